@@ -158,6 +158,13 @@ pub fn file_name(name: &str) -> String {
     safe
 }
 
+/// A word as a shell has to be given it.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty()
+        && word.chars().all(|letter| letter.is_alphanumeric() || "_-+=./:,@%".contains(letter));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

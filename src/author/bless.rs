@@ -5,9 +5,8 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::fingerprints::Fingerprints;
 use super::{first_problem, never_ran};
-use crate::course::{Answers, Case, Compare, Course, Test};
+use crate::course::{Answers, Case, Compare, Course, Fingerprints, MISTAKES_FILE, Test};
 use crate::grade::{Grader, OnEvent, Suite};
 use crate::input::InputError;
 use crate::judge::Verdict;
@@ -134,7 +133,7 @@ fn record_mistakes(
     let mistakes: Vec<_> = exercises
         .flat_map(|(place, it)| it.mistakes.iter().map(move |(mistake, _)| (place, mistake)))
         .collect();
-    let mut fingerprints = Fingerprints::new();
+    let mut fingerprints = Fingerprints::default();
     for ((place, mistake), record) in
         mistakes.iter().zip(grader.try_programs(suite, &mistakes, on_event)?)
     {
@@ -146,16 +145,17 @@ fn record_mistakes(
                 "a mistake has to be a program that runs",
             ));
         }
-        fingerprints.add(course, exercise, mistake, &record);
+        fingerprints.add(&exercise.name, course.name_of(mistake), record.failures(exercise));
     }
     if fingerprints.are_stored(course) {
         return Ok(None);
     }
-    fingerprints.store(course).map(|()| Some(mistakes.len()))
+    write(&course.root.join(MISTAKES_FILE), fingerprints.to_json().as_bytes())
+        .map(|()| Some(mistakes.len()))
 }
 
 /// Replaces a file of the course in one step, so that an interruption leaves the old one.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
+fn write(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
     let replace = || -> std::io::Result<()> {
         let permissions =
             fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());

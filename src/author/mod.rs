@@ -1,7 +1,6 @@
 //! What a course's author does: write its expected outputs, and prove that its tests are good.
 
 mod bless;
-mod fingerprints;
 mod unused;
 mod verify;
 

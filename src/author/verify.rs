@@ -1,8 +1,7 @@
 //! Proves that a course's tests are good: they pass what is right, and catch what is wrong.
 
-use super::fingerprints::Fingerprints;
 use super::{first_problem, never_ran, unused};
-use crate::course::{CourseProgram, Exercise, MISTAKES_FILE};
+use crate::course::{CourseProgram, Exercise, Fingerprints, MISTAKES_FILE};
 use crate::exact::{round, whole};
 use crate::grade::{ExerciseRecord, Grader, OnEvent, Suite};
 use crate::input::InputError;
@@ -105,7 +104,7 @@ pub fn verify(
         .enumerate()
         .flat_map(|(place, its)| its.iter().map(move |(_, program)| (place, program)));
     let mut records = grader.try_programs(suite, &all.collect::<Vec<_>>(), on_event)?.into_iter();
-    let mut fingerprints = Fingerprints::new();
+    let mut fingerprints = Fingerprints::default();
     let mut exercises = Vec::new();
     for (exercise, programs) in course.exercises.iter().zip(&programs) {
         let unproven = || {
@@ -121,7 +120,11 @@ pub fn verify(
                 Role::Right(subject) => check(subject, right(exercise, &record)),
                 Role::Starter(subject) => check(subject, starter(exercise, &record)),
                 Role::Mistake => {
-                    fingerprints.add(course, exercise, program, &record);
+                    fingerprints.add(
+                        &exercise.name,
+                        course.name_of(program),
+                        record.failures(exercise),
+                    );
                     mistake(exercise, program, &record)
                 }
             });

@@ -13,8 +13,10 @@ use super::site::Site;
 use super::{BuildFailure, Builder, Built, Plan, Tool, log};
 use crate::course::{Course, Entry, Lab};
 use crate::input::InputError;
-use crate::intake::File;
+use crate::intake::{File, Kind};
+use crate::memo::Memo;
 use crate::sandbox::{Fault, Program, Sandbox, Start};
+use crate::text::shell_word;
 
 /// No build type is set, so assertions stay on.
 pub const CONFIGURE: &str = "cmake -S . -B {out}";
@@ -26,31 +28,42 @@ impl Builder<'_> {
         &self,
         lab: Lab,
         apart: Option<&Path>,
+        memo: &Memo,
         sandbox: &mut Sandbox,
     ) -> Result<Course, InputError> {
         let error = |Fault(cause)| {
             let help = "a TESTS.json of weights alone needs a CMake project that configures on this machine";
             InputError::new(&lab.root, cause, help)
         };
-        let (site, listing) = self.list_tests(&lab.root, apart, sandbox).map_err(error)?;
-        lab.lower(&listing, &site.sources(), &site.out())
+        let files = File::list_except(&lab.root, apart.and_then(|path| path.canonicalize().ok()))
+            .map_err(Fault)
+            .map_err(error)?;
+        // Which tests there are follows from the names of the files and the text of CMake's own.
+        let mut key = self.common.clone();
+        for file in files.iter().filter(|file| file.kind != Kind::Archive) {
+            key.value(&file.path);
+            if matches!(file.kind, Kind::BuildFile(_)) || file.name().ends_with(".cmake") {
+                key.stamp(&file.origin);
+            }
+        }
+        let (listing, sources, out) = memo
+            .remember("ctest", &key.finish(), || self.list_tests(&lab.root, files, sandbox))
+            .map_err(error)?;
+        lab.lower(listing.as_bytes(), &sources, &out)
     }
 
+    /// CTest's listing, and the folders of the sources and the build that it speaks of.
     fn list_tests(
         &self,
         root: &Path,
-        apart: Option<&Path>,
+        files: Vec<File>,
         sandbox: &mut Sandbox,
-    ) -> Result<(Site, Vec<u8>), Fault> {
+    ) -> Result<(String, PathBuf, PathBuf), Fault> {
         if !root.join("CMakeLists.txt").is_file() {
             return Err(Fault("holds no CMakeLists.txt".into()));
         }
         let environment = self.toolchains.environment(&[Tool::CMake, Tool::Make], true)?;
-        let plan = Plan {
-            files: File::list_except(root, apart.and_then(|path| path.canonicalize().ok()))
-                .map_err(Fault)?,
-            ..Plan::bare(Method::Lab, environment)
-        };
+        let plan = Plan { files, ..Plan::bare(Method::Lab, environment) };
         let site = Site::new(self, &plan)?;
         if let Err(printed) = site.run_steps(&[words(CONFIGURE, [])], sandbox)? {
             return Err(Fault(format!(
@@ -63,8 +76,7 @@ impl Builder<'_> {
         let list = ["sh", "-c", "cd ../out && ctest --show-only=json-v1 > ../tests.json"]
             .map(String::from);
         site.run_steps(&[list.to_vec()], sandbox)?.map_err(Fault)?;
-        let listing = fs::read(site.home().join("tests.json"))?;
-        Ok((site, listing))
+        Ok((fs::read_to_string(site.home().join("tests.json"))?, site.sources(), site.out()))
     }
 }
 
@@ -135,6 +147,37 @@ pub fn build_lab(
         }
     };
     entries.iter().map(|entry| Ok((entry.clone(), program(entry)?))).collect()
+}
+
+/// The shell line that builds and starts one of a lab's programs.
+pub fn by_hand(entry: &Entry) -> Option<String> {
+    let make = |program: &Path| {
+        format!(
+            "make -C build {}",
+            shell_word(&program.file_name().unwrap_or_default().to_string_lossy())
+        )
+    };
+    let rest = match entry {
+        Entry::Target { program, folder } => {
+            let path =
+                Path::new(&"../".repeat(folder.components().count())).join("build").join(program);
+            let enter = folder
+                .file_name()
+                .map(|_| format!("env -C {} ", shell_word(&folder.to_string_lossy())));
+            format!(
+                "{} && {}{}",
+                make(program),
+                enter.unwrap_or_default(),
+                shell_word(&path.to_string_lossy())
+            )
+        }
+        Entry::Ctest { name, .. } => format!(
+            "make -C build && ctest --test-dir build -V -R {}",
+            shell_word(&format!("^{name}$"))
+        ),
+        Entry::Main | Entry::Command(_) => return None,
+    };
+    Some(format!("cmake -B build && {rest}"))
 }
 
 /// The part of Make's output that is about one program. If none is, a library that it needs failed.

@@ -53,7 +53,7 @@ impl Builder<'_> {
         let plan = self.plan_course_program(program, exercise)?;
         let build = self.build(&plan, sandbox)?;
         match plan.entries.iter().find_map(|entry| build.program(entry).err()) {
-            None => Ok(Build { fingerprint: self.fingerprint(&plan)?, ..build }),
+            None => Ok(build),
             Some(BuildFailure(log)) => Err(Fault(format!("it does not build:\n{log}"))),
         }
     }

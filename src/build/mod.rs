@@ -1,6 +1,7 @@
 //! Sources, built into a [`Program`] for each of an exercise's tests.
 
 mod assemble;
+mod by_hand;
 mod choose;
 mod cmake;
 mod course_program;
@@ -48,8 +49,7 @@ type Built<T> = Result<T, BuildFailure>;
 #[derive(Debug)]
 pub struct Build {
     programs: HashMap<Entry, Built<Arc<Program>>>,
-    /// Of one of the course's programs.
-    pub(crate) fingerprint: Fingerprint,
+    by_hand: HashMap<Entry, String>,
     _folder: Folder,
 }
 
@@ -57,6 +57,11 @@ impl Build {
     /// The program for one of the entries that the build was planned for.
     pub fn program(&self, entry: &Entry) -> Result<&Arc<Program>, &BuildFailure> {
         self.programs[entry].as_ref()
+    }
+
+    /// The shell line that builds and starts that program in the work's own folder.
+    pub fn by_hand(&self, entry: &Entry) -> Option<String> {
+        self.by_hand.get(entry).cloned()
     }
 }
 
@@ -137,13 +142,28 @@ impl<'a> Builder<'a> {
 
     fn build_unchecked(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
         let site = Site::new(self, plan)?;
+        let mut by_hand = HashMap::new();
         let programs = match &plan.method {
-            Method::Lab => cmake::build_lab(&site, &plan.entries, sandbox)?,
+            Method::Lab => {
+                by_hand.extend(
+                    plan.entries
+                        .iter()
+                        .filter_map(|entry| Some((entry.clone(), cmake::by_hand(entry)?))),
+                );
+                cmake::build_lab(&site, &plan.entries, sandbox)?
+            }
             Method::Attempts(attempts) => {
                 let main = first_that_builds(attempts, &site, &plan.exercise, sandbox)?;
                 let programs = plan.entries.iter().map(|entry| {
                     let program = match &main {
-                        Ok(main) => site.program(with_program(entry, main))?,
+                        Ok((attempt, main)) => {
+                            let words = with_program(entry, main);
+                            by_hand.insert(
+                                entry.clone(),
+                                by_hand::line(&attempt.steps, &words, &site, plan.has_own_commands),
+                            );
+                            site.program(words)?
+                        }
                         Err(failure) => Err(failure.clone()),
                     };
                     Ok((entry.clone(), program))
@@ -151,7 +171,7 @@ impl<'a> Builder<'a> {
                 programs.collect::<Result<_, Fault>>()?
             }
         };
-        Ok(Build { programs, fingerprint: Fingerprint::default(), _folder: site.into_folder() })
+        Ok(Build { programs, by_hand, _folder: site.into_folder() })
     }
 
     /// Builds the language's smallest program.
@@ -177,13 +197,13 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The command of the first attempt that builds, or else the most telling failure.
-fn first_that_builds(
-    attempts: &[Attempt],
+/// The first attempt that builds with its command, or else the most telling failure.
+fn first_that_builds<'a>(
+    attempts: &'a [Attempt],
     site: &Site,
     exercise: &str,
     sandbox: &mut Sandbox,
-) -> Result<Built<Vec<String>>, Fault> {
+) -> Result<Built<(&'a Attempt, Vec<String>)>, Fault> {
     let mut failure: Option<BuildFailure> = None;
     for attempt in attempts {
         if !(attempt.follows)(failure.as_ref().map(|failure| &*failure.0)) {
@@ -202,16 +222,14 @@ fn first_that_builds(
             (_, Err(_)) => None,
         };
         match (command, log) {
-            (Some(command), _) => return Ok(Ok(command)),
+            (Some(command), _) => return Ok(Ok((attempt, command))),
             // A later attempt leaves files out, so that it cannot link says little.
             (None, Err(log)) if failure.is_some() && log.contains("undefined reference") => {}
             (None, Err(log)) => failure = Some(BuildFailure(log::first_errors(&log))),
             (None, Ok(())) => {}
         }
     }
-    Ok(Err(
-        failure.unwrap_or_else(|| BuildFailure("the build ended well but made no program".into()))
-    ))
+    Ok(Err(failure.unwrap_or_else(|| BuildFailure(crate::sentences::endings::built_nothing()))))
 }
 
 fn with_program(entry: &Entry, main: &[String]) -> Vec<String> {

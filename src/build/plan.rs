@@ -23,6 +23,7 @@ pub struct Plan {
     pub(super) files: Vec<File>,
     pub(super) method: Method,
     pub(super) entries: Vec<Entry>,
+    pub(super) has_own_commands: bool,
     pub(super) source_languages: Vec<&'static Language>,
     pub(super) environment: Environment,
     /// Holds the file that a diff was applied to.
@@ -90,6 +91,9 @@ impl Plan {
             files: project.files,
             environment: toolchains.environment(&choice.tools, choice.is_open_ended)?,
             method: choice.method,
+            has_own_commands: exercise.build.is_some()
+                || exercise.run.is_some()
+                || entries.iter().any(|entry| *entry != Entry::Main),
             entries,
             source_languages,
             _patched: None,
@@ -166,6 +170,7 @@ impl Plan {
             files: Vec::new(),
             method,
             entries: vec![Entry::Main],
+            has_own_commands: true,
             source_languages: Vec::new(),
             _patched: None,
             environment,

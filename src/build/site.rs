@@ -11,6 +11,7 @@ use crate::intake::Kind;
 use crate::judge::describe;
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Fault, Folder, Job, Program, SCRATCH, Sandbox, Start};
+use crate::sentences::endings as say;
 
 const CARGO_HOME: &str = ".cargo-home";
 
@@ -93,14 +94,12 @@ impl Site {
             if outcome.ending == Ending::Exited(0) {
                 continue;
             }
-            let stopped = outcome.refused.iter().map(|attempt| {
-                format!("The sandbox stopped the build when it tried to {attempt}.\n")
-            });
+            let stopped = outcome.refused.iter().map(|attempt| say::stopped(attempt) + "\n");
             let printed = stopped.collect::<String>() + &String::from_utf8_lossy(&outcome.stdout);
             log::host_fault(&printed)?;
             return Ok(Err(match outcome.ending {
                 Ending::Exited(_) if !printed.trim().is_empty() => printed,
-                ending => format!("error: the build {}\n{printed}", describe(ending, &self.limits)),
+                ending => format!("{}\n{printed}", say::the_build(&describe(ending, &self.limits))),
             }));
         }
         Ok(Ok(()))
@@ -132,7 +131,7 @@ impl Site {
             if first.starts_with('/') && !Path::new(first).starts_with(self.home()) {
                 return Err(Fault(format!("`{first}` is not on this machine: install it")));
             }
-            return Ok(Err(BuildFailure(format!("there is no `{}` to run", words[0]))));
+            return Ok(Err(BuildFailure(say::nothing_to_run(&words[0]))));
         }
         let env = self.environment.variables(
             &if matches!(start, Start::InPlace(_)) { self.home() } else { Path::new(SCRATCH) }

@@ -10,6 +10,7 @@ use super::environment::Environment;
 use super::installed::{cargo_downloads, installation, parts_of, system_files};
 use crate::fingerprint::Fingerprint;
 use crate::intake::{File, Kind};
+use crate::memo::Memo;
 use crate::sandbox::{Fault, HEAP_MB, SCRATCH};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -100,11 +101,22 @@ impl Toolchain {
 }
 
 #[derive(Debug, Default)]
-pub struct Toolchains([OnceLock<Result<Toolchain, Fault>>; Tool::ALL.len()]);
+pub struct Toolchains {
+    found: [OnceLock<Result<Toolchain, Fault>>; Tool::ALL.len()],
+    memo: Memo,
+}
 
 impl Toolchains {
+    /// These remember what a shim answered, since asking one can take longer than a whole check.
+    pub fn remembering(memo: Memo) -> Self {
+        Self { memo, ..Self::default() }
+    }
+
     pub fn get(&self, tool: Tool) -> Result<&Toolchain, Fault> {
-        self.0[tool as usize].get_or_init(|| find(tool)).as_ref().map_err(Fault::clone)
+        self.found[tool as usize]
+            .get_or_init(|| find(tool, &self.memo))
+            .as_ref()
+            .map_err(Fault::clone)
     }
 
     /// An environment with the `needed` tools and, if it is open-ended, any other that is installed.
@@ -153,12 +165,49 @@ fn ask(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
     (answer.status.success() && !lines.is_empty()).then_some(lines)
 }
 
-fn find(tool: Tool) -> Result<Toolchain, Fault> {
+fn find(tool: Tool, memo: &Memo) -> Result<Toolchain, Fault> {
     let mut candidates = tool.names().iter().filter_map(|name| on_path(name));
-    candidates.find_map(|found| inspect(tool, found)).ok_or_else(|| Tool::missing(tool.names()[0]))
+    candidates
+        .find_map(|found| inspect(tool, found, memo))
+        .ok_or_else(|| Tool::missing(tool.names()[0]))
 }
 
-fn inspect(tool: Tool, found: PathBuf) -> Option<Toolchain> {
+/// [`ask`], unless the answer is known and neither a version manager's settings nor any path in the
+/// answer has changed since.
+fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option<Vec<PathBuf>> {
+    const SETTINGS: [&str; 5] = [
+        ".pyenv/version",
+        ".rustup/settings.toml",
+        ".tool-versions",
+        ".config/mise/config.toml",
+        ".volta/tools/user/platform.json",
+    ];
+    let mut key = Fingerprint::default();
+    key.stamp(executable).value(&args);
+    for (variable, value) in env::vars_os().filter(|(name, _)| {
+        ["PATH", "ENV", "VERSION", "TOOLCHAIN", "HOME"]
+            .iter()
+            .any(|part| name.to_string_lossy().contains(part))
+    }) {
+        key.bytes(variable.as_encoded_bytes()).bytes(value.as_encoded_bytes());
+    }
+    for file in SETTINGS {
+        key.stamp(&env::home_dir().unwrap_or_default().join(file));
+    }
+    let stamped = |lines: &[PathBuf]| {
+        lines.iter().fold(&mut Fingerprint::default(), |print, line| print.stamp(line)).finish()
+    };
+    let known = memo
+        .get(name, &key.finish())
+        .filter(|(lines, stamps): &(Vec<PathBuf>, String)| stamped(lines) == *stamps);
+    known.map(|(lines, _)| lines).or_else(|| {
+        ask(executable, args)
+            .inspect(|lines| memo.put(name, &key.finish(), &(lines, stamped(lines))))
+    })
+}
+
+fn inspect(tool: Tool, found: PathBuf, memo: &Memo) -> Option<Toolchain> {
+    let ask = |executable: &Path, args: &[&str]| ask_once(executable, args, memo, tool.names()[0]);
     let (mut readable, mut variables) = (Vec::new(), Vec::new());
     let mut set = |key, value: &str| variables.push((key, value.to_owned()));
     let executable = match tool {

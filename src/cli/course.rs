@@ -39,10 +39,10 @@ enum Action {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut grader = grader(args.no_sandbox)?;
-    let choice = CourseChoice::new(args.course, &grader.host.workspace)?;
+    let choice = CourseChoice::new(args.course, &grader.host, None)?;
     let progress = Progress::start();
     let (report, is_sound) = match args.action {
-        Action::Bless { .. } if matches!(choice, CourseChoice::BuiltIn(_)) => {
+        Action::Bless { .. } if matches!(choice, CourseChoice::BuiltIn { .. }) => {
             bail!(
                 "there is no TESTS.json at or above this folder\n  help: say which course to bless: --course DIR"
             );

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::course::{self, TESTS_FILE};
 use crate::input::InputError;
 use crate::intake::Class;
-use crate::sandbox::{Folder, Workspace};
+use crate::sandbox::{Folder, Host};
 
 const NAME_IT: &str = "say which course to grade with: --course DIR";
 
@@ -13,11 +13,20 @@ pub enum CourseChoice {
     Named(PathBuf),
     /// At or above the working folder.
     Found(PathBuf),
-    BuiltIn(Folder),
+    /// Where it is written out, and that folder if it is a temporary one.
+    BuiltIn {
+        folder: PathBuf,
+        _temporary: Option<Folder>,
+    },
 }
 
 impl CourseChoice {
-    pub fn new(named: Option<PathBuf>, workspace: &Workspace) -> anyhow::Result<Self> {
+    /// The built-in course is kept in `cache` for next time, if one is given.
+    pub fn new(
+        named: Option<PathBuf>,
+        host: &Host,
+        cache: Option<PathBuf>,
+    ) -> anyhow::Result<Self> {
         if let Some(path) = named {
             let folder = path
                 .parent()
@@ -29,21 +38,23 @@ impl CourseChoice {
         if let Some(folder) = course::nearest(&here) {
             return Ok(Self::Found(if folder == here { ".".into() } else { folder.to_owned() }));
         }
-        let folder = workspace.folder()?;
-        course::write_builtin(folder.path())?;
-        Ok(Self::BuiltIn(folder))
+        if let Some(Ok(folder)) = cache.map(|cache| course::keep_builtin(&cache, &host.binary)) {
+            return Ok(Self::BuiltIn { folder, _temporary: None });
+        }
+        let temporary = host.workspace.folder()?;
+        course::write_builtin(temporary.path())?;
+        Ok(Self::BuiltIn { folder: temporary.path().to_owned(), _temporary: Some(temporary) })
     }
 
     pub fn folder(&self) -> &Path {
         match self {
-            Self::Named(folder) | Self::Found(folder) => folder,
-            Self::BuiltIn(folder) => folder.path(),
+            Self::Named(folder) | Self::Found(folder) | Self::BuiltIn { folder, .. } => folder,
         }
     }
 
     pub fn describe(&self, title: &str) -> String {
         match self {
-            Self::BuiltIn(_) => format!("the built-in course \"{title}\""),
+            Self::BuiltIn { .. } => format!("the built-in course \"{title}\""),
             _ => format!("the course \"{title}\" in {}", self.folder().join(TESTS_FILE).display()),
         }
     }
@@ -58,7 +69,7 @@ impl CourseChoice {
             _ if graded.canonicalize().is_ok_and(inside) => {
                 "holds the TESTS.json that was found, which may be a student's copy"
             }
-            Self::BuiltIn(_) if graded.join(TESTS_FILE).exists() => {
+            Self::BuiltIn { .. } if graded.join(TESTS_FILE).exists() => {
                 "holds a TESTS.json, which may be a student's copy"
             }
             _ => return Ok(()),

@@ -76,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         bail!("say what to grade: gradekit grade FOLDER\n\n{EXAMPLES}\n\nWith Cargo: {example}");
     };
     let mut grader = grader(args.no_sandbox)?;
-    let choice = CourseChoice::new(args.course, &grader.host.workspace)?;
+    let choice = CourseChoice::new(args.course, &grader.host, None)?;
     choice.check_apart_from(path)?;
     let mut course = grader.open_course(choice.folder(), Some(path), Answers::Required)?;
     let Args { exercise: exercises, scale, score: scoring, late, timezone, .. } = args;

@@ -12,6 +12,7 @@ mod running;
 mod seed;
 mod solve;
 mod source;
+mod student;
 
 use std::process::ExitCode;
 
@@ -29,6 +30,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show the exercises, your progress and the deadlines
+    List(student::CourseArg),
+    /// Put an exercise's statement and starter in a folder of its name
+    Start(student::start::Args),
+    /// Test your work, and learn what is wrong
+    Check(student::check::Args),
+    /// Write the archive to hand in, and see what it scores
+    Pack(student::pack::Args),
     /// Grade a class, or one submission
     Grade(Box<grade::Args>),
     /// Write and prove a course
@@ -70,6 +79,10 @@ pub fn main() -> ExitCode {
         Command::Course(args) => course::run(args),
         Command::Judge(args) => judge::run(args),
         Command::Play(args) => play::run(args).map(|()| Exit::Done),
+        Command::List(course) => student::list::run(&course).map(|()| Exit::Done),
+        Command::Start(args) => student::start::run(&args).map(|()| Exit::Done),
+        Command::Check(args) => student::check::run(&args),
+        Command::Pack(args) => student::pack::run(&args),
         Command::Doctor => doctor::run(),
         Command::Probe { foreign, grader } => {
             output::show(&sandbox::probe(&foreign, grader)).map(|()| Exit::Done)

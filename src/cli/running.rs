@@ -17,7 +17,7 @@ pub fn grader(no_sandbox: bool) -> anyhow::Result<Grader> {
     if !no_sandbox && let Err(cannot) = host.confine() {
         bail!("{cannot}\n  help: to run code that you trust without the sandbox, add --no-sandbox");
     }
-    Ok(Grader { host, toolchains: Toolchains::default(), jobs: 1 })
+    Ok(Grader { host, toolchains: Toolchains::default(), jobs: 1, memo: Default::default() })
 }
 
 /// A bar on standard error, if that is a terminal. It is cleared when it is dropped.

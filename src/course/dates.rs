@@ -109,6 +109,18 @@ impl Deadlines {
         self.due.is_none() && self.exercises.is_empty()
     }
 
+    /// An exercise's deadlines, each with its group where there are groups.
+    pub fn of_each_group(&self, exercise: &str) -> Vec<(Option<&str>, &Moment)> {
+        let own = self.exercises.iter().find(|(name, _)| name == exercise).map(|(_, due)| due);
+        match own.or(self.due.as_ref()) {
+            None => Vec::new(),
+            Some(Due::Everyone(moment)) => vec![(None, moment)],
+            Some(Due::Groups(groups)) => {
+                groups.iter().map(|(group, moment)| (Some(&**group), moment)).collect()
+            }
+        }
+    }
+
     /// The deadline of `group` for an exercise. Where it is unknown which of several groups that
     /// is, all their deadlines.
     pub fn candidates(&self, exercise: &str, group: Option<&str>) -> Vec<&Moment> {

@@ -4,6 +4,7 @@ mod builtin;
 mod cases;
 mod dates;
 mod diff;
+mod fingerprints;
 mod flat;
 mod json;
 mod moment;
@@ -16,9 +17,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use builtin::write_builtin;
+pub use builtin::{keep_builtin, write_builtin};
 pub use dates::{Deadlines, Due, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
+pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
 pub use flat::Lab;
 pub use moment::Moment;
 pub use program::CourseProgram;
@@ -31,6 +33,8 @@ use crate::limits::Limits;
 pub const TESTS_FILE: &str = "TESTS.json";
 pub const DATES_FILE: &str = "DATES.json";
 pub const MISTAKES_FILE: &str = "MISTAKES.json";
+/// In a test's `args`, the path of the case's input.
+pub const INPUT: &str = "{input}";
 /// In a test's `run`, the command that starts the exercise's program.
 pub const PROGRAM: &str = "{program}";
 
@@ -109,7 +113,7 @@ pub enum Entry {
     Ctest { name: String, program: Option<PathBuf> },
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Case {
     pub name: String,
     pub input: Option<PathBuf>,
@@ -119,7 +123,7 @@ pub struct Case {
     pub args: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `count` and `size`")]
 pub struct Generate {
     pub count: u32,
@@ -256,6 +260,11 @@ impl Exercise {
 }
 
 impl Test {
+    /// Whether the input is a file that an argument names, and standard input empty.
+    pub fn passes_a_path(&self) -> bool {
+        self.args.iter().any(|arg| arg.contains(INPUT))
+    }
+
     pub fn checker(&self) -> Option<&CourseProgram> {
         match &self.compare {
             Compare::Checker(program) => Some(program),

@@ -61,7 +61,7 @@ impl Protected {
         self.answers.insert(folder.to_owned());
     }
 
-    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.files.keys().map(|file| self.root.join(file))
     }
 
@@ -86,17 +86,28 @@ impl Protected {
     /// Whether a student's copy of a listed file matches neither its sum nor the course's copy,
     /// line ends aside.
     pub fn is_changed(&self, file: &Path, copy: Vec<u8>) -> bool {
+        let is_courses = || {
+            fs::read(self.root.join(file))
+                .is_ok_and(|own| unix_line_ends(own) == unix_line_ends(copy.clone()))
+        };
+        self.lacks_its_sum(file, &copy) && !is_courses()
+    }
+
+    /// The listed files that differ from their sums, for a student who works in the lab itself.
+    pub fn changed_in_place(&self) -> Vec<PathBuf> {
+        let is_changed = |file: &&PathBuf| {
+            fs::read(self.root.join(file)).is_ok_and(|own| self.lacks_its_sum(file, &own))
+        };
+        self.files.keys().filter(is_changed).cloned().collect()
+    }
+
+    fn lacks_its_sum(&self, file: &Path, contents: &[u8]) -> bool {
         let Some(Some(sum)) = self.files.get(file) else { return false };
         let has_sum = |bytes: &[u8]| {
             Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == *sum
         };
-        if has_sum(&copy) {
-            return false;
-        }
-        let copy = unix_line_ends(copy);
-        let is_courses =
-            fs::read(self.root.join(file)).is_ok_and(|own| unix_line_ends(own) == copy);
-        !(is_courses || has_sum(&copy) || has_sum(&replace(copy, b"\n", b"\r\n")))
+        let unix = || unix_line_ends(contents.to_vec());
+        !(has_sum(contents) || has_sum(&unix()) || has_sum(&replace(unix(), b"\n", b"\r\n")))
     }
 }
 

@@ -28,6 +28,11 @@ impl CacheKey {
         Some(state.or(std::env::home_dir().map(|home| home.join(".local/state")))?.join("gradekit"))
     }
 
+    /// The key of `check`. It is no secret, so nothing that it signs counts for `grade`.
+    pub fn for_check() -> Self {
+        Self([0; 32])
+    }
+
     /// Reads the key, making it the first time.
     pub fn load() -> io::Result<Self> {
         let folder = Self::folder().ok_or_else(|| io::Error::other("there is no home folder"))?;

@@ -5,17 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::prepare::Suite;
+use super::piece::Context;
 use super::snapshot;
 use crate::build::{BuildFailure, host_fault, missing_library};
-use crate::course::{Case, Compare, Entry, Test};
+use crate::course::{Case, Compare, Entry, INPUT, Test};
 use crate::judge::{self, Checker, Expectation, Failure, Verdict};
 use crate::limits::{Limits, Used};
 use crate::sandbox::{Ending, Fault, Host, INPUTS, Job, Outcome, Program, Sandbox};
 use crate::text::{unix_line_ends, without_bom};
-
-/// In a test's `args`, the path of the case's input.
-const INPUT: &str = "{input}";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseRecord {
@@ -56,7 +53,7 @@ impl From<Fault> for CaseRecord {
 impl From<&BuildFailure> for CaseRecord {
     fn from(BuildFailure(log): &BuildFailure) -> Self {
         let failure = Failure {
-            reason: "the program does not build".into(),
+            reason: crate::sentences::endings::does_not_build(),
             stderr: log.clone(),
             ..Failure::default()
         };
@@ -64,10 +61,18 @@ impl From<&BuildFailure> for CaseRecord {
     }
 }
 
+/// A judged case, with all that went in and came out.
+pub struct Tried {
+    pub record: CaseRecord,
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    pub outcome: Outcome,
+}
+
 /// One job's sandboxes. Answers and the course's programs never enter the student's.
 pub struct Bench<'a> {
     pub student: Sandbox<'a>,
-    course: Sandbox<'a>,
+    pub course: Sandbox<'a>,
 }
 
 impl<'a> Bench<'a> {
@@ -80,8 +85,18 @@ impl<'a> Bench<'a> {
         program: &Arc<Program>,
         test: &Test,
         case: &Case,
-        suite: &Suite,
+        context: &Context,
     ) -> Result<CaseRecord, Fault> {
+        Ok(self.try_case(program, test, case, context)?.record)
+    }
+
+    pub fn try_case(
+        &mut self,
+        program: &Arc<Program>,
+        test: &Test,
+        case: &Case,
+        context: &Context,
+    ) -> Result<Tried, Fault> {
         let (input, answer) = read(test, case)?;
         let outcome = run(&mut self.student, program, test, case, &input, test.limits)?;
         if matches!(outcome.ending, Ending::Exited(status) if status != test.exit) {
@@ -94,26 +109,28 @@ impl<'a> Bench<'a> {
                 host_fault(&said)?;
             }
         }
-        let limits = suite.course.build_limits;
-        let checker = suite.checker(test).map(|program| Checker {
-            program,
-            sandbox: &mut self.course,
-            limits,
-        });
+        let limits = context.suite.course.build_limits;
+        let checker = context
+            .suite
+            .checker(test, context.builder, &mut self.course)?
+            .map(|program| Checker { program, sandbox: &mut self.course, limits });
         let expectation = Expectation { input: &input, answer: answer.as_deref() };
         let (verdict, failure) = judge::judge(&outcome, test, expectation, checker)?;
-        Ok(CaseRecord {
+        let record = CaseRecord {
             verdict,
+            fingerprint: failure
+                .as_ref()
+                .filter(|_| verdict == Verdict::WrongOutput)
+                .map(|failure| judge::fingerprint(test, &outcome.stdout, failure)),
             failure: failure.map(Box::new),
             output: snapshot::output(&outcome, test),
-            fingerprint: (verdict == Verdict::WrongOutput && !test.random)
-                .then(|| judge::fingerprint(&test.compare, &outcome.stdout)),
             used: Used {
                 cpu: outcome.cpu,
                 memory_bytes: outcome.peak_memory,
                 output_bytes: outcome.stdout.len() as u64,
             },
-        })
+        };
+        Ok(Tried { record, input, answer, outcome })
     }
 }
 
@@ -126,7 +143,7 @@ pub fn run(
     input: &[u8],
     limits: Limits,
 ) -> Result<Outcome, Fault> {
-    let by_path = test.args.iter().any(|arg| arg.contains(INPUT));
+    let by_path = test.passes_a_path();
     let args = test.args.iter().map(|arg| arg.replace(INPUT, &format!("{INPUTS}/input")));
     let args: Vec<String> = args.chain(case.args.iter().cloned()).collect();
     let stdin = if by_path || !case.args.is_empty() { &[] } else { input };

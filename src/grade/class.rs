@@ -32,6 +32,7 @@ impl Grader {
                 owners.push(place);
                 tasks.push(Task {
                     exercise,
+                    only_test: None,
                     subject: Subject::Work { student: &submission.student, work, cache },
                 });
             }
@@ -40,7 +41,7 @@ impl Grader {
                 result: submission.works.is_empty().then(|| scorer.score(submission, Vec::new())),
             }));
         }
-        let context = Context { builder: &self.builder(&suite.course), suite };
+        let context = Context { builder: &self.builder(&suite.course), suite, keeps_builds: false };
         schedule::run(self, &context, &tasks, on_event, &|task, record| {
             let (submission, exercise) =
                 (&class.submissions[owners[task]], &suite.course.exercises[tasks[task].exercise]);

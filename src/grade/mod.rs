@@ -20,16 +20,20 @@ mod store;
 use std::path::{Path, PathBuf};
 
 pub use self::cache::{Cache, CacheKey};
+pub(crate) use self::case::{Bench, CaseRecord, Tried, read as read_case};
 pub use self::changes::{Change, changes};
 pub use self::overrides::{Late, Overrides};
+pub(crate) use self::piece::{Context, Subject, Task};
 pub use self::prepare::Suite;
 pub(crate) use self::record::ExerciseRecord;
 pub use self::results::*;
+pub(crate) use self::score::Scorer;
 pub use self::store::Store;
 use crate::build::{Builder, Toolchains, own_downloads};
 use crate::course::{self, Answers, Course, Form};
 use crate::input::InputError;
 use crate::limits::Limits;
+use crate::memo::Memo;
 use crate::sandbox::Host;
 
 /// What happens while a class is graded.
@@ -55,6 +59,7 @@ pub struct Grader {
     pub toolchains: Toolchains,
     /// How many programs run at once.
     pub jobs: usize,
+    pub memo: Memo,
 }
 
 impl Grader {
@@ -68,7 +73,7 @@ impl Grader {
         match course::read(folder, answers)? {
             Form::Full(course) => Ok(*course),
             Form::Flat(lab) => Builder::new(&self.host, &self.toolchains, Limits::BUILD, &[])
-                .lower(*lab, graded, &mut self.host.sandbox()),
+                .lower(*lab, graded, &self.memo, &mut self.host.sandbox()),
         }
     }
 
@@ -88,7 +93,7 @@ impl Grader {
         Host::fitting_jobs(tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max))
     }
 
-    fn builder(&self, course: &Course) -> Builder<'_> {
+    pub(crate) fn builder(&self, course: &Course) -> Builder<'_> {
         Builder::new(&self.host, &self.toolchains, course.build_limits, &course.readable)
     }
 }

@@ -1,10 +1,9 @@
 //! Runs the course's own programs: for their output, or through the tests as a submission goes.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::parallel::lock;
 use super::piece::{Context, Subject, Task};
-use super::{ExerciseRecord, Grader, OnEvent, Suite, case, schedule};
+use super::{ExerciseRecord, Grader, OnEvent, Suite, case};
 use crate::build::Build;
 use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
 use crate::input::InputError;
@@ -90,7 +89,7 @@ pub fn faulty(course: &Course, program: &CourseProgram, Fault(cause): Fault) -> 
 }
 
 impl Grader {
-    pub(super) fn generator<'a>(
+    pub(crate) fn generator<'a>(
         &self,
         course: &'a Course,
         exercise: &'a Exercise,
@@ -98,7 +97,7 @@ impl Grader {
         exercise.generator.as_ref().map(|source| self.maker(course, source, None)).transpose()
     }
 
-    pub(super) fn reference<'a>(
+    pub(crate) fn reference<'a>(
         &self,
         course: &'a Course,
         exercise: &'a Exercise,
@@ -154,14 +153,13 @@ impl Grader {
     ) -> Result<Vec<ExerciseRecord>, InputError> {
         let tasks: Vec<Task> = programs
             .iter()
-            .map(|&(exercise, program)| Task { exercise, subject: Subject::Own(program) })
+            .map(|&(exercise, program)| Task {
+                exercise,
+                only_test: None,
+                subject: Subject::Own(program),
+            })
             .collect();
-        let records: Vec<Mutex<ExerciseRecord>> = tasks.iter().map(|_| Mutex::default()).collect();
-        let context = Context { builder: &self.builder(&suite.course), suite };
-        schedule::run(self, &context, &tasks, on_event, &|task, record| {
-            *lock(&records[task]) = record;
-            Ok(())
-        })?;
-        Ok(records.iter().map(|record| std::mem::take(&mut *lock(record))).collect())
+        let context = Context { builder: &self.builder(&suite.course), suite, keeps_builds: false };
+        self.run_tasks(&context, &tasks, on_event)
     }
 }

@@ -1,7 +1,7 @@
 //! One program on one exercise: what is known from the cache, and what has to run.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use super::Cache;
 use super::case::{Bench, CaseRecord};
@@ -10,6 +10,7 @@ use super::prepare::Suite;
 use super::record::ExerciseRecord;
 use crate::build::{Build, Builder};
 use crate::course::{CourseProgram, Exercise};
+use crate::fingerprint::Fingerprint;
 use crate::input::InputError;
 use crate::intake::Work;
 use crate::judge::Verdict;
@@ -19,11 +20,15 @@ use crate::sandbox::Fault;
 pub struct Context<'a> {
     pub builder: &'a Builder<'a>,
     pub suite: &'a Suite,
+    /// Records keep their builds, to run further inputs on.
+    pub keeps_builds: bool,
 }
 
 /// Something to put through the tests of the exercise at this place in the course.
 pub struct Task<'a> {
     pub exercise: usize,
+    /// The other tests are not run, and stay `missing` unless their results are stored.
+    pub only_test: Option<usize>,
     pub subject: Subject<'a>,
 }
 
@@ -41,7 +46,7 @@ pub struct Piece<'a> {
     context: &'a Context<'a>,
     task: &'a Task<'a>,
     exercise: &'a Exercise,
-    build: Option<Build>,
+    build: Option<Arc<Build>>,
     /// Each test's key in the cache.
     keys: Vec<String>,
     /// The test and case of each run. Hidden ones come last, so that nothing can carry them into
@@ -78,7 +83,7 @@ impl<'a> Piece<'a> {
     }
 
     fn prepare(&mut self, record: &mut ExerciseRecord, bench: &mut Bench) -> Result<(), Fault> {
-        let Context { builder, suite } = self.context;
+        let Context { builder, suite, .. } = self.context;
         let plan = match &self.task.subject {
             Subject::Work { work: Work::Found(sources), .. } => {
                 builder.plan(sources, self.exercise)?
@@ -97,6 +102,7 @@ impl<'a> Piece<'a> {
             .iter()
             .map(|test| built_from.clone().add(test).finish())
             .collect();
+        record.key = Fingerprint::default().value(&self.keys).finish();
         let stored = match self.task.subject {
             Subject::Work { student, cache, .. } => cache.load(student, &self.exercise.name),
             Subject::Own(_) => Default::default(),
@@ -107,12 +113,13 @@ impl<'a> Piece<'a> {
                     cases.clone_from(stored);
                     self.reused += cases.len();
                 }
+                None if self.task.only_test.is_some_and(|only| only != t) => {}
                 None => self.runs.extend((0..cases.len()).map(|c| (t, c))),
             }
         }
         self.runs.sort_by_key(|&(t, _)| self.exercise.tests[t].hidden);
         if !self.runs.is_empty() {
-            self.build = Some(builder.build(&plan, &mut bench.student)?);
+            self.build = Some(Arc::new(builder.build(&plan, &mut bench.student)?));
         }
         Ok(())
     }
@@ -130,9 +137,9 @@ impl<'a> Piece<'a> {
         let &(t, c) = self.runs.get(self.started.fetch_add(1, Relaxed))?;
         let test = &self.exercise.tests[t];
         let judged = match self.build.as_ref()?.program(&test.entry) {
-            Ok(program) => bench
-                .judge(program, test, &test.cases[c], self.context.suite)
-                .unwrap_or_else(Into::into),
+            Ok(program) => {
+                bench.judge(program, test, &test.cases[c], self.context).unwrap_or_else(Into::into)
+            }
             Err(failure) => failure.into(),
         };
         let (record, done) = &mut *lock(&self.record);
@@ -145,12 +152,13 @@ impl<'a> Piece<'a> {
     pub fn finish(&self) -> Result<ExerciseRecord, InputError> {
         let mut record = std::mem::take(&mut lock(&self.record).0);
         record.keep_first_failures();
+        record.build = self.build.clone().filter(|_| self.context.keeps_builds);
         if let (Subject::Work { student, cache, .. }, false) =
             (&self.task.subject, self.runs.is_empty())
         {
             let tests = self.keys.iter().cloned().zip(record.tests.iter().map(Vec::as_slice));
-            let judged = tests
-                .filter(|(_, cases)| cases.iter().all(|case| case.verdict != Verdict::GraderError));
+            let judged =
+                tests.filter(|(_, cases)| cases.iter().all(|case| case.verdict < Verdict::Missing));
             cache.save(student, &self.exercise.name, &judged.collect())?;
         }
         Ok(record)

@@ -2,23 +2,26 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use super::Grader;
 use super::own_programs::faulty;
-use crate::build::{Build, on_path};
+use crate::build::{Build, Builder, on_path};
 use crate::course::{Case, Compare, Course, CourseProgram, Entry, Exercise, Test};
 use crate::fingerprint::Fingerprint;
 use crate::input::InputError;
 use crate::judge::check_answer;
-use crate::sandbox::{Folder, Program};
+use crate::sandbox::{Fault, Folder, Program, Sandbox};
+use crate::text::file_name;
 
 /// A course with all its cases in files and its checkers built.
 pub struct Suite {
     pub course: Course,
     /// Of each test of each exercise: all that decides its verdicts, but for the program.
     pub(super) fingerprints: Vec<Vec<Fingerprint>>,
-    checkers: HashMap<CourseProgram, Build>,
+    /// Each with its fingerprint, and its build once that is needed.
+    checkers: HashMap<CourseProgram, (Fingerprint, OnceLock<Result<Build, Fault>>)>,
     _generated: Folder,
 }
 
@@ -33,14 +36,26 @@ impl Grader {
         }
         let builder = self.builder(&course);
         let checkers = self.for_each(&checkers, |checker, sandbox| {
-            let build = builder
-                .course_program(checker, None, sandbox)
-                .map_err(|fault| faulty(&course, checker, fault))?;
-            Ok(((*checker).clone(), build))
+            let (fail, build) = (|fault| faulty(&course, checker, fault), OnceLock::new());
+            let print = builder
+                .plan_course_program(checker, None)
+                .and_then(|plan| builder.fingerprint(&plan))
+                .map_err(fail)?;
+            // An instructor should hear of a broken checker at once; a student may have nothing to run.
+            if self.memo.folder().is_none() {
+                let _ =
+                    build.set(Ok(builder.course_program(checker, None, sandbox).map_err(fail)?));
+            }
+            Ok(((*checker).clone(), (print, build)))
         })?;
         let generated = self.host.workspace.folder().map_err(|cause| unwritable(self, cause))?;
         for place in 0..course.exercises.len() {
-            for (test, case) in self.generate(&course, place, &generated)? {
+            for (test, case) in self.generated(
+                &course,
+                place,
+                &builder,
+                self.memo.folder().unwrap_or(generated.path()),
+            )? {
                 course.exercises[place].tests[test].cases.push(case);
             }
         }
@@ -59,11 +74,51 @@ impl Grader {
     }
 
     /// An exercise's generated cases, each with the place of its test.
+    fn generated(
+        &self,
+        course: &Course,
+        place: usize,
+        builder: &Builder,
+        folder: &Path,
+    ) -> Result<Vec<(usize, Case)>, InputError> {
+        let exercise = &course.exercises[place];
+        let mut key = Fingerprint::default();
+        let is_remembered = self.memo.folder().is_some()
+            && exercise.tests.iter().any(|test| test.generate.is_some());
+        for (program, made_for) in
+            [(&exercise.generator, None), (&exercise.reference, Some(exercise))]
+        {
+            if let Some(program) = program.as_ref().filter(|_| is_remembered) {
+                let print = builder
+                    .plan_course_program(program, made_for)
+                    .and_then(|plan| builder.fingerprint(&plan));
+                key.add(&print.map_err(|fault| faulty(course, program, fault))?);
+            }
+        }
+        for test in &exercise.tests {
+            key.value(&(
+                course.seed,
+                &test.name,
+                test.generate,
+                &test.entry,
+                &test.args,
+                test.exit,
+                test.compare == Compare::Bytes,
+            ));
+        }
+        let name = format!("generated-{}", exercise.name);
+        self.memo.remember(&name, &key.finish(), || {
+            // Until all are written anew, none may pass for the old ones.
+            self.memo.put(&name, "", &());
+            self.generate(course, place, folder)
+        })
+    }
+
     fn generate(
         &self,
         course: &Course,
         place: usize,
-        folder: &Folder,
+        folder: &Path,
     ) -> Result<Vec<(usize, Case)>, InputError> {
         let exercise = &course.exercises[place];
         let mut wanted = Vec::new();
@@ -82,7 +137,8 @@ impl Grader {
         self.for_each(&wanted, |&(t, number, size), sandbox| {
             let test = &exercise.tests[t];
             let keep = |extension: &str, bytes: Vec<u8>| {
-                let path = folder.path().join(format!("{place}-{t}-{number}.{extension}"));
+                let path =
+                    folder.join(format!("{}-{t}-{number}.{extension}", file_name(&exercise.name)));
                 fs::write(&path, bytes)
                     .map(|()| Some(path))
                     .map_err(|cause| unwritable(self, cause))
@@ -120,7 +176,7 @@ impl Suite {
             print.stamp(&on_path(&words[0]).unwrap_or_default());
         }
         match test.checker().and_then(|checker| self.checkers.get(checker)) {
-            Some(checker) => print.add(&checker.fingerprint),
+            Some((checker, _)) => print.add(checker),
             None => print.value(&test.compare),
         };
         for case in &test.cases {
@@ -132,8 +188,21 @@ impl Suite {
         Ok(print)
     }
 
-    pub(super) fn checker(&self, test: &Test) -> Option<&Arc<Program>> {
-        self.checkers.get(test.checker()?)?.program(&Entry::Main).ok()
+    pub(super) fn checker(
+        &self,
+        test: &Test,
+        builder: &Builder,
+        sandbox: &mut Sandbox,
+    ) -> Result<Option<&Arc<Program>>, Fault> {
+        let Some((source, (_, build))) =
+            test.checker().and_then(|it| self.checkers.get_key_value(it))
+        else {
+            return Ok(None);
+        };
+        match build.get_or_init(|| builder.course_program(source, None, sandbox)) {
+            Ok(build) => Ok(build.program(&Entry::Main).ok()),
+            Err(fault) => Err(Fault(faulty(&self.course, source, fault.clone()).to_string())),
+        }
     }
 }
 

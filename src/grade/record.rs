@@ -1,9 +1,11 @@
 //! What the cases of one submission and exercise came to.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::case::CaseRecord;
-use crate::course::{Case, Exercise, Scoring, Test};
+use crate::build::Build;
+use crate::course::{Case, Exercise, Failures, RANDOM_CASES, Scoring, Test};
 use crate::exact::{Exact, whole};
 use crate::judge::Verdict;
 
@@ -17,6 +19,10 @@ pub struct ExerciseRecord {
     /// The instructor's files that the student changed.
     pub changed: Vec<PathBuf>,
     pub tests: Vec<Vec<CaseRecord>>,
+    /// It stays the same for as long as the program and the tests do.
+    pub key: String,
+    /// The build, if there was one and the run keeps them.
+    pub build: Option<Arc<Build>>,
 }
 
 impl ExerciseRecord {
@@ -34,6 +40,39 @@ impl ExerciseRecord {
             .cases()
             .zip(self.tests.iter().flatten())
             .map(|((test, case), record)| (test, case, record))
+    }
+
+    /// The fingerprint of each failed case, and for a random test the commonest of its cases'.
+    pub fn failures(&self, exercise: &Exercise) -> Failures {
+        let mut failures = Failures::new();
+        for (test, records) in exercise.tests.iter().zip(&self.tests) {
+            let failed = test
+                .cases
+                .iter()
+                .zip(records)
+                .filter(|(_, record)| record.verdict != Verdict::Pass);
+            let prints: Vec<_> = failed
+                .map(|(case, record)| {
+                    (case, record.fingerprint.clone().unwrap_or_else(|| record.verdict.to_string()))
+                })
+                .collect();
+            if test.random {
+                let commonest = prints.iter().max_by_key(|(_, print)| {
+                    (prints.iter().filter(|(_, other)| other == print).count(), print)
+                });
+                failures.extend(
+                    commonest
+                        .map(|(_, print)| (format!("{}{RANDOM_CASES}", test.name), print.clone())),
+                );
+            } else {
+                failures.extend(
+                    prints
+                        .into_iter()
+                        .map(|(case, print)| (format!("{}/{}", test.name, case.name), print)),
+                );
+            }
+        }
+        failures
     }
 
     /// The share of the exercise's points that were earned, bonus included.

@@ -106,6 +106,7 @@ pub struct ExerciseResult {
     /// The share of `score` that lateness took.
     pub late_percent: f64,
     /// The snapshot's hash.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
     pub tests: Vec<TestResult>,
 }
@@ -124,6 +125,21 @@ pub struct CaseResult {
     /// Kept for the first few failures of each test.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
+}
+
+impl SubmissionResult {
+    /// Drops the cases of hidden tests, and what checkers wrote for the instructor.
+    pub fn keep_for_the_student(&mut self, course: &CourseOutline) {
+        for (exercise, outline) in self.exercises.iter_mut().zip(&course.exercises) {
+            for (test, outline) in exercise.tests.iter_mut().zip(&outline.tests) {
+                test.cases.retain(|_| !outline.hidden);
+                test.cases
+                    .iter_mut()
+                    .filter_map(|case| case.failure.as_mut())
+                    .for_each(|failure| failure.judge_message.clear());
+            }
+        }
+    }
 }
 
 impl TestResult {

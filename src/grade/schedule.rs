@@ -44,6 +44,23 @@ pub fn run(
     ended.into_iter().collect()
 }
 
+impl Grader {
+    /// Each task's record, in their order.
+    pub(crate) fn run_tasks(
+        &self,
+        context: &Context,
+        tasks: &[Task],
+        on_event: OnEvent,
+    ) -> Result<Vec<ExerciseRecord>, InputError> {
+        let records: Vec<Mutex<ExerciseRecord>> = tasks.iter().map(|_| Mutex::default()).collect();
+        run(self, context, tasks, on_event, &|task, record| {
+            *lock(&records[task]) = record;
+            Ok(())
+        })?;
+        Ok(records.iter().map(|record| std::mem::take(&mut *lock(record))).collect())
+    }
+}
+
 struct Schedule<'a> {
     context: &'a Context<'a>,
     tasks: &'a [Task<'a>],

@@ -3,6 +3,7 @@
 mod files;
 mod lab;
 mod locate;
+mod own;
 mod roster;
 mod table;
 
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 pub use files::{File, Kind, RESULTS_MARK};
 use locate::Share;
 pub use locate::{Sources, Work};
+pub use own::{OwnWork, own_work};
 pub use roster::{Adjust, Enrolment, Roster};
 
 use crate::course::{Course, TESTS_FILE};

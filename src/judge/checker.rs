@@ -36,7 +36,7 @@ impl Checker<'_, '_> {
             Ending::Exited(ACCEPTED) => Ok(None),
             Ending::Exited(REJECTED) => Ok(Some(Failure {
                 reason: match message("teammessage.txt") {
-                    said if said.is_empty() => "the checker rejected the output".into(),
+                    said if said.is_empty() => crate::sentences::endings::checker_rejected(),
                     said => said,
                 },
                 printed: Some(Excerpt::start(&printed)),

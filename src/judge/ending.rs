@@ -1,8 +1,10 @@
 //! What the way that a program ended means.
 
-use super::Verdict;
+use super::{Expectation, Verdict};
+use crate::course::Test;
 use crate::limits::{Limits, MB};
 use crate::sandbox::{Ending, Fault, Outcome, Resource};
+use crate::sentences::endings as say;
 
 /// What runtimes print when an allocation fails.
 const OUT_OF_MEMORY: [&str; 8] = [
@@ -15,13 +17,20 @@ const OUT_OF_MEMORY: [&str; 8] = [
     "AddressSanitizer: out of memory",
     "AddressSanitizer: requested allocation size",
 ];
+/// What they print when the input has ended.
+const OUT_OF_INPUT: [&str; 3] =
+    ["EOFError", "java.util.Scanner.throwFor(Scanner.java:9", "No line found"];
 
 fn says(outcome: &Outcome, signs: &[&str]) -> bool {
     signs.iter().any(|sign| memchr::memmem::find(&outcome.stderr, sign.as_bytes()).is_some())
 }
 
-/// The verdict of a run that did not exit as it should, and the reason.
-pub fn explain(outcome: &Outcome, limits: &Limits) -> Result<(Verdict, String), Fault> {
+/// The verdict of a run that did not exit as it should, the reason, and its usual cause.
+pub fn explain(
+    outcome: &Outcome,
+    test: &Test,
+    case: Expectation,
+) -> Result<(Verdict, String, Option<String>), Fault> {
     let ending = match outcome.ending {
         Ending::Signalled(libc::SIGSYS) => {
             return Err(Fault("the sandbox cannot run 32-bit programs: grade this one with --no-sandbox, if you trust it".into()));
@@ -41,7 +50,44 @@ pub fn explain(outcome: &Outcome, limits: &Limits) -> Result<(Verdict, String), 
             Verdict::Crash
         }
     };
-    Ok((verdict, format!("the program {}", describe(ending, limits))))
+    let mut reason = say::the_program(&describe(ending, &test.limits));
+    if test.exit != 0 && matches!(ending, Ending::Exited(_)) {
+        reason = say::should_exit_with(&reason, test.exit);
+    }
+    Ok((verdict, reason, usual_cause(ending, outcome, test, case)))
+}
+
+fn usual_cause(
+    ending: Ending,
+    outcome: &Outcome,
+    test: &Test,
+    case: Expectation,
+) -> Option<String> {
+    let answer = case.answer.map(<[u8]>::trim_ascii_end).filter(|answer| !answer.is_empty());
+    let is_answered = answer.is_some_and(|answer| outcome.stdout.starts_with(answer));
+    let is_out_of_input =
+        says(outcome, &OUT_OF_INPUT) && !says(outcome, &["InputMismatchException"]);
+    Some(match ending {
+        Ending::Exited(_) if is_out_of_input && test.passes_a_path() => {
+            say::reads_the_wrong_input()
+        }
+        Ending::Exited(_) if is_out_of_input => say::reads_past_the_end(),
+        Ending::Exited(_) if outcome.stderr.is_empty() && test.exit == 0 && answer.is_some() => {
+            say::silent_failure()
+        }
+        Ending::Signalled(libc::SIGSEGV | libc::SIGBUS) => say::bad_memory_access(),
+        Ending::Signalled(libc::SIGABRT) => say::aborted(),
+        Ending::Signalled(libc::SIGFPE) => say::arithmetic_fault(),
+        Ending::Signalled(libc::SIGILL | libc::SIGTRAP) => say::bad_instruction(),
+        Ending::Exceeded(Resource::Cpu | Resource::Wall | Resource::Output) if is_answered => {
+            say::right_then_stuck()
+        }
+        Ending::Exceeded(Resource::Cpu) => say::loops(),
+        Ending::Exceeded(Resource::Wall) => say::waits(),
+        Ending::Exceeded(Resource::Output) => say::prints_for_ever(),
+        Ending::Exceeded(Resource::Memory) => say::hoards(),
+        _ => return None,
+    })
 }
 
 /// What the sandbox kept the program from, where that is known.
@@ -51,8 +97,8 @@ pub fn refusals(outcome: &Outcome) -> Vec<String> {
         &["Permission denied", "PermissionDenied", "EACCES", "Read-only file system"],
     );
     match &outcome.refused[..] {
-        [] if file => vec!["use a file outside its own folder, it seems; temporary files belong in the working folder".into()],
-        refused => refused.to_vec(),
+        [] if file => vec![say::stopped(&say::use_a_file())],
+        refused => refused.iter().map(|attempt| say::stopped(attempt)).collect(),
     }
 }
 
@@ -60,34 +106,18 @@ pub fn refusals(outcome: &Outcome) -> Vec<String> {
 pub fn describe(ending: Ending, limits: &Limits) -> String {
     let megabytes = |bytes: u64| (bytes as f64 / MB as f64 * 1000.0).round() / 1000.0;
     match ending {
-        Ending::Exited(status) => format!("exited with status {status}"),
-        Ending::Signalled(signal) => {
-            let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
-            let meaning = match signal {
-                libc::SIGSEGV | libc::SIGBUS => " (a bad memory access)",
-                libc::SIGABRT => " (an abort)",
-                libc::SIGFPE => " (an arithmetic fault, such as dividing by zero)",
-                _ => "",
-            };
-            format!("was ended by {name}{meaning}")
+        Ending::Exited(status) => say::exited(status),
+        Ending::Signalled(signal) => say::ended_by(
+            &signal_hook::low_level::signal_name(signal)
+                .map_or_else(|| say::unknown_signal(signal), Into::into),
+        ),
+        Ending::Exceeded(Resource::Cpu) => say::used_cpu(limits.cpu.as_secs_f64()),
+        Ending::Exceeded(Resource::Wall) => say::waited(limits.wall.as_secs_f64()),
+        Ending::Exceeded(Resource::Memory) => say::used_memory(megabytes(limits.memory_bytes)),
+        Ending::Exceeded(Resource::Output) => say::printed_too_much(megabytes(limits.output_bytes)),
+        Ending::Exceeded(Resource::Processes) => say::started_too_many(limits.processes),
+        Ending::Exceeded(Resource::Scratch) => {
+            say::wrote_too_much(megabytes(limits.scratch_bytes), limits.scratch_files)
         }
-        Ending::Exceeded(resource) => match resource {
-            Resource::Cpu => format!("used more than {} s of CPU time", limits.cpu.as_secs_f64()),
-            Resource::Wall => {
-                format!("slept or waited for more than {} s", limits.wall.as_secs_f64())
-            }
-            Resource::Memory => {
-                format!("needed more than {} MB of memory", megabytes(limits.memory_bytes))
-            }
-            Resource::Output => format!("printed more than {} MB", megabytes(limits.output_bytes)),
-            Resource::Processes => {
-                format!("started more than {} processes and threads", limits.processes)
-            }
-            Resource::Scratch => format!(
-                "wrote more than {} MB or {} files",
-                megabytes(limits.scratch_bytes),
-                limits.scratch_files
-            ),
-        },
     }
 }

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
-use super::terminal::{Align, BAD, BOLD, DIM, columns, indented, mark, name, paint, points};
+use super::failure::{Room, details};
+use super::terminal::{
+    Align, BAD, BOLD, DIM, columns, indented, mark, name, paint, points, wrapped,
+};
 use crate::grade::{CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult};
-use crate::judge::{Excerpt, Failure, Verdict};
+use crate::judge::{Failure, Verdict};
+use crate::sentences::report as say;
 use crate::text::one_line;
-
-const LINES_SHOWN: usize = 6;
-const MARGIN: &str = "      ";
 
 /// Of a hidden test it gives only the name and score, unless `show_hidden`.
 pub fn submission_report(
@@ -18,152 +19,126 @@ pub fn submission_report(
 ) -> String {
     let mut text = String::new();
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
-        text += &exercise_report(exercise, outline, show_hidden);
-        text.push('\n');
-    }
-    let total = match submission.status {
-        Status::Graded => format!("{} of {}", points(submission.score), course.scale),
-        Status::Missing => "nothing handed in".into(),
-        Status::NotGraded => "not graded".into(),
-    };
-    let _ = writeln!(text, "{}", paint(BOLD, format!("{}: {total}", name(&submission.student))));
-    if submission.score != submission.raw_score
-        && submission.score.and(submission.raw_score).is_some()
-    {
-        let _ = writeln!(text, "  The tests earned {}.", points(submission.raw_score));
-    }
-    for exercise in submission.exercises.iter().filter(|exercise| exercise.late_days > 0) {
-        let due = exercise.due.as_ref().map(|due| format!(" (due {due})")).unwrap_or_default();
-        let days = crate::text::count(exercise.late_days as usize, "day");
         let _ = writeln!(
             text,
-            "  {} is {days} late{due}, which costs {}%.",
-            exercise.name, exercise.late_percent
+            "{}{}",
+            exercise_heading(exercise, outline),
+            with_failures(exercise, outline, show_hidden)
         );
     }
-    text.extend(
-        submission.adjust.iter().map(|adjust| format!("  Adjusted on the roster: {adjust}\n")),
-    );
-    text.extend(submission.note.iter().map(|note| format!("  Note: {}\n", one_line(note))));
-    text
+    let total = match submission.status {
+        Status::Graded => say::points_of(&points(submission.score), course.scale),
+        Status::Missing => say::nothing_handed_in(),
+        Status::NotGraded => say::not_graded(),
+    };
+    let _ = writeln!(text, "{}", paint(BOLD, format!("{}: {total}", name(&submission.student))));
+    let is_changed = submission.score != submission.raw_score
+        && submission.score.and(submission.raw_score).is_some();
+    let mut remarks =
+        Vec::from_iter(is_changed.then(|| say::tests_earned(&points(submission.raw_score))));
+    for exercise in submission.exercises.iter().filter(|exercise| exercise.late_days > 0) {
+        let due = exercise.due.as_deref().map(say::due).unwrap_or_default();
+        remarks.push(format!(
+            "{} {due}",
+            say::late(&exercise.name, exercise.late_days, exercise.late_percent)
+        ));
+    }
+    remarks.extend(submission.adjust.as_deref().map(say::adjusted));
+    remarks.extend(submission.note.as_deref().map(|note| say::note(&one_line(note))));
+    text + &indented("  ", &remarks.join("\n"))
 }
 
-fn exercise_report(
+pub(super) fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String {
+    let language = exercise.language.as_ref().map(|language| paint(DIM, format!("  {language}")));
+    let heading = format!(
+        "{}  {}",
+        one_line(&exercise.name),
+        say::points_of(&points(exercise.score), outline.points)
+    );
+    format!("{}{}\n", paint(BOLD, heading), language.unwrap_or_default())
+}
+
+/// A line for each test.
+pub(super) fn test_lines(
+    exercise: &ExerciseResult,
+    outline: &ExerciseOutline,
+    show_hidden: bool,
+) -> Vec<String> {
+    let rows = exercise.tests.iter().zip(&outline.tests).map(|(test, outline)| {
+        let is_secret = outline.hidden && !show_hidden;
+        let kinds = [outline.hidden.then(say::hidden), outline.bonus.then(say::bonus)];
+        vec![
+            format!("{} {}", if is_secret { "-".into() } else { mark(test) }, one_line(&test.name)),
+            points(test.score),
+            say::of(outline.points),
+            if is_secret { String::new() } else { say::passed(test.passed(), test.cases.len()) },
+            kinds.into_iter().flatten().collect::<Vec<_>>().join(", "),
+        ]
+    });
+    columns(
+        &rows.collect::<Vec<_>>(),
+        &[Align::Left, Align::Right, Align::Left, Align::Right, Align::Left],
+    )
+}
+
+/// A failed case under its title; or, for a failed build, the compiler's errors.
+pub(super) fn failure_report(
+    title: &str,
+    verdict: Verdict,
+    failure: &Failure,
+    room: Room,
+) -> String {
+    let margin = room.margin;
+    if verdict == Verdict::BuildFailed {
+        return format!(
+            "{margin}{}: {}\n{}",
+            paint(BAD, verdict),
+            failure.reason,
+            indented(&format!("{margin}│ "), &failure.stderr)
+        );
+    }
+    let opening = format!("{margin}{}: {}\n", paint(BOLD, name(title)), paint(BAD, verdict));
+    opening
+        + &wrapped(margin, &super::terminal::sentence(&failure.reason))
+        + &details(failure, room)
+}
+
+fn with_failures(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
     show_hidden: bool,
 ) -> String {
-    let language = exercise.language.as_ref().map(|language| paint(DIM, format!("  {language}")));
-    let heading = format!("{}  {} of {:.2}", exercise.name, points(exercise.score), outline.points);
-    let mut text = format!("{}{}\n", paint(BOLD, heading), language.unwrap_or_default());
     if exercise
         .tests
         .iter()
         .flat_map(|test| &test.cases)
         .all(|case| case.verdict == Verdict::Missing)
     {
-        return text + "  missing: no program was handed in\n";
+        return format!("  {}\n", say::no_program());
     }
-    let tests = || exercise.tests.iter().zip(&outline.tests);
-    let rows = tests().map(|(test, outline)| {
-        let is_secret = outline.hidden && !show_hidden;
-        let kinds = [(outline.hidden, "hidden"), (outline.bonus, "bonus")];
-        let kinds: Vec<&str> = kinds.iter().filter(|(is, _)| *is).map(|(_, kind)| *kind).collect();
-        vec![
-            format!("{} {}", if is_secret { "-".into() } else { mark(test) }, one_line(&test.name)),
-            points(test.score),
-            format!("of {:.2}", outline.points),
-            if is_secret {
-                String::new()
-            } else {
-                format!("{}/{} passed", test.passed(), test.cases.len())
-            },
-            kinds.join(", "),
-        ]
-    });
-    let lines = columns(
-        &rows.collect::<Vec<_>>(),
-        &[Align::Left, Align::Right, Align::Left, Align::Right, Align::Left],
-    );
-    let mut build_logs: Vec<&str> = Vec::new();
-    for (line, (test, outline)) in lines.iter().zip(tests()) {
+    let room = Room { margin: "    ", lines: 6, is_instructors: show_hidden };
+    let (mut text, mut build_logs) = (String::new(), Vec::new());
+    for (line, (test, outline)) in test_lines(exercise, outline, show_hidden)
+        .iter()
+        .zip(exercise.tests.iter().zip(&outline.tests))
+    {
         let _ = writeln!(text, "  {line}");
         let Some((case, failure)) =
             test.first_failure().and_then(|case| Some((case, case.failure.as_deref()?)))
         else {
             continue;
         };
-        match case.verdict {
-            Verdict::BuildFailed if !build_logs.contains(&&*failure.stderr) => {
-                build_logs.push(&failure.stderr);
-                let _ = writeln!(text, "{MARGIN}{}: {}", paint(BAD, case.verdict), failure.reason);
-                text += &indented(&format!("{MARGIN}│ "), &failure.stderr);
-            }
-            Verdict::BuildFailed | Verdict::GraderError => {}
-            _ if outline.hidden && !show_hidden => {}
-            verdict => {
-                let reason = failure.reason.replace('\n', &format!("\n{MARGIN}│ "));
-                let _ = writeln!(
-                    text,
-                    "{MARGIN}{}: {}: {reason}",
-                    name(&case.name),
-                    paint(BAD, verdict)
-                );
-                text += &details(failure, show_hidden);
-                text.extend(
-                    outline.hint.iter().map(|hint| format!("{MARGIN}hint: {}\n", one_line(hint))),
-                );
-            }
+        let is_shown = match case.verdict {
+            Verdict::BuildFailed => !build_logs.contains(&&failure.stderr),
+            Verdict::GraderError => false,
+            _ => show_hidden || !outline.hidden,
+        };
+        if is_shown {
+            build_logs.push(&failure.stderr);
+            text += &failure_report(&case.name, case.verdict, failure, room);
+            let hint = outline.hint.as_ref().filter(|_| case.verdict != Verdict::BuildFailed);
+            text.extend(hint.map(|hint| wrapped(room.margin, &say::hint(&one_line(hint)))));
         }
     }
     text
-}
-
-fn details(failure: &Failure, for_instructor: bool) -> String {
-    let stopped = failure
-        .refused
-        .iter()
-        .map(|attempt| format!("{MARGIN}The sandbox stopped it when it tried to {attempt}.\n"));
-    let mut text: String = stopped.collect();
-    for (label, excerpt) in
-        [("input", &failure.input), ("expected", &failure.expected), ("printed", &failure.printed)]
-    {
-        text.extend(
-            excerpt
-                .iter()
-                .map(|excerpt| format!("{MARGIN}{}\n{}", paint(DIM, label), numbered(excerpt))),
-        );
-    }
-    let judge_message = if for_instructor { &*failure.judge_message } else { "" };
-    for (label, message) in [("standard error", &*failure.stderr), ("checker", judge_message)] {
-        let lines: Vec<&str> = message.lines().collect();
-        let last = lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n");
-        if !last.is_empty() {
-            let _ = write!(
-                text,
-                "{MARGIN}{}\n{}",
-                paint(DIM, label),
-                indented(&format!("{MARGIN}      │ "), &last)
-            );
-        }
-    }
-    text
-}
-
-fn numbered(excerpt: &Excerpt) -> String {
-    let mut lines: Vec<&str> = excerpt.text.lines().collect();
-    if excerpt.marked_line == Some(excerpt.first_line + lines.len()) || lines.is_empty() {
-        lines.push("(the end)");
-    }
-    let mut text = String::new();
-    for (number, line) in (excerpt.first_line..).zip(&lines).take(LINES_SHOWN) {
-        let pointer =
-            if excerpt.marked_line == Some(number) { paint(BAD, '>') } else { " ".into() };
-        let _ = writeln!(text, "{MARGIN}{pointer}{number:>4} │ {line}");
-    }
-    text + &if lines.len() > LINES_SHOWN {
-        format!("{MARGIN}      │ …\n")
-    } else {
-        String::new()
-    }
 }

@@ -8,6 +8,9 @@ use unicode_width::UnicodeWidthStr;
 use crate::grade::TestResult;
 use crate::judge::Verdict;
 
+/// The columns that a report for a student keeps to.
+pub const WIDTH: usize = 80;
+
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -75,4 +78,21 @@ pub fn columns(rows: &[Vec<String>], aligns: &[Align]) -> Vec<String> {
 /// Each line of `text` behind `margin`.
 pub fn indented(margin: &str, text: &str) -> String {
     text.lines().map(|line| format!("{margin}{line}").trim_end().to_owned() + "\n").collect()
+}
+
+/// Prose behind `margin`, in lines that fit. None of them can start a CI system's log command.
+pub fn wrapped(margin: &str, text: &str) -> String {
+    let lines = textwrap::wrap(text, WIDTH - margin.len());
+    lines.iter().map(|line| format!("{margin}{}\n", name(line))).collect()
+}
+
+/// A clause as a sentence of its own.
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+    format!(
+        "{first}{}{}",
+        letters.as_str(),
+        if clause.ends_with(['.', '!', '?', '…']) { "" } else { "." }
+    )
 }

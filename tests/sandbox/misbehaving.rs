@@ -311,7 +311,7 @@ fn a_program_that_was_stopped_is_told_what_it_tried() {
         ("import socket; socket.socket()", "tried to use the network"),
         (
             "import os; os.setpriority(os.PRIO_PROCESS, os.getppid(), 0)",
-            "tried to change the priority of a process that it did not start",
+            "tried to change the priority, limits or group",
         ),
         (
             "import os; os.fchmod(0, 0o644)",
@@ -320,6 +320,6 @@ fn a_program_that_was_stopped_is_told_what_it_tried() {
         ("open('../note', 'w')", "tried to use a file outside its own folder"),
     ] {
         let shown = room.write("ana.py", attempt).run("grade ana.py --course course").stdout;
-        assert!(shown.contains(told), "{shown}");
+        assert!(shown.split_whitespace().collect::<Vec<_>>().join(" ").contains(told), "{shown}");
     }
 }

@@ -82,6 +82,7 @@ impl Room {
         let mut command = Command::new(assert_cmd::cargo::cargo_bin!("gradekit"));
         command.args(args.split_whitespace()).current_dir(self.path(""));
         command.env("TMPDIR", self.path("tmp")).env("XDG_STATE_HOME", self.path("state"));
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{Excerpt, Failure, json};
+use super::{Excerpt, Failure, insight, json};
 use crate::course::Compare;
 use crate::sandbox::Fault;
-use crate::text::{replace, start_of, unix_line_ends, without_bom};
+use crate::sentences::outputs as say;
+use crate::text::{boundary, replace, start_of, unix_line_ends, without_bom};
 
 /// Where two texts part, as a byte of each, if there is such a place.
 pub struct Difference {
@@ -45,23 +46,22 @@ pub fn difference(
         Compare::Json => json::difference(&expected, &printed).map_err(Fault)?,
         Compare::Contains => memchr::memmem::find(&printed, expected.trim_ascii_end())
             .is_none()
-            .then(|| Difference::overall("the output does not contain the expected text")),
+            .then(|| Difference::overall(say::does_not_contain())),
         Compare::Regex => {
             let pattern = pattern(&expected).map_err(Fault)?;
             let matches = pattern.is_match(printed.trim_ascii_end()) || pattern.is_match(&printed);
-            (!matches)
-                .then(|| Difference::overall("the output does not match the expected pattern"))
+            (!matches).then(|| Difference::overall(say::does_not_match()))
         }
     };
     let excerpt = |text: &[u8], at: Option<usize>| {
         Some(at.map_or_else(|| Excerpt::start(text), |at| Excerpt::around(text, at)))
     };
     Ok(found.map(|found| Failure {
-        reason: if printed.is_empty() {
-            "the program printed nothing".into()
-        } else {
-            found.reason
-        },
+        reason: if printed.is_empty() { say::printed_nothing() } else { found.reason },
+        explanation: Vec::from_iter(
+            insight::about(&expected, &printed)
+                .filter(|_| !matches!(compare, Compare::Regex | Compare::Contains)),
+        ),
         expected: excerpt(&expected, found.expected_at),
         printed: excerpt(&printed, found.printed_at).filter(|_| !printed.is_empty()),
         ..Failure::default()
@@ -79,34 +79,8 @@ pub fn check_answer(compare: &Compare, expected: &[u8]) -> Result<(), Fault> {
     }
 }
 
-/// A short hash that two outputs share if they differ only in what the comparison ignores. Stored
-/// courses depend on it.
-pub fn fingerprint(compare: &Compare, printed: &[u8]) -> String {
-    let text = normal_form(compare, printed);
-    let mut hasher = blake3::Hasher::new();
-    let mut add = |piece: &[u8]| {
-        hasher.update(piece);
-    };
-    match compare {
-        Compare::Tokens | Compare::Tolerance(_) => {
-            text.split(u8::is_ascii_whitespace)
-                .filter(|token| !token.is_empty())
-                .flat_map(|token| [token, b" "])
-                .for_each(add);
-        }
-        Compare::Json => add(&json::canonical(&text).unwrap_or_else(|| text.to_vec())),
-        Compare::Unordered => {
-            let mut lines: Vec<&[u8]> = text.split_inclusive(|&byte| byte == b'\n').collect();
-            lines.sort_unstable();
-            lines.into_iter().for_each(add);
-        }
-        _ => add(&text),
-    }
-    hasher.finalize().to_hex()[..12].to_owned()
-}
-
 /// A text without what the comparison ignores.
-fn normal_form<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
+pub fn normal_form<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
     let line_ends = |text: &'a [u8]| match memchr::memchr(b'\r', text) {
         Some(_) => Cow::Owned(replace(unix_line_ends(text.to_vec()), b"\r", b"\n")),
         None => Cow::Borrowed(text),
@@ -152,13 +126,28 @@ fn first_byte(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     let same = blocks.take_while(|(a, b)| a == b).count() * BLOCK;
     let at =
         same + expected[same..].iter().zip(&printed[same..]).take_while(|(a, b)| a == b).count();
-    let line = || memchr::memchr_iter(b'\n', &expected[..at]).count() + 1;
+    if at == expected.len() && at == printed.len() {
+        return None;
+    }
+    let at = boundary(expected, at).min(boundary(printed, at));
+    let line = memchr::memchr_iter(b'\n', &expected[..at]).count() + 1;
+    let line_start = memchr::memrchr(b'\n', &expected[..at]).map_or(0, |end| end + 1);
+    let column = String::from_utf8_lossy(&expected[line_start..at]).chars().count() + 1;
+    let first = |rest: &[u8]| {
+        String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or_default()
+    };
+    let named = |letter: char| say::invisible(letter).unwrap_or_else(|| format!("`{letter}`"));
     let reason = match (&expected[at..], &printed[at..]) {
-        ([], []) => return None,
-        ([b'\n'], []) if !printed.ends_with(b"\n") => format!("line {} lacks its line end", line()),
-        (_, []) => format!("the output ends too soon, at line {}", line()),
-        ([], _) => format!("the output goes on past its expected end, at line {}", line()),
-        _ => format!("line {} differs", line()),
+        ([b'\n'], []) if !printed.ends_with(b"\n") => say::lacks_line_end(line),
+        (_, []) => say::ends_too_soon(line),
+        ([], rest) if rest.trim_ascii().is_empty() && column == 1 => say::extra_blank_lines(line),
+        ([], _) => say::goes_on(line),
+        (wanted, got) => match (first(wanted), first(got)) {
+            (wanted, got) if say::invisible(wanted).or(say::invisible(got)).is_some() => {
+                say::character_differs(line, column, &named(got), &named(wanted))
+            }
+            _ => say::line_differs(line, column),
+        },
     };
     Some(Difference { reason, expected_at: Some(at), printed_at: Some(at) })
 }
@@ -169,7 +158,7 @@ pub fn offset(text: &[u8], part: &[u8]) -> usize {
 }
 
 fn quoted(text: &[u8]) -> String {
-    format!("`{}`", start_of(text.trim_ascii_end(), 40))
+    start_of(text.trim_ascii_end(), 40)
 }
 
 fn tokens(
@@ -184,11 +173,9 @@ fn tokens(
         let reason = match (wanted, got) {
             (None, None) => return None,
             (Some(wanted), Some(got)) if same(wanted, got) => continue,
-            (Some(wanted), Some(got)) => {
-                format!("{} stands where {} is expected", quoted(got), quoted(wanted))
-            }
-            (Some(wanted), None) => format!("the output ends where {} is expected", quoted(wanted)),
-            (None, Some(got)) => format!("{} comes after the expected end", quoted(got)),
+            (Some(wanted), Some(got)) => say::stands_where(&quoted(got), &quoted(wanted)),
+            (Some(wanted), None) => say::ends_where(&quoted(wanted)),
+            (None, Some(got)) => say::comes_after_the_end(&quoted(got)),
         };
         let at = |text: &[u8], token: Option<&[u8]>| {
             Some(token.map_or(text.len(), |token| offset(text, token)))
@@ -220,8 +207,8 @@ fn unordered(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     }
     for line in got {
         let reason = match owed.get_mut(line) {
-            Some(0) => format!("the line {} is printed too many times", quoted(line)),
-            None => format!("the line {} is not expected", quoted(line)),
+            Some(0) => say::line_repeated(&quoted(line)),
+            None => say::line_unexpected(&quoted(line)),
             Some(count) => {
                 *count -= 1;
                 continue;
@@ -234,7 +221,7 @@ fn unordered(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     }
     wanted.find(|line| owed[line] > 0).map(|line| Difference {
         expected_at: Some(offset(expected, line)),
-        ..Difference::overall(format!("the line {} is missing", quoted(line)))
+        ..Difference::overall(say::line_missing(&quoted(line)))
     })
 }
 

@@ -10,6 +10,7 @@ use libc::{AT_FDCWD, AT_SYMLINK_NOFOLLOW};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 
 use super::call::{Answer, Call};
+use crate::sentences::endings as say;
 
 /// A file call, whichever of its forms was used. Paths and times are addresses in the caller.
 pub enum Request {
@@ -50,26 +51,26 @@ impl Request {
     pub fn decide(self, call: &Call, writable: &[PathBuf]) -> io::Result<Answer> {
         let path_at = |address| if address == 0 { Ok(PathBuf::new()) } else { call.path(address) };
         let moved = |address| moved_to_scratch(&call.path(address).ok()?, writable.first()?);
-        let change = |what: &str, at, path, follow, apply: &dyn Fn(&str) -> io::Result<()>| {
-            let path = moved(path).map_or_else(|| path_at(path), Ok)?;
-            let file = call.pin(at, &path, follow)?;
-            if !file.is_within(writable) {
-                return Ok(Answer::Refuse(
-                    libc::EPERM,
-                    Some(format!("change the {what} of a file outside its folder")),
-                ));
-            }
-            apply(&file.handle()).map(|()| Answer::Done)
-        };
+        let change =
+            |attempt: fn() -> String, at, path, follow, apply: &dyn Fn(&str) -> io::Result<()>| {
+                let path = moved(path).map_or_else(|| path_at(path), Ok)?;
+                let file = call.pin(at, &path, follow)?;
+                if !file.is_within(writable) {
+                    return Ok(Answer::Refuse(libc::EPERM, Some(attempt())));
+                }
+                apply(&file.handle()).map(|()| Answer::Done)
+            };
         match self {
-            Self::Chmod { at, path, mode } => change("permissions", at, path, true, &|file| {
-                // The warden has to be able to measure every folder.
-                let kept = if Path::new(file).is_dir() { 0o500 } else { 0 };
-                fs::set_permissions(file, Permissions::from_mode(mode & 0o1777 | kept))
-            }),
+            Self::Chmod { at, path, mode } => {
+                change(say::change_permissions, at, path, true, &|file| {
+                    // The warden has to be able to measure every folder.
+                    let kept = if Path::new(file).is_dir() { 0o500 } else { 0 };
+                    fs::set_permissions(file, Permissions::from_mode(mode & 0o1777 | kept))
+                })
+            }
             Self::SetTimes { at, path, times, follow } => {
                 let times = timestamps(call, times)?;
-                change("date", at, path, follow, &|file| {
+                change(say::change_date, at, path, follow, &|file| {
                     Ok(rustix::fs::utimensat(CWD, file, &times, AtFlags::empty())?)
                 })
             }

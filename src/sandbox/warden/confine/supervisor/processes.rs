@@ -4,6 +4,7 @@ use rustix::process::getpgid;
 
 use super::call::{Answer, Call};
 use crate::sandbox::warden::sample::{Process, Sample, is_descendant, parent_of};
+use crate::sentences::endings as say;
 
 pub fn decide(call: &Call, most_processes: u64) -> Answer {
     // A group outlives its leader, as that of a pipeline does.
@@ -13,20 +14,18 @@ pub fn decide(call: &Call, most_processes: u64) -> Answer {
         };
         is_descendant(group) || Sample::take(most_processes).processes.iter().any(is_member)
     };
-    let own = |target: i32, attempt: &str| match target {
+    let own = |target: i32, attempt: fn() -> String| match target {
         _ if is_descendant(target) => Answer::Continue,
         _ if target > 0 && parent_of(target).is_none() => Answer::Refuse(libc::ESRCH, None),
-        _ => {
-            Answer::Refuse(libc::EPERM, Some(format!("{attempt} a process that it did not start")))
-        }
+        _ => Answer::Refuse(libc::EPERM, Some(attempt())),
     };
     let (first, second) = (call.int(0), call.int(1));
     match call.number {
         libc::SYS_kill if first < -1 && is_own_group(first.wrapping_neg()) => Answer::Continue,
-        libc::SYS_kill if first < -1 => own(first.wrapping_neg(), "signal"),
-        libc::SYS_kill | libc::SYS_tkill | libc::SYS_tgkill => own(first, "signal"),
-        libc::SYS_rt_sigqueueinfo | libc::SYS_rt_tgsigqueueinfo => own(first, "signal"),
-        libc::SYS_ptrace => own(second, "trace"),
+        libc::SYS_kill if first < -1 => own(first.wrapping_neg(), say::signal_another),
+        libc::SYS_kill | libc::SYS_tkill | libc::SYS_tgkill => own(first, say::signal_another),
+        libc::SYS_rt_sigqueueinfo | libc::SYS_rt_tgsigqueueinfo => own(first, say::signal_another),
+        libc::SYS_ptrace => own(second, say::trace_another),
         // Each group takes a kill of its own, so a fork bomb gets no more of them.
         libc::SYS_setsid | libc::SYS_setpgid
             if Sample::take(most_processes).threads > most_processes =>
@@ -35,21 +34,21 @@ pub fn decide(call: &Call, most_processes: u64) -> Answer {
         }
         libc::SYS_setsid => Answer::Continue,
         libc::SYS_setpgid if second == 0 || is_own_group(second) => Answer::Continue,
-        libc::SYS_setpgid => own(second, "join the group of"),
+        libc::SYS_setpgid => own(second, say::control_another),
         libc::SYS_setpriority if first != libc::PRIO_PROCESS as i32 => {
-            own(-1, "change the priority of")
+            own(-1, say::control_another)
         }
         libc::SYS_setpriority if second == 0 => Answer::Continue,
-        libc::SYS_setpriority => own(second, "change the priority of"),
+        libc::SYS_setpriority => own(second, say::control_another),
         // This limit has no effect, and marks the run's processes for good.
         libc::SYS_prlimit64 if second == libc::RLIMIT_LOCKS as i32 && call.args[2] != 0 => {
             Answer::Done
         }
-        libc::SYS_prlimit64 => own(first, "change the limits of"),
+        libc::SYS_prlimit64 => own(first, say::control_another),
         libc::SYS_sched_setaffinity | libc::SYS_sched_setscheduler => {
-            own(first, "change the priority of")
+            own(first, say::control_another)
         }
-        libc::SYS_sched_setparam | libc::SYS_sched_setattr => own(first, "change the priority of"),
+        libc::SYS_sched_setparam | libc::SYS_sched_setattr => own(first, say::control_another),
         _ => Answer::Refuse(libc::EPERM, None),
     }
 }

@@ -11,13 +11,14 @@ use rustix::net::{self, SocketAddrUnix};
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use super::call::{Answer, Call};
+use crate::sentences::endings as say;
 
 /// `None` if the call is not about a socket.
 pub fn decide(call: &Call, writable: &[PathBuf]) -> Option<io::Result<Answer>> {
     Some(match call.number {
         libc::SYS_socket | libc::SYS_socketpair => Ok(match call.int(0) {
             libc::AF_INET | libc::AF_INET6 => {
-                Answer::Refuse(libc::EACCES, Some("use the network".into()))
+                Answer::Refuse(libc::EACCES, Some(say::use_the_network()))
             }
             _ => Answer::Refuse(libc::EACCES, None),
         }),
@@ -32,7 +33,7 @@ pub fn decide(call: &Call, writable: &[PathBuf]) -> Option<io::Result<Answer>> {
 }
 
 fn outside() -> Answer {
-    Answer::Refuse(libc::EACCES, Some("use a socket outside its folder".into()))
+    Answer::Refuse(libc::EACCES, Some(say::use_a_socket()))
 }
 
 /// The path in the call's address. `None` for an abstract address, which is open to all.

@@ -1,0 +1,48 @@
+//! The commands of a build as a student would type them, to try a case in their own folder.
+
+use super::site::Site;
+use crate::text::shell_word;
+
+/// Options that only make builds alike on every machine, or quiet.
+fn is_for_the_grader(word: &str) -> bool {
+    ["-f", "-W", "-x", "-J", "-proc:", "-std=gnu17", "--stack-size", "-Xss"]
+        .iter()
+        .any(|start| word.starts_with(start))
+        || [
+            "-w",
+            "-pipe",
+            "-O2",
+            "-O",
+            "-nowarn",
+            "--offline",
+            "--keep-going",
+            "--no-print-directory",
+            "-idirafter./",
+        ]
+        .contains(&word)
+}
+
+/// One line for a shell: the steps, and then the program.
+pub fn line(steps: &[Vec<String>], run: &[String], site: &Site, are_the_courses: bool) -> String {
+    let is_syntax_check = |step: &&Vec<String>| {
+        step.get(1).is_some_and(|option| option == "-ISc" || option == "--check")
+    };
+    let (out, sources) = (site.out().display().to_string(), site.sources().display().to_string());
+    let typed = |words: &[String]| {
+        let kept = words.iter().filter(|word| are_the_courses || !is_for_the_grader(word));
+        let local = kept.map(|word| {
+            word.replace("{out}/program", "./a.out")
+                .replace("{out}", "build")
+                .replace(&out, "build")
+                .replace("{src}", ".")
+                .replace(&sources, ".")
+        });
+        local
+            .map(|word| shell_word(&word))
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace(" -A warnings --crate-name program", "")
+    };
+    let steps = steps.iter().filter(|step| !is_syntax_check(step)).map(Vec::as_slice);
+    steps.chain([run]).map(typed).collect::<Vec<_>>().join(" && ")
+}

@@ -1,0 +1,10 @@
+//! `gradekit list`.
+
+use super::CourseArg;
+use crate::cli::output::show;
+use crate::{report, student};
+
+pub fn run(course: &CourseArg) -> anyhow::Result<()> {
+    let (desk, _course) = course.open()?;
+    show(&report::list_report(&student::list(&desk, jiff::Timestamp::now())?))
+}

@@ -1,0 +1,32 @@
+//! `gradekit pack`.
+
+use super::CourseArg;
+use crate::cli::Exit;
+use crate::cli::output::show;
+use crate::cli::running::Progress;
+use crate::report;
+use crate::student::{self, Packed};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Your login, which names the archive and the folder in it [default: submission]
+    #[arg(long, value_name = "LOGIN")]
+    name: Option<String>,
+    #[command(flatten)]
+    course: CourseArg,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let (desk, _course) = args.course.open()?;
+    let progress = Progress::start();
+    let packed = student::pack(&desk, args.name.as_deref(), &|event| progress.show(event))?;
+    drop(progress);
+    show(&report::pack_report(&packed))?;
+    Ok(match packed {
+        Packed::ChangedProtected(_) => Exit::FoundFailures,
+        Packed::Done { results, .. } if results.submissions.iter().any(|it| it.score.is_none()) => {
+            Exit::SomeoneNotGraded
+        }
+        Packed::Done { .. } => Exit::Done,
+    })
+}

@@ -1,0 +1,37 @@
+//! `gradekit start`.
+
+use super::CourseArg;
+use crate::cli::output::show;
+use crate::sentences::commands as say;
+use crate::student;
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The exercise, as `gradekit list` names it
+    exercise: String,
+    /// The starter's language [default: the first that the course offers]
+    #[arg(long, value_name = "python|rust|c|cpp|java", value_parser = language)]
+    lang: Option<String>,
+    #[command(flatten)]
+    course: CourseArg,
+}
+
+fn language(text: &str) -> Result<String, String> {
+    let keys = crate::build::LANGUAGES.each_ref().map(|language| language.key);
+    let text = text.to_lowercase();
+    let meant =
+        crate::build::LANGUAGES.iter().find(|it| it.key == text || it.extensions.contains(&&*text));
+    meant.map(|language| language.key.into()).ok_or_else(|| crate::text::suggest(&text, &keys))
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let (desk, _course) = args.course.open()?;
+    let started = student::start(&desk, &args.exercise, args.lang.as_deref())?;
+    let files = started.files.iter().map(|(path, is_new)| if *is_new { say::wrote } else { say::kept }(&path.to_string_lossy()) + "\n");
+    let next = match &started.statement {
+        Some(statement) => say::after_start(&statement.to_string_lossy(), &started.exercise),
+        None => say::no_statement(&format!("./{}", started.folder.display()), &started.exercise),
+    };
+    show(&printable(format!("{}\n{next}\n", files.collect::<String>()).trim_start().as_bytes()))
+}

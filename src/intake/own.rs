@@ -1,0 +1,61 @@
+//! A student's own work, in the folder where they are working.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::files::{self, File, Kind};
+use super::{Enrolment, Reader, Submission};
+use crate::course::Course;
+use crate::input::InputError;
+use crate::text::fold;
+
+pub struct OwnWork {
+    pub submission: Submission,
+    /// All that would be handed in, by its path from the folder.
+    pub files: Vec<File>,
+}
+
+/// Reads `folder` as one submission. Archives are earlier hand-ins, and no part of it.
+pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
+    let not_work: HashSet<PathBuf> =
+        course.own_paths().into_iter().chain([course.root.clone()]).collect();
+    let entry = File::at(folder, folder.file_name().unwrap_or_default().into());
+    let entries =
+        files::entries(folder, &not_work).map_err(|cause| InputError::unreadable(folder, cause))?;
+    let is_named = |file: &&File| {
+        course
+            .exercises
+            .iter()
+            .any(|it| [file.name(), file.stem()].iter().any(|name| fold(name) == fold(&it.name)))
+    };
+    let named_only = || {
+        let inside = entries.iter().filter(is_named).map(|named| {
+            let files = files::list(named, &not_work)?.into_iter();
+            Ok(files
+                .map(|file| {
+                    if named.kind == Kind::Folder {
+                        File { path: named.path.join(&file.path), ..file }
+                    } else {
+                        file
+                    }
+                })
+                .collect())
+        });
+        inside.collect::<Result<Vec<Vec<File>>, String>>().map(|lists| lists.concat())
+    };
+    // The course's own folder, or a home folder, holds much that is not work.
+    let listed = match folder == course.root && course.exercises.len() > 1 {
+        true => named_only(),
+        false => files::list(&entry, &not_work).or_else(|cause| {
+            if entries.iter().any(|it| is_named(&it)) { named_only() } else { Err(cause) }
+        }),
+    };
+    let mut files = listed.map_err(|cause| {
+        InputError::new(folder, cause, "work in a folder that holds only your exercises")
+    })?;
+    files.retain(|file| file.kind != Kind::Archive);
+    let reader = Reader { course, not_work, is_single: true };
+    let mut submission = reader.submission(entry.student(), Enrolment::default(), &[]);
+    reader.locate(&mut submission, &entry, &files);
+    Ok(OwnWork { submission, files })
+}

@@ -1,0 +1,83 @@
+//! Why a case did not pass.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{boundary, end_of, printable, start_of};
+
+/// How much of each text a failure keeps.
+pub const EXCERPT_BYTES: usize = 600;
+/// A traceback's last frames take more room than the lines around a difference.
+const STDERR_BYTES: usize = 1200;
+
+/// Every text is a bounded excerpt, with control characters spelt out.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    pub reason: String,
+    /// Sentences on what lies behind it, where that can be told.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub explanation: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub printed: Option<Excerpt>,
+    /// The telling part of standard error, or the compiler's first errors.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// What a checker wrote for the instructor alone.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub judge_message: String,
+}
+
+/// Some lines of a text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// The number of the first, counted from 1.
+    pub first_line: usize,
+    /// The byte of `text` at which the difference starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub marked: Option<usize>,
+    pub text: String,
+}
+
+impl Excerpt {
+    pub fn start(text: &[u8]) -> Self {
+        Self { first_line: 1, marked: None, text: start_of(text, EXCERPT_BYTES) }
+    }
+
+    /// The lines around the byte at `at`; or, in a very long line, the bytes around it.
+    pub fn around(text: &[u8], at: usize) -> Self {
+        let at = boundary(text, at);
+        let earliest = boundary(text, at.saturating_sub(EXCERPT_BYTES / 3));
+        let line_starts =
+            memchr::memrchr_iter(b'\n', &text[earliest..at]).map(|end| earliest + end + 1);
+        let start = line_starts.chain((earliest == 0).then_some(0)).take(3).last();
+        let shown = start.unwrap_or_else(|| boundary(text, at.saturating_sub(40)));
+        let before =
+            format!("{}{}", if start.is_none() { "…" } else { "" }, printable(&text[shown..at]));
+        Self {
+            first_line: memchr::memchr_iter(b'\n', &text[..shown]).count() + 1,
+            marked: Some(before.len()),
+            text: before + &start_of(&text[at..], EXCERPT_BYTES * 2 / 3),
+        }
+    }
+}
+
+/// The end of standard error, less the JVM's remark on the options that the grader set. Java, Node
+/// and the sanitizers say what happened first and list calls after it, so then it is that part.
+pub fn stderr_excerpt(stderr: &[u8]) -> String {
+    let remark =
+        stderr.starts_with(b"Picked up JAVA_TOOL_OPTIONS").then(|| memchr::memchr(b'\n', stderr));
+    let stderr = stderr[remark.flatten().unwrap_or(0)..].trim_ascii();
+    let first_call = [&b"\n\tat "[..], b"\n    at ", b"\n    #0 "]
+        .iter()
+        .find_map(|sign| memchr::memmem::find(stderr, sign));
+    let end = first_call.map_or(stderr.len(), |call| {
+        memchr::memchr_iter(b'\n', &stderr[call..])
+            .nth(3)
+            .map_or(stderr.len(), |line_end| call + line_end)
+    });
+    end_of(&stderr[..end], STDERR_BYTES)
+}

@@ -1,0 +1,50 @@
+//! Short hashes by which the same wrong output is known again. Stored courses depend on them.
+
+use super::compare::normal_form;
+use super::{Failure, json};
+use crate::course::{Compare, Test};
+
+/// The fingerprint of printing nothing, which any number of faults share.
+pub const NO_OUTPUT: &str = "no-output";
+
+/// The fingerprint of a wrong output. A random one never repeats, so there it is that of the
+/// checker's complaint, less its numbers, letters and quotations.
+pub fn fingerprint(test: &Test, printed: &[u8], failure: &Failure) -> String {
+    if !test.random || printed.is_empty() {
+        return of_output(&test.compare, printed);
+    }
+    let unquoted = failure.reason.split(['"', '`']).step_by(2);
+    let words = unquoted.flat_map(|part| part.split(|letter: char| !letter.is_alphabetic()));
+    of_output(
+        &Compare::Lines,
+        words.filter(|word| word.chars().count() > 2).collect::<Vec<_>>().join(" ").as_bytes(),
+    )
+}
+
+/// Two outputs share it if they differ only in what the comparison ignores.
+fn of_output(compare: &Compare, printed: &[u8]) -> String {
+    let text = normal_form(compare, printed);
+    if text.is_empty() {
+        return NO_OUTPUT.into();
+    }
+    let mut hasher = blake3::Hasher::new();
+    let mut add = |piece: &[u8]| {
+        hasher.update(piece);
+    };
+    match compare {
+        Compare::Tokens | Compare::Tolerance(_) => {
+            text.split(u8::is_ascii_whitespace)
+                .filter(|token| !token.is_empty())
+                .flat_map(|token| [token, b" "])
+                .for_each(add);
+        }
+        Compare::Json => add(&json::canonical(&text).unwrap_or_else(|| text.to_vec())),
+        Compare::Unordered => {
+            let mut lines: Vec<&[u8]> = text.split_inclusive(|&byte| byte == b'\n').collect();
+            lines.sort_unstable();
+            lines.into_iter().for_each(add);
+        }
+        _ => add(&text),
+    }
+    hasher.finalize().to_hex()[..12].to_owned()
+}

@@ -1,0 +1,209 @@
+//! One failed case, for 80 columns: its input, and the expected output beside what was printed.
+
+use std::fmt::Write;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::terminal::{BAD, DIM, PLAIN, WIDTH, paint, wrapped};
+use crate::judge::{Excerpt, Failure};
+use crate::sentences::outputs::invisible;
+use crate::sentences::report as say;
+
+/// The room for a line's pointer and number.
+const GUTTER: usize = 8;
+
+/// How many lines of each text to show.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub margin: &'static str,
+    pub lines: usize,
+    /// Whether the reader may see what a checker wrote for the instructor.
+    pub is_instructors: bool,
+}
+
+/// All that follows a failure's reason.
+pub fn details(failure: &Failure, room: Room) -> String {
+    let width = WIDTH - room.margin.len() - GUTTER;
+    let mut rows: Vec<String> = Vec::new();
+    if let Some(input) = &failure.input {
+        rows.extend(alone(&say::input(), input, room.lines, width));
+    }
+    match (&failure.expected, &failure.printed) {
+        (Some(expected), Some(printed)) => {
+            rows.extend(compared(expected, printed, room.lines, width))
+        }
+        (Some(expected), None) => rows.extend(alone(&say::expected(), expected, room.lines, width)),
+        (None, Some(printed)) => rows.extend(alone(&say::printed(), printed, room.lines, width)),
+        (None, None) => {}
+    }
+    let for_instructor = if room.is_instructors { &*failure.judge_message } else { "" };
+    for (label, message) in
+        [(say::standard_error(), &*failure.stderr), (say::checker(), for_instructor)]
+    {
+        let lines: Vec<_> = message
+            .lines()
+            .flat_map(|line| {
+                textwrap::wrap(&line.replace('\t', "    "), width)
+                    .into_iter()
+                    .map(String::from)
+                    .collect::<Vec<_>>()
+            })
+            .collect();
+        rows.extend((!lines.is_empty()).then(|| paint(DIM, label)));
+        rows.extend(
+            lines[lines.len().saturating_sub(room.lines + 2)..]
+                .iter()
+                .map(|line| format!("{} {line}", gutter(None, false))),
+        );
+    }
+    let mut text: String =
+        failure.explanation.iter().map(|sentence| wrapped(room.margin, sentence)).collect();
+    for row in rows {
+        let _ = writeln!(text, "{}{}", room.margin, row.trim_end());
+    }
+    text
+}
+
+/// A line as it is shown, and where in it the difference is, in columns.
+struct Line {
+    number: Option<usize>,
+    text: String,
+    mark: Option<usize>,
+    is_remark: bool,
+}
+
+/// An excerpt's lines, with what cannot be seen made visible in the marked one.
+fn lines(excerpt: &Excerpt, most: usize) -> Vec<Line> {
+    let remark = |number, text, is_marked: bool| Line {
+        number,
+        text,
+        mark: is_marked.then_some(0),
+        is_remark: true,
+    };
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for (whole, number) in excerpt.text.split_inclusive('\n').zip(excerpt.first_line..) {
+        let line = whole.trim_end_matches('\n');
+        let marked =
+            excerpt.marked.and_then(|at| at.checked_sub(start)).filter(|at| *at <= line.len());
+        start += whole.len();
+        if line.is_empty() {
+            lines.push(remark(Some(number), say::empty_line(), marked.is_some()));
+            continue;
+        }
+        let spaced_end = line.trim_end_matches(' ').len();
+        let glyph = |(at, letter): (usize, char)| match letter {
+            '\t' => "→".to_owned(),
+            ' ' if at >= spaced_end => "·".to_owned(),
+            _ if letter == ' '
+                || invisible(letter).is_none()
+                || !(letter.is_whitespace() || letter.width().unwrap_or(0) == 0) =>
+            {
+                letter.into()
+            }
+            _ => format!("<U+{:04X}>", u32::from(letter)),
+        };
+        let shown = |end: usize| {
+            line.char_indices().take_while(|(at, _)| *at < end).map(glyph).collect::<String>()
+        };
+        lines.push(Line {
+            number: Some(number),
+            text: shown(line.len()),
+            mark: marked.map(|at| shown(at).width()),
+            is_remark: false,
+        });
+    }
+    if excerpt.marked.is_some() && lines.iter().all(|line| line.mark.is_none()) || lines.is_empty()
+    {
+        lines.push(remark(None, say::the_end(), true));
+    }
+    if lines.len() > most + 1 {
+        lines.truncate(most);
+        lines.push(remark(None, "…".into(), false));
+    }
+    lines
+}
+
+fn gutter(number: Option<usize>, is_marked: bool) -> String {
+    let pointer = if is_marked { paint(BAD, '>') } else { " ".into() };
+    format!(
+        "{pointer}{}",
+        paint(DIM, format!("{:>4} │", number.map(|number| number.to_string()).unwrap_or_default()))
+    )
+}
+
+/// Each line cut to `width` columns around the mark, padded to that, and followed by a caret.
+fn rows(lines: &[Line], width: usize) -> Vec<String> {
+    let mark = lines.iter().find_map(|line| line.mark).unwrap_or(0);
+    let skipped = if mark + 4 > width { mark - width / 2 } else { 0 };
+    let mut rows = Vec::new();
+    for line in lines {
+        let skipped = if line.is_remark { 0 } else { skipped };
+        let text = cut(&line.text, skipped, width);
+        let padding = " ".repeat(width.saturating_sub(text.width()));
+        rows.push(format!(
+            "{} {}{padding}",
+            gutter(line.number, line.mark.is_some()),
+            paint(if line.is_remark { DIM } else { PLAIN }, text)
+        ));
+        if let Some(column) = line.mark.map(|mark| mark - skipped) {
+            let caret = if line.is_remark { " " } else { "^" };
+            rows.push(format!(
+                "{} {}{}{}",
+                gutter(None, false),
+                " ".repeat(column),
+                paint(BAD, caret),
+                " ".repeat(width.saturating_sub(column + 1))
+            ));
+        }
+    }
+    rows
+}
+
+/// The columns of `text` from `skipped` on, with `…` at an end where there is more.
+fn cut(text: &str, skipped: usize, width: usize) -> String {
+    let is_too_long = text.width() > skipped + width;
+    let (first, last) =
+        (skipped + usize::from(skipped > 0), skipped + width - usize::from(is_too_long));
+    let (mut shown, mut column) = (String::from(if skipped > 0 { "…" } else { "" }), 0);
+    for letter in text.chars() {
+        let end = column + letter.width().unwrap_or(0);
+        match (column >= first, end > first && end <= last) {
+            (true, true) => shown.push(letter),
+            // Half of a wide letter.
+            (false, true) => shown.push(' '),
+            _ => {}
+        }
+        column = end;
+    }
+    shown + if is_too_long { "…" } else { "" }
+}
+
+fn alone(label: &str, excerpt: &Excerpt, most: usize, width: usize) -> Vec<String> {
+    [vec![paint(DIM, label)], rows(&lines(excerpt, most), width)].concat()
+}
+
+/// Side by side if the lines that differ fit, and otherwise one above the other.
+fn compared(expected: &Excerpt, printed: &Excerpt, most: usize, width: usize) -> Vec<String> {
+    let half = (width - GUTTER - 1) / 2;
+    let sides = [expected, printed].map(|excerpt| lines(excerpt, most));
+    let is_marked = sides.iter().flatten().any(|line| line.mark.is_some());
+    if sides
+        .iter()
+        .flatten()
+        .any(|line| (line.mark.is_some() || !is_marked) && line.text.width() >= half)
+    {
+        let fewer = most.div_ceil(2).max(3);
+        return [
+            alone(&say::expected(), expected, fewer, width),
+            alone(&say::printed(), printed, fewer, width),
+        ]
+        .concat();
+    }
+    let [left, right] = sides.map(|lines| rows(&lines, half));
+    let heading = paint(DIM, format!("{:1$} {2}", say::expected(), GUTTER + half, say::printed()));
+    let blank = " ".repeat(GUTTER + half);
+    let row = |place: usize| {
+        format!("{} {}", left.get(place).unwrap_or(&blank), right.get(place).map_or("", |row| row))
+    };
+    [heading].into_iter().chain((0..left.len().max(right.len())).map(row)).collect()
+}

@@ -1,0 +1,324 @@
+//! What `list`, `check` and `pack` show a student, in 80 columns.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::failure::Room;
+use super::submission::{exercise_heading, failure_report, test_lines};
+use super::terminal::{
+    ALERT, Align, BAD, BOLD, DIM, GOOD, MIXED, columns, indented, paint, points, wrapped,
+};
+use crate::grade::{ExerciseOutline, ExerciseResult};
+use crate::judge::{Failure, Verdict};
+use crate::sentences::{commands, report as say};
+use crate::student::{Checked, ExerciseCheck, FullCase, Listing, Packed};
+use crate::text::{list, one_line};
+
+const ROOM: Room = Room { margin: "  ", lines: 8, is_instructors: false };
+/// With more tests than this, those that pass give way, so that the report stays on one screen.
+const MOST_TESTS: usize = 12;
+
+pub fn check_report(checked: &Checked) -> String {
+    let mut text = String::new();
+    let exercises =
+        checked.result.exercises.iter().zip(&checked.course.exercises).zip(&checked.exercises);
+    for (place, ((exercise, outline), check)) in exercises.enumerate() {
+        text += if place > 0 { "\n" } else { "" };
+        let mut lines: Vec<_> = test_lines(exercise, outline, false)
+            .into_iter()
+            .zip(exercise.tests.iter().zip(&outline.tests))
+            .collect();
+        match checked.only_test {
+            Some(only) => lines = vec![lines.swap_remove(only)],
+            None => text += &exercise_heading(exercise, outline),
+        }
+        let all = lines.len();
+        lines.retain(|(_, (test, outline))| all <= MOST_TESTS || test.score < Some(outline.points));
+        text.extend(lines.iter().map(|(line, _)| format!("  {line}\n")));
+        text.extend(
+            (lines.len() < all).then(|| format!("  {}\n", say::others_pass(all - lines.len()))),
+        );
+        text += &advice(exercise, outline, check, checked);
+    }
+    for problem in &checked.result.problems {
+        let _ = write!(text, "\n{}", wrapped("", &say::could_not_judge(problem)));
+    }
+    if checked.exercises.len() > 1 {
+        let _ = writeln!(
+            text,
+            "\n{}",
+            paint(BOLD, say::total(&points(checked.result.raw_score), checked.course.scale))
+        );
+    }
+    text + &changed_protected(&checked.changed_protected)
+}
+
+fn advice(
+    exercise: &ExerciseResult,
+    outline: &ExerciseOutline,
+    check: &ExerciseCheck,
+    checked: &Checked,
+) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    parts.extend(
+        check
+            .mistakes
+            .iter()
+            .map(|hint| painted_lines(MIXED, &wrapped("  ", &say::known_mistake(&one_line(hint))))),
+    );
+    let is_only_bonus =
+        check.advice.shown.as_ref().is_some_and(|shown| outline.tests[shown.test].bonus)
+            && checked.only_test.is_none();
+    match &check.advice.shown {
+        _ if exercise.score.is_none() => {}
+        Some(_) if is_only_bonus && !check.fails_hidden => {
+            let bonus = check
+                .advice
+                .shown
+                .iter()
+                .map(|shown| format!("{}/{}", exercise.name, outline.tests[shown.test].name));
+            parts.push(format!(
+                "  {}\n{}",
+                paint(GOOD, say::all_but_bonus_pass()),
+                wrapped("  ", &say::see_why(&one_line(&list(bonus))))
+            ));
+        }
+        Some(shown) if !is_only_bonus => {
+            let test = &outline.tests[shown.test];
+            let case =
+                shown.case.as_ref().map(|case| format!("{}/{}/{case}", exercise.name, test.name));
+            let mut report = failure_report(
+                &case.clone().unwrap_or_else(say::smallest_input),
+                shown.verdict,
+                &shown.failure,
+                ROOM,
+            );
+            if shown.verdict != Verdict::BuildFailed {
+                // A generated input fails for the same reason as the first test that does.
+                let first_failed = exercise
+                    .tests
+                    .iter()
+                    .zip(&outline.tests)
+                    .find(|(test, _)| test.first_failure().is_some());
+                let hint = if case.is_some() {
+                    test
+                } else {
+                    first_failed.map_or(test, |(_, outline)| outline)
+                }
+                .hint
+                .as_ref();
+                report.extend(
+                    hint.filter(|_| check.mistakes.is_empty())
+                        .map(|hint| wrapped("  ", &say::hint(&one_line(hint)))),
+                );
+                report += &by_hand(check.advice.by_hand.as_deref());
+                report.extend(
+                    case.filter(|_| report.contains('…'))
+                        .map(|case| format!("  {}\n", say::see_in_full(&one_line(&case)))),
+                );
+            }
+            parts.push(report);
+        }
+        _ if check.fails_hidden => parts.push(wrapped("  ", &say::only_hidden_fail())),
+        _ if checked.only_test.is_none()
+            && exercise.tests.iter().all(|test| test.first_failure().is_none()) =>
+        {
+            let is_full = exercise
+                .tests
+                .iter()
+                .zip(&outline.tests)
+                .all(|(test, outline)| test.score >= Some(outline.points));
+            parts.push(format!(
+                "  {}\n",
+                paint(GOOD, if is_full { say::all_pass() } else { say::all_but_bonus_pass() })
+            ));
+        }
+        _ => {}
+    }
+    let changes = [
+        (&check.progress.fixed, say::fixed as fn(&str) -> String, GOOD),
+        (&check.progress.broke, say::broke, BAD),
+    ];
+    let changes = changes.into_iter().filter(|(tests, ..)| !tests.is_empty()).map(
+        |(tests, sentence, style)| {
+            let named = tests.iter().map(|(test, cases)| match &cases[..] {
+                [only] => format!("{test}/{only}"),
+                _ => say::some_of(test, cases.len()),
+            });
+            painted_lines(style, &wrapped("  ", &one_line(&sentence(&list(named)))))
+        },
+    );
+    parts.push(changes.collect());
+    parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}")).collect()
+}
+
+fn painted_lines(style: anstyle::Style, text: &str) -> String {
+    text.lines().map(|line| paint(style, line) + "\n").collect()
+}
+
+/// The command, broken where a shell allows it, so that it can be pasted as it stands.
+fn by_hand(command: Option<&str>) -> String {
+    let Some(command) = command.map(one_line) else { return String::new() };
+    let mut lines = vec![String::new()];
+    let mut is_quoted = false;
+    for word in command.split_inclusive(' ') {
+        match lines
+            .last_mut()
+            .filter(|line| is_quoted || line.is_empty() || line.len() + word.len() < 72)
+        {
+            Some(line) => line.push_str(word),
+            None => lines.push(word.to_owned()),
+        }
+        is_quoted ^= word.replace("\\'", "").matches('\'').count() % 2 == 1;
+    }
+    format!("  {}\n    {}\n", paint(DIM, say::run_by_hand()), lines.join("\\\n      "))
+}
+
+fn changed_protected(files: &[PathBuf]) -> String {
+    let sentence = commands::changed_protected(&list(files.iter().map(|file| file.display())));
+    if files.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}", painted_lines(ALERT, &wrapped("", &sentence)))
+    }
+}
+
+pub fn case_report(case: &FullCase) -> String {
+    let mut text = String::new();
+    let parts = [
+        (say::input(), Some(&case.input)),
+        (say::expected(), case.expected.as_ref()),
+        (say::printed(), Some(&case.printed)),
+        (say::standard_error(), Some(&case.stderr)),
+    ];
+    for (label, part) in parts
+        .iter()
+        .filter_map(|(label, part)| Some((label, part.filter(|part| !part.is_empty())?)))
+    {
+        let _ = writeln!(text, "  {}", paint(DIM, label));
+        text.extend(part.lines().zip(1..).map(|(line, number): (_, u32)| {
+            format!("  {} {line}\n", paint(DIM, format!("{number:>5} │")))
+        }));
+    }
+    text += if text.is_empty() { "" } else { "\n" };
+    match &case.failure {
+        None => text += &format!("  {}\n", paint(GOOD, say::case_passes(&one_line(&case.name)))),
+        Some(failure) if case.verdict == Verdict::BuildFailed => {
+            text += &failure_report(&case.name, case.verdict, failure, ROOM)
+        }
+        Some(failure) => {
+            let is_marked = |excerpt: &crate::judge::Excerpt| excerpt.marked.is_some();
+            let (expected, printed) = (
+                failure.expected.clone().filter(is_marked),
+                failure.printed.clone().filter(is_marked),
+            );
+            let rest = Failure {
+                input: None,
+                stderr: String::new(),
+                expected,
+                printed,
+                ..failure.clone()
+            };
+            text += &failure_report(&case.name, case.verdict, &rest, Room { lines: 3, ..ROOM });
+        }
+    }
+    text + &by_hand(case.by_hand.as_deref())
+}
+
+pub fn list_report(listing: &Listing) -> String {
+    let has_deadlines =
+        listing.exercises.iter().any(|it| !it.upcoming.is_empty() || it.passed.is_some());
+    let header = [commands::exercise(), commands::points(), commands::progress()]
+        .into_iter()
+        .chain(has_deadlines.then(commands::next_deadline));
+    let mut rows = vec![header.map(|cell| paint(BOLD, cell)).collect()];
+    for exercise in &listing.exercises {
+        let progress = match (exercise.is_started, exercise.last_score) {
+            (false, _) => paint(DIM, commands::not_started()),
+            (true, None) => commands::not_checked(),
+            (true, Some(score)) => paint(
+                if score >= exercise.points { GOOD } else { MIXED },
+                commands::last_check(score),
+            ),
+        };
+        let upcoming = exercise.upcoming.iter().map(|(date, group)| {
+            one_line(&format!("{date} {}", group.as_deref().unwrap_or_default()))
+        });
+        let mut deadlines =
+            upcoming.chain(exercise.passed.as_deref().map(commands::deadline_passed));
+        rows.push(vec![
+            one_line(&exercise.name),
+            format!("{:.2}", exercise.points),
+            progress,
+            deadlines.next().unwrap_or_default(),
+        ]);
+        rows.extend(
+            deadlines.map(|later| vec![String::new(), String::new(), String::new(), later]),
+        );
+    }
+    let table = columns(&rows, &[Align::Left, Align::Right, Align::Left, Align::Left]).join("\n");
+    let zone = listing.timezone.as_deref().filter(|_| has_deadlines).map(commands::in_zone);
+    let next = listing
+        .exercises
+        .iter()
+        .find(|it| !it.is_started)
+        .map(|it| commands::how_to_start(&one_line(&it.name)));
+    let remarks: String =
+        zone.into_iter().chain(next).map(|remark| format!("\n{remark}")).collect();
+    format!(
+        "{}\n\n{table}\n{remarks}{}",
+        paint(BOLD, one_line(&listing.title)),
+        if remarks.is_empty() { "" } else { "\n" }
+    )
+}
+
+pub fn pack_report(packed: &Packed) -> String {
+    let (path, files, bytes, results) = match packed {
+        Packed::Done { path, files, bytes, results } => (path, files, bytes, results),
+        Packed::ChangedProtected(files) => {
+            return format!("{}{}\n", changed_protected(files).trim_start(), commands::not_packed());
+        }
+    };
+    let mut text = commands::packed(&path.to_string_lossy(), *files, bytes.div_ceil(1024)) + "\n\n";
+    for submission in &results.submissions {
+        let rows = submission.exercises.iter().zip(&results.course.exercises).map(
+            |(exercise, outline)| {
+                let first = exercise
+                    .tests
+                    .iter()
+                    .flat_map(|test| &test.cases)
+                    .next()
+                    .map(|case| case.verdict);
+                let remark = first
+                    .filter(|verdict| *verdict >= Verdict::BuildFailed)
+                    .map(|verdict| verdict.to_string());
+                vec![
+                    one_line(&exercise.name),
+                    points(exercise.score),
+                    say::of(outline.points),
+                    remark.unwrap_or_default(),
+                ]
+            },
+        );
+        text += &indented(
+            "  ",
+            &columns(
+                &rows.collect::<Vec<_>>(),
+                &[Align::Left, Align::Right, Align::Left, Align::Left],
+            )
+            .join("\n"),
+        );
+        text.extend(
+            submission
+                .problems
+                .iter()
+                .map(|problem| format!("\n{}", wrapped("", &say::could_not_judge(problem)))),
+        );
+        let score = submission
+            .score
+            .map(|score| commands::archive_score(&points(Some(score)), results.course.scale));
+        let _ =
+            writeln!(text, "\n{}", paint(BOLD, score.unwrap_or_else(commands::archive_not_graded)));
+    }
+    text
+}

@@ -1,0 +1,41 @@
+//! The words of a report on one submission.
+
+sentences! {
+    points_of(points: &str, most: f64) = "{points} of {most:.2}";
+    of(most: f64) = "of {most:.2}";
+    passed(passed: usize, cases: usize) = "{passed}/{cases} passed";
+    hidden() = "hidden";
+    bonus() = "bonus";
+    no_program() = "missing: no program was handed in";
+    nothing_handed_in() = "nothing handed in";
+    not_graded() = "not graded";
+    tests_earned(points: &str) = "The tests earned {points}.";
+    late(exercise: &str, days: u32, percent: f64) = "Days late for {exercise}: {days}, which costs {percent}%.";
+    due(date: &str) = "It was due {date}.";
+    adjusted(by: &str) = "Adjusted on the roster: {by}";
+    note(text: &str) = "Note: {text}";
+
+    input() = "input";
+    expected() = "expected";
+    printed() = "printed";
+    standard_error() = "standard error";
+    checker() = "checker";
+    the_end() = "(the end)";
+    empty_line() = "(empty line)";
+    hint(text: &str) = "Hint: {text}";
+    known_mistake(hint: &str) = "This looks like a known mistake. {hint}";
+    smallest_input() = "the smallest failing input found";
+    case_passes(case: &str) = "{case} passes.";
+    run_by_hand() = "To run this case by hand:";
+    see_in_full(case: &str) = "To see all of it: gradekit check {case}";
+    only_hidden_fail() = "Only hidden tests fail. Their cases are not shown: read the statement again.";
+    could_not_judge(cause: &str) = "Your work could not be judged: {cause}";
+    fixed(cases: &str) = "Fixed since the last check: {cases}.";
+    broke(cases: &str) = "Broke since the last check: {cases}.";
+    some_of(test: &str, cases: usize) = "{cases} cases of {test}";
+    others_pass(tests: usize) = "● {tests} more tests pass";
+    see_why(test: &str) = "To see why: gradekit check {test}";
+    all_pass() = "Every test passes.";
+    all_but_bonus_pass() = "Every test passes but the bonus.";
+    total(points: &str, most: f64) = "Total: {points} of {most:.2}";
+}

@@ -1,0 +1,192 @@
+//! Picks the one failure that will help most, and says how to run it by hand.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Desk, Refusal, smallest};
+use crate::build::Build;
+use crate::course::{Case, Exercise, INPUT, Test};
+use crate::grade::{Bench, CaseRecord, Context, ExerciseRecord, read_case};
+use crate::intake::Work;
+use crate::judge::{Failure, Verdict};
+use crate::sandbox::Fault;
+use crate::sentences::commands as say;
+use crate::text::{file_name, shell_word};
+
+/// The folder, among the student's files, that holds the input of the case on show.
+const INPUTS_FOLDER: &str = ".gradekit";
+
+#[derive(Debug, Default)]
+pub struct Advice {
+    pub shown: Option<Shown>,
+    pub by_hand: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Shown {
+    /// The test's place in the exercise.
+    pub test: usize,
+    /// `None` for an input that was generated to be small.
+    pub case: Option<String>,
+    pub verdict: Verdict,
+    pub failure: Failure,
+}
+
+/// What takes a build or a search to find out.
+#[derive(Serialize, Deserialize)]
+struct Found {
+    command: Option<String>,
+    smaller: Option<(Shown, Vec<u8>)>,
+}
+
+/// The smallest failure of the first open test that fails. Courses go from first steps to edge
+/// cases, and a bonus comes last.
+fn most_useful<'a>(
+    exercise: &'a Exercise,
+    record: &'a ExerciseRecord,
+    only_test: Option<usize>,
+) -> Option<(usize, &'a Case, &'a CaseRecord)> {
+    let tests = exercise
+        .tests
+        .iter()
+        .zip(&record.tests)
+        .enumerate()
+        .filter(|(place, _)| only_test.is_none_or(|only| only == *place));
+    let failures = tests.flat_map(|(place, (test, records))| {
+        test.cases.iter().zip(records).map(move |(case, record)| (place, test, case, record))
+    });
+    let may_show = |(_, test, _, record): &(usize, &Test, &Case, &CaseRecord)| {
+        record.failure.is_some()
+            && record.verdict != Verdict::GraderError
+            && (!test.hidden || record.verdict == Verdict::BuildFailed)
+    };
+    let size = |case: &Case| {
+        case.input.as_ref().and_then(|input| fs::metadata(input).ok()).map_or(0, |file| file.len())
+    };
+    let best = failures
+        .filter(may_show)
+        .min_by_key(|(place, test, case, _)| (test.bonus, *place, size(case)));
+    best.map(|(place, _, case, record)| (place, case, record))
+}
+
+pub fn advise(
+    desk: &Desk,
+    context: &Context,
+    exercise: &Exercise,
+    work: &Work,
+    record: &ExerciseRecord,
+    only_test: Option<usize>,
+) -> Result<Advice, Refusal> {
+    let Some((place, case, failed)) = most_useful(exercise, record, only_test) else {
+        return Ok(Advice::default());
+    };
+    let test = &exercise.tests[place];
+    let failure = Failure {
+        judge_message: String::new(),
+        ..failed.failure.as_deref().cloned().unwrap_or_default()
+    };
+    let shown =
+        Shown { test: place, case: Some(case.name.clone()), verdict: failed.verdict, failure };
+    if failed.verdict == Verdict::BuildFailed {
+        return Ok(Advice { shown: Some(shown), by_hand: None });
+    }
+    let (input, _) = read_case(test, case)?;
+    let key = format!("{} {place} {only_test:?}", record.key);
+    let Found { command, smaller } =
+        desk.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
+            let mut bench = Bench::new(&desk.grader.host);
+            let build = record
+                .build
+                .clone()
+                .map_or_else(|| build(context, exercise, work, &mut bench), Ok)?;
+            // A program that hangs would use up the search on its first try.
+            let is_worth_it = matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
+                && only_test.is_none()
+                && !test.bonus
+                && !test.random;
+            let smaller = is_worth_it.then(|| {
+                smallest::search(
+                    &desk.grader,
+                    context,
+                    exercise,
+                    place,
+                    &build,
+                    input.len(),
+                    &mut bench,
+                )
+            });
+            Ok::<_, Refusal>(Found {
+                command: build.by_hand(&test.entry),
+                smaller: smaller.flatten(),
+            })
+        })?;
+    let (shown, input, args) =
+        smaller.map_or((shown, input, &case.args[..]), |(shown, input)| (shown, input, &[]));
+    let by_hand = command.and_then(|command| {
+        by_hand(desk, exercise, work, &command, &exercise.tests[shown.test], args, &input)
+    });
+    Ok(Advice { shown: Some(shown), by_hand })
+}
+
+pub fn build(
+    context: &Context,
+    exercise: &Exercise,
+    work: &Work,
+    bench: &mut Bench,
+) -> Result<Arc<Build>, Refusal> {
+    let plan = match work {
+        Work::Found(sources) => context.builder.plan(sources, exercise)?,
+        Work::Unclear(reason) => return Err(Fault(reason.clone()).into()),
+        Work::Missing => None,
+    };
+    let plan = plan.ok_or_else(|| Refusal::Said(say::not_started_here(&exercise.name)))?;
+    Ok(Arc::new(context.builder.build(&plan, &mut bench.student)?))
+}
+
+/// Saves the input among the student's files, and gives the line that runs `command` on it.
+pub fn by_hand(
+    desk: &Desk,
+    exercise: &Exercise,
+    work: &Work,
+    command: &str,
+    test: &Test,
+    own_args: &[String],
+    input: &[u8],
+) -> Option<String> {
+    let Work::Found(sources) = work else { return None };
+    let saved = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + ".in");
+    let from_work = Path::new(&"../".repeat(sources.folder.components().count()))
+        .join(&saved)
+        .display()
+        .to_string();
+    let args = test
+        .args
+        .iter()
+        .chain(own_args)
+        .map(|arg| format!(" {}", shell_word(&arg.replace(INPUT, &from_work))));
+    let mut line = format!("{command}{}", args.collect::<String>());
+    if own_args.is_empty() && (test.passes_a_path() || !input.is_empty()) {
+        save(&desk.folder.join(saved), input).ok()?;
+        line.extend((!test.passes_a_path()).then(|| format!(" < {}", shell_word(&from_work))));
+    }
+    Some(match sources.folder.as_os_str().is_empty() {
+        true => line,
+        false => format!("(cd {} && {line})", shell_word(&sources.folder.to_string_lossy())),
+    })
+}
+
+fn save(path: &Path, input: &[u8]) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    if fs::create_dir(folder).is_ok() {
+        fs::write(folder.join(".gitignore"), "*\n")?;
+    }
+    if fs::read(path).is_ok_and(|old| old == input) {
+        return Ok(());
+    }
+    let _ = fs::remove_file(path);
+    fs::File::create_new(path)?.write_all(input)
+}

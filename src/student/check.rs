@@ -1,0 +1,206 @@
+//! Checks a student's work with the grader's own code, and gathers what will help them most.
+
+use std::path::PathBuf;
+
+use super::advice::{Advice, advise};
+use super::history::{self, Progress};
+use super::target::{Target, find};
+use super::{Desk, Refusal, diagnosis};
+use crate::course::{Course, Fingerprints};
+use crate::exact::{Exact, whole};
+use crate::grade::{
+    Bench, Cache, CacheKey, Context, CourseOutline, Grader, OnEvent, Scorer, Store, Subject,
+    SubmissionResult, Suite, Task,
+};
+use crate::intake::{Class, Submission};
+use crate::judge::{Failure, Verdict};
+use crate::sandbox::Fault;
+use crate::sentences::commands as say;
+use crate::text::start_of;
+
+/// The most of each text that a case is shown with in full.
+const FULL_BYTES: usize = 64 << 10;
+
+#[derive(Debug)]
+pub struct Checked {
+    /// Only the exercises that were checked, with their share of the scale.
+    pub course: CourseOutline,
+    /// With nothing of hidden cases.
+    pub result: SubmissionResult,
+    pub exercises: Vec<ExerciseCheck>,
+    /// The one test that was asked for. The others were not run.
+    pub only_test: Option<usize>,
+    pub changed_protected: Vec<PathBuf>,
+    /// Every case that is not a bonus passed, or every case of the one test.
+    pub has_passed: bool,
+}
+
+#[derive(Debug)]
+pub struct ExerciseCheck {
+    /// The hints of the known mistakes that the work looks like.
+    pub mistakes: Vec<String>,
+    pub advice: Advice,
+    pub progress: Progress,
+    /// Whether a hidden test that is not a bonus lost points.
+    pub fails_hidden: bool,
+}
+
+/// Keeps only these exercises and their work, with the points that they have in the whole course.
+fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
+    let weight =
+        |course: &Course| course.exercises.iter().map(|exercise| &exercise.weight).sum::<Exact>();
+    let all = weight(course);
+    for place in (0..course.exercises.len()).rev().filter(|place| !kept.contains(place)) {
+        course.set_aside.push(course.exercises.remove(place));
+        submission.works.remove(place);
+    }
+    course.scale = &course.scale * weight(course) / all;
+    if course.scale == whole(0) {
+        course.exercises.iter_mut().for_each(|exercise| exercise.weight = whole(1));
+    }
+}
+
+/// The suite and the submission, narrowed to the target or else to what has been started.
+fn ready(desk: &Desk, target: Option<Target>) -> Result<(Suite, Submission), Refusal> {
+    let work = desk.work()?;
+    let mut kept = desk.started(&work);
+    match target {
+        Some(Target { exercise, .. }) if kept.contains(&exercise) => kept = vec![exercise],
+        Some(Target { exercise, .. }) => {
+            return Err(Refusal::Said(say::not_started_here(&desk.course.exercises[exercise].name)));
+        }
+        None if kept.is_empty() => return Err(desk.nothing_started()),
+        None => {}
+    }
+    let (mut course, mut submission) = (desk.course.clone(), work.submission);
+    narrow(&mut course, &mut submission, &kept);
+    Ok((desk.grader.prepare(course)?, submission))
+}
+
+/// The stored results of earlier checks, which `grade` would never accept.
+fn open_store(grader: &Grader) -> Result<(Store, Option<crate::sandbox::Folder>), Refusal> {
+    let spare = grader
+        .memo
+        .folder()
+        .is_none()
+        .then(|| grader.host.workspace.folder())
+        .transpose()
+        .map_err(Fault::from)?;
+    let folder = grader.memo.folder().or(spare.as_ref().map(|folder| folder.path()));
+    Ok((Store::open(folder.unwrap_or(grader.host.workspace.path()))?, spare))
+}
+
+pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<Checked, Refusal> {
+    let grader = &desk.grader;
+    let (store, _spare) = open_store(grader)?;
+    let (suite, submission) = ready(desk, target)?;
+    let only_test = target.and_then(|target| target.test);
+    let cache = Cache { store: &store, key: Some(CacheKey::for_check()), is_fresh: false };
+    let subject = |work| Subject::Work { student: "", work, cache: &cache };
+    let tasks: Vec<Task> = (submission.works.iter().enumerate())
+        .map(|(exercise, work)| Task { exercise, only_test, subject: subject(work) })
+        .collect();
+    let context =
+        Context { builder: &grader.builder(&suite.course), suite: &suite, keeps_builds: true };
+    let records = grader.run_tasks(&context, &tasks, on_event)?;
+
+    let fingerprints = Fingerprints::read(&suite.course);
+    let (mut exercises, mut has_passed) = (Vec::new(), true);
+    for ((exercise, record), work) in
+        suite.course.exercises.iter().zip(&records).zip(&submission.works)
+    {
+        let counts = |test: &crate::course::Test| {
+            only_test.map_or(!test.bonus, |only| test.name == exercise.tests[only].name)
+        };
+        let failed = || {
+            record
+                .cases(exercise)
+                .filter(|(test, _, record)| counts(test) && record.verdict != Verdict::Pass)
+        };
+        has_passed &= failed().next().is_none();
+        exercises.push(ExerciseCheck {
+            mistakes: diagnosis::hints(&suite.course, exercise, record, &fingerprints),
+            advice: advise(desk, &context, exercise, work, record, only_test)?,
+            progress: history::compare_and_store(&grader.memo, exercise, record, only_test),
+            fails_hidden: failed().any(|(test, ..)| test.hidden),
+        });
+    }
+    let class = Class { is_single: true, submissions: vec![submission], notes: Vec::new() };
+    let scorer = Scorer::new(&suite.course, &class);
+    let mut result = scorer.score(
+        &class.submissions[0],
+        records.into_iter().map(|record| (record, String::new())).collect(),
+    );
+    let course = scorer.outline();
+    result.keep_for_the_student(&course);
+    for exercise in result.exercises.iter().filter(|_| only_test.is_none()) {
+        history::store_score(&grader.memo, &exercise.name, exercise.score);
+    }
+    let changed_protected = desk.changed_protected();
+    Ok(Checked {
+        course,
+        result,
+        exercises,
+        only_test,
+        has_passed: has_passed && changed_protected.is_empty(),
+        changed_protected,
+    })
+}
+
+/// One case, with all that went in and came out.
+#[derive(Debug, serde::Serialize)]
+pub struct FullCase {
+    pub name: String,
+    pub verdict: Verdict,
+    pub failure: Option<Failure>,
+    pub input: String,
+    pub expected: Option<String>,
+    pub printed: String,
+    pub stderr: String,
+    pub by_hand: Option<String>,
+}
+
+pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, Refusal> {
+    let _store = open_store(&desk.grader)?;
+    let (suite, submission) = ready(desk, Some(target))?;
+    let exercise = &suite.course.exercises[0];
+    let test = &exercise.tests[target.test.unwrap_or_default()];
+    let case =
+        &test.cases[find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?];
+    let context =
+        Context { builder: &desk.grader.builder(&suite.course), suite: &suite, keeps_builds: true };
+    let mut bench = Bench::new(&desk.grader.host);
+    let build = super::advice::build(&context, exercise, &submission.works[0], &mut bench)?;
+    let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
+    let full = |bytes: &[u8]| start_of(bytes, FULL_BYTES);
+    let (record, tried) = match build.program(&test.entry) {
+        Ok(program) => bench
+            .try_case(program, test, case, &context)
+            .map(|tried| (tried.record.clone(), Some(tried)))?,
+        Err(failure) => (failure.into(), None),
+    };
+    let text = |part: fn(&crate::grade::Tried) -> &[u8]| {
+        tried.as_ref().map(|tried| full(part(tried))).unwrap_or_default()
+    };
+    let by_hand = tried.as_ref().and_then(|tried| {
+        super::advice::by_hand(
+            desk,
+            exercise,
+            &submission.works[0],
+            &build.by_hand(&test.entry)?,
+            test,
+            &case.args,
+            &tried.input,
+        )
+    });
+    Ok(FullCase {
+        name,
+        verdict: record.verdict,
+        failure: record.failure.map(|failure| Failure { judge_message: String::new(), ..*failure }),
+        input: text(|tried| &tried.input),
+        expected: tried.as_ref().and_then(|tried| tried.answer.as_deref()).map(full),
+        printed: text(|tried| &tried.outcome.stdout),
+        stderr: text(|tried| &tried.outcome.stderr),
+        by_hand,
+    })
+}

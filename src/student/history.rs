@@ -1,0 +1,54 @@
+//! What the last check found, to say what has been fixed and what broke.
+
+use std::collections::BTreeMap;
+
+use crate::course::Exercise;
+use crate::grade::ExerciseRecord;
+use crate::judge::Verdict;
+use crate::memo::Memo;
+
+/// Each is a test's name with the names of some of its cases.
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub fixed: Vec<(String, Vec<String>)>,
+    pub broke: Vec<(String, Vec<String>)>,
+}
+
+/// A run that did not build is passed over, so that a typo does not "break" and "fix" everything.
+pub fn compare_and_store(
+    memo: &Memo,
+    exercise: &Exercise,
+    record: &ExerciseRecord,
+    only_test: Option<usize>,
+) -> Progress {
+    let name = format!("passed-{}", exercise.name);
+    let mut passed: BTreeMap<String, bool> = memo.get(&name, "").unwrap_or_default();
+    let (mut progress, before) = (Progress::default(), passed.clone());
+    let is_asked = |name: &str| only_test.is_none_or(|only| exercise.tests[only].name == name);
+    for (test, case, record) in record.cases(exercise).filter(|(test, _, record)| {
+        !test.hidden && is_asked(&test.name) && record.verdict < Verdict::BuildFailed
+    }) {
+        let passes = record.verdict == Verdict::Pass;
+        if passed.insert(format!("{}/{}", test.name, case.name), passes) == Some(!passes) {
+            let changes = if passes { &mut progress.fixed } else { &mut progress.broke };
+            match changes.last_mut().filter(|(name, _)| *name == test.name) {
+                Some((_, cases)) => cases.push(case.name.clone()),
+                None => changes.push((test.name.clone(), vec![case.name.clone()])),
+            }
+        }
+    }
+    if passed != before {
+        memo.put(&name, "", &passed);
+    }
+    progress
+}
+
+pub fn store_score(memo: &Memo, exercise: &str, score: Option<f64>) {
+    if score.is_some() && score != last_score(memo, exercise) {
+        memo.put(&format!("score-{exercise}"), "", &score);
+    }
+}
+
+pub fn last_score(memo: &Memo, exercise: &str) -> Option<f64> {
+    memo.get(&format!("score-{exercise}"), "")
+}

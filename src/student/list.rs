@@ -1,0 +1,60 @@
+//! The exercises, how far each has got, and when it is due.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::{Desk, Refusal, history};
+use crate::course::Moment;
+use crate::exact::{Exact, round};
+
+#[derive(Debug)]
+pub struct Listing {
+    pub title: String,
+    pub timezone: Option<String>,
+    pub exercises: Vec<Listed>,
+}
+
+#[derive(Debug)]
+pub struct Listed {
+    pub name: String,
+    pub points: f64,
+    pub is_started: bool,
+    pub last_score: Option<f64>,
+    /// The deadlines still to come, the next first, each with its group if there are groups.
+    pub upcoming: Vec<(String, Option<String>)>,
+    /// The last deadline, if all have gone by.
+    pub passed: Option<String>,
+}
+
+pub fn list(desk: &Desk, now: Timestamp) -> Result<Listing, Refusal> {
+    let course = &desk.course;
+    // A folder that cannot be read as work, such as a home folder, has simply started nothing.
+    let started = desk.work().map(|work| desk.started(&work)).unwrap_or_default();
+    let total: Exact = course.exercises.iter().map(|exercise| &exercise.weight).sum();
+    // With no zone given, a deadline is not called past until it is past everywhere.
+    let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::fixed(jiff::tz::offset(-12)));
+    let end = |moment: &Moment| moment.readings(&zone).last().map(|(_, last)| *last);
+    let shown = |moment: &Moment| moment.to_string().replace('T', " ");
+    let exercises = course.exercises.iter().enumerate().map(|(place, exercise)| {
+        let mut deadlines = course.deadlines.of_each_group(&exercise.name);
+        deadlines.sort_by_key(|(_, moment)| end(moment));
+        let upcoming = deadlines.iter().filter(|(_, moment)| end(moment) >= Some(now));
+        let upcoming: Vec<_> =
+            upcoming.map(|(group, moment)| (shown(moment), group.map(String::from))).collect();
+        let points = &course.scale * &exercise.weight / &total;
+        Listed {
+            name: exercise.name.clone(),
+            points: round(&points, &points),
+            is_started: started.contains(&place),
+            last_score: history::last_score(&desk.grader.memo, &exercise.name),
+            passed: deadlines
+                .last()
+                .filter(|_| upcoming.is_empty())
+                .map(|(_, moment)| shown(moment)),
+            upcoming,
+        }
+    });
+    let timezone =
+        course.deadlines.timezone.as_ref().and_then(TimeZone::iana_name).map(String::from);
+    Ok(Listing { title: course.title.clone(), timezone, exercises: exercises.collect() })
+}

@@ -1,0 +1,71 @@
+//! The student's loop: see what there is, start it, check it and hand it in.
+
+mod advice;
+mod check;
+mod diagnosis;
+mod history;
+mod list;
+mod pack;
+mod smallest;
+mod start;
+mod target;
+
+use std::path::PathBuf;
+
+pub use self::advice::{Advice, Shown};
+pub use self::check::{Checked, ExerciseCheck, FullCase, check, check_case};
+pub use self::history::Progress;
+pub use self::list::{Listed, Listing, list};
+pub use self::pack::{Packed, pack};
+pub use self::start::{Started, start};
+pub use self::target::Target;
+use crate::course::Course;
+use crate::grade::Grader;
+use crate::input::InputError;
+use crate::intake::{OwnWork, Work, own_work};
+use crate::sandbox::Fault;
+use crate::sentences::commands as say;
+
+/// Why a command could not do what was asked, with the next step.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    Said(String),
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+/// Where a student is working, and on which course.
+pub struct Desk {
+    pub grader: Grader,
+    pub course: Course,
+    /// Absolute.
+    pub folder: PathBuf,
+}
+
+impl Desk {
+    pub fn work(&self) -> Result<OwnWork, InputError> {
+        own_work(&self.folder, &self.course)
+    }
+
+    /// The places of the exercises that have been started.
+    fn started(&self, work: &OwnWork) -> Vec<usize> {
+        let works =
+            work.submission.works.iter().enumerate().filter(|_| !work.submission.matches_nothing);
+        works.filter(|(_, work)| !matches!(work, Work::Missing)).map(|(place, _)| place).collect()
+    }
+
+    fn nothing_started(&self) -> Refusal {
+        Refusal::Said(say::nothing_started(&self.course.exercises[0].name))
+    }
+
+    /// The instructor's files that were changed, where the lab is both course and submission.
+    fn changed_protected(&self) -> Vec<PathBuf> {
+        let labs = self.course.exercises.iter().filter_map(|exercise| exercise.protected.as_ref());
+        labs.filter(|lab| self.folder == lab.root())
+            .flat_map(|lab| lab.changed_in_place())
+            .collect()
+    }
+}

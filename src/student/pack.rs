@@ -1,0 +1,142 @@
+//! Writes the archive to hand in, and grades what comes back out of it.
+
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::{Desk, Refusal};
+use crate::grade::{Cache, OnEvent, Results, Store};
+use crate::intake::{self, File, Kind};
+use crate::sandbox::Fault;
+use crate::sentences::commands as say;
+use crate::text::{fold, list};
+
+/// The comment by which an archive is known for ours to replace.
+const COMMENT: &str = "Packed by gradekit";
+
+#[derive(Debug)]
+pub enum Packed {
+    Done {
+        path: PathBuf,
+        files: usize,
+        bytes: u64,
+        results: Box<Results>,
+    },
+    /// Nothing was written, because these files of the instructor's were changed.
+    ChangedProtected(Vec<PathBuf>),
+}
+
+pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed, Refusal> {
+    let lab = desk.course.exercises.iter().find(|exercise| exercise.protected.is_some());
+    let name = name
+        .or(lab.is_none().then_some("submission"))
+        .ok_or_else(|| Refusal::Said(say::lab_needs_a_name()))?;
+    if name.is_empty()
+        || name.starts_with(['.', '-'])
+        || !name.chars().all(|letter| letter.is_alphanumeric() || "._-@".contains(letter))
+    {
+        return Err(Refusal::Said(say::bad_name(name)));
+    }
+    let changed = desk.changed_protected();
+    if !changed.is_empty() {
+        return Ok(Packed::ChangedProtected(changed));
+    }
+    let work = desk.work()?;
+    if desk.started(&work).is_empty() {
+        return Err(desk.nothing_started());
+    }
+    let own_name = desk.folder.file_name().unwrap_or_default().to_string_lossy();
+    let is_an_exercise =
+        desk.course.exercises.iter().any(|exercise| fold(&exercise.name) == fold(&own_name));
+    let (inside, mut files) = match lab {
+        // That course takes the whole lab, its own files included.
+        Some(lab) if desk.folder == desk.course.root => {
+            (&*lab.name, File::list(&desk.folder).map_err(Fault)?)
+        }
+        _ => (if is_an_exercise { &*own_name } else { "" }, work.files),
+    };
+    let has_sources = files.iter().any(|file| file.rank() == 0);
+    let is_built = |kind| kind == Kind::Product || (has_sources && kind == Kind::Executable);
+    files.retain(|file| !is_built(file.kind) && file.kind != Kind::Archive);
+
+    let path = PathBuf::from(format!("{name}.zip"));
+    let archive = desk.folder.join(&path);
+    if archive.exists()
+        && !fs::File::open(&archive).is_ok_and(|old| {
+            ZipArchive::new(old).is_ok_and(|old| old.comment() == COMMENT.as_bytes())
+        })
+    {
+        return Err(Refusal::Said(say::not_our_archive(&path.to_string_lossy())));
+    }
+    let unwritable = |cause: io::Error| {
+        Refusal::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
+    };
+    write(&archive, &Path::new(name).join(inside), &files).map_err(unwritable)?;
+    let results = Box::new(grade(desk, &archive, on_event)?);
+    let bytes = fs::metadata(&archive).map_err(unwritable)?.len();
+    Ok(Packed::Done {
+        path,
+        files: files.iter().filter(|file| file.kind != Kind::EmptyFolder).count(),
+        bytes,
+        results,
+    })
+}
+
+fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
+    let mut draft = tempfile::Builder::new();
+    let draft = draft
+        .permissions(PermissionsExt::from_mode(0o666))
+        .tempfile_in(archive.parent().unwrap_or(archive))?;
+    let mut zip = ZipWriter::new(draft.as_file());
+    for file in files {
+        let name = top.join(&file.path).to_string_lossy().into_owned();
+        if file.kind == Kind::EmptyFolder {
+            zip.add_directory(name, SimpleFileOptions::default())?;
+            continue;
+        }
+        let may_run = matches!(file.kind, Kind::Executable | Kind::Script);
+        zip.start_file(
+            name,
+            SimpleFileOptions::default().unix_permissions(if may_run { 0o755 } else { 0o644 }),
+        )?;
+        zip.write_all(&fs::read(&file.origin)?)?;
+    }
+    zip.set_comment(COMMENT)?;
+    zip.finish()?;
+    Ok(draft.persist(archive).map(drop)?)
+}
+
+/// Unpacks the archive as a class of one, and grades it afresh as the instructor will.
+fn grade(desk: &Desk, archive: &Path, on_event: OnEvent) -> Result<Results, Refusal> {
+    let grader = &desk.grader;
+    let folder = || grader.host.workspace.folder().map_err(Fault::from);
+    let (unpacked, out) = (folder()?, folder()?);
+    let unpack = || -> io::Result<()> {
+        Ok(ZipArchive::new(fs::File::open(archive)?)?.extract(unpacked.path())?)
+    };
+    unpack().map_err(Fault::from)?;
+    // With a roster it is a class, whatever the archive is called.
+    let roster = out.path().join("roster.csv");
+    fs::write(
+        &roster,
+        format!("student\n{}\n", list(archive.file_stem().map(|name| name.display()))),
+    )
+    .map_err(Fault::from)?;
+    let class = intake::read(unpacked.path(), &desk.course, &[roster])?;
+    let (store, suite) = (Store::open(out.path())?, grader.prepare(desk.course.clone())?);
+    let mut results = grader.grade(
+        &suite,
+        &class,
+        &Cache { store: &store, key: None, is_fresh: true },
+        on_event,
+    )?;
+    results
+        .submissions
+        .iter_mut()
+        .for_each(|submission| submission.keep_for_the_student(&results.course));
+    Ok(results)
+}

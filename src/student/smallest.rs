@@ -1,0 +1,80 @@
+//! Looks for a small input that the program fails, which is easier to follow than a large one. It
+//! has no part in the score.
+
+use std::collections::HashSet;
+use std::fs;
+use std::time::{Duration, Instant};
+
+use super::Shown;
+use crate::build::Build;
+use crate::course::{Case, Exercise, Test};
+use crate::grade::{Bench, Context, Grader};
+use crate::judge::{Failure, Verdict};
+
+const TIME: Duration = Duration::from_secs(1);
+
+/// Each size with its number of tries: most where inputs are small yet varied.
+fn attempts(largest: u32) -> impl Iterator<Item = (u32, u32)> {
+    let larger = std::iter::successors(Some(5), |size: &u32| size.checked_add(size / 3));
+    let sizes = [(1, 3), (2, 10), (3, 16), (4, 8)].into_iter().chain(larger.map(|size| (size, 4)));
+    sizes
+        .take_while(move |(size, _)| *size <= largest)
+        .flat_map(|(size, tries)| (0..tries).map(move |seed| (seed, size)))
+}
+
+/// A failure whose input is shorter than `to_beat` bytes, with that input. `failed` is the place of
+/// the test whose case would be shown otherwise.
+pub fn search(
+    grader: &Grader,
+    context: &Context,
+    exercise: &Exercise,
+    failed: usize,
+    build: &Build,
+    to_beat: usize,
+    bench: &mut Bench,
+) -> Option<(Shown, Vec<u8>)> {
+    // Generated inputs are meant for the settings of a test that has some.
+    let is_open_and_generated =
+        |test: &Test| test.generate.is_some() && !test.hidden && !test.random && !test.bonus;
+    let generated = exercise.tests.iter().position(is_open_and_generated);
+    let place = generated.unwrap_or(failed);
+    let (test, course) = (&exercise.tests[place], &context.suite.course);
+    let program = build.program(&test.entry).ok()?;
+    // A fault here only means that the case is shown as it is.
+    let (generator, reference) =
+        (grader.generator(course, exercise).ok()??, grader.reference(course, exercise).ok()??);
+    let folder = grader.host.workspace.folder().ok()?;
+    let [input_file, answer_file] = ["input", "answer"].map(|name| folder.path().join(name));
+    let case = Case {
+        input: Some(input_file.clone()),
+        answer: Some(answer_file.clone()),
+        ..Case::default()
+    };
+    let (start, mut seen, mut too_large) = (Instant::now(), HashSet::new(), 0);
+    for (seed, size) in attempts(test.generate.map_or(u32::MAX, |it| it.size)) {
+        if start.elapsed() > TIME || too_large > 8 {
+            break;
+        }
+        let input = generator.input(seed, size, &mut bench.course).ok()?;
+        too_large = if input.len() >= to_beat { too_large + 1 } else { 0 };
+        if too_large > 0 || !seen.insert(input.clone()) {
+            continue;
+        }
+        let _ = [&input_file, &answer_file].map(fs::remove_file);
+        fs::write(&input_file, &input).ok()?;
+        let unanswered = Case { answer: None, ..case.clone() };
+        fs::write(&answer_file, reference.output(test, &unanswered, &mut bench.course).ok()?)
+            .ok()?;
+        let record = bench.judge(program, test, &case, context).ok()?;
+        if let (Verdict::WrongOutput | Verdict::Crash, Some(failure)) =
+            (record.verdict, record.failure)
+        {
+            let failure = Failure { judge_message: String::new(), ..*failure };
+            return Some((
+                Shown { test: place, case: None, verdict: record.verdict, failure },
+                input,
+            ));
+        }
+    }
+    None
+}

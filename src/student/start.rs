@@ -1,0 +1,125 @@
+//! Puts an exercise's statement and starter in the student's folder, never over their work.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::target::find;
+use super::{Desk, Refusal};
+use crate::course::{Exercise, Overlay};
+use crate::intake::{File, Kind, Work};
+use crate::sandbox::Fault;
+use crate::sentences::commands as say;
+use crate::text::{file_name, fold, list};
+
+/// Paths are relative to the student's folder.
+#[derive(Debug, Default)]
+pub struct Started {
+    pub exercise: String,
+    pub folder: PathBuf,
+    pub statement: Option<PathBuf>,
+    /// Each file, and whether it was written now rather than there already.
+    pub files: Vec<(PathBuf, bool)>,
+}
+
+pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started, Refusal> {
+    let exercises = &desk.course.exercises;
+    if exercises[0].protected.is_some() {
+        return Err(Refusal::Said(say::lab_is_the_starter()));
+    }
+    let place = find(
+        name.trim_end_matches('/'),
+        exercises.iter().map(|it| &*it.name),
+        say::unknown_exercise,
+    )?;
+    let exercise = &exercises[place];
+    let is_in_it = fold(&desk.folder.file_name().unwrap_or_default().to_string_lossy())
+        == fold(&exercise.name)
+        && desk.folder != desk.course.root;
+    let folder = PathBuf::from(if is_in_it { String::new() } else { file_name(&exercise.name) });
+    let existing = existing_source(desk, place);
+    let language = language.or(existing.as_ref().map(|(_, language)| *language));
+    let starter = starter(exercise, language)?;
+    let language = starter.and_then(|starter| starter.language.as_deref()).or(language);
+    // The provided files come too, so that the program can be run by hand.
+    let provided = exercise
+        .provided
+        .iter()
+        .filter(|it| it.language.is_none() || it.language.as_deref() == language);
+    let lists = starter
+        .into_iter()
+        .chain(provided)
+        .map(|overlay| File::list(&overlay.folder).map_err(Fault));
+    let mut files = lists.collect::<Result<Vec<_>, _>>()?.concat();
+    if let Some((own, _)) =
+        existing.filter(|(own, _)| !files.iter().any(|file| folder.join(&file.path) == *own))
+    {
+        return Err(Refusal::Said(say::already_started(&exercise.name, &own.to_string_lossy())));
+    }
+    let statement = exercise
+        .statement
+        .as_deref()
+        .map(|path| File::at(path, path.file_name().unwrap_or_default().into()));
+    let mut started = Started {
+        exercise: exercise.name.clone(),
+        statement: statement.as_ref().map(|it| folder.join(&it.path)),
+        folder,
+        files: Vec::new(),
+    };
+    files.splice(0..0, statement);
+    let unwritable = |path: &Path, cause: io::Error| {
+        Refusal::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
+    };
+    fs::create_dir_all(desk.folder.join(&started.folder))
+        .map_err(|cause| unwritable(&started.folder, cause))?;
+    for file in files.iter().filter(|file| file.kind != Kind::EmptyFolder) {
+        let path = started.folder.join(&file.path);
+        let is_new = copy_new(&file.origin, &desk.folder.join(&path))
+            .map_err(|cause| unwritable(&path, cause))?;
+        started.files.push((path, is_new));
+    }
+    Ok(started)
+}
+
+/// The main source of what the student has for the exercise so far, and its language.
+fn existing_source(desk: &Desk, place: usize) -> Option<(PathBuf, &'static str)> {
+    let Work::Found(sources) = desk.work().ok()?.submission.works.swap_remove(place) else {
+        return None;
+    };
+    let name = fold(&desk.course.exercises[place].name);
+    let own =
+        sources.files.iter().filter(|file| file.is_inside()).filter_map(|file| match file.kind {
+            Kind::Source(language) => Some((file, language.key)),
+            _ => None,
+        });
+    own.min_by_key(|(file, _)| fold(&file.stem()) != name)
+        .map(|(file, language)| (sources.folder.join(&file.path), language))
+}
+
+/// The starter in that language. With none asked for, the first that the course lists.
+fn starter<'a>(
+    exercise: &'a Exercise,
+    language: Option<&str>,
+) -> Result<Option<&'a Overlay>, Refusal> {
+    let starters = &exercise.starters;
+    let fits = |starter: &&Overlay| {
+        language.is_none() || starter.language.is_none() || starter.language.as_deref() == language
+    };
+    match (starters.iter().find(fits), language) {
+        (None, Some(language)) if !starters.is_empty() => {
+            let offered = list(starters.iter().filter_map(|starter| starter.language.as_deref()));
+            Err(Refusal::Said(say::no_such_starter(&exercise.name, language, &offered)))
+        }
+        (found, _) => Ok(found),
+    }
+}
+
+/// Copies a file unless one is there, and tells whether it did.
+fn copy_new(from: &Path, to: &Path) -> io::Result<bool> {
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    let contents = fs::read(from)?;
+    match fs::File::create_new(to) {
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        file => io::Write::write_all(&mut file?, &contents).map(|()| true),
+    }
+}

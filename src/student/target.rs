@@ -1,0 +1,61 @@
+//! `EXERCISE[/TEST[/CASE]]`, as places in the course.
+
+use super::Refusal;
+use crate::course::Course;
+use crate::sentences::commands as say;
+use crate::text::{fold, suggest};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Target {
+    pub exercise: usize,
+    pub test: Option<usize>,
+}
+
+impl Target {
+    /// The target, and the name of its case. Generated cases are known only later, so that is not
+    /// looked up here. A course of one exercise may leave its name out.
+    pub fn parse<'a>(text: &'a str, course: &Course) -> Result<(Self, Option<&'a str>), Refusal> {
+        let text = text.trim_start_matches("./").trim_end_matches('/');
+        let (first, rest) = split(text);
+        let names = course.exercises.iter().map(|exercise| &*exercise.name);
+        // What a shell completes is a file's name.
+        let named = find(first, names.clone(), say::unknown_exercise).or_else(|refusal| {
+            first
+                .rsplit_once('.')
+                .and_then(|(stem, _)| find(stem, names, say::unknown_exercise).ok())
+                .ok_or(refusal)
+        });
+        let is_test =
+            |name| course.exercises[0].tests.iter().any(|test| fold(&test.name) == fold(name));
+        let (exercise, rest) = match named {
+            Err(_) if course.exercises.len() == 1 && is_test(first) => (0, Some(text)),
+            named => (named?, rest),
+        };
+        let Some((test, case)) = rest.map(split) else {
+            return Ok((Self { exercise, test: None }, None));
+        };
+        let tests = &course.exercises[exercise].tests;
+        let test = find(test, tests.iter().map(|test| &*test.name), say::unknown_test)?;
+        if case.is_some() && tests[test].hidden {
+            return Err(Refusal::Said(say::test_is_hidden(&tests[test].name)));
+        }
+        Ok((Self { exercise, test: Some(test) }, case))
+    }
+}
+
+fn split(text: &str) -> (&str, Option<&str>) {
+    text.split_once('/').map_or((text, None), |(first, rest)| (first, Some(rest)))
+}
+
+/// The place of `name` among `known`, in any letter case.
+pub fn find<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+    unknown: fn(&str, &str) -> String,
+) -> Result<usize, Refusal> {
+    let known: Vec<&str> = known.collect();
+    known
+        .iter()
+        .position(|other| fold(other) == fold(name))
+        .ok_or_else(|| Refusal::Said(unknown(name, &suggest(name, &known))))
+}
