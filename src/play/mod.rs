@@ -1,9 +1,11 @@
 //! The terminal games. Their rules are in [`puzzles`](crate::puzzles); here is how they look and
 //! answer keys. A game never reads a clock or a terminal itself, so tests can drive it.
 
+pub mod boggle;
 pub mod life;
 mod screen;
 mod terminal;
+pub mod wordsearch;
 
 use std::time::Duration;
 
