@@ -4,10 +4,10 @@
 
 #[path = "../tests/support/mod.rs"]
 mod support;
+mod timing;
 
 use std::fs::File;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use support::{RIGHT_C, Room};
 
@@ -42,36 +42,20 @@ fn main() {
         ("mounts in place of Landlock", &|| grade("", "landlock=0")),
         ("starting the programs, judging nothing", &|| bare_starts(&room)),
     ];
-    // The rows take turns, so that a slow spell of the host falls on all of them.
-    let mut seconds = rows.map(|_| Vec::new());
-    for _ in 0..ROUNDS {
-        for ((_, run), seconds) in rows.iter().zip(&mut seconds) {
-            let start = Instant::now();
-            run();
-            seconds.push(start.elapsed().as_secs_f64());
-        }
-    }
+    let medians = timing::medians(ROUNDS, rows.map(|(_, run)| run));
     room.grade("").assert_all_full_marks(SUBMISSIONS);
-    let medians =
-        seconds.map(|mut seconds| *seconds.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1);
     for ((name, _), median) in rows.iter().zip(medians) {
         println!("{name:40} {median:.3} s  {:.2}x", median / medians[0]);
     }
 }
 
 fn bare_starts(room: &Room) {
-    let jobs = std::thread::available_parallelism().unwrap().get();
-    let share = |job: usize| {
-        for (student, case) in (job..SUBMISSIONS)
-            .step_by(jobs)
-            .flat_map(|student| (1..=CASES).map(move |case| (student, case)))
-        {
+    timing::on_each_core(&Vec::from_iter(0..SUBMISSIONS), |student| {
+        for case in 1..=CASES {
             let input = File::open(room.path(&format!("course/small/{case}.in"))).unwrap();
             let mut program = Command::new(room.path(&format!("class/{student}")));
-            assert!(
-                program.env_clear().stdin(input).stdout(Stdio::null()).status().unwrap().success()
-            );
+            program.env_clear().stdin(input).stdout(Stdio::null());
+            assert!(program.status().unwrap().success());
         }
-    };
-    std::thread::scope(|scope| (0..jobs).for_each(|job| drop(scope.spawn(move || share(job)))));
+    });
 }

@@ -40,21 +40,9 @@ pub fn details(failure: &Failure, room: Room) -> String {
     for (label, message) in
         [(say::standard_error(), &*failure.stderr), (say::checker(), for_instructor)]
     {
-        let lines: Vec<_> = message
-            .lines()
-            .flat_map(|line| {
-                textwrap::wrap(&line.replace('\t', "    "), width)
-                    .into_iter()
-                    .map(String::from)
-                    .collect::<Vec<_>>()
-            })
-            .collect();
+        let lines = last_lines(message, room.lines + 2, width);
         rows.extend((!lines.is_empty()).then(|| paint(DIM, label)));
-        rows.extend(
-            lines[lines.len().saturating_sub(room.lines + 2)..]
-                .iter()
-                .map(|line| format!("{} {line}", gutter(None, false))),
-        );
+        rows.extend(lines.iter().map(|line| format!("{} {line}", gutter(None, false))));
     }
     let mut text: String =
         failure.explanation.iter().map(|sentence| wrapped(room.margin, sentence)).collect();
@@ -62,6 +50,25 @@ pub fn details(failure: &Failure, room: Room) -> String {
         let _ = writeln!(text, "{}{}", room.margin, row.trim_end());
     }
     text
+}
+
+/// The end of a message, wrapped into at most `most` rows and starting with a whole line if it can.
+fn last_lines(message: &str, most: usize, width: usize) -> Vec<String> {
+    let message = message.replace('\t', "    ");
+    let mut lines: Vec<Vec<String>> = Vec::new();
+    for line in message.lines() {
+        // A traceback's carets point at nothing once the line above them is wrapped.
+        let is_carets = line.contains('^') && line.trim_matches([' ', '^', '~']).is_empty();
+        if !(is_carets && lines.last().is_some_and(|above| above.len() > 1)) {
+            lines.push(textwrap::wrap(line, width).into_iter().map(String::from).collect());
+        }
+    }
+    let mut rows = lines.pop().unwrap_or_default();
+    rows.truncate(most);
+    while let Some(line) = lines.pop_if(|line| line.len() + rows.len() <= most) {
+        rows.splice(0..0, line);
+    }
+    rows
 }
 
 /// A line as it is shown, and where in it the difference is, in columns.
@@ -146,12 +153,12 @@ fn rows(lines: &[Line], width: usize) -> Vec<String> {
             paint(if line.is_remark { DIM } else { PLAIN }, text)
         ));
         if let Some(column) = line.mark.map(|mark| mark - skipped) {
-            let caret = if line.is_remark { " " } else { "^" };
+            let caret = if line.is_remark { " ".into() } else { paint(BAD, '^') };
             rows.push(format!(
                 "{} {}{}{}",
                 gutter(None, false),
                 " ".repeat(column),
-                paint(BAD, caret),
+                caret,
                 " ".repeat(width.saturating_sub(column + 1))
             ));
         }

@@ -276,7 +276,11 @@ pub fn pack_report(packed: &Packed) -> String {
     let (path, files, bytes, results) = match packed {
         Packed::Done { path, files, bytes, results } => (path, files, bytes, results),
         Packed::ChangedProtected(files) => {
-            return format!("{}{}\n", changed_protected(files).trim_start(), commands::not_packed());
+            return format!(
+                "{}{}\n",
+                changed_protected(files).trim_start(),
+                commands::not_packed()
+            );
         }
     };
     let mut text = commands::packed(&path.to_string_lossy(), *files, bytes.div_ceil(1024)) + "\n\n";

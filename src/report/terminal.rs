@@ -86,13 +86,11 @@ pub fn wrapped(margin: &str, text: &str) -> String {
     lines.iter().map(|line| format!("{margin}{}\n", name(line))).collect()
 }
 
-/// A clause as a sentence of its own.
+/// A clause as a sentence of its own. A name from a program, such as `get_cell`, keeps its spelling.
 pub fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-    format!(
-        "{first}{}{}",
-        letters.as_str(),
-        if clause.ends_with(['.', '!', '?', '…']) { "" } else { "." }
-    )
+    let first_word = clause.split([' ', ',']).next().unwrap_or_default();
+    let first = clause.chars().next().filter(|_| first_word.chars().all(char::is_lowercase));
+    let (first, rest) = clause.split_at(first.map_or(0, char::len_utf8));
+    let end = if clause.ends_with(['.', '!', '?', '…']) { "" } else { "." };
+    format!("{}{rest}{end}", first.to_uppercase())
 }

@@ -24,7 +24,7 @@ sentences! {
     empty_line() = "(empty line)";
     hint(text: &str) = "Hint: {text}";
     known_mistake(hint: &str) = "This looks like a known mistake. {hint}";
-    smallest_input() = "the smallest failing input found";
+    smallest_input() = "The smallest failing input found";
     case_passes(case: &str) = "{case} passes.";
     run_by_hand() = "To run this case by hand:";
     see_in_full(case: &str) = "To see all of it: gradekit check {case}";

@@ -67,7 +67,9 @@ fn ready(desk: &Desk, target: Option<Target>) -> Result<(Suite, Submission), Ref
     match target {
         Some(Target { exercise, .. }) if kept.contains(&exercise) => kept = vec![exercise],
         Some(Target { exercise, .. }) => {
-            return Err(Refusal::Said(say::not_started_here(&desk.course.exercises[exercise].name)));
+            return Err(Refusal::Said(say::not_started_here(
+                &desk.course.exercises[exercise].name,
+            )));
         }
         None if kept.is_empty() => return Err(desk.nothing_started()),
         None => {}

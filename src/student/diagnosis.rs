@@ -44,7 +44,7 @@ pub fn hints(
     let in_fixed_cases = likeliest(
         &fixed(&own),
         &passed,
-        &known.iter().map(|(_, failures)| fixed(failures)).collect::<Vec<_>>(),
+        &known.iter().map(|(hint, failures)| (*hint, fixed(failures))).collect::<Vec<_>>(),
     );
     // Its first random test is where such a mistake shows plainly; later ones only feel its effects.
     let first_random = |failures: &Failures| {
@@ -60,12 +60,10 @@ pub fn hints(
                 own.get(&key) == failures.get(&key) && is_output(&failures[&key])
             })
     });
-    in_fixed_cases
-        .map(|place| &known[place])
-        .into_iter()
-        .chain(in_random_tests)
-        .map(|(hint, _)| (*hint).clone())
-        .collect()
+    let mut hints: Vec<String> =
+        in_fixed_cases.into_iter().chain(in_random_tests.map(|(hint, _)| *hint)).cloned().collect();
+    hints.dedup();
+    hints
 }
 
 /// Whether a fingerprint is the hash of something printed, rather than of silence or a crash.
@@ -73,36 +71,36 @@ fn is_output(print: &str) -> bool {
     print != NO_OUTPUT && print.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// The place of the one mistake that explains `own` best, if it does so well enough.
-fn likeliest(own: &Failures, passed: &BTreeSet<String>, known: &[Failures]) -> Option<usize> {
-    let mut sharers: BTreeMap<(&String, &String), usize> = BTreeMap::new();
-    for failure in known.iter().flatten() {
-        *sharers.entry(failure).or_default() += 1;
+/// The one hint that explains `own` best, if it does so well enough. Mistakes with the same hint
+/// are forms of one fault, and no rivals.
+fn likeliest<'a>(
+    own: &Failures,
+    passed: &BTreeSet<String>,
+    known: &[(&'a String, Failures)],
+) -> Option<&'a String> {
+    let mut sharers: BTreeMap<(&String, &String), BTreeSet<&String>> = BTreeMap::new();
+    for (hint, failures) in known {
+        for failure in failures {
+            sharers.entry(failure).or_default().insert(hint);
+        }
     }
     let weigh = |mistake: &Failures| {
         let same: Vec<_> =
             mistake.iter().filter(|(case, print)| own.get(*case) == Some(print)).collect();
         let outputs = same.iter().filter(|(_, print)| is_output(print));
         let distinct = outputs.clone().map(|(_, print)| print).collect::<BTreeSet<_>>().len();
-        let its_own = outputs.filter(|failure| sharers[*failure] == 1).count();
+        let its_own = outputs.filter(|failure| sharers[*failure].len() == 1).count();
         let against = mistake.keys().filter(|case| passed.contains(*case)).count();
         let either = mistake.len() + own.keys().filter(|case| !mistake.contains_key(*case)).count();
         // Either it is nearly the whole story, or the program has other faults too and this one
         // shows unmistakably wherever they let it.
-        let is_the_story = same.len() * 10 >= either * 9 && distinct >= 2 && against == 0;
+        let is_the_story = same.len() * 10 >= either * 9 && distinct >= 2;
         let is_part_of_it =
             against == 0 && its_own >= 3 && distinct >= 3 && same.len() * 2 >= mistake.len();
         (is_the_story || is_part_of_it).then_some((is_the_story, same.len() * 1000 / either.max(1)))
     };
-    let mut weighed: Vec<_> = known
-        .iter()
-        .enumerate()
-        .filter_map(|(place, mistake)| Some((weigh(mistake)?, place)))
-        .collect();
-    weighed.sort_unstable();
-    match weighed[..] {
-        [.., (second, _), (first, _)] if second == first => None,
-        [.., (_, place)] => Some(place),
-        [] => None,
-    }
+    let weighed: Vec<_> =
+        known.iter().filter_map(|(hint, mistake)| Some((weigh(mistake)?, *hint))).collect();
+    let (best, hint) = weighed.iter().max()?;
+    weighed.iter().all(|(weight, other)| weight < best || other == hint).then_some(*hint)
 }

@@ -182,7 +182,7 @@ fn the_built_in_course_is_sound_and_its_fingerprints_are_current() {
     let run = Room::empty().run("course verify");
     assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
     assert!(
-        run.stdout.contains("30 mistakes caught") && !run.stdout.contains("MISTAKES.json"),
+        run.stdout.contains("33 mistakes caught") && !run.stdout.contains("MISTAKES.json"),
         "{}",
         run.stdout
     );

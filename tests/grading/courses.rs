@@ -36,7 +36,7 @@ fn a_checkers_messages_reach_only_whom_they_are_for() {
     let room = Room::doubling_with(json!({"compare": {"checker": "check.py"}}));
     room.write("course/check.py", CHECKER).write("ana.py", WRONG_PY);
     let shown = room.run("grade ana.py --course course").stdout;
-    assert!(shown.contains("not double 21") && !shown.contains("for the instructor"), "{shown}");
+    assert!(shown.contains("Not double 21") && !shown.contains("for the instructor"), "{shown}");
     assert!(
         room.run("grade ana.py --course course --show-hidden")
             .stdout

@@ -1,6 +1,8 @@
 //! A temporary course and class, graded through the binary.
 #![allow(dead_code, reason = "each test binary uses its own part of this")]
 
+pub mod lab;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -98,6 +100,11 @@ impl Room {
         self.finish(&mut self.command(args))
     }
 
+    pub fn run_in(&self, folder: &str, args: &str) -> Run {
+        fs::create_dir_all(self.path(folder)).unwrap();
+        self.finish(self.command(args).current_dir(self.path(folder)))
+    }
+
     pub fn finish(&self, command: &mut Command) -> Run {
         let Output { status, stdout, stderr } = command.output().unwrap();
         let root = self.folder.path().canonicalize().unwrap();
@@ -179,6 +186,15 @@ impl Run {
         assert_eq!((self.status, &student["score"]), (3, &Value::Null), "{student:#}");
         assert!(student["problems"].to_string().contains(reason), "{student:#}");
         assert!(self.stdout.contains(reason), "{}", self.stdout);
+    }
+
+    /// Asserts that standard output has these words, however its lines are broken.
+    #[track_caller]
+    pub fn assert_says(&self, words: &str) -> &Self {
+        let flowing = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (out, err) = (&self.stdout, &self.stderr);
+        assert!(flowing(out).contains(&flowing(words)), "no `{words}` in\n{out}{err}");
+        self
     }
 
     #[track_caller]

@@ -1,0 +1,62 @@
+//! `pack`, and the loop inside a CMake lab.
+
+use crate::at_work;
+use crate::support::lab::write_lab;
+use crate::support::*;
+
+fn names_in(room: &Room, archive: &str) -> Vec<String> {
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(room.path(archive)).unwrap()).unwrap();
+    archive.extract(room.path("class")).unwrap();
+    files_in(&room.path("class")).keys().map(|path| path.display().to_string()).collect()
+}
+
+#[test]
+fn the_archive_has_no_build_products_and_scores_what_it_says() {
+    let room = Room::doubling();
+    room.write("work/double/double.c", RIGHT_C.replace("2 * n", "2 + n"));
+    room.compile(RIGHT_C, "work/double/double").write("work/double/notes.txt", "mine");
+    for clutter in ["double/double.o", "old.zip", ".git/HEAD", "double/__pycache__/a.pyc"] {
+        room.write(&format!("work/{clutter}"), "x");
+    }
+    at_work(&room, "check");
+    for _ in 0..2 {
+        at_work(&room, "pack --name ana").assert_says("This archive scores 5.00 of 10.00");
+    }
+    assert_eq!(names_in(&room, "work/ana.zip"), ["ana/double/double.c", "ana/double/notes.txt"]);
+    room.grade("").assert_scores(&[("ana", 5.0)]);
+}
+
+#[test]
+fn an_archive_of_the_students_own_is_left_alone() {
+    let room = Room::doubling();
+    room.write("work/double.py", RIGHT_PY).write("work/ana.zip", "mine");
+    at_work(&room, "pack --name ana").assert_refused("gradekit did not make it");
+    at_work(&room, "pack --name ../ana").assert_refused("cannot name an archive");
+    assert_eq!(room.read("work/ana.zip"), "mine");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler, Make and CMake"]
+fn a_lab_is_checked_and_packed_in_place() {
+    let room = Room::empty();
+    write_lab(&room, "numbers");
+    write_lab(&room, "course");
+    let in_lab = |args: &str| room.run_in("numbers", args);
+    room.write("numbers/max.hpp", "int max(int a, int b) { return a; }");
+    in_lab("list").assert_says("numbers 10.00");
+    in_lab("start numbers").assert_refused("This lab is its own starter");
+    in_lab("check").assert_says("6.00 of 10.00").assert_says("numbers/TestMax/01: wrong-output");
+    in_lab("check TestSum").assert_says("2/2 passed");
+    in_lab("pack").assert_refused("gradekit pack --name LOGIN");
+    in_lab("pack --name i22ana").assert_says("This archive scores 6.00 of 10.00");
+    assert!(names_in(&room, "numbers/i22ana.zip").contains(&"i22ana/numbers/max.hpp".into()));
+    room.grade("").assert_scores(&[("i22ana", 6.0)]);
+
+    room.write("numbers/max/cases/01.a", "1\n");
+    for args in ["check", "pack --name i22bob"] {
+        let run = in_lab(args);
+        assert_eq!(run.assert_says("You have changed the instructor's max/cases/01.a.").status, 1);
+    }
+    assert!(!room.path("numbers/i22bob.zip").exists());
+}
