@@ -33,7 +33,7 @@ fn main() {
         let source = fs::read_to_string(repository(source)).unwrap();
         room.write(file, format!("{source}{comment} {}\n", edits.get()));
     };
-    let in_c = || edit("c/life.c", "examples/class/right-c/lab1/life/life.c", "//");
+    let in_c = || edit("c/life.c", "examples/class/right-c/lab1/life/main.c", "//");
     let in_python = || edit("python/life.py", "exercises/life/solution/life.py", "#");
     in_c();
     in_python();
