@@ -38,6 +38,17 @@ pub struct TextFile {
 
 impl TextFile {
     pub fn read(path: &Path) -> Result<Self, InputError> {
+        Ok(Self::new(path, &Self::as_saved(path)?))
+    }
+
+    pub fn new(path: &Path, as_saved: &str) -> Self {
+        let text =
+            as_saved.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self { path: path.to_owned(), text }
+    }
+
+    /// A file's text, with its own line ends and byte-order mark.
+    pub fn as_saved(path: &Path) -> Result<String, InputError> {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes))
@@ -52,8 +63,8 @@ impl TextFile {
             let help = "save the file as UTF-8 (in a spreadsheet: \"CSV UTF-8\")";
             return Err(InputError::new(path, format!("line {line} is not UTF-8 text"), help));
         }
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Self { path: path.to_owned(), text })
+        let mark = encoding_rs::Encoding::for_bom(&bytes).map_or("", |_| "\u{feff}");
+        Ok(format!("{mark}{text}"))
     }
 
     /// An error that quotes the line and marks `span`, a range of bytes.

@@ -5,12 +5,12 @@
 //! | Module | From | To |
 //! | --- | --- | --- |
 //! | [`course`] | `TESTS.json`, `DATES.json` | a validated [`Course`](course::Course) |
-//! | [`intake`] | folders and rosters | [`Submission`](intake::Submission)s |
+//! | [`intake`] | folders, archives and rosters | [`Submission`](intake::Submission)s |
 //! | [`build`] | sources | a [`Program`](sandbox::Program) |
 //! | [`sandbox`] | a program, an input and limits | an [`Outcome`](sandbox::Outcome) |
 //! | [`judge`] | an outcome | a [`Verdict`](judge::Verdict) with its reason |
 //! | [`grade`] | verdicts, weights and dates | [`Results`](grade::Results) |
-//! | [`report`] | results | the terminal and `grades.csv` |
+//! | [`report`] | results | the terminal, pages and exports |
 //!
 //! [`author`] puts a course's own programs through the same steps.
 //! [`puzzles`] holds the reference implementations of the built-in course, and [`play`] its games.

@@ -13,7 +13,8 @@ use super::output::show;
 use super::running::{Progress, grader};
 use crate::course::{Answers, Scoring, time_zone};
 use crate::exact::{self, Exact};
-use crate::grade::{Cache, CacheKey, Grader, Late, Overrides, Results, Status, Store, changes};
+use crate::grade::{Cache, CacheKey, Grader, Late, Overrides, Store, changes, is_on_time};
+use crate::intake::{Part, Shard};
 use crate::text::{count, one_line};
 use crate::{intake, report};
 
@@ -21,12 +22,13 @@ const EXAMPLES: &str = "\
 Examples:
   gradekit grade examples/class            the example class, from a clone of gradekit
   gradekit grade handed-in --course lab1   a folder with an entry for each student
-  gradekit grade handed-in/ana             one student, in detail";
+  gradekit grade handed-in/ana             one student, in detail
+  gradekit grade moodle.zip --roster worksheet.csv --roster groups.xlsx";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A class (a folder with an entry for each student), or one submission
+    /// A class (a folder or archive with an entry for each student), or one submission
     path: Option<PathBuf>,
     /// The folder with TESTS.json [default: the nearest at or above here, else the built-in course]
     #[arg(long, value_name = "DIR")]
@@ -34,12 +36,21 @@ pub struct Args {
     /// Where to write the results
     #[arg(long, value_name = "DIR", default_value = "gradekit-results")]
     out: PathBuf,
-    /// A CSV of students; repeat it to join several [default: roster.csv in the class folder]
+    /// A list of students, Moodle worksheet or Canvas gradebook; repeat it to join several [default: roster.csv in the class folder]
     #[arg(long, value_name = "FILE")]
     roster: Vec<PathBuf>,
     /// Grade only this exercise; repeat it for several. They share the whole scale
     #[arg(long, value_name = "NAME")]
     exercise: Vec<String>,
+    /// Grade and show only this student, and leave the others' results as they are
+    #[arg(long, value_name = "ID")]
+    student: Vec<String>,
+    /// Grade only the Ith of N parts of the class, for `gradekit merge`
+    #[arg(long, value_name = "I/N", conflicts_with = "student")]
+    shard: Option<Shard>,
+    /// Grade each git clone at its last commit before the student's deadline, in place of HEAD
+    #[arg(long)]
+    at_deadline: bool,
     /// Full marks, in place of the course's
     #[arg(long, value_name = "N", value_parser = scale)]
     scale: Option<Exact>,
@@ -81,7 +92,16 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut course = grader.open_course(choice.folder(), Some(path), Answers::Required)?;
     let Args { exercise: exercises, scale, score: scoring, late, timezone, .. } = args;
     Overrides { exercises, scale, scoring, late, timezone }.apply(&mut course)?;
-    let class = intake::read(path, &course, &args.roster)?;
+    let options = intake::Options {
+        rosters: args.roster.clone(),
+        at_deadline: args.at_deadline.then_some(is_on_time),
+        part: match args.shard {
+            Some(shard) => Part::Shard(shard),
+            None if args.student.is_empty() => Part::Everyone,
+            None => Part::Students(args.student.clone()),
+        },
+    };
+    let class = intake::read(path, &course, &options, &grader.host.workspace)?;
     choice.check_fits(&class, path, &course.title)?;
     let store = Store::open(&args.out)?;
     let key = CacheKey::load().inspect_err(|cause| {
@@ -91,47 +111,45 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     grader.keep_secret(&course, [path.clone(), args.out.clone()].into_iter().chain(args.roster));
     grader.jobs = args.jobs.map_or_else(|| Grader::fitting_jobs(&course), NonZeroUsize::get);
 
-    let is_single = class.is_single;
-    let seen = match is_single {
-        true => "one submission".into(),
-        false => format!("a class of {}", count(class.submissions.len(), "student")),
+    let students = count(class.submissions.len(), "student");
+    let seen = match options.part {
+        _ if class.is_single => "one submission".into(),
+        Part::Everyone => format!("a class of {students}"),
+        Part::Students(_) => format!("a class, for {students}"),
+        Part::Shard(shard) => format!("a class, for the {students} of shard {shard}"),
     };
     let opening =
         format!("Grading {} as {seen}, with {}", path.display(), choice.describe(&course.title));
     show(&format!("{}\n\n", one_line(&opening)))?;
 
-    let progress = Progress::start();
-    let results =
-        grader.grade(&grader.prepare(course)?, &class, &cache, &|event| progress.show(event))?;
+    let (progress, is_partial) = (Progress::start(), !args.student.is_empty());
+    let suite = grader.prepare(course)?;
+    if is_partial {
+        store.check_fits(&suite.outline())?;
+    }
+    let mut results = grader.grade(&suite, &class, &cache, &|event| progress.show(event))?;
+    results.shard = args.shard.map(|shard| suite.stamp(&class, shard));
     let reused = progress.finish();
-    store.finish(&results, |out| report::grades_csv(&results, out))?;
+    let with_others = is_partial.then(|| results.clone().joined(store.previous.clone()));
+    let everyone = with_others.as_ref().unwrap_or(&results);
+    report::write_folder(&store, everyone)?;
 
-    show(&terminal_report(&results, store.previous.as_ref(), is_single, args.show_hidden))?;
+    let is_in_full = class.is_single || is_partial;
+    let mut text = match is_in_full {
+        true => {
+            let in_full = |it| report::submission_report(&results.course, it, args.show_hidden);
+            results.submissions.iter().map(in_full).collect::<Vec<_>>().join("\n")
+        }
+        false => report::class_table(&results),
+    };
+    text += &report::summary(&results, !is_in_full);
+    text.extend(store.previous.iter().map(|it| report::changes_report(&changes(it, everyone))));
     if reused > 0 {
-        show(&format!(
+        text += &format!(
             "Reused the stored results of {}; --fresh runs them again.\n",
             count(reused, "case")
-        ))?;
+        );
     }
-    show(&format!("Wrote grades.csv, results.json and snapshots/ in {}\n", args.out.display()))?;
-    let is_complete =
-        results.submissions.iter().all(|submission| submission.status != Status::NotGraded);
-    Ok(if is_complete { Exit::Done } else { Exit::SomeoneNotGraded })
-}
-
-fn terminal_report(
-    results: &Results,
-    previous: Option<&Results>,
-    is_single: bool,
-    show_hidden: bool,
-) -> String {
-    let mut text = match &results.submissions[..] {
-        [only] if is_single => report::submission_report(&results.course, only, show_hidden),
-        _ => report::class_table(results),
-    };
-    text += &report::summary(results, !is_single);
-    if let Some(previous) = previous {
-        text += &report::changes_report(&changes(previous, results));
-    }
-    text
+    show(&(text + &report::written(&store)))?;
+    Ok(Exit::after(&results))
 }

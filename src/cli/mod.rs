@@ -3,9 +3,11 @@
 mod course;
 mod course_choice;
 mod doctor;
+mod export;
 mod generate;
 mod grade;
 mod judge;
+mod merge;
 mod output;
 mod play;
 mod running;
@@ -41,6 +43,10 @@ enum Command {
     Pack(student::pack::Args),
     /// Grade a class, or one submission
     Grade(Box<grade::Args>),
+    /// Write results for Moodle, Canvas, Gradescope, CI or a spreadsheet
+    Export(export::Args),
+    /// Join the results of a class that was graded in shards
+    Merge(merge::Args),
     /// Write and prove a course
     Course(course::Args),
     /// Run an exercise's reference implementation
@@ -71,10 +77,20 @@ enum Exit {
     Rejected = 43,
 }
 
+impl Exit {
+    fn after(results: &crate::grade::Results) -> Self {
+        let is_left =
+            |it: &crate::grade::SubmissionResult| it.status == crate::grade::Status::NotGraded;
+        if results.submissions.iter().any(is_left) { Self::SomeoneNotGraded } else { Self::Done }
+    }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let ended = match Cli::parse().command {
         Command::Grade(args) => grade::run(*args),
+        Command::Export(args) => export::run(args),
+        Command::Merge(args) => merge::run(&args),
         Command::Solve(args) => solve::run(args).map(|()| Exit::Done),
         Command::Generate(args) => generate::run(args).map(|()| Exit::Done),
         Command::Course(args) => course::run(args),
@@ -91,7 +107,7 @@ pub fn main() -> ExitCode {
         Command::Warden => sandbox::serve_warden().map(|()| Exit::Done).map_err(Into::into),
     };
     let exit = ended.unwrap_or_else(|error| {
-        eprintln!("error: {}", printable(format!("{error:#}").as_bytes()));
+        eprintln!("error: {}", output::inert(&printable(format!("{error:#}").as_bytes())));
         Exit::Refused
     });
     ExitCode::from(exit as u8)

@@ -17,8 +17,14 @@ pub fn print(
 
 /// Prints a report, with its colours only where a terminal wants them.
 pub fn show(report: &str) -> anyhow::Result<()> {
+    let report = &inert(report);
     print(|out| match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never => write!(out, "{}", anstream::adapter::strip_str(report)),
         _ => out.write_all(report.as_bytes()),
     })
+}
+
+/// GitHub and Azure obey `##[` and `##vso[` anywhere in a log's line. JSON reads the escape back.
+pub fn inert(text: &str) -> String {
+    text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
 }

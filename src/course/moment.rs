@@ -74,7 +74,7 @@ impl FromStr for Moment {
 
     fn from_str(written: &str) -> Result<Self, Self::Err> {
         const NO_SUCH_TIME: &str = "has a time of day that does not exist";
-        let text = written.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let text = crate::text::fold(&written.split_whitespace().collect::<Vec<_>>().join(" "));
         let Some(clock) = CLOCK.captures(&text) else {
             return Ok(Self { start: date(&text)?.into(), unit: DAY, offset: None });
         };
@@ -102,13 +102,17 @@ impl FromStr for Moment {
 
 fn date(text: &str) -> Result<Date, &'static str> {
     const UNREAD: &str = "is not a date and time that gradekit can read";
-    const WEEKDAYS: [&str; 7] =
-        ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-    let words: Vec<&str> = (text.split(['-', '/', '.', ',', ' ']))
-        .filter(|word| !word.is_empty() && abbreviates(word, &WEEKDAYS).is_none())
+    let mut words: Vec<&str> = (text.split(['-', '/', '.', ',', ' ']))
+        .filter(|word| !["", "de", "del", "à", "a", "las"].contains(word))
         .collect();
+    // `mar` is both a Tuesday and March, so a weekday is looked for only among four words.
+    let weekday = words.iter().position(|word| named(word, &WEEKDAYS).is_some());
+    if let Some(place) = weekday.filter(|_| words.len() == 4) {
+        words.remove(place);
+    }
+    let month_named = |word| named(word, &MONTHS);
     let [first, second, third] = words[..] else { return Err(UNREAD) };
-    let number = |word: &str| word.trim_end_matches(|c| "stndrh".contains(c)).parse::<i8>().ok();
+    let number = |word: &str| word.trim_end_matches(|c| "stndrhe".contains(c)).parse::<i8>().ok();
     let (year, month, day) = match (month_named(first), month_named(second)) {
         (Some(month), _) => (third, Some(month), number(second)),
         (_, named) if first.len() == 4 => (first, named.or(number(second)), number(third)),
@@ -128,26 +132,24 @@ fn date(text: &str) -> Result<Date, &'static str> {
     }
 }
 
-fn month_named(word: &str) -> Option<i8> {
-    const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ];
-    abbreviates(word, &MONTHS).map(|place| place as i8 + 1)
-}
+/// In English, Spanish and French, as Moodle writes them.
+const WEEKDAYS: [&str; 3] = [
+    "monday tuesday wednesday thursday friday saturday sunday",
+    "lunes martes miércoles jueves viernes sábado domingo",
+    "lundi mardi mercredi jeudi vendredi samedi dimanche",
+];
+const MONTHS: [&str; 3] = [
+    "january february march april may june july august september october november december",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+];
 
-fn abbreviates(word: &str, names: &[&str]) -> Option<usize> {
-    names.iter().position(|name| word.len() >= 3 && name.starts_with(word))
+/// The number, from 1, of the one name that `word` is or begins.
+fn named(word: &str, languages: &[&str]) -> Option<i8> {
+    let names = languages.iter().flat_map(|names| names.split(' ').zip(1..));
+    let mut numbers =
+        names.filter(|(name, _)| word.len() >= 3 && name.starts_with(word)).map(|it| it.1);
+    numbers.next().filter(|first| numbers.all(|other| other == *first))
 }
 
 #[cfg(test)]
@@ -163,6 +165,9 @@ mod tests {
             ("21.03.2027 09:00:30", "2027-03-21T09:00:30"),
             ("3/21/2027 12:05 AM", "2027-03-21T00:05"),
             ("Tuesday, 21 July 2026, 1:12 PM", "2026-07-21T13:12"),
+            ("martes, 21 de julio de 2026, 01:12", "2026-07-21T01:12"),
+            ("mar. 1er déc. 2026 à 9h05", "2026-12-01T09:05"),
+            ("mardi 9 mars 2027, 23:59", "2027-03-09T23:59"),
             ("Mar 9th, 2027 at 23:59", "2027-03-09T23:59"),
             ("2027-03-21T09:00:00.123Z", "2027-03-21T09:00:00+00"),
             ("2027-03-21 09:00 -0530", "2027-03-21T09:00-05:30"),
@@ -186,6 +191,7 @@ mod tests {
             "46467.375",
             "2027-03-21 9",
             "tomorrow",
+            "9 jui 2027",
             "",
         ] {
             assert!(written.parse::<Moment>().is_err(), "{written}");

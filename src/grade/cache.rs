@@ -14,6 +14,8 @@ use super::case::CaseRecord;
 use crate::fingerprint::Fingerprint;
 use crate::input::InputError;
 
+pub const FOLDER: &str = "cache";
+
 /// The cases of each test, by its key.
 pub type Entries<Cases = Vec<CaseRecord>> = BTreeMap<String, Cases>;
 
@@ -64,7 +66,7 @@ pub struct Cache<'a> {
 }
 
 fn name(student: &str, exercise: &str) -> PathBuf {
-    Path::new("cache").join(&Fingerprint::default().value(&(student, exercise)).finish()[..32])
+    Path::new(FOLDER).join(&Fingerprint::default().value(&(student, exercise)).finish()[..32])
 }
 
 impl Cache<'_> {

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use super::own_files::Given;
 use super::parallel::lock;
 use super::piece::{Context, Subject, Task};
 use super::record::ExerciseRecord;
@@ -11,9 +12,14 @@ use crate::input::InputError;
 use crate::intake::Class;
 
 struct Progress {
-    /// Each exercise's record and the hash of its snapshot.
-    exercises: Vec<Option<(ExerciseRecord, String)>>,
+    exercises: Vec<Option<ExerciseRecord>>,
     result: Option<SubmissionResult>,
+}
+
+impl Suite {
+    pub fn outline(&self) -> super::CourseOutline {
+        Scorer::new(&self.course, false).outline()
+    }
 }
 
 impl Grader {
@@ -25,7 +31,8 @@ impl Grader {
         cache: &Cache,
         on_event: OnEvent,
     ) -> Result<Results, InputError> {
-        let scorer = Scorer::new(&suite.course, class);
+        let scorer = Scorer::new(&suite.course, class.knows_times);
+        let given: Vec<Given> = suite.course.exercises.iter().map(Given::of).collect();
         let (mut owners, mut tasks, mut progress) = (Vec::new(), Vec::new(), Vec::new());
         for (place, submission) in class.submissions.iter().enumerate() {
             for (exercise, work) in submission.works.iter().enumerate() {
@@ -42,16 +49,19 @@ impl Grader {
             }));
         }
         let context = Context { builder: &self.builder(&suite.course), suite, keeps_builds: false };
-        schedule::run(self, &context, &tasks, on_event, &|task, record| {
+        schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
             let (submission, exercise) =
                 (&class.submissions[owners[task]], &suite.course.exercises[tasks[task].exercise]);
-            let hash = cache.store.write_snapshot(
+            let place = tasks[task].exercise;
+            record.files =
+                given[place].store_the_rest(&submission.works[place], exercise, cache.store)?;
+            record.snapshot = cache.store.write_snapshot(
                 &submission.student,
                 &exercise.name,
                 &snapshot::text(exercise, &record),
             )?;
             let mut progress = lock(&progress[owners[task]]);
-            progress.exercises[tasks[task].exercise] = Some((record, hash));
+            progress.exercises[place] = Some(record);
             if progress.exercises.iter().all(Option::is_some) {
                 let result =
                     scorer.score(submission, progress.exercises.drain(..).flatten().collect());
@@ -66,7 +76,8 @@ impl Grader {
             version: Results::VERSION,
             course: scorer.outline(),
             protections: self.host.protections(),
-            notes: [class.notes.clone(), scorer.notes(&submissions)].concat(),
+            notes: [class.notes.clone(), Vec::from_iter(scorer.note())].concat(),
+            shard: None,
             submissions,
         })
     }

@@ -43,11 +43,17 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Latenes
     let Some(submitted) = &row.submitted else {
         let may_cost = policy.cutoff.is_some()
             || policy.percent_per_day.as_ref().is_some_and(|it| !it.is_zero());
-        let unknown =
-            "the score depends on when it was handed in: fill in `submitted` on the roster";
-        return Lateness {
-            unknown: (may_cost && !dues.is_empty()).then(|| unknown.into()),
-            ..on_time
+        return match row.is_marked_late {
+            Some(false) => on_time,
+            Some(true) => Lateness { due: on_time.due, ..marked_late(policy, row, may_cost) },
+            None => {
+                let unknown =
+                    "the score depends on when it was handed in: fill in `submitted` on the roster";
+                Lateness {
+                    unknown: (may_cost && !dues.is_empty()).then(|| unknown.into()),
+                    ..on_time
+                }
+            }
         };
     };
     // Clock times without a zone are comparable among themselves, but not with one that has an offset.
@@ -99,6 +105,27 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Latenes
         ))
     };
     Lateness { days, kept: Exact::one() - lost, unknown, ..on_time }
+}
+
+/// Work that Canvas marks late is late by an unknown time, which may be within a grace or extension.
+fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool) -> Lateness {
+    let loses_all =
+        policy.percent_per_day == Some(whole(100)) && policy.grace.is_zero() && row.due.is_none();
+    let unknown = "Canvas marks it late and gives no time: fill in `submitted` on the roster";
+    Lateness {
+        due: None,
+        days: 1,
+        kept: whole(u8::from(!loses_all)),
+        unknown: (may_cost && !loses_all).then(|| unknown.into()),
+    }
+}
+
+/// Whether the row's time is within its deadline and the grace period, or else what is not known.
+pub fn is_on_time(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Result<bool, String> {
+    let mut strict = deadlines.clone();
+    strict.late.percent_per_day = Some(whole(100));
+    let lateness = assess(&strict, exercise, row);
+    lateness.unknown.map_or(Ok(lateness.days == 0), Err)
 }
 
 /// The cost under each reading of the times. An extension never makes a deadline earlier.

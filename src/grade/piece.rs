@@ -77,6 +77,7 @@ impl<'a> Piece<'a> {
         };
         if let Err(fault) = piece.prepare(&mut record, bench) {
             record.tests = ExerciseRecord::filled(exercise, &fault.into()).tests;
+            record.has_failed_to_start = true;
             (piece.runs, piece.reused) = (Vec::new(), 0);
         }
         Self { record: Mutex::new((record, 0)), ..piece }

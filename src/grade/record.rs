@@ -1,5 +1,6 @@
 //! What the cases of one submission and exercise came to.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -19,8 +20,13 @@ pub struct ExerciseRecord {
     /// The instructor's files that the student changed.
     pub changed: Vec<PathBuf>,
     pub tests: Vec<Vec<CaseRecord>>,
+    /// A fault came before any case was run.
+    pub has_failed_to_start: bool,
     /// It stays the same for as long as the program and the tests do.
     pub key: String,
+    /// The snapshot's hash, and those of the student's own files, once they are stored.
+    pub snapshot: String,
+    pub files: BTreeMap<String, String>,
     /// The build, if there was one and the run keeps them.
     pub build: Option<Arc<Build>>,
 }
@@ -83,9 +89,10 @@ impl ExerciseRecord {
         Some(earned? / exercise.required_weight())
     }
 
-    /// A Python module whose absence ended a case. That may or may not be the student's fault.
-    pub fn missing_module(&self) -> Option<&str> {
-        let mut failures = self.tests.iter().flatten().filter_map(|case| case.failure.as_ref());
+    /// A Python module whose absence ended an open case. That may or may not be the student's fault.
+    pub fn missing_module<'a>(&'a self, exercise: &'a Exercise) -> Option<&'a str> {
+        let open = self.cases(exercise).filter(|(test, ..)| !test.hidden);
+        let mut failures = open.filter_map(|(.., case)| case.failure.as_ref());
         failures.find_map(|failure| {
             failure.stderr.lines().last()?.strip_prefix("ModuleNotFoundError: No module named ")
         })

@@ -1,7 +1,11 @@
-//! `results.json`: all that any report needs. Scores here are rounded; nothing is computed from them.
+//! `results.json`: all that any report needs. Scores here are rounded, so only `share` is computed with.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::exact::{Exact, round};
+use crate::intake::Shard;
 use crate::judge::{Failure, Verdict};
 use crate::sandbox::Protections;
 
@@ -13,6 +17,8 @@ pub struct Results {
     pub protections: Protections,
     /// What the instructor should know about the run as a whole.
     pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardStamp>,
     pub submissions: Vec<SubmissionResult>,
 }
 
@@ -20,21 +26,33 @@ impl Results {
     pub const VERSION: u32 = 1;
 }
 
+/// Which part of a class these results are, and hashes of what all its parts have in common.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ShardStamp {
+    #[serde(flatten)]
+    pub shard: Shard,
+    pub gradekit: String,
+    pub course: String,
+    pub class: String,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CourseOutline {
     pub title: String,
     pub scale: f64,
+    #[serde(default)]
+    pub has_late_policy: bool,
     pub exercises: Vec<ExerciseOutline>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExerciseOutline {
     pub name: String,
     pub points: f64,
     pub tests: Vec<TestOutline>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TestOutline {
     pub name: String,
     pub points: f64,
@@ -69,14 +87,25 @@ pub struct SubmissionResult {
     pub email: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+    /// The student's other ids on the rosters.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub logins: Vec<String>,
     pub status: Status,
     /// Before lateness and any adjustment.
     pub raw_score: Option<f64>,
     pub score: Option<f64>,
+    /// The score's exact share of the scale, such as `2/3`, so that another scale is rounded once too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub share: Option<String>,
     /// The most that any exercise is late.
     pub late_days: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
+    /// `submitted` is a commit's date, which the student can set freely.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_timed_by_git: bool,
     /// The roster's adjustment, such as `-1` or `=7.5`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust: Option<String>,
@@ -105,6 +134,14 @@ pub struct ExerciseResult {
     pub late_days: u32,
     /// The share of `score` that lateness took.
     pub late_percent: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// The hints of the known mistakes that the work looks like.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mistakes: Vec<String>,
+    /// The hash of each source that the student wrote, which names its copy in `sources/`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// The snapshot's hash.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
@@ -122,12 +159,26 @@ pub struct TestResult {
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
+    /// Two wrong outputs share it if they differ only in what the comparison ignores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     /// Kept for the first few failures of each test.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
 }
 
 impl SubmissionResult {
+    /// The score where full marks are `most`.
+    pub fn score_out_of(&self, most: &Exact) -> Option<f64> {
+        Some(round(&(self.share.as_ref()?.parse::<Exact>().ok()? * most), most))
+    }
+
+    /// The id, and then each other name that the student goes by.
+    pub fn names(&self) -> Vec<&str> {
+        let others = self.logins.iter().chain(&self.email).chain(&self.name);
+        [&self.student].into_iter().chain(others).map(String::as_str).collect()
+    }
+
     /// Drops the cases of hidden tests, and what checkers wrote for the instructor.
     pub fn keep_for_the_student(&mut self, course: &CourseOutline) {
         for (exercise, outline) in self.exercises.iter_mut().zip(&course.exercises) {
@@ -139,6 +190,16 @@ impl SubmissionResult {
                     .for_each(|failure| failure.judge_message.clear());
             }
         }
+    }
+}
+
+impl ExerciseResult {
+    pub fn cases(&self) -> impl Iterator<Item = &CaseResult> {
+        self.tests.iter().flat_map(|test| &test.cases)
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.cases().all(|case| case.verdict == Verdict::Missing)
     }
 }
 

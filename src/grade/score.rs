@@ -3,20 +3,22 @@
 use num_traits::{One, Zero};
 
 use super::case::CaseRecord;
+use super::diagnosis;
 use super::lateness::{self, Lateness};
 use super::record::{ExerciseRecord, share_of};
 use super::results::*;
-use crate::course::{Course, Test};
+use crate::course::{Course, Fingerprints, Test};
 use crate::exact::{Exact, round, whole};
-use crate::intake::{Adjust, Class, Submission};
+use crate::intake::{Adjust, Submission};
 use crate::judge::Verdict;
-use crate::text::{count, list};
+use crate::text::list;
 
 pub struct Scorer<'a> {
     course: &'a Course,
     /// The points of each exercise, and of each of its tests.
     points: Vec<(Exact, Vec<Exact>)>,
     knows_times: bool,
+    mistakes: Fingerprints,
 }
 
 /// An exercise's result, with the exact figures behind it.
@@ -24,10 +26,11 @@ struct Scored {
     result: ExerciseResult,
     earned: Option<Exact>,
     lateness: Lateness,
+    was_run: bool,
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(course: &'a Course, class: &Class) -> Self {
+    pub fn new(course: &'a Course, knows_times: bool) -> Self {
         let total: Exact = course.exercises.iter().map(|exercise| &exercise.weight).sum();
         let points = course.exercises.iter().map(|exercise| {
             let points = &course.scale * &exercise.weight / &total;
@@ -36,9 +39,7 @@ impl<'a> Scorer<'a> {
                 exercise.tests.iter().map(|test| &points * &test.weight / &required).collect();
             (points, tests)
         });
-        let knows_times =
-            class.submissions.iter().any(|submission| submission.enrolment.submitted.is_some());
-        Self { course, points: points.collect(), knows_times }
+        Self { course, points: points.collect(), knows_times, mistakes: Fingerprints::read(course) }
     }
 
     pub fn outline(&self) -> CourseOutline {
@@ -58,53 +59,47 @@ impl<'a> Scorer<'a> {
                     tests: tests.collect(),
                 }
             });
+        let late = &self.course.deadlines.late;
         CourseOutline {
             title: self.course.title.clone(),
             scale: shown(&self.course.scale),
+            has_late_policy: late.percent_per_day.is_some() || late.cutoff.is_some(),
             exercises: exercises.collect(),
         }
     }
 
-    /// What the instructor should know about how deadlines were applied.
-    pub fn notes(&self, results: &[SubmissionResult]) -> Vec<String> {
-        let deadlines = &self.course.deadlines;
-        let late = results.iter().filter(|result| result.late_days > 0).count();
-        if !self.knows_times && !deadlines.is_empty() {
-            vec!["Deadlines were not applied: no submission time is known. A roster's `submitted` column gives them.".into()]
-        } else if late > 0
-            && deadlines.late.percent_per_day.is_none()
-            && deadlines.late.cutoff.is_none()
-        {
-            let late = count(late, "late submission");
-            vec![format!(
-                "{late} lost nothing: there is no late policy. Set one in DATES.json, or with --late."
-            )]
-        } else {
-            Vec::new()
-        }
+    /// What the instructor should know if there are deadlines that cannot be applied.
+    pub fn note(&self) -> Option<String> {
+        let note = "Deadlines were not applied: no submission time is known. A roster's `submitted` column gives them.";
+        (!self.knows_times && !self.course.deadlines.is_empty()).then(|| note.into())
     }
 
-    /// `records` has each exercise's record and the hash of its snapshot, or is empty.
-    pub fn score(
-        &self,
-        submission: &Submission,
-        records: Vec<(ExerciseRecord, String)>,
-    ) -> SubmissionResult {
+    /// `records` has one for each exercise, or none.
+    pub fn score(&self, submission: &Submission, records: Vec<ExerciseRecord>) -> SubmissionResult {
         let (row, scale) = (&submission.enrolment, &self.course.scale);
         let mut warnings = submission.notes.clone();
-        for (record, _) in records.iter().filter(|(record, _)| !record.changed.is_empty()) {
+        for record in records.iter().filter(|record| !record.changed.is_empty()) {
             let files = list(record.changed.iter().map(|file| file.display()));
             warnings.push(format!("changed the instructor's {files}; the course's own were used"));
         }
-        warnings.extend(records.iter().find_map(|(record, _)| record.missing_module()).map(
-            |module| format!("imports {module}, which is neither in the submission nor installed"),
-        ));
+        warnings.extend(
+            records
+                .iter()
+                .zip(&self.course.exercises)
+                .find_map(|(record, it)| record.missing_module(it))
+                .map(|module| {
+                    format!("imports {module}, which is neither in the submission nor installed")
+                }),
+        );
         let scored: Vec<Scored> = records
             .into_iter()
             .enumerate()
             .map(|(place, record)| self.exercise(submission, place, record))
             .collect();
-        let problems = problems(&scored);
+        let problems = problems(&scored, self.course);
+        if row.is_marked_late == Some(true) && row.submitted.is_none() && problems.is_empty() {
+            warnings.push("Canvas marks it late, by a time that it does not give".into());
+        }
         let earned: Option<Exact> = scored.iter().map(|it| it.earned.clone()).sum();
         let raw =
             earned.clone().filter(|_| !scored.is_empty()).map(|earned| earned.min(scale.clone()));
@@ -133,12 +128,19 @@ impl<'a> Scorer<'a> {
             student: submission.student.clone(),
             name: row.name.clone(),
             email: row.email.clone(),
+            logins: row.logins.clone(),
             group: row.group.clone(),
+            team: row.team.clone(),
             status,
             raw_score: raw.map(|raw| round(&raw, scale)),
+            share: score
+                .as_ref()
+                .filter(|_| !scale.is_zero())
+                .map(|score| (score / scale).to_string()),
             score: score.map(|score| round(&score, scale)),
             late_days: scored.iter().map(|it| it.lateness.days).max().unwrap_or(0),
             submitted: row.submitted.as_ref().map(ToString::to_string),
+            is_timed_by_git: submission.is_timed_by_git,
             adjust: row.adjust.as_ref().map(|adjust| match adjust {
                 Adjust::By(points) => format!("{:+}", round(points, points)),
                 Adjust::To(points) => format!("={}", round(points, points)),
@@ -150,12 +152,7 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    fn exercise(
-        &self,
-        submission: &Submission,
-        place: usize,
-        (record, snapshot): (ExerciseRecord, String),
-    ) -> Scored {
+    fn exercise(&self, submission: &Submission, place: usize, record: ExerciseRecord) -> Scored {
         let (exercise, (points, test_points)) =
             (&self.course.exercises[place], &self.points[place]);
         let was_handed_in =
@@ -164,6 +161,7 @@ impl<'a> Scorer<'a> {
             true => lateness::assess(&self.course.deadlines, &exercise.name, &submission.enrolment),
             false => Lateness::default(),
         };
+        let mistakes = diagnosis::hints(self.course, exercise, &record, &self.mistakes);
         let tests = exercise.tests.iter().zip(test_points).zip(record.tests);
         let (earned, tests): (Vec<_>, Vec<_>) =
             tests.map(|((test, points), cases)| score_test(test, points, cases)).unzip();
@@ -175,10 +173,13 @@ impl<'a> Scorer<'a> {
             due: lateness.due.clone(),
             late_days: lateness.days,
             late_percent: round(&((Exact::one() - &lateness.kept) * whole(100)), &whole(100)),
-            snapshot,
+            commit: submission.commits.get(place).cloned().flatten(),
+            snapshot: record.snapshot,
+            files: record.files,
+            mistakes,
             tests,
         };
-        Scored { result, earned, lateness }
+        Scored { result, earned, lateness, was_run: !record.has_failed_to_start }
     }
 }
 
@@ -191,6 +192,7 @@ fn score_test(
     let cases = test.cases.iter().zip(records).map(|(case, record)| CaseResult {
         name: case.name.clone(),
         verdict: record.verdict,
+        fingerprint: record.fingerprint.filter(|_| !test.random),
         failure: record.failure,
     });
     let score = earned.as_ref().map(|earned| round(earned, points));
@@ -198,18 +200,27 @@ fn score_test(
 }
 
 /// Each distinct reason why there can be no score.
-fn problems(scored: &[Scored]) -> Vec<String> {
+fn problems(scored: &[Scored], course: &Course) -> Vec<String> {
     let mut problems: Vec<String> = Vec::new();
-    for exercise in scored {
-        let cases = exercise.result.tests.iter().flat_map(|test| &test.cases);
-        let faults = cases
-            .filter(|case| case.verdict == Verdict::GraderError)
-            .filter_map(|case| case.failure.as_ref());
+    for (scored, exercise) in scored.iter().zip(&course.exercises) {
+        let is_fault = |case: &&CaseResult| case.verdict == Verdict::GraderError;
+        let tests = || scored.result.tests.iter().zip(&exercise.tests);
+        let faults = tests().flat_map(|(result, test)| {
+            let faults =
+                result.cases.iter().filter(is_fault).filter_map(|case| case.failure.as_ref());
+            // A fault in running a hidden case may quote it.
+            faults.map(move |fault| match test.hidden && scored.was_run {
+                true => format!(
+                    "the hidden test `{}` could not be judged: report.html has the cause",
+                    test.name
+                ),
+                false => fault.reason.clone(),
+            })
+        });
         // Nothing hangs on the time of work that earned nothing.
-        let unknown =
-            exercise.lateness.unknown.iter().filter(|_| exercise.earned != Some(whole(0)));
-        for problem in faults.map(|fault| &fault.reason).chain(unknown) {
-            problems.extend((!problems.contains(problem)).then(|| problem.clone()));
+        let unknown = scored.lateness.unknown.clone().filter(|_| scored.earned != Some(whole(0)));
+        for problem in faults.chain(unknown) {
+            problems.extend((!problems.contains(&problem)).then_some(problem));
         }
     }
     problems

@@ -12,8 +12,11 @@ use crate::sandbox::lock_soon;
 use crate::text::file_name;
 
 const RESULTS: &str = "results.json";
-const GRADES: &str = "grades.csv";
+pub const GRADES: &str = "grades.csv";
+pub const REPORT: &str = "report.html";
+pub const FEEDBACK: &str = "feedback";
 const SNAPSHOTS: &str = "snapshots";
+const SOURCES: &str = "sources";
 
 pub struct Store {
     folder: PathBuf,
@@ -35,24 +38,17 @@ impl Store {
                 "wait for it to end, or choose another folder with --out",
             );
         }
-        #[derive(serde::Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let previous =
-            read::<Results>(folder).filter(|results| results.version == Results::VERSION);
+        let previous = Self::results_in(folder).ok();
         let is_marked = folder.join(RESULTS_MARK).exists();
-        if previous.is_none()
-            && is_marked
-            && read(folder).is_some_and(|it: Versioned| it.version > Results::VERSION)
-        {
+        if previous.is_none() && is_marked && is_newer(folder) {
             return error(
                 "holds the results of a newer gradekit",
                 "upgrade gradekit, or choose another folder with --out",
             );
         }
-        let in_the_way =
-            [RESULTS, GRADES, SNAPSHOTS].into_iter().find(|name| folder.join(name).exists());
+        let in_the_way = [RESULTS, GRADES, REPORT, FEEDBACK, SNAPSHOTS, SOURCES]
+            .into_iter()
+            .find(|name| folder.join(name).exists());
         if let Some(name) = in_the_way.filter(|_| previous.is_none() && !is_marked) {
             return error(
                 &format!("holds a {name} that gradekit did not write"),
@@ -66,6 +62,62 @@ impl Store {
         Ok(store)
     }
 
+    /// Reads the results that a run left in a folder.
+    pub fn results_in(folder: &Path) -> Result<Results, InputError> {
+        let path = if folder.ends_with(RESULTS) { folder.to_owned() } else { folder.join(RESULTS) };
+        let bytes = fs::read(&path).map_err(|cause| {
+            InputError::new(
+                &path,
+                format!("cannot be read: {cause}"),
+                "give the folder that `grade` wrote, its --out",
+            )
+        })?;
+        match serde_json::from_slice::<Results>(&bytes) {
+            Ok(results) if results.version == Results::VERSION => Ok(results),
+            Err(cause) if !is_newer(folder) => {
+                Err(InputError::new(&path, format!("is damaged: {cause}"), "grade the class again"))
+            }
+            _ => Err(InputError::new(&path, "is from a newer gradekit", "upgrade gradekit")),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Where a results folder keeps the source with this hash.
+    pub fn source_in(folder: &Path, hash: &str) -> PathBuf {
+        folder.join(SOURCES).join(file_name(hash))
+    }
+
+    pub(super) fn write_source(&self, hash: &str, text: &[u8]) -> Result<(), InputError> {
+        self.update(&Self::source_in(Path::new(""), hash), text)
+    }
+
+    /// Copies what a shard's folder holds for its students.
+    pub fn copy_from(&self, folder: &Path, results: &Results) -> Result<(), InputError> {
+        for name in kept_paths(results).filter(|name| !name.starts_with(FEEDBACK)) {
+            let path = folder.join(&name);
+            self.update(
+                &name,
+                &fs::read(&path).map_err(|cause| InputError::unreadable(&path, cause))?,
+            )?;
+        }
+        for entry in folder.join(super::cache::FOLDER).read_dir().into_iter().flatten().flatten() {
+            let name = Path::new(super::cache::FOLDER).join(entry.file_name());
+            fs::read(entry.path()).map_or(Ok(()), |bytes| self.update(&name, &bytes))?;
+        }
+        Ok(())
+    }
+
+    /// Writes a file unless it is that already.
+    pub fn update(&self, name: &Path, bytes: &[u8]) -> Result<(), InputError> {
+        match self.read(name) {
+            Some(old) if old == bytes => Ok(()),
+            _ => self.write(name, |out| out.write_all(bytes)),
+        }
+    }
+
     /// Stores a snapshot and gives its hash.
     pub(super) fn write_snapshot(
         &self,
@@ -73,28 +125,18 @@ impl Store {
         exercise: &str,
         text: &str,
     ) -> Result<String, InputError> {
-        let path = snapshot_path(student, exercise);
-        if self.read(&path).is_none_or(|old| old != text.as_bytes()) {
-            self.write(&path, |out| out.write_all(text.as_bytes()))?;
-        }
+        self.update(&snapshot_path(student, exercise), text.as_bytes())?;
         Ok(blake3::hash(text.as_bytes()).to_hex()[..32].to_owned())
     }
 
-    /// Stores the results and their `grades.csv`, and drops the snapshots of whoever has gone.
-    pub fn finish(
-        &self,
-        results: &Results,
-        grades: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), InputError> {
-        let current: HashSet<PathBuf> = snapshot_paths(results).collect();
-        for stale in
-            self.previous.iter().flat_map(snapshot_paths).filter(|path| !current.contains(path))
-        {
+    /// Stores the results, and drops the files of whoever and whatever has gone.
+    pub fn finish(&self, results: &Results) -> Result<(), InputError> {
+        let current: HashSet<PathBuf> = kept_paths(results).collect();
+        for stale in self.previous.iter().flat_map(kept_paths).filter(|it| !current.contains(it)) {
             let stale = self.folder.join(stale);
             let _ = fs::remove_file(&stale)
                 .and_then(|()| fs::remove_dir(stale.parent().unwrap_or(&stale)));
         }
-        self.write(GRADES.as_ref(), |out| grades(out))?;
         self.write(RESULTS.as_ref(), |out| {
             serde_json::to_writer_pretty(&mut *out, results)?;
             writeln!(out)
@@ -106,14 +148,20 @@ impl Store {
         path.is_file().then(|| fs::read(path).ok())?
     }
 
-    pub(super) fn write(
+    pub fn write(
         &self,
         name: &Path,
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<(), InputError> {
         let path = self.folder.join(name);
-        let draft = path
-            .with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().display()));
+        // Two jobs may store the same source at once.
+        let job =
+            format!("{:?}", std::thread::current().id()).replace(|it: char| !it.is_numeric(), "");
+        let job = if name.starts_with(SOURCES) { &*job } else { "" };
+        let draft = path.with_file_name(format!(
+            ".{}.part{job}",
+            path.file_name().unwrap_or_default().display()
+        ));
         let written = (|| {
             fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
             let _ = fs::remove_file(&draft);
@@ -133,17 +181,34 @@ impl Store {
     }
 }
 
-fn read<T: serde::de::DeserializeOwned>(folder: &Path) -> Option<T> {
-    serde_json::from_reader(BufReader::new(File::open(folder.join(RESULTS)).ok()?)).ok()
+fn is_newer(folder: &Path) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let read = |file| serde_json::from_reader(BufReader::new(file)).ok();
+    File::open(folder.join(RESULTS))
+        .ok()
+        .and_then(read)
+        .is_some_and(|it: Versioned| it.version > Results::VERSION)
+}
+
+pub fn feedback_name(student: &str) -> String {
+    file_name(student) + ".html"
 }
 
 fn snapshot_path(student: &str, exercise: &str) -> PathBuf {
     Path::new(SNAPSHOTS).join(file_name(student)).join(file_name(exercise) + ".txt")
 }
 
-fn snapshot_paths(results: &Results) -> impl Iterator<Item = PathBuf> {
+/// Each student's page, snapshots and sources.
+fn kept_paths(results: &Results) -> impl Iterator<Item = PathBuf> {
     results.submissions.iter().flat_map(|it| {
-        it.exercises.iter().map(|exercise| snapshot_path(&it.student, &exercise.name))
+        let snapshots =
+            it.exercises.iter().map(|exercise| snapshot_path(&it.student, &exercise.name));
+        let hashes = it.exercises.iter().flat_map(|exercise| exercise.files.values());
+        let sources = hashes.map(|hash| Store::source_in(Path::new(""), hash));
+        snapshots.chain(sources).chain([Path::new(FEEDBACK).join(feedback_name(&it.student))])
     })
 }
 

@@ -147,7 +147,8 @@ impl File {
     /// The id of the student whose entry in a class folder this is.
     pub(super) fn student(&self) -> String {
         match self.kind {
-            Kind::Folder | Kind::Executable => self.name(),
+            Kind::Folder => self.name().trim_end_matches(".git").to_owned(),
+            Kind::Executable => self.name(),
             Kind::Archive => self.stem().trim_end_matches(".tar").to_owned(),
             _ => self.stem(),
         }

@@ -244,7 +244,8 @@ pub fn found(files: &[File], sources: Sources) -> Work {
 }
 
 pub fn packed(archive: &File) -> Work {
-    Work::Unclear(format!("{} is an archive: unpack it into a folder", archive.name()))
+    let most = super::reader::MAX_NESTING;
+    Work::Unclear(format!("{} lies inside more than {most} archives: unpack it", archive.name()))
 }
 
 pub fn tie<'a>(paths: impl Iterator<Item = &'a Path>, exercise: &str) -> Work {

@@ -1,44 +1,63 @@
-//! Folders and rosters, read into [`Submission`]s.
+//! Folders, archives, repositories and rosters, read into [`Submission`]s.
 
+mod archive;
+mod commits;
 mod files;
+mod git;
+mod hand_in;
 mod lab;
+mod lms;
 mod locate;
 mod own;
+mod part;
+mod reader;
 mod roster;
-mod table;
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub use files::{File, Kind, RESULTS_MARK};
-use locate::Share;
-pub use locate::{Sources, Work};
-pub use own::{OwnWork, own_work};
-pub use roster::{Adjust, Enrolment, Roster};
-
-use crate::course::{Course, TESTS_FILE};
+pub use self::files::{File, Kind, RESULTS_MARK};
+use self::hand_in::HandIn;
+pub use self::hand_in::class_order;
+pub use self::locate::{Sources, Work};
+pub use self::own::{OwnWork, own_work};
+pub use self::part::{Part, Shard, find_student};
+use self::reader::Reader;
+use self::roster::Roster;
+pub use self::roster::{Adjust, Column, Enrolment, Layout, Row, Sheet};
+use crate::course::{Course, Deadlines};
+use crate::fingerprint::Fingerprint;
 use crate::input::InputError;
-use crate::text::{fold, list, natural_order};
+use crate::sandbox::{Folder, Workspace};
+use crate::text::fold;
 
-const ROSTER_FILE: &str = "roster.csv";
+const ROSTER_FILES: [&str; 2] = ["roster.csv", "roster.xlsx"];
 
 /// What `grade` was pointed at.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Class {
     /// The path is one student's work, not a folder of students.
     pub is_single: bool,
+    /// Those that this run grades.
     pub submissions: Vec<Submission>,
     /// What the instructor should know about how the folder and rosters were read.
     pub notes: Vec<String>,
+    /// Whether anything says when anyone in the whole class handed in.
+    pub knows_times: bool,
+    /// Of the whole class's rows, the same for each shard.
+    pub fingerprint: String,
+    _unpacked: Option<Folder>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Submission {
     pub student: String,
     pub enrolment: Enrolment,
     /// One for each exercise of the course, or none if nothing was handed in.
     pub works: Vec<Work>,
+    /// The commit that each work is from, if it is a repository.
+    pub commits: Vec<Option<String>>,
+    pub is_timed_by_git: bool,
     pub notes: Vec<String>,
     /// It holds a program, but none that is named after an exercise.
     pub matches_nothing: bool,
@@ -46,54 +65,127 @@ pub struct Submission {
     pub carries_other_course: bool,
 }
 
+impl Submission {
+    fn new(enrolment: Enrolment) -> Self {
+        Self { student: enrolment.student.clone(), enrolment, ..Self::default() }
+    }
+}
+
+/// Whether a row's time is on time for an exercise, or else what has to be added to tell.
+pub type OnTime = fn(&Deadlines, &str, &Enrolment) -> Result<bool, String>;
+
+#[derive(Debug, Default)]
+pub struct Options {
+    pub rosters: Vec<PathBuf>,
+    /// Given, a repository is graded at its last commit that is on time.
+    pub at_deadline: Option<OnTime>,
+    pub part: Part,
+}
+
 /// Reads `path` as a class or as a single submission.
-pub fn read(path: &Path, course: &Course, rosters: &[PathBuf]) -> Result<Class, InputError> {
-    let root = path.canonicalize().map_err(|cause| InputError::unreadable(path, cause))?;
-    let mut not_work: HashSet<PathBuf> = course.own_paths().into_iter().collect();
-    not_work.insert(course.root.clone());
-    not_work.extend(rosters.iter().filter_map(|roster| roster.canonicalize().ok()));
-    let entries = match root.is_dir() {
-        true => {
-            files::entries(&root, &not_work).map_err(|cause| InputError::unreadable(path, cause))?
-        }
+pub fn read(
+    path: &Path,
+    course: &Course,
+    options: &Options,
+    workspace: &Workspace,
+) -> Result<Class, InputError> {
+    let whole = path.canonicalize().map_err(|cause| InputError::unreadable(path, cause))?;
+    let whole = File::at(&whole, whole.file_name().unwrap_or_default().into());
+    let unwritable =
+        |cause: String| InputError::new(workspace.path(), cause, "set TMPDIR to another folder");
+    let unpacked = workspace.folder().map_err(|cause| unwritable(cause.to_string()))?;
+    let mut reader = Reader::new(course, unpacked.path());
+    reader.at_deadline = options.at_deadline;
+    reader.not_work.extend(options.rosters.iter().filter_map(|roster| roster.canonicalize().ok()));
+    let mut roster = Roster::read(&options.rosters, &course.scale)?;
+
+    let mut root = whole.origin.clone();
+    if whole.kind == Kind::Archive {
+        root = reader.new_folder().map_err(unwritable)?;
+        let mut allowance = archive::Allowance::CLASS;
+        archive::unpack(&whole.origin, &root, &mut allowance).map_err(|cause| {
+            InputError::new(path, cause, "download it again, or unpack it and grade the folder")
+        })?;
+        root = unwrapped(root, &reader, &roster);
+    }
+    let mut entries = match root.is_dir() {
+        true => files::entries(&root, &reader.not_work)
+            .map_err(|cause| InputError::unreadable(path, cause))?,
         false => Vec::new(),
     };
-    let beside = entries.iter().find(|entry| fold(&entry.name()) == ROSTER_FILE);
-    let mut roster = match (rosters, beside) {
-        ([], Some(beside)) => Roster::read(&[path.join(&beside.path)], &course.scale)?,
-        _ => Roster::read(rosters, &course.scale)?,
-    };
-    let has_roster = !rosters.is_empty() || beside.is_some();
+    let beside = entries.extract_if(.., |entry| ROSTER_FILES.contains(&&*fold(&entry.name())));
+    let shown = if whole.kind == Kind::Archive { &root } else { path };
+    let beside: Vec<PathBuf> = beside.map(|entry| shown.join(entry.path)).collect();
+    match &beside[..] {
+        _ if roster.was_given => {}
+        [_, _, ..] => {
+            return Err(InputError::new(path, "holds two rosters", "name one with --roster"));
+        }
+        _ => roster = Roster::read(&beside, &course.scale)?,
+    }
     let is_the_lab =
         root == course.root && course.exercises.iter().any(|it| it.protected.is_some());
-    let is_single = root.is_file()
-        || (!has_roster && (is_the_lab || entries.iter().any(|e| is_work(e, course))));
-    let reader = Reader { course, not_work, is_single };
+    let is_class = roster.was_given || lms::uploads(&entries).iter().any(Option::is_some);
+    reader.is_single = root.is_file()
+        || (!is_class && (is_the_lab || entries.iter().any(|it| is_work(it, course))));
+
     let mut notes = std::mem::take(&mut roster.notes);
-    let mut submissions = Vec::new();
-    if is_single {
-        let programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
-        if programs.clone().count() > 1 && !programs.clone().any(|entry| is_work(entry, course)) {
+    let hand_ins = if reader.is_single {
+        let mut programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
+        if programs.clone().count() > 1 && !programs.any(|entry| is_work(entry, course)) {
             notes.push(format!(
                 "If {} is a class, add a roster.csv that lists its students.",
                 path.display()
             ));
         }
-        let entry = File::at(&root, root.file_name().unwrap_or_default().into());
-        let enrolment = roster.take(&entry.student(), true).unwrap_or_default();
-        submissions.push(reader.submission(entry.student(), enrolment, &[entry]));
+        let student = whole.student();
+        let enrolment =
+            roster.take(&student).unwrap_or(Enrolment { student, ..Enrolment::default() });
+        vec![HandIn { enrolment, entries: vec![whole], ..HandIn::default() }]
     } else {
-        let (students, strays) = by_student(entries, &roster, &root, course);
-        if !strays.is_empty() {
-            notes.push(format!("Not taken for a student's work: {}.", list(strays)));
-        }
-        submissions = reader.class(students, roster, has_roster);
-    }
-    if submissions.is_empty() {
-        let help = "a class folder holds a folder, source file or executable for each student";
+        let (hand_ins, strays) = hand_in::share_out(entries, roster, &root, course);
+        notes.extend(strays);
+        hand_ins
+    };
+    if hand_ins.is_empty() {
+        let help = "a class holds a folder, archive, source file or executable for each student";
         return Err(InputError::new(path, "holds no submission", help));
     }
-    Ok(Class { is_single, submissions, notes })
+    let knows_times = hand_ins.iter().any(|HandIn { enrolment, entries, is_upload, .. }| {
+        enrolment.submitted.is_some()
+            || enrolment.is_marked_late.is_some()
+            || !is_upload && entries.iter().any(|entry| git::folder_of(&entry.origin).is_some())
+    });
+    let mut fingerprint = Fingerprint::default();
+    for hand_in in &hand_ins {
+        fingerprint.bytes(format!("{:?} {}", hand_in.enrolment, hand_in.entries.len()).as_bytes());
+    }
+    let hand_ins = options
+        .part
+        .select(hand_ins)
+        .map_err(|(cause, help)| InputError::new(path, cause, help))?;
+    Ok(Class {
+        is_single: reader.is_single,
+        submissions: hand_ins.into_iter().map(|hand_in| reader.submission(hand_in)).collect(),
+        notes,
+        knows_times,
+        fingerprint: fingerprint.value(&options.at_deadline.is_some()).finish(),
+        _unpacked: Some(unpacked),
+    })
+}
+
+/// Goes down through the folders that only wrap an archive's contents.
+fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
+    while let Ok(entries) = files::entries(&root, &HashSet::new())
+        && let [only] = &entries[..]
+        && only.kind == Kind::Folder
+        && !(is_work(only, reader.course)
+            || roster.has(&only.name())
+            || lms::uploads(&entries)[0].is_some())
+    {
+        root.push(&only.path);
+    }
+    root
 }
 
 /// Whether a folder that directly holds `entry` is one student's work.
@@ -104,135 +196,5 @@ fn is_work(entry: &File, course: &Course) -> bool {
         Kind::BuildFile(_) => true,
         Kind::Folder => is_exercise(entry.name()) || entry.name() == "src",
         kind => kind.is_program() && (is_exercise(entry.stem()) || fold(&entry.stem()) == "main"),
-    }
-}
-
-/// The entries of a class folder for each student, and the names of those that are nobody's.
-fn by_student(
-    entries: Vec<File>,
-    roster: &Roster,
-    root: &Path,
-    course: &Course,
-) -> (BTreeMap<String, Vec<File>>, Vec<String>) {
-    let mut students: BTreeMap<String, Vec<File>> = BTreeMap::new();
-    let mut strays = Vec::new();
-    for entry in entries.into_iter().filter(|entry| fold(&entry.name()) != ROSTER_FILE) {
-        // A link is followed, unless it would hand in the course or a classmate's work.
-        let target = entry.origin.canonicalize().unwrap_or_default();
-        let borrowed = target != entry.origin
-            && (target.starts_with(root)
-                || root.starts_with(&target)
-                || target.starts_with(&course.root));
-        let entry = File::at(&target, entry.path);
-        let is_work = entry.kind == Kind::Folder || entry.kind.is_program();
-        if !borrowed && (is_work || roster.has(&entry.student())) {
-            students.entry(entry.student()).or_default().push(entry);
-        } else {
-            strays.push(entry.name());
-        }
-    }
-    (students, strays)
-}
-
-struct Reader<'a> {
-    course: &'a Course,
-    not_work: HashSet<PathBuf>,
-    is_single: bool,
-}
-
-impl Reader<'_> {
-    fn class(
-        &self,
-        students: BTreeMap<String, Vec<File>>,
-        mut roster: Roster,
-        has_roster: bool,
-    ) -> Vec<Submission> {
-        // Exact spellings claim their rows first, so that `Ana` cannot take the row of `ana`.
-        let exact: Vec<_> = students.keys().map(|student| roster.take(student, false)).collect();
-        let mut submissions = Vec::new();
-        for ((student, entries), exact) in students.into_iter().zip(exact) {
-            let enrolment = exact.or_else(|| roster.take(&student, true));
-            let unlisted = has_roster && enrolment.is_none();
-            let student = enrolment.as_ref().map_or(student, |row| row.student.clone());
-            let mut submission = self.submission(student, enrolment.unwrap_or_default(), &entries);
-            submission.notes.extend(unlisted.then(|| "not on the roster".into()));
-            submissions.push(submission);
-        }
-        submissions
-            .extend(roster.into_rows().map(|row| self.submission(row.student.clone(), row, &[])));
-        submissions.sort_by_cached_key(|submission| submission.student.clone());
-        submissions.sort_by(|a, b| natural_order(&fold(&a.student), &fold(&b.student)));
-        submissions
-    }
-
-    fn submission(&self, student: String, enrolment: Enrolment, entries: &[File]) -> Submission {
-        let mut submission = Submission {
-            student,
-            enrolment,
-            works: Vec::new(),
-            notes: Vec::new(),
-            matches_nothing: false,
-            carries_other_course: false,
-        };
-        // ana.py counts before ana.pdf, and before the ana that was built from it.
-        let best = entries.iter().map(File::rank).min();
-        let (counted, passed_over): (Vec<&File>, Vec<&File>) =
-            entries.iter().partition(|entry| Some(entry.rank()) == best);
-        let listing = match counted[..] {
-            [] => return submission,
-            [entry] => files::list(entry, &self.not_work),
-            _ => Err(format!(
-                "{} are the same student's: keep one",
-                list(counted.iter().map(|entry| entry.name()))
-            )),
-        };
-        let everything = |work| vec![work; self.course.exercises.len()];
-        match (listing, passed_over.into_iter().find(|entry| entry.kind == Kind::Archive)) {
-            (Err(reason), _) => submission.works = everything(Work::Unclear(reason)),
-            (Ok(files), Some(archive)) if !files.iter().any(|file| file.kind.is_program()) => {
-                submission.works = everything(locate::packed(archive));
-            }
-            (Ok(files), _) if files.iter().all(|file| file.kind == Kind::EmptyFolder) => {}
-            (Ok(files), archive) => {
-                submission.notes.extend(archive.map(|archive| {
-                    format!("{} was not read; {} was", archive.name(), counted[0].name())
-                }));
-                self.locate(&mut submission, counted[0], &files);
-            }
-        }
-        submission
-    }
-
-    fn locate(&self, submission: &mut Submission, entry: &File, files: &[File]) {
-        let Course { exercises, set_aside, .. } = self.course;
-        let for_another =
-            files.iter().any(|file| set_aside.iter().any(|it| locate::is_named_after(file, it)));
-        let share = |name: &str| match (exercises.len(), set_aside.len()) {
-            (1, 0) => Share::All,
-            _ if self.is_single && fold(&entry.name()) == fold(name) => Share::All,
-            (1, _) if !for_another => Share::NamedOrAll,
-            _ => Share::Named,
-        };
-        submission.works =
-            exercises.iter().map(|it| locate::work(entry, files, it, share(&it.name))).collect();
-        let programs: Vec<String> =
-            files.iter().filter(|file| file.kind.is_program()).take(3).map(File::name).collect();
-        if !for_another
-            && !programs.is_empty()
-            && submission.works.iter().all(|work| matches!(work, Work::Missing))
-        {
-            let (names, programs) =
-                (list(exercises.iter().map(|exercise| &exercise.name)), list(programs));
-            submission.works.fill(Work::Unclear(match exercises.len() {
-                1 => format!("it holds {programs}, and none of the lab's own files: rename the work"),
-                _ => format!("nothing is named after an exercise ({names}); it holds {programs}: rename the work, or grade with --exercise"),
-            }));
-            submission.matches_nothing = true;
-        }
-        let parsed = |path: &Path| -> Option<serde_json::Value> {
-            serde_json::from_slice(crate::text::without_bom(&fs::read(path).ok()?)).ok()
-        };
-        submission.carries_other_course = (files.iter().filter(|file| file.name() == TESTS_FILE))
-            .any(|file| parsed(&file.origin) != parsed(&self.course.root.join(TESTS_FILE)));
     }
 }

@@ -1,7 +1,6 @@
 //! A student's own work, in the folder where they are working.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::files::{self, File, Kind};
 use super::{Enrolment, Reader, Submission};
@@ -17,11 +16,12 @@ pub struct OwnWork {
 
 /// Reads `folder` as one submission. Archives are earlier hand-ins, and no part of it.
 pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
-    let not_work: HashSet<PathBuf> =
-        course.own_paths().into_iter().chain([course.root.clone()]).collect();
+    // Nothing is unpacked here.
+    let reader = Reader::new(course, Path::new(""));
+    let not_work = &reader.not_work;
     let entry = File::at(folder, folder.file_name().unwrap_or_default().into());
     let entries =
-        files::entries(folder, &not_work).map_err(|cause| InputError::unreadable(folder, cause))?;
+        files::entries(folder, not_work).map_err(|cause| InputError::unreadable(folder, cause))?;
     let is_named = |file: &&File| {
         course
             .exercises
@@ -30,7 +30,7 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     };
     let named_only = || {
         let inside = entries.iter().filter(is_named).map(|named| {
-            let files = files::list(named, &not_work)?.into_iter();
+            let files = files::list(named, not_work)?.into_iter();
             Ok(files
                 .map(|file| {
                     if named.kind == Kind::Folder {
@@ -46,7 +46,7 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     // The course's own folder, or a home folder, holds much that is not work.
     let listed = match folder == course.root && course.exercises.len() > 1 {
         true => named_only(),
-        false => files::list(&entry, &not_work).or_else(|cause| {
+        false => files::list(&entry, not_work).or_else(|cause| {
             if entries.iter().any(|it| is_named(&it)) { named_only() } else { Err(cause) }
         }),
     };
@@ -54,8 +54,8 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
         InputError::new(folder, cause, "work in a folder that holds only your exercises")
     })?;
     files.retain(|file| file.kind != Kind::Archive);
-    let reader = Reader { course, not_work, is_single: true };
-    let mut submission = reader.submission(entry.student(), Enrolment::default(), &[]);
+    let mut submission =
+        Submission::new(Enrolment { student: entry.student(), ..Enrolment::default() });
     reader.locate(&mut submission, &entry, &files);
     Ok(OwnWork { submission, files })
 }

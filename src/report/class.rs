@@ -44,7 +44,7 @@ pub fn class_table(results: &Results) -> String {
         } else {
             String::new()
         };
-        let mut row = vec![name(&submission.student), score(submission, course), late];
+        let mut row = vec![known_as(submission), score(submission, course), late];
         for place in 0..course.exercises.len() {
             let exercise = submission.exercises.get(place);
             row.push(
@@ -76,6 +76,15 @@ pub fn class_table(results: &Results) -> String {
     table
 }
 
+/// The id, with the name where the id is only a number.
+pub(super) fn known_as(submission: &SubmissionResult) -> String {
+    let is_number = submission.student.bytes().all(|byte| byte.is_ascii_digit());
+    match submission.name.as_ref().filter(|_| is_number) {
+        Some(own) => name(&format!("{} {own}", submission.student)),
+        None => name(&submission.student),
+    }
+}
+
 fn score(submission: &SubmissionResult, course: &CourseOutline) -> String {
     let style = match submission.score {
         Some(score) if score >= course.scale => GOOD,
@@ -86,7 +95,7 @@ fn score(submission: &SubmissionResult, course: &CourseOutline) -> String {
 }
 
 /// What cost the most cases, bonus tests aside.
-fn remark(submission: &SubmissionResult, course: &CourseOutline) -> String {
+pub(super) fn remark(submission: &SubmissionResult, course: &CourseOutline) -> String {
     let mut remarks = Vec::new();
     match submission.status {
         Status::Missing => remarks.push(paint(DIM, "nothing handed in")),
@@ -113,6 +122,12 @@ fn remark(submission: &SubmissionResult, course: &CourseOutline) -> String {
     }
     remarks.extend(
         submission.score.and(submission.adjust.as_ref()).map(|adjust| format!("adjusted {adjust}")),
+    );
+    let mut commits: Vec<&str> =
+        submission.exercises.iter().filter_map(|it| it.commit.as_deref()).collect();
+    commits.dedup();
+    remarks.extend(
+        commits.iter().map(|commit| format!("commit {}", super::submission::short(commit))),
     );
     remarks.join(", ")
 }

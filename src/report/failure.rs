@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::excerpt::{Line, lines};
 use super::terminal::{BAD, DIM, PLAIN, WIDTH, paint, wrapped};
 use crate::judge::{Excerpt, Failure};
-use crate::sentences::outputs::invisible;
 use crate::sentences::report as say;
 
 /// The room for a line's pointer and number.
@@ -71,65 +71,6 @@ fn last_lines(message: &str, most: usize, width: usize) -> Vec<String> {
     rows
 }
 
-/// A line as it is shown, and where in it the difference is, in columns.
-struct Line {
-    number: Option<usize>,
-    text: String,
-    mark: Option<usize>,
-    is_remark: bool,
-}
-
-/// An excerpt's lines, with what cannot be seen made visible in the marked one.
-fn lines(excerpt: &Excerpt, most: usize) -> Vec<Line> {
-    let remark = |number, text, is_marked: bool| Line {
-        number,
-        text,
-        mark: is_marked.then_some(0),
-        is_remark: true,
-    };
-    let (mut lines, mut start) = (Vec::new(), 0);
-    for (whole, number) in excerpt.text.split_inclusive('\n').zip(excerpt.first_line..) {
-        let line = whole.trim_end_matches('\n');
-        let marked =
-            excerpt.marked.and_then(|at| at.checked_sub(start)).filter(|at| *at <= line.len());
-        start += whole.len();
-        if line.is_empty() {
-            lines.push(remark(Some(number), say::empty_line(), marked.is_some()));
-            continue;
-        }
-        let spaced_end = line.trim_end_matches(' ').len();
-        let glyph = |(at, letter): (usize, char)| match letter {
-            '\t' => "→".to_owned(),
-            ' ' if at >= spaced_end => "·".to_owned(),
-            _ if letter == ' '
-                || invisible(letter).is_none()
-                || !(letter.is_whitespace() || letter.width().unwrap_or(0) == 0) =>
-            {
-                letter.into()
-            }
-            _ => format!("<U+{:04X}>", u32::from(letter)),
-        };
-        let shown = |end: usize| {
-            line.char_indices().take_while(|(at, _)| *at < end).map(glyph).collect::<String>()
-        };
-        lines.push(Line {
-            number: Some(number),
-            text: shown(line.len()),
-            mark: marked.map(|at| shown(at).width()),
-            is_remark: false,
-        });
-    }
-    if excerpt.marked.is_some() && lines.iter().all(|line| line.mark.is_none()) || lines.is_empty()
-    {
-        lines.push(remark(None, say::the_end(), true));
-    }
-    if lines.len() > most + 1 {
-        lines.truncate(most);
-        lines.push(remark(None, "…".into(), false));
-    }
-    lines
-}
-
 fn gutter(number: Option<usize>, is_marked: bool) -> String {
     let pointer = if is_marked { paint(BAD, '>') } else { " ".into() };
     format!(
@@ -140,7 +81,7 @@ fn gutter(number: Option<usize>, is_marked: bool) -> String {
 
 /// Each line cut to `width` columns around the mark, padded to that, and followed by a caret.
 fn rows(lines: &[Line], width: usize) -> Vec<String> {
-    let mark = lines.iter().find_map(|line| line.mark).unwrap_or(0);
+    let mark = lines.iter().find_map(Line::before_mark).map_or(0, UnicodeWidthStr::width);
     let skipped = if mark + 4 > width { mark - width / 2 } else { 0 };
     let mut rows = Vec::new();
     for line in lines {
@@ -152,7 +93,7 @@ fn rows(lines: &[Line], width: usize) -> Vec<String> {
             gutter(line.number, line.mark.is_some()),
             paint(if line.is_remark { DIM } else { PLAIN }, text)
         ));
-        if let Some(column) = line.mark.map(|mark| mark - skipped) {
+        if let Some(column) = line.before_mark().map(|before| before.width() - skipped) {
             let caret = if line.is_remark { " ".into() } else { paint(BAD, '^') };
             rows.push(format!(
                 "{} {}{}{}",

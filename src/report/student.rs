@@ -61,7 +61,7 @@ fn advice(
 ) -> String {
     let mut parts: Vec<String> = Vec::new();
     parts.extend(
-        check
+        exercise
             .mistakes
             .iter()
             .map(|hint| painted_lines(MIXED, &wrapped("  ", &say::known_mistake(&one_line(hint))))),
@@ -108,7 +108,7 @@ fn advice(
                 .hint
                 .as_ref();
                 report.extend(
-                    hint.filter(|_| check.mistakes.is_empty())
+                    hint.filter(|_| exercise.mistakes.is_empty())
                         .map(|hint| wrapped("  ", &say::hint(&one_line(hint)))),
                 );
                 report += &by_hand(check.advice.by_hand.as_deref());

@@ -6,7 +6,10 @@ use super::failure::{Room, details};
 use super::terminal::{
     Align, BAD, BOLD, DIM, columns, indented, mark, name, paint, points, wrapped,
 };
-use crate::grade::{CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult};
+use crate::grade::{
+    CaseResult, CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult,
+    TestOutline, TestResult,
+};
 use crate::judge::{Failure, Verdict};
 use crate::sentences::report as say;
 use crate::text::one_line;
@@ -26,26 +29,86 @@ pub fn submission_report(
             with_failures(exercise, outline, show_hidden)
         );
     }
-    let total = match submission.status {
+    let total = total(course, submission);
+    let _ = writeln!(text, "{}", paint(BOLD, format!("{}: {total}", name(&submission.student))));
+    text + &remarks(submission).iter().map(|remark| wrapped("  ", remark)).collect::<String>()
+}
+
+pub(super) fn total(course: &CourseOutline, submission: &SubmissionResult) -> String {
+    match submission.status {
         Status::Graded => say::points_of(&points(submission.score), course.scale),
         Status::Missing => say::nothing_handed_in(),
         Status::NotGraded => say::not_graded(),
-    };
-    let _ = writeln!(text, "{}", paint(BOLD, format!("{}: {total}", name(&submission.student))));
+    }
+}
+
+/// What was graded, and how the tests' points became the score, in a line each.
+pub(super) fn remarks(submission: &SubmissionResult) -> Vec<String> {
     let is_changed = submission.score != submission.raw_score
         && submission.score.and(submission.raw_score).is_some();
     let mut remarks =
         Vec::from_iter(is_changed.then(|| say::tests_earned(&points(submission.raw_score))));
-    for exercise in submission.exercises.iter().filter(|exercise| exercise.late_days > 0) {
-        let due = exercise.due.as_deref().map(say::due).unwrap_or_default();
-        remarks.push(format!(
-            "{} {due}",
-            say::late(&exercise.name, exercise.late_days, exercise.late_percent)
-        ));
+    let exercises = &submission.exercises;
+    let is_one_commit = exercises.iter().all(|exercise| exercise.commit == exercises[0].commit);
+    for exercise in exercises.iter().take(if is_one_commit { 1 } else { usize::MAX }) {
+        remarks.extend(exercise.commit.as_deref().map(|commit| match is_one_commit {
+            true => say::commit(short(commit)),
+            false => say::commit_of(short(commit), &exercise.name),
+        }));
     }
-    remarks.extend(submission.adjust.as_deref().map(say::adjusted));
-    remarks.extend(submission.note.as_deref().map(|note| say::note(&one_line(note))));
-    text + &indented("  ", &remarks.join("\n"))
+    let late = || exercises.iter().filter(|exercise| exercise.late_days > 0);
+    let submitted = submission.submitted.as_deref().filter(|_| late().next().is_some());
+    remarks.extend(submitted.map(if submission.is_timed_by_git {
+        say::committed
+    } else {
+        say::handed_in
+    }));
+    for exercise in late() {
+        let late = match (submitted, submission.score) {
+            (Some(_), Some(_)) => {
+                say::late(&exercise.name, exercise.late_days, exercise.late_percent)
+            }
+            (None, Some(_)) => say::marked_late(&exercise.name, exercise.late_percent),
+            (_, None) => continue,
+        };
+        remarks
+            .push(format!("{late} {}", exercise.due.as_deref().map(say::due).unwrap_or_default()));
+    }
+    remarks.extend(
+        submission
+            .adjust
+            .as_deref()
+            .map(|by| by.strip_prefix('=').map_or_else(|| say::adjusted(by), say::set_to)),
+    );
+    remarks.extend(submission.note.as_deref().map(say::note));
+    remarks.iter().map(|remark| one_line(remark.trim_end())).collect()
+}
+
+pub(super) fn short(commit: &str) -> &str {
+    commit.get(..10).unwrap_or(commit)
+}
+
+/// The first failure of a test, unless it is hidden or is no fault of the student's. A failed build
+/// has nothing of any case.
+pub(super) fn failure_to_show<'a>(
+    test: &'a TestResult,
+    outline: &TestOutline,
+    show_hidden: bool,
+) -> Option<(&'a CaseResult, &'a Failure)> {
+    let case = test.first_failure().filter(|case| match case.verdict {
+        Verdict::BuildFailed => true,
+        Verdict::GraderError => show_hidden,
+        _ => show_hidden || !outline.hidden,
+    })?;
+    Some((case, case.failure.as_deref()?))
+}
+
+/// That failure, with the test's hint.
+pub(super) fn test_failure(test: &TestResult, outline: &TestOutline, room: Room) -> Option<String> {
+    let (case, failure) = failure_to_show(test, outline, room.is_instructors)?;
+    let hint = outline.hint.as_ref().filter(|_| case.verdict != Verdict::BuildFailed);
+    let hint = hint.map(|hint| wrapped(room.margin, &say::hint(&one_line(hint))));
+    Some(failure_report(&case.name, case.verdict, failure, room) + &hint.unwrap_or_default())
 }
 
 pub(super) fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String {
@@ -108,37 +171,26 @@ fn with_failures(
     outline: &ExerciseOutline,
     show_hidden: bool,
 ) -> String {
-    if exercise
-        .tests
-        .iter()
-        .flat_map(|test| &test.cases)
-        .all(|case| case.verdict == Verdict::Missing)
-    {
+    if exercise.is_missing() {
         return format!("  {}\n", say::no_program());
     }
     let room = Room { margin: "    ", lines: 6, is_instructors: show_hidden };
-    let (mut text, mut build_logs) = (String::new(), Vec::new());
-    for (line, (test, outline)) in test_lines(exercise, outline, show_hidden)
-        .iter()
-        .zip(exercise.tests.iter().zip(&outline.tests))
-    {
+    let (mut text, mut shown) = (String::new(), Vec::new());
+    let tests = exercise.tests.iter().zip(&outline.tests);
+    for (line, (test, outline)) in test_lines(exercise, outline, show_hidden).iter().zip(tests) {
         let _ = writeln!(text, "  {line}");
-        let Some((case, failure)) =
-            test.first_failure().and_then(|case| Some((case, case.failure.as_deref()?)))
-        else {
-            continue;
-        };
-        let is_shown = match case.verdict {
-            Verdict::BuildFailed => !build_logs.contains(&&failure.stderr),
-            Verdict::GraderError => false,
-            _ => show_hidden || !outline.hidden,
-        };
-        if is_shown {
-            build_logs.push(&failure.stderr);
-            text += &failure_report(&case.name, case.verdict, failure, room);
-            let hint = outline.hint.as_ref().filter(|_| case.verdict != Verdict::BuildFailed);
-            text.extend(hint.map(|hint| wrapped(room.margin, &say::hint(&one_line(hint)))));
+        // Every test fails with the same errors where the program does not build.
+        if let Some(failure) = test_failure(test, outline, room).filter(|it| !shown.contains(it)) {
+            text += &failure;
+            shown.extend(
+                test.first_failure()
+                    .filter(|it| it.verdict >= Verdict::BuildFailed)
+                    .map(|_| failure),
+            );
         }
     }
+    text.extend(
+        exercise.mistakes.iter().map(|hint| wrapped("  ", &say::known_mistake(&one_line(hint)))),
+    );
     text
 }

@@ -6,7 +6,7 @@ use super::terminal::{ALERT, Align, BOLD, MIXED, columns, indented, name, paint,
 use crate::build::is_error;
 use crate::grade::{Change, Results, Status, SubmissionResult};
 use crate::judge::Verdict;
-use crate::text::{list, one_line, printable};
+use crate::text::{count, list, printable};
 
 /// With `of_class`, it has the figures and failed builds that a single submission's report shows itself.
 pub fn summary(results: &Results, of_class: bool) -> String {
@@ -29,15 +29,38 @@ pub fn summary(results: &Results, of_class: bool) -> String {
     section(paint(ALERT, "Not graded"), &|submission| submission.problems.clone());
     if of_class {
         let _ = writeln!(text, "\n{}", figures(results));
-    } else if !results.notes.is_empty() {
+    } else if !notes(results).is_empty() {
         text.push('\n');
     }
-    let unconfined = (!results.protections.is_confined())
-        .then_some("The sandbox was off: programs had limits alone.");
-    for note in results.notes.iter().map(String::as_str).chain(unconfined) {
-        let _ = writeln!(text, "{}", one_line(note));
+    text + &notes(results).iter().map(|note| name(note) + "\n").collect::<String>()
+}
+
+/// What the instructor should know about the run as a whole.
+pub(super) fn notes(results: &Results) -> Vec<String> {
+    let number = |is: fn(&&SubmissionResult) -> bool| results.submissions.iter().filter(is).count();
+    let mut notes = results.notes.clone();
+    if let late @ 1.. = number(|it| it.late_days > 0)
+        && !results.course.has_late_policy
+    {
+        let late = count(late, "late submission");
+        notes.push(format!(
+            "{late} lost nothing: there is no late policy. Set one in DATES.json, or with --late."
+        ));
     }
-    text
+    if let timed @ 1.. =
+        number(|it| it.is_timed_by_git && it.exercises.iter().any(|it| it.due.is_some()))
+    {
+        let timed = count(timed, "student");
+        notes.push(format!(
+            "For {timed} the time is a commit's date, which is the student's own claim."
+        ));
+    }
+    notes
+        .extend(results.shard.iter().map(|it| format!("This is shard {} of the class.", it.shard)));
+    if !results.protections.is_confined() {
+        notes.push("The sandbox was off: programs had limits alone.".into());
+    }
+    notes
 }
 
 /// Each distinct message, with the students that it is about.
@@ -51,20 +74,16 @@ fn grouped(
         for message in about(submission) {
             let place = *places.entry(message.clone()).or_insert(groups.len());
             groups.extend((place == groups.len()).then(|| (message, Vec::new())));
-            groups[place].1.push(name(&submission.student));
+            groups[place].1.push(super::class::known_as(submission));
         }
     }
     groups
 }
 
 /// The first error of each exercise that did not build.
-fn first_errors(submission: &SubmissionResult) -> Vec<String> {
+pub(super) fn first_errors(submission: &SubmissionResult) -> Vec<String> {
     let logs = submission.exercises.iter().filter_map(|exercise| {
-        let failed = exercise
-            .tests
-            .iter()
-            .flat_map(|test| &test.cases)
-            .find(|it| it.verdict == Verdict::BuildFailed)?;
+        let failed = exercise.cases().find(|it| it.verdict == Verdict::BuildFailed)?;
         let log = &failed.failure.as_ref()?.stderr;
         let line = log.lines().find(|line| is_error(line)).or(log.lines().next())?.trim();
         Some(if submission.exercises.len() > 1 {
@@ -76,7 +95,7 @@ fn first_errors(submission: &SubmissionResult) -> Vec<String> {
     logs.collect()
 }
 
-fn figures(results: &Results) -> String {
+pub(super) fn figures(results: &Results) -> String {
     let mut scores: Vec<f64> =
         results.submissions.iter().filter_map(|submission| submission.score).collect();
     scores.sort_by(f64::total_cmp);
@@ -114,7 +133,8 @@ pub fn changes_report(changes: &[Change]) -> String {
         };
         let outputs = (!change.outputs.is_empty())
             .then(|| format!("output changed in {}", list(&change.outputs)));
-        vec![name(change.student), score, outputs.unwrap_or_default()]
+        let known_as = change.after.or(change.before).map(super::class::known_as);
+        vec![known_as.unwrap_or_default(), score, outputs.unwrap_or_default()]
     };
     let lines = columns(&changes.iter().map(row).collect::<Vec<_>>(), &[Align::Left; 3]);
     format!(

@@ -45,6 +45,11 @@ pub fn name(text: &str) -> String {
     if line.trim_start().starts_with("::") { format!("\"{line}\"") } else { line }
 }
 
+/// Styled text without its styles.
+pub fn plain(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string()
+}
+
 fn width(styled: &str) -> usize {
     anstream::adapter::strip_str(styled).map(UnicodeWidthStr::width).sum()
 }

@@ -12,7 +12,15 @@ sentences! {
     tests_earned(points: &str) = "The tests earned {points}.";
     late(exercise: &str, days: u32, percent: f64) = "Days late for {exercise}: {days}, which costs {percent}%.";
     due(date: &str) = "It was due {date}.";
-    adjusted(by: &str) = "Adjusted on the roster: {by}";
+    marked_late(exercise: &str, percent: f64) = "{exercise} is marked late, which costs {percent}%.";
+    handed_in(time: &str) = "It was handed in at {time}.";
+    committed(time: &str) = "The commit is dated {time}.";
+    commit(id: &str) = "Commit {id} was graded.";
+    commit_of(id: &str, exercise: &str) = "Commit {id} was graded for {exercise}.";
+    adjusted(by: &str) = "The instructor adjusted the score by {by}.";
+    set_to(points: &str) = "The instructor set the score to {points}.";
+    lost_points_in(tests: &str) = "Points were lost in {tests}.";
+    feedback_for(student: &str) = "Feedback for {student}";
     note(text: &str) = "Note: {text}";
 
     input() = "input";

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use super::advice::{Advice, advise};
 use super::history::{self, Progress};
 use super::target::{Target, find};
-use super::{Desk, Refusal, diagnosis};
-use crate::course::{Course, Fingerprints};
+use super::{Desk, Refusal};
+use crate::course::Course;
 use crate::exact::{Exact, whole};
 use crate::grade::{
     Bench, Cache, CacheKey, Context, CourseOutline, Grader, OnEvent, Scorer, Store, Subject,
     SubmissionResult, Suite, Task,
 };
-use crate::intake::{Class, Submission};
+use crate::intake::Submission;
 use crate::judge::{Failure, Verdict};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
@@ -37,8 +37,6 @@ pub struct Checked {
 
 #[derive(Debug)]
 pub struct ExerciseCheck {
-    /// The hints of the known mistakes that the work looks like.
-    pub mistakes: Vec<String>,
     pub advice: Advice,
     pub progress: Progress,
     /// Whether a hidden test that is not a bonus lost points.
@@ -106,7 +104,6 @@ pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<C
         Context { builder: &grader.builder(&suite.course), suite: &suite, keeps_builds: true };
     let records = grader.run_tasks(&context, &tasks, on_event)?;
 
-    let fingerprints = Fingerprints::read(&suite.course);
     let (mut exercises, mut has_passed) = (Vec::new(), true);
     for ((exercise, record), work) in
         suite.course.exercises.iter().zip(&records).zip(&submission.works)
@@ -121,18 +118,13 @@ pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<C
         };
         has_passed &= failed().next().is_none();
         exercises.push(ExerciseCheck {
-            mistakes: diagnosis::hints(&suite.course, exercise, record, &fingerprints),
             advice: advise(desk, &context, exercise, work, record, only_test)?,
             progress: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
         });
     }
-    let class = Class { is_single: true, submissions: vec![submission], notes: Vec::new() };
-    let scorer = Scorer::new(&suite.course, &class);
-    let mut result = scorer.score(
-        &class.submissions[0],
-        records.into_iter().map(|record| (record, String::new())).collect(),
-    );
+    let scorer = Scorer::new(&suite.course, false);
+    let mut result = scorer.score(&submission, records);
     let course = scorer.outline();
     result.keep_for_the_student(&course);
     for exercise in result.exercises.iter().filter(|_| only_test.is_none()) {

@@ -2,7 +2,6 @@
 
 mod advice;
 mod check;
-mod diagnosis;
 mod history;
 mod list;
 mod pack;

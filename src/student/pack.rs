@@ -13,7 +13,7 @@ use crate::grade::{Cache, OnEvent, Results, Store};
 use crate::intake::{self, File, Kind};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
-use crate::text::{fold, list};
+use crate::text::fold;
 
 /// The comment by which an archive is known for ours to replace.
 const COMMENT: &str = "Packed by gradekit";
@@ -110,23 +110,15 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
     Ok(draft.persist(archive).map(drop)?)
 }
 
-/// Unpacks the archive as a class of one, and grades it afresh as the instructor will.
+/// Grades the archive afresh in a class of one, as the instructor will.
 fn grade(desk: &Desk, archive: &Path, on_event: OnEvent) -> Result<Results, Refusal> {
     let grader = &desk.grader;
     let folder = || grader.host.workspace.folder().map_err(Fault::from);
-    let (unpacked, out) = (folder()?, folder()?);
-    let unpack = || -> io::Result<()> {
-        Ok(ZipArchive::new(fs::File::open(archive)?)?.extract(unpacked.path())?)
-    };
-    unpack().map_err(Fault::from)?;
-    // With a roster it is a class, whatever the archive is called.
-    let roster = out.path().join("roster.csv");
-    fs::write(
-        &roster,
-        format!("student\n{}\n", list(archive.file_stem().map(|name| name.display()))),
-    )
-    .map_err(Fault::from)?;
-    let class = intake::read(unpacked.path(), &desk.course, &[roster])?;
+    let (class, out) = (folder()?, folder()?);
+    fs::copy(archive, class.path().join(archive.file_name().unwrap_or_default()))
+        .map_err(Fault::from)?;
+    let class =
+        intake::read(class.path(), &desk.course, &Default::default(), &grader.host.workspace)?;
     let (store, suite) = (Store::open(out.path())?, grader.prepare(desk.course.clone())?);
     let mut results = grader.grade(
         &suite,

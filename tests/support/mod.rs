@@ -1,6 +1,7 @@
 //! A temporary course and class, graded through the binary.
 #![allow(dead_code, reason = "each test binary uses its own part of this")]
 
+pub mod archives;
 pub mod lab;
 
 use std::collections::BTreeMap;

@@ -101,7 +101,7 @@ fn once(desk: &Desk, args: &Args) -> anyhow::Result<(String, Exit)> {
     Ok((if args.json { as_json(checked) } else { report::check_report(&checked) }, exit))
 }
 
-/// The shape of `results.json`, for one submission, with the hints of known mistakes.
+/// The shape of `results.json`, for one submission.
 fn as_json(mut checked: Checked) -> String {
     if let Some(only) = checked.only_test {
         let (result, outline) = (&mut checked.result, &mut checked.course.exercises[0]);
@@ -109,15 +109,11 @@ fn as_json(mut checked: Checked) -> String {
         result.exercises[0].tests = vec![result.exercises[0].tests.swap_remove(only)];
         (result.score, result.raw_score, result.exercises[0].score) = (None, None, None);
     }
-    let names = checked.course.exercises.iter().map(|exercise| exercise.name.clone());
-    let mistakes: serde_json::Map<_, _> =
-        names.zip(checked.exercises.iter().map(|it| json!(it.mistakes))).collect();
     let report = json!({
         "version": crate::grade::Results::VERSION,
         "passed": checked.has_passed,
         "course": checked.course,
         "submissions": [checked.result],
-        "mistakes": mistakes,
         "changed_files": checked.changed_protected,
     });
     format!("{report:#}\n")

@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::ExerciseRecord;
 use crate::course::{Course, Exercise, Failures, Fingerprints, RANDOM_CASES};
-use crate::grade::ExerciseRecord;
 use crate::judge::{NO_OUTPUT, Verdict};
 
 /// The hints of the mistakes that the record looks like: at most one from fixed cases, and those
@@ -15,6 +15,9 @@ pub fn hints(
     record: &ExerciseRecord,
     stored: &Fingerprints,
 ) -> Vec<String> {
+    if record.tests.iter().flatten().all(|case| case.fingerprint.is_none()) {
+        return Vec::new();
+    }
     // Bonus cases say more about whether the bonus was attempted than about any mistake.
     let is_evidence = |key: &str| {
         exercise

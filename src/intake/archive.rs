@@ -1,0 +1,201 @@
+//! Unpacks zip and tar archives. It writes only plain files and folders, so no entry can lead out
+//! of its folder, and it counts what is written, since declared sizes can lie.
+
+use std::fs;
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
+use tar::EntryType;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use crate::limits::MB;
+
+const MAX_DEPTH: usize = 64;
+const MAX_LINK_BYTES: u64 = 4096;
+
+/// What may still be unpacked. Nested archives draw on the same one.
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance {
+    entries: u64,
+    bytes: u64,
+    limit: &'static str,
+}
+
+impl Allowance {
+    pub const STUDENT: Self =
+        Self { entries: 50_000, bytes: 256 * MB, limit: "50,000 entries or 256 MB" };
+    pub const CLASS: Self =
+        Self { entries: 1_000_000, bytes: 8192 * MB, limit: "1,000,000 entries or 8 GB" };
+}
+
+/// Each reads as what follows the archive's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Unreadable {
+    #[error("is not a zip, tar or tar.gz archive")]
+    Format,
+    #[error("is damaged ({0})")]
+    Damaged(String),
+    #[error("has a password, or is compressed in a way that gradekit does not read")]
+    Unsupported,
+    #[error("has an entry that leads outside its folder ({0})")]
+    Escapes(String),
+    #[error("unpacks past the limit of {0}, or of {MAX_DEPTH} nested folders")]
+    TooLarge(&'static str),
+    #[error("cannot be unpacked in the temporary folder ({0})")]
+    Unwritable(io::Error),
+}
+
+impl From<io::Error> for Unreadable {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Unwritable(cause),
+            _ => Self::Damaged(crate::text::start_of(cause.to_string().as_bytes(), 100)),
+        }
+    }
+}
+
+impl From<ZipError> for Unreadable {
+    fn from(cause: ZipError) -> Self {
+        match cause {
+            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+                Self::Unsupported
+            }
+            cause => io::Error::from(cause).into(),
+        }
+    }
+}
+
+/// Unpacks into an empty folder. The first bytes tell the format, as names often mislead.
+pub fn unpack(archive: &Path, into: &Path, allowance: &mut Allowance) -> Result<(), Unreadable> {
+    let mut file = BufReader::new(fs::File::open(archive)?);
+    match file.fill_buf()? {
+        [b'P', b'K', ..] => unpack_zip(file, Sink::new(into, allowance)),
+        [0x1f, 0x8b, ..] => unpack_tar(MultiGzDecoder::new(file), into, allowance),
+        start if start.get(257..262) == Some(b"ustar") => unpack_tar(file, into, allowance),
+        _ => Err(Unreadable::Format),
+    }
+}
+
+fn unpack_zip(file: BufReader<fs::File>, mut sink: Sink) -> Result<(), Unreadable> {
+    let mut zip = ZipArchive::new(file)?;
+    for place in 0..zip.len() {
+        let mut entry = zip.by_index(place)?;
+        // macOS writes UTF-8 without saying so, and Windows may write backslashes.
+        let name = match str::from_utf8(entry.name_raw()) {
+            Ok(name) => name.replace('\\', "/"),
+            Err(_) => entry.name()?.replace('\\', "/"),
+        };
+        let Some(path) = sink.admit(&name)? else { continue };
+        if name.ends_with('/') {
+            fs::create_dir_all(sink.root.join(path))?;
+        } else if entry.is_symlink() {
+            let mut target = String::new();
+            entry.by_ref().take(MAX_LINK_BYTES).read_to_string(&mut target)?;
+            sink.links.push((path.with_file_name(target), path));
+        } else {
+            let mode = entry.unix_mode().unwrap_or(0);
+            sink.write(&path, mode, &mut entry)?;
+        }
+    }
+    sink.finish()
+}
+
+pub fn unpack_tar(
+    stream: impl Read,
+    into: &Path,
+    allowance: &mut Allowance,
+) -> Result<(), Unreadable> {
+    // What is passed over has to be read too. Each entry has a header and padding.
+    let (most, limit) = (allowance.bytes + allowance.entries * 2048, allowance.limit);
+    let mut tar = tar::Archive::new(stream.take(most));
+    let read = read_tar(&mut tar, Sink::new(into, allowance));
+    let mut rest = tar.into_inner();
+    // Only its end shows that a compressed stream is whole.
+    let read = read.and_then(|()| Ok(io::copy(&mut rest, &mut io::sink()).map(drop)?));
+    if rest.limit() == 0 { Err(Unreadable::TooLarge(limit)) } else { read }
+}
+
+fn read_tar(tar: &mut tar::Archive<impl Read>, mut sink: Sink) -> Result<(), Unreadable> {
+    for entry in tar.entries()? {
+        let mut entry = entry?;
+        let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+        let Some(path) = sink.admit(&name)? else { continue };
+        let target = entry.link_name()?.unwrap_or_default().into_owned();
+        match entry.header().entry_type() {
+            EntryType::Directory => fs::create_dir_all(sink.root.join(path))?,
+            EntryType::Symlink => sink.links.push((path.with_file_name(target), path)),
+            EntryType::Link => sink.links.push((target, path)),
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                let (mode, size) = (entry.header().mode()?, entry.size());
+                if sink.write(&path, mode, &mut entry)? < size {
+                    return Err(Unreadable::Damaged("it ends too soon".into()));
+                }
+            }
+            _ => {}
+        }
+    }
+    sink.finish()
+}
+
+struct Sink<'a> {
+    root: &'a Path,
+    allowance: &'a mut Allowance,
+    /// Each link's target, from the root, and its own path.
+    links: Vec<(PathBuf, PathBuf)>,
+}
+
+impl<'a> Sink<'a> {
+    fn new(root: &'a Path, allowance: &'a mut Allowance) -> Self {
+        Self { root, allowance, links: Vec::new() }
+    }
+
+    /// The path that an entry gets, unless it is clutter that need not be written.
+    fn admit(&mut self, name: &str) -> Result<Option<PathBuf>, Unreadable> {
+        let shown = || crate::text::start_of(name.as_bytes(), 100);
+        let path = inside(name).ok_or_else(|| Unreadable::Escapes(shown()))?;
+        if self.allowance.entries == 0 || path.components().count() > MAX_DEPTH {
+            return Err(Unreadable::TooLarge(self.allowance.limit));
+        }
+        self.allowance.entries -= 1;
+        let is_clutter = path.iter().any(|part| part == "__MACOSX" || part == ".git");
+        Ok((!is_clutter && !path.as_os_str().is_empty()).then_some(path))
+    }
+
+    fn write(&mut self, path: &Path, mode: u32, from: impl Read) -> Result<u64, Unreadable> {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(self.root))?;
+        let mut options = fs::OpenOptions::new();
+        options.write(true).create(true).truncate(true).mode(0o600 | (mode & 0o100));
+        let written = io::copy(&mut from.take(self.allowance.bytes + 1), &mut options.open(path)?)?;
+        let left = self.allowance.bytes.checked_sub(written);
+        self.allowance.bytes = left.ok_or(Unreadable::TooLarge(self.allowance.limit))?;
+        Ok(written)
+    }
+
+    /// A link to a file of the archive becomes a copy of it. Any other is left out.
+    fn finish(mut self) -> Result<(), Unreadable> {
+        for (target, path) in std::mem::take(&mut self.links) {
+            let target = inside(&target.to_string_lossy()).map(|target| self.root.join(target));
+            if let Some(target) = target.filter(|it| it.is_file() && *it != self.root.join(&path)) {
+                self.write(&path, 0, fs::File::open(target)?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The path that `name` comes to, if it stays inside the folder.
+fn inside(name: &str) -> Option<PathBuf> {
+    let mut path = PathBuf::new();
+    for part in name.split('/').filter(|part| !["", "."].contains(part)) {
+        if part != ".." {
+            path.push(part);
+        } else if !path.pop() {
+            return None;
+        }
+    }
+    (!name.starts_with('/')).then_some(path)
+}

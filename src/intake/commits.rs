@@ -1,0 +1,97 @@
+//! Chooses the commit of a clone to grade: HEAD, or the last that is on time for each exercise.
+
+use std::fs;
+
+use super::archive::Allowance;
+use super::files::{self, File, Kind};
+use super::git::{Commit, Repository};
+use super::reader::Reader;
+use super::{Enrolment, Submission, Work};
+use crate::text::{list, unix_line_ends};
+
+const MOST_COMMITS: usize = 100_000;
+
+impl Reader<'_> {
+    pub(super) fn commits(
+        &self,
+        submission: &mut Submission,
+        clone: &File,
+        repository: &Repository,
+    ) -> Result<(), String> {
+        let history = repository.history(self.at_deadline.map_or(1, |_| MOST_COMMITS))?;
+        let exercises = &self.course.exercises;
+        let chosen =
+            exercises.iter().map(|it| self.choose(&history, &it.name, &submission.enrolment));
+        let chosen: Vec<Option<usize>> = chosen.collect::<Result<_, _>>()?;
+        if repository.is_shallow && chosen.contains(&None) {
+            return Err(
+                "its history is cut short of the deadline: run git fetch --unshallow".into()
+            );
+        }
+        let mut distinct: Vec<usize> = chosen.iter().flatten().copied().collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let mut works = vec![Work::Missing; exercises.len()];
+        for &place in &distinct {
+            let folder = self.new_folder()?;
+            repository.unpack(&history[place], &folder)?;
+            let files = File::list(&folder)?;
+            if self.at_deadline.is_none() {
+                submission.notes.extend(self.uncommitted(clone, &files));
+            }
+            self.find_works(submission, clone, files, Allowance::STUDENT)?;
+            let found = works.iter_mut().zip(submission.works.drain(..)).zip(&chosen);
+            found
+                .filter(|(_, own)| **own == Some(place))
+                .for_each(|((work, found), _)| *work = found);
+        }
+        for (exercise, _) in exercises.iter().zip(&chosen).filter(|(_, own)| own.is_none()) {
+            submission
+                .notes
+                .push(format!("has no commit before the deadline of {}", exercise.name));
+        }
+        // The oldest is on time for every exercise that has a commit.
+        if let Some(&oldest) = distinct.last() {
+            submission.works = works;
+            submission.commits =
+                chosen.iter().map(|own| Some(history[(*own)?].id.clone())).collect();
+            if self.at_deadline.is_some() || submission.enrolment.submitted.is_none() {
+                submission.enrolment.submitted = Some(history[oldest].time.clone());
+                submission.is_timed_by_git = true;
+            }
+        }
+        Ok(())
+    }
+
+    fn choose(
+        &self,
+        history: &[Commit],
+        exercise: &str,
+        row: &Enrolment,
+    ) -> Result<Option<usize>, String> {
+        let Some(is_on_time) = self.at_deadline else { return Ok(Some(0)) };
+        let mut row = row.clone();
+        for (place, commit) in history.iter().enumerate() {
+            row.submitted = Some(commit.time.clone());
+            if is_on_time(&self.course.deadlines, exercise, &row)? {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A note on the sources in the working folder that HEAD lacks or has otherwise.
+    fn uncommitted(&self, clone: &File, committed: &[File]) -> Option<String> {
+        let read = |file: &File| fs::read(&file.origin).ok().map(unix_line_ends);
+        let mut changed = files::list(clone, &self.not_work).ok()?;
+        changed.retain(|file| {
+            (file.rank() == 0 || file.kind == Kind::Header)
+                && !committed
+                    .iter()
+                    .any(|other| other.path == file.path && read(other) == read(file))
+        });
+        let names = list(changed.iter().map(|file| file.path.display()));
+        (!changed.is_empty())
+            .then(|| format!("HEAD was graded, without the uncommitted changes to {names}"))
+    }
+}

@@ -1,0 +1,138 @@
+//! Reads the commits of a clone. Git runs in an empty repository of ours that borrows the clone's
+//! objects, so it never sees the clone's configuration, hooks or attributes.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::archive::{self, Allowance};
+use crate::course::Moment;
+
+/// These outrank a commit's own `.gitattributes`, which could leave files out or rewrite them.
+const ATTRIBUTES: &str =
+    "* -export-ignore -export-subst -filter -ident -text -working-tree-encoding\n";
+const MOST_REF_BYTES: u64 = 16 << 20;
+
+#[derive(Debug, Clone)]
+pub struct Commit {
+    pub id: String,
+    /// The committer's own claim.
+    pub time: Moment,
+}
+
+pub struct Repository {
+    objects: PathBuf,
+    stand_in: PathBuf,
+    head: String,
+    pub is_shallow: bool,
+}
+
+/// The folder with the objects of a clone, bare or not. A link to someone else's does not count.
+pub fn folder_of(clone: &Path) -> Option<PathBuf> {
+    let is_repository = |folder: &PathBuf| {
+        fs::symlink_metadata(folder).is_ok_and(|it| it.is_dir())
+            && folder.join("HEAD").is_file()
+            && folder.join("objects").is_dir()
+    };
+    [clone.join(".git"), clone.to_owned()].into_iter().find(is_repository)
+}
+
+impl Repository {
+    /// `None` if it has no commit yet. `stand_in` is an empty folder.
+    pub fn open(folder: &Path, stand_in: PathBuf) -> Result<Option<Self>, String> {
+        let objects = folder.join("objects");
+        let is_odd = |it: walkdir::DirEntry| !it.file_type().is_dir() && !it.file_type().is_file();
+        let inside = walkdir::WalkDir::new(&objects).into_iter().flatten();
+        if objects.join("info/alternates").exists() || inside.into_iter().any(is_odd) {
+            return Err("its repository borrows objects from elsewhere: clone it afresh".into());
+        }
+        if folder.join("reftable").exists() {
+            return Err("its repository is a reftable: clone it with --ref-format=files".into());
+        }
+        let Some(head) = head(folder) else { return Ok(None) };
+        let format = if head.len() == 64 { "sha256" } else { "sha1" };
+        let config =
+            format!("[core]\nrepositoryformatversion=1\n[extensions]\nobjectformat={format}\n");
+        let shallow = text(&folder.join("shallow"));
+        let files = [
+            ("HEAD", Some("ref: refs/heads/none\n")),
+            ("config", Some(&*config)),
+            ("info/attributes", Some(ATTRIBUTES)),
+            ("shallow", shallow.as_deref()),
+        ];
+        let made = ["refs", "info"].iter().try_for_each(|name| fs::create_dir(stand_in.join(name)));
+        let mut files = files.iter().filter_map(|(name, text)| Some((name, (*text)?)));
+        made.and_then(|()| files.try_for_each(|(name, text)| fs::write(stand_in.join(name), text)))
+            .map_err(|cause| format!("the temporary folder cannot be written: {cause}"))?;
+        Ok(Some(Self { objects, stand_in, head, is_shallow: shallow.is_some() }))
+    }
+
+    fn git(&self, args: &[&str]) -> Command {
+        let mut git = Command::new("git");
+        git.args(args).current_dir(&self.stand_in).stdin(Stdio::null());
+        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        git.env("GIT_DIR", &self.stand_in).env("GIT_OBJECT_DIRECTORY", &self.objects);
+        git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_ATTR_NOSYSTEM", "1");
+        git
+    }
+
+    /// HEAD and what it was before, newest first. A merged branch counts from its merge.
+    pub fn history(&self, most: usize) -> Result<Vec<Commit>, String> {
+        let most = format!("--max-count={most}");
+        let args = ["log", "--first-parent", &most, "--format=%H %cI", &self.head];
+        let output = self.git(&args).output().map_err(no_git)?;
+        if !output.status.success() {
+            let cause = crate::text::start_of(output.stderr.trim_ascii(), 200);
+            return Err(format!("its repository is damaged ({cause}): clone it afresh"));
+        }
+        let commit = |line: &str| {
+            let (id, time) = line.split_once(' ').unwrap_or((line, ""));
+            let time = time.parse().map_err(|_| format!("commit {id} has no usable date"))?;
+            Ok(Commit { id: id.into(), time })
+        };
+        String::from_utf8_lossy(&output.stdout).lines().map(commit).collect()
+    }
+
+    pub fn unpack(&self, commit: &Commit, into: &Path) -> Result<(), String> {
+        let mut git = self.git(&["archive", "--format=tar", &commit.id]);
+        let mut git = git.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(no_git)?;
+        let mut allowance = Allowance::STUDENT;
+        // Dropping the pipe ends a git that has more to say.
+        let unpacked = git.stdout.take().map(|tar| archive::unpack_tar(tar, into, &mut allowance));
+        match (unpacked, git.wait()) {
+            (Some(Err(cause)), _) => Err(format!("commit {} {cause}", commit.id)),
+            (_, Ok(status)) if status.success() => Ok(()),
+            _ => Err(format!("commit {} is damaged or incomplete: clone it afresh", commit.id)),
+        }
+    }
+}
+
+fn no_git(cause: std::io::Error) -> String {
+    format!(
+        "git is needed to read a repository, and cannot be run ({cause}): install the package git"
+    )
+}
+
+fn text(path: &Path) -> Option<String> {
+    let mut text = String::new();
+    let file = fs::File::open(path.is_file().then_some(path)?).ok()?;
+    file.take(MOST_REF_BYTES).read_to_string(&mut text).ok().map(|_| text)
+}
+
+fn head(folder: &Path) -> Option<String> {
+    let head = text(&folder.join("HEAD"))?;
+    let id = match head.trim().strip_prefix("ref: ") {
+        None => head.clone(),
+        Some(name) => text(&folder.join(name)).or_else(|| {
+            let packed = text(&folder.join("packed-refs"))?;
+            packed
+                .lines()
+                .find_map(|line| line.strip_suffix(name)?.strip_suffix(' '))
+                .map(Into::into)
+        })?,
+    };
+    let id = id.trim();
+    ([40, 64].contains(&id.len()) && id.bytes().all(|digit| digit.is_ascii_hexdigit()))
+        .then(|| id.to_owned())
+}

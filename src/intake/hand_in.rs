@@ -1,0 +1,119 @@
+//! Shares out the entries of a class folder among the students on the roster, and any others.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::files::{File, Kind};
+use super::lms::{self, Upload};
+use super::roster::{Enrolment, Roster};
+use crate::course::Course;
+use crate::text::{fold, list, natural_order};
+
+/// What one student handed in, still unread.
+#[derive(Debug, Clone, Default)]
+pub struct HandIn {
+    pub enrolment: Enrolment,
+    pub entries: Vec<File>,
+    /// The entries are the parts of one upload, rather than each a whole submission.
+    pub is_upload: bool,
+    /// Text or a link was typed into the LMS.
+    pub has_typed_text: bool,
+    pub notes: Vec<String>,
+}
+
+/// The order of students in every report.
+pub fn class_order(a: &str, b: &str) -> std::cmp::Ordering {
+    natural_order(&fold(a), &fold(b)).then_with(|| a.cmp(b))
+}
+
+/// Everyone's hand-in, in order, and a note on the entries that are nobody's.
+pub fn share_out(
+    entries: Vec<File>,
+    roster: Roster,
+    root: &Path,
+    course: &Course,
+) -> (Vec<HandIn>, Option<String>) {
+    let mut found: BTreeMap<String, HandIn> = BTreeMap::new();
+    let mut strays = Vec::new();
+    for (entry, upload) in entries.iter().zip(lms::uploads(&entries)) {
+        // A link is followed, unless it would hand in the course or a classmate's work.
+        let target = entry.origin.canonicalize().unwrap_or_default();
+        let borrowed = target != entry.origin
+            && (target.starts_with(root)
+                || root.starts_with(&target)
+                || target.starts_with(&course.root));
+        let entry = File::at(&target, entry.path.clone());
+        match upload {
+            _ if borrowed => strays.push(entry.name()),
+            Some(upload) if !roster.has(&entry.student()) => {
+                for student in owners(&upload, &roster) {
+                    found.entry(student).or_default().add(&entry, &upload);
+                }
+            }
+            _ if entry.rank() < 5 || roster.has(&entry.student()) => {
+                found.entry(entry.student()).or_default().entries.push(entry);
+            }
+            _ => strays.push(entry.name()),
+        }
+    }
+    let mut hand_ins = enrol(found, roster);
+    hand_ins.sort_by(|a, b| class_order(&a.enrolment.student, &b.enrolment.student));
+    let note = format!("Not taken for a student's work: {}.", list(&strays));
+    (hand_ins, (!strays.is_empty()).then_some(note))
+}
+
+/// The ids of those whose upload this is. A team's number is no participant's, whoever shares it.
+fn owners(upload: &Upload, roster: &Roster) -> Vec<String> {
+    let number = upload.number.as_deref();
+    match roster.team(&upload.owner) {
+        Some([]) => vec![format!("{} {}", upload.owner, number.unwrap_or_default()).trim().into()],
+        Some(members) => members.to_vec(),
+        None => vec![number.unwrap_or(&upload.owner).into()],
+    }
+}
+
+impl HandIn {
+    fn add(&mut self, entry: &File, upload: &Upload) {
+        self.is_upload = true;
+        self.enrolment.name = Some(upload.owner.clone());
+        self.enrolment.is_marked_late = self.enrolment.is_marked_late.max(upload.is_late);
+        match &upload.file {
+            // An archive that was unpacked by hand, or Moodle's folder.
+            Some(_) if entry.kind == Kind::Folder => self.entries.push(entry.clone()),
+            Some(name) => {
+                let name = Path::new(name).file_name().unwrap_or("file".as_ref());
+                self.entries.push(File::at(&entry.origin, name.into()));
+            }
+            None => self.has_typed_text = true,
+        }
+    }
+}
+
+/// Gives each hand-in its row, and each row that is left an empty hand-in.
+fn enrol(found: BTreeMap<String, HandIn>, mut roster: Roster) -> Vec<HandIn> {
+    // Exact spellings claim their rows first, so that `Ana` cannot take the row of `ana`.
+    let exact: Vec<_> = found.keys().map(|student| roster.take_exactly(student)).collect();
+    let mut hand_ins = Vec::new();
+    for ((student, mut hand_in), exact) in found.into_iter().zip(exact) {
+        // An LMS's number is never someone's login or other id.
+        let row = exact.or_else(|| (!hand_in.is_upload).then(|| roster.take(&student))?);
+        hand_in
+            .notes
+            .extend((roster.was_given && row.is_none()).then(|| "not on the roster".into()));
+        let row = row.unwrap_or(Enrolment { student, ..Enrolment::default() });
+        let from_name = std::mem::take(&mut hand_in.enrolment);
+        hand_in.enrolment = Enrolment {
+            name: row.name.or(from_name.name),
+            is_marked_late: from_name.is_marked_late,
+            ..row
+        };
+        hand_ins.push(hand_in);
+    }
+    let has_lms_sheet = roster.has_lms_sheet;
+    hand_ins.extend(roster.into_rows().map(|enrolment| HandIn { enrolment, ..HandIn::default() }));
+    for hand_in in hand_ins.iter_mut().filter(|it| has_lms_sheet && !it.enrolment.is_from_lms) {
+        let note = "is not on the LMS's sheet: check the id or email";
+        hand_in.notes.extend(hand_in.notes.is_empty().then(|| note.into()));
+    }
+    hand_ins
+}

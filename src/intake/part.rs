@@ -1,0 +1,88 @@
+//! Which students of a class one run grades.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::hand_in::HandIn;
+use crate::text::{closest, fold, list};
+
+#[derive(Debug, Clone, Default)]
+pub enum Part {
+    #[default]
+    Everyone,
+    /// By id, email, login or name.
+    Students(Vec<String>),
+    Shard(Shard),
+}
+
+/// Every `count`th student, starting with the `number`th.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (number, count) = text.split_once('/').unwrap_or_default();
+        match (number.parse(), count.parse()) {
+            (Ok(number), Ok(count)) if (1..=count).contains(&number) && count <= 100_000 => {
+                Ok(Self { number, count })
+            }
+            _ => Err("write I/N with I from 1 to N, such as 2/8"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}/{}", self.number, self.count)
+    }
+}
+
+impl Part {
+    /// The error is a cause and the next step.
+    pub(super) fn select(&self, all: Vec<HandIn>) -> Result<Vec<HandIn>, (String, String)> {
+        let wanted = match self {
+            Self::Everyone => return Ok(all),
+            Self::Shard(Shard { number, count }) => {
+                return Ok(all.into_iter().skip(number - 1).step_by(*count).collect());
+            }
+            Self::Students(wanted) => wanted,
+        };
+        let names = all.iter().map(|HandIn { enrolment: row, .. }| {
+            let others = row.logins.iter().chain(&row.email).chain(&row.name);
+            [&row.student].into_iter().chain(others).map(String::as_str).collect()
+        });
+        let names: Vec<Vec<&str>> = names.collect();
+        let places = wanted.iter().map(|wanted| find_student(wanted, &names));
+        let places: Vec<usize> = places.collect::<Result<_, _>>()?;
+        Ok(all.into_iter().enumerate().filter(|it| places.contains(&it.0)).map(|it| it.1).collect())
+    }
+}
+
+/// The place of the one student who is called `wanted`. Each has their id first, then other names.
+pub fn find_student(wanted: &str, names: &[Vec<&str>]) -> Result<usize, (String, String)> {
+    if let Some(place) = names.iter().position(|names| names[0] == wanted) {
+        return Ok(place);
+    }
+    let is_called = |place: &usize| names[*place].iter().any(|name| fold(name) == fold(wanted));
+    match (0..names.len()).filter(is_called).collect::<Vec<_>>()[..] {
+        [place] => Ok(place),
+        [] => Err((
+            format!("has no student `{wanted}`"),
+            closest(wanted, names.iter().flatten().copied())
+                .map_or("give an id from grades.csv".into(), |name| {
+                    format!("did you mean `{name}`?")
+                }),
+        )),
+        ref several => Err((
+            format!("has several students called `{wanted}`"),
+            format!("give one of the ids {}", list(several.iter().map(|place| names[*place][0]))),
+        )),
+    }
+}

@@ -1,0 +1,220 @@
+//! The roster: who is in the class, their group, when they handed in, and any exception.
+
+mod layout;
+mod sheet;
+mod table;
+mod workbook;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+
+use self::layout::bare;
+pub use self::layout::{Column, Layout};
+pub use self::sheet::Sheet;
+pub use self::table::Row;
+use crate::course::Moment;
+use crate::exact::Exact;
+use crate::input::InputError;
+use crate::text::{fold, list};
+
+/// One student's row.
+#[derive(Debug, Clone, Default)]
+pub struct Enrolment {
+    pub student: String,
+    pub name: Option<String>,
+    pub email: Option<String>,
+    /// Other ids that rosters have for the student.
+    pub logins: Vec<String>,
+    /// `student` is the LMS's number.
+    pub is_from_lms: bool,
+    /// Those who hand in together on Moodle.
+    pub team: Option<String>,
+    /// The group that the student is assigned to, which decides their deadline.
+    pub group: Option<String>,
+    pub submitted: Option<Moment>,
+    /// What a Canvas download says in place of a time.
+    pub is_marked_late: Option<bool>,
+    /// An extension.
+    pub due: Option<Moment>,
+    pub adjust: Option<Adjust>,
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Adjust {
+    /// Points to add after lateness; they may be negative.
+    By(Exact),
+    /// The score, whatever the work earned.
+    To(Exact),
+}
+
+#[derive(Default)]
+pub struct Roster {
+    rows: Vec<Option<Enrolment>>,
+    /// The places of the rows that have each id or login, and of those that have each email.
+    by_id: HashMap<String, BTreeSet<usize>>,
+    by_email: HashMap<String, BTreeSet<usize>>,
+    /// The ids of each team's members.
+    teams: HashMap<String, Vec<String>>,
+    pub was_given: bool,
+    pub has_lms_sheet: bool,
+    pub notes: Vec<String>,
+}
+
+impl Roster {
+    /// Joins several rosters on the id, else the email. A later cell that is not empty wins.
+    pub fn read(paths: &[PathBuf], scale: &Exact) -> Result<Self, InputError> {
+        let sheets: Vec<Sheet> =
+            paths.iter().map(|path| Sheet::read(path)).collect::<Result<_, _>>()?;
+        let mut roster = Self {
+            was_given: !sheets.is_empty(),
+            has_lms_sheet: sheets.iter().any(|sheet| sheet.layout != Layout::Own),
+            ..Self::default()
+        };
+        // Whatever their order, the LMS says who there is, and a list of emails only adds to that.
+        let mut by_standing: Vec<_> = sheets.iter().enumerate().collect();
+        by_standing
+            .sort_by_key(|(_, it)| (it.layout == Layout::Own, it.place(Column::Student).is_none()));
+        let mut placed = Vec::new();
+        for (order, sheet) in by_standing {
+            roster.notes.extend(sheet.check_header()?);
+            let (mut seen, earlier) = (HashMap::new(), roster.rows.len());
+            for row in sheet.rows().0 {
+                let enrolment = sheet.enrolment(row, scale)?;
+                let place = roster
+                    .enter(&enrolment, earlier)
+                    .map_err(|(cause, help)| sheet.error(row, cause, help))?;
+                if let Some(first) = seen.insert(place, row) {
+                    let cause = format!("this student is also on line {}", sheet.line(first));
+                    return Err(sheet.error(row, cause, "keep one row"));
+                }
+                placed.push((order, place, enrolment));
+            }
+        }
+        placed.sort_by_key(|(order, ..)| *order);
+        for (_, place, new) in placed {
+            roster.rows[place] = roster.rows[place].take().map(|old| new.over(old));
+        }
+        for row in roster.rows.iter().flatten() {
+            if let Some(team) = &row.team {
+                roster.teams.entry(bare(team)).or_default().push(row.student.clone());
+            }
+        }
+        Ok(roster)
+    }
+
+    /// The place of a row's student, who is added if new. The first `earlier` rows are from other
+    /// files. The error is a cause and the next step.
+    fn enter(&mut self, new: &Enrolment, earlier: usize) -> Result<usize, (String, &'static str)> {
+        let (id, email) = (fold(&new.student), new.email.as_deref().map(fold));
+        let own = |place: &usize| self.rows[*place].as_ref().map(|row| fold(&row.student));
+        // Within one file, and between two of the LMS's, only the id itself makes two rows one.
+        let may_join = |place: &usize| {
+            *place < earlier && !new.is_from_lms || own(place).as_ref() == Some(&id)
+        };
+        let found = |index: &HashMap<String, BTreeSet<usize>>, key: Option<&String>| {
+            key.and_then(|key| index.get(key))
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(may_join)
+                .collect()
+        };
+        let mut by_id: BTreeSet<usize> = found(&self.by_id, Some(&id));
+        by_id.extend(found(&self.by_email, Some(&id)));
+        let mut by_email = found(&self.by_email, email.as_ref());
+        by_email.extend(found(&self.by_id, email.as_ref()));
+        let agreed: BTreeSet<usize> = &by_id & &by_email;
+        let places = if agreed.is_empty() { &by_id | &by_email } else { agreed };
+        // A list's own numbers can be the LMS's numbers of other people.
+        let is_only_a_number = |place: &usize| {
+            let is_lms_email = |row: &Enrolment| row.is_from_lms && row.email.is_some();
+            email.is_some()
+                && by_email.is_empty()
+                && own(place).as_ref() == Some(&id)
+                && self.rows[*place].as_ref().is_some_and(is_lms_email)
+        };
+        let place = match places.first() {
+            Some(_) if places.len() > 1 => {
+                let cause = format!(
+                    "this row could be any of the students {}",
+                    list(places.iter().filter_map(own))
+                );
+                return Err((cause, "give an id and an email that are the same student's"));
+            }
+            Some(place) if is_only_a_number(place) => {
+                let cause = format!("the LMS's student {id} has another email");
+                return Err((cause, "correct the id or the email, or leave one of them out"));
+            }
+            Some(place) => *place,
+            None if id.is_empty() => {
+                let help = "fill in `student`, or give an email that another roster has";
+                return Err(("this row names no student".into(), help));
+            }
+            None => {
+                self.rows.push(Some(Enrolment {
+                    student: new.student.clone(),
+                    email: new.email.clone().filter(|_| new.is_from_lms),
+                    is_from_lms: new.is_from_lms,
+                    ..Enrolment::default()
+                }));
+                self.rows.len() - 1
+            }
+        };
+        for id in new.logins.iter().map(|login| fold(login)).chain([id]).filter(|id| !id.is_empty())
+        {
+            self.by_id.entry(id).or_default().insert(place);
+        }
+        if let Some(email) = email {
+            self.by_email.entry(email).or_default().insert(place);
+        }
+        Ok(place)
+    }
+
+    pub fn has(&self, student: &str) -> bool {
+        self.by_id.contains_key(&fold(student))
+    }
+
+    /// The members of the team with this name. `None` where students hand in alone.
+    pub fn team(&self, name: &str) -> Option<&[String]> {
+        (!self.teams.is_empty()).then(|| self.teams.get(&bare(name)).map_or(&[][..], Vec::as_slice))
+    }
+
+    /// Hands out the row with exactly this id, once.
+    pub fn take_exactly(&mut self, student: &str) -> Option<Enrolment> {
+        let mut places = self.by_id.get(&fold(student))?.iter();
+        places.find_map(|place| self.rows[*place].take_if(|row| row.student == student))
+    }
+
+    /// Hands out the one row that has this id or login in any letter case, once.
+    pub fn take(&mut self, student: &str) -> Option<Enrolment> {
+        let places = self.by_id.get(&fold(student)).filter(|places| places.len() == 1)?;
+        self.rows[*places.first()?].take()
+    }
+
+    pub fn into_rows(self) -> impl Iterator<Item = Enrolment> {
+        self.rows.into_iter().flatten()
+    }
+}
+
+impl Enrolment {
+    /// This row's cells, and where they are empty those of the same student's earlier row.
+    fn over(self, old: Self) -> Self {
+        let other_id =
+            (!self.student.is_empty() && self.student != old.student).then_some(self.student);
+        Self {
+            student: old.student,
+            logins: [old.logins, self.logins, Vec::from_iter(other_id)].concat(),
+            is_from_lms: self.is_from_lms || old.is_from_lms,
+            name: self.name.or(old.name),
+            email: self.email.or(old.email),
+            team: self.team.or(old.team),
+            group: self.group.or(old.group),
+            submitted: self.submitted.or(old.submitted),
+            is_marked_late: None,
+            due: self.due.or(old.due),
+            adjust: self.adjust.or(old.adjust),
+            note: self.note.or(old.note),
+        }
+    }
+}

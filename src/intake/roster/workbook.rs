@@ -1,0 +1,131 @@
+//! An xlsx roster, turned into the CSV that it stands for, with a line for each row.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxError};
+use jiff::civil::{DateTime, Time, date};
+use jiff::{SignedDuration, Unit};
+
+use crate::input::InputError;
+use crate::text::list;
+
+const MAX_MB: u64 = 64;
+const MAX_CELLS: usize = 4_000_000;
+const MAX_ROWS: usize = 200_000;
+
+type Rows = Vec<Vec<String>>;
+
+/// The one sheet of the workbook that has a header, or else nothing.
+pub fn as_csv(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<String, InputError> {
+    let too_large = || {
+        let cause = format!(
+            "is past the limit of {MAX_MB} MB unpacked, {MAX_ROWS} rows or {MAX_CELLS} cells"
+        );
+        InputError::new(path, cause, "keep only the roster in it")
+    };
+    let damaged = |cause: XlsxError| {
+        InputError::new(
+            path,
+            format!("cannot be read as xlsx: {cause}"),
+            "save it again as xlsx or CSV",
+        )
+    };
+    let file = File::open(path).map_err(|cause| InputError::unreadable(path, cause))?;
+    if !is_small_enough(&file).map_err(damaged)? {
+        return Err(too_large());
+    }
+    let mut workbook = Xlsx::new(BufReader::new(file)).map_err(damaged)?;
+    let mut rosters = Vec::new();
+    for name in workbook.sheet_names() {
+        match rows(&mut workbook, &name) {
+            Ok(Some(rows)) if rows.iter().any(|row| is_header(row)) => rosters.push((name, rows)),
+            Ok(None) => return Err(too_large()),
+            Ok(_) | Err(XlsxError::NotAWorksheet(_)) => {}
+            Err(cause) => return Err(damaged(cause)),
+        }
+    }
+    if rosters.len() > 1 {
+        let names = list(rosters.iter().map(|(name, _)| format!("`{name}`")));
+        let help = "keep one, or save each as CSV and give --roster for each";
+        return Err(InputError::new(
+            path,
+            format!("has a roster on each of the sheets {names}"),
+            help,
+        ));
+    }
+    let rows = rosters.pop().unwrap_or_default().1;
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    for mut row in rows {
+        row.resize(width, String::new());
+        csv.write_record(row).map_err(|cause| InputError::unreadable(path, cause))?;
+    }
+    Ok(String::from_utf8_lossy(&csv.into_inner().unwrap_or_default()).into_owned())
+}
+
+fn is_small_enough(file: &File) -> Result<bool, XlsxError> {
+    let (mut zip, mut left) = (zip::ZipArchive::new(file).map_err(io::Error::from)?, MAX_MB << 20);
+    for place in 0..zip.len() {
+        let part = zip.by_index(place).map_err(io::Error::from)?;
+        left -= io::copy(&mut part.take(left), &mut io::sink())?;
+    }
+    Ok(left > 0)
+}
+
+/// `None` past the limits.
+fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>, XlsxError> {
+    let mut cells = workbook.worksheet_cells_reader(name)?;
+    let (mut rows, mut width) = (Rows::new(), 0);
+    while let Some(cell) = cells.next_cell_with_formula()? {
+        let text = match cell.formula {
+            // `=7.5` sets a score, and must not pass for the 7.5 that adds to one.
+            Some(formula)
+                if formula.parse::<f64>().is_ok_and(|it| it >= 0.0)
+                    && !formula.starts_with('+') =>
+            {
+                format!("={formula}")
+            }
+            _ => text(cell.value),
+        };
+        if text.is_empty() {
+            continue;
+        }
+        let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
+        width = width.max(column + 1);
+        if row >= MAX_ROWS || rows.len().max(row + 1) * width > MAX_CELLS {
+            return Ok(None);
+        }
+        rows.resize(rows.len().max(row + 1), Vec::new());
+        let row = &mut rows[row];
+        row.resize(row.len().max(column + 1), String::new());
+        row[column] = text;
+    }
+    Ok(Some(rows))
+}
+
+fn text(value: DataRef) -> String {
+    match value {
+        DataRef::DateTime(time) => moment(time).unwrap_or_else(|| time.as_f64().to_string()),
+        value => calamine::Data::from(value).to_string(),
+    }
+}
+
+/// A cell does not say how much was typed, so midnight is a whole day and :00 a whole minute.
+fn moment(time: ExcelDateTime) -> Option<String> {
+    let is_a_date = time.is_datetime() && (1.0..400_000.0).contains(&time.as_f64());
+    let (year, month, day, hour, minute, second, milli) =
+        is_a_date.then(|| time.to_ymd_hms_milli())?;
+    let clock = (i64::from(hour) * 60 + i64::from(minute)) * 60 + i64::from(second);
+    let start = DateTime::from(date(year as i16, month as i8, 1));
+    let since = SignedDuration::from_secs((i64::from(day) - 1) * 86_400 + clock);
+    let time =
+        (start + since + SignedDuration::from_millis(milli.into())).round(Unit::Second).ok()?;
+    let layout = match time.second() {
+        0 if time.time() == Time::midnight() => "%F",
+        0 => "%F %R",
+        _ => "%F %T",
+    };
+    Some(time.strftime(layout).to_string())
+}

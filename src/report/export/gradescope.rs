@@ -1,0 +1,46 @@
+//! The `results.json` that a Gradescope autograder writes.
+
+use serde_json::{Value, json};
+
+use super::failure_text;
+use crate::grade::{CourseOutline, SubmissionResult};
+use crate::report::submission::{remarks, total};
+use crate::sentences::report as say;
+
+/// Work that was not graded gets no score at all, since Gradescope would record any number.
+pub fn gradescope(
+    course: &CourseOutline,
+    submission: &SubmissionResult,
+    show_hidden: bool,
+) -> String {
+    let hints = submission.exercises.iter().flat_map(|exercise| &exercise.mistakes);
+    let output = [total(course, submission)]
+        .into_iter()
+        .chain(remarks(submission))
+        .chain(submission.problems.iter().map(|problem| say::could_not_judge(problem)))
+        .chain(hints.map(|hint| say::known_mistake(hint)));
+    let mut results = json!({
+        "output": output.collect::<Vec<_>>().join("\n"),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+    });
+    let Some(score) = submission.score else { return format!("{results:#}\n") };
+    let mut tests: Vec<Value> = Vec::new();
+    for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
+        tests.extend(exercise.tests.iter().zip(&outline.tests).map(|(test, outline)| {
+            let missing = exercise.is_missing().then(say::no_program);
+            json!({
+                "name": format!("{}/{}", exercise.name, test.name),
+                "score": test.score.unwrap_or_default(),
+                "max_score": if outline.bonus { 0.0 } else { outline.points },
+                "status": if test.first_failure().is_none() { "passed" } else { "failed" },
+                "output": failure_text(test, outline, show_hidden).or(missing).unwrap_or_default(),
+                "visibility": "visible",
+            })
+        }));
+    }
+    (results["score"], results["tests"]) = (score.into(), tests.into());
+    format!("{results:#}\n")
+}

@@ -1,0 +1,104 @@
+//! JUnit XML: a suite for each student, and a test case for each test.
+
+use std::io;
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::failure_text;
+use crate::grade::{CourseOutline, Results, SubmissionResult};
+use crate::report::submission::total;
+use crate::report::terminal::points;
+use crate::sentences::report as say;
+use crate::text::{one_line, start_of};
+
+/// What all failures' details may take together, since GitLab refuses a file over 30 MB.
+const DETAIL_BYTES: usize = 6 << 20;
+
+struct Case {
+    name: String,
+    /// The element that says how it did not pass, with its message and text.
+    outcome: Option<(&'static str, String, String)>,
+}
+
+pub fn junit(results: &Results, show_hidden: bool) -> io::Result<Vec<u8>> {
+    let suites: Vec<Vec<Case>> =
+        results.submissions.iter().map(|it| cases(&results.course, it, show_hidden)).collect();
+    let room =
+        DETAIL_BYTES / suites.iter().flatten().filter(|it| it.outcome.is_some()).count().max(1);
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 1);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let title = valid(&one_line(&results.course.title));
+    xml.create_element("testsuites").with_attribute(("name", &*title)).write_inner_content(
+        |xml| {
+            let mut suites = results.submissions.iter().zip(&suites);
+            suites
+                .try_for_each(|(it, cases)| suite(xml, &valid(&one_line(&it.student)), cases, room))
+        },
+    )?;
+    Ok([xml.into_inner(), b"\n".into()].concat())
+}
+
+fn suite(xml: &mut Writer<Vec<u8>>, student: &str, cases: &[Case], room: usize) -> io::Result<()> {
+    let number =
+        |kind| cases.iter().filter(|it| it.outcome.as_ref().is_some_and(|it| it.0 == kind)).count();
+    let counts = [
+        ("tests", cases.len()),
+        ("failures", number("failure")),
+        ("errors", number("error")),
+        ("skipped", number("skipped")),
+    ]
+    .map(|(name, number)| (name, number.to_string()));
+    let counts = counts.iter().map(|(name, number)| (*name, &**number));
+    let suite =
+        xml.create_element("testsuite").with_attribute(("name", student)).with_attributes(counts);
+    suite.write_inner_content(|xml| {
+        for Case { name, outcome } in cases {
+            let case = xml
+                .create_element("testcase")
+                .with_attributes([("classname", student), ("name", &*valid(name))]);
+            let Some((kind, message, text)) = outcome else {
+                case.write_empty()?;
+                continue;
+            };
+            case.write_inner_content(|xml| {
+                let element =
+                    xml.create_element(*kind).with_attribute(("message", &*valid(message)));
+                let text = valid(&start_of(text.as_bytes(), room));
+                element.write_text_content(BytesText::new(&text)).map(drop)
+            })?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// XML has no way to write these two. Control characters are spelt out already.
+fn valid(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+fn cases(course: &CourseOutline, submission: &SubmissionResult, show_hidden: bool) -> Vec<Case> {
+    if submission.score.is_none() || submission.exercises.is_empty() {
+        let kind = if submission.problems.is_empty() { "skipped" } else { "error" };
+        let outcome = (kind, total(course, submission), submission.problems.join("\n"));
+        return vec![Case { name: "submission".into(), outcome: Some(outcome) }];
+    }
+    let exercises = submission.exercises.iter().zip(&course.exercises);
+    let cases = exercises.flat_map(|(exercise, outline)| {
+        exercise.tests.iter().zip(&outline.tests).map(move |(test, outline)| Case {
+            name: one_line(&format!("{}/{}", exercise.name, test.name)),
+            outcome: test.first_failure().map(|_| {
+                let score = say::points_of(&points(test.score), outline.points);
+                let missing = exercise.is_missing().then(say::no_program);
+                let text = failure_text(test, outline, show_hidden).or(missing);
+                (
+                    if outline.bonus { "skipped" } else { "failure" },
+                    score.clone(),
+                    text.unwrap_or(score),
+                )
+            }),
+        })
+    });
+    cases.collect()
+}

@@ -1,0 +1,39 @@
+//! The table of grades as a workbook, in which text is never a formula.
+
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
+
+use crate::grade::Results;
+use crate::report::grades::{self, Cell};
+use crate::text::start_of;
+
+/// Below the most that a cell holds.
+const CELL_BYTES: usize = 8000;
+
+pub fn xlsx(results: &Results) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Grades")?;
+    let (bold, decimals) = (Format::new().set_bold(), Format::new().set_num_format("0.00"));
+    sheet.set_row_format(0, &bold)?.set_freeze_panes(1, 1)?;
+    let mut last = (0, 0);
+    for (cells, row) in grades::table(results).zip(0..) {
+        for (cell, column) in cells.into_iter().zip(0..) {
+            last = (row, column);
+            match cell {
+                Cell::Points(Some(points)) => {
+                    sheet.write_number_with_format(row, column, points, &decimals)?
+                }
+                Cell::Points(None) => continue,
+                Cell::Days(days) => sheet.write_number(row, column, days)?,
+                Cell::Text(text) => {
+                    sheet.write_string(row, column, start_of(text.as_bytes(), CELL_BYTES))?
+                }
+                Cell::Adjustment(text) => match text.parse::<f64>() {
+                    Ok(points) => sheet.write_number(row, column, points)?,
+                    Err(_) => sheet.write_string(row, column, text)?,
+                },
+            };
+        }
+    }
+    sheet.autofilter(0, 0, last.0, last.1)?.autofit();
+    workbook.save_to_buffer()
+}

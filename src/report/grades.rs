@@ -1,0 +1,52 @@
+//! The table of grades, as `grades.csv` and the workbook have it. An unknown score is blank, never 0.
+
+use crate::grade::{Results, SubmissionResult};
+
+pub enum Cell {
+    Text(String),
+    Points(Option<f64>),
+    Days(u32),
+    /// Signed points, or words.
+    Adjustment(String),
+}
+
+const FIXED: [&str; 9] =
+    ["student", "name", "email", "group", "status", "score", "raw_score", "late_days", "adjust"];
+
+/// The header, and a row for each student.
+pub fn table(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
+    let parts = results.course.exercises.iter().flat_map(|exercise| {
+        let tests = exercise.tests.iter().map(|test| format!("{}/{}", exercise.name, test.name));
+        [exercise.name.clone()].into_iter().chain(tests)
+    });
+    let header = FIXED.map(String::from).into_iter().chain(parts).chain(["note".into()]);
+    let header: Vec<Cell> = header.map(Cell::Text).collect();
+    let width = header.len();
+    [header].into_iter().chain(results.submissions.iter().map(move |it| row(it, width)))
+}
+
+fn row(submission: &SubmissionResult, width: usize) -> Vec<Cell> {
+    let text = |text: &Option<String>| Cell::Text(text.clone().unwrap_or_default());
+    let adjust = submission.adjust.as_deref().unwrap_or_default();
+    let mut row = vec![
+        Cell::Text(submission.student.clone()),
+        text(&submission.name),
+        text(&submission.email),
+        text(&submission.group),
+        Cell::Text(submission.status.to_string()),
+        Cell::Points(submission.score),
+        Cell::Points(submission.raw_score),
+        Cell::Days(submission.late_days),
+        Cell::Adjustment(adjust.replace('=', "set to ").replace('+', "")),
+    ];
+    for exercise in &submission.exercises {
+        row.push(Cell::Points(exercise.score));
+        row.extend(exercise.tests.iter().map(|test| Cell::Points(test.score)));
+    }
+    row.resize_with(width - 1, || Cell::Points(None));
+    let notes = submission.problems.iter().chain(&submission.warnings).chain(&submission.note);
+    row.push(Cell::Text(
+        notes.filter_map(|note| note.lines().next()).collect::<Vec<_>>().join("; "),
+    ));
+    row
+}

@@ -1,0 +1,67 @@
+//! One failed case on a page: its input, and the expected output beside what was printed.
+
+use maud::{Markup, html};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::grade::CaseResult;
+use crate::judge::{Excerpt, Failure, Verdict};
+use crate::report::excerpt::{Line, lines};
+use crate::report::terminal::sentence;
+use crate::sentences::report as say;
+use crate::text::one_line;
+
+const MOST_LINES: usize = 12;
+
+pub fn failure(case: &CaseResult, failure: &Failure, is_instructors: bool) -> Markup {
+    let judge_message = if is_instructors { &*failure.judge_message } else { "" };
+    html! {
+        div.failure {
+            p {
+                // A build fails for no one case, and this one may be hidden.
+                @if case.verdict != Verdict::BuildFailed { b { (one_line(&case.name)) } " " }
+                span.bad { (case.verdict) } " " (sentence(&failure.reason))
+                @for sentence in &failure.explanation { " " (sentence) }
+            }
+            (excerpt(&say::input(), failure.input.as_ref()))
+            div.sides {
+                (excerpt(&say::expected(), failure.expected.as_ref()))
+                (excerpt(&say::printed(), failure.printed.as_ref()))
+            }
+            @for (label, text) in [(say::standard_error(), &*failure.stderr), (say::checker(), judge_message)] {
+                @if !text.is_empty() {
+                    figure {
+                        @if case.verdict != Verdict::BuildFailed { figcaption { (label) } }
+                        pre { (text) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn excerpt(label: &str, excerpt: Option<&Excerpt>) -> Markup {
+    html! {
+        @if let Some(excerpt) = excerpt {
+            figure {
+                figcaption { (label) }
+                pre.lines { @for it in lines(excerpt, MOST_LINES) { (line(&it)) } }
+            }
+        }
+    }
+}
+
+fn line(line: &Line) -> Markup {
+    html! {
+        span.differs[line.mark.is_some()] data-line=[line.number] {
+            @if line.is_remark {
+                i { (line.text) }
+            } @else if let Some(before) = line.before_mark() {
+                @let rest = &line.text[before.len()..];
+                @let (first, after) = rest.split_at(rest.graphemes(true).next().map_or(0, str::len));
+                (before) mark { (first) } (after)
+            } @else {
+                (line.text)
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What a class has in common: its scores, the tests that it fails, and work that is alike.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use crate::grade::{ExerciseOutline, ExerciseResult, Results, SubmissionResult};
+use crate::judge::NO_OUTPUT;
+
+pub const BINS: usize = 10;
+
+/// How many scores fall in each tenth of the scale. The last has full marks too.
+pub fn distribution(results: &Results) -> [usize; BINS] {
+    let mut bins = [0; BINS];
+    let hundredths = |points: f64| (points * 100.0).round() as usize;
+    for score in results.submissions.iter().filter_map(|submission| submission.score) {
+        let bin = hundredths(score) * BINS / hundredths(results.course.scale).max(1);
+        bins[bin.min(BINS - 1)] += 1;
+    }
+    bins
+}
+
+/// Each student's place and result, for those whose work on one exercise could be judged.
+pub fn attempts(
+    results: &Results,
+    exercise: usize,
+) -> impl Iterator<Item = (usize, &ExerciseResult)> {
+    let all = results.submissions.iter().enumerate();
+    all.filter_map(move |(place, submission)| Some((place, submission.exercises.get(exercise)?)))
+        .filter(|(_, result)| result.score.is_some() && !result.is_missing())
+}
+
+/// Students, by their places, who share something in one exercise.
+pub struct Group<Shared> {
+    pub exercise: usize,
+    pub shared: Shared,
+    pub students: Vec<usize>,
+}
+
+/// The groups of at least `fewest`, the largest first.
+fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
+    results: &'a Results,
+    fewest: usize,
+    has: impl Fn(&'a ExerciseResult, &'a ExerciseOutline) -> Each,
+) -> Vec<Group<Shared>> {
+    let mut found: HashMap<(usize, Shared), Vec<usize>> = HashMap::new();
+    for (exercise, outline) in results.course.exercises.iter().enumerate() {
+        for (student, result) in attempts(results, exercise) {
+            has(result, outline)
+                .into_iter()
+                .for_each(|it| found.entry((exercise, it)).or_default().push(student));
+        }
+    }
+    let groups = found.into_iter().map(|((exercise, shared), students)| Group {
+        exercise,
+        shared,
+        students,
+    });
+    let mut groups: Vec<_> = groups.filter(|group| group.students.len() >= fewest).collect();
+    groups.sort_by_key(|it| (std::cmp::Reverse(it.students.len()), it.exercise, it.students[0]));
+    groups
+}
+
+/// Each known mistake's hint, with who made it.
+pub fn mistakes(results: &Results) -> Vec<Group<&String>> {
+    let mut groups = groups(results, 1, |result, _| &result.mistakes);
+    groups.sort_by_key(|it| (std::cmp::Reverse(it.students.len()), it.exercise, it.shared));
+    groups
+}
+
+/// Those whose wrong outputs are all the same, bonus aside, as a test's place, a case and a hash.
+pub fn same_wrong_output(results: &Results) -> Vec<Group<Vec<(usize, &String, &String)>>> {
+    groups(results, 2, |result, outline| {
+        let tests =
+            result.tests.iter().zip(&outline.tests).enumerate().filter(|(_, (_, it))| !it.bonus);
+        let wrong = tests.flat_map(|(place, (test, _))| {
+            test.cases
+                .iter()
+                .filter_map(move |case| Some((place, &case.name, case.fingerprint.as_ref()?)))
+        });
+        Some(wrong.collect::<Vec<_>>()).filter(|wrong| wrong.iter().any(|it| it.2 != NO_OUTPUT))
+    })
+}
+
+/// Those whose own sources are the same but for their names and line ends, unless they are one team.
+pub fn identical(results: &Results) -> Vec<Group<Vec<&String>>> {
+    let mut groups = groups(results, 2, |result, _| {
+        let mut hashes: Vec<&String> = result.files.values().collect();
+        hashes.sort_unstable();
+        (!hashes.is_empty()).then_some(hashes)
+    });
+    let team = |place: &usize| results.submissions[*place].team.as_ref();
+    groups.retain(|it| {
+        it.students
+            .iter()
+            .any(|other| team(other).is_none() || team(other) != team(&it.students[0]))
+    });
+    groups
+}
+
+/// Why the instructor should look at a submission, the gravest reason first.
+pub fn concerns(submission: &SubmissionResult) -> Vec<String> {
+    let problems = submission.problems.iter().map(|problem| format!("Not graded: {problem}"));
+    let unbuilt = super::summary::first_errors(submission)
+        .into_iter()
+        .map(|it| format!("Did not build: {it}"));
+    let mut concerns: Vec<String> = problems.chain(unbuilt).collect();
+    if concerns.is_empty() && submission.raw_score == Some(0.0) {
+        concerns.push("Handed in, and earned nothing".into());
+    }
+    concerns.extend(submission.warnings.iter().map(|warning| super::terminal::sentence(warning)));
+    concerns
+}

@@ -1,0 +1,100 @@
+//! The scripts and workflows in `ci/`, and what is printed to a CI log.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// A script of `ci/`, in the room, with this build of gradekit on its path.
+fn script(room: &Room, name: &str, args: &str) -> Command {
+    let gradekit = room.command("");
+    let folder = Path::new(gradekit.get_program()).parent().unwrap();
+    let mut script = Command::new("bash");
+    script
+        .arg(repository("ci").join(name))
+        .args(args.split_whitespace())
+        .current_dir(room.path(""));
+    script.envs(gradekit.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    script.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    script
+}
+
+#[test]
+fn a_job_gets_a_summary_and_junit_even_when_someone_is_not_graded() {
+    let room = Room::doubling();
+    room.write("class/ana.py", RIGHT_PY)
+        .write("class/bob.zip", "PK")
+        .write("summary.md", "earlier\n");
+    let mut job = script(&room, "report.sh", "out grade class --course course");
+    let run = room.finish(job.env("GITHUB_STEP_SUMMARY", room.path("summary.md")));
+    assert_eq!(run.status, 3, "{}", run.stderr);
+    assert!(room.read("summary.md").starts_with("earlier\n# double"));
+    assert!(room.read("out/junit.xml").contains("<error "));
+    room.finish(&mut script(&room, "report.sh", "out grade nowhere --course course"))
+        .assert_refused("nowhere");
+}
+
+#[test]
+fn output_is_never_taken_for_a_workflow_command() {
+    let room = Room::doubling();
+    let commands = "::error::x\\n  ::stop-commands::y\\n##[error]z ##vso[task.complete]\\n";
+    let program = format!(
+        "import sys\nprint('{commands}')\nsys.stderr.write('{commands}' + 'w ::warning:: ' * 30)"
+    );
+    room.write("class/::error::.py", &program)
+        .write("class/::group::.c", format!("#error ##[error]\n{commands}"));
+    room.write("work/double.py", &program);
+    let runs = [
+        room.grade(""),
+        room.grade("--student ::error:: --student ::group::"),
+        room.run("export markdown out --student ::error::"),
+        room.run("export junit out"),
+        room.run_in("work", "check --course ../course"),
+        room.run_in("work", "check double/small/1 --course ../course"),
+    ];
+    for run in runs {
+        let is_command = |line: &str| {
+            line.trim_start().starts_with("::") || line.contains("##[") || line.contains("##vso[")
+        };
+        assert!(
+            run.stdout.contains("error") && !run.stdout.lines().any(is_command),
+            "{}",
+            run.stdout
+        );
+    }
+}
+
+#[test]
+fn the_gradescope_bundle_scores_a_late_submission() {
+    let room = Room::doubling();
+    room.write(
+        "course/DATES.json",
+        r#"{"timezone": "UTC", "due": "2027-03-09", "late": {"percent_per_day": 10}}"#,
+    );
+    std::fs::create_dir(room.path("source")).unwrap();
+    std::fs::rename(room.path("course"), room.path("source/course")).unwrap();
+    let metadata = json!({"created_at": "2027-03-09T17:00:01.365935-07:00", "users": [{"email": "a@x.edu", "name": "A, B"}]});
+    room.write("submission_metadata.json", metadata.to_string())
+        .write("submission/double.py", WRONG_PY);
+    room.write("source/roster.csv", "student,email,adjust\nana,A@x.edu,1\nbob,b@x.edu,\n");
+    let run = room
+        .finish(script(&room, "gradescope/run_autograder", "").env("AUTOGRADER", room.path("")));
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    let results: Value = serde_json::from_str(&room.read("results/results.json")).unwrap();
+    assert_eq!(results["score"], 5.5);
+}
+
+#[test]
+#[ignore = "needs actionlint"]
+fn the_workflows_pass_actionlint() {
+    let workflows: Vec<_> =
+        repository("ci/github").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    let output = Command::new("actionlint").args(&workflows).output().unwrap();
+    assert!(
+        workflows.len() == 3 && output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stdout)
+    );
+}

@@ -1,0 +1,211 @@
+//! Moodle's download and worksheet.
+
+use serde_json::json;
+
+use crate::support::archives::zip_of;
+use crate::support::*;
+
+const SPANISH: &str = "\u{feff}Identificador,\"Nombre completo\",\"Dirección de correo\",Estado,Calificación,\
+    \"Calificación máxima\",\"La calificación puede ser cambiada\",\"Última modificación (entrega)\",\
+    \"Última modificación (calificación)\",\"Comentarios de retroalimentación\"\r\n";
+const ENGLISH: &str = "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,\
+    Last modified (submission),Feedback comments\n";
+
+/// Group G0 is due on 8 March, G1 on the 9th, and so on. Each late day costs a tenth.
+pub fn room_with_groups() -> Room {
+    let room = Room::doubling();
+    let due: serde_json::Map<_, _> = (0..4)
+        .map(|group| (format!("G{group}"), json!(format!("2027-03-{:02}T09:00", 8 + group))))
+        .collect();
+    let dates = json!({"timezone": "Europe/Madrid", "due": due, "late": {"percent_per_day": 10}});
+    room.write("course/DATES.json", dates.to_string());
+    room
+}
+
+/// In the classes of 200, everyone hands in on 9 March at noon. Student 4 has an extension, 5 loses
+/// a point and a half, 6 sends a damaged archive, and each tenth sends nothing.
+pub fn expected_of_100(student: usize) -> Option<usize> {
+    let earned = if student.is_multiple_of(7) { 50 } else { 100 };
+    let late_days = if student == 4 { 0 } else { 2usize.saturating_sub(student % 4) };
+    let score = earned * (10 - late_days) / 10 - if student == 5 { 15 } else { 0 };
+    (student != 6 && !student.is_multiple_of(10)).then_some(score)
+}
+
+pub fn upload_of(student: usize) -> Option<(&'static str, Vec<u8>)> {
+    let program = if student.is_multiple_of(7) { WRONG_PY } else { RIGHT_PY };
+    match student {
+        6 => Some(("práctica.zip", b"PK".into())),
+        _ if student.is_multiple_of(10) => None,
+        _ if student.is_multiple_of(3) => {
+            Some(("práctica.zip", zip_of(&[("p1/double.py", program)])))
+        }
+        _ => Some(("double.py", program.into())),
+    }
+}
+
+/// The `group`, `due`, `adjust` and `note` of the instructor's list.
+pub fn own_cells(student: usize) -> String {
+    let exception = match student {
+        4 => "2027-03-20;;",
+        5 => ";-1,5;Uses <eval>",
+        _ => ";;",
+    };
+    format!("G{};{exception}", student % 4)
+}
+
+#[test]
+fn a_class_of_200_goes_from_the_zip_back_to_its_spanish_worksheet() {
+    let room = room_with_groups();
+    let row = |student: usize, grade: &str, feedback: &str| {
+        let sent =
+            if student.is_multiple_of(10) { "-" } else { "\"martes, 9 de marzo de 2027, 12:00\"" };
+        format!(
+            "Participante{},\"Ana Muñoz\",s{student}@example.edu,\"Enviado para calificar\",{grade},\"100,00\",Sí,{sent},-,{feedback}\r\n",
+            1000 + student
+        )
+    };
+    let (mut sheet, mut list, mut uploads) =
+        (SPANISH.to_owned(), "email;group;due;adjust;note\n".to_owned(), Vec::new());
+    for student in 1..=200 {
+        sheet += &row(student, "", "");
+        list += &format!("S{student}@example.edu;{}\n", own_cells(student));
+        let folder = format!("Ana Mun\u{303}oz_{}_assignsubmission_file", 1000 + student);
+        uploads.extend(upload_of(student).map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
+    }
+    room.write("moodle.zip", zip_of(&uploads)).write("hoja.csv", sheet).write("list.csv", list);
+    let run =
+        room.run("grade moodle.zip --course course --out out --roster list.csv --roster hoja.csv");
+    run.assert_says("179 graded, 20 missing, 1 not graded").assert_not_graded("1006", "is damaged");
+
+    let export = room.run("export moodle out --template hoja.csv --output upload.csv");
+    assert_eq!(
+        (export.status, &*export.stderr),
+        (0, "Filled in 179 grades, and left 21 rows without one.\n")
+    );
+    let upload = room.read("upload.csv");
+    let mut expected = SPANISH.to_owned();
+    for (student, line) in (1..=200).zip(upload.lines().skip(1)) {
+        let feedback = line.split_once(",-,").map_or("", |(_, rest)| rest.trim_start_matches("-,"));
+        let grade = expected_of_100(student).map(|grade| format!("\"{grade},00\""));
+        assert_eq!(feedback.contains(" of 10.00"), grade.is_some(), "{line}");
+        expected += &row(student, &grade.unwrap_or_default(), feedback);
+    }
+    assert_eq!(upload, expected);
+    insta::assert_snapshot!(upload.lines().skip(5).take(3).collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn every_layout_is_read_unzipped_too() {
+    let room = Room::doubling();
+    room.write("class/Ana López_1_assignsubmission_file/sub/main.c", RIGHT_C)
+        .write("class/Ana López_2_assignsubmission_file_/main.py", RIGHT_PY)
+        .write("class/李 雷_3_assignsubmission_file_main.py", "import helper")
+        .write("class/李 雷_3_assignsubmission_file_helper.py", RIGHT_PY)
+        .write("class/Sly_4_assignsubmission_file_x_1_assignsubmission_file_main.py", WRONG_PY)
+        .write("class/Typist_5_assignsubmission_onlinetext/onlinetext.html", RIGHT_PY);
+    let run = room.grade("");
+    run.assert_scores(&[("1", 10.0), ("2", 10.0), ("3", 10.0), ("4", 5.0)]);
+    run.assert_says("3 李 雷 10.00").assert_not_graded("5", "typed into the LMS");
+}
+
+#[test]
+fn a_download_left_inside_a_class_folder_is_nobodys_work() {
+    let room = Room::doubling();
+    let files =
+        ["A_1", "B_2"].map(|who| (format!("{who}_assignsubmission_file/double.py"), RIGHT_PY));
+    room.write("class/download.zip", zip_of(&files))
+        .grade("")
+        .assert_not_graded("download", "grade that by itself");
+}
+
+#[test]
+fn a_teams_work_counts_for_its_members_and_not_for_whoever_has_its_number() {
+    let room = Room::doubling();
+    let rows = [(45, "Blue"), (46, "Red_1"), (47, "Red_1"), (48, "Default group")].map(
+        |(number, team)| format!("Participant {number},S,s{number}@x.edu,,{team},,10.00,-,\n"),
+    );
+    room.write("class/roster.csv", ENGLISH.to_owned() + &rows.concat())
+        .write("class/Red 1_45_assignsubmission_file/double.py", RIGHT_PY)
+        .write("class/Gone_46_assignsubmission_file/double.py", WRONG_PY)
+        .write("class/Default group_assignsubmission_file/double.py", WRONG_PY);
+    let run = room.grade("");
+    run.assert_scores(&[("46", 10.0), ("47", 10.0), ("48", 5.0), ("Gone 46", 5.0)]);
+    assert_eq!(run.student("45")["status"], "missing");
+    let report = room.read("out/report.html");
+    assert!(
+        report.contains("Identical submissions <span class=\"dim\">1<"),
+        "a team is not listed"
+    );
+}
+
+#[test]
+fn english_and_french_sheets_give_times_and_extensions() {
+    let french = "Identifiant;Nom complet;Statut;Note;Note maximale;Dernière modification (travail remis);Feedback par commentaires\n\
+        Participant1;Zoé;Remis pour évaluation;;20,00;mercredi 10 mars 2027, 08:00\n\
+        Participant2;Léo;Remis - Prolongation accordée jusqu'au : jeudi 11 mars 2027, 09:00;;20,00;mercredi 10 mars 2027, 08:00\n";
+    let english = format!(
+        "{ENGLISH}Participant 1,Zoe,,Submitted for grading,,,20.00,\"Wednesday, 10 March 2027, 8:00 AM\",\"old,\n\"\"a\"\",b,c,d,e,f,g,h,i\"\n\
+         Participant 2,Leo,,\"Submitted for grading - Extension granted until: Thursday, 11 March 2027, 9:00 AM\",,3.00,20.00,\"Wednesday, 10 March 2027, 8:00 AM\",\n"
+    );
+    for (sheet, grades) in [
+        (french, [";16,00;20,00;", ";20,00;20,00;"]),
+        (&english, [",16.00,20.00,", ",20.00,20.00,"]),
+    ] {
+        let room = room_with_groups();
+        room.write("sheet.csv", sheet).write("own.csv", "student,group\n1,G0\n2,G0\n");
+        room.write("class/Z_1_assignsubmission_file_a.py", RIGHT_PY)
+            .write("class/L_2_assignsubmission_file_a.py", RIGHT_PY);
+        room.grade("--roster sheet.csv --roster own.csv").assert_scores(&[("1", 8.0), ("2", 10.0)]);
+        let upload = room.run("export moodle out --template sheet.csv").stdout;
+        assert_eq!(upload.lines().count(), 3, "{upload}");
+        for (line, grade) in upload.lines().skip(1).zip(grades) {
+            assert!(line.contains(grade) && line.trim_end_matches('"').ends_with("</p>"), "{line}");
+        }
+    }
+}
+
+#[test]
+fn another_scale_is_rounded_once_and_zeros_are_given_only_when_asked() {
+    let room = Room::doubling();
+    room.case("small/3", "5\n", "10\n").write("class/A_1_assignsubmission_file_a.py", WRONG_PY);
+    room.write("class/C_3_assignsubmission_file_a.rar", "Rar!")
+        .write("class/D_4_assignsubmission_file_a.py", RIGHT_PY);
+    let rows = [1, 2, 3].map(|number| format!("Participant {number},S,,,,,\"1,000.00\",-,\n"));
+    room.write("sheet.csv", ENGLISH.to_owned() + &rows.concat()).grade("--roster sheet.csv");
+    for (flag, expected) in [("", ["333.33", "", ""]), ("--zeros", ["333.33", "0.00", ""])] {
+        let run = room.run(&format!("export moodle out --template sheet.csv {flag}"));
+        let grades: Vec<_> =
+            run.stdout.lines().skip(1).map(|line| line.split(',').nth(5).unwrap()).collect();
+        assert_eq!(grades, expected);
+        assert!(
+            run.stderr.contains("warning: graded, but not on this sheet: 4 D."),
+            "{}",
+            run.stderr
+        );
+    }
+    room.write("other.csv", format!("{ENGLISH}Participant 9,S,,,,,10.00,-,\n"));
+    room.run("export moodle out --template other.csv").assert_refused("has none of the students");
+    room.run("export canvas out --template other.csv").assert_refused("is not a Canvas gradebook");
+    room.run("export moodle out").assert_refused("--template FILE");
+}
+
+#[test]
+fn two_students_never_become_one() {
+    let room = Room::doubling();
+    let rows = [(1, "a"), (2, "b"), (3, "twins"), (4, "twins")]
+        .map(|(number, email)| format!("Participant {number},Sam,{email}@x.edu,,,,10.00,-,\n"));
+    room.write("sheet.csv", ENGLISH.to_owned() + &rows.concat());
+    let grade = |list: &str| {
+        room.write("class/.keep", "")
+            .write("list.csv", list)
+            .grade("--roster sheet.csv --roster list.csv")
+    };
+    grade("student,email\n1,b@x.edu\n").assert_refused("could be any of the students 1 and 2");
+    grade("email,adjust\ntwins@x.edu,1\n").assert_refused("could be any of the students 3 and 4");
+    grade("student,email\n1,c@x.edu\n").assert_refused("the LMS's student 1 has another email");
+    grade("student,email\nsam,a@x.edu\nsammy,A@x.edu\n")
+        .assert_refused("this student is also on line 2");
+    let run = grade("student,email\nsam,a@x.edu\nlost,c@x.edu\n");
+    assert_eq!(items(&run.results["submissions"]).count(), 5);
+    run.assert_says("lost: is not on the LMS's sheet");
+}

@@ -1,0 +1,121 @@
+//! A folder of git clones.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn git(room: &Room, student: &str, args: &str, date: &str) -> String {
+    let mut git = Command::new("git");
+    git.args(["-c", "user.name=S", "-c", "user.email=s@example.edu"]).args(args.split(' '));
+    git.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_COMMITTER_DATE", date);
+    let output = git.current_dir(room.path(&format!("class/{student}"))).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap().trim().into()
+}
+
+fn commit(room: &Room, student: &str, file: &str, program: &str, date: &str) -> String {
+    room.write(&format!("class/{student}/{file}"), program);
+    let steps = ["init -q", "add -A", "commit -qm work", "rev-parse HEAD"];
+    steps.map(|args| git(room, student, args, date))[3].clone()
+}
+
+fn room() -> Room {
+    let room = Room::doubling();
+    let dates = json!({"timezone": "Europe/Madrid", "due": "2027-03-09T09:00", "late": {"percent_per_day": 10}});
+    room.write("course/DATES.json", dates.to_string());
+    room
+}
+
+const BEFORE: &str = "2027-03-09T08:00:59Z";
+const AFTER: &str = "2027-03-09T08:01:00Z";
+
+#[test]
+#[ignore = "needs git"]
+fn the_policy_picks_the_commit_and_the_reports_name_it() {
+    let room = room();
+    let early = commit(&room, "ana", "double.py", WRONG_PY, BEFORE);
+    let late = commit(&room, "ana", "double.py", RIGHT_PY, AFTER);
+    git(&room, "ana", "gc -q", AFTER);
+    for (flag, score, id) in [("", 9.0, &late), ("--at-deadline", 5.0, &early)] {
+        let run = room.grade(flag);
+        run.assert_says(&format!("commit {}", &id[..10])).assert_says("the student's own claim");
+        run.assert_scores(&[("ana", score)]);
+        assert_eq!(run.student("ana")["exercises"][0]["commit"], **id);
+        assert!(room.read("out/feedback/ana.html").contains(&id[..10]));
+    }
+    room.write("class/roster.csv", "student,due\nana,2027-03-10\n");
+    room.grade("--at-deadline").assert_scores(&[("ana", 10.0)]);
+    room.write("class/roster.csv", "student,submitted\nana,2027-03-10 10:00\n");
+    room.grade("").assert_scores(&[("ana", 8.0)]);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn each_exercise_has_the_commit_of_its_own_deadline() {
+    let room = room();
+    let tests = json!({"tests": {"small": {"cases": "small"}}});
+    room.tests(json!({"exercises": {"one": tests, "two": tests}}));
+    room.write(
+        "course/DATES.json",
+        r#"{"due": "2027-04-01T09:00Z", "exercises": {"one": {"due": "2027-03-09T08:00Z"}}}"#,
+    );
+    commit(&room, "ana", "one.py", WRONG_PY, BEFORE);
+    commit(&room, "ana", "one.py", RIGHT_PY, AFTER);
+    commit(&room, "ana", "two.py", RIGHT_PY, AFTER);
+    commit(&room, "bob", "one.py", RIGHT_PY, "2028-01-01T00:00:00Z");
+    git(
+        &room,
+        "",
+        &format!("clone -q --depth 1 file://{} eva", room.path("class/ana").display()),
+        AFTER,
+    );
+    let run = room.grade("--at-deadline --late zero");
+    run.assert_says("bob: has no commit before the deadline of one")
+        .assert_scores(&[("ana", 75.0)]);
+    assert_eq!(run.student("bob")["status"], "missing");
+    run.assert_not_graded("eva", "git fetch --unshallow");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn nothing_that_a_repository_configures_is_run_or_obeyed() {
+    let room = room();
+    room.write("class/ana/.gitattributes", "*.py filter=mine export-ignore\n");
+    commit(&room, "ana", "double.py", RIGHT_PY, BEFORE);
+    let touch = format!("touch {}", room.path("was-run").display());
+    let config = format!(
+        "[core]\nfsmonitor = {touch}\npager = {touch}\n[filter \"mine\"]\nsmudge = {touch}\nclean = {touch}\n\
+         [tar \"tar\"]\ncommand = {touch}\n[log]\nshowSignature = true\n[gpg]\nprogram = {touch}\n"
+    );
+    room.write("class/ana/.git/config", config).write("class/ana/double.py", WRONG_PY);
+    let run = room.grade("");
+    run.assert_says("without the uncommitted changes to double.py").assert_scores(&[("ana", 10.0)]);
+    assert!(!room.path("was-run").exists());
+    git(&room, "ana", "status", BEFORE);
+    assert!(room.path("was-run").exists(), "git itself would have run it");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn bare_empty_borrowed_and_damaged_repositories() {
+    let room = room();
+    let id = commit(&room, "ana", "double.py", RIGHT_PY, BEFORE);
+    git(&room, "", "clone -q --bare ana bare.git", AFTER);
+    git(&room, "", "clone -q --shared ana borrows", AFTER);
+    git(&room, "", "clone -q --no-hardlinks ana damaged", AFTER);
+    std::fs::remove_file(room.path(&format!(
+        "class/damaged/.git/objects/{}/{}",
+        &id[..2],
+        &id[2..]
+    )))
+    .unwrap();
+    room.write("class/points/.git", "gitdir: ../ana/.git")
+        .write("class/points/double.py", WRONG_PY);
+    git(room.write("class/uncommitted/double.py", RIGHT_PY), "uncommitted", "init -q", AFTER);
+    let run = room.grade("--late accept");
+    run.assert_scores(&[("bare", 10.0), ("points", 5.0), ("uncommitted", 10.0)]);
+    run.assert_not_graded("borrows", "borrows objects");
+    run.assert_not_graded("damaged", "its repository is damaged");
+}
