@@ -4,10 +4,28 @@ use std::cmp::Ordering;
 use std::fmt::{Display, Write};
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// The form in which two names count as the same: letter case and Unicode form aside.
 pub fn fold(name: &str) -> String {
     name.trim().to_lowercase().nfc().collect()
+}
+
+/// Whether two spellings could be one person's name: accents, order and missing parts aside.
+pub fn could_be_one_name(a: &str, b: &str) -> bool {
+    let words = |name: &str| -> Vec<String> {
+        let plain = fold(name).nfd().filter(|it| !is_combining_mark(*it)).collect::<String>();
+        let words = plain.split(|letter: char| !letter.is_alphabetic());
+        words.filter(|word| !word.is_empty()).map(String::from).collect()
+    };
+    let (a, b) = (words(a), words(b));
+    let is_in = |words: &[String], other: &[String]| {
+        words.is_empty()
+            || words
+                .iter()
+                .any(|word| other.contains(word) || word.len() > 2 && other.concat().contains(word))
+    };
+    a.concat() == b.concat() || is_in(&a, &b) || is_in(&b, &a)
 }
 
 /// The known word that `typed` is most likely a slip for.

@@ -70,6 +70,16 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let folder = || args.output.as_deref().context("say which folder to write: --output DIR");
     let bytes = match args.format {
         Format::Moodle | Format::Canvas => {
+            if let Some(stamp) = &results.shard {
+                bail!(
+                    "these results are only shard {}\n  help: join the shards first: gradekit merge",
+                    stamp.shard
+                );
+            }
+            if args.output.as_ref().is_some_and(|it| it.extension().is_some_and(|it| it == "xlsx"))
+            {
+                bail!("an LMS takes its sheet back as CSV\n  help: end --output with .csv");
+            }
             let help = "give the sheet that you downloaded from the LMS: --template FILE";
             let layout =
                 if args.format == Format::Moodle { Layout::Moodle } else { Layout::Canvas };

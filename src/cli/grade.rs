@@ -81,15 +81,34 @@ fn scale(text: &str) -> Result<Exact, &'static str> {
     exact::parse(text).filter(Signed::is_positive).ok_or("write a number above 0, such as 10")
 }
 
+impl Args {
+    fn bearing_on_grades(&self) -> Vec<String> {
+        let rosters = self
+            .roster
+            .iter()
+            .map(|it| format!("--roster {}", it.file_name().unwrap_or_default().display()));
+        let others = [
+            self.late.as_ref().map(|late| format!("--late {late}")),
+            self.score.map(|score| format!("--score {score:?}").to_lowercase()),
+            self.timezone
+                .as_ref()
+                .map(|zone| format!("--timezone {}", zone.iana_name().unwrap_or_default())),
+            self.at_deadline.then(|| "--at-deadline".into()),
+        ];
+        rosters.chain(others.into_iter().flatten()).collect()
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let Some(path) = &args.path else {
         let example = "cargo run -- grade examples/class";
         bail!("say what to grade: gradekit grade FOLDER\n\n{EXAMPLES}\n\nWith Cargo: {example}");
     };
     let mut grader = grader(args.no_sandbox)?;
-    let choice = CourseChoice::new(args.course, &grader.host, None)?;
+    let choice = CourseChoice::new(args.course.clone(), &grader.host, None)?;
     choice.check_apart_from(path)?;
     let mut course = grader.open_course(choice.folder(), Some(path), Answers::Required)?;
+    let given = args.bearing_on_grades();
     let Args { exercise: exercises, scale, score: scoring, late, timezone, .. } = args;
     Overrides { exercises, scale, scoring, late, timezone }.apply(&mut course)?;
     let options = intake::Options {
@@ -104,6 +123,15 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let class = intake::read(path, &course, &options, &grader.host.workspace)?;
     choice.check_fits(&class, path, &course.title)?;
     let store = Store::open(&args.out)?;
+    if class.is_single && store.previous.as_ref().is_some_and(|it| it.submissions.len() > 1) {
+        let help = "give another --out, or grade the class with --student ID";
+        return Err(crate::input::InputError::new(
+            &args.out,
+            "holds the results of a whole class",
+            help,
+        )
+        .into());
+    }
     let key = CacheKey::load().inspect_err(|cause| {
         eprintln!("warning: results will not be stored for reuse: {cause}; set XDG_STATE_HOME to a folder of yours");
     });
@@ -125,9 +153,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let (progress, is_partial) = (Progress::start(), !args.student.is_empty());
     let suite = grader.prepare(course)?;
     if is_partial {
-        store.check_fits(&suite.outline())?;
+        store.check_fits(&suite.outline(), &given)?;
     }
     let mut results = grader.grade(&suite, &class, &cache, &|event| progress.show(event))?;
+    results.options = given;
     results.shard = args.shard.map(|shard| suite.stamp(&class, shard));
     let reused = progress.finish();
     let with_others = is_partial.then(|| results.clone().joined(store.previous.clone()));

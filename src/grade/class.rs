@@ -77,6 +77,7 @@ impl Grader {
             course: scorer.outline(),
             protections: self.host.protections(),
             notes: [class.notes.clone(), Vec::from_iter(scorer.note())].concat(),
+            options: Vec::new(),
             shard: None,
             submissions,
         })

@@ -116,7 +116,7 @@ fn weaker(a: Protections, b: Protections) -> Protections {
 
 impl Store {
     /// Refuses to put one student's new results among others that are on another footing.
-    pub fn check_fits(&self, course: &CourseOutline) -> Result<(), InputError> {
+    pub fn check_fits(&self, course: &CourseOutline, options: &[String]) -> Result<(), InputError> {
         let points = |course: &CourseOutline| {
             let mut course = course.clone();
             course
@@ -126,6 +126,14 @@ impl Store {
                 .for_each(|test| test.hint = None);
             (course.scale, course.exercises)
         };
+        let mut earlier = self.previous.iter().flat_map(|previous| &previous.options);
+        if let Some(dropped) = earlier.find(|option| !options.contains(option)) {
+            return Err(InputError::new(
+                self.folder(),
+                format!("was graded with {dropped}"),
+                "give that again, or grade everyone",
+            ));
+        }
         let cause = match &self.previous {
             Some(previous) if previous.shard.is_some() => "holds a shard",
             Some(previous) if points(&previous.course) != points(course) => {

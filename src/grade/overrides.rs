@@ -43,6 +43,15 @@ impl FromStr for Late {
     }
 }
 
+impl std::fmt::Display for Late {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Accept => write!(out, "accept"),
+            Self::PercentPerDay(percent) => write!(out, "{}", exact::round(percent, percent)),
+        }
+    }
+}
+
 impl Overrides {
     pub fn apply(self, course: &mut Course) -> Result<(), InputError> {
         self.narrow(course)?;

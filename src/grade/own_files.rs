@@ -40,10 +40,9 @@ impl Given {
         store: &Store,
     ) -> Result<BTreeMap<String, String>, InputError> {
         let Work::Found(sources) = work else { return Ok(BTreeMap::new()) };
-        let own = sources.files.iter().filter(|file| {
-            sources.named.as_ref().map_or(file.is_inside(), |named| file.path == *named)
-                && !exercise.protected.as_ref().is_some_and(|lab| lab.contains(&file.path))
-        });
+        let is_instructors =
+            |file: &File| exercise.protected.as_ref().is_some_and(|lab| lab.contains(&file.path));
+        let own = sources.own_files().filter(|file| !is_instructors(file));
         let own = own.filter_map(|file| Some((file, read(file)?)));
         own.filter(|(_, (hash, _))| !self.0.contains(hash))
             .map(|(file, (hash, text))| {

@@ -17,6 +17,9 @@ pub struct Results {
     pub protections: Protections,
     /// What the instructor should know about the run as a whole.
     pub notes: Vec<String>,
+    /// The rosters and options that bear on grades, which a student who is graded again needs too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<ShardStamp>,
     pub submissions: Vec<SubmissionResult>,
@@ -89,6 +92,9 @@ pub struct SubmissionResult {
     pub group: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    /// `student` is the number on an LMS's sheet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_from_lms: bool,
     /// The student's other ids on the rosters.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logins: Vec<String>,

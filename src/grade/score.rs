@@ -128,6 +128,7 @@ impl<'a> Scorer<'a> {
             student: submission.student.clone(),
             name: row.name.clone(),
             email: row.email.clone(),
+            is_from_lms: row.is_from_lms,
             logins: row.logins.clone(),
             group: row.group.clone(),
             team: row.team.clone(),

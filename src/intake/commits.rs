@@ -1,6 +1,7 @@
 //! Chooses the commit of a clone to grade: HEAD, or the last that is on time for each exercise.
 
 use std::fs;
+use std::path::Path;
 
 use super::archive::Allowance;
 use super::files::{self, File, Kind};
@@ -36,10 +37,32 @@ impl Reader<'_> {
             let folder = self.new_folder()?;
             repository.unpack(&history[place], &folder)?;
             let files = File::list(&folder)?;
-            if self.at_deadline.is_none() {
-                submission.notes.extend(self.uncommitted(clone, &files));
-            }
+            let uncommitted = (place == 0).then(|| self.uncommitted(clone, &files)).flatten();
+            // Git has no empty folders, so one stands for a submodule.
+            let submodule = files
+                .iter()
+                .find(|file| file.kind == Kind::EmptyFolder && file.path != Path::new(""));
+            let submodule = submodule.map(|it| {
+                format!(
+                    "{} is a submodule, which is not fetched: grade a copy without .git",
+                    it.path.display()
+                )
+            });
+            let is_bare = !files.iter().any(|file| file.kind.is_program());
+            let elsewhere = match (is_bare, &uncommitted, repository.has_other_branches && place == 0) {
+                (true, Some(names), _) => Some(format!("nothing is committed of {names}: commit it, or grade a copy without .git")),
+                (true, None, true) => Some("HEAD has no program, and there are other branches: check out the one with the work".into()),
+                _ => None,
+            };
             self.find_works(submission, clone, files, Allowance::STUDENT)?;
+            let lacks_work =
+                is_bare || submission.works.iter().any(|work| matches!(work, Work::Missing));
+            if let Some(doubt) = submodule.or(elsewhere).filter(|_| lacks_work) {
+                return Err(doubt);
+            }
+            submission.notes.extend(uncommitted.map(|names| {
+                format!("HEAD was graded, without the uncommitted changes to {names}")
+            }));
             let found = works.iter_mut().zip(submission.works.drain(..)).zip(&chosen);
             found
                 .filter(|(_, own)| **own == Some(place))
@@ -55,7 +78,7 @@ impl Reader<'_> {
             submission.works = works;
             submission.commits =
                 chosen.iter().map(|own| Some(history[(*own)?].id.clone())).collect();
-            if self.at_deadline.is_some() || submission.enrolment.submitted.is_none() {
+            if submission.enrolment.submitted.is_none() {
                 submission.enrolment.submitted = Some(history[oldest].time.clone());
                 submission.is_timed_by_git = true;
             }
@@ -70,6 +93,10 @@ impl Reader<'_> {
         row: &Enrolment,
     ) -> Result<Option<usize>, String> {
         let Some(is_on_time) = self.at_deadline else { return Ok(Some(0)) };
+        // If the roster says that it came late, no commit's date proves otherwise.
+        if row.submitted.is_some() && !is_on_time(&self.course.deadlines, exercise, row)? {
+            return Ok(Some(0));
+        }
         let mut row = row.clone();
         for (place, commit) in history.iter().enumerate() {
             row.submitted = Some(commit.time.clone());
@@ -80,7 +107,7 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    /// A note on the sources in the working folder that HEAD lacks or has otherwise.
+    /// The names of the sources in the working folder that HEAD lacks or has otherwise.
     fn uncommitted(&self, clone: &File, committed: &[File]) -> Option<String> {
         let read = |file: &File| fs::read(&file.origin).ok().map(unix_line_ends);
         let mut changed = files::list(clone, &self.not_work).ok()?;
@@ -91,7 +118,6 @@ impl Reader<'_> {
                     .any(|other| other.path == file.path && read(other) == read(file))
         });
         let names = list(changed.iter().map(|file| file.path.display()));
-        (!changed.is_empty())
-            .then(|| format!("HEAD was graded, without the uncommitted changes to {names}"))
+        (!changed.is_empty()).then_some(names)
     }
 }

@@ -73,6 +73,9 @@ impl Kind {
         if let Some(language) = LANGUAGES.iter().find(|it| it.extensions.contains(&&*extension)) {
             return Self::Source(language);
         }
+        if is_source_saved_as_text(path) {
+            return Self::Unknown;
+        }
         let named = [
             (HEADERS, Self::Header),
             (PRODUCTS, Self::Product),
@@ -144,6 +147,10 @@ impl File {
         })
     }
 
+    pub(super) fn is_source_saved_as_text(&self) -> bool {
+        is_source_saved_as_text(&self.path)
+    }
+
     /// The id of the student whose entry in a class folder this is.
     pub(super) fn student(&self) -> String {
         match self.kind {
@@ -177,6 +184,16 @@ impl File {
             &HashSet::from_iter(except),
         )
     }
+}
+
+/// Such as the `main.py.txt` that Notepad saves.
+fn is_source_saved_as_text(path: &Path) -> bool {
+    let inner = path.file_stem().map(Path::new).and_then(Path::extension).unwrap_or_default();
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+        && LANGUAGES
+            .iter()
+            .flat_map(|it| it.extensions)
+            .any(|known| inner.eq_ignore_ascii_case(known))
 }
 
 /// What a folder directly holds, less clutter and folders that hold only the course's files.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::archive::{self, Allowance};
+use super::files::{self, File, Kind};
 use crate::course::Moment;
 
 /// These outrank a commit's own `.gitattributes`, which could leave files out or rewrite them.
@@ -26,16 +27,27 @@ pub struct Repository {
     stand_in: PathBuf,
     head: String,
     pub is_shallow: bool,
+    pub has_other_branches: bool,
 }
 
-/// The folder with the objects of a clone, bare or not. A link to someone else's does not count.
-pub fn folder_of(clone: &Path) -> Option<PathBuf> {
+/// The clone that an entry is or alone holds, bare or not, and the folder with its objects. A link
+/// to someone else's does not count.
+pub fn clone_in(entry: &File) -> Option<(File, PathBuf)> {
+    let is_folder = |folder: &Path| fs::symlink_metadata(folder).is_ok_and(|it| it.is_dir());
     let is_repository = |folder: &PathBuf| {
-        fs::symlink_metadata(folder).is_ok_and(|it| it.is_dir())
-            && folder.join("HEAD").is_file()
-            && folder.join("objects").is_dir()
+        is_folder(folder) && folder.join("HEAD").is_file() && folder.join("objects").is_dir()
     };
-    [clone.join(".git"), clone.to_owned()].into_iter().find(is_repository)
+    let objects = |clone: &File| {
+        [clone.origin.join(".git"), clone.origin.clone()].into_iter().find(is_repository)
+    };
+    if entry.kind != Kind::Folder {
+        return None;
+    }
+    objects(entry).map(|folder| (entry.clone(), folder)).or_else(|| {
+        let [inner] = files::entries(&entry.origin, &Default::default()).ok()?.try_into().ok()?;
+        let folder = objects(&inner).filter(|_| is_folder(&inner.origin))?;
+        Some((inner, folder))
+    })
 }
 
 impl Repository {
@@ -50,7 +62,18 @@ impl Repository {
         if folder.join("reftable").exists() {
             return Err("its repository is a reftable: clone it with --ref-format=files".into());
         }
-        let Some(head) = head(folder) else { return Ok(None) };
+        let tips = tips(folder);
+        let head = match head(folder) {
+            Some(head) => head,
+            None if tips.is_empty() => return Ok(None),
+            None => {
+                return Err(
+                    "its HEAD is a branch without commits: check out the branch with the work"
+                        .into(),
+                );
+            }
+        };
+        let has_other_branches = tips.iter().any(|tip| *tip != head);
         let format = if head.len() == 64 { "sha256" } else { "sha1" };
         let config =
             format!("[core]\nrepositoryformatversion=1\n[extensions]\nobjectformat={format}\n");
@@ -65,7 +88,13 @@ impl Repository {
         let mut files = files.iter().filter_map(|(name, text)| Some((name, (*text)?)));
         made.and_then(|()| files.try_for_each(|(name, text)| fs::write(stand_in.join(name), text)))
             .map_err(|cause| format!("the temporary folder cannot be written: {cause}"))?;
-        Ok(Some(Self { objects, stand_in, head, is_shallow: shallow.is_some() }))
+        Ok(Some(Self {
+            objects,
+            stand_in,
+            head,
+            is_shallow: shallow.is_some(),
+            has_other_branches,
+        }))
     }
 
     fn git(&self, args: &[&str]) -> Command {
@@ -132,7 +161,20 @@ fn head(folder: &Path) -> Option<String> {
                 .map(Into::into)
         })?,
     };
-    let id = id.trim();
-    ([40, 64].contains(&id.len()) && id.bytes().all(|digit| digit.is_ascii_hexdigit()))
-        .then(|| id.to_owned())
+    as_id(&id)
+}
+
+/// The commits that branches and tags point at.
+fn tips(folder: &Path) -> Vec<String> {
+    let loose =
+        walkdir::WalkDir::new(folder.join("refs")).into_iter().flatten().map(|it| it.into_path());
+    let texts: Vec<String> =
+        loose.chain([folder.join("packed-refs")]).filter_map(|it| text(&it)).collect();
+    texts.iter().flat_map(|text| text.split_whitespace()).filter_map(as_id).collect()
+}
+
+fn as_id(word: &str) -> Option<String> {
+    let id = word.trim();
+    let is_id = [40, 64].contains(&id.len()) && id.bytes().all(|digit| digit.is_ascii_hexdigit());
+    is_id.then(|| id.to_owned())
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::files::{File, Kind};
 use super::lms::{self, Upload};
-use super::roster::{Enrolment, Roster};
+use super::roster::{Enrolment, Roster, Standing};
 use crate::course::Course;
-use crate::text::{fold, list, natural_order};
+use crate::text::{could_be_one_name, fold, list, natural_order};
 
 /// What one student handed in, still unread.
 #[derive(Debug, Clone, Default)]
@@ -66,8 +66,10 @@ pub fn share_out(
 fn owners(upload: &Upload, roster: &Roster) -> Vec<String> {
     let number = upload.number.as_deref();
     match roster.team(&upload.owner) {
-        Some([]) => vec![format!("{} {}", upload.owner, number.unwrap_or_default()).trim().into()],
-        Some(members) => members.to_vec(),
+        Some(members) if members.is_empty() => {
+            vec![format!("{} {}", upload.owner, number.unwrap_or_default()).trim().into()]
+        }
+        Some(members) => members,
         None => vec![number.unwrap_or(&upload.owner).into()],
     }
 }
@@ -102,6 +104,17 @@ fn enrol(found: BTreeMap<String, HandIn>, mut roster: Roster) -> Vec<HandIn> {
             .extend((roster.was_given && row.is_none()).then(|| "not on the roster".into()));
         let row = row.unwrap_or(Enrolment { student, ..Enrolment::default() });
         let from_name = std::mem::take(&mut hand_in.enrolment);
+        // Moodle writes the same name in both places, unless marking is blind.
+        let is_moodles =
+            row.is_from_lms && row.team.is_none() && from_name.is_marked_late.is_none();
+        if let Some((named, listed)) = from_name.name.as_ref().zip(row.name.as_ref())
+            && is_moodles
+            && !could_be_one_name(named, listed)
+        {
+            hand_in.notes.push(format!("is {listed} on the roster, but {named} in the download"));
+        }
+        let is_draft = row.standing == Some(Standing::Draft);
+        hand_in.notes.extend(is_draft.then(|| "is a draft on Moodle, and was graded".into()));
         hand_in.enrolment = Enrolment {
             name: row.name.or(from_name.name),
             is_marked_late: from_name.is_marked_late,

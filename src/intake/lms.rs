@@ -81,22 +81,26 @@ fn canvas(entries: &[File], names: &[String]) -> Vec<Option<Upload>> {
 }
 
 /// Takes off the `-1` that Canvas adds to a file that was uploaded before, unless the course or the
-/// student's other files use the name as it stands, or two files would get the same one.
-pub fn restore_names(files: &mut [File], course: &Course) {
+/// student's other files use the name as it stands.
+pub fn restore_names(files: &mut [File], course: &Course) -> Result<(), String> {
     let shorter = |file: &File| {
         let (name, stem) = (file.name(), file.student());
         let (bare, copy) = stem.rsplit_once('-')?;
         let is_suffix = copy.parse::<u8>().is_ok() && !copy.starts_with('0') && !bare.is_empty();
         is_suffix.then(|| PathBuf::from(format!("{bare}{}", &name[stem.len()..])))
     };
-    let wanted: Vec<PathBuf> =
-        files.iter().map(|file| shorter(file).unwrap_or(file.path.clone())).collect();
-    for (place, path) in wanted.iter().enumerate() {
-        let file = &files[place];
-        let is_courses = course.exercises.iter().chain(&course.set_aside).any(|exercise| {
+    let is_courses = |file: &File| {
+        course.exercises.iter().chain(&course.set_aside).any(|exercise| {
             fold(&exercise.name) == fold(&file.student())
                 || exercise.command_words().any(|word| word.ends_with(&file.name()))
-        });
+        })
+    };
+    let wanted: Vec<PathBuf> = files
+        .iter()
+        .map(|file| shorter(file).filter(|_| !is_courses(file)).unwrap_or(file.path.clone()))
+        .collect();
+    for (place, path) in wanted.iter().enumerate() {
+        let file = &files[place];
         let is_quoted = || {
             let quoted = format!("{}\"", file.name());
             let sources = files.iter().filter(|it| it.rank() == 0 || it.kind == Kind::Header);
@@ -104,11 +108,21 @@ pub fn restore_names(files: &mut [File], course: &Course) {
                 .filter_map(|it| std::fs::read_to_string(&it.origin).ok())
                 .any(|it| it.contains(&quoted))
         };
-        let is_unique = wanted.iter().filter(|other| *other == path).count() == 1;
-        if *path != file.path && is_unique && !is_courses && !is_quoted() {
-            files[place] = File::at(&file.origin, path.clone());
+        if *path == file.path || is_quoted() {
+            continue;
+        }
+        match (0..files.len()).find(|other| *other != place && wanted[*other] == *path) {
+            None => files[place] = File::at(&file.origin, path.clone()),
+            Some(other) if file.kind.is_program() => {
+                let (first, second) = (files[other].name(), file.name());
+                return Err(format!(
+                    "{first} and {second} may be two uploads of one file: keep one"
+                ));
+            }
+            Some(_) => {}
         }
     }
+    Ok(())
 }
 
 /// Whether the files are several people's Moodle uploads, as when a download is in a class folder.

@@ -29,6 +29,16 @@ pub struct Sources {
     pub is_lone_file: bool,
 }
 
+impl Sources {
+    /// The files that are for this exercise, and not merely beside them.
+    pub fn own_files(&self) -> impl Iterator<Item = &File> {
+        let is_own = |file: &&File| {
+            self.named.as_ref().map_or(file.is_inside(), |named| file.path == *named)
+        };
+        self.files.iter().filter(is_own)
+    }
+}
+
 /// How much of a submission is meant for an exercise.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Share {
@@ -148,11 +158,7 @@ fn unnamed(files: &[File], exercise: &Exercise) -> Work {
     };
     match (files.iter().find(resembles), files.iter().find(|file| file.kind == Kind::Archive)) {
         (_, Some(archive)) => packed(archive),
-        (Some(file), _) => Work::Unclear(format!(
-            "{} may be `{}`: rename or remove it",
-            file.path.display(),
-            exercise.name
-        )),
+        (Some(file), _) => may_be(file, exercise),
         (None, None) => Work::Missing,
     }
 }
@@ -234,13 +240,19 @@ pub fn found(files: &[File], sources: Sources) -> Work {
         .filter_map(|file| Some(File { path: from_folder(&file.path)?, ..file.clone() }));
     let files: Vec<File> = files.collect();
     let named = sources.named.as_deref().and_then(from_folder);
-    let own = files
-        .iter()
-        .filter(|file| named.as_ref().map_or(file.is_inside(), |named| file.path == *named));
-    match own.min_by_key(|file| file.rank()) {
+    let sources = Sources { files, named, ..sources };
+    match sources.own_files().min_by_key(|file| file.rank()) {
         Some(archive) if archive.kind == Kind::Archive => packed(archive),
-        _ => Work::Found(Sources { files, named, ..sources }),
+        _ => Work::Found(sources),
     }
+}
+
+pub fn may_be(file: &File, exercise: &Exercise) -> Work {
+    Work::Unclear(format!(
+        "{} may be `{}`: rename or remove it",
+        file.path.display(),
+        exercise.name
+    ))
 }
 
 pub fn packed(archive: &File) -> Work {

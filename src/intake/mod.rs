@@ -12,6 +12,7 @@ mod own;
 mod part;
 mod reader;
 mod roster;
+mod unclaimed;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ pub use self::own::{OwnWork, own_work};
 pub use self::part::{Part, Shard, find_student};
 use self::reader::Reader;
 use self::roster::Roster;
-pub use self::roster::{Adjust, Column, Enrolment, Layout, Row, Sheet};
+pub use self::roster::{Adjust, Column, Enrolment, Layout, Row, Sheet, Standing};
 use crate::course::{Course, Deadlines};
 use crate::fingerprint::Fingerprint;
 use crate::input::InputError;
@@ -89,6 +90,13 @@ pub fn read(
     options: &Options,
     workspace: &Workspace,
 ) -> Result<Class, InputError> {
+    if options.at_deadline.is_some() && course.deadlines.is_empty() && options.rosters.is_empty() {
+        return Err(InputError::new(
+            &course.root,
+            "has no deadline",
+            "add one in DATES.json, or leave out --at-deadline",
+        ));
+    }
     let whole = path.canonicalize().map_err(|cause| InputError::unreadable(path, cause))?;
     let whole = File::at(&whole, whole.file_name().unwrap_or_default().into());
     let unwritable =
@@ -154,7 +162,7 @@ pub fn read(
     let knows_times = hand_ins.iter().any(|HandIn { enrolment, entries, is_upload, .. }| {
         enrolment.submitted.is_some()
             || enrolment.is_marked_late.is_some()
-            || !is_upload && entries.iter().any(|entry| git::folder_of(&entry.origin).is_some())
+            || !is_upload && entries.iter().any(|entry| git::clone_in(entry).is_some())
     });
     let mut fingerprint = Fingerprint::default();
     for hand_in in &hand_ins {

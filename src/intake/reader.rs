@@ -9,7 +9,7 @@ use super::archive::{self, Allowance};
 use super::files::{self, File, Kind};
 use super::hand_in::HandIn;
 use super::locate::{self, Share, Work};
-use super::{OnTime, Submission, git, lms};
+use super::{OnTime, Standing, Submission, git, lms, unclaimed};
 use crate::course::{Course, TESTS_FILE};
 use crate::text::{fold, list};
 
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
 
     fn upload(&self, submission: &mut Submission, mut hand_in: HandIn) -> Result<(), String> {
         if hand_in.enrolment.is_marked_late.is_some() {
-            lms::restore_names(&mut hand_in.entries, self.course);
+            lms::restore_names(&mut hand_in.entries, self.course)?;
         }
         let lists = hand_in.entries.iter().map(|entry| files::list(entry, &self.not_work));
         let files = lists.collect::<Result<Vec<_>, _>>()?.concat();
@@ -77,6 +77,9 @@ impl<'a> Reader<'a> {
         let (counted, passed_over): (Vec<&File>, Vec<&File>) =
             entries.iter().partition(|entry| Some(entry.rank()) == best);
         let mut entry = match counted[..] {
+            [] if submission.enrolment.standing == Some(Standing::Submitted) => {
+                return Err("Moodle says that it was submitted, but it is not here: download all submissions again".into());
+            }
             [] => return Ok(()),
             [entry] => entry,
             _ => {
@@ -84,10 +87,10 @@ impl<'a> Reader<'a> {
                 return Err(format!("{names} are the same student's: keep one"));
             }
         };
-        if let Some(folder) = git::folder_of(&entry.origin)
+        if let Some((clone, folder)) = git::clone_in(entry)
             && let Some(repository) = git::Repository::open(&folder, self.new_folder()?)?
         {
-            return self.commits(submission, entry, &repository);
+            return self.commits(submission, &clone, &repository);
         }
         let mut files = files::list(entry, &self.not_work)?;
         if let Some(archive) = passed_over.into_iter().find(|it| it.kind == Kind::Archive) {
@@ -134,7 +137,15 @@ impl<'a> Reader<'a> {
                 return Err("it holds an LMS's whole download: grade that by itself".into());
             }
             self.locate(submission, entry, &files);
-            let has_sources = files.iter().any(|file| file.rank() == 0);
+            // A stray script beside the archive is not the work.
+            let has_sources =
+                files.iter().any(|file| {
+                    file.rank() == 0
+                        && (super::is_work(file, self.course)
+                            || self.course.exercises.iter().any(|it| {
+                                it.protected.is_some() || locate::is_named_after(file, it)
+                            }))
+                });
             let is_last = nesting == MAX_NESTING || !files.iter().any(is_archive);
             for (settled, work) in settled.iter_mut().zip(&submission.works) {
                 if settled.is_none() && (is_last || has_sources && matches!(work, Work::Found(_))) {
@@ -157,6 +168,7 @@ impl<'a> Reader<'a> {
             }
         }
         submission.works = settled.into_iter().flatten().collect();
+        unclaimed::doubt_missing(&mut submission.works, &files, self.course);
         Ok(())
     }
 

@@ -20,6 +20,8 @@ sentences! {
     adjusted(by: &str) = "The instructor adjusted the score by {by}.";
     set_to(points: &str) = "The instructor set the score to {points}.";
     lost_points_in(tests: &str) = "Points were lost in {tests}.";
+    feedback_starts() = "Automatic feedback:";
+    feedback_ends() = "(End of the automatic feedback.)";
     feedback_for(student: &str) = "Feedback for {student}";
     note(text: &str) = "Note: {text}";
 

@@ -146,7 +146,7 @@ fn work_that_may_be_there_is_not_called_missing() {
     room.write("class/bob/notes.txt", "").write("class/bob.zip", "PK");
     let run = room.grade("");
     run.assert_not_graded("ana", "two (1).py may be `two`");
-    run.assert_not_graded("bob", "bob.zip is an archive");
+    run.assert_not_graded("bob", "bob.zip is damaged");
 }
 
 #[test]

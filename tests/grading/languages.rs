@@ -89,7 +89,7 @@ fn a_language_that_we_do_not_know_gets_no_score() {
         .write("class/foreign", b"\x7fELF\x01\x01 of another machine");
     let run = room.grade("");
     run.assert_not_graded("go", "gradekit cannot build main.go");
-    run.assert_not_graded("zipped", "is an archive");
+    run.assert_not_graded("zipped", "is damaged");
     run.assert_not_graded("old", "Python 2");
     run.assert_not_graded("foreign", "another kind of machine");
 }

@@ -25,6 +25,7 @@ fn work_is_found_in_archives_as_people_make_them() {
         ("misnamed.zip", tar_gz_of(&[("double.py", RIGHT_PY)])),
         ("nested.zip", zip_of(&[("work/final.zip", &inner[..]), ("report.pdf", b"")])),
         ("with-older.zip", zip_of(&[("double.py", RIGHT_PY.as_bytes()), ("old.zip", &old)])),
+        ("stray.zip", zip_of(&[("scratch.py", &b"print(1)"[..]), ("final.zip", &inner)])),
         ("folder/upload.zip", inner.clone()),
     ];
     for (name, bytes) in &archives {
@@ -112,9 +113,30 @@ fn an_archive_is_a_class_or_one_submission_as_its_folder_would_be() {
     run.assert_says("a class of 3 students").assert_scores(&[("ana", 10.0), ("bob", 5.0)]);
     room.write("ana.zip", zip_of(&[("ana/lab/main.c", RIGHT_C)]));
     room.run("grade ana.zip --course course --out out")
+        .assert_refused("the results of a whole class");
+    std::fs::remove_dir_all(room.path("out")).unwrap();
+    room.run("grade ana.zip --course course --out out")
         .assert_says("as one submission")
         .assert_scores(&[("ana", 10.0)]);
     room.write("cut.zip", "PK")
         .run("grade cut.zip --course course")
         .assert_refused("cut.zip: is damaged");
+}
+
+#[test]
+fn a_program_that_nothing_accounts_for_may_be_the_missing_exercise() {
+    let room = Room::doubling();
+    let tests = json!({"tests": {"small": {"cases": "small"}}});
+    room.tests(json!({"exercises": {"one": tests, "two": tests}}));
+    for (student, other) in [("ana", "ex2.py"), ("bob", "two.py.txt"), ("eva", "test_one.py")] {
+        room.write(&format!("class/{student}/one.py"), RIGHT_PY)
+            .write(&format!("class/{student}/{other}"), RIGHT_PY);
+    }
+    let run = room
+        .write("class/ian/one.py", "import util")
+        .write("class/ian/util.py", RIGHT_PY)
+        .grade("");
+    run.assert_not_graded("ana", "ex2.py may be `two`");
+    run.assert_not_graded("bob", "two.py.txt may be `two`");
+    run.assert_scores(&[("eva", 50.0), ("ian", 50.0)]);
 }

@@ -58,7 +58,15 @@ fn a_name_that_really_ends_in_a_number_is_kept() {
     room.write("class/ann_1_10_lab-1.py", RIGHT_PY).write("class/ann_1_11_lab-2-1.py", RIGHT_PY);
     room.write("class/bob_2_12_lab-1.c", "#include \"part-1.h\"")
         .write("class/bob_2_13_part-1.h", RIGHT_C);
-    room.grade("").assert_scores(&[("1", 100.0), ("2", 50.0)]);
+    let run = room
+        .write("class/cy_3_14_lab-1.py", WRONG_PY)
+        .write("class/cy_3_15_lab-1-1.py", RIGHT_PY)
+        .write("class/di_4_16_a.py", "")
+        .write("class/di_4_17_a-1.py", "")
+        .grade("");
+    run.assert_scores(&[("1", 100.0), ("2", 50.0)]);
+    run.assert_not_graded("3", "may be two uploads of one file");
+    run.assert_not_graded("4", "a.py and a-1.py may be two uploads");
 }
 
 #[test]
@@ -87,5 +95,5 @@ fn a_class_graded_by_login_is_exported_and_the_excused_stay_so() {
     let book = "Student;ID;SIS Login ID;Section;Lab (7)\nPoints Possible;;;;5,00\nAna;1;ANA;01\nBob;2;bob;01;EX\n";
     let run = room.write("book.csv", book).run("export canvas out --template book.csv");
     assert_eq!(run.stdout, book.replace("ANA;01", "ANA;01;2,50"));
-    assert!(run.stderr.contains("Left excused: bob."), "{}", run.stderr);
+    assert!(run.stderr.contains("that they had: bob."), "{}", run.stderr);
 }

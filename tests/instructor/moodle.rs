@@ -57,10 +57,12 @@ pub fn own_cells(student: usize) -> String {
 fn a_class_of_200_goes_from_the_zip_back_to_its_spanish_worksheet() {
     let room = room_with_groups();
     let row = |student: usize, grade: &str, feedback: &str| {
-        let sent =
-            if student.is_multiple_of(10) { "-" } else { "\"martes, 9 de marzo de 2027, 12:00\"" };
+        let (status, sent) = match student.is_multiple_of(10) {
+            true => ("Sin entrega", "-"),
+            false => ("Enviado para calificar", "\"martes, 9 de marzo de 2027, 12:00\""),
+        };
         format!(
-            "Participante{},\"Ana Muñoz\",s{student}@example.edu,\"Enviado para calificar\",{grade},\"100,00\",Sí,{sent},-,{feedback}\r\n",
+            "Participante{},\"Ana Muñoz\",s{student}@example.edu,\"{status}\",{grade},\"100,00\",Sí,{sent},-,{feedback}\r\n",
             1000 + student
         )
     };
@@ -142,7 +144,7 @@ fn a_teams_work_counts_for_its_members_and_not_for_whoever_has_its_number() {
 fn english_and_french_sheets_give_times_and_extensions() {
     let french = "Identifiant;Nom complet;Statut;Note;Note maximale;Dernière modification (travail remis);Feedback par commentaires\n\
         Participant1;Zoé;Remis pour évaluation;;20,00;mercredi 10 mars 2027, 08:00\n\
-        Participant2;Léo;Remis - Prolongation accordée jusqu'au : jeudi 11 mars 2027, 09:00;;20,00;mercredi 10 mars 2027, 08:00\n";
+        Participant2;Léo;Remis - Prorogation accordée jusqu'à: jeudi 11 mars 2027, 09:00;;20,00;mercredi 10 mars 2027, 08:00\n";
     let english = format!(
         "{ENGLISH}Participant 1,Zoe,,Submitted for grading,,,20.00,\"Wednesday, 10 March 2027, 8:00 AM\",\"old,\n\"\"a\"\",b,c,d,e,f,g,h,i\"\n\
          Participant 2,Leo,,\"Submitted for grading - Extension granted until: Thursday, 11 March 2027, 9:00 AM\",,3.00,20.00,\"Wednesday, 10 March 2027, 8:00 AM\",\n"
@@ -157,6 +159,7 @@ fn english_and_french_sheets_give_times_and_extensions() {
             .write("class/L_2_assignsubmission_file_a.py", RIGHT_PY);
         room.grade("--roster sheet.csv --roster own.csv").assert_scores(&[("1", 8.0), ("2", 10.0)]);
         let upload = room.run("export moodle out --template sheet.csv").stdout;
+        let upload = upload.replace("old,\n", "old,");
         assert_eq!(upload.lines().count(), 3, "{upload}");
         for (line, grade) in upload.lines().skip(1).zip(grades) {
             assert!(line.contains(grade) && line.trim_end_matches('"').ends_with("</p>"), "{line}");
@@ -167,7 +170,7 @@ fn english_and_french_sheets_give_times_and_extensions() {
 #[test]
 fn another_scale_is_rounded_once_and_zeros_are_given_only_when_asked() {
     let room = Room::doubling();
-    room.case("small/3", "5\n", "10\n").write("class/A_1_assignsubmission_file_a.py", WRONG_PY);
+    room.case("small/3", "5\n", "10\n").write("class/S_1_assignsubmission_file_a.py", WRONG_PY);
     room.write("class/C_3_assignsubmission_file_a.rar", "Rar!")
         .write("class/D_4_assignsubmission_file_a.py", RIGHT_PY);
     let rows = [1, 2, 3].map(|number| format!("Participant {number},S,,,,,\"1,000.00\",-,\n"));
@@ -208,4 +211,43 @@ fn two_students_never_become_one() {
     let run = grade("student,email\nsam,a@x.edu\nlost,c@x.edu\n");
     assert_eq!(items(&run.results["submissions"]).count(), 5);
     run.assert_says("lost: is not on the LMS's sheet");
+}
+
+#[test]
+fn teams_with_names_alike_and_numbers_of_other_people_get_nobodys_grade() {
+    let room = Room::doubling();
+    let rows = [(45, "Bob", "C++"), (46, "Ana", "C#"), (47, "Eva", "a/b"), (48, "Ian", "ab")]
+        .map(|(number, name, team)| format!("Participant {number},{name},,,{team},,10.00,-,\n"));
+    room.write("sheet.csv", ENGLISH.to_owned() + &rows.concat());
+    room.write("class/C#_45_assignsubmission_file_a.py", RIGHT_PY)
+        .write("class/ab_9_assignsubmission_file_a.py", RIGHT_PY);
+    let run = room.grade("--roster sheet.csv");
+    assert_eq!(["45", "46", "47", "48"].map(|id| run.score(id)), [None, Some(10.0), None, None]);
+    room.grade("");
+    room.run("export moodle out --template sheet.csv")
+        .assert_refused("may or may not be the student 45 C#");
+}
+
+#[test]
+fn what_the_sheet_already_says_is_not_lost() {
+    let room = Room::doubling();
+    room.write("course/DATES.json", r#"{"due": "2027-03-09", "late": {"percent_per_day": 10}}"#);
+    let rows = "Participant 1,Ana,,\"Enviado - Plazo ampliado hasta: lunes, 15 de marzo de 2027, 09:00\",,4.00,10.00,2027-03-13 10:00,Well done\n\
+        Participant 2,Bob,,Submitted for grading,,7.00,10.00,2027-03-01 10:00,\n\
+        Participant 3,Eva,,No submission,,8.00,10.00,-,By email\n";
+    room.write("sheet.csv", ENGLISH.to_owned() + rows)
+        .write("class/Ana_1_assignsubmission_file_a.py", RIGHT_PY);
+    let run = room.grade("--roster sheet.csv");
+    run.assert_scores(&[("1", 10.0)]);
+    run.assert_not_graded("2", "Moodle says that it was submitted");
+    let first = room.run("export moodle out --template sheet.csv --zeros");
+    assert!(first.stderr.contains("Replaced the grades of 1 Ana (was 4.00)."), "{}", first.stderr);
+    assert!(
+        first.stdout.contains(",Well done<p>Automatic feedback: 10.00")
+            && first.stdout.ends_with(rows.split_once('\n').unwrap().1)
+    );
+    assert_eq!(
+        room.write("again.csv", &first.stdout).run("export moodle out --template again.csv").stdout,
+        first.stdout
+    );
 }

@@ -50,7 +50,9 @@ fn one_student_is_regraded_and_shown_and_the_others_stay() {
     assert_eq!(room.read("sources/double/ana/ana.py"), RIGHT_PY);
 
     room.grade("--student bobb").assert_refused("did you mean `bob`?");
-    weighted(&room, 4).grade("--student bob").assert_refused("other tests or weights");
+    room.grade("--late zero");
+    room.grade("--student bob").assert_refused("was graded with --late 100");
+    weighted(&room, 4).grade("--student bob --late zero").assert_refused("other tests or weights");
 }
 
 #[test]

@@ -48,7 +48,9 @@ fn the_policy_picks_the_commit_and_the_reports_name_it() {
     room.write("class/roster.csv", "student,due\nana,2027-03-10\n");
     room.grade("--at-deadline").assert_scores(&[("ana", 10.0)]);
     room.write("class/roster.csv", "student,submitted\nana,2027-03-10 10:00\n");
-    room.grade("").assert_scores(&[("ana", 8.0)]);
+    for flag in ["", "--at-deadline"] {
+        room.grade(flag).assert_scores(&[("ana", 8.0)]);
+    }
 }
 
 #[test]
@@ -118,4 +120,25 @@ fn bare_empty_borrowed_and_damaged_repositories() {
     run.assert_scores(&[("bare", 10.0), ("points", 5.0), ("uncommitted", 10.0)]);
     run.assert_not_graded("borrows", "borrows objects");
     run.assert_not_graded("damaged", "its repository is damaged");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn work_that_is_not_at_head_is_not_given_a_zero() {
+    let room = room();
+    for student in ["branch", "dirty", "module"] {
+        commit(&room, student, "README.md", "Lab 1", BEFORE);
+    }
+    git(&room, "branch", "switch -qc work", BEFORE);
+    commit(&room, "branch", "double.py", RIGHT_PY, BEFORE);
+    git(&room, "branch", "switch -q -", BEFORE);
+    commit(&room, "module/double", "double.py", RIGHT_PY, BEFORE);
+    commit(&room, "module", "README.md", "See double", BEFORE);
+    commit(&room, "wrapped/lab1", "double.py", WRONG_PY, BEFORE);
+    commit(&room, "wrapped/lab1", "double.py", RIGHT_PY, AFTER);
+    let run = room.write("class/dirty/double.py", RIGHT_PY).grade("--at-deadline");
+    run.assert_not_graded("branch", "there are other branches");
+    run.assert_not_graded("dirty", "nothing is committed of double.py");
+    run.assert_not_graded("module", "double is a submodule");
+    run.assert_scores(&[("wrapped", 5.0)]);
 }

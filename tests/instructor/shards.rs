@@ -41,6 +41,7 @@ fn missing_repeated_and_mismatched_shards_are_refused() {
     let merge = |folders: &str| room.run(&format!("merge {folders} --out merged"));
     shard(&room, "1/2", "a");
     merge("a").assert_refused("missing: 2/2");
+    room.run("export canvas a --template book.csv").assert_refused("only shard 1/2");
     shard(&room, "1/2", "b");
     merge("a b").assert_refused("b: is shard 1/2, as a is");
     shard(&room, "2/3", "b");

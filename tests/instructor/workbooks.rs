@@ -13,8 +13,9 @@ fn workbook(sheets: usize) -> Workbook {
         sheet.write(0, 1, "Lab 1").unwrap();
         sheet.write_row(2, 1, ["Student", "Group", "Submitted", "Due", "Adjust"]).unwrap();
         let day_first = Format::new().set_num_format("dd/mm/yy hh:mm");
+        sheet.merge_range(3, 2, 5, 2, "G0", &Format::new()).unwrap();
         for row in 3..6 {
-            sheet.write(row, 1, 20_270_000 + row).unwrap().write(row, 2, "G0").unwrap();
+            sheet.write(row, 1, 20_270_000 + row).unwrap();
             let sent = ExcelDateTime::parse_from_str("2027-03-09T09:00:00").unwrap();
             sheet.write_with_format(row, 3, &sent, &day_first).unwrap();
         }
@@ -50,6 +51,10 @@ fn a_workbook_that_cannot_be_read_for_sure_is_refused() {
     let mut far = workbook(1);
     far.worksheet_from_index(1).unwrap().write(1_000_000, 16_000, "x").unwrap();
     grade(far.save_to_buffer().unwrap()).assert_refused("is past the limit");
+    let mut percent = workbook(1);
+    let format = Format::new().set_num_format("0%");
+    percent.worksheet_from_index(1).unwrap().write_with_format(4, 5, -0.1, &format).unwrap();
+    grade(percent.save_to_buffer().unwrap()).assert_refused("`-10%` under `adjust`");
     let mut slip = workbook(1);
     slip.worksheet_from_index(1).unwrap().write(4, 3, "03/04/2027").unwrap();
     grade(slip.save_to_buffer().unwrap()).assert_refused("roster.xlsx:5");

@@ -65,10 +65,17 @@ const MOODLE: Headers = &[
         "feedbackcomments comentariosderetroalimentación feedbackparcommentaires commentairesdefeedback",
     ),
 ];
+/// With the columns that an instructor may add. Canvas's own `Notes` are private, and not `note`.
 const CANVAS: Headers = &[
     (Name, "student lastname firstname"),
     (Student, "id"),
     (Login, "sisuserid sisloginid integrationid"),
+    (Email, "email"),
+    (Group, "group"),
+    (Submitted, "submitted"),
+    (Due, "due"),
+    (Adjust, "adjust"),
+    (Note, "note"),
 ];
 
 /// Letters and digits alone, in one case and form.
@@ -86,10 +93,7 @@ impl Layout {
             && [MaximumGrade, Submitted].iter().any(|it| has(Self::Moodle, *it))
         {
             Some(Self::Moodle)
-        } else if is_canvas
-            && cells.iter().any(|cell| bare(cell) == "section")
-            && !has(Self::Own, Group)
-        {
+        } else if is_canvas && cells.iter().any(|cell| bare(cell) == "section") {
             Some(Self::Canvas)
         } else {
             (has(Self::Own, Student) || has(Self::Own, Email)).then_some(Self::Own)

@@ -8,14 +8,15 @@ mod workbook;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use self::layout::bare;
+use unicode_normalization::UnicodeNormalization;
+
 pub use self::layout::{Column, Layout};
 pub use self::sheet::Sheet;
 pub use self::table::Row;
 use crate::course::Moment;
 use crate::exact::Exact;
 use crate::input::InputError;
-use crate::text::{fold, list};
+use crate::text::{could_be_one_name, fold, list};
 
 /// One student's row.
 #[derive(Debug, Clone, Default)]
@@ -29,6 +30,7 @@ pub struct Enrolment {
     pub is_from_lms: bool,
     /// Those who hand in together on Moodle.
     pub team: Option<String>,
+    pub standing: Option<Standing>,
     /// The group that the student is assigned to, which decides their deadline.
     pub group: Option<String>,
     pub submitted: Option<Moment>,
@@ -38,6 +40,13 @@ pub struct Enrolment {
     pub due: Option<Moment>,
     pub adjust: Option<Adjust>,
     pub note: Option<String>,
+}
+
+/// What Moodle says of a student's work.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Standing {
+    Draft,
+    Submitted,
 }
 
 #[derive(Debug, Clone)]
@@ -54,8 +63,8 @@ pub struct Roster {
     /// The places of the rows that have each id or login, and of those that have each email.
     by_id: HashMap<String, BTreeSet<usize>>,
     by_email: HashMap<String, BTreeSet<usize>>,
-    /// The ids of each team's members.
-    teams: HashMap<String, Vec<String>>,
+    /// By a team's name in a file's, each member's id and team.
+    teams: HashMap<String, Vec<(String, String)>>,
     pub was_given: bool,
     pub has_lms_sheet: bool,
     pub notes: Vec<String>,
@@ -97,7 +106,11 @@ impl Roster {
         }
         for row in roster.rows.iter().flatten() {
             if let Some(team) = &row.team {
-                roster.teams.entry(bare(team)).or_default().push(row.student.clone());
+                roster
+                    .teams
+                    .entry(in_file_name(team))
+                    .or_default()
+                    .push((row.student.clone(), team.clone()));
             }
         }
         Ok(roster)
@@ -128,11 +141,18 @@ impl Roster {
         let places = if agreed.is_empty() { &by_id | &by_email } else { agreed };
         // A list's own numbers can be the LMS's numbers of other people.
         let is_only_a_number = |place: &usize| {
-            let is_lms_email = |row: &Enrolment| row.is_from_lms && row.email.is_some();
-            email.is_some()
-                && by_email.is_empty()
-                && own(place).as_ref() == Some(&id)
-                && self.rows[*place].as_ref().is_some_and(is_lms_email)
+            let differs = |row: &Enrolment| match (
+                row.email.as_ref().and(email.as_ref()),
+                &row.name,
+                &new.name,
+            ) {
+                (Some(_), ..) => by_email.is_empty(),
+                (None, Some(old), Some(new)) => !could_be_one_name(old, new),
+                _ => false,
+            };
+            own(place).as_ref() == Some(&id)
+                && !new.is_from_lms
+                && self.rows[*place].as_ref().is_some_and(differs)
         };
         let place = match places.first() {
             Some(_) if places.len() > 1 => {
@@ -143,8 +163,8 @@ impl Roster {
                 return Err((cause, "give an id and an email that are the same student's"));
             }
             Some(place) if is_only_a_number(place) => {
-                let cause = format!("the LMS's student {id} has another email");
-                return Err((cause, "correct the id or the email, or leave one of them out"));
+                let cause = format!("the LMS's student {id} has another email or name");
+                return Err((cause, "correct this row, or leave out the id and join by email"));
             }
             Some(place) => *place,
             None if id.is_empty() => {
@@ -155,6 +175,7 @@ impl Roster {
                 self.rows.push(Some(Enrolment {
                     student: new.student.clone(),
                     email: new.email.clone().filter(|_| new.is_from_lms),
+                    name: new.name.clone().filter(|_| new.is_from_lms),
                     is_from_lms: new.is_from_lms,
                     ..Enrolment::default()
                 }));
@@ -175,9 +196,13 @@ impl Roster {
         self.by_id.contains_key(&fold(student))
     }
 
-    /// The members of the team with this name. `None` where students hand in alone.
-    pub fn team(&self, name: &str) -> Option<&[String]> {
-        (!self.teams.is_empty()).then(|| self.teams.get(&bare(name)).map_or(&[][..], Vec::as_slice))
+    /// The members of the one team that has this name in a file's. `None` where students hand in
+    /// alone.
+    pub fn team(&self, name: &str) -> Option<Vec<String>> {
+        let members = self.teams.get(&in_file_name(name));
+        let members = members.filter(|all| all.iter().all(|(_, team)| *team == all[0].1));
+        let ids = members.into_iter().flatten().map(|(id, _)| id.clone());
+        (!self.teams.is_empty()).then(|| ids.collect())
     }
 
     /// Hands out the row with exactly this id, once.
@@ -209,6 +234,7 @@ impl Enrolment {
             name: self.name.or(old.name),
             email: self.email.or(old.email),
             team: self.team.or(old.team),
+            standing: self.standing.or(old.standing),
             group: self.group.or(old.group),
             submitted: self.submitted.or(old.submitted),
             is_marked_late: None,
@@ -217,4 +243,10 @@ impl Enrolment {
             note: self.note.or(old.note),
         }
     }
+}
+
+/// A team's name as Moodle cleans it for a file's.
+fn in_file_name(team: &str) -> String {
+    let spaced = team.replace('_', " ");
+    spaced.trim().nfc().filter(|letter| !"&<>\"`|':\\/".contains(*letter)).collect()
 }

@@ -7,15 +7,14 @@ use regex::Regex;
 
 use super::layout::{Column, Layout, bare};
 use super::table::{Row, Table};
-use super::{Adjust, Enrolment, workbook};
+use super::{Adjust, Enrolment, Standing, workbook};
 use crate::exact::{self, Exact, whole};
 use crate::input::{InputError, TextFile};
 use crate::text::{fold, list};
 
-/// How Moodle's status cell tells of an extension, with its date.
+/// The only date in Moodle's status cell is that of an extension, whatever words lead up to it.
 static EXTENSION: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(?i)(?:extensi[oó]n|prórroga|prolongation)[^:]*:\s*(.*?[0-9]:[0-9]{2}(?:\s?[AP]M)?)";
+    let pattern = r"[^:]*\b[12][0-9]{3}\b(?:[^:]*[0-9]:[0-9]{2}(?:\s?(?i:[AP]\.?\s?M\.?))?)?";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -146,7 +145,9 @@ impl Sheet {
                 Layout::Moodle => {
                     student.trim_start_matches(|it: char| !it.is_ascii_digit()).into()
                 }
-                _ => student,
+                // A data tool that saves the sheet again may write 11 as 11.0.
+                Layout::Canvas => student.trim_end_matches(".0").into(),
+                Layout::Own => student,
             },
             name: (!names.is_empty()).then(|| names.join(", ")),
             email: self.value(row, Column::Email).cloned(),
@@ -170,19 +171,26 @@ impl Sheet {
             cell.map(|cell| cell.parse().map_err(|cause| unread(cell, cause))).transpose()
         };
         let value = |column| self.value(row, column).map(String::as_str);
-        let extension = value(Column::Status).and_then(|cell| EXTENSION.captures(cell)?.get(1));
+        let extension = value(Column::Status).and_then(|cell| EXTENSION.find(cell));
         let adjust = value(Column::Adjust).map(|cell| adjust(cell, scale)).transpose();
         Ok(Enrolment {
             group: value(Column::Group).map(Into::into),
+            standing: value(Column::Status).and_then(standing),
             team: value(Column::Team).map(Into::into),
             submitted: moment(value(Column::Submitted), Column::Submitted)?,
             due: moment(value(Column::Due), Column::Due)?
-                .or(moment(extension.map(|date| date.as_str()), Column::Status)?),
+                .or(moment(extension.map(|date| date.as_str().trim()), Column::Status)?),
             adjust: adjust.map_err(|(cause, help)| self.error(row, cause, help))?,
             note: self.cells(row, Column::Note).next().cloned(),
             ..self.identity(row)
         })
     }
+}
+
+fn standing(status: &str) -> Option<Standing> {
+    let starts = |words: [&str; 3]| words.iter().any(|word| fold(status).starts_with(word));
+    let draft = starts(["draft", "borrador", "brouillon"]).then_some(Standing::Draft);
+    starts(["submitted", "enviado", "remis"]).then_some(Standing::Submitted).or(draft)
 }
 
 /// The error is a cause and the next step.

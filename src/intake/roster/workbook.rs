@@ -1,10 +1,11 @@
 //! An xlsx roster, turned into the CSV that it stands for, with a line for each row.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxError};
+use calamine::{DataRef, DataType, ExcelDateTime, Reader, Xlsx, XlsxError};
 use jiff::civil::{DateTime, Time, date};
 use jiff::{SignedDuration, Unit};
 
@@ -13,6 +14,7 @@ use crate::text::list;
 
 const MAX_MB: u64 = 64;
 const MAX_CELLS: usize = 4_000_000;
+const MAX_MERGED: usize = 2_000;
 const MAX_ROWS: usize = 200_000;
 
 type Rows = Vec<Vec<String>>;
@@ -21,7 +23,7 @@ type Rows = Vec<Vec<String>>;
 pub fn as_csv(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<String, InputError> {
     let too_large = || {
         let cause = format!(
-            "is past the limit of {MAX_MB} MB unpacked, {MAX_ROWS} rows or {MAX_CELLS} cells"
+            "is past the limit of {MAX_MB} MB unpacked, {MAX_ROWS} rows, {MAX_CELLS} cells or {MAX_MERGED} merged ones"
         );
         InputError::new(path, cause, "keep only the roster in it")
     };
@@ -76,6 +78,8 @@ fn is_small_enough(file: &File) -> Result<bool, XlsxError> {
 
 /// `None` past the limits.
 fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>, XlsxError> {
+    let percentages = percentages(workbook, name)?;
+    let merged = workbook.merge_cells_by_sheet_name(name)?;
     let mut cells = workbook.worksheet_cells_reader(name)?;
     let (mut rows, mut width) = (Rows::new(), 0);
     while let Some(cell) = cells.next_cell_with_formula()? {
@@ -86,6 +90,11 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
                     && !formula.starts_with('+') =>
             {
                 format!("={formula}")
+            }
+            // A script that writes a formula stores no result for it.
+            Some(formula) if cell.value == DataRef::Empty => format!("={formula}"),
+            _ if percentages.contains(&cell.pos) && cell.value.is_float() => {
+                format!("{}%", cell.value.as_f64().unwrap_or_default() * 100.0)
             }
             _ => text(cell.value),
         };
@@ -102,7 +111,29 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
         row.resize(row.len().max(column + 1), String::new());
         row[column] = text;
     }
-    Ok(Some(rows))
+    // A cell that is merged downwards, such as a group's, stands for each of its rows.
+    for (merged, most) in merged.iter().zip(std::iter::repeat(rows.len())).take(MAX_MERGED) {
+        let (first, column) = (merged.start.0 as usize, merged.start.1 as usize);
+        let Some(text) = rows.get(first).and_then(|row| row.get(column)).cloned() else { continue };
+        for row in rows[first..most.min(merged.end.0 as usize + 1).max(first)].iter_mut() {
+            row.resize(row.len().max(column + 1), String::new());
+            row[column].clone_from(&text);
+        }
+    }
+    Ok((merged.len() <= MAX_MERGED).then_some(rows))
+}
+
+/// The cells that show a number as a percentage, which is not the points that it is stored as.
+fn percentages(
+    workbook: &mut Xlsx<BufReader<File>>,
+    name: &str,
+) -> Result<HashSet<(u32, u32)>, XlsxError> {
+    let (mut cells, mut found) = (workbook.worksheet_cells_reader(name)?, HashSet::new());
+    while let Some((row, column, style)) = cells.next_style_id()? {
+        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+        found.extend(format.filter(|it| it.format_code.contains('%')).map(|_| (row, column)));
+    }
+    Ok(found)
 }
 
 fn text(value: DataRef) -> String {

@@ -7,14 +7,14 @@ use maud::html;
 use num_traits::Signed;
 
 use crate::exact::{self, Exact};
-use crate::grade::{CourseOutline, Results, SubmissionResult};
+use crate::grade::{CourseOutline, Results, Status, SubmissionResult};
 use crate::input::InputError;
 use crate::intake::{Column, Layout, Row, Sheet};
 use crate::report::class::known_as;
 use crate::report::submission::{remarks, total};
 use crate::report::terminal::points;
 use crate::sentences::report as say;
-use crate::text::{count, fold, list, one_line};
+use crate::text::{could_be_one_name, count, fold, list, one_line};
 
 pub struct Filled {
     pub text: String,
@@ -51,8 +51,9 @@ pub fn lms_sheet(
             )
         }
     };
-    let (mut cells, mut exported, mut blank, mut excused) =
+    let (mut cells, mut exported, mut blank, mut kept) =
         (Vec::new(), HashSet::new(), 0, Vec::new());
+    let mut replaced = Vec::new();
     for (row, submission) in students.iter().zip(owners(&sheet, &students, results)?) {
         let Some(submission) = submission.filter(|it| it.score.is_some()) else {
             blank += 1;
@@ -60,7 +61,7 @@ pub fn lms_sheet(
         };
         exported.insert(&submission.student);
         if row.cells.get(column).is_some_and(|cell| fold(cell) == "ex") {
-            excused.push(known_as(submission));
+            kept.push(known_as(submission));
             continue;
         }
         let (most_row, most_column) = match possible {
@@ -83,11 +84,21 @@ pub fn lms_sheet(
                 "grade the class again",
             )
         })?;
-        cells.push((*row, column, points(Some(score)).replace('.', mark)));
+        let old = |column: usize| row.cells.get(column).map_or("", String::as_str);
+        let new = points(Some(score)).replace('.', mark);
+        if !["", "-", &new].contains(&old(column)) {
+            // A zero for what is missing here must not undo a grade that was given by hand.
+            if submission.status == Status::Missing {
+                kept.push(known_as(submission));
+                continue;
+            }
+            replaced.push(format!("{} (was {})", known_as(submission), old(column)));
+        }
+        cells.push((*row, column, new));
         cells.extend(
             sheet
                 .place(Column::Feedback)
-                .map(|it| (*row, it, comment(&results.course, submission))),
+                .map(|it| (*row, it, comment(old(it), &results.course, submission))),
         );
     }
     let scored = results.submissions.iter().filter(|it| it.score.is_some());
@@ -97,10 +108,16 @@ pub fn lms_sheet(
         let help = "check that it is this assignment's, and grade with it as a --roster";
         return Err(no_sheet("has none of the students who were graded", help));
     }
-    let filled = count(exported.len() - excused.len(), "grade");
+    let filled = count(exported.len() - kept.len(), "grade");
     let mut remarks =
         vec![format!("Filled in {filled}, and left {} without one.", count(blank, "row"))];
-    remarks.extend((!excused.is_empty()).then(|| format!("Left excused: {}.", list(excused))));
+    remarks.extend(
+        (!kept.is_empty())
+            .then(|| format!("Left excused, or with the grade that they had: {}.", list(kept))),
+    );
+    remarks.extend(
+        (!replaced.is_empty()).then(|| format!("Replaced the grades of {}.", list(replaced))),
+    );
     if !left_out.is_empty() {
         remarks.push(format!("warning: graded, but not on this sheet: {}.", list(left_out)));
     }
@@ -130,12 +147,15 @@ fn owners<'a>(
         let by_number = by_id.get(&*identity.student).copied();
         found = by_number.map_or(found, |submission| vec![submission]);
         let Some(&first) = found.first() else { return Ok(None) };
+        let emails = identity.email.as_deref().zip(first.email.as_deref());
+        // A number that did not come from a sheet may be a team's, or the instructor's own.
+        let is_named_alike =
+            |name: &String| first.name.as_ref().is_some_and(|own| could_be_one_name(own, name));
         let is_another = by_number.is_some()
-            && identity
-                .email
-                .as_deref()
-                .zip(first.email.as_deref())
-                .is_some_and(|(a, b)| fold(a) != fold(b));
+            && emails.map_or(
+                !first.is_from_lms && !identity.name.as_ref().is_none_or(is_named_alike),
+                |(a, b)| fold(a) != fold(b),
+            );
         if is_another
             || found.iter().any(|it| it.student != first.student)
             || !taken.insert(&first.student)
@@ -201,9 +221,10 @@ fn maximum(written: &str) -> Option<(Exact, Option<&'static str>)> {
     (decimals.len() != 3).then_some((most, mark))
 }
 
-/// Moodle shows the cell as HTML. It starts with a tag, so that no spreadsheet sees a formula.
-fn comment(course: &CourseOutline, submission: &SubmissionResult) -> String {
-    let mut lines = vec![total(course, submission) + "."];
+/// Moodle shows the cell as HTML. What the instructor wrote in it stays, and an earlier export's
+/// part is known by its words, since Moodle may drop the tags.
+fn comment(old: &str, course: &CourseOutline, submission: &SubmissionResult) -> String {
+    let mut lines = vec![format!("{} {}.", say::feedback_starts(), total(course, submission))];
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
         let tests = exercise.tests.iter().zip(&outline.tests);
         let short =
@@ -225,5 +246,9 @@ fn comment(course: &CourseOutline, submission: &SubmissionResult) -> String {
         lines.extend(exercise.mistakes.iter().map(|hint| say::known_mistake(hint)));
     }
     lines.extend(remarks(submission));
-    html! { @for line in &lines { p { (one_line(line)) } } }.into_string()
+    lines.push(say::feedback_ends());
+    let (before, earlier) = old.split_once(&say::feedback_starts()).unwrap_or((old, ""));
+    let after = earlier.split_once(&say::feedback_ends()).map_or("", |(_, after)| after);
+    let new = html! { @for line in &lines { p { (one_line(line)) } } }.into_string();
+    format!("{}{new}{}", before.trim_end_matches("<p>"), after.trim_start_matches("</p>"))
 }

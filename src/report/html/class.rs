@@ -96,7 +96,7 @@ fn attention(results: &Results) -> Markup {
     students.retain(|(_, concerns)| !concerns.is_empty());
     students.sort_by_key(|(student, _)| results.submissions[*student].problems.is_empty());
     let entry = |(student, concerns): &(usize, Vec<String>)| {
-        html! { (link(results, *student)) " " (one_line(&concerns.join(" · "))) }
+        html! { (link(results, *student)) @for concern in concerns { div.concern { (one_line(concern)) } } }
     };
     list("attention", "Needs attention", students.iter().map(entry).collect())
 }
@@ -167,9 +167,12 @@ fn likenesses(results: &Results) -> Markup {
         group(results, it, &one_line(&what), example.unwrap_or_default())
     });
     let identical = patterns::identical(results);
-    let identical = identical
-        .iter()
-        .map(|it| group(results, it, &format!("· {}", count(it.shared.len(), "file")), html! {}));
+    let identical = identical.iter().map(|it| {
+        let names = crate::text::list(
+            it.students.iter().map(|place| known_as(&results.submissions[*place])),
+        );
+        group(results, it, &format!("· {names}"), html! {})
+    });
     html! {
         (list("mistakes", "Known mistakes", mistakes.collect()))
         (list("outputs", "The same wrong output", outputs.collect()))
