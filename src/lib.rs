@@ -32,6 +32,8 @@ pub mod play;
 pub mod puzzles;
 pub mod report;
 pub mod sandbox;
+#[cfg(test)]
+mod schemas;
 mod secret;
 mod sentences;
 pub mod student;

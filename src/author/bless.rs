@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::{first_problem, never_ran};
-use crate::course::{Answers, Case, Compare, Course, Fingerprints, MISTAKES_FILE, Test};
+use crate::course::{Answers, Case, Course, Fingerprints, MISTAKES_FILE, Test, Text};
 use crate::grade::{Grader, OnEvent, Suite};
 use crate::input::InputError;
 use crate::judge::Verdict;
@@ -41,14 +41,18 @@ pub fn bless(
     grader.jobs = Grader::fitting_jobs(&course);
     let inside = |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).to_owned();
     for exercise in &course.exercises {
-        let unanswered = exercise
-            .cases()
-            .filter(|(test, case)| !test.random && case.input.is_some() && case.answer.is_none());
+        let unanswered = exercise.cases().filter(|(test, case)| {
+            let is_in_a_file = case.input.as_ref().and_then(Text::path).is_some();
+            is_in_a_file
+                && case.answer.is_none()
+                && !(test.random || test.is_interactive() || case.has_other_checks())
+        });
         let unanswered: Vec<_> = unanswered.collect();
         for ((_, case), output) in
             unanswered.iter().zip(grader.reference_outputs(&course, exercise, &unanswered)?)
         {
-            let path = case.input.clone().unwrap_or_default().with_extension("out");
+            let path =
+                case.input.iter().filter_map(Text::path).collect::<PathBuf>().with_extension("out");
             write(&path, &output)?;
             blessing.written.push(inside(&path));
         }
@@ -111,7 +115,8 @@ fn disputed(
             ));
         }
         let cases: Vec<_> = fixable.into_iter().map(|(test, case, _)| (test, case)).collect();
-        let paths = cases.iter().filter_map(|(_, case)| case.answer.clone());
+        let paths =
+            cases.iter().filter_map(|(_, case)| Some(case.answer.as_ref()?.path()?.to_owned()));
         disputed.extend(paths.zip(grader.reference_outputs(course, exercise, &cases)?));
     }
     Ok(disputed)
@@ -119,8 +124,13 @@ fn disputed(
 
 /// Whether the case's answer is a file of the course that a program's output could stand in for.
 fn is_plain_output(course: &Course, test: &Test, case: &Case) -> bool {
-    let is_written = case.answer.as_ref().is_some_and(|answer| answer.starts_with(&course.root));
-    is_written && !test.random && !matches!(test.compare, Compare::Regex | Compare::Contains)
+    let is_written =
+        case.answer.as_ref().and_then(Text::path).is_some_and(|it| it.starts_with(&course.root));
+    is_written
+        && !(test.random
+            || test.is_interactive()
+            || case.has_other_checks()
+            || test.compare.expects_a_pattern())
 }
 
 fn record_mistakes(

@@ -1,10 +1,18 @@
-//! What a course's author does: write its expected outputs, and prove that its tests are good.
+//! What a course's author does: start or import it, write its expected outputs, prove that its
+//! tests are good, and publish it.
 
 mod bless;
+mod handout;
+mod import;
+mod new;
+mod publish;
 mod unused;
 mod verify;
 
 pub use self::bless::{Blessing, Revision, bless};
+pub use self::import::{Import, REMARKS_FILE, import};
+pub use self::new::new_course;
+pub use self::publish::{Publication, publish};
 pub use self::verify::{Catch, Check, Standing, Verification, verify};
 use crate::course::Exercise;
 use crate::grade::ExerciseRecord;

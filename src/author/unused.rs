@@ -9,7 +9,7 @@ use crate::course::Course;
 use crate::intake::RESULTS_MARK;
 
 /// What may stand among the cases, to describe them.
-const NOTES: [&str; 5] = ["md", "desc", "hint", "yaml", "png"];
+const NOTES: [&str; 6] = ["md", "interaction", "desc", "hint", "yaml", "png"];
 
 /// Any other file in a folder of cases, and what looks like a case in the folders beside those.
 pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
@@ -18,7 +18,7 @@ pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
         .exercises
         .iter()
         .flat_map(|exercise| exercise.cases())
-        .filter_map(|(_, case)| case.input.as_ref());
+        .filter_map(|(_, case)| case.input.as_ref()?.path());
     let case_folders: HashSet<&Path> = inputs
         .filter_map(|input| input.parent())
         .filter(|it| it.starts_with(&course.root))
@@ -28,9 +28,10 @@ pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
         .map(|folder| folder.parent().filter(|it| it.starts_with(&course.root)).unwrap_or(folder))
         .collect();
     let is_looked_at = |entry: &DirEntry| {
-        let is_foreign = [RESULTS_MARK, "CACHEDIR.TAG", "roster.csv"]
-            .iter()
-            .any(|mark| entry.path().join(mark).exists());
+        let is_foreign =
+            [RESULTS_MARK, crate::course::PUBLISHED_MARK, "CACHEDIR.TAG", "roster.csv"]
+                .iter()
+                .any(|mark| entry.path().join(mark).exists());
         entry.depth() == 0
             || !(is_foreign
                 || used.contains(entry.path())

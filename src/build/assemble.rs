@@ -68,17 +68,21 @@ fn wanted_name(
     if matches!(file.kind, Kind::Source(language) if language.key == "java") {
         return with_stem(&recipes::public_class(file)?);
     }
-    let is_provided =
-        |path: &&Path| exercise.provided.iter().any(|overlay| overlay.folder.join(path).exists());
-    let mut asked_for = exercise.named_files().filter(|path| !is_provided(path));
-    let is_meant = |path: &&Path| {
-        fold(&path.to_string_lossy()) == fold(&file.path.to_string_lossy())
-            || (file.kind.is_program() || is_lone_file)
-                && extension(path) == extension(&file.path)
-                && is_only_one()
+    let is_provided = |path: &&Path| {
+        exercise.provided.iter().any(|overlay| overlay.folder.join(path).exists())
+            || exercise
+                .tests
+                .iter()
+                .flat_map(|test| &test.files)
+                .any(|(name, _)| Path::new(name) == *path)
     };
-    if let Some(path) = asked_for.find(is_meant) {
-        return Some(path.to_owned());
+    let asked_for = exercise.named_files().filter(|path| !is_provided(path));
+    let alike: HashSet<&Path> =
+        asked_for.filter(|path| extension(path) == extension(&file.path)).collect();
+    let is_it = |path: &&&Path| fold(&path.to_string_lossy()) == fold(&file.path.to_string_lossy());
+    let is_meant = alike.len() == 1 && (file.kind.is_program() || is_lone_file) && is_only_one();
+    if let Some(path) = alike.iter().filter(is_it).min().or(alike.iter().find(|_| is_meant)) {
+        return Some(path.into());
     }
     let is_imported = !exercise.provided.is_empty()
         || exercise.tests.iter().any(|test| test.entry != Entry::Main);

@@ -9,59 +9,138 @@ use super::course_choice::CourseChoice;
 use super::output::show;
 use super::running::{Progress, grader};
 use crate::author::{self, Standing};
-use crate::course::Answers;
+use crate::course::{Answers, Course};
 use crate::grade::Grader;
 use crate::report;
+use crate::text::{one_line, shell_word};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
+}
+
+#[derive(clap::Args)]
+struct Which {
     /// The folder with TESTS.json [default: the nearest at or above here]
-    #[arg(long, value_name = "DIR", global = true)]
+    #[arg(long, value_name = "DIR")]
     course: Option<PathBuf>,
     /// Apply limits alone to the course's programs
-    #[arg(long, global = true)]
+    #[arg(long)]
     no_sandbox: bool,
 }
 
 #[derive(clap::Subcommand)]
 enum Action {
+    /// Write a small working course to start from
+    #[command(after_help = "Example:\n  gradekit course new lab1")]
+    New {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Write out the built-in course instead
+        #[arg(long)]
+        builtin: bool,
+    },
     /// Write missing expected outputs from the reference, and record what each mistake prints
+    #[command(after_help = "Example:\n  gradekit course bless --course lab1")]
     Bless {
         /// Also rewrite the expected outputs that the reference disagrees with
         #[arg(long)]
         accept: bool,
+        #[command(flatten)]
+        which: Which,
     },
     /// Prove that the reference passes, the starters do not, and each mistake is caught
-    Verify,
+    #[command(after_help = "Example:\n  gradekit course verify --course lab1")]
+    Verify(Which),
+    /// Write the students' copy, without hidden cases or solutions
+    #[command(after_help = "Example:\n  gradekit course publish handout --course lab1")]
+    Publish {
+        /// A new folder, or one that was published to before
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[command(flatten)]
+        which: Which,
+    },
+    /// Make a course from Kattis, GitHub Classroom or Moodle VPL files, or from inputs and outputs
+    #[command(
+        after_help = "Example:\n  gradekit course import .github/classroom/autograding.json --out lab1"
+    )]
+    Import {
+        /// A problem package, autograding.json, vpl_evaluate.cases, or a folder
+        source: PathBuf,
+        /// A new or empty folder for the course
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+}
+
+impl Which {
+    fn choose(self) -> anyhow::Result<(Grader, CourseChoice)> {
+        let grader = grader(self.no_sandbox)?;
+        let choice = CourseChoice::new(self.course, &grader.host, None)?;
+        Ok((grader, choice))
+    }
+
+    /// For a command that the built-in course is not a likely object of.
+    fn choose_own(self) -> anyhow::Result<(Grader, CourseChoice)> {
+        let (grader, choice) = self.choose()?;
+        if matches!(choice, CourseChoice::BuiltIn { .. }) {
+            bail!(
+                "there is no TESTS.json at or above this folder\n  help: say which course: --course DIR"
+            );
+        }
+        Ok((grader, choice))
+    }
+}
+
+fn open(grader: &mut Grader, choice: &CourseChoice) -> anyhow::Result<Course> {
+    let course = grader.open_course(choice.folder(), None, Answers::Required)?;
+    grader.keep_secret(&course, []);
+    grader.jobs = Grader::fitting_jobs(&course);
+    Ok(course)
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut grader = grader(args.no_sandbox)?;
-    let choice = CourseChoice::new(args.course, &grader.host, None)?;
     let progress = Progress::start();
+    let on_event = &|event: crate::grade::Event| progress.show(event);
+    let verify_next = |folder: &PathBuf| {
+        one_line(&format!(
+            "Next: gradekit course verify --course {}",
+            shell_word(&folder.to_string_lossy())
+        )) + "\n"
+    };
     let (report, is_sound) = match args.action {
-        Action::Bless { .. } if matches!(choice, CourseChoice::BuiltIn { .. }) => {
-            bail!(
-                "there is no TESTS.json at or above this folder\n  help: say which course to bless: --course DIR"
-            );
+        Action::New { folder, builtin } => {
+            author::new_course(&folder, builtin)?;
+            (
+                format!("Wrote a course. Its tests are in TESTS.json.\n{}", verify_next(&folder)),
+                true,
+            )
         }
-        Action::Bless { accept } => {
-            let blessing =
-                author::bless(&mut grader, choice.folder(), accept, &|event| progress.show(event))?;
+        Action::Bless { accept, which } => {
+            let (mut grader, choice) = which.choose_own()?;
+            let blessing = author::bless(&mut grader, choice.folder(), accept, on_event)?;
             (report::blessing_report(&blessing, accept), accept || blessing.revisions.is_empty())
         }
-        Action::Verify => {
-            let course = grader.open_course(choice.folder(), None, Answers::Required)?;
-            grader.keep_secret(&course, []);
-            grader.jobs = Grader::fitting_jobs(&course);
-            let opening =
-                format!("Verifying {}\n\n", crate::text::one_line(&choice.describe(&course.title)));
-            let verification =
-                author::verify(&grader, &grader.prepare(course)?, &|event| progress.show(event))?;
+        Action::Verify(which) => {
+            let (mut grader, choice) = which.choose()?;
+            let course = open(&mut grader, &choice)?;
+            let opening = format!("Verifying {}\n\n", one_line(&choice.describe(&course.title)));
+            let verification = author::verify(&grader, &grader.prepare(course)?, on_event)?;
             let is_sound = verification.checks().all(|check| check.standing != Standing::Failed);
             (opening + &report::verification_report(&verification), is_sound)
+        }
+        Action::Publish { folder, which } => {
+            let (mut grader, choice) = which.choose_own()?;
+            let course = open(&mut grader, &choice)?;
+            let publication = author::publish(&grader, &course, &folder, on_event)?;
+            (report::publication_report(&publication, &folder), true)
+        }
+        Action::Import { source, out } => {
+            let import = author::import(&source, &out)?;
+            (report::import_report(&import, &out), !import.is_incomplete)
         }
     };
     drop(progress);

@@ -5,15 +5,30 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::Case;
 use super::json::Place;
+use super::{Case, Text};
 use crate::input::InputError;
 use crate::text::natural_order;
+
+/// Beside `NAME.in`, the folders with what the program is given and what it has to write.
+pub const GIVEN_FOLDER: &str = ".files";
+pub const WRITTEN_FOLDER: &str = ".writes";
 
 /// Pairs `NAME.in` with `NAME.out` or `NAME.ans`, and `NAME` with `NAME.a`. A half of a pair is an
 /// error: dropping it in silence would change everyone's grade.
 pub fn find(folder: &Path, may_lack_answers: bool, at: &Place) -> Result<Vec<Case>, InputError> {
-    let files = file_names(folder)?;
+    let is_in_a_case = |file: &String| {
+        [GIVEN_FOLDER, WRITTEN_FOLDER].iter().any(|it| file.contains(&format!("{it}/")))
+    };
+    let (inside, files): (BTreeSet<String>, BTreeSet<String>) =
+        file_names(folder)?.into_iter().partition(is_in_a_case);
+    let mut unclaimed = inside.clone();
+    let mut files_of = |name: &str, kind: &str| -> Vec<(String, Text)> {
+        let prefix = format!("{name}{kind}/");
+        let own = inside.range(prefix.clone()..).take_while(|file| file.starts_with(&prefix));
+        own.clone().for_each(|file| _ = unclaimed.remove(file));
+        own.map(|file| (file[prefix.len()..].into(), Text::File(folder.join(file)))).collect()
+    };
     let with_extension = |stem: &str, wanted: &[&str]| -> Vec<&String> {
         let prefix = format!("{stem}.");
         let siblings = files.range(prefix.clone()..).take_while(|file| file.starts_with(&prefix));
@@ -26,11 +41,12 @@ pub fn find(folder: &Path, may_lack_answers: bool, at: &Place) -> Result<Vec<Cas
             let help = format!("add `{input}` (it may be empty), or remove `{file}`");
             Err(at.error(format!("`{file}` has no input"), help))
         };
+        let (given, writes) = (files_of(name, GIVEN_FOLDER), files_of(name, WRITTEN_FOLDER));
         let (input, answer) = match &*extension.to_lowercase() {
             "in" if files.contains(&format!("{file}.a")) => continue,
             "in" => match with_extension(name, &["out", "ans"])[..] {
                 [answer] => (file.as_str(), Some(answer)),
-                [] if may_lack_answers => (file.as_str(), None),
+                [] if may_lack_answers || !writes.is_empty() => (file.as_str(), None),
                 [] => {
                     let cause = format!("`{file}` has no expected output");
                     return Err(at.error(cause, format!("add `{name}.out` beside it, or have the exercise's `reference` write it: gradekit course bless")));
@@ -49,10 +65,18 @@ pub fn find(folder: &Path, may_lack_answers: bool, at: &Place) -> Result<Vec<Cas
         };
         cases.push(Case {
             name: name.to_owned(),
-            input: Some(folder.join(input)),
-            answer: answer.map(|answer| folder.join(answer)),
-            args: Vec::new(),
+            input: Some(Text::File(folder.join(input))),
+            answer: answer.map(|answer| Text::File(folder.join(answer))),
+            files: given,
+            writes,
+            ..Case::default()
         });
+    }
+    if let Some(file) = unclaimed.first() {
+        return Err(at.error(
+            format!("`{file}` belongs to no case"),
+            "add that case's NAME.in, which may be empty",
+        ));
     }
     if cases.is_empty() {
         let help = "name a folder that holds NAME.in with NAME.out (or .ans), or NAME with NAME.a";
@@ -60,6 +84,12 @@ pub fn find(folder: &Path, may_lack_answers: bool, at: &Place) -> Result<Vec<Cas
     }
     cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(cases)
+}
+
+/// Each file in a folder, by its path from there.
+pub fn all_in(folder: &Path) -> Result<Vec<(String, Text)>, InputError> {
+    let names = file_names(folder)?.into_iter().filter(|name| !name.contains("__pycache__"));
+    Ok(names.map(|name| (name.clone(), Text::File(folder.join(name)))).collect())
 }
 
 /// The visible files at any depth, by their paths from `folder`.

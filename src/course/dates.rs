@@ -7,7 +7,8 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::json::{JsonFile, Ordered, Place, TextOr};
+use super::json::{JsonFile, Place};
+use super::shapes::{Ordered, TextOr};
 use super::validate::weight;
 use super::{DATES_FILE, Moment};
 use crate::exact::{Exact, whole};
@@ -39,28 +40,37 @@ pub struct LatePolicy {
 type DueJson = TextOr<Ordered<String>>;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
-struct DatesJson {
+pub struct DatesJson {
     #[serde(rename = "$schema")]
     _schema: Option<String>,
     version: Option<u32>,
+    /// The IANA zone of times written without an offset, such as Europe/Madrid.
     timezone: Option<String>,
+    /// A date such as 2027-03-11 or 2027-03-11T09:00, or one for each group.
     due: Option<DueJson>,
+    /// Exercises with a deadline of their own.
     exercises: Ordered<ExerciseJson>,
     late: LateJson,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with `due`")]
 struct ExerciseJson {
     due: DueJson,
 }
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, such as {\"percent_per_day\": 10},")]
 struct LateJson {
+    /// Work that comes within this time, such as "15m", is not late.
     grace: Option<String>,
+    /// What each late day begun takes of the earned score.
     percent_per_day: Option<f64>,
+    /// Work that comes later than this, such as "3d", scores 0.
     cutoff: Option<String>,
 }
 

@@ -6,10 +6,12 @@ use std::time::Duration;
 use num_traits::Zero;
 use serde::Deserialize;
 
-use super::json::{JsonFile, Ordered, Place};
+use super::json::{JsonFile, Place};
+use super::shapes::Ordered;
 use super::validate::weight;
 use super::{
     Case, Compare, Course, CourseProgram, Deadlines, Entry, Exercise, Protected, Scoring, Test,
+    Text,
 };
 use crate::exact::{Exact, whole};
 use crate::input::InputError;
@@ -166,7 +168,10 @@ impl Lowering<'_> {
             compare: Compare::Exact,
             entry,
             args: Vec::new(),
-            exit: 0,
+            checker_args: Vec::new(),
+            exit: Some(0),
+            files: Vec::new(),
+            junit: None,
             cases,
             generate: None,
         })
@@ -227,9 +232,11 @@ impl Lowering<'_> {
             self.protected.hide_answers_in(in_lab.parent().unwrap_or(in_lab));
             Ok(Case {
                 name: argument.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-                input: Some(input),
-                answer: Some(answer),
+                input: Some(Text::File(input)),
+                answer: Some(Text::File(answer)),
+                is_input_in_place: true,
                 args: vec![argument.to_string_lossy().into_owned()],
+                ..Case::default()
             })
         });
         cases.collect()

@@ -1,16 +1,14 @@
 //! JSON files whose every error points at a line.
 
-use std::collections::HashSet;
-use std::fmt::{self, Display};
-use std::marker::PhantomData;
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
+use super::shapes::Ordered;
 use crate::input::{InputError, TextFile};
 use crate::text::{boundary, suggest};
 
@@ -116,12 +114,17 @@ fn plain(message: &str) -> String {
 #[derive(Clone)]
 pub struct Place<'a> {
     file: &'a JsonFile,
-    keys: Vec<&'a str>,
+    /// Each is a key, or a place in an array.
+    keys: Vec<Result<&'a str, usize>>,
 }
 
 impl<'a> Place<'a> {
     pub fn key(&self, key: &'a str) -> Self {
-        Self { file: self.file, keys: [&self.keys[..], &[key]].concat() }
+        Self { file: self.file, keys: [&self.keys[..], &[Ok(key)]].concat() }
+    }
+
+    pub fn item(&self, place: usize) -> Self {
+        Self { file: self.file, keys: [&self.keys[..], &[Err(place)]].concat() }
     }
 
     pub fn error(&self, cause: impl Display, help: impl Display) -> InputError {
@@ -133,81 +136,20 @@ impl<'a> Place<'a> {
         let text = &self.file.0.text;
         let mut value = text.trim();
         for key in &self.keys {
-            let Ok(object) = serde_json::from_str::<Ordered<&RawValue>>(value) else { break };
-            let Some((_, inner)) = object.0.iter().find(|(name, _)| name == key) else { break };
+            let inner = match *key {
+                Ok(key) => {
+                    serde_json::from_str::<Ordered<&RawValue>>(value).ok().and_then(|object| {
+                        object.0.into_iter().find(|(name, _)| name == key).map(|(_, inner)| inner)
+                    })
+                }
+                Err(place) => serde_json::from_str::<Vec<&RawValue>>(value)
+                    .ok()
+                    .and_then(|array| array.get(place).copied()),
+            };
+            let Some(inner) = inner else { break };
             value = inner.get();
         }
         let start = value.as_ptr().addr() - text.as_ptr().addr();
         start..start + value.lines().next().map_or(0, str::len)
-    }
-}
-
-/// An object that keeps its order and refuses a repeated key.
-#[derive(Debug)]
-pub struct Ordered<T>(pub Vec<(String, T)>);
-
-impl<T> Default for Ordered<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Ordered<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_map(Self::default())
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Ordered<T> {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("an object, as in {\"name\": ...},")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        let mut seen = HashSet::new();
-        while let Some(key) = map.next_key::<String>()? {
-            if !seen.insert(key.clone()) {
-                return Err(de::Error::custom(format!("duplicate field `{key}`")));
-            }
-            self.0.push((key, map.next_value()?));
-        }
-        Ok(self)
-    }
-}
-
-/// A string, or else an array or object. Unlike `#[serde(untagged)]`, it keeps the inner error.
-#[derive(Debug)]
-pub enum TextOr<T> {
-    Text(String),
-    Other(T),
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(TextOrVisitor(PhantomData))
-    }
-}
-
-struct TextOrVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrVisitor<T> {
-    type Value = TextOr<T>;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("text in double quotes")
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(TextOr::Text(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, array: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(SeqAccessDeserializer::new(array)).map(TextOr::Other)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(object)).map(TextOr::Other)
     }
 }

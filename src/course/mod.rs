@@ -1,7 +1,9 @@
 //! `TESTS.json` and `DATES.json`, read into a validated [`Course`].
 
 mod builtin;
+mod case;
 mod cases;
+mod compare;
 mod dates;
 mod diff;
 mod fingerprints;
@@ -10,7 +12,8 @@ mod json;
 mod moment;
 mod program;
 mod protected;
-mod schema;
+pub(crate) mod schema;
+pub(crate) mod shapes;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -18,10 +21,16 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use builtin::{keep_builtin, write_builtin};
+pub use case::{Case, Step, Text};
+pub use cases::{GIVEN_FOLDER, WRITTEN_FOLDER};
+pub use compare::{ClassroomRule, Compare, KattisRules};
+#[cfg(test)]
+pub(crate) use dates::DatesJson;
 pub use dates::{Deadlines, Due, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
 pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
 pub use flat::Lab;
+pub(crate) use json::JsonFile;
 pub use moment::Moment;
 pub use program::CourseProgram;
 pub use protected::Protected;
@@ -29,9 +38,12 @@ pub use protected::Protected;
 use crate::exact::Exact;
 use crate::input::InputError;
 use crate::limits::Limits;
+use crate::sandbox::Ending;
 
 pub const TESTS_FILE: &str = "TESTS.json";
 pub const DATES_FILE: &str = "DATES.json";
+/// The file that marks a folder as a published course's, and so as nobody's work.
+pub const PUBLISHED_MARK: &str = ".gradekit-course";
 pub const MISTAKES_FILE: &str = "MISTAKES.json";
 /// In a test's `args`, the path of the case's input.
 pub const INPUT: &str = "{input}";
@@ -70,6 +82,12 @@ pub struct Exercise {
     pub generator: Option<CourseProgram>,
     /// Each known-wrong solution, with its hint.
     pub mistakes: Vec<(CourseProgram, String)>,
+    /// In a published course, the name and hint of each mistake, whose source is not there.
+    pub hints: Vec<(String, String)>,
+    /// In a published course, the weight of the hidden tests, which are not there.
+    pub hidden_weight: Exact,
+    /// The total that failed tests' weights are taken from, where that is not their sum.
+    pub deduct_from: Option<Exact>,
     pub tests: Vec<Test>,
 }
 
@@ -94,7 +112,13 @@ pub struct Test {
     pub compare: Compare,
     pub entry: Entry,
     pub args: Vec<String>,
-    pub exit: i32,
+    pub checker_args: Vec<String>,
+    /// `None` accepts any.
+    pub exit: Option<i32>,
+    /// What every case finds in its working folder, by path.
+    pub files: Vec<(String, Text)>,
+    /// The report in which one run tells of every case.
+    pub junit: Option<String>,
     pub cases: Vec<Case>,
     /// Cases that have yet to be generated and added to `cases`.
     pub generate: Option<Generate>,
@@ -113,45 +137,22 @@ pub enum Entry {
     Ctest { name: String, program: Option<PathBuf> },
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Case {
-    pub name: String,
-    pub input: Option<PathBuf>,
-    /// `None` where the exit status or a checker decides alone.
-    pub answer: Option<PathBuf>,
-    /// Arguments of this case alone. A case that has some gets nothing on standard input.
-    pub args: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with `count` and `size`")]
 pub struct Generate {
     pub count: u32,
     pub size: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
     /// Each case earns its share of the test
     Each,
     /// A test scores only when all its cases pass
     All,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Compare<Program = CourseProgram> {
-    Lines,
-    Exact,
-    Bytes,
-    Tokens,
-    Unordered,
-    Json,
-    Contains,
-    Regex,
-    Tolerance(f64),
-    Checker(Program),
 }
 
 /// What a `TESTS.json` holds. A lab becomes a course once CMake has listed its tests.
@@ -213,9 +214,7 @@ impl Course {
             for program in exercise.programs().chain(mistakes) {
                 paths.extend(program.paths());
             }
-            for (_, case) in exercise.cases() {
-                paths.extend(case.input.iter().chain(&case.answer).cloned());
-            }
+            paths.extend(exercise.tests.iter().flat_map(Test::paths));
         }
         paths
     }
@@ -233,9 +232,12 @@ impl Exercise {
 
     /// The files of the submission that those commands seem to name.
     pub fn named_files(&self) -> impl Iterator<Item = &Path> {
-        let words = self
-            .command_words()
-            .filter(|word| !word.starts_with(['-', '/']) && !word.contains([' ', '*', '{']));
+        // The words of a shell's script count too.
+        let words = self.command_words().flat_map(|word| word.split_whitespace());
+        let words = words.filter(|word| {
+            !word.starts_with(['-', '/'])
+                && word.chars().all(|it| it.is_alphanumeric() || "._-/".contains(it))
+        });
         let paths = words.map(|word| Path::new(word.trim_start_matches("./")));
         paths.filter(|path| path.extension().is_some() && !path.starts_with(".."))
     }
@@ -244,9 +246,15 @@ impl Exercise {
         self.tests.iter().flat_map(|test| test.cases.iter().map(move |case| (test, case)))
     }
 
-    /// The weight of the tests that are not a bonus, which together earn the exercise's points.
+    /// The weight that earns the exercise's points.
     pub fn required_weight(&self) -> Exact {
-        self.tests.iter().filter(|test| !test.bonus).map(|test| &test.weight).sum()
+        self.deduct_from.clone().unwrap_or_else(|| self.weight_of_tests())
+    }
+
+    /// The weight of the tests that are not a bonus.
+    pub fn weight_of_tests(&self) -> Exact {
+        self.tests.iter().filter(|test| !test.bonus).map(|test| &test.weight).sum::<Exact>()
+            + &self.hidden_weight
     }
 
     pub fn case_count(&self) -> usize {
@@ -265,10 +273,25 @@ impl Test {
         self.args.iter().any(|arg| arg.contains(INPUT))
     }
 
+    /// The checker or interactor.
     pub fn checker(&self) -> Option<&CourseProgram> {
-        match &self.compare {
-            Compare::Checker(program) => Some(program),
-            _ => None,
-        }
+        self.compare.program()
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.compare, Compare::Interactor(_))
+    }
+
+    pub fn ends_well(&self, ending: Ending) -> bool {
+        matches!(ending, Ending::Exited(status) if self.exit.is_none_or(|exit| exit == status))
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.files.iter().map(|(_, text)| text).chain(self.cases.iter().flat_map(Case::texts))
+    }
+
+    /// The files that its cases are made of.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.texts().filter_map(Text::path).map(Path::to_owned)
     }
 }

@@ -1,6 +1,5 @@
 //! Runs one case and records how it went.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::piece::Context;
 use super::snapshot;
 use crate::build::{BuildFailure, host_fault, missing_library};
-use crate::course::{Case, Compare, Entry, INPUT, Test};
+use crate::course::{Case, Compare, Entry, INPUT, Test, Text};
 use crate::judge::{self, Checker, Expectation, Failure, Verdict};
 use crate::limits::{Limits, Used};
-use crate::sandbox::{Ending, Fault, Host, INPUTS, Job, Outcome, Program, Sandbox};
+use crate::sandbox::{Ending, Fault, Host, INPUTS, Job, Outcome, Party, Program, Sandbox};
 use crate::text::{unix_line_ends, without_bom};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -98,40 +97,78 @@ impl<'a> Bench<'a> {
         context: &Context,
     ) -> Result<Tried, Fault> {
         let (input, answer) = read(test, case)?;
-        let outcome = run(&mut self.student, program, test, case, &input, test.limits)?;
-        if matches!(outcome.ending, Ending::Exited(status) if status != test.exit) {
-            let said = String::from_utf8_lossy(&outcome.stderr);
-            missing_library(&said)?;
-            // A shell ends with 127 for it. A program that goes on after `system("cls")` does not.
-            if outcome.ending == Ending::Exited(127)
-                || matches!(test.entry, Entry::Command(_)) && answer.is_none()
-            {
-                host_fault(&said)?;
+        let (alternatives, dialogue) = (&case.alternatives[..], &case.dialogue[..]);
+        let expectation =
+            Expectation { input: &input, answer: answer.as_deref(), alternatives, dialogue };
+        let (args, limits) = (&test.checker_args[..], context.suite.course.build_limits);
+        let checker = context.suite.checker(test, context.builder, &mut self.course)?;
+        let checker =
+            checker.map(|program| Checker { program, args, sandbox: &mut self.course, limits });
+        let (outcome, mut verdict, mut failure) = match checker {
+            Some(interactor) if test.is_interactive() => {
+                with_job(test, case, &[], test.limits, |job| {
+                    let party = Party { sandbox: &mut self.student, program, job };
+                    judge::judge_interactive(party, interactor, test, expectation)
+                })?
+            }
+            checker => {
+                let outcome = run(&mut self.student, program, test, case, &input, test.limits)?;
+                if !test.ends_well(outcome.ending) {
+                    blame_host(
+                        &outcome,
+                        matches!(test.entry, Entry::Command(_)) && answer.is_none(),
+                    )?;
+                }
+                let (verdict, failure) = judge::judge(&outcome, test, expectation, checker)?;
+                (outcome, verdict, failure)
+            }
+        };
+        let mut wrong_file = None;
+        for (name, expected) in
+            case.writes.iter().take(if failure.is_none() { usize::MAX } else { 0 })
+        {
+            let found = self.student.left_behind(name);
+            failure = judge::judge_file(
+                name,
+                &expected.read()?,
+                found.as_deref(),
+                &outcome,
+                test,
+                &input,
+            )?;
+            if failure.is_some() {
+                (verdict, wrong_file) = (Verdict::WrongOutput, Some(found.unwrap_or_default()));
+                break;
             }
         }
-        let limits = context.suite.course.build_limits;
-        let checker = context
-            .suite
-            .checker(test, context.builder, &mut self.course)?
-            .map(|program| Checker { program, sandbox: &mut self.course, limits });
-        let expectation = Expectation { input: &input, answer: answer.as_deref() };
-        let (verdict, failure) = judge::judge(&outcome, test, expectation, checker)?;
+        // How far a program gets once its interactor has left is down to the host.
+        let is_repeatable = !test.is_interactive() || failure.is_none();
         let record = CaseRecord {
             verdict,
-            fingerprint: failure
-                .as_ref()
-                .filter(|_| verdict == Verdict::WrongOutput)
-                .map(|failure| judge::fingerprint(test, &outcome.stdout, failure)),
+            fingerprint: failure.as_ref().filter(|_| verdict == Verdict::WrongOutput).map(
+                |failure| {
+                    judge::fingerprint(
+                        test,
+                        wrong_file.as_ref().unwrap_or(&outcome.stdout),
+                        failure,
+                    )
+                },
+            ),
             failure: failure.map(Box::new),
-            output: snapshot::output(&outcome, test),
-            used: Used {
-                cpu: outcome.cpu,
-                memory_bytes: outcome.peak_memory,
-                output_bytes: outcome.stdout.len() as u64,
-            },
+            output: if is_repeatable { snapshot::output(&outcome, test) } else { String::new() },
+            used: outcome.used(),
         };
         Ok(Tried { record, input, answer, outcome })
     }
+}
+
+/// Fails if what a program said shows that this machine lacks something.
+pub fn blame_host(outcome: &Outcome, is_a_suite: bool) -> Result<(), Fault> {
+    let Ending::Exited(status) = outcome.ending else { return Ok(()) };
+    let said = String::from_utf8_lossy(&outcome.stderr);
+    missing_library(&said)?;
+    // A shell ends with 127 for it. A program that goes on after `system("cls")` does not.
+    if status == 127 || is_a_suite { host_fault(&said) } else { Ok(()) }
 }
 
 /// Gives a program a case's input in the way that the test asks for.
@@ -143,25 +180,43 @@ pub fn run(
     input: &[u8],
     limits: Limits,
 ) -> Result<Outcome, Fault> {
+    with_job(test, case, input, limits, |job| sandbox.run(program, job))
+}
+
+fn with_job<T>(
+    test: &Test,
+    case: &Case,
+    input: &[u8],
+    limits: Limits,
+    run: impl FnOnce(Job) -> Result<T, Fault>,
+) -> Result<T, Fault> {
     let by_path = test.passes_a_path();
     let args = test.args.iter().map(|arg| arg.replace(INPUT, &format!("{INPUTS}/input")));
     let args: Vec<String> = args.chain(case.args.iter().cloned()).collect();
-    let stdin = if by_path || !case.args.is_empty() { &[] } else { input };
+    let stdin = if by_path || case.is_input_in_place { &[] } else { input };
     let files: &[_] = if by_path { &[("input", input)] } else { &[] };
-    sandbox.run(program, Job { args: &args, stdin, files, limits })
+    // What the program has to write must not be there from the submission.
+    let to_write = case.writes.iter().map(|(name, _)| name).chain(&test.junit);
+    let mut placed: Vec<_> = to_write.map(|name| (&**name, None)).collect();
+    for (name, text) in test.files.iter().chain(&case.files) {
+        placed.push((name, Some(as_given(test, text)?)));
+    }
+    run(Job { args: &args, stdin, files, placed: &placed, limits })
 }
 
-/// A case's input and answer. An input that was saved on Windows reaches the program as plain lines.
+/// A case's input and answer.
 pub fn read(test: &Test, case: &Case) -> Result<(Vec<u8>, Option<Vec<u8>>), Fault> {
-    let read = |path: &PathBuf| {
-        std::fs::read(path)
-            .map_err(|cause| Fault(format!("{} cannot be read: {cause}", path.display())))
-    };
-    let mut input = case.input.as_ref().map(read).transpose()?.unwrap_or_default();
-    let answer = case.answer.as_ref().map(read).transpose()?;
-    if test.compare != Compare::Bytes && str::from_utf8(&input).is_ok() {
-        input.drain(..input.len() - without_bom(&input).len());
-        input = unix_line_ends(input);
+    let input = case.input.as_ref().map(|input| as_given(test, input)).transpose()?;
+    Ok((input.unwrap_or_default(), case.answer.as_ref().map(Text::read).transpose()?))
+}
+
+/// A text that was saved on Windows reaches the program as plain lines.
+fn as_given(test: &Test, text: &Text) -> Result<Vec<u8>, Fault> {
+    let mut bytes = text.read()?;
+    let is_as_written = test.compare == Compare::Bytes || matches!(text, Text::Inline(_));
+    if is_as_written || bytes.contains(&0) || str::from_utf8(&bytes).is_err() {
+        return Ok(bytes);
     }
-    Ok((input, answer))
+    bytes.drain(..bytes.len() - without_bom(&bytes).len());
+    Ok(unix_line_ends(bytes))
 }

@@ -36,10 +36,10 @@ pub fn hints(
     let passed: BTreeSet<String> =
         passed.map(|(test, case, _)| format!("{}/{}", test.name, case.name)).collect();
     let own = evidence(&record.failures(exercise));
-    let known: Vec<(&String, Failures)> = (exercise.mistakes.iter())
-        .filter_map(|(mistake, hint)| {
-            Some((hint, evidence(stored.of(&exercise.name, &course.name_of(mistake))?)))
-        })
+    let named = exercise.mistakes.iter().map(|(mistake, hint)| (course.name_of(mistake), hint));
+    let named = named.chain(exercise.hints.iter().map(|(name, hint)| (name.clone(), hint)));
+    let known: Vec<(&String, Failures)> = named
+        .filter_map(|(name, hint)| Some((hint, evidence(stored.of(&exercise.name, &name)?))))
         .collect();
     let fixed = |failures: &Failures| -> Failures {
         failures.clone().into_iter().filter(|(key, _)| !key.ends_with(RANDOM_CASES)).collect()

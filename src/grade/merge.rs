@@ -17,8 +17,11 @@ impl Suite {
         let mut print = Fingerprint::default();
         let own =
             course.own_paths().into_iter().flat_map(|path| File::list(&path).unwrap_or_default());
-        let cases = course.exercises.iter().flat_map(|exercise| exercise.cases());
-        let cases = cases.flat_map(|(_, case)| case.input.iter().chain(&case.answer).cloned());
+        let cases = course
+            .exercises
+            .iter()
+            .flat_map(|exercise| &exercise.tests)
+            .flat_map(|test| test.paths());
         for path in own.map(|file| file.origin).chain(cases) {
             let _ = print.contents(&path);
         }

@@ -19,6 +19,7 @@ mod schedule;
 mod score;
 mod snapshot;
 mod store;
+mod unit_tests;
 
 use std::path::{Path, PathBuf};
 

@@ -27,7 +27,7 @@ impl Maker<'_> {
     ) -> Result<Vec<u8>, InputError> {
         let args = [seed.to_string(), size.to_string()];
         let job = Job { args: &args, ..Job::bare(self.course.build_limits) };
-        self.printed(&Entry::Main, 0, &format!("seed {seed} and size {size}"), |program| {
+        self.printed(&Entry::Main, Some(0), &format!("seed {seed} and size {size}"), |program| {
             sandbox.run(program, job)
         })
     }
@@ -51,10 +51,41 @@ impl Maker<'_> {
         })
     }
 
+    /// The unit tests that a reference does not skip.
+    pub fn unit_tests(&self, test: &Test, sandbox: &mut Sandbox) -> Result<Vec<Case>, InputError> {
+        let mut run = || {
+            let program =
+                self.build.program(&test.entry).map_err(|failure| Fault(failure.0.clone()))?;
+            let (outcome, report) =
+                super::unit_tests::run(sandbox, program, test, self.course.build_limits)?;
+            let report: Vec<_> = report.into_iter().flatten().filter(|it| !it.is_skipped).collect();
+            let failed = report.iter().find_map(|it| Some((&it.name, &it.failure.as_ref()?.1)));
+            let cause = match failed {
+                Some((name, failure)) => format!("it fails {name}\n{}", failure.stderr),
+                None if report.is_empty() => {
+                    case::blame_host(&outcome, true)?;
+                    let said = stderr_excerpt(&[outcome.stdout, outcome.stderr].concat());
+                    format!(
+                        "{} has no unit test\n{said}",
+                        test.junit.as_deref().unwrap_or_default()
+                    )
+                }
+                None => {
+                    return Ok(report
+                        .into_iter()
+                        .map(|it| Case { name: it.name, ..Case::default() })
+                        .collect());
+                }
+            };
+            Err(Fault(format!("for {}, {}", test.name, cause.trim_end())))
+        };
+        run().map_err(|fault| faulty(self.course, self.source, fault))
+    }
+
     fn printed(
         &self,
         entry: &Entry,
-        status: i32,
+        status: Option<i32>,
         occasion: &str,
         run: impl FnOnce(&Arc<Program>) -> Result<Outcome, Fault>,
     ) -> Result<Vec<u8>, InputError> {
@@ -64,7 +95,10 @@ impl Maker<'_> {
             .map_err(|failure| Fault(failure.0.clone()))
             .and_then(run)
         {
-            Ok(outcome) if outcome.ending == Ending::Exited(status) => return Ok(outcome.stdout),
+            Ok(outcome) if matches!(outcome.ending, Ending::Exited(own) if status.is_none_or(|it| it == own)) =>
+            {
+                return Ok(outcome.stdout);
+            }
             Ok(outcome) => format!(
                 "it {}\n{}",
                 describe(outcome.ending, &self.course.build_limits),

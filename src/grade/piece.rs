@@ -115,6 +115,8 @@ impl<'a> Piece<'a> {
                     self.reused += cases.len();
                 }
                 None if self.task.only_test.is_some_and(|only| only != t) => {}
+                // One run of a suite judges all its cases.
+                None if self.exercise.tests[t].junit.is_some() => self.runs.push((t, 0)),
                 None => self.runs.extend((0..cases.len()).map(|c| (t, c))),
             }
         }
@@ -138,13 +140,20 @@ impl<'a> Piece<'a> {
         let &(t, c) = self.runs.get(self.started.fetch_add(1, Relaxed))?;
         let test = &self.exercise.tests[t];
         let judged = match self.build.as_ref()?.program(&test.entry) {
+            Ok(program) if test.junit.is_some() => bench.judge_unit_tests(program, test),
             Ok(program) => {
-                bench.judge(program, test, &test.cases[c], self.context).unwrap_or_else(Into::into)
+                bench.judge(program, test, &test.cases[c], self.context).map(|it| vec![it])
             }
-            Err(failure) => failure.into(),
+            Err(failure) => Ok(vec![failure.into()]),
         };
+        let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
         let (record, done) = &mut *lock(&self.record);
-        record.tests[t][c] = judged;
+        let cases = if test.junit.is_some() { test.cases.len() } else { 1 };
+        let judged = std::iter::repeat_n(judged, cases).flatten();
+        record.tests[t][c..c + cases]
+            .iter_mut()
+            .zip(judged)
+            .for_each(|(case, judged)| *case = judged);
         *done += 1;
         Some(*done == self.runs.len())
     }

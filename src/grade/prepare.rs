@@ -8,7 +8,9 @@ use std::sync::{Arc, OnceLock};
 use super::Grader;
 use super::own_programs::faulty;
 use crate::build::{Build, Builder, on_path};
-use crate::course::{Case, Compare, Course, CourseProgram, Entry, Exercise, Test};
+use crate::course::{
+    Case, Compare, Course, CourseProgram, Entry, Exercise, TESTS_FILE, Test, Text,
+};
 use crate::fingerprint::Fingerprint;
 use crate::input::InputError;
 use crate::judge::check_answer;
@@ -84,7 +86,7 @@ impl Grader {
         let exercise = &course.exercises[place];
         let mut key = Fingerprint::default();
         let is_remembered = self.memo.folder().is_some()
-            && exercise.tests.iter().any(|test| test.generate.is_some());
+            && exercise.tests.iter().any(|test| test.generate.is_some() || lacks_unit_tests(test));
         for (program, made_for) in
             [(&exercise.generator, None), (&exercise.reference, Some(exercise))]
         {
@@ -104,7 +106,11 @@ impl Grader {
                 &test.args,
                 test.exit,
                 test.compare == Compare::Bytes,
+                (test.is_interactive(), &test.junit, &test.files),
             ));
+            for path in test.files.iter().filter_map(|(_, text)| text.path()) {
+                key.stamp(path);
+            }
         }
         let name = format!("generated-{}", exercise.name);
         self.memo.remember(&name, &key.finish(), || {
@@ -129,18 +135,24 @@ impl Grader {
                     .flat_map(|it| (1..=it.count).map(|number| (t, number, it.size))),
             );
         }
-        if wanted.is_empty() {
+        let suites: Vec<_> =
+            exercise.tests.iter().enumerate().filter(|(_, it)| lacks_unit_tests(it)).collect();
+        if wanted.is_empty() && suites.is_empty() {
             return Ok(Vec::new());
         }
         let (generator, reference) =
             (self.generator(course, exercise)?, self.reference(course, exercise)?);
-        self.for_each(&wanted, |&(t, number, size), sandbox| {
+        let unit_tests = self.for_each(&suites, |&(t, test), sandbox| {
+            let cases = reference.as_ref().map(|it| it.unit_tests(test, sandbox)).transpose()?;
+            Ok(cases.into_iter().flatten().map(|case| (t, case)).collect::<Vec<_>>())
+        })?;
+        let generated = self.for_each(&wanted, |&(t, number, size), sandbox| {
             let test = &exercise.tests[t];
             let keep = |extension: &str, bytes: Vec<u8>| {
                 let path =
                     folder.join(format!("{}-{t}-{number}.{extension}", file_name(&exercise.name)));
                 fs::write(&path, bytes)
-                    .map(|()| Some(path))
+                    .map(|()| Some(Text::File(path)))
                     .map_err(|cause| unwritable(self, cause))
             };
             let mut case = Case { name: format!("generated-{number:02}"), ..Case::default() };
@@ -154,12 +166,17 @@ impl Grader {
                     )?,
                 )?;
             }
-            if let Some(reference) = &reference {
+            if let Some(reference) = reference.as_ref().filter(|_| !test.is_interactive()) {
                 case.answer = keep("out", reference.output(test, &case, sandbox)?)?;
             }
             Ok((t, case))
-        })
+        })?;
+        Ok([unit_tests.concat(), generated].concat())
     }
+}
+
+fn lacks_unit_tests(test: &Test) -> bool {
+    test.junit.is_some() && test.cases.is_empty()
 }
 
 fn unwritable(grader: &Grader, cause: std::io::Error) -> InputError {
@@ -176,14 +193,28 @@ impl Suite {
             print.stamp(&on_path(&words[0]).unwrap_or_default());
         }
         match test.checker().and_then(|checker| self.checkers.get(checker)) {
-            Some((checker, _)) => print.add(checker),
+            Some((checker, _)) => {
+                print.add(checker).value(&(test.is_interactive(), &test.checker_args))
+            }
             None => print.value(&test.compare),
         };
+        let names = |files: &[(String, Text)]| {
+            files.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
+        };
+        print.value(&(&test.junit, names(&test.files)));
         for case in &test.cases {
             print.value(&(&case.name, &case.args, case.input.is_some(), case.answer.is_some()));
-            for file in case.input.iter().chain(&case.answer) {
-                print.contents(file).map_err(|cause| InputError::unreadable(file, cause))?;
-            }
+            print.value(&(
+                &case.alternatives,
+                &case.dialogue,
+                names(&case.files),
+                names(&case.writes),
+            ));
+        }
+        for text in test.texts() {
+            print.bytes(
+                &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?,
+            );
         }
         Ok(print)
     }
@@ -215,14 +246,24 @@ fn seed(course_seed: u64, exercise: &str, test: &str, number: u32) -> u32 {
 
 fn check_answers(course: &Course) -> Result<(), InputError> {
     let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
-    for test in tests
-        .filter(|test| matches!(test.compare, Compare::Regex | Compare::Json | Compare::Contains))
+    for test in
+        tests.filter(|test| test.compare.expects_a_pattern() || test.compare == Compare::Json)
     {
-        for path in test.cases.iter().filter_map(|case| case.answer.as_ref()) {
-            let answer = fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?;
-            let help = "correct the file, or choose another `compare`";
-            check_answer(&test.compare, &answer)
-                .map_err(|fault| InputError::new(path, fault, help))?;
+        for case in &test.cases {
+            let others = case.alternatives.iter().cloned().map(Text::Inline);
+            for answer in case.answer.iter().cloned().chain(others) {
+                let inline = format!(
+                    "{}, case {}/{}",
+                    course.root.join(TESTS_FILE).display(),
+                    test.name,
+                    case.name
+                );
+                let path = answer.path().unwrap_or(inline.as_ref());
+                let answer = answer.read().map_err(|cause| InputError::unreadable(path, cause))?;
+                let help = "correct it, or choose another `compare`";
+                check_answer(&test.compare, &answer)
+                    .map_err(|fault| InputError::new(path, fault, help))?;
+            }
         }
     }
     Ok(())

@@ -86,7 +86,14 @@ impl ExerciseRecord {
         let tests = exercise.tests.iter().zip(&self.tests);
         let earned: Option<Exact> =
             tests.map(|(test, records)| Some(share_of(test, records)? * &test.weight)).sum();
-        Some(earned? / exercise.required_weight())
+        let has_run = self.tests.iter().flatten().any(|case| case.verdict < Verdict::BuildFailed);
+        // Only where weights are deductions do they differ from what earns the points.
+        let spare = if has_run {
+            exercise.required_weight() - exercise.weight_of_tests()
+        } else {
+            whole(0)
+        };
+        Some(((earned? + spare) / exercise.required_weight()).max(whole(0)))
     }
 
     /// A Python module whose absence ended an open case. That may or may not be the student's fault.

@@ -10,6 +10,7 @@ use crate::judge::{Failure, Verdict};
 use crate::sandbox::Protections;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Results {
     pub version: u32,
     pub course: CourseOutline,
@@ -31,6 +32,7 @@ impl Results {
 
 /// Which part of a class these results are, and hashes of what all its parts have in common.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ShardStamp {
     #[serde(flatten)]
     pub shard: Shard,
@@ -40,6 +42,7 @@ pub struct ShardStamp {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CourseOutline {
     pub title: String,
     pub scale: f64,
@@ -49,13 +52,18 @@ pub struct CourseOutline {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ExerciseOutline {
     pub name: String,
     pub points: f64,
+    /// In a published course, the points of the tests that were left out.
+    #[serde(default)]
+    pub hidden_points: f64,
     pub tests: Vec<TestOutline>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestOutline {
     pub name: String,
     pub points: f64,
@@ -66,6 +74,7 @@ pub struct TestOutline {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Graded,
@@ -82,6 +91,7 @@ impl std::fmt::Display for Status {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SubmissionResult {
     pub student: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -129,6 +139,7 @@ pub struct SubmissionResult {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ExerciseResult {
     pub name: String,
     /// Before lateness. A bonus can take it past the exercise's points.
@@ -155,6 +166,7 @@ pub struct ExerciseResult {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestResult {
     pub name: String,
     pub score: Option<f64>,
@@ -162,6 +174,7 @@ pub struct TestResult {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,

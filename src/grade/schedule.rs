@@ -25,7 +25,7 @@ pub fn run(
     on_event: OnEvent,
     on_done: OnDone,
 ) -> Result<(), InputError> {
-    let cases =
+    let cases: usize =
         tasks.iter().map(|task| context.suite.course.exercises[task.exercise].case_count()).sum();
     on_event(Event::Started { cases });
     let schedule = Schedule {
@@ -36,7 +36,7 @@ pub fn run(
         changed: Condvar::new(),
         has_failed: AtomicBool::new(false),
     };
-    let ended = grader.in_parallel(cases, || {
+    let ended = grader.in_parallel(cases.max(1), || {
         schedule
             .work(&mut Bench::new(&grader.host), on_done)
             .inspect_err(|_| schedule.has_failed.store(true, Relaxed))

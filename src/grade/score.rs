@@ -56,6 +56,9 @@ impl<'a> Scorer<'a> {
                 ExerciseOutline {
                     name: exercise.name.clone(),
                     points: shown(points),
+                    hidden_points: shown(
+                        &(points * &exercise.hidden_weight / exercise.required_weight()),
+                    ),
                     tests: tests.collect(),
                 }
             });
@@ -163,10 +166,9 @@ impl<'a> Scorer<'a> {
             false => Lateness::default(),
         };
         let mistakes = diagnosis::hints(self.course, exercise, &record, &self.mistakes);
+        let earned = record.share(exercise).map(|share| share * points);
         let tests = exercise.tests.iter().zip(test_points).zip(record.tests);
-        let (earned, tests): (Vec<_>, Vec<_>) =
-            tests.map(|((test, points), cases)| score_test(test, points, cases)).unzip();
-        let earned: Option<Exact> = earned.into_iter().sum();
+        let tests = tests.map(|((test, points), cases)| score_test(test, points, cases)).collect();
         let result = ExerciseResult {
             name: exercise.name.clone(),
             score: earned.as_ref().map(|earned| round(earned, points)),
@@ -184,11 +186,7 @@ impl<'a> Scorer<'a> {
     }
 }
 
-fn score_test(
-    test: &Test,
-    points: &Exact,
-    records: Vec<CaseRecord>,
-) -> (Option<Exact>, TestResult) {
+fn score_test(test: &Test, points: &Exact, records: Vec<CaseRecord>) -> TestResult {
     let earned = share_of(test, &records).map(|share| share * points);
     let cases = test.cases.iter().zip(records).map(|(case, record)| CaseResult {
         name: case.name.clone(),
@@ -197,7 +195,7 @@ fn score_test(
         failure: record.failure,
     });
     let score = earned.as_ref().map(|earned| round(earned, points));
-    (earned, TestResult { name: test.name.clone(), score, cases: cases.collect() })
+    TestResult { name: test.name.clone(), score, cases: cases.collect() }
 }
 
 /// Each distinct reason why there can be no score.

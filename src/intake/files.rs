@@ -267,7 +267,9 @@ fn is_clutter(path: &Path, is_folder: bool) -> bool {
     let holds = |file: &str| path.join(file).exists();
     name.starts_with('.')
         || ["__MACOSX", "__pycache__", "CMakeFiles"].contains(&&*name)
-        || [RESULTS_MARK, "CACHEDIR.TAG", "pyvenv.cfg"].into_iter().any(holds)
+        || [RESULTS_MARK, crate::course::PUBLISHED_MARK, "CACHEDIR.TAG", "pyvenv.cfg"]
+            .into_iter()
+            .any(holds)
         || (holds("CMakeCache.txt") && !holds_sources(path))
         || (name == "target" && path.with_file_name("Cargo.toml").exists())
 }

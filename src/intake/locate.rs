@@ -192,10 +192,20 @@ fn unwrapped(files: &[File], mut folder: PathBuf, exercise: &Exercise) -> PathBu
             .map(|file| file.path.parent()?.iter().nth(depth))
             .collect();
         match (steps.first(), steps.len()) {
-            (Some(Some(step)), 1) if *step != "src" || !expects_src(exercise) => folder.push(step),
+            (Some(Some(step)), 1) if !is_expected(&step.to_string_lossy(), exercise) => {
+                folder.push(step)
+            }
             _ => return folder,
         }
     }
+}
+
+/// Whether a folder is part of the project, which the course's commands may go into.
+fn is_expected(folder: &str, exercise: &Exercise) -> bool {
+    let mut words = exercise.command_words().flat_map(|word| word.split_whitespace());
+    folder == "src" && expects_src(exercise)
+        || words.any(|word| word.trim_start_matches("./").starts_with(&format!("{folder}/")))
+        || exercise.command_words().any(|word| word.contains(&format!("cd {folder}")))
 }
 
 /// Whether a `src` folder is part of the project rather than a wrapper. It is a wrapper only where

@@ -19,6 +19,7 @@ pub enum Part {
 
 /// Every `count`th student, starting with the `number`th.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shard {
     pub number: usize,
     pub count: usize,

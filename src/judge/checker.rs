@@ -1,33 +1,59 @@
-//! Asks an instructor's checker, by the Kattis convention.
+//! Asks an instructor's checker or interactor, by the Kattis convention.
 
 use std::sync::Arc;
 
 use super::{EXCERPT_BYTES, Excerpt, Expectation, Failure, describe, stderr_excerpt};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Fault, INPUTS, Job, Program, SCRATCH, Sandbox};
+use crate::sandbox::{
+    ACCEPTED, Ending, Fault, INPUTS, Job, Outcome, Program, REJECTED, SCRATCH, Sandbox,
+};
+use crate::sentences::endings as say;
 use crate::text::{start_of, unix_line_ends, without_bom};
-
-const ACCEPTED: i32 = 42;
-const REJECTED: i32 = 43;
 
 pub struct Checker<'a, 'host> {
     pub program: &'a Arc<Program>,
+    pub args: &'a [String],
     /// Not the student's sandbox, which must never hold an answer.
     pub sandbox: &'a mut Sandbox<'host>,
     pub limits: Limits,
 }
 
-impl Checker<'_, '_> {
-    pub(super) fn check(self, case: Expectation, printed: &[u8]) -> Result<Option<Failure>, Fault> {
-        let plain = |text: &[u8]| unix_line_ends(without_bom(text).to_vec());
-        let (answer, printed) = (plain(case.answer.unwrap_or_default()), plain(printed));
+fn plain(text: &[u8]) -> Vec<u8> {
+    unix_line_ends(without_bom(text).to_vec())
+}
+
+impl<'host> Checker<'_, 'host> {
+    pub(super) fn check(
+        mut self,
+        case: Expectation,
+        printed: &[u8],
+    ) -> Result<Option<Failure>, Fault> {
+        let printed = plain(printed);
+        let outcome =
+            self.with_job(case, &printed, |sandbox, program, job| sandbox.run(program, job))?;
+        let failure = self.ruling(&outcome, "checker")?;
+        Ok(failure.map(|failure| Failure { printed: Some(Excerpt::start(&printed)), ..failure }))
+    }
+
+    pub(super) fn with_job<T>(
+        &mut self,
+        case: Expectation,
+        stdin: &[u8],
+        run: impl FnOnce(&mut Sandbox<'host>, &Arc<Program>, Job) -> T,
+    ) -> T {
+        let answer = plain(case.answer.unwrap_or_default());
+        let paths = [format!("{INPUTS}/input"), format!("{INPUTS}/answer"), format!("{SCRATCH}/")];
         let job = Job {
-            args: &[format!("{INPUTS}/input"), format!("{INPUTS}/answer"), format!("{SCRATCH}/")],
-            stdin: &printed,
+            args: &[&paths, self.args].concat(),
+            stdin,
             files: &[("input", case.input), ("answer", &answer)],
-            limits: self.limits,
+            ..Job::bare(self.limits)
         };
-        let outcome = self.sandbox.run(self.program, job)?;
+        run(self.sandbox, self.program, job)
+    }
+
+    /// `None` if it accepted.
+    pub(super) fn ruling(&self, outcome: &Outcome, role: &str) -> Result<Option<Failure>, Fault> {
         let message = |name| {
             let text = self.sandbox.left_behind(name).unwrap_or_default();
             start_of(text.trim_ascii(), EXCERPT_BYTES)
@@ -35,17 +61,15 @@ impl Checker<'_, '_> {
         match outcome.ending {
             Ending::Exited(ACCEPTED) => Ok(None),
             Ending::Exited(REJECTED) => Ok(Some(Failure {
-                reason: match message("teammessage.txt") {
-                    said if said.is_empty() => crate::sentences::endings::checker_rejected(),
-                    said => said,
-                },
-                printed: Some(Excerpt::start(&printed)),
+                reason: Some(message("teammessage.txt"))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or_else(say::checker_rejected),
                 judge_message: message("judgemessage.txt"),
                 ..Failure::default()
             })),
             ending => {
                 let fault = format!(
-                    "the checker {}: it must exit with {ACCEPTED} to accept or {REJECTED} to reject\n{}",
+                    "the {role} {}: it must exit with {ACCEPTED} to accept or {REJECTED} to reject\n{}",
                     describe(ending, &self.limits),
                     stderr_excerpt(&outcome.stderr),
                 );

@@ -51,8 +51,8 @@ pub fn explain(
         }
     };
     let mut reason = say::the_program(&describe(ending, &test.limits));
-    if test.exit != 0 && matches!(ending, Ending::Exited(_)) {
-        reason = say::should_exit_with(&reason, test.exit);
+    if let (Some(exit @ 1..), Ending::Exited(_)) = (test.exit, ending) {
+        reason = say::should_exit_with(&reason, exit);
     }
     Ok((verdict, reason, usual_cause(ending, outcome, test, case)))
 }
@@ -72,7 +72,9 @@ fn usual_cause(
             say::reads_the_wrong_input()
         }
         Ending::Exited(_) if is_out_of_input => say::reads_past_the_end(),
-        Ending::Exited(_) if outcome.stderr.is_empty() && test.exit == 0 && answer.is_some() => {
+        Ending::Exited(_)
+            if outcome.stderr.is_empty() && test.exit == Some(0) && answer.is_some() =>
+        {
             say::silent_failure()
         }
         Ending::Signalled(libc::SIGSEGV | libc::SIGBUS) => say::bad_memory_access(),

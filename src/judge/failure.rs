@@ -11,6 +11,7 @@ const STDERR_BYTES: usize = 1200;
 
 /// Every text is a bounded excerpt, with control characters spelt out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Failure {
     pub reason: String,
@@ -23,6 +24,9 @@ pub struct Failure {
     pub expected: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub printed: Option<Excerpt>,
+    /// The last lines that were sent and printed, where they took turns.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
     /// The telling part of standard error, or the compiler's first errors.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
@@ -33,6 +37,7 @@ pub struct Failure {
 
 /// Some lines of a text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Excerpt {
     /// The number of the first, counted from 1.
     pub first_line: usize,

@@ -10,6 +10,9 @@ pub const NO_OUTPUT: &str = "no-output";
 /// The fingerprint of a wrong output. A random one never repeats, so there it is that of the
 /// checker's complaint, less its numbers, letters and quotations.
 pub fn fingerprint(test: &Test, printed: &[u8], failure: &Failure) -> String {
+    if test.is_interactive() && !printed.is_empty() {
+        return fingerprint_of_text(&failure.reason);
+    }
     if !test.random || printed.is_empty() {
         return of_output(&test.compare, printed);
     }
@@ -19,6 +22,10 @@ pub fn fingerprint(test: &Test, printed: &[u8], failure: &Failure) -> String {
         &Compare::Lines,
         words.filter(|word| word.chars().count() > 2).collect::<Vec<_>>().join(" ").as_bytes(),
     )
+}
+
+pub fn fingerprint_of_text(text: &str) -> String {
+    of_output(&Compare::Lines, text.as_bytes())
 }
 
 /// Two outputs share it if they differ only in what the comparison ignores.
@@ -32,7 +39,7 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
         hasher.update(piece);
     };
     match compare {
-        Compare::Tokens | Compare::Tolerance(_) => {
+        Compare::Tokens | Compare::Tolerance(_) | Compare::Kattis(_) => {
             text.split(u8::is_ascii_whitespace)
                 .filter(|token| !token.is_empty())
                 .flat_map(|token| [token, b" "])

@@ -2,11 +2,14 @@
 
 mod checker;
 mod compare;
+mod dialogue;
 mod ending;
 mod failure;
 mod fingerprint;
 mod insight;
+mod interactor;
 mod json;
+mod junit;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,12 +18,16 @@ pub use self::compare::check_answer;
 pub use self::ending::describe;
 use self::failure::EXCERPT_BYTES;
 pub use self::failure::{Excerpt, Failure, stderr_excerpt};
-pub use self::fingerprint::{NO_OUTPUT, fingerprint};
-use crate::course::Test;
+pub use self::fingerprint::{NO_OUTPUT, fingerprint, fingerprint_of_text};
+pub use self::interactor::judge as judge_interactive;
+pub use self::junit::{UnitTest, unit_tests};
+use crate::course::{Compare, Step, Test};
 use crate::sandbox::{Ending, Fault, Outcome, Resource};
+use crate::sentences::outputs as say;
 
 /// How one case ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Pass,
@@ -43,10 +50,12 @@ impl std::fmt::Display for Verdict {
 }
 
 /// What a case gave the program, and what it should print.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Expectation<'a> {
     pub input: &'a [u8],
     pub answer: Option<&'a [u8]>,
+    pub alternatives: &'a [String],
+    pub dialogue: &'a [Step],
 }
 
 /// Judges one run. `checker` is the test's own, if it has one.
@@ -56,7 +65,7 @@ pub fn judge(
     case: Expectation,
     checker: Option<Checker>,
 ) -> Result<(Verdict, Option<Failure>), Fault> {
-    let (verdict, failure) = if outcome.ending != Ending::Exited(test.exit) {
+    let (verdict, failure) = if !test.ends_well(outcome.ending) {
         let (verdict, reason, cause) = ending::explain(outcome, test, case)?;
         // A test suite sums up at the end, and how far a stopped program got is down to the host.
         let printed = match outcome.ending {
@@ -75,20 +84,58 @@ pub fn judge(
     } else {
         let wrong = match (checker, case.answer) {
             (Some(checker), _) => checker.check(case, &outcome.stdout)?,
-            (None, Some(answer)) => compare::difference(&test.compare, answer, &outcome.stdout)?,
-            (None, None) => None,
+            (None, Some(answer)) => {
+                let differs =
+                    |answer: &[u8]| compare::difference(&test.compare, answer, &outcome.stdout);
+                let others = case.alternatives.iter().map(|other| differs(other.as_bytes()));
+                let others: Vec<_> = others.collect::<Result<_, _>>()?;
+                differs(answer)?.filter(|_| others.iter().all(Option::is_some))
+            }
+            (None, None) if case.dialogue.is_empty() => None,
+            (None, None) => dialogue::difference(case.dialogue, &outcome.stdout),
         };
         let Some(failure) = wrong else { return Ok((Verdict::Pass, None)) };
         (Verdict::WrongOutput, failure)
     };
-    let input = (!case.input.is_empty()).then(|| Excerpt::start(case.input));
-    Ok((
-        verdict,
-        Some(Failure {
-            input,
-            explanation: [ending::refusals(outcome), failure.explanation].concat(),
-            stderr: stderr_excerpt(&outcome.stderr),
-            ..failure
+    // A dialogue shows its input itself.
+    let input = if failure.dialogue.is_empty() { case.input } else { &[] };
+    Ok((verdict, Some(with_context(failure, outcome, input))))
+}
+
+/// `None` if a file that the program had to write is right. `found` is `None` if it is not there.
+pub fn judge_file(
+    name: &str,
+    expected: &[u8],
+    found: Option<&[u8]>,
+    outcome: &Outcome,
+    test: &Test,
+    input: &[u8],
+) -> Result<Option<Failure>, Fault> {
+    let compare = if test.checker().is_some() { &Compare::Lines } else { &test.compare };
+    let failure = match found {
+        Some(found) => compare::difference(compare, expected, found)?.map(|failure| {
+            let reason = if found.is_empty() {
+                say::file_is_empty(name)
+            } else {
+                say::in_file(name, &failure.reason)
+            };
+            Failure { reason, ..failure }
         }),
-    ))
+        None => Some(Failure {
+            reason: say::file_not_written(name),
+            expected: Some(Excerpt::start(expected)),
+            ..Failure::default()
+        }),
+    };
+    Ok(failure.map(|failure| with_context(failure, outcome, input)))
+}
+
+/// Adds what the program was given, what it was kept from and what it said on standard error.
+fn with_context(failure: Failure, outcome: &Outcome, input: &[u8]) -> Failure {
+    Failure {
+        input: (!input.is_empty()).then(|| Excerpt::start(input)),
+        explanation: [ending::refusals(outcome), failure.explanation].concat(),
+        stderr: stderr_excerpt(&outcome.stderr),
+        ..failure
+    }
 }

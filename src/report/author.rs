@@ -1,14 +1,19 @@
-//! What `course bless` and `course verify` found.
+//! What the `course` commands found and did.
 
 use std::fmt::Write;
+use std::path::Path;
 use std::time::Duration;
 
 use similar::TextDiff;
 
-use super::terminal::{Align, BAD, BOLD, DIM, GOOD, MIXED, PLAIN, columns, indented, paint};
-use crate::author::{Blessing, Check, Revision, Standing, Verification};
+use super::terminal::{
+    Align, BAD, BOLD, DIM, GOOD, MIXED, PLAIN, columns, indented, paint, wrapped,
+};
+use crate::author::{
+    Blessing, Check, Import, Publication, REMARKS_FILE, Revision, Standing, Verification,
+};
 use crate::course::MISTAKES_FILE;
-use crate::text::{count, one_line, printable, start_of};
+use crate::text::{count, list, one_line, printable, start_of};
 
 const DIFF_LINES: usize = 40;
 
@@ -95,4 +100,36 @@ fn row(check: &Check) -> Vec<String> {
         one_line(&check.subject),
         one_line(&format!("{}{caught_by}", check.finding.lines().next().unwrap_or_default())),
     ]
+}
+
+pub fn publication_report(publication: &Publication, folder: &Path) -> String {
+    let rows = publication.course.exercises.iter().map(|it| {
+        let hidden = format!("{:.2} of {:.2} points hidden", it.hidden_points, it.points);
+        vec![one_line(&it.name), count(it.tests.len(), "open test"), hidden]
+    });
+    let table = indented("  ", &columns(&rows.collect::<Vec<_>>(), &[Align::Left; 3]).join("\n"));
+    let left_out = list(publication.left_out.iter().map(|path| path.display()));
+    let left_out = (!left_out.is_empty())
+        .then(|| one_line(&format!("Left out as secret: {left_out}.")) + "\n");
+    let opening = one_line(&format!("Wrote the students' copy in {}", folder.display()));
+    format!(
+        "{opening}\n{table}{}Hand out that folder, and grade with your own.\n",
+        left_out.unwrap_or_default()
+    )
+}
+
+pub fn import_report(import: &Import, folder: &Path) -> String {
+    let (tests, folder) = (count(import.tests, "test"), one_line(&folder.to_string_lossy()));
+    let mut text = format!("Imported {} as {tests} in {folder}\n", import.kind);
+    if !import.remarks.is_empty() {
+        let _ = writeln!(
+            text,
+            "\n{}",
+            paint(BOLD, format!("What differs, as {REMARKS_FILE} also says"))
+        );
+    }
+    for remark in &import.remarks {
+        text += &wrapped("    ", &one_line(remark)).replacen("    ", "  - ", 1);
+    }
+    text
 }

@@ -37,9 +37,11 @@ pub fn details(failure: &Failure, room: Room) -> String {
         (None, None) => {}
     }
     let for_instructor = if room.is_instructors { &*failure.judge_message } else { "" };
-    for (label, message) in
-        [(say::standard_error(), &*failure.stderr), (say::checker(), for_instructor)]
-    {
+    for (label, message) in [
+        (say::dialogue(), &*failure.dialogue),
+        (say::standard_error(), &*failure.stderr),
+        (say::checker(), for_instructor),
+    ] {
         let lines = last_lines(message, room.lines + 2, width);
         rows.extend((!lines.is_empty()).then(|| paint(DIM, label)));
         rows.extend(lines.iter().map(|line| format!("{} {line}", gutter(None, false))));

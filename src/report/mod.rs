@@ -18,7 +18,7 @@ mod terminal;
 
 use std::path::Path;
 
-pub use self::author::{blessing_report, verification_report};
+pub use self::author::{blessing_report, import_report, publication_report, verification_report};
 pub use self::checkup::{Checkup, checkup_report};
 pub use self::class::class_table;
 pub use self::student::{case_report, check_report, list_report, pack_report};

@@ -38,6 +38,9 @@ pub fn check_report(checked: &Checked) -> String {
         text.extend(
             (lines.len() < all).then(|| format!("  {}\n", say::others_pass(all - lines.len()))),
         );
+        if outline.hidden_points > 0.0 && checked.only_test.is_none() {
+            text += &wrapped("  ", &say::points_are_hidden(outline.hidden_points));
+        }
         text += &advice(exercise, outline, check, checked);
     }
     for problem in &checked.result.problems {
@@ -120,6 +123,7 @@ fn advice(
             parts.push(report);
         }
         _ if check.fails_hidden => parts.push(wrapped("  ", &say::only_hidden_fail())),
+        _ if exercise.tests.is_empty() => {}
         _ if checked.only_test.is_none()
             && exercise.tests.iter().all(|test| test.first_failure().is_none()) =>
         {
@@ -130,7 +134,16 @@ fn advice(
                 .all(|(test, outline)| test.score >= Some(outline.points));
             parts.push(format!(
                 "  {}\n",
-                paint(GOOD, if is_full { say::all_pass() } else { say::all_but_bonus_pass() })
+                paint(
+                    GOOD,
+                    if is_full && outline.hidden_points > 0.0 {
+                        say::all_open_pass()
+                    } else if is_full {
+                        say::all_pass()
+                    } else {
+                        say::all_but_bonus_pass()
+                    }
+                )
             ));
         }
         _ => {}
@@ -214,7 +227,7 @@ pub fn case_report(case: &FullCase) -> String {
             );
             let rest = Failure {
                 input: None,
-                stderr: String::new(),
+                stderr: if case.stderr.is_empty() { failure.stderr.clone() } else { String::new() },
                 expected,
                 printed,
                 ..failure.clone()

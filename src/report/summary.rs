@@ -55,6 +55,14 @@ pub(super) fn notes(results: &Results) -> Vec<String> {
             "For {timed} the time is a commit's date, which is the student's own claim."
         ));
     }
+    if let hidden @ 0.001.. =
+        results.course.exercises.iter().map(|it| it.hidden_points).sum::<f64>()
+    {
+        notes.push(format!(
+            "This is a published course: {}",
+            crate::sentences::report::points_are_hidden(hidden)
+        ));
+    }
     notes
         .extend(results.shard.iter().map(|it| format!("This is shard {} of the class.", it.shard)));
     if !results.protections.is_confined() {

@@ -2,14 +2,18 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ffi::CString;
 use std::fs::{self, File};
-use std::io;
-use std::os::unix::fs::FileExt;
+use std::io::{self, Write};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
 
 use super::Job;
 
 pub const STDIN: &str = "stdin";
+/// The pipe that stands in for it while another program gives the input.
+pub const STREAM: &str = "stream";
 
 /// The copies of a job's input, under names that say nothing of where they came from. A file
 /// cannot fill up as a pipe does, so a program may read all of its input, some or none.
@@ -23,6 +27,22 @@ impl Inputs {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         fs::create_dir(&folder)?;
         Ok(Self { folder, files: HashMap::new() })
+    }
+
+    /// Makes the pipe and keeps filling it. What is not read is dropped once the result is.
+    pub fn stream(&self, hears: Receiver<Vec<u8>>) -> io::Result<File> {
+        let path = self.folder.join(STREAM);
+        let _ = fs::remove_file(&path);
+        let name = CString::new(path.as_os_str().as_encoded_bytes())?;
+        // SAFETY: the name is a valid string.
+        if unsafe { libc::mkfifo(name.as_ptr(), 0o600) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let reader = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(&path)?;
+        let mut writer = File::options().write(true).open(&path)?;
+        std::thread::Builder::new()
+            .spawn(move || hears.iter().try_for_each(|said| writer.write_all(&said)))?;
+        Ok(reader)
     }
 
     pub fn write(&mut self, job: Job) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 
 use super::cgroup::Cgroup;
 use super::inputs::{Inputs, STDIN};
@@ -25,6 +26,13 @@ pub struct Link {
     current: Option<Current>,
     cgroup: Option<Cgroup>,
     folder: Folder,
+}
+
+/// The streams of a run whose input arrives while it runs.
+pub struct Live<'a> {
+    /// The input ends when the sender is dropped.
+    pub hears: Receiver<Vec<u8>>,
+    pub says: &'a dyn Fn(&[u8]),
 }
 
 /// What the warden was last set up for.
@@ -64,12 +72,18 @@ impl Link {
         self.scratch.path()
     }
 
+    pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
+        let Current { program, limits, .. } = self.current.as_ref()?;
+        self.scratch.read(&program.start.within().join(name), limits.output_bytes)
+    }
+
     pub fn run(
         &mut self,
         host: &Host,
         program: &Arc<Program>,
         job: Job,
         is_calm: bool,
+        live: Option<Live>,
     ) -> Result<Outcome, Fault> {
         self.scratch.reset(match &program.start {
             Start::InCopy { files, .. } => Some(files),
@@ -80,13 +94,17 @@ impl Link {
             Some(it) if Arc::ptr_eq(&it.program, program) && it.limits == job.limits => it,
             _ => self.set_up(host, program, job.limits)?,
         };
+        for (name, contents) in job.placed {
+            self.scratch.place(&program.start.within().join(name), contents.as_deref())?;
+        }
         let words =
             program.command.iter().chain(job.args).map(|word| self.expand(word, &job.limits));
-        let mut outcome = self
-            .exchange(&Request::Run { words: words.collect(), is_calm }, &job.limits)
-            .map_err(|cause| {
-                Fault(format!("the sandbox's helper process ended ({cause}): grade again"))
-            })??;
+        let request = Request::Run { words: words.collect(), is_calm, is_live: live.is_some() };
+        let (hears, says) = live.map(|live| (live.hears, live.says)).unzip();
+        let _stream = hears.map(|hears| self.inputs.stream(hears)).transpose()?;
+        let mut outcome = self.exchange(&request, &job.limits, says).map_err(|cause| {
+            Fault(format!("the sandbox's helper process ended ({cause}): grade again"))
+        })??;
 
         if outcome.ending != Ending::Exited(0)
             && self.cgroup.as_mut().is_some_and(Cgroup::ran_out_of_memory)
@@ -153,13 +171,17 @@ impl Link {
         &mut self,
         request: &Request,
         limits: &Limits,
+        says: Option<&dyn Fn(&[u8])>,
     ) -> io::Result<Result<Outcome, Fault>> {
         wire::write_message(&mut self.requests, request)?;
         self.requests.flush()?;
         let (mut stdout, mut stderr, mut payload) = (Vec::new(), Vec::new(), Vec::new());
         loop {
             match wire::read_frame(&mut self.replies, &mut payload)? {
-                wire::STDOUT => stdout.extend_from_slice(&payload),
+                wire::STDOUT => {
+                    says.iter().for_each(|says| says(&payload));
+                    stdout.extend_from_slice(&payload);
+                }
                 wire::STDERR => {
                     stderr.extend_from_slice(&payload);
                     stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));

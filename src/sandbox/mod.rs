@@ -8,6 +8,7 @@
 mod access;
 mod cgroup;
 mod confirm;
+mod conversation;
 mod host;
 mod inputs;
 mod link;
@@ -19,23 +20,28 @@ mod warden;
 mod wire;
 mod workspace;
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::conversation::{Party, converse};
 pub use self::host::{CannotConfine, Host};
-use self::link::Link;
+use self::link::{Link, Live};
 pub use self::protections::Protections;
 pub use self::trial::{PROBE_COMMAND, Trial, probe};
 pub use self::warden::serve as serve_warden;
 pub use self::workspace::{Folder, Workspace, lock_soon};
-use crate::limits::Limits;
+use crate::limits::{Limits, Used};
 
 /// The hidden command that makes the gradekit binary a warden.
 pub const WARDEN_COMMAND: &str = "__warden";
+
+/// The exit statuses of a checker or interactor, by the Kattis convention.
+pub const ACCEPTED: i32 = 42;
+pub const REJECTED: i32 = 43;
 
 /// Stands for the scratch folder in a program's arguments and environment.
 pub const SCRATCH: &str = "{scratch}";
@@ -66,6 +72,16 @@ pub enum Start {
     InPlace(PathBuf),
 }
 
+impl Start {
+    /// Where in the scratch folder a case works.
+    fn within(&self) -> &std::path::Path {
+        match self {
+            Self::InCopy { folder, .. } => folder,
+            Self::InPlace(_) => "".as_ref(),
+        }
+    }
+}
+
 /// One run of a program.
 #[derive(Debug, Clone, Copy)]
 pub struct Job<'a> {
@@ -73,13 +89,15 @@ pub struct Job<'a> {
     pub stdin: &'a [u8],
     /// Files that the program can read in [`INPUTS`], by name.
     pub files: &'a [(&'static str, &'a [u8])],
+    /// Files for its working folder, by path. One without contents is made not to be there.
+    pub placed: &'a [(&'a str, Option<Vec<u8>>)],
     pub limits: Limits,
 }
 
 impl Job<'_> {
     /// A run with no arguments and no input.
     pub fn bare(limits: Limits) -> Self {
-        Self { args: &[], stdin: &[], files: &[], limits }
+        Self { args: &[], stdin: &[], files: &[], placed: &[], limits }
     }
 }
 
@@ -97,6 +115,16 @@ pub struct Outcome {
     /// It asked for more memory at once than its limit, and may have died of not getting it.
     pub asked_too_much: bool,
     was_interrupted: bool,
+}
+
+impl Outcome {
+    pub fn used(&self) -> Used {
+        Used {
+            cpu: self.cpu,
+            memory_bytes: self.peak_memory,
+            output_bytes: self.stdout.len() as u64,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -144,7 +172,7 @@ impl Sandbox<'_> {
     pub fn run(&mut self, program: &Arc<Program>, job: Job) -> Result<Outcome, Fault> {
         let host = self.host;
         let outcome = confirm::confirmed(&host.turn, &job.limits, |is_calm| {
-            self.run_once(program, job, is_calm)
+            self.run_once(program, job, is_calm, None)
         })?;
         confirm::blame_full_disk(&outcome, host.workspace.path())?;
         Ok(outcome)
@@ -155,19 +183,19 @@ impl Sandbox<'_> {
         program: &Arc<Program>,
         job: Job,
         is_calm: bool,
+        live: Option<Live>,
     ) -> Result<Outcome, Fault> {
         let mut link = match self.link.take() {
             Some(link) => link,
             None => Link::start(self.host)?,
         };
-        let outcome = link.run(self.host, program, job, is_calm)?;
+        let outcome = link.run(self.host, program, job, is_calm, live)?;
         self.link = Some(link);
         Ok(outcome)
     }
 
-    /// A file that the last run left at the top of its scratch folder.
+    /// A file that the last run left in its working folder, as far as its limit on output goes.
     pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
-        let path = self.link.as_ref()?.scratch().join(name);
-        fs::symlink_metadata(&path).ok()?.is_file().then(|| fs::read(path).ok())?
+        self.link.as_ref()?.left_behind(name)
     }
 }

@@ -19,6 +19,7 @@ const USABLE_LANDLOCK: u8 = 2;
 
 /// The default is limits alone.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Protections {
     /// The version of Landlock whose rights are used.
     pub landlock: Option<u8>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata, Permissions};
-use std::io;
+use std::io::{self, Read, Write};
 use std::ops::Add;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -84,6 +84,43 @@ impl Scratch {
         }
         self.is_clean = true;
         Ok(())
+    }
+
+    /// Puts a file here for one run, or takes it away. A link that a build left is never followed.
+    pub fn place(&mut self, name: &Path, contents: Option<&[u8]>) -> io::Result<()> {
+        let mut path = self.path.clone();
+        let mut parts = name.components().peekable();
+        while let Some(part) = parts.next() {
+            path.push(part);
+            let found = fs::symlink_metadata(&path).ok();
+            match (parts.peek(), found) {
+                (Some(_), Some(found)) if found.is_dir() => continue,
+                (_, Some(_)) => remove(&path)?,
+                (_, None) => {}
+            }
+            self.is_clean = false;
+            match (parts.peek(), contents) {
+                (Some(_), _) => fs::create_dir(&path)?,
+                (None, Some(contents)) => File::create_new(&path)?.write_all(contents)?,
+                (None, None) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The start of a plain file that is really here.
+    pub fn read(&self, name: &Path, most: u64) -> Option<Vec<u8>> {
+        let path = self
+            .path
+            .join(name)
+            .canonicalize()
+            .ok()
+            .filter(|it| it.starts_with(&self.path) && it.is_file())?;
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(most).read_to_end(&mut bytes))
+            .ok()
+            .map(|_| bytes)
     }
 
     fn remove_changes(&self, folder: &Path) -> io::Result<()> {

@@ -27,6 +27,8 @@ pub enum Request {
     Run {
         words: Vec<String>,
         is_calm: bool,
+        /// Its input is a pipe, and its output is passed on at once.
+        is_live: bool,
     },
     Quit,
 }

@@ -30,6 +30,11 @@ sentences! {
     waits() = "It may be waiting for more input, for a key press, or for a thread or process that never ends.";
     reads_past_the_end() = "It is waiting for more input than the case has. Read only what the statement describes, and stop at the end.";
     reads_the_wrong_input() = "It is waiting for input on standard input, but the input is in the file that its argument names.";
+    did_not_flush() = "Both sides were waiting. Flush your output after each line, as with print(..., flush=True) or fflush(stdout).";
+    unit_test_failed(message: &str) = "the unit test failed: {message}";
+    unit_test_skipped() = "the unit test was skipped";
+    unit_test_not_run() = "the unit test did not run";
+    no_report(name: &str) = "the suite ended without writing {name}";
     hoards() = "Look for a list that grows for ever, or an array that is far larger than the input needs.";
 
     stopped(attempt: &str) = "The sandbox stopped it when it tried to {attempt}.";

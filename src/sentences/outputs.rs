@@ -16,6 +16,12 @@ sentences! {
     line_missing(line: &str) = "the line `{line}` is missing";
     does_not_contain() = "the output does not contain the expected text";
     does_not_match() = "the output does not match the expected pattern";
+    does_not_end_with(expected: &str) = "the output does not end with {expected}";
+    other_numbers(expected: &str) = "the numbers in the output are not {expected}";
+    did_not_say(expected: &str) = "the program should have printed `{expected}` next";
+    in_file(name: &str, reason: &str) = "in the file {name}, {reason}";
+    file_is_empty(name: &str) = "the file {name} is empty";
+    file_not_written(name: &str) = "the program did not write the file {name}";
     not_json(cause: &str) = "the output is not JSON: {cause}";
     number_of_values(printed: usize, expected: usize) = "the output has {printed} JSON values, and should have {expected}";
 

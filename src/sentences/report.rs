@@ -28,6 +28,8 @@ sentences! {
     input() = "input";
     expected() = "expected";
     printed() = "printed";
+    sent() = "sent";
+    dialogue() = "dialogue";
     standard_error() = "standard error";
     checker() = "checker";
     the_end() = "(the end)";
@@ -38,6 +40,7 @@ sentences! {
     case_passes(case: &str) = "{case} passes.";
     run_by_hand() = "To run this case by hand:";
     see_in_full(case: &str) = "To see all of it: gradekit check {case}";
+    points_are_hidden(points: f64) = "{points:.2} points are in hidden tests, which only your instructor can run.";
     only_hidden_fail() = "Only hidden tests fail. Their cases are not shown: read the statement again.";
     could_not_judge(cause: &str) = "Your work could not be judged: {cause}";
     fixed(cases: &str) = "Fixed since the last check: {cases}.";
@@ -46,6 +49,7 @@ sentences! {
     others_pass(tests: usize) = "● {tests} more tests pass";
     see_why(test: &str) = "To see why: gradekit check {test}";
     all_pass() = "Every test passes.";
+    all_open_pass() = "Every open test passes.";
     all_but_bonus_pass() = "Every test passes but the bonus.";
     total(points: &str, most: f64) = "Total: {points} of {most:.2}";
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Desk, Refusal, smallest};
 use crate::build::Build;
-use crate::course::{Case, Exercise, INPUT, Test};
+use crate::course::{Case, Exercise, INPUT, Test, Text};
 use crate::grade::{Bench, CaseRecord, Context, ExerciseRecord, read_case};
 use crate::intake::Work;
 use crate::judge::{Failure, Verdict};
@@ -64,9 +64,7 @@ fn most_useful<'a>(
             && record.verdict != Verdict::GraderError
             && (!test.hidden || record.verdict == Verdict::BuildFailed)
     };
-    let size = |case: &Case| {
-        case.input.as_ref().and_then(|input| fs::metadata(input).ok()).map_or(0, |file| file.len())
-    };
+    let size = |case: &Case| case.input.iter().chain(case.files.iter().map(|(_, text)| text)).map(Text::size).sum::<u64>();
     let best = failures
         .filter(may_show)
         .min_by_key(|(place, test, case, _)| (test.bonus, *place, size(case)));
@@ -107,7 +105,9 @@ pub fn advise(
             let is_worth_it = matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
                 && only_test.is_none()
                 && !test.bonus
-                && !test.random;
+                && !test.random
+                && case.input.as_ref().and_then(Text::path).is_some()
+                && !(test.is_interactive() || case.has_other_checks());
             let smaller = is_worth_it.then(|| {
                 smallest::search(
                     &desk.grader,
@@ -124,10 +124,11 @@ pub fn advise(
                 smaller: smaller.flatten(),
             })
         })?;
-    let (shown, input, args) =
-        smaller.map_or((shown, input, &case.args[..]), |(shown, input)| (shown, input, &[]));
+    let generated = Case::default();
+    let (shown, input, case) =
+        smaller.map_or((shown, input, case), |(shown, input)| (shown, input, &generated));
     let by_hand = command.and_then(|command| {
-        by_hand(desk, exercise, work, &command, &exercise.tests[shown.test], args, &input)
+        by_hand(desk, exercise, work, &command, &exercise.tests[shown.test], case, &input)
     });
     Ok(Advice { shown: Some(shown), by_hand })
 }
@@ -154,7 +155,7 @@ pub fn by_hand(
     work: &Work,
     command: &str,
     test: &Test,
-    own_args: &[String],
+    case: &Case,
     input: &[u8],
 ) -> Option<String> {
     let Work::Found(sources) = work else { return None };
@@ -166,12 +167,30 @@ pub fn by_hand(
     let args = test
         .args
         .iter()
-        .chain(own_args)
+        .chain(&case.args)
         .map(|arg| format!(" {}", shell_word(&arg.replace(INPUT, &from_work))));
     let mut line = format!("{command}{}", args.collect::<String>());
-    if own_args.is_empty() && (test.passes_a_path() || !input.is_empty()) {
+    if !case.is_input_in_place
+        && !test.is_interactive()
+        && (test.passes_a_path() || !input.is_empty())
+    {
         save(&desk.folder.join(saved), input).ok()?;
         line.extend((!test.passes_a_path()).then(|| format!(" < {}", shell_word(&from_work))));
+    }
+    // The case's files would overwrite the student's own, so it runs in a copy of their folder.
+    let given: Vec<_> = test.files.iter().chain(&case.files).collect();
+    if !given.is_empty() {
+        let copy = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + "-case");
+        let _ = fs::remove_dir_all(desk.folder.join(&copy));
+        let own = sources.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
+        for file in own.filter(|file| file.kind != crate::intake::Kind::Product) {
+            save(&desk.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?).ok()?;
+        }
+        for (name, text) in given {
+            save(&desk.folder.join(&copy).join(name), &text.read().ok()?).ok()?;
+        }
+        let line = line.replace(&from_work, &format!("../{}.in", file_name(&exercise.name)));
+        return Some(format!("(cd {} && {line})", shell_word(&copy.to_string_lossy())));
     }
     Some(match sources.folder.as_os_str().is_empty() {
         true => line,
@@ -181,9 +200,11 @@ pub fn by_hand(
 
 fn save(path: &Path, input: &[u8]) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(path);
-    if fs::create_dir(folder).is_ok() {
-        fs::write(folder.join(".gitignore"), "*\n")?;
+    let top = path.ancestors().find(|it| it.ends_with(INPUTS_FOLDER)).unwrap_or(folder);
+    if fs::create_dir(top).is_ok() {
+        fs::write(top.join(".gitignore"), "*\n")?;
     }
+    fs::create_dir_all(folder)?;
     if fs::read(path).is_ok_and(|old| old == input) {
         return Ok(());
     }

@@ -159,8 +159,8 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
     let (suite, submission) = ready(desk, Some(target))?;
     let exercise = &suite.course.exercises[0];
     let test = &exercise.tests[target.test.unwrap_or_default()];
-    let case =
-        &test.cases[find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?];
+    let place = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
+    let case = &test.cases[place];
     let context =
         Context { builder: &desk.grader.builder(&suite.course), suite: &suite, keeps_builds: true };
     let mut bench = Bench::new(&desk.grader.host);
@@ -168,6 +168,9 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
     let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
     let full = |bytes: &[u8]| start_of(bytes, FULL_BYTES);
     let (record, tried) = match build.program(&test.entry) {
+        Ok(program) if test.junit.is_some() => {
+            (bench.judge_unit_tests(program, test)?.swap_remove(place), None)
+        }
         Ok(program) => bench
             .try_case(program, test, case, &context)
             .map(|tried| (tried.record.clone(), Some(tried)))?,
@@ -183,7 +186,7 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
             &submission.works[0],
             &build.by_hand(&test.entry)?,
             test,
-            &case.args,
+            case,
             &tried.input,
         )
     });

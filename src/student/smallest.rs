@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Shown;
 use crate::build::Build;
-use crate::course::{Case, Exercise, Test};
+use crate::course::{Case, Exercise, Test, Text};
 use crate::grade::{Bench, Context, Grader};
 use crate::judge::{Failure, Verdict};
 
@@ -34,8 +34,13 @@ pub fn search(
     bench: &mut Bench,
 ) -> Option<(Shown, Vec<u8>)> {
     // Generated inputs are meant for the settings of a test that has some.
-    let is_open_and_generated =
-        |test: &Test| test.generate.is_some() && !test.hidden && !test.random && !test.bonus;
+    let is_open_and_generated = |test: &Test| {
+        test.generate.is_some()
+            && !test.hidden
+            && !test.random
+            && !test.bonus
+            && !test.is_interactive()
+    };
     let generated = exercise.tests.iter().position(is_open_and_generated);
     let place = generated.unwrap_or(failed);
     let (test, course) = (&exercise.tests[place], &context.suite.course);
@@ -46,8 +51,8 @@ pub fn search(
     let folder = grader.host.workspace.folder().ok()?;
     let [input_file, answer_file] = ["input", "answer"].map(|name| folder.path().join(name));
     let case = Case {
-        input: Some(input_file.clone()),
-        answer: Some(answer_file.clone()),
+        input: Some(Text::File(input_file.clone())),
+        answer: Some(Text::File(answer_file.clone())),
         ..Case::default()
     };
     let (start, mut seen, mut too_large) = (Instant::now(), HashSet::new(), 0);

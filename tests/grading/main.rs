@@ -3,7 +3,6 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod authoring;
 mod course_errors;
 mod courses;
 mod deadlines;

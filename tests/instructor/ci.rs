@@ -1,23 +1,14 @@
 //! The scripts and workflows in `ci/`, and what is printed to a CI log.
 
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// A script of `ci/`, in the room, with this build of gradekit on its path.
 fn script(room: &Room, name: &str, args: &str) -> Command {
-    let gradekit = room.command("");
-    let folder = Path::new(gradekit.get_program()).parent().unwrap();
-    let mut script = Command::new("bash");
-    script
-        .arg(repository("ci").join(name))
-        .args(args.split_whitespace())
-        .current_dir(room.path(""));
-    script.envs(gradekit.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    script.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    let mut script = room.script(repository("ci").join(name));
+    script.args(args.split_whitespace());
     script
 }
 

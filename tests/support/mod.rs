@@ -89,6 +89,17 @@ impl Room {
         command
     }
 
+    /// A Bash script in this folder, with this build of gradekit on its path.
+    pub fn script(&self, path: PathBuf) -> Command {
+        let gradekit = self.command("");
+        let folder = Path::new(gradekit.get_program()).parent().unwrap();
+        let mut script = Command::new("bash");
+        script.arg(path).current_dir(self.path(""));
+        script.envs(gradekit.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        script.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        script
+    }
+
     pub fn grade_command(&self, more: &str) -> Command {
         self.command(&format!("grade class --course course --out out {more}"))
     }

@@ -1,6 +1,8 @@
 //! Checks the full form of `TESTS.json` and resolves it into a [`Course`].
 
+mod inline;
 mod settings;
+mod test;
 mod values;
 
 use std::path::{Path, PathBuf};
@@ -10,16 +12,13 @@ use num_traits::Zero;
 use self::settings::Settings;
 pub use self::values::weight;
 use self::values::{command, distinct_names, overlays, path, program};
-use super::json::{JsonFile, Place, TextOr};
-use super::schema::{CourseJson, ExerciseJson, TestJson};
-use super::{
-    Answers, Case, Compare, Course, CourseProgram, Deadlines, Entry, Exercise, Test, cases,
-};
+use super::json::{JsonFile, Place};
+use super::schema::{CourseJson, ExerciseJson};
+use super::shapes::TextOr;
+use super::{Answers, Course, CourseProgram, Deadlines, Exercise};
 use crate::exact::whole;
 use crate::input::InputError;
 use crate::limits::Limits;
-
-const MAX_GENERATED: u32 = 100_000;
 
 pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course, InputError> {
     let json: CourseJson = file.parse()?;
@@ -107,6 +106,12 @@ fn exercise<'a>(
         reference: program_at("reference", &json.reference)?,
         generator: program_at("generator", &json.generator)?,
         mistakes: mistakes.collect::<Result<_, InputError>>()?,
+        hints: json.hints.0.clone(),
+        hidden_weight: weight(json.hidden_weight.or(Some(0.0)), &at.key("hidden_weight"))?,
+        deduct_from: json
+            .deduct_from
+            .map(|total| weight(Some(total), &at.key("deduct_from")))
+            .transpose()?,
         tests: Vec::new(),
     };
     // A diff of one file in the reference's folder is built with the rest of that folder.
@@ -122,9 +127,9 @@ fn exercise<'a>(
     distinct_names(&json.tests, &at)?;
     for (name, json) in &json.tests.0 {
         let at = at.key(name);
-        let test =
-            test(name, json, settings.refined(json.settings(), root, &at)?, answers, root, &at)?;
-        check_generate(&test, &exercise, &at.key("generate"))?;
+        let settings = settings.refined(json.settings(), root, &at)?;
+        let test = test::read(name, json, settings, answers, root, &at)?;
+        test::check_needs(&test, &exercise, &at)?;
         exercise.tests.push(test);
     }
     if exercise.required_weight().is_zero() {
@@ -132,65 +137,4 @@ fn exercise<'a>(
         return Err(at.error(cause, r#"add one: "tests": {"small": {"cases": "small"}}"#));
     }
     Ok(exercise)
-}
-
-fn test(
-    name: &str,
-    json: &TestJson,
-    settings: Settings,
-    answers: Answers,
-    root: &Path,
-    at: &Place,
-) -> Result<Test, InputError> {
-    let run = command(&json.run, root, &at.key("run"))?;
-    let cases = match (&json.cases, json.generate, &run) {
-        (Some(folder), ..) => {
-            let at = at.key("cases");
-            let may_lack =
-                answers == Answers::MayBeMissing || matches!(settings.compare, Compare::Checker(_));
-            cases::find(&path(folder, root, &at)?, may_lack, &at)?
-        }
-        (None, Some(_), _) => Vec::new(),
-        (None, None, Some(_)) => vec![Case { name: name.to_owned(), ..Case::default() }],
-        (None, None, None) => {
-            let help = "give it `cases` (a folder), `generate` or `run`";
-            return Err(at.error(format!("the test `{name}` has no cases"), help));
-        }
-    };
-    Ok(Test {
-        name: name.to_owned(),
-        weight: weight(json.weight, &at.key("weight"))?,
-        hint: json.hint.clone(),
-        bonus: json.bonus,
-        hidden: json.hidden,
-        random: json.random,
-        scoring: settings.scoring,
-        limits: settings.limits(),
-        compare: settings.compare,
-        entry: run.map_or(Entry::Main, Entry::Command),
-        args: settings.args,
-        exit: settings.exit.into(),
-        cases,
-        generate: json.generate,
-    })
-}
-
-fn check_generate(test: &Test, exercise: &Exercise, at: &Place) -> Result<(), InputError> {
-    let Some(generate) = test.generate else { return Ok(()) };
-    let lacks = |key: &str| {
-        let help = format!("add `{key}` to the exercise `{}`", exercise.name);
-        Err(at.error(format!("generated cases need a {key}"), help))
-    };
-    if !(1..=MAX_GENERATED).contains(&generate.count) {
-        let help = format!("write a number from 1 to {MAX_GENERATED}");
-        Err(at.key("count").error("the count is out of range", help))
-    } else if generate.size == 0 {
-        Err(at.key("size").error("the size is 0", "the smallest size is 1"))
-    } else if exercise.generator.is_none() {
-        lacks("generator")
-    } else if exercise.reference.is_none() && test.checker().is_none() {
-        lacks("reference")
-    } else {
-        Ok(())
-    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::values::{in_course, program};
 use crate::course::json::Place;
-use crate::course::schema::{LimitsJson, ProgramJson, SettingsJson};
+use crate::course::schema::{ExitJson, LimitsJson, ProgramJson, SettingsJson};
 use crate::course::{Compare, Scoring};
 use crate::input::InputError;
 use crate::limits::{Limits, MB};
@@ -19,7 +19,8 @@ pub struct Settings {
     pub compare: Compare,
     pub args: Vec<String>,
     pub scoring: Scoring,
-    pub exit: u8,
+    pub checker_args: Vec<String>,
+    pub exit: Option<u8>,
 }
 
 impl Default for Settings {
@@ -30,7 +31,8 @@ impl Default for Settings {
             compare: Compare::Lines,
             args: Vec::new(),
             scoring: Scoring::Each,
-            exit: 0,
+            checker_args: Vec::new(),
+            exit: Some(0),
         }
     }
 }
@@ -49,7 +51,11 @@ impl Settings {
                 .as_ref()
                 .map_or_else(|| self.args.clone(), |args| in_course(args, root)),
             scoring: json.score.unwrap_or(self.scoring),
-            exit: json.exit.unwrap_or(self.exit),
+            checker_args: json.checker_args.as_ref().unwrap_or(&self.checker_args).clone(),
+            exit: json.exit.map_or(self.exit, |exit| match exit {
+                ExitJson::Status(status) => Some(status),
+                ExitJson::Any(_) => None,
+            }),
         })
     }
 
@@ -86,20 +92,10 @@ pub fn limits(outer: Limits, json: &LimitsJson, at: &Place) -> Result<Limits, In
 }
 
 fn compare(json: &Compare<ProgramJson>, root: &Path, at: &Place) -> Result<Compare, InputError> {
-    Ok(match json {
-        Compare::Lines => Compare::Lines,
-        Compare::Exact => Compare::Exact,
-        Compare::Bytes => Compare::Bytes,
-        Compare::Tokens => Compare::Tokens,
-        Compare::Unordered => Compare::Unordered,
-        Compare::Json => Compare::Json,
-        Compare::Contains => Compare::Contains,
-        Compare::Regex => Compare::Regex,
-        Compare::Tolerance(tolerance) if *tolerance < 0.0 => {
-            let help = "write the largest error to accept, such as 1e-6";
-            return Err(at.key("tolerance").error("the tolerance is below 0", help));
-        }
-        Compare::Tolerance(tolerance) => Compare::Tolerance(*tolerance),
-        Compare::Checker(json) => Compare::Checker(program(json, root, &at.key("checker"))?),
-    })
+    if matches!(json, Compare::Tolerance(tolerance) if *tolerance < 0.0) {
+        let help = "write the largest error to accept, such as 1e-6";
+        return Err(at.key("tolerance").error("the tolerance is below 0", help));
+    }
+    let key = if matches!(json, Compare::Checker(_)) { "checker" } else { "interactor" };
+    json.with_program(|json| program(json, root, &at.key(key)))
 }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::build::LANGUAGES;
-use crate::course::json::{Ordered, Place, TextOr};
+use crate::course::json::Place;
 use crate::course::schema::{OverlaysJson, ProgramJson};
+use crate::course::shapes::{Ordered, TextOr};
 use crate::course::{CourseProgram, Overlay, diff};
 use crate::exact::{self, Exact};
 use crate::input::InputError;

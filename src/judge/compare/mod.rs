@@ -1,12 +1,15 @@
 //! The comparisons between an expected output and what a program printed.
 
+mod dialect;
+mod foreign;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Excerpt, Failure, insight, json};
-use crate::course::Compare;
+use crate::course::{ClassroomRule, Compare};
 use crate::sandbox::Fault;
 use crate::sentences::outputs as say;
 use crate::text::{boundary, replace, start_of, unix_line_ends, without_bom};
@@ -30,18 +33,27 @@ pub fn difference(
     expected: &[u8],
     printed: &[u8],
 ) -> Result<Option<Failure>, Fault> {
-    if expected == printed && !matches!(compare, Compare::Regex | Compare::Json) {
+    if expected == printed && !compare.expects_a_pattern() && *compare != Compare::Json {
         return Ok(None);
     }
-    let (expected, printed) = (normal_form(compare, expected), normal_form(compare, printed));
+    let is_as_written = *compare == Compare::Classroom(ClassroomRule::Regex);
+    let expected = if is_as_written { expected.into() } else { normal_form(compare, expected) };
+    let printed = normal_form(compare, printed);
     let found = match compare {
-        Compare::Lines | Compare::Exact | Compare::Bytes | Compare::Checker(_) => {
-            first_byte(&expected, &printed)
-        }
+        Compare::Lines
+        | Compare::Exact
+        | Compare::Bytes
+        | Compare::Checker(_)
+        | Compare::Interactor(_) => first_byte(&expected, &printed),
         Compare::Tokens => tokens(&expected, &printed, |a, b| a == b),
         Compare::Tolerance(tolerance) => {
             tokens(&expected, &printed, |a, b| a == b || is_close(a, b, *tolerance))
         }
+        Compare::Kattis(rules) => foreign::kattis(rules, &expected, &printed),
+        Compare::Classroom(rule) => {
+            foreign::classroom(*rule, &expected, &printed).map_err(Fault)?
+        }
+        Compare::Vpl => foreign::vpl(&expected, &printed).map_err(Fault)?,
         Compare::Unordered => unordered(&expected, &printed),
         Compare::Json => json::difference(&expected, &printed).map_err(Fault)?,
         Compare::Contains => memchr::memmem::find(&printed, expected.trim_ascii_end())
@@ -59,8 +71,7 @@ pub fn difference(
     Ok(found.map(|found| Failure {
         reason: if printed.is_empty() { say::printed_nothing() } else { found.reason },
         explanation: Vec::from_iter(
-            insight::about(&expected, &printed)
-                .filter(|_| !matches!(compare, Compare::Regex | Compare::Contains)),
+            insight::about(&expected, &printed).filter(|_| !compare.expects_a_pattern()),
         ),
         expected: excerpt(&expected, found.expected_at),
         printed: excerpt(&printed, found.printed_at).filter(|_| !printed.is_empty()),
@@ -74,7 +85,9 @@ pub fn check_answer(compare: &Compare, expected: &[u8]) -> Result<(), Fault> {
         Compare::Regex | Compare::Contains if expected.trim_ascii().is_empty() => {
             Err(Fault("the expected output is empty, so every output would pass".into()))
         }
-        Compare::Regex | Compare::Json => difference(compare, expected, expected).map(|_| ()),
+        Compare::Regex | Compare::Json | Compare::Classroom(_) | Compare::Vpl => {
+            difference(compare, expected, expected).map(|_| ())
+        }
         _ => Ok(()),
     }
 }
@@ -86,8 +99,17 @@ pub fn normal_form<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
         None => Cow::Borrowed(text),
     };
     match compare {
-        Compare::Bytes => Cow::Borrowed(text),
+        Compare::Bytes | Compare::Kattis(_) => Cow::Borrowed(text),
         Compare::Exact => line_ends(text),
+        Compare::Classroom(_) => {
+            let text = String::from_utf8_lossy(text).replace("\r\n", "\n");
+            text.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}')
+                .as_bytes()
+                .to_vec()
+                .into()
+        }
+        Compare::Vpl if text.contains(&b'\n') => replace(text.to_vec(), b"\r", b"").into(),
+        Compare::Vpl => line_ends(text),
         _ => trimmed(composed(line_ends(without_bom(text)))),
     }
 }

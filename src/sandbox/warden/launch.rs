@@ -3,6 +3,7 @@
 use std::ffi::CString;
 use std::fs::File;
 use std::io::{self, PipeReader};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use super::confine::{Cell, Confinement, unsupervised};
 use super::spawn::spawn;
 use crate::limits::MB;
 use crate::sandbox::confirm::cpu_cutoff;
+use crate::sandbox::inputs::STREAM;
 use crate::sandbox::wire::Setup;
 
 const MAX_STACK: u64 = 256 * MB;
@@ -36,6 +38,7 @@ pub struct Started {
     pub pid: Pid,
     pub stdout: PipeReader,
     pub stderr: PipeReader,
+    pub is_live: bool,
 }
 
 impl<'a> Launcher<'a> {
@@ -67,24 +70,35 @@ impl<'a> Launcher<'a> {
         })
     }
 
-    pub fn launch(&self, words: &[String], is_calm: bool) -> io::Result<Started> {
+    pub fn launch(&self, words: &[String], is_calm: bool, is_live: bool) -> io::Result<Started> {
         // An executable that the grader has just copied is busy until a child that another of its
         // threads is starting lets go of it.
         for _ in 0..200 {
-            match self.launch_once(words, is_calm) {
+            match self.launch_once(words, is_calm, is_live) {
                 Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
                     std::thread::sleep(Duration::from_millis(10));
                 }
                 started => return started,
             }
         }
-        self.launch_once(words, is_calm)
+        self.launch_once(words, is_calm, is_live)
     }
 
-    fn launch_once(&self, words: &[String], is_calm: bool) -> io::Result<Started> {
+    /// The pipe's writer may have gone already, and opening must not wait for another.
+    fn open_stream(&self) -> io::Result<File> {
+        let mut options = File::options();
+        let stream = options
+            .read(true)
+            .custom_flags(libc::O_NONBLOCK)
+            .open(self.stdin.with_file_name(STREAM))?;
+        rustix::fs::fcntl_setfl(&stream, rustix::fs::OFlags::empty())?;
+        Ok(stream)
+    }
+
+    fn launch_once(&self, words: &[String], is_calm: bool, is_live: bool) -> io::Result<Started> {
         let (stdout, stdout_writer) = io::pipe()?;
         let (stderr, stderr_writer) = io::pipe()?;
-        let stdin = File::open(&self.stdin)?;
+        let stdin = if is_live { self.open_stream()? } else { File::open(&self.stdin)? };
         let errors = if self.setup.merge_output { &stdout_writer } else { &stderr_writer };
         let args = c_strings(words.iter().cloned())?;
         let [args, env] = [&args, &self.env].map(|strings| pointers(strings));
@@ -113,7 +127,7 @@ impl<'a> Launcher<'a> {
         };
         // SAFETY: the closure only makes system calls.
         let pid = unsafe { spawn(&become_program) }?;
-        Ok(Started { pid, stdout, stderr })
+        Ok(Started { pid, stdout, stderr, is_live })
     }
 }
 

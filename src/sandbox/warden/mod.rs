@@ -50,7 +50,7 @@ fn serve_requests() -> io::Result<()> {
     let mut family = Family::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
     loop {
-        let (words, is_calm) = match next(&mut requests)? {
+        let (words, is_calm, is_live) = match next(&mut requests)? {
             Request::Setup(setup) => {
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
                     Launcher::new(*setup, confinement)
@@ -58,22 +58,24 @@ fn serve_requests() -> io::Result<()> {
                 });
                 continue;
             }
-            Request::Run { words, is_calm } => (words, is_calm),
+            Request::Run { words, is_calm, is_live } => (words, is_calm, is_live),
             Request::Quit => return Ok(()),
         };
         let _calm = is_calm.then(confine::Calm::begin);
-        let reply: Reply =
-            match launcher.as_ref().map(|launcher| (launcher, launcher.launch(&words, is_calm))) {
-                Ok((launcher, Ok(started))) => Ok(watch::watch(
-                    started,
-                    launcher,
-                    &mut family,
-                    requests.get_ref().as_fd(),
-                    &mut replies,
-                )?),
-                Ok((_, Err(cause))) => Err(cannot_start(&words, cause)),
-                Err(cause) => Err(cause.clone()),
-            };
+        let reply: Reply = match launcher
+            .as_ref()
+            .map(|launcher| (launcher, launcher.launch(&words, is_calm, is_live)))
+        {
+            Ok((launcher, Ok(started))) => Ok(watch::watch(
+                started,
+                launcher,
+                &mut family,
+                requests.get_ref().as_fd(),
+                &mut replies,
+            )?),
+            Ok((_, Err(cause))) => Err(cannot_start(&words, cause)),
+            Err(cause) => Err(cause.clone()),
+        };
         wire::write_message(&mut replies, &reply)?;
         replies.flush()?;
     }

@@ -28,6 +28,7 @@ pub fn watch(
         pipe: Some(pipe),
         room: setup.limits.output_bytes,
         overflowed: false,
+        is_live: started.is_live,
     };
     let mut run = Run {
         first: started.pid,
@@ -145,6 +146,7 @@ struct Stream {
     pipe: Option<PipeReader>,
     room: u64,
     overflowed: bool,
+    is_live: bool,
 }
 
 impl Stream {
@@ -158,6 +160,9 @@ impl Stream {
         if read.is_empty() || self.overflowed {
             self.pipe = None;
         }
-        if kept.is_empty() { Ok(()) } else { wire::write_frame(replies, self.tag, kept) }
+        if !kept.is_empty() {
+            wire::write_frame(replies, self.tag, kept)?;
+        }
+        if self.is_live { replies.flush() } else { Ok(()) }
     }
 }

@@ -1,0 +1,151 @@
+//! GitHub Classroom's `autograding.json`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Import;
+use crate::course::schema::{CaseJson, LimitsJson, TestJson};
+use crate::course::shapes::{ListOrObject, TextOr};
+use crate::course::{ClassroomRule, Compare, JsonFile};
+use crate::input::InputError;
+use crate::judge::check_answer;
+
+/// Commands that make what later tests may count on.
+const BUILDERS: &str = "gcc g++ cc c++ clang clang++ javac make cmake rustc chmod cp mkdir";
+
+#[derive(Deserialize)]
+struct Autograding {
+    tests: Vec<Written>,
+}
+
+#[derive(Deserialize)]
+struct Written {
+    name: Option<String>,
+    setup: Option<String>,
+    run: Option<String>,
+    input: Option<String>,
+    output: Option<String>,
+    comparison: Option<String>,
+    timeout: Option<f64>,
+    points: Option<f64>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
+
+pub fn read(path: &Path) -> Result<Import, InputError> {
+    let Autograding { tests } = JsonFile::read(path)?.parse()?;
+    let mut import = Import { kind: "GitHub Classroom", ..Import::default() };
+    let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points > 0.0));
+    let (mut earlier, mut total) = (Vec::<String>::new(), 0.0);
+    for test in tests {
+        let name = test.name.clone().unwrap_or_default();
+        let [setup, run, input, output] = [&test.setup, &test.run, &test.input, &test.output]
+            .map(|it| it.clone().unwrap_or_default());
+        let setup = without_installing(&setup, &mut import);
+        if installs(&run) {
+            import.remark(format!(
+                "`{name}` installs something, which fails without a network: edit its `run`."
+            ));
+        }
+        for key in test.others.keys() {
+            import.remark(format!(
+                "The key `{key}` is not one that Classroom's runner reads, and was passed over."
+            ));
+        }
+        let compare = Compare::Classroom(match test.comparison.as_deref() {
+            Some("exact") => ClassroomRule::Exact,
+            Some("regex") => ClassroomRule::Regex,
+            _ => ClassroomRule::Included,
+        });
+        let is_compared = !(input.is_empty() && output.is_empty());
+        let script = script(&earlier, &setup, &run);
+        let builds = !is_compared
+            && !run.contains("test")
+            && BUILDERS.split(' ').any(|it| run.split(' ').next() == Some(it));
+        for step in [setup, if builds { run.clone() } else { String::new() }] {
+            earlier.extend((!step.is_empty() && !earlier.contains(&step)).then_some(step));
+        }
+        match check_answer(&compare, output.as_bytes()) {
+            _ if run.trim().is_empty() => {
+                import.leave_out(&format!("`{name}`"), "it has nothing to run")
+            }
+            Err(cause) => import.leave_out(&format!("`{name}`"), cause),
+            Ok(()) => {
+                let seconds =
+                    Some(60.0 * test.timeout.filter(|minutes| *minutes > 0.0).unwrap_or(1.0));
+                let case = CaseJson {
+                    input: Some(TextOr::Text(input)),
+                    output: Some(TextOr::Text(output)),
+                    ..CaseJson::default()
+                };
+                let weight = has_points.then(|| test.points.unwrap_or_default());
+                total += weight.unwrap_or_default();
+                import.add_test(
+                    &name,
+                    TestJson {
+                        weight,
+                        run: Some(vec!["sh".into(), "-c".into(), script]),
+                        limits: LimitsJson {
+                            cpu_seconds: seconds,
+                            wall_seconds: seconds,
+                            ..LimitsJson::default()
+                        },
+                        compare: compare.with_program(|_| Err(())).ok().filter(|_| is_compared),
+                        cases: is_compared.then(|| TextOr::Other(ListOrObject::List(vec![case]))),
+                        ..TestJson::default()
+                    },
+                );
+            }
+        }
+    }
+    import.course.scale = has_points.then(|| (total * 1e6).round() / 1e6);
+    let roomy = LimitsJson {
+        memory_mb: Some(4096.0),
+        processes: Some(256),
+        scratch_files: Some(20_000),
+        ..LimitsJson::default()
+    };
+    import.course.limits = roomy;
+    if !has_points {
+        import.remark("No test has points, so each is worth the same share of 100.");
+    }
+    import.remark("Each test starts from a clean copy of the submission, without a network. It repeats the earlier tests' setups and builds, and has nothing else that they left.");
+    import.remark("The commands use the student's own copy of each test file, as on Classroom. To use yours, put them in a folder and name it as the exercise's `provided`.");
+    Ok(import)
+}
+
+/// The shell script of one test. Only `run` reads the input and prints the output.
+fn script(earlier: &[String], setup: &str, run: &str) -> String {
+    let earlier = earlier
+        .iter()
+        .filter(|step| *step != setup)
+        .map(|step| format!("( {step}\n) </dev/null >/dev/null 2>&1\n"));
+    let setup = (!setup.is_empty()).then(|| format!("( {setup}\n) </dev/null >&2 || exit\n"));
+    earlier.chain(setup).chain([run.to_owned()]).collect()
+}
+
+fn installs(command: &str) -> bool {
+    const MANAGERS: [&str; 12] = [
+        "apt", "apt-get", "pip", "pip3", "npm", "yarn", "gem", "bundle", "conda", "poetry",
+        "pipenv", "snap",
+    ];
+    let words: Vec<&str> = command.split_whitespace().collect();
+    let has = |known: &[&str]| words.iter().any(|word| known.contains(word));
+    has(&MANAGERS) && has(&["install", "update", "upgrade", "ci", "i"])
+}
+
+fn without_installing(setup: &str, import: &mut Import) -> String {
+    if !installs(setup) {
+        return setup.trim().into();
+    }
+    let steps = setup.split("&&").flat_map(|part| part.split([';', '\n'])).map(str::trim);
+    let (dropped, kept): (Vec<&str>, Vec<&str>) =
+        steps.filter(|step| !step.is_empty()).partition(|step| installs(step));
+    for step in dropped {
+        import.remark(format!("`{step}` is not run, since tests have no network: install that on the machine that grades."));
+    }
+    kept.join(" && ")
+}

@@ -1,0 +1,308 @@
+//! A Kattis problem package, in the legacy format or a later one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use yaml_rust2::{Yaml, YamlLoader};
+
+use super::{Import, files_in};
+use crate::course::schema::{LimitsJson, TestJson};
+use crate::course::shapes::TextOr;
+use crate::course::{Compare, KattisRules, Scoring};
+use crate::input::{InputError, TextFile};
+use crate::intake::{File, Kind};
+use crate::text::list;
+
+const MOST_YAML_BYTES: usize = 64 << 10;
+
+fn yaml(path: &Path) -> Result<Yaml, InputError> {
+    if !path.exists() {
+        return Ok(Yaml::Null);
+    }
+    let text = TextFile::read(path)?.text;
+    // Aliases multiply what they name, and nesting takes stack.
+    let marks =
+        text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(str::chars);
+    if text.len() > MOST_YAML_BYTES || marks.filter(|it| "*[{".contains(*it)).count() > 24 {
+        return Err(InputError::new(
+            path,
+            "is past the limit of 64 KB, or of 24 aliases and brackets",
+            "write it out plainly",
+        ));
+    }
+    let documents = YamlLoader::load_from_str(&text);
+    let documents = documents
+        .map_err(|cause| InputError::new(path, format!("is not YAML: {cause}"), "correct it"))?;
+    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+}
+
+fn number(value: &Yaml) -> Option<f64> {
+    value.as_f64().or(value.as_i64().map(|whole| whole as f64))
+}
+
+/// A string's words, or an array's items.
+fn words(value: &Yaml) -> Vec<String> {
+    match value {
+        Yaml::String(text) | Yaml::Real(text) => {
+            text.split_whitespace().map(String::from).collect()
+        }
+        Yaml::Integer(whole) => vec![whole.to_string()],
+        Yaml::Array(items) => items.iter().flat_map(words).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries
+        .filter(|it| !it.file_name().to_string_lossy().starts_with('.'))
+        .map(|it| it.path())
+        .collect();
+    paths.sort();
+    paths
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The settings of a folder of cases, under their old name or their new one.
+fn group(folder: &Path) -> Result<Yaml, InputError> {
+    let old = folder.join("testdata.yaml");
+    yaml(&if old.exists() { old } else { folder.join("test_group.yaml") })
+}
+
+fn group_flags(folder: &Path) -> Result<Option<Vec<String>>, InputError> {
+    let settings = group(folder)?;
+    let given = ["output_validator_flags", "output_validator_args"].map(|key| &settings[key]);
+    Ok(given.into_iter().find(|value| !value.is_badvalue()).map(words))
+}
+
+pub fn read(root: &Path) -> Result<Import, InputError> {
+    let mut import = Import { kind: "a Kattis package", ..Import::default() };
+    let problem = yaml(&root.join("problem.yaml"))?;
+    let kinds = [words(&problem["type"]), words(&problem["validation"])].concat();
+    let is = |kind: &str| kinds.iter().any(|it| it == kind);
+    if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| is(kind)) {
+        return Err(InputError::new(
+            root,
+            format!("is a {kind} problem, which gradekit cannot run"),
+            "import only problems that run once for each case",
+        ));
+    }
+    let title = &problem["name"];
+    let first = title.as_hash().and_then(|names| names.values().next()?.as_str());
+    import.course.title = title.as_str().or(title["en"].as_str()).or(first).map(Into::into);
+    import.course.limits = limits(root, &problem["limits"], &mut import);
+
+    let (data, secret) = (root.join("data"), root.join("data/secret"));
+    let of_groups = group_flags(&secret)?.or(group_flags(&data)?).unwrap_or_default();
+    for (inside, file) in
+        files_in(&data).iter().filter(|(it, _)| it.extension().is_some_and(|it| it == "yaml"))
+    {
+        let settings = yaml(file)?;
+        let differs = |key: &&str| {
+            !settings[*key].is_badvalue() && (*key == "args" || words(&settings[*key]) != of_groups)
+        };
+        if let Some(key) =
+            ["output_validator_flags", "output_validator_args", "args"].into_iter().find(differs)
+        {
+            import.leave_out(
+                &format!("`{key}` of data/{}", inside.display()),
+                "all cases get the same",
+            );
+        }
+    }
+    let flags = [words(&problem["validator_flags"]), of_groups].concat();
+    let is_legacy = words(&problem["problem_format_version"])
+        .iter()
+        .all(|version| version.starts_with("legacy"));
+    match validator(root, is("custom") || is("interactive") || !is_legacy)? {
+        Some(path) => {
+            let copy = TextOr::Text(import.copy(&path, &format!("checker/{}", name(&path))));
+            import.exercise.compare = Some(if is("interactive") {
+                Compare::Interactor(copy)
+            } else {
+                Compare::Checker(copy)
+            });
+            import.exercise.checker_args = (!flags.is_empty()).then_some(flags);
+        }
+        None if is("custom") || is("interactive") => {
+            return Err(InputError::new(
+                root,
+                "has no output validator, and needs one",
+                "add it under output_validator/",
+            ));
+        }
+        None => import.exercise.compare = Some(Compare::Kattis(rules(&flags, root)?)),
+    }
+    tests(&data, is("scoring"), &mut import)?;
+    if is("score") {
+        import.leave_out("the scores that the validator gives", "a case either passes or fails");
+    }
+    others(root, &mut import);
+    Ok(import)
+}
+
+fn limits(root: &Path, given: &Yaml, import: &mut Import) -> LimitsJson {
+    let in_file = |name: &str, key: &str| {
+        let text = fs::read_to_string(root.join(name)).ok()?;
+        text.lines().find_map(|line| {
+            line.trim().strip_prefix(key)?.trim_matches([' ', '=', '\'', '"']).parse().ok()
+        })
+    };
+    let seconds = number(&given["time_limit"])
+        .or(in_file(".timelimit", ""))
+        .or(in_file("domjudge-problem.ini", "timelimit"));
+    if seconds.is_none() {
+        import.remark("Kattis works out the time limit from the accepted solutions. It is 2 s here: check `cpu_seconds`.");
+    }
+    LimitsJson {
+        cpu_seconds: seconds.or(Some(2.0)),
+        memory_mb: number(&given["memory"]).or(Some(2048.0)),
+        output_mb: number(&given["output"]).or(Some(8.0)),
+        ..LimitsJson::default()
+    }
+}
+
+fn validator(root: &Path, may_have_one: bool) -> Result<Option<PathBuf>, InputError> {
+    let (new, old) = (root.join("output_validator"), entries(&root.join("output_validators")));
+    match (&entries(&new)[..], &old[..]) {
+        _ if !may_have_one => Ok(None),
+        ([only], _) | ([], [only]) => Ok(Some(only.clone())),
+        ([_, ..], _) => Ok(Some(new)),
+        ([], []) => Ok(None),
+        ([], _) => {
+            Err(InputError::new(root, "has several output validators", "make them one program"))
+        }
+    }
+}
+
+fn rules(flags: &[String], root: &Path) -> Result<KattisRules, InputError> {
+    let (mut rules, mut flags) = (KattisRules::default(), flags.iter());
+    while let Some(flag) = flags.next() {
+        let unknown = || {
+            InputError::new(
+                root,
+                format!("has the validator flag `{flag}`, unknown or without its number"),
+                "correct it",
+            )
+        };
+        let mut tolerance =
+            || flags.next().and_then(|it| it.parse().ok()).map(Some).ok_or_else(unknown);
+        match &**flag {
+            "case_sensitive" => rules.case_sensitive = true,
+            "space_change_sensitive" => rules.space_change_sensitive = true,
+            "float_absolute_tolerance" => rules.float_absolute_tolerance = tolerance()?,
+            "float_relative_tolerance" => rules.float_relative_tolerance = tolerance()?,
+            "float_tolerance" => {
+                [rules.float_absolute_tolerance, rules.float_relative_tolerance] = [tolerance()?; 2]
+            }
+            _ => return Err(unknown()),
+        }
+    }
+    Ok(rules)
+}
+
+fn tests(data: &Path, is_scored: bool, import: &mut Import) -> Result<(), InputError> {
+    let copy = |import: &mut Import, from: &Path, to: &str| {
+        let is_case = |path: &Path| {
+            path.extension().is_some_and(|it| it == "in" || it == "ans")
+                || path.to_string_lossy().contains(".files/")
+        };
+        let files: Vec<_> =
+            files_in(from).into_iter().filter(|(inside, _)| is_case(inside)).collect();
+        files.iter().for_each(|(inside, file)| {
+            drop(import.copy(file, &format!("{to}/{}", inside.display())))
+        });
+        (!files.is_empty()).then(|| TextOr::Text(to.into()))
+    };
+    let hidden = TestJson { hidden: true, score: Some(Scoring::All), ..TestJson::default() };
+    let (sample, secret) = (data.join("sample"), data.join("secret"));
+    if let cases @ Some(_) = copy(import, &sample, "sample") {
+        import.add_test("sample", TestJson { weight: Some(0.0), cases, ..TestJson::default() });
+    }
+    let groups: Vec<PathBuf> = entries(&secret).into_iter().filter(|it| it.is_dir()).collect();
+    if !is_scored {
+        // A solution is accepted only if it passes the samples too.
+        let cases = copy(import, &secret, "secret").or(Some(TextOr::Text("secret".into())));
+        copy(import, &sample, "secret/sample");
+        import.add_test("secret", TestJson { cases, ..hidden });
+        import.remark("The points go only to a program that passes every case, as on Kattis. For a share of them, set the secret test's `score` to \"each\".");
+        return Ok(());
+    }
+    let has_loose_cases =
+        entries(&secret).iter().any(|it| it.extension().is_some_and(|it| it == "in"));
+    for folder in if has_loose_cases { vec![secret] } else { groups } {
+        let settings = group(&folder)?;
+        let points =
+            [&settings["max_score"], &settings["scoring"]["score"], &settings["accept_score"]];
+        let cases = copy(import, &folder, &format!("secret/{}", name(&folder)));
+        let score = if has_loose_cases { None } else { hidden.score };
+        import.add_test(
+            &name(&folder),
+            TestJson {
+                weight: points.into_iter().find_map(number),
+                cases,
+                score,
+                ..hidden.clone()
+            },
+        );
+    }
+    import.remark("Each group of secret cases is a test that earns its points when all its cases pass; cases outside groups each earn a share. Graders, other ways of adding up and dependencies between groups are not carried over: check the weights.");
+    Ok(())
+}
+
+/// The statement and the reference, and a remark on what has no place in a course.
+fn others(root: &Path, import: &mut Import) {
+    let statements =
+        [entries(&root.join("statement")), entries(&root.join("problem_statement"))].concat();
+    let preference = |path: &&PathBuf| (!name(path).contains(".en."), !name(path).ends_with(".md"));
+    let statement =
+        statements.iter().filter(|path| name(path).starts_with("problem.")).min_by_key(preference);
+    import.exercise.statement = statement.map(|path| import.copy(path, &name(path)));
+    let order = |path: &PathBuf| match File::at(path, name(path).into()).kind {
+        Kind::Source(it) => {
+            ["cpp", "c", "python", "rust", "java"].iter().position(|key| *key == it.key)
+        }
+        _ => None,
+    };
+    let accepted = entries(&root.join("submissions/accepted"));
+    let reference = accepted
+        .iter()
+        .filter(|it| order(it).is_some() && !name(it).contains("py2"))
+        .min_by_key(|it| order(it));
+    import.exercise.reference =
+        reference.map(|path| TextOr::Text(import.copy(path, &format!("reference/{}", name(path)))));
+    let unused = [
+        "input_validators",
+        "input_format_validators",
+        "include",
+        "attachments",
+        "graders",
+        "generators",
+        "solution",
+    ];
+    let mut unused: Vec<String> =
+        unused.into_iter().filter(|it| root.join(it).exists()).map(|it| format!("{it}/")).collect();
+    unused.extend((statements.len() > 1).then(|| "the statement's other files".into()));
+    unused.extend(
+        root.join("submissions").exists().then(|| {
+            "the other submissions (a wrong one can become a mistake, with a hint)".into()
+        }),
+    );
+    let is_interaction =
+        |(path, _): &(PathBuf, PathBuf)| path.extension().is_some_and(|it| it == "interaction");
+    unused.extend(
+        files_in(&root.join("data"))
+            .iter()
+            .any(is_interaction)
+            .then(|| "the sample interactions".into()),
+    );
+    if !unused.is_empty() {
+        import.remark(format!("Not copied: {}.", list(unused)));
+    }
+    if root.join("include").exists() {
+        import.leave_out("include/", "name its folders as the exercise's `provided`");
+    }
+}

@@ -1,0 +1,134 @@
+//! Makes a course from another grader's files. Whatever does not carry over with the same meaning is
+//! named in a remark.
+
+mod classroom;
+mod folder;
+mod kattis;
+mod vpl;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::new::{check_empty, schema_path, write, write_schemas};
+use crate::course::schema::{CourseJson, ExerciseJson, TestJson};
+use crate::course::shapes::Ordered;
+use crate::course::{self, Answers, TESTS_FILE};
+use crate::input::InputError;
+use crate::text::{fold, one_line};
+
+pub const REMARKS_FILE: &str = "IMPORTED.md";
+
+#[derive(Default)]
+pub struct Import {
+    /// What the source was taken for.
+    pub kind: &'static str,
+    pub tests: usize,
+    pub remarks: Vec<String>,
+    /// A test or case was left out, so scores will differ.
+    pub is_incomplete: bool,
+    course: CourseJson,
+    exercise: ExerciseJson,
+    /// Each file to copy, and its path in the course.
+    copies: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Import {
+    fn remark(&mut self, remark: impl Into<String>) {
+        let remark = remark.into();
+        self.remarks.extend((!self.remarks.contains(&remark)).then_some(remark));
+    }
+
+    fn leave_out(&mut self, what: &str, why: impl std::fmt::Display) {
+        self.is_incomplete = true;
+        self.remarks.push(format!("Left out {what}: {why}."));
+    }
+
+    /// Adds a test under the nearest name to `wanted` that a course allows.
+    fn add_test(&mut self, wanted: &str, test: TestJson) {
+        let tests = &mut self.exercise.tests.0;
+        let name = one_line(wanted.trim()).replace('/', "-");
+        let name = if name.is_empty() { format!("case {}", tests.len() + 1) } else { name };
+        let mut names =
+            [name.clone()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
+        let free = names.find(|name| tests.iter().all(|(taken, _)| fold(taken) != fold(name)));
+        tests.push((free.unwrap_or_default(), test));
+    }
+
+    /// Copies a file, or all that is in a folder, and gives `to`.
+    fn copy(&mut self, from: &Path, to: &str) -> String {
+        for (inside, file) in files_in(from) {
+            self.copies.push((file, Path::new(to).join(inside).components().collect()));
+        }
+        to.into()
+    }
+}
+
+/// Each visible file at any depth, with its path from `folder`.
+fn files_in(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let is_visible = |it: &walkdir::DirEntry| {
+        it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.')
+    };
+    let walk = walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_visible);
+    let files =
+        walk.flatten().filter(|it| it.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    files.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), file))).collect()
+}
+
+pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
+    check_empty(to)?;
+    let whole = source.canonicalize().map_err(|cause| InputError::unreadable(source, cause))?;
+    let inside = |name: &str| Some(source.join(name)).filter(|path| path.exists());
+    let is_file =
+        |extension: &str| whole.is_file() && whole.extension().is_some_and(|it| it == extension);
+    let autograding = inside(".github/classroom/autograding.json").or(inside("autograding.json"));
+    let mut import = if is_file("json") || autograding.is_some() {
+        classroom::read(autograding.as_deref().unwrap_or(source))?
+    } else if is_file("cases") || inside("vpl_evaluate.cases").is_some() {
+        vpl::read(inside("vpl_evaluate.cases").as_deref().unwrap_or(source))?
+    } else if inside("problem.yaml").or(inside("data/secret")).is_some() {
+        kattis::read(source)?
+    } else if whole.is_dir() {
+        folder::read(source)?
+    } else {
+        let help = "give an unpacked Kattis package, autograding.json, vpl_evaluate.cases, or a folder of inputs and outputs";
+        return Err(InputError::new(source, "is nothing that gradekit imports", help));
+    };
+    import.tests = import.exercise.tests.0.len();
+    if import.exercise.tests.0.iter().all(|(_, test)| test.weight == Some(0.0)) {
+        let cause = format!("has no test that can be carried over\n{}", import.remarks.join("\n"));
+        return Err(InputError::new(
+            source,
+            cause.trim_end(),
+            "write the course anew: gradekit course new DIR",
+        ));
+    }
+    let folders = whole.ancestors().skip(whole.is_file().into()).filter_map(Path::file_name);
+    let mut names = folders
+        .map(|name| name.to_string_lossy())
+        .filter(|name| !["classroom", ".github"].contains(&&**name));
+    let name = one_line(&names.next().unwrap_or("exercise".into()));
+    import.course.schema = Some(schema_path());
+    import.course.exercises = Ordered(vec![(name, std::mem::take(&mut import.exercise))]);
+
+    for (from, inside) in &import.copies {
+        write(
+            &to.join(inside),
+            &fs::read(from).map_err(|cause| InputError::unreadable(from, cause))?,
+        )?;
+    }
+    write(&to.join(TESTS_FILE), import.course.to_text().as_bytes())?;
+    write_schemas(to)?;
+    if !import.remarks.is_empty() {
+        let remarks: String =
+            import.remarks.iter().map(|remark| format!("- {}\n", one_line(remark))).collect();
+        write(
+            &to.join(REMARKS_FILE),
+            format!("# What differs from {}\n\n{remarks}", import.kind).as_bytes(),
+        )?;
+    }
+    course::read(to, Answers::Required).map(|_| import)
+}

@@ -1,0 +1,260 @@
+//! Writes the students' copy of a course, and proves that it can be passed.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use num_traits::{ToPrimitive, Zero};
+
+use super::first_problem;
+use super::handout::{FILES, Handout};
+use super::new::{check_empty, unwritable, write};
+use crate::course::schema::{CourseJson, ExerciseJson, OverlaysJson, TestJson};
+use crate::course::shapes::{Ordered, TextOr};
+use crate::course::{
+    Answers, Case, Course, DATES_FILE, Exercise, Fingerprints, MISTAKES_FILE, Overlay,
+    PUBLISHED_MARK, TESTS_FILE, Test,
+};
+use crate::exact::Exact;
+use crate::grade::{CourseOutline, Grader, OnEvent, Suite};
+use crate::input::InputError;
+use crate::judge::Verdict;
+
+const README: &str = "Work in this folder. `gradekit list` shows the exercises, `gradekit start EXERCISE` begins one,
+`gradekit check` tests your work, and `gradekit pack` writes the archive to hand in.
+Leave TESTS.json and course-files/ as they are: your instructor grades with their own.
+";
+
+pub struct Publication {
+    pub course: CourseOutline,
+    /// Secret files that lay among those that students get.
+    pub left_out: Vec<PathBuf>,
+}
+
+pub fn publish(
+    grader: &Grader,
+    course: &Course,
+    to: &Path,
+    on_event: OnEvent,
+) -> Result<Publication, InputError> {
+    if course.exercises.iter().any(|it| it.protected.is_some() || !it.hidden_weight.is_zero()) {
+        return Err(InputError::new(
+            &course.root,
+            "is a CMake lab or a published course",
+            "hand out a copy of it, without any solution",
+        ));
+    }
+    if !to.join(FILES).join(PUBLISHED_MARK).exists() {
+        check_empty(to)?;
+    } else if to.canonicalize().is_ok_and(|to| to == course.root) {
+        return Err(InputError::new(to, "is the course itself", "name another folder"));
+    }
+    let draft = grader.host.workspace.folder().map_err(|cause| unwritable(to, cause))?;
+    let open = with_other_cases(grader, course)?;
+    let mut handout = Handout::new(course, draft.path());
+    let mut json = CourseJson::read(&course.root)?;
+    (json.schema, json.seed, json.compare) = (None, 0, None);
+    into_files(&mut json.args);
+    for (written, path) in
+        json.readable.iter_mut().zip(&course.readable).filter(|it| it.1.starts_with(&course.root))
+    {
+        *written = handout.copy(path)?;
+    }
+    for (((_, json), whole), open) in
+        json.exercises.0.iter_mut().zip(&course.exercises).zip(&open.course.exercises)
+    {
+        exercise(json, whole, open, &mut handout)?;
+    }
+    write(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
+    write(
+        &draft.path().join(FILES).join(PUBLISHED_MARK),
+        b"gradekit takes nothing in this folder for a student's work.\n",
+    )?;
+    if let Ok(dates) = fs::read(course.root.join(DATES_FILE)) {
+        write(&draft.path().join(DATES_FILE), &dates)?;
+    }
+    let published = grader.prepare(grader.open_course(draft.path(), None, Answers::Required)?)?;
+    let fingerprints = try_programs(grader, course, &published, on_event)?;
+    write(&draft.path().join(MISTAKES_FILE), fingerprints.to_json().as_bytes())?;
+    replace(to, draft.path()).map_err(|cause| unwritable(to, cause))?;
+    Ok(Publication {
+        course: published.outline(),
+        left_out: handout.left_out.into_iter().collect(),
+    })
+}
+
+/// The open tests, with generated inputs that no graded case has.
+fn with_other_cases(grader: &Grader, course: &Course) -> Result<Suite, InputError> {
+    let hash = |case: &Case| case.input.as_ref()?.read().ok().map(|input| blake3::hash(&input));
+    let graded = grader.prepare(course.clone())?;
+    let graded: HashSet<_> = graded
+        .course
+        .exercises
+        .iter()
+        .flat_map(Exercise::cases)
+        .filter_map(|(_, case)| hash(case))
+        .collect();
+    let mut open = Course { seed: !course.seed, ..course.clone() };
+    for exercise in &mut open.exercises {
+        exercise.tests.retain(|test| !test.hidden);
+        // Some of them may be graded ones by chance.
+        exercise
+            .tests
+            .iter_mut()
+            .flat_map(|test| &mut test.generate)
+            .for_each(|it| it.count += it.count.min(100) + 10);
+    }
+    let mut open = grader.prepare(open)?;
+    for (exercise, whole) in open.course.exercises.iter_mut().zip(&course.exercises) {
+        for (test, whole) in
+            exercise.tests.iter_mut().zip(whole.tests.iter().filter(|it| !it.hidden))
+        {
+            let Some(generate) = whole.generate else { continue };
+            let generated = test.cases.split_off(whole.cases.len());
+            let names: Vec<String> = generated.iter().map(|case| case.name.clone()).collect();
+            let unseen = generated
+                .into_iter()
+                .filter(|case| hash(case).is_none_or(|it| !graded.contains(&it)));
+            test.cases.extend(
+                unseen
+                    .zip(names)
+                    .map(|(case, name)| Case { name, ..case })
+                    .take(generate.count as usize),
+            );
+            if test.cases.is_empty() {
+                let cause = format!(
+                    "every input generated for {}/{} is also a graded one",
+                    exercise.name, test.name
+                );
+                return Err(InputError::new(
+                    &course.root.join(TESTS_FILE),
+                    cause,
+                    "raise its `size`, or write its cases in a folder",
+                ));
+            }
+        }
+    }
+    Ok(open)
+}
+
+fn exercise(
+    json: &mut ExerciseJson,
+    whole: &Exercise,
+    open: &Exercise,
+    handout: &mut Handout,
+) -> Result<(), InputError> {
+    let hidden: Exact =
+        whole.tests.iter().filter(|it| it.hidden && !it.bonus).map(|it| &it.weight).sum();
+    let hints = whole
+        .mistakes
+        .iter()
+        .enumerate()
+        .map(|(place, (_, hint))| (hint_name(place), hint.clone()));
+    json.tests.0.retain(|(_, test)| !test.hidden);
+    (json.reference, json.generator, json.mistakes, json.compare) = Default::default();
+    json.hints = Ordered(hints.collect());
+    json.hidden_weight = hidden.to_f64().filter(|_| !hidden.is_zero());
+    json.statement = whole.statement.as_deref().map(|path| handout.copy(path)).transpose()?;
+    json.starters = overlays(&whole.starters, handout)?;
+    json.provided = overlays(&whole.provided, handout)?;
+    [&mut json.args, &mut json.build, &mut json.run].into_iter().for_each(into_files);
+    for ((_, json), open) in json.tests.0.iter_mut().zip(&open.tests) {
+        test(json, &whole.name, open, handout)?;
+    }
+    Ok(())
+}
+
+fn test(
+    json: &mut TestJson,
+    exercise: &str,
+    test: &Test,
+    handout: &mut Handout,
+) -> Result<(), InputError> {
+    [&mut json.args, &mut json.run].into_iter().for_each(into_files);
+    json.compare = Some(test.compare.with_program(|program| handout.copy_program(program))?);
+    if let Some(folder) = &mut json.files {
+        *folder = handout.copy_written(folder)?;
+    }
+    if json.junit.is_some() {
+        json.unit_tests = test.cases.iter().map(|case| case.name.clone()).collect();
+    } else if json.generate.take().is_some() || matches!(json.cases, Some(TextOr::Text(_))) {
+        json.cases = Some(TextOr::Text(handout.write_cases(exercise, &test.name, &test.cases)?));
+    }
+    Ok(())
+}
+
+fn overlays(
+    overlays: &[Overlay],
+    handout: &mut Handout,
+) -> Result<Option<OverlaysJson>, InputError> {
+    let copy =
+        |it: &Overlay| Ok((it.language.clone().unwrap_or_default(), handout.copy(&it.folder)?));
+    let copies: Vec<(String, String)> =
+        overlays.iter().map(copy).collect::<Result<_, InputError>>()?;
+    Ok(match &copies[..] {
+        [] => None,
+        [(language, folder)] if language.is_empty() => Some(TextOr::Text(folder.clone())),
+        _ => Some(TextOr::Other(Ordered(copies))),
+    })
+}
+
+fn into_files(words: &mut Option<Vec<String>>) {
+    words
+        .iter_mut()
+        .flatten()
+        .for_each(|word| *word = word.replace("{course}", &format!("{{course}}/{FILES}")));
+}
+
+/// A mistake's file name could give it away.
+fn hint_name(place: usize) -> String {
+    (place + 1).to_string()
+}
+
+/// Has each reference pass the published tests, and records what the mistakes print on them.
+fn try_programs(
+    grader: &Grader,
+    course: &Course,
+    published: &Suite,
+    on_event: OnEvent,
+) -> Result<Fingerprints, InputError> {
+    let mut programs = Vec::new();
+    for (place, exercise) in course.exercises.iter().enumerate() {
+        programs.extend(exercise.reference.iter().map(|it| (None, (place, it))));
+        programs.extend(
+            exercise.mistakes.iter().enumerate().map(|(number, it)| (Some(number), (place, &it.0))),
+        );
+    }
+    let (numbers, programs): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
+    let records = grader.try_programs(published, &programs, on_event)?;
+    let mut fingerprints = Fingerprints::default();
+    for ((number, (place, program)), record) in numbers.into_iter().zip(programs).zip(records) {
+        let exercise = &published.course.exercises[place];
+        match (number, first_problem(exercise, &record, |verdict| verdict != Verdict::Pass)) {
+            (Some(number), _) => {
+                fingerprints.add(&exercise.name, hint_name(number), record.failures(exercise))
+            }
+            (None, None) => {}
+            (None, Some(problem)) => {
+                let help = "run `gradekit course verify`; and give a checker of several files a folder of its own";
+                let cause = format!("does not pass the students' copy: {problem}");
+                return Err(InputError::new(course.name_of(program).as_ref(), cause, help));
+            }
+        }
+    }
+    Ok(fingerprints)
+}
+
+/// Replaces what an earlier publication wrote, and leaves all else in the folder.
+fn replace(to: &Path, draft: &Path) -> std::io::Result<()> {
+    let _ = (fs::remove_dir_all(to.join(FILES)), fs::remove_file(to.join(DATES_FILE)));
+    for entry in walkdir::WalkDir::new(draft).sort_by_file_name() {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(draft).unwrap_or(entry.path()));
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?
+        } else {
+            fs::copy(entry.path(), copy).map(drop)?
+        }
+    }
+    if to.join("README.md").exists() { Ok(()) } else { fs::write(to.join("README.md"), README) }
+}

@@ -1,0 +1,115 @@
+//! Cases that are written in `TESTS.json` itself.
+
+use std::path::{Component, Path};
+
+use super::values::distinct_names;
+use crate::course::json::Place;
+use crate::course::schema::{CaseJson, TextJson};
+use crate::course::shapes::{ListOrObject, Ordered, TextOr};
+use crate::course::{Case, Step, Text};
+use crate::input::InputError;
+
+/// `may_lack` is whether something other than the case can say what is right.
+pub fn cases<'a>(
+    json: &'a ListOrObject<CaseJson>,
+    may_lack: bool,
+    at: &Place<'a>,
+) -> Result<Vec<Case>, InputError> {
+    let cases: Vec<Case> = match json {
+        ListOrObject::List(cases) => (cases.iter().enumerate())
+            .map(|(place, json)| case((place + 1).to_string(), json, may_lack, &at.item(place)))
+            .collect::<Result<_, _>>()?,
+        ListOrObject::Object(named) => {
+            distinct_names(named, at)?;
+            let cases = named
+                .0
+                .iter()
+                .map(|(name, json)| case(name.clone(), json, may_lack, &at.key(name)));
+            cases.collect::<Result<_, _>>()?
+        }
+    };
+    match cases.is_empty() {
+        true => {
+            Err(at.error("there is no case here", r#"add one: [{"input": "2", "output": "4"}]"#))
+        }
+        false => Ok(cases),
+    }
+}
+
+fn case<'a>(
+    name: String,
+    json: &'a CaseJson,
+    may_lack: bool,
+    at: &Place<'a>,
+) -> Result<Case, InputError> {
+    let mut case = Case {
+        name,
+        input: json.input.as_ref().map(text),
+        answer: json.output.as_ref().map(text),
+        alternatives: json.alternatives.clone(),
+        args: json.args.clone(),
+        is_input_in_place: false,
+        files: files(&json.files, &at.key("files"))?,
+        writes: files(&json.writes, &at.key("writes"))?,
+        dialogue: json.dialogue.clone(),
+    };
+    let expects = |step: &Step| matches!(step, Step::Expect(text) if !text.trim().is_empty());
+    let sent = json.dialogue.iter().filter_map(|step| match step {
+        Step::Send(line) => Some(format!("{line}\n")),
+        Step::Expect(_) => None,
+    });
+    match (json.dialogue.is_empty(), case.input.is_some() || case.answer.is_some()) {
+        (true, _)
+            if case.answer.is_none()
+                && (!case.alternatives.is_empty() || !may_lack && case.writes.is_empty()) =>
+        {
+            return Err(at.error(
+                "this case has no expected output",
+                "add `output`, `writes` or `dialogue`",
+            ));
+        }
+        (true, _) => {}
+        (false, true) => {
+            return Err(
+                at.error("a dialogue stands in for `input` and `output`", "keep one or the other")
+            );
+        }
+        (false, false) if !json.dialogue.iter().any(expects) && case.writes.is_empty() => {
+            return Err(at.key("dialogue").error(
+                "every program passes this dialogue",
+                r#"add a step such as {"expect": "42"}"#,
+            ));
+        }
+        (false, false) => case.input = Some(Text::Inline(sent.collect())),
+    }
+    Ok(case)
+}
+
+fn text(json: &TextJson) -> Text {
+    Text::Inline(match json {
+        TextOr::Text(text) => text.clone(),
+        TextOr::Other(lines) => lines.iter().map(|line| format!("{line}\n")).collect(),
+    })
+}
+
+fn files<'a>(
+    json: &'a Ordered<TextJson>,
+    at: &Place<'a>,
+) -> Result<Vec<(String, Text)>, InputError> {
+    let file = |(path, json): &'a (String, TextJson)| {
+        Ok((in_working_folder(path, &at.key(path))?, text(json)))
+    };
+    json.0.iter().map(file).collect()
+}
+
+pub fn in_working_folder(written: &str, at: &Place) -> Result<String, InputError> {
+    let path = written.replace('\\', "/").trim_start_matches("./").to_owned();
+    let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
+    match is_inside && !path.is_empty() && !path.contains('\0') {
+        true => Ok(path),
+        false => Err(at.error(
+            format!("`{written}` is not in the working folder"),
+            "write a path such as out/data.txt",
+        )),
+    }
+}

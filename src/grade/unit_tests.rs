@@ -1,0 +1,77 @@
+//! A test whose one run of a suite judges all its cases.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::case::{self, Bench, CaseRecord};
+use crate::course::{Case, Test};
+use crate::judge::{self, Expectation, Failure, UnitTest, Verdict};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Fault, Outcome, Program, Sandbox};
+use crate::sentences::endings as say;
+
+/// How the suite ended, and what its report says if it wrote one.
+pub fn run(
+    sandbox: &mut Sandbox,
+    program: &Arc<Program>,
+    test: &Test,
+    limits: Limits,
+) -> Result<(Outcome, Option<Vec<UnitTest>>), Fault> {
+    let outcome = case::run(sandbox, program, test, &Case::default(), &[], limits)?;
+    let report = test.junit.as_ref().filter(|_| matches!(outcome.ending, Ending::Exited(_)));
+    let report = report.and_then(|path| sandbox.left_behind(path));
+    Ok((outcome, report.and_then(|xml| judge::unit_tests(&xml))))
+}
+
+impl Bench<'_> {
+    /// A record for each of the test's cases. One that the report lacks has failed.
+    pub fn judge_unit_tests(
+        &mut self,
+        program: &Arc<Program>,
+        test: &Test,
+    ) -> Result<Vec<CaseRecord>, Fault> {
+        let (outcome, report) = run(&mut self.student, program, test, test.limits)?;
+        let ran: HashMap<&str, &UnitTest> =
+            report.iter().flatten().map(|it| (&*it.name, it)).collect();
+        let unrun = match &report {
+            // A suite that cannot be imported reports that under some other name.
+            Some(report) => {
+                let is_other = |it: &&UnitTest| {
+                    !it.is_skipped && test.cases.iter().all(|case| case.name != it.name)
+                };
+                let cause = report
+                    .iter()
+                    .take(test.cases.len() + 10)
+                    .filter(is_other)
+                    .find_map(|it| it.failure.as_ref());
+                let stderr = cause.map(|(_, failure)| failure.stderr.clone()).unwrap_or_default();
+                (
+                    Verdict::Crash,
+                    Failure { reason: say::unit_test_not_run(), stderr, ..Failure::default() },
+                )
+            }
+            None => {
+                case::blame_host(&outcome, true)?;
+                let (verdict, failure) =
+                    judge::judge(&outcome, test, Expectation::default(), None)?;
+                let reason = say::no_report(test.junit.as_deref().unwrap_or_default());
+                failure.map_or((Verdict::Crash, Failure { reason, ..Failure::default() }), |it| {
+                    (verdict, it)
+                })
+            }
+        };
+        let record = |case: &Case| {
+            let failure = ran.get(&*case.name).map_or(Some(&unrun), |it| it.failure.as_ref());
+            CaseRecord {
+                verdict: failure.map_or(Verdict::Pass, |(verdict, _)| *verdict),
+                fingerprint: failure
+                    .filter(|it| it.0 == Verdict::WrongOutput)
+                    .map(|it| judge::fingerprint_of_text(&it.1.reason)),
+                failure: failure.map(|(_, failure)| Box::new(failure.clone())),
+                output: String::new(),
+                used: outcome.used(),
+            }
+        };
+        Ok(test.cases.iter().map(record).collect())
+    }
+}

@@ -1,0 +1,107 @@
+//! Cases that are lines to send and texts to expect.
+//!
+//! The program gets all its lines at once, and the texts are looked for in order. So it need not
+//! flush its prompts, which it would not have to in a terminal either, and no timing plays a part.
+
+use memchr::memmem;
+
+use super::Failure;
+use super::compare::normal_form;
+use crate::course::{Compare, Step};
+use crate::sentences::{outputs, report as say};
+use crate::text::{printable, start_of};
+
+const MOST_LINES: usize = 30;
+const LINE_BYTES: usize = 200;
+
+/// `None` if each expected text is printed in turn.
+pub fn difference(steps: &[Step], printed: &[u8]) -> Option<Failure> {
+    let printed = normal_form(&Compare::Lines, printed);
+    let (mut rest, mut said) = (&printed[..], Vec::new());
+    for step in steps {
+        match step {
+            Step::Send(line) => said.push((false, format!("{line}\n").into_bytes())),
+            Step::Expect(text) => {
+                let wanted = normal_form(&Compare::Lines, text.as_bytes());
+                let Some(end) = end_of(wanted.trim_ascii(), rest) else {
+                    said.push((
+                        true,
+                        start_of(rest, LINE_BYTES * 3)
+                            .lines()
+                            .take(3)
+                            .collect::<Vec<_>>()
+                            .join("\n")
+                            .into(),
+                    ));
+                    let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
+                    let reason = outputs::did_not_say(&start_of(wanted.trim_ascii(), LINE_BYTES));
+                    return Some(Failure {
+                        reason,
+                        dialogue: shown(pieces, false),
+                        ..Failure::default()
+                    });
+                };
+                // What closes a prompt or a line belongs with it.
+                let closing =
+                    rest[end..].iter().take_while(|byte| b" :?>.!".contains(byte)).count();
+                let end = end
+                    + if rest.get(end + closing).is_none_or(|it| *it == b'\n') {
+                        closing
+                    } else {
+                        0
+                    };
+                said.push((true, rest[..end].into()));
+                rest = rest[end..].strip_prefix(b"\n").unwrap_or(&rest[end..]);
+                said.extend(
+                    (printed[..printed.len() - rest.len()].ends_with(b"\n"))
+                        .then(|| (true, b"\n".into())),
+                );
+            }
+        }
+    }
+    None
+}
+
+/// Where `wanted` first ends in `text`, if not as part of a longer word or number: `4` is not in
+/// `42`, `-4` or `4.5`.
+fn end_of(wanted: &[u8], text: &[u8]) -> Option<usize> {
+    let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    let is_digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
+    let mut start = 0;
+    loop {
+        start += memmem::find(text.get(start..)?, wanted)?;
+        let (before, after) = (&text[..start], &text[start + wanted.len()..]);
+        let runs_back = is_word(wanted.first()) && is_word(before.last())
+            || is_digit(wanted.first()) && matches!(before, [.., b'-'] | [.., b'0'..=b'9', b'.']);
+        let runs_on = is_word(wanted.last()) && is_word(after.first())
+            || is_digit(wanted.last()) && matches!(after, [b'.', b'0'..=b'9', ..]);
+        if !runs_back && !runs_on {
+            return Some(start + wanted.len());
+        }
+        start += 1;
+    }
+}
+
+/// The last lines of what was said, each behind who said it.
+pub fn shown<'a>(pieces: impl Iterator<Item = (bool, &'a [u8])>, is_cut: bool) -> String {
+    let mut turns: Vec<(bool, Vec<u8>)> = Vec::new();
+    for (is_programs, piece) in pieces {
+        match turns.last_mut().filter(|(same, _)| *same == is_programs) {
+            Some((_, turn)) => turn.extend(piece),
+            None => turns.push((is_programs, piece.into())),
+        }
+    }
+    let labels = [say::sent(), say::printed()];
+    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    let lines = turns.iter().flat_map(|(is_programs, turn)| {
+        let label = &labels[usize::from(*is_programs)];
+        turn.split_inclusive(|byte| *byte == b'\n').map(move |line| (label, line))
+    });
+    let lines: Vec<_> = lines.collect();
+    let skipped = lines.len().saturating_sub(MOST_LINES);
+    let shown = lines[skipped..].iter().map(|(label, line)| {
+        format!("{label:>width$}: {}\n", start_of(line.trim_ascii_end(), LINE_BYTES))
+    });
+    printable(if is_cut || skipped > 0 { "…\n".as_bytes() } else { b"" })
+        + &shown.collect::<String>()
+}

@@ -1,0 +1,57 @@
+//! Keeps the JSON Schemas in `schemas/` current. `UPDATE_SCHEMAS=1 cargo test --lib schemas` rewrites them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
+use crate::course::DatesJson;
+use crate::course::schema::CourseJson;
+use crate::course::shapes::Ordered;
+use crate::grade::Results;
+
+impl<T: JsonSchema> JsonSchema for Ordered<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        BTreeMap::<String, T>::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        BTreeMap::<String, T>::json_schema(generator)
+    }
+}
+
+#[test]
+fn the_checked_in_schemas_are_those_of_the_types() {
+    let generator = || SchemaSettings::draft07().into_generator();
+    let schemas = [
+        ("TESTS", generator().into_root_schema_for::<EitherForm<CourseJson, f64>>()),
+        ("DATES", generator().into_root_schema_for::<EitherForm<DatesJson, String>>()),
+        ("results", generator().into_root_schema_for::<Results>()),
+    ];
+    for (name, mut schema) in schemas {
+        schema.insert("title".into(), format!("gradekit's {name}.json").into());
+        let path = format!("{}/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
+        let text = format!("{:#}\n", schema.as_value());
+        if std::env::var_os("UPDATE_SCHEMAS").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(&path).unwrap() == text,
+            "{path} is stale: see src/schemas.rs"
+        );
+    }
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[allow(dead_code, reason = "only its schema is used")]
+enum EitherForm<Full, Flat> {
+    Full(Full),
+    /// The flat form.
+    Flat(Ordered<Flat>),
+}

@@ -1,0 +1,5 @@
+import sys
+
+words = sys.stdin.read().split()
+for number in sorted(words, key=int):
+    print(number)
