@@ -9,7 +9,7 @@ use super::Failure;
 use super::compare::normal_form;
 use crate::course::{Compare, Step};
 use crate::sentences::{outputs, report as say};
-use crate::text::{printable, start_of};
+use crate::text::start_of;
 
 const MOST_LINES: usize = 30;
 const LINE_BYTES: usize = 200;
@@ -17,47 +17,29 @@ const LINE_BYTES: usize = 200;
 /// `None` if each expected text is printed in turn.
 pub fn difference(steps: &[Step], printed: &[u8]) -> Option<Failure> {
     let printed = normal_form(&Compare::Lines, printed);
-    let (mut rest, mut said) = (&printed[..], Vec::new());
+    // Where the next text is looked for, and how much the dialogue has shown.
+    let (mut matched, mut shown_to, mut said) = (0, 0, Vec::new());
     for step in steps {
-        match step {
-            Step::Send(line) => said.push((false, format!("{line}\n").into_bytes())),
-            Step::Expect(text) => {
-                let wanted = normal_form(&Compare::Lines, text.as_bytes());
-                let Some(end) = end_of(wanted.trim_ascii(), rest) else {
-                    said.push((
-                        true,
-                        start_of(rest, LINE_BYTES * 3)
-                            .lines()
-                            .take(3)
-                            .collect::<Vec<_>>()
-                            .join("\n")
-                            .into(),
-                    ));
-                    let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
-                    let reason = outputs::did_not_say(&start_of(wanted.trim_ascii(), LINE_BYTES));
-                    return Some(Failure {
-                        reason,
-                        dialogue: shown(pieces, false),
-                        ..Failure::default()
-                    });
-                };
-                // What closes a prompt or a line belongs with it.
-                let closing =
-                    rest[end..].iter().take_while(|byte| b" :?>.!".contains(byte)).count();
-                let end = end
-                    + if rest.get(end + closing).is_none_or(|it| *it == b'\n') {
-                        closing
-                    } else {
-                        0
-                    };
-                said.push((true, rest[..end].into()));
-                rest = rest[end..].strip_prefix(b"\n").unwrap_or(&rest[end..]);
-                said.extend(
-                    (printed[..printed.len() - rest.len()].ends_with(b"\n"))
-                        .then(|| (true, b"\n".into())),
-                );
+        let wanted = match step {
+            Step::Expect(text) => normal_form(&Compare::Lines, text.as_bytes()),
+            Step::Send(line) => {
+                said.push((false, format!("{line}\n").into_bytes()));
+                continue;
             }
-        }
+        };
+        let Some(length) = end_of(wanted.trim_ascii(), &printed[matched..]) else {
+            let next = printed[shown_to..].split_inclusive(|byte| *byte == b'\n').take(3);
+            said.push((true, next.flatten().take(3 * LINE_BYTES).copied().collect()));
+            let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
+            let reason = outputs::did_not_say(&start_of(wanted.trim_ascii(), LINE_BYTES));
+            return Some(Failure { reason, dialogue: shown(pieces, false), ..Failure::default() });
+        };
+        matched += length;
+        // What closes a prompt or a line is shown with it.
+        let closing =
+            printed[matched..].iter().take_while(|byte| b" :?>.!\n".contains(byte)).count();
+        let end = shown_to.max(matched + closing);
+        said.push((true, printed[std::mem::replace(&mut shown_to, end)..end].into()));
     }
     None
 }
@@ -102,6 +84,5 @@ pub fn shown<'a>(pieces: impl Iterator<Item = (bool, &'a [u8])>, is_cut: bool) -
     let shown = lines[skipped..].iter().map(|(label, line)| {
         format!("{label:>width$}: {}\n", start_of(line.trim_ascii_end(), LINE_BYTES))
     });
-    printable(if is_cut || skipped > 0 { "…\n".as_bytes() } else { b"" })
-        + &shown.collect::<String>()
+    (is_cut || skipped > 0).then(|| "…\n".to_owned()).into_iter().chain(shown).collect()
 }

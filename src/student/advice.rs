@@ -64,7 +64,13 @@ fn most_useful<'a>(
             && record.verdict != Verdict::GraderError
             && (!test.hidden || record.verdict == Verdict::BuildFailed)
     };
-    let size = |case: &Case| case.input.iter().chain(case.files.iter().map(|(_, text)| text)).map(Text::size).sum::<u64>();
+    let size = |case: &Case| {
+        case.input
+            .iter()
+            .chain(case.files.iter().map(|(_, text)| text))
+            .map(Text::size)
+            .sum::<u64>()
+    };
     let best = failures
         .filter(may_show)
         .min_by_key(|(place, test, case, _)| (test.bonus, *place, size(case)));

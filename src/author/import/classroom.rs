@@ -12,6 +12,7 @@ use crate::course::shapes::{ListOrObject, TextOr};
 use crate::course::{ClassroomRule, Compare, JsonFile};
 use crate::input::InputError;
 use crate::judge::check_answer;
+use crate::text::shell_word;
 
 /// Commands that make what later tests may count on.
 const BUILDERS: &str = "gcc g++ cc c++ clang clang++ javac make cmake rustc chmod cp mkdir";
@@ -39,7 +40,7 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
     let Autograding { tests } = JsonFile::read(path)?.parse()?;
     let mut import = Import { kind: "GitHub Classroom", ..Import::default() };
     let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points > 0.0));
-    let (mut earlier, mut total) = (Vec::<String>::new(), 0.0);
+    let (mut earlier, mut total) = (Vec::<Earlier>::new(), 0.0);
     for test in tests {
         let name = test.name.clone().unwrap_or_default();
         let [setup, run, input, output] = [&test.setup, &test.run, &test.input, &test.output]
@@ -61,12 +62,16 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
             _ => ClassroomRule::Included,
         });
         let is_compared = !(input.is_empty() && output.is_empty());
-        let script = script(&earlier, &setup, &run);
-        let builds = !is_compared
-            && !run.contains("test")
-            && BUILDERS.split(' ').any(|it| run.split(' ').next() == Some(it));
-        for step in [setup, if builds { run.clone() } else { String::new() }] {
-            earlier.extend((!step.is_empty() && !earlier.contains(&step)).then_some(step));
+        let seconds = 60.0 * test.timeout.filter(|minutes| *minutes > 0.0).unwrap_or(1.0);
+        let builds: Vec<&str> =
+            run.split("&&").map(str::trim).take_while(|step| is_build(step)).collect();
+        // A test that builds for itself needs no earlier test's build.
+        let repeated =
+            earlier.iter().filter(|it| it.command != setup && (it.is_setup || builds.is_empty()));
+        let (script, seconds_in_all) = script(repeated, &setup, &run, seconds);
+        for (command, is_setup) in [(setup, true), (builds.join(" && "), false)] {
+            let is_new = !command.is_empty() && earlier.iter().all(|it| it.command != command);
+            earlier.extend(is_new.then_some(Earlier { command, is_setup, seconds }));
         }
         match check_answer(&compare, output.as_bytes()) {
             _ if run.trim().is_empty() => {
@@ -74,8 +79,7 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
             }
             Err(cause) => import.leave_out(&format!("`{name}`"), cause),
             Ok(()) => {
-                let seconds =
-                    Some(60.0 * test.timeout.filter(|minutes| *minutes > 0.0).unwrap_or(1.0));
+                let seconds = Some(seconds_in_all);
                 let case = CaseJson {
                     input: Some(TextOr::Text(input)),
                     output: Some(TextOr::Text(output)),
@@ -117,14 +121,36 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
     Ok(import)
 }
 
-/// The shell script of one test. Only `run` reads the input and prints the output.
-fn script(earlier: &[String], setup: &str, run: &str) -> String {
-    let earlier = earlier
-        .iter()
-        .filter(|step| *step != setup)
-        .map(|step| format!("( {step}\n) </dev/null >/dev/null 2>&1\n"));
-    let setup = (!setup.is_empty()).then(|| format!("( {setup}\n) </dev/null >&2 || exit\n"));
-    earlier.chain(setup).chain([run.to_owned()]).collect()
+/// What an earlier test ran, which on Classroom leaves its files to the later ones.
+struct Earlier {
+    command: String,
+    is_setup: bool,
+    seconds: f64,
+}
+
+fn is_build(step: &str) -> bool {
+    BUILDERS.split(' ').any(|builder| step.split(' ').next() == Some(builder))
+}
+
+/// The shell script of one test, and the seconds that it may take. Only `run` reads the input and
+/// prints the output.
+fn script<'a>(
+    earlier: impl Iterator<Item = &'a Earlier>,
+    setup: &str,
+    run: &str,
+    mut seconds: f64,
+) -> (String, f64) {
+    let mut script = String::new();
+    for it in earlier {
+        script += &format!(
+            "timeout {} sh -c {} </dev/null >/dev/null 2>&1\n",
+            it.seconds,
+            shell_word(&it.command)
+        );
+        seconds += it.seconds;
+    }
+    script.extend((!setup.is_empty()).then(|| format!("( {setup}\n) </dev/null >&2 || exit\n")));
+    (script + run, seconds)
 }
 
 fn installs(command: &str) -> bool {
