@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use super::new::write;
 use crate::course::schema::ProgramJson;
 use crate::course::shapes::TextOr;
-use crate::course::{Case, Course, CourseProgram, Entry, GIVEN_FOLDER, Test, Text, WRITTEN_FOLDER};
+use crate::course::{
+    Case, Course, CourseProgram, Entry, GIVEN_FOLDER, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
+};
 use crate::input::InputError;
 use crate::intake::{File, Kind};
 use crate::text::file_name;
@@ -49,18 +51,62 @@ impl<'a> Handout<'a> {
                 Entry::Command(words) => &words[..],
                 _ => &[],
             });
-            let words = commands.flat_map(|word| {
-                word.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it))
-            });
-            words.map(String::from).collect()
+            commands.flat_map(|word| words_in(word)).collect()
         };
-        let hidden_words = &words(true) - &words(false);
+        let mut hidden_words = &words(true) - &words(false);
+        // A command may name the student's own file too.
+        let starters = course.exercises.iter().flat_map(|it| &it.starters);
+        for file in starters.flat_map(|it| File::list(&it.folder)).flatten() {
+            hidden_words.remove(&file.stem());
+        }
         Self { course, folder, secrets, solutions, hidden_words, left_out: BTreeSet::new() }
     }
 
     fn is_secret(&self, path: &Path) -> bool {
         self.secrets.iter().any(|secret| path.starts_with(secret))
             || fs::read(path).is_ok_and(|text| self.solutions.contains(&text))
+    }
+
+    /// Whether a hidden test's command names this file, a folder above it, or what it is a backup of.
+    fn is_named_by_a_hidden_test(&self, file: &Path) -> bool {
+        let names = file.iter().map(|name| name.to_string_lossy());
+        let mut stems = names.filter_map(|name| words_in(&name).next());
+        stems.any(|stem| self.hidden_words.contains(&stem))
+    }
+
+    /// Refuses a hidden suite that cannot be told apart from what students get.
+    pub fn check_hidden_suites(&self) -> Result<(), InputError> {
+        for exercise in &self.course.exercises {
+            let is_suite = |test: &&Test| {
+                test.hidden
+                    && matches!(test.entry, Entry::Command(_))
+                    && test.generate.is_none()
+                    && test.cases.iter().all(|it| it.input.is_none() && it.answer.is_none())
+            };
+            for test in exercise.tests.iter().filter(is_suite) {
+                let given = test.files.iter().filter_map(|(_, text)| text.path());
+                let has_its_own = given.clone().any(|path| self.is_secret(path));
+                let is_left_out = |path: &PathBuf| {
+                    let Entry::Command(command) = &test.entry else { return false };
+                    let stem =
+                        words_in(&path.file_name().unwrap_or_default().to_string_lossy()).next();
+                    command.iter().flat_map(|word| words_in(word)).any(|word| {
+                        Some(&word) == stem.as_ref() || path.iter().any(|part| *part == *word)
+                    })
+                };
+                let has_shared = !(test.files.is_empty() && exercise.provided.is_empty());
+                if has_shared && !has_its_own && !self.left_out.iter().any(is_left_out) {
+                    let cause = format!(
+                        "the hidden test {}/{} has only files that students get",
+                        exercise.name, test.name
+                    );
+                    let help =
+                        "give it a `files` folder of its own with its suite, or make it open";
+                    return Err(InputError::new(&self.course.root.join(TESTS_FILE), cause, help));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Copies a file or folder, and gives its path in the handout.
@@ -83,14 +129,7 @@ impl<'a> Handout<'a> {
             fs::create_dir_all(&copy).map_err(|cause| super::new::unwritable(&copy, cause))?;
         }
         for file in File::list(path).map_err(|cause| InputError::unreadable(path, cause))? {
-            let folders = file
-                .path
-                .parent()
-                .into_iter()
-                .flatten()
-                .map(|it| it.to_string_lossy().into_owned());
-            let is_named = path.is_dir()
-                && folders.chain([file.stem()]).any(|name| self.hidden_words.contains(&name));
+            let is_named = path.is_dir() && self.is_named_by_a_hidden_test(&file.path);
             if file.kind == Kind::EmptyFolder {
                 continue;
             } else if is_named || self.is_secret(&file.origin) {
@@ -157,4 +196,9 @@ impl<'a> Handout<'a> {
     fn write(&self, to: &Path, text: &Text) -> Result<(), InputError> {
         write(to, &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?)
     }
+}
+
+fn words_in(text: &str) -> impl Iterator<Item = String> + use<> {
+    let words = text.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
+    Vec::from_iter(words.filter(|word| !word.is_empty()).map(String::from)).into_iter()
 }

@@ -29,6 +29,8 @@ pub struct Publication {
     pub course: CourseOutline,
     /// Secret files that lay among those that students get.
     pub left_out: Vec<PathBuf>,
+    /// What students will miss.
+    pub remarks: Vec<String>,
 }
 
 pub fn publish(
@@ -65,6 +67,7 @@ pub fn publish(
     {
         exercise(json, whole, open, &mut handout)?;
     }
+    handout.check_hidden_suites()?;
     write(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
     write(
         &draft.path().join(FILES).join(PUBLISHED_MARK),
@@ -80,7 +83,37 @@ pub fn publish(
     Ok(Publication {
         course: published.outline(),
         left_out: handout.left_out.into_iter().collect(),
+        remarks: course
+            .exercises
+            .iter()
+            .zip(&open.course.exercises)
+            .flat_map(|(whole, open)| remarks(whole, open))
+            .collect(),
     })
+}
+
+fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
+    let tests = whole.tests.iter().filter(|it| !it.hidden).zip(&open.tests);
+    let short = tests.filter_map(|(whole_test, open)| {
+        let wanted = whole_test.generate?.count as usize;
+        let found = open.cases.len() - whole_test.cases.len();
+        (found < wanted).then(|| {
+            format!(
+                "{}/{} has {found} of its {wanted} generated cases, since the other inputs are graded ones: raise its `size`.",
+                whole.name, open.name
+            )
+        })
+    });
+    let statement = whole.statement.iter().flat_map(fs::read_to_string).collect::<String>();
+    let links = statement.split("](").skip(1).filter_map(|rest| rest.split([')', ' ']).next());
+    let is_missed = |link: &&str| {
+        whole.statement.iter().any(|it| it.with_file_name(link).is_file())
+            && !whole.starters.iter().any(|it| it.folder.join(link).is_file())
+    };
+    let missed = links.filter(is_missed).map(|link| {
+        format!("The statement of {} links to {link}, which students get only if it is among the starters.", whole.name)
+    });
+    short.chain(missed).collect()
 }
 
 /// The open tests, with generated inputs that no graded case has.
@@ -152,6 +185,7 @@ fn exercise(
         .map(|(place, (_, hint))| (hint_name(place), hint.clone()));
     json.tests.0.retain(|(_, test)| !test.hidden);
     (json.reference, json.generator, json.mistakes, json.compare) = Default::default();
+    json.graded_on_other_inputs = open.tests.iter().any(|it| it.generate.is_some());
     json.hints = Ordered(hints.collect());
     json.hidden_weight = hidden.to_f64().filter(|_| !hidden.is_zero());
     json.statement = whole.statement.as_deref().map(|path| handout.copy(path)).transpose()?;

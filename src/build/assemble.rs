@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::choose::source_language;
-use super::project::Project;
+use super::project::{Project, has_main, imports, language_of, text};
 use super::recipes;
 use crate::course::{Entry, Exercise, Protected};
 use crate::intake::{File, Kind, Sources};
@@ -15,6 +15,10 @@ use crate::text::fold;
 /// The student's files, less stale build products, under the names that the build needs.
 pub fn student_project(sources: &Sources, exercise: &Exercise) -> Project {
     let Sources { mut files, folder, mut named, is_lone_file } = sources.clone();
+    let unwanted =
+        [abandoned_starters(&files, exercise), pytest_settings(&files, exercise)].concat();
+    files.retain(|file| !unwanted.contains(&file.path));
+    named = named.filter(|path| !unwanted.contains(path));
     let has_sources = files.iter().any(|file| file.is_inside() && file.rank() == 0);
     let is_stale = |file: &&mut File| {
         matches!(file.kind, Kind::Product | Kind::Executable) && Some(&file.path) != named.as_ref()
@@ -34,6 +38,40 @@ pub fn student_project(sources: &Sources, exercise: &Exercise) -> Project {
         }
     }
     Project { exercise: exercise.name.clone(), folder, files, provided: Vec::new(), named }
+}
+
+/// The programs of a starter that is wholly untouched, beside a program of the student's own.
+fn abandoned_starters(files: &[File], exercise: &Exercise) -> Vec<PathBuf> {
+    let sources: Vec<&File> =
+        files.iter().filter(|it| it.is_inside() && language_of(it).is_some()).collect();
+    let given = |file: &File| {
+        exercise.starters.iter().find_map(|it| fs::read(it.folder.join(&file.path)).ok())
+    };
+    let (starters, own): (Vec<&File>, Vec<&File>) =
+        sources.iter().partition(|file| sources.len() > 1 && given(file).is_some());
+    let can_start =
+        |file: &File| language_of(file).is_some_and(|it| it.is_interpreted) || has_main(file);
+    let work_together =
+        |a: &File, b: &File| imports(&text(a), &b.stem()) || imports(&text(b), &a.stem());
+    let is_abandoned = starters.iter().all(|file| given(file) == fs::read(&file.origin).ok())
+        && !starters.is_empty()
+        && own.iter().any(|file| !file.is_helper() && can_start(file))
+        && !starters
+            .iter()
+            .any(|starter| own.iter().any(|own| !own.is_helper() && work_together(starter, own)));
+    let abandoned = starters.into_iter().filter(|file| is_abandoned && can_start(file));
+    abandoned.map(|file| file.path.clone()).collect()
+}
+
+/// The student's own files through which pytest would run the course's suite in another way.
+fn pytest_settings(files: &[File], exercise: &Exercise) -> Vec<PathBuf> {
+    const NAMES: &str =
+        "conftest.py pytest.ini .pytest.ini pytest.toml pyproject.toml tox.ini setup.cfg";
+    let is_used = exercise.tests.iter().any(|test| test.junit.is_some())
+        && exercise.command_words().any(|word| word.contains("pytest"));
+    let settings =
+        files.iter().filter(|file| is_used && NAMES.split(' ').any(|it| it == file.name()));
+    settings.map(|file| file.path.clone()).collect()
 }
 
 /// What the compiler, the course's commands or a provided driver expects a file to be called.

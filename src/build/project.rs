@@ -142,7 +142,7 @@ fn has_main_name(file: &File) -> bool {
     ["main", "__main__", "driver", "index"].contains(&&*fold(&file.stem()))
 }
 
-fn imports(code: &str, module: &str) -> bool {
+pub fn imports(code: &str, module: &str) -> bool {
     let mut lines =
         code.lines().filter(|line| line.contains("import") || line.contains("require("));
     lines.any(|line| {

@@ -86,6 +86,8 @@ pub struct Exercise {
     pub hints: Vec<(String, String)>,
     /// In a published course, the weight of the hidden tests, which are not there.
     pub hidden_weight: Exact,
+    /// In a published course, whether generated cases differ from the graded ones.
+    pub is_graded_on_other_inputs: bool,
     /// The total that failed tests' weights are taken from, where that is not their sum.
     pub deduct_from: Option<Exact>,
     pub tests: Vec<Test>,

@@ -117,6 +117,8 @@ level!(ExerciseJson {
     deduct_from: Option<f64>,
     /// In a published course, the weight of the tests that were left out.
     hidden_weight: Option<f64>,
+    /// In a published course, whether generated cases differ from the graded ones.
+    graded_on_other_inputs: bool,
     /// In a published course, the hint of each mistake in MISTAKES.json.
     hints: Ordered<String>,
 } {

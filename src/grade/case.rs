@@ -112,7 +112,9 @@ impl<'a> Bench<'a> {
                 })?
             }
             checker => {
-                let outcome = run(&mut self.student, program, test, case, &input, test.limits)?;
+                let outcome = with_job(test, case, &input, test.limits, |job| {
+                    self.student.run(program, Job { is_typed: !dialogue.is_empty(), ..job })
+                })?;
                 if !test.ends_well(outcome.ending) {
                     blame_host(
                         &outcome,
@@ -201,7 +203,7 @@ fn with_job<T>(
     for (name, text) in test.files.iter().chain(&case.files) {
         placed.push((name, Some(as_given(test, text)?)));
     }
-    run(Job { args: &args, stdin, files, placed: &placed, limits })
+    run(Job { args: &args, stdin, files, placed: &placed, ..Job::bare(limits) })
 }
 
 /// A case's input and answer.

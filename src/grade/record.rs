@@ -87,11 +87,10 @@ impl ExerciseRecord {
         let earned: Option<Exact> =
             tests.map(|(test, records)| Some(share_of(test, records)? * &test.weight)).sum();
         let has_run = self.tests.iter().flatten().any(|case| case.verdict < Verdict::BuildFailed);
-        // Only where weights are deductions do they differ from what earns the points.
-        let spare = if has_run {
-            exercise.required_weight() - exercise.weight_of_tests()
-        } else {
-            whole(0)
+        // A hidden test that was not run takes nothing away.
+        let spare = match exercise.deduct_from.as_ref().filter(|_| has_run) {
+            Some(total) => total - exercise.weight_of_tests() + &exercise.hidden_weight,
+            None => whole(0),
         };
         Some(((earned? + spare) / exercise.required_weight()).max(whole(0)))
     }

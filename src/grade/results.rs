@@ -59,6 +59,9 @@ pub struct ExerciseOutline {
     /// In a published course, the points of the tests that were left out.
     #[serde(default)]
     pub hidden_points: f64,
+    /// In a published course, whether generated cases differ from the graded ones.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_graded_on_other_inputs: bool,
     pub tests: Vec<TestOutline>,
 }
 

@@ -59,6 +59,7 @@ impl<'a> Scorer<'a> {
                     hidden_points: shown(
                         &(points * &exercise.hidden_weight / exercise.required_weight()),
                     ),
+                    is_graded_on_other_inputs: exercise.is_graded_on_other_inputs,
                     tests: tests.collect(),
                 }
             });

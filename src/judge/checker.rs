@@ -63,7 +63,7 @@ impl<'host> Checker<'_, 'host> {
             Ending::Exited(REJECTED) => Ok(Some(Failure {
                 reason: Some(message("teammessage.txt"))
                     .filter(|it| !it.is_empty())
-                    .unwrap_or_else(say::checker_rejected),
+                    .unwrap_or_else(|| say::rejected_by(role)),
                 judge_message: message("judgemessage.txt"),
                 ..Failure::default()
             })),

@@ -1,12 +1,15 @@
 //! Cases that are lines to send and texts to expect.
 //!
-//! The program gets all its lines at once, and the texts are looked for in order. So it need not
-//! flush its prompts, which it would not have to in a terminal either, and no timing plays a part.
+//! The texts are looked for in order in all that the program printed. So it need not flush its
+//! prompts, which it would not have to in a terminal either, and no timing plays a part.
+
+use std::sync::LazyLock;
 
 use memchr::memmem;
+use regex::bytes::Regex;
 
 use super::Failure;
-use super::compare::normal_form;
+use super::compare::{self, normal_form};
 use crate::course::{Compare, Step};
 use crate::sentences::{outputs, report as say};
 use crate::text::start_of;
@@ -15,11 +18,11 @@ const MOST_LINES: usize = 30;
 const LINE_BYTES: usize = 200;
 
 /// `None` if each expected text is printed in turn.
-pub fn difference(steps: &[Step], printed: &[u8]) -> Option<Failure> {
+pub fn difference(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Failure> {
     let printed = normal_form(&Compare::Lines, printed);
     // Where the next text is looked for, and how much the dialogue has shown.
     let (mut matched, mut shown_to, mut said) = (0, 0, Vec::new());
-    for step in steps {
+    for (place, step) in steps.iter().enumerate() {
         let wanted = match step {
             Step::Expect(text) => normal_form(&Compare::Lines, text.as_bytes()),
             Step::Send(line) => {
@@ -27,7 +30,16 @@ pub fn difference(steps: &[Step], printed: &[u8]) -> Option<Failure> {
                 continue;
             }
         };
-        let Some(length) = end_of(wanted.trim_ascii(), &printed[matched..]) else {
+        let rest = &printed[matched..];
+        let found = match compare {
+            Compare::Tolerance(_) if is_number(&wanted) => end_of_number(&wanted, rest, compare),
+            _ => end_of(
+                wanted.trim_ascii(),
+                rest,
+                matches!(steps.get(place + 1), Some(Step::Send(_))),
+            ),
+        };
+        let Some(length) = found else {
             let next = printed[shown_to..].split_inclusive(|byte| *byte == b'\n').take(3);
             said.push((true, next.flatten().take(3 * LINE_BYTES).copied().collect()));
             let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
@@ -45,8 +57,8 @@ pub fn difference(steps: &[Step], printed: &[u8]) -> Option<Failure> {
 }
 
 /// Where `wanted` first ends in `text`, if not as part of a longer word or number: `4` is not in
-/// `42`, `-4` or `4.5`.
-fn end_of(wanted: &[u8], text: &[u8]) -> Option<usize> {
+/// `42`, `-4` or `4.5`. What follows a prompt is joined to it, since the line sent is not echoed.
+fn end_of(wanted: &[u8], text: &[u8], is_prompt: bool) -> Option<usize> {
     let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
     let is_digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
     let mut start = 0;
@@ -57,11 +69,24 @@ fn end_of(wanted: &[u8], text: &[u8]) -> Option<usize> {
             || is_digit(wanted.first()) && matches!(before, [.., b'-'] | [.., b'0'..=b'9', b'.']);
         let runs_on = is_word(wanted.last()) && is_word(after.first())
             || is_digit(wanted.last()) && matches!(after, [b'.', b'0'..=b'9', ..]);
-        if !runs_back && !runs_on {
+        let is_joined = is_prompt && !is_digit(wanted.last());
+        if !runs_back && (is_joined || !runs_on) {
             return Some(start + wanted.len());
         }
         start += 1;
     }
+}
+
+fn is_number(text: &[u8]) -> bool {
+    str::from_utf8(text).is_ok_and(|text| text.trim().parse().is_ok_and(f64::is_finite))
+}
+
+fn end_of_number(wanted: &[u8], text: &[u8], compare: &Compare) -> Option<usize> {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)-?\d+(\.\d+)?([eE][-+]?\d+)?").expect("the pattern is valid")
+    });
+    let is_close = |found: &[u8]| matches!(compare::difference(compare, wanted, found), Ok(None));
+    NUMBER.find_iter(text).find(|it| is_close(it.as_bytes())).map(|it| it.end())
 }
 
 /// The last lines of what was said, each behind who said it.

@@ -73,7 +73,9 @@ fn usual_cause(
         }
         Ending::Exited(_) if is_out_of_input => say::reads_past_the_end(),
         Ending::Exited(_)
-            if outcome.stderr.is_empty() && test.exit == Some(0) && answer.is_some() =>
+            if outcome.stderr.is_empty()
+                && test.exit == Some(0)
+                && (answer.is_some() || !case.dialogue.is_empty()) =>
         {
             say::silent_failure()
         }

@@ -39,6 +39,15 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
         hasher.update(piece);
     };
     match compare {
+        Compare::Tolerance(tolerance) if *tolerance > 0.0 => {
+            for token in String::from_utf8_lossy(&text).split_ascii_whitespace() {
+                let number = token.parse().ok().map(|number| rounded(number, *tolerance));
+                [number.as_deref().unwrap_or(token), " "]
+                    .map(str::as_bytes)
+                    .into_iter()
+                    .for_each(&mut add);
+            }
+        }
         Compare::Tokens | Compare::Tolerance(_) | Compare::Kattis(_) => {
             text.split(u8::is_ascii_whitespace)
                 .filter(|token| !token.is_empty())
@@ -54,4 +63,10 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
         _ => add(&text),
     }
     hasher.finalize().to_hex()[..12].to_owned()
+}
+
+/// One digit coarser than the tolerance, so that numbers within it seldom round apart.
+fn rounded(number: f64, tolerance: f64) -> String {
+    let digits = (1..16).take_while(|&digits| 10_f64.powi(-digits) >= tolerance * 9.9).count();
+    if number.abs() < 1.0 { format!("{number:.digits$}") } else { format!("{number:.digits$e}") }
 }

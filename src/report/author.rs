@@ -112,8 +112,9 @@ pub fn publication_report(publication: &Publication, folder: &Path) -> String {
     let left_out = (!left_out.is_empty())
         .then(|| one_line(&format!("Left out as secret: {left_out}.")) + "\n");
     let opening = one_line(&format!("Wrote the students' copy in {}", folder.display()));
+    let remarks: String = publication.remarks.iter().map(|it| wrapped("", &one_line(it))).collect();
     format!(
-        "{opening}\n{table}{}Hand out that folder, and grade with your own.\n",
+        "{opening}\n{table}{}{remarks}Hand out that folder, and grade with your own.\n",
         left_out.unwrap_or_default()
     )
 }

@@ -38,8 +38,8 @@ pub fn check_report(checked: &Checked) -> String {
         text.extend(
             (lines.len() < all).then(|| format!("  {}\n", say::others_pass(all - lines.len()))),
         );
-        if outline.hidden_points > 0.0 && checked.only_test.is_none() {
-            text += &wrapped("  ", &say::points_are_hidden(outline.hidden_points));
+        if checked.only_test.is_none() {
+            text += &what_grading_adds("  ", std::slice::from_ref(outline));
         }
         text += &advice(exercise, outline, check, checked);
     }
@@ -54,6 +54,15 @@ pub fn check_report(checked: &Checked) -> String {
         );
     }
     text + &changed_protected(&checked.changed_protected)
+}
+
+fn what_grading_adds(margin: &str, exercises: &[ExerciseOutline]) -> String {
+    let hidden: f64 = exercises.iter().map(|it| it.hidden_points).sum();
+    let remarks = [
+        (hidden > 0.0).then(|| say::points_are_hidden(hidden)),
+        exercises.iter().any(|it| it.is_graded_on_other_inputs).then(say::graded_on_other_inputs),
+    ];
+    remarks.iter().flatten().map(|remark| wrapped(margin, remark)).collect()
 }
 
 fn advice(
@@ -337,5 +346,5 @@ pub fn pack_report(packed: &Packed) -> String {
         let _ =
             writeln!(text, "\n{}", paint(BOLD, score.unwrap_or_else(commands::archive_not_graded)));
     }
-    text
+    text + &what_grading_adds("", &results.course.exercises)
 }

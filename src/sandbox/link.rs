@@ -9,7 +9,7 @@ use std::sync::mpsc::Receiver;
 use super::cgroup::Cgroup;
 use super::inputs::{Inputs, STDIN};
 use super::scratch::{Scratch, Usage};
-use super::wire::{self, Greeting, Reply, Report, Request, Setup};
+use super::wire::{self, Feed, Greeting, Reply, Report, Request, Setup};
 use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Job, Outcome, Program, Resource};
 use super::{SCRATCH, Start, WARDEN_COMMAND, strays};
 use crate::limits::{Limits, MB};
@@ -99,7 +99,12 @@ impl Link {
         }
         let words =
             program.command.iter().chain(job.args).map(|word| self.expand(word, &job.limits));
-        let request = Request::Run { words: words.collect(), is_calm, is_live: live.is_some() };
+        let feed = match live {
+            Some(_) => Feed::Live,
+            None if job.is_typed => Feed::Typed,
+            None => Feed::File,
+        };
+        let request = Request::Run { words: words.collect(), is_calm, feed };
         let (hears, says) = live.map(|live| (live.hears, live.says)).unzip();
         let _stream = hears.map(|hears| self.inputs.stream(hears)).transpose()?;
         let mut outcome = self.exchange(&request, &job.limits, says).map_err(|cause| {

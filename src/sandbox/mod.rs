@@ -87,6 +87,8 @@ impl Start {
 pub struct Job<'a> {
     pub args: &'a [String],
     pub stdin: &'a [u8],
+    /// It gets each line of `stdin` only once it waits for one, as from a person.
+    pub is_typed: bool,
     /// Files that the program can read in [`INPUTS`], by name.
     pub files: &'a [(&'static str, &'a [u8])],
     /// Files for its working folder, by path. One without contents is made not to be there.
@@ -97,7 +99,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// A run with no arguments and no input.
     pub fn bare(limits: Limits) -> Self {
-        Self { args: &[], stdin: &[], files: &[], placed: &[], limits }
+        Self { args: &[], stdin: &[], is_typed: false, files: &[], placed: &[], limits }
     }
 }
 

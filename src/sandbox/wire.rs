@@ -27,10 +27,19 @@ pub enum Request {
     Run {
         words: Vec<String>,
         is_calm: bool,
-        /// Its input is a pipe, and its output is passed on at once.
-        is_live: bool,
+        feed: Feed,
     },
     Quit,
+}
+
+/// How a program gets its input.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Feed {
+    File,
+    /// From the grader through a pipe, and its output is passed on at once.
+    Live,
+    /// From the file through a pipe, a line at a time.
+    Typed,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

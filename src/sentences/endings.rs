@@ -46,7 +46,7 @@ sentences! {
     signal_another() = "signal a process that it did not start";
     trace_another() = "trace a process that it did not start";
     control_another() = "change the priority, limits or group of a process that it did not start";
-    checker_rejected() = "the checker rejected the output";
+    rejected_by(role: &str) = "the {role} rejected the output";
 }
 
 pub fn unknown_signal(number: impl Display) -> String {

@@ -41,6 +41,7 @@ sentences! {
     run_by_hand() = "To run this case by hand:";
     see_in_full(case: &str) = "To see all of it: gradekit check {case}";
     points_are_hidden(points: f64) = "{points:.2} points are in hidden tests, which only your instructor can run.";
+    graded_on_other_inputs() = "Your instructor grades with other generated inputs than these.";
     only_hidden_fail() = "Only hidden tests fail. Their cases are not shown: read the statement again.";
     could_not_judge(cause: &str) = "Your work could not be judged: {cause}";
     fixed(cases: &str) = "Fixed since the last check: {cases}.";

@@ -68,7 +68,7 @@ fn a_kattis_validator_becomes_the_interactor_with_its_flags() {
 fn classroom_tests_keep_their_points_setups_and_earlier_builds() {
     let room = Room::empty();
     let tests = json!({"tests": [
-        {"name": "Compiles", "setup": "sudo apt-get install -y gcc && mkdir bin", "run": "gcc lab/main.c -o bin/a", "points": 1},
+        {"name": "Compiles", "setup": "sudo apt-get install -y gcc && mkdir bin", "run": "cd lab && gcc main.c -o ../bin/a; test -x ../bin/a", "points": 1},
         {"name": "a/b", "setup": "echo noise", "run": "bin/a", "input": "21", "output": " 42\r\n", "comparison": "exact", "points": 3},
         {"name": "A/B", "run": "bin/a", "input": "2", "output": "4", "timeout": 0.5, "points": 1},
         {"name": "Unscored", "run": "false", "input": "", "output": "", "points": null},
@@ -141,6 +141,9 @@ fn a_plain_folder_is_paired_however_it_is_named() {
         ["inputs/3.txt", "outputs/3.txt"],
         ["t4.in.txt", "t4.ans.txt"],
         ["05", "05.a"],
+        ["cases/1.in", "cases/1.out"],
+        ["hidden/empty-input.in", "hidden/empty-input.out"],
+        ["hidden/empty-output.in", "hidden/empty-output.out"],
         ["large/in_6", "large/out_6"],
     ];
     let room = Room::empty();
@@ -149,10 +152,11 @@ fn a_plain_folder_is_paired_however_it_is_named() {
             .write(&format!("twice/{output}"), format!("{}", 2 * number));
     }
     let run = import(room.write("twice/7.in", "").write("twice/README.md", ""), "twice");
-    run.assert_says("2 tests")
+    run.assert_says("3 tests")
+        .assert_says("`hidden` is hidden")
         .assert_says("Left out 7.in")
         .assert_says("were not copied: README.md");
-    assert_eq!(room.write("class/ana.py", RIGHT_PY).grade("").verdicts("ana"), ["pass"; 6]);
+    assert_eq!(room.write("class/ana.py", RIGHT_PY).grade("").verdicts("ana"), ["pass"; 9]);
     import(&room, "twice").assert_refused("course: is not empty");
     room.run("course import class --out other").assert_refused("holds no input with its output");
 }

@@ -143,3 +143,31 @@ fn weights_can_be_deductions() {
             .assert_scores(&programs.map(|it| it.0).into_iter().zip(scores).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn a_dialogue_is_typed_a_line_at_a_time_and_prompts_may_run_together() {
+    let steps = json!([{"expect": "First"}, {"send": "1"}, {"expect": "Second-"}, {"send": "2"}, {"expect": "3.0"}]);
+    let test = json!({"compare": {"tolerance": 0.01}, "cases": [{"dialogue": steps}]});
+    let room = Room::doubling_with(json!({"tests": {"only": test}}));
+    let ask = "import os\ndef ask(prompt):\n    print(prompt, end='')\n    return int(os.read(0, 4096))\n";
+    room.write("class/reads-blocks.py", format!("{ask}print(ask('First') + ask('Second-'))"))
+        .write("class/plain.py", "print(int(input('First')) + int(input('Second-')) + 0.001)")
+        .write("class/wrong.py", "print(int(input('First')) * int(input('Second-')))");
+    room.grade("").assert_scores(&[("reads-blocks", 10.0), ("plain", 10.0), ("wrong", 0.0)]);
+    self::room(json!([{"dialogue": [{"send": "4 9"}, {"expect": "9"}]}]))
+        .write("class/ana.py", RIGHT_PY)
+        .grade("")
+        .assert_refused("`9` is sent too");
+}
+
+#[test]
+fn an_untouched_starter_gives_way_unless_it_is_used() {
+    let room = Room::doubling_with(json!({"starters": {"c": "c", "python": "py"}}));
+    let (c, python) = ("int main(void) {}", "import mine\nprint(mine.twice(int(input())))");
+    room.write("course/c/double.c", c).write("course/py/double.py", python);
+    room.write("class/other/double.c", c).write("class/other/solution.py", RIGHT_PY);
+    room.write("class/same/double.c", c).write("class/same/mine.c", RIGHT_C);
+    room.write("class/uses/double.py", python)
+        .write("class/uses/mine.py", "def twice(n): return 2 * n");
+    room.grade("").assert_scores(&[("other", 10.0), ("same", 10.0), ("uses", 10.0)]);
+}

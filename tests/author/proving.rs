@@ -187,3 +187,12 @@ fn the_built_in_course_is_sound_and_its_fingerprints_are_current() {
         run.stdout
     );
 }
+
+#[test]
+fn a_mistake_is_known_again_within_the_tolerance() {
+    let mistakes = json!({"thirds.py": "You divide."});
+    let room = Room::doubling_with(json!({"compare": {"tolerance": 1e-6}, "mistakes": mistakes}));
+    room.write("course/thirds.py", "print(int(input()) / 9)").run("course bless --course course");
+    room.write("work/main.py", "print(f'{int(input()) / 9:.7f}')");
+    room.run_in("work", "check --course ../course").assert_says("You divide.");
+}

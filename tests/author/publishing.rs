@@ -103,6 +103,7 @@ fn the_handout_gives_hints_and_other_generated_cases_than_the_graded_ones() {
         .assert_says("Wrote double/README.md Wrote double/double.py");
     let run = room.write("handout/double/double.py", WRONG_PY).run_in("handout", "check");
     run.assert_says("4.00 points are in hidden tests")
+        .assert_says("grades with other generated inputs")
         .assert_says("You add, where you should multiply.");
     let run = room.write("handout/double/double.py", RIGHT_PY).run_in("handout", "check");
     assert_eq!(run.assert_says("4.00 of 8.00").assert_says("Every open test passes.").status, 0);
@@ -139,4 +140,35 @@ fn publishing_again_keeps_others_files_and_a_secret_that_students_need_is_refuse
     room.run("course publish other --course course")
         .assert_refused("does not pass the students' copy");
     assert!(!room.path("other").exists());
+}
+
+#[test]
+fn what_is_hidden_among_open_files_is_refused() {
+    let room = Room::doubling();
+    let publish = |exercise: serde_json::Value| {
+        room.tests(json!({"exercises": {"double": exercise}}));
+        room.run("course publish handout --course course")
+    };
+    room.case("small/secret/1", "3", "6").write("course/suite/tests.py", "");
+    let hidden = json!({"hidden": true, "cases": "small/secret"});
+    publish(json!({"tests": {"open": {"cases": "small"}, "more": hidden}}))
+        .assert_refused("holds the cases of the hidden `more`");
+    let tests = json!({
+        "open": {"files": "suite", "run": ["python3", "tests.py", "Open"]},
+        "more": {"files": "suite", "run": ["python3", "tests.py"], "hidden": true},
+    });
+    publish(json!({"tests": tests})).assert_refused("has only files that students get");
+}
+
+#[test]
+fn a_handout_keeps_its_starter_and_deducts_nothing_for_hidden_tests() {
+    let hidden =
+        json!({"hidden": true, "weight": 10, "run": ["python3", "-m", "py_compile", "double.py"]});
+    let tests = json!({"open": {"weight": 5, "cases": "small"}, "more": hidden});
+    let room =
+        Room::doubling_with(json!({"deduct_from": 10, "starters": "starter", "tests": tests}));
+    room.write("course/starter/double.py", "print(0)")
+        .run("course publish handout --course course");
+    room.run_in("handout", "start double").assert_says("Wrote double/double.py");
+    room.run_in("handout", "pack").assert_says("scores 5.00").assert_says("in hidden tests");
 }

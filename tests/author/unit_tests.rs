@@ -70,10 +70,12 @@ class TestSign:\n    def test_negative(self): assert double(-1) == -2\n@pytest.m
     room.write("class/right.py", RIGHT)
         .write("class/adds.py", "def double(n): return n + 2")
         .write("class/typo.py", "def duoble(n): pass");
+    room.write("class/stale/double.py", RIGHT).write("class/stale/conftest.py", "import gone");
     run("", "grade class --course course --out out").assert_scores(&[
         ("right", 9.0),
         ("adds", 3.0),
         ("typo", 0.0),
+        ("stale", 9.0),
     ]);
     run("", "grade class --course course --out out --student typo")
         .assert_says("cannot import name 'double'");

@@ -63,13 +63,12 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
         });
         let is_compared = !(input.is_empty() && output.is_empty());
         let seconds = 60.0 * test.timeout.filter(|minutes| *minutes > 0.0).unwrap_or(1.0);
-        let builds: Vec<&str> =
-            run.split("&&").map(str::trim).take_while(|step| is_build(step)).collect();
+        let builds = through_last_build(&run);
         // A test that builds for itself needs no earlier test's build.
         let repeated =
             earlier.iter().filter(|it| it.command != setup && (it.is_setup || builds.is_empty()));
         let (script, seconds_in_all) = script(repeated, &setup, &run, seconds);
-        for (command, is_setup) in [(setup, true), (builds.join(" && "), false)] {
+        for (command, is_setup) in [(setup, true), (builds.to_owned(), false)] {
             let is_new = !command.is_empty() && earlier.iter().all(|it| it.command != command);
             earlier.extend(is_new.then_some(Earlier { command, is_setup, seconds }));
         }
@@ -128,8 +127,20 @@ struct Earlier {
     seconds: f64,
 }
 
-fn is_build(step: &str) -> bool {
-    BUILDERS.split(' ').any(|builder| step.split(' ').next() == Some(builder))
+/// The command up to the end of its last step that builds, with any `cd` before that.
+fn through_last_build(run: &str) -> &str {
+    let is_build = |step: &str| {
+        let path = step.split_whitespace().find(|word| !word.contains('=')).unwrap_or_default();
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = name.trim_end_matches(|it: char| it.is_ascii_digit() || "-.".contains(it));
+        BUILDERS.split(' ').any(|builder| builder == name)
+    };
+    let (mut start, mut end) = (0, 0);
+    for step in run.split_inclusive("&&").flat_map(|part| part.split_inclusive([';', '\n'])) {
+        start += step.len();
+        end = if is_build(step) { start } else { end };
+    }
+    run[..end].trim_end_matches(['&', ';', '\n']).trim()
 }
 
 /// The shell script of one test, and the seconds that it may take. Only `run` reads the input and

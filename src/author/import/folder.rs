@@ -1,9 +1,12 @@
 //! A plain folder of inputs and outputs, named as people name them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::{Import, files_in};
+use crate::build::LANGUAGES;
 use crate::course::schema::TestJson;
 use crate::course::shapes::TextOr;
 use crate::input::InputError;
@@ -13,8 +16,23 @@ const INPUT: &str = "in input inputs stdin entrada entradas entree";
 const OUTPUT: &str =
     "out output outputs stdout ans answer answers expected sol salida salidas sortie";
 
+const HIDDEN: &str = "hidden secret privat ocult";
+
 /// Whether a file is an input, and its path without the words that say so. The last word decides.
-fn role(path: &Path) -> Option<(bool, String)> {
+fn role(path: &Path, has_pair: bool) -> Option<(bool, String)> {
+    let meaning =
+        |word: &str| match [INPUT, OUTPUT].map(|it| it.split(' ').any(|it| it == fold(word))) {
+            [false, false] => None,
+            [is_input, _] => Some(is_input),
+        };
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    if LANGUAGES.iter().any(|it| it.extensions.contains(&&*extension)) {
+        return None;
+    }
+    // Where the extension says it, the rest is the case's name, whatever words it has.
+    if let Some(is_input) = meaning(&extension).filter(|_| has_pair) {
+        return Some((is_input, path.with_extension("").display().to_string()));
+    }
     let path = path.to_string_lossy();
     let path = path.strip_suffix(".txt").unwrap_or(&path);
     let letters: Vec<char> = path.chars().collect();
@@ -22,9 +40,9 @@ fn role(path: &Path) -> Option<(bool, String)> {
     for run in
         letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic()).map(String::from_iter)
     {
-        match [INPUT, OUTPUT].map(|words| words.split(' ').any(|word| word == fold(&run))) {
-            [false, false] => rest += &run,
-            [input, _] => is_input = Some(input),
+        match meaning(&run) {
+            None => rest += &run,
+            said => is_input = said,
         }
     }
     let parts = rest
@@ -39,7 +57,15 @@ pub fn read(folder: &Path) -> Result<Import, InputError> {
     let mut import = Import { kind: "a folder of inputs and outputs", ..Import::default() };
     let mut cases: BTreeMap<String, [Vec<PathBuf>; 2]> = BTreeMap::new();
     let mut unused = Vec::new();
-    for (inside, _) in files_in(folder) {
+    let files = files_in(folder);
+    let mut stems: BTreeMap<PathBuf, usize> = BTreeMap::new();
+    files.iter().for_each(|(inside, _)| *stems.entry(inside.with_extension("")).or_default() += 1);
+    for broken in WalkDir::new(folder).follow_links(true).into_iter().filter_map(Result::err) {
+        let path = broken.path().unwrap_or(folder);
+        import.leave_out(&path.display().to_string(), "it cannot be read");
+    }
+    let mut taken = BTreeSet::new();
+    for (inside, _) in files {
         let with_answer = folder
             .join(format!("{}.a", inside.display()))
             .is_file()
@@ -51,7 +77,7 @@ pub fn read(folder: &Path) -> Result<Import, InputError> {
         match with_answer
             .or(is_answer)
             .map(|(is, name)| (is, name.display().to_string()))
-            .or_else(|| role(&inside))
+            .or_else(|| role(&inside, stems[&inside.with_extension("")] > 1))
         {
             Some((is_input, name)) => {
                 cases.entry(name).or_default()[usize::from(!is_input)].push(inside)
@@ -67,11 +93,21 @@ pub fn read(folder: &Path) -> Result<Import, InputError> {
         };
         let (test, case) =
             name.split_once('/').unwrap_or(("cases", if name.is_empty() { "1" } else { &name }));
+        let mut case = case.to_owned();
+        while !taken.insert(fold(&format!("{test}/{case}"))) {
+            case += "-again";
+        }
         import.copy(&folder.join(input), &format!("tests/{test}/{case}.in"));
         import.copy(&folder.join(output), &format!("tests/{test}/{case}.out"));
         let cases = Some(TextOr::Text(format!("tests/{test}")));
         if import.exercise.tests.0.iter().all(|(_, known)| known.cases != cases) {
-            import.add_test(test, TestJson { cases, ..TestJson::default() });
+            let hidden = HIDDEN.split(' ').any(|word| fold(test).contains(word));
+            if hidden {
+                import.remark(format!(
+                    "The test `{test}` is hidden from students, as its name suggests."
+                ));
+            }
+            import.add_test(test, TestJson { cases, hidden, ..TestJson::default() });
         }
     }
     if import.copies.is_empty() {

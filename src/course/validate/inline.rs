@@ -58,6 +58,11 @@ fn case<'a>(
         Step::Send(line) => Some(format!("{line}\n")),
         Step::Expect(_) => None,
     });
+    if let Some(number) = echoed_number(&json.dialogue) {
+        let cause = format!("`{number}` is sent too, so a program that only repeats it passes");
+        let help = "expect the words before it as well, or send other numbers";
+        return Err(at.key("dialogue").error(cause, help));
+    }
     match (json.dialogue.is_empty(), case.input.is_some() || case.answer.is_some()) {
         (true, _)
             if case.answer.is_none()
@@ -83,6 +88,13 @@ fn case<'a>(
         (false, false) => case.input = Some(Text::Inline(sent.collect())),
     }
     Ok(case)
+}
+
+/// The number that a dialogue ends by expecting, if it has sent that very number.
+fn echoed_number(dialogue: &[Step]) -> Option<&str> {
+    let Some(Step::Expect(last)) = dialogue.last() else { return None };
+    let has_it = |step: &Step| matches!(step, Step::Send(line) if line.split([' ', ',']).any(|word| word == last.trim()));
+    (last.trim().parse::<f64>().is_ok() && dialogue.iter().any(has_it)).then_some(last.trim())
 }
 
 fn text(json: &TextJson) -> Text {

@@ -5,6 +5,7 @@ mod settings;
 mod test;
 mod values;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use num_traits::Zero;
@@ -60,6 +61,7 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
         root,
     };
     check_readable(&course, &top.key("readable"))?;
+    check_hidden(&course, &at)?;
     Ok(course)
 }
 
@@ -72,6 +74,26 @@ fn check_readable(course: &Course, at: &Place) -> Result<(), InputError> {
                 cause,
                 "name a folder that holds no case and none of the course's programs",
             ));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a hidden test's folder inside an open one's, which would take its cases for its own.
+fn check_hidden(course: &Course, at: &Place) -> Result<(), InputError> {
+    let cases = |hidden: bool| {
+        let cases = course.exercises.iter().flat_map(Exercise::cases);
+        let cases = cases.filter(move |(test, _)| test.hidden == hidden);
+        cases.filter_map(|(test, case)| Some((case.input.as_ref()?.path()?, (test, case))))
+    };
+    let hidden: HashMap<_, _> = cases(true).collect();
+    for (path, (open, case)) in cases(false) {
+        if let Some((test, _)) = hidden.get(path).filter(|it| it.1.name.len() < case.name.len()) {
+            let cause = format!(
+                "the open test `{}` holds the cases of the hidden `{}`",
+                open.name, test.name
+            );
+            return Err(at.error(cause, "move the hidden cases out of the open test's folder"));
         }
     }
     Ok(())
@@ -108,6 +130,7 @@ fn exercise<'a>(
         mistakes: mistakes.collect::<Result<_, InputError>>()?,
         hints: json.hints.0.clone(),
         hidden_weight: weight(json.hidden_weight.or(Some(0.0)), &at.key("hidden_weight"))?,
+        is_graded_on_other_inputs: json.graded_on_other_inputs,
         deduct_from: json
             .deduct_from
             .map(|total| weight(Some(total), &at.key("deduct_from")))

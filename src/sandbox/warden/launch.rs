@@ -13,10 +13,11 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::confine::{Cell, Confinement, unsupervised};
 use super::spawn::spawn;
+use super::typist::Typist;
 use crate::limits::MB;
 use crate::sandbox::confirm::cpu_cutoff;
 use crate::sandbox::inputs::STREAM;
-use crate::sandbox::wire::Setup;
+use crate::sandbox::wire::{Feed, Setup};
 
 const MAX_STACK: u64 = 256 * MB;
 const MAX_OPEN_FILES: u64 = 1024;
@@ -38,6 +39,7 @@ pub struct Started {
     pub pid: Pid,
     pub stdout: PipeReader,
     pub stderr: PipeReader,
+    pub typist: Option<Typist>,
     pub is_live: bool,
 }
 
@@ -70,18 +72,18 @@ impl<'a> Launcher<'a> {
         })
     }
 
-    pub fn launch(&self, words: &[String], is_calm: bool, is_live: bool) -> io::Result<Started> {
+    pub fn launch(&self, words: &[String], is_calm: bool, feed: Feed) -> io::Result<Started> {
         // An executable that the grader has just copied is busy until a child that another of its
         // threads is starting lets go of it.
         for _ in 0..200 {
-            match self.launch_once(words, is_calm, is_live) {
+            match self.launch_once(words, is_calm, feed) {
                 Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
                     std::thread::sleep(Duration::from_millis(10));
                 }
                 started => return started,
             }
         }
-        self.launch_once(words, is_calm, is_live)
+        self.launch_once(words, is_calm, feed)
     }
 
     /// The pipe's writer may have gone already, and opening must not wait for another.
@@ -95,10 +97,14 @@ impl<'a> Launcher<'a> {
         Ok(stream)
     }
 
-    fn launch_once(&self, words: &[String], is_calm: bool, is_live: bool) -> io::Result<Started> {
+    fn launch_once(&self, words: &[String], is_calm: bool, feed: Feed) -> io::Result<Started> {
         let (stdout, stdout_writer) = io::pipe()?;
         let (stderr, stderr_writer) = io::pipe()?;
-        let stdin = if is_live { self.open_stream()? } else { File::open(&self.stdin)? };
+        let (stdin, typist) = match feed {
+            Feed::File => (File::open(&self.stdin)?, None),
+            Feed::Live => (self.open_stream()?, None),
+            Feed::Typed => Typist::of(&self.stdin).map(|(keys, typist)| (keys, Some(typist)))?,
+        };
         let errors = if self.setup.merge_output { &stdout_writer } else { &stderr_writer };
         let args = c_strings(words.iter().cloned())?;
         let [args, env] = [&args, &self.env].map(|strings| pointers(strings));
@@ -127,7 +133,7 @@ impl<'a> Launcher<'a> {
         };
         // SAFETY: the closure only makes system calls.
         let pid = unsafe { spawn(&become_program) }?;
-        Ok(Started { pid, stdout, stderr, is_live })
+        Ok(Started { pid, stdout, stderr, typist, is_live: feed == Feed::Live })
     }
 }
 

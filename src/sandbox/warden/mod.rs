@@ -7,6 +7,7 @@ mod launch;
 mod meter;
 mod sample;
 mod spawn;
+mod typist;
 mod watch;
 
 use std::fs::File;
@@ -50,7 +51,7 @@ fn serve_requests() -> io::Result<()> {
     let mut family = Family::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
     loop {
-        let (words, is_calm, is_live) = match next(&mut requests)? {
+        let (words, is_calm, feed) = match next(&mut requests)? {
             Request::Setup(setup) => {
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
                     Launcher::new(*setup, confinement)
@@ -58,13 +59,13 @@ fn serve_requests() -> io::Result<()> {
                 });
                 continue;
             }
-            Request::Run { words, is_calm, is_live } => (words, is_calm, is_live),
+            Request::Run { words, is_calm, feed } => (words, is_calm, feed),
             Request::Quit => return Ok(()),
         };
         let _calm = is_calm.then(confine::Calm::begin);
         let reply: Reply = match launcher
             .as_ref()
-            .map(|launcher| (launcher, launcher.launch(&words, is_calm, is_live)))
+            .map(|launcher| (launcher, launcher.launch(&words, is_calm, feed)))
         {
             Ok((launcher, Ok(started))) => Ok(watch::watch(
                 started,

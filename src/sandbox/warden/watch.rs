@@ -11,6 +11,7 @@ use rustix::process::Pid;
 use super::family::{Family, Tally};
 use super::launch::{Launcher, Started};
 use super::meter::Meter;
+use super::typist::{PACE, Typist};
 use crate::sandbox::wire::{self, Findings, Report};
 use crate::sandbox::{Ending, Resource};
 
@@ -35,6 +36,7 @@ pub fn watch(
         streams: [stream(wire::STDOUT, started.stdout), stream(wire::STDERR, started.stderr)],
         tally: Tally::default(),
         meter: Meter::new(setup),
+        typist: started.typist,
     };
     let stopped = run.follow(family, grader, replies);
     launcher.confinement.close_run();
@@ -50,6 +52,7 @@ struct Run<'a> {
     streams: [Stream; 2],
     tally: Tally,
     meter: Meter<'a>,
+    typist: Option<Typist>,
 }
 
 struct Polled {
@@ -66,7 +69,10 @@ impl Run<'_> {
         replies: &mut impl Write,
     ) -> io::Result<Option<Resource>> {
         loop {
+            self.typist =
+                self.typist.take().and_then(|it| it.go_on(self.meter.setup.limits.processes));
             let wait = self.meter.next_look.saturating_duration_since(Instant::now());
+            let wait = if self.typist.is_some() { wait.min(PACE) } else { wait };
             let [died, grader_gone] =
                 self.pass_output(wait, &[family.deaths(), grader], replies)?.others;
             if grader_gone {
