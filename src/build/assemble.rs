@@ -81,7 +81,8 @@ fn wanted_name(
     exercise: &Exercise,
     is_lone_file: bool,
 ) -> Option<PathBuf> {
-    if !file.is_inside() || file.kind == Kind::EmptyFolder {
+    let is_entered = file.path.ancestors().skip(1).any(|folder| exercise.enters(folder));
+    if !file.is_inside() || file.kind == Kind::EmptyFolder || is_entered {
         return None;
     }
     let extension =

@@ -232,6 +232,12 @@ impl Exercise {
         self.build.iter().chain(&self.run).chain(tests).flatten()
     }
 
+    /// Whether those commands go into a folder of this name.
+    pub fn enters(&self, folder: &Path) -> bool {
+        let step = folder.file_name().map(|name| format!("cd {}", name.display()));
+        step.is_some_and(|step| self.command_words().any(|word| word.contains(&step)))
+    }
+
     /// The files of the submission that those commands seem to name.
     pub fn named_files(&self) -> impl Iterator<Item = &Path> {
         // The words of a shell's script count too.

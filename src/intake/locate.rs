@@ -163,12 +163,6 @@ fn unnamed(files: &[File], exercise: &Exercise) -> Work {
     }
 }
 
-/// Whether the course's commands go into a folder of this name by themselves.
-fn is_entered(folder: &Path, exercise: &Exercise) -> bool {
-    let step = folder.file_name().map(|name| format!("cd {}", name.display()));
-    step.is_some_and(|step| exercise.command_words().any(|word| word.contains(&step)))
-}
-
 /// The folder to build in: where the course's commands find their files, or else as far down from
 /// `folder` as all the program's files go together.
 fn unwrapped(files: &[File], mut folder: PathBuf, exercise: &Exercise) -> PathBuf {
@@ -184,11 +178,7 @@ fn unwrapped(files: &[File], mut folder: PathBuf, exercise: &Exercise) -> PathBu
             .filter_map(|file| file.path.ancestors().nth(wanted.components().count()))
     });
     if let Some(holder) = holders.min_by_key(|holder| holder.components().count()) {
-        return holder
-            .ancestors()
-            .find(|it| !is_entered(it, exercise))
-            .unwrap_or(holder)
-            .to_owned();
+        return holder.ancestors().find(|it| !exercise.enters(it)).unwrap_or(holder).to_owned();
     }
     let best_rank = inside.iter().map(|file| file.rank()).min();
     let counts = |file: &&&File| {
@@ -215,7 +205,7 @@ fn is_expected(folder: &str, exercise: &Exercise) -> bool {
     let mut words = exercise.command_words().flat_map(|word| word.split_whitespace());
     folder == "src" && expects_src(exercise)
         || words.any(|word| word.trim_start_matches("./").starts_with(&format!("{folder}/")))
-        || is_entered(folder.as_ref(), exercise)
+        || exercise.enters(folder.as_ref())
 }
 
 /// Whether a `src` folder is part of the project rather than a wrapper. It is a wrapper only where
