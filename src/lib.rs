@@ -36,5 +36,6 @@ pub mod sandbox;
 mod schemas;
 mod secret;
 mod sentences;
+mod shortcuts;
 pub mod student;
 mod text;

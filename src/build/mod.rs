@@ -7,6 +7,7 @@ mod cmake;
 mod course_program;
 mod discover;
 mod environment;
+mod headers;
 mod installed;
 mod languages;
 mod log;
@@ -74,6 +75,7 @@ pub struct Builder<'a> {
     common: Fingerprint,
     /// Whether each language's toolchain can build anything at all.
     health: [OnceLock<Result<(), Fault>>; LANGUAGES.len()],
+    headers: headers::Headers,
 }
 
 impl<'a> Builder<'a> {
@@ -84,7 +86,9 @@ impl<'a> Builder<'a> {
         readable: &[PathBuf],
     ) -> Self {
         let mut common = Fingerprint::default();
-        common.value(&(env!("CARGO_PKG_VERSION"), host.protections(), limits)).stamp(&host.binary);
+        common
+            .value(&(env!("CARGO_PKG_VERSION"), host.protections(), host.shortcuts, limits))
+            .stamp(&host.binary);
         let named =
             readable.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()).flatten();
         for path in named.map(walkdir::DirEntry::into_path).chain(SYSTEM_STAMPS.map(PathBuf::from))
@@ -98,6 +102,7 @@ impl<'a> Builder<'a> {
             readable: readable.to_vec(),
             common,
             health: Default::default(),
+            headers: Default::default(),
         }
     }
 
@@ -141,36 +146,26 @@ impl<'a> Builder<'a> {
     }
 
     fn build_unchecked(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
+        let Method::Attempts(attempts) = &plan.method else { return self.build_lab(plan, sandbox) };
         let site = Site::new(self, plan)?;
-        let mut by_hand = HashMap::new();
-        let programs = match &plan.method {
-            Method::Lab => {
-                by_hand.extend(
-                    plan.entries
-                        .iter()
-                        .filter_map(|entry| Some((entry.clone(), cmake::by_hand(entry)?))),
-                );
-                cmake::build_lab(&site, &plan.entries, sandbox)?
-            }
-            Method::Attempts(attempts) => {
-                let main = first_that_builds(attempts, &site, &plan.exercise, sandbox)?;
-                let programs = plan.entries.iter().map(|entry| {
-                    let program = match &main {
-                        Ok((attempt, main)) => {
-                            let words = with_program(entry, main);
-                            by_hand.insert(
-                                entry.clone(),
-                                by_hand::line(&attempt.steps, &words, &site, plan.has_own_commands),
-                            );
-                            site.program(words)?
-                        }
-                        Err(failure) => Err(failure.clone()),
-                    };
-                    Ok((entry.clone(), program))
-                });
-                programs.collect::<Result<_, Fault>>()?
-            }
+        let main = match self.with_a_precompiled_header(&attempts[0], plan, &site, sandbox)? {
+            Some(command) => Ok((&attempts[0], command)),
+            None => first_that_builds(attempts, &site, &plan.exercise, sandbox)?,
         };
+        let mut by_hand = HashMap::new();
+        let programs = plan.entries.iter().map(|entry| {
+            let program = match &main {
+                Ok((attempt, main)) => {
+                    let words = with_program(entry, main);
+                    let line = by_hand::line(&attempt.steps, &words, &site, plan.has_own_commands);
+                    by_hand.insert(entry.clone(), line);
+                    site.program(words)?
+                }
+                Err(failure) => Err(failure.clone()),
+            };
+            Ok((entry.clone(), program))
+        });
+        let programs = programs.collect::<Result<_, Fault>>()?;
         Ok(Build { programs, by_hand, _folder: site.into_folder() })
     }
 

@@ -26,6 +26,8 @@ pub struct Plan {
     pub(super) has_own_commands: bool,
     pub(super) source_languages: Vec<&'static Language>,
     pub(super) environment: Environment,
+    /// In a lab whose CMake files are all the instructor's, what CMake found out for that copy.
+    pub(super) probes: Option<Vec<(PathBuf, String)>>,
     /// Holds the file that a diff was applied to.
     pub(super) _patched: Option<Folder>,
 }
@@ -44,6 +46,8 @@ pub struct Attempt {
     pub run: Run,
     /// Whether to try this, given the errors of the attempts before it.
     pub follows: fn(Option<&str>) -> bool,
+    /// Where the one step compiles one C++ source: the compiler with its options, and that source.
+    pub compiles: Option<(Vec<String>, PathBuf)>,
 }
 
 #[derive(Debug, Clone)]
@@ -57,7 +61,7 @@ pub enum Run {
 
 impl Attempt {
     pub fn new(steps: Vec<Vec<String>>, run: Run) -> Self {
-        Self { steps, run, follows: |_| true }
+        Self { steps, run, follows: |_| true, compiles: None }
     }
 }
 
@@ -83,7 +87,14 @@ impl Plan {
         choice.is_open_ended |= entries.iter().any(|entry| *entry != Entry::Main);
         let mut source_languages = languages_in(project.files.iter());
         source_languages.retain(|language| choice.tools.contains(&language.tools[0]));
+        let is_students_cmake = |file: &File| {
+            (file.name() == "CMakeLists.txt" || file.name().ends_with(".cmake"))
+                && !project.provided.contains(&file.path)
+        };
+        let lab =
+            exercise.protected.as_ref().filter(|_| !project.files.iter().any(is_students_cmake));
         Ok(Some(Self {
+            probes: lab.map(|lab| lab.probes.clone()),
             language: choice.name,
             changed,
             exercise: project.exercise,
@@ -172,6 +183,7 @@ impl Plan {
             entries: vec![Entry::Main],
             has_own_commands: true,
             source_languages: Vec::new(),
+            probes: None,
             _patched: None,
             environment,
         }

@@ -86,9 +86,23 @@ impl Site {
         steps: &[Vec<String>],
         sandbox: &mut Sandbox,
     ) -> Result<Result<(), String>, Fault> {
+        self.run_steps_with(&[], steps, sandbox)
+    }
+
+    /// The same, with these precompiled headers in reach.
+    pub fn run_steps_with(
+        &self,
+        headers: &[PathBuf],
+        steps: &[Vec<String>],
+        sandbox: &mut Sandbox,
+    ) -> Result<Result<(), String>, Fault> {
         for step in steps {
             let outcome = match self.started(step.clone(), Start::InPlace(self.sources()))? {
-                Ok(program) => sandbox.run(&program, Job::bare(self.limits))?,
+                Ok(mut program) => {
+                    let folders = headers.iter().filter_map(|it| it.parent()).map(Path::to_owned);
+                    Arc::make_mut(&mut program).readable.extend(folders);
+                    sandbox.run(&program, Job::bare(self.limits))?
+                }
                 Err(BuildFailure(reason)) => return Ok(Err(reason)),
             };
             if outcome.ending == Ending::Exited(0) {
@@ -137,7 +151,9 @@ impl Site {
             &if matches!(start, Start::InPlace(_)) { self.home() } else { Path::new(SCRATCH) }
                 .join(CARGO_HOME),
         );
+        let is_python_script = matches!(&words[..], [python, script, ..] if python == "python3" && script.ends_with(".py") && !script.starts_with('-'));
         Ok(Ok(Arc::new(Program {
+            is_python_script,
             command,
             env,
             readable,

@@ -17,12 +17,18 @@ pub struct Protected {
     /// Each file by its path in the lab, with its listed sum if it has one.
     files: BTreeMap<PathBuf, Option<String>>,
     answers: BTreeSet<PathBuf>,
+    /// What CMake found out about this machine for the instructor's copy, as files of a build folder.
+    pub probes: Vec<(PathBuf, String)>,
 }
 
 impl Protected {
     pub(super) fn read(root: &Path) -> Result<Self, InputError> {
-        let mut protected =
-            Self { root: root.to_owned(), files: BTreeMap::new(), answers: BTreeSet::new() };
+        let mut protected = Self {
+            root: root.to_owned(),
+            files: BTreeMap::new(),
+            answers: BTreeSet::new(),
+            probes: Vec::new(),
+        };
         let path = root.join(LIST_FILE);
         if !path.exists() {
             let help = "list the instructor's files in it, so that a student's copies are not \

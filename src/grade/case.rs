@@ -72,21 +72,13 @@ pub struct Tried {
 pub struct Bench<'a> {
     pub student: Sandbox<'a>,
     pub course: Sandbox<'a>,
+    /// Whether a student's Python case may start as a fork.
+    pub may_fork: bool,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(host: &'a Host) -> Self {
-        Self { student: host.sandbox(), course: host.sandbox() }
-    }
-
-    pub fn judge(
-        &mut self,
-        program: &Arc<Program>,
-        test: &Test,
-        case: &Case,
-        context: &Context,
-    ) -> Result<CaseRecord, Fault> {
-        Ok(self.try_case(program, test, case, context)?.record)
+        Self { student: host.sandbox(), course: host.sandbox(), may_fork: false }
     }
 
     pub fn try_case(
@@ -113,7 +105,14 @@ impl<'a> Bench<'a> {
             }
             checker => {
                 let outcome = with_job(test, case, &input, test.limits, |job| {
-                    self.student.run(program, Job { is_typed: !dialogue.is_empty(), ..job })
+                    self.student.run(
+                        program,
+                        Job {
+                            is_typed: !dialogue.is_empty(),
+                            may_fork: self.may_fork && case.args.is_empty(),
+                            ..job
+                        },
+                    )
                 })?;
                 if !test.ends_well(outcome.ending) {
                     blame_host(

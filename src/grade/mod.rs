@@ -5,6 +5,7 @@ mod case;
 mod changes;
 mod class;
 mod diagnosis;
+mod forks;
 mod lateness;
 mod merge;
 mod overrides;

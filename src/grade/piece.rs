@@ -1,10 +1,14 @@
 //! One program on one exercise: what is known from the cache, and what has to run.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicUsize,
+    Ordering::{AcqRel, Relaxed},
+};
 use std::sync::{Arc, Mutex};
 
 use super::Cache;
 use super::case::{Bench, CaseRecord};
+use super::forks::Forks;
 use super::parallel::lock;
 use super::prepare::Suite;
 use super::record::ExerciseRecord;
@@ -55,8 +59,9 @@ pub struct Piece<'a> {
     /// The cases that the cache answered.
     pub reused: usize,
     started: AtomicUsize,
-    /// The record so far, and how many runs it has.
-    record: Mutex<(ExerciseRecord, usize)>,
+    judged: AtomicUsize,
+    forks: Forks,
+    record: Mutex<ExerciseRecord>,
 }
 
 impl<'a> Piece<'a> {
@@ -73,6 +78,8 @@ impl<'a> Piece<'a> {
             runs: Vec::new(),
             reused: 0,
             started: AtomicUsize::new(0),
+            judged: AtomicUsize::new(0),
+            forks: Forks::default(),
             record: Mutex::default(),
         };
         if let Err(fault) = piece.prepare(&mut record, bench) {
@@ -80,7 +87,7 @@ impl<'a> Piece<'a> {
             record.has_failed_to_start = true;
             (piece.runs, piece.reused) = (Vec::new(), 0);
         }
-        Self { record: Mutex::new((record, 0)), ..piece }
+        Self { record: Mutex::new(record), ..piece }
     }
 
     fn prepare(&mut self, record: &mut ExerciseRecord, bench: &mut Bench) -> Result<(), Fault> {
@@ -137,30 +144,36 @@ impl<'a> Piece<'a> {
 
     /// Judges a case that no job has taken, if there is one, and tells whether all are now judged.
     pub fn judge_next(&self, bench: &mut Bench) -> Option<bool> {
-        let &(t, c) = self.runs.get(self.started.fetch_add(1, Relaxed))?;
-        let test = &self.exercise.tests[t];
-        let judged = match self.build.as_ref()?.program(&test.entry) {
+        self.judge(*self.runs.get(self.started.fetch_add(1, Relaxed))?, bench);
+        let is_complete = self.judged.fetch_add(1, AcqRel) + 1 == self.runs.len();
+        if is_complete && self.forks.differ() {
+            self.runs.iter().for_each(|run| self.judge(*run, bench));
+        }
+        Some(is_complete)
+    }
+
+    fn judge(&self, (t, c): (usize, usize), bench: &mut Bench) {
+        let (test, Some(build)) = (&self.exercise.tests[t], &self.build) else { return };
+        let judged = match build.program(&test.entry) {
             Ok(program) if test.junit.is_some() => bench.judge_unit_tests(program, test),
-            Ok(program) => {
-                bench.judge(program, test, &test.cases[c], self.context).map(|it| vec![it])
-            }
+            Ok(program) => self
+                .forks
+                .judge(bench, program, (test, &test.cases[c]), self.context)
+                .map(|it| vec![it]),
             Err(failure) => Ok(vec![failure.into()]),
         };
         let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
-        let (record, done) = &mut *lock(&self.record);
         let cases = if test.junit.is_some() { test.cases.len() } else { 1 };
         let judged = std::iter::repeat_n(judged, cases).flatten();
-        record.tests[t][c..c + cases]
+        lock(&self.record).tests[t][c..c + cases]
             .iter_mut()
             .zip(judged)
             .for_each(|(case, judged)| *case = judged);
-        *done += 1;
-        Some(*done == self.runs.len())
     }
 
     /// Stores the finished record, and gives it.
     pub fn finish(&self) -> Result<ExerciseRecord, InputError> {
-        let mut record = std::mem::take(&mut lock(&self.record).0);
+        let mut record = std::mem::take(&mut *lock(&self.record));
         record.keep_first_failures();
         record.build = self.build.clone().filter(|_| self.context.keeps_builds);
         if let (Subject::Work { student, cache, .. }, false) =

@@ -50,6 +50,14 @@ pub fn confirmed(
     Ok(again)
 }
 
+/// Whether a fork came so near a limit that the cost of starting an interpreter could pass it.
+pub fn was_spared_by_forking(outcome: &Outcome, limits: &Limits) -> bool {
+    outcome.was_forked
+        && !matches!(outcome.ending, Ending::Exceeded(_))
+        && (outcome.cpu + Duration::from_millis(200) > limits.cpu
+            || outcome.peak_memory + 32 * MB > limits.memory_bytes)
+}
+
 /// A program that fails while the disk is full may have failed because of it.
 pub fn blame_full_disk(outcome: &Outcome, workspace: &Path) -> Result<(), Fault> {
     if matches!(outcome.ending, Ending::Exited(0) | Ending::Exceeded(_)) {

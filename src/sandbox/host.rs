@@ -8,6 +8,7 @@ use super::cgroup::{self, Cgroup};
 use super::trial::{self, Trial};
 use super::warden::landlock_abi;
 use super::{Fault, Protections, Sandbox, Workspace};
+use crate::shortcuts::Shortcuts;
 use crate::text::list;
 
 #[derive(Debug)]
@@ -15,6 +16,7 @@ pub struct Host {
     pub workspace: Workspace,
     /// The gradekit binary.
     pub binary: PathBuf,
+    pub(crate) shortcuts: Shortcuts,
     pub(super) protections: Protections,
     pub(super) access: Access,
     /// Held shared by each run, and alone by one that is being confirmed.
@@ -42,7 +44,14 @@ impl Host {
         cgroup::remove_abandoned();
         let (binary, protections, access) =
             (binary.canonicalize()?, Protections::default(), Access::new());
-        let mut host = Self { workspace, binary, protections, access, turn: RwLock::new(()) };
+        let mut host = Self {
+            workspace,
+            binary,
+            shortcuts: Shortcuts::from_environment(),
+            protections,
+            access,
+            turn: RwLock::new(()),
+        };
         // Any copy of gradekit can solve the built-in course.
         let installed = ["/usr/local/bin/gradekit", "/usr/bin/gradekit"].map(PathBuf::from);
         let on_path = which::which_all("gradekit").into_iter().flatten();

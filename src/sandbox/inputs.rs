@@ -1,7 +1,7 @@
 //! The files through which a program gets its input.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::ffi::CString;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -21,12 +21,23 @@ pub struct Inputs {
     pub folder: PathBuf,
     /// Kept open, with their lengths: rewriting a file costs far less than making one.
     files: HashMap<&'static str, (File, usize)>,
+    kept: HashSet<&'static str>,
 }
 
 impl Inputs {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         fs::create_dir(&folder)?;
-        Ok(Self { folder, files: HashMap::new() })
+        Ok(Self { folder, files: HashMap::new(), kept: HashSet::new() })
+    }
+
+    /// Writes a file that stays for every later run.
+    pub fn keep(&mut self, (name, text): (&'static str, &str)) -> io::Result<()> {
+        let path = self.folder.join(name);
+        if self.kept.insert(name) {
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            fs::write(path, text)?;
+        }
+        Ok(())
     }
 
     /// Makes the pipe and keeps filling it. What is not read is dropped once the result is.

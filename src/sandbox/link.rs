@@ -9,6 +9,7 @@ use std::sync::mpsc::Receiver;
 use super::cgroup::Cgroup;
 use super::inputs::{Inputs, STDIN};
 use super::scratch::{Scratch, Usage};
+use super::warden::PYTHON_HOOK;
 use super::wire::{self, Feed, Greeting, Reply, Report, Request, Setup};
 use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Job, Outcome, Program, Resource};
 use super::{SCRATCH, Start, WARDEN_COMMAND, strays};
@@ -97,14 +98,22 @@ impl Link {
         for (name, contents) in job.placed {
             self.scratch.place(&program.start.within().join(name), contents.as_deref())?;
         }
-        let words =
-            program.command.iter().chain(job.args).map(|word| self.expand(word, &job.limits));
+        let words = program
+            .command
+            .iter()
+            .chain(job.args)
+            .map(|word| self.expand(word, &job.limits))
+            .collect();
         let feed = match live {
             Some(_) => Feed::Live,
             None if job.is_typed => Feed::Typed,
             None => Feed::File,
         };
-        let request = Request::Run { words: words.collect(), is_calm, feed };
+        let may_fork = job.may_fork && program.is_python_script && host.shortcuts.forking;
+        if may_fork {
+            self.inputs.keep(PYTHON_HOOK)?;
+        }
+        let request = Request::Run { words, is_calm, feed, may_fork };
         let (hears, says) = live.map(|live| (live.hears, live.says)).unzip();
         let _stream = hears.map(|hears| self.inputs.stream(hears)).transpose()?;
         let mut outcome = self.exchange(&request, &job.limits, says).map_err(|cause| {
@@ -195,7 +204,7 @@ impl Link {
             }
         }
         let reply: Reply = serde_json::from_slice(&payload)?;
-        Ok(reply.map_err(Fault).map(|Report { ending, cpu, peak_memory, findings }| {
+        Ok(reply.map_err(Fault).map(|Report { ending, cpu, peak_memory, was_forked, findings }| {
             self.scratch.is_clean &= !findings.touched_files;
             let asked_too_much = findings.largest_allocation > limits.memory_bytes;
             Outcome {
@@ -206,6 +215,7 @@ impl Link {
                 peak_memory,
                 refused: findings.refused,
                 asked_too_much,
+                was_forked,
                 was_interrupted: findings.was_interrupted,
             }
         }))

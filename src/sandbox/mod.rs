@@ -62,6 +62,8 @@ pub struct Program {
     /// Its own files. Their path is left out of what it prints, which keeps snapshots stable.
     pub home: PathBuf,
     pub start: Start,
+    /// It is a Python interpreter with a script, and so can be forked.
+    pub is_python_script: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -89,6 +91,8 @@ pub struct Job<'a> {
     pub stdin: &'a [u8],
     /// It gets each line of `stdin` only once it waits for one, as from a person.
     pub is_typed: bool,
+    /// It may start as a fork of an interpreter that was started for an earlier run.
+    pub may_fork: bool,
     /// Files that the program can read in [`INPUTS`], by name.
     pub files: &'a [(&'static str, &'a [u8])],
     /// Files for its working folder, by path. One without contents is made not to be there.
@@ -99,7 +103,15 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// A run with no arguments and no input.
     pub fn bare(limits: Limits) -> Self {
-        Self { args: &[], stdin: &[], is_typed: false, files: &[], placed: &[], limits }
+        Self {
+            args: &[],
+            stdin: &[],
+            is_typed: false,
+            may_fork: false,
+            files: &[],
+            placed: &[],
+            limits,
+        }
     }
 }
 
@@ -116,6 +128,7 @@ pub struct Outcome {
     pub refused: Vec<String>,
     /// It asked for more memory at once than its limit, and may have died of not getting it.
     pub asked_too_much: bool,
+    pub was_forked: bool,
     was_interrupted: bool,
 }
 
@@ -174,7 +187,11 @@ impl Sandbox<'_> {
     pub fn run(&mut self, program: &Arc<Program>, job: Job) -> Result<Outcome, Fault> {
         let host = self.host;
         let outcome = confirm::confirmed(&host.turn, &job.limits, |is_calm| {
-            self.run_once(program, job, is_calm, None)
+            let outcome = self.run_once(program, job, is_calm, None)?;
+            match confirm::was_spared_by_forking(&outcome, &job.limits) {
+                true => self.run_once(program, Job { may_fork: false, ..job }, is_calm, None),
+                false => Ok(outcome),
+            }
         })?;
         confirm::blame_full_disk(&outcome, host.workspace.path())?;
         Ok(outcome)

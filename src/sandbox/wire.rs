@@ -28,6 +28,7 @@ pub enum Request {
         words: Vec<String>,
         is_calm: bool,
         feed: Feed,
+        may_fork: bool,
     },
     Quit,
 }
@@ -61,6 +62,7 @@ pub struct Report {
     pub ending: Ending,
     pub cpu: Duration,
     pub peak_memory: u64,
+    pub was_forked: bool,
     pub findings: Findings,
 }
 

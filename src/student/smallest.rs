@@ -70,7 +70,7 @@ pub fn search(
         let unanswered = Case { answer: None, ..case.clone() };
         fs::write(&answer_file, reference.output(test, &unanswered, &mut bench.course).ok()?)
             .ok()?;
-        let record = bench.judge(program, test, &case, context).ok()?;
+        let record = bench.try_case(program, test, &case, context).ok()?.record;
         if let (Verdict::WrongOutput | Verdict::Crash, Some(failure)) =
             (record.verdict, record.failure)
         {

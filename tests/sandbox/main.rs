@@ -14,3 +14,4 @@ mod limits;
 mod misbehaving;
 mod reuse;
 mod settings;
+mod shortcuts;

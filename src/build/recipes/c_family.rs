@@ -64,6 +64,8 @@ fn attempts(
     folders.dedup();
     let search = folders.iter().map(|folder| format!("-idirafter./{}", folder.display()));
     let attempts = selections.into_iter().map(|others| {
+        let compiles = (others.is_empty() && compile_as(entry) == "c++")
+            .then(|| (words(&format!("{compiler} {FLAGS}"), []), entry.origin.clone()));
         let sources = [entry]
             .into_iter()
             .chain(others)
@@ -72,7 +74,7 @@ fn attempts(
             &format!("{compiler} {FLAGS} -o {EXECUTABLE}"),
             search.clone().chain(sources).chain(["-lm".into()]),
         );
-        Attempt::new(vec![compile], Run::Command(vec![EXECUTABLE.into()]))
+        Attempt { compiles, ..Attempt::new(vec![compile], Run::Command(vec![EXECUTABLE.into()])) }
     });
     Ok(attempts.collect())
 }

@@ -44,7 +44,7 @@ impl Family {
     }
 
     /// Collects the children that have ended, and tells whether any are left.
-    pub fn collect(&mut self, first: Pid, tally: &mut Tally) -> bool {
+    pub fn collect(&mut self, first: Option<Pid>, tally: &mut Tally) -> bool {
         let _ = self.deaths.read(&mut [0; 256]);
         // A program can leave orphans as fast as they are collected, and its limits need a look too.
         for _ in 0..256 {
@@ -61,11 +61,23 @@ impl Family {
     /// fork; and whoever is missed becomes our child once its parent is dead.
     pub fn end_all(&mut self, first: Pid, tally: &mut Tally) {
         kill(-first.as_raw_pid());
+        self.end_descendants(Some(first), tally);
+    }
+
+    /// Ends whatever a start that failed has left.
+    pub fn end_the_rest(&mut self) {
+        self.end_descendants(None, &mut Tally::default());
+    }
+
+    fn end_descendants(&mut self, first: Option<Pid>, tally: &mut Tally) {
         let mut killed_groups = HashSet::from([getpgrp()]);
         while self.collect(first, tally) {
-            let unseen_first = tally.status.is_none().then_some(first);
+            let unseen_first = first.filter(|_| tally.status.is_none());
             let mut pending: VecDeque<Pid> =
                 sample::own_children().into_iter().chain(unseen_first).collect();
+            if pending.is_empty() && sample::spares_any() {
+                return;
+            }
             let options = if pending.is_empty() { libc::WNOHANG } else { 0 };
             while let Some(process) = pending.pop_front() {
                 if let Some(group) =
@@ -87,7 +99,7 @@ enum Waited {
     NoChildren,
 }
 
-fn wait(options: i32, first: Pid, tally: &mut Tally) -> Waited {
+fn wait(options: i32, first: Option<Pid>, tally: &mut Tally) -> Waited {
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, for which zero is valid.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -100,7 +112,11 @@ fn wait(options: i32, first: Pid, tally: &mut Tally) -> Waited {
         -1 | 0 => return Waited::NoneEnded,
         _ => {}
     }
-    if pid == first.as_raw_pid() {
+    if Pid::from_raw(pid).is_some_and(sample::is_spared) {
+        sample::spare(None);
+        return Waited::Collected;
+    }
+    if Pid::from_raw(pid) == first {
         tally.status.get_or_insert(ExitStatus::from_raw(status));
     }
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);

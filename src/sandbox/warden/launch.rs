@@ -1,22 +1,20 @@
 //! Starts a program in its own process group, with its limits and nothing inherited by chance.
 
 use std::ffi::CString;
-use std::fs::File;
-use std::io::{self, PipeReader};
-use std::os::unix::fs::OpenOptionsExt;
+use std::io;
+use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Rlimit, chdir, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, chdir, getrlimit, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::confine::{Cell, Confinement, unsupervised};
 use super::spawn::spawn;
-use super::typist::Typist;
+use super::streams::{Started, Streams};
 use crate::limits::MB;
 use crate::sandbox::confirm::cpu_cutoff;
-use crate::sandbox::inputs::STREAM;
 use crate::sandbox::wire::{Feed, Setup};
 
 const MAX_STACK: u64 = 256 * MB;
@@ -33,14 +31,6 @@ pub struct Launcher<'a> {
     env: Vec<CString>,
     folder: CString,
     stdin: PathBuf,
-}
-
-pub struct Started {
-    pub pid: Pid,
-    pub stdout: PipeReader,
-    pub stderr: PipeReader,
-    pub typist: Option<Typist>,
-    pub is_live: bool,
 }
 
 impl<'a> Launcher<'a> {
@@ -72,49 +62,50 @@ impl<'a> Launcher<'a> {
         })
     }
 
-    pub fn launch(&self, words: &[String], is_calm: bool, feed: Feed) -> io::Result<Started> {
+    pub fn rules(&self) -> Option<BorrowedFd<'_>> {
+        self.cell.rules()
+    }
+
+    pub fn launch(
+        &self,
+        words: &[String],
+        more_env: &[String],
+        is_calm: bool,
+        feed: Feed,
+    ) -> io::Result<Started> {
         // An executable that the grader has just copied is busy until a child that another of its
         // threads is starting lets go of it.
         for _ in 0..200 {
-            match self.launch_once(words, is_calm, feed) {
+            match self.launch_once(words, more_env, is_calm, feed) {
                 Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
                     std::thread::sleep(Duration::from_millis(10));
                 }
                 started => return started,
             }
         }
-        self.launch_once(words, is_calm, feed)
+        self.launch_once(words, more_env, is_calm, feed)
     }
 
-    /// The pipe's writer may have gone already, and opening must not wait for another.
-    fn open_stream(&self) -> io::Result<File> {
-        let mut options = File::options();
-        let stream = options
-            .read(true)
-            .custom_flags(libc::O_NONBLOCK)
-            .open(self.stdin.with_file_name(STREAM))?;
-        rustix::fs::fcntl_setfl(&stream, rustix::fs::OFlags::empty())?;
-        Ok(stream)
-    }
-
-    fn launch_once(&self, words: &[String], is_calm: bool, feed: Feed) -> io::Result<Started> {
-        let (stdout, stdout_writer) = io::pipe()?;
-        let (stderr, stderr_writer) = io::pipe()?;
-        let (stdin, typist) = match feed {
-            Feed::File => (File::open(&self.stdin)?, None),
-            Feed::Live => (self.open_stream()?, None),
-            Feed::Typed => Typist::of(&self.stdin).map(|(keys, typist)| (keys, Some(typist)))?,
-        };
-        let errors = if self.setup.merge_output { &stdout_writer } else { &stderr_writer };
-        let args = c_strings(words.iter().cloned())?;
-        let [args, env] = [&args, &self.env].map(|strings| pointers(strings));
+    fn launch_once(
+        &self,
+        words: &[String],
+        more_env: &[String],
+        is_calm: bool,
+        feed: Feed,
+    ) -> io::Result<Started> {
+        let streams = self.streams(feed)?;
+        let [stdin, stdout, stderr] = streams.programs();
+        let errors = if self.setup.merge_output { stdout } else { stderr };
+        let (args, more_env) =
+            (c_strings(words.iter().cloned())?, c_strings(more_env.iter().cloned())?);
+        let (args, env) = (pointers(&args), pointers(self.env.iter().chain(&more_env)));
         let prepare = || -> io::Result<()> {
-            unsupervised::start_group()?;
+            unsupervised::start_group_of(0)?;
             // If even the warden is killed, this much dies with it.
             #[cfg(target_os = "linux")]
             rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
-            dup2_stdin(&stdin)?;
-            dup2_stdout(&stdout_writer)?;
+            dup2_stdin(stdin)?;
+            dup2_stdout(stdout)?;
             dup2_stderr(errors)?;
             chdir(&*self.folder)?;
             self.rlimits.iter().try_for_each(|(resource, limit)| setrlimit(*resource, *limit))?;
@@ -133,7 +124,11 @@ impl<'a> Launcher<'a> {
         };
         // SAFETY: the closure only makes system calls.
         let pid = unsafe { spawn(&become_program) }?;
-        Ok(Started { pid, stdout, stderr, typist, is_live: feed == Feed::Live })
+        Ok(streams.started(pid))
+    }
+
+    pub fn streams(&self, feed: Feed) -> io::Result<Streams> {
+        Streams::open(&self.stdin, feed)
     }
 }
 
@@ -142,8 +137,8 @@ fn c_strings(strings: impl Iterator<Item = String>) -> io::Result<Vec<CString>> 
 }
 
 /// A null-ended array of addresses.
-fn pointers(strings: &[CString]) -> Vec<usize> {
-    strings.iter().map(|string| string.as_ptr().expose_provenance()).chain([0]).collect()
+fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<usize> {
+    strings.into_iter().map(|string| string.as_ptr().expose_provenance()).chain([0]).collect()
 }
 
 /// Undoes what the instructor's shell may have handed down, which programs would inherit in turn.

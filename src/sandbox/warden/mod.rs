@@ -7,8 +7,10 @@ mod launch;
 mod meter;
 mod sample;
 mod spawn;
+mod streams;
 mod typist;
 mod watch;
+mod zygote;
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
@@ -20,7 +22,9 @@ use self::confine::Confinement;
 pub use self::confine::landlock_abi;
 use self::family::Family;
 use self::launch::Launcher;
-use super::wire::{self, Greeting, Reply, Request};
+use self::zygote::Forker;
+pub use self::zygote::HOOK as PYTHON_HOOK;
+use super::wire::{self, Feed, Greeting, Reply, Report, Request};
 use super::{Fault, cgroup, strays, workspace};
 
 /// Serves the grader on standard input and output until it says to quit, or dies.
@@ -50,31 +54,37 @@ fn serve_requests() -> io::Result<()> {
         .map_err(|cause| format!("the sandbox does not start: {cause}"));
     let mut family = Family::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
+    let mut forker = Forker::default();
     loop {
-        let (words, is_calm, feed) = match next(&mut requests)? {
+        let (words, is_calm, feed, may_fork) = match next(&mut requests)? {
             Request::Setup(setup) => {
+                forker = Forker::default();
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
                     Launcher::new(*setup, confinement)
                         .map_err(|cause| format!("the sandbox cannot be set up: {cause}"))
                 });
                 continue;
             }
-            Request::Run { words, is_calm, feed } => (words, is_calm, feed),
+            Request::Run { words, is_calm, feed, may_fork } => (words, is_calm, feed, may_fork),
             Request::Quit => return Ok(()),
         };
         let _calm = is_calm.then(confine::Calm::begin);
-        let reply: Reply = match launcher
-            .as_ref()
-            .map(|launcher| (launcher, launcher.launch(&words, is_calm, feed)))
-        {
-            Ok((launcher, Ok(started))) => Ok(watch::watch(
-                started,
-                launcher,
-                &mut family,
-                requests.get_ref().as_fd(),
-                &mut replies,
-            )?),
-            Ok((_, Err(cause))) => Err(cannot_start(&words, cause)),
+        let reply: Reply = match &launcher {
+            Ok(launcher) => {
+                let may_fork = may_fork && !is_calm && feed == Feed::File;
+                let forked =
+                    may_fork.then(|| forker.start(launcher, &words, &mut family)).flatten();
+                let was_forked = forked.is_some();
+                match forked.map_or_else(|| launcher.launch(&words, &[], is_calm, feed), Ok) {
+                    Ok(started) => {
+                        let grader = requests.get_ref().as_fd();
+                        let report =
+                            watch::watch(started, launcher, &mut family, grader, &mut replies)?;
+                        Ok(Report { was_forked, ..report })
+                    }
+                    Err(cause) => Err(cannot_start(&words, cause)),
+                }
+            }
             Err(cause) => Err(cause.clone()),
         };
         wire::write_message(&mut replies, &reply)?;

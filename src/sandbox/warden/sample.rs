@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -84,8 +85,25 @@ pub fn children(process: Pid) -> Vec<Pid> {
         .collect()
 }
 
+/// The one child that belongs to no run, or 0.
+static SPARED: AtomicI32 = AtomicI32::new(0);
+
+pub fn spare(child: Option<Pid>) {
+    SPARED.store(Pid::as_raw(child), Relaxed);
+}
+
+pub fn is_spared(process: Pid) -> bool {
+    SPARED.load(Relaxed) == process.as_raw_pid()
+}
+
+pub fn spares_any() -> bool {
+    SPARED.load(Relaxed) != 0
+}
+
 pub fn own_children() -> Vec<Pid> {
-    children(rustix::process::getpid())
+    let mut children = children(rustix::process::getpid());
+    children.retain(|child| !is_spared(*child));
+    children
 }
 
 #[cfg(target_os = "linux")]
@@ -101,7 +119,7 @@ pub fn is_descendant(thread: i32) -> bool {
         std::iter::successors(parent_of(thread), |&child| parent_of(child)).any(|it| it == warden)
     };
     // An ancestor may end while we climb, and then there is a shorter way up.
-    descends() || descends()
+    !Pid::from_raw(thread.max(0)).is_some_and(is_spared) && (descends() || descends())
 }
 
 /// A program that waits for the supervisor is waiting for a CPU, though it looks asleep.

@@ -50,6 +50,10 @@ impl Confinement {
 }
 
 impl Cell {
+    pub fn rules(&self) -> Option<std::os::fd::BorrowedFd<'_>> {
+        None
+    }
+
     pub fn enter(&self, _is_calm: bool) -> io::Result<()> {
         Ok(())
     }
@@ -62,7 +66,8 @@ pub mod unsupervised {
         unsafe { libc::kill(target, libc::SIGKILL) };
     }
 
-    pub fn start_group() -> std::io::Result<()> {
-        Ok(rustix::process::setpgid(None, None)?)
+    /// 0 is the caller.
+    pub fn start_group_of(process: i32) -> std::io::Result<()> {
+        Ok(rustix::process::setpgid(rustix::process::Pid::from_raw(process), None)?)
     }
 }

@@ -9,8 +9,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
 use super::family::{Family, Tally};
-use super::launch::{Launcher, Started};
+use super::launch::Launcher;
 use super::meter::Meter;
+use super::streams::Started;
 use super::typist::{PACE, Typist};
 use crate::sandbox::wire::{self, Findings, Report};
 use crate::sandbox::{Ending, Resource};
@@ -80,7 +81,7 @@ impl Run<'_> {
             }
             let is_due = Instant::now() >= self.meter.next_look;
             if died || is_due {
-                family.collect(self.first, &mut self.tally);
+                family.collect(Some(self.first), &mut self.tally);
             }
             if self.tally.status.is_some() || self.overflowed() {
                 return Ok(None);
@@ -143,7 +144,7 @@ impl Run<'_> {
             (None, Some(code)) => Ending::Exited(code),
             (None, None) => Ending::Signalled(signal.unwrap_or(libc::SIGKILL)),
         };
-        Report { ending, cpu, peak_memory: self.tally.peak_memory, findings }
+        Report { ending, cpu, peak_memory: self.tally.peak_memory, was_forked: false, findings }
     }
 }
 

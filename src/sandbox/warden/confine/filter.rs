@@ -32,8 +32,9 @@ pub mod unsupervised {
         let _ = call(SYS_kill, target, SIGKILL);
     }
 
-    pub fn start_group() -> io::Result<()> {
-        call(SYS_setpgid, 0, 0)
+    /// 0 is the caller.
+    pub fn start_group_of(process: i32) -> io::Result<()> {
+        call(SYS_setpgid, process, 0)
     }
 }
 

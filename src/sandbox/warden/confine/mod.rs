@@ -10,7 +10,7 @@ mod view;
 
 use std::ffi::CString;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use rustix::process::{DumpableBehavior, Resource, set_dumpable_behavior};
@@ -112,6 +112,11 @@ impl Confinement {
 }
 
 impl Cell {
+    /// The Landlock ruleset.
+    pub fn rules(&self) -> Option<BorrowedFd<'_>> {
+        self.ruleset.as_ref().map(AsFd::as_fd)
+    }
+
     /// Shuts the calling process in. It only makes system calls.
     pub fn enter(&self, is_calm: bool) -> io::Result<()> {
         if is_calm {

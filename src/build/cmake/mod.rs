@@ -1,5 +1,7 @@
 //! CMake labs: listing the instructor's tests, and a build result for each of a student's programs.
 
+mod quick;
+
 use std::collections::HashMap;
 use std::fs;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
@@ -10,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::plan::{Method, words};
 use super::site::Site;
-use super::{BuildFailure, Builder, Built, Plan, Tool, log};
+use super::{Build, BuildFailure, Builder, Built, Plan, Tool, log};
 use crate::course::{Course, Entry, Lab};
 use crate::input::InputError;
 use crate::intake::{File, Kind};
@@ -21,6 +23,16 @@ use crate::text::shell_word;
 /// No build type is set, so assertions stay on.
 pub const CONFIGURE: &str = "cmake -S . -B {out}";
 pub const MAKE_IN_OUT: &str = "make -k --no-print-directory -C {out}";
+
+/// The instructor's lab, once CMake has configured it.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Configured {
+    /// CTest's listing, which speaks of these two folders.
+    listing: String,
+    sources: PathBuf,
+    out: PathBuf,
+    probes: Vec<(PathBuf, String)>,
+}
 
 impl Builder<'_> {
     /// Configures a copy of the instructor's lab, and makes a course of the tests that CTest lists.
@@ -46,19 +58,21 @@ impl Builder<'_> {
                 key.stamp(&file.origin);
             }
         }
-        let (listing, sources, out) = memo
+        let Configured { listing, sources, out, probes } = memo
             .remember("ctest", &key.finish(), || self.list_tests(&lab.root, files, sandbox))
             .map_err(error)?;
-        lab.lower(listing.as_bytes(), &sources, &out)
+        let mut course = lab.lower(listing.as_bytes(), &sources, &out)?;
+        let labs = course.exercises.iter_mut().filter_map(|it| it.protected.as_mut());
+        labs.for_each(|lab| lab.probes.clone_from(&probes));
+        Ok(course)
     }
 
-    /// CTest's listing, and the folders of the sources and the build that it speaks of.
     fn list_tests(
         &self,
         root: &Path,
         files: Vec<File>,
         sandbox: &mut Sandbox,
-    ) -> Result<(String, PathBuf, PathBuf), Fault> {
+    ) -> Result<Configured, Fault> {
         if !root.join("CMakeLists.txt").is_file() {
             return Err(Fault("holds no CMakeLists.txt".into()));
         }
@@ -76,7 +90,34 @@ impl Builder<'_> {
         let list = ["sh", "-c", "cd ../out && ctest --show-only=json-v1 > ../tests.json"]
             .map(String::from);
         site.run_steps(&[list.to_vec()], sandbox)?.map_err(Fault)?;
-        Ok((fs::read_to_string(site.home().join("tests.json"))?, site.sources(), site.out()))
+        let listing = fs::read_to_string(site.home().join("tests.json"))?;
+        Ok(Configured {
+            listing,
+            sources: site.sources(),
+            out: site.out(),
+            probes: quick::probes(&site),
+        })
+    }
+
+    /// Builds all that can be built. A program that fails costs only the tests that need it.
+    pub(super) fn build_lab(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
+        let (site, is_configured, made) = match self.make_lab_quickly(plan, sandbox)? {
+            Some(site) => (site, true, Ok(())),
+            None => {
+                let site = Site::new(self, plan)?;
+                let (is_configured, made) =
+                    match site.run_steps(&[words(CONFIGURE, [])], sandbox)? {
+                        Ok(()) => (true, site.run_steps(&[words(MAKE_IN_OUT, [])], sandbox)?),
+                        failed => (false, failed),
+                    };
+                (site, is_configured, made)
+            }
+        };
+        let programs =
+            programs(&site, &plan.entries, is_configured, &made.err().unwrap_or_default())?;
+        let by_hand =
+            plan.entries.iter().filter_map(|it| Some((it.clone(), by_hand(it)?))).collect();
+        Ok(Build { programs, by_hand, _folder: site.into_folder() })
     }
 }
 
@@ -102,20 +143,12 @@ fn stand_in_for_targets(site: &Site) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Builds all that can be built. A program that fails costs only the tests that need it.
-pub fn build_lab(
+fn programs(
     site: &Site,
     entries: &[Entry],
-    sandbox: &mut Sandbox,
+    is_configured: bool,
+    printed: &str,
 ) -> Result<HashMap<Entry, Built<Arc<Program>>>, Fault> {
-    let configured = site.run_steps(&[words(CONFIGURE, [])], sandbox)?;
-    let is_configured = configured.is_ok();
-    let made = if is_configured {
-        site.run_steps(&[words(MAKE_IN_OUT, [])], sandbox)?
-    } else {
-        configured
-    };
-    let printed = made.err().unwrap_or_default();
     // CTest runs in a case's own copy of the whole build, which is that case's home folder.
     for file in test_files(site) {
         let text = String::from_utf8_lossy(&fs::read(&file)?)
@@ -127,11 +160,11 @@ pub fn build_lab(
             .is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
     };
     let program = |entry: &Entry| match entry {
-        _ if !is_configured => Ok(Err(BuildFailure(log::first_errors(&printed)))),
+        _ if !is_configured => Ok(Err(BuildFailure(log::first_errors(printed)))),
         Entry::Target { program, .. } | Entry::Ctest { program: Some(program), .. }
             if !is_built(program) =>
         {
-            Ok(Err(BuildFailure(log::first_errors(errors_of(program, &printed)))))
+            Ok(Err(BuildFailure(log::first_errors(errors_of(program, printed)))))
         }
         Entry::Target { program, folder } => {
             let start = Start::InCopy { files: site.sources(), folder: folder.clone() };
@@ -150,7 +183,7 @@ pub fn build_lab(
 }
 
 /// The shell line that builds and starts one of a lab's programs.
-pub fn by_hand(entry: &Entry) -> Option<String> {
+fn by_hand(entry: &Entry) -> Option<String> {
     let make = |program: &Path| {
         format!(
             "make -C build {}",

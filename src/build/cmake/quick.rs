@@ -1,0 +1,115 @@
+//! Builds a lab with shortcuts. CMake and Make still run for each student, on that student's files.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{CONFIGURE, MAKE_IN_OUT};
+use crate::build::plan::words;
+use crate::build::site::Site;
+use crate::build::{Builder, Plan};
+use crate::sandbox::{Fault, Sandbox};
+use crate::text::shell_word;
+
+const CACHE: &str = "CMakeCache.txt";
+const LAUNCHER: &str = "compile.sh";
+const AS_IT_IS: &str = "exec \"$@\"\n";
+
+/// What CMake found out about this machine's tools, as files of a build folder.
+pub fn probes(site: &Site) -> Vec<(PathBuf, String)> {
+    let home = site.home().to_string_lossy();
+    let is_about_tools = |line: &&str| {
+        ["CMAKE_", "_CMAKE_", "_Python"].iter().any(|start| line.starts_with(start))
+            && [":FILEPATH=", ":INTERNAL="].iter().any(|kind| line.contains(kind))
+            && !line.contains(&*home)
+    };
+    let cache = fs::read_to_string(site.out().join(CACHE)).unwrap_or_default();
+    let cache = cache.lines().filter(is_about_tools).flat_map(|line| [line, "\n"]).collect();
+    let files = walkdir::WalkDir::new(site.out().join("CMakeFiles")).min_depth(2).max_depth(2);
+    let results = files.into_iter().flatten().filter_map(|file| {
+        let name = file.file_name().to_str()?;
+        let is_result = name == "CMakeSystem.cmake" || name.ends_with("Compiler.cmake");
+        let text = fs::read_to_string(Some(file.path()).filter(|_| is_result)?).ok()?;
+        Some((file.path().strip_prefix(site.out()).ok()?.to_owned(), text))
+    });
+    let probes: Vec<(PathBuf, String)> = results.chain([(CACHE.into(), cache)]).collect();
+    if probes.iter().any(|(_, text)| text.contains(&*home)) { Vec::new() } else { probes }
+}
+
+#[derive(Deserialize)]
+struct Compilation {
+    command: String,
+    file: PathBuf,
+}
+
+impl Builder<'_> {
+    /// The site of a build that went well. Any other is done again plainly, for its messages.
+    pub(super) fn make_lab_quickly(
+        &self,
+        plan: &Plan,
+        sandbox: &mut Sandbox,
+    ) -> Result<Option<Site>, Fault> {
+        let shortcuts = self.host.shortcuts;
+        let Some(probes) = plan.probes.as_ref().filter(|_| shortcuts.probes || shortcuts.headers)
+        else {
+            return Ok(None);
+        };
+        let site = Site::new(self, plan)?;
+        for (name, text) in probes.iter().filter(|_| shortcuts.probes) {
+            let path = site.out().join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            fs::write(path, text)?;
+        }
+        let launcher = site.home().join(LAUNCHER);
+        let mut script = fs::File::create_new(&launcher)?;
+        let options = "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF";
+        let launched = format!("-DCMAKE_CXX_COMPILER_LAUNCHER=sh;{}", launcher.display());
+        let configure = words(&format!("{CONFIGURE} {options}"), [launched]);
+        if site.run_steps(&[configure], sandbox)?.is_err() {
+            return Ok(None);
+        }
+        let listed = fs::read(site.out().join("compile_commands.json")).unwrap_or_default();
+        let (mut branches, mut headers, mut seen) = (String::new(), Vec::new(), Vec::new());
+        for Compilation { command, file } in
+            serde_json::from_slice::<Vec<_>>(&listed).unwrap_or_default()
+        {
+            let Some((compiler, object)) = parts(&command, site.home()) else { continue };
+            let is_cpp =
+                file.extension().is_some_and(|it| it != "c") && file.starts_with(site.sources());
+            // A source counts once, however many programs it is in.
+            let known = seen.iter().find(|(same, _)| *same == (compiler.clone(), file.clone()));
+            let header = match known {
+                Some((_, header)) => Option::clone(header),
+                None => is_cpp.then(|| self.precompiled(&compiler, &file, plan, sandbox)).flatten(),
+            };
+            if let Some(header) = &header {
+                let ending = shell_word(&format!(" -o {object} -c {}", file.display()));
+                let header = shell_word(&header.to_string_lossy());
+                branches += &format!("*{ending}) exec \"$@\" -include {header};;\n");
+            }
+            headers.extend(header.clone());
+            seen.push(((compiler, file), header));
+        }
+        write!(script, "case \"$*\" in\n{branches}esac\n{AS_IT_IS}")?;
+        let made = site.run_steps_with(&headers, &[words(MAKE_IN_OUT, [])], sandbox)?;
+        // A test may build again, when the headers are out of its reach.
+        script.set_len(0).and_then(|()| script.write_all_at(AS_IT_IS.as_bytes(), 0))?;
+        Ok(made.is_ok().then_some(site))
+    }
+}
+
+/// The compiler with the options that do not depend on the student, and the object that it makes.
+fn parts<'a>(command: &'a str, home: &Path) -> Option<(Vec<String>, &'a str)> {
+    let (compiler, rest) = command.split_once(" -o ")?;
+    let is_own = |word: &str| word.contains(&*home.to_string_lossy());
+    let compiler =
+        compiler.split_whitespace().filter(|word| !(word.starts_with("-I") && is_own(word)));
+    let compiler: Vec<String> = compiler.map(String::from).collect();
+    let is_plain = compiler.iter().all(|word| {
+        shell_word(word) == *word && !is_own(word) && !["-include", "-imacros"].contains(&&**word)
+    });
+    is_plain.then_some((compiler, rest.split_once(" -c ")?.0))
+}

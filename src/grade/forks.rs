@@ -1,0 +1,51 @@
+//! Checks that forking an interpreter makes no difference to one program.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::case::{Bench, CaseRecord};
+use super::parallel::lock;
+use super::piece::Context;
+use crate::course::{Case, Test};
+use crate::judge::Verdict;
+use crate::sandbox::{Fault, Program};
+
+#[derive(Default)]
+pub struct Forks {
+    /// The verdicts that a fresh interpreter has been asked about.
+    confirmed: Mutex<BTreeSet<Verdict>>,
+    differ: AtomicBool,
+}
+
+impl Forks {
+    /// Whether a fresh interpreter did something else, so that no forked case can be kept.
+    pub fn differ(&self) -> bool {
+        self.differ.load(Relaxed)
+    }
+
+    /// Judges a case, and the first with each failing verdict again in a fresh interpreter.
+    pub fn judge(
+        &self,
+        bench: &mut Bench,
+        program: &Arc<Program>,
+        (test, case): (&Test, &Case),
+        context: &Context,
+    ) -> Result<CaseRecord, Fault> {
+        bench.may_fork = !self.differ();
+        let tried = bench.try_case(program, test, case, context);
+        bench.may_fork = false;
+        let (first, was_forked) = tried.map(|it| (it.record, it.outcome.was_forked))?;
+        if !was_forked
+            || first.verdict == Verdict::Pass
+            || !lock(&self.confirmed).insert(first.verdict)
+        {
+            return Ok(first);
+        }
+        let fresh = bench.try_case(program, test, case, context)?.record;
+        let is_same = first.verdict == fresh.verdict
+            && (test.random || (&first.output, &first.failure) == (&fresh.output, &fresh.failure));
+        self.differ.fetch_or(!is_same, Relaxed);
+        Ok(fresh)
+    }
+}
