@@ -11,7 +11,7 @@ use crate::timing::medians;
 /// a path that does not exist yet.
 const COMMANDS: [(&str, &str, &str); 23] = [
     ("200 students", "", "grade class --course small --out NEW"),
-    ("200 students", "", "export moodle out --template sheet.csv"),
+    ("200 students", "", "export moodle moodle --template sheet.csv"),
     ("200 students", "", "export canvas out --template canvas.csv"),
     ("200 students", "", "export junit out"),
     ("200 students", "", "export markdown out"),
@@ -59,7 +59,12 @@ fn workload(scale: usize) -> Room {
         canvas += &format!("Name {student},{student},s{student},A,\n");
     }
     room.write("sheet.csv", sheet).write("canvas.csv", canvas);
-    for more in ["out", "part1 --shard 1/2", "part2 --shard 2/2"] {
+    for more in [
+        "out --roster canvas.csv",
+        "moodle --roster sheet.csv",
+        "part1 --shard 1/2",
+        "part2 --shard 2/2",
+    ] {
         succeed(&mut room.command(&format!("grade class --course small --out {more}")));
     }
     for (exercise, size) in [("trie", 10_000), ("boggle", 20), ("wordsearch", 20)] {

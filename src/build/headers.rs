@@ -25,7 +25,10 @@ const NAME: &str = "system.hpp";
 type Key = (Vec<String>, String);
 
 #[derive(Default)]
-pub struct Headers(Mutex<HashMap<Key, (usize, Arc<OnceLock<Header>>)>>);
+pub struct Headers(Mutex<HashMap<Key, Wanted>>);
+
+/// How many sources have asked for a header, and the header once it is made.
+type Wanted = (usize, Arc<OnceLock<Header>>);
 
 struct Header {
     path: PathBuf,

@@ -67,8 +67,11 @@ pub fn mistakes(results: &Results) -> Vec<Group<&String>> {
     groups
 }
 
+/// A test's place, a case's name and a fingerprint.
+type WrongOutput<'a> = (usize, &'a String, &'a String);
+
 /// Those whose wrong outputs are all the same, bonus aside, as a test's place, a case and a hash.
-pub fn same_wrong_output(results: &Results) -> Vec<Group<Vec<(usize, &String, &String)>>> {
+pub fn same_wrong_output(results: &Results) -> Vec<Group<Vec<WrongOutput<'_>>>> {
     groups(results, 2, |result, outline| {
         let tests =
             result.tests.iter().zip(&outline.tests).enumerate().filter(|(_, (_, it))| !it.bonus);

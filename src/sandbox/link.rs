@@ -33,8 +33,10 @@ pub struct Link {
 pub struct Live<'a> {
     /// The input ends when the sender is dropped.
     pub hears: Receiver<Vec<u8>>,
-    pub says: &'a dyn Fn(&[u8]),
+    pub says: Listener<'a>,
 }
+
+type Listener<'a> = &'a dyn Fn(&[u8]);
 
 /// What the warden was last set up for.
 struct Current {
@@ -185,7 +187,7 @@ impl Link {
         &mut self,
         request: &Request,
         limits: &Limits,
-        says: Option<&dyn Fn(&[u8])>,
+        says: Option<Listener>,
     ) -> io::Result<Result<Outcome, Fault>> {
         wire::write_message(&mut self.requests, request)?;
         self.requests.flush()?;

@@ -20,7 +20,7 @@ fn workbook(sheets: usize) -> Workbook {
             sheet.write_with_format(row, 3, &sent, &day_first).unwrap();
         }
         sheet
-            .write_with_format(3, 4, &ExcelDateTime::from_ymd(2027, 3, 9).unwrap(), &day_first)
+            .write_with_format(3, 4, ExcelDateTime::from_ymd(2027, 3, 9).unwrap(), &day_first)
             .unwrap();
         sheet
             .write(4, 5, -0.5)

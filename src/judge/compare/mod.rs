@@ -115,8 +115,8 @@ pub fn normal_form<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
 }
 
 fn composed(text: Cow<[u8]>) -> Cow<[u8]> {
-    match str::from_utf8(&text) {
-        Ok(valid) if !valid.is_ascii() && !is_nfc(valid) => {
+    match (!text.is_ascii()).then(|| str::from_utf8(&text)) {
+        Some(Ok(valid)) if !is_nfc(valid) => {
             Cow::Owned(valid.nfc().collect::<String>().into_bytes())
         }
         _ => text,
@@ -128,9 +128,7 @@ fn trimmed(text: Cow<[u8]>) -> Cow<[u8]> {
     let is_tidy = text.len() == text.trim_ascii_end().len() + 1
         && text.len() > 1
         && text.ends_with(b"\n")
-        && [b" \n", b"\t\n", b"\x0c\n"]
-            .iter()
-            .all(|end| memchr::memmem::find(&text, *end).is_none());
+        && !has_space_at_a_line_end(&text);
     if is_tidy {
         return text;
     }
@@ -140,6 +138,13 @@ fn trimmed(text: Cow<[u8]>) -> Cow<[u8]> {
         tidy.push(b'\n');
     }
     Cow::Owned(tidy)
+}
+
+/// One pass without branches, which the compiler turns into vector instructions.
+fn has_space_at_a_line_end(text: &[u8]) -> bool {
+    let is_space = |byte: u8| (byte == b' ') | (byte == b'\t') | (byte == b'\x0c');
+    let pairs = text.iter().zip(&text[1..]);
+    pairs.fold(false, |found, (&byte, &next)| found | (is_space(byte) & (next == b'\n')))
 }
 
 fn first_byte(expected: &[u8], printed: &[u8]) -> Option<Difference> {
