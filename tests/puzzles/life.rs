@@ -1,7 +1,8 @@
 //! Life, against the rules applied a cell at a time and against known populations.
 
 use gradekit::puzzles::grid::Grid;
-use gradekit::puzzles::life::{Question, Task, World, neighbour_counts};
+use gradekit::puzzles::life::{Question, Task, World, neighbour_counts, random_grid, write_answer};
+use gradekit::puzzles::seeded::Random;
 use proptest::prelude::*;
 
 use crate::support::{rectangles, rows_of, seeded};
@@ -49,6 +50,43 @@ fn nothing_lives_past_a_border_near_the_end_of_a_block() {
     }
 }
 
+/// Three random grids laid over each other, which is crowded enough to stay lively.
+fn crowded(height: usize, width: usize) -> Rows<bool> {
+    let mut random = Random::new(1);
+    let layers = [(); 3].map(|()| rows_of(&random_grid(height, width, &mut random)));
+    let alive = |row: usize, column: usize| layers.iter().any(|layer| layer[row][column]);
+    (0..height).map(|row| (0..width).map(|column| alive(row, column)).collect()).collect()
+}
+
+#[test]
+fn cells_meet_across_the_edges_of_bands_and_strips() {
+    for height in (1..=18).chain([23, 24, 25, 57]) {
+        for width in [1, 2, 63, 64, 65, 128, 129, 255, 256, 257, 511, 512, 513] {
+            assert_follows_the_rules(crowded(height, width), 6);
+        }
+    }
+}
+
+#[test]
+fn the_rules_hold_for_many_generations() {
+    assert_follows_the_rules(crowded(43, 131), 500);
+    assert_follows_the_rules(crowded(64, 64), 501);
+}
+
+#[test]
+fn a_world_is_the_same_however_it_was_reached() {
+    let grid = Grid::from_rows(crowded(21, 70)).unwrap();
+    let (mut at_once, mut by_steps) = (World::new(&grid), World::new(&grid.map(|_| false)));
+    grid.cells().for_each(|cell| by_steps.set(cell, grid.get(cell) == Some(&true)));
+    [(21, 0), (0, 70)].into_iter().for_each(|outside| by_steps.set(outside, true));
+    assert!(grid.cells().all(|cell| Some(&by_steps.is_alive(cell)) == grid.get(cell)));
+
+    at_once.advance(9);
+    (0..9).for_each(|_| by_steps.advance(1));
+    assert_eq!(by_steps, at_once);
+    assert_eq!(World::new(&at_once.to_grid()), at_once);
+}
+
 #[test]
 fn grids_without_cells_stay_as_they_are() {
     assert_follows_the_rules(vec![], 2);
@@ -59,9 +97,12 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn follows_the_rules(rows in rectangles(any::<bool>(), 7, 140), generations in 0..5_usize) {
+    fn follows_the_rules(rows in rectangles(any::<bool>(), 20, 140), generations in 0..5_usize) {
         let grid = Grid::from_rows(rows.clone())?;
         let task = Task { question: Question::Step { generations }, grid };
+        let mut written = Vec::new();
+        write_answer(&task.answer(), &mut written)?;
+        prop_assert_eq!(String::from_utf8(written)?, task.answer().to_string());
         prop_assert_eq!(task.to_string().parse(), Ok(task));
         assert_follows_the_rules(rows, generations);
     }

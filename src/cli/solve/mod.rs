@@ -41,7 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Exercise::Boggle(args) => boggle::run(&args),
         Exercise::Life(source) => {
             let task: life::Task = source.parse()?;
-            print(|out| write!(out, "{}", task.answer()))
+            print(|out| life::write_answer(&task.answer(), out))
         }
     }
 }

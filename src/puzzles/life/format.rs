@@ -1,9 +1,11 @@
-//! The exercise's input format.
+//! The exercise's input and output formats.
 
 use std::fmt;
+use std::io::{self, Write};
 use std::str::FromStr;
 
 use super::{Question, Task, digits};
+use crate::puzzles::grid::Grid;
 use crate::puzzles::input::{InputError, Line, Reader};
 
 /// The most generations that an input may ask for.
@@ -33,6 +35,10 @@ impl FromStr for Task {
 }
 
 fn read_row(line: Line<'_>) -> Result<Vec<bool>, InputError> {
+    // Most rows are digits alone. A `fold` checks many at a time, which `all` would not.
+    if line.text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b'0' | b'1')) {
+        return Ok(line.text.bytes().map(|byte| byte == b'1').collect());
+    }
     let cells = line.text.chars().filter(|cell| !cell.is_whitespace());
     cells
         .zip(1_usize..)
@@ -56,4 +62,19 @@ impl fmt::Display for Task {
         }
         digits(&self.grid).fmt(f)
     }
+}
+
+/// Writes an [answer](Task::answer) as `Display` does, but a whole row at a time.
+///
+/// # Errors
+///
+/// When `out` fails.
+pub fn write_answer(answer: &Grid<u8>, out: &mut impl Write) -> io::Result<()> {
+    let mut line = Vec::new();
+    answer.rows().try_for_each(|row| {
+        line.clear();
+        line.extend(row.iter().map(|digit| b'0'.wrapping_add(*digit)));
+        line.push(b'\n');
+        out.write_all(&line)
+    })
 }

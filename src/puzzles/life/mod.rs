@@ -16,9 +16,10 @@
 mod format;
 mod generate;
 mod pattern;
+mod strip;
 mod world;
 
-pub use format::MAX_GENERATIONS;
+pub use format::{MAX_GENERATIONS, write_answer};
 pub use generate::{generate, random_grid};
 pub use pattern::{MAX_PATTERN_SIDE, Pattern};
 pub use world::World;
