@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         mut self,
         header: Line<'_>,
         [rows, columns]: [&str; 2],
-        read_row: impl Fn(Line<'_>) -> Result<Vec<T>, InputError>,
+        mut read_row: impl FnMut(Line<'_>) -> Result<Vec<T>, InputError>,
     ) -> Result<Grid<T>, InputError> {
         let height = header.count(rows, "rows", 1..=MAX_SIDE)?;
         let width = header.count(columns, "columns", 1..=MAX_SIDE)?;

@@ -23,6 +23,16 @@ impl Letter {
         Some(Self { first, rest: rest.map(Box::from) })
     }
 
+    pub(super) fn from_ascii(byte: u8) -> Self {
+        Self { first: byte.into(), rest: None }
+    }
+
+    /// The letter's byte, if it is one character of ASCII.
+    #[inline]
+    pub(super) fn as_ascii(&self) -> Option<u8> {
+        (self.first.is_ascii() && self.rest.is_none()).then_some(self.first as u8)
+    }
+
     /// The letter's code points.
     pub fn chars(&self) -> impl Iterator<Item = char> {
         std::iter::once(self.first).chain(self.rest.as_deref().unwrap_or_default().chars())
@@ -51,6 +61,10 @@ impl<'a> FromIterator<&'a Letter> for String {
 /// assert_eq!(letters("e\u{301}"), letters("é"));
 /// ```
 pub fn letters(text: &str) -> Vec<Letter> {
+    // No Unicode tables are needed: in ASCII, only CR and LF join into one cluster.
+    if text.is_ascii() && !text.contains('\r') {
+        return text.bytes().map(Letter::from_ascii).collect();
+    }
     let composed: String = text.nfc().collect();
     composed.graphemes(true).filter_map(Letter::from_cluster).collect()
 }
@@ -94,6 +108,9 @@ pub enum Folding {
 impl Folding {
     /// The form that `letter` shares with all those that count as the same.
     pub fn letter(self, letter: &Letter) -> Letter {
+        if let Some(byte) = letter.as_ascii() {
+            return Letter::from_ascii(byte.to_ascii_lowercase());
+        }
         // Greek has two small sigmas for one capital.
         let one_sigma = |c| if c == 'ς' { 'σ' } else { c };
         let lower = letter.chars().flat_map(char::to_lowercase).map(one_sigma);

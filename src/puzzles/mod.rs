@@ -12,6 +12,7 @@ pub mod grid;
 pub mod input;
 pub mod letter;
 pub mod life;
+mod packed_trie;
 pub mod seeded;
 pub mod soup;
 pub mod trie;

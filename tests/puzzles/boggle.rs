@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use gradekit::puzzles::boggle::{
-    Board, Dictionary, Find, MAX_CELLS, ROUND_TIME, Refusal, Round, Script, TooManyPaths, check,
-    generate, solve, time_left, total, trace,
+    Board, Dictionary, Find, MAX_CELLS, ROUND_TIME, Refusal, Round, Script, Solver, TooManyPaths,
+    check, generate, solve, time_left, total, trace,
 };
 use gradekit::puzzles::grid::Cell;
 use gradekit::puzzles::seeded::Size;
@@ -90,6 +90,18 @@ proptest! {
     }
 
     #[test]
+    fn a_solver_forgets_each_board_whatever_its_size(
+        boards in vec(rectangles(select(&["a", "b", "u", "z", "ñ", "я", "qu"][..]), 7, 7), 1..4),
+        words in vec("(a|b|u|z|ñ|я|qu?){1,6}", 0..60),
+    ) {
+        let dictionary = dictionary_of(&words);
+        let mut solver = Solver::new(&dictionary);
+        for rows in boards.iter().chain(&boards) {
+            prop_assert_eq!(solver.solve(&board_of(rows))?, plain_solve(rows, &words));
+        }
+    }
+
+    #[test]
     fn a_round_scores_each_word_once(rows in faces(), words in words(), played in 0..40_usize) {
         let dictionary = dictionary_of(&words);
         let mut round = Round::new(board_of(&rows), &dictionary)?;
@@ -135,6 +147,21 @@ proptest! {
         prop_assert!(input.chars().all(is_allowed) && !input.contains("\nroll "));
         prop_assert!(input.parse::<Script>()?.replies.len() > plays);
     }
+}
+
+#[test]
+fn thousands_of_paths_of_one_length_keep_their_order() {
+    let rows =
+        ["abba", "bbab", "aaba", "abaa"].map(|row| Vec::from_iter(row.split_inclusive(|_| true)));
+    let spell = |number: u32| format!("{number:b}")[1..].replace('0', "a").replace('1', "b");
+    let words = Vec::from_iter((2..1 << 10).map(spell));
+    assert_eq!(solve(&board_of(&rows), &dictionary_of(&words)), Ok(plain_solve(&rows, &words)));
+}
+
+#[test]
+fn a_search_ends_at_the_last_word_however_many_paths_are_left() {
+    let board = "aaaaaaaa/".repeat(8).parse().unwrap();
+    assert_eq!(trace(&board, &"a".repeat(30)).unwrap().map(|path| path.len()), Some(30));
 }
 
 #[test]

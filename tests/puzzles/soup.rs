@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use gradekit::puzzles::grid::{Grid, UnevenRow};
-use gradekit::puzzles::letter::letters;
-use gradekit::puzzles::soup::{Hit, Soup, scan_cell};
-use gradekit::puzzles::trie::Trie;
+use gradekit::puzzles::letter::{Folding, letters};
+use gradekit::puzzles::soup::{Hit, HitWriter, Solver, Soup, format_hit};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -46,6 +45,27 @@ fn plain_search(words: &[String], rows: &[Vec<char>]) -> Vec<Hit> {
     found.into_iter().map(|(.., hit)| hit).collect()
 }
 
+fn soup_of(words: &[impl ToString], rows: &[Vec<char>]) -> Soup {
+    let grid = Grid::from_rows(rows.iter().map(|row| letters(&String::from_iter(row)))).unwrap();
+    Soup { words: words.iter().map(ToString::to_string).collect(), grid }
+}
+
+/// Checks the hits, and that the quick ways to read a soup and to print its hits change nothing.
+fn assert_finds_what_a_plain_search_finds(words: &[String], rows: &[Vec<char>]) {
+    let (soup, expected) = (soup_of(words, rows), plain_search(words, rows));
+    assert_eq!(hits_of(&soup), expected);
+
+    let text = soup.to_string();
+    let solver = Solver::parse(&text, Folding::Case).unwrap();
+    assert_eq!(Vec::from_iter(soup.grid.cells().flat_map(|cell| solver.scan_cell(cell))), expected);
+    let (mut writer, mut written) = (HitWriter::new(&solver), Vec::new());
+    solver.occurrences().for_each(|occurrence| writer.write(occurrence, &mut written).unwrap());
+    writer.finish(&mut written).unwrap();
+    let lines = expected.iter().map(|hit| format_hit(hit) + "\n");
+    assert_eq!(String::from_utf8(written).unwrap(), String::from_iter(lines));
+    assert_eq!(text.parse(), Ok(soup));
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -54,10 +74,16 @@ proptest! {
         words in vec("[añ🌎]{1,4}", 0..12),
         rows in rectangles(select(&['a', 'ñ', '🌎'][..]), 6, 6),
     ) {
-        let grid = Grid::from_rows(rows.iter().map(|row| letters(&String::from_iter(row))))?;
-        let soup = Soup { words, grid };
-        prop_assert_eq!(hits_of(&soup), plain_search(&soup.words, &rows));
-        prop_assert_eq!(soup.to_string().parse(), Ok(soup));
+        assert_finds_what_a_plain_search_finds(&words, &rows);
+    }
+
+    #[test]
+    fn an_alphabet_may_be_large(
+        words in vec("[a-zа-я]{1,2}", 0..60),
+        rows in rectangles(select(Vec::from_iter(('a'..='z').chain('а'..='я'))), 12, 12),
+    ) {
+        let read_off = rows.iter().map(String::from_iter);
+        assert_finds_what_a_plain_search_finds(&Vec::from_iter(read_off.chain(words)), &rows);
     }
 
     #[test]
@@ -72,20 +98,38 @@ proptest! {
 }
 
 #[test]
+fn words_cross_the_pieces_that_a_long_row_is_scanned_in() {
+    let lengths = [1, 2, 14, 15, 16, 17, 40].map(|length| "a".repeat(length));
+    let words = Vec::from_iter(lengths.into_iter().chain(["ab", "aba"].map(String::from)));
+    for width in [255, 256, 257, 513] {
+        let row = |gap: usize| (1..=width).map(|c| if c % gap == 0 { 'b' } else { 'a' }).collect();
+        assert_finds_what_a_plain_search_finds(&words, &[row(3), row(50), row(7)]);
+    }
+}
+
+#[test]
+fn spellings_of_one_word_come_in_the_order_of_the_list() {
+    let soup = soup_of(&["Pá", "a", "pa", "p a", "Pá", "PA"], &[vec!['P', 'a']]);
+    let found = |folding| Vec::from_iter(Solver::new(&soup, folding).hits().map(|hit| hit.0));
+    assert_eq!(found(Folding::Case), ["pa", "p a", "PA", "a"]);
+    assert_eq!(found(Folding::CaseAndAccents), ["Pá", "pa", "p a", "PA", "a"]);
+}
+
+#[test]
 fn a_very_long_word_does_not_overflow_the_stack() {
     let word = "a".repeat(200_000);
-    let grid = Grid::from_rows([letters(&word)]).unwrap();
-    let hits = scan_cell(&grid, &[&word].into_iter().collect(), (0, 0));
+    let soup = soup_of(&[&word], &[word.chars().collect()]);
+    let hits = Solver::new(&soup, Folding::Case).scan_cell((0, 0));
     assert_eq!(hits.len(), 1);
     assert_eq!(hits[0].1.len(), word.len());
 }
 
 #[test]
-fn an_empty_key_and_a_cell_outside_give_no_hits() {
-    let grid = Grid::from_rows([letters("ab")]).unwrap();
-    let words: Trie = ["", "b"].into_iter().collect();
+fn an_empty_word_and_a_cell_outside_give_no_hits() {
+    let soup = soup_of(&["", "b"], &[vec!['a', 'b']]);
+    let solver = Solver::new(&soup, Folding::Case);
     for start in [(0, 0), (0, 2), (1, 0), (usize::MAX, usize::MAX)] {
-        assert_eq!(scan_cell(&grid, &words, start), []);
+        assert_eq!(solver.scan_cell(start), []);
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 
 use crate::cli::output::print;
 use crate::cli::source::Source;
-use crate::puzzles::boggle::{Board, Dictionary, Find, Script, read_boards, solve, total};
+use crate::puzzles::boggle::{Board, Dictionary, Find, Script, Solver, read_boards};
 use crate::puzzles::input::InputError;
 use crate::puzzles::soup::format_hit;
 use crate::secret;
@@ -56,10 +56,10 @@ fn solve_boards(args: &Args, list: &Source) -> anyhow::Result<()> {
     let text = args.source.text()?;
 
     // Each board is printed as it is solved, so that memory does not grow with the output.
-    let mut fault = None;
+    let (mut solver, mut fault) = (Solver::new(&dictionary), None);
     print(|out| {
         read_boards(&text)
-            .map(|board| report(args, board?, &dictionary))
+            .map(|board| report(args, board?, &mut solver))
             .map_while(|report| report.map_err(|error| fault = Some(error)).ok())
             .try_for_each(|report| report.write(out))
     })?;
@@ -74,13 +74,13 @@ enum Report {
 fn report(
     args: &Args,
     (line, board): (usize, Board),
-    dictionary: &Dictionary,
+    solver: &mut Solver,
 ) -> Result<Report, InputError> {
     let board = if args.qu { board.with_qu() } else { board };
     let report = if args.scores {
-        total(&board, dictionary).map(Report::Total)
+        solver.total(&board).map(Report::Total)
     } else {
-        solve(&board, dictionary).map(|finds| Report::Words(board, finds))
+        solver.solve(&board).map(|finds| Report::Words(board, finds))
     };
     report.map_err(|fault| fault.on_line(line))
 }

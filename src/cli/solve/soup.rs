@@ -1,6 +1,5 @@
 //! `gradekit solve soup`: the hits, the words not found and, on request, the grid.
 
-use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 
 use anstream::{AutoStream, ColorChoice};
@@ -11,7 +10,7 @@ use crate::cli::output::print;
 use crate::cli::source::Source;
 use crate::puzzles::grid::Grid;
 use crate::puzzles::letter::{Folding, Letter};
-use crate::puzzles::soup::{Solver, Soup, format_hit};
+use crate::puzzles::soup::{HitWriter, Solver, Soup};
 
 const HIT_COLOURS: [AnsiColor; 6] = [
     AnsiColor::Green,
@@ -35,38 +34,47 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let soup: Soup = args.source.parse()?;
+    let (text, locate) = (args.source.text()?, |error| args.source.locate(error));
     let folding = if args.fold_accents { Folding::CaseAndAccents } else { Folding::Case };
-    let solver = Solver::new(&soup, folding);
+    let solver = Solver::parse(&text, folding).map_err(locate)?;
+    let shown = args.show.then(|| text.parse::<Soup>()).transpose().map_err(locate)?;
     print(|out| {
-        let mut found = HashSet::new();
-        let mut colours = soup.grid.map(|_| None);
-        for (hit, &colour) in solver.hits().zip(HIT_COLOURS.iter().cycle()) {
-            writeln!(out, "{}", format_hit(&hit))?;
-            let (word, cells) = hit;
-            for cell in cells {
-                if let Some(paint) = colours.get_mut(cell) {
-                    *paint = Some(colour);
-                }
-            }
-            found.insert(word);
-        }
-        if args.show {
+        let mut found = vec![false; solver.words().len()];
+        let mut lines = HitWriter::new(&solver);
+        solver.occurrences().try_for_each(|occurrence| {
+            found[occurrence.word] = true;
+            lines.write(occurrence, out)
+        })?;
+        lines.finish(out)?;
+        if let Some(soup) = shown {
             writeln!(out)?;
-            show_grid(out, &soup.grid, &colours)?;
+            show_grid(out, &soup.grid, &colour_hits(&soup.grid, &solver))?;
         }
         // On a terminal the two streams share a screen, and the hits belong first.
         out.flush()?;
-        list_not_found(&soup, &found)
+        list_not_found(solver.words(), &found)
     })
 }
 
-fn list_not_found(soup: &Soup, found: &HashSet<String>) -> io::Result<()> {
+fn list_not_found(words: &[&str], found: &[bool]) -> io::Result<()> {
     let mut notes = BufWriter::new(io::stderr().lock());
-    for word in soup.distinct_words().filter(|&word| !found.contains(word)) {
+    for (word, _) in words.iter().zip(found).filter(|(_, found)| !**found) {
         writeln!(notes, "not found: {word}")?;
     }
     notes.flush()
+}
+
+/// Each cell takes the colour of the last hit that crosses it.
+fn colour_hits(grid: &Grid<Letter>, solver: &Solver) -> Grid<Option<AnsiColor>> {
+    let mut colours = grid.map(|_| None);
+    for (occurrence, &colour) in solver.occurrences().zip(HIT_COLOURS.iter().cycle()) {
+        for cell in occurrence.cells() {
+            if let Some(paint) = colours.get_mut(cell) {
+                *paint = Some(colour);
+            }
+        }
+    }
+    colours
 }
 
 fn show_grid(

@@ -85,13 +85,13 @@ impl Board {
         letter.chain(self.shows_qu(cell).then_some('u'))
     }
 
-    /// The number of letters that `path` spells.
-    pub(super) fn word_length(&self, path: &[Cell]) -> usize {
-        path.len() + path.iter().filter(|&&cell| self.shows_qu(cell)).count()
+    /// The number of letters that `cell` adds to a word.
+    pub(super) fn face_length(&self, cell: Cell) -> u16 {
+        1 + u16::from(self.shows_qu(cell))
     }
 
     fn shows_qu(&self, cell: Cell) -> bool {
-        self.q_is_qu && self.grid.get(cell).is_some_and(|letter| letter.chars().eq(['q']))
+        self.q_is_qu && self.grid.get(cell).is_some_and(|letter| letter.as_ascii() == Some(b'q'))
     }
 
     /// Reads `field`, a part of `line`.

@@ -27,6 +27,9 @@ mod lexicon;
 mod round;
 mod script;
 mod search;
+mod tiles;
+mod visited;
+mod walk;
 mod word;
 
 pub use board::{BadBoard, Board, MAX_CELLS, read_boards};
@@ -37,5 +40,5 @@ pub use generate::generate;
 pub use lexicon::Lexicon;
 pub use round::{ROUND_TIME, Refusal, Round, time_left};
 pub use script::{MAX_ROLLS, MAX_WAIT_SECONDS, Reply, Script};
-pub use search::{Find, MAX_PATHS, TooManyPaths, solve, total, trace};
+pub use search::{Find, MAX_PATHS, Solver, TooManyPaths, solve, total, trace};
 pub use word::{SHORTEST_WORD, fold, points};

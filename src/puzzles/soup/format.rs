@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Hit, Soup, letters_without_spaces};
+use crate::puzzles::grid::Grid;
 use crate::puzzles::input::{InputError, Line, Reader, quote};
 
 /// The most words that an input may list.
@@ -16,43 +17,55 @@ impl FromStr for Soup {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let mut reader = Reader::new(text);
-        let first = reader.line("the number of words", "start with that number, such as `2`")?;
-        let count = first.count(first.text, "words", 0..=MAX_WORDS)?;
-        let recount = format!("check that line {} gives the number of words listed", first.number);
-
-        let mut words = Vec::new();
-        for number in 1..=count {
-            let line = reader.line(format_args!("word {number} of {count}"), &recount)?;
-            if size_fields(line).is_some() {
-                return Err(line.unexpected(&format!("word {number} of {count}"), recount));
-            }
-            words.push(read_word(line)?);
-        }
-
-        let wanted = "the grid's size as `ROWS COLUMNS`";
-        let header = reader.line(wanted, "add a line such as `3 4`, and then the rows")?;
-        let size = size_fields(header).ok_or_else(|| {
-            header.unexpected(wanted, format!("write two numbers such as `3 4`, or {recount}"))
-        })?;
-        let grid = reader.final_grid(header, size, |row| Ok(letters_without_spaces(row.text)))?;
-        Ok(Self { words, grid })
+        let (words, grid) = read_soup(text, letters_without_spaces)?;
+        Ok(Self { words: words.into_iter().map(str::to_owned).collect(), grid })
     }
 }
 
-fn read_word(line: Line<'_>) -> Result<String, InputError> {
-    if letters_without_spaces(line.text).len() > MAX_WORD_LETTERS {
+/// The words and the grid of an input. `cells_of` splits a row.
+pub(super) fn read_soup<T>(
+    text: &str,
+    mut cells_of: impl FnMut(&str) -> Vec<T>,
+) -> Result<(Vec<&str>, Grid<T>), InputError> {
+    let mut reader = Reader::new(text);
+    let first = reader.line("the number of words", "start with that number, such as `2`")?;
+    let count = first.count(first.text, "words", 0..=MAX_WORDS)?;
+    let recount = format!("check that line {} gives the number of words listed", first.number);
+
+    let mut words = Vec::new();
+    for number in 1..=count {
+        let line = reader.line(format_args!("word {number} of {count}"), &recount)?;
+        if size_fields(line).is_some() {
+            return Err(line.unexpected(&format!("word {number} of {count}"), recount));
+        }
+        words.push(read_word(line)?);
+    }
+
+    let wanted = "the grid's size as `ROWS COLUMNS`";
+    let header = reader.line(wanted, "add a line such as `3 4`, and then the rows")?;
+    let size = size_fields(header).ok_or_else(|| {
+        header.unexpected(wanted, format!("write two numbers such as `3 4`, or {recount}"))
+    })?;
+    Ok((words, reader.final_grid(header, size, |row| Ok(cells_of(row.text)))?))
+}
+
+fn read_word(line: Line<'_>) -> Result<&str, InputError> {
+    // A letter takes at least a byte, so few words have to be split.
+    let may_be_long = line.text.len() > MAX_WORD_LETTERS;
+    if may_be_long && letters_without_spaces(line.text).len() > MAX_WORD_LETTERS {
         let cause = format!("{} has over {MAX_WORD_LETTERS} letters", quote(line.text));
         return Err(line.error(cause, "shorten it, or put each word on a line of its own"));
     }
-    Ok(line.text.to_owned())
+    Ok(line.text)
 }
 
 /// The two numbers on `line`, if that is all it holds.
 fn size_fields(line: Line<'_>) -> Option<[&str; 2]> {
-    let fields: [&str; 2] = Vec::from_iter(line.text.split_whitespace()).try_into().ok()?;
-    let is_number = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
-    fields.iter().all(is_number).then_some(fields)
+    let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit());
+    let mut fields = line.text.split_whitespace();
+    let mut number = || fields.next().filter(|field| is_number(field));
+    let size = [number()?, number()?];
+    fields.next().is_none().then_some(size)
 }
 
 impl fmt::Display for Soup {

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Soup, scan_cell};
+use super::{Solver, Soup};
 use crate::puzzles::grid::{DIRECTIONS, Grid};
-use crate::puzzles::letter::Letter;
+use crate::puzzles::letter::{Folding, Letter};
 use crate::puzzles::seeded::{Random, Size};
-use crate::puzzles::trie::Trie;
 
 const LONGEST_WORD: usize = 8;
 const BENT_PERCENT: usize = 20;
@@ -77,16 +76,16 @@ fn read_off_word(grid: &Grid<Letter>, bent: bool, random: &mut Random) -> String
 
 /// Drops the words behind a cell's further hits, and says whether any hit is left. One pass is
 /// enough, because dropping a word never adds a hit.
-fn keep_one_hit_for_each_start(Soup { words, grid }: &mut Soup) -> bool {
-    let trie: Trie = words.iter().collect();
+fn keep_one_hit_for_each_start(soup: &mut Soup) -> bool {
+    let solver = Solver::new(soup, Folding::Case);
     let (mut found, mut dropped) = (HashSet::new(), HashSet::new());
-    for start in grid.cells() {
-        let mut hits = scan_cell(grid, &trie, start);
+    for start in soup.grid.cells() {
+        let mut hits = solver.scan_cell(start);
         hits.retain(|(word, _)| !dropped.contains(word));
         let mut starting_here = hits.into_iter().map(|(word, _)| word);
         found.extend(starting_here.next());
         dropped.extend(starting_here);
     }
-    words.retain(|word| !dropped.contains(word));
+    soup.words.retain(|word| !dropped.contains(word));
     !found.is_subset(&dropped)
 }
