@@ -6,6 +6,7 @@ mod classes;
 mod commands;
 mod lab;
 mod sizes;
+mod solvers;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 #[path = "../timing/mod.rs"]
@@ -38,6 +39,9 @@ const WORKLOADS: &[Workload] = &[
     ("right-output", || sizes::long_output(true)),
     ("wrong-output", || sizes::long_output(false)),
     ("large-class", sizes::large_class),
+    ("life", || solvers::life(&Room::empty().path(""))),
+    ("boggle", || solvers::boggle(&Room::empty().path(""))),
+    ("soup", || solvers::soup(&Room::empty().path(""))),
 ];
 
 fn main() {

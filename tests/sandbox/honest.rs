@@ -136,7 +136,7 @@ fn sanitizers_the_jvm_node_and_cmake_work(setting: Setting) {
         ("leaks", 0.0),
     ]);
     assert!(
-        run.cases("leaks")[0]["failure"]["stderr"].to_string().contains("leaked"),
+        run.cases("leaks")[0]["failure"]["stderr"].to_string().contains("memory leaks"),
         "{:?}",
         run.cases("leaks")
     );
