@@ -129,7 +129,8 @@ pub const RUST: Language = Language {
 pub const JAVA: Language = Language {
     file: "Main.java",
     source: "public class Main { static int id = ID; public static void main(String[] args) {
-        System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }",
+        int twice = 2 * new java.util.Scanner(System.in).nextInt();
+        if (id % 2 == 0) System.out.println(twice); else System.out.print(twice + \"\\n\"); } }",
     build: "javac -d . $0",
     run: "java Main",
 };

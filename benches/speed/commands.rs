@@ -9,7 +9,7 @@ use crate::timing::medians;
 
 /// What each row's size counts at scale 1, the folder that it runs in, and its arguments. `NEW` is
 /// a path that does not exist yet.
-const COMMANDS: [(&str, &str, &str); 23] = [
+const COMMANDS: [(&str, &str, &str); 25] = [
     ("200 students", "", "grade class --course small --out NEW"),
     ("200 students", "", "export moodle moodle --template sheet.csv"),
     ("200 students", "", "export canvas out --template canvas.csv"),
@@ -28,10 +28,12 @@ const COMMANDS: [(&str, &str, &str); 23] = [
     ("200 cases", "NEW", "start double --course ../course"),
     ("200 cases", "work", "check --course ../course"),
     ("200 cases", "work", "pack --course ../course"),
-    ("10,000 commands", "", "generate input trie 1 COMMANDS"),
+    ("200 commands", "", "generate input trie 1 COMMANDS"),
+    ("200 rows", "", "solve life life.in"),
+    ("200 rows", "", "solve soup soup.in"),
     ("10,000 commands", "", "solve trie trie.in"),
-    ("20 scripts", "", "solve boggle boggle.in"),
-    ("20 scripts", "", "solve wordsearch wordsearch.in"),
+    ("200 commands", "", "solve boggle boggle.in"),
+    ("200 commands", "", "solve wordsearch wordsearch.in"),
     ("20 words", "", "generate wordsearch --seed 1 --overlap --random WORDS"),
 ];
 
@@ -52,7 +54,11 @@ fn workload(scale: usize) -> Room {
         String::from("Student,ID,SIS Login ID,Section,double (1)\nPoints Possible,,,,100\n");
     for student in 0..200 * scale {
         let script = format!("#!/bin/sh\nread n; echo $((n * {})) # {student}\n", 2 + student % 3);
-        room.write(&format!("class/s{student}/double"), script);
+        room.write(&format!("class/s{student}/double"), &script);
+        room.write(
+            &format!("download/Name {student}_{student}_assignsubmission_file_/double"),
+            script,
+        );
         sheet += &format!(
             "Participant {student},Name {student},s{student}@example.org,Submitted,,100,\n"
         );
@@ -60,17 +66,22 @@ fn workload(scale: usize) -> Room {
     }
     room.write("sheet.csv", sheet).write("canvas.csv", canvas);
     for more in [
-        "out --roster canvas.csv",
-        "moodle --roster sheet.csv",
-        "part1 --shard 1/2",
-        "part2 --shard 2/2",
+        "class --out out --roster canvas.csv",
+        "download --out moodle --roster sheet.csv",
+        "class --out part1 --shard 1/2",
+        "class --out part2 --shard 2/2",
     ] {
-        succeed(&mut room.command(&format!("grade class --course small --out {more}")));
+        succeed(&mut room.command(&format!("grade --course small {more}")));
     }
-    for (exercise, size) in [("trie", 10_000), ("boggle", 20), ("wordsearch", 20)] {
-        let input = room.command(&format!("generate input {exercise} 1 {}", size * scale)).output();
+    for exercise in ["boggle", "wordsearch"] {
+        let input = room.command(&format!("generate input {exercise} 1 {}", 200 * scale)).output();
         room.write(&format!("{exercise}.in"), input.unwrap().stdout);
     }
+    let rows = |piece: &str| (piece.repeat(250) + "\n").repeat(200 * scale);
+    room.write("life.in", format!("step {} 1000 1000\n{}", 200 * scale, rows("0110")));
+    room.write("soup.in", format!("2\nstop\npot\n{} 1000\n{}", 200 * scale, rows("stop")));
+    let commands = (0..10_000 * scale).map(|number| format!("insert w{}\n", number * 7919));
+    room.write("trie.in", String::from_iter(commands));
     room
 }
 
@@ -82,7 +93,7 @@ pub fn report() {
             let new = tempfile::tempdir_in(room.path("")).unwrap().keep();
             let args = args
                 .replace("NEW", &new.join("new").to_string_lossy())
-                .replace("COMMANDS", &(10_000 * scale).to_string())
+                .replace("COMMANDS", &(200 * scale).to_string())
                 .replace("WORDS", &(20 * scale).to_string());
             let folder = if folder == "NEW" { new } else { room.path(folder) };
             succeed(room.command(&args).current_dir(folder));

@@ -59,6 +59,9 @@ impl Link {
         let (Some(requests), Some(replies)) = (warden.stdin.take(), warden.stdout.take()) else {
             unreachable!("both streams are pipes");
         };
+        // A roomy pipe passes a long output with fewer switches between the two processes.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&replies, 512 << 10);
         let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
         let mut link =
             Self { warden, requests, replies, scratch, inputs, current: None, cgroup, folder };
@@ -191,21 +194,27 @@ impl Link {
     ) -> io::Result<Result<Outcome, Fault>> {
         wire::write_message(&mut self.requests, request)?;
         self.requests.flush()?;
-        let (mut stdout, mut stderr, mut payload) = (Vec::new(), Vec::new(), Vec::new());
-        loop {
-            match wire::read_frame(&mut self.replies, &mut payload)? {
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let reply: Reply = loop {
+            let (tag, length) = wire::read_header(&mut self.replies)?;
+            match tag {
                 wire::STDOUT => {
-                    says.iter().for_each(|says| says(&payload));
-                    stdout.extend_from_slice(&payload);
+                    let said = wire::read_payload(&mut self.replies, length, &mut stdout)?;
+                    says.iter().for_each(|says| says(said));
                 }
                 wire::STDERR => {
-                    stderr.extend_from_slice(&payload);
+                    wire::read_payload(&mut self.replies, length, &mut stderr)?;
                     stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));
                 }
-                _ => break,
+                _ => {
+                    break serde_json::from_slice(wire::read_payload(
+                        &mut self.replies,
+                        length,
+                        &mut Vec::new(),
+                    )?)?;
+                }
             }
-        }
-        let reply: Reply = serde_json::from_slice(&payload)?;
+        };
         Ok(reply.map_err(Fault).map(|Report { ending, cpu, peak_memory, was_forked, findings }| {
             self.scratch.is_clean &= !findings.touched_files;
             let asked_too_much = findings.largest_allocation > limits.memory_bytes;

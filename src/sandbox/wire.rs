@@ -95,12 +95,22 @@ pub fn write_message(out: &mut impl Write, message: &impl Serialize) -> io::Resu
     write_frame(out, MESSAGE, &serde_json::to_vec(message)?)
 }
 
-/// Reads a frame's payload into `payload` and returns its tag.
-pub fn read_frame(input: &mut impl Read, payload: &mut Vec<u8>) -> io::Result<u8> {
+/// A frame's tag, and the length of the payload that follows.
+pub fn read_header(input: &mut impl Read) -> io::Result<(u8, usize)> {
     let mut header = [0; 5];
     input.read_exact(&mut header)?;
     let [tag, length @ ..] = header;
-    payload.resize(u32::from_le_bytes(length) as usize, 0);
-    input.read_exact(payload)?;
-    Ok(tag)
+    Ok((tag, u32::from_le_bytes(length) as usize))
+}
+
+/// Adds a payload to what `to` holds, and gives that part.
+pub fn read_payload<'a>(
+    input: &mut impl Read,
+    length: usize,
+    to: &'a mut Vec<u8>,
+) -> io::Result<&'a [u8]> {
+    let start = to.len();
+    to.resize(start + length, 0);
+    input.read_exact(&mut to[start..])?;
+    Ok(&to[start..])
 }

@@ -12,6 +12,7 @@ macro_rules! sentences {
 }
 
 pub mod commands;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux confines programs"))]
 pub mod endings;
 pub mod outputs;
 pub mod report;

@@ -7,7 +7,9 @@ use crate::build::plan::{Attempt, Run, words};
 use crate::build::project::{Project, argument, code, main_at};
 use crate::intake::File;
 
-const COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -nowarn -proc:none -d {out}";
+/// Joining strings inline spares each run the making of that code as it starts.
+const COMPILE: &str =
+    "javac -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -nowarn -proc:none -d {out}";
 
 /// First every source. If that fails, only those that the entry needs, since the others may be
 /// tests, drafts or another exercise.

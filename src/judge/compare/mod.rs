@@ -110,13 +110,14 @@ pub fn normal_form<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
         }
         Compare::Vpl if text.contains(&b'\n') => replace(text.to_vec(), b"\r", b"").into(),
         Compare::Vpl => line_ends(text),
-        _ => trimmed(composed(line_ends(without_bom(text)))),
+        _ if is_plain(text) => Cow::Borrowed(text),
+        _ => trimmed(&composed(line_ends(without_bom(text)))).into(),
     }
 }
 
 fn composed(text: Cow<[u8]>) -> Cow<[u8]> {
-    match (!text.is_ascii()).then(|| str::from_utf8(&text)) {
-        Some(Ok(valid)) if !is_nfc(valid) => {
+    match str::from_utf8(&text) {
+        Ok(valid) if !valid.is_ascii() && !is_nfc(valid) => {
             Cow::Owned(valid.nfc().collect::<String>().into_bytes())
         }
         _ => text,
@@ -124,27 +125,28 @@ fn composed(text: Cow<[u8]>) -> Cow<[u8]> {
 }
 
 /// Each line without spaces at its end and with a line end, and no blank lines at the end.
-fn trimmed(text: Cow<[u8]>) -> Cow<[u8]> {
-    let is_tidy = text.len() == text.trim_ascii_end().len() + 1
-        && text.len() > 1
-        && text.ends_with(b"\n")
-        && !has_space_at_a_line_end(&text);
-    if is_tidy {
-        return text;
-    }
+fn trimmed(text: &[u8]) -> Vec<u8> {
     let mut tidy = Vec::with_capacity(text.len() + 1);
     for line in text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n') {
         tidy.extend_from_slice(line.trim_ascii_end());
         tidy.push(b'\n');
     }
-    Cow::Owned(tidy)
+    tidy
 }
 
-/// One pass without branches, which the compiler turns into vector instructions.
-fn has_space_at_a_line_end(text: &[u8]) -> bool {
-    let is_space = |byte: u8| (byte == b' ') | (byte == b'\t') | (byte == b'\x0c');
-    let pairs = text.iter().zip(&text[1..]);
-    pairs.fold(false, |found, (&byte, &next)| found | (is_space(byte) & (next == b'\n')))
+/// Whether a text is ASCII and in its normal form already, as most long ones are. It is one pass
+/// without branches, which the compiler turns into vector instructions.
+fn is_plain(text: &[u8]) -> bool {
+    let [body @ .., last, b'\n'] = text else { return false };
+    let is_odd = |byte: u8, next: u8| {
+        let is_space = (byte == b' ') | (byte == b'\t') | (byte == b'\x0c');
+        (byte >= 0x80) | (byte == b'\r') | (is_space & (next == b'\n'))
+    };
+    let pairs = body.iter().zip(&text[1..]);
+    last.is_ascii_graphic()
+        && fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
+            !pairs.fold(false, |found, (&byte, &next)| found | is_odd(byte, next))
+        })
 }
 
 fn first_byte(expected: &[u8], printed: &[u8]) -> Option<Difference> {

@@ -36,9 +36,8 @@ pub fn serve() -> io::Result<()> {
 }
 
 fn next<T: DeserializeOwned>(requests: &mut BufReader<File>) -> io::Result<T> {
-    let mut payload = Vec::new();
-    wire::read_frame(requests, &mut payload)?;
-    Ok(serde_json::from_slice(&payload)?)
+    let (_, length) = wire::read_header(requests)?;
+    Ok(serde_json::from_slice(wire::read_payload(requests, length, &mut Vec::new())?)?)
 }
 
 fn serve_requests() -> io::Result<()> {
