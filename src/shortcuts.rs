@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// Turns shortcuts off: `no-forking,no-headers,no-probes`, or `none`.
+/// Turns shortcuts off: `no-forking,no-headers,no-probes,no-objects`, or `none`.
 const VARIABLE: &str = "GRADEKIT_SHORTCUTS";
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -13,6 +13,8 @@ pub struct Shortcuts {
     pub headers: bool,
     /// CMake examines the compilers once, for the instructor's lab.
     pub probes: bool,
+    /// A source that is in several programs of one student's lab is compiled once.
+    pub objects: bool,
 }
 
 impl Shortcuts {
@@ -24,6 +26,11 @@ impl Shortcuts {
                 .map(str::trim)
                 .any(|it| it == "none" || it.strip_prefix("no-") == Some(name))
         };
-        Self { forking: allows("forking"), headers: allows("headers"), probes: allows("probes") }
+        Self {
+            forking: allows("forking"),
+            headers: allows("headers"),
+            probes: allows("probes"),
+            objects: allows("objects"),
+        }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::in_each_setting;
 use crate::settings::Setting;
-use crate::support::lab::write_lab;
+use crate::support::lab::{LISTS, write_lab};
 use crate::support::*;
 
 /// Only its first environment tells a fork from a fresh interpreter.
@@ -178,6 +178,13 @@ fn a_labs_shortcuts_change_nothing_and_carry_nothing_between_students() {
         "class/f-shadows",
     ] {
         write_lab(&room, folder);
+        // Only the second has the options of test_sum, whose object it can stand in for.
+        let twins = "add_library(another test_sum.cpp)\ntarget_compile_definitions(another PRIVATE main=other)
+            add_executable(a_twin test_sum.cpp)\nadd_executable(test_sum";
+        room.write(
+            &format!("{folder}/CMakeLists.txt"),
+            LISTS.replace("add_executable(test_sum", twins),
+        );
     }
     // The lab's folder comes first among the places for headers.
     let shadow =
@@ -185,7 +192,7 @@ fn a_labs_shortcuts_change_nothing_and_carry_nothing_between_students() {
     room.write("class/b-shadows/cstdlib", shadow).write("class/f-shadows/cstdlib", shadow);
     room.write("class/d-wrong/sum.hpp", "int sum(int a, int b) { return a - b; }");
     room.write("class/e-broken/max.hpp", "int max(");
-    let run = assert_same(&room, Setting::BEST, &["", "no-headers", "no-probes"]);
+    let run = assert_same(&room, Setting::BEST, &["", "no-headers", "no-probes", "no-objects"]);
     let scores = [
         ("a", 10.0),
         ("b-shadows", 1.0),

@@ -1,5 +1,6 @@
 //! Builds a lab with shortcuts. CMake and Make still run for each student, on that student's files.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::FileExt;
@@ -41,6 +42,7 @@ pub fn probes(site: &Site) -> Vec<(PathBuf, String)> {
 
 #[derive(Deserialize)]
 struct Compilation {
+    directory: PathBuf,
     command: String,
     file: PathBuf,
 }
@@ -53,7 +55,10 @@ impl Builder<'_> {
         sandbox: &mut Sandbox,
     ) -> Result<Option<Site>, Fault> {
         let shortcuts = self.host.shortcuts;
-        let Some(probes) = plan.probes.as_ref().filter(|_| shortcuts.probes || shortcuts.headers)
+        let Some(probes) = plan
+            .probes
+            .as_ref()
+            .filter(|_| shortcuts.probes || shortcuts.headers || shortcuts.objects)
         else {
             return Ok(None);
         };
@@ -72,26 +77,23 @@ impl Builder<'_> {
             return Ok(None);
         }
         let listed = fs::read(site.out().join("compile_commands.json")).unwrap_or_default();
-        let (mut branches, mut headers, mut seen) = (String::new(), Vec::new(), Vec::new());
-        for Compilation { command, file } in
-            serde_json::from_slice::<Vec<_>>(&listed).unwrap_or_default()
-        {
-            let Some((compiler, object)) = parts(&command, site.home()) else { continue };
+        let listed: Vec<Compilation> = serde_json::from_slice(&listed).unwrap_or_default();
+        let mut alike: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        for Compilation { directory, command, file } in &listed {
+            let Some((compiler, rest)) = command.split_once(" -o ") else { continue };
+            alike.entry((compiler, file, directory)).or_default().extend(rest.split(" -c ").next());
+        }
+        let (mut branches, mut headers) = (String::new(), Vec::new());
+        for ((compiler, file, _), objects) in alike {
             let is_cpp =
                 file.extension().is_some_and(|it| it != "c") && file.starts_with(site.sources());
-            // A source counts once, however many programs it is in.
-            let known = seen.iter().find(|(same, _)| *same == (compiler.clone(), file.clone()));
-            let header = match known {
-                Some((_, header)) => Option::clone(header),
-                None => is_cpp.then(|| self.precompiled(&compiler, &file, plan, sandbox)).flatten(),
-            };
-            if let Some(header) = &header {
-                let ending = shell_word(&format!(" -o {object} -c {}", file.display()));
-                let header = shell_word(&header.to_string_lossy());
-                branches += &format!("*{ending}) exec \"$@\" -include {header};;\n");
+            let compiler = for_any_student(compiler, site.home()).filter(|_| is_cpp);
+            let header = compiler.and_then(|it| self.precompiled(&it, file, plan, sandbox));
+            for object in &objects {
+                let twins = objects.iter().filter(|twin| shortcuts.objects && *twin != object);
+                branches += &branch(file, object, twins.copied(), header.as_deref());
             }
-            headers.extend(header.clone());
-            seen.push(((compiler, file), header));
+            headers.extend(header);
         }
         write!(script, "case \"$*\" in\n{branches}esac\n{AS_IT_IS}")?;
         let made = site.run_steps_with(&headers, &[words(MAKE_IN_OUT, [])], sandbox)?;
@@ -101,15 +103,29 @@ impl Builder<'_> {
     }
 }
 
-/// The compiler with the options that do not depend on the student, and the object that it makes.
-fn parts<'a>(command: &'a str, home: &Path) -> Option<(Vec<String>, &'a str)> {
-    let (compiler, rest) = command.split_once(" -o ")?;
+/// The launcher's lines for one object: a copy of a twin that is made already, or a compilation.
+fn branch<'a>(
+    source: &Path,
+    object: &str,
+    twins: impl Iterator<Item = &'a str>,
+    header: Option<&Path>,
+) -> String {
+    let ending = shell_word(&format!(" -o {object} -c {}", source.display()));
+    let copies = twins
+        .map(shell_word)
+        .map(|twin| format!("[ -f {twin} ] && exec cp {twin} {}\n", shell_word(object)));
+    let include =
+        header.map(|it| format!("exec \"$@\" -include {}\n", shell_word(&it.to_string_lossy())));
+    format!("*{ending})\n{};;\n", String::from_iter(copies.chain(include)))
+}
+
+/// The compiler with its options, if none but the places for headers depends on the student.
+fn for_any_student(compiler: &str, home: &Path) -> Option<Vec<String>> {
     let is_own = |word: &str| word.contains(&*home.to_string_lossy());
-    let compiler =
+    let words =
         compiler.split_whitespace().filter(|word| !(word.starts_with("-I") && is_own(word)));
-    let compiler: Vec<String> = compiler.map(String::from).collect();
-    let is_plain = compiler.iter().all(|word| {
-        shell_word(word) == *word && !is_own(word) && !["-include", "-imacros"].contains(&&**word)
-    });
-    is_plain.then_some((compiler, rest.split_once(" -c ")?.0))
+    let is_plain = |word: &str| {
+        shell_word(word) == word && !is_own(word) && !["-include", "-imacros"].contains(&word)
+    };
+    words.map(|word| is_plain(word).then(|| word.into())).collect()
 }
