@@ -46,13 +46,7 @@ impl<'a> Handout<'a> {
                 exercise.reference.iter().flat_map(CourseProgram::paths).flat_map(fs::read),
             );
         }
-        let words = |hidden| -> HashSet<String> {
-            let commands = tests(hidden).flat_map(|test| match &test.entry {
-                Entry::Command(words) => &words[..],
-                _ => &[],
-            });
-            commands.flat_map(|word| words_in(word)).collect()
-        };
+        let words = |hidden| -> HashSet<String> { tests(hidden).flat_map(command_words).collect() };
         let mut hidden_words = &words(true) - &words(false);
         // A command may name the student's own file too.
         let starters = course.exercises.iter().flat_map(|it| &it.starters);
@@ -67,13 +61,6 @@ impl<'a> Handout<'a> {
             || fs::read(path).is_ok_and(|text| self.solutions.contains(&text))
     }
 
-    /// Whether a hidden test's command names this file, a folder above it, or what it is a backup of.
-    fn is_named_by_a_hidden_test(&self, file: &Path) -> bool {
-        let names = file.iter().map(|name| name.to_string_lossy());
-        let mut stems = names.filter_map(|name| words_in(&name).next());
-        stems.any(|stem| self.hidden_words.contains(&stem))
-    }
-
     /// Refuses a hidden suite that cannot be told apart from what students get.
     pub fn check_hidden_suites(&self) -> Result<(), InputError> {
         for exercise in &self.course.exercises {
@@ -84,18 +71,14 @@ impl<'a> Handout<'a> {
                     && test.cases.iter().all(|it| it.input.is_none() && it.answer.is_none())
             };
             for test in exercise.tests.iter().filter(is_suite) {
-                let given = test.files.iter().filter_map(|(_, text)| text.path());
-                let has_its_own = given.clone().any(|path| self.is_secret(path));
-                let is_left_out = |path: &PathBuf| {
-                    let Entry::Command(command) = &test.entry else { return false };
-                    let stem =
-                        words_in(&path.file_name().unwrap_or_default().to_string_lossy()).next();
-                    command.iter().flat_map(|word| words_in(word)).any(|word| {
-                        Some(&word) == stem.as_ref() || path.iter().any(|part| *part == *word)
-                    })
-                };
+                let mut given = test.files.iter().filter_map(|(_, text)| text.path());
+                let has_its_own = given.any(|path| self.is_secret(path));
+                let words = command_words(test);
                 let has_shared = !(test.files.is_empty() && exercise.provided.is_empty());
-                if has_shared && !has_its_own && !self.left_out.iter().any(is_left_out) {
+                if has_shared
+                    && !has_its_own
+                    && !self.left_out.iter().any(|it| is_among(it, &words))
+                {
                     let cause = format!(
                         "the hidden test {}/{} has only files that students get",
                         exercise.name, test.name
@@ -129,7 +112,7 @@ impl<'a> Handout<'a> {
             fs::create_dir_all(&copy).map_err(|cause| super::new::unwritable(&copy, cause))?;
         }
         for file in File::list(path).map_err(|cause| InputError::unreadable(path, cause))? {
-            let is_named = path.is_dir() && self.is_named_by_a_hidden_test(&file.path);
+            let is_named = path.is_dir() && is_among(&file.path, &self.hidden_words);
             if file.kind == Kind::EmptyFolder {
                 continue;
             } else if is_named || self.is_secret(&file.origin) {
@@ -198,7 +181,18 @@ impl<'a> Handout<'a> {
     }
 }
 
-fn words_in(text: &str) -> impl Iterator<Item = String> + use<> {
-    let words = text.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
-    Vec::from_iter(words.filter(|word| !word.is_empty()).map(String::from)).into_iter()
+fn command_words(test: &Test) -> HashSet<String> {
+    let Entry::Command(command) = &test.entry else { return HashSet::new() };
+    command.iter().flat_map(|word| words_in(word)).map(String::from).collect()
+}
+
+/// Whether the words name this file, a folder above it, or what it is a backup of.
+fn is_among(file: &Path, words: &HashSet<String>) -> bool {
+    let is_named = |name: &str| words_in(name).next().is_some_and(|stem| words.contains(stem));
+    file.iter().any(|name| is_named(&name.to_string_lossy()))
+}
+
+fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it))
+        .filter(|word| !word.is_empty())
 }

@@ -73,26 +73,6 @@ impl<'a> Launcher<'a> {
         is_calm: bool,
         feed: Feed,
     ) -> io::Result<Started> {
-        // An executable that the grader has just copied is busy until a child that another of its
-        // threads is starting lets go of it.
-        for _ in 0..200 {
-            match self.launch_once(words, more_env, is_calm, feed) {
-                Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
-                    std::thread::sleep(Duration::from_millis(10));
-                }
-                started => return started,
-            }
-        }
-        self.launch_once(words, more_env, is_calm, feed)
-    }
-
-    fn launch_once(
-        &self,
-        words: &[String],
-        more_env: &[String],
-        is_calm: bool,
-        feed: Feed,
-    ) -> io::Result<Started> {
         let streams = self.streams(feed)?;
         let [stdin, stdout, stderr] = streams.programs();
         let errors = if self.setup.merge_output { stdout } else { stderr };
@@ -122,9 +102,21 @@ impl<'a> Launcher<'a> {
                 io::Error::last_os_error()
             })
         };
-        // SAFETY: the closure only makes system calls.
-        let pid = unsafe { spawn(&become_program) }?;
-        Ok(streams.started(pid))
+        // An executable that the grader has just copied is busy until a child that another of its
+        // threads is starting lets go of it.
+        let mut tries = 0..200;
+        loop {
+            // SAFETY: the closure only makes system calls.
+            match unsafe { spawn(&become_program) } {
+                Err(cause)
+                    if cause.kind() == io::ErrorKind::ExecutableFileBusy
+                        && tries.next().is_some() =>
+                {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                pid => return Ok(streams.started(pid?)),
+            }
+        }
     }
 
     pub fn streams(&self, feed: Feed) -> io::Result<Streams> {
