@@ -11,6 +11,7 @@ use regex::bytes::Regex;
 use super::Failure;
 use super::compare::{self, normal_form};
 use crate::course::{Compare, Step};
+use crate::sandbox::Outcome;
 use crate::sentences::{outputs, report as say};
 use crate::text::start_of;
 
@@ -18,7 +19,17 @@ const MOST_LINES: usize = 30;
 const LINE_BYTES: usize = 200;
 
 /// `None` if each expected text is printed in turn.
-pub fn difference(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Failure> {
+pub fn difference(steps: &[Step], compare: &Compare, outcome: &Outcome) -> Option<Failure> {
+    let failure = first_missing(steps, compare, &outcome.stdout)?;
+    // On a terminal, each line that is typed ends the line of its prompt.
+    let mut on_screen = outcome.stdout.clone();
+    for &at in outcome.typed_at.iter().rev().filter(|&&at| at <= outcome.stdout.len()) {
+        on_screen.insert(at, b'\n');
+    }
+    first_missing(steps, compare, &on_screen).and(Some(failure))
+}
+
+fn first_missing(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Failure> {
     let printed = normal_form(&Compare::Lines, printed);
     // Where the next text is looked for, and how much the dialogue has shown.
     let (mut matched, mut shown_to, mut said) = (0, 0, Vec::new());
@@ -33,11 +44,7 @@ pub fn difference(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<F
         let rest = &printed[matched..];
         let found = match compare {
             Compare::Tolerance(_) if is_number(&wanted) => end_of_number(&wanted, rest, compare),
-            _ => end_of(
-                wanted.trim_ascii(),
-                rest,
-                matches!(steps.get(place + 1), Some(Step::Send(_))),
-            ),
+            _ => end_of(wanted.trim_ascii(), rest, &steps[place + 1..]),
         };
         let Some(length) = found else {
             let next = printed[shown_to..].split_inclusive(|byte| *byte == b'\n').take(3);
@@ -57,8 +64,14 @@ pub fn difference(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<F
 }
 
 /// Where `wanted` first ends in `text`, if not as part of a longer word or number: `4` is not in
-/// `42`, `-4` or `4.5`. What follows a prompt is joined to it, since the line sent is not echoed.
-fn end_of(wanted: &[u8], text: &[u8], is_prompt: bool) -> Option<usize> {
+/// `42`, `-4`, `4.5` or `4,5`.
+fn end_of(wanted: &[u8], text: &[u8], later: &[Step]) -> Option<usize> {
+    let is_prompt = matches!(later.first(), Some(Step::Send(_)));
+    let next = later.iter().find_map(|step| match step {
+        Step::Expect(text) => Some(text.trim().as_bytes()),
+        Step::Send(_) => None,
+    });
+    let starts_the_next = |text: &[u8]| next.is_some_and(|next| text.starts_with(next));
     let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
     let is_digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
     let mut start = 0;
@@ -66,11 +79,16 @@ fn end_of(wanted: &[u8], text: &[u8], is_prompt: bool) -> Option<usize> {
         start += memmem::find(text.get(start..)?, wanted)?;
         let (before, after) = (&text[..start], &text[start + wanted.len()..]);
         let runs_back = is_word(wanted.first()) && is_word(before.last())
-            || is_digit(wanted.first()) && matches!(before, [.., b'-'] | [.., b'0'..=b'9', b'.']);
+            || is_digit(wanted.first())
+                && matches!(before, [.., b'-'] | [.., b'0'..=b'9', b'.' | b',']);
         let runs_on = is_word(wanted.last()) && is_word(after.first())
-            || is_digit(wanted.last()) && matches!(after, [b'.', b'0'..=b'9', ..]);
-        let is_joined = is_prompt && !is_digit(wanted.last());
-        if !runs_back && (is_joined || !runs_on) {
+            || is_digit(wanted.last()) && matches!(after, [b'.' | b',', b'0'..=b'9', ..]);
+        // A prompt that is not flushed has the next output joined to it.
+        let is_joined = is_prompt
+            && !is_digit(wanted.last())
+            && (starts_the_next(after) || !after.first().is_some_and(u8::is_ascii_lowercase));
+        let is_listed = after.strip_prefix(b",").is_some_and(starts_the_next);
+        if !runs_back && (is_joined || is_listed || !runs_on) {
             return Some(start + wanted.len());
         }
         start += 1;

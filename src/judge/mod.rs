@@ -92,7 +92,7 @@ pub fn judge(
                 differs(answer)?.filter(|_| others.iter().all(Option::is_some))
             }
             (None, None) if case.dialogue.is_empty() => None,
-            (None, None) => dialogue::difference(case.dialogue, &test.compare, &outcome.stdout),
+            (None, None) => dialogue::difference(case.dialogue, &test.compare, outcome),
         };
         let Some(failure) = wrong else { return Ok((Verdict::Pass, None)) };
         (Verdict::WrongOutput, failure)

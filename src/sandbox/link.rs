@@ -215,21 +215,24 @@ impl Link {
                 }
             }
         };
-        Ok(reply.map_err(Fault).map(|Report { ending, cpu, peak_memory, was_forked, findings }| {
-            self.scratch.is_clean &= !findings.touched_files;
-            let asked_too_much = findings.largest_allocation > limits.memory_bytes;
-            Outcome {
-                ending,
-                stdout,
-                stderr,
-                cpu,
-                peak_memory,
-                refused: findings.refused,
-                asked_too_much,
-                was_forked,
-                was_interrupted: findings.was_interrupted,
-            }
-        }))
+        Ok(reply.map_err(Fault).map(
+            |Report { ending, cpu, peak_memory, was_forked, typed_at, findings }| {
+                self.scratch.is_clean &= !findings.touched_files;
+                let asked_too_much = findings.largest_allocation > limits.memory_bytes;
+                Outcome {
+                    ending,
+                    stdout,
+                    stderr,
+                    cpu,
+                    peak_memory,
+                    refused: findings.refused,
+                    asked_too_much,
+                    was_forked,
+                    typed_at,
+                    was_interrupted: findings.was_interrupted,
+                }
+            },
+        ))
     }
 
     /// Output without the temporary paths, which differ from run to run.

@@ -129,6 +129,8 @@ pub struct Outcome {
     /// It asked for more memory at once than its limit, and may have died of not getting it.
     pub asked_too_much: bool,
     pub was_forked: bool,
+    /// How much it had printed when each line of a typed input was sent.
+    pub typed_at: Vec<usize>,
     was_interrupted: bool,
 }
 

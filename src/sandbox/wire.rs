@@ -63,6 +63,7 @@ pub struct Report {
     pub cpu: Duration,
     pub peak_memory: u64,
     pub was_forked: bool,
+    pub typed_at: Vec<usize>,
     pub findings: Findings,
 }
 

@@ -171,3 +171,20 @@ fn an_untouched_starter_gives_way_unless_it_is_used() {
         .write("class/uses/mine.py", "def twice(n): return 2 * n");
     room.grade("").assert_scores(&[("other", 10.0), ("same", 10.0), ("uses", 10.0)]);
 }
+
+#[test]
+fn a_prompt_is_no_part_of_the_answer_and_a_comma_may_be() {
+    let steps = json!([{"expect": "Ready"}, {"send": "2"}, {"expect": "4"}, {"expect": "6"}]);
+    let room = room(json!([{"dialogue": steps}]));
+    let programs = [
+        ("dash", "Ready -", "4 6", 10.0),
+        ("list", "Ready?", "4,6", 10.0),
+        ("negative", "Ready ", "-4 6", 0.0),
+        ("fraction", "Ready?", "4 6,5", 0.0),
+        ("other-word", "Readying?", "4 6", 0.0),
+    ];
+    for (student, prompt, answer, _) in programs {
+        room.write(&format!("class/{student}.py"), format!("input('{prompt}')\nprint('{answer}')"));
+    }
+    room.grade("").assert_scores(&programs.map(|(student, .., score)| (student, score)));
+}

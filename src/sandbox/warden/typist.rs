@@ -27,12 +27,19 @@ impl Typist {
         Ok((OwnedFd::from(stdin).into(), Self { pipe, lines: lines.map(Vec::from).collect() }))
     }
 
-    /// Types a line if it is time to, and leaves after the last, which ends the input.
-    pub fn go_on(mut self, most_threads: u64) -> Option<Self> {
+    /// Types a line if it is time to, and then gives what `before` said while the program waited.
+    pub fn go_on<T>(&mut self, most_threads: u64, before: impl FnOnce() -> T) -> Option<T> {
         let is_read = rustix::io::ioctl_fionread(&self.pipe).is_ok_and(|unread| unread == 0);
-        if is_read && Sample::take(most_threads).activity == Activity::Asleep {
-            self.pipe.write_all(&self.lines.pop_front()?).ok()?;
+        let is_time = is_read && Sample::take(most_threads).activity == Activity::Asleep;
+        let said = is_time.then(before)?;
+        if self.pipe.write_all(&self.lines.pop_front()?).is_err() {
+            self.lines.clear();
         }
-        Some(self).filter(|it| !it.lines.is_empty())
+        Some(said)
+    }
+
+    /// Dropping the typist then ends the input.
+    pub fn is_done(&self) -> bool {
+        self.lines.is_empty()
     }
 }

@@ -38,6 +38,7 @@ pub fn watch(
         tally: Tally::default(),
         meter: Meter::new(setup),
         typist: started.typist,
+        typed_at: Vec::new(),
     };
     let stopped = run.follow(family, grader, replies);
     launcher.confinement.close_run();
@@ -54,6 +55,7 @@ struct Run<'a> {
     tally: Tally,
     meter: Meter<'a>,
     typist: Option<Typist>,
+    typed_at: Vec<usize>,
 }
 
 struct Polled {
@@ -70,8 +72,7 @@ impl Run<'_> {
         replies: &mut impl Write,
     ) -> io::Result<Option<Resource>> {
         loop {
-            self.typist =
-                self.typist.take().and_then(|it| it.go_on(self.meter.setup.limits.processes));
+            self.type_next();
             let wait = self.meter.next_look.saturating_duration_since(Instant::now());
             let wait = if self.typist.is_some() { wait.min(PACE) } else { wait };
             let [died, grader_gone] =
@@ -90,6 +91,17 @@ impl Run<'_> {
                 return Ok(Some(resource));
             }
         }
+    }
+
+    fn type_next(&mut self) {
+        let (Some(typist), limits) = (&mut self.typist, &self.meter.setup.limits) else { return };
+        let stdout = &self.streams[0];
+        let printed = || {
+            let unread = stdout.pipe.iter().flat_map(rustix::io::ioctl_fionread).sum::<u64>();
+            (limits.output_bytes - stdout.room + unread) as usize
+        };
+        self.typed_at.extend(typist.go_on(limits.processes, printed));
+        self.typist.take_if(|typist| typist.is_done());
     }
 
     fn overflowed(&self) -> bool {
@@ -144,7 +156,14 @@ impl Run<'_> {
             (None, Some(code)) => Ending::Exited(code),
             (None, None) => Ending::Signalled(signal.unwrap_or(libc::SIGKILL)),
         };
-        Report { ending, cpu, peak_memory: self.tally.peak_memory, was_forked: false, findings }
+        Report {
+            ending,
+            cpu,
+            peak_memory: self.tally.peak_memory,
+            was_forked: false,
+            typed_at: self.typed_at.clone(),
+            findings,
+        }
     }
 }
 
