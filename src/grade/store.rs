@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Results;
 use crate::input::InputError;
@@ -17,11 +18,14 @@ pub const REPORT: &str = "report.html";
 pub const FEEDBACK: &str = "feedback";
 const SNAPSHOTS: &str = "snapshots";
 const SOURCES: &str = "sources";
+/// Starts the name of a file that is being written. All lie at the top, where the next run looks.
+const DRAFT: &str = ".gradekit-draft-";
 
 pub struct Store {
     folder: PathBuf,
     /// What the last run into this folder found.
     pub previous: Option<Results>,
+    drafts: AtomicU64,
     _lock: File,
 }
 
@@ -55,7 +59,13 @@ impl Store {
                 "move it, or choose another folder with --out",
             );
         }
-        let store = Self { folder: folder.to_owned(), previous, _lock: lock };
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(DRAFT) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        let store =
+            Self { folder: folder.to_owned(), previous, drafts: AtomicU64::new(0), _lock: lock };
         store.write(RESULTS_MARK.as_ref(), |out| {
             writeln!(out, "gradekit takes nothing in this folder for a student's work.")
         })?;
@@ -154,17 +164,9 @@ impl Store {
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<(), InputError> {
         let path = self.folder.join(name);
-        // Two jobs may store the same source at once.
-        let job =
-            format!("{:?}", std::thread::current().id()).replace(|it: char| !it.is_numeric(), "");
-        let job = if name.starts_with(SOURCES) { &*job } else { "" };
-        let draft = path.with_file_name(format!(
-            ".{}.part{job}",
-            path.file_name().unwrap_or_default().display()
-        ));
+        let draft = self.folder.join(format!("{DRAFT}{}", self.drafts.fetch_add(1, Relaxed)));
         let written = (|| {
             fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
-            let _ = fs::remove_file(&draft);
             let mut out = BufWriter::new(File::create_new(&draft)?);
             fill(&mut out)?;
             out.flush()?;

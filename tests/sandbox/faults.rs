@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
@@ -50,9 +51,22 @@ fn a_run_killed_at_50_random_moments_ends_with_the_same_grades() {
         );
         grader.wait().unwrap();
         assert_eq!(room.grade("").status, 0);
-        assert!(files_in(&room.path("out")) == unbroken, "round {round}");
+        let resumed = files_in(&room.path("out"));
+        let differs = |name: &&PathBuf| resumed.get(*name) != unbroken.get(*name);
+        let differing: Vec<_> = resumed.keys().chain(unbroken.keys()).filter(differs).collect();
+        assert!(differing.is_empty(), "round {round}: {differing:?}");
     }
     eventually("the temporary folders were removed", || is_empty(&room, "tmp"));
+}
+
+#[test]
+fn a_file_that_a_killed_run_was_writing_is_removed() {
+    let room = Room::doubling();
+    room.write("class/ana.py", RIGHT_PY).grade("");
+    let unbroken = files_in(&room.path("out"));
+    room.write("out/.gradekit-draft-0", "half").write("out/.gradekit-draft-999", "half");
+    assert_eq!(room.grade("").status, 0);
+    assert_eq!(files_in(&room.path("out")), unbroken);
 }
 
 /// A room whose second student starts a child in its own session, and then sleeps.
