@@ -1,8 +1,8 @@
-//! Reading the files that people write, and errors that point into them.
+//! Reading and writing the files that people name, and errors that point into them.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::text::{one_line, printable};
 
+/// Enough for a grid of 4000 × 4000, and it bounds the memory that a file can ask for.
 const MAX_FILE_MB: u64 = 16;
 
 /// A fault in what the user gave: it names the file, the cause and the next step.
@@ -27,6 +28,42 @@ impl InputError {
     pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {
         Self::new(path, format!("cannot be read: {cause}"), "check the path and its permissions")
     }
+
+    /// `help` is the next step, unless the disk is full.
+    pub(crate) fn unwritable(path: &Path, cause: io::Error, help: &str) -> Self {
+        let is_full = matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
+        let help = if is_full { "free some space and run the same command again" } else { help };
+        Self::new(path, format!("cannot be written: {cause}"), help)
+    }
+}
+
+/// The text of the file called `name`, with its own line ends and byte-order mark.
+pub fn read_text(name: &Path, file: impl Read) -> Result<String, InputError> {
+    let mut bytes = Vec::new();
+    let read = file.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes);
+    if read.map_err(|cause| InputError::unreadable(name, cause))? as u64 > MAX_FILE_MB << 20 {
+        let cause = format!("is larger than the limit of {MAX_FILE_MB} MB");
+        return Err(InputError::new(name, cause, "check that this is the right file"));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+        let help = "save the file as UTF-8 (in a spreadsheet: \"CSV UTF-8\")";
+        return Err(InputError::new(name, format!("line {line} is not UTF-8 text"), help));
+    }
+    let mark = encoding_rs::Encoding::for_bom(&bytes).map_or("", |_| "\u{feff}");
+    Ok([mark, &text].concat())
+}
+
+/// Writes a file that the user asked for, and the folders above it.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
+    let folder = fs::create_dir_all(path.parent().unwrap_or(path));
+    folder.and_then(|()| fs::write(path, bytes)).map_err(|cause| unwritable(path, cause))
+}
+
+/// For a file or folder that the user named.
+pub fn unwritable(path: &Path, cause: io::Error) -> InputError {
+    InputError::unwritable(path, cause, "name a place that you can write to")
 }
 
 /// A text file, kept whole so that errors can quote it.
@@ -49,22 +86,7 @@ impl TextFile {
 
     /// A file's text, with its own line ends and byte-order mark.
     pub fn as_saved(path: &Path) -> Result<String, InputError> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes))
-            .map_err(|cause| InputError::unreadable(path, cause))?;
-        if bytes.len() as u64 > MAX_FILE_MB << 20 {
-            let cause = format!("is larger than the limit of {MAX_FILE_MB} MB");
-            return Err(InputError::new(path, cause, "check that this is the right file"));
-        }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed {
-            let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
-            let help = "save the file as UTF-8 (in a spreadsheet: \"CSV UTF-8\")";
-            return Err(InputError::new(path, format!("line {line} is not UTF-8 text"), help));
-        }
-        let mark = encoding_rs::Encoding::for_bom(&bytes).map_or("", |_| "\u{feff}");
-        Ok(format!("{mark}{text}"))
+        read_text(path, File::open(path).map_err(|cause| InputError::unreadable(path, cause))?)
     }
 
     /// An error that quotes the line and marks `span`, a range of bytes.

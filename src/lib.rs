@@ -1,41 +1,37 @@
 //! An automated grader and exercise kit.
 //!
-//! Data flows once through the modules, from top to bottom:
+//! The grader's interface is its command line and its files, which the README describes. As a
+//! library it offers [`puzzles`]: the reference implementations of the built-in course.
 //!
-//! | Module | From | To |
-//! | --- | --- | --- |
-//! | [`course`] | `TESTS.json`, `DATES.json` | a validated [`Course`](course::Course) |
-//! | [`intake`] | folders, archives and rosters | [`Submission`](intake::Submission)s |
-//! | [`build`] | sources | a [`Program`](sandbox::Program) |
-//! | [`sandbox`] | a program, an input and limits | an [`Outcome`](sandbox::Outcome) |
-//! | [`judge`] | an outcome | a [`Verdict`](judge::Verdict) with its reason |
-//! | [`grade`] | verdicts, weights and dates | [`Results`](grade::Results) |
-//! | [`report`] | results | the terminal, pages and exports |
-//!
-//! [`author`] puts a course's own programs through the same steps.
-//! [`puzzles`] holds the reference implementations of the built-in course, and [`play`] its games.
-//! They stand apart from grading.
+//! To read the rest, start with `docs/architecture.md`.
 
-pub mod author;
-pub mod build;
-pub mod cli;
-pub mod course;
-pub mod exact;
-mod fingerprint;
-pub mod grade;
-pub mod input;
-pub mod intake;
-pub mod judge;
-pub mod limits;
-pub mod memo;
-pub mod play;
 pub mod puzzles;
-pub mod report;
-pub mod sandbox;
+
+// Public only so that tests can drive a game with a clock of their own.
+#[doc(hidden)]
+pub mod play;
+
+mod author;
+mod build;
+mod cli;
+mod course;
+mod digest;
+mod exact;
+mod grade;
+mod input;
+mod intake;
+mod judge;
+mod limits;
+mod memo;
+mod report;
+mod sandbox;
 #[cfg(test)]
 mod schemas;
 mod secret;
 mod sentences;
 mod shortcuts;
-pub mod student;
+mod student;
 mod text;
+
+#[doc(hidden)]
+pub use cli::main;

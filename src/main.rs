@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    gradekit::cli::main()
+    gradekit::main()
 }

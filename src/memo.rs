@@ -7,8 +7,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::text::file_name;
+
+/// gradekit's folder under the one that an XDG variable names, or else under `in_home`.
+pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(named.or(std::env::home_dir().map(|home| home.join(in_home)))?.join("gradekit"))
+}
 
 /// The default remembers nothing.
 #[derive(Debug, Clone, Default)]
@@ -17,15 +23,13 @@ pub struct Memo(Option<PathBuf>);
 impl Memo {
     /// Where everything of this user's is kept.
     pub fn home() -> Option<PathBuf> {
-        let cache =
-            std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        let home = cache.or(std::env::home_dir().map(|home| home.join(".cache")))?.join("gradekit");
+        let home = user_folder("XDG_CACHE_HOME", ".cache")?;
         fs::create_dir_all(&home).and_then(|()| home.canonicalize()).ok()
     }
 
     /// The memo of one working folder.
     pub fn of(folder: &Path) -> Self {
-        let name = Fingerprint::default().bytes(folder.as_os_str().as_encoded_bytes()).finish();
+        let name = Digest::default().bytes(folder.as_os_str().as_encoded_bytes()).finish();
         Self(
             Self::home()
                 .map(|home| home.join(&name[..16]))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{first_problem, never_ran};
 use crate::course::{Answers, Case, Course, Fingerprints, MISTAKES_FILE, Test, Text};
-use crate::grade::{Grader, OnEvent, Suite};
+use crate::grade::{Grader, OnEvent, Prepared};
 use crate::input::InputError;
 use crate::judge::Verdict;
 
@@ -37,8 +37,7 @@ pub fn bless(
 ) -> Result<Blessing, InputError> {
     let mut blessing = Blessing::default();
     let course = grader.open_course(folder, None, Answers::MayBeMissing)?;
-    grader.keep_secret(&course, []);
-    grader.jobs = Grader::fitting_jobs(&course);
+    grader.take_on(&course, []);
     let inside = |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).to_owned();
     for exercise in &course.exercises {
         let unanswered = exercise.cases().filter(|(test, case)| {
@@ -58,8 +57,8 @@ pub fn bless(
         }
     }
 
-    let suite = grader.prepare(grader.open_course(folder, None, Answers::Required)?)?;
-    for (path, new) in disputed(grader, &suite, on_event)? {
+    let prepared = grader.prepare(grader.open_course(folder, None, Answers::Required)?)?;
+    for (path, new) in disputed(grader, &prepared, on_event)? {
         let old = fs::read(&path).map_err(|cause| InputError::unreadable(&path, cause))?;
         if accept {
             write(&path, &new)?;
@@ -67,7 +66,7 @@ pub fn bless(
         blessing.revisions.push(Revision { path: inside(&path), old, new });
     }
     if accept || blessing.revisions.is_empty() {
-        blessing.recorded = record_mistakes(grader, &suite, on_event)?;
+        blessing.recorded = record_mistakes(grader, &prepared, on_event)?;
     }
     Ok(blessing)
 }
@@ -76,10 +75,10 @@ pub fn bless(
 /// differs only in what the comparison ignores is left alone.
 fn disputed(
     grader: &Grader,
-    suite: &Suite,
+    prepared: &Prepared,
     on_event: OnEvent,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>, InputError> {
-    let course = &suite.course;
+    let course = &prepared.course;
     let references = course
         .exercises
         .iter()
@@ -88,7 +87,7 @@ fn disputed(
     let references: Vec<_> = references.collect();
     let mut disputed = Vec::new();
     for ((place, reference), record) in
-        references.iter().zip(grader.try_programs(suite, &references, on_event)?)
+        references.iter().zip(grader.try_programs(prepared, &references, on_event)?)
     {
         let exercise = &course.exercises[*place];
         let failed =
@@ -135,17 +134,17 @@ fn is_plain_output(course: &Course, test: &Test, case: &Case) -> bool {
 
 fn record_mistakes(
     grader: &Grader,
-    suite: &Suite,
+    prepared: &Prepared,
     on_event: OnEvent,
 ) -> Result<Option<usize>, InputError> {
-    let course = &suite.course;
+    let course = &prepared.course;
     let exercises = course.exercises.iter().enumerate();
     let mistakes: Vec<_> = exercises
         .flat_map(|(place, it)| it.mistakes.iter().map(move |(mistake, _)| (place, mistake)))
         .collect();
     let mut fingerprints = Fingerprints::default();
     for ((place, mistake), record) in
-        mistakes.iter().zip(grader.try_programs(suite, &mistakes, on_event)?)
+        mistakes.iter().zip(grader.try_programs(prepared, &mistakes, on_event)?)
     {
         let exercise = &course.exercises[*place];
         if let Some(problem) = first_problem(exercise, &record, never_ran) {
@@ -175,11 +174,5 @@ fn write(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
         draft.write_all(bytes)?;
         Ok(draft.persist(path).map(drop)?)
     };
-    replace().map_err(|cause| {
-        InputError::new(
-            path,
-            format!("cannot be written: {cause}"),
-            "check its folder's permissions",
-        )
-    })
+    replace().map_err(|cause| InputError::unwritable(path, cause, "check its folder's permissions"))
 }

@@ -4,13 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::new::write;
 use crate::course::schema::ProgramJson;
 use crate::course::shapes::TextOr;
 use crate::course::{
     Case, Course, CourseProgram, Entry, GIVEN_FOLDER, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
 };
-use crate::input::InputError;
+use crate::input::{InputError, unwritable, write_file};
 use crate::intake::{File, Kind};
 use crate::text::file_name;
 
@@ -109,7 +108,7 @@ impl<'a> Handout<'a> {
         }
         let copy = self.folder.join(FILES).join(&inside);
         if path.is_dir() {
-            fs::create_dir_all(&copy).map_err(|cause| super::new::unwritable(&copy, cause))?;
+            fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         }
         for file in File::list(path).map_err(|cause| InputError::unreadable(path, cause))? {
             let is_named = path.is_dir() && is_among(&file.path, &self.hidden_words);
@@ -177,7 +176,10 @@ impl<'a> Handout<'a> {
     }
 
     fn write(&self, to: &Path, text: &Text) -> Result<(), InputError> {
-        write(to, &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?)
+        write_file(
+            to,
+            &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?,
+        )
     }
 }
 

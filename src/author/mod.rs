@@ -13,7 +13,7 @@ pub use self::bless::{Blessing, Revision, bless};
 pub use self::import::{Import, REMARKS_FILE, import};
 pub use self::new::new_course;
 pub use self::publish::{Publication, publish};
-pub use self::verify::{Catch, Check, Standing, Verification, verify};
+pub use self::verify::{Check, Standing, Verification, verify};
 use crate::course::Exercise;
 use crate::grade::ExerciseRecord;
 use crate::judge::Verdict;

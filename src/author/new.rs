@@ -1,10 +1,9 @@
 //! Writes a course to start from.
 
-use std::fs;
 use std::path::Path;
 
 use crate::course::{self, TESTS_FILE};
-use crate::input::InputError;
+use crate::input::{InputError, unwritable, write_file};
 
 #[derive(rust_embed::Embed)]
 #[folder = "template"]
@@ -21,12 +20,12 @@ pub fn new_course(folder: &Path, is_builtin: bool) -> Result<(), InputError> {
     if is_builtin {
         course::write_builtin(folder).map_err(|cause| unwritable(folder, cause))?;
         let tests = include_str!("../../TESTS.json").replace("\"schemas/", "\".schemas/");
-        write(&folder.join(TESTS_FILE), tests.as_bytes())?;
+        write_file(&folder.join(TESTS_FILE), tests.as_bytes())?;
     } else {
         for (name, file) in
             Template::iter().filter_map(|it| Some((it.clone(), Template::get(&it)?)))
         {
-            write(&folder.join(&*name), &file.data)?;
+            write_file(&folder.join(&*name), &file.data)?;
         }
     }
     write_schemas(folder)
@@ -38,7 +37,7 @@ pub(super) fn schema_path() -> String {
 }
 
 pub(super) fn write_schemas(folder: &Path) -> Result<(), InputError> {
-    SCHEMAS.iter().try_for_each(|(name, text)| write(&folder.join(name), text.as_bytes()))
+    SCHEMAS.iter().try_for_each(|(name, text)| write_file(&folder.join(name), text.as_bytes()))
 }
 
 /// Hidden files, such as a new repository's, are in nobody's way.
@@ -48,17 +47,4 @@ pub(super) fn check_empty(folder: &Path) -> Result<(), InputError> {
         Some(_) => Err(InputError::new(folder, "is not empty", "name a new folder")),
         None => Ok(()),
     }
-}
-
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
-    let folder = fs::create_dir_all(path.parent().unwrap_or(path));
-    folder.and_then(|()| fs::write(path, bytes)).map_err(|cause| unwritable(path, cause))
-}
-
-pub(super) fn unwritable(path: &Path, cause: std::io::Error) -> InputError {
-    InputError::new(
-        path,
-        format!("cannot be written: {cause}"),
-        "name a folder that you can write to",
-    )
 }

@@ -8,7 +8,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::first_problem;
 use super::handout::{FILES, Handout};
-use super::new::{check_empty, unwritable, write};
+use super::new::check_empty;
 use crate::course::schema::{CourseJson, ExerciseJson, OverlaysJson, TestJson};
 use crate::course::shapes::{Ordered, TextOr};
 use crate::course::{
@@ -16,8 +16,8 @@ use crate::course::{
     PUBLISHED_MARK, TESTS_FILE, Test,
 };
 use crate::exact::Exact;
-use crate::grade::{CourseOutline, Grader, OnEvent, Suite};
-use crate::input::InputError;
+use crate::grade::{CourseOutline, Grader, OnEvent, Prepared};
+use crate::input::{InputError, unwritable, write_file};
 use crate::judge::Verdict;
 
 const README: &str = "Work in this folder. `gradekit list` shows the exercises, `gradekit start EXERCISE` begins one,
@@ -68,17 +68,17 @@ pub fn publish(
         exercise(json, whole, open, &mut handout)?;
     }
     handout.check_hidden_suites()?;
-    write(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
-    write(
+    write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
+    write_file(
         &draft.path().join(FILES).join(PUBLISHED_MARK),
         b"gradekit takes nothing in this folder for a student's work.\n",
     )?;
     if let Ok(dates) = fs::read(course.root.join(DATES_FILE)) {
-        write(&draft.path().join(DATES_FILE), &dates)?;
+        write_file(&draft.path().join(DATES_FILE), &dates)?;
     }
     let published = grader.prepare(grader.open_course(draft.path(), None, Answers::Required)?)?;
     let fingerprints = try_programs(grader, course, &published, on_event)?;
-    write(&draft.path().join(MISTAKES_FILE), fingerprints.to_json().as_bytes())?;
+    write_file(&draft.path().join(MISTAKES_FILE), fingerprints.to_json().as_bytes())?;
     replace(to, draft.path()).map_err(|cause| unwritable(to, cause))?;
     Ok(Publication {
         course: published.outline(),
@@ -117,7 +117,7 @@ fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
 }
 
 /// The open tests, with generated inputs that no graded case has.
-fn with_other_cases(grader: &Grader, course: &Course) -> Result<Suite, InputError> {
+fn with_other_cases(grader: &Grader, course: &Course) -> Result<Prepared, InputError> {
     let hash = |case: &Case| case.input.as_ref()?.read().ok().map(|input| blake3::hash(&input));
     let graded = grader.prepare(course.clone())?;
     let graded: HashSet<_> = graded
@@ -248,7 +248,7 @@ fn hint_name(place: usize) -> String {
 fn try_programs(
     grader: &Grader,
     course: &Course,
-    published: &Suite,
+    published: &Prepared,
     on_event: OnEvent,
 ) -> Result<Fingerprints, InputError> {
     let mut programs = Vec::new();

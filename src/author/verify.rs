@@ -3,7 +3,7 @@
 use super::{first_problem, never_ran, unused};
 use crate::course::{CourseProgram, Exercise, Fingerprints, MISTAKES_FILE};
 use crate::exact::{round, whole};
-use crate::grade::{ExerciseRecord, Grader, OnEvent, Suite};
+use crate::grade::{ExerciseRecord, Grader, OnEvent, Prepared};
 use crate::input::InputError;
 use crate::judge::Verdict;
 use crate::text::{count, list};
@@ -94,16 +94,17 @@ fn programs(exercise: &Exercise) -> Vec<(Role, CourseProgram)> {
 
 pub fn verify(
     grader: &Grader,
-    suite: &Suite,
+    prepared: &Prepared,
     on_event: OnEvent,
 ) -> Result<Verification, InputError> {
-    let course = &suite.course;
+    let course = &prepared.course;
     let programs: Vec<_> = course.exercises.iter().map(programs).collect();
     let all = programs
         .iter()
         .enumerate()
         .flat_map(|(place, its)| its.iter().map(move |(_, program)| (place, program)));
-    let mut records = grader.try_programs(suite, &all.collect::<Vec<_>>(), on_event)?.into_iter();
+    let mut records =
+        grader.try_programs(prepared, &all.collect::<Vec<_>>(), on_event)?.into_iter();
     let mut fingerprints = Fingerprints::default();
     let mut exercises = Vec::new();
     for (exercise, programs) in course.exercises.iter().zip(&programs) {
@@ -133,7 +134,7 @@ pub fn verify(
             exercise
                 .generator
                 .as_ref()
-                .map(|_| check("generator", generator(grader, suite, exercise))),
+                .map(|_| check("generator", generator(grader, prepared, exercise))),
         );
         exercises.push((exercise.name.clone(), checks));
     }
@@ -219,7 +220,7 @@ fn mistake(exercise: &Exercise, program: &CourseProgram, record: &ExerciseRecord
 }
 
 /// Tries the smallest size and each test's, since smaller inputs are shown to students.
-fn generator(grader: &Grader, suite: &Suite, exercise: &Exercise) -> Result<String, String> {
+fn generator(grader: &Grader, prepared: &Prepared, exercise: &Exercise) -> Result<String, String> {
     const SEEDS: [u32; 3] = [0, 1, i32::MAX as u32];
     let mut sizes: Vec<u32> =
         exercise.tests.iter().filter_map(|test| Some(test.generate?.size)).chain([1]).collect();
@@ -228,7 +229,7 @@ fn generator(grader: &Grader, suite: &Suite, exercise: &Exercise) -> Result<Stri
     let asked: Vec<(u32, u32)> =
         sizes.iter().flat_map(|&size| SEEDS.map(|seed| (seed, size))).collect();
     let generate =
-        || grader.generated_inputs(suite, exercise, &asked).map_err(|error| error.to_string());
+        || grader.generated_inputs(prepared, exercise, &asked).map_err(|error| error.to_string());
     let (first, again) = (generate()?, generate()?);
     let unsteady =
         asked.iter().zip(first.iter().zip(&again)).find(|(_, (first, again))| first != again);

@@ -6,7 +6,7 @@ use std::{env, io};
 
 use super::installed::{cargo_downloads, installation};
 use super::toolchain::{Tool, Toolchain, on_path};
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::sandbox::{Fault, SCRATCH};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -26,12 +26,12 @@ pub struct Environment {
 }
 
 impl Environment {
-    pub fn add_to(&self, print: &mut Fingerprint) {
+    pub fn add_to(&self, digest: &mut Digest) {
         for toolchain in &self.toolchains {
-            print.add(&toolchain.fingerprint);
+            digest.add(&toolchain.digest);
         }
         for file in &self.depends_on {
-            print.stamp(file);
+            digest.stamp(file);
         }
     }
 

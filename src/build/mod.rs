@@ -31,7 +31,7 @@ use self::plan::{Attempt, Method, Run};
 use self::site::Site;
 pub use self::toolchain::{Tool, Toolchains, on_path};
 use crate::course::{Entry, Exercise, PROGRAM};
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::intake::{File, Sources};
 use crate::limits::Limits;
 use crate::sandbox::{Fault, Folder, Host, Program, Sandbox};
@@ -72,7 +72,7 @@ pub struct Builder<'a> {
     limits: Limits,
     readable: Vec<PathBuf>,
     /// What every build and run here has in common.
-    common: Fingerprint,
+    common: Digest,
     /// Whether each language's toolchain can build anything at all.
     health: [OnceLock<Result<(), Fault>>; LANGUAGES.len()],
     headers: headers::Headers,
@@ -85,7 +85,7 @@ impl<'a> Builder<'a> {
         limits: Limits,
         readable: &[PathBuf],
     ) -> Self {
-        let mut common = Fingerprint::default();
+        let mut common = Digest::default();
         common
             .value(&(env!("CARGO_PKG_VERSION"), host.protections(), host.shortcuts, limits))
             .stamp(&host.binary);
@@ -107,10 +107,10 @@ impl<'a> Builder<'a> {
     }
 
     /// All that decides what a plan builds and how it runs.
-    pub(crate) fn fingerprint(&self, plan: &Plan) -> Result<Fingerprint, Fault> {
-        let mut print = self.common.clone();
-        plan.add_to(&mut print)?;
-        Ok(print)
+    pub(crate) fn digest(&self, plan: &Plan) -> Result<Digest, Fault> {
+        let mut digest = self.common.clone();
+        plan.add_to(&mut digest)?;
+        Ok(digest)
     }
 
     /// The version and place of a language's toolchain, once it has been seen to work.

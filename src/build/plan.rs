@@ -7,7 +7,7 @@ use super::choose::{choose, languages_in};
 use super::environment::Environment;
 use super::{Language, Toolchains};
 use crate::course::{Entry, Exercise};
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::intake::{File, Kind, Sources};
 use crate::sandbox::{Fault, Folder};
 
@@ -137,14 +137,14 @@ impl Plan {
         Self { entries: entries(exercise), ..Self::bare(method, environment) }
     }
 
-    pub(super) fn add_to(&self, print: &mut Fingerprint) -> Result<(), Fault> {
-        print.value(&(&self.exercise, &self.folder));
+    pub(super) fn add_to(&self, digest: &mut Digest) -> Result<(), Fault> {
+        digest.value(&(&self.exercise, &self.folder));
         for file in &self.files {
             let unreadable =
                 |cause| Fault(format!("{} cannot be read: {cause}", file.origin.display()));
-            print.value(&file.path);
+            digest.value(&file.path);
             if file.kind != Kind::EmptyFolder {
-                print.contents(&file.origin).map_err(unreadable)?;
+                digest.contents(&file.origin).map_err(unreadable)?;
             }
         }
         let mut commands: Vec<&Vec<String>> = Vec::new();
@@ -158,16 +158,16 @@ impl Plan {
                 });
             }
         }
-        print.value(&commands);
+        digest.value(&commands);
         // A test's own command is in that test's key, so that it alone runs again if it changes.
         for name in
             commands.iter().filter_map(|words| words.first()).filter(|name| !name.contains('/'))
         {
-            print.stamp(
+            digest.stamp(
                 self.environment.resolve(name, &mut Vec::new()).unwrap_or_default().as_ref(),
             );
         }
-        self.environment.add_to(print);
+        self.environment.add_to(digest);
         Ok(())
     }
 

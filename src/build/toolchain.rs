@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::environment::Environment;
 use super::installed::{cargo_downloads, installation, parts_of, system_files};
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::intake::{File, Kind};
 use crate::memo::Memo;
 use crate::sandbox::{Fault, HEAP_MB, SCRATCH};
@@ -81,7 +81,7 @@ pub struct Toolchain {
     pub executable: PathBuf,
     readable: Vec<PathBuf>,
     pub(super) variables: Vec<(&'static str, String)>,
-    pub(super) fingerprint: Fingerprint,
+    pub(super) digest: Digest,
 }
 
 impl Toolchain {
@@ -182,7 +182,7 @@ fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option
         ".config/mise/config.toml",
         ".volta/tools/user/platform.json",
     ];
-    let mut key = Fingerprint::default();
+    let mut key = Digest::default();
     key.stamp(executable).value(&args);
     for (variable, value) in env::vars_os().filter(|(name, _)| {
         ["PATH", "ENV", "VERSION", "TOOLCHAIN", "HOME"]
@@ -195,7 +195,7 @@ fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option
         key.stamp(&env::home_dir().unwrap_or_default().join(file));
     }
     let stamped = |lines: &[PathBuf]| {
-        lines.iter().fold(&mut Fingerprint::default(), |print, line| print.stamp(line)).finish()
+        lines.iter().fold(&mut Digest::default(), |digest, line| digest.stamp(line)).finish()
     };
     let known = memo
         .get(name, &key.finish())
@@ -263,9 +263,9 @@ fn inspect(tool: Tool, found: PathBuf, memo: &Memo) -> Option<Toolchain> {
     };
     readable.extend(installation(&executable));
     readable.extend(system_files(tool));
-    let mut fingerprint = Fingerprint::default();
+    let mut digest = Digest::default();
     for path in readable.iter().chain([&executable]) {
-        fingerprint.stamp(path);
+        digest.stamp(path);
     }
-    Some(Toolchain { tool, executable, readable, variables, fingerprint })
+    Some(Toolchain { tool, executable, readable, variables, digest })
 }

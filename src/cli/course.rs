@@ -15,6 +15,10 @@ use crate::report;
 use crate::text::{one_line, shell_word};
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gradekit course new lab1
+  gradekit course verify --course lab1")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -97,8 +101,7 @@ impl Which {
 
 fn open(grader: &mut Grader, choice: &CourseChoice) -> anyhow::Result<Course> {
     let course = grader.open_course(choice.folder(), None, Answers::Required)?;
-    grader.keep_secret(&course, []);
-    grader.jobs = Grader::fitting_jobs(&course);
+    grader.take_on(&course, []);
     Ok(course)
 }
 

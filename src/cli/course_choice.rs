@@ -34,7 +34,7 @@ impl CourseChoice {
                 .map(|parent| Path::new(".").join(parent));
             return Ok(Self::Named(folder.map_or(path, |folder| folder.components().collect())));
         }
-        let here = std::env::current_dir()?;
+        let here = super::running::working_folder()?;
         if let Some(folder) = course::nearest(&here) {
             return Ok(Self::Found(if folder == here { ".".into() } else { folder.to_owned() }));
         }

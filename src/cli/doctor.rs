@@ -8,7 +8,7 @@ use crate::report::{self, Checkup};
 use crate::sandbox::Host;
 
 pub fn run() -> anyhow::Result<Exit> {
-    let mut host = Host::new(&std::env::current_exe()?)?;
+    let mut host = Host::new()?;
     let trials = host.confine();
     let toolchains = Toolchains::default();
     let builder = Builder::new(&host, &toolchains, Limits::BUILD, &[]);

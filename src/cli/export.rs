@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use super::Exit;
 use super::output::{inert, print};
 use crate::grade::{Results, Store};
-use crate::input::InputError;
+use crate::input::{InputError, write_file};
 use crate::intake::{Layout, find_student};
 use crate::report::export;
 use crate::text::one_line;
@@ -41,6 +41,7 @@ enum Format {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// What to write
     format: Format,
     /// The folder that `grade` wrote
     #[arg(value_name = "RESULTS_DIR", default_value = "gradekit-results")]
@@ -67,7 +68,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let results = read(&args)?;
-    let folder = || args.output.as_deref().context("say which folder to write: --output DIR");
+    let folder = || {
+        args.output
+            .as_deref()
+            .context("this export is a folder\n  help: say where to write it: --output DIR")
+    };
     let bytes = match args.format {
         Format::Moodle | Format::Canvas => {
             if let Some(stamp) = &results.shard {
@@ -80,7 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             {
                 bail!("an LMS takes its sheet back as CSV\n  help: end --output with .csv");
             }
-            let help = "give the sheet that you downloaded from the LMS: --template FILE";
+            let help = "there is no sheet to fill in\n  help: give the one that you downloaded from the LMS: --template FILE";
             let layout =
                 if args.format == Format::Moodle { Layout::Moodle } else { Layout::Canvas };
             let template = args.template.as_deref().context(help)?;
@@ -110,7 +115,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         }
     };
     match &args.output {
-        Some(path) => export::write(path, &bytes)?,
+        Some(path) => write_file(path, &bytes)?,
         // A sheet keeps every byte. The rest may be going to a CI log.
         None if matches!(args.format, Format::Moodle | Format::Canvas | Format::Xlsx) => {
             print(|out| out.write_all(&bytes))?

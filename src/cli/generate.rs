@@ -13,6 +13,10 @@ use crate::text::{list, one_line};
 const MAX_TITLE_CHARACTERS: usize = 100;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gradekit generate input life 7 5
+  gradekit generate wordsearch sun moon star")]
 pub struct Args {
     #[command(subcommand)]
     product: Product,
@@ -21,6 +25,9 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Product {
     /// Print a random input; the same seed and size always give the same one
+    #[command(after_help = "\
+Example:
+  gradekit generate input life 7 5")]
     Input {
         /// The exercise that the input is for
         exercise: Exercise,
@@ -31,6 +38,10 @@ enum Product {
         size: Size,
     },
     /// Print a word search with its answer key
+    #[command(after_help = "\
+Examples:
+  gradekit generate wordsearch sun moon star
+  gradekit generate wordsearch --random 12 --format html > puzzle.html")]
     Wordsearch(WordSearchArgs),
 }
 

@@ -13,7 +13,7 @@ use super::output::show;
 use super::running::{Progress, grader};
 use crate::course::{Answers, Scoring, time_zone};
 use crate::exact::{self, Exact};
-use crate::grade::{Cache, CacheKey, Grader, Late, Overrides, Store, changes, is_on_time};
+use crate::grade::{Cache, CacheKey, Late, Overrides, Store, changes, is_on_time};
 use crate::intake::{Part, Shard};
 use crate::text::{count, one_line};
 use crate::{intake, report};
@@ -136,8 +136,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         eprintln!("warning: results will not be stored for reuse: {cause}; set XDG_STATE_HOME to a folder of yours");
     });
     let cache = Cache { store: &store, key: key.ok(), is_fresh: args.fresh };
-    grader.keep_secret(&course, [path.clone(), args.out.clone()].into_iter().chain(args.roster));
-    grader.jobs = args.jobs.map_or_else(|| Grader::fitting_jobs(&course), NonZeroUsize::get);
+    grader.take_on(&course, [path.clone(), args.out.clone()].into_iter().chain(args.roster));
+    grader.jobs = args.jobs.map_or(grader.jobs, NonZeroUsize::get);
 
     let students = count(class.submissions.len(), "student");
     let seen = match options.part {
@@ -151,13 +151,13 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     show(&format!("{}\n\n", one_line(&opening)))?;
 
     let (progress, is_partial) = (Progress::start(), !args.student.is_empty());
-    let suite = grader.prepare(course)?;
+    let prepared = grader.prepare(course)?;
     if is_partial {
-        store.check_fits(&suite.outline(), &given)?;
+        store.check_fits(&prepared.outline(), &given)?;
     }
-    let mut results = grader.grade(&suite, &class, &cache, &|event| progress.show(event))?;
+    let mut results = grader.grade(&prepared, &class, &cache, &|event| progress.show(event))?;
     results.options = given;
-    results.shard = args.shard.map(|shard| suite.stamp(&class, shard));
+    results.shard = args.shard.map(|shard| prepared.stamp(&class, shard));
     let reused = progress.finish();
     let with_others = is_partial.then(|| results.clone().joined(store.previous.clone()));
     let everyone = with_others.as_ref().unwrap_or(&results);

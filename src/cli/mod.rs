@@ -1,5 +1,6 @@
 //! The command line: one file for each command, which parses, calls the library and prints.
 
+mod completions;
 mod course;
 mod course_choice;
 mod doctor;
@@ -24,16 +25,40 @@ use clap::{Parser, Subcommand};
 use crate::sandbox;
 use crate::text::printable;
 
+const EXAMPLES: &str = "\
+Examples:
+  gradekit start life                      a student begins an exercise
+  gradekit check                           and learns what is wrong
+  gradekit grade handed-in --course lab1   an instructor grades a class
+  gradekit course new lab1                 or begins a course
+
+Each command has examples of its own: gradekit COMMAND --help";
+
+/// Grade programs in any language against weighted tests, or check your own
 #[derive(Parser)]
-#[command(name = "gradekit", version, about)]
+#[command(name = "gradekit", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: AnyCommand,
+}
+
+// With the commands that only gradekit itself runs.
+#[derive(Subcommand)]
+enum AnyCommand {
+    #[command(flatten)]
+    Users(Command),
+    #[command(hide = true)]
+    Judge(judge::Args),
+    #[command(name = sandbox::PROBE_COMMAND, hide = true)]
+    Probe { foreign: std::path::PathBuf, grader: i32 },
+    #[command(name = sandbox::WARDEN_COMMAND, hide = true)]
+    Warden,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Show the exercises, your progress and the deadlines
+    #[command(after_help = "Examples:\n  gradekit list\n  gradekit list --course handout")]
     List(student::CourseArg),
     /// Put an exercise's statement and starter in a folder of its name
     Start(student::start::Args),
@@ -56,13 +81,10 @@ enum Command {
     /// Play a game in the terminal
     Play(play::Args),
     /// Check this machine's toolchains and sandbox
+    #[command(after_help = "Example:\n  gradekit doctor")]
     Doctor,
-    #[command(hide = true)]
-    Judge(judge::Args),
-    #[command(name = sandbox::PROBE_COMMAND, hide = true)]
-    Probe { foreign: std::path::PathBuf, grader: i32 },
-    #[command(name = sandbox::WARDEN_COMMAND, hide = true)]
-    Warden,
+    /// Print the script with which a shell completes gradekit's commands
+    Completions(completions::Args),
 }
 
 /// The exit statuses, which scripts rely on.
@@ -88,27 +110,35 @@ impl Exit {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let ended = match Cli::parse().command {
-        Command::Grade(args) => grade::run(*args),
-        Command::Export(args) => export::run(args),
-        Command::Merge(args) => merge::run(&args),
-        Command::Solve(args) => solve::run(args).map(|()| Exit::Done),
-        Command::Generate(args) => generate::run(args).map(|()| Exit::Done),
-        Command::Course(args) => course::run(args),
-        Command::Judge(args) => judge::run(args),
-        Command::Play(args) => play::run(args).map(|()| Exit::Done),
-        Command::List(course) => student::list::run(&course).map(|()| Exit::Done),
-        Command::Start(args) => student::start::run(&args).map(|()| Exit::Done),
-        Command::Check(args) => student::check::run(&args),
-        Command::Pack(args) => student::pack::run(&args),
-        Command::Doctor => doctor::run(),
-        Command::Probe { foreign, grader } => {
+        AnyCommand::Users(command) => run(command),
+        AnyCommand::Judge(args) => judge::run(args),
+        AnyCommand::Probe { foreign, grader } => {
             output::show(&sandbox::probe(&foreign, grader)).map(|()| Exit::Done)
         }
-        Command::Warden => sandbox::serve_warden().map(|()| Exit::Done).map_err(Into::into),
+        AnyCommand::Warden => sandbox::serve_warden().map(|()| Exit::Done).map_err(Into::into),
     };
     let exit = ended.unwrap_or_else(|error| {
         eprintln!("error: {}", output::inert(&printable(format!("{error:#}").as_bytes())));
         Exit::Refused
     });
     ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> anyhow::Result<Exit> {
+    let done = |()| Exit::Done;
+    match command {
+        Command::List(course) => student::list::run(&course).map(done),
+        Command::Start(args) => student::start::run(&args).map(done),
+        Command::Check(args) => student::check::run(&args),
+        Command::Pack(args) => student::pack::run(&args),
+        Command::Grade(args) => grade::run(*args),
+        Command::Export(args) => export::run(args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Course(args) => course::run(args),
+        Command::Solve(args) => solve::run(args).map(done),
+        Command::Generate(args) => generate::run(args).map(done),
+        Command::Play(args) => play::run(args).map(done),
+        Command::Doctor => doctor::run(),
+        Command::Completions(args) => completions::run(&args).map(done),
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
-use anyhow::Context;
+use anyhow::anyhow;
 
 /// Gives `write` a buffered standard output. A reader that stops early, like `head`, is no error.
 pub fn print(
@@ -11,7 +11,11 @@ pub fn print(
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write the output"),
+        written => written.map_err(|cause| {
+            anyhow!(
+                "cannot write the output: {cause}\n  help: free some space, or send it elsewhere"
+            )
+        }),
     }
 }
 

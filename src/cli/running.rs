@@ -1,23 +1,30 @@
 //! What the commands that run programs share: a confined grader, and a progress bar.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::build::Toolchains;
 use crate::grade::{Event, Grader};
+use crate::input::InputError;
+use crate::memo::Memo;
 use crate::sandbox::Host;
 use crate::text::one_line;
 
-/// A grader with one job, until the course says how many fit.
+/// The folder that the command was given in.
+pub fn working_folder() -> Result<PathBuf, InputError> {
+    let gone = |cause| InputError::new(".".as_ref(), cause, "go to a folder that exists, with cd");
+    std::env::current_dir().and_then(|folder| folder.canonicalize()).map_err(gone)
+}
+
 pub fn grader(no_sandbox: bool) -> anyhow::Result<Grader> {
-    let mut host = Host::new(&std::env::current_exe()?)?;
+    let mut host = Host::new()?;
     if !no_sandbox && let Err(cannot) = host.confine() {
         bail!("{cannot}\n  help: to run code that you trust without the sandbox, add --no-sandbox");
     }
-    Ok(Grader { host, toolchains: Toolchains::default(), jobs: 1, memo: Default::default() })
+    Ok(Grader::new(host, Memo::default()))
 }
 
 /// A bar on standard error, if that is a terminal. It is cleared when it is dropped.

@@ -1,5 +1,7 @@
 //! The `--seed` of games and puzzles.
 
+use anyhow::anyhow;
+
 #[derive(clap::Args)]
 pub struct Seed {
     /// The same seed gives the same start [default: a random one]
@@ -9,7 +11,12 @@ pub struct Seed {
 
 impl Seed {
     /// A random one is short, so that it is easy to type again.
-    pub fn or_random(&self) -> std::io::Result<u32> {
-        self.seed.map_or_else(|| Ok(u32::from_le_bytes(crate::secret::random()?) % 1_000_000), Ok)
+    pub fn or_random(&self) -> anyhow::Result<u32> {
+        self.seed.map_or_else(|| Ok(random()? % 1_000_000), Ok)
     }
+}
+
+pub fn random() -> anyhow::Result<u32> {
+    let help = |cause| anyhow!("cannot get a random seed: {cause}\n  help: give one with --seed");
+    crate::secret::random().map(u32::from_le_bytes).map_err(help)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 
 #[derive(rust_embed::Embed)]
 #[folder = "exercises"]
@@ -25,8 +25,7 @@ pub fn write_builtin(folder: &Path) -> io::Result<()> {
 /// The course's folder in `cache`, written the first time that this `binary` asks for it.
 pub fn keep_builtin(cache: &Path, binary: &Path) -> io::Result<PathBuf> {
     const PREFIX: &str = "course-";
-    let folder =
-        cache.join(format!("{PREFIX}{}", &Fingerprint::default().stamp(binary).finish()[..16]));
+    let folder = cache.join(format!("{PREFIX}{}", &Digest::default().stamp(binary).finish()[..16]));
     if folder.join(super::TESTS_FILE).exists() {
         return Ok(folder);
     }

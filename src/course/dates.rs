@@ -24,7 +24,7 @@ pub struct Deadlines {
 }
 
 #[derive(Debug, Clone)]
-pub enum Due {
+enum Due {
     Everyone(Moment),
     Groups(Vec<(String, Moment)>),
 }

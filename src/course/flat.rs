@@ -74,15 +74,6 @@ impl Lab {
         Ok(Self { file, root, name, weights, deadlines })
     }
 
-    /// Each CTest test's name and weight.
-    pub fn weights(&self) -> &[(String, Exact)] {
-        &self.weights
-    }
-
-    pub fn deadlines(&self) -> &Deadlines {
-        &self.deadlines
-    }
-
     /// Makes an ordinary course from CTest's `listing` of a copy of the lab, which was in `sources`
     /// and was configured into `build`.
     pub fn lower(self, listing: &[u8], sources: &Path, build: &Path) -> Result<Course, InputError> {
@@ -240,5 +231,23 @@ impl Lowering<'_> {
             })
         });
         cases.collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::{self, Answers, Form};
+
+    #[test]
+    #[ignore = "reads ../shared/data"]
+    fn a_real_labs_weights_and_dates_are_read() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/uco");
+        let Ok(Form::Flat(lab)) = course::read(&folder, Answers::Required) else {
+            panic!("not the flat form")
+        };
+        assert_eq!(lab.weights.len(), 11);
+        assert_eq!(lab.weights.iter().map(|(_, weight)| weight).sum::<Exact>(), whole(1));
+        assert_eq!(lab.deadlines.candidates("uco", Some("GM2"))[0].to_string(), "2026-03-09T16:00");
     }
 }

@@ -26,7 +26,7 @@ pub use cases::{GIVEN_FOLDER, WRITTEN_FOLDER};
 pub use compare::{ClassroomRule, Compare, KattisRules};
 #[cfg(test)]
 pub(crate) use dates::DatesJson;
-pub use dates::{Deadlines, Due, LatePolicy, time_zone};
+pub use dates::{Deadlines, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
 pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
 pub use flat::Lab;
@@ -194,6 +194,11 @@ pub fn nearest(start: &Path) -> Option<&Path> {
 }
 
 impl Course {
+    /// An exercise's share of the scale.
+    pub fn points_of(&self, exercise: &Exercise) -> Exact {
+        &self.scale * &exercise.weight / self.exercises.iter().map(|it| &it.weight).sum::<Exact>()
+    }
+
     /// The files and folders that make up the course, which are never a student's work.
     pub fn own_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.secret_paths();

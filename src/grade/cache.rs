@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::Store;
 use super::case::CaseRecord;
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::input::InputError;
 
 pub const FOLDER: &str = "cache";
@@ -25,9 +25,7 @@ pub struct CacheKey([u8; 32]);
 impl CacheKey {
     /// Where the key is kept.
     pub fn folder() -> Option<PathBuf> {
-        let state =
-            std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        Some(state.or(std::env::home_dir().map(|home| home.join(".local/state")))?.join("gradekit"))
+        crate::memo::user_folder("XDG_STATE_HOME", ".local/state")
     }
 
     /// The key of `check`. It is no secret, so nothing that it signs counts for `grade`.
@@ -66,7 +64,7 @@ pub struct Cache<'a> {
 }
 
 fn name(student: &str, exercise: &str) -> PathBuf {
-    Path::new(FOLDER).join(&Fingerprint::default().value(&(student, exercise)).finish()[..32])
+    Path::new(FOLDER).join(&Digest::default().value(&(student, exercise)).finish()[..32])
 }
 
 impl Cache<'_> {

@@ -69,14 +69,14 @@ pub struct Tried {
 }
 
 /// One job's sandboxes. Answers and the course's programs never enter the student's.
-pub struct Bench<'a> {
+pub struct Sandboxes<'a> {
     pub student: Sandbox<'a>,
     pub course: Sandbox<'a>,
     /// Whether a student's Python case may start as a fork.
     pub may_fork: bool,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Sandboxes<'a> {
     pub fn new(host: &'a Host) -> Self {
         Self { student: host.sandbox(), course: host.sandbox(), may_fork: false }
     }
@@ -92,8 +92,8 @@ impl<'a> Bench<'a> {
         let (alternatives, dialogue) = (&case.alternatives[..], &case.dialogue[..]);
         let expectation =
             Expectation { input: &input, answer: answer.as_deref(), alternatives, dialogue };
-        let (args, limits) = (&test.checker_args[..], context.suite.course.build_limits);
-        let checker = context.suite.checker(test, context.builder, &mut self.course)?;
+        let (args, limits) = (&test.checker_args[..], context.prepared.course.build_limits);
+        let checker = context.prepared.checker(test, context.builder, &mut self.course)?;
         let checker =
             checker.map(|program| Checker { program, args, sandbox: &mut self.course, limits });
         let (outcome, mut verdict, mut failure) = match checker {

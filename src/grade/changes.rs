@@ -6,7 +6,6 @@ use super::{Results, SubmissionResult};
 
 #[derive(Debug)]
 pub struct Change<'a> {
-    pub student: &'a str,
     /// `None` for a student who is new.
     pub before: Option<&'a SubmissionResult>,
     /// `None` for a student who is gone.
@@ -31,15 +30,10 @@ pub fn changes<'a>(previous: &'a Results, current: &'a Results) -> Vec<Change<'a
             || before
                 .is_none_or(|before| (before.score, before.status) != (after.score, after.status))
         {
-            changes.push(Change { student: &after.student, before, after: Some(after), outputs });
+            changes.push(Change { before, after: Some(after), outputs });
         }
     }
     let gone = previous.submissions.iter().filter(|it| earlier.contains_key(&*it.student));
-    changes.extend(gone.map(|it| Change {
-        student: &it.student,
-        before: Some(it),
-        after: None,
-        outputs: Vec::new(),
-    }));
+    changes.extend(gone.map(|it| Change { before: Some(it), after: None, outputs: Vec::new() }));
     changes
 }

@@ -7,16 +7,18 @@ use super::parallel::lock;
 use super::piece::{Context, Subject, Task};
 use super::record::ExerciseRecord;
 use super::score::Scorer;
-use super::{Cache, Event, Grader, OnEvent, Results, SubmissionResult, Suite, schedule, snapshot};
+use super::{
+    Cache, Event, Grader, OnEvent, Prepared, Results, SubmissionResult, schedule, snapshot,
+};
 use crate::input::InputError;
 use crate::intake::Class;
 
-struct Progress {
+struct Pending {
     exercises: Vec<Option<ExerciseRecord>>,
     result: Option<SubmissionResult>,
 }
 
-impl Suite {
+impl Prepared {
     pub fn outline(&self) -> super::CourseOutline {
         Scorer::new(&self.course, false).outline()
     }
@@ -26,14 +28,14 @@ impl Grader {
     /// Grades everyone. Each exercise's results and snapshot are stored as soon as they are known.
     pub fn grade(
         &self,
-        suite: &Suite,
+        prepared: &Prepared,
         class: &Class,
         cache: &Cache,
         on_event: OnEvent,
     ) -> Result<Results, InputError> {
-        let scorer = Scorer::new(&suite.course, class.knows_times);
-        let given: Vec<Given> = suite.course.exercises.iter().map(Given::of).collect();
-        let (mut owners, mut tasks, mut progress) = (Vec::new(), Vec::new(), Vec::new());
+        let scorer = Scorer::new(&prepared.course, class.knows_times);
+        let given: Vec<Given> = prepared.course.exercises.iter().map(Given::of).collect();
+        let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
         for (place, submission) in class.submissions.iter().enumerate() {
             for (exercise, work) in submission.works.iter().enumerate() {
                 owners.push(place);
@@ -43,15 +45,18 @@ impl Grader {
                     subject: Subject::Work { student: &submission.student, work, cache },
                 });
             }
-            progress.push(Mutex::new(Progress {
+            pending.push(Mutex::new(Pending {
                 exercises: submission.works.iter().map(|_| None).collect(),
                 result: submission.works.is_empty().then(|| scorer.score(submission, Vec::new())),
             }));
         }
-        let context = Context { builder: &self.builder(&suite.course), suite, keeps_builds: false };
+        let context =
+            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
         schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
-            let (submission, exercise) =
-                (&class.submissions[owners[task]], &suite.course.exercises[tasks[task].exercise]);
+            let (submission, exercise) = (
+                &class.submissions[owners[task]],
+                &prepared.course.exercises[tasks[task].exercise],
+            );
             let place = tasks[task].exercise;
             record.files =
                 given[place].store_the_rest(&submission.works[place], exercise, cache.store)?;
@@ -60,18 +65,18 @@ impl Grader {
                 &exercise.name,
                 &snapshot::text(exercise, &record),
             )?;
-            let mut progress = lock(&progress[owners[task]]);
-            progress.exercises[place] = Some(record);
-            if progress.exercises.iter().all(Option::is_some) {
+            let mut pending = lock(&pending[owners[task]]);
+            pending.exercises[place] = Some(record);
+            if pending.exercises.iter().all(Option::is_some) {
                 let result =
-                    scorer.score(submission, progress.exercises.drain(..).flatten().collect());
+                    scorer.score(submission, pending.exercises.drain(..).flatten().collect());
                 on_event(Event::Finished(&result));
-                progress.result = Some(result);
+                pending.result = Some(result);
             }
             Ok(())
         })?;
         let submissions: Vec<_> =
-            progress.iter().filter_map(|progress| lock(progress).result.take()).collect();
+            pending.iter().filter_map(|pending| lock(pending).result.take()).collect();
         Ok(Results {
             version: Results::VERSION,
             course: scorer.outline(),

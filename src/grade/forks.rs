@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::case::{Bench, CaseRecord};
+use super::case::{CaseRecord, Sandboxes};
 use super::parallel::lock;
 use super::piece::Context;
 use crate::course::{Case, Test};
@@ -27,14 +27,14 @@ impl Forks {
     /// Judges a case, and the first with each failing verdict again in a fresh interpreter.
     pub fn judge(
         &self,
-        bench: &mut Bench,
+        sandboxes: &mut Sandboxes,
         program: &Arc<Program>,
         (test, case): (&Test, &Case),
         context: &Context,
     ) -> Result<CaseRecord, Fault> {
-        bench.may_fork = !self.differ();
-        let tried = bench.try_case(program, test, case, context);
-        bench.may_fork = false;
+        sandboxes.may_fork = !self.differ();
+        let tried = sandboxes.try_case(program, test, case, context);
+        sandboxes.may_fork = false;
         let (first, was_forked) = tried.map(|it| (it.record, it.outcome.was_forked))?;
         if !was_forked
             || first.verdict == Verdict::Pass
@@ -42,7 +42,7 @@ impl Forks {
         {
             return Ok(first);
         }
-        let fresh = bench.try_case(program, test, case, context)?.record;
+        let fresh = sandboxes.try_case(program, test, case, context)?.record;
         let is_same = first.verdict == fresh.verdict
             && (test.random || (&first.output, &first.failure) == (&fresh.output, &fresh.failure));
         self.differ.fetch_or(!is_same, Relaxed);

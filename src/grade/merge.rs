@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{CourseOutline, Results, ShardStamp, Store, Suite};
-use crate::fingerprint::Fingerprint;
+use super::{CourseOutline, Prepared, Results, ShardStamp, Store};
+use crate::digest::Digest;
 use crate::input::InputError;
 use crate::intake::{Class, File, Shard, class_order};
 use crate::sandbox::Protections;
 use crate::text::list;
 
-impl Suite {
+impl Prepared {
     /// What shards must have in common. Nothing in it depends on the machine or the folder.
     pub fn stamp(&self, class: &Class, shard: Shard) -> ShardStamp {
         let course = &self.course;
-        let mut print = Fingerprint::default();
+        let mut digest = Digest::default();
         let own =
             course.own_paths().into_iter().flat_map(|path| File::list(&path).unwrap_or_default());
         let cases = course
@@ -23,7 +23,7 @@ impl Suite {
             .flat_map(|exercise| &exercise.tests)
             .flat_map(|test| test.paths());
         for path in own.map(|file| file.origin).chain(cases) {
-            let _ = print.contents(&path);
+            let _ = digest.contents(&path);
         }
         let tests = course
             .exercises
@@ -40,8 +40,8 @@ impl Suite {
         ShardStamp {
             shard,
             gradekit: env!("CARGO_PKG_VERSION").into(),
-            course: print.bytes(options.as_bytes()).finish(),
-            class: class.fingerprint.clone(),
+            course: digest.bytes(options.as_bytes()).finish(),
+            class: class.digest.clone(),
         }
     }
 }

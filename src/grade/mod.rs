@@ -25,13 +25,13 @@ mod unit_tests;
 use std::path::{Path, PathBuf};
 
 pub use self::cache::{Cache, CacheKey};
-pub(crate) use self::case::{Bench, CaseRecord, Tried, read as read_case};
+pub(crate) use self::case::{CaseRecord, Sandboxes, Tried, read as read_case};
 pub use self::changes::{Change, changes};
 pub use self::lateness::is_on_time;
 pub use self::merge::read_shards;
 pub use self::overrides::{Late, Overrides};
 pub(crate) use self::piece::{Context, Subject, Task};
-pub use self::prepare::Suite;
+pub use self::prepare::Prepared;
 pub(crate) use self::record::ExerciseRecord;
 pub use self::results::*;
 pub(crate) use self::score::Scorer;
@@ -70,6 +70,11 @@ pub struct Grader {
 }
 
 impl Grader {
+    /// It has one job, until it [takes on](Self::take_on) a course.
+    pub fn new(host: Host, memo: Memo) -> Self {
+        Self { host, toolchains: Toolchains::remembering(memo.clone()), jobs: 1, memo }
+    }
+
     /// Reads the course in `folder`, in either form. `graded` is no part of it, even if it lies inside.
     pub fn open_course(
         &self,
@@ -84,20 +89,18 @@ impl Grader {
         }
     }
 
-    /// Keeps the course, the cache's key and these further paths from students' programs.
-    pub fn keep_secret(&mut self, course: &Course, more: impl IntoIterator<Item = PathBuf>) {
+    /// Gets ready to run programs for a course. It is kept from them, as are the cache's key and
+    /// the further `secrets`; and there are as many jobs as fit if each takes all that a case may.
+    pub fn take_on(&mut self, course: &Course, secrets: impl IntoIterator<Item = PathBuf>) {
         // A toolchain can lie inside the course, so its folder alone would not do.
         let known =
             [course.root.clone()].into_iter().chain(CacheKey::folder()).chain(own_downloads());
-        self.host.keep_secret(known.chain(course.secret_paths()).chain(more));
-    }
-
-    /// As many jobs as this machine has room for, if each takes the most that a case may.
-    pub fn fitting_jobs(course: &Course) -> usize {
+        self.host.keep_secret(known.chain(course.secret_paths()).chain(secrets));
         // Builds may take more than this, but few do.
         let usual_build = course.build_limits.memory_bytes / 2;
         let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
-        Host::fitting_jobs(tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max))
+        let most = tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max);
+        self.jobs = Host::fitting_jobs(most);
     }
 
     pub(crate) fn builder(&self, course: &Course) -> Builder<'_> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::piece::{Context, Subject, Task};
-use super::{ExerciseRecord, Grader, OnEvent, Suite, case};
+use super::{ExerciseRecord, Grader, OnEvent, Prepared, case};
 use crate::build::Build;
 use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
 use crate::input::InputError;
@@ -156,11 +156,11 @@ impl Grader {
     /// What the exercise's generator prints for each seed and size. Without one, nothing.
     pub(crate) fn generated_inputs(
         &self,
-        suite: &Suite,
+        prepared: &Prepared,
         exercise: &Exercise,
         asked: &[(u32, u32)],
     ) -> Result<Vec<Vec<u8>>, InputError> {
-        let Some(generator) = self.generator(&suite.course, exercise)? else {
+        let Some(generator) = self.generator(&prepared.course, exercise)? else {
             return Ok(Vec::new());
         };
         self.for_each(asked, |&(seed, size), sandbox| generator.input(seed, size, sandbox))
@@ -181,7 +181,7 @@ impl Grader {
     /// Puts each program through the tests of the exercise at that place.
     pub(crate) fn try_programs(
         &self,
-        suite: &Suite,
+        prepared: &Prepared,
         programs: &[(usize, &CourseProgram)],
         on_event: OnEvent,
     ) -> Result<Vec<ExerciseRecord>, InputError> {
@@ -193,7 +193,8 @@ impl Grader {
                 subject: Subject::Own(program),
             })
             .collect();
-        let context = Context { builder: &self.builder(&suite.course), suite, keeps_builds: false };
+        let context =
+            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
         self.run_tasks(&context, &tasks, on_event)
     }
 }

@@ -7,14 +7,14 @@ use std::sync::atomic::{
 use std::sync::{Arc, Mutex};
 
 use super::Cache;
-use super::case::{Bench, CaseRecord};
+use super::case::{CaseRecord, Sandboxes};
 use super::forks::Forks;
 use super::parallel::lock;
-use super::prepare::Suite;
+use super::prepare::Prepared;
 use super::record::ExerciseRecord;
 use crate::build::{Build, Builder};
 use crate::course::{CourseProgram, Exercise};
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::input::InputError;
 use crate::intake::Work;
 use crate::judge::Verdict;
@@ -23,7 +23,7 @@ use crate::sandbox::Fault;
 /// What every piece of one run needs.
 pub struct Context<'a> {
     pub builder: &'a Builder<'a>,
-    pub suite: &'a Suite,
+    pub prepared: &'a Prepared,
     /// Records keep their builds, to run further inputs on.
     pub keeps_builds: bool,
 }
@@ -66,8 +66,8 @@ pub struct Piece<'a> {
 
 impl<'a> Piece<'a> {
     /// Looks in the cache, and builds the work if anything is left to run.
-    pub fn start(context: &'a Context, task: &'a Task, bench: &mut Bench) -> Self {
-        let exercise = &context.suite.course.exercises[task.exercise];
+    pub fn start(context: &'a Context, task: &'a Task, sandboxes: &mut Sandboxes) -> Self {
+        let exercise = &context.prepared.course.exercises[task.exercise];
         let mut record = ExerciseRecord::filled(exercise, &CaseRecord::missing());
         let mut piece = Self {
             context,
@@ -82,7 +82,7 @@ impl<'a> Piece<'a> {
             forks: Forks::default(),
             record: Mutex::default(),
         };
-        if let Err(fault) = piece.prepare(&mut record, bench) {
+        if let Err(fault) = piece.prepare(&mut record, sandboxes) {
             record.tests = ExerciseRecord::filled(exercise, &fault.into()).tests;
             record.has_failed_to_start = true;
             (piece.runs, piece.reused) = (Vec::new(), 0);
@@ -90,8 +90,12 @@ impl<'a> Piece<'a> {
         Self { record: Mutex::new(record), ..piece }
     }
 
-    fn prepare(&mut self, record: &mut ExerciseRecord, bench: &mut Bench) -> Result<(), Fault> {
-        let Context { builder, suite, .. } = self.context;
+    fn prepare(
+        &mut self,
+        record: &mut ExerciseRecord,
+        sandboxes: &mut Sandboxes,
+    ) -> Result<(), Fault> {
+        let Context { builder, prepared, .. } = self.context;
         let plan = match &self.task.subject {
             Subject::Work { work: Work::Found(sources), .. } => {
                 builder.plan(sources, self.exercise)?
@@ -105,12 +109,12 @@ impl<'a> Piece<'a> {
         let Some(plan) = plan else { return Ok(()) };
         record.language = Some(plan.language);
         record.changed.clone_from(&plan.changed);
-        let built_from = builder.fingerprint(&plan)?;
-        self.keys = suite.fingerprints[self.task.exercise]
+        let built_from = builder.digest(&plan)?;
+        self.keys = prepared.digests[self.task.exercise]
             .iter()
             .map(|test| built_from.clone().add(test).finish())
             .collect();
-        record.key = Fingerprint::default().value(&self.keys).finish();
+        record.key = Digest::default().value(&self.keys).finish();
         let stored = match self.task.subject {
             Subject::Work { student, cache, .. } => cache.load(student, &self.exercise.name),
             Subject::Own(_) => Default::default(),
@@ -129,7 +133,7 @@ impl<'a> Piece<'a> {
         }
         self.runs.sort_by_key(|&(t, _)| self.exercise.tests[t].hidden);
         if !self.runs.is_empty() {
-            self.build = Some(Arc::new(builder.build(&plan, &mut bench.student)?));
+            self.build = Some(Arc::new(builder.build(&plan, &mut sandboxes.student)?));
         }
         Ok(())
     }
@@ -143,22 +147,22 @@ impl<'a> Piece<'a> {
     }
 
     /// Judges a case that no job has taken, if there is one, and tells whether all are now judged.
-    pub fn judge_next(&self, bench: &mut Bench) -> Option<bool> {
-        self.judge(*self.runs.get(self.started.fetch_add(1, Relaxed))?, bench);
+    pub fn judge_next(&self, sandboxes: &mut Sandboxes) -> Option<bool> {
+        self.judge(*self.runs.get(self.started.fetch_add(1, Relaxed))?, sandboxes);
         let is_complete = self.judged.fetch_add(1, AcqRel) + 1 == self.runs.len();
         if is_complete && self.forks.differ() {
-            self.runs.iter().for_each(|run| self.judge(*run, bench));
+            self.runs.iter().for_each(|run| self.judge(*run, sandboxes));
         }
         Some(is_complete)
     }
 
-    fn judge(&self, (t, c): (usize, usize), bench: &mut Bench) {
+    fn judge(&self, (t, c): (usize, usize), sandboxes: &mut Sandboxes) {
         let (test, Some(build)) = (&self.exercise.tests[t], &self.build) else { return };
         let judged = match build.program(&test.entry) {
-            Ok(program) if test.junit.is_some() => bench.judge_unit_tests(program, test),
+            Ok(program) if test.junit.is_some() => sandboxes.judge_unit_tests(program, test),
             Ok(program) => self
                 .forks
-                .judge(bench, program, (test, &test.cases[c]), self.context)
+                .judge(sandboxes, program, (test, &test.cases[c]), self.context)
                 .map(|it| vec![it]),
             Err(failure) => Ok(vec![failure.into()]),
         };

@@ -11,24 +11,24 @@ use crate::build::{Build, Builder, on_path};
 use crate::course::{
     Case, Compare, Course, CourseProgram, Entry, Exercise, TESTS_FILE, Test, Text,
 };
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::input::InputError;
 use crate::judge::check_answer;
 use crate::sandbox::{Fault, Folder, Program, Sandbox};
 use crate::text::file_name;
 
 /// A course with all its cases in files and its checkers built.
-pub struct Suite {
+pub struct Prepared {
     pub course: Course,
     /// Of each test of each exercise: all that decides its verdicts, but for the program.
-    pub(super) fingerprints: Vec<Vec<Fingerprint>>,
-    /// Each with its fingerprint, and its build once that is needed.
-    checkers: HashMap<CourseProgram, (Fingerprint, OnceLock<Result<Build, Fault>>)>,
+    pub(super) digests: Vec<Vec<Digest>>,
+    /// Each with its digest, and its build once that is needed.
+    checkers: HashMap<CourseProgram, (Digest, OnceLock<Result<Build, Fault>>)>,
     _generated: Folder,
 }
 
 impl Grader {
-    pub fn prepare(&self, mut course: Course) -> Result<Suite, InputError> {
+    pub fn prepare(&self, mut course: Course) -> Result<Prepared, InputError> {
         check_answers(&course)?;
         let mut checkers: Vec<&CourseProgram> = Vec::new();
         for checker in
@@ -39,16 +39,16 @@ impl Grader {
         let builder = self.builder(&course);
         let checkers = self.for_each(&checkers, |checker, sandbox| {
             let (fail, build) = (|fault| faulty(&course, checker, fault), OnceLock::new());
-            let print = builder
+            let digest = builder
                 .plan_course_program(checker, None)
-                .and_then(|plan| builder.fingerprint(&plan))
+                .and_then(|plan| builder.digest(&plan))
                 .map_err(fail)?;
             // An instructor should hear of a broken checker at once; a student may have nothing to run.
             if self.memo.folder().is_none() {
                 let _ =
                     build.set(Ok(builder.course_program(checker, None, sandbox).map_err(fail)?));
             }
-            Ok(((*checker).clone(), (print, build)))
+            Ok(((*checker).clone(), (digest, build)))
         })?;
         let generated = self.host.workspace.folder().map_err(|cause| unwritable(self, cause))?;
         for place in 0..course.exercises.len() {
@@ -61,18 +61,17 @@ impl Grader {
                 course.exercises[place].tests[test].cases.push(case);
             }
         }
-        let mut suite = Suite {
+        let mut prepared = Prepared {
             course,
-            fingerprints: Vec::new(),
+            digests: Vec::new(),
             checkers: checkers.into_iter().collect(),
             _generated: generated,
         };
-        let of_tests = |exercise: &Exercise| {
-            exercise.tests.iter().map(|test| suite.fingerprint(test)).collect()
-        };
-        suite.fingerprints =
-            suite.course.exercises.iter().map(of_tests).collect::<Result<_, _>>()?;
-        Ok(suite)
+        let of_tests =
+            |exercise: &Exercise| exercise.tests.iter().map(|test| prepared.digest(test)).collect();
+        prepared.digests =
+            prepared.course.exercises.iter().map(of_tests).collect::<Result<_, _>>()?;
+        Ok(prepared)
     }
 
     /// An exercise's generated cases, each with the place of its test.
@@ -84,17 +83,17 @@ impl Grader {
         folder: &Path,
     ) -> Result<Vec<(usize, Case)>, InputError> {
         let exercise = &course.exercises[place];
-        let mut key = Fingerprint::default();
+        let mut key = Digest::default();
         let is_remembered = self.memo.folder().is_some()
             && exercise.tests.iter().any(|test| test.generate.is_some() || lacks_unit_tests(test));
         for (program, made_for) in
             [(&exercise.generator, None), (&exercise.reference, Some(exercise))]
         {
             if let Some(program) = program.as_ref().filter(|_| is_remembered) {
-                let print = builder
+                let digest = builder
                     .plan_course_program(program, made_for)
-                    .and_then(|plan| builder.fingerprint(&plan));
-                key.add(&print.map_err(|fault| faulty(course, program, fault))?);
+                    .and_then(|plan| builder.digest(&plan));
+                key.add(&digest.map_err(|fault| faulty(course, program, fault))?);
             }
         }
         for test in &exercise.tests {
@@ -180,31 +179,30 @@ fn lacks_unit_tests(test: &Test) -> bool {
 }
 
 fn unwritable(grader: &Grader, cause: std::io::Error) -> InputError {
-    let help = "free some space, or set TMPDIR to another folder";
-    InputError::new(grader.host.workspace.path(), format!("cannot be written: {cause}"), help)
+    InputError::unwritable(grader.host.workspace.path(), cause, "set TMPDIR to another folder")
 }
 
-impl Suite {
+impl Prepared {
     /// Weights, hints and scoring are left out, so that changing them runs nothing again.
-    fn fingerprint(&self, test: &Test) -> Result<Fingerprint, InputError> {
-        let mut print = Fingerprint::default();
-        print.value(&(&test.entry, &test.args, test.exit, test.limits, test.random, test.hidden));
+    fn digest(&self, test: &Test) -> Result<Digest, InputError> {
+        let mut digest = Digest::default();
+        digest.value(&(&test.entry, &test.args, test.exit, test.limits, test.random, test.hidden));
         if let Entry::Command(words) = &test.entry {
-            print.stamp(&on_path(&words[0]).unwrap_or_default());
+            digest.stamp(&on_path(&words[0]).unwrap_or_default());
         }
         match test.checker().and_then(|checker| self.checkers.get(checker)) {
             Some((checker, _)) => {
-                print.add(checker).value(&(test.is_interactive(), &test.checker_args))
+                digest.add(checker).value(&(test.is_interactive(), &test.checker_args))
             }
-            None => print.value(&test.compare),
+            None => digest.value(&test.compare),
         };
         let names = |files: &[(String, Text)]| {
             files.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
         };
-        print.value(&(&test.junit, names(&test.files)));
+        digest.value(&(&test.junit, names(&test.files)));
         for case in &test.cases {
-            print.value(&(&case.name, &case.args, case.input.is_some(), case.answer.is_some()));
-            print.value(&(
+            digest.value(&(&case.name, &case.args, case.input.is_some(), case.answer.is_some()));
+            digest.value(&(
                 &case.alternatives,
                 &case.dialogue,
                 names(&case.files),
@@ -212,11 +210,11 @@ impl Suite {
             ));
         }
         for text in test.texts() {
-            print.bytes(
+            digest.bytes(
                 &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?,
             );
         }
-        Ok(print)
+        Ok(digest)
     }
 
     pub(super) fn checker(

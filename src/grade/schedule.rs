@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use super::case::Bench;
+use super::case::Sandboxes;
 use super::parallel::lock;
 use super::piece::{Context, Piece, Task};
 use super::record::ExerciseRecord;
@@ -25,8 +25,10 @@ pub fn run(
     on_event: OnEvent,
     on_done: OnDone,
 ) -> Result<(), InputError> {
-    let cases: usize =
-        tasks.iter().map(|task| context.suite.course.exercises[task.exercise].case_count()).sum();
+    let cases: usize = tasks
+        .iter()
+        .map(|task| context.prepared.course.exercises[task.exercise].case_count())
+        .sum();
     on_event(Event::Started { cases });
     let schedule = Schedule {
         context,
@@ -38,7 +40,7 @@ pub fn run(
     };
     let ended = grader.in_parallel(cases.max(1), || {
         schedule
-            .work(&mut Bench::new(&grader.host), on_done)
+            .work(&mut Sandboxes::new(&grader.host), on_done)
             .inspect_err(|_| schedule.has_failed.store(true, Relaxed))
     });
     ended.into_iter().collect()
@@ -88,10 +90,10 @@ impl Drop for Building<'_, '_> {
 }
 
 impl<'a> Schedule<'a> {
-    fn work(&self, bench: &mut Bench, on_done: OnDone) -> Result<(), InputError> {
-        while let Some((place, piece)) = self.next_piece(bench) {
+    fn work(&self, sandboxes: &mut Sandboxes, on_done: OnDone) -> Result<(), InputError> {
+        while let Some((place, piece)) = self.next_piece(sandboxes) {
             let mut was_last = piece.runs() == 0;
-            while let Some(is_complete) = piece.judge_next(bench) {
+            while let Some(is_complete) = piece.judge_next(sandboxes) {
                 (self.on_event)(Event::Judged { cases: 1, reused: 0 });
                 was_last = is_complete;
             }
@@ -102,7 +104,7 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
-    fn next_piece(&self, bench: &mut Bench) -> Option<(usize, Arc<Piece<'a>>)> {
+    fn next_piece(&self, sandboxes: &mut Sandboxes) -> Option<(usize, Arc<Piece<'a>>)> {
         let mut board = lock(&self.board);
         while !self.has_failed.load(Relaxed) {
             board.open.retain(|(_, piece)| piece.has_runs_left());
@@ -111,9 +113,9 @@ impl<'a> Schedule<'a> {
                 drop(board);
                 let _building = Building(self);
                 let task = &self.tasks[place];
-                let piece = Arc::new(Piece::start(self.context, task, bench));
-                let cases =
-                    self.context.suite.course.exercises[task.exercise].case_count() - piece.runs();
+                let piece = Arc::new(Piece::start(self.context, task, sandboxes));
+                let cases = self.context.prepared.course.exercises[task.exercise].case_count()
+                    - piece.runs();
                 (self.on_event)(Event::Judged { cases, reused: piece.reused });
                 lock(&self.board).open.push((place, Arc::clone(&piece)));
                 return Some((place, piece));

@@ -31,9 +31,8 @@ struct Scored {
 
 impl<'a> Scorer<'a> {
     pub fn new(course: &'a Course, knows_times: bool) -> Self {
-        let total: Exact = course.exercises.iter().map(|exercise| &exercise.weight).sum();
         let points = course.exercises.iter().map(|exercise| {
-            let points = &course.scale * &exercise.weight / &total;
+            let points = course.points_of(exercise);
             let required = exercise.required_weight();
             let tests =
                 exercise.tests.iter().map(|test| &points * &test.weight / &required).collect();

@@ -215,11 +215,5 @@ fn kept_paths(results: &Results) -> impl Iterator<Item = PathBuf> {
 }
 
 fn unwritable(path: &Path, cause: io::Error) -> InputError {
-    let help = match cause.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-            "free some space and run the same command again"
-        }
-        _ => "choose a folder that you can write to with --out",
-    };
-    InputError::new(path, format!("cannot be written: {cause}"), help)
+    InputError::unwritable(path, cause, "choose a folder that you can write to with --out")
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::case::{self, Bench, CaseRecord};
+use super::case::{self, CaseRecord, Sandboxes};
 use crate::course::{Case, Test};
 use crate::judge::{self, Expectation, Failure, UnitTest, Verdict};
 use crate::limits::Limits;
@@ -23,7 +23,7 @@ pub fn run(
     Ok((outcome, report.and_then(|xml| judge::unit_tests(&xml))))
 }
 
-impl Bench<'_> {
+impl Sandboxes<'_> {
     /// A record for each of the test's cases. One that the report lacks has failed.
     pub fn judge_unit_tests(
         &mut self,

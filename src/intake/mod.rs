@@ -4,7 +4,6 @@ mod archive;
 mod commits;
 mod files;
 mod git;
-mod hand_in;
 mod lab;
 mod lms;
 mod locate;
@@ -12,22 +11,23 @@ mod own;
 mod part;
 mod reader;
 mod roster;
+mod share_out;
 mod unclaimed;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use self::files::{File, Kind, RESULTS_MARK};
-use self::hand_in::HandIn;
-pub use self::hand_in::class_order;
 pub use self::locate::{Sources, Work};
 pub use self::own::{OwnWork, own_work};
 pub use self::part::{Part, Shard, find_student};
 use self::reader::Reader;
 use self::roster::Roster;
-pub use self::roster::{Adjust, Column, Enrolment, Layout, Row, Sheet, Standing};
+pub use self::roster::{Adjust, Column, Enrolment, Layout, MoodleStatus, Row, Sheet};
+use self::share_out::Unread;
+pub use self::share_out::class_order;
 use crate::course::{Course, Deadlines};
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::input::InputError;
 use crate::sandbox::{Folder, Workspace};
 use crate::text::fold;
@@ -46,7 +46,7 @@ pub struct Class {
     /// Whether anything says when anyone in the whole class handed in.
     pub knows_times: bool,
     /// Of the whole class's rows, the same for each shard.
-    pub fingerprint: String,
+    pub digest: String,
     _unpacked: Option<Folder>,
 }
 
@@ -138,7 +138,7 @@ pub fn read(
         || (!is_class && (is_the_lab || entries.iter().any(|it| is_work(it, course))));
 
     let mut notes = std::mem::take(&mut roster.notes);
-    let hand_ins = if reader.is_single {
+    let all_unread = if reader.is_single {
         let mut programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
         if programs.clone().count() > 1 && !programs.any(|entry| is_work(entry, course)) {
             notes.push(format!(
@@ -149,35 +149,35 @@ pub fn read(
         let student = whole.student();
         let enrolment =
             roster.take(&student).unwrap_or(Enrolment { student, ..Enrolment::default() });
-        vec![HandIn { enrolment, entries: vec![whole], ..HandIn::default() }]
+        vec![Unread { enrolment, entries: vec![whole], ..Unread::default() }]
     } else {
-        let (hand_ins, strays) = hand_in::share_out(entries, roster, &root, course);
+        let (all_unread, strays) = share_out::share_out(entries, roster, &root, course);
         notes.extend(strays);
-        hand_ins
+        all_unread
     };
-    if hand_ins.is_empty() {
+    if all_unread.is_empty() {
         let help = "a class holds a folder, archive, source file or executable for each student";
         return Err(InputError::new(path, "holds no submission", help));
     }
-    let knows_times = hand_ins.iter().any(|HandIn { enrolment, entries, is_upload, .. }| {
+    let knows_times = all_unread.iter().any(|Unread { enrolment, entries, is_upload, .. }| {
         enrolment.submitted.is_some()
             || enrolment.is_marked_late.is_some()
             || !is_upload && entries.iter().any(|entry| git::clone_in(entry).is_some())
     });
-    let mut fingerprint = Fingerprint::default();
-    for hand_in in &hand_ins {
-        fingerprint.bytes(format!("{:?} {}", hand_in.enrolment, hand_in.entries.len()).as_bytes());
+    let mut digest = Digest::default();
+    for unread in &all_unread {
+        digest.bytes(format!("{:?} {}", unread.enrolment, unread.entries.len()).as_bytes());
     }
-    let hand_ins = options
+    let all_unread = options
         .part
-        .select(hand_ins)
+        .select(all_unread)
         .map_err(|(cause, help)| InputError::new(path, cause, help))?;
     Ok(Class {
         is_single: reader.is_single,
-        submissions: hand_ins.into_iter().map(|hand_in| reader.submission(hand_in)).collect(),
+        submissions: all_unread.into_iter().map(|unread| reader.submission(unread)).collect(),
         notes,
         knows_times,
-        fingerprint: fingerprint.value(&options.at_deadline.is_some()).finish(),
+        digest: digest.value(&options.at_deadline.is_some()).finish(),
         _unpacked: Some(unpacked),
     })
 }

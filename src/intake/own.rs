@@ -14,7 +14,7 @@ pub struct OwnWork {
     pub files: Vec<File>,
 }
 
-/// Reads `folder` as one submission. Archives are earlier hand-ins, and no part of it.
+/// Reads `folder` as one submission. Archives were packed earlier, and no part of it.
 pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     // Nothing is unpacked here.
     let reader = Reader::new(course, Path::new(""));

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::hand_in::HandIn;
+use super::share_out::Unread;
 use crate::text::{closest, fold, list};
 
 #[derive(Debug, Clone, Default)]
@@ -47,7 +47,7 @@ impl fmt::Display for Shard {
 
 impl Part {
     /// The error is a cause and the next step.
-    pub(super) fn select(&self, all: Vec<HandIn>) -> Result<Vec<HandIn>, (String, String)> {
+    pub(super) fn select(&self, all: Vec<Unread>) -> Result<Vec<Unread>, (String, String)> {
         let wanted = match self {
             Self::Everyone => return Ok(all),
             Self::Shard(Shard { number, count }) => {
@@ -55,7 +55,7 @@ impl Part {
             }
             Self::Students(wanted) => wanted,
         };
-        let names = all.iter().map(|HandIn { enrolment: row, .. }| {
+        let names = all.iter().map(|Unread { enrolment: row, .. }| {
             let others = row.logins.iter().chain(&row.email).chain(&row.name);
             [&row.student].into_iter().chain(others).map(String::as_str).collect()
         });

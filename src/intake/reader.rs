@@ -1,4 +1,4 @@
-//! Reads one hand-in into a [`Submission`]: lists it, unpacks what it must and finds each work.
+//! Reads what one student handed in into a [`Submission`]: lists it, unpacks what it must and finds each work.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, Allowance};
 use super::files::{self, File, Kind};
-use super::hand_in::HandIn;
 use super::locate::{self, Share, Work};
-use super::{OnTime, Standing, Submission, git, lms, unclaimed};
+use super::share_out::Unread;
+use super::{MoodleStatus, OnTime, Submission, git, lms, unclaimed};
 use crate::course::{Course, TESTS_FILE};
 use crate::text::{fold, list};
 
@@ -33,12 +33,12 @@ impl<'a> Reader<'a> {
         Self { course, not_work, is_single: true, at_deadline: None, temporary, folders_made }
     }
 
-    pub fn submission(&self, hand_in: HandIn) -> Submission {
-        let mut submission = Submission::new(hand_in.enrolment.clone());
-        submission.notes.clone_from(&hand_in.notes);
-        let read = match hand_in.is_upload {
-            true => self.upload(&mut submission, hand_in),
-            false => self.entry(&mut submission, &hand_in.entries),
+    pub fn submission(&self, unread: Unread) -> Submission {
+        let mut submission = Submission::new(unread.enrolment.clone());
+        submission.notes.clone_from(&unread.notes);
+        let read = match unread.is_upload {
+            true => self.upload(&mut submission, unread),
+            false => self.entry(&mut submission, &unread.entries),
         };
         if let Err(reason) = read {
             submission.works = vec![Work::Unclear(reason); self.course.exercises.len()];
@@ -53,17 +53,17 @@ impl<'a> Reader<'a> {
         fs::create_dir(&folder).map(|()| folder).map_err(unwritable)
     }
 
-    fn upload(&self, submission: &mut Submission, mut hand_in: HandIn) -> Result<(), String> {
-        if hand_in.enrolment.is_marked_late.is_some() {
-            lms::restore_names(&mut hand_in.entries, self.course)?;
+    fn upload(&self, submission: &mut Submission, mut unread: Unread) -> Result<(), String> {
+        if unread.enrolment.is_marked_late.is_some() {
+            lms::restore_names(&mut unread.entries, self.course)?;
         }
-        let lists = hand_in.entries.iter().map(|entry| files::list(entry, &self.not_work));
+        let lists = unread.entries.iter().map(|entry| files::list(entry, &self.not_work));
         let files = lists.collect::<Result<Vec<_>, _>>()?.concat();
         let mut seen = HashSet::new();
         if let Some(twice) = files.iter().find(|file| !seen.insert(&file.path)) {
             return Err(format!("{} was uploaded twice: keep one", twice.path.display()));
         }
-        if hand_in.has_typed_text && !files.iter().any(|file| file.kind.is_program()) {
+        if unread.has_typed_text && !files.iter().any(|file| file.kind.is_program()) {
             return Err(
                 "it is text or a link typed into the LMS: save the program as a file".into()
             );
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
         let (counted, passed_over): (Vec<&File>, Vec<&File>) =
             entries.iter().partition(|entry| Some(entry.rank()) == best);
         let mut entry = match counted[..] {
-            [] if submission.enrolment.standing == Some(Standing::Submitted) => {
+            [] if submission.enrolment.moodle_status == Some(MoodleStatus::Submitted) => {
                 return Err("Moodle says that it was submitted, but it is not here: download all submissions again".into());
             }
             [] => return Ok(()),

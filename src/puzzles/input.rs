@@ -7,7 +7,7 @@ use super::grid::Grid;
 /// Why an input cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}; {next_step}")]
-pub struct InputError {
+pub struct LineError {
     /// The line at fault, counted from 1.
     pub line: usize,
     /// What is wrong there.
@@ -27,12 +27,12 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub fn error(self, cause: impl Into<String>, next_step: impl Into<String>) -> InputError {
-        InputError { line: self.number, cause: cause.into(), next_step: next_step.into() }
+    pub fn error(self, cause: impl Into<String>, next_step: impl Into<String>) -> LineError {
+        LineError { line: self.number, cause: cause.into(), next_step: next_step.into() }
     }
 
     /// The error for a line that is not `wanted` at all.
-    pub fn unexpected(self, wanted: &str, next_step: impl Into<String>) -> InputError {
+    pub fn unexpected(self, wanted: &str, next_step: impl Into<String>) -> LineError {
         self.error(format!("expected {wanted}, found {}", quote(self.text)), next_step)
     }
 
@@ -42,7 +42,7 @@ impl Line<'_> {
         field: &str,
         things: &str,
         allowed: RangeInclusive<usize>,
-    ) -> Result<usize, InputError> {
+    ) -> Result<usize, LineError> {
         field.parse().ok().filter(|count| allowed.contains(count)).ok_or_else(|| {
             self.error(
                 format!("expected the number of {things}, found {}", quote(field)),
@@ -81,8 +81,8 @@ impl<'a> Reader<'a> {
         &mut self,
         wanted: impl std::fmt::Display,
         next_step: &str,
-    ) -> Result<Line<'a>, InputError> {
-        self.next().ok_or_else(|| InputError {
+    ) -> Result<Line<'a>, LineError> {
+        self.next().ok_or_else(|| LineError {
             line: self.last_read + 1,
             cause: format!("the input ends before {wanted}"),
             next_step: next_step.to_owned(),
@@ -94,8 +94,8 @@ impl<'a> Reader<'a> {
         mut self,
         header: Line<'_>,
         [rows, columns]: [&str; 2],
-        mut read_row: impl FnMut(Line<'_>) -> Result<Vec<T>, InputError>,
-    ) -> Result<Grid<T>, InputError> {
+        mut read_row: impl FnMut(Line<'_>) -> Result<Vec<T>, LineError>,
+    ) -> Result<Grid<T>, LineError> {
         let height = header.count(rows, "rows", 1..=MAX_SIDE)?;
         let width = header.count(columns, "columns", 1..=MAX_SIDE)?;
         let or_resize = |fix| format!("{fix}, or correct the size on line {}", header.number);

@@ -75,7 +75,7 @@ pub fn converse(mut program: Party, mut partner: Party) -> Result<Conversation, 
             break;
         }
     }
-    last.ok_or_else(|| Fault("the conversation did not take place".into()))
+    last.ok_or_else(|| Fault("the conversation did not take place: grade again".into()))
 }
 
 /// The partner sleeps for as long as the program works or waits.

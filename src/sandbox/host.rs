@@ -1,6 +1,6 @@
 //! What the sandboxes of one run share: the workspace, the protections and the secrets.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::RwLock;
 
 use super::access::Access;
@@ -33,7 +33,7 @@ pub struct CannotConfine {
 
 impl Host {
     /// A host that only applies limits, until it is told to [`confine`](Self::confine).
-    pub fn new(binary: &Path) -> Result<Self, Fault> {
+    pub fn new() -> Result<Self, Fault> {
         let workspace = Workspace::create().map_err(|cause| {
             let place = std::env::temp_dir();
             Fault(format!(
@@ -43,7 +43,7 @@ impl Host {
         })?;
         cgroup::remove_abandoned();
         let (binary, protections, access) =
-            (binary.canonicalize()?, Protections::default(), Access::new());
+            (std::env::current_exe()?.canonicalize()?, Protections::default(), Access::new());
         let mut host = Self {
             workspace,
             binary,

@@ -172,7 +172,9 @@ impl From<io::Error> for Fault {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
                 "the disk is full: free some space, or set TMPDIR, and grade again".into()
             }
-            _ => format!("the grader failed: {cause}"),
+            _ => format!(
+                "the grader failed ({cause}): try again, and see what `gradekit doctor` says"
+            ),
         })
     }
 }

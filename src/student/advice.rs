@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Desk, Refusal, smallest};
 use crate::build::Build;
 use crate::course::{Case, Exercise, INPUT, Test, Text};
-use crate::grade::{Bench, CaseRecord, Context, ExerciseRecord, read_case};
+use crate::grade::{CaseRecord, Context, ExerciseRecord, Sandboxes, read_case};
 use crate::intake::Work;
 use crate::judge::{Failure, Verdict};
 use crate::sandbox::Fault;
@@ -102,11 +102,11 @@ pub fn advise(
     let key = format!("{} {place} {only_test:?}", record.key);
     let Found { command, smaller } =
         desk.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
-            let mut bench = Bench::new(&desk.grader.host);
+            let mut sandboxes = Sandboxes::new(&desk.grader.host);
             let build = record
                 .build
                 .clone()
-                .map_or_else(|| build(context, exercise, work, &mut bench), Ok)?;
+                .map_or_else(|| build(context, exercise, work, &mut sandboxes), Ok)?;
             // A program that hangs would use up the search on its first try.
             let is_worth_it = matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
                 && only_test.is_none()
@@ -122,7 +122,7 @@ pub fn advise(
                     place,
                     &build,
                     input.len(),
-                    &mut bench,
+                    &mut sandboxes,
                 )
             });
             Ok::<_, Refusal>(Found {
@@ -143,7 +143,7 @@ pub fn build(
     context: &Context,
     exercise: &Exercise,
     work: &Work,
-    bench: &mut Bench,
+    sandboxes: &mut Sandboxes,
 ) -> Result<Arc<Build>, Refusal> {
     let plan = match work {
         Work::Found(sources) => context.builder.plan(sources, exercise)?,
@@ -151,7 +151,7 @@ pub fn build(
         Work::Missing => None,
     };
     let plan = plan.ok_or_else(|| Refusal::Said(say::not_started_here(&exercise.name)))?;
-    Ok(Arc::new(context.builder.build(&plan, &mut bench.student)?))
+    Ok(Arc::new(context.builder.build(&plan, &mut sandboxes.student)?))
 }
 
 /// Saves the input among the student's files, and gives the line that runs `command` on it.

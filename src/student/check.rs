@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::advice::{Advice, advise};
-use super::history::{self, Progress};
+use super::history::{self, SinceLastCheck};
 use super::target::{Target, find};
 use super::{Desk, Refusal};
 use crate::course::Course;
 use crate::exact::{Exact, whole};
 use crate::grade::{
-    Bench, Cache, CacheKey, Context, CourseOutline, Grader, OnEvent, Scorer, Store, Subject,
-    SubmissionResult, Suite, Task,
+    Cache, CacheKey, Context, CourseOutline, Grader, OnEvent, Prepared, Sandboxes, Scorer, Store,
+    Subject, SubmissionResult, Task,
 };
 use crate::intake::Submission;
 use crate::judge::{Failure, Verdict};
@@ -38,7 +38,7 @@ pub struct Checked {
 #[derive(Debug)]
 pub struct ExerciseCheck {
     pub advice: Advice,
-    pub progress: Progress,
+    pub since_last: SinceLastCheck,
     /// Whether a hidden test that is not a bonus lost points.
     pub fails_hidden: bool,
 }
@@ -58,8 +58,8 @@ fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
     }
 }
 
-/// The suite and the submission, narrowed to the target or else to what has been started.
-fn ready(desk: &Desk, target: Option<Target>) -> Result<(Suite, Submission), Refusal> {
+/// The course and the submission, narrowed to the target or else to what has been started.
+fn ready(desk: &Desk, target: Option<Target>) -> Result<(Prepared, Submission), Refusal> {
     let work = desk.work()?;
     let mut kept = desk.started(&work);
     match target {
@@ -93,20 +93,23 @@ fn open_store(grader: &Grader) -> Result<(Store, Option<crate::sandbox::Folder>)
 pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<Checked, Refusal> {
     let grader = &desk.grader;
     let (store, _spare) = open_store(grader)?;
-    let (suite, submission) = ready(desk, target)?;
+    let (prepared, submission) = ready(desk, target)?;
     let only_test = target.and_then(|target| target.test);
     let cache = Cache { store: &store, key: Some(CacheKey::for_check()), is_fresh: false };
     let subject = |work| Subject::Work { student: "", work, cache: &cache };
     let tasks: Vec<Task> = (submission.works.iter().enumerate())
         .map(|(exercise, work)| Task { exercise, only_test, subject: subject(work) })
         .collect();
-    let context =
-        Context { builder: &grader.builder(&suite.course), suite: &suite, keeps_builds: true };
+    let context = Context {
+        builder: &grader.builder(&prepared.course),
+        prepared: &prepared,
+        keeps_builds: true,
+    };
     let records = grader.run_tasks(&context, &tasks, on_event)?;
 
     let (mut exercises, mut has_passed) = (Vec::new(), true);
     for ((exercise, record), work) in
-        suite.course.exercises.iter().zip(&records).zip(&submission.works)
+        prepared.course.exercises.iter().zip(&records).zip(&submission.works)
     {
         let counts = |test: &crate::course::Test| {
             only_test.map_or(!test.bonus, |only| test.name == exercise.tests[only].name)
@@ -119,11 +122,11 @@ pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<C
         has_passed &= failed().next().is_none();
         exercises.push(ExerciseCheck {
             advice: advise(desk, &context, exercise, work, record, only_test)?,
-            progress: history::compare_and_store(&grader.memo, exercise, record, only_test),
+            since_last: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
         });
     }
-    let scorer = Scorer::new(&suite.course, false);
+    let scorer = Scorer::new(&prepared.course, false);
     let mut result = scorer.score(&submission, records);
     let course = scorer.outline();
     result.keep_for_the_student(&course);
@@ -156,22 +159,25 @@ pub struct FullCase {
 
 pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, Refusal> {
     let _store = open_store(&desk.grader)?;
-    let (suite, submission) = ready(desk, Some(target))?;
-    let exercise = &suite.course.exercises[0];
+    let (prepared, submission) = ready(desk, Some(target))?;
+    let exercise = &prepared.course.exercises[0];
     let test = &exercise.tests[target.test.unwrap_or_default()];
     let place = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
     let case = &test.cases[place];
-    let context =
-        Context { builder: &desk.grader.builder(&suite.course), suite: &suite, keeps_builds: true };
-    let mut bench = Bench::new(&desk.grader.host);
-    let build = super::advice::build(&context, exercise, &submission.works[0], &mut bench)?;
+    let context = Context {
+        builder: &desk.grader.builder(&prepared.course),
+        prepared: &prepared,
+        keeps_builds: true,
+    };
+    let mut sandboxes = Sandboxes::new(&desk.grader.host);
+    let build = super::advice::build(&context, exercise, &submission.works[0], &mut sandboxes)?;
     let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
     let full = |bytes: &[u8]| start_of(bytes, FULL_BYTES);
     let (record, tried) = match build.program(&test.entry) {
         Ok(program) if test.junit.is_some() => {
-            (bench.judge_unit_tests(program, test)?.swap_remove(place), None)
+            (sandboxes.judge_unit_tests(program, test)?.swap_remove(place), None)
         }
-        Ok(program) => bench
+        Ok(program) => sandboxes
             .try_case(program, test, case, &context)
             .map(|tried| (tried.record.clone(), Some(tried)))?,
         Err(failure) => (failure.into(), None),

@@ -9,7 +9,7 @@ use crate::memo::Memo;
 
 /// Each is a test's name with the names of some of its cases.
 #[derive(Debug, Default)]
-pub struct Progress {
+pub struct SinceLastCheck {
     pub fixed: Vec<(String, Vec<String>)>,
     pub broke: Vec<(String, Vec<String>)>,
 }
@@ -20,17 +20,17 @@ pub fn compare_and_store(
     exercise: &Exercise,
     record: &ExerciseRecord,
     only_test: Option<usize>,
-) -> Progress {
+) -> SinceLastCheck {
     let name = format!("passed-{}", exercise.name);
     let mut passed: BTreeMap<String, bool> = memo.get(&name, "").unwrap_or_default();
-    let (mut progress, before) = (Progress::default(), passed.clone());
+    let (mut since_last, before) = (SinceLastCheck::default(), passed.clone());
     let is_asked = |name: &str| only_test.is_none_or(|only| exercise.tests[only].name == name);
     for (test, case, record) in record.cases(exercise).filter(|(test, _, record)| {
         !test.hidden && is_asked(&test.name) && record.verdict < Verdict::BuildFailed
     }) {
         let passes = record.verdict == Verdict::Pass;
         if passed.insert(format!("{}/{}", test.name, case.name), passes) == Some(!passes) {
-            let changes = if passes { &mut progress.fixed } else { &mut progress.broke };
+            let changes = if passes { &mut since_last.fixed } else { &mut since_last.broke };
             match changes.last_mut().filter(|(name, _)| *name == test.name) {
                 Some((_, cases)) => cases.push(case.name.clone()),
                 None => changes.push((test.name.clone(), vec![case.name.clone()])),
@@ -40,7 +40,7 @@ pub fn compare_and_store(
     if passed != before {
         memo.put(&name, "", &passed);
     }
-    progress
+    since_last
 }
 
 pub fn store_score(memo: &Memo, exercise: &str, score: Option<f64>) {

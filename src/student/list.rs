@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 
 use super::{Desk, Refusal, history};
 use crate::course::Moment;
-use crate::exact::{Exact, round};
+use crate::exact::round;
 
 #[derive(Debug)]
 pub struct Listing {
@@ -30,7 +30,6 @@ pub fn list(desk: &Desk, now: Timestamp) -> Result<Listing, Refusal> {
     let course = &desk.course;
     // A folder that cannot be read as work, such as a home folder, has simply started nothing.
     let started = desk.work().map(|work| desk.started(&work)).unwrap_or_default();
-    let total: Exact = course.exercises.iter().map(|exercise| &exercise.weight).sum();
     // With no zone given, a deadline is not called past until it is past everywhere.
     let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::fixed(jiff::tz::offset(-12)));
     let end = |moment: &Moment| moment.readings(&zone).last().map(|(_, last)| *last);
@@ -41,7 +40,7 @@ pub fn list(desk: &Desk, now: Timestamp) -> Result<Listing, Refusal> {
         let upcoming = deadlines.iter().filter(|(_, moment)| end(moment) >= Some(now));
         let upcoming: Vec<_> =
             upcoming.map(|(group, moment)| (shown(moment), group.map(String::from))).collect();
-        let points = &course.scale * &exercise.weight / &total;
+        let points = course.points_of(exercise);
         Listed {
             name: exercise.name.clone(),
             points: round(&points, &points),

@@ -11,12 +11,11 @@ mod target;
 
 use std::path::PathBuf;
 
-pub use self::advice::{Advice, Shown};
+pub use self::advice::Shown;
 pub use self::check::{Checked, ExerciseCheck, FullCase, check, check_case};
-pub use self::history::Progress;
-pub use self::list::{Listed, Listing, list};
+pub use self::list::{Listing, list};
 pub use self::pack::{Packed, pack};
-pub use self::start::{Started, start};
+pub use self::start::start;
 pub use self::target::Target;
 use crate::course::Course;
 use crate::grade::Grader;

@@ -119,9 +119,9 @@ fn grade(desk: &Desk, archive: &Path, on_event: OnEvent) -> Result<Results, Refu
         .map_err(Fault::from)?;
     let class =
         intake::read(class.path(), &desk.course, &Default::default(), &grader.host.workspace)?;
-    let (store, suite) = (Store::open(out.path())?, grader.prepare(desk.course.clone())?);
+    let (store, prepared) = (Store::open(out.path())?, grader.prepare(desk.course.clone())?);
     let mut results = grader.grade(
-        &suite,
+        &prepared,
         &class,
         &Cache { store: &store, key: None, is_fresh: true },
         on_event,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::Shown;
 use crate::build::Build;
 use crate::course::{Case, Exercise, Test, Text};
-use crate::grade::{Bench, Context, Grader};
+use crate::grade::{Context, Grader, Sandboxes};
 use crate::judge::{Failure, Verdict};
 
 const TIME: Duration = Duration::from_secs(1);
@@ -31,7 +31,7 @@ pub fn search(
     failed: usize,
     build: &Build,
     to_beat: usize,
-    bench: &mut Bench,
+    sandboxes: &mut Sandboxes,
 ) -> Option<(Shown, Vec<u8>)> {
     // Generated inputs are meant for the settings of a test that has some.
     let is_open_and_generated = |test: &Test| {
@@ -43,7 +43,7 @@ pub fn search(
     };
     let generated = exercise.tests.iter().position(is_open_and_generated);
     let place = generated.unwrap_or(failed);
-    let (test, course) = (&exercise.tests[place], &context.suite.course);
+    let (test, course) = (&exercise.tests[place], &context.prepared.course);
     let program = build.program(&test.entry).ok()?;
     // A fault here only means that the case is shown as it is.
     let (generator, reference) =
@@ -60,7 +60,7 @@ pub fn search(
         if start.elapsed() > TIME || too_large > 8 {
             break;
         }
-        let input = generator.input(seed, size, &mut bench.course).ok()?;
+        let input = generator.input(seed, size, &mut sandboxes.course).ok()?;
         too_large = if input.len() >= to_beat { too_large + 1 } else { 0 };
         if too_large > 0 || !seen.insert(input.clone()) {
             continue;
@@ -68,9 +68,9 @@ pub fn search(
         let _ = [&input_file, &answer_file].map(fs::remove_file);
         fs::write(&input_file, &input).ok()?;
         let unanswered = Case { answer: None, ..case.clone() };
-        fs::write(&answer_file, reference.output(test, &unanswered, &mut bench.course).ok()?)
+        fs::write(&answer_file, reference.output(test, &unanswered, &mut sandboxes.course).ok()?)
             .ok()?;
-        let record = bench.try_case(program, test, &case, context).ok()?.record;
+        let record = sandboxes.try_case(program, test, &case, context).ok()?.record;
         if let (Verdict::WrongOutput | Verdict::Crash, Some(failure)) =
             (record.verdict, record.failure)
         {

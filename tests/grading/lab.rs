@@ -3,9 +3,6 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use gradekit::course::{self, Form};
-use gradekit::exact::{Exact, whole};
-
 use crate::support::lab::{LISTS, write_lab};
 use crate::support::*;
 
@@ -114,17 +111,4 @@ fn a_weight_for_an_unknown_test_is_refused() {
     room.write("course/TESTS.json", r#"{"TestSun": 1}"#)
         .grade("")
         .assert_refused("did you mean `TestSum`?");
-}
-
-#[test]
-#[ignore = "reads ../shared/data"]
-fn a_real_labs_weights_and_dates_are_read() {
-    let Ok(Form::Flat(lab)) =
-        course::read(&repository("../shared/data/uco"), course::Answers::Required)
-    else {
-        panic!("not the flat form")
-    };
-    assert_eq!(lab.weights().len(), 11);
-    assert_eq!(lab.weights().iter().map(|(_, weight)| weight).sum::<Exact>(), whole(1));
-    assert_eq!(lab.deadlines().candidates("uco", Some("GM2"))[0].to_string(), "2026-03-09T16:00");
 }

@@ -56,7 +56,7 @@ fn a_list_of_ones_own_replaces_the_language() {
 fn bad_input_is_refused_with_its_cause() {
     for (arguments, input, cause) in [
         (&["--language", "german"][..], vec![], "there is no word list for `german`"),
-        (&["--dictionary", "absent.txt"], vec![], "cannot read absent.txt"),
+        (&["--dictionary", "absent.txt"], vec![], "absent.txt: cannot be read"),
         (&["--dictionary", "-"], vec![], "the dictionary cannot be standard input"),
         (&[], vec![b'a'; 2000], "<stdin>:1: this line is longer than 1024 bytes"),
         (&[], b"\n\xe9t\xe9\n".to_vec(), "<stdin>:2: this line is not UTF-8"),

@@ -128,8 +128,8 @@ fn a_faulty_file_is_named() {
 
     for (file, expected) in [
         ("short.txt", "short.txt:3: the input ends before row 2 of 2"),
-        ("large.txt", "large.txt is larger than 16 MiB"),
-        ("absent.txt", "cannot read absent.txt"),
+        ("large.txt", "large.txt: is larger than the limit of 16 MB"),
+        ("absent.txt", "absent.txt: cannot be read"),
     ] {
         let message = refusal(gradekit(&["solve", "life", file]).current_dir(&folder));
         assert!(message.contains(expected), "{message}");

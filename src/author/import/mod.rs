@@ -9,11 +9,11 @@ mod vpl;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::new::{check_empty, schema_path, write, write_schemas};
+use super::new::{check_empty, schema_path, write_schemas};
 use crate::course::schema::{CourseJson, ExerciseJson, TestJson};
 use crate::course::shapes::Ordered;
 use crate::course::{self, Answers, TESTS_FILE};
-use crate::input::InputError;
+use crate::input::{InputError, write_file};
 use crate::text::{fold, one_line};
 
 pub const REMARKS_FILE: &str = "IMPORTED.md";
@@ -115,17 +115,17 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
     import.course.exercises = Ordered(vec![(name, std::mem::take(&mut import.exercise))]);
 
     for (from, inside) in &import.copies {
-        write(
+        write_file(
             &to.join(inside),
             &fs::read(from).map_err(|cause| InputError::unreadable(from, cause))?,
         )?;
     }
-    write(&to.join(TESTS_FILE), import.course.to_text().as_bytes())?;
+    write_file(&to.join(TESTS_FILE), import.course.to_text().as_bytes())?;
     write_schemas(to)?;
     if !import.remarks.is_empty() {
         let remarks: String =
             import.remarks.iter().map(|remark| format!("- {}\n", one_line(remark))).collect();
-        write(
+        write_file(
             &to.join(REMARKS_FILE),
             format!("# What differs from {}\n\n{remarks}", import.kind).as_bytes(),
         )?;

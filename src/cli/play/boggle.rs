@@ -4,11 +4,12 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::cli::output::print;
 use crate::cli::seed::Seed;
-use crate::cli::source::Source;
+use crate::cli::source::{STDIN, Source};
+use crate::input::InputError;
 use crate::play::boggle::{Boggle, play_lines};
 use crate::puzzles::boggle::{Dictionary, Lexicon};
 use crate::puzzles::word_lists::Language;
@@ -16,7 +17,10 @@ use crate::puzzles::word_lists::Language;
 const MAX_LINE_BYTES: usize = 1024;
 
 #[derive(clap::Args)]
-#[command(after_help = "With input from a pipe or a file, it plays one word a line.")]
+#[command(after_help = "\
+Examples:
+  gradekit play boggle --language english
+  gradekit play boggle < words.txt          plays one word a line")]
 pub struct Args {
     /// The built-in word list: french, spanish or english (fr, es, en)
     #[arg(long, default_value = "french")]
@@ -29,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let seed = args.seed.or_random().context("cannot get a random seed; give one with --seed")?;
+    let seed = args.seed.or_random()?;
     let Some(path) = &args.dictionary else {
         return play(&args.language, &args.language.to_string(), seed);
     };
@@ -61,7 +65,9 @@ fn play(lexicon: &dyn Lexicon, list_name: &str, seed: u32) -> anyhow::Result<()>
 fn read_line(number: usize) -> anyhow::Result<Option<String>> {
     let mut bytes = Vec::new();
     let mut input = io::stdin().lock().take(MAX_LINE_BYTES as u64 + 1);
-    input.read_until(b'\n', &mut bytes).context("cannot read standard input")?;
+    input
+        .read_until(b'\n', &mut bytes)
+        .map_err(|cause| InputError::unreadable(STDIN.as_ref(), cause))?;
     ensure!(
         bytes.len() <= MAX_LINE_BYTES,
         "<stdin>:{number}: this line is longer than {MAX_LINE_BYTES} bytes\n  help: give one word \

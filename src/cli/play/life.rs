@@ -15,6 +15,10 @@ const USUAL_SIZE: (usize, usize) = (38, 76);
 const MARGIN: usize = 16;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gradekit play life
+  gradekit play life gun.rle --size 60x120")]
 pub struct Args {
     /// A pattern in RLE or .cells format [default: a random start]
     file: Option<PathBuf>,

@@ -10,6 +10,9 @@ use crate::play::{self, Game};
 use crate::text::one_line;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  gradekit play life")]
 pub struct Args {
     #[command(subcommand)]
     game: Choice,
@@ -18,6 +21,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Choice {
     /// Find hidden words, with the mouse or the keyboard
+    #[command(after_help = "\
+Examples:
+  gradekit play wordsearch
+  gradekit play wordsearch --random 8 --language spanish --diagonals")]
     Wordsearch(PuzzleOptions),
     /// Find words among sixteen dice in three minutes
     Boggle(boggle::Args),

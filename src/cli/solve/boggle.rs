@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::cli::output::print;
+use crate::cli::seed;
 use crate::cli::source::Source;
 use crate::puzzles::boggle::{Board, Dictionary, Find, Script, Solver, read_boards};
-use crate::puzzles::input::InputError;
+use crate::puzzles::input::LineError;
 use crate::puzzles::soup::format_hit;
-use crate::secret;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,8 +42,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 fn run_script(args: &Args) -> anyhow::Result<()> {
     let script: Script = args.source.parse()?;
-    let seed = args.seed.map_or_else(|| secret::random().map(u32::from_le_bytes), Ok);
-    let seed = seed.context("cannot get a random seed; give one with --seed")?;
+    let seed = args.seed.map_or_else(seed::random, Ok)?;
     print(|out| script.write_output(seed, out))
 }
 
@@ -75,7 +74,7 @@ fn report(
     args: &Args,
     (line, board): (usize, Board),
     solver: &mut Solver,
-) -> Result<Report, InputError> {
+) -> Result<Report, LineError> {
     let board = if args.qu { board.with_qu() } else { board };
     let report = if args.scores {
         solver.total(&board).map(Report::Total)

@@ -11,6 +11,9 @@ use super::source::Source;
 use crate::puzzles::{life, trie};
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  gradekit generate input life 7 5 | gradekit solve life")]
 pub struct Args {
     #[command(subcommand)]
     exercise: Exercise,
@@ -19,14 +22,30 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Exercise {
     /// Run a script of commands on a trie
+    #[command(after_help = "\
+Example:
+  printf 'insert sol\\nnext s\\n' | gradekit solve trie")]
     Trie(Source),
     /// Find listed words in a grid of letters
+    #[command(after_help = "\
+Example:
+  gradekit generate input soup 7 12 | gradekit solve soup --show")]
     Soup(soup::Args),
     /// Reply to calls of the seven word-search functions
+    #[command(after_help = "\
+Example:
+  echo '{\"call\": \"create_soup\", \"args\": [[\"sol\"], 4]}' | gradekit solve wordsearch")]
     Wordsearch(wordsearch::Args),
     /// Run a script of Boggle commands, or find every word on some boards
+    #[command(after_help = "\
+Examples:
+  printf '0\\nroll 5\\n' | gradekit solve boggle --seed 7
+  echo pers/latg/sine/ters | gradekit solve boggle --dictionary words.txt --words")]
     Boggle(boggle::Args),
     /// Run the Game of Life, or count each cell's live neighbours
+    #[command(after_help = "\
+Example:
+  printf 'step 3 3 1\\n000\\n111\\n000\\n' | gradekit solve life")]
     Life(Source),
 }
 

@@ -2,13 +2,11 @@
 
 use std::io::Write;
 
-use anyhow::Context;
-
 use crate::cli::output::print;
+use crate::cli::seed;
 use crate::cli::source::Source;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::wordsearch::Script;
-use crate::secret;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,8 +19,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let script: Script = args.source.parse()?;
-    let seed = args.seed.map_or_else(|| secret::random().map(u32::from_le_bytes), Ok);
-    let mut random = Random::new(seed.context("cannot get a random seed; give one with --seed")?);
+    let mut random = Random::new(args.seed.map_or_else(seed::random, Ok)?);
 
     // Each reply is printed as it comes, so that memory does not grow with the output.
     let mut gave_up = None;

@@ -10,7 +10,7 @@ use super::CourseArg;
 use crate::cli::Exit;
 use crate::cli::output::{print, show};
 use crate::cli::running::Progress;
-use crate::fingerprint::Fingerprint;
+use crate::digest::Digest;
 use crate::judge::Verdict;
 use crate::report;
 use crate::sentences::commands as say;
@@ -21,6 +21,12 @@ use crate::text::printable;
 const LOOK_EVERY: Duration = Duration::from_millis(150);
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gradekit check                         all that you have started
+  gradekit check life/borders            one test
+  gradekit check life/borders/last-row   one case, in full
+  gradekit check --watch                 again each time that you save")]
 pub struct Args {
     /// What to check [default: every exercise that you have started]
     #[arg(value_name = "EXERCISE[/TEST[/CASE]]")]
@@ -67,7 +73,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
 /// Something that changes whenever the work does, or the instructor's files in a lab.
 fn state(desk: &Desk) -> String {
-    let mut print = Fingerprint::default();
+    let mut digest = Digest::default();
     let own = desk.work().map(|work| work.files).unwrap_or_default().into_iter();
     let own = own
         .filter(|file| !file.name().starts_with(['.', '#']) && !file.name().ends_with('~'))
@@ -75,9 +81,9 @@ fn state(desk: &Desk) -> String {
     for path in own.chain(
         desk.course.exercises.iter().flat_map(|it| &it.protected).flat_map(|lab| lab.paths()),
     ) {
-        print.stamp(&path);
+        digest.stamp(&path);
     }
-    print.finish()
+    digest.finish()
 }
 
 fn once(desk: &Desk, args: &Args) -> anyhow::Result<(String, Exit)> {

@@ -8,7 +8,7 @@ pub mod start;
 use std::path::PathBuf;
 
 use super::course_choice::CourseChoice;
-use crate::build::Toolchains;
+use super::running::working_folder;
 use crate::course::Answers;
 use crate::grade::Grader;
 use crate::memo::Memo;
@@ -25,17 +25,15 @@ pub struct CourseArg {
 impl CourseArg {
     /// The choice has to outlive the desk, since the built-in course may be in a temporary folder.
     fn open(&self) -> anyhow::Result<(Desk, CourseChoice)> {
-        let folder = std::env::current_dir()?.canonicalize()?;
-        let mut host = Host::new(&std::env::current_exe()?)?;
+        let folder = working_folder()?;
+        let mut host = Host::new()?;
         // It is the student's own code, so it runs with whatever protection the host has.
         let _ = host.confine();
         let memo = Memo::of(&folder);
         let choice = CourseChoice::new(self.course.clone(), &host, Memo::home())?;
-        let mut grader =
-            Grader { host, toolchains: Toolchains::remembering(memo.clone()), jobs: 1, memo };
+        let mut grader = Grader::new(host, memo);
         let course = grader.open_course(choice.folder(), None, Answers::Required)?;
-        grader.keep_secret(&course, []);
-        grader.jobs = Grader::fitting_jobs(&course);
+        grader.take_on(&course, []);
         Ok((Desk { grader, course, folder }, choice))
     }
 }

@@ -8,6 +8,9 @@ use crate::report;
 use crate::student::{self, Packed};
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  gradekit pack --name ana")]
 pub struct Args {
     /// Your login, which names the archive and the folder in it [default: submission]
     #[arg(long, value_name = "LOGIN")]

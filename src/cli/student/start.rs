@@ -7,6 +7,10 @@ use crate::student;
 use crate::text::printable;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gradekit start life
+  gradekit start life --lang c")]
 pub struct Args {
     /// The exercise, as `gradekit list` names it
     exercise: String,

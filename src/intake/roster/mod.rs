@@ -30,7 +30,7 @@ pub struct Enrolment {
     pub is_from_lms: bool,
     /// Those who hand in together on Moodle.
     pub team: Option<String>,
-    pub standing: Option<Standing>,
+    pub moodle_status: Option<MoodleStatus>,
     /// The group that the student is assigned to, which decides their deadline.
     pub group: Option<String>,
     pub submitted: Option<Moment>,
@@ -44,7 +44,7 @@ pub struct Enrolment {
 
 /// What Moodle says of a student's work.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum MoodleStatus {
     Draft,
     Submitted,
 }
@@ -234,7 +234,7 @@ impl Enrolment {
             name: self.name.or(old.name),
             email: self.email.or(old.email),
             team: self.team.or(old.team),
-            standing: self.standing.or(old.standing),
+            moodle_status: self.moodle_status.or(old.moodle_status),
             group: self.group.or(old.group),
             submitted: self.submitted.or(old.submitted),
             is_marked_late: None,

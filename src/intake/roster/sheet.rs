@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::layout::{Column, Layout, bare};
 use super::table::{Row, Table};
-use super::{Adjust, Enrolment, Standing, workbook};
+use super::{Adjust, Enrolment, MoodleStatus, workbook};
 use crate::exact::{self, Exact, whole};
 use crate::input::{InputError, TextFile};
 use crate::text::{fold, list};
@@ -175,7 +175,7 @@ impl Sheet {
         let adjust = value(Column::Adjust).map(|cell| adjust(cell, scale)).transpose();
         Ok(Enrolment {
             group: value(Column::Group).map(Into::into),
-            standing: value(Column::Status).and_then(standing),
+            moodle_status: value(Column::Status).and_then(moodle_status),
             team: value(Column::Team).map(Into::into),
             submitted: moment(value(Column::Submitted), Column::Submitted)?,
             due: moment(value(Column::Due), Column::Due)?
@@ -187,10 +187,10 @@ impl Sheet {
     }
 }
 
-fn standing(status: &str) -> Option<Standing> {
+fn moodle_status(status: &str) -> Option<MoodleStatus> {
     let starts = |words: [&str; 3]| words.iter().any(|word| fold(status).starts_with(word));
-    let draft = starts(["draft", "borrador", "brouillon"]).then_some(Standing::Draft);
-    starts(["submitted", "enviado", "remis"]).then_some(Standing::Submitted).or(draft)
+    let draft = starts(["draft", "borrador", "brouillon"]).then_some(MoodleStatus::Draft);
+    starts(["submitted", "enviado", "remis"]).then_some(MoodleStatus::Submitted).or(draft)
 }
 
 /// The error is a cause and the next step.

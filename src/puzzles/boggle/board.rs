@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::dice::SIDE;
 use super::word::{fold, is_part_of_a_letter};
 use crate::puzzles::grid::{Cell, Grid, UnevenRow};
-use crate::puzzles::input::{InputError, Line, Reader};
+use crate::puzzles::input::{Line, LineError, Reader};
 use crate::puzzles::letter::{Letter, letters};
 
 /// The most cells on a board.
@@ -95,7 +95,7 @@ impl Board {
     }
 
     /// Reads `field`, a part of `line`.
-    pub(super) fn read(line: Line<'_>, field: &str) -> Result<Self, InputError> {
+    pub(super) fn read(line: Line<'_>, field: &str) -> Result<Self, LineError> {
         field.parse().map_err(|fault: BadBoard| line.error(fault.to_string(), fault.next_step()))
     }
 }
@@ -146,7 +146,7 @@ impl fmt::Display for Board {
 /// assert!(matches!(boards.next(), Some(Ok((2, _)))));
 /// assert!(matches!(boards.next(), Some(Err(error)) if error.line == 3));
 /// ```
-pub fn read_boards(text: &str) -> impl Iterator<Item = Result<(usize, Board), InputError>> {
+pub fn read_boards(text: &str) -> impl Iterator<Item = Result<(usize, Board), LineError>> {
     let mut reader = Reader::new(text);
     std::iter::from_fn(move || reader.next())
         .map(|line| Ok((line.number, Board::read(line, line.text)?)))

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::dice::{CELLS, SIDE, cells_of, each_has_a_die};
 use super::script::{Reply, Script};
-use crate::puzzles::input::{InputError, Reader, quote};
+use crate::puzzles::input::{LineError, Reader, quote};
 
 /// From this many rolls on, every letter has to turn up in every cell.
 const MANY_ROLLS: usize = 2000;
@@ -25,13 +25,13 @@ type Roll = [u8; CELLS];
 /// let board = "eedi/ereo/negb/tsae\n";
 /// assert!(check("0\nroll 1\n", board)?.is_ok());
 /// assert!(check("0\nroll 2\n", &board.repeat(2))?.is_err());
-/// # Ok::<(), gradekit::puzzles::input::InputError>(())
+/// # Ok::<(), gradekit::puzzles::input::LineError>(())
 /// ```
 ///
 /// # Errors
 ///
 /// When `input` is not a script.
-pub fn check(input: &str, output: &str) -> Result<Result<(), String>, InputError> {
+pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
     Ok(read_rolls(&input.parse()?, output).and_then(|rolls| {
         check_repeats(&rolls)?;
         if rolls.len() >= MANY_ROLLS {

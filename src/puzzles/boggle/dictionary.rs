@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::word::{fold, is_part_of_a_letter};
-use crate::puzzles::input::{InputError, Reader};
+use crate::puzzles::input::{LineError, Reader};
 use crate::puzzles::packed_trie::{EMPTY_PREFIX, Keys, Label, PackedTrie};
 
 /// A set of [folded](fold) words. Entries with anything but letters, such as a hyphen, are dropped.
@@ -17,7 +17,7 @@ use crate::puzzles::packed_trie::{EMPTY_PREFIX, Keys, Label, PackedTrie};
 /// assert_eq!(dictionary.len(), 2);
 /// assert!(dictionary.contains("ÉTÉ") && dictionary.contains("año"));
 /// assert!(!dictionary.contains("ano") && !dictionary.contains("arc-en-ciel"));
-/// # Ok::<(), gradekit::puzzles::input::InputError>(())
+/// # Ok::<(), gradekit::puzzles::input::LineError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Dictionary {
@@ -63,9 +63,9 @@ impl<'a> FromIterator<&'a str> for Dictionary {
 
 /// A list with no word at all is refused: it is the wrong file, or has more than words on a line.
 impl FromStr for Dictionary {
-    type Err = InputError;
+    type Err = LineError;
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
+    fn from_str(text: &str) -> Result<Self, LineError> {
         const NEXT_STEP: &str = "give a list with one word on each line, and nothing else";
         let mut reader = Reader::new(text);
         let first = reader.line("the first word", NEXT_STEP)?;

@@ -11,7 +11,7 @@ use super::dictionary::Dictionary;
 use super::round::{Round, time_left};
 use super::search::trace;
 use super::word::{fold, points};
-use crate::puzzles::input::{InputError, Line, Reader, quote};
+use crate::puzzles::input::{Line, LineError, Reader, quote};
 use crate::puzzles::letter::letters;
 
 /// The most boards that a script may roll, in all.
@@ -67,9 +67,9 @@ impl Script {
 }
 
 impl FromStr for Script {
-    type Err = InputError;
+    type Err = LineError;
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
+    fn from_str(text: &str) -> Result<Self, LineError> {
         let mut reader = Reader::new(text);
         let dictionary = read_dictionary(&mut reader)?;
         let mut game =
@@ -82,7 +82,7 @@ impl FromStr for Script {
     }
 }
 
-fn read_dictionary(reader: &mut Reader<'_>) -> Result<Dictionary, InputError> {
+fn read_dictionary(reader: &mut Reader<'_>) -> Result<Dictionary, LineError> {
     let first = reader.line("the number of entries", "start with that number, such as `2`")?;
     let count = first.count(first.text, "entries", 0..=u32::MAX as usize)?;
     let recount = format!("check that line {} gives the number of entries listed", first.number);
@@ -105,7 +105,7 @@ struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    fn obey(&mut self, line: Line<'_>) -> Result<Option<Reply>, InputError> {
+    fn obey(&mut self, line: Line<'_>) -> Result<Option<Reply>, LineError> {
         let lower_case = line.text.to_ascii_lowercase();
         let fields = Vec::from_iter(lower_case.split_whitespace());
         Ok(Some(match fields[..] {
@@ -145,14 +145,14 @@ impl<'a> Game<'a> {
     }
 
     /// The round in play, which the command on `line` needs.
-    fn round(&mut self, line: Line<'_>) -> Result<&mut Round<'a>, InputError> {
+    fn round(&mut self, line: Line<'_>) -> Result<&mut Round<'a>, LineError> {
         self.round.as_mut().ok_or_else(|| {
             let cause = format!("{} comes before any board", quote(line.text));
             line.error(cause, "start a round first, as in `board abcd/efgh/ijkl/mnop`")
         })
     }
 
-    fn roll(&mut self, line: Line<'_>, count: &str) -> Result<Reply, InputError> {
+    fn roll(&mut self, line: Line<'_>, count: &str) -> Result<Reply, LineError> {
         let count = line.count(count, "boards", 1..=MAX_ROLLS)?;
         self.rolled += count;
         if self.rolled > MAX_ROLLS {

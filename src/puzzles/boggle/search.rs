@@ -7,7 +7,7 @@ use super::dictionary::Dictionary;
 use super::walk::Walk;
 use super::word::points;
 use crate::puzzles::grid::Cell;
-use crate::puzzles::input::InputError;
+use crate::puzzles::input::LineError;
 
 /// The most paths that one search follows. A board of 4 × 4 has only 12,029,640 in all.
 pub const MAX_PATHS: usize = 50_000_000;
@@ -19,9 +19,9 @@ pub struct TooManyPaths;
 
 impl TooManyPaths {
     /// The same fault, as one of an input's line.
-    pub fn on_line(self, line: usize) -> InputError {
+    pub fn on_line(self, line: usize) -> LineError {
         let next_step = "use a smaller board, or one with fewer repeated letters".to_owned();
-        InputError { line, cause: self.to_string(), next_step }
+        LineError { line, cause: self.to_string(), next_step }
     }
 }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::{Question, Task, digits};
 use crate::puzzles::grid::Grid;
-use crate::puzzles::input::{InputError, Line, Reader};
+use crate::puzzles::input::{Line, LineError, Reader};
 
 /// The most generations that an input may ask for.
 pub const MAX_GENERATIONS: usize = 1_000_000;
@@ -15,9 +15,9 @@ const HEADER: &str = "`step ROWS COLUMNS GENERATIONS` or `count ROWS COLUMNS`";
 const HEADER_EXAMPLE: &str = "start with a line such as `step 3 4 1`";
 
 impl FromStr for Task {
-    type Err = InputError;
+    type Err = LineError;
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
+    fn from_str(text: &str) -> Result<Self, LineError> {
         let mut reader = Reader::new(text);
         let header = reader.line(HEADER, HEADER_EXAMPLE)?;
         let lower_case = header.text.to_ascii_lowercase();
@@ -34,7 +34,7 @@ impl FromStr for Task {
     }
 }
 
-fn read_row(line: Line<'_>) -> Result<Vec<bool>, InputError> {
+fn read_row(line: Line<'_>) -> Result<Vec<bool>, LineError> {
     // Most rows are digits alone. A `fold` checks many at a time, which `all` would not.
     if line.text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b'0' | b'1')) {
         return Ok(line.text.bytes().map(|byte| byte == b'1').collect());

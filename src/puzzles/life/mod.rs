@@ -8,7 +8,7 @@
 //!
 //! let task: Task = "step 3 3 1\n000\n111\n000\n".parse()?;
 //! assert_eq!(task.answer().to_string(), "010\n010\n010\n");
-//! # Ok::<(), gradekit::puzzles::input::InputError>(())
+//! # Ok::<(), gradekit::puzzles::input::LineError>(())
 //! ```
 //!
 //! Memory is in proportion to the number of cells, and time to cells times generations.

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::puzzles::grid::{Cell, Grid};
-use crate::puzzles::input::{InputError, Line, Reader};
+use crate::puzzles::input::{Line, LineError, Reader};
 
 /// The most rows, and the most columns, of a [`Pattern`].
 pub const MAX_PATTERN_SIDE: usize = 4000;
@@ -16,7 +16,7 @@ pub const MAX_PATTERN_SIDE: usize = 4000;
 /// let glider: Pattern = "#N Glider\nx = 3, y = 3\nbo$2bo$3o!".parse()?;
 /// assert_eq!(glider, "!Name: Glider\n.O.\n..O\nOOO".parse()?);
 /// assert_eq!(glider.size(), (3, 3));
-/// # Ok::<(), gradekit::puzzles::input::InputError>(())
+/// # Ok::<(), gradekit::puzzles::input::LineError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
@@ -44,7 +44,7 @@ impl Pattern {
             .then(|| Grid::from_fn(height, width, |cell| at(cell) == Some(&true)))
     }
 
-    fn add(&mut self, (row, column): Cell, length: usize, line: Line) -> Result<(), InputError> {
+    fn add(&mut self, (row, column): Cell, length: usize, line: Line) -> Result<(), LineError> {
         let end = column.saturating_add(length);
         if row >= MAX_PATTERN_SIDE || end > MAX_PATTERN_SIDE {
             return Err(line.error(
@@ -62,7 +62,7 @@ impl Pattern {
         &mut self,
         header: Line,
         lines: impl Iterator<Item = Line<'a>>,
-    ) -> Result<(), InputError> {
+    ) -> Result<(), LineError> {
         check_rule(
             header,
             header.text.to_lowercase().split_once("rule").map_or("b3/s23", |(_, rule)| rule),
@@ -105,7 +105,7 @@ impl Pattern {
         ))
     }
 
-    fn read_cells<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Result<(), InputError> {
+    fn read_cells<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Result<(), LineError> {
         let (mut first, mut comments) = (None, 0);
         for line in lines {
             if is_comment(line) {
@@ -133,7 +133,7 @@ fn is_comment(line: Line) -> bool {
     line.text.starts_with(['#', '!'])
 }
 
-fn check_rule(line: Line, rule: &str) -> Result<(), InputError> {
+fn check_rule(line: Line, rule: &str) -> Result<(), LineError> {
     let rule: String =
         rule.to_lowercase().chars().filter(|mark| !mark.is_whitespace() && *mark != '=').collect();
     match ["b3/s23", "b3s23", "s23/b3", "23/3", "life"].contains(&rule.as_str()) {
@@ -146,9 +146,9 @@ fn check_rule(line: Line, rule: &str) -> Result<(), InputError> {
 }
 
 impl FromStr for Pattern {
-    type Err = InputError;
+    type Err = LineError;
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
+    fn from_str(text: &str) -> Result<Self, LineError> {
         let mut lines = Reader::new(text).peekable();
         let mut pattern = Self::default();
         while let Some(comment) = lines.next_if(|line| is_comment(*line)) {
@@ -165,7 +165,7 @@ impl FromStr for Pattern {
             None => pattern.read_cells(lines)?,
         }
         if pattern.rows.is_empty() {
-            return Err(InputError {
+            return Err(LineError {
                 line: 1,
                 cause: "the pattern has no live cell".into(),
                 next_step: "give an RLE or .cells file".into(),

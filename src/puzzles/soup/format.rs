@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Hit, Soup, letters_without_spaces};
 use crate::puzzles::grid::Grid;
-use crate::puzzles::input::{InputError, Line, Reader, quote};
+use crate::puzzles::input::{Line, LineError, Reader, quote};
 
 /// The most words that an input may list.
 pub const MAX_WORDS: usize = 1_000_000;
@@ -14,9 +14,9 @@ pub const MAX_WORDS: usize = 1_000_000;
 pub const MAX_WORD_LETTERS: usize = 256;
 
 impl FromStr for Soup {
-    type Err = InputError;
+    type Err = LineError;
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
+    fn from_str(text: &str) -> Result<Self, LineError> {
         let (words, grid) = read_soup(text, letters_without_spaces)?;
         Ok(Self { words: words.into_iter().map(str::to_owned).collect(), grid })
     }
@@ -26,7 +26,7 @@ impl FromStr for Soup {
 pub(super) fn read_soup<T>(
     text: &str,
     mut cells_of: impl FnMut(&str) -> Vec<T>,
-) -> Result<(Vec<&str>, Grid<T>), InputError> {
+) -> Result<(Vec<&str>, Grid<T>), LineError> {
     let mut reader = Reader::new(text);
     let first = reader.line("the number of words", "start with that number, such as `2`")?;
     let count = first.count(first.text, "words", 0..=MAX_WORDS)?;
@@ -49,7 +49,7 @@ pub(super) fn read_soup<T>(
     Ok((words, reader.final_grid(header, size, |row| Ok(cells_of(row.text)))?))
 }
 
-fn read_word(line: Line<'_>) -> Result<&str, InputError> {
+fn read_word(line: Line<'_>) -> Result<&str, LineError> {
     // A letter takes at least a byte, so few words have to be split.
     let may_be_long = line.text.len() > MAX_WORD_LETTERS;
     if may_be_long && letters_without_spaces(line.text).len() > MAX_WORD_LETTERS {

@@ -8,7 +8,7 @@
 //! let solver = Solver::new(&soup, Folding::Case);
 //! let lines: Vec<String> = solver.hits().map(|hit| format_hit(&hit)).collect();
 //! assert_eq!(lines, ["sol: [1,1] [1,2] [1,3]", "año: [3,2] [3,3] [3,4]"]);
-//! # Ok::<(), gradekit::puzzles::input::InputError>(())
+//! # Ok::<(), gradekit::puzzles::input::LineError>(())
 //! ```
 //!
 //! Memory is in proportion to the input. From each cell the search takes at most eight times as

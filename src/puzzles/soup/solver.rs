@@ -7,7 +7,7 @@ use super::format::read_soup;
 use super::scan::{FramedGrid, Key, MOST_STARTS, Scanner};
 use super::{Soup, distinct};
 use crate::puzzles::grid::{Cell, Direction, Grid};
-use crate::puzzles::input::InputError;
+use crate::puzzles::input::LineError;
 use crate::puzzles::letter::Folding;
 use crate::puzzles::packed_trie::{Keys, Label, PackedTrie};
 
@@ -64,7 +64,7 @@ impl<'a> Solver<'a> {
     /// # Errors
     ///
     /// When `text` is not in the exercise's input format.
-    pub fn parse(text: &'a str, folding: Folding) -> Result<Self, InputError> {
+    pub fn parse(text: &'a str, folding: Folding) -> Result<Self, LineError> {
         let mut alphabet = Alphabet::new(folding);
         let (words, grid) = read_soup(text, |row| alphabet.row(row))?;
         Ok(Self::with_labels(distinct(words.into_iter()).collect(), grid, alphabet))
@@ -133,7 +133,7 @@ impl<'a> Solver<'a> {
     /// assert_eq!(stack.pop(), Some((0, 4)));
     /// assert_eq!(stack.pop(), Some((0, 3)));
     /// assert_eq!(stack.pop(), Some((0, 2)));
-    /// # Ok::<(), gradekit::puzzles::input::InputError>(())
+    /// # Ok::<(), gradekit::puzzles::input::LineError>(())
     /// ```
     pub fn scan_cell(&self, (row, column): Cell) -> Vec<Hit> {
         if row >= self.size.0 || column >= self.size.1 {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Action, Command, Script};
-use crate::puzzles::input::{InputError, Line, Reader, quote};
+use crate::puzzles::input::{Line, LineError, Reader, quote};
 
 impl Action {
     const ALL: [Self; 6] =
@@ -28,9 +28,9 @@ impl Action {
 }
 
 impl FromStr for Script {
-    type Err = InputError;
+    type Err = LineError;
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
+    fn from_str(text: &str) -> Result<Self, LineError> {
         let mut reader = Reader::new(text);
         let first = reader.line("the first command", "start with a line such as `insert sol`")?;
         let lines = std::iter::once(first).chain(reader);
@@ -38,7 +38,7 @@ impl FromStr for Script {
     }
 }
 
-fn read_command(line: Line<'_>) -> Result<Command, InputError> {
+fn read_command(line: Line<'_>) -> Result<Command, LineError> {
     let (name, rest) = line.text.split_once(char::is_whitespace).unwrap_or((line.text, ""));
     let argument = rest.trim_start();
     let is_named = |action: &Action| name.eq_ignore_ascii_case(action.name());

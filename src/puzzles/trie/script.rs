@@ -13,7 +13,7 @@ use crate::puzzles::letter::{Letter, utf8_characters};
 ///     Vec::from_iter(script.answers()),
 ///     ["insert año: new", "has a: no", "next a: ñ", "split ñu: ñ=2 u=1"],
 /// );
-/// # Ok::<(), gradekit::puzzles::input::InputError>(())
+/// # Ok::<(), gradekit::puzzles::input::LineError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {

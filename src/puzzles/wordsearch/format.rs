@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::json::InOrder;
 use super::{Call, Error, Reply};
-use crate::puzzles::input::{InputError, Line, Reader, quote};
+use crate::puzzles::input::{Line, LineError, Reader, quote};
 use crate::puzzles::seeded::Random;
 
 /// The most calls that an input may hold.
@@ -28,7 +28,7 @@ const CALL_EXAMPLE: &str =
 /// for reply in script.replies(&mut Random::new(7)) {
 ///     assert_eq!(reply?.to_string(), "null");
 /// }
-/// # Ok::<(), gradekit::puzzles::input::InputError>(())
+/// # Ok::<(), gradekit::puzzles::input::LineError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
@@ -39,21 +39,21 @@ pub struct Script {
 impl Script {
     /// Each call's reply, worked out when it is asked for. In a script that was parsed, the only
     /// error is a search that gave up.
-    pub fn replies(&self, random: &mut Random) -> impl Iterator<Item = Result<Reply, InputError>> {
+    pub fn replies(&self, random: &mut Random) -> impl Iterator<Item = Result<Reply, LineError>> {
         self.calls.iter().map(|(line, call)| call.reply(random).map_err(|error| error.at(*line)))
     }
 }
 
 impl Error {
-    pub(super) fn at(&self, line: usize) -> InputError {
-        InputError { line, cause: self.to_string(), next_step: self.next_step() }
+    pub(super) fn at(&self, line: usize) -> LineError {
+        LineError { line, cause: self.to_string(), next_step: self.next_step() }
     }
 }
 
 impl FromStr for Script {
-    type Err = InputError;
+    type Err = LineError;
 
-    fn from_str(text: &str) -> Result<Self, InputError> {
+    fn from_str(text: &str) -> Result<Self, LineError> {
         let mut reader = Reader::new(text);
         let first = reader.line("its first call", CALL_EXAMPLE)?;
         let mut calls = Vec::new();
@@ -109,7 +109,7 @@ const SIGNATURES: [Signature; 7] = [
     }),
 ];
 
-fn read_call(line: Line<'_>) -> Result<Call, InputError> {
+fn read_call(line: Line<'_>) -> Result<Call, LineError> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Envelope<'a> {

@@ -2,9 +2,8 @@
 
 use std::path::{Component, Path};
 
-use super::write;
 use crate::grade::{Results, Store, feedback_name};
-use crate::input::InputError;
+use crate::input::{InputError, write_file};
 use crate::report::html::feedback_page;
 use crate::text::file_name;
 
@@ -27,7 +26,7 @@ pub fn sources(results: &Results, stored_in: &Path, folder: &Path) -> Result<(),
                     .map_err(|cause| InputError::unreadable(&stored, cause))?;
                 let parts =
                     Path::new(path).components().filter(|it| matches!(it, Component::Normal(_)));
-                write(&own.join(parts.collect::<std::path::PathBuf>()), &text)?;
+                write_file(&own.join(parts.collect::<std::path::PathBuf>()), &text)?;
             }
         }
     }
@@ -38,6 +37,6 @@ pub fn feedback(results: &Results, show_hidden: bool, folder: &Path) -> Result<(
     check_empty(folder)?;
     results.submissions.iter().try_for_each(|submission| {
         let page = feedback_page(&results.course, submission, show_hidden);
-        write(&folder.join(feedback_name(&submission.student)), page.as_bytes())
+        write_file(&folder.join(feedback_name(&submission.student)), page.as_bytes())
     })
 }

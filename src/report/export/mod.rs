@@ -7,32 +7,22 @@ mod lms;
 mod markdown;
 mod xlsx;
 
-use std::path::Path;
-
 pub use self::folders::{feedback, sources};
 pub use self::gradescope::gradescope;
 pub use self::junit::junit;
-pub use self::lms::{Filled, lms_sheet};
+pub use self::lms::lms_sheet;
 pub use self::markdown::markdown;
 pub use self::xlsx::xlsx;
 use super::failure::Room;
 use super::submission::test_failure;
 use super::terminal::plain;
 use crate::grade::{Results, Status, TestOutline, TestResult};
-use crate::input::InputError;
 
 /// Scores 0 for those who handed in nothing.
 pub fn give_zeros(results: &mut Results) {
     for missing in results.submissions.iter_mut().filter(|it| it.status == Status::Missing) {
         (missing.score, missing.share) = (Some(0.0), Some("0".into()));
     }
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
-    let folder = std::fs::create_dir_all(path.parent().unwrap_or(path));
-    folder.and_then(|()| std::fs::write(path, bytes)).map_err(|cause| {
-        InputError::new(path, format!("cannot be written: {cause}"), "choose another --output")
-    })
 }
 
 /// A test's first failure as plain text, if it has one that may be shown.

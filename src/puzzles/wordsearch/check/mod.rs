@@ -10,7 +10,7 @@ use super::call::single_letters;
 use super::json::InOrder;
 use super::{Call, Error, Reply, Script};
 use crate::puzzles::grid::Grid;
-use crate::puzzles::input::{InputError, Reader, quote};
+use crate::puzzles::input::{LineError, Reader, quote};
 use crate::puzzles::letter::Letter;
 use crate::puzzles::seeded::Random;
 use chance::History;
@@ -27,13 +27,13 @@ use chance::History;
 /// let call = "{\"call\": \"get_params\", \"args\": []}\n";
 /// assert!(check(call, "[true, false]\n")?.is_ok());
 /// assert!(check(&call.repeat(120), &"[true, false]\n".repeat(120))?.is_err());
-/// # Ok::<(), gradekit::puzzles::input::InputError>(())
+/// # Ok::<(), gradekit::puzzles::input::LineError>(())
 /// ```
 ///
 /// # Errors
 ///
 /// When `input` is malformed, or a reply says that words cannot fit and the search cannot tell.
-pub fn check(input: &str, output: &str) -> Result<Result<(), String>, InputError> {
+pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
     let script: Script = input.parse()?;
     let mut replies = Reader::new(output);
     let mut history = History::default();

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
 use super::{MAX_WORD_LETTERS, MAX_WORDS, Refusal};
-use crate::puzzles::input::{InputError, Reader};
+use crate::puzzles::input::{LineError, Reader};
 use crate::puzzles::letter::{Folding, letters};
 
 /// They are shown in the list, but in the grid they would give the word away.
@@ -66,7 +66,7 @@ impl fmt::Display for Word {
 /// # Errors
 ///
 /// Those of [`Word::new`]; also when there is no word, or more than [`MAX_WORDS`].
-pub fn read_words(text: &str) -> Result<Vec<Word>, InputError> {
+pub fn read_words(text: &str) -> Result<Vec<Word>, LineError> {
     let mut reader = Reader::new(text);
     let first = reader.line("its first word", "write one word a line")?;
     let lines = std::iter::once(first).chain(reader).enumerate();

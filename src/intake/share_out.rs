@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::files::{File, Kind};
 use super::lms::{self, Upload};
-use super::roster::{Enrolment, Roster, Standing};
+use super::roster::{Enrolment, MoodleStatus, Roster};
 use crate::course::Course;
 use crate::text::{could_be_one_name, fold, list, natural_order};
 
 /// What one student handed in, still unread.
 #[derive(Debug, Clone, Default)]
-pub struct HandIn {
+pub struct Unread {
     pub enrolment: Enrolment,
     pub entries: Vec<File>,
     /// The entries are the parts of one upload, rather than each a whole submission.
@@ -26,14 +26,14 @@ pub fn class_order(a: &str, b: &str) -> std::cmp::Ordering {
     natural_order(&fold(a), &fold(b)).then_with(|| a.cmp(b))
 }
 
-/// Everyone's hand-in, in order, and a note on the entries that are nobody's.
+/// Everyone's submission, in order, and a note on the entries that are nobody's.
 pub fn share_out(
     entries: Vec<File>,
     roster: Roster,
     root: &Path,
     course: &Course,
-) -> (Vec<HandIn>, Option<String>) {
-    let mut found: BTreeMap<String, HandIn> = BTreeMap::new();
+) -> (Vec<Unread>, Option<String>) {
+    let mut found: BTreeMap<String, Unread> = BTreeMap::new();
     let mut strays = Vec::new();
     for (entry, upload) in entries.iter().zip(lms::uploads(&entries)) {
         // A link is followed, unless it would hand in the course or a classmate's work.
@@ -56,10 +56,10 @@ pub fn share_out(
             _ => strays.push(entry.name()),
         }
     }
-    let mut hand_ins = enrol(found, roster);
-    hand_ins.sort_by(|a, b| class_order(&a.enrolment.student, &b.enrolment.student));
+    let mut all_unread = enrol(found, roster);
+    all_unread.sort_by(|a, b| class_order(&a.enrolment.student, &b.enrolment.student));
     let note = format!("Not taken for a student's work: {}.", list(&strays));
-    (hand_ins, (!strays.is_empty()).then_some(note))
+    (all_unread, (!strays.is_empty()).then_some(note))
 }
 
 /// The ids of those whose upload this is. A team's number is no participant's, whoever shares it.
@@ -74,7 +74,7 @@ fn owners(upload: &Upload, roster: &Roster) -> Vec<String> {
     }
 }
 
-impl HandIn {
+impl Unread {
     fn add(&mut self, entry: &File, upload: &Upload) {
         self.is_upload = true;
         self.enrolment.name = Some(upload.owner.clone());
@@ -91,19 +91,19 @@ impl HandIn {
     }
 }
 
-/// Gives each hand-in its row, and each row that is left an empty hand-in.
-fn enrol(found: BTreeMap<String, HandIn>, mut roster: Roster) -> Vec<HandIn> {
+/// Gives each submission its row, and each row that is left an empty submission.
+fn enrol(found: BTreeMap<String, Unread>, mut roster: Roster) -> Vec<Unread> {
     // Exact spellings claim their rows first, so that `Ana` cannot take the row of `ana`.
     let exact: Vec<_> = found.keys().map(|student| roster.take_exactly(student)).collect();
-    let mut hand_ins = Vec::new();
-    for ((student, mut hand_in), exact) in found.into_iter().zip(exact) {
+    let mut all_unread = Vec::new();
+    for ((student, mut unread), exact) in found.into_iter().zip(exact) {
         // An LMS's number is never someone's login or other id.
-        let row = exact.or_else(|| (!hand_in.is_upload).then(|| roster.take(&student))?);
-        hand_in
+        let row = exact.or_else(|| (!unread.is_upload).then(|| roster.take(&student))?);
+        unread
             .notes
             .extend((roster.was_given && row.is_none()).then(|| "not on the roster".into()));
         let row = row.unwrap_or(Enrolment { student, ..Enrolment::default() });
-        let from_name = std::mem::take(&mut hand_in.enrolment);
+        let from_name = std::mem::take(&mut unread.enrolment);
         // Moodle writes the same name in both places, unless marking is blind.
         let is_moodles =
             row.is_from_lms && row.team.is_none() && from_name.is_marked_late.is_none();
@@ -111,22 +111,23 @@ fn enrol(found: BTreeMap<String, HandIn>, mut roster: Roster) -> Vec<HandIn> {
             && is_moodles
             && !could_be_one_name(named, listed)
         {
-            hand_in.notes.push(format!("is {listed} on the roster, but {named} in the download"));
+            unread.notes.push(format!("is {listed} on the roster, but {named} in the download"));
         }
-        let is_draft = row.standing == Some(Standing::Draft);
-        hand_in.notes.extend(is_draft.then(|| "is a draft on Moodle, and was graded".into()));
-        hand_in.enrolment = Enrolment {
+        let is_draft = row.moodle_status == Some(MoodleStatus::Draft);
+        unread.notes.extend(is_draft.then(|| "is a draft on Moodle, and was graded".into()));
+        unread.enrolment = Enrolment {
             name: row.name.or(from_name.name),
             is_marked_late: from_name.is_marked_late,
             ..row
         };
-        hand_ins.push(hand_in);
+        all_unread.push(unread);
     }
     let has_lms_sheet = roster.has_lms_sheet;
-    hand_ins.extend(roster.into_rows().map(|enrolment| HandIn { enrolment, ..HandIn::default() }));
-    for hand_in in hand_ins.iter_mut().filter(|it| has_lms_sheet && !it.enrolment.is_from_lms) {
+    all_unread
+        .extend(roster.into_rows().map(|enrolment| Unread { enrolment, ..Unread::default() }));
+    for unread in all_unread.iter_mut().filter(|it| has_lms_sheet && !it.enrolment.is_from_lms) {
         let note = "is not on the LMS's sheet: check the id or email";
-        hand_in.notes.extend(hand_in.notes.is_empty().then(|| note.into()));
+        unread.notes.extend(unread.notes.is_empty().then(|| note.into()));
     }
-    hand_ins
+    all_unread
 }

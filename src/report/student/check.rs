@@ -1,17 +1,15 @@
-//! What `list`, `check` and `pack` show a student, in 80 columns.
+//! What `check` shows: each test's points and the failure to work on, or one case in full.
 
 use std::fmt::Write;
-use std::path::PathBuf;
 
-use super::failure::Room;
-use super::submission::{exercise_heading, failure_report, test_lines};
-use super::terminal::{
-    ALERT, Align, BAD, BOLD, DIM, GOOD, MIXED, columns, indented, paint, points, wrapped,
-};
+use super::{changed_protected, painted_lines, what_grading_adds};
 use crate::grade::{ExerciseOutline, ExerciseResult};
 use crate::judge::{Failure, Verdict};
-use crate::sentences::{commands, report as say};
-use crate::student::{Checked, ExerciseCheck, FullCase, Listing, Packed};
+use crate::report::failure::Room;
+use crate::report::submission::{exercise_heading, failure_report, test_lines};
+use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrapped};
+use crate::sentences::report as say;
+use crate::student::{Checked, ExerciseCheck, FullCase};
 use crate::text::{list, one_line};
 
 const ROOM: Room = Room { margin: "  ", lines: 8, is_instructors: false };
@@ -54,15 +52,6 @@ pub fn check_report(checked: &Checked) -> String {
         );
     }
     text + &changed_protected(&checked.changed_protected)
-}
-
-fn what_grading_adds(margin: &str, exercises: &[ExerciseOutline]) -> String {
-    let hidden: f64 = exercises.iter().map(|it| it.hidden_points).sum();
-    let remarks = [
-        (hidden > 0.0).then(|| say::points_are_hidden(hidden)),
-        exercises.iter().any(|it| it.is_graded_on_other_inputs).then(say::graded_on_other_inputs),
-    ];
-    remarks.iter().flatten().map(|remark| wrapped(margin, remark)).collect()
 }
 
 fn advice(
@@ -158,8 +147,8 @@ fn advice(
         _ => {}
     }
     let changes = [
-        (&check.progress.fixed, say::fixed as fn(&str) -> String, GOOD),
-        (&check.progress.broke, say::broke, BAD),
+        (&check.since_last.fixed, say::fixed as fn(&str) -> String, GOOD),
+        (&check.since_last.broke, say::broke, BAD),
     ];
     let changes = changes.into_iter().filter(|(tests, ..)| !tests.is_empty()).map(
         |(tests, sentence, style)| {
@@ -172,10 +161,6 @@ fn advice(
     );
     parts.push(changes.collect());
     parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}")).collect()
-}
-
-fn painted_lines(style: anstyle::Style, text: &str) -> String {
-    text.lines().map(|line| paint(style, line) + "\n").collect()
 }
 
 /// The command, broken where a shell allows it, so that it can be pasted as it stands.
@@ -194,15 +179,6 @@ fn by_hand(command: Option<&str>) -> String {
         is_quoted ^= word.replace("\\'", "").matches('\'').count() % 2 == 1;
     }
     format!("  {}\n    {}\n", paint(DIM, say::run_by_hand()), lines.join("\\\n      "))
-}
-
-fn changed_protected(files: &[PathBuf]) -> String {
-    let sentence = commands::changed_protected(&list(files.iter().map(|file| file.display())));
-    if files.is_empty() {
-        String::new()
-    } else {
-        format!("\n{}", painted_lines(ALERT, &wrapped("", &sentence)))
-    }
 }
 
 pub fn case_report(case: &FullCase) -> String {
@@ -245,106 +221,4 @@ pub fn case_report(case: &FullCase) -> String {
         }
     }
     text + &by_hand(case.by_hand.as_deref())
-}
-
-pub fn list_report(listing: &Listing) -> String {
-    let has_deadlines =
-        listing.exercises.iter().any(|it| !it.upcoming.is_empty() || it.passed.is_some());
-    let header = [commands::exercise(), commands::points(), commands::progress()]
-        .into_iter()
-        .chain(has_deadlines.then(commands::next_deadline));
-    let mut rows = vec![header.map(|cell| paint(BOLD, cell)).collect()];
-    for exercise in &listing.exercises {
-        let progress = match (exercise.is_started, exercise.last_score) {
-            (false, _) => paint(DIM, commands::not_started()),
-            (true, None) => commands::not_checked(),
-            (true, Some(score)) => paint(
-                if score >= exercise.points { GOOD } else { MIXED },
-                commands::last_check(score),
-            ),
-        };
-        let upcoming = exercise.upcoming.iter().map(|(date, group)| {
-            one_line(&format!("{date} {}", group.as_deref().unwrap_or_default()))
-        });
-        let mut deadlines =
-            upcoming.chain(exercise.passed.as_deref().map(commands::deadline_passed));
-        rows.push(vec![
-            one_line(&exercise.name),
-            format!("{:.2}", exercise.points),
-            progress,
-            deadlines.next().unwrap_or_default(),
-        ]);
-        rows.extend(
-            deadlines.map(|later| vec![String::new(), String::new(), String::new(), later]),
-        );
-    }
-    let table = columns(&rows, &[Align::Left, Align::Right, Align::Left, Align::Left]).join("\n");
-    let zone = listing.timezone.as_deref().filter(|_| has_deadlines).map(commands::in_zone);
-    let next = listing
-        .exercises
-        .iter()
-        .find(|it| !it.is_started)
-        .map(|it| commands::how_to_start(&one_line(&it.name)));
-    let remarks: String =
-        zone.into_iter().chain(next).map(|remark| format!("\n{remark}")).collect();
-    format!(
-        "{}\n\n{table}\n{remarks}{}",
-        paint(BOLD, one_line(&listing.title)),
-        if remarks.is_empty() { "" } else { "\n" }
-    )
-}
-
-pub fn pack_report(packed: &Packed) -> String {
-    let (path, files, bytes, results) = match packed {
-        Packed::Done { path, files, bytes, results } => (path, files, bytes, results),
-        Packed::ChangedProtected(files) => {
-            return format!(
-                "{}{}\n",
-                changed_protected(files).trim_start(),
-                commands::not_packed()
-            );
-        }
-    };
-    let mut text = commands::packed(&path.to_string_lossy(), *files, bytes.div_ceil(1024)) + "\n\n";
-    for submission in &results.submissions {
-        let rows = submission.exercises.iter().zip(&results.course.exercises).map(
-            |(exercise, outline)| {
-                let first = exercise
-                    .tests
-                    .iter()
-                    .flat_map(|test| &test.cases)
-                    .next()
-                    .map(|case| case.verdict);
-                let remark = first
-                    .filter(|verdict| *verdict >= Verdict::BuildFailed)
-                    .map(|verdict| verdict.to_string());
-                vec![
-                    one_line(&exercise.name),
-                    points(exercise.score),
-                    say::of(outline.points),
-                    remark.unwrap_or_default(),
-                ]
-            },
-        );
-        text += &indented(
-            "  ",
-            &columns(
-                &rows.collect::<Vec<_>>(),
-                &[Align::Left, Align::Right, Align::Left, Align::Left],
-            )
-            .join("\n"),
-        );
-        text.extend(
-            submission
-                .problems
-                .iter()
-                .map(|problem| format!("\n{}", wrapped("", &say::could_not_judge(problem)))),
-        );
-        let score = submission
-            .score
-            .map(|score| commands::archive_score(&points(Some(score)), results.course.scale));
-        let _ =
-            writeln!(text, "\n{}", paint(BOLD, score.unwrap_or_else(commands::archive_not_graded)));
-    }
-    text + &what_grading_adds("", &results.course.exercises)
 }

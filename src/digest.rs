@@ -8,9 +8,9 @@ use std::path::Path;
 use serde::Serialize;
 
 #[derive(Debug, Clone, Default)]
-pub struct Fingerprint(blake3::Hasher);
+pub struct Digest(blake3::Hasher);
 
-impl Fingerprint {
+impl Digest {
     /// Each part is added with its length, so that no two sequences of parts run together.
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.0.update(&bytes.len().to_le_bytes()).update(bytes);
