@@ -29,6 +29,12 @@ impl InputError {
         Self::new(path, format!("cannot be read: {cause}"), "check the path and its permissions")
     }
 
+    /// Fails with the first errors together, so that they can all be mended at once.
+    pub fn first_few(errors: impl Iterator<Item = Self>) -> Result<(), Self> {
+        let errors: Vec<String> = errors.take(8).map(|error| error.0).collect();
+        if errors.is_empty() { Ok(()) } else { Err(Self(errors.join("\n\nerror: "))) }
+    }
+
     /// `help` is the next step, unless the disk is full.
     pub(crate) fn unwritable(path: &Path, cause: io::Error, help: &str) -> Self {
         let is_full = matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::course::schema::ProgramJson;
 use crate::course::shapes::TextOr;
 use crate::course::{
-    Case, Course, CourseProgram, Entry, GIVEN_FOLDER, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
+    Case, Course, CourseProgram, GIVEN_FOLDER, Named, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
 };
 use crate::input::{InputError, unwritable, write_file};
 use crate::intake::{File, Kind};
@@ -23,7 +23,7 @@ pub struct Handout<'a> {
     /// The text of each reference that is one file.
     solutions: Vec<Vec<u8>>,
     /// The words that only hidden tests' commands have, such as the name of a hidden suite.
-    hidden_words: HashSet<String>,
+    hidden_words: Named,
     /// Secret files that lay among those to copy, by their paths in the course.
     pub left_out: BTreeSet<PathBuf>,
 }
@@ -45,13 +45,7 @@ impl<'a> Handout<'a> {
                 exercise.reference.iter().flat_map(CourseProgram::paths).flat_map(fs::read),
             );
         }
-        let words = |hidden| -> HashSet<String> { tests(hidden).flat_map(command_words).collect() };
-        let mut hidden_words = &words(true) - &words(false);
-        // A command may name the student's own file too.
-        let starters = course.exercises.iter().flat_map(|it| &it.starters);
-        for file in starters.flat_map(|it| File::list(&it.folder)).flatten() {
-            hidden_words.remove(&file.stem());
-        }
+        let hidden_words = Named::only_by_hidden_tests(course);
         Self { course, folder, secrets, solutions, hidden_words, left_out: BTreeSet::new() }
     }
 
@@ -63,21 +57,12 @@ impl<'a> Handout<'a> {
     /// Refuses a hidden suite that cannot be told apart from what students get.
     pub fn check_hidden_suites(&self) -> Result<(), InputError> {
         for exercise in &self.course.exercises {
-            let is_suite = |test: &&Test| {
-                test.hidden
-                    && matches!(test.entry, Entry::Command(_))
-                    && test.generate.is_none()
-                    && test.cases.iter().all(|it| it.input.is_none() && it.answer.is_none())
-            };
-            for test in exercise.tests.iter().filter(is_suite) {
+            for test in exercise.tests.iter().filter(|it| it.hidden && it.is_a_suite()) {
                 let mut given = test.files.iter().filter_map(|(_, text)| text.path());
                 let has_its_own = given.any(|path| self.is_secret(path));
-                let words = command_words(test);
+                let words = Named::by(test);
                 let has_shared = !(test.files.is_empty() && exercise.provided.is_empty());
-                if has_shared
-                    && !has_its_own
-                    && !self.left_out.iter().any(|it| is_among(it, &words))
-                {
+                if has_shared && !has_its_own && !self.left_out.iter().any(|it| words.has(it)) {
                     let cause = format!(
                         "the hidden test {}/{} has only files that students get",
                         exercise.name, test.name
@@ -111,7 +96,7 @@ impl<'a> Handout<'a> {
             fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         }
         for file in File::list(path).map_err(|cause| InputError::unreadable(path, cause))? {
-            let is_named = path.is_dir() && is_among(&file.path, &self.hidden_words);
+            let is_named = path.is_dir() && self.hidden_words.has(&file.path);
             if file.kind == Kind::EmptyFolder {
                 continue;
             } else if is_named || self.is_secret(&file.origin) {
@@ -181,20 +166,4 @@ impl<'a> Handout<'a> {
             &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?,
         )
     }
-}
-
-fn command_words(test: &Test) -> HashSet<String> {
-    let Entry::Command(command) = &test.entry else { return HashSet::new() };
-    command.iter().flat_map(|word| words_in(word)).map(String::from).collect()
-}
-
-/// Whether the words name this file, a folder above it, or what it is a backup of.
-fn is_among(file: &Path, words: &HashSet<String>) -> bool {
-    let is_named = |name: &str| words_in(name).next().is_some_and(|stem| words.contains(stem));
-    file.iter().any(|name| is_named(&name.to_string_lossy()))
-}
-
-fn words_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it))
-        .filter(|word| !word.is_empty())
 }

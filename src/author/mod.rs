@@ -10,6 +10,7 @@ mod unused;
 mod verify;
 
 pub use self::bless::{Blessing, Revision, bless};
+pub use self::handout::FILES as HANDOUT_FILES;
 pub use self::import::{Import, REMARKS_FILE, import};
 pub use self::new::new_course;
 pub use self::publish::{Publication, publish};
@@ -31,7 +32,10 @@ fn first_problem(
         Verdict::BuildFailed | Verdict::GraderError => String::new(),
         verdict => format!("{}/{}: {verdict}: ", test.name, case.name),
     };
-    Some(format!("{place}{}\n{}", failure.reason, failure.stderr).trim_end().to_owned())
+    // A test runner tells of its failures on standard output.
+    let printed = failure.printed.filter(|_| record.verdict == Verdict::Crash).map(|it| it.text);
+    let said = Some(failure.stderr).filter(|it| !it.is_empty()).or(printed).unwrap_or_default();
+    Some(format!("{place}{}\n{said}", failure.reason).trim_end().to_owned())
 }
 
 /// Whether a verdict says that the program never ran, and so tells nothing about the tests.

@@ -3,7 +3,7 @@
 use super::{first_problem, never_ran, unused};
 use crate::course::{CourseProgram, Exercise, Fingerprints, MISTAKES_FILE};
 use crate::exact::{round, whole};
-use crate::grade::{ExerciseRecord, Grader, OnEvent, Prepared};
+use crate::grade::{ExerciseRecord, Grader, OnEvent, Prepared, hints};
 use crate::input::InputError;
 use crate::judge::Verdict;
 use crate::text::{count, list};
@@ -116,19 +116,31 @@ pub fn verify(
             )
         };
         let mut checks = Vec::from_iter(exercise.reference.is_none().then(unproven));
-        for ((role, program), record) in programs.iter().zip(&mut records) {
+        let tried: Vec<_> = programs.iter().zip(&mut records).collect();
+        for ((role, program), record) in &tried {
             checks.push(match role {
-                Role::Right(subject) => check(subject, right(exercise, &record)),
-                Role::Starter(subject) => check(subject, starter(exercise, &record)),
+                Role::Right(subject) => check(subject, right(exercise, record)),
+                Role::Starter(subject) => check(subject, starter(exercise, record)),
                 Role::Mistake => {
                     fingerprints.add(
                         &exercise.name,
                         course.name_of(program),
                         record.failures(exercise),
                     );
-                    mistake(exercise, program, &record)
+                    mistake(exercise, program, record)
                 }
             });
+        }
+        for (mistake, hint) in &exercise.mistakes {
+            let own = tried.iter().find(|((_, program), _)| program == mistake).map(|it| &it.1);
+            let is_caught = |it: &&ExerciseRecord| !it.failures(exercise).is_empty();
+            if own
+                .filter(is_caught)
+                .is_some_and(|it| !hints(course, exercise, it, &fingerprints).contains(hint))
+            {
+                let finding = "no student would get its hint: that takes two open cases with different wrong outputs";
+                checks.push(note(&format!("mistake {}", mistake.short_name()), finding.into()));
+            }
         }
         checks.extend(
             exercise
@@ -186,9 +198,15 @@ fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String>
 fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     match (first_problem(exercise, record, never_ran), percent(exercise, record)) {
         (Some(problem), _) => Err(problem),
-        (None, percent) if percent > MOST_FOR_A_STARTER => Err(format!(
-            "it earns {percent}% untouched, and should earn at most {MOST_FOR_A_STARTER}%: make its cases ask for more"
-        )),
+        (None, percent) if percent > MOST_FOR_A_STARTER => {
+            let tests = exercise.tests.iter().zip(&record.tests);
+            let easy =
+                tests.filter(|(_, cases)| cases.iter().any(|it| it.verdict == Verdict::Pass));
+            Err(format!(
+                "it earns {percent}% untouched, and should earn at most {MOST_FOR_A_STARTER}%: ask for more in {}, or lower the weight",
+                list(easy.map(|(test, _)| &test.name))
+            ))
+        }
         (None, percent) => Ok(format!("builds, and earns {percent}%")),
     }
 }

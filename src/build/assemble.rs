@@ -5,12 +5,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::choose::source_language;
-use super::project::{Project, has_main, imports, language_of, text};
+use super::project::{Project, has_main, language_of, work_together};
 use super::recipes;
-use crate::course::{Entry, Exercise, Protected};
+use crate::course::{Entry, Exercise, Overlay, Protected};
 use crate::intake::{File, Kind, Sources};
 use crate::sandbox::Fault;
 use crate::text::fold;
+
+pub const PYTEST_SETTINGS: [&str; 7] = [
+    "conftest.py",
+    "pytest.ini",
+    ".pytest.ini",
+    "pytest.toml",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+];
 
 /// The student's files, less stale build products, under the names that the build needs.
 pub fn student_project(sources: &Sources, exercise: &Exercise) -> Project {
@@ -44,17 +54,19 @@ pub fn student_project(sources: &Sources, exercise: &Exercise) -> Project {
 fn abandoned_starters(files: &[File], exercise: &Exercise) -> Vec<PathBuf> {
     let sources: Vec<&File> =
         files.iter().filter(|it| it.is_inside() && language_of(it).is_some()).collect();
-    let given = |file: &File| {
-        exercise.starters.iter().find_map(|it| fs::read(it.folder.join(&file.path)).ok())
+    let given = |starter: &Overlay, file: &File| fs::read(starter.folder.join(&file.path)).ok();
+    let is_untouched = |starter: &&Overlay| {
+        let is_as_given = |it: &&File| {
+            given(starter, it).is_none_or(|text| fs::read(&it.origin).ok() == Some(text))
+        };
+        sources.len() > 1 && sources.iter().all(is_as_given)
     };
+    let untouched: Vec<&Overlay> = exercise.starters.iter().filter(is_untouched).collect();
     let (starters, own): (Vec<&File>, Vec<&File>) =
-        sources.iter().partition(|file| sources.len() > 1 && given(file).is_some());
+        sources.iter().partition(|file| untouched.iter().any(|it| given(it, file).is_some()));
     let can_start =
         |file: &File| language_of(file).is_some_and(|it| it.is_interpreted) || has_main(file);
-    let work_together =
-        |a: &File, b: &File| imports(&text(a), &b.stem()) || imports(&text(b), &a.stem());
-    let is_abandoned = starters.iter().all(|file| given(file) == fs::read(&file.origin).ok())
-        && !starters.is_empty()
+    let is_abandoned = !starters.is_empty()
         && own.iter().any(|file| !file.is_helper() && can_start(file))
         && !starters
             .iter()
@@ -65,12 +77,10 @@ fn abandoned_starters(files: &[File], exercise: &Exercise) -> Vec<PathBuf> {
 
 /// The student's own files through which pytest would run the course's suite in another way.
 fn pytest_settings(files: &[File], exercise: &Exercise) -> Vec<PathBuf> {
-    const NAMES: &str =
-        "conftest.py pytest.ini .pytest.ini pytest.toml pyproject.toml tox.ini setup.cfg";
-    let is_used = exercise.tests.iter().any(|test| test.junit.is_some())
+    let is_used = (!exercise.provided.is_empty()
+        || exercise.tests.iter().any(|it| it.junit.is_some()))
         && exercise.command_words().any(|word| word.contains("pytest"));
-    let settings =
-        files.iter().filter(|file| is_used && NAMES.split(' ').any(|it| it == file.name()));
+    let settings = files.iter().filter(|file| is_used && PYTEST_SETTINGS.contains(&&*file.name()));
     settings.map(|file| file.path.clone()).collect()
 }
 
@@ -119,8 +129,14 @@ fn wanted_name(
     let alike: HashSet<&Path> =
         asked_for.filter(|path| extension(path) == extension(&file.path)).collect();
     let is_it = |path: &&&Path| fold(&path.to_string_lossy()) == fold(&file.path.to_string_lossy());
-    let is_meant = alike.len() == 1 && (file.kind.is_program() || is_lone_file) && is_only_one();
-    if let Some(path) = alike.iter().filter(is_it).min().or(alike.iter().find(|_| is_meant)) {
+    // Run in place of a suite that is missing, any program would pass it.
+    let is_meant = |path: &&&Path| {
+        alike.len() == 1
+            && (file.kind.is_program() || is_lone_file)
+            && is_only_one()
+            && exercise.is_named_as_the_program(path)
+    };
+    if let Some(path) = alike.iter().filter(is_it).min().or(alike.iter().find(is_meant)) {
         return Some(path.into());
     }
     let is_imported = !exercise.provided.is_empty()

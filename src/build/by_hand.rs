@@ -9,7 +9,6 @@ fn is_for_the_grader(word: &str) -> bool {
         .iter()
         .any(|start| word.starts_with(start))
         || [
-            "-w",
             "-pipe",
             "-O2",
             "-O",
@@ -38,11 +37,18 @@ pub fn line(steps: &[Vec<String>], run: &[String], site: &Site, are_the_courses:
                 .replace(&sources, ".")
         });
         local
-            .map(|word| shell_word(&word))
+            .map(|word| on_one_line(&word))
             .collect::<Vec<_>>()
             .join(" ")
             .replace(" -A warnings --crate-name program", "")
+            .replacen(" -w ", if are_the_courses { " -w " } else { " -Wall -g " }, 1)
     };
     let steps = steps.iter().filter(|step| !is_syntax_check(step)).map(Vec::as_slice);
     steps.chain([run]).map(typed).collect::<Vec<_>>().join(" && ")
+}
+
+/// A script of several lines is quoted as Bash and zsh read it, so that it can be pasted.
+fn on_one_line(word: &str) -> String {
+    let escaped = || word.replace('\\', "\\\\").replace('\'', "\\'").replace('\n', "\\n");
+    if word.contains('\n') { format!("$'{}'", escaped()) } else { shell_word(word) }
 }

@@ -6,7 +6,7 @@ use super::log::has_errors;
 use super::plan::{Attempt, Method, Run, words};
 use super::project::{Project, ambiguous, argument, language_of, narrow, text};
 use super::{LANGUAGES, Language, Tool};
-use crate::course::{Entry, Exercise, PROGRAM};
+use crate::course::{Entry, Exercise};
 use crate::intake::{File, Kind};
 use crate::sandbox::Fault;
 use crate::text::list;
@@ -24,10 +24,7 @@ pub fn choose(
     exercise: &Exercise,
     entries: &[Entry],
 ) -> Result<Option<Choice>, Fault> {
-    let needs_main = entries.iter().any(|entry| match entry {
-        Entry::Command(words) => words.iter().any(|word| word == PROGRAM),
-        _ => true,
-    });
+    let needs_main = entries.iter().any(Entry::needs_the_program);
     let build_tool = LANGUAGES.iter().find(|tool| {
         project.files.iter().any(|file| {
             file.kind == Kind::BuildFile(tool) && file.path.parent() == Some(Path::new(""))
@@ -149,11 +146,26 @@ fn without_build_file(project: &Project) -> Result<Option<Choice>, Fault> {
             start("a script", words(&interpreter(file), [argument(file)]), true)
         }
         (Some(Kind::Executable | Kind::Script | Kind::BuildFile(_)), _) => Err(ambiguous(&best)),
-        _ => Err(Fault(format!(
-            "gradekit cannot build {}: give the exercise its own `build` and `run`",
-            list(best.iter().take(3).map(|file| file.name()))
-        ))),
+        _ => Err(unbuildable(&best)),
     }
+}
+
+fn unbuildable(files: &[&File]) -> Fault {
+    let names = list(files.iter().take(3).map(|file| file.name()));
+    Fault(match files[0] {
+        file if file.is_source_saved_as_text() => {
+            format!("{} is named as a text: rename it to {}", file.name(), file.stem())
+        }
+        file if file.name().ends_with(".ipynb") => {
+            format!("{names} is a notebook: export its program as a .py file")
+        }
+        file if file.kind == Kind::Foreign => format!(
+            "gradekit cannot build {names}: use another language, or give the exercise its own `build` and `run`"
+        ),
+        _ => format!(
+            "gradekit cannot build {names}: end its name as its language does, as in .py, or give the exercise its own `build` and `run`"
+        ),
+    })
 }
 
 /// The command in a script's `#!` line, by name, since its path is that of the student's machine.

@@ -16,6 +16,8 @@ mod project;
 mod recipes;
 mod site;
 mod toolchain;
+mod versions;
+mod warnings;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -23,6 +25,7 @@ use std::sync::{Arc, OnceLock};
 
 use walkdir::WalkDir;
 
+pub use self::assemble::PYTEST_SETTINGS;
 pub use self::installed::own_downloads;
 pub use self::languages::{LANGUAGES, Language};
 pub use self::log::{host_fault, is_error, missing_library};
@@ -30,6 +33,7 @@ pub use self::plan::Plan;
 use self::plan::{Attempt, Method, Run};
 use self::site::Site;
 pub use self::toolchain::{Tool, Toolchains, on_path};
+pub use self::versions::Versions;
 use crate::course::{Entry, Exercise, PROGRAM};
 use crate::digest::Digest;
 use crate::intake::{File, Sources};
@@ -160,6 +164,10 @@ impl<'a> Builder<'a> {
                     let line = by_hand::line(&attempt.steps, &words, &site, plan.has_own_commands);
                     by_hand.insert(entry.clone(), line);
                     site.program(words)?
+                }
+                // A fault in one program costs nothing in a test that runs another.
+                Err(failure) if !plan.has_own_build && !entry.needs_the_program() => {
+                    site.program(with_program(entry, &[]))?.map_err(|_| failure.clone())
                 }
                 Err(failure) => Err(failure.clone()),
             };

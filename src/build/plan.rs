@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::assemble::{protect, provide, student_project};
 use super::choose::{choose, languages_in};
 use super::environment::Environment;
+use super::versions::{self, Versions};
 use super::{Language, Toolchains};
 use crate::course::{Entry, Exercise};
 use crate::digest::Digest;
@@ -17,6 +18,8 @@ pub struct Plan {
     pub language: &'static str,
     /// The instructor's files that the student changed. The course's copies are used.
     pub changed: Vec<PathBuf>,
+    /// Which file is the program, where the student has others like it.
+    pub versions: Option<Versions>,
     pub(super) exercise: String,
     /// Where among its files the program is built and run.
     pub(super) folder: PathBuf,
@@ -24,6 +27,8 @@ pub struct Plan {
     pub(super) method: Method,
     pub(super) entries: Vec<Entry>,
     pub(super) has_own_commands: bool,
+    /// The course's `build` comes before every test, even one with a command of its own.
+    pub(super) has_own_build: bool,
     pub(super) source_languages: Vec<&'static Language>,
     pub(super) environment: Environment,
     /// In a lab whose CMake files are all the instructor's, what CMake found out for that copy.
@@ -84,6 +89,8 @@ impl Plan {
             None => provide(&mut project, exercise)?,
         }
         let Some(mut choice) = choose(&project, exercise, &entries)? else { return Ok(None) };
+        // Only a recipe says which file is started.
+        let versions = if choice.is_open_ended { None } else { versions::of(&project, sources) };
         choice.is_open_ended |= entries.iter().any(|entry| *entry != Entry::Main);
         let mut source_languages = languages_in(project.files.iter());
         source_languages.retain(|language| choice.tools.contains(&language.tools[0]));
@@ -97,6 +104,8 @@ impl Plan {
             probes: lab.map(|lab| lab.probes.clone()),
             language: choice.name,
             changed,
+            versions,
+            has_own_build: exercise.build.is_some(),
             exercise: project.exercise,
             folder: project.folder,
             files: project.files,
@@ -176,6 +185,8 @@ impl Plan {
         Self {
             language: "",
             changed: Vec::new(),
+            versions: None,
+            has_own_build: false,
             exercise: String::new(),
             folder: PathBuf::new(),
             files: Vec::new(),

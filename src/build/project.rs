@@ -126,7 +126,7 @@ pub fn ambiguous(files: &[&File]) -> Fault {
     let names = list(files.iter().map(|file| {
         file.path.with_file_name(file.origin.file_name().unwrap_or_default()).display().to_string()
     }));
-    Fault(format!("{names} could each be the program: keep one, or call it main"))
+    Fault(format!("{names} could each be the program: keep only one of them"))
 }
 
 pub fn language_of(file: &File) -> Option<&'static Language> {
@@ -142,13 +142,18 @@ fn has_main_name(file: &File) -> bool {
     ["main", "__main__", "driver", "index"].contains(&&*fold(&file.stem()))
 }
 
-pub fn imports(code: &str, module: &str) -> bool {
+fn imports(code: &str, module: &str) -> bool {
     let mut lines =
         code.lines().filter(|line| line.contains("import") || line.contains("require("));
     lines.any(|line| {
         line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .any(|word| word == module)
     })
+}
+
+/// Whether either imports the other.
+pub fn work_together(a: &File, b: &File) -> bool {
+    imports(&text(a), &b.stem()) || imports(&text(b), &a.stem())
 }
 
 pub fn has_main(file: &File) -> bool {
@@ -162,7 +167,7 @@ pub fn main_at(file: &File, code: &str) -> Option<usize> {
 }
 
 pub fn text(file: &File) -> String {
-    String::from_utf8_lossy(&std::fs::read(&file.origin).unwrap_or_default()).into_owned()
+    encoding_rs::UTF_8.decode(&std::fs::read(&file.origin).unwrap_or_default()).0.into_owned()
 }
 
 /// A source's text; in the languages with braces, without its comments and literals.

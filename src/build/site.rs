@@ -1,6 +1,7 @@
 //! The folder in which one build takes place: a copy of the sources, and what is made from them.
 
 use std::fs::{self, Permissions};
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,9 +9,9 @@ use std::sync::Arc;
 use super::environment::Environment;
 use super::{BuildFailure, Builder, Built, Plan, log};
 use crate::intake::Kind;
-use crate::judge::describe;
+use crate::judge::{describe, what_was_stopped};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Fault, Folder, Job, Program, SCRATCH, Sandbox, Start};
+use crate::sandbox::{Ending, Fault, Folder, Invocation, Program, SCRATCH, Sandbox, Start};
 use crate::sentences::endings as say;
 
 const CARGO_HOME: &str = ".cargo-home";
@@ -50,11 +51,15 @@ impl Site {
                 continue;
             }
             fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
-            let mut original = fs::File::open(&file.origin).map_err(|cause| {
+            let bytes = fs::read(&file.origin).map_err(|cause| {
                 Fault(format!("{} cannot be read: {cause}", file.origin.display()))
             })?;
+            // Windows saves sources with a byte-order mark, or as UTF-16, which compilers refuse.
+            let is_marked = matches!(file.kind, Kind::Source(_) | Kind::Header)
+                && encoding_rs::Encoding::for_bom(&bytes).is_some();
+            let text = is_marked.then(|| encoding_rs::UTF_8.decode(&bytes).0);
             let mut copy = fs::File::create(copy)?;
-            std::io::copy(&mut original, &mut copy)?;
+            copy.write_all(text.as_ref().map_or(&bytes, |text| text.as_bytes()))?;
             copy.set_modified(copied)?;
             // Archives and other systems lose the permission to run, so contents decide it.
             let may_run = matches!(file.kind, Kind::Executable | Kind::Script | Kind::Foreign)
@@ -101,14 +106,14 @@ impl Site {
                 Ok(mut program) => {
                     let folders = headers.iter().filter_map(|it| it.parent()).map(Path::to_owned);
                     Arc::make_mut(&mut program).readable.extend(folders);
-                    sandbox.run(&program, Job::bare(self.limits))?
+                    sandbox.run(&program, Invocation::bare(self.limits))?
                 }
                 Err(BuildFailure(reason)) => return Ok(Err(reason)),
             };
             if outcome.ending == Ending::Exited(0) {
                 continue;
             }
-            let stopped = outcome.refused.iter().map(|attempt| say::stopped(attempt) + "\n");
+            let stopped = what_was_stopped(&outcome).map(|sentence| sentence + "\n");
             let printed = stopped.collect::<String>() + &String::from_utf8_lossy(&outcome.stdout);
             log::host_fault(&printed)?;
             return Ok(Err(match outcome.ending {

@@ -68,11 +68,9 @@ enum Action {
         which: Which,
     },
     /// Make a course from Kattis, GitHub Classroom or Moodle VPL files, or from inputs and outputs
-    #[command(
-        after_help = "Example:\n  gradekit course import .github/classroom/autograding.json --out lab1"
-    )]
+    #[command(after_help = "Example:\n  gradekit course import lab1-template --out lab1")]
     Import {
-        /// A problem package, autograding.json, vpl_evaluate.cases, or a folder
+        /// A problem package, a Classroom repository, vpl_evaluate.cases, or a folder
         source: PathBuf,
         /// A new or empty folder for the course
         #[arg(long, value_name = "DIR")]

@@ -58,6 +58,9 @@ pub struct Args {
     /// Export only this student; repeat it for several
     #[arg(long, value_name = "ID")]
     student: Vec<String>,
+    /// For Moodle and Canvas: also change grades that may have been given by hand
+    #[arg(long)]
+    replace: bool,
     /// Give 0 to those who handed in nothing. Those who were not graded stay blank
     #[arg(long)]
     zeros: bool,
@@ -89,7 +92,13 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             let layout =
                 if args.format == Format::Moodle { Layout::Moodle } else { Layout::Canvas };
             let template = args.template.as_deref().context(help)?;
-            let filled = export::lms_sheet(&results, layout, template, args.assignment.as_deref())?;
+            let filled = export::lms_sheet(
+                &results,
+                layout,
+                template,
+                args.assignment.as_deref(),
+                args.replace,
+            )?;
             filled.remarks.iter().for_each(|remark| eprintln!("{}", inert(&one_line(remark))));
             filled.text.into_bytes()
         }

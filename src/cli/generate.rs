@@ -96,10 +96,7 @@ fn print_input(exercise: Exercise, seed: u32, size: Size) -> anyhow::Result<()> 
 }
 
 fn print_word_search(args: &WordSearchArgs) -> anyhow::Result<()> {
-    anyhow::ensure!(
-        args.puzzle.names_words(),
-        "there are no words to hide\n  help: list some, or use --words FILE or --random N"
-    );
+    args.puzzle.check_words()?;
     let seed = args.puzzle.seed.or_random()?;
     let puzzle = args.puzzle.recipe()?.make(&mut Random::new(seed))?;
     let repeated = puzzle.repeated_by_chance();

@@ -13,9 +13,9 @@ use super::output::show;
 use super::running::{Progress, grader};
 use crate::course::{Answers, Scoring, time_zone};
 use crate::exact::{self, Exact};
-use crate::grade::{Cache, CacheKey, Late, Overrides, Store, changes, is_on_time};
+use crate::grade::{Cache, CacheKey, Late, Overrides, Store, changes, is_on_time, outdated};
 use crate::intake::{Part, Shard};
-use crate::text::{count, one_line};
+use crate::text::{count, list, one_line};
 use crate::{intake, report};
 
 const EXAMPLES: &str = "\
@@ -173,6 +173,15 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
     text += &report::summary(&results, !is_in_full);
     text.extend(store.previous.iter().map(|it| report::changes_report(&changes(it, everyone))));
+    let outdated = store.previous.iter().flat_map(|it| outdated(&prepared.course, &class, it));
+    if let names @ [_, ..] = &outdated.collect::<Vec<_>>()[..] {
+        let names = one_line(&list(names));
+        text += &format!("The roster or deadlines have changed for {names} too: grade everyone.\n");
+    }
+    if matches!(Exit::after(&results), Exit::SomeoneNotGraded) && path.is_file() && !class.is_single
+    {
+        text += "To change a student's files, unpack the archive, and grade that folder from then on.\n";
+    }
     if reused > 0 {
         text += &format!(
             "Reused the stored results of {}; --fresh runs them again.\n",

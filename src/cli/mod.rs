@@ -20,7 +20,7 @@ mod wordsearch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::sandbox;
 use crate::text::printable;
@@ -109,7 +109,7 @@ impl Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let ended = match Cli::parse().command {
+    let ended = match Cli::try_parse().unwrap_or_else(|error| refuse(&error)).command {
         AnyCommand::Users(command) => run(command),
         AnyCommand::Judge(args) => judge::run(args),
         AnyCommand::Probe { foreign, grader } => {
@@ -122,6 +122,22 @@ pub fn main() -> ExitCode {
         Exit::Refused
     });
     ExitCode::from(exit as u8)
+}
+
+/// Ends as clap does, but follows a slip with the examples of the command that was meant.
+fn refuse(error: &clap::Error) -> ! {
+    use clap::error::ErrorKind::{InvalidSubcommand, MissingRequiredArgument, UnknownArgument};
+    let _ = error.print();
+    let gradekit = Cli::command();
+    let words = std::env::args_os().skip(1);
+    let meant =
+        words.fold(&gradekit, |command, word| command.find_subcommand(word).unwrap_or(command));
+    if let (InvalidSubcommand | MissingRequiredArgument | UnknownArgument, Some(examples)) =
+        (error.kind(), meant.get_after_help())
+    {
+        eprintln!("\n{examples}");
+    }
+    std::process::exit(error.exit_code())
 }
 
 fn run(command: Command) -> anyhow::Result<Exit> {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 
 use crate::input::{InputError, TextFile, read_text};
 use crate::puzzles::input::LineError;
@@ -41,6 +41,12 @@ impl Source {
         };
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
         Ok(text)
+    }
+
+    /// Refuses two inputs that are both standard input.
+    pub fn check_apart_from(&self, other: &Self) -> anyhow::Result<()> {
+        let cause = "two inputs cannot both be standard input\n  help: name a file for one";
+        self.path().or(other.path()).map(drop).context(cause)
     }
 
     /// Starts an error with `FILE:LINE:`, which editors can follow.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use anyhow::bail;
+
 use super::seed::Seed;
 use super::source::Source;
 use crate::puzzles::word_lists::Language;
@@ -42,10 +44,18 @@ pub struct PuzzleOptions {
 }
 
 impl PuzzleOptions {
-    /// Whether any option says where words are to come from.
-    pub fn names_words(&self) -> bool {
+    /// For a puzzle to print, which has to have words and draws from a list only once.
+    pub fn check_words(&self) -> anyhow::Result<()> {
         let names_a_list = self.language.is_some() || self.dictionary.is_some();
-        !self.listed.is_empty() || self.words.is_some() || self.random.is_some() || names_a_list
+        match (!self.listed.is_empty() || self.words.is_some(), names_a_list, self.random) {
+            (false, false, None) => bail!(
+                "there are no words to hide\n  help: list some, or use --words FILE or --random N"
+            ),
+            (true, true, None) => {
+                bail!("no word would be drawn from the list\n  help: say how many: --random N")
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn recipe(&self) -> anyhow::Result<Recipe> {
@@ -53,6 +63,9 @@ impl PuzzleOptions {
             self.listed.iter().map(|word| Word::new(word)).collect::<Result<_, _>>()?;
         if let Some(path) = &self.words {
             let source = Source::file(path);
+            self.dictionary
+                .iter()
+                .try_for_each(|list| source.check_apart_from(&Source::file(list)))?;
             words.extend(read_words(&source.text()?).map_err(|error| source.locate(error))?);
         }
         let dictionary = match &self.dictionary {

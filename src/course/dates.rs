@@ -115,6 +115,16 @@ impl Deadlines {
         })
     }
 
+    /// A time as it is shown: in the course's zone, so that it can be compared with the others.
+    pub fn shown(&self, time: &Moment) -> String {
+        self.timezone
+            .as_ref()
+            .and_then(|zone| time.in_zone(zone))
+            .as_ref()
+            .unwrap_or(time)
+            .to_string()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.due.is_none() && self.exercises.is_empty()
     }

@@ -8,6 +8,7 @@ mod dates;
 mod diff;
 mod fingerprints;
 mod flat;
+mod hidden;
 mod json;
 mod moment;
 mod program;
@@ -30,6 +31,7 @@ pub use dates::{Deadlines, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
 pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
 pub use flat::Lab;
+pub use hidden::Named;
 pub(crate) use json::JsonFile;
 pub use moment::Moment;
 pub use program::CourseProgram;
@@ -193,6 +195,13 @@ pub fn nearest(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| folder.join(TESTS_FILE).is_file())
 }
 
+impl Entry {
+    /// Whether it starts what a build makes, rather than being a command that stands alone.
+    pub fn needs_the_program(&self) -> bool {
+        !matches!(self, Self::Command(words) if !words.iter().any(|word| word == PROGRAM))
+    }
+}
+
 impl Course {
     /// An exercise's share of the scale.
     pub fn points_of(&self, exercise: &Exercise) -> Exact {
@@ -202,7 +211,7 @@ impl Course {
     /// The files and folders that make up the course, which are never a student's work.
     pub fn own_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.secret_paths();
-        paths.push(self.root.join(DATES_FILE));
+        paths.extend([DATES_FILE, "README.md"].map(|name| self.root.join(name)));
         paths.extend(self.readable.iter().filter(|path| path.starts_with(&self.root)).cloned());
         for exercise in self.exercises.iter().chain(&self.set_aside) {
             paths.extend(exercise.statement.clone());
@@ -230,11 +239,12 @@ impl Course {
 impl Exercise {
     /// The words of the course's own `build` and `run` commands.
     pub fn command_words(&self) -> impl Iterator<Item = &String> + Clone {
-        let tests = self.tests.iter().filter_map(|test| match &test.entry {
-            Entry::Command(words) if !words.iter().any(|word| word == PROGRAM) => Some(words),
-            _ => None,
-        });
-        self.build.iter().chain(&self.run).chain(tests).flatten()
+        let tests = self.tests.iter().filter(|test| !test.entry.needs_the_program());
+        self.build
+            .iter()
+            .chain(&self.run)
+            .flatten()
+            .chain(tests.filter_map(Test::command).flatten())
     }
 
     /// Whether those commands go into a folder of this name.
@@ -253,6 +263,15 @@ impl Exercise {
         });
         let paths = words.map(|word| Path::new(word.trim_start_matches("./")));
         paths.filter(|path| path.extension().is_some() && !path.starts_with(".."))
+    }
+
+    /// Whether a command that names this file is judged by more than its exit status.
+    pub fn is_named_as_the_program(&self, file: &Path) -> bool {
+        let name = file.to_string_lossy();
+        let names_it = |words: &[String]| words.iter().any(|word| word.contains(&*name));
+        let compares = |test: &&Test| !test.is_a_suite();
+        let mut commands = self.tests.iter().filter(compares).filter_map(Test::command);
+        self.build.iter().chain(&self.run).any(|words| names_it(words)) || commands.any(names_it)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = (&Test, &Case)> {
@@ -281,6 +300,17 @@ impl Exercise {
 }
 
 impl Test {
+    /// The test's own `run`.
+    pub fn command(&self) -> Option<&[String]> {
+        if let Entry::Command(words) = &self.entry { Some(words) } else { None }
+    }
+
+    /// Whether its own command decides alone, with no case to compare.
+    pub fn is_a_suite(&self) -> bool {
+        let is_bare = |it: &Case| it.input.is_none() && it.answer.is_none() && it.writes.is_empty();
+        self.command().is_some() && self.generate.is_none() && self.cases.iter().all(is_bare)
+    }
+
     /// Whether the input is a file that an argument names, and standard input empty.
     pub fn passes_a_path(&self) -> bool {
         self.args.iter().any(|arg| arg.contains(INPUT))

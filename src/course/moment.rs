@@ -27,6 +27,15 @@ impl Moment {
         self.offset
     }
 
+    /// The same instant on the clocks of `zone`, if it was written with an offset.
+    pub fn in_zone(&self, zone: &TimeZone) -> Option<Self> {
+        let instant =
+            self.offset.filter(|_| !self.is_whole_day())?.to_timestamp(self.start).ok()?;
+        let offset = zone.to_offset(instant);
+        let is_plain = offset.seconds() % 60 == 0;
+        is_plain.then(|| Self { start: offset.to_datetime(instant), offset: Some(offset), ..*self })
+    }
+
     /// Whether only a day was written.
     pub fn is_whole_day(&self) -> bool {
         self.unit == DAY

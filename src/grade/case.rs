@@ -10,7 +10,7 @@ use crate::build::{BuildFailure, host_fault, missing_library};
 use crate::course::{Case, Compare, Entry, INPUT, Test, Text};
 use crate::judge::{self, Checker, Expectation, Failure, Verdict};
 use crate::limits::{Limits, Used};
-use crate::sandbox::{Ending, Fault, Host, INPUTS, Job, Outcome, Party, Program, Sandbox};
+use crate::sandbox::{Ending, Fault, Host, INPUTS, Invocation, Outcome, Party, Program, Sandbox};
 use crate::text::{unix_line_ends, without_bom};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -98,19 +98,19 @@ impl<'a> Sandboxes<'a> {
             checker.map(|program| Checker { program, args, sandbox: &mut self.course, limits });
         let (outcome, mut verdict, mut failure) = match checker {
             Some(interactor) if test.is_interactive() => {
-                with_job(test, case, &[], test.limits, |job| {
-                    let party = Party { sandbox: &mut self.student, program, job };
+                with_invocation(test, case, &[], test.limits, |invocation| {
+                    let party = Party { sandbox: &mut self.student, program, invocation };
                     judge::judge_interactive(party, interactor, test, expectation)
                 })?
             }
             checker => {
-                let outcome = with_job(test, case, &input, test.limits, |job| {
+                let outcome = with_invocation(test, case, &input, test.limits, |invocation| {
                     self.student.run(
                         program,
-                        Job {
+                        Invocation {
                             is_typed: !dialogue.is_empty(),
                             may_fork: self.may_fork && case.args.is_empty(),
-                            ..job
+                            ..invocation
                         },
                     )
                 })?;
@@ -181,15 +181,15 @@ pub fn run(
     input: &[u8],
     limits: Limits,
 ) -> Result<Outcome, Fault> {
-    with_job(test, case, input, limits, |job| sandbox.run(program, job))
+    with_invocation(test, case, input, limits, |invocation| sandbox.run(program, invocation))
 }
 
-fn with_job<T>(
+fn with_invocation<T>(
     test: &Test,
     case: &Case,
     input: &[u8],
     limits: Limits,
-    run: impl FnOnce(Job) -> Result<T, Fault>,
+    run: impl FnOnce(Invocation) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
     let by_path = test.passes_a_path();
     let args = test.args.iter().map(|arg| arg.replace(INPUT, &format!("{INPUTS}/input")));
@@ -202,7 +202,7 @@ fn with_job<T>(
     for (name, text) in test.files.iter().chain(&case.files) {
         placed.push((name, Some(as_given(test, text)?)));
     }
-    run(Job { args: &args, stdin, files, placed: &placed, ..Job::bare(limits) })
+    run(Invocation { args: &args, stdin, files, placed: &placed, ..Invocation::bare(limits) })
 }
 
 /// A case's input and answer.

@@ -42,6 +42,7 @@ impl Grader {
                 tasks.push(Task {
                     exercise,
                     only_test: None,
+                    may_give_up: false,
                     subject: Subject::Work { student: &submission.student, work, cache },
                 });
             }

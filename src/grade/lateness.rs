@@ -8,12 +8,17 @@ use jiff::{Span, Timestamp, ToSpan};
 use num_traits::{One, Zero};
 
 use crate::course::{Deadlines, LatePolicy, Moment};
-use crate::exact::{Exact, whole};
+use crate::exact::{Exact, round, whole};
 use crate::intake::Enrolment;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lateness {
+    /// The deadline that counts, with the group whose it is, unless it is an extension.
     pub due: Option<String>,
+    pub group: Option<String>,
+    pub is_extended: bool,
+    /// The roster's `due` is before the deadline, which is most likely a slip.
+    pub is_extension_early: bool,
     /// The late days begun; the fewest, if several are possible.
     pub days: u32,
     /// The share of the earned score that is left.
@@ -24,7 +29,40 @@ pub struct Lateness {
 
 impl Default for Lateness {
     fn default() -> Self {
-        Self { due: None, days: 0, kept: Exact::one(), unknown: None }
+        Self {
+            due: None,
+            group: None,
+            is_extended: false,
+            is_extension_early: false,
+            days: 0,
+            kept: Exact::one(),
+            unknown: None,
+        }
+    }
+}
+
+impl Lateness {
+    pub fn percent_lost(&self) -> f64 {
+        round(&((Exact::one() - &self.kept) * whole(100)), &whole(100))
+    }
+}
+
+/// Work that is in time for the deadline that counts, of the student's extension and these.
+fn on_time(deadlines: &Deadlines, exercise: &str, dues: &[&Moment], row: &Enrolment) -> Lateness {
+    let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
+    let end = |due: &Moment| due.readings(&zone).last().map(|(_, last)| *last);
+    let extension = row.due.as_ref().filter(|own| dues.iter().all(|due| end(due) < end(own)));
+    let only = dues.first().copied().filter(|first| dues.iter().all(|due| due == first));
+    let has_groups = deadlines.of_each_group(exercise).iter().any(|(group, _)| group.is_some());
+    Lateness {
+        due: extension.or(only).map(|due| deadlines.shown(due)),
+        group: row.group.clone().filter(|_| has_groups && extension.is_none() && only.is_some()),
+        is_extended: extension.is_some(),
+        is_extension_early: row
+            .due
+            .as_ref()
+            .is_some_and(|own| dues.iter().all(|due| end(own) < end(due))),
+        ..Lateness::default()
     }
 }
 
@@ -34,18 +72,14 @@ type Cost = (Exact, u32);
 pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Lateness {
     let mut dues = deadlines.candidates(exercise, row.group.as_deref());
     dues.extend(row.due.as_ref().filter(|_| dues.is_empty()));
-    let shown = row
-        .due
-        .as_ref()
-        .or(dues.first().copied().filter(|first| dues.iter().all(|due| due == first)));
-    let on_time = Lateness { due: shown.map(ToString::to_string), ..Lateness::default() };
+    let on_time = on_time(deadlines, exercise, &dues, row);
     let policy = &deadlines.late;
     let Some(submitted) = &row.submitted else {
         let may_cost = policy.cutoff.is_some()
             || policy.percent_per_day.as_ref().is_some_and(|it| !it.is_zero());
         return match row.is_marked_late {
             Some(false) => on_time,
-            Some(true) => Lateness { due: on_time.due, ..marked_late(policy, row, may_cost) },
+            Some(true) => marked_late(policy, row, may_cost, on_time),
             None => {
                 let unknown =
                     "the score depends on when it was handed in: fill in `submitted` on the roster";
@@ -108,15 +142,15 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Latenes
 }
 
 /// Work that Canvas marks late is late by an unknown time, which may be within a grace or extension.
-fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool) -> Lateness {
+fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool, due: Lateness) -> Lateness {
     let loses_all =
         policy.percent_per_day == Some(whole(100)) && policy.grace.is_zero() && row.due.is_none();
     let unknown = "Canvas marks it late and gives no time: fill in `submitted` on the roster";
     Lateness {
-        due: None,
         days: 1,
         kept: whole(u8::from(!loses_all)),
         unknown: (may_cost && !loses_all).then(|| unknown.into()),
+        ..due
     }
 }
 

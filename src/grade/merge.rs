@@ -130,7 +130,12 @@ impl Store {
             (course.scale, course.exercises)
         };
         let mut earlier = self.previous.iter().flat_map(|previous| &previous.options);
-        if let Some(dropped) = earlier.find(|option| !options.contains(option)) {
+        // A worksheet that is downloaded again has another name.
+        let rosters = |all: &[String]| all.iter().filter(|it| it.starts_with("--roster")).count();
+        let has_as_many = self.previous.iter().all(|it| rosters(&it.options) <= rosters(options));
+        let is_kept =
+            |it: &String| options.contains(it) || has_as_many && it.starts_with("--roster");
+        if let Some(dropped) = earlier.find(|option| !is_kept(option)) {
             return Err(InputError::new(
                 self.folder(),
                 format!("was graded with {dropped}"),

@@ -8,7 +8,7 @@ use crate::build::Build;
 use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
 use crate::input::InputError;
 use crate::judge::{describe, stderr_excerpt};
-use crate::sandbox::{Ending, Fault, Job, Outcome, Program, Sandbox};
+use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Sandbox};
 
 /// A generator or reference, built.
 pub struct Maker<'a> {
@@ -26,9 +26,9 @@ impl Maker<'_> {
         sandbox: &mut Sandbox,
     ) -> Result<Vec<u8>, InputError> {
         let args = [seed.to_string(), size.to_string()];
-        let job = Job { args: &args, ..Job::bare(self.course.build_limits) };
+        let invocation = Invocation { args: &args, ..Invocation::bare(self.course.build_limits) };
         self.printed(&Entry::Main, Some(0), &format!("seed {seed} and size {size}"), |program| {
-            sandbox.run(program, job)
+            sandbox.run(program, invocation)
         })
     }
 
@@ -190,6 +190,7 @@ impl Grader {
             .map(|&(exercise, program)| Task {
                 exercise,
                 only_test: None,
+                may_give_up: false,
                 subject: Subject::Own(program),
             })
             .collect();

@@ -16,7 +16,7 @@ use crate::build::{Build, Builder};
 use crate::course::{CourseProgram, Exercise};
 use crate::digest::Digest;
 use crate::input::InputError;
-use crate::intake::Work;
+use crate::intake::{Work, is_named_after};
 use crate::judge::Verdict;
 use crate::sandbox::Fault;
 
@@ -33,6 +33,8 @@ pub struct Task<'a> {
     pub exercise: usize,
     /// The other tests are not run, and stay `missing` unless their results are stored.
     pub only_test: Option<usize>,
+    /// Whether to stop at a program that seems never to end. Its other cases stay `missing`.
+    pub may_give_up: bool,
     pub subject: Subject<'a>,
 }
 
@@ -109,6 +111,14 @@ impl<'a> Piece<'a> {
         let Some(plan) = plan else { return Ok(()) };
         record.language = Some(plan.language);
         record.changed.clone_from(&plan.changed);
+        record.versions = plan.versions.clone().and_then(|mut versions| {
+            let others = prepared.course.exercises.iter().chain(&prepared.course.set_aside);
+            let others = others.filter(|it| it.name != self.exercise.name);
+            versions
+                .unused
+                .retain(|it| !others.clone().any(|other| is_named_after(&it.file, other)));
+            (!versions.unused.is_empty()).then_some(versions)
+        });
         let built_from = builder.digest(&plan)?;
         self.keys = prepared.digests[self.task.exercise]
             .iter()
@@ -158,6 +168,9 @@ impl<'a> Piece<'a> {
 
     fn judge(&self, (t, c): (usize, usize), sandboxes: &mut Sandboxes) {
         let (test, Some(build)) = (&self.exercise.tests[t], &self.build) else { return };
+        if self.task.may_give_up && lock(&self.record).give_up_if_endless() {
+            return;
+        }
         let judged = match build.program(&test.entry) {
             Ok(program) if test.junit.is_some() => sandboxes.judge_unit_tests(program, test),
             Ok(program) => self

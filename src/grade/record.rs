@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::case::CaseRecord;
-use crate::build::Build;
+use crate::build::{Build, Versions};
 use crate::course::{Case, Exercise, Failures, RANDOM_CASES, Scoring, Test};
 use crate::exact::{Exact, whole};
 use crate::judge::Verdict;
@@ -19,7 +19,11 @@ pub struct ExerciseRecord {
     pub language: Option<&'static str>,
     /// The instructor's files that the student changed.
     pub changed: Vec<PathBuf>,
+    /// The file that was graded, if other versions of it were not.
+    pub versions: Option<Versions>,
     pub tests: Vec<Vec<CaseRecord>>,
+    /// How many cases were not run, since the first ones never ended.
+    pub given_up: usize,
     /// A fault came before any case was run.
     pub has_failed_to_start: bool,
     /// It stays the same for as long as the program and the tests do.
@@ -95,13 +99,15 @@ impl ExerciseRecord {
         Some(((earned? + spare) / exercise.required_weight()).max(whole(0)))
     }
 
-    /// A Python module whose absence ended an open case. That may or may not be the student's fault.
-    pub fn missing_module<'a>(&'a self, exercise: &'a Exercise) -> Option<&'a str> {
-        let open = self.cases(exercise).filter(|(test, ..)| !test.hidden);
-        let mut failures = open.filter_map(|(.., case)| case.failure.as_ref());
-        failures.find_map(|failure| {
-            failure.stderr.lines().last()?.strip_prefix("ModuleNotFoundError: No module named ")
-        })
+    /// Counts a case as given up if two have run away, and more have than have passed.
+    pub fn give_up_if_endless(&mut self) -> bool {
+        let number = |verdicts: &[Verdict]| {
+            self.tests.iter().flatten().filter(|case| verdicts.contains(&case.verdict)).count()
+        };
+        let endless = number(&[Verdict::TimeLimit, Verdict::OutputLimit]);
+        let gives_up = self.given_up > 0 || endless >= 2 && endless > number(&[Verdict::Pass]);
+        self.given_up += usize::from(gives_up);
+        gives_up
     }
 
     /// Keeps the details of each test's first failures, and of the first with each verdict.

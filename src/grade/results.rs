@@ -48,7 +48,23 @@ pub struct CourseOutline {
     pub scale: f64,
     #[serde(default)]
     pub has_late_policy: bool,
+    #[serde(default)]
+    pub late: LateOutline,
     pub exercises: Vec<ExerciseOutline>,
+}
+
+/// What `DATES.json` and the options say of lateness.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct LateOutline {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timezone: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grace: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub percent_per_day: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cutoff: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -149,13 +165,26 @@ pub struct ExerciseResult {
     pub score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
+    /// The deadline that was applied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due: Option<String>,
+    /// The group whose deadline that is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_for_group: Option<String>,
+    /// It is the student's own extension.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_extended: bool,
     pub late_days: u32,
     /// The share of `score` that lateness took.
     pub late_percent: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
+    /// How many commits came after that one, and too late.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub later_commits: Option<usize>,
+    /// The file that was graded, and then the other versions of it, which were not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<String>,
     /// The hints of the known mistakes that the work looks like.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<String>,

@@ -1,12 +1,13 @@
 //! Verdicts, weighted into exact scores that are rounded once.
 
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
 use super::case::CaseRecord;
-use super::diagnosis;
 use super::lateness::{self, Lateness};
 use super::record::{ExerciseRecord, share_of};
 use super::results::*;
+use super::{diagnosis, doubts};
+use crate::build::Versions;
 use crate::course::{Course, Fingerprints, Test};
 use crate::exact::{Exact, round, whole};
 use crate::intake::{Adjust, Submission};
@@ -18,6 +19,8 @@ pub struct Scorer<'a> {
     /// The points of each exercise, and of each of its tests.
     points: Vec<(Exact, Vec<Exact>)>,
     knows_times: bool,
+    /// Whether a doubt keeps a student from being graded. In `check` it does not.
+    pub heeds_doubts: bool,
     mistakes: Fingerprints,
 }
 
@@ -27,6 +30,7 @@ struct Scored {
     earned: Option<Exact>,
     lateness: Lateness,
     was_run: bool,
+    doubts: Vec<String>,
 }
 
 impl<'a> Scorer<'a> {
@@ -38,7 +42,13 @@ impl<'a> Scorer<'a> {
                 exercise.tests.iter().map(|test| &points * &test.weight / &required).collect();
             (points, tests)
         });
-        Self { course, points: points.collect(), knows_times, mistakes: Fingerprints::read(course) }
+        Self {
+            course,
+            points: points.collect(),
+            knows_times,
+            heeds_doubts: true,
+            mistakes: Fingerprints::read(course),
+        }
     }
 
     pub fn outline(&self) -> CourseOutline {
@@ -67,6 +77,17 @@ impl<'a> Scorer<'a> {
             title: self.course.title.clone(),
             scale: shown(&self.course.scale),
             has_late_policy: late.percent_per_day.is_some() || late.cutoff.is_some(),
+            late: LateOutline {
+                timezone: self
+                    .course
+                    .deadlines
+                    .timezone
+                    .as_ref()
+                    .and_then(|it| Some(it.iana_name()?.into())),
+                grace: (!late.grace.is_zero()).then(|| format!("{:#}", late.grace)),
+                percent_per_day: late.percent_per_day.as_ref().map(shown),
+                cutoff: late.cutoff.map(|cutoff| format!("{cutoff:#}")),
+            },
             exercises: exercises.collect(),
         }
     }
@@ -80,26 +101,21 @@ impl<'a> Scorer<'a> {
     /// `records` has one for each exercise, or none.
     pub fn score(&self, submission: &Submission, records: Vec<ExerciseRecord>) -> SubmissionResult {
         let (row, scale) = (&submission.enrolment, &self.course.scale);
-        let mut warnings = submission.notes.clone();
-        for record in records.iter().filter(|record| !record.changed.is_empty()) {
-            let files = list(record.changed.iter().map(|file| file.display()));
-            warnings.push(format!("changed the instructor's {files}; the course's own were used"));
-        }
-        warnings.extend(
-            records
-                .iter()
-                .zip(&self.course.exercises)
-                .find_map(|(record, it)| record.missing_module(it))
-                .map(|module| {
-                    format!("imports {module}, which is neither in the submission nor installed")
-                }),
-        );
+        let mut warnings = warnings(submission, &records);
         let scored: Vec<Scored> = records
             .into_iter()
             .enumerate()
             .map(|(place, record)| self.exercise(submission, place, record))
             .collect();
-        let problems = problems(&scored, self.course);
+        let mut problems = problems(&scored, self.course);
+        if let Some(due) = &row.due
+            && scored.iter().any(|it| it.lateness.is_extension_early)
+            && !scored.iter().any(|it| it.lateness.is_extended)
+        {
+            warnings.push(format!(
+                "has an extension to {due}, which is before the deadline and changes nothing"
+            ));
+        }
         if row.is_marked_late == Some(true) && row.submitted.is_none() && problems.is_empty() {
             warnings.push("Canvas marks it late, by a time that it does not give".into());
         }
@@ -122,6 +138,17 @@ impl<'a> Scorer<'a> {
             }
             None => on_time,
         };
+        let is_set = matches!(row.adjust, Some(Adjust::To(_)));
+        if let Some(score) = score.as_ref().filter(|_| self.heeds_doubts && !is_set) {
+            let stands = format!(
+                "let the score stand, with ={} under `adjust` on a roster",
+                round(score, scale)
+            );
+            let doubts = scored.iter().flat_map(|it| &it.doubts);
+            problems.extend(doubts.map(|doubt| format!("{doubt}; or {stands}")));
+            problems.dedup();
+        }
+        let score = score.filter(|_| is_set || problems.is_empty());
         let status = match (&score, scored.is_empty()) {
             (Some(_), _) => Status::Graded,
             (None, true) => Status::Missing,
@@ -143,12 +170,9 @@ impl<'a> Scorer<'a> {
                 .map(|score| (score / scale).to_string()),
             score: score.map(|score| round(&score, scale)),
             late_days: scored.iter().map(|it| it.lateness.days).max().unwrap_or(0),
-            submitted: row.submitted.as_ref().map(ToString::to_string),
+            submitted: row.submitted.as_ref().map(|time| self.course.deadlines.shown(time)),
             is_timed_by_git: submission.is_timed_by_git,
-            adjust: row.adjust.as_ref().map(|adjust| match adjust {
-                Adjust::By(points) => format!("{:+}", round(points, points)),
-                Adjust::To(points) => format!("={}", round(points, points)),
-            }),
+            adjust: row.adjust.as_ref().map(ToString::to_string),
             note: row.note.clone(),
             problems: if status == Status::NotGraded { problems } else { Vec::new() },
             warnings,
@@ -167,6 +191,9 @@ impl<'a> Scorer<'a> {
         };
         let mistakes = diagnosis::hints(self.course, exercise, &record, &self.mistakes);
         let earned = record.share(exercise).map(|share| share * points);
+        let mut doubts = [doubts::about(exercise, &record), submission.doubts.clone()].concat();
+        doubts.retain(|_| earned.as_ref().is_some_and(|earned| earned < points));
+        let commit = submission.commits.get(place).cloned().flatten();
         let tests = exercise.tests.iter().zip(test_points).zip(record.tests);
         let tests = tests.map(|((test, points), cases)| score_test(test, points, cases)).collect();
         let result = ExerciseResult {
@@ -174,16 +201,37 @@ impl<'a> Scorer<'a> {
             score: earned.as_ref().map(|earned| round(earned, points)),
             language: record.language.map(Into::into),
             due: lateness.due.clone(),
+            due_for_group: lateness.group.clone(),
+            is_extended: lateness.is_extended,
             late_days: lateness.days,
-            late_percent: round(&((Exact::one() - &lateness.kept) * whole(100)), &whole(100)),
-            commit: submission.commits.get(place).cloned().flatten(),
+            late_percent: lateness.percent_lost(),
+            later_commits: commit.as_ref().map(|(_, later)| *later).filter(|later| *later > 0),
+            commit: commit.map(|(id, _)| id),
+            versions: record.versions.iter().flat_map(Versions::names).collect(),
             snapshot: record.snapshot,
             files: record.files,
             mistakes,
             tests,
         };
-        Scored { result, earned, lateness, was_run: !record.has_failed_to_start }
+        Scored { result, earned, lateness, was_run: !record.has_failed_to_start, doubts }
     }
+}
+
+/// What the instructor may want to look at, though it does not stand in the way of a score.
+fn warnings(submission: &Submission, records: &[ExerciseRecord]) -> Vec<String> {
+    let mut warnings = submission.notes.clone();
+    for record in records {
+        if !record.changed.is_empty() {
+            let files = list(record.changed.iter().map(|file| file.display()));
+            warnings.push(format!("changed the instructor's {files}; the course's own were used"));
+        }
+        if let Some([graded, unused @ ..]) =
+            record.versions.as_ref().map(Versions::names).as_deref()
+        {
+            warnings.push(format!("{graded} was graded, and not {}", list(unused)));
+        }
+    }
+    warnings
 }
 
 fn score_test(test: &Test, points: &Exact, records: Vec<CaseRecord>) -> TestResult {

@@ -49,7 +49,7 @@ impl Reader<'_> {
                 )
             });
             let is_bare = !files.iter().any(|file| file.kind.is_program());
-            let elsewhere = match (is_bare, &uncommitted, repository.has_other_branches && place == 0) {
+            let elsewhere = match (is_bare, &uncommitted, repository.has_other_branches() && place == 0) {
                 (true, Some(names), _) => Some(format!("nothing is committed of {names}: commit it, or grade a copy without .git")),
                 (true, None, true) => Some("HEAD has no program, and there are other branches: check out the one with the work".into()),
                 _ => None,
@@ -76,14 +76,42 @@ impl Reader<'_> {
         // The oldest is on time for every exercise that has a commit.
         if let Some(&oldest) = distinct.last() {
             submission.works = works;
-            submission.commits =
-                chosen.iter().map(|own| Some(history[(*own)?].id.clone())).collect();
+            submission.doubts.extend(self.newer_elsewhere(
+                repository,
+                &history[distinct[0]],
+                &submission.enrolment,
+            )?);
+            submission.commits = chosen
+                .iter()
+                .map(|own| own.map(|place| (history[place].id.clone(), place)))
+                .collect();
             if submission.enrolment.submitted.is_none() {
                 submission.enrolment.submitted = Some(history[oldest].time.clone());
                 submission.is_timed_by_git = true;
             }
         }
         Ok(())
+    }
+
+    /// Work on a branch that was never merged, if it is newer than the graded commit and would count.
+    fn newer_elsewhere(
+        &self,
+        repository: &Repository,
+        graded: &Commit,
+        row: &Enrolment,
+    ) -> Result<Option<String>, String> {
+        let counts = |commit: &Commit| {
+            let mut exercises = self.course.exercises.iter();
+            exercises
+                .any(|it| self.choose(std::slice::from_ref(commit), &it.name, row) == Ok(Some(0)))
+        };
+        let newer = repository.unmerged_work(graded)?.into_iter().find(counts);
+        Ok(newer.map(|it| {
+            format!(
+                "commit {:.10}, on another branch, has newer work: check that branch out",
+                it.id
+            )
+        }))
     }
 
     fn choose(

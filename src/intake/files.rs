@@ -139,15 +139,22 @@ impl File {
 
     /// Whether its name says that it tests or feeds the program.
     pub fn is_helper(&self) -> bool {
-        let path = self.path.with_extension("").to_string_lossy().into_owned();
-        path.split(|letter: char| !letter.is_alphabetic()).any(|word| {
-            word.ends_with("Test")
-                || fold(word).starts_with("test")
-                || ["gen", "generator", "setup", "conftest"].contains(&&*fold(word))
+        self.is_a_test()
+            || self.has_word(|word| ["gen", "generator", "setup"].contains(&&*fold(word)))
+    }
+
+    pub fn is_a_test(&self) -> bool {
+        self.has_word(|word| {
+            word.ends_with("Test") || fold(word).starts_with("test") || word == "conftest"
         })
     }
 
-    pub(super) fn is_source_saved_as_text(&self) -> bool {
+    fn has_word(&self, is_it: impl Fn(&str) -> bool) -> bool {
+        let path = self.path.with_extension("");
+        path.to_string_lossy().split(|letter: char| !letter.is_alphabetic()).any(is_it)
+    }
+
+    pub fn is_source_saved_as_text(&self) -> bool {
         is_source_saved_as_text(&self.path)
     }
 

@@ -8,12 +8,14 @@ use std::process::{Command, Stdio};
 
 use super::archive::{self, Allowance};
 use super::files::{self, File, Kind};
+use crate::build::LANGUAGES;
 use crate::course::Moment;
 
 /// These outrank a commit's own `.gitattributes`, which could leave files out or rewrite them.
 const ATTRIBUTES: &str =
     "* -export-ignore -export-subst -filter -ident -text -working-tree-encoding\n";
 const MOST_REF_BYTES: u64 = 16 << 20;
+const MOST_TIPS: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Commit {
@@ -27,7 +29,8 @@ pub struct Repository {
     stand_in: PathBuf,
     head: String,
     pub is_shallow: bool,
-    pub has_other_branches: bool,
+    /// The commits of its other branches and tags.
+    tips: Vec<String>,
 }
 
 /// The clone that an entry is or alone holds, bare or not, and the folder with its objects. A link
@@ -73,7 +76,7 @@ impl Repository {
                 );
             }
         };
-        let has_other_branches = tips.iter().any(|tip| *tip != head);
+        let tips = tips.into_iter().filter(|tip| *tip != head).take(MOST_TIPS).collect();
         let format = if head.len() == 64 { "sha256" } else { "sha1" };
         let config =
             format!("[core]\nrepositoryformatversion=1\n[extensions]\nobjectformat={format}\n");
@@ -88,13 +91,7 @@ impl Repository {
         let mut files = files.iter().filter_map(|(name, text)| Some((name, (*text)?)));
         made.and_then(|()| files.try_for_each(|(name, text)| fs::write(stand_in.join(name), text)))
             .map_err(|cause| format!("the temporary folder cannot be written: {cause}"))?;
-        Ok(Some(Self {
-            objects,
-            stand_in,
-            head,
-            is_shallow: shallow.is_some(),
-            has_other_branches,
-        }))
+        Ok(Some(Self { objects, stand_in, head, is_shallow: shallow.is_some(), tips }))
     }
 
     fn git(&self, args: &[&str]) -> Command {
@@ -108,9 +105,28 @@ impl Repository {
 
     /// HEAD and what it was before, newest first. A merged branch counts from its merge.
     pub fn history(&self, most: usize) -> Result<Vec<Commit>, String> {
-        let most = format!("--max-count={most}");
-        let args = ["log", "--first-parent", &most, "--format=%H %cI", &self.head];
-        let output = self.git(&args).output().map_err(no_git)?;
+        self.log(&["--first-parent", &format!("--max-count={most}"), &self.head])
+    }
+
+    pub fn has_other_branches(&self) -> bool {
+        !self.tips.is_empty()
+    }
+
+    /// The commits that change a source, are no part of HEAD and are no older than `since`.
+    pub fn unmerged_work(&self, since: &Commit) -> Result<Vec<Commit>, String> {
+        if !self.has_other_branches() {
+            return Ok(Vec::new());
+        }
+        let options = ["--ignore-missing", "--no-merges", "--max-count=1000"].map(String::from);
+        let range = [format!("--since={}", since.time), format!("^{}", self.head)];
+        let sources = LANGUAGES.iter().flat_map(|it| it.extensions).map(|it| format!("*.{it}"));
+        let args = options.into_iter().chain(range).chain(self.tips.clone()).chain(["--".into()]);
+        let args: Vec<String> = args.chain(sources).collect();
+        self.log(&args.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    fn log(&self, args: &[&str]) -> Result<Vec<Commit>, String> {
+        let output = self.git(&["log", "--format=%H %cI"]).args(args).output().map_err(no_git)?;
         if !output.status.success() {
             let cause = crate::text::start_of(output.stderr.trim_ascii(), 200);
             return Err(format!("its repository is damaged ({cause}): clone it afresh"));

@@ -52,7 +52,7 @@ pub enum Share {
 /// The work for `exercise` among the `files` of `entry`.
 pub fn work(entry: &File, files: &[File], exercise: &Exercise, share: Share) -> Work {
     if !files.iter().any(|file| may_be_work(file, exercise)) {
-        return Work::Missing;
+        return missing(files, exercise);
     }
     if let Some(protected) = &exercise.protected {
         return super::lab::work(files, &exercise.name, protected);
@@ -156,11 +156,37 @@ fn unnamed(files: &[File], exercise: &Exercise) -> Work {
             && !is_wrapped
             && path.match_indices(&name).any(stands_apart)
     };
-    match (files.iter().find(resembles), files.iter().find(|file| file.kind == Kind::Archive)) {
+    let alike: Vec<&File> = files.iter().filter(resembles).collect();
+    match (&alike[..], files.iter().find(|file| file.kind == Kind::Archive)) {
         (_, Some(archive)) => packed(archive),
-        (Some(file), _) => may_be(file, exercise),
-        (None, None) => Work::Missing,
+        ([], None) => missing(files, exercise),
+        ([file], None) => may_be(file, exercise),
+        (several, None) => Work::Unclear(format!(
+            "{} could each be `{}`: give one that name, and remove the rest",
+            list(several.iter().map(|file| file.path.display())),
+            exercise.name
+        )),
     }
+}
+
+/// There is no program, unless it was pasted into a document that is named after the exercise.
+fn missing(files: &[File], exercise: &Exercise) -> Work {
+    let is_given = |file: &File| {
+        let mut overlays = exercise.starters.iter().chain(&exercise.provided);
+        exercise.statement.as_ref().is_some_and(|it| it.ends_with(file.name()))
+            || overlays.any(|overlay| overlay.folder.join(file.name()).exists())
+    };
+    let may_hold_it = |file: &&File| {
+        let names =
+            ["doc", "docx", "odt", "rtf", "pdf", "txt"].map(|it| format!("{}.{it}", exercise.name));
+        names.iter().any(|name| fold(name) == fold(&file.name())) && !is_given(file)
+    };
+    files.iter().find(may_hold_it).map_or(Work::Missing, |file| {
+        Work::Unclear(format!(
+            "{} is a document, and may hold the program: save that as a source file, or remove it",
+            file.path.display()
+        ))
+    })
 }
 
 /// The folder to build in: where the course's commands find their files, or else as far down from

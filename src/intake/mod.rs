@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use self::files::{File, Kind, RESULTS_MARK};
-pub use self::locate::{Sources, Work};
+pub use self::locate::{Sources, Work, is_named_after};
 pub use self::own::{OwnWork, own_work};
 pub use self::part::{Part, Shard, find_student};
 use self::reader::Reader;
@@ -41,6 +41,8 @@ pub struct Class {
     pub is_single: bool,
     /// Those that this run grades.
     pub submissions: Vec<Submission>,
+    /// The rows of those whom `--student` leaves out.
+    pub left_out: Vec<Enrolment>,
     /// What the instructor should know about how the folder and rosters were read.
     pub notes: Vec<String>,
     /// Whether anything says when anyone in the whole class handed in.
@@ -56,8 +58,10 @@ pub struct Submission {
     pub enrolment: Enrolment,
     /// One for each exercise of the course, or none if nothing was handed in.
     pub works: Vec<Work>,
-    /// The commit that each work is from, if it is a repository.
-    pub commits: Vec<Option<String>>,
+    /// The commit that each work is from, if it is a repository, and how many came after it.
+    pub commits: Vec<Option<(String, usize)>>,
+    /// Why these works may not be the ones that the student meant, each with the next step.
+    pub doubts: Vec<String>,
     pub is_timed_by_git: bool,
     pub notes: Vec<String>,
     /// It holds a program, but none that is named after an exercise.
@@ -168,13 +172,14 @@ pub fn read(
     for unread in &all_unread {
         digest.bytes(format!("{:?} {}", unread.enrolment, unread.entries.len()).as_bytes());
     }
-    let all_unread = options
+    let (all_unread, left_out) = options
         .part
         .select(all_unread)
         .map_err(|(cause, help)| InputError::new(path, cause, help))?;
     Ok(Class {
         is_single: reader.is_single,
         submissions: all_unread.into_iter().map(|unread| reader.submission(unread)).collect(),
+        left_out: left_out.into_iter().map(|it| it.enrolment).collect(),
         notes,
         knows_times,
         digest: digest.value(&options.at_deadline.is_some()).finish(),

@@ -46,12 +46,19 @@ impl fmt::Display for Shard {
 }
 
 impl Part {
-    /// The error is a cause and the next step.
-    pub(super) fn select(&self, all: Vec<Unread>) -> Result<Vec<Unread>, (String, String)> {
+    /// Those to grade, and those whom a choice of students leaves out. The error is a cause and
+    /// the next step.
+    pub(super) fn select(
+        &self,
+        all: Vec<Unread>,
+    ) -> Result<(Vec<Unread>, Vec<Unread>), (String, String)> {
         let wanted = match self {
-            Self::Everyone => return Ok(all),
+            Self::Everyone => return Ok((all, Vec::new())),
             Self::Shard(Shard { number, count }) => {
-                return Ok(all.into_iter().skip(number - 1).step_by(*count).collect());
+                return Ok((
+                    all.into_iter().skip(number - 1).step_by(*count).collect(),
+                    Vec::new(),
+                ));
             }
             Self::Students(wanted) => wanted,
         };
@@ -62,7 +69,8 @@ impl Part {
         let names: Vec<Vec<&str>> = names.collect();
         let places = wanted.iter().map(|wanted| find_student(wanted, &names));
         let places: Vec<usize> = places.collect::<Result<_, _>>()?;
-        Ok(all.into_iter().enumerate().filter(|it| places.contains(&it.0)).map(|it| it.1).collect())
+        let mut place = 0..;
+        Ok(all.into_iter().partition(|_| place.next().is_some_and(|it| places.contains(&it))))
     }
 }
 

@@ -64,9 +64,10 @@ impl<'a> Reader<'a> {
             return Err(format!("{} was uploaded twice: keep one", twice.path.display()));
         }
         if unread.has_typed_text && !files.iter().any(|file| file.kind.is_program()) {
-            return Err(
-                "it is text or a link typed into the LMS: save the program as a file".into()
-            );
+            return Err(format!(
+                "it is text or a link typed into the LMS: save the program in a folder called {}, beside the others",
+                submission.student
+            ));
         }
         self.find_works(submission, &as_folder(&submission.student), files, Allowance::STUDENT)
     }
@@ -127,12 +128,13 @@ impl<'a> Reader<'a> {
         mut files: Vec<File>,
         mut allowance: Allowance,
     ) -> Result<(), String> {
-        if files.iter().all(|file| file.kind == Kind::EmptyFolder) {
-            return Ok(());
-        }
         let is_archive = |file: &File| file.kind == Kind::Archive;
         let mut settled: Vec<Option<Work>> = vec![None; self.course.exercises.len()];
         for nesting in 0.. {
+            if files.iter().all(|file| file.kind == Kind::EmptyFolder) {
+                submission.works.clear();
+                return Ok(());
+            }
             if lms::is_download(&files) {
                 return Err("it holds an LMS's whole download: grade that by itself".into());
             }
@@ -168,6 +170,11 @@ impl<'a> Reader<'a> {
             }
         }
         submission.works = settled.into_iter().flatten().collect();
+        if submission.works.iter().all(|work| matches!(work, Work::Missing)) {
+            let documents = files.iter().filter(|file| file.kind == Kind::Report).map(File::name);
+            let documents = Some(list(documents)).filter(|names| !names.is_empty());
+            submission.notes.extend(documents.map(|names| format!("has {names}, and no program")));
+        }
         unclaimed::doubt_missing(&mut submission.works, &files, self.course);
         Ok(())
     }

@@ -35,6 +35,7 @@ pub fn share_out(
 ) -> (Vec<Unread>, Option<String>) {
     let mut found: BTreeMap<String, Unread> = BTreeMap::new();
     let mut strays = Vec::new();
+    let prefix = assignment_prefix(&entries, &roster);
     for (entry, upload) in entries.iter().zip(lms::uploads(&entries)) {
         // A link is followed, unless it would hand in the course or a classmate's work.
         let target = entry.origin.canonicalize().unwrap_or_default();
@@ -51,7 +52,10 @@ pub fn share_out(
                 }
             }
             _ if entry.rank() < 5 || roster.has(&entry.student()) => {
-                found.entry(entry.student()).or_default().entries.push(entry);
+                let name = entry.student();
+                let student =
+                    name.strip_prefix(&prefix).filter(|it| !it.is_empty()).unwrap_or(&name);
+                found.entry(student.into()).or_default().entries.push(entry);
             }
             _ => strays.push(entry.name()),
         }
@@ -60,6 +64,17 @@ pub fn share_out(
     all_unread.sort_by(|a, b| class_order(&a.enrolment.student, &b.enrolment.student));
     let note = format!("Not taken for a student's work: {}.", list(&strays));
     (all_unread, (!strays.is_empty()).then_some(note))
+}
+
+/// The `lab1-` that GitHub Classroom puts before each login, if the roster shows it to be that.
+fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
+    let names: Vec<String> = entries.iter().filter(|it| it.rank() < 5).map(File::student).collect();
+    let first = names.first().filter(|_| !names.iter().any(|name| roster.has(name)));
+    let prefixes = first.into_iter().flat_map(|it| it.match_indices('-').map(|(at, _)| &it[..=at]));
+    let shared = prefixes.filter(|prefix| names.iter().all(|name| name.starts_with(prefix)));
+    let known = |prefix: &str| names.iter().filter(|it| roster.has(&it[prefix.len()..])).count();
+    let best = shared.max_by_key(|prefix| known(prefix));
+    best.filter(|prefix| known(prefix) * 2 > names.len()).unwrap_or_default().into()
 }
 
 /// The ids of those whose upload this is. A team's number is no participant's, whoever shares it.
@@ -86,7 +101,11 @@ impl Unread {
                 let name = Path::new(name).file_name().unwrap_or("file".as_ref());
                 self.entries.push(File::at(&entry.origin, name.into()));
             }
-            None => self.has_typed_text = true,
+            None => {
+                self.has_typed_text = true;
+                // The instructor may have saved the program in it.
+                self.entries.extend(Some(entry.clone()).filter(|it| it.kind == Kind::Folder));
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{EXCERPT_BYTES, Excerpt, Expectation, Failure, describe, stderr_excerpt};
 use crate::limits::Limits;
 use crate::sandbox::{
-    ACCEPTED, Ending, Fault, INPUTS, Job, Outcome, Program, REJECTED, SCRATCH, Sandbox,
+    ACCEPTED, Ending, Fault, INPUTS, Invocation, Outcome, Program, REJECTED, SCRATCH, Sandbox,
 };
 use crate::sentences::endings as say;
 use crate::text::{start_of, unix_line_ends, without_bom};
@@ -29,27 +29,28 @@ impl<'host> Checker<'_, 'host> {
         printed: &[u8],
     ) -> Result<Option<Failure>, Fault> {
         let printed = plain(printed);
-        let outcome =
-            self.with_job(case, &printed, |sandbox, program, job| sandbox.run(program, job))?;
+        let outcome = self.with_invocation(case, &printed, |sandbox, program, invocation| {
+            sandbox.run(program, invocation)
+        })?;
         let failure = self.ruling(&outcome, "checker")?;
         Ok(failure.map(|failure| Failure { printed: Some(Excerpt::start(&printed)), ..failure }))
     }
 
-    pub(super) fn with_job<T>(
+    pub(super) fn with_invocation<T>(
         &mut self,
         case: Expectation,
         stdin: &[u8],
-        run: impl FnOnce(&mut Sandbox<'host>, &Arc<Program>, Job) -> T,
+        run: impl FnOnce(&mut Sandbox<'host>, &Arc<Program>, Invocation) -> T,
     ) -> T {
         let answer = plain(case.answer.unwrap_or_default());
         let paths = [format!("{INPUTS}/input"), format!("{INPUTS}/answer"), format!("{SCRATCH}/")];
-        let job = Job {
+        let invocation = Invocation {
             args: &[&paths, self.args].concat(),
             stdin,
             files: &[("input", case.input), ("answer", &answer)],
-            ..Job::bare(self.limits)
+            ..Invocation::bare(self.limits)
         };
-        run(self.sandbox, self.program, job)
+        run(self.sandbox, self.program, invocation)
     }
 
     /// `None` if it accepted.

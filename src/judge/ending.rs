@@ -1,10 +1,12 @@
 //! What the way that a program ended means.
 
+use super::failure::{JVM_REMARK, missing_module};
 use super::{Expectation, Verdict};
 use crate::course::Test;
 use crate::limits::{Limits, MB};
 use crate::sandbox::{Ending, Fault, Outcome, Resource};
 use crate::sentences::endings as say;
+use crate::text::one_line;
 
 /// What runtimes print when an allocation fails.
 const OUT_OF_MEMORY: [&str; 8] = [
@@ -67,6 +69,9 @@ fn usual_cause(
     let is_answered = answer.is_some_and(|answer| outcome.stdout.starts_with(answer));
     let is_out_of_input =
         says(outcome, &OUT_OF_INPUT) && !says(outcome, &["InputMismatchException"]);
+    if let Some(module) = missing_module(&String::from_utf8_lossy(&outcome.stderr)) {
+        return Some(say::no_such_module(&one_line(module)));
+    }
     Some(match ending {
         Ending::Exited(_) if is_out_of_input && test.passes_a_path() => {
             say::reads_the_wrong_input()
@@ -100,10 +105,16 @@ pub fn refusals(outcome: &Outcome) -> Vec<String> {
         outcome,
         &["Permission denied", "PermissionDenied", "EACCES", "Read-only file system"],
     );
-    match &outcome.refused[..] {
-        [] if file => vec![say::stopped(&say::use_a_file())],
-        refused => refused.iter().map(|attempt| say::stopped(attempt)).collect(),
-    }
+    let stopped: Vec<String> = what_was_stopped(outcome).collect();
+    if stopped.is_empty() && file { vec![say::stopped(&say::use_a_file())] } else { stopped }
+}
+
+/// A sentence for each call that the sandbox refused. The JVM tries a socket of its own accord.
+pub fn what_was_stopped(outcome: &Outcome) -> impl Iterator<Item = String> {
+    let is_jvm = [&outcome.stdout, &outcome.stderr].iter().any(|it| it.starts_with(JVM_REMARK));
+    let is_idle = is_jvm && !says(outcome, &["java.net."]);
+    let meant = outcome.refused.iter().filter(move |it| !is_idle || **it != say::use_the_network());
+    meant.map(|attempt| say::stopped(attempt))
 }
 
 /// The ending in words that follow "the program".

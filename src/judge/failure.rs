@@ -9,6 +9,9 @@ pub const EXCERPT_BYTES: usize = 600;
 /// A traceback's last frames take more room than the lines around a difference.
 const STDERR_BYTES: usize = 1200;
 
+/// How the JVM starts to tell of the options that the grader set.
+pub const JVM_REMARK: &[u8] = b"Picked up JAVA_TOOL_OPTIONS";
+
 /// Every text is a bounded excerpt, with control characters spelt out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -33,6 +36,25 @@ pub struct Failure {
     /// What a checker wrote for the instructor alone.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub judge_message: String,
+}
+
+impl Failure {
+    /// The Python module whose absence it comes from, in quotes.
+    pub fn missing_module(&self) -> Option<&str> {
+        missing_module(&self.stderr).or_else(|| missing_module(&self.printed.as_ref()?.text))
+    }
+}
+
+/// A test runner puts marks before the error, and a summary after it.
+pub(super) fn missing_module(said: &str) -> Option<&str> {
+    let (_, rest) = said.rsplit_once("ModuleNotFoundError: No module named ")?;
+    let name = rest.lines().next()?.split(';').next()?;
+    (name.len() < 100).then_some(name)
+}
+
+pub fn without_jvm_remark(stderr: &[u8]) -> &[u8] {
+    let end = stderr.starts_with(JVM_REMARK).then(|| memchr::memchr(b'\n', stderr));
+    &stderr[end.flatten().map_or(0, |end| end + 1)..]
 }
 
 /// Some lines of a text.
@@ -70,12 +92,10 @@ impl Excerpt {
     }
 }
 
-/// The end of standard error, less the JVM's remark on the options that the grader set. Java, Node
-/// and the sanitizers say what happened first and list calls after it, so then it is that part.
+/// The end of standard error, less the JVM's remark. Java, Node and the sanitizers
+/// say what happened first and list calls after it, so then it is that part.
 pub fn stderr_excerpt(stderr: &[u8]) -> String {
-    let remark =
-        stderr.starts_with(b"Picked up JAVA_TOOL_OPTIONS").then(|| memchr::memchr(b'\n', stderr));
-    let stderr = stderr[remark.flatten().unwrap_or(0)..].trim_ascii();
+    let stderr = without_jvm_remark(stderr).trim_ascii();
     let first_call = [&b"\n\tat "[..], b"\n    at ", b"\n    #0 "]
         .iter()
         .find_map(|sign| memchr::memmem::find(stderr, sign));

@@ -31,6 +31,9 @@ pub fn about(expected: &[u8], printed: &[u8]) -> Option<String> {
             before.contains(char::is_alphabetic)
                 && before.trim_end().ends_with([':', '?', '>', '='])
         });
-        is_prompted.then(say::extra_text)
+        let mut lines = printed.lines();
+        let has_each = expected.lines().all(|wanted| lines.any(|line| line == wanted));
+        let has_words = printed.contains(char::is_alphabetic);
+        is_prompted.then(say::extra_text).or((has_each && has_words).then(say::extra_lines))
     }
 }

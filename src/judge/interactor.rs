@@ -12,8 +12,8 @@ pub fn judge(
     test: &Test,
     case: Expectation,
 ) -> Result<(Outcome, Verdict, Option<Failure>), Fault> {
-    let talk = interactor.with_job(case, &[], |sandbox, partner, job| {
-        converse(program, Party { sandbox, program: partner, job })
+    let talk = interactor.with_invocation(case, &[], |sandbox, partner, invocation| {
+        converse(program, Party { sandbox, program: partner, invocation })
     })?;
     let has_failed = !test.ends_well(talk.program.ending);
     // A program may crash or hang for no other reason than that the interactor has left.

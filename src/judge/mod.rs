@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::checker::Checker;
 pub use self::compare::check_answer;
-pub use self::ending::describe;
+pub use self::ending::{describe, what_was_stopped};
 use self::failure::EXCERPT_BYTES;
-pub use self::failure::{Excerpt, Failure, stderr_excerpt};
+pub use self::failure::{Excerpt, Failure, stderr_excerpt, without_jvm_remark};
 pub use self::fingerprint::{NO_OUTPUT, fingerprint, fingerprint_of_text};
 pub use self::interactor::judge as judge_interactive;
 pub use self::junit::{UnitTest, unit_tests};

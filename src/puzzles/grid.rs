@@ -127,3 +127,17 @@ impl<T: std::fmt::Display> std::fmt::Display for Grid<T> {
 fn cells(height: usize, width: usize) -> impl Iterator<Item = Cell> {
     (0..height).flat_map(move |row| (0..width).map(move |column| (row, column)))
 }
+
+/// The arrow that points from one cell towards another.
+pub(crate) fn arrow(from: Cell, to: Cell) -> &'static str {
+    const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "·", "→"], ["↙", "↓", "↘"]];
+    let side = |from: usize, to: usize| (to.cmp(&from) as isize + 1).unsigned_abs();
+    ARROWS[side(from.0, to.0)][side(from.1, to.1)]
+}
+
+/// `label: [1,1] [1,2]`, with the cells counted from 1.
+pub(crate) fn format_path<'a>(label: &str, cells: impl IntoIterator<Item = &'a Cell>) -> String {
+    let cell =
+        |(row, column): &Cell| format!(" [{},{}]", row.saturating_add(1), column.saturating_add(1));
+    format!("{label}:{}", cells.into_iter().map(cell).collect::<String>())
+}

@@ -1,11 +1,11 @@
 //! The reference implementations of the built-in exercises. They know nothing of grading.
 //!
-//! [`trie`], [`soup`] and [`life`] each read their exercise's input with [`str::parse`], solve it,
-//! and generate inputs from a seed. The other modules are the parts that they are made of.
+//! [`trie`], [`soup`], [`wordsearch`], [`boggle`] and [`life`] each read their exercise's input with
+//! [`str::parse`], solve it, and generate inputs from a seed. The other modules are the parts that
+//! they are made of.
 //!
-//! Text is taken at any length, so bound what you read from outside. The limits on what it may ask
-//! for are [`input::MAX_SIDE`], [`soup::MAX_WORDS`], [`soup::MAX_WORD_LETTERS`] and
-//! [`life::MAX_GENERATIONS`].
+//! Text is taken at any length, so bound what you read from outside. What it may ask for is held to
+//! each module's `MAX_` constants, such as [`input::MAX_SIDE`].
 
 pub mod boggle;
 pub mod grid;

@@ -10,6 +10,7 @@ pub mod export;
 mod failure;
 mod grades;
 mod html;
+mod lateness;
 mod patterns;
 mod student;
 mod submission;

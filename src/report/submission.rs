@@ -12,7 +12,7 @@ use crate::grade::{
 };
 use crate::judge::{Failure, Verdict};
 use crate::sentences::report as say;
-use crate::text::one_line;
+use crate::text::{list, one_line};
 
 /// Of a hidden test it gives only the name and score, unless `show_hidden`.
 pub fn submission_report(
@@ -31,7 +31,10 @@ pub fn submission_report(
     }
     let total = total(course, submission);
     let _ = writeln!(text, "{}", paint(BOLD, format!("{}: {total}", name(&submission.student))));
-    text + &remarks(submission).iter().map(|remark| wrapped("  ", remark)).collect::<String>()
+    text + &remarks(course, submission)
+        .iter()
+        .map(|remark| wrapped("  ", remark))
+        .collect::<String>()
 }
 
 pub(super) fn total(course: &CourseOutline, submission: &SubmissionResult) -> String {
@@ -43,7 +46,7 @@ pub(super) fn total(course: &CourseOutline, submission: &SubmissionResult) -> St
 }
 
 /// What was graded, and how the tests' points became the score, in a line each.
-pub(super) fn remarks(submission: &SubmissionResult) -> Vec<String> {
+pub(super) fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<String> {
     let is_changed = submission.score != submission.raw_score
         && submission.score.and(submission.raw_score).is_some();
     let mut remarks =
@@ -56,24 +59,10 @@ pub(super) fn remarks(submission: &SubmissionResult) -> Vec<String> {
             false => say::commit_of(short(commit), &exercise.name),
         }));
     }
-    let late = || exercises.iter().filter(|exercise| exercise.late_days > 0);
-    let submitted = submission.submitted.as_deref().filter(|_| late().next().is_some());
-    remarks.extend(submitted.map(if submission.is_timed_by_git {
-        say::committed
-    } else {
-        say::handed_in
-    }));
-    for exercise in late() {
-        let late = match (submitted, submission.score) {
-            (Some(_), Some(_)) => {
-                say::late(&exercise.name, exercise.late_days, exercise.late_percent)
-            }
-            (None, Some(_)) => say::marked_late(&exercise.name, exercise.late_percent),
-            (_, None) => continue,
-        };
-        remarks
-            .push(format!("{late} {}", exercise.due.as_deref().map(say::due).unwrap_or_default()));
-    }
+    let later = exercises.iter().filter_map(|exercise| exercise.later_commits).max();
+    remarks.extend(later.map(say::later_commits));
+    remarks.extend(exercises.iter().filter_map(other_versions));
+    remarks.extend(super::lateness::remarks(course, submission));
     remarks.extend(
         submission
             .adjust
@@ -82,6 +71,11 @@ pub(super) fn remarks(submission: &SubmissionResult) -> Vec<String> {
     );
     remarks.extend(submission.note.as_deref().map(say::note));
     remarks.iter().map(|remark| one_line(remark.trim_end())).collect()
+}
+
+pub(super) fn other_versions(exercise: &ExerciseResult) -> Option<String> {
+    let (graded, unused) = exercise.versions.split_first()?;
+    Some(one_line(&say::graded_and_not(graded, &list(unused))))
 }
 
 pub(super) fn short(commit: &str) -> &str {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::link::Live;
-use super::{Ending, Fault, Job, Outcome, Program, Resource, Sandbox, confirm};
+use super::{Ending, Fault, Invocation, Outcome, Program, Resource, Sandbox, confirm};
 use crate::limits::Limits;
 
 const KEPT_BYTES: usize = 2000;
@@ -49,16 +49,17 @@ impl Transcript {
 pub struct Party<'a, 'host> {
     pub sandbox: &'a mut Sandbox<'host>,
     pub program: &'a Arc<Program>,
-    pub job: Job<'a>,
+    pub invocation: Invocation<'a>,
 }
 
 /// Has `program` talk with `partner`. The time that it waits for the partner is not held against it.
 pub fn converse(mut program: Party, mut partner: Party) -> Result<Conversation, Fault> {
-    let (host, limits) = (program.sandbox.host, program.job.limits);
+    let (host, limits) = (program.sandbox.host, program.invocation.limits);
     let mut last = None;
     for patience in [1, 4, 16] {
-        program.job.limits.wall = limits.wall * patience;
-        partner.job.limits = waiting_for(&program.job.limits, partner.job.limits);
+        program.invocation.limits.wall = limits.wall * patience;
+        partner.invocation.limits =
+            waiting_for(&program.invocation.limits, partner.invocation.limits);
         confirm::confirmed(&host.turn, &limits, |is_calm| {
             let talk = last.insert(once(&mut program, &mut partner, is_calm)?);
             let is_decided =
@@ -69,7 +70,8 @@ pub fn converse(mut program: Party, mut partner: Party) -> Result<Conversation, 
         let was_kept_waiting = last.as_ref().is_some_and(|talk| {
             talk.program.ending == Ending::Exceeded(Resource::Wall)
                 && !talk.partner_ended_first
-                && talk.partner.cpu + RELAY * talk.transcript.messages > program.job.limits.wall / 4
+                && talk.partner.cpu + RELAY * talk.transcript.messages
+                    > program.invocation.limits.wall / 4
         });
         if !was_kept_waiting {
             break;
@@ -102,10 +104,14 @@ fn once(program: &mut Party, partner: &mut Party, is_calm: bool) -> Result<Conve
         let other = scope.spawn(|| {
             let (to_program, _done) = (to_program, partner_done);
             let live = Live { hears: partner_hears, says: &|said| relay(false, &to_program, said) };
-            (partner.sandbox.run_once(partner.program, partner.job, is_calm, Some(live)), end())
+            (
+                partner.sandbox.run_once(partner.program, partner.invocation, is_calm, Some(live)),
+                end(),
+            )
         });
         let live = Live { hears: program_hears, says: &|said| relay(true, &to_partner, said) };
-        let own = program.sandbox.run_once(program.program, program.job, is_calm, Some(live));
+        let own =
+            program.sandbox.run_once(program.program, program.invocation, is_calm, Some(live));
         if own.as_ref().is_ok_and(|outcome| outcome.ending != Ending::Exited(0)) {
             let _ = partner_is_done.recv_timeout(LAST_WORD);
         }

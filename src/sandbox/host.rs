@@ -1,4 +1,4 @@
-//! What the sandboxes of one run share: the workspace, the protections and the secrets.
+//! What the sandboxes of one grader share: the workspace, the protections and the secrets.
 
 use std::path::PathBuf;
 use std::sync::RwLock;

@@ -9,13 +9,13 @@ use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 
-use super::Job;
+use super::Invocation;
 
 pub const STDIN: &str = "stdin";
 /// The pipe that stands in for it while another program gives the input.
 pub const STREAM: &str = "stream";
 
-/// The copies of a job's input, under names that say nothing of where they came from. A file
+/// The copies of a program's input, under names that say nothing of where they came from. A file
 /// cannot fill up as a pipe does, so a program may read all of its input, some or none.
 pub struct Inputs {
     pub folder: PathBuf,
@@ -56,15 +56,16 @@ impl Inputs {
         Ok(reader)
     }
 
-    pub fn write(&mut self, job: Job) -> io::Result<()> {
-        for name in job.files.iter().map(|(name, _)| *name).chain([STDIN]) {
+    pub fn write(&mut self, invocation: Invocation) -> io::Result<()> {
+        for name in invocation.files.iter().map(|(name, _)| *name).chain([STDIN]) {
             if let Entry::Vacant(place) = self.files.entry(name) {
                 place.insert((File::create(self.folder.join(name))?, 0));
             }
         }
         for (name, (file, length)) in &mut self.files {
-            let given = job.files.iter().find(|(given, _)| given == name).map(|(_, bytes)| *bytes);
-            let bytes = if *name == STDIN { job.stdin } else { given.unwrap_or_default() };
+            let given =
+                invocation.files.iter().find(|(given, _)| given == name).map(|(_, bytes)| *bytes);
+            let bytes = if *name == STDIN { invocation.stdin } else { given.unwrap_or_default() };
             file.write_all_at(bytes, 0)?;
             if bytes.len() < *length {
                 file.set_len(bytes.len() as u64)?;

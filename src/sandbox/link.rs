@@ -8,10 +8,11 @@ use std::sync::mpsc::Receiver;
 
 use super::cgroup::Cgroup;
 use super::inputs::{Inputs, STDIN};
-use super::scratch::{Scratch, Usage};
+use super::scratch::Scratch;
+use super::usage::Usage;
 use super::warden::PYTHON_HOOK;
 use super::wire::{self, Feed, Greeting, Reply, Report, Request, Setup};
-use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Job, Outcome, Program, Resource};
+use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Invocation, Outcome, Program, Resource};
 use super::{SCRATCH, Start, WARDEN_COMMAND, strays};
 use crate::limits::{Limits, MB};
 use crate::text::replace;
@@ -87,7 +88,7 @@ impl Link {
         &mut self,
         host: &Host,
         program: &Arc<Program>,
-        job: Job,
+        invocation: Invocation,
         is_calm: bool,
         live: Option<Live>,
     ) -> Result<Outcome, Fault> {
@@ -95,35 +96,36 @@ impl Link {
             Start::InCopy { files, .. } => Some(files),
             Start::InPlace(_) => None,
         })?;
-        self.inputs.write(job)?;
+        self.inputs.write(invocation)?;
         let current = match self.current.take() {
-            Some(it) if Arc::ptr_eq(&it.program, program) && it.limits == job.limits => it,
-            _ => self.set_up(host, program, job.limits)?,
+            Some(it) if Arc::ptr_eq(&it.program, program) && it.limits == invocation.limits => it,
+            _ => self.set_up(host, program, invocation.limits)?,
         };
-        for (name, contents) in job.placed {
+        for (name, contents) in invocation.placed {
             self.scratch.place(&program.start.within().join(name), contents.as_deref())?;
         }
         let words = program
             .command
             .iter()
-            .chain(job.args)
-            .map(|word| self.expand(word, &job.limits))
+            .chain(invocation.args)
+            .map(|word| self.expand(word, &invocation.limits))
             .collect();
         let feed = match live {
             Some(_) => Feed::Live,
-            None if job.is_typed => Feed::Typed,
+            None if invocation.is_typed => Feed::Typed,
             None => Feed::File,
         };
-        let may_fork = job.may_fork && program.is_python_script && host.shortcuts.forking;
+        let may_fork = invocation.may_fork && program.is_python_script && host.shortcuts.forking;
         if may_fork {
             self.inputs.keep(PYTHON_HOOK)?;
         }
         let request = Request::Run { words, is_calm, feed, may_fork };
         let (hears, says) = live.map(|live| (live.hears, live.says)).unzip();
         let _stream = hears.map(|hears| self.inputs.stream(hears)).transpose()?;
-        let mut outcome = self.exchange(&request, &job.limits, says).map_err(|cause| {
-            Fault(format!("the sandbox's helper process ended ({cause}): grade again"))
-        })??;
+        let mut outcome =
+            self.exchange(&request, &invocation.limits, says).map_err(|cause| {
+                Fault(format!("the sandbox's helper process ended ({cause}): grade again"))
+            })??;
 
         if outcome.ending != Ending::Exited(0)
             && self.cgroup.as_mut().is_some_and(Cgroup::ran_out_of_memory)

@@ -16,6 +16,7 @@ mod protections;
 mod scratch;
 mod strays;
 mod trial;
+mod usage;
 mod warden;
 mod wire;
 mod workspace;
@@ -39,13 +40,14 @@ use crate::limits::{Limits, Used};
 /// The hidden command that makes the gradekit binary a warden.
 pub const WARDEN_COMMAND: &str = "__warden";
 
-/// The exit statuses of a checker or interactor, by the Kattis convention.
+/// The exit status with which a checker or interactor accepts, by the Kattis convention.
 pub const ACCEPTED: i32 = 42;
+/// The one with which it rejects.
 pub const REJECTED: i32 = 43;
 
 /// Stands for the scratch folder in a program's arguments and environment.
 pub const SCRATCH: &str = "{scratch}";
-/// Stands for the folder of a [`Job`]'s files in its arguments.
+/// Stands for the folder of a [`Invocation`]'s files in its arguments.
 pub const INPUTS: &str = "{inputs}";
 /// Stands for the megabytes that a garbage-collected heap may take within the memory limit.
 pub const HEAP_MB: &str = "{heap_mb}";
@@ -86,7 +88,7 @@ impl Start {
 
 /// One run of a program.
 #[derive(Debug, Clone, Copy)]
-pub struct Job<'a> {
+pub struct Invocation<'a> {
     pub args: &'a [String],
     pub stdin: &'a [u8],
     /// It gets each line of `stdin` only once it waits for one, as from a person.
@@ -100,7 +102,7 @@ pub struct Job<'a> {
     pub limits: Limits,
 }
 
-impl Job<'_> {
+impl Invocation<'_> {
     /// A run with no arguments and no input.
     pub fn bare(limits: Limits) -> Self {
         Self {
@@ -188,12 +190,21 @@ pub struct Sandbox<'a> {
 
 impl Sandbox<'_> {
     /// Runs a program, again if need be to be sure that a busy host did not decide how it ended.
-    pub fn run(&mut self, program: &Arc<Program>, job: Job) -> Result<Outcome, Fault> {
+    pub fn run(
+        &mut self,
+        program: &Arc<Program>,
+        invocation: Invocation,
+    ) -> Result<Outcome, Fault> {
         let host = self.host;
-        let outcome = confirm::confirmed(&host.turn, &job.limits, |is_calm| {
-            let outcome = self.run_once(program, job, is_calm, None)?;
-            match confirm::was_spared_by_forking(&outcome, &job.limits) {
-                true => self.run_once(program, Job { may_fork: false, ..job }, is_calm, None),
+        let outcome = confirm::confirmed(&host.turn, &invocation.limits, |is_calm| {
+            let outcome = self.run_once(program, invocation, is_calm, None)?;
+            match confirm::was_spared_by_forking(&outcome, &invocation.limits) {
+                true => self.run_once(
+                    program,
+                    Invocation { may_fork: false, ..invocation },
+                    is_calm,
+                    None,
+                ),
                 false => Ok(outcome),
             }
         })?;
@@ -204,7 +215,7 @@ impl Sandbox<'_> {
     fn run_once(
         &mut self,
         program: &Arc<Program>,
-        job: Job,
+        invocation: Invocation,
         is_calm: bool,
         live: Option<Live>,
     ) -> Result<Outcome, Fault> {
@@ -212,7 +223,7 @@ impl Sandbox<'_> {
             Some(link) => link,
             None => Link::start(self.host)?,
         };
-        let outcome = link.run(self.host, program, job, is_calm, live)?;
+        let outcome = link.run(self.host, program, invocation, is_calm, live)?;
         self.link = Some(link);
         Ok(outcome)
     }

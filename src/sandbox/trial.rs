@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{Pid, test_kill_process};
 
-use super::{Fault, Host, Job, Program, Start};
+use super::{Fault, Host, Invocation, Program, Start};
 use crate::limits::Limits;
 
 /// The hidden command that makes the gradekit binary the program on trial.
@@ -80,10 +80,11 @@ pub fn run(host: &Host) -> Result<Vec<Trial>, Fault> {
         home: home.path().to_owned(),
         start: Start::InCopy { files: home.path().to_owned(), folder: "".into() },
     };
-    let outcome = host.sandbox().run(&Arc::new(program), Job::bare(Limits::CASE))?;
+    let outcome = host.sandbox().run(&Arc::new(program), Invocation::bare(Limits::CASE))?;
     if outcome.stdout.len() != CHECKS.len() {
         return Err(Fault(format!(
-            "a trial program did not run: {}",
+            "a trial program did not run ({:?}): {}",
+            outcome.ending,
             String::from_utf8_lossy(&outcome.stderr).trim()
         )));
     }

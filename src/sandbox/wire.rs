@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::scratch::Usage;
+use super::usage::Usage;
 use super::{Ending, Protections};
 use crate::limits::Limits;
 

@@ -1,4 +1,4 @@
-//! The temporary folder of one run, which holds every build and scratch folder.
+//! The temporary folder of one grader, which holds every build and scratch folder.
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -19,7 +19,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Makes a private folder, and removes those that killed runs left behind.
+    /// Makes a private folder, and removes those that killed graders left behind.
     pub fn create() -> io::Result<Self> {
         let temp = std::env::temp_dir().canonicalize()?;
         remove_abandoned(&temp);
@@ -27,7 +27,7 @@ impl Workspace {
             let mut builder = tempfile::Builder::new();
             builder.prefix(PREFIX).rand_bytes(10).permissions(Permissions::from_mode(0o700));
             let folder = Folder(builder.tempdir_in(&temp)?.keep());
-            // Until it is locked, another run may take it for abandoned.
+            // Until it is locked, another grader may take it for abandoned.
             match File::open(folder.path()).and_then(|lock| lock.lock().map(|()| lock)) {
                 Ok(lock) if folder.path().exists() => {
                     return Ok(Self { folder, _lock: lock, next: AtomicU64::new(0) });
@@ -85,7 +85,7 @@ fn remove_abandoned(temp: &Path) {
     }
 }
 
-/// Removes a workspace if the run that owns it is gone, or goes in the next moments.
+/// Removes a workspace if the grader that owns it is gone, or goes in the next moments.
 pub fn remove_when_abandoned(workspace: &Path) -> io::Result<()> {
     let lock = File::open(workspace)?;
     if lock_soon(&lock) { remove(workspace) } else { Ok(()) }

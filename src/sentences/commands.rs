@@ -25,15 +25,19 @@ sentences! {
     unknown_test(name: &str, help: &str) = "there is no test `{name}`\n  help: {help}";
     unknown_case(name: &str, help: &str) = "there is no case `{name}`\n  help: {help}";
     test_is_hidden(name: &str) = "the cases of `{name}` are hidden\n  help: leave the case out to see the test's score";
-    nothing_started(exercise: &str) = "there is no work in this folder\n  help: start an exercise, as with: gradekit start {exercise}";
+    nothing_started(exercise: &str) = "there is no work in this folder\n  help: go to the folder with your work, or start an exercise, as with: gradekit start {exercise}";
+    not_named(file: &str, example: &str, exercise: &str) = "{file} is not named after an exercise\n  help: rename it, as in {example}; or begin anew: gradekit start {exercise}";
     not_started_here(exercise: &str) = "there is no work for {exercise} in this folder\n  help: gradekit start {exercise}";
     changed_protected(files: &str) = "You have changed the instructor's {files}. Your copy will not be used, so put the original back.";
+    working_in(folder: &str) = "In {folder}:";
+    handout_below(folder: &str) = "This is the built-in course. Your instructor's is one folder down: cd {folder}";
     watching() = "Watching for changes. Ctrl-C stops.";
 
     lab_needs_a_name() = "this lab is handed in under your login\n  help: gradekit pack --name LOGIN";
     bad_name(name: &str) = "`{name}` cannot name an archive\n  help: use your login, with letters, digits, . _ - or @";
     not_our_archive(path: &str) = "{path} is there already, and gradekit did not make it\n  help: move it, or choose another --name";
-    packed(path: &str, files: usize, kilobytes: u64) = "Wrote {path} (files: {files}, {kilobytes} KB), and graded it:";
+    packed(path: &str, kilobytes: u64, files: &str) = "Wrote {path} ({kilobytes} KB), with {files}.";
+    left_out(names: &str) = "Left out: {names}. What is to be handed in belongs in an exercise's folder.";
     archive_score(points: &str, most: f64) = "This archive scores {points} of {most:.2}, before any lateness.";
     archive_not_graded() = "This archive could not be graded here.";
     not_packed() = "Nothing was packed.";

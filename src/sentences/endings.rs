@@ -23,6 +23,7 @@ sentences! {
     aborted() = "The program stopped itself: usually a failed assertion, an exception that nothing caught, or memory freed twice.";
     arithmetic_fault() = "That is an arithmetic fault: usually a whole number divided by zero, with / or %.";
     bad_instruction() = "That usually means that a function which should return a value reached its end without one.";
+    no_such_module(name: &str) = "Python cannot find {name}. If that is a file of yours, check its name. If it is a package, ask whether the course allows it.";
     silent_failure() = "Any status but 0 means failure. In C, main must be `int main` and return 0.";
     loops() = "Look for a loop that never ends, perhaps one that reads on after the input has ended.";
     prints_for_ever() = "Look for a loop that prints and never ends, perhaps one that reads on after the input has ended.";

@@ -29,6 +29,7 @@ sentences! {
     only_spacing() = "Only the spacing differs.";
     only_letter_case() = "Only the letter case differs.";
     only_spacing_and_case() = "Only the spacing and the letter case differ.";
+    extra_lines() = "Every expected line is there, among others. If those are for debugging, remove them.";
     extra_text() = "The expected output is there, but with more around it. Leave out prompts, and send messages to standard error.";
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Desk, Refusal, smallest};
-use crate::build::Build;
+use crate::build::{Build, Plan};
 use crate::course::{Case, Exercise, INPUT, Test, Text};
 use crate::grade::{CaseRecord, Context, ExerciseRecord, Sandboxes, read_case};
 use crate::intake::Work;
@@ -24,6 +24,8 @@ const INPUTS_FOLDER: &str = ".gradekit";
 pub struct Advice {
     pub shown: Option<Shown>,
     pub by_hand: Option<String>,
+    /// What the compiler suspects.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -40,6 +42,7 @@ pub struct Shown {
 #[derive(Serialize, Deserialize)]
 struct Found {
     command: Option<String>,
+    warnings: Vec<String>,
     smaller: Option<(Shown, Vec<u8>)>,
 }
 
@@ -96,11 +99,11 @@ pub fn advise(
     let shown =
         Shown { test: place, case: Some(case.name.clone()), verdict: failed.verdict, failure };
     if failed.verdict == Verdict::BuildFailed {
-        return Ok(Advice { shown: Some(shown), by_hand: None });
+        return Ok(Advice { shown: Some(shown), ..Advice::default() });
     }
     let (input, _) = read_case(test, case)?;
     let key = format!("{} {place} {only_test:?}", record.key);
-    let Found { command, smaller } =
+    let Found { command, warnings, smaller } =
         desk.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
             let mut sandboxes = Sandboxes::new(&desk.grader.host);
             let build = record
@@ -125,7 +128,10 @@ pub fn advise(
                     &mut sandboxes,
                 )
             });
+            let plan = plan(context, exercise, work)?;
+            let warnings = context.builder.warnings(&plan, &mut sandboxes.student);
             Ok::<_, Refusal>(Found {
+                warnings: warnings.filter(|_| !test.bonus).unwrap_or_default(),
                 command: build.by_hand(&test.entry),
                 smaller: smaller.flatten(),
             })
@@ -136,7 +142,16 @@ pub fn advise(
     let by_hand = command.and_then(|command| {
         by_hand(desk, exercise, work, &command, &exercise.tests[shown.test], case, &input)
     });
-    Ok(Advice { shown: Some(shown), by_hand })
+    Ok(Advice { shown: Some(shown), by_hand, warnings })
+}
+
+fn plan(context: &Context, exercise: &Exercise, work: &Work) -> Result<Plan, Refusal> {
+    let plan = match work {
+        Work::Found(sources) => context.builder.plan(sources, exercise)?,
+        Work::Unclear(reason) => return Err(Fault(reason.clone()).into()),
+        Work::Missing => None,
+    };
+    plan.ok_or_else(|| Refusal::Said(say::not_started_here(&exercise.name)))
 }
 
 pub fn build(
@@ -145,13 +160,7 @@ pub fn build(
     work: &Work,
     sandboxes: &mut Sandboxes,
 ) -> Result<Arc<Build>, Refusal> {
-    let plan = match work {
-        Work::Found(sources) => context.builder.plan(sources, exercise)?,
-        Work::Unclear(reason) => return Err(Fault(reason.clone()).into()),
-        Work::Missing => None,
-    };
-    let plan = plan.ok_or_else(|| Refusal::Said(say::not_started_here(&exercise.name)))?;
-    Ok(Arc::new(context.builder.build(&plan, &mut sandboxes.student)?))
+    Ok(Arc::new(context.builder.build(&plan(context, exercise, work)?, &mut sandboxes.student)?))
 }
 
 /// Saves the input among the student's files, and gives the line that runs `command` on it.

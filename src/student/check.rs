@@ -13,7 +13,7 @@ use crate::grade::{
     Subject, SubmissionResult, Task,
 };
 use crate::intake::Submission;
-use crate::judge::{Failure, Verdict};
+use crate::judge::{Failure, Verdict, without_jvm_remark};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
 use crate::text::start_of;
@@ -41,6 +41,8 @@ pub struct ExerciseCheck {
     pub since_last: SinceLastCheck,
     /// Whether a hidden test that is not a bonus lost points.
     pub fails_hidden: bool,
+    /// How many cases were not run, since the program does not seem to end.
+    pub given_up: usize,
 }
 
 /// Keeps only these exercises and their work, with the points that they have in the whole course.
@@ -64,12 +66,8 @@ fn ready(desk: &Desk, target: Option<Target>) -> Result<(Prepared, Submission), 
     let mut kept = desk.started(&work);
     match target {
         Some(Target { exercise, .. }) if kept.contains(&exercise) => kept = vec![exercise],
-        Some(Target { exercise, .. }) => {
-            return Err(Refusal::Said(say::not_started_here(
-                &desk.course.exercises[exercise].name,
-            )));
-        }
-        None if kept.is_empty() => return Err(desk.nothing_started()),
+        Some(Target { exercise, .. }) => return Err(desk.nothing_started(&work, Some(exercise))),
+        None if kept.is_empty() => return Err(desk.nothing_started(&work, None)),
         None => {}
     }
     let (mut course, mut submission) = (desk.course.clone(), work.submission);
@@ -90,7 +88,13 @@ fn open_store(grader: &Grader) -> Result<(Store, Option<crate::sandbox::Folder>)
     Ok((Store::open(folder.unwrap_or(grader.host.workspace.path()))?, spare))
 }
 
-pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<Checked, Refusal> {
+/// With `may_give_up`, a program that never ends is not waited for on every case.
+pub fn check(
+    desk: &Desk,
+    target: Option<Target>,
+    may_give_up: bool,
+    on_event: OnEvent,
+) -> Result<Checked, Refusal> {
     let grader = &desk.grader;
     let (store, _spare) = open_store(grader)?;
     let (prepared, submission) = ready(desk, target)?;
@@ -98,7 +102,7 @@ pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<C
     let cache = Cache { store: &store, key: Some(CacheKey::for_check()), is_fresh: false };
     let subject = |work| Subject::Work { student: "", work, cache: &cache };
     let tasks: Vec<Task> = (submission.works.iter().enumerate())
-        .map(|(exercise, work)| Task { exercise, only_test, subject: subject(work) })
+        .map(|(exercise, work)| Task { exercise, only_test, may_give_up, subject: subject(work) })
         .collect();
     let context = Context {
         builder: &grader.builder(&prepared.course),
@@ -124,13 +128,16 @@ pub fn check(desk: &Desk, target: Option<Target>, on_event: OnEvent) -> Result<C
             advice: advise(desk, &context, exercise, work, record, only_test)?,
             since_last: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
+            given_up: record.given_up,
         });
     }
-    let scorer = Scorer::new(&prepared.course, false);
+    let mut scorer = Scorer::new(&prepared.course, false);
+    scorer.heeds_doubts = false;
     let mut result = scorer.score(&submission, records);
     let course = scorer.outline();
     result.keep_for_the_student(&course);
-    for exercise in result.exercises.iter().filter(|_| only_test.is_none()) {
+    let whole = result.exercises.iter().zip(&exercises);
+    for (exercise, _) in whole.filter(|(_, check)| only_test.is_none() && check.given_up == 0) {
         history::store_score(&grader.memo, &exercise.name, exercise.score);
     }
     let changed_protected = desk.changed_protected();
@@ -203,7 +210,7 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
         input: text(|tried| &tried.input),
         expected: tried.as_ref().and_then(|tried| tried.answer.as_deref()).map(full),
         printed: text(|tried| &tried.outcome.stdout),
-        stderr: text(|tried| &tried.outcome.stderr),
+        stderr: text(|tried| without_jvm_remark(&tried.outcome.stderr)),
         by_hand,
     })
 }

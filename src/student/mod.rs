@@ -2,12 +2,14 @@
 
 mod advice;
 mod check;
+mod contents;
 mod history;
 mod list;
 mod pack;
 mod smallest;
 mod start;
 mod target;
+mod whereabouts;
 
 use std::path::PathBuf;
 
@@ -17,10 +19,11 @@ pub use self::list::{Listing, list};
 pub use self::pack::{Packed, pack};
 pub use self::start::start;
 pub use self::target::Target;
+pub use self::whereabouts::handout_in;
 use crate::course::Course;
 use crate::grade::Grader;
 use crate::input::InputError;
-use crate::intake::{OwnWork, Work, own_work};
+use crate::intake::{File, Kind, OwnWork, Work, own_work};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
 
@@ -55,8 +58,20 @@ impl Desk {
         works.filter(|(_, work)| !matches!(work, Work::Missing)).map(|(place, _)| place).collect()
     }
 
-    fn nothing_started(&self) -> Refusal {
-        Refusal::Said(say::nothing_started(&self.course.exercises[0].name))
+    /// `exercise` is the one that was asked for, or else any.
+    fn nothing_started(&self, work: &OwnWork, exercise: Option<usize>) -> Refusal {
+        let name = &self.course.exercises[exercise.unwrap_or(0)].name;
+        let is_source =
+            |file: &&File| matches!(file.kind, Kind::Source(_)) && file.path.iter().count() == 1;
+        let stray = work.files.iter().find(is_source).filter(|_| work.submission.matches_nothing);
+        Refusal::Said(match (stray, exercise) {
+            (Some(file), _) => {
+                let extension = file.path.extension().unwrap_or_default();
+                say::not_named(&file.name(), &format!("{name}.{}", extension.display()), name)
+            }
+            (None, Some(_)) => say::not_started_here(name),
+            (None, None) => say::nothing_started(name),
+        })
     }
 
     /// The instructor's files that were changed, where the lab is both course and submission.

@@ -1,5 +1,6 @@
 //! Writes the archive to hand in, and grades what comes back out of it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -8,12 +9,11 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{Desk, Refusal};
+use super::{Desk, Refusal, contents};
 use crate::grade::{Cache, OnEvent, Results, Store};
 use crate::intake::{self, File, Kind};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
-use crate::text::fold;
 
 /// The comment by which an archive is known for ours to replace.
 const COMMENT: &str = "Packed by gradekit";
@@ -22,7 +22,9 @@ const COMMENT: &str = "Packed by gradekit";
 pub enum Packed {
     Done {
         path: PathBuf,
-        files: usize,
+        files: Vec<PathBuf>,
+        /// The names of what is in the folder, and no part of the work.
+        left_out: BTreeSet<String>,
         bytes: u64,
         results: Box<Results>,
     },
@@ -33,6 +35,7 @@ pub enum Packed {
 pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed, Refusal> {
     let lab = desk.course.exercises.iter().find(|exercise| exercise.protected.is_some());
     let name = name
+        .map(|name| name.trim_end_matches(".zip"))
         .or(lab.is_none().then_some("submission"))
         .ok_or_else(|| Refusal::Said(say::lab_needs_a_name()))?;
     if name.is_empty()
@@ -47,17 +50,20 @@ pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed
     }
     let work = desk.work()?;
     if desk.started(&work).is_empty() {
-        return Err(desk.nothing_started());
+        return Err(desk.nothing_started(&work, None));
     }
     let own_name = desk.folder.file_name().unwrap_or_default().to_string_lossy();
-    let is_an_exercise =
-        desk.course.exercises.iter().any(|exercise| fold(&exercise.name) == fold(&own_name));
-    let (inside, mut files) = match lab {
+    let has_own_commands =
+        desk.course.exercises.iter().any(|it| it.command_words().next().is_some());
+    let (inside, (mut files, left_out)) = match lab {
         // That course takes the whole lab, its own files included.
         Some(lab) if desk.folder == desk.course.root => {
-            (&*lab.name, File::list(&desk.folder).map_err(Fault)?)
+            (&*lab.name, (File::list(&desk.folder).map_err(Fault)?, BTreeSet::new()))
         }
-        _ => (if is_an_exercise { &*own_name } else { "" }, work.files),
+        _ if desk.exercise_of(&desk.folder).is_some() => {
+            (&*own_name, (work.files, BTreeSet::new()))
+        }
+        _ => ("", contents::choose(work, has_own_commands || lab.is_some())),
     };
     let has_sources = files.iter().any(|file| file.rank() == 0);
     let is_built = |kind| kind == Kind::Product || (has_sources && kind == Kind::Executable);
@@ -80,7 +86,12 @@ pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed
     let bytes = fs::metadata(&archive).map_err(unwritable)?.len();
     Ok(Packed::Done {
         path,
-        files: files.iter().filter(|file| file.kind != Kind::EmptyFolder).count(),
+        files: files
+            .into_iter()
+            .filter(|it| it.kind != Kind::EmptyFolder)
+            .map(|it| it.path)
+            .collect(),
+        left_out,
         bytes,
         results,
     })

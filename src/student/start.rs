@@ -1,5 +1,6 @@
 //! Puts an exercise's statement and starter in the student's folder, never over their work.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -33,9 +34,7 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
         say::unknown_exercise,
     )?;
     let exercise = &exercises[place];
-    let is_in_it = fold(&desk.folder.file_name().unwrap_or_default().to_string_lossy())
-        == fold(&exercise.name)
-        && desk.folder != desk.course.root;
+    let is_in_it = desk.exercise_of(&desk.folder) == Some(place);
     let folder = PathBuf::from(if is_in_it { String::new() } else { file_name(&exercise.name) });
     let existing = existing_source(desk, place);
     let language = language.or(existing.as_ref().map(|(_, language)| *language));
@@ -67,6 +66,8 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
         files: Vec::new(),
     };
     files.splice(0..0, statement);
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.path.clone()));
     let unwritable = |path: &Path, cause: io::Error| {
         Refusal::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
     };

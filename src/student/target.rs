@@ -1,5 +1,7 @@
 //! `EXERCISE[/TEST[/CASE]]`, as places in the course.
 
+use std::path::Path;
+
 use super::Refusal;
 use crate::course::Course;
 use crate::sentences::commands as say;
@@ -12,9 +14,21 @@ pub struct Target {
 }
 
 impl Target {
+    /// As [`parse`](Self::parse), but the path of a file, which a shell completes, stands for its
+    /// exercise or else for all the work.
+    pub fn read<'a>(
+        text: &'a str,
+        course: &Course,
+    ) -> Result<Option<(Self, Option<&'a str>)>, Refusal> {
+        Self::parse(text, course).map(Some).or_else(|refusal| {
+            let exercise = Self::parse(split(text.trim_start_matches("./")).0, course).ok();
+            if Path::new(text).exists() { Ok(exercise) } else { Err(refusal) }
+        })
+    }
+
     /// The target, and the name of its case. Generated cases are known only later, so that is not
     /// looked up here. A course of one exercise may leave its name out.
-    pub fn parse<'a>(text: &'a str, course: &Course) -> Result<(Self, Option<&'a str>), Refusal> {
+    fn parse<'a>(text: &'a str, course: &Course) -> Result<(Self, Option<&'a str>), Refusal> {
         let text = text.trim_start_matches("./").trim_end_matches('/');
         let (first, rest) = split(text);
         let names = course.exercises.iter().map(|exercise| &*exercise.name);

@@ -160,3 +160,42 @@ fn a_plain_folder_is_paired_however_it_is_named() {
     import(&room, "twice").assert_refused("course: is not empty");
     room.run("course import class --out other").assert_refused("holds no input with its output");
 }
+
+#[test]
+fn a_classroom_template_brings_its_workflow_tests_statement_and_starter() {
+    let room = Room::empty();
+    let workflow = "jobs:
+  grade:
+    steps:
+    - uses: actions/checkout@v4
+    - run: pip install tabulate && echo Hello > greeting
+    - uses: classroom-resources/autograding-io-grader@v1
+      with: {test-name: Greets, command: python3 greet.py, input: 7, expected-output: 'Hello, 7', comparison-method: contains, max-score: 3}
+    - uses: classroom-resources/autograding-command-grader@v1
+      with: {test-name: Unit, command: python3 test_greet.py, max-score: 1}
+    - uses: someone/linter@v2
+    - uses: classroom-resources/autograding-grading-reporter@v1
+      env: {UNIT_RESULTS: '${{steps.unit.outputs.result}}'}
+";
+    room.write("greet/.github/workflows/classroom.yml", workflow)
+        .write("greet/README.md", "Greet.");
+    room.write("greet/greet.py", "pass").write("greet/test_greet.py", "from greet import done");
+    let run = import(&room, "greet");
+    run.assert_says("as 2 tests").assert_says("does not know the action someone/linter@v2");
+    assert_eq!(run.status, 1);
+
+    let right = "done = 1\nif __name__ == '__main__': print(f'{open(\"greeting\").read()[:5]}, {input()}!')";
+    room.write("class/ana/greet.py", right).write("class/cheat/greet.py", "pass");
+    room.write("class/cheat/test_greet.py", "pass");
+    room.grade("").assert_scores(&[("ana", 4.0), ("cheat", 0.0)]);
+
+    room.run("course publish handout --course course");
+    room.run_in("handout", "list").assert_says("not started");
+    room.run_in("handout", "start greet")
+        .assert_says("Wrote greet/README.md Wrote greet/greet.py Wrote greet/test_greet.py");
+    let check = room.run_in("handout", "check").stdout;
+    let by_hand = check.split_once("by hand:").unwrap().1;
+    room.write("handout/greet/greet.py", right)
+        .write("hand.sh", format!("cd handout; {}", by_hand.trim()));
+    room.finish(&mut room.script(room.path("hand.sh"))).assert_says("Hello, 7!");
+}

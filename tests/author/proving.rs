@@ -142,7 +142,7 @@ fn bless_writes_what_is_missing_and_rewrites_only_when_told() {
         "Every expected output agrees with its reference.\n"
     );
     assert_eq!(files_in(&room.path("course")), blessed);
-    assert!(!verify(&room).stdout.contains("note"));
+    assert!(!verify(&room).stdout.contains("MISTAKES.json"));
 }
 
 #[test]

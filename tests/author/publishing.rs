@@ -172,3 +172,14 @@ fn a_handout_keeps_its_starter_and_deducts_nothing_for_hidden_tests() {
     room.run_in("handout", "start double").assert_says("Wrote double/double.py");
     room.run_in("handout", "pack").assert_says("scores 5.00").assert_says("in hidden tests");
 }
+
+#[test]
+fn a_hidden_suite_that_open_tests_would_find_is_refused() {
+    let tests = json!({
+        "open": {"run": ["python3", "-m", "unittest"]},
+        "secret": {"run": ["python3", "-m", "unittest", "test_hard"], "hidden": true},
+    });
+    let room = Room::doubling_with(json!({"provided": "given", "tests": tests}));
+    room.write("course/given/test_hard.py", "").write("class/ana.py", RIGHT_PY);
+    room.grade("").assert_refused("open tests can read test_hard.py");
+}

@@ -123,3 +123,21 @@ fn each_exercise_is_late_by_its_own_deadline() {
         .grade("")
         .assert_scores(&[("ana", 90.0)]);
 }
+
+#[test]
+fn the_student_is_told_which_deadline_counted_and_why_it_cost_that() {
+    let rows = [
+        "cut-off,GM1,2027-03-15T09:00,,",
+        "extended,GM2,2027-03-20T12:00,2027-03-20,",
+        "mistyped,GM1,2027-03-12T08:00,2026-03-20,",
+        "abroad,GM1,2027-03-11T04:30-04:00,,",
+    ];
+    let run = graded(
+        policy(),
+        &rows,
+        "--student cut-off --student extended --student mistyped --student abroad",
+    );
+    let told =
+        run.stdout.lines().filter(|line| !line.contains("small") && !line.contains("double"));
+    insta::assert_snapshot!(told.collect::<Vec<_>>().join("\n").replace("\n\n\n", "\n\n"));
+}

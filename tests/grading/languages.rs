@@ -1,5 +1,7 @@
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use serde_json::json;
+
 use crate::support::*;
 
 const RIGHT_RS: &str =
@@ -224,4 +226,40 @@ fn a_makefile_neither_costs_nor_gains_points_by_accident() {
         ["pass", "pass", "wrong-output", "wrong-output", "build-failed", "build-failed"],
         "one, three, two"
     );
+}
+
+#[test]
+fn a_program_never_stands_in_for_a_suite_that_is_missing() {
+    let room = Room::doubling_with(json!({"tests": {"unit": {"run": ["python3", "check_it.py"]}}}));
+    room.write("class/ana/double.py", "pass").grade("").assert_scores(&[("ana", 0.0)]);
+}
+
+#[test]
+fn a_test_with_its_own_command_does_not_need_the_others_program_to_build() {
+    let tests = json!({"small": {"cases": "small"}, "other": {"run": ["python3", "other.py"]}});
+    let room = Room::doubling_with(json!({"tests": tests}));
+    room.write("class/ana/main.py", "def").write("class/ana/other.py", "pass");
+    assert_eq!(room.grade("").verdicts("ana"), ["pass", "build-failed", "build-failed"]);
+}
+
+#[test]
+fn sources_may_be_saved_as_utf_16() {
+    let room = Room::doubling();
+    for (name, source) in [("ana.py", RIGHT_PY), ("bob.c", RIGHT_C)] {
+        let units = ['\u{feff}' as u16].into_iter().chain(source.encode_utf16());
+        room.write(&format!("class/{name}"), units.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    }
+    room.grade("").assert_all_full_marks(2);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_may_have_a_byte_order_mark_and_its_errors_are_only_its_own() {
+    let room = Room::doubling();
+    let source = "\u{feff}public class Main { public static void main(String[] a) { \
+                  System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }";
+    room.write("class/ana/Main.java", source).write("class/bob/Main.java", source.replace(";", ""));
+    let run = room.grade("");
+    run.assert_scores(&[("ana", 10.0), ("bob", 0.0)]);
+    assert!(!run.results.to_string().contains("network"), "{:#}", run.results);
 }

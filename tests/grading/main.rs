@@ -6,6 +6,7 @@ mod support;
 mod course_errors;
 mod courses;
 mod deadlines;
+mod doubts;
 mod example_class;
 mod intake;
 mod lab;

@@ -37,7 +37,9 @@ fn what_cannot_be_read_for_sure_is_refused_with_its_line() {
         b"student,adjust\nana,10%\n",
         b"student,adjust\nana,=11\n",
         b"student,group\nana,A\n\nANA,B\n",
-        b"student,group\n,A\n",
+        b"student,due\n,2027-03-21\n",
+        b"email,group\nana@example.edu,A\n",
+        b"student,due\nana,soon\nbob,later\n",
         b"student,name\nana,Lopez, Ana\n",
         b"student,name\nana,\"Ana\nbob,Bob\neva,\"Eva\"\nian,Ian\n",
         b"student,name\nana,Mu\xf1oz\n",
@@ -70,4 +72,26 @@ fn everyone_gets_a_row_and_the_missing_are_blank() {
     let run = room.write("class/stranger.py", RIGHT_PY).grade("");
     assert_eq!(run.status, 0);
     insta::assert_snapshot!(room.read("out/grades.csv"));
+}
+
+#[test]
+fn a_list_may_have_spanish_headers_a_total_and_a_footnote() {
+    let roster = "Student;Nombre;Grupo;Submitted;Prórroga;Notas\nmuñoz;Ana;A;2027-03-25;2027-03-26;7\n\
+                  Total;1;;;;7\n;* Ask the office;;;;\n";
+    let run = room_with(roster).grade("");
+    run.assert_all_full_marks(1);
+    run.assert_says("name no student: `Total` and `* Ask the office`").assert_says("used: `Notas`");
+}
+
+#[test]
+fn classrooms_roster_fits_the_folders_that_it_clones() {
+    let room = Room::doubling();
+    let roster = "identifier,github_username,github_id,name\na@example.edu,ana,1,Ana\n\
+                  b@example.edu,Bob-R,2,Bob\nc@example.edu,,,\n";
+    room.write("class/lab-1-ana/double.py", RIGHT_PY)
+        .write("class/lab-1-bob-r/double.py", WRONG_PY);
+    let run = room.write("classroom_roster.csv", roster).grade("--roster classroom_roster.csv");
+    run.assert_scores(&[("ana", 10.0), ("Bob-R", 5.0)]);
+    assert_eq!(run.student("c@example.edu")["status"], "missing");
+    assert_eq!(items(&run.results["submissions"]).count(), 3);
 }

@@ -93,7 +93,7 @@ fn a_late_day_across_the_long_night_is_one_in_every_report() {
     let exported = |format| room.run(&format!("export {format} out")).stdout.replace('\\', "");
     let pages = ["report.html", "feedback/ana.html"].map(|page| room.read(&format!("out/{page}")));
     for report in pages.into_iter().chain(["markdown", "gradescope"].map(exported)) {
-        assert!(report.contains("Days late for double: 1, which costs 10%."), "{report}");
+        assert!(report.contains("Days late: 1, which costs 10% of what it earned."), "{report}");
     }
 }
 

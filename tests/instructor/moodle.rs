@@ -158,7 +158,7 @@ fn english_and_french_sheets_give_times_and_extensions() {
         room.write("class/Z_1_assignsubmission_file_a.py", RIGHT_PY)
             .write("class/L_2_assignsubmission_file_a.py", RIGHT_PY);
         room.grade("--roster sheet.csv --roster own.csv").assert_scores(&[("1", 8.0), ("2", 10.0)]);
-        let upload = room.run("export moodle out --template sheet.csv").stdout;
+        let upload = room.run("export moodle out --template sheet.csv --replace").stdout;
         let upload = upload.replace("old,\n", "old,");
         assert_eq!(upload.lines().count(), 3, "{upload}");
         for (line, grade) in upload.lines().skip(1).zip(grades) {
@@ -240,14 +240,56 @@ fn what_the_sheet_already_says_is_not_lost() {
     let run = room.grade("--roster sheet.csv");
     run.assert_scores(&[("1", 10.0)]);
     run.assert_not_graded("2", "Moodle says that it was submitted");
-    let first = room.run("export moodle out --template sheet.csv --zeros");
-    assert!(first.stderr.contains("Replaced the grades of 1 Ana (was 4.00)."), "{}", first.stderr);
+    let careful = room.run("export moodle out --template sheet.csv --zeros");
+    assert_eq!(careful.stdout, room.read("sheet.csv"));
+    assert!(careful.stderr.contains("were not changed: 1 Ana (from 4.00 to 10.00)"), "{careful:?}");
+    let first = room.run("export moodle out --template sheet.csv --zeros --replace");
     assert!(
-        first.stdout.contains(",Well done<p>Automatic feedback: 10.00")
+        first.stderr.contains("Replaced the grades of 1 Ana (from 4.00 to 10.00)."),
+        "{first:?}"
+    );
+    assert!(
+        first.stdout.contains(",\"Well done<p>Automatic feedback: 10.00")
             && first.stdout.ends_with(rows.split_once('\n').unwrap().1)
     );
     assert_eq!(
         room.write("again.csv", &first.stdout).run("export moodle out --template again.csv").stdout,
         first.stdout
     );
+}
+
+#[test]
+fn a_second_export_changes_its_own_grades_and_not_those_given_by_hand() {
+    let room = Room::doubling();
+    let row = |id| format!("Participant {id},S,,Submitted,,,100.00,2027-03-01 10:00,\n");
+    room.write("sheet.csv", [ENGLISH.to_owned(), row(1), row(2)].concat());
+    let hand_in = |program| {
+        for id in 1..=2 {
+            room.write(&format!("class/S_{id}_assignsubmission_file_a.py"), program);
+        }
+        room.grade("--roster sheet.csv");
+        room.run("export moodle out --template sheet.csv")
+    };
+    let first = hand_in(WRONG_PY).stdout;
+    assert!(first.contains("5.00 of 10.00, which here is 50.00 of 100.00."), "{first}");
+    room.write("sheet.csv", first.replacen(",50.00,", ",90.00,", 1));
+    let second = hand_in(RIGHT_PY);
+    assert!(second.stdout.contains("1,S,,Submitted,,90.00,"), "{second:?}");
+    assert!(second.stdout.contains("2,S,,Submitted,,100.00,"), "{second:?}");
+
+    room.write("later.csv", second.stdout.replace("2027-03-01 10:00,", "2027-03-02 10:00,"));
+    let later = room.run("export moodle out --template later.csv").stderr;
+    assert!(later.contains("a later submission time than was graded for 2 S"), "{later}");
+}
+
+#[test]
+fn typed_text_is_graded_once_it_is_saved_as_a_program() {
+    for folder in ["7", "Ana_7_assignsubmission_onlinetext"] {
+        let room = Room::doubling();
+        room.write("class/Ana_7_assignsubmission_onlinetext/onlinetext.html", RIGHT_PY);
+        room.grade("").assert_not_graded("7", "save the program in a folder called 7");
+        room.write(&format!("class/{folder}/double.py"), RIGHT_PY)
+            .grade("")
+            .assert_all_full_marks(1);
+    }
 }

@@ -67,3 +67,22 @@ fn nothing_is_left_of_a_student_who_has_gone() {
                 && text != WRONG_PY.as_bytes())
     );
 }
+
+#[test]
+fn grading_one_student_names_the_others_whose_rows_changed() {
+    let room = Room::doubling();
+    room.write("course/DATES.json", r#"{"due": "2027-03-09", "late": {"percent_per_day": 10}}"#);
+    let roster = |due: &str| {
+        format!(
+            "student,submitted,due\nana,2027-03-10,{due}\nbob,2027-03-10,{due}\neva,2027-03-10,\n"
+        )
+    };
+    for student in ["ana", "bob", "eva"] {
+        room.write(&format!("class/{student}.py"), RIGHT_PY);
+    }
+    room.write("first.csv", roster("")).grade("--roster first.csv");
+    let run =
+        room.write("again.csv", roster("2027-03-12")).grade("--roster again.csv --student ana");
+    run.assert_scores(&[("ana", 10.0), ("bob", 9.0)]);
+    run.assert_says("The roster or deadlines have changed for bob too: grade everyone.");
+}

@@ -142,3 +142,27 @@ fn work_that_is_not_at_head_is_not_given_a_zero() {
     run.assert_not_graded("module", "double is a submodule");
     run.assert_scores(&[("wrapped", 5.0)]);
 }
+
+#[test]
+#[ignore = "needs git"]
+fn newer_work_on_another_branch_is_not_scored_as_the_template() {
+    let room = room();
+    let (long_before, later) = ("2027-03-01T08:00:00Z", "2027-03-02T08:00:00Z");
+    let branches =
+        [("ana", "double.py", later), ("bob", "notes.md", later), ("eva", "double.py", AFTER)];
+    for (student, file, date) in branches {
+        commit(&room, student, "double.py", "pass", long_before);
+        git(&room, student, "checkout -qb dev", date);
+        commit(&room, student, file, RIGHT_PY, date);
+        git(&room, student, "checkout -q -", date);
+    }
+    let run = room.grade("");
+    run.assert_not_graded("ana", "on another branch, has newer work");
+    run.assert_not_graded("eva", "on another branch, has newer work");
+    run.assert_scores(&[("bob", 0.0)]);
+
+    git(&room, "ana", "checkout -q dev", later);
+    commit(&room, "ana", "double.py", WRONG_PY, AFTER);
+    room.grade("--at-deadline").assert_scores(&[("ana", 10.0), ("eva", 0.0)]);
+    assert!(room.read("out/feedback/ana.html").contains("for coming after the deadline: 1."));
+}

@@ -46,7 +46,8 @@ fn a_workbook_that_cannot_be_read_for_sure_is_refused() {
     let room = room_with_groups();
     let grade = |bytes: Vec<u8>| room.write("class/roster.xlsx", bytes).grade("");
     grade(workbook(2).save_to_buffer().unwrap()).assert_refused("a roster on each of the sheets");
-    grade(workbook(0).save_to_buffer().unwrap()).assert_refused("has no `student` column");
+    grade(workbook(0).save_to_buffer().unwrap())
+        .assert_refused("has no `student` or `email` column");
     grade(b"student\nana\n".into()).assert_refused("cannot be read as xlsx");
     let mut far = workbook(1);
     far.worksheet_from_index(1).unwrap().write(1_000_000, 16_000, "x").unwrap();

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use gradekit::play::wordsearch::WordSearch;
+use gradekit::play::wordsearch::WordSearchGame;
 use gradekit::play::{Flow, Game, Input, KeyCode};
 use gradekit::puzzles::grid::Cell;
 use gradekit::puzzles::wordsearch::Rules;
@@ -10,7 +10,7 @@ use ratatui::layout::Position;
 
 use crate::support::Player;
 
-fn start(words: &str, size: usize) -> Player<WordSearch> {
+fn start(words: &str, size: usize) -> Player<WordSearchGame> {
     let recipe = Recipe {
         words: words.split(' ').map(|word| Word::new(word).unwrap()).collect(),
         dictionary: "uno\ndos\ntres\n".to_owned(),
@@ -18,12 +18,12 @@ fn start(words: &str, size: usize) -> Player<WordSearch> {
         rules: Rules { diagonals: true, overlap: true },
         ..Recipe::default()
     };
-    let mut player = Player::new(WordSearch::new(recipe, 7).unwrap());
+    let mut player = Player::new(WordSearchGame::new(recipe, 7).unwrap());
     player.buffer();
     player
 }
 
-impl Player<WordSearch> {
+impl Player<WordSearchGame> {
     fn cells_of(&self, word: usize) -> Vec<Cell> {
         self.game.hunt().puzzle().answers[word].cells.clone()
     }

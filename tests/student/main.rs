@@ -7,6 +7,7 @@ mod checking;
 mod diagnosis;
 mod explanations;
 mod packing;
+mod slips;
 mod starting;
 
 use support::{Room, Run};

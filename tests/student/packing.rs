@@ -60,3 +60,15 @@ fn a_lab_is_checked_and_packed_in_place() {
     }
     assert!(!room.path("numbers/i22bob.zip").exists());
 }
+
+#[test]
+fn only_the_work_and_what_it_mentions_is_packed() {
+    let room = Room::doubling();
+    room.write("work/double/double.c", format!("#include \"../lib/two.h\"\n{RIGHT_C}"));
+    for other in ["lib/two.h", "Documents/diary.txt", "Documents/other.py", ".env", "cv.pdf"] {
+        room.write(&format!("work/{other}"), "");
+    }
+    let run = at_work(&room, "pack --name ana.zip");
+    run.assert_says("Left out: .env, Documents and cv.pdf.").assert_says("scores 10.00");
+    assert_eq!(names_in(&room, "work/ana.zip"), ["ana/double/double.c", "ana/lib/two.h"]);
+}

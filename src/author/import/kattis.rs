@@ -3,42 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
+use super::yaml::{self, number};
 use super::{Import, files_in};
 use crate::course::schema::{LimitsJson, TestJson};
 use crate::course::shapes::TextOr;
 use crate::course::{Compare, KattisRules, Scoring};
-use crate::input::{InputError, TextFile};
+use crate::input::InputError;
 use crate::intake::{File, Kind};
 use crate::text::list;
-
-const MOST_YAML_BYTES: usize = 64 << 10;
-
-fn yaml(path: &Path) -> Result<Yaml, InputError> {
-    if !path.exists() {
-        return Ok(Yaml::Null);
-    }
-    let text = TextFile::read(path)?.text;
-    // Aliases multiply what they name, and nesting takes stack.
-    let marks =
-        text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(str::chars);
-    if text.len() > MOST_YAML_BYTES || marks.filter(|it| "*[{".contains(*it)).count() > 24 {
-        return Err(InputError::new(
-            path,
-            "is past the limit of 64 KB, or of 24 aliases and brackets",
-            "write it out plainly",
-        ));
-    }
-    let documents = YamlLoader::load_from_str(&text);
-    let documents = documents
-        .map_err(|cause| InputError::new(path, format!("is not YAML: {cause}"), "correct it"))?;
-    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
-}
-
-fn number(value: &Yaml) -> Option<f64> {
-    value.as_f64().or(value.as_i64().map(|whole| whole as f64))
-}
 
 /// A string's words, or an array's items.
 fn words(value: &Yaml) -> Vec<String> {
@@ -69,7 +43,7 @@ fn name(path: &Path) -> String {
 /// The settings of a folder of cases, under their old name or their new one.
 fn group(folder: &Path) -> Result<Yaml, InputError> {
     let old = folder.join("testdata.yaml");
-    yaml(&if old.exists() { old } else { folder.join("test_group.yaml") })
+    yaml::read(&if old.exists() { old } else { folder.join("test_group.yaml") })
 }
 
 fn group_flags(folder: &Path) -> Result<Option<Vec<String>>, InputError> {
@@ -80,7 +54,7 @@ fn group_flags(folder: &Path) -> Result<Option<Vec<String>>, InputError> {
 
 pub fn read(root: &Path) -> Result<Import, InputError> {
     let mut import = Import { kind: "a Kattis package", ..Import::default() };
-    let problem = yaml(&root.join("problem.yaml"))?;
+    let problem = yaml::read(&root.join("problem.yaml"))?;
     let kinds = [words(&problem["type"]), words(&problem["validation"])].concat();
     let is = |kind: &str| kinds.iter().any(|it| it == kind);
     if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| is(kind)) {
@@ -100,7 +74,7 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
     for (inside, file) in
         files_in(&data).iter().filter(|(it, _)| it.extension().is_some_and(|it| it == "yaml"))
     {
-        let settings = yaml(file)?;
+        let settings = yaml::read(file)?;
         let differs = |key: &&str| {
             !settings[*key].is_badvalue() && (*key == "args" || words(&settings[*key]) != of_groups)
         };

@@ -5,7 +5,9 @@ mod classroom;
 mod folder;
 mod kattis;
 mod vpl;
+mod yaml;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +19,12 @@ use crate::input::{InputError, write_file};
 use crate::text::{fold, one_line};
 
 pub const REMARKS_FILE: &str = "IMPORTED.md";
+const MOST_TESTS: usize = 1000;
+
+fn check_count(tests: usize, source: &Path) -> Result<(), InputError> {
+    let cause = format!("has over {MOST_TESTS} tests");
+    if tests > MOST_TESTS { Err(InputError::new(source, cause, "split it")) } else { Ok(()) }
+}
 
 #[derive(Default)]
 pub struct Import {
@@ -26,6 +34,9 @@ pub struct Import {
     pub remarks: Vec<String>,
     /// A test or case was left out, so scores will differ.
     pub is_incomplete: bool,
+    /// The remarks and the folded names of the tests so far, to keep each apart.
+    said: HashSet<String>,
+    names: HashSet<String>,
     course: CourseJson,
     exercise: ExerciseJson,
     /// Each file to copy, and its path in the course.
@@ -35,7 +46,7 @@ pub struct Import {
 impl Import {
     fn remark(&mut self, remark: impl Into<String>) {
         let remark = remark.into();
-        self.remarks.extend((!self.remarks.contains(&remark)).then_some(remark));
+        self.remarks.extend(self.said.insert(remark.clone()).then_some(remark));
     }
 
     fn leave_out(&mut self, what: &str, why: impl std::fmt::Display) {
@@ -50,7 +61,7 @@ impl Import {
         let name = if name.is_empty() { format!("case {}", tests.len() + 1) } else { name };
         let mut names =
             [name.clone()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
-        let free = names.find(|name| tests.iter().all(|(taken, _)| fold(taken) != fold(name)));
+        let free = names.find(|name| self.names.insert(fold(name)));
         tests.push((free.unwrap_or_default(), test));
     }
 
@@ -84,9 +95,8 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
     let inside = |name: &str| Some(source.join(name)).filter(|path| path.exists());
     let is_file =
         |extension: &str| whole.is_file() && whole.extension().is_some_and(|it| it == extension);
-    let autograding = inside(".github/classroom/autograding.json").or(inside("autograding.json"));
-    let mut import = if is_file("json") || autograding.is_some() {
-        classroom::read(autograding.as_deref().unwrap_or(source))?
+    let mut import = if let Some(tests) = classroom::tests_in(&whole) {
+        classroom::read(&tests)?
     } else if is_file("cases") || inside("vpl_evaluate.cases").is_some() {
         vpl::read(inside("vpl_evaluate.cases").as_deref().unwrap_or(source))?
     } else if inside("problem.yaml").or(inside("data/secret")).is_some() {
@@ -94,7 +104,7 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
     } else if whole.is_dir() {
         folder::read(source)?
     } else {
-        let help = "give an unpacked Kattis package, autograding.json, vpl_evaluate.cases, or a folder of inputs and outputs";
+        let help = "give an unpacked Kattis package, a Classroom repository, vpl_evaluate.cases, or a folder of inputs and outputs";
         return Err(InputError::new(source, "is nothing that gradekit imports", help));
     };
     import.tests = import.exercise.tests.0.len();
@@ -109,7 +119,7 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
     let folders = whole.ancestors().skip(whole.is_file().into()).filter_map(Path::file_name);
     let mut names = folders
         .map(|name| name.to_string_lossy())
-        .filter(|name| !["classroom", ".github"].contains(&&**name));
+        .filter(|name| !["classroom", "workflows", ".github"].contains(&&**name));
     let name = one_line(&names.next().unwrap_or("exercise".into()));
     import.course.schema = Some(schema_path());
     import.course.exercises = Ordered(vec![(name, std::mem::take(&mut import.exercise))]);

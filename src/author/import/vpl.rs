@@ -89,6 +89,7 @@ fn parse(text: &str, import: &mut Import) -> Vec<Written> {
 pub fn read(path: &Path) -> Result<Import, InputError> {
     let mut import = Import { kind: "Moodle VPL", ..Import::default() };
     let mut cases = parse(&TextFile::read(path)?.text, &mut import);
+    super::check_count(cases.len(), path)?;
     for case in cases.extract_if(.., |case| !case.variation.is_empty()) {
         import.leave_out(
             &format!("`{}`", case.name),

@@ -2,8 +2,8 @@
 
 use super::in_terminal;
 use crate::cli::wordsearch::PuzzleOptions;
-use crate::play::wordsearch::WordSearch;
+use crate::play::wordsearch::WordSearchGame;
 
 pub fn run(options: &PuzzleOptions) -> anyhow::Result<()> {
-    in_terminal(&mut WordSearch::new(options.recipe()?, options.seed.or_random()?)?)
+    in_terminal(&mut WordSearchGame::new(options.recipe()?, options.seed.or_random()?)?)
 }

@@ -3,14 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::ensure;
-
 use crate::cli::output::print;
 use crate::cli::seed;
 use crate::cli::source::Source;
 use crate::puzzles::boggle::{Board, Dictionary, Find, Script, Solver, read_boards};
+use crate::puzzles::grid::format_path;
 use crate::puzzles::input::LineError;
-use crate::puzzles::soup::format_hit;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,10 +45,7 @@ fn run_script(args: &Args) -> anyhow::Result<()> {
 }
 
 fn solve_boards(args: &Args, list: &Source) -> anyhow::Result<()> {
-    ensure!(
-        list.path().or(args.source.path()).is_some(),
-        "the dictionary and the boards cannot both be standard input\n  help: name a file for one"
-    );
+    list.check_apart_from(&args.source)?;
     let dictionary: Dictionary = list.parse()?;
     let text = args.source.text()?;
 
@@ -92,8 +87,7 @@ impl Report {
                 let total: usize = finds.iter().map(|find| find.points).sum();
                 writeln!(out, "{board}: total {total}, words {}", finds.len())?;
                 finds.into_iter().try_for_each(|Find { word, points, path }| {
-                    let stack = path.into_iter().rev().collect();
-                    writeln!(out, "{points:4} {}", format_hit(&(word, stack)))
+                    writeln!(out, "{points:4} {}", format_path(&word, &path))
                 })
             }
         }

@@ -21,6 +21,9 @@ const HIT_COLOURS: [AnsiColor; 6] = [
     AnsiColor::Blue,
 ];
 
+/// One letter can be thousands of columns wide, and must not widen the others so.
+const WIDEST_CELL: usize = 8;
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -85,7 +88,7 @@ fn show_grid(
     let in_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     // An emoji takes two columns, so all cells are as wide as the widest.
     let widths = grid.rows().flatten().map(|letter| letter.to_string().width());
-    let cell_width = widths.max().unwrap_or(1);
+    let cell_width = widths.max().unwrap_or(1).min(WIDEST_CELL);
 
     for (letters, colours) in grid.rows().zip(colours.rows()) {
         let mut gap = 0;

@@ -42,12 +42,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let (desk, _course) = args.course.open()?;
+    let (desk, _course) = args.course.open(Desk::go_to_the_exercise)?;
     if !args.watch {
         let (report, exit) = once(&desk, args)?;
         return show(&report).map(|()| exit);
     }
-    args.target.as_deref().map(|target| Target::parse(target, &desk.course)).transpose()?;
+    args.target.as_deref().map(|target| Target::read(target, &desk.course)).transpose()?;
     loop {
         let checked_state = state(&desk);
         let report = once(&desk, args).map_or_else(
@@ -87,8 +87,12 @@ fn state(desk: &Desk) -> String {
 }
 
 fn once(desk: &Desk, args: &Args) -> anyhow::Result<(String, Exit)> {
-    let target =
-        args.target.as_deref().map(|target| Target::parse(target, &desk.course)).transpose()?;
+    let target = args
+        .target
+        .as_deref()
+        .map(|target| Target::read(target, &desk.course))
+        .transpose()?
+        .flatten();
     let exit = |has_passed| if has_passed { Exit::Done } else { Exit::FoundFailures };
     if let Some((target, Some(case))) = target {
         let case = student::check_case(desk, target, case)?;
@@ -97,14 +101,18 @@ fn once(desk: &Desk, args: &Args) -> anyhow::Result<(String, Exit)> {
         return Ok((report, exit(case.verdict == Verdict::Pass)));
     }
     let progress = Progress::start();
-    let checked =
-        student::check(desk, target.map(|(target, _)| target), &|event| progress.show(event))?;
+    let checked = student::check(desk, target.map(|(target, _)| target), !args.json, &|event| {
+        progress.show(event)
+    })?;
     let exit = if checked.result.problems.is_empty() {
         exit(checked.has_passed)
     } else {
         Exit::SomeoneNotGraded
     };
-    Ok((if args.json { as_json(checked) } else { report::check_report(&checked) }, exit))
+    Ok((
+        if args.json { as_json(checked) } else { report::check_report(&checked, args.watch) },
+        exit,
+    ))
 }
 
 /// The shape of `results.json`, for one submission.

@@ -13,7 +13,9 @@ use crate::course::Answers;
 use crate::grade::Grader;
 use crate::memo::Memo;
 use crate::sandbox::Host;
-use crate::student::Desk;
+use crate::sentences::commands as say;
+use crate::student::{Desk, handout_in};
+use crate::text::{one_line, shell_word};
 
 #[derive(clap::Args)]
 pub struct CourseArg {
@@ -24,7 +26,8 @@ pub struct CourseArg {
 
 impl CourseArg {
     /// The choice has to outlive the desk, since the built-in course may be in a temporary folder.
-    fn open(&self) -> anyhow::Result<(Desk, CourseChoice)> {
+    /// `go` moves the desk to the folder that the command is about.
+    fn open(&self, go: impl FnOnce(&mut Desk)) -> anyhow::Result<(Desk, CourseChoice)> {
         let folder = working_folder()?;
         let mut host = Host::new()?;
         // It is the student's own code, so it runs with whatever protection the host has.
@@ -34,6 +37,17 @@ impl CourseArg {
         let mut grader = Grader::new(host, memo);
         let course = grader.open_course(choice.folder(), None, Answers::Required)?;
         grader.take_on(&course, []);
-        Ok((Desk { grader, course, folder }, choice))
+        let mut desk = Desk { grader, course, folder: folder.clone() };
+        go(&mut desk);
+        if desk.folder != folder {
+            eprintln!("{}", say::working_in(&one_line(&desk.folder.to_string_lossy())));
+        }
+        if let Some(handout) =
+            handout_in(&folder).filter(|_| matches!(choice, CourseChoice::BuiltIn { .. }))
+        {
+            let name = shell_word(&handout.file_name().unwrap_or_default().to_string_lossy());
+            eprintln!("{}\n", say::handout_below(&one_line(&name)));
+        }
+        Ok((desk, choice))
     }
 }

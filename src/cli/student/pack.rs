@@ -5,7 +5,7 @@ use crate::cli::Exit;
 use crate::cli::output::show;
 use crate::cli::running::Progress;
 use crate::report;
-use crate::student::{self, Packed};
+use crate::student::{self, Desk, Packed};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let (desk, _course) = args.course.open()?;
+    let (desk, _course) = args.course.open(Desk::go_to_all_the_work)?;
     let progress = Progress::start();
     let packed = student::pack(&desk, args.name.as_deref(), &|event| progress.show(event))?;
     drop(progress);

@@ -30,7 +30,7 @@ fn language(text: &str) -> Result<String, String> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (desk, _course) = args.course.open()?;
+    let (desk, _course) = args.course.open(|desk| desk.go_to_start(&args.exercise))?;
     let started = student::start(&desk, &args.exercise, args.lang.as_deref())?;
     let files = started.files.iter().map(|(path, is_new)| if *is_new { say::wrote } else { say::kept }(&path.to_string_lossy()) + "\n");
     let next = match &started.statement {

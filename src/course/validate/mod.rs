@@ -16,9 +16,10 @@ use self::values::{command, distinct_names, overlays, path, program};
 use super::json::{JsonFile, Place};
 use super::schema::{CourseJson, ExerciseJson};
 use super::shapes::TextOr;
-use super::{Answers, Course, CourseProgram, Deadlines, Exercise};
+use super::{Answers, Course, CourseProgram, Deadlines, Exercise, Named};
 use crate::exact::whole;
 use crate::input::InputError;
+use crate::intake::File;
 use crate::limits::Limits;
 
 pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course, InputError> {
@@ -62,6 +63,7 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
     };
     check_readable(&course, &top.key("readable"))?;
     check_hidden(&course, &at)?;
+    check_hidden_suites(&course, &at)?;
     Ok(course)
 }
 
@@ -94,6 +96,22 @@ fn check_hidden(course: &Course, at: &Place) -> Result<(), InputError> {
                 open.name, test.name
             );
             return Err(at.error(cause, "move the hidden cases out of the open test's folder"));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a hidden suite among the provided files, where open tests would find it and quote it.
+fn check_hidden_suites(course: &Course, at: &Place) -> Result<(), InputError> {
+    let named = Named::only_by_hidden_tests(course);
+    let is_at_risk = |it: &&Exercise| !named.is_empty() && it.tests.iter().any(|test| !test.hidden);
+    for exercise in course.exercises.iter().filter(is_at_risk) {
+        let mut files = exercise.provided.iter().flat_map(|it| File::list(&it.folder)).flatten();
+        if let Some(suite) = files.find(|file| file.is_a_test() && named.has(&file.path)) {
+            let cause =
+                format!("open tests can read {}, which a hidden test runs", suite.path.display());
+            let help = "move it to a folder of its own, and name that as the hidden test's `files`";
+            return Err(at.key(&exercise.name).key("provided").error(cause, help));
         }
     }
     Ok(())

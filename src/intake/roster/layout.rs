@@ -36,16 +36,19 @@ use Column::*;
 /// Each column's headers, as [`bare`] leaves them.
 type Headers = &'static [(Column, &'static str)];
 
+/// With GitHub Classroom's, and the usual ones in Spanish and French. `Notas` are grades, and no note.
 const OWN: Headers = &[
-    (Student, "student studentid login username"),
-    (Name, "name fullname studentname"),
-    (Email, "email emailaddress"),
-    (Group, "group"),
+    (Student, "student studentid login username githubusername"),
+    (Login, "identifier"),
+    (Name, "name fullname studentname nombre nom"),
+    (Email, "email emailaddress correo correoelectrónico courriel"),
+    (Group, "group grupo groupe"),
     (Submitted, "submitted submittedat submissiontime submissiondate"),
-    (Due, "due duedate extension"),
-    (Adjust, "adjust adjustment"),
+    (Due, "due duedate extension prórroga prorroga prolongation"),
+    (Adjust, "adjust adjustment ajuste ajustement"),
     (Note, "note notes"),
 ];
+
 const MOODLE: Headers = &[
     (Student, "identifier identificador identifiant"),
     (Name, "fullname nombrecompleto nomcomplet"),

@@ -14,7 +14,7 @@ pub use self::layout::{Column, Layout};
 pub use self::sheet::Sheet;
 pub use self::table::Row;
 use crate::course::Moment;
-use crate::exact::Exact;
+use crate::exact::{Exact, round};
 use crate::input::InputError;
 use crate::text::{could_be_one_name, fold, list};
 
@@ -57,6 +57,15 @@ pub enum Adjust {
     To(Exact),
 }
 
+impl std::fmt::Display for Adjust {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::By(points) => write!(out, "{:+}", round(points, points)),
+            Self::To(points) => write!(out, "={}", round(points, points)),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Roster {
     rows: Vec<Option<Enrolment>>,
@@ -88,17 +97,23 @@ impl Roster {
         for (order, sheet) in by_standing {
             roster.notes.extend(sheet.check_header()?);
             let (mut seen, earlier) = (HashMap::new(), roster.rows.len());
-            for row in sheet.rows().0 {
+            let (remarks, rows): (Vec<_>, Vec<_>) =
+                sheet.rows().0.into_iter().partition(|row| sheet.is_a_remark(row));
+            roster.notes.extend(sheet.passed_over(&remarks));
+            let mut enter = |row| {
                 let enrolment = sheet.enrolment(row, scale)?;
                 let place = roster
                     .enter(&enrolment, earlier)
                     .map_err(|(cause, help)| sheet.error(row, cause, help))?;
                 if let Some(first) = seen.insert(place, row) {
                     let cause = format!("this student is also on line {}", sheet.line(first));
-                    return Err(sheet.error(row, cause, "keep one row"));
+                    let help = "keep one row; or, for two people, give each their own id or email";
+                    return Err(sheet.error(row, cause, help));
                 }
                 placed.push((order, place, enrolment));
-            }
+                Ok(())
+            };
+            InputError::first_few(rows.into_iter().filter_map(|row| enter(row).err()))?;
         }
         placed.sort_by_key(|(order, ..)| *order);
         for (_, place, new) in placed {
@@ -168,8 +183,16 @@ impl Roster {
             }
             Some(place) => *place,
             None if id.is_empty() => {
-                let help = "fill in `student`, or give an email that another roster has";
-                return Err(("this row names no student".into(), help));
+                return Err(match &new.email {
+                    Some(email) => (
+                        format!("no other roster has the email {email}"),
+                        "correct it, download the LMS's sheet again, or fill in `student`",
+                    ),
+                    None => (
+                        "this row names no student".into(),
+                        "fill in `student` or `email`, or delete the row",
+                    ),
+                });
             }
             None => {
                 self.rows.push(Some(Enrolment {

@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use jiff::tz::TimeZone;
 use regex::Regex;
 
 use super::layout::{Column, Layout, bare};
 use super::table::{Row, Table};
 use super::{Adjust, Enrolment, MoodleStatus, workbook};
+use crate::course::Moment;
 use crate::exact::{self, Exact, whole};
 use crate::input::{InputError, TextFile};
-use crate::text::{fold, list};
+use crate::text::{fold, list, start_of};
 
 /// The only date in Moodle's status cell is that of an extension, whatever words lead up to it.
 static EXTENSION: LazyLock<Regex> = LazyLock::new(|| {
@@ -46,9 +48,9 @@ impl Sheet {
         let table = Table::read(&file, is_header)?;
         let Some((layout, table)) = table.and_then(|it| Some((Layout::of(&it.header.cells)?, it)))
         else {
-            let help = "start it with a header, such as student,name,group,submitted; or give a Canvas \
+            let help = "start it with a header, such as student,group or email,due; or give a Canvas \
                         gradebook, or a Moodle worksheet in English, Spanish or French";
-            return Err(InputError::new(path, "has no `student` column", help));
+            return Err(InputError::new(path, "has no `student` or `email` column", help));
         };
         let columns = table.header.cells.iter().map(|cell| layout.column(cell)).collect();
         Ok(Self { layout, file, as_saved, table, columns })
@@ -135,6 +137,34 @@ impl Sheet {
             .then(|| format!("Columns of {name} that were not used: {}.", list(unused))))
     }
 
+    /// Whether a row of the instructor's own list is a total or a footnote. One that would bear on
+    /// somebody's grade is not, and is refused for naming nobody.
+    pub(super) fn is_a_remark(&self, row: &Row) -> bool {
+        const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
+        let is_empty = |column: &Column| self.value(row, *column).is_none();
+        let first = row.cells.iter().find(|cell| !cell.is_empty());
+        let names = [Column::Student, Column::Email, Column::Login];
+        let facts = [Column::Submitted, Column::Due, Column::Adjust];
+        self.layout == Layout::Own
+            && (first.is_some_and(|cell| SUMS.contains(&&*bare(cell)))
+                || names.iter().chain(&facts).all(is_empty))
+    }
+
+    pub(super) fn passed_over(&self, rows: &[&Row]) -> Option<String> {
+        let name = self.file.path.file_name().unwrap_or_default().display();
+        let starts = rows.iter().filter_map(|row| row.cells.iter().find(|cell| !cell.is_empty()));
+        let starts = list(starts.map(|cell| format!("`{}`", start_of(cell.as_bytes(), 30))));
+        (!rows.is_empty()).then(|| format!("Rows of {name} that name no student: {starts}."))
+    }
+
+    /// Whether the row says that work came after this time.
+    pub fn has_later_time(&self, row: &Row, time: &str) -> bool {
+        let first =
+            |time: &str| Some(time.parse::<Moment>().ok()?.readings(&TimeZone::UTC).first()?.0);
+        let own = self.value(row, Column::Submitted).and_then(|own| first(own));
+        own.zip(first(time)).is_some_and(|(own, other)| own > other)
+    }
+
     /// Who a row is, without its dates and points.
     pub fn identity(&self, row: &Row) -> Enrolment {
         let text = |column| self.cells(row, column).next().cloned();
@@ -147,6 +177,8 @@ impl Sheet {
                 }
                 // A data tool that saves the sheet again may write 11 as 11.0.
                 Layout::Canvas => student.trim_end_matches(".0").into(),
+                // On Classroom's roster, someone who has linked no account has only an identifier.
+                Layout::Own if student.is_empty() => text(Column::Login).unwrap_or_default(),
                 Layout::Own => student,
             },
             name: (!names.is_empty()).then(|| names.join(", ")),

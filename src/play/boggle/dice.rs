@@ -8,7 +8,7 @@ use ratatui::widgets::{Block, BorderType, Widget};
 
 use crate::play::theme;
 use crate::puzzles::boggle::{Board, SIDE};
-use crate::puzzles::grid::Cell;
+use crate::puzzles::grid::{Cell, arrow};
 
 const DIE: Size = Size::new(7, 3);
 /// From one die to the next. The gaps hold the arrows, and let a drag pass diagonally.
@@ -17,9 +17,6 @@ pub const SIZE: Size = Size::new(
     PITCH.width * (SIDE as u16 - 1) + DIE.width,
     PITCH.height * (SIDE as u16 - 1) + DIE.height,
 );
-
-/// By the step's rows, then its columns.
-const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", " ", "→"], ["↙", "↓", "↘"]];
 
 /// Where the die of `cell` is, on a board that fills `area`.
 pub fn place(area: Rect, (row, column): Cell) -> Rect {
@@ -48,8 +45,7 @@ pub fn draw(board: &Board, path: &[Cell], style: Style, area: Rect, buffer: &mut
     for (&from, &to) in path.iter().zip(path.iter().skip(1)) {
         let (one, other) = (place(area, from), place(area, to));
         let gap = &mut buffer[((one.x + other.right()) / 2, (one.y + other.bottom()) / 2)];
-        let arrow = ARROWS[1 + to.0 - from.0][1 + to.1 - from.1];
         let is_crossing = gap.symbol() != " ";
-        gap.set_symbol(if is_crossing { "╳" } else { arrow }).set_style(style.bold());
+        gap.set_symbol(if is_crossing { "╳" } else { arrow(from, to) }).set_style(style.bold());
     }
 }

@@ -1,11 +1,11 @@
-//! Boggle for a pipe: one word a line in, one verdict a line out.
+//! Boggle for a pipe: one word a line in, one reply a line out.
 
 use std::io::{self, Write};
 use std::time::Duration;
 
 use super::table::{Table, accepted, countdown, refused};
 use crate::puzzles::boggle::{Find, Lexicon, ROUND_TIME};
-use crate::puzzles::soup::format_hit;
+use crate::puzzles::grid::format_path;
 
 /// Plays one round. Each entry comes with its time since the start, and is answered before the
 /// next is asked for. The round ends with the entries, or with the first that is too late.
@@ -49,5 +49,5 @@ pub fn play_lines(
 }
 
 fn with_path(label: String, find: &Find) -> String {
-    format_hit(&(label, find.path.iter().rev().copied().collect()))
+    format_path(&label, &find.path)
 }

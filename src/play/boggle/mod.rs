@@ -26,7 +26,7 @@ pub struct Boggle<'a> {
     started: Duration,
     entry: Entry,
     /// What came of the latest entry.
-    verdict: Option<Result<String, String>>,
+    reply: Option<Result<String, String>>,
     ending: Option<Ending>,
     /// The [listed](Self::listed) word whose path is on the board.
     selected: Option<usize>,
@@ -63,7 +63,7 @@ impl<'a> Boggle<'a> {
             list_name: list_name.to_owned(),
             started: Duration::ZERO,
             entry: Entry::default(),
-            verdict: None,
+            reply: None,
             ending: None,
             selected: None,
             gesture: Gesture::None,
@@ -88,7 +88,7 @@ impl<'a> Boggle<'a> {
         }
         let played = self.table.play(entry.text(), elapsed);
         self.selected = played.is_ok().then_some(0);
-        self.verdict = Some(match played {
+        self.reply = Some(match played {
             Ok(find) => {
                 find.path = entry.path().to_vec();
                 Ok(accepted(find))
@@ -98,7 +98,7 @@ impl<'a> Boggle<'a> {
     }
 
     fn end_round(&mut self, now: Duration) {
-        self.verdict = None;
+        self.reply = None;
         self.submit(now);
         let missed = self.table.best_missed();
         self.selected = (!missed.is_empty()).then_some(0);

@@ -82,7 +82,7 @@ fn prompt_line(game: &Boggle) -> Line<'static> {
 }
 
 fn message_line<'a>(game: &'a Boggle) -> Line<'a> {
-    match &game.verdict {
+    match &game.reply {
         Some(Ok(accepted)) => Line::styled(accepted.as_str(), GOOD),
         Some(Err(refused)) => Line::styled(refused.as_str(), BAD),
         None => Line::default(),

@@ -13,10 +13,10 @@ use self::board::Board;
 use super::{Flow, Game, Input, KeyCode, clock, theme};
 use crate::puzzles::grid::{Cell, Direction};
 use crate::puzzles::seeded::Random;
-use crate::puzzles::wordsearch::puzzle::{Hunt, Recipe, Refusal, straight_line};
+use crate::puzzles::wordsearch::puzzle::{Hunt, Recipe, RecipeError, straight_line};
 use crate::text::count;
 
-pub struct WordSearch {
+pub struct WordSearchGame {
     recipe: Recipe,
     seed: u32,
     random: Random,
@@ -35,9 +35,9 @@ struct Round {
     won_after: Option<Duration>,
 }
 
-impl WordSearch {
+impl WordSearchGame {
     /// Its first grid is the one that `recipe` makes from `seed`.
-    pub fn new(recipe: Recipe, seed: u32) -> Result<Self, Refusal> {
+    pub fn new(recipe: Recipe, seed: u32) -> Result<Self, RecipeError> {
         let mut random = Random::new(seed);
         let round = Round::new(Hunt::new(recipe.make(&mut random)?), Duration::ZERO);
         Ok(Self { recipe, seed, random, round })
@@ -155,7 +155,7 @@ impl Round {
     }
 }
 
-impl Game for WordSearch {
+impl Game for WordSearchGame {
     fn title(&self) -> &'static str {
         "Word search"
     }

@@ -138,16 +138,6 @@ impl fmt::Display for Board {
 }
 
 /// Reads one board a line, as they are asked for. Each comes with its line's number.
-///
-/// ```
-/// use gradekit::puzzles::boggle::read_boards;
-///
-/// let mut boards = read_boards("\nab/cd\nab/c\n");
-/// assert!(matches!(boards.next(), Some(Ok((2, _)))));
-/// assert!(matches!(boards.next(), Some(Err(error)) if error.line == 3));
-/// ```
 pub fn read_boards(text: &str) -> impl Iterator<Item = Result<(usize, Board), LineError>> {
-    let mut reader = Reader::new(text);
-    std::iter::from_fn(move || reader.next())
-        .map(|line| Ok((line.number, Board::read(line, line.text)?)))
+    Reader::new(text).map(|line| Ok((line.number, Board::read(line, line.text)?)))
 }

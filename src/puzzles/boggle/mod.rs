@@ -32,13 +32,15 @@ mod visited;
 mod walk;
 mod word;
 
-pub use board::{BadBoard, Board, MAX_CELLS, read_boards};
+pub(crate) use board::read_boards;
+pub use board::{BadBoard, Board, MAX_CELLS};
 pub use check::check;
-pub use dice::{DICE, SIDE, can_be_rolled, rolls};
+pub(crate) use dice::SIDE;
+pub use dice::{DICE, can_be_rolled, rolls};
 pub use dictionary::Dictionary;
 pub use generate::generate;
 pub use lexicon::Lexicon;
 pub use round::{ROUND_TIME, Refusal, Round, time_left};
-pub use script::{MAX_ROLLS, MAX_WAIT_SECONDS, Reply, Script};
+pub use script::{Reply, Script};
 pub use search::{Find, MAX_PATHS, Solver, TooManyPaths, solve, total, trace};
 pub use word::{SHORTEST_WORD, fold, points};

@@ -19,7 +19,7 @@ pub struct TooManyPaths;
 
 impl TooManyPaths {
     /// The same fault, as one of an input's line.
-    pub fn on_line(self, line: usize) -> LineError {
+    pub(crate) fn on_line(self, line: usize) -> LineError {
         let next_step = "use a smaller board, or one with fewer repeated letters".to_owned();
         LineError { line, cause: self.to_string(), next_step }
     }

@@ -41,13 +41,13 @@ struct Path {
 const NO_PARENT: u32 = u32::MAX;
 
 /// A word that a walk has found.
-pub(super) struct Word<'a> {
+pub(super) struct Spelt<'a> {
     path: &'a Path,
     stack: &'a [Path],
     tiles: &'a [Tile],
 }
 
-impl Word<'_> {
+impl Spelt<'_> {
     pub fn length(&self) -> usize {
         self.path.length.into()
     }
@@ -93,7 +93,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Calls `found` with the first path of each word that is on the board, however short.
-    pub fn run(&mut self, board: &Board, found: impl FnMut(Word)) -> Result<(), TooManyPaths> {
+    pub fn run(&mut self, board: &Board, found: impl FnMut(Spelt)) -> Result<(), TooManyPaths> {
         lay_tiles(board, &mut self.tiles);
         self.seen.clear();
         self.start_on_each_tile(board);
@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
         &mut self,
         simd: S,
         board: &Board,
-        mut found: impl FnMut(Word),
+        mut found: impl FnMut(Spelt),
     ) -> Result<(), TooManyPaths> {
         // On a larger board a batch is one path: a `TileSet` may not hold its tiles, and only the
         // paths that come before the last word are to count towards the limit.
@@ -148,7 +148,7 @@ impl<'a> Walk<'a> {
             let new_words = self.keep_new_words(batch.start, words);
             let (stack, tiles) = (&self.stack[..], &self.tiles[..]);
             for &place in &self.words[..new_words] {
-                found(Word { path: &stack[batch.start + usize::from(place)], stack, tiles });
+                found(Spelt { path: &stack[batch.start + usize::from(place)], stack, tiles });
             }
             if steps > 0 {
                 let longer = self.take_steps(board, batch.start, steps, top);

@@ -85,9 +85,5 @@ impl fmt::Display for Soup {
 /// assert_eq!(format_hit(&hit), "ir: [1,1] [1,2]");
 /// ```
 pub fn format_hit((word, stack): &Hit) -> String {
-    let mut line = format!("{word}:");
-    for (row, column) in stack.iter().rev() {
-        line += &format!(" [{},{}]", row.saturating_add(1), column.saturating_add(1));
-    }
-    line
+    crate::puzzles::grid::format_path(word, stack.iter().rev())
 }

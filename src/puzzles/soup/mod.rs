@@ -25,6 +25,7 @@ use std::collections::HashSet;
 
 pub use format::{MAX_WORD_LETTERS, MAX_WORDS, format_hit};
 pub use generate::generate;
+#[doc(hidden)]
 pub use lines::HitWriter;
 pub use solver::{Hit, Occurrence, Solver, Stack};
 

@@ -118,8 +118,9 @@ impl<'a> Solver<'a> {
 
     /// The hits that start in `start`, ordered by direction and then by length.
     ///
-    /// A word of one letter has no direction, and comes first and once. A cell outside the grid has
-    /// no hits.
+    /// Where the statement recurses over sub-tries, this walks a packed trie and then builds each
+    /// stack; the hits are the same. A word of one letter has no direction, and comes first and
+    /// once. A cell outside the grid has no hits.
     ///
     /// ```
     /// use gradekit::puzzles::letter::Folding;

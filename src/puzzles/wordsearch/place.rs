@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::search::{Search, Word};
+use super::search::{Search, Unplaced};
 use super::slots::{Slot, Slots};
 use super::strays::Watch;
 use super::{Error, PlacedWord, check_board_size, check_word};
@@ -70,7 +70,7 @@ pub fn place_words(
     refuse_by_length(&words, board_size, rules)?;
 
     let directions = rules.directions();
-    let slots = |word: &Word| Slots::in_order(word.letters.len(), board_size, &directions);
+    let slots = |word: &Unplaced| Slots::in_order(word.letters.len(), board_size, &directions);
     let search = |steps| Search::new(&words, board_size, rules.overlap, steps);
     let scatter_steps = MAX_STEPS.min(SCATTER_STEPS_PER_CELL * board_size * board_size);
     let found =
@@ -84,7 +84,7 @@ pub fn place_words(
             })
         })?;
 
-    let with_cells = |(word, slot): (&Word, Slot)| {
+    let with_cells = |(word, slot): (&Unplaced, Slot)| {
         let mut cells: Vec<_> = slot.cells().collect();
         if !rules.overlap && random.chance(50) {
             cells.reverse();
@@ -110,7 +110,7 @@ pub(super) fn place_without_strays(
     // Which way round a word lies, and which word lies where, now matter: nothing is skipped.
     let mut directions = Rules { overlap: true, ..rules }.directions();
     directions.sort_by_key(|&(down, right)| (down.abs(), right.abs()));
-    let slots = |word: &Word| Slots::in_order(word.letters.len(), board_size, &directions);
+    let slots = |word: &Unplaced| Slots::in_order(word.letters.len(), board_size, &directions);
     let search = |steps| Search::new(&words, board_size, rules.overlap, steps).watched_by(&watch);
     let scatter_steps = MAX_STEPS.min(WATCHED_STEPS_PER_CELL * board_size * board_size);
     let found = match search(scatter_steps).run(|word, _| slots(word).scattered(random)) {
@@ -122,26 +122,26 @@ pub(super) fn place_without_strays(
 }
 
 fn in_listed_order<'a>(
-    words: &'a [Word<'a>],
+    words: &'a [Unplaced<'a>],
     slots: Vec<Slot>,
-) -> impl Iterator<Item = (&'a Word<'a>, Slot)> {
+) -> impl Iterator<Item = (&'a Unplaced<'a>, Slot)> {
     let mut placed: Vec<_> = words.iter().zip(slots).collect();
     placed.sort_by_key(|(word, _)| word.listed_at);
     placed.into_iter()
 }
 
-fn longest_first(listed: &[impl AsRef<str>]) -> Result<Vec<Word<'_>>, Error> {
+fn longest_first(listed: &[impl AsRef<str>]) -> Result<Vec<Unplaced<'_>>, Error> {
     let (mut words, mut seen) = (Vec::new(), HashSet::new());
     for text in listed.iter().map(AsRef::as_ref).filter(|&text| seen.insert(text)) {
         check_word(text)?;
-        words.push(Word { text, letters: letters(text), listed_at: words.len() });
+        words.push(Unplaced { text, letters: letters(text), listed_at: words.len() });
     }
     words.sort_by_key(|word| Reverse(word.letters.len()));
     Ok(words)
 }
 
 /// Rules out, with no search, words longer than the board and letters that outnumber its cells.
-fn refuse_by_length(words: &[Word], board_size: usize, rules: Rules) -> Result<(), Error> {
+fn refuse_by_length(words: &[Unplaced], board_size: usize, rules: Rules) -> Result<(), Error> {
     let mut free_cells = board_size * board_size;
     let mut left_out = Vec::new();
     for word in words {

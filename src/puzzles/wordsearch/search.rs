@@ -9,7 +9,7 @@ use crate::puzzles::letter::Letter;
 /// How many slots are looked through for one that crosses another word.
 const CROSSING_TRIES: usize = 400;
 
-pub struct Word<'a> {
+pub struct Unplaced<'a> {
     pub text: &'a str,
     pub letters: Vec<Letter>,
     pub listed_at: usize,
@@ -19,7 +19,7 @@ pub struct Word<'a> {
 pub type Choice<'a> = (Slot, Slots<'a>);
 
 pub struct Search<'a> {
-    words: &'a [Word<'a>],
+    words: &'a [Unplaced<'a>],
     overlap: bool,
     /// Each used cell's letter, with the index of the first word to use it.
     board: Grid<Option<(&'a Letter, usize)>>,
@@ -28,7 +28,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(words: &'a [Word<'a>], board_size: usize, overlap: bool, steps: usize) -> Self {
+    pub fn new(words: &'a [Unplaced<'a>], board_size: usize, overlap: bool, steps: usize) -> Self {
         let board = Grid::from_fn(board_size, board_size, |_| None);
         Self { words, overlap, board, steps_left: steps, watch: None }
     }
@@ -42,7 +42,7 @@ impl<'a> Search<'a> {
     /// choice. The choices are a stack of their own, so no list can overflow the call stack.
     pub fn run(
         mut self,
-        mut slots_for: impl FnMut(&Word, Option<&Choice<'a>>) -> Slots<'a>,
+        mut slots_for: impl FnMut(&Unplaced, Option<&Choice<'a>>) -> Slots<'a>,
     ) -> Result<Vec<Slot>, Error> {
         let mut choices: Vec<Choice> = Vec::new();
         let mut resumed = None;
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
         self.board.get(cell).copied().flatten().map(|(letter, _)| letter)
     }
 
-    fn fits(&mut self, word: &Word, slot: Slot) -> bool {
+    fn fits(&mut self, word: &Unplaced, slot: Slot) -> bool {
         slot.cells().zip(&word.letters).all(|(cell, letter)| {
             self.steps_left = self.steps_left.saturating_sub(1);
             self.letter(cell).is_none_or(|there| self.overlap && there == letter)

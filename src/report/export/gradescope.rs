@@ -16,7 +16,7 @@ pub fn gradescope(
     let hints = submission.exercises.iter().flat_map(|exercise| &exercise.mistakes);
     let output = [total(course, submission)]
         .into_iter()
-        .chain(remarks(submission))
+        .chain(remarks(course, submission))
         .chain(submission.problems.iter().map(|problem| say::could_not_judge(problem)))
         .chain(hints.map(|hint| say::known_mistake(hint)));
     let mut results = json!({

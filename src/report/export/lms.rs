@@ -27,6 +27,7 @@ pub fn lms_sheet(
     layout: Layout,
     template: &Path,
     assignment: Option<&str>,
+    may_replace: bool,
 ) -> Result<Filled, InputError> {
     let sheet = Sheet::read(template)?;
     let (students, others) = sheet.rows();
@@ -53,7 +54,7 @@ pub fn lms_sheet(
     };
     let (mut cells, mut exported, mut blank, mut kept) =
         (Vec::new(), HashSet::new(), 0, Vec::new());
-    let mut replaced = Vec::new();
+    let (mut replaced, mut by_hand, mut resubmitted) = (Vec::new(), Vec::new(), Vec::new());
     for (row, submission) in students.iter().zip(owners(&sheet, &students, results)?) {
         let Some(submission) = submission.filter(|it| it.score.is_some()) else {
             blank += 1;
@@ -86,19 +87,28 @@ pub fn lms_sheet(
         })?;
         let old = |column: usize| row.cells.get(column).map_or("", String::as_str);
         let new = points(Some(score)).replace('.', mark);
-        if !["", "-", &new].contains(&old(column)) {
+        let feedback = sheet.place(Column::Feedback);
+        let given = exact::parse(&old(column).replace(',', ".")).map(|it| exact::round(&it, &it));
+        if !["", "-"].contains(&old(column)) && given != Some(score) {
+            let change = format!("{} (from {} to {new})", known_as(submission), old(column));
             // A zero for what is missing here must not undo a grade that was given by hand.
             if submission.status == Status::Missing {
                 kept.push(known_as(submission));
                 continue;
+            } else if may_replace || feedback.is_some_and(|it| tells_of(old(it), given, &most)) {
+                replaced.push(change);
+            } else {
+                by_hand.push(change);
+                continue;
             }
-            replaced.push(format!("{} (was {})", known_as(submission), old(column)));
+        }
+        if submission.submitted.as_ref().is_some_and(|time| sheet.has_later_time(row, time)) {
+            resubmitted.push(known_as(submission));
         }
         cells.push((*row, column, new));
+        let grade = out_of(Some(score), &most);
         cells.extend(
-            sheet
-                .place(Column::Feedback)
-                .map(|it| (*row, it, comment(old(it), &results.course, submission))),
+            feedback.map(|it| (*row, it, comment(old(it), &results.course, submission, &grade))),
         );
     }
     let scored = results.submissions.iter().filter(|it| it.score.is_some());
@@ -108,7 +118,7 @@ pub fn lms_sheet(
         let help = "check that it is this assignment's, and grade with it as a --roster";
         return Err(no_sheet("has none of the students who were graded", help));
     }
-    let filled = count(exported.len() - kept.len(), "grade");
+    let filled = count(exported.len() - kept.len() - by_hand.len(), "grade");
     let mut remarks =
         vec![format!("Filled in {filled}, and left {} without one.", count(blank, "row"))];
     remarks.extend(
@@ -118,10 +128,27 @@ pub fn lms_sheet(
     remarks.extend(
         (!replaced.is_empty()).then(|| format!("Replaced the grades of {}.", list(replaced))),
     );
+    if !by_hand.is_empty() {
+        remarks.push(format!("warning: these grades may have been given by hand, and were not changed: {}. To change them, add --replace.", list(by_hand)));
+    }
+    if !resubmitted.is_empty() {
+        remarks.push(format!("warning: the sheet has a later submission time than was graded for {}. If they handed in again, download and grade that.", list(resubmitted)));
+    }
     if !left_out.is_empty() {
         remarks.push(format!("warning: graded, but not on this sheet: {}.", list(left_out)));
     }
     Ok(Filled { text: sheet.filled(cells), remarks })
+}
+
+fn out_of(grade: Option<f64>, most: &Exact) -> String {
+    say::points_of(&points(grade), exact::round(most, most))
+}
+
+/// Whether an earlier export's comment has this grade, which then is not the instructor's own.
+fn tells_of(comment: &str, grade: Option<f64>, most: &Exact) -> bool {
+    let ours = comment.split_once(&say::feedback_starts()).map_or("", |(_, ours)| ours);
+    let opening = ours.split(['<', ':', '\n']).next().unwrap_or_default();
+    opening.contains(&format!(" {}.", out_of(grade, most)))
 }
 
 /// Each row's student: by the LMS's number, else by an email or login that only one student has.
@@ -223,8 +250,17 @@ fn maximum(written: &str) -> Option<(Exact, Option<&'static str>)> {
 
 /// Moodle shows the cell as HTML. What the instructor wrote in it stays, and an earlier export's
 /// part is known by its words, since Moodle may drop the tags.
-fn comment(old: &str, course: &CourseOutline, submission: &SubmissionResult) -> String {
-    let mut lines = vec![format!("{} {}.", say::feedback_starts(), total(course, submission))];
+fn comment(
+    old: &str,
+    course: &CourseOutline,
+    submission: &SubmissionResult,
+    grade: &str,
+) -> String {
+    let total = match total(course, submission) {
+        total if total == grade || submission.status == Status::Missing => total,
+        total => say::here_that_is(&total, grade),
+    };
+    let mut lines = vec![format!("{} {total}.", say::feedback_starts())];
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
         let tests = exercise.tests.iter().zip(&outline.tests);
         let short =
@@ -245,7 +281,7 @@ fn comment(old: &str, course: &CourseOutline, submission: &SubmissionResult) -> 
         lines.push(format!("{}: {finding}", exercise.name));
         lines.extend(exercise.mistakes.iter().map(|hint| say::known_mistake(hint)));
     }
-    lines.extend(remarks(submission));
+    lines.extend(remarks(course, submission));
     lines.push(say::feedback_ends());
     let (before, earlier) = old.split_once(&say::feedback_starts()).unwrap_or((old, ""));
     let after = earlier.split_once(&say::feedback_ends()).map_or("", |(_, after)| after);

@@ -44,7 +44,10 @@ fn one_student(course: &CourseOutline, submission: &SubmissionResult, show_hidde
         format!("**{}: {}**\n", text(known_as(submission).trim()), total(course, submission));
     let problems = submission.problems.iter().map(|problem| say::could_not_judge(problem));
     page.extend(
-        remarks(submission).into_iter().chain(problems).map(|it| format!("\n{}\n", text(&it))),
+        remarks(course, submission)
+            .into_iter()
+            .chain(problems)
+            .map(|it| format!("\n{}\n", text(&it))),
     );
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
         let score = say::points_of(&points(exercise.score), outline.points);

@@ -14,7 +14,7 @@ use crate::report::summary::{figures, notes};
 use crate::report::terminal::{plain, points};
 use crate::text::{count, one_line};
 
-/// How many entries of a list show before it is unfolded.
+/// How many entries of a list show before it is unfolded. Those that need attention get more.
 const UNFOLDED: usize = 6;
 
 pub fn class_page(results: &Results) -> String {
@@ -71,12 +71,13 @@ fn identity(submission: &SubmissionResult) -> String {
 }
 
 fn link(results: &Results, student: usize) -> Markup {
-    html! { a href={ "#" (student) } { (known_as(&results.submissions[student])) } }
+    html! { a href={ "#" (student) } { bdi { (known_as(&results.submissions[student])) } } }
 }
 
 /// A section with a list, or nothing if that is empty.
 fn list(id: &str, heading: &str, entries: Vec<Markup>) -> Markup {
-    let (first, rest) = entries.split_at(entries.len().min(UNFOLDED));
+    let unfolded = if id == "attention" { 4 * UNFOLDED } else { UNFOLDED };
+    let (first, rest) = entries.split_at(entries.len().min(unfolded));
     html! {
         @if !entries.is_empty() {
             section id=(id) {
@@ -169,7 +170,10 @@ fn likenesses(results: &Results) -> Markup {
     let identical = patterns::identical(results);
     let identical = identical.iter().map(|it| {
         let names = crate::text::list(
-            it.students.iter().map(|place| known_as(&results.submissions[*place])),
+            // Isolated, so that a name written from right to left moves no other.
+            it.students
+                .iter()
+                .map(|it| format!("\u{2068}{}\u{2069}", known_as(&results.submissions[*it]))),
         );
         group(results, it, &format!("· {names}"), html! {})
     });

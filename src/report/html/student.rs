@@ -35,7 +35,7 @@ pub fn details(
     html! {
         p.total { (total(course, submission)) }
         @for problem in &submission.problems { p.notice { (one_line(&say::could_not_judge(problem))) } }
-        @for remark in remarks(submission) { p { (remark) } }
+        @for remark in remarks(course, submission) { p { (remark) } }
         @for (result, outline) in submission.exercises.iter().zip(&course.exercises) {
             section { (exercise(result, outline, show_hidden, place)) }
         }

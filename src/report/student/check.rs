@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::{changed_protected, painted_lines, what_grading_adds};
-use crate::grade::{ExerciseOutline, ExerciseResult};
+use crate::grade::{ExerciseOutline, ExerciseResult, TestResult};
 use crate::judge::{Failure, Verdict};
 use crate::report::failure::Room;
-use crate::report::submission::{exercise_heading, failure_report, test_lines};
+use crate::report::submission::{exercise_heading, failure_report, other_versions, test_lines};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrapped};
 use crate::sentences::report as say;
 use crate::student::{Checked, ExerciseCheck, FullCase};
@@ -16,7 +16,8 @@ const ROOM: Room = Room { margin: "  ", lines: 8, is_instructors: false };
 /// With more tests than this, those that pass give way, so that the report stays on one screen.
 const MOST_TESTS: usize = 12;
 
-pub fn check_report(checked: &Checked) -> String {
+/// With `has_total`, it ends with the score even for one exercise.
+pub fn check_report(checked: &Checked, has_total: bool) -> String {
     let mut text = String::new();
     let exercises =
         checked.result.exercises.iter().zip(&checked.course.exercises).zip(&checked.exercises);
@@ -30,6 +31,9 @@ pub fn check_report(checked: &Checked) -> String {
             Some(only) => lines = vec![lines.swap_remove(only)],
             None => text += &exercise_heading(exercise, outline),
         }
+        let was_run =
+            |test: &TestResult| test.cases.iter().any(|it| it.verdict != Verdict::Missing);
+        lines.retain(|(_, (test, _))| check.given_up == 0 || was_run(test));
         let all = lines.len();
         lines.retain(|(_, (test, outline))| all <= MOST_TESTS || test.score < Some(outline.points));
         text.extend(lines.iter().map(|(line, _)| format!("  {line}\n")));
@@ -39,12 +43,15 @@ pub fn check_report(checked: &Checked) -> String {
         if checked.only_test.is_none() {
             text += &what_grading_adds("  ", std::slice::from_ref(outline));
         }
+        let remarks =
+            [other_versions(exercise), (check.given_up > 0).then(|| say::gave_up(check.given_up))];
+        text.extend(remarks.iter().flatten().map(|it| painted_lines(MIXED, &wrapped("  ", it))));
         text += &advice(exercise, outline, check, checked);
     }
     for problem in &checked.result.problems {
         let _ = write!(text, "\n{}", wrapped("", &say::could_not_judge(problem)));
     }
-    if checked.exercises.len() > 1 {
+    if checked.exercises.len() > 1 || has_total && checked.only_test.is_none() {
         let _ = writeln!(
             text,
             "\n{}",
@@ -108,8 +115,18 @@ fn advice(
                 }
                 .hint
                 .as_ref();
+                // A test's hint is about its topic, and misleads where the cause is another.
+                let passes_some = exercise.cases().any(|case| case.verdict == Verdict::Pass);
+                let is_on_topic = match shown.verdict {
+                    Verdict::WrongOutput => shown.failure.explanation.is_empty(),
+                    _ => passes_some,
+                };
+                if !check.advice.warnings.is_empty() {
+                    report += &format!("  {}\n", paint(DIM, say::compiler_warns()));
+                    report.extend(check.advice.warnings.iter().map(|it| wrapped("    ", it)));
+                }
                 report.extend(
-                    hint.filter(|_| exercise.mistakes.is_empty())
+                    hint.filter(|_| is_on_topic && exercise.mistakes.is_empty())
                         .map(|hint| wrapped("  ", &say::hint(&one_line(hint)))),
                 );
                 report += &by_hand(check.advice.by_hand.as_deref());

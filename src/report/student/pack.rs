@@ -4,14 +4,17 @@ use std::fmt::Write;
 
 use super::{changed_protected, what_grading_adds};
 use crate::judge::Verdict;
+use crate::report::submission::other_versions;
 use crate::report::terminal::{Align, BOLD, columns, indented, paint, points, wrapped};
 use crate::sentences::{commands, report as say};
 use crate::student::Packed;
-use crate::text::one_line;
+use crate::text::{list, one_line};
 
 pub fn pack_report(packed: &Packed) -> String {
-    let (path, files, bytes, results) = match packed {
-        Packed::Done { path, files, bytes, results } => (path, files, bytes, results),
+    let (path, files, left_out, bytes, results) = match packed {
+        Packed::Done { path, files, left_out, bytes, results } => {
+            (path, files, left_out, bytes, results)
+        }
         Packed::ChangedProtected(files) => {
             return format!(
                 "{}{}\n",
@@ -20,7 +23,11 @@ pub fn pack_report(packed: &Packed) -> String {
             );
         }
     };
-    let mut text = commands::packed(&path.to_string_lossy(), *files, bytes.div_ceil(1024)) + "\n\n";
+    let files = list(files.iter().map(|file| file.display()));
+    let mut text =
+        wrapped("", &commands::packed(&path.to_string_lossy(), bytes.div_ceil(1024), &files));
+    text.extend((!left_out.is_empty()).then(|| wrapped("", &commands::left_out(&list(left_out)))));
+    text.push('\n');
     for submission in &results.submissions {
         let rows = submission.exercises.iter().zip(&results.course.exercises).map(
             |(exercise, outline)| {
@@ -49,6 +56,8 @@ pub fn pack_report(packed: &Packed) -> String {
             )
             .join("\n"),
         );
+        let versions = submission.exercises.iter().filter_map(other_versions);
+        text.extend(versions.map(|remark| wrapped("  ", &remark)));
         text.extend(
             submission
                 .problems

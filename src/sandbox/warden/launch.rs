@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, chdir, getrlimit, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::confine::{Cell, Confinement, unsupervised};
+use super::confine::{Confinement, Enclosure, unsupervised};
 use super::spawn::spawn;
 use super::streams::{Started, Streams};
 use crate::limits::MB;
@@ -26,7 +26,7 @@ static UNHEEDED: AtomicBool = AtomicBool::new(false);
 pub struct Launcher<'a> {
     pub setup: Setup,
     pub confinement: &'a Confinement,
-    cell: Cell,
+    enclosure: Enclosure,
     rlimits: Vec<(Resource, Rlimit)>,
     env: Vec<CString>,
     folder: CString,
@@ -35,7 +35,7 @@ pub struct Launcher<'a> {
 
 impl<'a> Launcher<'a> {
     pub fn new(setup: Setup, confinement: &'a Confinement) -> io::Result<Self> {
-        let cell = confinement.cell(&setup)?;
+        let enclosure = confinement.enclosure(&setup)?;
         let limits = &setup.limits;
         let wanted = [
             // The warden judges CPU time; this ends a program that has lost its warden.
@@ -47,10 +47,11 @@ impl<'a> Launcher<'a> {
             // 1 rather than 0, which Linux takes as leave to wake a crash reporter.
             (Resource::Core, 1),
         ];
-        let rlimits = wanted.into_iter().chain(cell.process_limit).map(|(resource, wanted)| {
-            let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            (resource, Rlimit { current: limit, maximum: limit })
-        });
+        let rlimits =
+            wanted.into_iter().chain(enclosure.process_limit).map(|(resource, wanted)| {
+                let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+                (resource, Rlimit { current: limit, maximum: limit })
+            });
         Ok(Self {
             rlimits: rlimits.collect(),
             env: c_strings(setup.env.iter().map(|(key, value)| format!("{key}={value}")))?,
@@ -58,12 +59,12 @@ impl<'a> Launcher<'a> {
             stdin: confinement.as_seen(&setup.stdin),
             setup,
             confinement,
-            cell,
+            enclosure,
         })
     }
 
     pub fn rules(&self) -> Option<BorrowedFd<'_>> {
-        self.cell.rules()
+        self.enclosure.rules()
     }
 
     pub fn launch(
@@ -89,7 +90,7 @@ impl<'a> Launcher<'a> {
             dup2_stderr(errors)?;
             chdir(&*self.folder)?;
             self.rlimits.iter().try_for_each(|(resource, limit)| setrlimit(*resource, *limit))?;
-            self.cell.enter(is_calm)
+            self.enclosure.enter(is_calm)
         };
         let become_program = || {
             prepare().err().unwrap_or_else(|| {

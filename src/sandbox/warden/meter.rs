@@ -9,7 +9,7 @@ use super::family::Tally;
 use super::sample::{Activity, Sample};
 use crate::sandbox::Resource;
 use crate::sandbox::confirm::cpu_cutoff;
-use crate::sandbox::scratch::Usage;
+use crate::sandbox::usage::Usage;
 use crate::sandbox::wire::Setup;
 
 /// How often a run is measured. Most cases end before the first look and never pay for one.

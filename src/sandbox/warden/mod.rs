@@ -50,7 +50,9 @@ fn serve_requests() -> io::Result<()> {
         .iter()
         .try_for_each(|folder| cgroup::join(folder))
         .and_then(|()| Confinement::start(protections))
-        .map_err(|cause| format!("the sandbox does not start: {cause}"));
+        .map_err(|cause| {
+            format!("the sandbox does not start ({cause}): see what `gradekit doctor` says")
+        });
     let mut family = Family::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
     let mut forker = Forker::default();
@@ -60,7 +62,7 @@ fn serve_requests() -> io::Result<()> {
                 forker = Forker::default();
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
                     Launcher::new(*setup, confinement)
-                        .map_err(|cause| format!("the sandbox cannot be set up: {cause}"))
+                        .map_err(|cause| format!("the sandbox cannot be set up ({cause}): see what `gradekit doctor` says"))
                 });
                 continue;
             }

@@ -10,7 +10,7 @@ use crate::sandbox::wire::{Findings, Setup};
 
 pub struct Confinement;
 
-pub struct Cell {
+pub struct Enclosure {
     pub process_limit: Option<(Resource, u64)>,
 }
 
@@ -34,8 +34,8 @@ impl Confinement {
         }
     }
 
-    pub fn cell(&self, _: &Setup) -> io::Result<Cell> {
-        Ok(Cell { process_limit: None })
+    pub fn enclosure(&self, _: &Setup) -> io::Result<Enclosure> {
+        Ok(Enclosure { process_limit: None })
     }
 
     pub fn as_seen(&self, path: &Path) -> PathBuf {
@@ -49,7 +49,7 @@ impl Confinement {
     }
 }
 
-impl Cell {
+impl Enclosure {
     pub fn rules(&self) -> Option<std::os::fd::BorrowedFd<'_>> {
         None
     }

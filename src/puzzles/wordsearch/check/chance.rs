@@ -1,6 +1,6 @@
 //! Replies that keep the rules, but are too regular to be random.
 //!
-//! Each test works out a bound on the chance that fair, independent draws would do what it saw,
+//! Each check works out a bound on the chance that fair, independent draws would do what it saw,
 //! and refuses only if that is below [`TOO_UNLIKELY`]. So a few calls or a small board prove
 //! nothing, and pass.
 
@@ -13,7 +13,7 @@ use crate::puzzles::wordsearch::board::FILLER;
 use crate::puzzles::wordsearch::slots::Slots;
 use crate::puzzles::wordsearch::{MAX_CALLS, PlacedWord};
 
-/// A call meets at most four tests, and the input as a whole two more. So right replies are
+/// A call meets at most four checks, and the input as a whole two more. So right replies are
 /// refused with a chance of at most (4 × 100,000 + 2) × 10⁻¹³, which is below 10⁻⁷.
 const TOO_UNLIKELY: f64 = 1e-8 / MAX_CALLS as f64;
 

@@ -43,8 +43,10 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
         };
         match check_reply(call, reply.text, &mut history) {
             Ok(()) => {}
-            Err(Fault::Reply(why)) => return Ok(Err(format!("the call on line {line}: {why}"))),
-            Err(Fault::Call(error)) => return Err(error.at(*line)),
+            Err(Rejection::Reply(why)) => {
+                return Ok(Err(format!("the call on line {line}: {why}")));
+            }
+            Err(Rejection::Call(error)) => return Err(error.at(*line)),
         }
     }
     Ok(match replies.next() {
@@ -53,24 +55,24 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
     })
 }
 
-enum Fault {
+enum Rejection {
     Reply(String),
     Call(Error),
 }
 
-impl From<String> for Fault {
+impl From<String> for Rejection {
     fn from(why: String) -> Self {
         Self::Reply(why)
     }
 }
 
-fn check_reply(call: &Call, reply: &str, history: &mut History) -> Result<(), Fault> {
+fn check_reply(call: &Call, reply: &str, history: &mut History) -> Result<(), Rejection> {
     // Any seed will do: it is asked only for what does not depend on chance.
-    let reference = || call.reply(&mut Random::new(0)).map_err(Fault::Call);
+    let reference = || call.reply(&mut Random::new(0)).map_err(Rejection::Call);
     match call {
         Call::GetParams() => history.add_params(read(reply, "a pair of booleans")?),
         Call::FillSoupRandom(available, size) => {
-            let available = single_letters(available).map_err(Fault::Call)?;
+            let available = single_letters(available).map_err(Rejection::Call)?;
             let board = square(read(reply, "a list of rows, each a list of letters")?, *size)?;
             soup::check_drawn_from(board.rows().flatten(), &available, "an available letter")?;
             history.add_board(available, board)?;

@@ -37,7 +37,14 @@ pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Gr
     let used: Vec<_> = spellings.iter().flat_map(|word| letters(word)).collect();
     let distinct: BTreeSet<_> = used.iter().collect();
     let alphabet: BTreeSet<_> = distinct.iter().flat_map(|letter| script_of(letter)).collect();
-    let special = distinct.iter().copied().filter(|&letter| !alphabet.contains(letter)).collect();
+    // A letter that is a whole word can stand nowhere else.
+    let is_a_word: BTreeSet<_> = spellings
+        .iter()
+        .filter_map(|word| <[Letter; 1]>::try_from(letters(word)).ok())
+        .flatten()
+        .collect();
+    let is_special = |&letter: &&Letter| !alphabet.contains(letter) && !is_a_word.contains(letter);
+    let special = distinct.iter().copied().filter(is_special).collect();
     let mut special: Vec<_> = random.shuffled(special).collect();
     let alphabet = Vec::from_iter(alphabet);
     // For a list that leaves no letter of its own script safe, such as one of all 26 letters.

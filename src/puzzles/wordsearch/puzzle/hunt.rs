@@ -79,13 +79,6 @@ impl Hunt {
 }
 
 /// The cells from one to another, if they share a row, a column or a diagonal.
-///
-/// ```
-/// use gradekit::puzzles::wordsearch::puzzle::straight_line;
-///
-/// assert_eq!(straight_line((2, 0), (0, 2)), Some(vec![(2, 0), (1, 1), (0, 2)]));
-/// assert_eq!(straight_line((0, 0), (1, 2)), None);
-/// ```
 pub fn straight_line(start: Cell, end: Cell) -> Option<Vec<Cell>> {
     let direction = (end.0.cmp(&start.0) as isize, end.1.cmp(&start.1) as isize);
     let length = start.0.abs_diff(end.0).max(start.1.abs_diff(end.1)) + 1;

@@ -8,7 +8,7 @@
 //! let puzzle = Recipe { words, ..Recipe::default() }.make(&mut Random::new(7))?;
 //! assert_eq!(puzzle.grid.width(), 11);
 //! assert_eq!(puzzle.answers[0].cells.len(), 3);
-//! # Ok::<(), gradekit::puzzles::wordsearch::puzzle::Refusal>(())
+//! # Ok::<(), gradekit::puzzles::wordsearch::puzzle::RecipeError>(())
 //! ```
 
 mod filler;
@@ -20,10 +20,13 @@ mod word;
 
 use std::collections::{HashMap, HashSet};
 
-pub use hunt::{Hunt, straight_line};
+#[doc(hidden)]
+pub use hunt::Hunt;
+pub(crate) use hunt::straight_line;
 pub use recipe::Recipe;
-pub use text::Sheet;
-pub use word::{Word, read_words};
+pub(crate) use text::Sheet;
+pub use word::Word;
+pub(crate) use word::read_words;
 
 use super::call::rows;
 use super::json::as_object;
@@ -46,14 +49,14 @@ pub const MAX_WORD_LETTERS: usize = 100;
 /// Why there is no puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}\n  help: {next_step}")]
-pub struct Refusal {
+pub struct RecipeError {
     /// What is wrong.
     pub cause: String,
     /// What to do about it.
     pub next_step: String,
 }
 
-impl Refusal {
+impl RecipeError {
     fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
         Self { cause: cause.into(), next_step: next_step.into() }
     }
@@ -63,7 +66,7 @@ impl Refusal {
     }
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for RecipeError {
     fn from(error: Error) -> Self {
         Self::new(error.to_string(), error.next_step())
     }

@@ -110,5 +110,5 @@ fn fit_list(entries: usize, widest: usize) -> (f64, usize) {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    maud::html! { (text) }.into_string()
 }

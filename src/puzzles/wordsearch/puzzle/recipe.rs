@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::filler::fill;
-use super::{Answer, MAX_SIZE, MAX_WORDS, Puzzle, Refusal, Word};
+use super::{Answer, MAX_SIZE, MAX_WORDS, Puzzle, RecipeError, Word};
 use crate::puzzles::input::Reader;
 use crate::puzzles::letter::{Folding, Letter, letters};
 use crate::puzzles::seeded::Random;
@@ -39,12 +39,22 @@ impl Recipe {
     /// # Errors
     ///
     /// When a limit is passed, the dictionary has too few words, or some words find no room.
-    pub fn make(&self, random: &mut Random) -> Result<Puzzle, Refusal> {
+    pub fn make(&self, random: &mut Random) -> Result<Puzzle, RecipeError> {
         if let Some(size) = self.size.filter(|size| !(1..=MAX_SIZE).contains(size)) {
             let next_step = format!("give a size from 1 to {MAX_SIZE}");
-            return Err(Refusal::new(Error::BoardSize(size).to_string(), next_step));
+            return Err(RecipeError::new(Error::BoardSize(size).to_string(), next_step));
         }
         let words = self.choose_words(random)?;
+        let longest = words.iter().max_by_key(|word| word.length);
+        if let Some(word) = longest.filter(|word| self.size.is_some_and(|size| word.length > size))
+        {
+            let next_step = format!("give a size of at least {}", word.length);
+            return Err(RecipeError::of_word(
+                &word.to_string(),
+                "is longer than the grid",
+                &next_step,
+            ));
+        }
         let (size, placed) =
             self.place(&words, random).map_err(|error| as_listed(error, &words))?;
         let mut grid = fill(size, &placed, random)?;
@@ -57,14 +67,14 @@ impl Recipe {
         Ok(Puzzle { grid, answers })
     }
 
-    fn choose_words(&self, random: &mut Random) -> Result<Vec<Word>, Refusal> {
+    fn choose_words(&self, random: &mut Random) -> Result<Vec<Word>, RecipeError> {
         let mut seen = HashSet::new();
         let mut is_new = |word: &Word| seen.insert(word.spelling.clone());
         let mut words: Vec<_> = self.words.iter().filter(|word| is_new(word)).cloned().collect();
         let wanted = words.len().saturating_add(self.draws);
         if !(1..=MAX_WORDS).contains(&wanted) {
             let cause = format!("a puzzle cannot have {wanted} words");
-            return Err(Refusal::new(cause, format!("give it 1 to {MAX_WORDS}")));
+            return Err(RecipeError::new(cause, format!("give it 1 to {MAX_WORDS}")));
         }
         let lengths = 2..=self.size.unwrap_or(MAX_SIZE);
         let entries = Reader::new(&self.dictionary).map(|line| line.text).collect();
@@ -73,7 +83,7 @@ impl Recipe {
         let mut drawn: Vec<_> = usable.take(self.draws).collect();
         if drawn.len() < self.draws {
             let name = self.dictionary_name.as_deref().unwrap_or("the word list");
-            return Err(Refusal::new(
+            return Err(RecipeError::new(
                 format!("{name} has too few words that fit: {} of {}", drawn.len(), self.draws),
                 "draw fewer, or use a longer list or a larger size",
             ));

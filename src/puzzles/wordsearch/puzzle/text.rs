@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Answer, Puzzle};
+use crate::puzzles::grid::arrow;
 use crate::puzzles::wordsearch::call::rows;
 
 const LINE_WIDTH: usize = 80;
@@ -46,11 +47,9 @@ impl Sheet<'_> {
 impl Answer {
     /// Where it starts, counted from 1, and which way it runs: `3,1 →`.
     pub(super) fn place(&self) -> String {
-        const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "·", "→"], ["↙", "↓", "↘"]];
         let Some(&(row, column)) = self.cells.first() else { return String::new() };
         let next = self.cells.get(1).copied().unwrap_or((row, column));
-        let side = |from: usize, to: usize| (to.cmp(&from) as isize + 1).unsigned_abs();
-        format!("{},{} {}", row + 1, column + 1, ARROWS[side(row, next.0)][side(column, next.1)])
+        format!("{},{} {}", row + 1, column + 1, arrow((row, column), next))
     }
 }
 

@@ -5,9 +5,12 @@ use std::fmt;
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
-use super::{MAX_WORD_LETTERS, MAX_WORDS, Refusal};
+use super::{MAX_WORD_LETTERS, MAX_WORDS, RecipeError};
 use crate::puzzles::input::{LineError, Reader};
 use crate::puzzles::letter::{Folding, letters};
+
+/// Far more than any emoji has. The filler copies a letter into many cells.
+const MAX_LETTER_CODE_POINTS: usize = 32;
 
 /// They are shown in the list, but in the grid they would give the word away.
 const FILL_NO_CELL: [char; 6] = [' ', '-', '‐', '‑', '\'', '’'];
@@ -26,8 +29,8 @@ impl Word {
     /// # Errors
     ///
     /// When it has no letters or too many, holds something invisible, or looks like a list.
-    pub fn new(text: &str) -> Result<Self, Refusal> {
-        let refuse = |fault: &str, next_step| Err(Refusal::of_word(text, fault, next_step));
+    pub fn new(text: &str) -> Result<Self, RecipeError> {
+        let refuse = |fault: &str, next_step| Err(RecipeError::of_word(text, fault, next_step));
         let listed: String = Vec::from_iter(text.split_whitespace()).join(" ").nfc().collect();
         let cells = letters(&listed.replace(FILL_NO_CELL, ""));
         let is_invisible = |text: String| text.width() == 0 || text.contains(char::is_control);
@@ -37,6 +40,8 @@ impl Word {
             refuse("looks like several words", "give each word as its own argument or line")
         } else if cells.len() > MAX_WORD_LETTERS {
             refuse(&format!("has over {MAX_WORD_LETTERS} letters"), "shorten it")
+        } else if cells.iter().any(|letter| letter.chars().count() > MAX_LETTER_CODE_POINTS) {
+            refuse("has a letter with dozens of marks on it", "type the word again")
         } else if cells.iter().any(|letter| is_invisible(letter.to_string())) {
             refuse("holds a character that cannot be seen", "type the word again")
         } else {
@@ -66,7 +71,7 @@ impl fmt::Display for Word {
 /// # Errors
 ///
 /// Those of [`Word::new`]; also when there is no word, or more than [`MAX_WORDS`].
-pub fn read_words(text: &str) -> Result<Vec<Word>, LineError> {
+pub(crate) fn read_words(text: &str) -> Result<Vec<Word>, LineError> {
     let mut reader = Reader::new(text);
     let first = reader.line("its first word", "write one word a line")?;
     let lines = std::iter::once(first).chain(reader).enumerate();

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use libc::*;
 
 use self::Action::{Allow, Ask, Fail, Pretend};
-use self::Test::{AnyBit, AtLeast, Is};
+use self::Condition::{AnyBit, AtLeast, Is};
 use super::checked;
 
 /// A call with this as its sixth argument skips the supervisor. Only the warden knows it: no
@@ -49,7 +49,7 @@ enum Action {
 
 /// A test on half an argument, given by [`low`] or [`high`].
 #[derive(Clone, Copy)]
-enum Test {
+enum Condition {
     Is(u32, i32),
     AnyBit(u32, i32),
     AtLeast(u32, i32),
@@ -64,7 +64,7 @@ const fn high(argument: u32) -> u32 {
 }
 
 /// The first rule whose call and tests match decides. With none, the call is allowed.
-type Rule = (&'static [c_long], &'static [Test], Action);
+type Rule = (&'static [c_long], &'static [Condition], Action);
 
 const NEW_NAMESPACE: i32 = CLONE_NEWUSER
     | CLONE_NEWNS
@@ -180,7 +180,7 @@ const NUMBER: u32 = 0;
 const ARCH: u32 = 4;
 
 /// Returns `result` if all the tests hold, and otherwise goes on.
-fn clause(tests: &[Test], result: u32) -> Vec<sock_filter> {
+fn clause(tests: &[Condition], result: u32) -> Vec<sock_filter> {
     let checks = tests.iter().enumerate().flat_map(|(place, test)| {
         let (at, comparison, value) = match *test {
             Is(at, value) => (at, BPF_JEQ, value),

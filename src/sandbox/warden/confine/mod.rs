@@ -32,7 +32,7 @@ pub struct Confinement {
 }
 
 /// What one program may touch.
-pub struct Cell {
+pub struct Enclosure {
     ruleset: Option<OwnedFd>,
     /// The root of the program's own view of the files, and its working folder in there.
     view: Option<(CString, CString)>,
@@ -71,7 +71,7 @@ impl Confinement {
         Ok(Self { protections, supervisor, viewmaker })
     }
 
-    pub fn cell(&self, setup: &Setup) -> io::Result<Cell> {
+    pub fn enclosure(&self, setup: &Setup) -> io::Result<Enclosure> {
         let mut view = None;
         if let Some(viewmaker) = &self.viewmaker {
             viewmaker.make(setup)?;
@@ -92,7 +92,7 @@ impl Confinement {
             .protections
             .seccomp
             .then(|| (Resource::Nproc, others + setup.limits.process_backstop()));
-        Ok(Cell { ruleset, view, process_limit })
+        Ok(Enclosure { ruleset, view, process_limit })
     }
 
     /// The path through which to open a file for the program, so that it cannot reopen it to write.
@@ -111,7 +111,7 @@ impl Confinement {
     }
 }
 
-impl Cell {
+impl Enclosure {
     /// The Landlock ruleset.
     pub fn rules(&self) -> Option<BorrowedFd<'_>> {
         self.ruleset.as_ref().map(AsFd::as_fd)

@@ -13,7 +13,7 @@ use super::call::{Answer, Call};
 use crate::sentences::endings as say;
 
 /// A file call, whichever of its forms was used. Paths and times are addresses in the caller.
-pub enum Request {
+pub enum FileCall {
     Chmod { at: i32, path: u64, mode: u32 },
     SetTimes { at: i32, path: u64, times: u64, follow: bool },
     Open { path: u64, flags: i32, mode: u32 },
@@ -21,7 +21,7 @@ pub enum Request {
     Unlink { path: u64 },
 }
 
-impl Request {
+impl FileCall {
     pub fn of(call: &Call) -> Option<Self> {
         let [a, b, c, d, ..] = call.args;
         Some(match call.number {

@@ -110,7 +110,7 @@ impl Supervisor {
             *largest = call.args[1].max(*largest);
             return Ok(Answer::Continue);
         }
-        if let Some(request) = files::Request::of(call) {
+        if let Some(request) = files::FileCall::of(call) {
             self.state().findings.touched_files = true;
             return request.decide(call, &writable);
         }

@@ -1,7 +1,10 @@
-//! GitHub Classroom's `autograding.json`.
+//! GitHub Classroom's tests, as commands for a shell.
+
+mod template;
+mod workflow;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -17,13 +20,20 @@ use crate::text::shell_word;
 /// Commands that make what later tests may count on.
 const BUILDERS: &str = "gcc g++ cc c++ clang clang++ javac make cmake rustc chmod cp mkdir";
 
+/// Half of what the system lets one argument have.
+const MOST_SCRIPT_BYTES: usize = 64 << 10;
+
 #[derive(Deserialize)]
 struct Autograding {
     tests: Vec<Written>,
 }
 
-#[derive(Deserialize)]
+/// A test, in the words of `autograding.json`.
+#[derive(Default, Deserialize)]
 struct Written {
+    /// The scripts that a workflow runs between the test before and this one.
+    #[serde(skip)]
+    preparations: Vec<String>,
     name: Option<String>,
     setup: Option<String>,
     run: Option<String>,
@@ -36,16 +46,57 @@ struct Written {
     others: BTreeMap<String, Value>,
 }
 
+/// The file with the tests that Classroom runs, if `source` is one or a repository that has one.
+pub fn tests_in(source: &Path) -> Option<PathBuf> {
+    if source.is_file() {
+        let is_json = source.extension().is_some_and(|it| it == "json");
+        return (is_json || workflow::has_graders(source)).then(|| source.to_owned());
+    }
+    let workflows = source.join(".github/workflows").read_dir().into_iter().flatten().flatten();
+    let workflow = workflows.map(|it| it.path()).filter(|it| workflow::has_graders(it)).min();
+    let older =
+        [".github/classroom/autograding.json", "autograding.json"].map(|it| source.join(it));
+    workflow.or(older.into_iter().find(|path| path.exists()))
+}
+
 pub fn read(path: &Path) -> Result<Import, InputError> {
-    let Autograding { tests } = JsonFile::read(path)?.parse()?;
     let mut import = Import { kind: "GitHub Classroom", ..Import::default() };
+    let repository =
+        path.ancestors().nth(2).filter(|it| it.ends_with(".github")).and_then(Path::parent);
+    let tests = match path.extension().is_some_and(|it| it == "json") {
+        true => JsonFile::read(path)?.parse::<Autograding>()?.tests,
+        false => {
+            if repository.is_some_and(|it| it.join(".github/classroom/autograding.json").exists()) {
+                import.remark("The tests are the workflow's. To take those of autograding.json, import that file.");
+            }
+            workflow::tests(path, &mut import)?
+        }
+    };
+    super::check_count(tests.len(), path)?;
+    add_tests(tests, &mut import);
+    match repository {
+        Some(repository) => template::copy(repository, &mut import)?,
+        None => import.remark("The commands use the student's own copy of each test file, as on Classroom. To use yours, import the whole repository, or name a folder of them as the exercise's `provided`."),
+    }
+    Ok(import)
+}
+
+fn add_tests(tests: Vec<Written>, import: &mut Import) {
     let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points > 0.0));
     let (mut earlier, mut total) = (Vec::<Earlier>::new(), 0.0);
     for test in tests {
         let name = test.name.clone().unwrap_or_default();
         let [setup, run, input, output] = [&test.setup, &test.run, &test.input, &test.output]
             .map(|it| it.clone().unwrap_or_default());
-        let setup = without_installing(&setup, &mut import);
+        for script in &test.preparations {
+            let command = without_installing(script, import);
+            earlier.extend((!command.is_empty()).then_some(Earlier {
+                command,
+                is_setup: true,
+                seconds: 60.0,
+            }));
+        }
+        let setup = without_installing(&setup, import);
         if installs(&run) {
             import.remark(format!(
                 "`{name}` installs something, which fails without a network: edit its `run`."
@@ -73,6 +124,10 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
             earlier.extend(is_new.then_some(Earlier { command, is_setup, seconds }));
         }
         match check_answer(&compare, output.as_bytes()) {
+            _ if script.len() > MOST_SCRIPT_BYTES => import.leave_out(
+                &format!("`{name}`"),
+                "with the setups before it, its command is over 64 KB",
+            ),
             _ if run.trim().is_empty() => {
                 import.leave_out(&format!("`{name}`"), "it has nothing to run")
             }
@@ -116,8 +171,6 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
         import.remark("No test has points, so each is worth the same share of 100.");
     }
     import.remark("Each test starts from a clean copy of the submission, without a network. It repeats the earlier tests' setups and builds, and has nothing else that they left.");
-    import.remark("The commands use the student's own copy of each test file, as on Classroom. To use yours, put them in a folder and name it as the exercise's `provided`.");
-    Ok(import)
 }
 
 /// What an earlier test ran, which on Classroom leaves its files to the later ones.
@@ -153,6 +206,9 @@ fn script<'a>(
 ) -> (String, f64) {
     let mut script = String::new();
     for it in earlier {
+        if script.len() > MOST_SCRIPT_BYTES {
+            break;
+        }
         script += &format!(
             "timeout {} sh -c {} </dev/null >/dev/null 2>&1\n",
             it.seconds,

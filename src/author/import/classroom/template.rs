@@ -1,0 +1,40 @@
+//! The files of a Classroom template: its statement, its tests and the code that students start from.
+
+use std::path::Path;
+
+use crate::author::import::Import;
+use crate::build::PYTEST_SETTINGS;
+use crate::course::shapes::TextOr;
+use crate::input::InputError;
+use crate::intake::{File, Kind};
+use crate::text::{fold, list};
+
+pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
+    let files =
+        File::list(repository).map_err(|cause| InputError::unreadable(repository, cause))?;
+    let is_wanted = |it: &File| {
+        !it.name().starts_with('.')
+            && !matches!(it.kind, Kind::EmptyFolder | Kind::Product | Kind::Executable)
+    };
+    let mut tests = Vec::new();
+    for file in files.into_iter().filter(is_wanted) {
+        let path = file.path.display().to_string();
+        if fold(&path) == "readme.md" {
+            import.exercise.statement = Some(import.copy(&file.origin, "README.md"));
+        } else if file.is_a_test() || PYTEST_SETTINGS.contains(&&*file.name()) {
+            import.copy(&file.origin, &format!("provided/{path}"));
+            import.exercise.provided = Some(TextOr::Text("provided".into()));
+            tests.push(path);
+        } else {
+            import.copy(&file.origin, &format!("starter/{path}"));
+            import.exercise.starters = Some(TextOr::Text("starter".into()));
+        }
+    }
+    if !tests.is_empty() {
+        import.remark(format!("Your test files are in provided/, and replace a student's copies: {}. Move any that students are to write into starter/.", list(tests)));
+    }
+    if import.exercise.starters.is_some() {
+        import.remark("The other files are in starter/, which students get: see that it holds no solution. Move any that they must not change, such as a Makefile, into provided/.");
+    }
+    Ok(())
+}

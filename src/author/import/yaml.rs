@@ -1,0 +1,51 @@
+//! Reads a YAML file, within limits: aliases multiply what they name, and nesting takes stack.
+
+use std::path::Path;
+
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::{Yaml, YamlLoader};
+
+use crate::input::{InputError, TextFile};
+
+const MOST_KB: usize = 256;
+const MOST_ALIASES: usize = 4;
+const MOST_DEPTH: usize = 32;
+
+/// The file's first document, or null if there is no such file.
+pub fn read(path: &Path) -> Result<Yaml, InputError> {
+    if !path.exists() {
+        return Ok(Yaml::Null);
+    }
+    let text = TextFile::read(path)?.text;
+    let not_yaml = |cause| InputError::new(path, format!("is not YAML: {cause}"), "correct it");
+    let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(&text), 0, 0);
+    while text.len() <= MOST_KB << 10 && depth <= MOST_DEPTH && aliases <= MOST_ALIASES {
+        match parser.next_token().map_err(not_yaml)?.0 {
+            Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
+            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+            Event::Alias(_) => aliases += 1,
+            Event::StreamEnd => {
+                let documents = YamlLoader::load_from_str(&text).map_err(not_yaml)?;
+                return Ok(documents.into_iter().next().unwrap_or(Yaml::Null));
+            }
+            _ => {}
+        }
+    }
+    let cause =
+        format!("is past the limit of {MOST_KB} KB, {MOST_ALIASES} aliases or {MOST_DEPTH} levels");
+    Err(InputError::new(path, cause, "write it out plainly"))
+}
+
+pub fn number(value: &Yaml) -> Option<f64> {
+    value.as_f64().or(value.as_i64().map(|whole| whole as f64))
+}
+
+/// Any single value, as it was written.
+pub fn text(value: &Yaml) -> Option<String> {
+    match value {
+        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
+        Yaml::Integer(whole) => Some(whole.to_string()),
+        Yaml::Boolean(truth) => Some(truth.to_string()),
+        _ => None,
+    }
+}

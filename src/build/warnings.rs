@@ -1,0 +1,29 @@
+//! What a C or C++ compiler suspects in a program that builds, which is often why it fails.
+
+use super::plan::{Method, words};
+use super::site::Site;
+use super::{Builder, Plan};
+use crate::sandbox::Sandbox;
+use crate::text::start_of;
+
+const MOST_SHOWN: usize = 3;
+/// As errors, so that a build prints them. Those left out seldom point at a fault.
+const OPTIONS: &str = "-Wall -Werror -Wno-unused -Wno-unused-result -Wno-sign-compare \
+                       -Wno-unknown-pragmas -Wno-char-subscripts";
+
+impl Builder<'_> {
+    /// Compiles the plan again with warnings on. They have no part in the score.
+    pub fn warnings(&self, plan: &Plan, sandbox: &mut Sandbox) -> Option<Vec<String>> {
+        let Method::Attempts(attempts) = &plan.method else { return None };
+        let step = attempts[0].steps.first().filter(|_| ["C", "C++"].contains(&plan.language))?;
+        let kept = step.iter().filter(|word| *word != "-w" && !word.starts_with("-Wno-error"));
+        let step = kept
+            .cloned()
+            .chain(words(OPTIONS, (plan.language == "C++").then(|| "-Wno-reorder".into())))
+            .collect();
+        let printed = Site::new(self, plan).ok()?.run_steps(&[step], sandbox).ok()?.err()?;
+        let warnings = printed.lines().filter_map(|line| Some(line.rsplit_once(" [-Werror")?.0));
+        let shown = warnings.map(|it| start_of(it.replacen(" error:", "", 1).as_bytes(), 200));
+        Some(shown.take(MOST_SHOWN).collect())
+    }
+}

@@ -1,0 +1,28 @@
+//! Finds students who were not graded again, though their rows or deadlines have changed.
+
+use std::collections::HashMap;
+
+use super::{Results, SubmissionResult, lateness};
+use crate::course::Course;
+use crate::intake::{Class, Enrolment};
+
+/// The ids of those whom this run left out, and whose stored result rests on other facts.
+pub fn outdated<'a>(course: &Course, class: &'a Class, stored: &Results) -> Vec<&'a str> {
+    let stored: HashMap<&str, &SubmissionResult> =
+        stored.submissions.iter().map(|it| (&*it.student, it)).collect();
+    let holds = |row: &Enrolment, result: &SubmissionResult| {
+        let mut row = row.clone();
+        if result.is_timed_by_git && row.submitted.is_none() {
+            row.submitted = result.submitted.as_ref().and_then(|time| time.parse().ok());
+        }
+        let mut handed_in = result.exercises.iter().filter(|it| !it.is_missing());
+        (row.adjust.as_ref().map(ToString::to_string), &row.note)
+            == (result.adjust.clone(), &result.note)
+            && handed_in.all(|exercise| {
+                let now = lateness::assess(&course.deadlines, &exercise.name, &row);
+                !class.knows_times || now.percent_lost() == exercise.late_percent
+            })
+    };
+    let is_outdated = |row: &&Enrolment| stored.get(&*row.student).is_none_or(|it| !holds(row, it));
+    class.left_out.iter().filter(is_outdated).map(|row| &*row.student).collect()
+}

@@ -1,0 +1,65 @@
+//! When work came and was due, and what that cost, in words that settle a dispute.
+
+use crate::grade::{CourseOutline, ExerciseResult, SubmissionResult};
+use crate::sentences::report as say;
+use crate::text::list;
+
+pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<String> {
+    let is_known = |it: &&ExerciseResult| match submission.submitted {
+        Some(_) => it.due.is_some() || it.late_days > 0,
+        None => it.late_days > 0,
+    };
+    // Exercises that fared alike are told of together.
+    let mut alike: Vec<(String, Vec<&str>)> = Vec::new();
+    for exercise in submission.exercises.iter().filter(is_known) {
+        let told = deadline(submission, exercise);
+        match alike.iter_mut().find(|(other, _)| *other == told) {
+            Some((_, names)) => names.push(&exercise.name),
+            None => alike.push((told, vec![&exercise.name])),
+        }
+    }
+    let Some((_, first)) = alike.first() else { return Vec::new() };
+    let is_about_all = first.len() == submission.exercises.len();
+    let came = submission.submitted.as_deref().map(spaced).map(|time| {
+        if submission.is_timed_by_git { say::committed(&time) } else { say::handed_in(&time) }
+    });
+    let zone = course.late.timezone.as_deref().map(crate::sentences::commands::in_zone);
+    let mut remarks = Vec::from_iter(came.map(|came| joined([Some(came), zone])));
+    remarks.extend(alike.iter().map(|(told, names)| match is_about_all {
+        true => told.clone(),
+        false => say::about(&list(names), told),
+    }));
+    if submission.late_days > 0 && course.has_late_policy {
+        let late = &course.late;
+        remarks.push(joined([
+            late.percent_per_day.map(say::each_day_costs),
+            late.grace.as_deref().map(say::grace),
+            late.cutoff.as_deref().map(say::cutoff),
+        ]));
+    }
+    remarks.retain(|remark| !remark.is_empty());
+    remarks
+}
+
+fn deadline(submission: &SubmissionResult, exercise: &ExerciseResult) -> String {
+    let due = exercise.due.as_deref().map(spaced).map(|date| match &exercise.due_for_group {
+        _ if exercise.is_extended => say::due_by_extension(&date),
+        Some(group) => say::due_for_group(&date, group),
+        None => say::due(&date),
+    });
+    let cost = match (exercise.late_days, &submission.submitted) {
+        _ if submission.score.is_none() => None,
+        (0, _) => Some(say::on_time()),
+        (days, Some(_)) => Some(say::late(days, exercise.late_percent)),
+        (_, None) => Some(say::marked_late(exercise.late_percent)),
+    };
+    joined([due, cost])
+}
+
+fn spaced(time: &str) -> String {
+    time.replace('T', " ")
+}
+
+fn joined<const N: usize>(sentences: [Option<String>; N]) -> String {
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}

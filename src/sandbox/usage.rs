@@ -1,0 +1,57 @@
+//! Measures what a program has written.
+
+use std::io;
+use std::ops::Add;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+/// How much some folders hold.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub bytes: u64,
+    pub files: u64,
+}
+
+impl Add for Usage {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self {
+            bytes: self.bytes.saturating_add(more.bytes),
+            files: self.files.saturating_add(more.files),
+        }
+    }
+}
+
+impl Usage {
+    pub const UNLIMITED: Self = Self { bytes: u64::MAX, files: u64::MAX };
+
+    pub fn exceeds(self, most: Self) -> bool {
+        self.bytes > most.bytes || self.files > most.files
+    }
+
+    /// Counts until `most` is exceeded. A folder that cannot be listed could hide any amount.
+    pub fn of(folders: &[PathBuf], most: Self) -> Self {
+        let mut usage = Self::default();
+        for entry in folders.iter().flat_map(|folder| WalkDir::new(folder).min_depth(1)) {
+            match entry.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
+                Ok(file) => {
+                    usage = usage
+                        + Self { bytes: if file.is_file() { file.len() } else { 0 }, files: 1 }
+                }
+                Err(cause)
+                    if matches!(
+                        cause.kind(),
+                        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                    ) => {}
+                Err(_) => return Self::UNLIMITED,
+            }
+            if usage.exceeds(most) {
+                break;
+            }
+        }
+        usage
+    }
+}
