@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::text::{one_line, printable};
+use crate::text::{one_line, printable, start_of};
 
 /// Enough for a grid of 4000 × 4000, and it bounds the memory that a file can ask for.
 const MAX_FILE_MB: u64 = 16;
+/// A cause may quote a value, which can be as long as the file.
+const MAX_CAUSE_BYTES: usize = 1000;
 
 /// A fault in what the user gave: it names the file, the cause and the next step.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -102,7 +104,7 @@ impl TextFile {
             Snippet::source(&self.text).path(&*path).annotation(AnnotationKind::Primary.span(span));
         let report = [Level::ERROR
             .no_name()
-            .primary_title(one_line(&cause.to_string()))
+            .primary_title(one_line(&start_of(cause.to_string().as_bytes(), MAX_CAUSE_BYTES)))
             .element(snippet)
             .element(Level::HELP.message(one_line(&help.to_string())))];
         InputError(printable(Renderer::plain().render(&report).as_bytes()))

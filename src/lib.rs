@@ -11,6 +11,9 @@ pub mod puzzles;
 #[doc(hidden)]
 pub mod play;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
+
 mod author;
 mod build;
 mod cli;

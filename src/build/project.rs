@@ -1,5 +1,6 @@
 //! The files of one build, and which of them is the program's start.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -67,10 +68,12 @@ impl Project {
             return Ok(self.named_file().unwrap_or(sources[0]));
         }
         let importers = sources.iter().filter(|file| is_interpreted(file) && !file.is_helper());
-        let codes: Vec<(&File, String)> = importers.map(|file| (*file, code(file))).collect();
-        let is_imported = |file: &File| {
-            codes.iter().any(|(by, code)| by.path != file.path && imports(code, &file.stem()))
-        };
+        let mut imported = HashSet::new();
+        for file in importers {
+            let (code, own) = (code(file), file.stem());
+            imported.extend(imports(&code).filter(|word| *word != own).map(String::from));
+        }
+        let is_imported = |file: &File| imported.contains(&file.stem());
         let depth = |file: &File| file.path.components().count();
         let preferences: [&dyn Fn(&File) -> bool; 9] = [
             &|file| self.is_driver(file),
@@ -104,10 +107,7 @@ impl Project {
             .iter()
             .filter(|own| language_of(own).is_some() && !self.provided.contains(&own.path));
         match language.is_interpreted {
-            true => {
-                has_main_name(file)
-                    || !file.is_helper() && students.any(|own| imports(&code(file), &own.stem()))
-            }
+            true => has_main_name(file) || !file.is_helper() && students.any(|own| uses(file, own)),
             false => has_main(file),
         }
     }
@@ -142,18 +142,19 @@ fn has_main_name(file: &File) -> bool {
     ["main", "__main__", "driver", "index"].contains(&&*fold(&file.stem()))
 }
 
-fn imports(code: &str, module: &str) -> bool {
-    let mut lines =
-        code.lines().filter(|line| line.contains("import") || line.contains("require("));
-    lines.any(|line| {
-        line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .any(|word| word == module)
-    })
+/// The words of the lines that import something.
+fn imports(code: &str) -> impl Iterator<Item = &str> {
+    let lines = code.lines().filter(|line| line.contains("import") || line.contains("require("));
+    lines.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+}
+
+fn uses(file: &File, other: &File) -> bool {
+    imports(&text(file)).any(|word| word == other.stem())
 }
 
 /// Whether either imports the other.
 pub fn work_together(a: &File, b: &File) -> bool {
-    imports(&text(a), &b.stem()) || imports(&text(b), &a.stem())
+    uses(a, b) || uses(b, a)
 }
 
 pub fn has_main(file: &File) -> bool {

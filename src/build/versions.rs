@@ -64,12 +64,13 @@ fn relation(file: &File, graded: &File, project: &Project) -> Option<bool> {
     let stem = fold(&stem.file_stem()?.to_string_lossy());
     // Beside the files of several exercises, it is most likely an editor's template.
     let main = (file.is_inside() && project.named.is_none()).then(|| "main".into());
-    let added =
-        [fold(&graded.stem()), fold(&project.exercise)].into_iter().chain(main).find_map(|name| {
+    let added = [fold(&graded.stem()), fold(&project.exercise)].into_iter().chain(main).find_map(
+        |name| {
             let added = stem.contains(&name).then(|| stem.replacen(&name, " ", 1))?;
             let is_version = words(&added).all(|word| is_in(LATER, word) || is_in(EARLIER, word));
             is_version.then_some(added)
-        })?;
+        },
+    )?;
     let folders = fold(&file.path.parent()?.to_string_lossy());
     let is_earlier = words(&added).chain(words(&folders)).any(|word| is_in(EARLIER, word));
     let is_later = is_text

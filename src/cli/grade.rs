@@ -22,8 +22,8 @@ const EXAMPLES: &str = "\
 Examples:
   gradekit grade examples/class            the example class, from a clone of gradekit
   gradekit grade handed-in --course lab1   a folder with an entry for each student
-  gradekit grade handed-in/ana             one student, in detail
-  gradekit grade moodle.zip --roster worksheet.csv --roster groups.xlsx";
+  gradekit grade handed-in --course lab1 --student ana
+  gradekit grade moodle.zip --course lab1 --roster worksheet.csv --roster groups.xlsx";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -17,6 +17,9 @@ pub struct Moment {
     offset: Option<Offset>,
 }
 
+const MOST_BYTES: usize = 200;
+const UNREAD: &str = "is not a date and time that gradekit can read";
+
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const MINUTE: SignedDuration = SignedDuration::from_mins(1);
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
@@ -83,6 +86,9 @@ impl FromStr for Moment {
 
     fn from_str(written: &str) -> Result<Self, Self::Err> {
         const NO_SUCH_TIME: &str = "has a time of day that does not exist";
+        if written.len() > MOST_BYTES {
+            return Err(UNREAD);
+        }
         let text = crate::text::fold(&written.split_whitespace().collect::<Vec<_>>().join(" "));
         let Some(clock) = CLOCK.captures(&text) else {
             return Ok(Self { start: date(&text)?.into(), unit: DAY, offset: None });
@@ -110,7 +116,6 @@ impl FromStr for Moment {
 }
 
 fn date(text: &str) -> Result<Date, &'static str> {
-    const UNREAD: &str = "is not a date and time that gradekit can read";
     let mut words: Vec<&str> = (text.split(['-', '/', '.', ',', ' ']))
         .filter(|word| !["", "de", "del", "à", "a", "las"].contains(word))
         .collect();

@@ -39,6 +39,8 @@ pub use self::prepare::Prepared;
 pub(crate) use self::record::ExerciseRecord;
 pub use self::results::*;
 pub(crate) use self::score::Scorer;
+#[cfg(any(test, fuzzing))]
+pub use self::snapshot::lines as snapshot_lines;
 pub use self::store::{FEEDBACK, GRADES, REPORT, Store, feedback_name};
 use crate::build::{Builder, Toolchains, own_downloads};
 use crate::course::{self, Answers, Course, Form};

@@ -28,6 +28,13 @@ pub struct Results {
 
 impl Results {
     pub const VERSION: u32 = 1;
+
+    /// Whether each student has the course's exercises and tests, as every report counts on.
+    pub fn fits_its_course(&self) -> bool {
+        let shape = || self.course.exercises.iter().map(|it| it.tests.len());
+        let fits = |it: &SubmissionResult| it.exercises.iter().map(|it| it.tests.len()).eq(shape());
+        self.submissions.iter().all(|it| it.exercises.is_empty() || fits(it))
+    }
 }
 
 /// Which part of a class these results are, and hashes of what all its parts have in common.

@@ -10,17 +10,19 @@ use crate::text::{boundary, one_line, printable};
 const HEADING: &str = "gradekit snapshot 1";
 const KEPT_BYTES: usize = 64 << 10;
 
-/// A case's lines. Each printed line starts with `|`, so that no output can pose as a heading.
+/// A case's lines, where they are the same on every run.
 pub fn output(outcome: &Outcome, test: &Test) -> String {
     let stdout = &outcome.stdout;
     let is_repeatable = match outcome.ending {
         Ending::Exceeded(Resource::Output) => stdout.len() as u64 == test.limits.output_bytes,
         Ending::Exceeded(_) => false,
-        Ending::Exited(_) | Ending::Signalled(_) => !test.random,
+        Ending::Exited(_) | Ending::Signalled(_) => true,
     };
-    if !is_repeatable || test.random {
-        return String::new();
-    }
+    if is_repeatable && !test.random { lines(stdout) } else { String::new() }
+}
+
+/// Each printed line starts with `|`, so that no output can pose as a heading.
+pub fn lines(stdout: &[u8]) -> String {
     let shown = printable(&stdout[..boundary(stdout, KEPT_BYTES)]);
     let mut lines = String::with_capacity(shown.len() + 16);
     for line in shown.split_terminator('\n') {

@@ -1,6 +1,7 @@
 //! The results folder. A file in it is either whole or not there.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -82,11 +83,15 @@ impl Store {
                 "give the folder that `grade` wrote, its --out",
             )
         })?;
+        let damaged = |cause: &dyn Display| {
+            InputError::new(&path, format!("is damaged: {cause}"), "grade the class again")
+        };
         match serde_json::from_slice::<Results>(&bytes) {
-            Ok(results) if results.version == Results::VERSION => Ok(results),
-            Err(cause) if !is_newer(folder) => {
-                Err(InputError::new(&path, format!("is damaged: {cause}"), "grade the class again"))
-            }
+            Ok(results) if results.version == Results::VERSION => match results.fits_its_course() {
+                true => Ok(results),
+                false => Err(damaged(&"a student's tests are not the course's")),
+            },
+            Err(cause) if !is_newer(folder) => Err(damaged(&cause)),
             _ => Err(InputError::new(&path, "is from a newer gradekit", "upgrade gradekit")),
         }
     }

@@ -27,11 +27,15 @@ pub fn doubt_missing(works: &mut [Work], files: &[File], course: &Course) {
         code.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
             .any(|word| word == file.stem())
     };
+    // Such as life_old.py.
+    let is_a_version = |file: &File| {
+        claimed.iter().any(|own| file.stem().starts_with(&format!("{}_", own.stem())))
+    };
     let stray = files.iter().find(|file| {
         (matches!(file.kind, Kind::Source(_) | Kind::Foreign) || file.is_source_saved_as_text())
             && !claimed.iter().any(|own| own.origin == file.origin)
             && !exercises().any(|exercise| is_named_after(file, exercise))
-            && !(file.is_helper() || is_given(file) || is_used(file))
+            && !(file.is_helper() || is_given(file) || is_used(file) || is_a_version(file))
     });
     let Some(stray) = stray else { return };
     for (work, exercise) in works.iter_mut().zip(&course.exercises) {

@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::checker::Checker;
 pub use self::compare::check_answer;
+#[cfg(any(test, fuzzing))]
+pub use self::compare::difference;
 pub use self::ending::{describe, what_was_stopped};
 use self::failure::EXCERPT_BYTES;
 pub use self::failure::{Excerpt, Failure, stderr_excerpt, without_jvm_remark};

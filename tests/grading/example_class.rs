@@ -7,7 +7,10 @@ fn the_readme_command_grades_the_example_class_alike_with_any_number_of_jobs() {
         let mut command = room.command(&format!("grade examples/class --jobs {jobs} --out"));
         let run = room.finish(command.arg(room.path("out")).current_dir(repository("")));
         assert_eq!((run.status, &*run.stderr), (0, ""));
-        insta::allow_duplicates!(insta::assert_snapshot!("example_class", run.stdout));
+        // Each compiler has its own words.
+        insta::with_settings!({filters => [(r"(does-not-compile: \w+: ).*error.*", "$1[error]")]}, {
+            insta::allow_duplicates!(insta::assert_snapshot!("example_class", run.stdout));
+        });
         room
     });
     let [one, eight] = rooms.each_ref().map(|room| files_in(&room.path("out/snapshots")));

@@ -95,3 +95,9 @@ fn classrooms_roster_fits_the_folders_that_it_clones() {
     assert_eq!(run.student("c@example.edu")["status"], "missing");
     assert_eq!(items(&run.results["submissions"]).count(), 3);
 }
+
+#[test]
+fn a_roster_past_the_limit_of_rows_is_refused() {
+    let roster = format!("student\n{}", "a\n".repeat(200_000));
+    room_with(roster).grade("").assert_refused("past the limit of 200000 rows");
+}

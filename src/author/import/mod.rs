@@ -46,7 +46,9 @@ pub struct Import {
 impl Import {
     fn remark(&mut self, remark: impl Into<String>) {
         let remark = remark.into();
-        self.remarks.extend(self.said.insert(remark.clone()).then_some(remark));
+        if self.remarks.len() < 2 * MOST_TESTS && self.said.insert(remark.clone()) {
+            self.remarks.push(remark);
+        }
     }
 
     fn leave_out(&mut self, what: &str, why: impl std::fmt::Display) {

@@ -1,5 +1,6 @@
 //! One test of `TESTS.json`, and where its cases come from.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::inline;
@@ -86,7 +87,6 @@ fn check_keys(json: &TestJson, settings: &Settings, at: &Place) -> Result<(), In
     let (is_suite, is_inline) =
         (json.junit.is_some(), matches!(json.cases, Some(TextOr::Other(_))));
     let is_interactive = matches!(settings.compare, crate::course::Compare::Interactor(_));
-    let is_repeated = |(place, name): (usize, &String)| json.unit_tests[..place].contains(name);
     let faults = [
         (
             is_suite && json.run.is_none(),
@@ -104,7 +104,7 @@ fn check_keys(json: &TestJson, settings: &Settings, at: &Place) -> Result<(), In
             "add `junit`",
         ),
         (
-            json.unit_tests.iter().enumerate().any(is_repeated),
+            HashSet::<&String>::from_iter(&json.unit_tests).len() < json.unit_tests.len(),
             "a unit test is listed twice",
             "remove one",
         ),

@@ -195,10 +195,14 @@ impl Sheet {
 
     pub(super) fn enrolment(&self, row: &Row, scale: &Exact) -> Result<Enrolment, InputError> {
         let moment = |cell: Option<&str>, column| {
-            let unread = |cell, cause| {
+            let unread = |cell: &str, cause| {
                 let header = &self.header().cells[self.place(column).unwrap_or_default()];
                 let help = "write it year first, as in 2027-03-11 09:00";
-                self.error(row, format!("`{cell}` under `{header}` {cause}"), help)
+                self.error(
+                    row,
+                    format!("`{}` under `{header}` {cause}", start_of(cell.as_bytes(), 80)),
+                    help,
+                )
             };
             cell.map(|cell| cell.parse().map_err(|cause| unread(cell, cause))).transpose()
         };

@@ -5,6 +5,10 @@ use std::ops::Range;
 
 use crate::input::{InputError, TextFile};
 
+pub const MAX_ROWS: usize = 200_000;
+pub const MAX_CELLS: usize = 4_000_000;
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
 pub struct Table {
     pub header: Row,
     pub rows: Vec<Row>,
@@ -25,7 +29,12 @@ impl Table {
         file: &TextFile,
         is_header: impl Fn(&[String]) -> bool,
     ) -> Result<Option<Self>, InputError> {
-        let readings = [b',', b';', b'\t', b'|'].map(|separator| {
+        let separators = file.text.bytes().filter(|byte| SEPARATORS.contains(byte));
+        if file.text.lines().nth(MAX_ROWS).is_some() || separators.count() > MAX_CELLS {
+            let cause = format!("is past the limit of {MAX_ROWS} rows or {MAX_CELLS} cells");
+            return Err(InputError::new(&file.path, cause, "keep only the roster in it"));
+        }
+        let readings = SEPARATORS.map(|separator| {
             let mut rows = rows(&file.text, separator);
             let header = rows.iter().position(|row| is_header(&row.cells))?;
             let mut rows = rows.drain(header..);

@@ -9,13 +9,12 @@ use calamine::{DataRef, DataType, ExcelDateTime, Reader, Xlsx, XlsxError};
 use jiff::civil::{DateTime, Time, date};
 use jiff::{SignedDuration, Unit};
 
+use super::table::{MAX_CELLS, MAX_ROWS};
 use crate::input::InputError;
 use crate::text::list;
 
 const MAX_MB: u64 = 64;
-const MAX_CELLS: usize = 4_000_000;
 const MAX_MERGED: usize = 2_000;
-const MAX_ROWS: usize = 200_000;
 
 type Rows = Vec<Vec<String>>;
 
@@ -80,6 +79,9 @@ fn is_small_enough(file: &File) -> Result<bool, XlsxError> {
 fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>, XlsxError> {
     let percentages = percentages(workbook, name)?;
     let merged = workbook.merge_cells_by_sheet_name(name)?;
+    if merged.len() > MAX_MERGED {
+        return Ok(None);
+    }
     let mut cells = workbook.worksheet_cells_reader(name)?;
     let (mut rows, mut width) = (Rows::new(), 0);
     while let Some(cell) = cells.next_cell_with_formula()? {
@@ -112,7 +114,8 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
         row[column] = text;
     }
     // A cell that is merged downwards, such as a group's, stands for each of its rows.
-    for (merged, most) in merged.iter().zip(std::iter::repeat(rows.len())).take(MAX_MERGED) {
+    let most = rows.len();
+    for merged in &merged {
         let (first, column) = (merged.start.0 as usize, merged.start.1 as usize);
         let Some(text) = rows.get(first).and_then(|row| row.get(column)).cloned() else { continue };
         for row in rows[first..most.min(merged.end.0 as usize + 1).max(first)].iter_mut() {
@@ -120,7 +123,7 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
             row[column].clone_from(&text);
         }
     }
-    Ok((merged.len() <= MAX_MERGED).then_some(rows))
+    Ok(Some(rows))
 }
 
 /// The cells that show a number as a percentage, which is not the points that it is stored as.

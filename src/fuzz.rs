@@ -1,0 +1,237 @@
+//! Each reader of ours, as a function of any text that must not panic. `fuzz/` drives these with
+//! libFuzzer, and the test below with a few seeded changes to each sample.
+
+use std::fs;
+use std::io::sink;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use crate::course::{self, Answers, ClassroomRule, Compare, Course, Form, Moment};
+use crate::grade::{Results, Store, is_on_time, snapshot_lines};
+use crate::intake::{self, Layout};
+use crate::puzzles::letter::Folding;
+use crate::puzzles::seeded::Random;
+use crate::puzzles::{boggle, life, soup, trie, wordsearch};
+use crate::report::{self, export};
+use crate::sandbox::Workspace;
+use crate::{author, judge};
+
+pub struct Reader {
+    pub name: &'static str,
+    /// A text that it accepts, to start from.
+    pub sample: &'static str,
+    /// `None` if it refuses the text.
+    read: fn(&str, &Path) -> Option<()>,
+}
+
+const fn reader(
+    name: &'static str,
+    read: fn(&str, &Path) -> Option<()>,
+    sample: &'static str,
+) -> Reader {
+    Reader { name, sample, read }
+}
+
+pub static READERS: [Reader; 16] = [
+    reader("trie", trie, "insert año\ninsert as\nnext a\nsplit año\n"),
+    reader("soup", soup, include_str!("../exercises/soup/cases/directions/all-eight.in")),
+    reader("wordsearch", wordsearch, r#"{"call": "create_soup", "args": [["sol", "año"], 4]}"#),
+    reader("boggle", boggle, "1\nsol\nroll 2\n"),
+    reader("life", life, "step 3 3 2\n000\n111\n000\n"),
+    reader("rle", pattern, "#N Glider\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n"),
+    reader(
+        "vpl",
+        |text, room| import(text, room, "vpl_evaluate.cases"),
+        "Case = a\nInput = 1\nOutput = /^[1-3]+$/im\nGrade reduction = 50%\nProgram arguments = 'a b' c\nInput end = .\nCase = b\nOutput = \"x\"\n",
+    ),
+    reader(
+        "workflow",
+        |text, room| import(text, room, "classroom.yml"),
+        "jobs:\n a:\n  steps:\n  - run: pip install a && make\n  - uses: classroom-resources/autograding-io-grader@v1\n    with: {command: make && ./a, expected-output: 'a{2}', comparison-method: regex, timeout: 1}\n",
+    ),
+    reader("comparisons", comparisons, "/[[:alpha:]]{2}\\d/i\n---\n[1.5e3, {\"a\": \"ñ\"}] -2\n"),
+    reader(
+        "junit",
+        |text, _| judge::unit_tests(text.as_bytes()).map(drop),
+        "<s><testcase classname='a' name='b'><failure message='c'>d&amp;</failure></testcase></s>",
+    ),
+    reader("dates", date, "martes, 21 de julio de 2026, 1:12:30 PM +01:00"),
+    reader("deadlines", deadlines, include_str!("../tests/manual/stored-v1/course/DATES.json")),
+    reader(
+        "lms-names",
+        lms_names,
+        "Ana Muñoz_12_assignsubmission_file_a.py\nbob_LATE_7_81_a-1.py\nbob_7_82_b.py\nG_1_assignsubmission_onlinetext\nlab-ana",
+    ),
+    reader(
+        "roster",
+        roster,
+        "Identifier;Full name;Email address;Status;Grade;Maximum Grade;Last modified (submission);Feedback comments\r\nParticipant 1;\"A; B\";ana@example.edu;Submitted - Extension until: 11 March 2027, 9:00 AM;1,00;10,00;2027-03-10 10:00;\"a\nb\"\r\n",
+    ),
+    reader("results", results, STORED_RESULTS),
+    reader("snapshot", snapshot, "a\n== t/c: pass\n\x1b[2J\r\\ no line end"),
+];
+
+const STORED_RESULTS: &str = include_str!("../tests/manual/stored-v1/results/results.json");
+
+static STORED_COURSE: LazyLock<Course> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/manual/stored-v1/course");
+    let Ok(Form::Full(course)) = course::read(&folder, Answers::Required) else { unreachable!() };
+    *course
+});
+
+impl Reader {
+    pub fn feed(&self, bytes: &[u8]) {
+        self.accepts(&String::from_utf8_lossy(bytes));
+    }
+
+    fn accepts(&self, text: &str) -> bool {
+        let room = tempfile::tempdir().expect("there is a temporary folder");
+        (self.read)(text, room.path()).is_some()
+    }
+}
+
+fn saved(text: &str, room: &Path, name: &str) -> Option<PathBuf> {
+    fs::write(room.join(name), text).ok().map(|()| room.join(name))
+}
+
+fn trie(text: &str, _: &Path) -> Option<()> {
+    text.parse::<trie::Script>().ok().map(|script| script.answers().for_each(drop))
+}
+
+fn soup(text: &str, _: &Path) -> Option<()> {
+    let solver = soup::Solver::parse(text, Folding::CaseAndAccents);
+    assert_eq!(solver.is_ok(), text.parse::<soup::Soup>().is_ok());
+    solver.ok().map(|solver| solver.hits().for_each(drop))
+}
+
+/// The text is also what a student's program printed, for the checker to read.
+fn wordsearch(text: &str, _: &Path) -> Option<()> {
+    let _ = (wordsearch::check(READERS[2].sample, text), wordsearch::check(text, text));
+    let script = text.parse::<wordsearch::Script>().ok()?;
+    script.replies(&mut Random::new(1)).try_for_each(|reply| reply.map(drop)).ok()
+}
+
+fn boggle(text: &str, _: &Path) -> Option<()> {
+    let _ = (boggle::check(READERS[3].sample, text), boggle::read_boards(text).count());
+    text.parse::<boggle::Script>().ok()?.write_output(1, &mut sink()).ok()
+}
+
+fn life(text: &str, _: &Path) -> Option<()> {
+    life::write_answer(&text.parse::<life::Task>().ok()?.answer(), &mut sink()).ok()
+}
+
+fn pattern(text: &str, _: &Path) -> Option<()> {
+    text.parse::<life::Pattern>().ok()?.centred(40, 40).map(drop)
+}
+
+fn import(text: &str, room: &Path, name: &str) -> Option<()> {
+    author::import(&saved(text, room, name)?, &room.join("course")).ok().map(drop)
+}
+
+fn comparisons(text: &str, _: &Path) -> Option<()> {
+    let (expected, printed) = text.split_once("\n---\n")?;
+    let foreign = [
+        Compare::Vpl,
+        Compare::Classroom(ClassroomRule::Regex),
+        Compare::Kattis(Default::default()),
+    ];
+    for compare in foreign.into_iter().chain([
+        Compare::Lines,
+        Compare::Json,
+        Compare::Unordered,
+        Compare::Tolerance(0.1),
+    ]) {
+        let _ = judge::difference(&compare, expected.as_bytes(), printed.as_bytes());
+    }
+    Some(())
+}
+
+fn date(text: &str, _: &Path) -> Option<()> {
+    let moment: Moment = text.parse().ok()?;
+    let deadlines = &STORED_COURSE.deadlines;
+    let shown: Moment = deadlines.shown(&moment).parse().unwrap_or(moment.clone());
+    assert_eq!(
+        shown.readings(deadlines.timezone.as_ref()?),
+        moment.readings(deadlines.timezone.as_ref()?)
+    );
+    let row = intake::Enrolment { submitted: Some(moment), ..Default::default() };
+    is_on_time(deadlines, "double", &row).ok().map(drop)
+}
+
+fn deadlines(text: &str, room: &Path) -> Option<()> {
+    saved(r#"{"exercises": {"unit": {"tests": {"t": {"run": ["true"]}}}}}"#, room, "TESTS.json")?;
+    saved(text, room, "DATES.json")?;
+    let Form::Full(course) = course::read(room, Answers::Required).ok()? else { return None };
+    let row =
+        intake::Enrolment { submitted: "2027-04-02T10:00Z".parse().ok(), ..Default::default() };
+    is_on_time(&course.deadlines, "unit", &row).ok().map(drop)
+}
+
+fn read_class(room: &Path, rosters: Vec<PathBuf>) -> Option<()> {
+    static WORKSPACE: LazyLock<Workspace> =
+        LazyLock::new(|| Workspace::create().expect("it can be made"));
+    let options = intake::Options { rosters, ..Default::default() };
+    intake::read(room, &STORED_COURSE, &options, &WORKSPACE).ok().map(drop)
+}
+
+fn lms_names(text: &str, room: &Path) -> Option<()> {
+    text.lines().filter(|name| !name.contains('/')).for_each(|name| _ = saved("1", room, name));
+    read_class(room, Vec::new())
+}
+
+fn roster(text: &str, room: &Path) -> Option<()> {
+    static RESULTS: LazyLock<Results> =
+        LazyLock::new(|| serde_json::from_str(STORED_RESULTS).expect("it is whole"));
+    let sheet = saved(text, room, "sheet.csv")?;
+    for layout in [Layout::Moodle, Layout::Canvas] {
+        let _ = export::lms_sheet(&RESULTS, layout, &sheet, None, true);
+    }
+    read_class(room, vec![sheet])
+}
+
+fn results(text: &str, room: &Path) -> Option<()> {
+    let results = Store::results_in(&saved(text, room, "results.json")?).ok()?;
+    let _ = (report::class_table(&results), report::summary(&results, true));
+    let _ = (export::junit(&results, true), export::markdown(&results, true));
+    for submission in &results.submissions {
+        report::submission_report(&results.course, submission, true);
+        export::gradescope(&results.course, submission, true);
+        submission.score_out_of(&crate::exact::whole(10));
+    }
+    report::write_folder(&Store::open(&room.join("out")).ok()?, &results).ok()
+}
+
+/// gradekit never reads a snapshot, so this checks what other tools count on.
+fn snapshot(text: &str, _: &Path) -> Option<()> {
+    let lines = snapshot_lines(text.as_bytes());
+    let (printed, last): (Vec<_>, Vec<_>) = lines.lines().partition(|line| line.starts_with('|'));
+    assert!(last.len() <= 1 && last.iter().all(|line| line.starts_with("\\ ")));
+    assert!(!lines.contains(|it: char| it.is_control() && !"\n\t".contains(it)));
+    let shown: String =
+        printed.iter().map(|line| format!("{}\n", line.get(2..).unwrap_or(""))).collect();
+    assert!(!last.is_empty() || shown == text);
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::ChaCha8Rng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn each_reader_accepts_its_sample_and_outlives_changes_to_it() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        for reader in &READERS {
+            assert!(reader.accepts(reader.sample), "{}", reader.name);
+            for _ in 0..40 {
+                let mut bytes = reader.sample.as_bytes().to_vec();
+                let [a, b, c] = [(); 3].map(|()| random.random_range(0..bytes.len()));
+                bytes.swap(a, b);
+                bytes.remove(c);
+                reader.feed(&bytes);
+            }
+        }
+    }
+}

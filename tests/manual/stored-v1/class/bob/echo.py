@@ -1,0 +1,1 @@
+print("\x1b[2J" + input()[1:], end="")

@@ -1,0 +1,3 @@
+import sys
+
+sys.exit(42 if input() == sys.argv[4] else 43)
