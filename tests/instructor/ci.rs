@@ -80,11 +80,11 @@ fn the_gradescope_bundle_scores_a_late_submission() {
 #[test]
 #[ignore = "needs actionlint"]
 fn the_workflows_pass_actionlint() {
-    let workflows: Vec<_> =
-        repository("ci/github").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    let folders = ["ci/github", ".github/workflows"].map(|it| repository(it).read_dir().unwrap());
+    let workflows: Vec<_> = folders.into_iter().flatten().map(|it| it.unwrap().path()).collect();
     let output = Command::new("actionlint").args(&workflows).output().unwrap();
     assert!(
-        workflows.len() == 3 && output.status.success(),
+        workflows.len() == 4 && output.status.success(),
         "{}",
         String::from_utf8_lossy(&output.stdout)
     );

@@ -137,7 +137,7 @@ impl Sheet {
             .then(|| format!("Columns of {name} that were not used: {}.", list(unused))))
     }
 
-    /// Whether a row of the instructor's own list is a total or a footnote. One that would bear on
+    /// Whether a row of the instructor's own list is a total, a rule or a footnote. One that would bear on
     /// somebody's grade is not, and is refused for naming nobody.
     pub(super) fn is_a_remark(&self, row: &Row) -> bool {
         const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
@@ -147,6 +147,7 @@ impl Sheet {
         let facts = [Column::Submitted, Column::Due, Column::Adjust];
         self.layout == Layout::Own
             && (first.is_some_and(|cell| SUMS.contains(&&*bare(cell)))
+                || row.cells.iter().all(|cell| bare(cell).is_empty())
                 || names.iter().chain(&facts).all(is_empty))
     }
 

@@ -3,6 +3,7 @@
 #[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
 mod confine;
 mod family;
+mod inheritance;
 mod launch;
 mod meter;
 mod sample;
@@ -43,7 +44,7 @@ fn next<T: DeserializeOwned>(requests: &mut BufReader<File>) -> io::Result<T> {
 fn serve_requests() -> io::Result<()> {
     let mut requests = BufReader::new(File::from(io::stdin().as_fd().try_clone_to_owned()?));
     let mut replies = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
-    launch::normalise_inheritance()?;
+    inheritance::normalise()?;
     let Greeting { protections, cgroups, mark } = next(&mut requests)?;
     strays::wear(mark);
     let confinement = cgroups
