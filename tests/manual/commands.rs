@@ -37,7 +37,7 @@ const PLACEHOLDERS: [(&str, &str); 7] = [
     ("SOURCE", "lab1-template"),
     ("EXERCISE SEED SIZE", "life 1 5"),
     ("new DIR", "new mine"),
-    ("--course DIR", "--course written"),
+    ("--course DIR", "--course .written"),
 ];
 
 const WORKSHEET: &str = "Identifier,Full name,Email address,Grade,Maximum Grade\n\
@@ -81,8 +81,8 @@ fn groundwork(command: &str) -> &'static str {
     match () {
         () if has("new lab1") || has("--out lab1") => "mv lab1 \"$(mktemp -d)\"",
         () if has("course publish") => "rm handout",
-        () if has("--course written") => {
-            "gradekit course new written --builtin; gradekit start life"
+        () if has("--course .written") => {
+            "gradekit course new .written --builtin; gradekit start life"
         }
         () if has("course verify") => "rm -r lab1; gradekit course new lab1",
         () if has("gradekit check") || has("gradekit pack") => {

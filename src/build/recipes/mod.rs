@@ -76,8 +76,10 @@ pub fn rust(project: &Project) -> Recipe {
         );
         Attempt::new(vec![words(&compile, [entry.clone()])], Run::Command(vec![EXECUTABLE.into()]))
     };
-    // A lone file names no edition, but the compiler says when it needs the newer one.
-    let follows = |failure: Option<&str>| failure.is_some_and(|log| log.contains("2024"));
+    // A lone file names no edition, but the compiler asks for the newer one, or calls a feature unstable.
+    let follows = |failure: Option<&str>| {
+        failure.is_some_and(|log| log.contains("2024") || log.contains("E0658"))
+    };
     Ok(vec![in_edition("2021"), Attempt { follows, ..in_edition("2024") }])
 }
 
