@@ -24,7 +24,15 @@ impl Memo {
     /// Where everything of this user's is kept.
     pub fn home() -> Option<PathBuf> {
         let home = user_folder("XDG_CACHE_HOME", ".cache")?;
-        fs::create_dir_all(&home).and_then(|()| home.canonicalize()).ok()
+        fs::create_dir_all(&home).ok()?;
+        // Backups pass over a folder with this tag, and so does the search for a student's work.
+        if !home.join("CACHEDIR.TAG").exists() {
+            let _ = fs::write(
+                home.join("CACHEDIR.TAG"),
+                "Signature: 8a477f597d28d172789f06886806bc55\n",
+            );
+        }
+        home.canonicalize().ok()
     }
 
     /// The memo of one working folder.

@@ -12,8 +12,6 @@ pub const WITHHOLD_VARIABLE: &str = "GRADEKIT_SANDBOX";
 
 /// From this version, that of Linux 6.2, Landlock covers every way of changing a file's contents.
 const COMPLETE_LANDLOCK: u8 = 3;
-/// From this version, that of Linux 6.12, it covers signals too.
-const SIGNAL_LANDLOCK: u8 = 6;
 /// Before this version Landlock forbids moving a file to another folder, which Cargo needs.
 const USABLE_LANDLOCK: u8 = 2;
 
@@ -56,7 +54,10 @@ impl Protections {
     }
 
     /// Whether a program's signals cannot leave its run, even with no supervisor.
+    #[cfg(target_os = "linux")]
     pub fn kernel_guards_signals(&self) -> bool {
+        /// From this version, that of Linux 6.12, Landlock covers signals too.
+        const SIGNAL_LANDLOCK: u8 = 6;
         self.namespaces || self.landlock >= Some(SIGNAL_LANDLOCK)
     }
 
