@@ -42,8 +42,13 @@ impl Host {
             ))
         })?;
         cgroup::remove_abandoned();
-        let (binary, protections, access) =
-            (std::env::current_exe()?.canonicalize()?, Protections::default(), Access::new());
+        let binary =
+            std::env::current_exe().and_then(|path| path.canonicalize()).map_err(|cause| {
+                Fault(format!(
+                    "gradekit cannot find its own binary ({cause}): mount /proc, and run it again"
+                ))
+            })?;
+        let (protections, access) = (Protections::default(), Access::new());
         let mut host = Self {
             workspace,
             binary,

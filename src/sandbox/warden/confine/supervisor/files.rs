@@ -6,7 +6,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use libc::{AT_FDCWD, AT_SYMLINK_NOFOLLOW};
+use libc::AT_SYMLINK_NOFOLLOW;
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 
 use super::call::{Answer, Call};
@@ -37,7 +37,7 @@ impl FileCall {
             libc::SYS_linkat => Self::Link { from: b, to: d },
             libc::SYS_unlinkat => Self::Unlink { path: b },
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_chmod => Self::Chmod { at: AT_FDCWD, path: a, mode: b as u32 },
+            libc::SYS_chmod => Self::Chmod { at: libc::AT_FDCWD, path: a, mode: b as u32 },
             #[cfg(target_arch = "x86_64")]
             libc::SYS_open => Self::Open { path: a, flags: b as i32, mode: c as u32 },
             #[cfg(target_arch = "x86_64")]
