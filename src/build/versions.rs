@@ -73,8 +73,11 @@ fn relation(file: &File, graded: &File, project: &Project) -> Option<bool> {
     )?;
     let folders = fold(&file.path.parent()?.to_string_lossy());
     let is_earlier = words(&added).chain(words(&folders)).any(|word| is_in(EARLIER, word));
+    // Nothing comes after a final version but another, and a first version after none.
+    let is_first = ["v0", "v1"].iter().any(|it| added.trim_end_matches(')').ends_with(it));
+    let is_outdone = fold(&graded.stem()).contains("final") && !stem.contains("final");
     let is_later = is_text
-        || added.contains(char::is_alphanumeric)
+        || added.contains(char::is_alphanumeric) && !is_first && !is_outdone
         || file.path.parent() != graded.path.parent() && words(&folders).any(|it| is_in(LATER, it));
     Some(is_later && !is_earlier)
 }

@@ -40,6 +40,15 @@ impl Named {
         self.0.is_empty()
     }
 
+    /// Whether one of these commands runs this very file, or a whole folder that it is in.
+    pub fn runs(&self, file: &Path, tests: &[Test]) -> bool {
+        let commands = tests.iter().filter(|test| test.hidden).filter_map(Test::command);
+        let mut words = commands.flatten().flat_map(|word| word.split_whitespace());
+        self.has(file.file_name().unwrap_or_default().as_ref())
+            || self.has(file)
+                && words.any(|word| file.starts_with(word.trim_start_matches("./")) && word != "./")
+    }
+
     /// Whether this file is named, or a folder above it, or what it is a backup of.
     pub fn has(&self, file: &Path) -> bool {
         let is_named = |name: &str| words_in(name).next().is_some_and(|stem| self.0.contains(stem));

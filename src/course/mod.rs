@@ -3,6 +3,7 @@
 mod builtin;
 mod case;
 mod cases;
+mod commands;
 mod compare;
 mod dates;
 mod diff;
@@ -237,43 +238,6 @@ impl Course {
 }
 
 impl Exercise {
-    /// The words of the course's own `build` and `run` commands.
-    pub fn command_words(&self) -> impl Iterator<Item = &String> + Clone {
-        let tests = self.tests.iter().filter(|test| !test.entry.needs_the_program());
-        self.build
-            .iter()
-            .chain(&self.run)
-            .flatten()
-            .chain(tests.filter_map(Test::command).flatten())
-    }
-
-    /// Whether those commands go into a folder of this name.
-    pub fn enters(&self, folder: &Path) -> bool {
-        let step = folder.file_name().map(|name| format!("cd {}", name.display()));
-        step.is_some_and(|step| self.command_words().any(|word| word.contains(&step)))
-    }
-
-    /// The files of the submission that those commands seem to name.
-    pub fn named_files(&self) -> impl Iterator<Item = &Path> {
-        // The words of a shell's script count too.
-        let words = self.command_words().flat_map(|word| word.split_whitespace());
-        let words = words.filter(|word| {
-            !word.starts_with(['-', '/'])
-                && word.chars().all(|it| it.is_alphanumeric() || "._-/".contains(it))
-        });
-        let paths = words.map(|word| Path::new(word.trim_start_matches("./")));
-        paths.filter(|path| path.extension().is_some() && !path.starts_with(".."))
-    }
-
-    /// Whether a command that names this file is judged by more than its exit status.
-    pub fn is_named_as_the_program(&self, file: &Path) -> bool {
-        let name = file.to_string_lossy();
-        let names_it = |words: &[String]| words.iter().any(|word| word.contains(&*name));
-        let compares = |test: &&Test| !test.is_a_suite();
-        let mut commands = self.tests.iter().filter(compares).filter_map(Test::command);
-        self.build.iter().chain(&self.run).any(|words| names_it(words)) || commands.any(names_it)
-    }
-
     pub fn cases(&self) -> impl Iterator<Item = (&Test, &Case)> {
         self.tests.iter().flat_map(|test| test.cases.iter().map(move |case| (test, case)))
     }

@@ -140,13 +140,14 @@ impl<'a> Scorer<'a> {
         };
         let is_set = matches!(row.adjust, Some(Adjust::To(_)));
         if let Some(score) = score.as_ref().filter(|_| self.heeds_doubts && !is_set) {
-            let stands = format!(
-                "let the score stand, with ={} under `adjust` on a roster",
-                round(score, scale)
-            );
-            let doubts = scored.iter().flat_map(|it| &it.doubts);
-            problems.extend(doubts.map(|doubt| format!("{doubt}; or {stands}")));
+            problems.extend(scored.iter().flat_map(|it| it.doubts.clone()));
             problems.dedup();
+            warnings.extend((!problems.is_empty()).then(|| {
+                format!(
+                    "in doubt; to let the score stand, put ={} under `adjust` on a roster",
+                    round(score, scale)
+                )
+            }));
         }
         let score = score.filter(|_| is_set || problems.is_empty());
         let status = match (&score, scored.is_empty()) {
@@ -191,7 +192,9 @@ impl<'a> Scorer<'a> {
         };
         let mistakes = diagnosis::hints(self.course, exercise, &record, &self.mistakes);
         let earned = record.share(exercise).map(|share| share * points);
-        let mut doubts = [doubts::about(exercise, &record), submission.doubts.clone()].concat();
+        let mut doubts =
+            [doubts::about(exercise, &submission.works[place], &record), submission.doubts.clone()]
+                .concat();
         doubts.retain(|_| earned.as_ref().is_some_and(|earned| earned < points));
         let commit = submission.commits.get(place).cloned().flatten();
         let tests = exercise.tests.iter().zip(test_points).zip(record.tests);

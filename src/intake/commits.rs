@@ -1,7 +1,7 @@
 //! Chooses the commit of a clone to grade: HEAD, or the last that is on time for each exercise.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::archive::Allowance;
 use super::files::{self, File, Kind};
@@ -33,10 +33,17 @@ impl Reader<'_> {
         distinct.sort_unstable();
         distinct.dedup();
         let mut works = vec![Work::Missing; exercises.len()];
+        let mut sources = Vec::new();
         for &place in &distinct {
             let folder = self.new_folder()?;
             repository.unpack(&history[place], &folder)?;
             let files = File::list(&folder)?;
+            sources.extend(
+                files
+                    .iter()
+                    .filter(|it| it.rank() == 0 || it.kind == Kind::Header)
+                    .map(|it| it.path.clone()),
+            );
             let uncommitted = (place == 0).then(|| self.uncommitted(clone, &files)).flatten();
             // Git has no empty folders, so one stands for a submodule.
             let submodule = files
@@ -79,6 +86,7 @@ impl Reader<'_> {
             submission.doubts.extend(self.newer_elsewhere(
                 repository,
                 &history[distinct[0]],
+                &sources,
                 &submission.enrolment,
             )?);
             submission.commits = chosen
@@ -93,11 +101,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Work on a branch that was never merged, if it is newer than the graded commit and would count.
+    /// Work on an unmerged branch, if it is newer than the graded commit and would count.
     fn newer_elsewhere(
         &self,
         repository: &Repository,
         graded: &Commit,
+        sources: &[PathBuf],
         row: &Enrolment,
     ) -> Result<Option<String>, String> {
         let counts = |commit: &Commit| {
@@ -105,7 +114,8 @@ impl Reader<'_> {
             exercises
                 .any(|it| self.choose(std::slice::from_ref(commit), &it.name, row) == Ok(Some(0)))
         };
-        let newer = repository.unmerged_work(graded)?.into_iter().find(counts);
+        let names: Vec<&str> = self.course.exercises.iter().map(|it| &*it.name).collect();
+        let newer = repository.unmerged_work(graded, sources, &names)?.into_iter().find(counts);
         Ok(newer.map(|it| {
             format!(
                 "commit {:.10}, on another branch, has newer work: check that branch out",

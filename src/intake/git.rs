@@ -15,7 +15,8 @@ use crate::course::Moment;
 const ATTRIBUTES: &str =
     "* -export-ignore -export-subst -filter -ident -text -working-tree-encoding\n";
 const MOST_REF_BYTES: u64 = 16 << 20;
-const MOST_TIPS: usize = 1000;
+/// Of the branches, and of the files, on one command line.
+const MOST_NAMED: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Commit {
@@ -76,7 +77,7 @@ impl Repository {
                 );
             }
         };
-        let tips = tips.into_iter().filter(|tip| *tip != head).take(MOST_TIPS).collect();
+        let tips = tips.into_iter().filter(|tip| *tip != head).take(MOST_NAMED).collect();
         let format = if head.len() == 64 { "sha256" } else { "sha1" };
         let config =
             format!("[core]\nrepositoryformatversion=1\n[extensions]\nobjectformat={format}\n");
@@ -112,14 +113,27 @@ impl Repository {
         !self.tips.is_empty()
     }
 
-    /// The commits that change a source, are no part of HEAD and are no older than `since`.
-    pub fn unmerged_work(&self, since: &Commit) -> Result<Vec<Commit>, String> {
+    /// The commits that are no part of HEAD and no older than `since`, and that change one of these
+    /// files or a source with one of these names in its path.
+    pub fn unmerged_work(
+        &self,
+        since: &Commit,
+        files: &[PathBuf],
+        names: &[&str],
+    ) -> Result<Vec<Commit>, String> {
         if !self.has_other_branches() {
             return Ok(Vec::new());
         }
         let options = ["--ignore-missing", "--no-merges", "--max-count=1000"].map(String::from);
         let range = [format!("--since={}", since.time), format!("^{}", self.head)];
-        let sources = LANGUAGES.iter().flat_map(|it| it.extensions).map(|it| format!("*.{it}"));
+        let extensions = LANGUAGES.iter().flat_map(|it| it.extensions);
+        let named =
+            extensions.flat_map(|end| names.iter().map(move |it| format!(":(icase)*{it}*.{end}")));
+        let sources = files
+            .iter()
+            .take(MOST_NAMED)
+            .map(|it| format!(":(literal){}", it.display()))
+            .chain(named);
         let args = options.into_iter().chain(range).chain(self.tips.clone()).chain(["--".into()]);
         let args: Vec<String> = args.chain(sources).collect();
         self.log(&args.iter().map(String::as_str).collect::<Vec<_>>())

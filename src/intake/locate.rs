@@ -179,7 +179,14 @@ fn missing(files: &[File], exercise: &Exercise) -> Work {
     let may_hold_it = |file: &&File| {
         let names =
             ["doc", "docx", "odt", "rtf", "pdf", "txt"].map(|it| format!("{}.{it}", exercise.name));
-        names.iter().any(|name| fold(name) == fold(&file.name())) && !is_given(file)
+        // A text without a bracket is a sample input.
+        let may_be_code = || {
+            file.kind == Kind::Report
+                || std::fs::read(&file.origin).is_ok_and(|it| it.contains(&b'('))
+        };
+        names.iter().any(|name| fold(name) == fold(&file.name()))
+            && !is_given(file)
+            && may_be_code()
     };
     files.iter().find(may_hold_it).map_or(Work::Missing, |file| {
         Work::Unclear(format!(

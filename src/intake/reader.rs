@@ -1,4 +1,4 @@
-//! Reads what one student handed in into a [`Submission`]: lists it, unpacks what it must and finds each work.
+//! Reads one [`Submission`]: lists it, unpacks what it must and finds each exercise's work.
 
 use std::cell::Cell;
 use std::collections::HashSet;

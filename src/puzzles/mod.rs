@@ -1,8 +1,8 @@
 //! The reference implementations of the built-in exercises. They know nothing of grading.
 //!
-//! [`trie`], [`soup`], [`wordsearch`], [`boggle`] and [`life`] each read their exercise's input with
-//! [`str::parse`], solve it, and generate inputs from a seed. The other modules are the parts that
-//! they are made of.
+//! [`trie`], [`soup`], [`wordsearch`], [`boggle`] and [`life`] each read their exercise's input
+//! with [`str::parse`], solve it, and generate inputs from a seed. The other modules are the parts
+//! that they are made of.
 //!
 //! Text is taken at any length, so bound what you read from outside. What it may ask for is held to
 //! each module's `MAX_` constants, such as [`input::MAX_SIDE`].

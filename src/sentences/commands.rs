@@ -38,6 +38,7 @@ sentences! {
     not_our_archive(path: &str) = "{path} is there already, and gradekit did not make it\n  help: move it, or choose another --name";
     packed(path: &str, kilobytes: u64, files: &str) = "Wrote {path} ({kilobytes} KB), with {files}.";
     left_out(names: &str) = "Left out: {names}. What is to be handed in belongs in an exercise's folder.";
+    needs_more(points: f64) = "Do not hand it in yet: with what was left out, your work scores {points:.2}. Move what it needs into the exercise's folder, and pack again.";
     archive_score(points: &str, most: f64) = "This archive scores {points} of {most:.2}, before any lateness.";
     archive_not_graded() = "This archive could not be graded here.";
     not_packed() = "Nothing was packed.";

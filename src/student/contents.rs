@@ -2,48 +2,69 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 
-use crate::intake::{File, Kind, OwnWork, Work};
+use crate::course::Course;
+use crate::intake::{File, Kind, OwnWork, Sources, Work};
+use crate::text::fold;
 
-/// The work and all that it mentions; and the names, at the folder's top, of what is left out.
-pub fn choose(work: OwnWork, has_own_commands: bool) -> (Vec<File>, BTreeSet<String>) {
-    let works = work.submission.works.iter();
-    let found: Vec<_> = works
-        .filter_map(|it| if let Work::Found(sources) = it { Some(sources) } else { None })
-        .collect();
-    let is_at_top = |file: &File| file.path.parent() == Some(Path::new(""));
-    let is_build_file = |file: &File| matches!(file.kind, Kind::BuildFile(_));
+/// How the names of what is handed in beside a program start.
+const PAPERS: [&str; 3] = ["readme", "authors", "report"];
+
+/// The work with all that it mentions, and the other files.
+pub fn choose(work: OwnWork, course: &Course) -> (Vec<File>, Vec<File>) {
+    let found = work.submission.works.iter().filter_map(|work| match work {
+        Work::Found(sources) => Some(sources),
+        _ => None,
+    });
+    let found: Vec<&Sources> = found.collect();
     let is_a_project =
-        has_own_commands || work.files.iter().any(|it| is_at_top(it) && is_build_file(it));
-    let is_work = |file: &File| {
-        found.iter().any(|sources| match sources.folder.as_os_str().is_empty() {
-            false => file.path.starts_with(&sources.folder),
-            true if is_a_project => true,
-            true => {
-                file.rank() < 3 && is_at_top(file)
-                    || file.kind == Kind::Header
-                    || file.rank() == 0 && sources.named.is_none()
-            }
-        })
+        work.files.iter().any(|it| depth(it) == 1 && matches!(it.kind, Kind::BuildFile(_)))
+            || course
+                .exercises
+                .iter()
+                .any(|it| it.protected.is_some() || it.command_words().next().is_some());
+    let is_work = |file: &File, sources: &Sources| match sources.folder.as_os_str().is_empty() {
+        false => file.path.starts_with(&sources.folder),
+        true if is_a_project => true,
+        true => is_code(file) && (depth(file) == 1 || depth(file) == 2 && sources.named.is_none()),
     };
-    let (mut chosen, mut rest): (Vec<File>, Vec<File>) =
-        work.files.iter().cloned().partition(is_work);
+    let is_a_paper = |file: &File| {
+        let names =
+            course.exercises.iter().map(|it| fold(&it.name)).chain(PAPERS.map(String::from));
+        depth(file) == 1
+            && matches!(file.kind, Kind::Report | Kind::Document)
+            && names.into_iter().any(|name| fold(&file.name()).starts_with(&name))
+    };
+    let (mut chosen, mut rest): (Vec<File>, Vec<File>) = (work.files.iter().cloned())
+        .partition(|file| is_a_paper(file) || found.iter().any(|it| is_work(file, it)));
     let mut read = 0;
     while read < chosen.len() {
-        let code = chosen[read..].iter().filter(|it| it.rank() <= 1 || it.kind == Kind::Header);
-        let code: String = code.filter_map(|it| fs::read_to_string(&it.origin).ok()).collect();
+        let code = chosen[read..].iter().filter(|it| is_code(it) && it.kind != Kind::Executable);
+        let code = code.filter_map(|it| fs::read(&it.origin).ok());
+        let code: String = code.map(|it| encoding_rs::UTF_8.decode(&it).0.into_owned()).collect();
         let words: BTreeSet<&str> =
             code.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
         read = chosen.len();
         chosen.extend(rest.extract_if(.., |file| match file.kind {
-            Kind::Source(_) => words.contains(&*file.stem()) && file.path.components().count() < 3,
-            Kind::EmptyFolder => false,
-            _ => code.contains(&file.name()),
+            _ if depth(file) > 1 && words.contains(&*top(file)) => true,
+            Kind::Source(_) => words.contains(&*file.stem()) && depth(file) < 3,
+            _ => file.kind != Kind::EmptyFolder && code.contains(&file.name()),
         }));
     }
     chosen.sort_by(|a, b| a.path.cmp(&b.path));
     rest.retain(|it| !matches!(it.kind, Kind::Product | Kind::Executable | Kind::EmptyFolder));
-    let tops = rest.iter().filter_map(|file| Some(file.path.iter().next()?.display().to_string()));
-    (chosen, tops.collect())
+    (chosen, rest)
+}
+
+/// The entry of the student's folder that a file is, or is in.
+pub fn top(file: &File) -> String {
+    file.path.iter().next().unwrap_or_default().display().to_string()
+}
+
+fn depth(file: &File) -> usize {
+    file.path.iter().count()
+}
+
+fn is_code(file: &File) -> bool {
+    file.rank() < 3 || file.kind == Kind::Header
 }

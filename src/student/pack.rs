@@ -25,6 +25,8 @@ pub enum Packed {
         files: Vec<PathBuf>,
         /// The names of what is in the folder, and no part of the work.
         left_out: BTreeSet<String>,
+        /// What the work scores with all of that, if it is more.
+        whole_score: Option<f64>,
         bytes: u64,
         results: Box<Results>,
     },
@@ -53,17 +55,13 @@ pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed
         return Err(desk.nothing_started(&work, None));
     }
     let own_name = desk.folder.file_name().unwrap_or_default().to_string_lossy();
-    let has_own_commands =
-        desk.course.exercises.iter().any(|it| it.command_words().next().is_some());
-    let (inside, (mut files, left_out)) = match lab {
+    let (inside, (mut files, rest)) = match lab {
         // That course takes the whole lab, its own files included.
         Some(lab) if desk.folder == desk.course.root => {
-            (&*lab.name, (File::list(&desk.folder).map_err(Fault)?, BTreeSet::new()))
+            (&*lab.name, (File::list(&desk.folder).map_err(Fault)?, Vec::new()))
         }
-        _ if desk.exercise_of(&desk.folder).is_some() => {
-            (&*own_name, (work.files, BTreeSet::new()))
-        }
-        _ => ("", contents::choose(work, has_own_commands || lab.is_some())),
+        _ if desk.exercise_of(&desk.folder).is_some() => (&*own_name, (work.files, Vec::new())),
+        _ => ("", contents::choose(work, &desk.course)),
     };
     let has_sources = files.iter().any(|file| file.rank() == 0);
     let is_built = |kind| kind == Kind::Product || (has_sources && kind == Kind::Executable);
@@ -83,6 +81,20 @@ pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed
     };
     write(&archive, &Path::new(name).join(inside), &files).map_err(unwritable)?;
     let results = Box::new(grade(desk, &archive, on_event)?);
+    let score = |results: &Results| results.submissions.first()?.score;
+    let with_the_rest = || {
+        let (folder, data) = (
+            desk.grader.host.workspace.folder().ok()?,
+            rest.iter().filter(|it| it.kind != Kind::Report),
+        );
+        let (whole, all) =
+            (folder.path().join(&path), files.iter().chain(data).cloned().collect::<Vec<_>>());
+        (all.len() > files.len()).then(|| write(&whole, name.as_ref(), &all))?.ok()?;
+        score(&grade(desk, &whole, on_event).ok()?)
+    };
+    let has_lost_points = score(&results) < Some(results.course.scale);
+    let whole_score =
+        has_lost_points.then(with_the_rest).flatten().filter(|it| Some(*it) > score(&results));
     let bytes = fs::metadata(&archive).map_err(unwritable)?.len();
     Ok(Packed::Done {
         path,
@@ -91,7 +103,8 @@ pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed
             .filter(|it| it.kind != Kind::EmptyFolder)
             .map(|it| it.path)
             .collect(),
-        left_out,
+        left_out: rest.iter().map(contents::top).collect(),
+        whole_score,
         bytes,
         results,
     })

@@ -26,7 +26,7 @@ fn a_later_version_beside_one_that_loses_points_is_not_passed_over() {
     for (place, name) in later.iter().enumerate() {
         run.assert_not_graded(&format!("s{place}"), &format!("{name} may be a later version"));
     }
-    run.assert_says("let the score stand, with =5 under `adjust`");
+    run.assert_says("let the score stand, put =5 under `adjust`");
     room.write("class/roster.csv", "student,adjust\ns0,=5\n")
         .grade("")
         .assert_scores(&[("s0", 5.0)]);
@@ -38,6 +38,7 @@ fn other_files_stand_in_nobodys_way() {
     let beside = [
         ("full-marks", RIGHT_PY, "double_final.py", WRONG_PY),
         ("older", WRONG_PY, "double_old.py", RIGHT_PY),
+        ("first", WRONG_PY, "double_v1.py", RIGHT_PY),
         ("deeper", WRONG_PY, "lab/double.py", RIGHT_PY),
         ("same", WRONG_PY, "double (1).py", WRONG_PY),
         ("a-part", "import double_new", "double_new.py", WRONG_PY),
@@ -65,9 +66,18 @@ fn a_module_that_this_machine_lacks_is_no_zero() {
 }
 
 #[test]
+fn a_module_that_the_student_did_not_write_costs_its_test() {
+    let test = |module: &str| json!({"run": ["python3", "-c", format!("import {module}")]});
+    let room =
+        Room::doubling_with(json!({"tests": {"circle": test("circle"), "square": test("square")}}));
+    room.write("class/ana/circle.py", "pass").grade("").assert_scores(&[("ana", 5.0)]);
+}
+
+#[test]
 fn documents_and_empty_archives_are_named_for_what_they_are() {
     let room = room();
     room.write("class/ana/double2.py", RIGHT_PY).write("class/ana/Double.docx", RIGHT_PY);
+    room.write("class/bob/double.txt", "21");
     room.write("class/bob/report.pdf", "%PDF").write("class/eva/work.zip", zip_of(&[("", ""); 0]));
     room.write("class/ian/double_a.py", RIGHT_PY).write("class/ian/double_b.py", RIGHT_PY);
     let run = room.grade("");

@@ -235,6 +235,13 @@ fn a_program_never_stands_in_for_a_suite_that_is_missing() {
 }
 
 #[test]
+fn a_lone_source_gets_the_exercises_name_for_a_style_check() {
+    let style = json!({"run": ["python3", "-m", "py_compile", "double.py"]});
+    let room = Room::doubling_with(json!({"tests": {"small": {"cases": "small"}, "style": style}}));
+    room.write("class/ana/lab1.py", RIGHT_PY).grade("").assert_all_full_marks(1);
+}
+
+#[test]
 fn a_test_with_its_own_command_does_not_need_the_others_program_to_build() {
     let tests = json!({"small": {"cases": "small"}, "other": {"run": ["python3", "other.py"]}});
     let room = Room::doubling_with(json!({"tests": tests}));

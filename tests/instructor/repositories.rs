@@ -149,7 +149,7 @@ fn newer_work_on_another_branch_is_not_scored_as_the_template() {
     let room = room();
     let (long_before, later) = ("2027-03-01T08:00:00Z", "2027-03-02T08:00:00Z");
     let branches =
-        [("ana", "double.py", later), ("bob", "notes.md", later), ("eva", "double.py", AFTER)];
+        [("ana", "double.py", later), ("bob", "lab2/other.py", later), ("eva", "double.py", AFTER)];
     for (student, file, date) in branches {
         commit(&room, student, "double.py", "pass", long_before);
         git(&room, student, "checkout -qb dev", date);

@@ -76,7 +76,7 @@ pub fn rust(project: &Project) -> Recipe {
         );
         Attempt::new(vec![words(&compile, [entry.clone()])], Run::Command(vec![EXECUTABLE.into()]))
     };
-    // A lone file names no edition, but the compiler asks for the newer one, or calls a feature unstable.
+    // A lone file names no edition. The compiler asks for the newer, or calls a feature unstable.
     let follows = |failure: Option<&str>| {
         failure.is_some_and(|log| log.contains("2024") || log.contains("E0658"))
     };

@@ -26,7 +26,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     drop(progress);
     show(&report::pack_report(&packed))?;
     Ok(match packed {
-        Packed::ChangedProtected(_) => Exit::FoundFailures,
+        Packed::ChangedProtected(_) | Packed::Done { whole_score: Some(_), .. } => {
+            Exit::FoundFailures
+        }
         Packed::Done { results, .. } if results.submissions.iter().any(|it| it.score.is_none()) => {
             Exit::SomeoneNotGraded
         }

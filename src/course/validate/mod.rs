@@ -107,10 +107,12 @@ fn check_hidden_suites(course: &Course, at: &Place) -> Result<(), InputError> {
     let is_at_risk = |it: &&Exercise| !named.is_empty() && it.tests.iter().any(|test| !test.hidden);
     for exercise in course.exercises.iter().filter(is_at_risk) {
         let mut files = exercise.provided.iter().flat_map(|it| File::list(&it.folder)).flatten();
-        if let Some(suite) = files.find(|file| file.is_a_test() && named.has(&file.path)) {
+        if let Some(suite) =
+            files.find(|file| file.is_a_test() && named.runs(&file.path, &exercise.tests))
+        {
             let cause =
                 format!("open tests can read {}, which a hidden test runs", suite.path.display());
-            let help = "move it to a folder of its own, and name that as the hidden test's `files`";
+            let help = "move it to a folder of its own, and name that as the hidden test's `files`; or, if it is open, name it in an open test's `run`";
             return Err(at.key(&exercise.name).key("provided").error(cause, help));
         }
     }

@@ -36,7 +36,7 @@ use Column::*;
 /// Each column's headers, as [`bare`] leaves them.
 type Headers = &'static [(Column, &'static str)];
 
-/// With GitHub Classroom's, and the usual ones in Spanish and French. `Notas` are grades, and no note.
+/// With GitHub Classroom's, and the usual Spanish and French. `Notas` are grades, and no note.
 const OWN: Headers = &[
     (Student, "student studentid login username githubusername"),
     (Login, "identifier"),

@@ -137,8 +137,8 @@ impl Sheet {
             .then(|| format!("Columns of {name} that were not used: {}.", list(unused))))
     }
 
-    /// Whether a row of the instructor's own list is a total, a rule or a footnote. One that would bear on
-    /// somebody's grade is not, and is refused for naming nobody.
+    /// Whether a row of the instructor's own list is a total, a rule or a footnote. One that would
+    /// bear on somebody's grade is not, and is refused for naming nobody.
     pub(super) fn is_a_remark(&self, row: &Row) -> bool {
         const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
         let is_empty = |column: &Column| self.value(row, *column).is_none();

@@ -2,18 +2,18 @@
 
 use std::fmt::Write;
 
-use super::{changed_protected, what_grading_adds};
+use super::{changed_protected, painted_lines, what_grading_adds};
 use crate::judge::Verdict;
 use crate::report::submission::other_versions;
-use crate::report::terminal::{Align, BOLD, columns, indented, paint, points, wrapped};
+use crate::report::terminal::{ALERT, Align, BOLD, columns, indented, paint, points, wrapped};
 use crate::sentences::{commands, report as say};
 use crate::student::Packed;
 use crate::text::{list, one_line};
 
 pub fn pack_report(packed: &Packed) -> String {
-    let (path, files, left_out, bytes, results) = match packed {
-        Packed::Done { path, files, left_out, bytes, results } => {
-            (path, files, left_out, bytes, results)
+    let (path, files, left_out, whole_score, bytes, results) = match packed {
+        Packed::Done { path, files, left_out, whole_score, bytes, results } => {
+            (path, files, left_out, whole_score, bytes, results)
         }
         Packed::ChangedProtected(files) => {
             return format!(
@@ -70,5 +70,8 @@ pub fn pack_report(packed: &Packed) -> String {
         let _ =
             writeln!(text, "\n{}", paint(BOLD, score.unwrap_or_else(commands::archive_not_graded)));
     }
+    text.extend(
+        whole_score.map(|it| painted_lines(ALERT, &wrapped("", &commands::needs_more(it)))),
+    );
     text + &what_grading_adds("", &results.course.exercises)
 }

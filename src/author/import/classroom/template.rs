@@ -1,4 +1,4 @@
-//! The files of a Classroom template: its statement, its tests and the code that students start from.
+//! The files of a Classroom template: its statement, its tests and its starter.
 
 use std::path::Path;
 
@@ -21,7 +21,7 @@ pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
         let path = file.path.display().to_string();
         if fold(&path) == "readme.md" {
             import.exercise.statement = Some(import.copy(&file.origin, "README.md"));
-        } else if file.is_a_test() || PYTEST_SETTINGS.contains(&&*file.name()) {
+        } else if is_a_test(&file) || PYTEST_SETTINGS.contains(&&*file.name()) {
             import.copy(&file.origin, &format!("provided/{path}"));
             import.exercise.provided = Some(TextOr::Text("provided".into()));
             tests.push(path);
@@ -37,4 +37,15 @@ pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
         import.remark("The other files are in starter/, which students get: see that it holds no solution. Move any that they must not change, such as a Makefile, into provided/.");
     }
     Ok(())
+}
+
+/// `TestScores.java` is an exercise on grades, so a source at the top has to read as a test too.
+fn is_a_test(file: &File) -> bool {
+    let text = || fold(&String::from_utf8_lossy(&std::fs::read(&file.origin).unwrap_or_default()));
+    let is_in_doubt = matches!(file.kind, Kind::Source(_))
+        && !fold(&file.stem()).contains("test_")
+        && !fold(&file.stem()).contains("_test")
+        && file.path.iter().count() == 1;
+    file.is_a_test()
+        && (!is_in_doubt || ["assert", "expect", "unit"].iter().any(|it| text().contains(it)))
 }
