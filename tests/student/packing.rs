@@ -77,10 +77,10 @@ fn only_the_work_and_what_it_mentions_is_packed() {
 fn a_folder_that_the_code_names_is_packed_and_one_that_it_needs_unnamed_is_missed() {
     let room = Room::doubling();
     let pack = |folder: &str| {
-        let program = format!("print(int(input()) * int(open({folder} + '/' + str(1)).read()))");
-        at_work(room.write("work/double.py", program).write("work/data/1", "2"), "pack")
+        let program = format!("print(int(input()) * int(open({folder} + '/t' + 'wo').read()))");
+        at_work(room.write("work/double.py", program).write("work/data/two", "2"), "pack")
     };
-    pack("'data'").assert_says("with data/1 and double.py.").assert_says("scores 10.00");
+    pack("'data'").assert_says("with data/two and double.py.").assert_says("scores 10.00");
     let run = pack("'da' 'ta'");
     run.assert_says("Do not hand it in yet: with what was left out, your work scores 10.00.");
     assert_eq!(run.status, 1);
