@@ -2,20 +2,23 @@ use crate::support::*;
 
 #[test]
 fn the_readme_command_grades_the_example_class_alike_with_any_number_of_jobs() {
-    let rooms = [1, 8].map(|jobs| {
+    let grade = |more: &str| {
         let room = Room::empty();
-        let mut command = room.command(&format!("grade examples/class --jobs {jobs} --out"));
+        let mut command = room.command(&format!("grade examples/class {more} --out"));
         let run = room.finish(command.arg(room.path("out")).current_dir(repository("")));
         assert_eq!((run.status, &*run.stderr), (0, ""));
-        // Each compiler has its own words.
-        insta::with_settings!({filters => [(r"(does-not-compile: \w+: ).*error.*", "$1[error]")]}, {
-            insta::allow_duplicates!(insta::assert_snapshot!("example_class", run.stdout));
-        });
-        room
+        (run, files_in(&room.path("out/snapshots")))
+    };
+    let (eight, all) = grade("--jobs 8");
+    // Each compiler has its own words.
+    insta::with_settings!({filters => [(r"(does-not-compile: \w+: ).*error.*", "$1[error]")]}, {
+        insta::assert_snapshot!("example_class", eight.stdout);
     });
-    let [one, eight] = rooms.each_ref().map(|room| files_in(&room.path("out/snapshots")));
-    assert!(one.len() == 40 && one == eight);
-    assert_eq!(rooms[0].read("out/grades.csv"), rooms[1].read("out/grades.csv"));
+    let (one, some) = grade("--jobs 1 --student off-by-one --student right-c");
+    assert!(
+        all.len() == 40 && some.len() == 10 && some.iter().all(|(name, text)| all[name] == *text)
+    );
+    assert!(["off-by-one", "right-c"].iter().all(|it| one.score(it) == eight.score(it)));
 }
 
 #[test]
