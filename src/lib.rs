@@ -33,6 +33,7 @@ mod schemas;
 mod secret;
 mod sentences;
 mod shortcuts;
+mod source;
 mod student;
 mod text;
 

@@ -1,5 +1,6 @@
 //! Small helpers for text that people wrote or programs printed.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::{Display, Write};
 
@@ -9,6 +10,18 @@ use unicode_normalization::char::is_combining_mark;
 /// The form in which two names count as the same: letter case and Unicode form aside.
 pub fn fold(name: &str) -> String {
     name.trim().to_lowercase().nfc().collect()
+}
+
+pub struct Decoded<'a> {
+    /// Without a byte-order mark. Bytes that are not valid became U+FFFD.
+    pub text: Cow<'a, str>,
+    pub is_malformed: bool,
+}
+
+/// A file's bytes as text: UTF-8, or UTF-16 if a byte-order mark says so.
+pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    Decoded { text, is_malformed }
 }
 
 /// Whether two spellings could be one person's name: accents, order and missing parts aside.

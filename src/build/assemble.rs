@@ -165,7 +165,7 @@ pub fn provide(project: &mut Project, exercise: &Exercise) -> Result<(), Fault> 
     let language = source_language(project).ok().flatten().map(|language| language.key);
     for overlay in &exercise.provided {
         if overlay.language.is_none() || overlay.language.as_deref() == language {
-            lay_over(project, File::list(&overlay.folder).map_err(Fault)?);
+            lay_over(project, overlay.files().map_err(Fault)?);
         }
     }
     Ok(())

@@ -162,6 +162,7 @@ impl Lowering<'_> {
             checker_args: Vec::new(),
             exit: Some(0),
             files: Vec::new(),
+            readable_secrets: Vec::new(),
             junit: None,
             cases,
             generate: None,

@@ -40,6 +40,7 @@ pub use protected::Protected;
 
 use crate::exact::Exact;
 use crate::input::InputError;
+use crate::intake::File;
 use crate::limits::Limits;
 use crate::sandbox::Ending;
 
@@ -101,6 +102,17 @@ pub struct Exercise {
 pub struct Overlay {
     pub language: Option<String>,
     pub folder: PathBuf,
+    /// The secret files in it, by their paths from `folder`. No student gets them.
+    pub withheld: Vec<PathBuf>,
+}
+
+impl Overlay {
+    /// The files that students and their programs get.
+    pub fn files(&self) -> Result<Vec<File>, String> {
+        let mut files = File::list(&self.folder)?;
+        files.retain(|file| !self.withheld.contains(&file.path));
+        Ok(files)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -122,6 +134,8 @@ pub struct Test {
     pub exit: Option<i32>,
     /// What every case finds in its working folder, by path.
     pub files: Vec<(String, Text)>,
+    /// Secret files that this test's programs may read, because its commands name them.
+    pub readable_secrets: Vec<PathBuf>,
     /// The report in which one run tells of every case.
     pub junit: Option<String>,
     pub cases: Vec<Case>,

@@ -202,7 +202,14 @@ fn with_invocation<T>(
     for (name, text) in test.files.iter().chain(&case.files) {
         placed.push((name, Some(as_given(test, text)?)));
     }
-    run(Invocation { args: &args, stdin, files, placed: &placed, ..Invocation::bare(limits) })
+    run(Invocation {
+        args: &args,
+        stdin,
+        files,
+        placed: &placed,
+        readable_secrets: &test.readable_secrets,
+        ..Invocation::bare(limits)
+    })
 }
 
 /// A case's input and answer.

@@ -187,6 +187,9 @@ impl Prepared {
     fn digest(&self, test: &Test) -> Result<Digest, InputError> {
         let mut digest = Digest::default();
         digest.value(&(&test.entry, &test.args, test.exit, test.limits, test.random, test.hidden));
+        for secret in test.readable_secrets.iter().flat_map(walkdir::WalkDir::new).flatten() {
+            digest.stamp(secret.path());
+        }
         if let Entry::Command(words) = &test.entry {
             digest.stamp(&on_path(&words[0]).unwrap_or_default());
         }

@@ -49,6 +49,10 @@ pub struct Class {
     pub knows_times: bool,
     /// Of the whole class's rows, the same for each shard.
     pub digest: String,
+    /// The id of everyone in the class, also of those whom this run leaves out.
+    pub students: Vec<String>,
+    /// The files and folders that hold students' work, and the rosters. Nothing may overwrite them.
+    pub inputs: Vec<PathBuf>,
     _unpacked: Option<Folder>,
 }
 
@@ -141,6 +145,16 @@ pub fn read(
     reader.is_single = root.is_file()
         || (!is_class && (is_the_lab || entries.iter().any(|it| is_work(it, course))));
 
+    let mut inputs: Vec<PathBuf> =
+        options.rosters.iter().chain(&beside).filter_map(|it| it.canonicalize().ok()).collect();
+    if root != whole.origin || root.is_file() {
+        inputs.push(whole.origin.clone());
+    } else if reader.is_single {
+        // The folder itself may also hold the results and the exports of its work.
+        let files = files::list(&whole, &reader.not_work).unwrap_or_default().into_iter();
+        inputs.extend(files.filter(|file| file.kind.is_program()).map(|file| file.origin));
+    }
+
     let mut notes = std::mem::take(&mut roster.notes);
     let all_unread = if reader.is_single {
         let mut programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
@@ -172,6 +186,12 @@ pub fn read(
     for unread in &all_unread {
         digest.bytes(format!("{:?} {}", unread.enrolment, unread.entries.len()).as_bytes());
     }
+    let students = all_unread.iter().map(|unread| unread.enrolment.student.clone()).collect();
+    if !reader.is_single {
+        let entries = all_unread.iter().flat_map(|unread| &unread.entries);
+        let kept = entries.filter(|entry| !entry.origin.starts_with(unpacked.path()));
+        inputs.extend(kept.map(|entry| entry.origin.clone()));
+    }
     let (all_unread, left_out) = options
         .part
         .select(all_unread)
@@ -183,6 +203,8 @@ pub fn read(
         notes,
         knows_times,
         digest: digest.value(&options.at_deadline.is_some()).finish(),
+        students,
+        inputs,
         _unpacked: Some(unpacked),
     })
 }

@@ -43,8 +43,17 @@ type Listener<'a> = &'a dyn Fn(&[u8]);
 struct Current {
     program: Arc<Program>,
     limits: Limits,
+    readable_secrets: Vec<PathBuf>,
     writable: Vec<PathBuf>,
     room: Usage,
+}
+
+impl Current {
+    fn fits(&self, program: &Arc<Program>, invocation: Invocation) -> bool {
+        Arc::ptr_eq(&self.program, program)
+            && self.limits == invocation.limits
+            && self.readable_secrets == invocation.readable_secrets
+    }
 }
 
 impl Link {
@@ -98,8 +107,8 @@ impl Link {
         })?;
         self.inputs.write(invocation)?;
         let current = match self.current.take() {
-            Some(it) if Arc::ptr_eq(&it.program, program) && it.limits == invocation.limits => it,
-            _ => self.set_up(host, program, invocation.limits)?,
+            Some(current) if current.fits(program, invocation) => current,
+            _ => self.set_up(host, program, invocation)?,
         };
         for (name, contents) in invocation.placed {
             self.scratch.place(&program.start.within().join(name), contents.as_deref())?;
@@ -147,8 +156,9 @@ impl Link {
         &mut self,
         host: &Host,
         program: &Arc<Program>,
-        limits: Limits,
+        invocation: Invocation,
     ) -> io::Result<Current> {
+        let (limits, readable_secrets) = (invocation.limits, invocation.readable_secrets.to_vec());
         let mut writable = vec![self.scratch().to_owned()];
         let folder = match &program.start {
             Start::InCopy { folder, .. } => self.scratch().join(folder),
@@ -162,19 +172,19 @@ impl Link {
         let env = program.env.iter().map(|(key, value)| (key.clone(), self.expand(value, &limits)));
         let shared = host.access.readable(&program.readable, program.is_courses);
         self.cgroup.iter().for_each(|cgroup| cgroup.limit(&limits));
+        let own = vec![program.home.clone(), self.inputs.folder.clone()];
         let setup = Setup {
             env: env.collect(),
             folder,
             stdin: self.inputs.folder.join(STDIN),
             merge_output: matches!(program.start, Start::InPlace(_)),
-            readable: [shared, vec![program.home.clone(), self.inputs.folder.clone()]].concat(),
-
+            readable: [shared, own, readable_secrets.clone()].concat(),
             writable: writable.clone(),
             room,
             limits,
         };
         wire::write_message(&mut self.requests, &Request::Setup(Box::new(setup)))?;
-        Ok(Current { program: Arc::clone(program), limits, writable, room })
+        Ok(Current { program: Arc::clone(program), limits, readable_secrets, writable, room })
     }
 
     fn expand(&self, word: &str, limits: &Limits) -> String {

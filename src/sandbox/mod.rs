@@ -99,6 +99,8 @@ pub struct Invocation<'a> {
     pub files: &'a [(&'static str, &'a [u8])],
     /// Files for its working folder, by path. One without contents is made not to be there.
     pub placed: &'a [(&'a str, Option<Vec<u8>>)],
+    /// Secret files that this run may read, though other runs of the program may not.
+    pub readable_secrets: &'a [PathBuf],
     pub limits: Limits,
 }
 
@@ -112,6 +114,7 @@ impl Invocation<'_> {
             may_fork: false,
             files: &[],
             placed: &[],
+            readable_secrets: &[],
             limits,
         }
     }

@@ -45,10 +45,7 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
         .provided
         .iter()
         .filter(|it| it.language.is_none() || it.language.as_deref() == language);
-    let lists = starter
-        .into_iter()
-        .chain(provided)
-        .map(|overlay| File::list(&overlay.folder).map_err(Fault));
+    let lists = starter.into_iter().chain(provided).map(|overlay| overlay.files().map_err(Fault));
     let mut files = lists.collect::<Result<Vec<_>, _>>()?.concat();
     if let Some((own, _)) =
         existing.filter(|(own, _)| !files.iter().any(|file| folder.join(&file.path) == *own))

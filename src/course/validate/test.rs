@@ -72,6 +72,7 @@ pub fn read<'a>(
         checker_args: settings.checker_args,
         exit: settings.exit.map(Into::into),
         files: files.transpose()?.unwrap_or_default(),
+        readable_secrets: Vec::new(),
         junit: json
             .junit
             .as_ref()

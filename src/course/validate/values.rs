@@ -124,7 +124,11 @@ pub fn overlays<'a>(
                 at.error(format!("unknown language `{language}`"), suggest(language, &known))
             );
         }
-        Ok(Overlay { language: language.cloned(), folder: path(written, root, at)? })
+        Ok(Overlay {
+            language: language.cloned(),
+            folder: path(written, root, at)?,
+            withheld: Vec::new(),
+        })
     };
     match json {
         None => Ok(Vec::new()),
