@@ -27,6 +27,7 @@ mod judge;
 mod limits;
 mod memo;
 mod report;
+mod resolve;
 mod sandbox;
 #[cfg(test)]
 mod schemas;

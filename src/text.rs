@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::{Display, Write};
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -187,6 +188,13 @@ pub fn file_name(name: &str) -> String {
         safe = format!("{}~{}", &safe[..boundary(safe.as_bytes(), 100)], &hash[..16]);
     }
     safe
+}
+
+/// The path that leads from `folder` to `path`. Both start at the same place.
+pub fn path_from(folder: &Path, path: &Path) -> PathBuf {
+    let shared = folder.iter().zip(path).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".as_ref());
+    up.chain(path.iter().skip(shared)).collect()
 }
 
 /// A word as a shell has to be given it.

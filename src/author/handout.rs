@@ -119,9 +119,9 @@ impl<'a> Handout<'a> {
 
     pub fn copy_program(&mut self, program: &CourseProgram) -> Result<ProgramJson, InputError> {
         match program {
-            CourseProgram::Source(path) | CourseProgram::Diff { diff: path, .. } => {
-                self.copy(path).map(TextOr::Text)
-            }
+            CourseProgram::Source(path)
+            | CourseProgram::Exiting(path)
+            | CourseProgram::Diff { diff: path, .. } => self.copy(path).map(TextOr::Text),
             CourseProgram::Command(words) => {
                 let root = &self.course.root;
                 let word = |word: &String| {

@@ -1,7 +1,7 @@
 //! Proves that a course's tests are good: they pass what is right, and catch what is wrong.
 
 use super::{first_problem, never_ran, unused};
-use crate::course::{CourseProgram, Exercise, Fingerprints, MISTAKES_FILE};
+use crate::course::{Case, CourseProgram, Entry, Exercise, Fingerprints, MISTAKES_FILE, Test};
 use crate::exact::{round, whole};
 use crate::grade::{ExerciseRecord, Grader, OnEvent, Prepared, hints};
 use crate::input::InputError;
@@ -68,6 +68,8 @@ enum Role {
     Right(String),
     Starter(String),
     Mistake,
+    /// The reference, made to exit with 0 before it does anything.
+    JustExits,
 }
 
 /// The programs to try on an exercise.
@@ -89,7 +91,39 @@ fn programs(exercise: &Exercise) -> Vec<(Role, CourseProgram)> {
         (Role::Starter(subject.trim_end().into()), CourseProgram::Source(starter.folder.clone()))
     }));
     programs.extend(exercise.mistakes.iter().map(|(mistake, _)| (Role::Mistake, mistake.clone())));
+    if let Some(CourseProgram::Source(reference)) = &exercise.reference
+        && exercise.tests.iter().any(trusts_the_exit_status)
+    {
+        programs.push((Role::JustExits, CourseProgram::Exiting(reference.clone())));
+    }
     programs
+}
+
+/// Whether a test gives points for nothing but the exit status of a suite.
+fn trusts_the_exit_status(test: &Test) -> bool {
+    let is_bare = |case: &Case| case.answer.is_none() && !case.has_other_checks();
+    test.entry != Entry::Main
+        && test.cases.iter().all(is_bare)
+        && test.junit.is_none()
+        && test.checker().is_none()
+        && test.weight > whole(0)
+}
+
+fn just_exits(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+    let mut fooled = Vec::new();
+    for (test, cases) in exercise.tests.iter().zip(&record.tests) {
+        if trusts_the_exit_status(test) && cases.iter().any(|case| case.verdict == Verdict::Pass) {
+            fooled.push(&test.name);
+        }
+    }
+    match first_problem(exercise, record, |verdict| verdict == Verdict::GraderError) {
+        Some(problem) => Err(problem),
+        None if fooled.is_empty() => Ok("earns nothing".into()),
+        None => Err(format!(
+            "it passes {}, as would any work that calls exit(0): have the suite print a last line and give that as the case's `output`, or use `junit`",
+            list(fooled)
+        )),
+    }
 }
 
 pub fn verify(
@@ -121,6 +155,7 @@ pub fn verify(
             checks.push(match role {
                 Role::Right(subject) => check(subject, right(exercise, record)),
                 Role::Starter(subject) => check(subject, starter(exercise, record)),
+                Role::JustExits => check("a program that just exits", just_exits(exercise, record)),
                 Role::Mistake => {
                     fingerprints.add(
                         &exercise.name,

@@ -3,22 +3,12 @@
 use super::site::Site;
 use crate::text::shell_word;
 
-/// Options that only make builds alike on every machine, or quiet.
+/// Options that only make builds alike on every machine, or quiet. Optimisation stays, since a
+/// faulty program may fail only with it.
 fn is_for_the_grader(word: &str) -> bool {
-    ["-f", "-W", "-x", "-J", "-proc:", "-std=gnu17", "--stack-size", "-Xss"]
-        .iter()
-        .any(|start| word.starts_with(start))
-        || [
-            "-pipe",
-            "-O2",
-            "-O",
-            "-nowarn",
-            "--offline",
-            "--keep-going",
-            "--no-print-directory",
-            "-idirafter./",
-        ]
-        .contains(&word)
+    ["-f", "-W", "-x", "-J", "-proc:", "-std=gnu17"].iter().any(|start| word.starts_with(start))
+        || ["-pipe", "-nowarn", "--offline", "--keep-going", "--no-print-directory", "-idirafter./"]
+            .contains(&word)
 }
 
 /// One line for a shell: the steps, and then the program.

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Build, BuildFailure, Builder, Plan};
+use super::{Build, BuildFailure, Builder, Plan, exiting};
 use crate::course::{CourseProgram, Exercise, apply_diff};
-use crate::intake::{File, Sources};
+use crate::intake::File;
+use crate::resolve;
 use crate::sandbox::{Fault, Sandbox};
 
 impl Builder<'_> {
@@ -20,7 +21,7 @@ impl Builder<'_> {
             CourseProgram::Command(words) => {
                 return Ok(Plan::of_command(words, exercise, &self.host.binary, self.toolchains));
             }
-            CourseProgram::Source(path) => (path, None),
+            CourseProgram::Source(path) | CourseProgram::Exiting(path) => (path, None),
             CourseProgram::Diff { diff, base, within } => (within, Some((diff, base))),
         };
         let mut files = File::list(path).map_err(Fault)?;
@@ -34,13 +35,15 @@ impl Builder<'_> {
                 .filter(|file| file.origin == *base)
                 .for_each(|file| file.origin.clone_from(&copy));
         }
-        let sources = Sources {
-            files,
-            is_lone_file: exercise.is_some() && path.is_file(),
-            ..Sources::default()
-        };
-        let plan = self.plan(&sources, exercise.unwrap_or(&standing_alone(path)))?;
-        Ok(Plan { _patched: patched, ..plan.ok_or_else(|| Fault("it holds no program".into()))? })
+        if matches!(program, CourseProgram::Exiting(_)) {
+            let folder = patched.insert(self.host.workspace.folder()?);
+            exiting::rewrite(&mut files, folder.path())?;
+        }
+        let is_lone_file = exercise.is_some() && path.is_file();
+        let alone = standing_alone(path);
+        let exercise = exercise.unwrap_or(&alone);
+        let candidate = resolve::course_program(&files, is_lone_file, exercise)?;
+        Ok(Plan { _patched: patched, ..self.plan(&candidate, exercise)? })
     }
 
     /// Builds one of the instructor's programs. That it does not build is a fault of the course.

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::project::narrow;
 use super::site::Site;
 use crate::intake::{File, Kind};
 use crate::sandbox::Fault;
@@ -43,36 +42,33 @@ fn command(site: &Site, file: &File) -> Vec<String> {
     vec![path.to_string_lossy().into_owned()]
 }
 
-/// The new executable that is named after the exercise.
-pub fn named(site: &Site, before: &BTreeSet<PathBuf>, exercise: &str) -> Option<Vec<String>> {
-    made(site, before)
-        .iter()
-        .find(|file| fold(&file.stem()) == fold(exercise))
-        .map(|file| command(site, file))
+/// The new executable that has the first of these names.
+pub fn named(site: &Site, before: &BTreeSet<PathBuf>, names: &[String]) -> Option<Vec<String>> {
+    let made = made(site, before);
+    let file = names.iter().find_map(|name| made.iter().find(|it| fold(&it.stem()) == fold(name)));
+    file.map(|file| command(site, file))
 }
 
-/// The new executable that is named after the exercise, or `main`, or else the only one.
+/// The new executable that has one of these names, or is `main`, or else is the only one.
 pub fn program(
     site: &Site,
     before: &BTreeSet<PathBuf>,
-    exercise: &str,
+    names: &[String],
 ) -> Result<Option<Vec<String>>, Fault> {
-    let made = made(site, before);
-    let mut pool: Vec<&File> = made.iter().collect();
-    narrow(
-        &mut pool,
-        &[
-            &|file| fold(&file.stem()) == fold(exercise),
-            &|file| fold(&file.stem()) == "main",
-            &|file| !fold(&file.stem()).contains("test"),
-        ],
-    );
-    match pool[..] {
+    if let Some(command) = named(site, before, &[names, &["main".into()]].concat()) {
+        return Ok(Some(command));
+    }
+    let mut made = made(site, before);
+    let is_a_test = |file: &File| fold(&file.stem()).contains("test");
+    if !made.iter().all(is_a_test) {
+        made.retain(|file| !is_a_test(file));
+    }
+    match &made[..] {
         [] => Ok(None),
         [only] => Ok(Some(command(site, only))),
         _ => Err(Fault(format!(
-            "the build made {}: call the program `{exercise}`, or give the exercise its own `run`",
-            list(pool.iter().map(|file| file.name()))
+            "the build made {}: call the program `main`, or give the exercise its own `run`",
+            list(made.iter().map(File::name))
         ))),
     }
 }

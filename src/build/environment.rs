@@ -62,6 +62,8 @@ impl Environment {
             ("PYTHON_CPU_COUNT", "2"),
             ("OMP_NUM_THREADS", "2"),
             ("OPENBLAS_NUM_THREADS", "1"),
+            // Go then builds a folder that has no go.mod.
+            ("GO111MODULE", "auto"),
         ]
         .map(|(key, value)| (key, value.to_owned()));
         let cargo_home =

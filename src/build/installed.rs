@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::Tool;
 
@@ -17,6 +18,29 @@ pub fn system_files(tool: Tool) -> Vec<PathBuf> {
         Tool::CMake => &["/etc/os-release", "/etc/debian_version", "/usr/local/share"],
         Tool::Make => &["/etc/perl"],
     };
+    starting_with(starts)
+}
+
+/// The settings of the languages that only a course's own commands can build.
+pub fn settings_of_other_languages() -> &'static [PathBuf] {
+    static FOUND: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        let names = [
+            "mono",
+            "R",
+            "octave",
+            "racket",
+            "julia",
+            "groovy",
+            "dotnet",
+            "fpc.cfg",
+            "ocamlfind.conf",
+        ];
+        names.iter().map(|name| Path::new("/etc").join(name)).filter(|it| it.exists()).collect()
+    });
+    &FOUND
+}
+
+fn starting_with(starts: &[&'static str]) -> Vec<PathBuf> {
     let matching = |start: &&'static str| {
         let siblings = Path::new(start).parent().and_then(|folder| folder.read_dir().ok());
         let start: &'static str = start;

@@ -18,8 +18,6 @@ pub struct Language {
     /// Any source can be started, whether or not it has a `main`.
     pub is_interpreted: bool,
     pub(super) tools: &'static [Tool],
-    /// A pattern that finds the start of a program in its source.
-    pub(super) main: &'static str,
     pub(super) smallest_program: &'static str,
     pub(super) recipe: fn(&Project) -> Result<Vec<Attempt>, Fault>,
 }
@@ -27,6 +25,13 @@ pub struct Language {
 impl PartialEq for Language {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key
+    }
+}
+
+impl Language {
+    /// Whether sources of the two languages can be in one program.
+    pub fn links_with(&self, other: &Self) -> bool {
+        self == other || [self.key, other.key].iter().all(|key| ["c", "cpp"].contains(key))
     }
 }
 
@@ -38,7 +43,6 @@ const BASE: Language = Language {
     built_by: &[],
     is_interpreted: false,
     tools: &[],
-    main: "",
     smallest_program: "",
     recipe: |_| Ok(Vec::new()),
 };
@@ -51,7 +55,6 @@ pub static LANGUAGES: [Language; 9] = [
         extensions: &["py"],
         is_interpreted: true,
         tools: &[Tool::Python],
-        main: r#"__name__ *== *['"]__main__"#,
         recipe: recipes::python,
         ..BASE
     },
@@ -61,7 +64,6 @@ pub static LANGUAGES: [Language; 9] = [
         extensions: &["c"],
         built_by: &["cmake", "make"],
         tools: &[Tool::Cc],
-        main: r"\bmain\s*\(",
         smallest_program: "#include <stdio.h>\nint main(void) { return 0; }\n",
         recipe: recipes::c,
         ..BASE
@@ -72,7 +74,6 @@ pub static LANGUAGES: [Language; 9] = [
         extensions: &["cpp", "cc", "cxx", "c++"],
         built_by: &["cmake", "make"],
         tools: &[Tool::Cxx],
-        main: r"\bmain\s*\(",
         smallest_program: "#include <cstdio>\nint main() {}\n",
         recipe: recipes::cpp,
         ..BASE
@@ -83,7 +84,6 @@ pub static LANGUAGES: [Language; 9] = [
         extensions: &["rs"],
         built_by: &["cargo"],
         tools: &[Tool::Rust, Tool::Cc],
-        main: r"\bfn\s+main\b",
         smallest_program: "fn main() {}\n",
         recipe: recipes::rust,
         ..BASE
@@ -93,7 +93,6 @@ pub static LANGUAGES: [Language; 9] = [
         name: "Java",
         extensions: &["java"],
         tools: &[Tool::Java],
-        main: r"\bvoid\s+main\s*\(",
         smallest_program: "class Main { public static void main(String[] args) {} }\n",
         recipe: recipes::java,
         ..BASE
@@ -104,7 +103,6 @@ pub static LANGUAGES: [Language; 9] = [
         extensions: &["js", "mjs", "cjs"],
         is_interpreted: true,
         tools: &[Tool::Node],
-        main: r"process\.(stdin|argv)|/dev/stdin",
         recipe: recipes::javascript,
         ..BASE
     },

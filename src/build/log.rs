@@ -1,7 +1,9 @@
 //! Reads what build tools print: the first errors, and signs that the fault is the host's.
 
 use super::Tool;
+use crate::intake::File;
 use crate::sandbox::Fault;
+use crate::source::Source;
 use crate::text::start_of;
 
 const LINES_SHOWN: usize = 20;
@@ -55,19 +57,31 @@ pub fn is_error(line: &str) -> bool {
         .any(|sign| line.contains(sign))
 }
 
-/// Fails if a build's output shows that this machine lacks something.
-pub fn host_fault(printed: &str) -> Result<(), Fault> {
+/// Fails if a tool's output shows that this machine lacks something. Lines that only quote one of
+/// the `sources` show nothing.
+pub fn host_fault(printed: &str, sources: &[File]) -> Result<(), Fault> {
+    if tools_fault(printed).is_ok() {
+        return Ok(());
+    }
+    let code = sources.iter().filter(|file| file.is_code());
+    let text: String = code.map(|file| Source::read(file).text).collect();
+    let is_quoted = |line: &&str| {
+        // Compilers put the line's number and a bar before it.
+        let quoted = line.split_once("| ").map_or(*line, |(_, quoted)| quoted);
+        text.contains(quoted.trim()) || text.contains(line.trim())
+    };
+    tools_fault(&printed.lines().filter(|line| !is_quoted(line)).collect::<Vec<_>>().join("\n"))
+}
+
+fn tools_fault(printed: &str) -> Result<(), Fault> {
+    const NOT_FETCHED: &str =
+        "a Cargo dependency has not been downloaded: run `cargo fetch` in the submission's folder";
     missing_library(printed)?;
     missing_command(printed)?;
     let signs = [
-        (
-            "--offline",
-            "a Cargo dependency has not been downloaded: run `cargo fetch` in the submission's folder",
-        ),
-        (
-            "offline mode",
-            "a Cargo dependency has not been downloaded: run `cargo fetch` in the submission's folder",
-        ),
+        ("but --offline was specified", NOT_FETCHED),
+        ("offline mode (--offline)", NOT_FETCHED),
+        ("offline mode (via `--offline`)", NOT_FETCHED),
         ("or higher is required.  You are running", "it needs a newer CMake: upgrade cmake"),
         ("No CMAKE_CXX_COMPILER could be found", "there is no C++ compiler: install g++"),
         ("No CMAKE_C_COMPILER could be found", "there is no C compiler: install gcc"),
@@ -112,7 +126,10 @@ fn missing_command(printed: &str) -> Result<(), Fault> {
         let Some((teller, name)) = said.and_then(|said| said.rsplit_once(": ")) else { continue };
         let is_runner = teller.starts_with("make")
             || teller.split(':').next().is_some_and(|it| it.ends_with("sh"));
-        if is_runner && !name.contains(['/', ' ', '.']) {
+        // Programs from Windows call these with system(), and go on without them.
+        let is_harmless =
+            ["pause", "cls", "color", "chcp", "title"].contains(&&*name.to_lowercase());
+        if is_runner && !is_harmless && !name.contains(['/', ' ', '.']) {
             return Err(Tool::missing(name));
         }
     }

@@ -1,5 +1,6 @@
 //! Sources, built into a [`Program`] for each of an exercise's tests.
 
+mod aliases;
 mod assemble;
 mod by_hand;
 mod choose;
@@ -7,6 +8,8 @@ mod cmake;
 mod course_program;
 mod discover;
 mod environment;
+mod exiting;
+mod habits;
 mod headers;
 mod installed;
 mod languages;
@@ -15,8 +18,8 @@ mod plan;
 mod project;
 mod recipes;
 mod site;
+mod suite_guard;
 mod toolchain;
-mod versions;
 mod warnings;
 
 use std::collections::HashMap;
@@ -26,19 +29,21 @@ use std::sync::{Arc, OnceLock};
 use walkdir::WalkDir;
 
 pub use self::assemble::PYTEST_SETTINGS;
+pub use self::habits::Habits;
 pub use self::installed::own_downloads;
 pub use self::languages::{LANGUAGES, Language};
 pub use self::log::{host_fault, is_error, missing_library};
 pub use self::plan::Plan;
 use self::plan::{Attempt, Method, Run};
 use self::site::Site;
+pub use self::suite_guard::{LOG as SUITE_LOG, has_ended as has_suite_ended};
 pub use self::toolchain::{Tool, Toolchains, on_path};
-pub use self::versions::Versions;
 use crate::course::{Entry, Exercise, PROGRAM};
 use crate::digest::Digest;
-use crate::intake::{File, Sources};
+use crate::intake::File;
 use crate::limits::Limits;
-use crate::sandbox::{Fault, Folder, Host, Program, Sandbox};
+use crate::resolve::{self, Candidate};
+use crate::sandbox::{Fault, Folder, Host, Program, Refusal, Sandbox};
 
 /// These change when a system package is installed or upgraded.
 const SYSTEM_STAMPS: [&str; 5] =
@@ -49,12 +54,21 @@ const SYSTEM_STAMPS: [&str; 5] =
 pub struct BuildFailure(pub String);
 
 type Built<T> = Result<T, BuildFailure>;
+type Programs = HashMap<Entry, Built<Arc<Program>>>;
 
 /// A finished build. Its files are removed when it is dropped.
 #[derive(Debug)]
 pub struct Build {
-    programs: HashMap<Entry, Built<Arc<Program>>>,
+    programs: Programs,
     by_hand: HashMap<Entry, String>,
+    /// The failure of the course's own `build`. Tests with a command of their own run all the same.
+    pub failure: Option<BuildFailure>,
+    /// What the sandbox refused to the steps that failed.
+    pub refusals: Vec<Refusal>,
+    /// The copies of the files that the program is made of.
+    pub parts: Vec<File>,
+    has_unknown_tools: bool,
+    habits: OnceLock<Habits>,
     _folder: Folder,
 }
 
@@ -62,6 +76,10 @@ impl Build {
     /// The program for one of the entries that the build was planned for.
     pub fn program(&self, entry: &Entry) -> Result<&Arc<Program>, &BuildFailure> {
         self.programs[entry].as_ref()
+    }
+
+    pub fn habits(&self) -> &Habits {
+        self.habits.get_or_init(|| Habits::of(&self.parts, self.has_unknown_tools))
     }
 
     /// The shell line that builds and starts that program in the work's own folder.
@@ -129,9 +147,8 @@ impl<'a> Builder<'a> {
         Ok(format!("{} at {}", toolchain.version(), toolchain.executable.display()))
     }
 
-    /// Decides how to build `sources`. `None` if they hold no program.
-    pub fn plan(&self, sources: &Sources, exercise: &Exercise) -> Result<Option<Plan>, Fault> {
-        Plan::new(sources, exercise, self.toolchains)
+    pub fn plan(&self, candidate: &Candidate, exercise: &Exercise) -> Result<Plan, Fault> {
+        Plan::new(candidate, exercise, self.toolchains)
     }
 
     /// Builds a copy of the plan's files.
@@ -154,11 +171,15 @@ impl<'a> Builder<'a> {
         let site = Site::new(self, plan)?;
         let main = match self.with_a_precompiled_header(&attempts[0], plan, &site, sandbox)? {
             Some(command) => Ok((&attempts[0], command)),
-            None => first_that_builds(attempts, &site, &plan.exercise, sandbox)?,
+            None => first_that_builds(attempts, &site, &plan.executable_names, sandbox)?,
         };
         let mut by_hand = HashMap::new();
-        let programs = plan.entries.iter().map(|entry| {
-            let program = match &main {
+        let mut programs = Programs::new();
+        for (number, entry) in plan.entries.iter().enumerate() {
+            if programs.contains_key(entry) {
+                continue;
+            }
+            let mut program = match &main {
                 Ok((attempt, main)) => {
                     let words = with_program(entry, main);
                     let line = by_hand::line(&attempt.steps, &words, &site, plan.has_own_commands);
@@ -166,15 +187,20 @@ impl<'a> Builder<'a> {
                     site.program(words)?
                 }
                 // A fault in one program costs nothing in a test that runs another.
-                Err(failure) if !plan.has_own_build && !entry.needs_the_program() => {
+                Err(failure) if !entry.needs_the_program() => {
                     site.program(with_program(entry, &[]))?.map_err(|_| failure.clone())
                 }
                 Err(failure) => Err(failure.clone()),
             };
-            Ok((entry.clone(), program))
-        });
-        let programs = programs.collect::<Result<_, Fault>>()?;
-        Ok(Build { programs, by_hand, _folder: site.into_folder() })
+            if let (Ok(program), Some(own_files)) =
+                (&mut program, plan.students_files_in_suite(entry))
+            {
+                suite_guard::guard(Arc::make_mut(program), &site, number, &own_files)?;
+            }
+            programs.insert(entry.clone(), program);
+        }
+        let failure = main.err().filter(|_| plan.has_own_build);
+        Ok(site.into_build(programs, by_hand, failure))
     }
 
     /// Builds the language's smallest program.
@@ -187,8 +213,8 @@ impl<'a> Builder<'a> {
         let folder = self.host.workspace.folder()?;
         let source = folder.path().join(format!("main.{extension}"));
         std::fs::write(&source, language.smallest_program)?;
-        let sources = Sources { files: File::list(&source).map_err(Fault)?, ..Sources::default() };
-        let Some(plan) = self.plan(&sources, &Exercise::default())? else { return Ok(()) };
+        let (files, exercise) = (File::list(&source).map_err(Fault)?, Exercise::default());
+        let plan = self.plan(&*resolve::course_program(&files, true, &exercise)?, &exercise)?;
         match self.build_unchecked(&plan, sandbox)?.program(&Entry::Main) {
             Ok(_) => Ok(()),
             Err(BuildFailure(log)) => Err(Fault(format!(
@@ -204,7 +230,7 @@ impl<'a> Builder<'a> {
 fn first_that_builds<'a>(
     attempts: &'a [Attempt],
     site: &Site,
-    exercise: &str,
+    names: &[String],
     sandbox: &mut Sandbox,
 ) -> Result<Built<(&'a Attempt, Vec<String>)>, Fault> {
     let mut failure: Option<BuildFailure> = None;
@@ -216,12 +242,12 @@ fn first_that_builds<'a>(
         let log = site.run_steps(&attempt.steps, sandbox)?;
         let command = match (&attempt.run, &log) {
             (Run::Command(words), Ok(())) => Some(words.clone()),
-            (Run::Named, _) => discover::named(site, &before, exercise),
+            (Run::Named, _) => discover::named(site, &before, names),
             // Make also fails for a `clean` or a trial run, after it has made the program.
             (Run::Discover, _) if log.as_ref().err().is_none_or(|log| !log::has_errors(log)) => {
-                discover::program(site, &before, exercise)?
+                discover::program(site, &before, names)?
             }
-            (Run::Discover, _) => discover::named(site, &before, exercise),
+            (Run::Discover, _) => discover::named(site, &before, names),
             (_, Err(_)) => None,
         };
         match (command, log) {

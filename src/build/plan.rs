@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::aliases::{self, Alias};
 use super::assemble::{protect, provide, student_project};
 use super::choose::{choose, languages_in};
 use super::environment::Environment;
-use super::versions::{self, Versions};
 use super::{Language, Toolchains};
 use crate::course::{Entry, Exercise};
 use crate::digest::Digest;
-use crate::intake::{File, Kind, Sources};
+use crate::intake::{File, Kind};
+use crate::resolve::{Candidate, Start};
 use crate::sandbox::{Fault, Folder};
+use crate::source::Source;
 
 #[derive(Debug)]
 pub struct Plan {
@@ -18,16 +20,22 @@ pub struct Plan {
     pub language: &'static str,
     /// The instructor's files that the student changed. The course's copies are used.
     pub changed: Vec<PathBuf>,
-    /// Which file is the program, where the student has others like it.
-    pub versions: Option<Versions>,
-    pub(super) exercise: String,
+    /// What the program's executable may be called, the likeliest first.
+    pub(super) executable_names: Vec<String>,
     /// Where among its files the program is built and run.
     pub(super) folder: PathBuf,
     pub(super) files: Vec<File>,
+    /// The paths in `files` that are the course's.
+    pub(super) provided: Vec<PathBuf>,
+    /// The paths in `files` that the program is made of.
+    pub(super) parts: Vec<PathBuf>,
+    pub(super) aliases: Vec<Alias>,
+    /// The commands that run a suite, each with the files that its tests bring.
+    pub(super) suites: Vec<(Entry, Vec<PathBuf>)>,
     pub(super) method: Method,
     pub(super) entries: Vec<Entry>,
     pub(super) has_own_commands: bool,
-    /// The course's `build` comes before every test, even one with a command of its own.
+    /// The exercise has a `build` command.
     pub(super) has_own_build: bool,
     pub(super) source_languages: Vec<&'static Language>,
     pub(super) environment: Environment,
@@ -77,20 +85,18 @@ pub fn words(fixed: &str, more: impl IntoIterator<Item = String>) -> Vec<String>
 
 impl Plan {
     pub(super) fn new(
-        sources: &Sources,
+        candidate: &Candidate,
         exercise: &Exercise,
         toolchains: &Toolchains,
-    ) -> Result<Option<Self>, Fault> {
+    ) -> Result<Self, Fault> {
         let entries = entries(Some(exercise));
-        let mut project = student_project(sources, exercise);
+        let mut project = student_project(candidate, exercise);
         let mut changed = Vec::new();
         match &exercise.protected {
             Some(protected) => changed = protect(&mut project, protected),
             None => provide(&mut project, exercise)?,
         }
-        let Some(mut choice) = choose(&project, exercise, &entries)? else { return Ok(None) };
-        // Only a recipe says which file is started.
-        let versions = if choice.is_open_ended { None } else { versions::of(&project, sources) };
+        let mut choice = choose(&project, exercise, &entries)?;
         choice.is_open_ended |= entries.iter().any(|entry| *entry != Entry::Main);
         let mut source_languages = languages_in(project.files.iter());
         source_languages.retain(|language| choice.tools.contains(&language.tools[0]));
@@ -100,14 +106,33 @@ impl Plan {
         };
         let lab =
             exercise.protected.as_ref().filter(|_| !project.files.iter().any(is_students_cmake));
-        Ok(Some(Self {
+        let mut parts = [candidate.parts.clone(), project.provided.clone()].concat();
+        if candidate.start != Start::Entry {
+            parts.extend(candidate.own_files.iter().map(|file| file.path.clone()));
+        }
+        let mut executable_names = Vec::from_iter(project.entry().map(File::stem));
+        // A second program of one build file must not be taken for the exercise's own.
+        let is_second = matches!(candidate.start, Start::Project { is_shared: true, .. })
+            && !candidate.entry.iter().flatten().any(|part| *part == *exercise.name);
+        if !is_second {
+            executable_names.insert(0, exercise.name.clone());
+        }
+        let mut suites = Vec::new();
+        for test in exercise.tests.iter().filter(|test| test.is_a_suite()) {
+            let files = test.files.iter().map(|(name, _)| name.into());
+            suites.push((test.entry.clone(), files.collect()));
+        }
+        Ok(Self {
             probes: lab.map(|lab| lab.probes.clone()),
             language: choice.name,
             changed,
-            versions,
             has_own_build: exercise.build.is_some(),
-            exercise: project.exercise,
-            folder: project.folder,
+            executable_names,
+            folder: candidate.folder.clone(),
+            aliases: aliases::needed(&project.files, exercise),
+            provided: project.provided,
+            parts,
+            suites,
             files: project.files,
             environment: toolchains.environment(&choice.tools, choice.is_open_ended)?,
             method: choice.method,
@@ -117,7 +142,7 @@ impl Plan {
             entries,
             source_languages,
             _patched: None,
-        }))
+        })
     }
 
     /// The plan for an instructor's argument array, which may read the files that it names.
@@ -146,8 +171,18 @@ impl Plan {
         Self { entries: entries(exercise), ..Self::bare(method, environment) }
     }
 
+    /// The files that are the student's while this command runs, if it runs a suite.
+    pub(super) fn students_files_in_suite(&self, entry: &Entry) -> Option<Vec<&Path>> {
+        let suites: Vec<_> = self.suites.iter().filter(|(own, _)| own == entry).collect();
+        let is_courses = |path: &PathBuf| {
+            self.provided.contains(path) || suites.iter().any(|(_, files)| files.contains(path))
+        };
+        let own = self.files.iter().map(|file| &file.path).filter(|path| !is_courses(path));
+        (!suites.is_empty()).then(|| own.map(PathBuf::as_path).collect())
+    }
+
     pub(super) fn add_to(&self, digest: &mut Digest) -> Result<(), Fault> {
-        digest.value(&(&self.exercise, &self.folder));
+        digest.value(&(&self.executable_names, &self.folder, &self.aliases, &self.parts));
         for file in &self.files {
             let unreadable =
                 |cause| Fault(format!("{} cannot be read: {cause}", file.origin.display()));
@@ -185,9 +220,12 @@ impl Plan {
         Self {
             language: "",
             changed: Vec::new(),
-            versions: None,
             has_own_build: false,
-            exercise: String::new(),
+            executable_names: Vec::new(),
+            provided: Vec::new(),
+            parts: Vec::new(),
+            aliases: Vec::new(),
+            suites: Vec::new(),
             folder: PathBuf::new(),
             files: Vec::new(),
             method,
@@ -215,10 +253,9 @@ fn neighbours_used(script: &Path, folder: &Path) -> Vec<PathBuf> {
         path == script || path.extension().is_some() && path.extension() == script.extension()
     };
     let (alike, others): (Vec<_>, Vec<_>) = neighbours.partition(is_alike);
-    let text: String = alike.iter().filter_map(|path| std::fs::read_to_string(path).ok()).collect();
-    let mentioned = others.iter().filter(|path| {
-        path.file_name().is_some_and(|name| text.contains(&*name.to_string_lossy()))
-    });
+    let read = |path: &PathBuf| Source::read(&File::at(path, path.clone()));
+    let sources: Vec<Source> = alike.iter().map(read).collect();
+    let mentioned = others.iter().filter(|path| sources.iter().any(|it| it.mentions(path)));
     let inside = mentioned
         .flat_map(walkdir::WalkDir::new)
         .flatten()

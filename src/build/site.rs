@@ -1,18 +1,25 @@
 //! The folder in which one build takes place: a copy of the sources, and what is made from them.
 
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::aliases::{Alias, HEADERS_FOLDER};
 use super::environment::Environment;
-use super::{BuildFailure, Builder, Built, Plan, log};
-use crate::intake::Kind;
-use crate::judge::{describe, what_was_stopped};
+use super::{Build, BuildFailure, Builder, Built, Habits, Plan, Programs, Tool, log};
+use crate::course::Entry;
+use crate::intake::{File, Kind};
+use crate::judge::describe;
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Fault, Folder, Invocation, Program, SCRATCH, Sandbox, Start};
+use crate::sandbox::{
+    Ending, Fault, Folder, Invocation, Program, Refusal, SCRATCH, Sandbox, Start,
+};
 use crate::sentences::endings as say;
+use crate::source::read_as_utf8;
 
 const CARGO_HOME: &str = ".cargo-home";
 
@@ -22,17 +29,30 @@ pub struct Site {
     within: PathBuf,
     environment: Environment,
     limits: Limits,
+    /// The copies of the files that the program is made of.
+    parts: Vec<File>,
+    has_header_aliases: bool,
+    habits: OnceCell<Habits>,
+    /// What the sandbox refused to the steps that failed.
+    refusals: RefCell<Vec<Refusal>>,
 }
 
 impl Site {
     pub fn new(builder: &Builder, plan: &Plan) -> Result<Self, Fault> {
         let mut environment = plan.environment.clone();
         environment.readable.extend_from_slice(&builder.readable);
-        let site = Self {
+        let mut site = Self {
             folder: builder.host.workspace.folder()?,
             within: plan.folder.clone(),
             environment,
             limits: builder.limits,
+            parts: Vec::new(),
+            has_header_aliases: plan
+                .aliases
+                .iter()
+                .any(|it| matches!(it, Alias::SystemHeader { .. })),
+            habits: OnceCell::new(),
+            refusals: RefCell::default(),
         };
         fs::create_dir(site.out())?;
         fs::create_dir_all(site.sources())?;
@@ -44,6 +64,7 @@ impl Site {
         }
         // One date for all, so that Make does the same whatever order they were copied in.
         let copied = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
+        let parts: HashSet<&PathBuf> = plan.parts.iter().collect();
         for file in &plan.files {
             let copy = site.sources().join(&file.path);
             if file.kind == Kind::EmptyFolder {
@@ -51,22 +72,40 @@ impl Site {
                 continue;
             }
             fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
-            let bytes = fs::read(&file.origin).map_err(|cause| {
+            if parts.contains(&file.path) {
+                site.parts.push(File { origin: copy.clone(), ..file.clone() });
+            }
+            let is_text = file.is_code() || matches!(file.kind, Kind::Script | Kind::BuildFile(_));
+            let bytes = if is_text { read_as_utf8(file) } else { fs::read(&file.origin) };
+            let bytes = bytes.map_err(|cause| {
                 Fault(format!("{} cannot be read: {cause}", file.origin.display()))
             })?;
-            // Windows saves sources with a byte-order mark, or as UTF-16, which compilers refuse.
-            let is_marked = matches!(file.kind, Kind::Source(_) | Kind::Header)
-                && encoding_rs::Encoding::for_bom(&bytes).is_some();
-            let text = is_marked.then(|| encoding_rs::UTF_8.decode(&bytes).0);
             let mut copy = fs::File::create(copy)?;
-            copy.write_all(text.as_ref().map_or(&bytes, |text| text.as_bytes()))?;
+            copy.write_all(&bytes)?;
             copy.set_modified(copied)?;
             // Archives and other systems lose the permission to run, so contents decide it.
             let may_run = matches!(file.kind, Kind::Executable | Kind::Script | Kind::Foreign)
                 || matches!(file.kind, Kind::Source(language) if language.is_interpreted);
             copy.set_permissions(Permissions::from_mode(if may_run { 0o755 } else { 0o644 }))?;
         }
+        for alias in &plan.aliases {
+            alias.make(&site.sources())?;
+        }
         Ok(site)
+    }
+
+    pub fn within(&self) -> &Path {
+        &self.within
+    }
+
+    pub fn executable_of(&self, tool: Tool) -> Option<&Path> {
+        let toolchain = self.environment.toolchains.iter().find(|it| it.tool == tool)?;
+        Some(&toolchain.executable)
+    }
+
+    /// The full path of a command. What it needs to read is added to `readable`.
+    pub fn find_command(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, Fault> {
+        self.environment.resolve(name, readable)
     }
 
     pub fn home(&self) -> &Path {
@@ -83,6 +122,24 @@ impl Site {
 
     pub fn into_folder(self) -> Folder {
         self.folder
+    }
+
+    pub fn into_build(
+        self,
+        programs: Programs,
+        by_hand: HashMap<Entry, String>,
+        failure: Option<BuildFailure>,
+    ) -> Build {
+        Build {
+            programs,
+            by_hand,
+            failure,
+            refusals: self.refusals.into_inner(),
+            parts: self.parts,
+            has_unknown_tools: self.environment.is_open_ended,
+            habits: OnceLock::new(),
+            _folder: self.folder,
+        }
     }
 
     /// Runs the steps until one fails, and then gives all that it printed.
@@ -102,20 +159,23 @@ impl Site {
         sandbox: &mut Sandbox,
     ) -> Result<Result<(), String>, Fault> {
         for step in steps {
-            let outcome = match self.started(step.clone(), Start::InPlace(self.sources()))? {
-                Ok(mut program) => {
-                    let folders = headers.iter().filter_map(|it| it.parent()).map(Path::to_owned);
-                    Arc::make_mut(&mut program).readable.extend(folders);
-                    sandbox.run(&program, Invocation::bare(self.limits))?
-                }
+            let mut program = match self.started(step.clone(), Start::InPlace(self.sources()))? {
+                Ok(program) => program,
                 Err(BuildFailure(reason)) => return Ok(Err(reason)),
             };
+            let folders = headers.iter().filter_map(|it| it.parent()).map(Path::to_owned);
+            Arc::make_mut(&mut program).readable.extend(folders);
+            let outcome = sandbox.run(&program, Invocation::bare(self.limits))?;
             if outcome.ending == Ending::Exited(0) {
                 continue;
             }
-            let stopped = what_was_stopped(&outcome).map(|sentence| sentence + "\n");
-            let printed = stopped.collect::<String>() + &String::from_utf8_lossy(&outcome.stdout);
-            log::host_fault(&printed)?;
+            sandbox.check_disk(&outcome, &self.limits)?;
+            let printed = String::from_utf8_lossy(&outcome.stdout).into_owned();
+            log::host_fault(&printed, &self.parts)?;
+            let habits =
+                self.habits.get_or_init(|| Habits::of(&self.parts, self.environment.is_open_ended));
+            let audit = || sandbox.audit(&program, Invocation::bare(self.limits));
+            self.refusals.borrow_mut().extend(habits.refusals_behind(&outcome, "", audit)?);
             return Ok(Err(match outcome.ending {
                 Ending::Exited(_) if !printed.trim().is_empty() => printed,
                 ending => format!("{}\n{printed}", say::the_build(&describe(ending, &self.limits))),
@@ -152,10 +212,13 @@ impl Site {
             }
             return Ok(Err(BuildFailure(say::nothing_to_run(&words[0]))));
         }
-        let env = self.environment.variables(
+        let mut env = self.environment.variables(
             &if matches!(start, Start::InPlace(_)) { self.home() } else { Path::new(SCRATCH) }
                 .join(CARGO_HOME),
         );
+        if self.has_header_aliases {
+            env.push(("CPATH".into(), self.sources().join(HEADERS_FOLDER).display().to_string()));
+        }
         let is_python_script = matches!(&words[..], [python, script, ..] if python == "python3" && script.ends_with(".py") && !script.starts_with('-'));
         Ok(Ok(Arc::new(Program {
             is_python_script,

@@ -7,7 +7,9 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::environment::Environment;
-use super::installed::{cargo_downloads, installation, parts_of, system_files};
+use super::installed::{
+    cargo_downloads, installation, parts_of, settings_of_other_languages, system_files,
+};
 use crate::digest::Digest;
 use crate::intake::{File, Kind};
 use crate::memo::Memo;
@@ -135,6 +137,9 @@ impl Toolchains {
                 Err(fault) if needed.contains(&tool) => return Err(fault),
                 Err(_) => {}
             }
+        }
+        if is_open_ended {
+            environment.readable.extend_from_slice(settings_of_other_languages());
         }
         Ok(environment)
     }

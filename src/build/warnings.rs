@@ -13,17 +13,21 @@ const OPTIONS: &str = "-Wall -Werror -Wno-unused -Wno-unused-result -Wno-sign-co
 
 impl Builder<'_> {
     /// Compiles the plan again with warnings on. They have no part in the score.
-    pub fn warnings(&self, plan: &Plan, sandbox: &mut Sandbox) -> Option<Vec<String>> {
+    pub fn warnings(&self, plan: &Plan, sandbox: &mut Sandbox) -> Option<String> {
         let Method::Attempts(attempts) = &plan.method else { return None };
-        let step = attempts[0].steps.first().filter(|_| ["C", "C++"].contains(&plan.language))?;
+        let steps = attempts.iter().filter_map(|attempt| attempt.steps.first());
+        // The last attempt has the fewest files, and so no drafts.
+        let step = steps
+            .rev()
+            .find(|step| step.contains(&"-w".into()) && ["cc", "c++"].contains(&&*step[0]))?;
         let kept = step.iter().filter(|word| *word != "-w" && !word.starts_with("-Wno-error"));
         let step = kept
             .cloned()
-            .chain(words(OPTIONS, (plan.language == "C++").then(|| "-Wno-reorder".into())))
+            .chain(words(OPTIONS, (step[0] == "c++").then(|| "-Wno-reorder".into())))
             .collect();
         let printed = Site::new(self, plan).ok()?.run_steps(&[step], sandbox).ok()?.err()?;
         let warnings = printed.lines().filter_map(|line| Some(line.rsplit_once(" [-Werror")?.0));
         let shown = warnings.map(|it| start_of(it.replacen(" error:", "", 1).as_bytes(), 200));
-        Some(shown.take(MOST_SHOWN).collect())
+        Some(shown.take(MOST_SHOWN).collect::<Vec<_>>().join("\n"))
     }
 }

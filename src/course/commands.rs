@@ -2,9 +2,16 @@
 
 use std::path::Path;
 
-use super::{CourseProgram, Exercise, Test};
+use super::{CourseProgram, Exercise, Overlay, Test};
 use crate::intake::File;
 use crate::text::fold;
+
+impl Overlay {
+    /// Whether it is for work in the language with this key.
+    pub fn is_for(&self, language: Option<&str>) -> bool {
+        self.language.is_none() || self.language.as_deref() == language
+    }
+}
 
 impl Exercise {
     /// The words of the course's own `build` and `run` commands.
@@ -40,7 +47,7 @@ impl Exercise {
         let reference = self.reference.iter().flat_map(CourseProgram::paths);
         let mut places = self.starters.iter().map(|it| it.folder.clone()).chain(reference);
         fold(&file.with_extension("").to_string_lossy()) == fold(&self.name)
-            || !File::at(file, file.to_owned()).is_a_test()
+            || !File::named(file.to_owned()).is_a_test()
                 && places.any(|place| place.join(file).is_file() || place.ends_with(file))
     }
 

@@ -12,6 +12,8 @@ pub enum CourseProgram {
     Source(PathBuf),
     /// The source `within`, with a diff applied to `base`, which is that file or lies in that folder.
     Diff { diff: PathBuf, base: PathBuf, within: PathBuf },
+    /// The source file or folder, changed so that it exits with 0 before it does anything.
+    Exiting(PathBuf),
     /// An argument array, in which `{gradekit}` is this binary.
     Command(Vec<String>),
 }
@@ -20,7 +22,7 @@ impl CourseProgram {
     /// The files and folders that the program is made of.
     pub fn paths(&self) -> Vec<PathBuf> {
         match self {
-            Self::Source(path) => vec![path.clone()],
+            Self::Source(path) | Self::Exiting(path) => vec![path.clone()],
             Self::Diff { diff, within, .. } => vec![diff.clone(), within.clone()],
             Self::Command(words) => {
                 // The first word may be an interpreter that students use as well.
@@ -34,7 +36,7 @@ impl CourseProgram {
     /// Its file's name without the extension.
     pub fn short_name(&self) -> String {
         match self {
-            Self::Source(path) | Self::Diff { diff: path, .. } => {
+            Self::Source(path) | Self::Exiting(path) | Self::Diff { diff: path, .. } => {
                 path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
             }
             Self::Command(words) => words.join(" "),
@@ -46,9 +48,9 @@ impl Course {
     /// A program as `TESTS.json` names it, which is the same on every machine.
     pub fn name_of(&self, program: &CourseProgram) -> String {
         let full = match program {
-            CourseProgram::Source(path) | CourseProgram::Diff { diff: path, .. } => {
-                path.to_string_lossy().into_owned()
-            }
+            CourseProgram::Source(path)
+            | CourseProgram::Exiting(path)
+            | CourseProgram::Diff { diff: path, .. } => path.to_string_lossy().into_owned(),
             CourseProgram::Command(words) => words.join(" "),
         };
         full.replace(&format!("{}/", self.root.display()), "")

@@ -16,8 +16,8 @@ use crate::input::InputError;
 
 pub const FOLDER: &str = "cache";
 
-/// The cases of each test, by its key.
-pub type Entries<Cases = Vec<CaseRecord>> = BTreeMap<String, Cases>;
+/// The first cases of each test, mostly all of them, by its key.
+pub type Entries = BTreeMap<String, Vec<CaseRecord>>;
 
 /// The instructor's secret, which signs what is stored.
 pub struct CacheKey([u8; 32]);
@@ -83,7 +83,7 @@ impl Cache<'_> {
         &self,
         student: &str,
         exercise: &str,
-        entries: &Entries<&[CaseRecord]>,
+        entries: &Entries,
     ) -> Result<(), InputError> {
         let Some(key) = &self.key else { return Ok(()) };
         self.store.write(&name(student, exercise), |out| {

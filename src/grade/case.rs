@@ -1,17 +1,22 @@
 //! Runs one case and records how it went.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::case_files::{self, Given};
 use super::piece::Context;
-use super::snapshot;
-use crate::build::{BuildFailure, host_fault, missing_library};
-use crate::course::{Case, Compare, Entry, INPUT, Test, Text};
+use super::{blame, snapshot};
+use crate::build::{Build, BuildFailure};
+use crate::course::{Case, Entry, Test};
 use crate::judge::{self, Checker, Expectation, Failure, Verdict};
 use crate::limits::{Limits, Used};
-use crate::sandbox::{Ending, Fault, Host, INPUTS, Invocation, Outcome, Party, Program, Sandbox};
-use crate::text::{unix_line_ends, without_bom};
+use crate::sandbox::{Fault, Host, Invocation, Outcome, Party, Program, Refusal, Sandbox};
+use crate::sentences::endings as say;
+
+/// Typing costs the program some waiting for each line, which must not count against it.
+const TIME_TO_TYPE: Duration = Duration::from_secs(4);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseRecord {
@@ -24,6 +29,9 @@ pub struct CaseRecord {
     /// It differs from run to run, so it is never stored.
     #[serde(skip)]
     pub used: Used,
+    /// What the sandbox refused, if that may be why it failed. Such a record is never stored.
+    #[serde(skip)]
+    pub refused: Vec<Refusal>,
 }
 
 impl CaseRecord {
@@ -34,11 +42,30 @@ impl CaseRecord {
             output: String::new(),
             fingerprint: None,
             used: Used::default(),
+            refused: Vec::new(),
         }
     }
 
     pub fn missing() -> Self {
         Self::not_run(Verdict::Missing, None)
+    }
+
+    pub fn unbuilt(build: &Build, BuildFailure(log): &BuildFailure) -> Self {
+        let failure = Failure {
+            reason: say::does_not_build(),
+            explanation: build.refusals.iter().map(|it| say::stopped(&it.to_string())).collect(),
+            stderr: log.clone(),
+            ..Failure::default()
+        };
+        Self {
+            refused: build.refusals.clone(),
+            ..Self::not_run(Verdict::BuildFailed, Some(failure))
+        }
+    }
+
+    /// Whether the same program would get this result again.
+    pub fn may_be_stored(&self) -> bool {
+        self.verdict < Verdict::Missing && self.refused.is_empty()
     }
 }
 
@@ -46,17 +73,6 @@ impl From<Fault> for CaseRecord {
     fn from(Fault(reason): Fault) -> Self {
         let reason = crate::text::printable(reason.as_bytes());
         Self::not_run(Verdict::GraderError, Some(Failure { reason, ..Failure::default() }))
-    }
-}
-
-impl From<&BuildFailure> for CaseRecord {
-    fn from(BuildFailure(log): &BuildFailure) -> Self {
-        let failure = Failure {
-            reason: crate::sentences::endings::does_not_build(),
-            stderr: log.clone(),
-            ..Failure::default()
-        };
-        Self::not_run(Verdict::BuildFailed, Some(failure))
     }
 }
 
@@ -81,150 +97,143 @@ impl<'a> Sandboxes<'a> {
         Self { student: host.sandbox(), course: host.sandbox(), may_fork: false }
     }
 
+    /// Judges a case of a test whose `program` is part of `build`.
     pub fn try_case(
         &mut self,
+        build: &Build,
         program: &Arc<Program>,
         test: &Test,
         case: &Case,
         context: &Context,
     ) -> Result<Tried, Fault> {
-        let (input, answer) = read(test, case)?;
+        let given = Given::read(test, case)?;
+        let answer = case.answer.as_ref().map(|it| case_files::expected(test, it)).transpose()?;
+        let run = Run { program, test, case, given: &given, answer: answer.as_deref(), context };
+        let is_typed = !case.dialogue.is_empty();
+        let (mut record, mut outcome) = self.try_once(&run, is_typed, test.limits)?;
+        if !is_typed && may_need_typing(build, &run, record.verdict) {
+            let limits = Limits { wall: test.limits.wall + TIME_TO_TYPE, ..test.limits };
+            let typed = self.try_once(&run, true, limits)?;
+            if typed.0.verdict < record.verdict {
+                (record, outcome) = typed;
+            }
+        }
+        if let Some(failure) = &mut record.failure {
+            let expected = answer.as_deref().unwrap_or_default();
+            blame::check_answer_encoding(test, case, expected, &outcome.stdout, record.verdict)?;
+            record.refused =
+                blame::explain(&mut self.student, build, test, &given, &outcome, failure)?;
+        }
+        Ok(Tried { record, input: given.input, answer, outcome })
+    }
+
+    fn try_once(
+        &mut self,
+        run: &Run,
+        is_typed: bool,
+        limits: Limits,
+    ) -> Result<(CaseRecord, Outcome), Fault> {
+        let Run { program, test, case, given, answer, context } = *run;
         let (alternatives, dialogue) = (&case.alternatives[..], &case.dialogue[..]);
-        let expectation =
-            Expectation { input: &input, answer: answer.as_deref(), alternatives, dialogue };
-        let (args, limits) = (&test.checker_args[..], context.prepared.course.build_limits);
+        let expectation = Expectation { input: &given.input, answer, alternatives, dialogue };
         let checker = context.prepared.checker(test, context.builder, &mut self.course)?;
-        let checker =
-            checker.map(|program| Checker { program, args, sandbox: &mut self.course, limits });
+        let checker = checker.map(|program| Checker {
+            program,
+            args: &test.checker_args,
+            sandbox: &mut self.course,
+            limits: context.prepared.course.build_limits,
+        });
         let (outcome, mut verdict, mut failure) = match checker {
             Some(interactor) if test.is_interactive() => {
-                with_invocation(test, case, &[], test.limits, |invocation| {
+                given.with_invocation(limits, |invocation| {
                     let party = Party { sandbox: &mut self.student, program, invocation };
                     judge::judge_interactive(party, interactor, test, expectation)
                 })?
             }
             checker => {
-                let outcome = with_invocation(test, case, &input, test.limits, |invocation| {
-                    self.student.run(
-                        program,
-                        Invocation {
-                            is_typed: !dialogue.is_empty(),
-                            may_fork: self.may_fork && case.args.is_empty(),
-                            ..invocation
-                        },
-                    )
+                // The interpreter that is forked stays, and so does its command line.
+                let has_secret_words = test.hidden
+                    && self.student.shows_processes()
+                    && !(test.args.is_empty() && test.entry == Entry::Main);
+                let may_fork = self.may_fork && case.args.is_empty() && !has_secret_words;
+                let outcome = given.with_invocation(limits, |invocation| {
+                    self.student.run(program, Invocation { is_typed, may_fork, ..invocation })
                 })?;
-                if !test.ends_well(outcome.ending) {
-                    blame_host(
-                        &outcome,
-                        matches!(test.entry, Entry::Command(_)) && answer.is_none(),
-                    )?;
-                }
                 let (verdict, failure) = judge::judge(&outcome, test, expectation, checker)?;
                 (outcome, verdict, failure)
             }
         };
-        let mut wrong_file = None;
-        for (name, expected) in
-            case.writes.iter().take(if failure.is_none() { usize::MAX } else { 0 })
+        if failure.is_none()
+            && let Some(unfinished) = blame::unfinished_suite(&self.student, &program.command, test)
         {
-            let found = self.student.left_behind(name);
-            failure = judge::judge_file(
-                name,
-                &expected.read()?,
-                found.as_deref(),
-                &outcome,
-                test,
-                &input,
-            )?;
-            if failure.is_some() {
-                (verdict, wrong_file) = (Verdict::WrongOutput, Some(found.unwrap_or_default()));
-                break;
+            verdict = Verdict::Crash;
+            failure = Some(judge::with_context(unfinished, &outcome, &[]));
+        }
+        let mut wrong_file = None;
+        if failure.as_ref().is_none_or(|it| it.is_only_the_status)
+            && let Some((found, wrong)) = self.wrong_file(run, &outcome)?
+        {
+            match &mut failure {
+                Some(crash) => crash.has_more_faults(),
+                None => {
+                    (verdict, failure, wrong_file) =
+                        (Verdict::WrongOutput, Some(wrong), Some(found))
+                }
             }
         }
+        let wrong_output = wrong_file.as_ref().unwrap_or(&outcome.stdout);
+        let fingerprint = (failure.as_ref().filter(|_| verdict == Verdict::WrongOutput))
+            .map(|failure| judge::fingerprint(test, wrong_output, failure));
         // How far a program gets once its interactor has left is down to the host.
         let is_repeatable = !test.is_interactive() || failure.is_none();
         let record = CaseRecord {
             verdict,
-            fingerprint: failure.as_ref().filter(|_| verdict == Verdict::WrongOutput).map(
-                |failure| {
-                    judge::fingerprint(
-                        test,
-                        wrong_file.as_ref().unwrap_or(&outcome.stdout),
-                        failure,
-                    )
-                },
-            ),
+            fingerprint,
             failure: failure.map(Box::new),
             output: if is_repeatable { snapshot::output(&outcome, test) } else { String::new() },
             used: outcome.used(),
+            refused: Vec::new(),
         };
-        Ok(Tried { record, input, answer, outcome })
+        Ok((record, outcome))
+    }
+
+    /// The first file that the last run had to write and got wrong, with what is wrong in it.
+    fn wrong_file(
+        &self,
+        run: &Run,
+        outcome: &Outcome,
+    ) -> Result<Option<(Vec<u8>, Failure)>, Fault> {
+        let Run { test, case, given, .. } = *run;
+        for (name, text) in &case.writes {
+            let (expected, found) =
+                (case_files::expected(test, text)?, self.student.left_behind(name));
+            let failure =
+                judge::judge_file(name, &expected, found.as_deref(), outcome, test, &given.input)?;
+            if let Some(failure) = failure {
+                return Ok(Some((found.unwrap_or_default(), failure)));
+            }
+        }
+        Ok(None)
     }
 }
 
-/// Fails if what a program said shows that this machine lacks something.
-pub fn blame_host(outcome: &Outcome, is_a_suite: bool) -> Result<(), Fault> {
-    let Ending::Exited(status) = outcome.ending else { return Ok(()) };
-    let said = String::from_utf8_lossy(&outcome.stderr);
-    missing_library(&said)?;
-    // A shell ends with 127 for it. A program that goes on after `system("cls")` does not.
-    if status == 127 || is_a_suite { host_fault(&said) } else { Ok(()) }
+/// All that stays the same when a case is run a second time.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    program: &'a Arc<Program>,
+    test: &'a Test,
+    case: &'a Case,
+    given: &'a Given<'a>,
+    answer: Option<&'a [u8]>,
+    context: &'a Context<'a>,
 }
 
-/// Gives a program a case's input in the way that the test asks for.
-pub fn run(
-    sandbox: &mut Sandbox,
-    program: &Arc<Program>,
-    test: &Test,
-    case: &Case,
-    input: &[u8],
-    limits: Limits,
-) -> Result<Outcome, Fault> {
-    with_invocation(test, case, input, limits, |invocation| sandbox.run(program, invocation))
-}
-
-fn with_invocation<T>(
-    test: &Test,
-    case: &Case,
-    input: &[u8],
-    limits: Limits,
-    run: impl FnOnce(Invocation) -> Result<T, Fault>,
-) -> Result<T, Fault> {
-    let by_path = test.passes_a_path();
-    let args = test.args.iter().map(|arg| arg.replace(INPUT, &format!("{INPUTS}/input")));
-    let args: Vec<String> = args.chain(case.args.iter().cloned()).collect();
-    let stdin = if by_path || case.is_input_in_place { &[] } else { input };
-    let files: &[_] = if by_path { &[("input", input)] } else { &[] };
-    // What the program has to write must not be there from the submission.
-    let to_write = case.writes.iter().map(|(name, _)| name).chain(&test.junit);
-    let mut placed: Vec<_> = to_write.map(|name| (&**name, None)).collect();
-    for (name, text) in test.files.iter().chain(&case.files) {
-        placed.push((name, Some(as_given(test, text)?)));
-    }
-    run(Invocation {
-        args: &args,
-        stdin,
-        files,
-        placed: &placed,
-        readable_secrets: &test.readable_secrets,
-        ..Invocation::bare(limits)
-    })
-}
-
-/// A case's input and answer.
-pub fn read(test: &Test, case: &Case) -> Result<(Vec<u8>, Option<Vec<u8>>), Fault> {
-    let input = case.input.as_ref().map(|input| as_given(test, input)).transpose()?;
-    Ok((input.unwrap_or_default(), case.answer.as_ref().map(Text::read).transpose()?))
-}
-
-/// A text that was saved on Windows reaches the program as plain lines.
-fn as_given(test: &Test, text: &Text) -> Result<Vec<u8>, Fault> {
-    let mut bytes = text.read()?;
-    let is_as_written = test.compare == Compare::Bytes || matches!(text, Text::Inline(_));
-    if is_as_written || bytes.contains(&0) || str::from_utf8(&bytes).is_err() {
-        return Ok(bytes);
-    }
-    bytes.drain(..bytes.len() - without_bom(&bytes).len());
-    Ok(unix_line_ends(bytes))
+/// Whether a program may have failed only because it got all its lines at once.
+fn may_need_typing(build: &Build, run: &Run, verdict: Verdict) -> bool {
+    // A second try would help a program that is right only by chance.
+    let has_failed =
+        if run.test.random { verdict == Verdict::Crash } else { verdict != Verdict::Pass };
+    has_failed
+        && run.given.stdin().trim_ascii_end().contains(&b'\n')
+        && build.habits().may_lose_input
 }

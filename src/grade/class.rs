@@ -37,13 +37,17 @@ impl Grader {
         let given: Vec<Given> = prepared.course.exercises.iter().map(Given::of).collect();
         let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
         for (place, submission) in class.submissions.iter().enumerate() {
-            for (exercise, work) in submission.works.iter().enumerate() {
+            for exercise in 0..submission.works.len() {
                 owners.push(place);
                 tasks.push(Task {
                     exercise,
                     only_test: None,
                     may_give_up: false,
-                    subject: Subject::Work { student: &submission.student, work, cache },
+                    subject: Subject::Work {
+                        student: &submission.student,
+                        works: &submission.works,
+                        cache,
+                    },
                 });
             }
             pending.push(Mutex::new(Pending {
@@ -59,8 +63,11 @@ impl Grader {
                 &prepared.course.exercises[tasks[task].exercise],
             );
             let place = tasks[task].exercise;
-            record.files =
-                given[place].store_the_rest(&submission.works[place], exercise, cache.store)?;
+            // A held exercise has no chosen program, and its likeliest one is kept.
+            let likeliest = submission.works[place].candidates().first().filter(|it| !it.is_stray);
+            if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
+                record.files = given[place].store_the_rest(candidate, exercise, cache.store)?;
+            }
             record.snapshot = cache.store.write_snapshot(
                 &submission.student,
                 &exercise.name,

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::case::{CaseRecord, Sandboxes};
 use super::parallel::lock;
 use super::piece::Context;
+use crate::build::Build;
 use crate::course::{Case, Test};
 use crate::judge::Verdict;
 use crate::sandbox::{Fault, Program};
@@ -16,24 +17,30 @@ pub struct Forks {
     /// The verdicts that a fresh interpreter has been asked about.
     confirmed: Mutex<BTreeSet<Verdict>>,
     differ: AtomicBool,
+    is_told: AtomicBool,
 }
 
 impl Forks {
     /// Whether a fresh interpreter did something else, so that no forked case can be kept.
-    pub fn differ(&self) -> bool {
+    fn differ(&self) -> bool {
         self.differ.load(Relaxed)
+    }
+
+    /// The same, but true only once.
+    pub fn differ_newly(&self) -> bool {
+        self.differ() && !self.is_told.swap(true, Relaxed)
     }
 
     /// Judges a case, and the first with each failing verdict again in a fresh interpreter.
     pub fn judge(
         &self,
         sandboxes: &mut Sandboxes,
-        program: &Arc<Program>,
+        (build, program): (&Build, &Arc<Program>),
         (test, case): (&Test, &Case),
         context: &Context,
     ) -> Result<CaseRecord, Fault> {
         sandboxes.may_fork = !self.differ();
-        let tried = sandboxes.try_case(program, test, case, context);
+        let tried = sandboxes.try_case(build, program, test, case, context);
         sandboxes.may_fork = false;
         let (first, was_forked) = tried.map(|it| (it.record, it.outcome.was_forked))?;
         if !was_forked
@@ -42,7 +49,7 @@ impl Forks {
         {
             return Ok(first);
         }
-        let fresh = sandboxes.try_case(program, test, case, context)?.record;
+        let fresh = sandboxes.try_case(build, program, test, case, context)?.record;
         let is_same = first.verdict == fresh.verdict
             && (test.random || (&first.output, &first.failure) == (&fresh.output, &fresh.failure));
         self.differ.fetch_or(!is_same, Relaxed);

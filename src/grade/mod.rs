@@ -1,8 +1,11 @@
 //! Schedules builds and cases, scores them and applies lateness. It emits events and prints nothing.
 
+mod blame;
 mod cache;
 mod case;
+mod case_files;
 mod changes;
+mod choice;
 mod class;
 mod diagnosis;
 mod doubts;
@@ -16,6 +19,7 @@ mod own_programs;
 mod parallel;
 mod piece;
 mod prepare;
+mod program_run;
 mod record;
 mod results;
 mod schedule;
@@ -27,8 +31,10 @@ mod unit_tests;
 use std::path::{Path, PathBuf};
 
 pub use self::cache::{Cache, CacheKey};
-pub(crate) use self::case::{CaseRecord, Sandboxes, Tried, read as read_case};
+pub(crate) use self::case::{CaseRecord, Sandboxes, Tried};
+pub(crate) use self::case_files::{file as given_file, input as case_input};
 pub use self::changes::{Change, changes};
+pub(crate) use self::choice::Choice;
 pub(crate) use self::diagnosis::hints;
 pub use self::lateness::is_on_time;
 pub use self::merge::read_shards;

@@ -6,7 +6,8 @@ use std::fs;
 use super::Store;
 use crate::course::Exercise;
 use crate::input::InputError;
-use crate::intake::{File, Kind, Work};
+use crate::intake::{File, Kind};
+use crate::resolve::Candidate;
 use crate::text::unix_line_ends;
 
 /// A larger file is generated, or is data.
@@ -35,14 +36,13 @@ impl Given {
     /// Stores the sources that the student wrote or changed, and gives each one's hash by its path.
     pub fn store_the_rest(
         &self,
-        work: &Work,
+        candidate: &Candidate,
         exercise: &Exercise,
         store: &Store,
     ) -> Result<BTreeMap<String, String>, InputError> {
-        let Work::Found(sources) = work else { return Ok(BTreeMap::new()) };
         let is_instructors =
             |file: &File| exercise.protected.as_ref().is_some_and(|lab| lab.contains(&file.path));
-        let own = sources.own_files().filter(|file| !is_instructors(file));
+        let own = candidate.own_files.iter().filter(|file| !is_instructors(file));
         let own = own.filter_map(|file| Some((file, read(file)?)));
         own.filter(|(_, (hash, _))| !self.0.contains(hash))
             .map(|(file, (hash, text))| {

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::case_files::Given;
 use super::piece::{Context, Subject, Task};
-use super::{ExerciseRecord, Grader, OnEvent, Prepared, case};
+use super::{ExerciseRecord, Grader, OnEvent, Prepared, blame};
 use crate::build::Build;
 use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
 use crate::input::InputError;
@@ -28,7 +29,7 @@ impl Maker<'_> {
         let args = [seed.to_string(), size.to_string()];
         let invocation = Invocation { args: &args, ..Invocation::bare(self.course.build_limits) };
         self.printed(&Entry::Main, Some(0), &format!("seed {seed} and size {size}"), |program| {
-            sandbox.run(program, invocation)
+            run_with_room(sandbox, program, invocation)
         })
     }
 
@@ -40,14 +41,9 @@ impl Maker<'_> {
         sandbox: &mut Sandbox,
     ) -> Result<Vec<u8>, InputError> {
         self.printed(&test.entry, test.exit, &format!("{}/{}", test.name, case.name), |program| {
-            case::run(
-                sandbox,
-                program,
-                test,
-                case,
-                &case::read(test, case)?.0,
-                self.course.build_limits,
-            )
+            Given::read(test, case)?.with_invocation(self.course.build_limits, |invocation| {
+                run_with_room(sandbox, program, invocation)
+            })
         })
     }
 
@@ -63,7 +59,7 @@ impl Maker<'_> {
             let cause = match failed {
                 Some((name, failure)) => format!("it fails {name}\n{}", failure.stderr),
                 None if report.is_empty() => {
-                    case::blame_host(&outcome, true)?;
+                    blame::check_host(sandbox, &outcome, test, &self.build.parts)?;
                     let said = stderr_excerpt(&[outcome.stdout, outcome.stderr].concat());
                     format!(
                         "{} has no unit test\n{said}",
@@ -112,6 +108,17 @@ impl Maker<'_> {
             Fault(format!("for {occasion}, {}", cause.trim_end())),
         ))
     }
+}
+
+/// What a course's program prints becomes the answer, so a full disk must not go unnoticed.
+fn run_with_room(
+    sandbox: &mut Sandbox,
+    program: &Arc<Program>,
+    invocation: Invocation,
+) -> Result<Outcome, Fault> {
+    let outcome = sandbox.run(program, invocation)?;
+    sandbox.check_disk(&outcome, &invocation.limits)?;
+    Ok(outcome)
 }
 
 pub fn faulty(course: &Course, program: &CourseProgram, Fault(cause): Fault) -> InputError {

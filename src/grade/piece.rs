@@ -1,23 +1,23 @@
-//! One program on one exercise: what is known from the cache, and what has to run.
+//! One task: the program that is chosen for it, with the cases that jobs may share.
 
+use std::sync::Mutex;
 use std::sync::atomic::{
     AtomicUsize,
     Ordering::{AcqRel, Relaxed},
 };
-use std::sync::{Arc, Mutex};
 
 use super::Cache;
+use super::cache::Entries;
 use super::case::{CaseRecord, Sandboxes};
-use super::forks::Forks;
+use super::choice::Choice;
 use super::parallel::lock;
 use super::prepare::Prepared;
+use super::program_run::{CasePlace, ProgramRun};
 use super::record::ExerciseRecord;
-use crate::build::{Build, Builder};
-use crate::course::{CourseProgram, Exercise};
-use crate::digest::Digest;
+use crate::build::Builder;
+use crate::course::CourseProgram;
 use crate::input::InputError;
-use crate::intake::{Work, is_named_after};
-use crate::judge::Verdict;
+use crate::resolve::Work;
 use crate::sandbox::Fault;
 
 /// What every piece of one run needs.
@@ -41,7 +41,8 @@ pub struct Task<'a> {
 pub enum Subject<'a> {
     Work {
         student: &'a str,
-        work: &'a Work,
+        /// One for each exercise.
+        works: &'a [Work],
         cache: &'a Cache<'a>,
     },
     /// A reference, starter or mistake, which is always run anew.
@@ -51,101 +52,48 @@ pub enum Subject<'a> {
 pub struct Piece<'a> {
     context: &'a Context<'a>,
     task: &'a Task<'a>,
-    exercise: &'a Exercise,
-    build: Option<Arc<Build>>,
-    /// Each test's key in the cache.
-    keys: Vec<String>,
-    /// The test and case of each run. Hidden ones come last, so that nothing can carry them into
-    /// an open case's output.
-    runs: Vec<(usize, usize)>,
-    /// The cases that the cache answered.
-    pub reused: usize,
+    /// A course's own program needs none.
+    choice: Option<Mutex<Choice<'a>>>,
+    /// `None` if nothing was handed in.
+    program: Result<Option<ProgramRun<'a>>, Fault>,
+    runs: Vec<CasePlace>,
     started: AtomicUsize,
     judged: AtomicUsize,
-    forks: Forks,
-    record: Mutex<ExerciseRecord>,
 }
 
 impl<'a> Piece<'a> {
-    /// Looks in the cache, and builds the work if anything is left to run.
+    /// Chooses the program, and builds it if the cache leaves anything to run.
     pub fn start(context: &'a Context, task: &'a Task, sandboxes: &mut Sandboxes) -> Self {
         let exercise = &context.prepared.course.exercises[task.exercise];
-        let mut record = ExerciseRecord::filled(exercise, &CaseRecord::missing());
-        let mut piece = Self {
-            context,
-            task,
-            exercise,
-            build: None,
-            keys: Vec::new(),
-            runs: Vec::new(),
-            reused: 0,
-            started: AtomicUsize::new(0),
-            judged: AtomicUsize::new(0),
-            forks: Forks::default(),
-            record: Mutex::default(),
+        let mut choice = None;
+        let mut program = match task.subject {
+            Subject::Work { student, works, cache } => {
+                let stored = cache.load(student, &exercise.name);
+                choice.insert(Choice::new(context, works, task.exercise, stored)).choose(sandboxes)
+            }
+            Subject::Own(program) => (context.builder.plan_course_program(program, Some(exercise)))
+                .and_then(|plan| ProgramRun::new(context, task.exercise, plan, &Entries::new()))
+                .map(Some),
         };
-        if let Err(fault) = piece.prepare(&mut record, sandboxes) {
-            record.tests = ExerciseRecord::filled(exercise, &fault.into()).tests;
-            record.has_failed_to_start = true;
-            (piece.runs, piece.reused) = (Vec::new(), 0);
+        let mut runs = Vec::new();
+        if let Ok(Some(run)) = &mut program {
+            runs = run.cases_left();
+            runs.retain(|(test, _)| task.only_test.is_none_or(|only| only == *test));
+            if let Some(Err(fault)) = (!runs.is_empty()).then(|| run.build(sandboxes)) {
+                (program, runs) = (Err(fault), Vec::new());
+            }
         }
-        Self { record: Mutex::new(record), ..piece }
+        let (started, judged) = Default::default();
+        Self { context, task, choice: choice.map(Mutex::new), program, runs, started, judged }
     }
 
-    fn prepare(
-        &mut self,
-        record: &mut ExerciseRecord,
-        sandboxes: &mut Sandboxes,
-    ) -> Result<(), Fault> {
-        let Context { builder, prepared, .. } = self.context;
-        let plan = match &self.task.subject {
-            Subject::Work { work: Work::Found(sources), .. } => {
-                builder.plan(sources, self.exercise)?
-            }
-            Subject::Work { work: Work::Missing, .. } => None,
-            Subject::Work { work: Work::Unclear(reason), .. } => return Err(Fault(reason.clone())),
-            Subject::Own(program) => {
-                Some(builder.plan_course_program(program, Some(self.exercise))?)
-            }
-        };
-        let Some(plan) = plan else { return Ok(()) };
-        record.language = Some(plan.language);
-        record.changed.clone_from(&plan.changed);
-        record.versions = plan.versions.clone().and_then(|mut versions| {
-            let others = prepared.course.exercises.iter().chain(&prepared.course.set_aside);
-            let others = others.filter(|it| it.name != self.exercise.name);
-            versions
-                .unused
-                .retain(|it| !others.clone().any(|other| is_named_after(&it.file, other)));
-            (!versions.unused.is_empty()).then_some(versions)
-        });
-        let built_from = builder.digest(&plan)?;
-        self.keys = prepared.digests[self.task.exercise]
-            .iter()
-            .map(|test| built_from.clone().add(test).finish())
-            .collect();
-        record.key = Digest::default().value(&self.keys).finish();
-        let stored = match self.task.subject {
-            Subject::Work { student, cache, .. } => cache.load(student, &self.exercise.name),
-            Subject::Own(_) => Default::default(),
-        };
-        for (t, (key, cases)) in self.keys.iter().zip(&mut record.tests).enumerate() {
-            match stored.get(key) {
-                Some(stored) => {
-                    cases.clone_from(stored);
-                    self.reused += cases.len();
-                }
-                None if self.task.only_test.is_some_and(|only| only != t) => {}
-                // One run of a suite judges all its cases.
-                None if self.exercise.tests[t].junit.is_some() => self.runs.push((t, 0)),
-                None => self.runs.extend((0..cases.len()).map(|c| (t, c))),
-            }
-        }
-        self.runs.sort_by_key(|&(t, _)| self.exercise.tests[t].hidden);
-        if !self.runs.is_empty() {
-            self.build = Some(Arc::new(builder.build(&plan, &mut sandboxes.student)?));
-        }
-        Ok(())
+    fn run(&self) -> Option<&ProgramRun<'a>> {
+        self.program.as_ref().ok()?.as_ref()
+    }
+
+    /// How many cases the cache answered.
+    pub fn reused(&self) -> usize {
+        self.run().map_or(0, |run| run.reused)
     }
 
     pub fn runs(&self) -> usize {
@@ -158,48 +106,46 @@ impl<'a> Piece<'a> {
 
     /// Judges a case that no job has taken, if there is one, and tells whether all are now judged.
     pub fn judge_next(&self, sandboxes: &mut Sandboxes) -> Option<bool> {
-        self.judge(*self.runs.get(self.started.fetch_add(1, Relaxed))?, sandboxes);
-        let is_complete = self.judged.fetch_add(1, AcqRel) + 1 == self.runs.len();
-        if is_complete && self.forks.differ() {
-            self.runs.iter().for_each(|run| self.judge(*run, sandboxes));
+        let (run, place) = (self.run()?, *self.runs.get(self.started.fetch_add(1, Relaxed))?);
+        let gives_up = self.task.may_give_up && run.record().give_up_if_endless();
+        if !gives_up {
+            run.judge(place, sandboxes);
         }
-        Some(is_complete)
-    }
-
-    fn judge(&self, (t, c): (usize, usize), sandboxes: &mut Sandboxes) {
-        let (test, Some(build)) = (&self.exercise.tests[t], &self.build) else { return };
-        if self.task.may_give_up && lock(&self.record).give_up_if_endless() {
-            return;
-        }
-        let judged = match build.program(&test.entry) {
-            Ok(program) if test.junit.is_some() => sandboxes.judge_unit_tests(program, test),
-            Ok(program) => self
-                .forks
-                .judge(sandboxes, program, (test, &test.cases[c]), self.context)
-                .map(|it| vec![it]),
-            Err(failure) => Ok(vec![failure.into()]),
-        };
-        let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
-        let cases = if test.junit.is_some() { test.cases.len() } else { 1 };
-        let judged = std::iter::repeat_n(judged, cases).flatten();
-        lock(&self.record).tests[t][c..c + cases]
-            .iter_mut()
-            .zip(judged)
-            .for_each(|(case, judged)| *case = judged);
+        Some(self.judged.fetch_add(1, AcqRel) + 1 == self.runs.len())
     }
 
     /// Stores the finished record, and gives it.
-    pub fn finish(&self) -> Result<ExerciseRecord, InputError> {
-        let mut record = std::mem::take(&mut *lock(&self.record));
-        record.keep_first_failures();
-        record.build = self.build.clone().filter(|_| self.context.keeps_builds);
-        if let (Subject::Work { student, cache, .. }, false) =
-            (&self.task.subject, self.runs.is_empty())
+    pub fn finish(&self, sandboxes: &mut Sandboxes) -> Result<ExerciseRecord, InputError> {
+        let exercise = &self.context.prepared.course.exercises[self.task.exercise];
+        if let Some(run) = self.run() {
+            run.undo_forks(sandboxes);
+            run.record().keep_first_failures();
+        }
+        let mut choice = self.choice.as_ref().map(lock);
+        if let (Some(choice), Subject::Work { student, cache, .. }) =
+            (&mut choice, &self.task.subject)
         {
-            let tests = self.keys.iter().cloned().zip(record.tests.iter().map(Vec::as_slice));
-            let judged =
-                tests.filter(|(_, cases)| cases.iter().all(|case| case.verdict < Verdict::Missing));
-            cache.save(student, &self.exercise.name, &judged.collect())?;
+            if let Some(run) = self.run() {
+                run.add_warnings(sandboxes);
+                choice.check_ties(&run.record(), sandboxes);
+            }
+            if let Some(entries) = choice.new_entries(self.run()) {
+                cache.save(student, &exercise.name, &entries)?;
+            }
+        }
+        let mut record = match &self.program {
+            Ok(Some(run)) => ExerciseRecord {
+                build: run.build.clone().filter(|_| self.context.keeps_builds),
+                ..std::mem::take(&mut *run.record())
+            },
+            Ok(None) => ExerciseRecord::filled(exercise, &CaseRecord::missing()),
+            Err(fault) => ExerciseRecord {
+                has_failed_to_start: true,
+                ..ExerciseRecord::filled(exercise, &fault.clone().into())
+            },
+        };
+        if let Some(choice) = &mut choice {
+            choice.sum_up(&mut record);
         }
         Ok(record)
     }

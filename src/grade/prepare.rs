@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Grader;
 use super::own_programs::faulty;
+use super::{Grader, case_files};
 use crate::build::{Build, Builder, on_path};
 use crate::course::{
     Case, Compare, Course, CourseProgram, Entry, Exercise, TESTS_FILE, Test, Text,
@@ -260,7 +260,9 @@ fn check_answers(course: &Course) -> Result<(), InputError> {
                     case.name
                 );
                 let path = answer.path().unwrap_or(inline.as_ref());
-                let answer = answer.read().map_err(|cause| InputError::unreadable(path, cause))?;
+                let answer = case_files::expected(test, &answer).map_err(|Fault(cause)| {
+                    InputError::new(path, cause, "check that the file is there")
+                })?;
                 let help = "correct it, or choose another `compare`";
                 check_answer(&test.compare, &answer)
                     .map_err(|fault| InputError::new(path, fault, help))?;

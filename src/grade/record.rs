@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::case::CaseRecord;
-use crate::build::{Build, Versions};
+use crate::build::Build;
 use crate::course::{Case, Exercise, Failures, RANDOM_CASES, Scoring, Test};
 use crate::exact::{Exact, whole};
 use crate::judge::Verdict;
+use crate::resolve::{Candidate, Doubt};
 
 /// How many failures of each test keep their details.
 const FAILURES_KEPT: usize = 3;
@@ -19,8 +20,12 @@ pub struct ExerciseRecord {
     pub language: Option<&'static str>,
     /// The instructor's files that the student changed.
     pub changed: Vec<PathBuf>,
-    /// The file that was graded, if other versions of it were not.
-    pub versions: Option<Versions>,
+    /// The program that was graded, and the names of the other candidates.
+    pub candidate: Option<Arc<Candidate>>,
+    pub others: Vec<String>,
+    pub doubts: Vec<Doubt>,
+    /// What the instructor may want to know about the choice.
+    pub notes: Vec<String>,
     pub tests: Vec<Vec<CaseRecord>>,
     /// How many cases were not run, since the first ones never ended.
     pub given_up: usize,
@@ -35,10 +40,49 @@ pub struct ExerciseRecord {
     pub build: Option<Arc<Build>>,
 }
 
+/// How a program does on the open cases. Points count first, and then passed cases.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct OpenResult {
+    weight: Exact,
+    pub passed: usize,
+}
+
+impl OpenResult {
+    pub fn perfect(exercise: &Exercise) -> Self {
+        let mut result = Self::default();
+        for test in exercise.tests.iter().filter(|test| !test.hidden) {
+            result.add(test, test.cases.len());
+        }
+        result
+    }
+
+    fn add(&mut self, test: &Test, passed: usize) {
+        self.weight += share_for(test, passed, test.cases.len()) * &test.weight;
+        self.passed += passed;
+    }
+}
+
 impl ExerciseRecord {
+    /// A case that has not run counts as passed.
+    pub fn open_result(&self, exercise: &Exercise) -> OpenResult {
+        let may_pass =
+            |case: &&CaseRecord| matches!(case.verdict, Verdict::Pass | Verdict::Missing);
+        let mut result = OpenResult::default();
+        for (test, cases) in exercise.tests.iter().zip(&self.tests).filter(|(it, _)| !it.hidden) {
+            result.add(test, cases.iter().filter(may_pass).count());
+        }
+        result
+    }
+
     pub fn filled(exercise: &Exercise, with: &CaseRecord) -> Self {
         let tests = exercise.tests.iter().map(|test| vec![with.clone(); test.cases.len()]);
         Self { tests: tests.collect(), ..Self::default() }
+    }
+
+    /// The name of the candidate that was graded and then those of the others, if there are any.
+    pub fn versions(&self) -> Vec<String> {
+        let graded = self.candidate.iter().filter(|_| !self.others.is_empty());
+        graded.flat_map(|it| [&it.name].into_iter().chain(&self.others)).cloned().collect()
     }
 
     /// Each record with its test and case.
@@ -129,10 +173,13 @@ impl ExerciseRecord {
 /// The share of a test's points that its cases earned. `None` if one could not be judged.
 pub fn share_of(test: &Test, records: &[CaseRecord]) -> Option<Exact> {
     let passed = records.iter().filter(|record| record.verdict == Verdict::Pass).count();
-    records.iter().all(|record| record.verdict != Verdict::GraderError).then(|| {
-        match test.scoring {
-            Scoring::Each => whole(passed) / whole(records.len()),
-            Scoring::All => whole(u8::from(passed == records.len())),
-        }
-    })
+    let is_judged = records.iter().all(|record| record.verdict != Verdict::GraderError);
+    is_judged.then(|| share_for(test, passed, records.len()))
+}
+
+fn share_for(test: &Test, passed: usize, cases: usize) -> Exact {
+    match test.scoring {
+        Scoring::Each => whole(passed) / whole(cases),
+        Scoring::All => whole(u8::from(passed == cases)),
+    }
 }

@@ -98,7 +98,7 @@ impl<'a> Schedule<'a> {
                 was_last = is_complete;
             }
             if was_last {
-                on_done(place, piece.finish()?)?;
+                on_done(place, piece.finish(sandboxes)?)?;
             }
         }
         Ok(())
@@ -116,7 +116,7 @@ impl<'a> Schedule<'a> {
                 let piece = Arc::new(Piece::start(self.context, task, sandboxes));
                 let cases = self.context.prepared.course.exercises[task.exercise].case_count()
                     - piece.runs();
-                (self.on_event)(Event::Judged { cases, reused: piece.reused });
+                (self.on_event)(Event::Judged { cases, reused: piece.reused() });
                 lock(&self.board).open.push((place, Arc::clone(&piece)));
                 return Some((place, piece));
             }

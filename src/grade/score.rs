@@ -7,11 +7,11 @@ use super::lateness::{self, Lateness};
 use super::record::{ExerciseRecord, share_of};
 use super::results::*;
 use super::{diagnosis, doubts};
-use crate::build::Versions;
 use crate::course::{Course, Fingerprints, Test};
 use crate::exact::{Exact, round, whole};
 use crate::intake::{Adjust, Submission};
 use crate::judge::Verdict;
+use crate::resolve::Hold;
 use crate::text::list;
 
 pub struct Scorer<'a> {
@@ -101,7 +101,7 @@ impl<'a> Scorer<'a> {
     /// `records` has one for each exercise, or none.
     pub fn score(&self, submission: &Submission, records: Vec<ExerciseRecord>) -> SubmissionResult {
         let (row, scale) = (&submission.enrolment, &self.course.scale);
-        let mut warnings = warnings(submission, &records);
+        let mut warnings = warnings(submission, &records, self.course);
         let scored: Vec<Scored> = records
             .into_iter()
             .enumerate()
@@ -144,7 +144,7 @@ impl<'a> Scorer<'a> {
             problems.dedup();
             warnings.extend((!problems.is_empty()).then(|| {
                 format!(
-                    "in doubt; to let the score stand, put ={} under `adjust` on a roster",
+                    "in doubt; to let the score stand, put `set to {}` under `adjust` on a roster",
                     round(score, scale)
                 )
             }));
@@ -186,17 +186,23 @@ impl<'a> Scorer<'a> {
             (&self.course.exercises[place], &self.points[place]);
         let was_handed_in =
             record.tests.iter().flatten().any(|case| case.verdict != Verdict::Missing);
-        let lateness = match self.knows_times && was_handed_in {
+        let mut lateness = match self.knows_times && was_handed_in {
             true => lateness::assess(&self.course.deadlines, &exercise.name, &submission.enrolment),
             false => Lateness::default(),
         };
         let mistakes = diagnosis::hints(self.course, exercise, &record, &self.mistakes);
         let earned = record.share(exercise).map(|share| share * points);
-        let mut doubts =
-            [doubts::about(exercise, &submission.works[place], &record), submission.doubts.clone()]
-                .concat();
+        let mut doubts = doubts::standing(&record);
         doubts.retain(|_| earned.as_ref().is_some_and(|earned| earned < points));
-        let commit = submission.commits.get(place).cloned().flatten();
+        let mut commit = submission.commits.get(place).cloned().flatten();
+        if let Some(candidate) = record.candidate.as_ref().filter(|it| it.is_uncommitted) {
+            commit = None;
+            if submission.is_timed_by_git && lateness.due.is_some() {
+                let files = candidate.name.trim_end_matches(crate::intake::NOT_COMMITTED).into();
+                lateness.unknown = Some(Hold::Uncommitted { files }.to_string());
+            }
+        }
+        let versions = record.versions();
         let tests = exercise.tests.iter().zip(test_points).zip(record.tests);
         let tests = tests.map(|((test, points), cases)| score_test(test, points, cases)).collect();
         let result = ExerciseResult {
@@ -210,7 +216,7 @@ impl<'a> Scorer<'a> {
             late_percent: lateness.percent_lost(),
             later_commits: commit.as_ref().map(|(_, later)| *later).filter(|later| *later > 0),
             commit: commit.map(|(id, _)| id),
-            versions: record.versions.iter().flat_map(Versions::names).collect(),
+            versions,
             snapshot: record.snapshot,
             files: record.files,
             mistakes,
@@ -221,17 +227,24 @@ impl<'a> Scorer<'a> {
 }
 
 /// What the instructor may want to look at, though it does not stand in the way of a score.
-fn warnings(submission: &Submission, records: &[ExerciseRecord]) -> Vec<String> {
+fn warnings(submission: &Submission, records: &[ExerciseRecord], course: &Course) -> Vec<String> {
     let mut warnings = submission.notes.clone();
-    for record in records {
+    for (record, exercise) in records.iter().zip(&course.exercises) {
         if !record.changed.is_empty() {
             let files = list(record.changed.iter().map(|file| file.display()));
             warnings.push(format!("changed the instructor's {files}; the course's own were used"));
         }
-        if let Some([graded, unused @ ..]) =
-            record.versions.as_ref().map(Versions::names).as_deref()
-        {
-            warnings.push(format!("{graded} was graded, and not {}", list(unused)));
+        if let Some(stray) = record.candidate.as_ref().filter(|it| it.is_stray) {
+            warnings.push(format!("{} was graded as `{}`", stray.name, exercise.name));
+        }
+        if let [graded, others @ ..] = &record.versions()[..] {
+            warnings.push(format!("{graded} was graded, and not {}", list(others)));
+        }
+        warnings.extend(record.notes.iter().cloned());
+        let mut failures = record.tests.iter().flatten().filter_map(|case| case.failure.as_ref());
+        if failures.any(|failure| failure.is_only_the_status) {
+            let name = &exercise.name;
+            warnings.push(format!("loses points in `{name}` where the output is right, and only the exit status differs"));
         }
     }
     warnings

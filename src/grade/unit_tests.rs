@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::case::{self, CaseRecord, Sandboxes};
+use super::blame;
+use super::case::{CaseRecord, Sandboxes};
+use super::case_files::Given;
+use crate::build::Build;
 use crate::course::{Case, Test};
 use crate::judge::{self, Expectation, Failure, UnitTest, Verdict};
 use crate::limits::Limits;
@@ -17,8 +20,12 @@ pub fn run(
     test: &Test,
     limits: Limits,
 ) -> Result<(Outcome, Option<Vec<UnitTest>>), Fault> {
-    let outcome = case::run(sandbox, program, test, &Case::default(), &[], limits)?;
-    let report = test.junit.as_ref().filter(|_| matches!(outcome.ending, Ending::Exited(_)));
+    let case = Case::default();
+    let given = Given::read(test, &case)?;
+    let outcome = given.with_invocation(limits, |invocation| sandbox.run(program, invocation))?;
+    let has_ended = matches!(outcome.ending, Ending::Exited(_))
+        && blame::unfinished_suite(sandbox, &program.command, test).is_none();
+    let report = test.junit.as_ref().filter(|_| has_ended);
     let report = report.and_then(|path| sandbox.left_behind(path));
     Ok((outcome, report.and_then(|xml| judge::unit_tests(&xml))))
 }
@@ -27,6 +34,7 @@ impl Sandboxes<'_> {
     /// A record for each of the test's cases. One that the report lacks has failed.
     pub fn judge_unit_tests(
         &mut self,
+        build: &Build,
         program: &Arc<Program>,
         test: &Test,
     ) -> Result<Vec<CaseRecord>, Fault> {
@@ -51,13 +59,12 @@ impl Sandboxes<'_> {
                 )
             }
             None => {
-                case::blame_host(&outcome, true)?;
                 let (verdict, failure) =
                     judge::judge(&outcome, test, Expectation::default(), None)?;
                 let reason = say::no_report(test.junit.as_deref().unwrap_or_default());
-                failure.map_or((Verdict::Crash, Failure { reason, ..Failure::default() }), |it| {
-                    (verdict, it)
-                })
+                let silent = blame::unfinished_suite(&self.student, &program.command, test)
+                    .unwrap_or(Failure { reason, ..Failure::default() });
+                failure.map_or((Verdict::Crash, silent), |it| (verdict, it))
             }
         };
         let record = |case: &Case| {
@@ -70,8 +77,18 @@ impl Sandboxes<'_> {
                 failure: failure.map(|(_, failure)| Box::new(failure.clone())),
                 output: String::new(),
                 used: outcome.used(),
+                refused: Vec::new(),
             }
         };
-        Ok(test.cases.iter().map(record).collect())
+        let mut records: Vec<CaseRecord> = test.cases.iter().map(record).collect();
+        if let Some(first) = records.iter_mut().find(|record| record.failure.is_some())
+            && let Some(failure) = &mut first.failure
+        {
+            let case = Case::default();
+            let given = Given::read(test, &case)?;
+            first.refused =
+                blame::explain(&mut self.student, build, test, &given, &outcome, failure)?;
+        }
+        Ok(records)
     }
 }

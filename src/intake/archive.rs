@@ -1,6 +1,8 @@
 //! Unpacks zip and tar archives. It writes only plain files and folders, so no entry can lead out
 //! of its folder, and it counts what is written, since declared sizes can lie.
 
+use std::cell::Cell;
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -11,10 +13,15 @@ use tar::EntryType;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::files::{CLUTTER_FOLDERS, ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS};
 use crate::limits::MB;
 
 const MAX_DEPTH: usize = 64;
 const MAX_LINK_BYTES: u64 = 4096;
+/// Installed packages are not unpacked, but a tar archive still has to be read past them.
+const MAX_CLUTTER_BYTES: u64 = 4096 * MB;
+/// What a tar entry's header and padding may take.
+const TAR_OVERHEAD: u64 = 2048;
 
 /// What may still be unpacked. Nested archives draw on the same one.
 #[derive(Debug, Clone, Copy)]
@@ -82,6 +89,10 @@ pub fn unpack(archive: &Path, into: &Path, allowance: &mut Allowance) -> Result<
 fn unpack_zip(file: BufReader<fs::File>, mut sink: Sink) -> Result<(), Unreadable> {
     let mut zip = ZipArchive::new(file)?;
     for place in 0..zip.len() {
+        let name = String::from_utf8_lossy(zip.by_index_raw(place)?.name_raw()).replace('\\', "/");
+        sink.note_environment(&name);
+    }
+    for place in 0..zip.len() {
         let mut entry = zip.by_index(place)?;
         // macOS writes UTF-8 without saying so, and Windows may write backslashes.
         let name = match str::from_utf8(entry.name_raw()) {
@@ -108,21 +119,48 @@ pub fn unpack_tar(
     into: &Path,
     allowance: &mut Allowance,
 ) -> Result<(), Unreadable> {
-    // What is passed over has to be read too. Each entry has a header and padding.
-    let (most, limit) = (allowance.bytes + allowance.entries * 2048, allowance.limit);
-    let mut tar = tar::Archive::new(stream.take(most));
-    let read = read_tar(&mut tar, Sink::new(into, allowance));
-    let mut rest = tar.into_inner();
+    let (limit, most) = (allowance.limit, allowance.bytes + allowance.entries * TAR_OVERHEAD);
+    let bytes_left = Cell::new(most);
+    let mut tar = tar::Archive::new(Metered { stream, bytes_left: &bytes_left });
+    let read = read_tar(&mut tar, Sink::new(into, allowance), &bytes_left);
     // Only its end shows that a compressed stream is whole.
-    let read = read.and_then(|()| Ok(io::copy(&mut rest, &mut io::sink()).map(drop)?));
-    if rest.limit() == 0 { Err(Unreadable::TooLarge(limit)) } else { read }
+    let read = read.and_then(|()| Ok(io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop)?));
+    if bytes_left.get() == 0 { Err(Unreadable::TooLarge(limit)) } else { read }
 }
 
-fn read_tar(tar: &mut tar::Archive<impl Read>, mut sink: Sink) -> Result<(), Unreadable> {
+/// Ends a stream after `bytes_left`, which can be raised while it is read.
+struct Metered<'a, R> {
+    stream: R,
+    bytes_left: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.stream.by_ref().take(self.bytes_left.get()).read(buffer)?;
+        self.bytes_left.set(self.bytes_left.get() - read as u64);
+        Ok(read)
+    }
+}
+
+fn read_tar(
+    tar: &mut tar::Archive<impl Read>,
+    mut sink: Sink,
+    bytes_left: &Cell<u64>,
+) -> Result<(), Unreadable> {
+    let mut clutter_bytes: u64 = 0;
     for entry in tar.entries()? {
         let mut entry = entry?;
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-        let Some(path) = sink.admit(&name)? else { continue };
+        sink.note_environment(&name);
+        let Some(path) = sink.admit(&name)? else {
+            let size = entry.size().saturating_add(TAR_OVERHEAD);
+            clutter_bytes = clutter_bytes.saturating_add(size);
+            if clutter_bytes > MAX_CLUTTER_BYTES {
+                return Err(Unreadable::TooLarge(sink.allowance.limit));
+            }
+            bytes_left.set(bytes_left.get() + size);
+            continue;
+        };
         let target = entry.link_name()?.unwrap_or_default().into_owned();
         match entry.header().entry_type() {
             EntryType::Directory => fs::create_dir_all(sink.root.join(path))?,
@@ -145,23 +183,42 @@ struct Sink<'a> {
     allowance: &'a mut Allowance,
     /// Each link's target, from the root, and its own path.
     links: Vec<(PathBuf, PathBuf)>,
+    /// The folders that are known to be Python or Conda environments.
+    environments: HashSet<PathBuf>,
 }
 
 impl<'a> Sink<'a> {
     fn new(root: &'a Path, allowance: &'a mut Allowance) -> Self {
-        Self { root, allowance, links: Vec::new() }
+        Self { root, allowance, links: Vec::new(), environments: HashSet::new() }
+    }
+
+    fn note_environment(&mut self, name: &str) {
+        let Some(path) = inside(name) else { return };
+        let is_mark = |part: &&Path| ENVIRONMENT_MARKS.iter().any(|mark| part.ends_with(mark));
+        self.environments
+            .extend(path.ancestors().find(is_mark).and_then(Path::parent).map(Path::to_owned));
+    }
+
+    fn is_clutter(&self, path: &Path) -> bool {
+        path.ancestors().any(|part| {
+            let is_in_environment = part.parent().is_some_and(|it| self.environments.contains(it));
+            CLUTTER_FOLDERS.iter().any(|name| part.ends_with(name))
+                || is_in_environment && ENVIRONMENT_FOLDERS.iter().any(|name| part.ends_with(name))
+        })
     }
 
     /// The path that an entry gets, unless it is clutter that need not be written.
     fn admit(&mut self, name: &str) -> Result<Option<PathBuf>, Unreadable> {
         let shown = || crate::text::start_of(name.as_bytes(), 100);
         let path = inside(name).ok_or_else(|| Unreadable::Escapes(shown()))?;
+        if self.is_clutter(&path) {
+            return Ok(None);
+        }
         if self.allowance.entries == 0 || path.components().count() > MAX_DEPTH {
             return Err(Unreadable::TooLarge(self.allowance.limit));
         }
         self.allowance.entries -= 1;
-        let is_clutter = path.iter().any(|part| part == "__MACOSX" || part == ".git");
-        Ok((!is_clutter && !path.as_os_str().is_empty()).then_some(path))
+        Ok((!path.as_os_str().is_empty()).then_some(path))
     }
 
     fn write(&mut self, path: &Path, mode: u32, from: impl Read) -> Result<u64, Unreadable> {

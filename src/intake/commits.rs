@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::archive::Allowance;
 use super::files::{self, File, Kind};
 use super::git::{Commit, Repository};
-use super::reader::Reader;
-use super::{Enrolment, Submission, Work};
+use super::reader::{Reader, as_folder};
+use super::{Enrolment, Submission, git};
+use crate::resolve::{Hold, Work};
 use crate::text::{list, unix_line_ends};
 
 const MOST_COMMITS: usize = 100_000;
@@ -56,20 +57,19 @@ impl Reader<'_> {
                 )
             });
             let is_bare = !files.iter().any(|file| file.kind.is_program());
-            let elsewhere = match (is_bare, &uncommitted, repository.has_other_branches() && place == 0) {
-                (true, Some(names), _) => Some(format!("nothing is committed of {names}: commit it, or grade a copy without .git")),
-                (true, None, true) => Some("HEAD has no program, and there are other branches: check out the one with the work".into()),
-                _ => None,
-            };
             self.find_works(submission, clone, files, Allowance::STUDENT)?;
-            let lacks_work =
-                is_bare || submission.works.iter().any(|work| matches!(work, Work::Missing));
-            if let Some(doubt) = submodule.or(elsewhere).filter(|_| lacks_work) {
-                return Err(doubt);
+            submission.works.resize(exercises.len(), Work::Missing);
+            if let Some(names) = &uncommitted {
+                self.add_uncommitted(submission, clone, names)?;
             }
-            submission.notes.extend(uncommitted.map(|names| {
-                format!("HEAD was graded, without the uncommitted changes to {names}")
-            }));
+            let lacks_work = submission.works.iter().any(|work| matches!(work, Work::Missing));
+            let is_elsewhere = is_bare && place == 0 && repository.has_other_branches();
+            let elsewhere = is_elsewhere.then(|| {
+                "HEAD has no program, and there are other branches: check out the one with the work".into()
+            });
+            if let Some(cause) = submodule.or(elsewhere).filter(|_| lacks_work) {
+                return Err(cause);
+            }
             let found = works.iter_mut().zip(submission.works.drain(..)).zip(&chosen);
             found
                 .filter(|(_, own)| **own == Some(place))
@@ -83,12 +83,10 @@ impl Reader<'_> {
         // The oldest is on time for every exercise that has a commit.
         if let Some(&oldest) = distinct.last() {
             submission.works = works;
-            submission.doubts.extend(self.newer_elsewhere(
-                repository,
-                &history[distinct[0]],
-                &sources,
-                &submission.enrolment,
-            )?);
+            let (newest, row) = (&history[distinct[0]], &submission.enrolment);
+            if let Some(hold) = self.newer_elsewhere(repository, newest, &sources, row)? {
+                submission.works.iter_mut().for_each(|work| work.add_doubt(hold.clone().into()));
+            }
             submission.commits = chosen
                 .iter()
                 .map(|own| own.map(|place| (history[place].id.clone(), place)))
@@ -101,6 +99,50 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Adds the programs of the clone's working folder, where the files called `names` differ.
+    fn add_uncommitted(
+        &self,
+        submission: &mut Submission,
+        clone: &File,
+        names: &str,
+    ) -> Result<(), String> {
+        let mut working = Submission::default();
+        let files = files::list(clone, &self.not_work)?;
+        self.find_works(&mut working, clone, files, Allowance::STUDENT)?;
+        for (work, copy) in submission.works.iter_mut().zip(working.works) {
+            let mut with_both = work.clone();
+            with_both.add_copy(copy, |candidate| {
+                candidate.name += super::NOT_COMMITTED;
+                (candidate.is_uncommitted, candidate.may_be_newer) = (true, true);
+            });
+            if self.at_deadline.is_none() {
+                *work = with_both;
+            } else if with_both.candidates().iter().any(|it| it.is_uncommitted) {
+                work.add_doubt(Hold::Uncommitted { files: names.into() }.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the programs at HEAD, if an archive that was unpacked into `folder` holds a clone. So a
+    /// clone has the same candidates whether it comes as a folder or as an archive.
+    pub(super) fn add_committed_copy(&self, submission: &mut Submission, folder: &Path) {
+        let works_at_head = || {
+            let (_, objects) = git::clone_in(&File::at(folder, "clone".into()))?;
+            let repository = Repository::open(&objects, self.new_folder().ok()?).ok()??;
+            let copy = self.new_folder().ok()?;
+            repository.unpack(repository.history(1).ok()?.first()?, &copy).ok()?;
+            let mut committed = Submission::default();
+            self.resolve(&mut committed, &as_folder(&submission.student), &File::list(&copy).ok()?);
+            Some(committed.works)
+        };
+        // Without git, or with a damaged repository, the files themselves are still graded.
+        let committed = works_at_head().unwrap_or_default();
+        for (work, copy) in submission.works.iter_mut().zip(committed) {
+            work.add_copy(copy, |candidate| candidate.name += " (last commit)");
+        }
+    }
+
     /// Work on an unmerged branch, if it is newer than the graded commit and would count.
     fn newer_elsewhere(
         &self,
@@ -108,7 +150,7 @@ impl Reader<'_> {
         graded: &Commit,
         sources: &[PathBuf],
         row: &Enrolment,
-    ) -> Result<Option<String>, String> {
+    ) -> Result<Option<Hold>, String> {
         let counts = |commit: &Commit| {
             let mut exercises = self.course.exercises.iter();
             exercises
@@ -116,12 +158,7 @@ impl Reader<'_> {
         };
         let names: Vec<&str> = self.course.exercises.iter().map(|it| &*it.name).collect();
         let newer = repository.unmerged_work(graded, sources, &names)?.into_iter().find(counts);
-        Ok(newer.map(|it| {
-            format!(
-                "commit {:.10}, on another branch, has newer work: check that branch out",
-                it.id
-            )
-        }))
+        Ok(newer.map(|commit| Hold::NewerBranch { commit: commit.id }))
     }
 
     fn choose(

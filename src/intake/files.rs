@@ -124,6 +124,26 @@ impl File {
         Self { path, origin: origin.to_owned(), kind }
     }
 
+    /// A file of which only the name is known.
+    pub fn named(path: PathBuf) -> Self {
+        Self { kind: Kind::of(&path, "".as_ref()), path, origin: PathBuf::new() }
+    }
+
+    /// Its language, if it is a source.
+    pub fn language(&self) -> Option<&'static Language> {
+        if let Kind::Source(language) = self.kind { Some(language) } else { None }
+    }
+
+    /// Whether it is a source or a header.
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, Kind::Source(_) | Kind::Header)
+    }
+
+    /// In lower case.
+    pub fn extension(&self) -> Option<String> {
+        self.path.extension().map(|extension| fold(&extension.to_string_lossy()))
+    }
+
     pub fn name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -137,7 +157,7 @@ impl File {
         !self.path.starts_with("..")
     }
 
-    /// Whether its name says that it tests or feeds the program.
+    /// Whether its name suggests that it tests or feeds the program.
     pub fn is_helper(&self) -> bool {
         self.is_a_test()
             || self.has_word(|word| ["gen", "generator", "setup"].contains(&&*fold(word)))
@@ -145,7 +165,11 @@ impl File {
 
     pub fn is_a_test(&self) -> bool {
         self.has_word(|word| {
-            word.ends_with("Test") || fold(word).starts_with("test") || word == "conftest"
+            let is_joined =
+                word.strip_prefix("Test").is_some_and(|it| it.starts_with(char::is_uppercase));
+            is_joined
+                || word.trim_end_matches('s').ends_with("Test")
+                || ["test", "tests", "tester", "testing", "conftest"].contains(&&*fold(word))
         })
     }
 
@@ -264,7 +288,26 @@ pub fn list(entry: &File, not_work: &HashSet<PathBuf>) -> Result<Vec<File>, Stri
     Ok(files)
 }
 
-/// What editors, archivers and earlier builds leave behind.
+/// Folders of installed packages and of tools' leftovers, which their names give away.
+pub const CLUTTER_FOLDERS: [&str; 8] = [
+    "node_modules",
+    "bower_components",
+    "site-packages",
+    "__pypackages__",
+    "__pycache__",
+    "__MACOSX",
+    ".venv",
+    ".gradle",
+];
+/// What a Python or Conda environment has at its top.
+pub const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
+/// The folders that such an environment is made of.
+pub const ENVIRONMENT_FOLDERS: [&str; 12] = [
+    "bin", "lib", "lib64", "include", "share", "etc", "ssl", "Scripts", "Lib", "Include",
+    "Library", "DLLs",
+];
+
+/// What editors, archivers, package managers and earlier builds leave behind.
 fn is_clutter(path: &Path, is_folder: bool) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if !is_folder {
@@ -272,13 +315,16 @@ fn is_clutter(path: &Path, is_folder: bool) -> bool {
             || [".DS_Store", "Thumbs.db", "CMakeCache.txt"].contains(&&*name);
     }
     let holds = |file: &str| path.join(file).exists();
+    let is_beside = |file: &str| path.with_file_name(file).exists();
+    // An environment or a build may have been made in the very folder that has the work.
+    let is_generated = ENVIRONMENT_MARKS.into_iter().any(holds) || holds("CMakeCache.txt");
     name.starts_with('.')
-        || ["__MACOSX", "__pycache__", "CMakeFiles"].contains(&&*name)
-        || [RESULTS_MARK, crate::course::PUBLISHED_MARK, "CACHEDIR.TAG", "pyvenv.cfg"]
-            .into_iter()
-            .any(holds)
-        || (holds("CMakeCache.txt") && !holds_sources(path))
-        || (name == "target" && path.with_file_name("Cargo.toml").exists())
+        || name == "CMakeFiles"
+        || CLUTTER_FOLDERS.contains(&&*name)
+        || [RESULTS_MARK, crate::course::PUBLISHED_MARK, "CACHEDIR.TAG"].into_iter().any(holds)
+        || is_generated && !holds_sources(path)
+        || ENVIRONMENT_FOLDERS.contains(&&*name) && ENVIRONMENT_MARKS.into_iter().any(is_beside)
+        || name == "target" && is_beside("Cargo.toml")
 }
 
 fn holds_sources(folder: &Path) -> bool {
@@ -288,7 +334,5 @@ fn holds_sources(folder: &Path) -> bool {
         .flatten()
         .flatten()
         .map(|it| File::at(&it.path(), it.file_name().into()));
-    files.any(|file| {
-        matches!(file.kind, Kind::Source(_) | Kind::Header) || file.name() == "CMakeLists.txt"
-    })
+    files.any(|file| file.is_code() || ["CMakeLists.txt", "src"].contains(&&*file.name()))
 }

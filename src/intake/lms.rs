@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::files::{File, Kind};
 use crate::course::Course;
+use crate::source::Source;
 use crate::text::fold;
 
 /// An entry of an LMS's download.
@@ -82,7 +83,7 @@ fn canvas(entries: &[File], names: &[String]) -> Vec<Option<Upload>> {
 
 /// Takes off the `-1` that Canvas adds to a file that was uploaded before, unless the course or the
 /// student's other files use the name as it stands.
-pub fn restore_names(files: &mut [File], course: &Course) -> Result<(), String> {
+pub fn restore_names(files: &mut [File], course: &Course) {
     let shorter = |file: &File| {
         let (name, stem) = (file.name(), file.student());
         let (bare, copy) = stem.rsplit_once('-')?;
@@ -102,27 +103,17 @@ pub fn restore_names(files: &mut [File], course: &Course) -> Result<(), String> 
     for (place, path) in wanted.iter().enumerate() {
         let file = &files[place];
         let is_quoted = || {
-            let quoted = format!("{}\"", file.name());
-            let sources = files.iter().filter(|it| it.rank() == 0 || it.kind == Kind::Header);
-            sources
-                .filter_map(|it| std::fs::read_to_string(&it.origin).ok())
-                .any(|it| it.contains(&quoted))
+            let mut sources = files.iter().filter(|it| it.rank() == 0 || it.kind == Kind::Header);
+            sources.any(|source| Source::read(source).mentions(&file.path))
         };
         if *path == file.path || is_quoted() {
             continue;
         }
-        match (0..files.len()).find(|other| *other != place && wanted[*other] == *path) {
-            None => files[place] = File::at(&file.origin, path.clone()),
-            Some(other) if file.kind.is_program() => {
-                let (first, second) = (files[other].name(), file.name());
-                return Err(format!(
-                    "{first} and {second} may be two uploads of one file: keep one"
-                ));
-            }
-            Some(_) => {}
+        // Two uploads of one file both keep their names, and both are tried.
+        if !(0..files.len()).any(|other| other != place && wanted[other] == *path) {
+            files[place] = File::at(&file.origin, path.clone());
         }
     }
-    Ok(())
 }
 
 /// Whether the files are several people's Moodle uploads, as when a download is in a class folder.

@@ -4,21 +4,17 @@ mod archive;
 mod commits;
 mod files;
 mod git;
-mod lab;
 mod lms;
-mod locate;
 mod own;
 mod part;
 mod reader;
 mod roster;
 mod share_out;
-mod unclaimed;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use self::files::{File, Kind, RESULTS_MARK};
-pub use self::locate::{Sources, Work, is_named_after};
 pub use self::own::{OwnWork, own_work};
 pub use self::part::{Part, Shard, find_student};
 use self::reader::Reader;
@@ -29,9 +25,12 @@ pub use self::share_out::class_order;
 use crate::course::{Course, Deadlines};
 use crate::digest::Digest;
 use crate::input::InputError;
+use crate::resolve::Work;
 use crate::sandbox::{Folder, Workspace};
 use crate::text::fold;
 
+/// It follows the name of a candidate that is only in the working folder of a git clone.
+pub const NOT_COMMITTED: &str = " (not committed)";
 const ROSTER_FILES: [&str; 2] = ["roster.csv", "roster.xlsx"];
 
 /// What `grade` was pointed at.
@@ -64,8 +63,6 @@ pub struct Submission {
     pub works: Vec<Work>,
     /// The commit that each work is from, if it is a repository, and how many came after it.
     pub commits: Vec<Option<(String, usize)>>,
-    /// Why these works may not be the ones that the student meant, each with the next step.
-    pub doubts: Vec<String>,
     pub is_timed_by_git: bool,
     pub notes: Vec<String>,
     /// It holds a program, but none that is named after an exercise.

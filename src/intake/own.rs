@@ -56,6 +56,6 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     files.retain(|file| file.kind != Kind::Archive);
     let mut submission =
         Submission::new(Enrolment { student: entry.student(), ..Enrolment::default() });
-    reader.locate(&mut submission, &entry, &files);
+    reader.resolve(&mut submission, &entry, &files);
     Ok(OwnWork { submission, files })
 }

@@ -7,20 +7,21 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, Allowance};
 use super::files::{self, File, Kind};
-use super::locate::{self, Share, Work};
 use super::share_out::Unread;
-use super::{MoodleStatus, OnTime, Submission, git, lms, unclaimed};
+use super::{MoodleStatus, OnTime, Submission, git, lms};
 use crate::course::{Course, TESTS_FILE};
-use crate::text::{fold, list};
+use crate::resolve::{Doubt, Hold, Resolver, Work, Wrapping};
+use crate::text::list;
 
 /// How many archives may lie one inside another.
-pub const MAX_NESTING: usize = 3;
+const MAX_NESTING: usize = 3;
 
 pub struct Reader<'a> {
     pub course: &'a Course,
     pub not_work: HashSet<PathBuf>,
     pub is_single: bool,
     pub at_deadline: Option<OnTime>,
+    resolver: Resolver<'a>,
     /// Where archives and commits are unpacked.
     temporary: &'a Path,
     folders_made: Cell<usize>,
@@ -30,7 +31,16 @@ impl<'a> Reader<'a> {
     pub fn new(course: &'a Course, temporary: &'a Path) -> Self {
         let not_work = course.own_paths().into_iter().chain([course.root.clone()]).collect();
         let folders_made = Cell::new(0);
-        Self { course, not_work, is_single: true, at_deadline: None, temporary, folders_made }
+        let resolver = Resolver::new(course);
+        Self {
+            course,
+            not_work,
+            is_single: true,
+            at_deadline: None,
+            resolver,
+            temporary,
+            folders_made,
+        }
     }
 
     pub fn submission(&self, unread: Unread) -> Submission {
@@ -41,7 +51,8 @@ impl<'a> Reader<'a> {
             false => self.entry(&mut submission, &unread.entries),
         };
         if let Err(reason) = read {
-            submission.works = vec![Work::Unclear(reason); self.course.exercises.len()];
+            submission.works =
+                vec![Work::Held(Hold::Unreadable(reason)); self.course.exercises.len()];
         }
         submission
     }
@@ -55,7 +66,7 @@ impl<'a> Reader<'a> {
 
     fn upload(&self, submission: &mut Submission, mut unread: Unread) -> Result<(), String> {
         if unread.enrolment.is_marked_late.is_some() {
-            lms::restore_names(&mut unread.entries, self.course)?;
+            lms::restore_names(&mut unread.entries, self.course);
         }
         let lists = unread.entries.iter().map(|entry| files::list(entry, &self.not_work));
         let files = lists.collect::<Result<Vec<_>, _>>()?.concat();
@@ -104,108 +115,108 @@ impl<'a> Reader<'a> {
                 false => entry = archive,
             }
         }
-        let mut allowance = Allowance::STUDENT;
         if entry.kind == Kind::Archive {
-            files = self.unpack(entry, &mut allowance)?;
-            return self.find_works(submission, &as_folder(&entry.student()), files, allowance);
+            let mut allowance = Allowance::STUDENT;
+            let folder = self.unpack(entry, &mut allowance)?;
+            files = File::list(&folder)?;
+            self.find_works(submission, &as_folder(&entry.student()), files, allowance)?;
+            self.add_committed_copy(submission, &folder);
+            return Ok(());
         }
-        self.find_works(submission, entry, files, allowance)
+        self.find_works(submission, entry, files, Allowance::STUDENT)
     }
 
-    fn unpack(&self, archive: &File, allowance: &mut Allowance) -> Result<Vec<File>, String> {
+    /// Gives the folder that it was unpacked into.
+    fn unpack(&self, archive: &File, allowance: &mut Allowance) -> Result<PathBuf, String> {
         let folder = self.new_folder()?;
         archive::unpack(&archive.origin, &folder, allowance).map_err(|cause| {
             format!("{} {cause}: ask for it again, or put its files in its place", archive.name())
         })?;
-        File::list(&folder)
+        Ok(folder)
     }
 
-    /// An archive is opened only for work that is not beside it, since it is often an older copy.
+    /// Finds each exercise's work among `files`, and in the archives among them.
     pub fn find_works(
         &self,
         submission: &mut Submission,
         entry: &File,
-        mut files: Vec<File>,
-        mut allowance: Allowance,
+        files: Vec<File>,
+        allowance: Allowance,
     ) -> Result<(), String> {
-        let is_archive = |file: &File| file.kind == Kind::Archive;
-        let mut settled: Vec<Option<Work>> = vec![None; self.course.exercises.len()];
-        for nesting in 0.. {
-            if files.iter().all(|file| file.kind == Kind::EmptyFolder) {
-                submission.works.clear();
-                return Ok(());
-            }
-            if lms::is_download(&files) {
-                return Err("it holds an LMS's whole download: grade that by itself".into());
-            }
-            self.locate(submission, entry, &files);
-            // A stray script beside the archive is not the work.
-            let has_sources =
-                files.iter().any(|file| {
-                    file.rank() == 0
-                        && (super::is_work(file, self.course)
-                            || self.course.exercises.iter().any(|it| {
-                                it.protected.is_some() || locate::is_named_after(file, it)
-                            }))
-                });
-            let is_last = nesting == MAX_NESTING || !files.iter().any(is_archive);
-            for (settled, work) in settled.iter_mut().zip(&submission.works) {
-                if settled.is_none() && (is_last || has_sources && matches!(work, Work::Found(_))) {
-                    *settled = Some(work.clone());
+        let opened = self.open_archives(&files, allowance)?;
+        if opened.files.iter().all(|file| file.kind == Kind::EmptyFolder)
+            && opened.unreadable.is_empty()
+        {
+            submission.works.clear();
+            return Ok(());
+        }
+        self.resolve(submission, entry, &opened.files);
+        if files.iter().any(|file| file.kind == Kind::Archive) {
+            // An archive may be an older copy, or data that the program reads. So the work beside
+            // it is tried first, with the archive left as it is.
+            let beside = self.resolver.resolve(&files, Wrapping::default());
+            for (work, mut beside) in submission.works.iter_mut().zip(beside) {
+                if beside.candidates().iter().any(|it| it.is_named_as_the_work) {
+                    beside.add_copy(work.clone(), |_| {});
+                    *work = beside;
                 }
             }
-            if settled.iter().all(Option::is_some) {
-                let unopened = files.iter().filter(|file| !is_last && is_archive(file));
-                let note =
-                    |file: &File| format!("{} was not opened: the work is beside it", file.name());
-                submission.notes.extend(unopened.take(1).map(note));
-                break;
-            }
-            for archive in files.extract_if(.., |file| is_archive(file)).collect::<Vec<_>>() {
-                let folder = archive.path.with_file_name(archive.student());
-                let is_taken = files.iter().any(|file| file.path.starts_with(&folder));
-                let folder = if is_taken { &archive.path } else { &folder };
-                let inside = self.unpack(&archive, &mut allowance)?.into_iter();
-                files.extend(inside.map(|file| File { path: folder.join(&file.path), ..file }));
+        }
+        for folder in &opened.folders {
+            self.add_committed_copy(submission, folder);
+        }
+        for work in &mut submission.works {
+            for cause in &opened.unreadable {
+                work.add_doubt(Doubt { hold: Hold::Unreadable(cause.clone()), is_weak: true });
             }
         }
-        submission.works = settled.into_iter().flatten().collect();
         if submission.works.iter().all(|work| matches!(work, Work::Missing)) {
-            let documents = files.iter().filter(|file| file.kind == Kind::Report).map(File::name);
+            let documents =
+                opened.files.iter().filter(|it| it.kind == Kind::Report).map(File::name);
             let documents = Some(list(documents)).filter(|names| !names.is_empty());
             submission.notes.extend(documents.map(|names| format!("has {names}, and no program")));
         }
-        unclaimed::doubt_missing(&mut submission.works, &files, self.course);
         Ok(())
     }
 
-    pub fn locate(&self, submission: &mut Submission, entry: &File, files: &[File]) {
-        let Course { exercises, set_aside, .. } = self.course;
-        let for_another =
-            files.iter().any(|file| set_aside.iter().any(|it| locate::is_named_after(file, it)));
-        let share = |name: &str| match (exercises.len(), set_aside.len()) {
-            (1, 0) => Share::All,
-            _ if self.is_single && fold(&entry.name()) == fold(name) => Share::All,
-            (1, _) if !for_another => Share::NamedOrAll,
-            _ => Share::Named,
-        };
-        submission.works =
-            exercises.iter().map(|it| locate::work(entry, files, it, share(&it.name))).collect();
-        submission.matches_nothing = false;
-        let programs: Vec<String> =
-            files.iter().filter(|file| file.kind.is_program()).take(3).map(File::name).collect();
-        if !for_another
-            && !programs.is_empty()
-            && submission.works.iter().all(|work| matches!(work, Work::Missing))
-        {
-            let (names, programs) =
-                (list(exercises.iter().map(|exercise| &exercise.name)), list(programs));
-            submission.works.fill(Work::Unclear(match exercises.len() {
-                1 => format!("it holds {programs}, and none of the lab's own files: rename the work"),
-                _ => format!("nothing is named after an exercise ({names}); it holds {programs}: rename the work, or grade with --exercise"),
-            }));
-            submission.matches_nothing = true;
+    fn open_archives(&self, files: &[File], mut allowance: Allowance) -> Result<Opened, String> {
+        let mut opened =
+            Opened { files: files.to_vec(), unreadable: Vec::new(), folders: Vec::new() };
+        for _ in 0..MAX_NESTING {
+            let archives = opened.files.extract_if(.., |file| file.kind == Kind::Archive);
+            for archive in archives.collect::<Vec<_>>() {
+                let place = archive.path.with_file_name(archive.student());
+                let is_taken = opened.files.iter().any(|file| file.path.starts_with(&place));
+                let place = if is_taken { &archive.path } else { &place };
+                let unpacked = self.unpack(&archive, &mut allowance);
+                match unpacked.and_then(|folder| Ok((File::list(&folder)?, folder))) {
+                    Ok((inside, folder)) => {
+                        let inside = inside.into_iter();
+                        opened
+                            .files
+                            .extend(inside.map(|it| File { path: place.join(&it.path), ..it }));
+                        opened.folders.push(folder);
+                    }
+                    Err(cause) => opened.unreadable.push(cause),
+                }
+            }
         }
+        if lms::is_download(&opened.files) {
+            return Err("it holds an LMS's whole download: grade that by itself".into());
+        }
+        Ok(opened)
+    }
+
+    pub fn resolve(&self, submission: &mut Submission, entry: &File, files: &[File]) {
+        let name = entry.name();
+        let wrapping = Wrapping {
+            is_lone_file: entry.kind != Kind::Folder,
+            folder_name: self.is_single.then_some(&name),
+        };
+        submission.works = self.resolver.resolve(files, wrapping);
+        submission.matches_nothing = files.iter().any(|file| file.kind.is_program())
+            && !submission.works.iter().any(Work::is_started)
+            && !self.resolver.has_other_work(files);
         let parsed = |path: &Path| -> Option<serde_json::Value> {
             serde_json::from_slice(crate::text::without_bom(&fs::read(path).ok()?)).ok()
         };
@@ -214,7 +225,16 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// A submission's files, with the contents of its archives in place of the archives.
+struct Opened {
+    files: Vec<File>,
+    /// For each archive that could not be opened, the cause and the next step.
+    unreadable: Vec<String>,
+    /// Where the others were unpacked.
+    folders: Vec<PathBuf>,
+}
+
 /// Stands for a folder of this name, whose files are listed apart.
-fn as_folder(name: &str) -> File {
+pub fn as_folder(name: &str) -> File {
     File { path: crate::text::file_name(name).into(), origin: PathBuf::new(), kind: Kind::Folder }
 }

@@ -1,6 +1,6 @@
 //! What the way that a program ended means.
 
-use super::failure::{JVM_REMARK, missing_module};
+use super::failure::missing_module;
 use super::{Expectation, Verdict};
 use crate::course::Test;
 use crate::limits::{Limits, MB};
@@ -97,24 +97,6 @@ fn usual_cause(
         Ending::Exceeded(Resource::Memory) => say::hoards(),
         _ => return None,
     })
-}
-
-/// What the sandbox kept the program from, where that is known.
-pub fn refusals(outcome: &Outcome) -> Vec<String> {
-    let file = says(
-        outcome,
-        &["Permission denied", "PermissionDenied", "EACCES", "Read-only file system"],
-    );
-    let stopped: Vec<String> = what_was_stopped(outcome).collect();
-    if stopped.is_empty() && file { vec![say::stopped(&say::use_a_file())] } else { stopped }
-}
-
-/// A sentence for each call that the sandbox refused. The JVM tries a socket of its own accord.
-pub fn what_was_stopped(outcome: &Outcome) -> impl Iterator<Item = String> {
-    let is_jvm = [&outcome.stdout, &outcome.stderr].iter().any(|it| it.starts_with(JVM_REMARK));
-    let is_idle = is_jvm && !says(outcome, &["java.net."]);
-    let meant = outcome.refused.iter().filter(move |it| !is_idle || **it != say::use_the_network());
-    meant.map(|attempt| say::stopped(attempt))
 }
 
 /// The ending in words that follow "the program".

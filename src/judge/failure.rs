@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::sentences::endings as say;
 use crate::text::{boundary, end_of, printable, start_of};
 
 /// How much of each text a failure keeps.
@@ -10,7 +11,7 @@ pub const EXCERPT_BYTES: usize = 600;
 const STDERR_BYTES: usize = 1200;
 
 /// How the JVM starts to tell of the options that the grader set.
-pub const JVM_REMARK: &[u8] = b"Picked up JAVA_TOOL_OPTIONS";
+const JVM_REMARK: &[u8] = b"Picked up JAVA_TOOL_OPTIONS";
 
 /// Every text is a bounded excerpt, with control characters spelt out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,20 +34,40 @@ pub struct Failure {
     /// The telling part of standard error, or the compiler's first errors.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// The first warnings of a C or C++ compiler. They have no part in the score.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub warnings: String,
+    /// The output was right, and only the exit status was not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_only_the_status: bool,
     /// What a checker wrote for the instructor alone.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub judge_message: String,
 }
 
 impl Failure {
-    /// The Python module whose absence it comes from, in quotes.
-    pub fn missing_module(&self) -> Option<&str> {
-        missing_module(&self.stderr).or_else(|| missing_module(&self.printed.as_ref()?.text))
+    /// Takes back that only the exit status was wrong.
+    pub fn has_more_faults(&mut self) {
+        self.is_only_the_status = false;
+        self.explanation.retain(|sentence| *sentence != say::only_the_status_differs());
+    }
+
+    /// A function that lacks its `return` crashes in many ways, and the usual causes would mislead.
+    pub fn add_warnings(&mut self, warnings: &str, is_a_crash: bool) {
+        let lacks_return =
+            ["no return statement", "reaches end of non-void", "does not return a value"];
+        if is_a_crash
+            && !self.is_only_the_status
+            && lacks_return.iter().any(|it| warnings.contains(it))
+        {
+            self.explanation = vec![say::lacks_return()];
+        }
+        self.warnings = warnings.into();
     }
 }
 
 /// A test runner puts marks before the error, and a summary after it.
-pub(super) fn missing_module(said: &str) -> Option<&str> {
+pub fn missing_module(said: &str) -> Option<&str> {
     let (_, rest) = said.rsplit_once("ModuleNotFoundError: No module named ")?;
     let name = rest.lines().next()?.split(';').next()?;
     (name.len() < 100).then_some(name)

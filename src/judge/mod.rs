@@ -15,11 +15,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::checker::Checker;
 pub use self::compare::check_answer;
-#[cfg(any(test, fuzzing))]
 pub use self::compare::difference;
-pub use self::ending::{describe, what_was_stopped};
+pub use self::ending::describe;
 use self::failure::EXCERPT_BYTES;
-pub use self::failure::{Excerpt, Failure, stderr_excerpt, without_jvm_remark};
+pub use self::failure::{Excerpt, Failure, missing_module, stderr_excerpt, without_jvm_remark};
 pub use self::fingerprint::{NO_OUTPUT, fingerprint, fingerprint_of_text};
 pub use self::interactor::judge as judge_interactive;
 pub use self::junit::{UnitTest, unit_tests};
@@ -79,29 +78,45 @@ pub fn judge(
             }
             _ => Some(Excerpt::start(&outcome.stdout)),
         };
+        // A checker may fail on the output of a crash, and then that output is not right.
+        let is_only_the_status = verdict == Verdict::Crash
+            && matches!(outcome.ending, Ending::Exited(_))
+            && (case.answer.is_some() || checker.is_some() || !case.dialogue.is_empty())
+            && matches!(wrong_output(outcome, test, case, checker), Ok(None));
+        let remark = is_only_the_status.then(crate::sentences::endings::only_the_status_differs);
+        let explanation = remark.into_iter().chain(cause).collect();
         (
             verdict,
-            Failure { reason, explanation: Vec::from_iter(cause), printed, ..Failure::default() },
+            Failure { reason, explanation, printed, is_only_the_status, ..Failure::default() },
         )
     } else {
-        let wrong = match (checker, case.answer) {
-            (Some(checker), _) => checker.check(case, &outcome.stdout)?,
-            (None, Some(answer)) => {
-                let differs =
-                    |answer: &[u8]| compare::difference(&test.compare, answer, &outcome.stdout);
-                let others = case.alternatives.iter().map(|other| differs(other.as_bytes()));
-                let others: Vec<_> = others.collect::<Result<_, _>>()?;
-                differs(answer)?.filter(|_| others.iter().all(Option::is_some))
-            }
-            (None, None) if case.dialogue.is_empty() => None,
-            (None, None) => dialogue::difference(case.dialogue, &test.compare, outcome),
-        };
+        let wrong = wrong_output(outcome, test, case, checker)?;
         let Some(failure) = wrong else { return Ok((Verdict::Pass, None)) };
         (Verdict::WrongOutput, failure)
     };
     // A dialogue shows its input itself.
     let input = if failure.dialogue.is_empty() { case.input } else { &[] };
     Ok((verdict, Some(with_context(failure, outcome, input))))
+}
+
+/// `None` if what the program printed is right.
+fn wrong_output(
+    outcome: &Outcome,
+    test: &Test,
+    case: Expectation,
+    checker: Option<Checker>,
+) -> Result<Option<Failure>, Fault> {
+    Ok(match (checker, case.answer) {
+        (Some(checker), _) => checker.check(case, &outcome.stdout)?,
+        (None, Some(answer)) => {
+            let differs = |answer: &[u8]| difference(&test.compare, answer, &outcome.stdout);
+            let others = case.alternatives.iter().map(|other| differs(other.as_bytes()));
+            let others: Vec<_> = others.collect::<Result<_, _>>()?;
+            differs(answer)?.filter(|_| others.iter().all(Option::is_some))
+        }
+        (None, None) if case.dialogue.is_empty() => None,
+        (None, None) => dialogue::difference(case.dialogue, &test.compare, outcome),
+    })
 }
 
 /// `None` if a file that the program had to write is right. `found` is `None` if it is not there.
@@ -132,11 +147,10 @@ pub fn judge_file(
     Ok(failure.map(|failure| with_context(failure, outcome, input)))
 }
 
-/// Adds what the program was given, what it was kept from and what it said on standard error.
-fn with_context(failure: Failure, outcome: &Outcome, input: &[u8]) -> Failure {
+/// Adds what the program was given, and what it said on standard error.
+pub fn with_context(failure: Failure, outcome: &Outcome, input: &[u8]) -> Failure {
     Failure {
         input: (!input.is_empty()).then(|| Excerpt::start(input)),
-        explanation: [ending::refusals(outcome), failure.explanation].concat(),
         stderr: stderr_excerpt(&outcome.stderr),
         ..failure
     }

@@ -40,6 +40,7 @@ pub fn details(failure: &Failure, room: Room) -> String {
     for (label, message) in [
         (say::dialogue(), &*failure.dialogue),
         (say::standard_error(), &*failure.stderr),
+        (say::compiler_warns(), &*failure.warnings),
         (say::checker(), for_instructor),
     ] {
         let lines = last_lines(message, room.lines + 2, width);

@@ -58,18 +58,22 @@ pub fn was_spared_by_forking(outcome: &Outcome, limits: &Limits) -> bool {
             || outcome.peak_memory + 32 * MB > limits.memory_bytes)
 }
 
-/// A program that fails while the disk is full may have failed because of it.
-pub fn blame_full_disk(outcome: &Outcome, workspace: &Path) -> Result<(), Fault> {
-    if matches!(outcome.ending, Ending::Exited(0) | Ending::Exceeded(_)) {
-        return Ok(());
-    }
-    let disk = rustix::fs::statvfs(workspace).map_err(io::Error::from)?;
+/// A program that went wrong while the disk was nearly full may have done so because of it.
+pub fn blame_full_disk(outcome: &Outcome, limits: &Limits, workspace: &Path) -> Result<(), Fault> {
     let says_so =
         |output: &Vec<u8>| memchr::memmem::find(output, b"No space left on device").is_some();
-    // A compiler deletes what it half wrote, so there may be room again by now.
-    let little = if says_so(&outcome.stdout) || says_so(&outcome.stderr) { 2048 * MB } else { MB };
-    match disk.f_bavail.saturating_mul(disk.f_frsize) < little {
-        true => Err(io::Error::from(io::ErrorKind::StorageFull).into()),
-        false => Ok(()),
+    // A program may delete what it half wrote, so there can be room again by now.
+    let room_needed = if says_so(&outcome.stderr) || says_so(&outcome.stdout) {
+        2048 * MB
+    } else if outcome.wrote_files {
+        limits.scratch_bytes
+    } else {
+        MB
+    };
+    let disk = rustix::fs::statvfs(workspace).map_err(io::Error::from)?;
+    let has_no_inodes = disk.f_files > 0 && disk.f_favail < 16;
+    if has_no_inodes || disk.f_bavail.saturating_mul(disk.f_frsize) < room_needed {
+        return Err(io::Error::from(io::ErrorKind::StorageFull).into());
     }
+    Ok(())
 }

@@ -55,6 +55,7 @@ pub struct Party<'a, 'host> {
 /// Has `program` talk with `partner`. The time that it waits for the partner is not held against it.
 pub fn converse(mut program: Party, mut partner: Party) -> Result<Conversation, Fault> {
     let (host, limits) = (program.sandbox.host, program.invocation.limits);
+    let _pass = program.sandbox.pass(program.program, &program.invocation);
     let mut last = None;
     for patience in [1, 4, 16] {
         program.invocation.limits.wall = limits.wall * patience;

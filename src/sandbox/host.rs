@@ -5,6 +5,7 @@ use std::sync::RwLock;
 
 use super::access::Access;
 use super::cgroup::{self, Cgroup};
+use super::curtain::Curtain;
 use super::trial::{self, Trial};
 use super::warden::landlock_abi;
 use super::{Fault, Protections, Sandbox, Workspace};
@@ -21,6 +22,7 @@ pub struct Host {
     pub(super) access: Access,
     /// Held shared by each run, and alone by one that is being confirmed.
     pub(super) turn: RwLock<()>,
+    pub(super) curtain: Curtain,
 }
 
 /// Why a host cannot confine programs, and what would change that.
@@ -56,6 +58,7 @@ impl Host {
             protections,
             access,
             turn: RwLock::new(()),
+            curtain: Curtain::default(),
         };
         // Any copy of gradekit can solve the built-in course.
         let installed = ["/usr/local/bin/gradekit", "/usr/bin/gradekit"].map(PathBuf::from);
@@ -117,7 +120,7 @@ impl Host {
     }
 
     pub fn sandbox(&self) -> Sandbox<'_> {
-        Sandbox { host: self, link: None }
+        Sandbox { host: self, link: None, audit_link: None }
     }
 
     /// How many programs of this size the cores and the memory have room for.

@@ -13,7 +13,7 @@ use super::usage::Usage;
 use super::warden::PYTHON_HOOK;
 use super::wire::{self, Feed, Greeting, Reply, Report, Request, Setup};
 use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Invocation, Outcome, Program, Resource};
-use super::{SCRATCH, Start, WARDEN_COMMAND, strays};
+use super::{Refusal, SCRATCH, Start, WARDEN_COMMAND, strays};
 use crate::limits::{Limits, MB};
 use crate::text::replace;
 
@@ -27,6 +27,7 @@ pub struct Link {
     inputs: Inputs,
     current: Option<Current>,
     cgroup: Option<Cgroup>,
+    is_audit: bool,
     folder: Folder,
 }
 
@@ -57,7 +58,7 @@ impl Current {
 }
 
 impl Link {
-    pub fn start(host: &Host) -> Result<Self, Fault> {
+    pub fn start(host: &Host, is_audit: bool) -> Result<Self, Fault> {
         let folder = host.workspace.folder()?;
         let scratch = Scratch::create(folder.path().join("scratch"))?;
         let inputs = Inputs::create(folder.path().join("inputs"))?;
@@ -73,11 +74,21 @@ impl Link {
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&replies, 512 << 10);
         let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
-        let mut link =
-            Self { warden, requests, replies, scratch, inputs, current: None, cgroup, folder };
+        let mut link = Self {
+            warden,
+            requests,
+            replies,
+            scratch,
+            inputs,
+            current: None,
+            cgroup,
+            is_audit,
+            folder,
+        };
         let greeting = Greeting {
             protections: host.protections,
             cgroups: link.cgroup.iter().flat_map(Cgroup::folders).collect(),
+            is_audit,
             mark: strays::mark(link.folder.path()),
         };
         wire::write_message(&mut link.requests, &greeting)?;
@@ -143,10 +154,18 @@ impl Link {
         }
         self.scratch.inspect();
         let wrote = !self.scratch.is_clean || matches!(program.start, Start::InPlace(_));
+        // A compiler says so itself when the disk is full.
+        outcome.wrote_files = wrote && matches!(program.start, Start::InCopy { .. });
         if wrote && Usage::of(&current.writable, current.room).exceeds(current.room) {
             outcome.ending = Ending::Exceeded(Resource::Scratch);
         }
         self.current = Some(current);
+        for refusal in &mut outcome.refused {
+            if let Refusal::Read(path) | Refusal::Write(path) = refusal {
+                let bytes = self.without_paths(path.as_os_str().as_encoded_bytes().into(), program);
+                *path = String::from_utf8_lossy(&bytes).into_owned().into();
+            }
+        }
         outcome.stdout = self.without_paths(outcome.stdout, program);
         outcome.stderr = self.without_paths(outcome.stderr, program);
         Ok(outcome)
@@ -177,6 +196,7 @@ impl Link {
             env: env.collect(),
             folder,
             stdin: self.inputs.folder.join(STDIN),
+            is_audit: self.is_audit,
             merge_output: matches!(program.start, Start::InPlace(_)),
             readable: [shared, own, readable_secrets.clone()].concat(),
             writable: writable.clone(),
@@ -239,6 +259,7 @@ impl Link {
                     peak_memory,
                     refused: findings.refused,
                     asked_too_much,
+                    wrote_files: false,
                     was_forked,
                     typed_at,
                     was_interrupted: findings.was_interrupted,

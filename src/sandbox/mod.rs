@@ -9,10 +9,12 @@ mod access;
 mod cgroup;
 mod confirm;
 mod conversation;
+mod curtain;
 mod host;
 mod inputs;
 mod link;
 mod protections;
+mod refusal;
 mod scratch;
 mod strays;
 mod trial;
@@ -23,7 +25,7 @@ mod workspace;
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -32,6 +34,7 @@ pub use self::conversation::{Party, converse};
 pub use self::host::{CannotConfine, Host};
 use self::link::{Link, Live};
 pub use self::protections::Protections;
+pub use self::refusal::Refusal;
 pub use self::trial::{PROBE_COMMAND, Trial, probe};
 pub use self::warden::serve as serve_warden;
 pub use self::workspace::{Folder, Workspace, lock_soon};
@@ -101,6 +104,8 @@ pub struct Invocation<'a> {
     pub placed: &'a [(&'a str, Option<Vec<u8>>)],
     /// Secret files that this run may read, though other runs of the program may not.
     pub readable_secrets: &'a [PathBuf],
+    /// It is a hidden case, so no other kind of run may see its command line.
+    pub is_hidden: bool,
     pub limits: Limits,
 }
 
@@ -115,6 +120,7 @@ impl Invocation<'_> {
             files: &[],
             placed: &[],
             readable_secrets: &[],
+            is_hidden: false,
             limits,
         }
     }
@@ -129,13 +135,14 @@ pub struct Outcome {
     pub cpu: Duration,
     /// The most that any one of its processes held.
     pub peak_memory: u64,
-    /// What the sandbox kept it from, where that is known, in words that follow "it tried to".
-    pub refused: Vec<String>,
+    /// What the sandbox kept it from. Only [`Sandbox::audit`] finds all the files.
+    pub refused: Vec<Refusal>,
     /// It asked for more memory at once than its limit, and may have died of not getting it.
     pub asked_too_much: bool,
     pub was_forked: bool,
     /// How much it had printed when each line of a typed input was sent.
     pub typed_at: Vec<usize>,
+    wrote_files: bool,
     was_interrupted: bool,
 }
 
@@ -189,17 +196,29 @@ pub struct Sandbox<'a> {
     host: &'a Host,
     /// Started on first use, and again after a fault.
     link: Option<Link>,
+    audit_link: Option<Link>,
 }
 
-impl Sandbox<'_> {
+impl<'a> Sandbox<'a> {
+    /// Whether a confined program can see the command lines of other runs.
+    pub fn shows_processes(&self) -> bool {
+        self.host.protections.is_confined() && !self.host.protections.namespaces
+    }
+
+    /// A student's program needs it to start, where it could see or be seen by others.
+    fn pass(&self, program: &Program, invocation: &Invocation) -> Option<curtain::Pass<'a>> {
+        let is_needed = self.shows_processes() && !program.is_courses;
+        is_needed.then(|| self.host.curtain.enter(invocation.is_hidden))
+    }
+
     /// Runs a program, again if need be to be sure that a busy host did not decide how it ended.
     pub fn run(
         &mut self,
         program: &Arc<Program>,
         invocation: Invocation,
     ) -> Result<Outcome, Fault> {
-        let host = self.host;
-        let outcome = confirm::confirmed(&host.turn, &invocation.limits, |is_calm| {
+        let (host, _pass) = (self.host, self.pass(program, &invocation));
+        confirm::confirmed(&host.turn, &invocation.limits, |is_calm| {
             let outcome = self.run_once(program, invocation, is_calm, None)?;
             match confirm::was_spared_by_forking(&outcome, &invocation.limits) {
                 true => self.run_once(
@@ -210,9 +229,36 @@ impl Sandbox<'_> {
                 ),
                 false => Ok(outcome),
             }
-        })?;
-        confirm::blame_full_disk(&outcome, host.workspace.path())?;
-        Ok(outcome)
+        })
+    }
+
+    /// Runs a program again, only to list all that the sandbox refuses to it.
+    pub fn audit(
+        &mut self,
+        program: &Arc<Program>,
+        invocation: Invocation,
+    ) -> Result<Vec<Refusal>, Fault> {
+        if !self.host.protections.is_confined() {
+            return Ok(Vec::new());
+        }
+        let mut link = match self.audit_link.take() {
+            Some(link) => link,
+            None => Link::start(self.host, true)?,
+        };
+        let _pass = self.pass(program, &invocation);
+        let _turn = self.host.turn.read().unwrap_or_else(PoisonError::into_inner);
+        // Here all the time that passes counts as waiting.
+        let limits =
+            Limits { wall: invocation.limits.wall + invocation.limits.cpu, ..invocation.limits };
+        let invocation = Invocation { is_typed: false, may_fork: false, limits, ..invocation };
+        let outcome = link.run(self.host, program, invocation, false, None)?;
+        self.audit_link = Some(link);
+        Ok(outcome.refused)
+    }
+
+    /// Fails if a full disk may be why a run went wrong.
+    pub fn check_disk(&self, outcome: &Outcome, limits: &Limits) -> Result<(), Fault> {
+        confirm::blame_full_disk(outcome, limits, self.host.workspace.path())
     }
 
     fn run_once(
@@ -224,7 +270,7 @@ impl Sandbox<'_> {
     ) -> Result<Outcome, Fault> {
         let mut link = match self.link.take() {
             Some(link) => link,
-            None => Link::start(self.host)?,
+            None => Link::start(self.host, false)?,
         };
         let outcome = link.run(self.host, program, invocation, is_calm, live)?;
         self.link = Some(link);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::usage::Usage;
-use super::{Ending, Protections};
+use super::{Ending, Protections, Refusal};
 use crate::limits::Limits;
 
 /// The grader's first message.
@@ -17,6 +17,8 @@ pub struct Greeting {
     pub cgroups: Vec<PathBuf>,
     /// What tells the warden's processes from all others.
     pub mark: u64,
+    /// Whether to find out which files each program is refused. That makes it slower.
+    pub is_audit: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -49,6 +51,7 @@ pub struct Setup {
     pub folder: PathBuf,
     pub stdin: PathBuf,
     pub merge_output: bool,
+    pub is_audit: bool,
     pub readable: Vec<PathBuf>,
     /// The scratch folder comes first.
     pub writable: Vec<PathBuf>,
@@ -70,7 +73,7 @@ pub struct Report {
 /// What the supervisor saw of a run.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
-    pub refused: Vec<String>,
+    pub refused: Vec<Refusal>,
     /// The most memory that was asked for at once, if that was a gigabyte or more.
     pub largest_allocation: u64,
     /// A file's date may have been put back, so it proves nothing.

@@ -31,6 +31,11 @@ sentences! {
     waits() = "It may be waiting for more input, for a key press, or for a thread or process that never ends.";
     reads_past_the_end() = "It is waiting for more input than the case has. Read only what the statement describes, and stop at the end.";
     reads_the_wrong_input() = "It is waiting for input on standard input, but the input is in the file that its argument names.";
+    only_the_status_differs() = "The output is right. Only the exit status differs.";
+    lacks_return() = "A function ends without `return`, and then anything can happen. The compiler's warning names the line.";
+    suite_did_not_end() = "the tests did not run to their end";
+    exits_on_import() = "Your code may exit as soon as the tests import it. In Python, put the code that starts your program under `if __name__ == \"__main__\":`.";
+    build_failed_too(error: &str) = "The build failed too, which may be the cause: {error}";
     did_not_flush() = "Both sides were waiting. Flush your output after each line, as with print(..., flush=True) or fflush(stdout).";
     unit_test_failed(message: &str) = "the unit test failed: {message}";
     unit_test_skipped() = "the unit test was skipped";
@@ -41,7 +46,11 @@ sentences! {
     stopped(attempt: &str) = "The sandbox stopped it when it tried to {attempt}.";
     use_the_network() = "use the network";
     use_a_socket() = "use a socket outside its folder";
-    use_a_file() = "use a file outside its own folder, it seems; temporary files belong in the working folder";
+    read_outside(path: &str) = "read {path}, which is outside its folder";
+    write_outside(path: &str) = "write {path}, which is outside its folder";
+    use_ipc() = "use shared memory, a semaphore or a message queue (shmget, semget, msgget or mq_open)";
+    use_a_memory_file() = "make a file in memory (memfd_create)";
+    watch_files() = "watch files for changes (inotify)";
     change_permissions() = "change the permissions of a file outside its folder";
     change_date() = "change the date of a file outside its folder";
     signal_another() = "signal a process that it did not start";

@@ -12,7 +12,7 @@ use std::{fs, io};
 
 use regex::Regex;
 
-pub use self::definitions::{Definition, JavaClass};
+pub use self::definitions::Definition;
 pub use self::references::{Reference, is_python_library};
 use crate::intake::{File, Kind};
 use crate::text::{decode, fold, unix_line_ends};

@@ -39,8 +39,12 @@ impl Reference {
         fold(self.file().trim_end_matches('/').rsplit('/').next().unwrap_or_default())
     }
 
+    /// Whether it leads to a file of this name, or into a folder of this name.
     pub fn names(&self, file: &Path) -> bool {
-        file.file_name().is_some_and(|name| fold(&name.to_string_lossy()) == self.folded_name())
+        let Some(name) = file.file_name().map(|name| fold(&name.to_string_lossy())) else {
+            return false;
+        };
+        self.file().split('/').any(|part| fold(part) == name)
     }
 }
 
@@ -79,6 +83,13 @@ impl Source {
         paths.retain(|path| (1..=MAX_PATH_BYTES).contains(&path.len()) && !path.contains('\n'));
         references.extend(paths.iter().map(|it| Reference { path: (*it).into(), extension: None }));
         references
+    }
+
+    /// Whether one of its `#include` lines has this path.
+    pub fn includes(&self, path: &str) -> bool {
+        let mut lines = self.text.lines().filter(|line| line.trim_start().starts_with('#'));
+        self.syntax == Syntax::C
+            && lines.any(|line| line.contains("include") && line.contains(path))
     }
 
     /// The names in its `#include <…>` lines.

@@ -8,13 +8,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Desk, Refusal, smallest};
-use crate::build::{Build, Plan};
 use crate::course::{Case, Exercise, INPUT, Test, Text};
-use crate::grade::{CaseRecord, Context, ExerciseRecord, Sandboxes, read_case};
-use crate::intake::Work;
+use crate::grade::{CaseRecord, Context, ExerciseRecord, Sandboxes, case_input, given_file};
 use crate::judge::{Failure, Verdict};
-use crate::sandbox::Fault;
-use crate::sentences::commands as say;
+use crate::resolve::Candidate;
 use crate::text::{file_name, shell_word};
 
 /// The folder, among the student's files, that holds the input of the case on show.
@@ -24,8 +21,6 @@ const INPUTS_FOLDER: &str = ".gradekit";
 pub struct Advice {
     pub shown: Option<Shown>,
     pub by_hand: Option<String>,
-    /// What the compiler suspects.
-    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -42,7 +37,6 @@ pub struct Shown {
 #[derive(Serialize, Deserialize)]
 struct Found {
     command: Option<String>,
-    warnings: Vec<String>,
     smaller: Option<(Shown, Vec<u8>)>,
 }
 
@@ -84,11 +78,12 @@ pub fn advise(
     desk: &Desk,
     context: &Context,
     exercise: &Exercise,
-    work: &Work,
     record: &ExerciseRecord,
     only_test: Option<usize>,
 ) -> Result<Advice, Refusal> {
-    let Some((place, case, failed)) = most_useful(exercise, record, only_test) else {
+    let (Some((place, case, failed)), Some(candidate)) =
+        (most_useful(exercise, record, only_test), &record.candidate)
+    else {
         return Ok(Advice::default());
     };
     let test = &exercise.tests[place];
@@ -101,15 +96,18 @@ pub fn advise(
     if failed.verdict == Verdict::BuildFailed {
         return Ok(Advice { shown: Some(shown), ..Advice::default() });
     }
-    let (input, _) = read_case(test, case)?;
+    let input = case_input(test, case)?;
     let key = format!("{} {place} {only_test:?}", record.key);
-    let Found { command, warnings, smaller } =
+    let Found { command, smaller } =
         desk.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
             let mut sandboxes = Sandboxes::new(&desk.grader.host);
-            let build = record
-                .build
-                .clone()
-                .map_or_else(|| build(context, exercise, work, &mut sandboxes), Ok)?;
+            let build = match &record.build {
+                Some(build) => Arc::clone(build),
+                None => {
+                    let plan = context.builder.plan(candidate, exercise)?;
+                    Arc::new(context.builder.build(&plan, &mut sandboxes.student)?)
+                }
+            };
             // A program that hangs would use up the search on its first try.
             let is_worth_it = matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
                 && only_test.is_none()
@@ -128,52 +126,32 @@ pub fn advise(
                     &mut sandboxes,
                 )
             });
-            let plan = plan(context, exercise, work)?;
-            let warnings = context.builder.warnings(&plan, &mut sandboxes.student);
             Ok::<_, Refusal>(Found {
-                warnings: warnings.filter(|_| !test.bonus).unwrap_or_default(),
                 command: build.by_hand(&test.entry),
                 smaller: smaller.flatten(),
             })
         })?;
     let generated = Case::default();
-    let (shown, input, case) =
+    let warnings = shown.failure.warnings.clone();
+    let (mut shown, input, case) =
         smaller.map_or((shown, input, case), |(shown, input)| (shown, input, &generated));
+    shown.failure.add_warnings(&warnings, shown.verdict != Verdict::WrongOutput);
     let by_hand = command.and_then(|command| {
-        by_hand(desk, exercise, work, &command, &exercise.tests[shown.test], case, &input)
+        by_hand(desk, exercise, candidate, &command, &exercise.tests[shown.test], case, &input)
     });
-    Ok(Advice { shown: Some(shown), by_hand, warnings })
-}
-
-fn plan(context: &Context, exercise: &Exercise, work: &Work) -> Result<Plan, Refusal> {
-    let plan = match work {
-        Work::Found(sources) => context.builder.plan(sources, exercise)?,
-        Work::Unclear(reason) => return Err(Fault(reason.clone()).into()),
-        Work::Missing => None,
-    };
-    plan.ok_or_else(|| Refusal::Said(say::not_started_here(&exercise.name)))
-}
-
-pub fn build(
-    context: &Context,
-    exercise: &Exercise,
-    work: &Work,
-    sandboxes: &mut Sandboxes,
-) -> Result<Arc<Build>, Refusal> {
-    Ok(Arc::new(context.builder.build(&plan(context, exercise, work)?, &mut sandboxes.student)?))
+    Ok(Advice { shown: Some(shown), by_hand })
 }
 
 /// Saves the input among the student's files, and gives the line that runs `command` on it.
 pub fn by_hand(
     desk: &Desk,
     exercise: &Exercise,
-    work: &Work,
+    sources: &Candidate,
     command: &str,
     test: &Test,
     case: &Case,
     input: &[u8],
 ) -> Option<String> {
-    let Work::Found(sources) = work else { return None };
     let saved = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + ".in");
     let from_work = Path::new(&"../".repeat(sources.folder.components().count()))
         .join(&saved)
@@ -202,7 +180,7 @@ pub fn by_hand(
             save(&desk.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?).ok()?;
         }
         for (name, text) in given {
-            save(&desk.folder.join(&copy).join(name), &text.read().ok()?).ok()?;
+            save(&desk.folder.join(&copy).join(name), &given_file(test, text).ok()?).ok()?;
         }
         let line = line.replace(&from_work, &format!("../{}.in", file_name(&exercise.name)));
         return Some(format!("(cd {} && {line})", shell_word(&copy.to_string_lossy())));

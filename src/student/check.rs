@@ -9,8 +9,8 @@ use super::{Desk, Refusal};
 use crate::course::Course;
 use crate::exact::{Exact, whole};
 use crate::grade::{
-    Cache, CacheKey, Context, CourseOutline, Grader, OnEvent, Prepared, Sandboxes, Scorer, Store,
-    Subject, SubmissionResult, Task,
+    Cache, CacheKey, CaseRecord, Choice, Context, CourseOutline, Grader, OnEvent, Prepared,
+    Sandboxes, Scorer, Store, Subject, SubmissionResult, Task,
 };
 use crate::intake::Submission;
 use crate::judge::{Failure, Verdict, without_jvm_remark};
@@ -65,7 +65,13 @@ fn ready(desk: &Desk, target: Option<Target>) -> Result<(Prepared, Submission), 
     let work = desk.work()?;
     let mut kept = desk.started(&work);
     match target {
-        Some(Target { exercise, .. }) if kept.contains(&exercise) => kept = vec![exercise],
+        // A program that is named after no exercise may be for the one that is asked for.
+        Some(Target { exercise, .. })
+            if kept.contains(&exercise)
+                || !work.submission.works[exercise].candidates().is_empty() =>
+        {
+            kept = vec![exercise];
+        }
         Some(Target { exercise, .. }) => return Err(desk.nothing_started(&work, Some(exercise))),
         None if kept.is_empty() => return Err(desk.nothing_started(&work, None)),
         None => {}
@@ -100,9 +106,9 @@ pub fn check(
     let (prepared, submission) = ready(desk, target)?;
     let only_test = target.and_then(|target| target.test);
     let cache = Cache { store: &store, key: Some(CacheKey::for_check()), is_fresh: false };
-    let subject = |work| Subject::Work { student: "", work, cache: &cache };
-    let tasks: Vec<Task> = (submission.works.iter().enumerate())
-        .map(|(exercise, work)| Task { exercise, only_test, may_give_up, subject: subject(work) })
+    let subject = || Subject::Work { student: "", works: &submission.works, cache: &cache };
+    let tasks: Vec<Task> = (0..submission.works.len())
+        .map(|exercise| Task { exercise, only_test, may_give_up, subject: subject() })
         .collect();
     let context = Context {
         builder: &grader.builder(&prepared.course),
@@ -112,9 +118,11 @@ pub fn check(
     let records = grader.run_tasks(&context, &tasks, on_event)?;
 
     let (mut exercises, mut has_passed) = (Vec::new(), true);
-    for ((exercise, record), work) in
-        prepared.course.exercises.iter().zip(&records).zip(&submission.works)
-    {
+    for (exercise, record) in prepared.course.exercises.iter().zip(&records) {
+        if record.candidate.is_none() && !record.has_failed_to_start {
+            let place = target.map(|target| target.exercise);
+            return Err(desk.nothing_started(&desk.work()?, place));
+        }
         let counts = |test: &crate::course::Test| {
             only_test.map_or(!test.bonus, |only| test.name == exercise.tests[only].name)
         };
@@ -125,7 +133,7 @@ pub fn check(
         };
         has_passed &= failed().next().is_none();
         exercises.push(ExerciseCheck {
-            advice: advise(desk, &context, exercise, work, record, only_test)?,
+            advice: advise(desk, &context, exercise, record, only_test)?,
             since_last: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
             given_up: record.given_up,
@@ -177,17 +185,22 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
         keeps_builds: true,
     };
     let mut sandboxes = Sandboxes::new(&desk.grader.host);
-    let build = super::advice::build(&context, exercise, &submission.works[0], &mut sandboxes)?;
+    let mut choice = Choice::new(&context, &submission.works, 0, Default::default());
+    let run = choice.choose(&mut sandboxes)?;
+    let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
+        return Err(Refusal::Said(say::not_started_here(&exercise.name)));
+    };
+    let build = run.build(&mut sandboxes)?;
     let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
     let full = |bytes: &[u8]| start_of(bytes, FULL_BYTES);
     let (record, tried) = match build.program(&test.entry) {
         Ok(program) if test.junit.is_some() => {
-            (sandboxes.judge_unit_tests(program, test)?.swap_remove(place), None)
+            (sandboxes.judge_unit_tests(&build, program, test)?.swap_remove(place), None)
         }
         Ok(program) => sandboxes
-            .try_case(program, test, case, &context)
+            .try_case(&build, program, test, case, &context)
             .map(|tried| (tried.record.clone(), Some(tried)))?,
-        Err(failure) => (failure.into(), None),
+        Err(failure) => (CaseRecord::unbuilt(&build, failure), None),
     };
     let text = |part: fn(&crate::grade::Tried) -> &[u8]| {
         tried.as_ref().map(|tried| full(part(tried))).unwrap_or_default()
@@ -196,7 +209,7 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
         super::advice::by_hand(
             desk,
             exercise,
-            &submission.works[0],
+            candidate,
             &build.by_hand(&test.entry)?,
             test,
             case,

@@ -1,10 +1,9 @@
 //! Which files of a student's folder go into the archive. That folder may be their home.
 
-use std::collections::BTreeSet;
-use std::fs;
-
 use crate::course::Course;
-use crate::intake::{File, Kind, OwnWork, Sources, Work};
+use crate::intake::{File, Kind, OwnWork};
+use crate::resolve::{Candidate, Work};
+use crate::source::Source;
 use crate::text::fold;
 
 /// How the names of what is handed in beside a program start.
@@ -12,21 +11,28 @@ const PAPERS: [&str; 3] = ["readme", "authors", "report"];
 
 /// The work with all that it mentions, and the other files.
 pub fn choose(work: OwnWork, course: &Course) -> (Vec<File>, Vec<File>) {
-    let found = work.submission.works.iter().filter_map(|work| match work {
-        Work::Found(sources) => Some(sources),
-        _ => None,
-    });
-    let found: Vec<&Sources> = found.collect();
+    let found = work.submission.works.iter().flat_map(Work::candidates);
+    let found: Vec<&Candidate> = found.map(|it| &**it).collect();
     let is_a_project =
         work.files.iter().any(|it| depth(it) == 1 && matches!(it.kind, Kind::BuildFile(_)))
             || course
                 .exercises
                 .iter()
                 .any(|it| it.protected.is_some() || it.command_words().next().is_some());
-    let is_work = |file: &File, sources: &Sources| match sources.folder.as_os_str().is_empty() {
-        false => file.path.starts_with(&sources.folder),
-        true if is_a_project => true,
-        true => is_code(file) && (depth(file) == 1 || depth(file) == 2 && sources.named.is_none()),
+    let is_work = |file: &File, candidate: &Candidate| {
+        let is_a_part = || {
+            candidate
+                .parts
+                .iter()
+                .filter_map(|it| candidate.file(it))
+                .any(|it| it.origin == file.origin)
+        };
+        match candidate.folder.as_os_str().is_empty() {
+            // A program that is far from the work and named after no exercise is likely not for this course.
+            _ if candidate.is_stray && depth(file) > 1 => false,
+            false => file.path.starts_with(&candidate.folder),
+            true => is_a_project || is_code(file) && depth(file) == 1 || is_a_part(),
+        }
     };
     let is_a_paper = |file: &File| {
         let names =
@@ -40,15 +46,13 @@ pub fn choose(work: OwnWork, course: &Course) -> (Vec<File>, Vec<File>) {
     let mut read = 0;
     while read < chosen.len() {
         let code = chosen[read..].iter().filter(|it| is_code(it) && it.kind != Kind::Executable);
-        let code = code.filter_map(|it| fs::read(&it.origin).ok());
-        let code: String = code.map(|it| encoding_rs::UTF_8.decode(&it).0.into_owned()).collect();
-        let words: BTreeSet<&str> =
-            code.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+        let sources: Vec<Source> = code.map(Source::read).collect();
+        let mentions = |path: &str| sources.iter().any(|source| source.mentions(path.as_ref()));
         read = chosen.len();
         chosen.extend(rest.extract_if(.., |file| match file.kind {
-            _ if depth(file) > 1 && words.contains(&*top(file)) => true,
-            Kind::Source(_) => words.contains(&*file.stem()) && depth(file) < 3,
-            _ => file.kind != Kind::EmptyFolder && code.contains(&file.name()),
+            _ if depth(file) > 1 && mentions(&top(file)) => true,
+            Kind::Source(_) => depth(file) < 3 && mentions(&file.name()),
+            _ => file.kind != Kind::EmptyFolder && mentions(&file.name()),
         }));
     }
     chosen.sort_by(|a, b| a.path.cmp(&b.path));

@@ -23,7 +23,7 @@ pub use self::whereabouts::handout_in;
 use crate::course::Course;
 use crate::grade::Grader;
 use crate::input::InputError;
-use crate::intake::{File, Kind, OwnWork, Work, own_work};
+use crate::intake::{File, Kind, OwnWork, own_work};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
 
@@ -53,9 +53,8 @@ impl Desk {
 
     /// The places of the exercises that have been started.
     fn started(&self, work: &OwnWork) -> Vec<usize> {
-        let works =
-            work.submission.works.iter().enumerate().filter(|_| !work.submission.matches_nothing);
-        works.filter(|(_, work)| !matches!(work, Work::Missing)).map(|(place, _)| place).collect()
+        let works = work.submission.works.iter().enumerate();
+        works.filter(|(_, work)| work.is_started()).map(|(place, _)| place).collect()
     }
 
     /// `exercise` is the one that was asked for, or else any.

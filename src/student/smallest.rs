@@ -70,7 +70,7 @@ pub fn search(
         let unanswered = Case { answer: None, ..case.clone() };
         fs::write(&answer_file, reference.output(test, &unanswered, &mut sandboxes.course).ok()?)
             .ok()?;
-        let record = sandboxes.try_case(program, test, &case, context).ok()?.record;
+        let record = sandboxes.try_case(build, program, test, &case, context).ok()?.record;
         if let (Verdict::WrongOutput | Verdict::Crash, Some(failure)) =
             (record.verdict, record.failure)
         {

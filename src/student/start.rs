@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::target::find;
 use super::{Desk, Refusal};
 use crate::course::{Exercise, Overlay};
-use crate::intake::{File, Kind, Work};
+use crate::intake::{File, Kind};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
 use crate::text::{file_name, fold, list};
@@ -81,15 +81,13 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
 
 /// The main source of what the student has for the exercise so far, and its language.
 fn existing_source(desk: &Desk, place: usize) -> Option<(PathBuf, &'static str)> {
-    let Work::Found(sources) = desk.work().ok()?.submission.works.swap_remove(place) else {
-        return None;
-    };
+    let work = desk.work().ok()?.submission.works.swap_remove(place);
+    let sources = work.candidates().iter().find(|candidate| !candidate.is_stray)?;
     let name = fold(&desk.course.exercises[place].name);
-    let own =
-        sources.files.iter().filter(|file| file.is_inside()).filter_map(|file| match file.kind {
-            Kind::Source(language) => Some((file, language.key)),
-            _ => None,
-        });
+    let own = sources.own_files.iter().filter_map(|file| match file.kind {
+        Kind::Source(language) => Some((file, language.key)),
+        _ => None,
+    });
     own.min_by_key(|(file, _)| fold(&file.stem()) != name)
         .map(|(file, language)| (sources.folder.join(&file.path), language))
 }

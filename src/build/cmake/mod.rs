@@ -117,7 +117,7 @@ impl Builder<'_> {
             programs(&site, &plan.entries, is_configured, &made.err().unwrap_or_default())?;
         let by_hand =
             plan.entries.iter().filter_map(|it| Some((it.clone(), by_hand(it)?))).collect();
-        Ok(Build { programs, by_hand, _folder: site.into_folder() })
+        Ok(site.into_build(programs, by_hand, None))
     }
 }
 

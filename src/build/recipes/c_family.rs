@@ -1,12 +1,12 @@
 //! C and C++ without a build file: which of the sources make up the program.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{EXECUTABLE, Recipe};
 use crate::build::plan::{Attempt, Run, words};
-use crate::build::project::{Project, argument, has_main, language_of, text};
+use crate::build::project::{Project, argument};
 use crate::intake::{File, Kind};
+use crate::source::Source;
 
 /// The last two flags make arithmetic the same on x86 and Arm.
 const FLAGS: &str = "-O2 -w -pipe -pthread -fsigned-char -ffp-contract=off";
@@ -21,38 +21,44 @@ pub fn c(project: &Project) -> Recipe {
 /// C among C++ is compiled as C++, as `c++ *.c *.cpp` would; and as C if that does not link.
 pub fn cpp(project: &Project) -> Recipe {
     let mut all = attempts(project, &["cpp", "c"], "c++ -std=gnu++20", |_| "c++")?;
-    if !project.sources(&["c"]).is_empty() {
-        let own_kind = |file: &File| {
-            if language_of(file).is_some_and(|it| it.key == "c") { "c" } else { "c++" }
-        };
+    if project.files.iter().any(|file| file.is_inside() && is_c(file)) {
+        let own_kind = |file: &File| if is_c(file) { "c" } else { "c++" };
         all.extend(attempts(project, &["cpp", "c"], "c++", own_kind)?);
     }
     Ok(all)
 }
 
+fn is_c(file: &File) -> bool {
+    file.language().is_some_and(|language| language.key == "c")
+}
+
 /// First the entry with every source that is no program of its own. If that fails, only those that
-/// its headers lead to, since the others may be drafts or belong to another exercise.
+/// it needs, since the others may be drafts or belong to another exercise.
 fn attempts(
     project: &Project,
     languages: &[&str],
     compiler: &str,
     compile_as: fn(&File) -> &'static str,
 ) -> Recipe {
-    let entry = project.entry(&project.sources(languages))?;
-    let mut others = project.sources_anywhere(languages);
-    let reached = if others.len() > 1 { included_from(entry, project) } else { BTreeSet::new() };
-    others.retain(|file| file.name() != entry.name() && !reached.contains(&file.name()));
-    // Of two sources with one name, the nearer is the one in use.
-    others.sort_by_key(|file| (!file.is_inside(), file.path.components().count()));
-    let mut seen = BTreeSet::new();
-    let has_header = |file: &&File| {
-        reached.iter().any(|name| Path::new(name).file_stem() == file.path.file_stem())
-    };
-    let all: Vec<&File> =
-        others.iter().copied().filter(|file| file.is_inside() && !has_main(file)).collect();
-    let needed: Vec<&File> =
-        others.into_iter().filter(has_header).filter(|file| seen.insert(file.name())).collect();
-    let mut selections = vec![all, needed];
+    let entry = project.entry()?;
+    let mut needed = project.needed_by(entry);
+    let mut beside = project.sources_beside(entry);
+    if !(needed.is_empty() && beside.is_empty()) {
+        let includers: Vec<Source> =
+            needed.iter().chain([&entry]).map(|it| Source::read(it)).collect();
+        let is_compiled_apart = |file: &&File| {
+            let is_included = |it: &Source| {
+                it.references().iter().any(|to| to.names(&file.path) && it.includes(&to.path))
+            };
+            file.language().is_some_and(|language| languages.contains(&language.key))
+                && !includers.iter().any(is_included)
+                && !Source::read(file).can_start()
+        };
+        needed.retain(is_compiled_apart);
+        beside
+            .retain(|file| needed.iter().all(|it| it.path != file.path) && is_compiled_apart(file));
+    }
+    let mut selections = vec![[needed.clone(), beside].concat(), needed];
     selections.dedup_by(|a, b| a.iter().map(|file| &file.path).eq(b.iter().map(|file| &file.path)));
     let mut folders: Vec<&Path> = project
         .files
@@ -77,29 +83,4 @@ fn attempts(
         Attempt { compiles, ..Attempt::new(vec![compile], Run::Command(vec![EXECUTABLE.into()])) }
     });
     Ok(attempts.collect())
-}
-
-/// The names of the files that `entry` includes, directly, through them or through their sources.
-fn included_from(entry: &File, project: &Project) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    let mut pending = vec![entry];
-    while let Some(file) = pending.pop() {
-        for line in text(file).lines() {
-            let directive = line.trim_start().strip_prefix('#').map(str::trim_start);
-            let quoted = directive
-                .filter(|it| it.starts_with("include"))
-                .and_then(|it| it.split('"').nth(1));
-            let Some(name) = quoted.and_then(|path| path.rsplit('/').next()) else { continue };
-            if names.insert(name.to_owned()) {
-                let stem = Path::new(name).file_stem();
-                pending.extend(
-                    project
-                        .files
-                        .iter()
-                        .filter(|it| it.kind.is_program() && it.path.file_stem() == stem),
-                );
-            }
-        }
-    }
-    names
 }

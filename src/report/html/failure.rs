@@ -27,7 +27,7 @@ pub fn failure(case: &CaseResult, failure: &Failure, is_instructors: bool) -> Ma
                 (excerpt(&say::expected(), failure.expected.as_ref()))
                 (excerpt(&say::printed(), failure.printed.as_ref()))
             }
-            @for (label, text) in [(say::dialogue(), &*failure.dialogue), (say::standard_error(), &*failure.stderr), (say::checker(), judge_message)] {
+            @for (label, text) in [(say::dialogue(), &*failure.dialogue), (say::standard_error(), &*failure.stderr), (say::compiler_warns(), &*failure.warnings), (say::checker(), judge_message)] {
                 @if !text.is_empty() {
                     figure {
                         @if case.verdict != Verdict::BuildFailed { figcaption { (label) } }

@@ -121,10 +121,6 @@ fn advice(
                     Verdict::WrongOutput => shown.failure.explanation.is_empty(),
                     _ => passes_some,
                 };
-                if !check.advice.warnings.is_empty() {
-                    report += &format!("  {}\n", paint(DIM, say::compiler_warns()));
-                    report.extend(check.advice.warnings.iter().map(|it| wrapped("    ", it)));
-                }
                 report.extend(
                     hint.filter(|_| is_on_topic && exercise.mistakes.is_empty())
                         .map(|hint| wrapped("  ", &say::hint(&one_line(hint)))),

@@ -50,6 +50,8 @@ impl<'a> Meter<'a> {
         self.last_look = Instant::now();
         self.next_look = self.last_look + TICK;
         self.waited += match sample.activity {
+            // In an audit our own looks wake the supervisor, so the run never seems asleep.
+            _ if self.setup.is_audit => elapsed,
             Activity::Runnable => Duration::ZERO,
             // Most likely a slow disk; yet it must not go on for ever.
             Activity::InKernel => elapsed / 10,

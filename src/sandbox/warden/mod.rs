@@ -45,12 +45,12 @@ fn serve_requests() -> io::Result<()> {
     let mut requests = BufReader::new(File::from(io::stdin().as_fd().try_clone_to_owned()?));
     let mut replies = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
     inheritance::normalise()?;
-    let Greeting { protections, cgroups, mark } = next(&mut requests)?;
+    let Greeting { protections, cgroups, mark, is_audit } = next(&mut requests)?;
     strays::wear(mark);
     let confinement = cgroups
         .iter()
         .try_for_each(|folder| cgroup::join(folder))
-        .and_then(|()| Confinement::start(protections))
+        .and_then(|()| Confinement::start(protections, is_audit))
         .map_err(|cause| {
             format!("the sandbox does not start ({cause}): see what `gradekit doctor` says")
         });

@@ -9,37 +9,68 @@ use std::time::Duration;
 
 use super::sample::{Activity, Sample};
 
-/// How often to look whether the program waits.
-pub const PACE: Duration = Duration::from_millis(1);
+/// The pause between two looks at the program grows from the first of these to the second.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(1);
+/// What follows this many lines is given as fast as it is read, since nobody types that much.
+const MAX_TYPED_LINES: usize = 2000;
 
 pub struct Typist {
     pipe: PipeWriter,
-    lines: VecDeque<Vec<u8>>,
+    /// What is left to give: each line, and then all the rest in pieces.
+    pieces: VecDeque<Vec<u8>>,
+    lines_left: usize,
+    /// The program has had only a part of the next piece.
+    is_in_a_line: bool,
+    /// How long to wait before the next look.
+    pub pause: Duration,
 }
 
 impl Typist {
     /// The program's standard input, and who types the file into it.
     pub fn of(file: &Path) -> io::Result<(File, Self)> {
         let (stdin, pipe) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&pipe, true)?;
         let text = fs::read(file)?;
-        // This much always fits in an empty pipe.
-        let lines = text.split_inclusive(|byte| *byte == b'\n').flat_map(|it| it.chunks(512));
-        Ok((OwnedFd::from(stdin).into(), Self { pipe, lines: lines.map(Vec::from).collect() }))
+        let lines = text.split_inclusive(|byte| *byte == b'\n').take(MAX_TYPED_LINES);
+        let mut pieces: VecDeque<Vec<u8>> = lines.map(Vec::from).collect();
+        let (lines_left, typed_bytes) = (pieces.len(), pieces.iter().map(Vec::len).sum());
+        pieces.extend(text[typed_bytes..].chunks(64 << 10).map(Vec::from));
+        let typist = Self { pipe, pieces, lines_left, is_in_a_line: false, pause: SHORTEST_PAUSE };
+        Ok((OwnedFd::from(stdin).into(), typist))
     }
 
-    /// Types a line if it is time to, and then gives what `before` said while the program waited.
+    /// Gives more input if it is time to. If that starts a line, it returns what `before` said
+    /// while the program waited.
     pub fn go_on<T>(&mut self, most_threads: u64, before: impl FnOnce() -> T) -> Option<T> {
-        let is_read = rustix::io::ioctl_fionread(&self.pipe).is_ok_and(|unread| unread == 0);
-        let is_time = is_read && Sample::take(most_threads).activity == Activity::Asleep;
-        let said = is_time.then(before)?;
-        if self.pipe.write_all(&self.lines.pop_front()?).is_err() {
-            self.lines.clear();
+        self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+        let mut said = None;
+        if self.lines_left > 0 && !self.is_in_a_line {
+            let is_read = rustix::io::ioctl_fionread(&self.pipe).is_ok_and(|unread| unread == 0);
+            if !is_read || Sample::take(most_threads).activity != Activity::Asleep {
+                return None;
+            }
+            said = Some(before());
+            self.lines_left -= 1;
         }
-        Some(said)
+        let piece = self.pieces.front_mut()?;
+        match self.pipe.write(piece) {
+            Ok(written) => {
+                piece.drain(..written);
+                self.pause = SHORTEST_PAUSE;
+            }
+            Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => {}
+            Err(_) => self.pieces.clear(),
+        }
+        self.is_in_a_line = self.pieces.front().is_some_and(|piece| !piece.is_empty());
+        if !self.is_in_a_line {
+            self.pieces.pop_front();
+        }
+        said
     }
 
     /// Dropping the typist then ends the input.
     pub fn is_done(&self) -> bool {
-        self.lines.is_empty()
+        self.pieces.is_empty()
     }
 }

@@ -27,7 +27,7 @@ pub fn landlock_abi() -> u8 {
 }
 
 impl Confinement {
-    pub fn start(protections: Protections) -> io::Result<Self> {
+    pub fn start(protections: Protections, _is_audit: bool) -> io::Result<Self> {
         match protections == Protections::default() {
             true => Ok(Self),
             false => Err(io::Error::other("only Linux can confine programs")),

@@ -12,7 +12,7 @@ use super::family::{Family, Tally};
 use super::launch::Launcher;
 use super::meter::Meter;
 use super::streams::Started;
-use super::typist::{PACE, Typist};
+use super::typist::Typist;
 use crate::sandbox::wire::{self, Findings, Report};
 use crate::sandbox::{Ending, Resource};
 
@@ -74,7 +74,7 @@ impl Run<'_> {
         loop {
             self.type_next();
             let wait = self.meter.next_look.saturating_duration_since(Instant::now());
-            let wait = if self.typist.is_some() { wait.min(PACE) } else { wait };
+            let wait = self.typist.as_ref().map_or(wait, |typist| wait.min(typist.pause));
             let [died, grader_gone] =
                 self.pass_output(wait, &[family.deaths(), grader], replies)?.others;
             if grader_gone {

@@ -127,6 +127,9 @@ const RULES: &[Rule] = &[
     (&[SYS_clone], &[AnyBit(low(0), NEW_NAMESPACE)], Fail(EPERM)),
     (&[SYS_unshare, SYS_setns, SYS_ioprio_set, SYS_syslog], &[], Fail(EPERM)),
 
+    // The supervisor refuses these, and so can tell that they were tried.
+    (&[SYS_shmget, SYS_semget, SYS_msgget, SYS_mq_open, SYS_memfd_create, SYS_inotify_init1], &[], Ask),
+
     // As if the kernel had none of these, which libraries take in their stride. They bypass the
     // rules above, reach other processes, or make things that outlive the run or escape its limits.
     (&[
@@ -134,9 +137,9 @@ const RULES: &[Rule] = &[
         SYS_perf_event_open, SYS_userfaultfd, SYS_process_vm_readv, SYS_process_vm_writev,
         SYS_pidfd_getfd, SYS_pidfd_send_signal, SYS_process_madvise, SYS_process_mrelease, SYS_kcmp,
         SYS_move_pages, SYS_migrate_pages, SYS_keyctl, SYS_add_key, SYS_request_key,
-        SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
-        SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink,
-        SYS_memfd_create, SYS_memfd_secret, SYS_inotify_add_watch, SYS_inotify_init1, SYS_fanotify_init,
+        SYS_shmat, SYS_shmctl, SYS_semop, SYS_semtimedop, SYS_semctl,
+        SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_unlink,
+        SYS_memfd_secret, SYS_inotify_add_watch, SYS_fanotify_init,
     ], &[], Fail(ENOSYS)),
 ];
 
@@ -155,12 +158,19 @@ const FREE_SIGNALS: &[Rule] = &[
 #[cfg(target_arch = "x86_64")]
 const OLDER_RULES: &[Rule] = &[
     (&[SYS_open], &[AnyBit(low(1), O_RDWR), AnyBit(low(1), O_EXCL | O_NOFOLLOW)], Ask),
-    (&[SYS_chmod, SYS_link, SYS_unlink], &[], Ask),
+    (&[SYS_chmod, SYS_link, SYS_unlink, SYS_inotify_init], &[], Ask),
     (&[SYS_chown, SYS_lchown], &[], Pretend),
-    (&[SYS_utime, SYS_utimes, SYS_futimesat, SYS_inotify_init], &[], Fail(ENOSYS)),
+    (&[SYS_utime, SYS_utimes, SYS_futimesat], &[], Fail(ENOSYS)),
 ];
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_RULES: &[Rule] = &[];
+
+/// In an audit, the supervisor sees each call that opens or makes a file.
+const AUDIT_RULES: &[Rule] = &[
+    (&[SYS_openat, SYS_mkdirat, SYS_mknodat, SYS_renameat2, SYS_execve], &[], Ask),
+    #[cfg(target_arch = "x86_64")]
+    (&[SYS_open, SYS_creat, SYS_mkdir, SYS_rename], &[], Ask),
+];
 
 /// The last call that the rules have considered. Newer ones, and x32's, do not exist for programs.
 const NEWEST_CALL: u32 = 450;
@@ -197,7 +207,12 @@ fn clause(tests: &[Condition], result: u32) -> Vec<sock_filter> {
     checks.chain([statement(BPF_RET | BPF_K, result)]).collect()
 }
 
-fn assemble(architecture: u32, pass: u64, kernel_guards_signals: bool) -> Vec<sock_filter> {
+fn assemble(
+    architecture: u32,
+    pass: u64,
+    kernel_guards_signals: bool,
+    is_audit: bool,
+) -> Vec<sock_filter> {
     let fail = |errno: i32| SECCOMP_RET_ERRNO | errno as u32;
     let mut program = vec![
         statement(BPF_LD | BPF_W | BPF_ABS, ARCH),
@@ -210,6 +225,7 @@ fn assemble(architecture: u32, pass: u64, kernel_guards_signals: bool) -> Vec<so
     for (calls, tests, action) in passes
         .iter()
         .chain(FREE_SIGNALS.iter().filter(|_| kernel_guards_signals))
+        .chain(AUDIT_RULES.iter().filter(|_| is_audit))
         .chain(RULES)
         .chain(OLDER_RULES)
     {
@@ -228,11 +244,11 @@ fn assemble(architecture: u32, pass: u64, kernel_guards_signals: bool) -> Vec<so
 }
 
 /// Filters the calling thread and all that it starts. Returns where their questions arrive.
-pub fn install(kernel_guards_signals: bool) -> io::Result<OwnedFd> {
+pub fn install(kernel_guards_signals: bool, is_audit: bool) -> io::Result<OwnedFd> {
     let architecture =
         ARCHITECTURE.ok_or_else(|| io::Error::other("there is no filter for this processor"))?;
     PASS.store(crate::secret::random().map(u64::from_le_bytes)?, Relaxed);
-    let mut program = assemble(architecture, PASS.load(Relaxed), kernel_guards_signals);
+    let mut program = assemble(architecture, PASS.load(Relaxed), kernel_guards_signals, is_audit);
     let program = sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr() };
     let install = |flags: c_ulong| {
         let flags = flags | SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;

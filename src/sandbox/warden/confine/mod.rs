@@ -42,7 +42,7 @@ pub struct Enclosure {
 impl Confinement {
     /// Confines the calling thread, which must be the only one. With namespaces it returns in a
     /// new process.
-    pub fn start(protections: Protections) -> io::Result<Self> {
+    pub fn start(protections: Protections, is_audit: bool) -> io::Result<Self> {
         if protections.seccomp && !protections.cgroups {
             outrank_programs();
         }
@@ -65,8 +65,9 @@ impl Confinement {
             })?;
             set_no_new_privs(true)?;
             set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-            supervisor =
-                Some(Supervisor::start(|| filter::install(protections.kernel_guards_signals()))?);
+            supervisor = Some(Supervisor::start(|| {
+                filter::install(protections.kernel_guards_signals(), is_audit)
+            })?);
         }
         Ok(Self { protections, supervisor, viewmaker })
     }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
 
+use crate::sandbox::Refusal;
 use crate::sandbox::warden::confine::{checked, view};
 
 #[derive(Clone)]
@@ -28,8 +29,8 @@ pub enum Answer {
     Done,
     /// The call returns this file.
     File { file: OwnedFd, close_on_exec: bool },
-    /// The error, and what the program tried in words that follow "it tried to".
-    Refuse(i32, Option<String>),
+    /// The error, and what the program tried.
+    Refuse(i32, Option<Refusal>),
 }
 
 /// A file that the supervisor holds by an `O_PATH` descriptor, so that it cannot be swapped.

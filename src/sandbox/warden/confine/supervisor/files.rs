@@ -10,7 +10,7 @@ use libc::AT_SYMLINK_NOFOLLOW;
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 
 use super::call::{Answer, Call};
-use crate::sentences::endings as say;
+use crate::sandbox::Refusal;
 
 /// A file call, whichever of its forms was used. Paths and times are addresses in the caller.
 pub enum FileCall {
@@ -52,17 +52,17 @@ impl FileCall {
         let path_at = |address| if address == 0 { Ok(PathBuf::new()) } else { call.path(address) };
         let moved = |address| moved_to_scratch(&call.path(address).ok()?, writable.first()?);
         let change =
-            |attempt: fn() -> String, at, path, follow, apply: &dyn Fn(&str) -> io::Result<()>| {
+            |attempt: Refusal, at, path, follow, apply: &dyn Fn(&str) -> io::Result<()>| {
                 let path = moved(path).map_or_else(|| path_at(path), Ok)?;
                 let file = call.pin(at, &path, follow)?;
                 if !file.is_within(writable) {
-                    return Ok(Answer::Refuse(libc::EPERM, Some(attempt())));
+                    return Ok(Answer::Refuse(libc::EPERM, Some(attempt)));
                 }
                 apply(&file.handle()).map(|()| Answer::Done)
             };
         match self {
             Self::Chmod { at, path, mode } => {
-                change(say::change_permissions, at, path, true, &|file| {
+                change(Refusal::ChangePermissions, at, path, true, &|file| {
                     // The warden has to be able to measure every folder.
                     let kept = if Path::new(file).is_dir() { 0o500 } else { 0 };
                     fs::set_permissions(file, Permissions::from_mode(mode & 0o1777 | kept))
@@ -70,7 +70,7 @@ impl FileCall {
             }
             Self::SetTimes { at, path, times, follow } => {
                 let times = timestamps(call, times)?;
-                change(say::change_date, at, path, follow, &|file| {
+                change(Refusal::ChangeDate, at, path, follow, &|file| {
                     Ok(rustix::fs::utimensat(CWD, file, &times, AtFlags::empty())?)
                 })
             }
@@ -93,7 +93,7 @@ impl FileCall {
 
 /// The stand-in for `/tmp`, or for a file directly in it or in `/dev/shm`. `tmpfile`, `mkstemp`
 /// and `sem_open` use those whatever `TMPDIR` says.
-fn moved_to_scratch(path: &Path, scratch: &Path) -> Option<PathBuf> {
+pub fn moved_to_scratch(path: &Path, scratch: &Path) -> Option<PathBuf> {
     if path == Path::new("/tmp") {
         return Some(scratch.to_owned());
     }

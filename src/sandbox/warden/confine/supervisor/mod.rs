@@ -4,6 +4,7 @@
 //! the strength of its numbers, or where Landlock checks it again; otherwise the supervisor makes
 //! the call itself, on what it has opened and checked.
 
+mod audit;
 mod call;
 mod files;
 mod processes;
@@ -15,9 +16,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, thread};
 
 use self::call::{Answer, Call};
+use crate::sandbox::Refusal;
 use crate::sandbox::wire::{Findings, Setup};
 
-const REFUSALS_KEPT: usize = 3;
+const REFUSALS_KEPT: usize = 20;
 
 pub struct Supervisor(Arc<Mutex<State>>);
 
@@ -25,6 +27,7 @@ pub struct Supervisor(Arc<Mutex<State>>);
 struct State {
     /// The scratch folder comes first.
     writable: Arc<[PathBuf]>,
+    readable: Arc<[PathBuf]>,
     most_processes: u64,
     is_closing: bool,
     findings: Findings,
@@ -49,6 +52,7 @@ impl Supervisor {
     pub fn set_up(&self, setup: &Setup) {
         let mut state = self.state();
         state.writable = setup.writable.as_slice().into();
+        state.readable = setup.readable.as_slice().into();
         state.most_processes = setup.limits.processes;
     }
 
@@ -89,12 +93,16 @@ impl Supervisor {
         let is_wardens = call.thread == rustix::process::getpid().as_raw_pid();
         let answer = if is_wardens { Ok(Answer::Continue) } else { self.decide(call) };
         if let Ok(Answer::Refuse(_, Some(attempt))) = &answer {
-            let refused = &mut self.state().findings.refused;
-            if refused.len() < REFUSALS_KEPT && !refused.contains(attempt) {
-                refused.push(attempt.clone());
-            }
+            self.note(attempt.clone());
         }
         call.answer(answer);
+    }
+
+    fn note(&self, refusal: Refusal) {
+        let refused = &mut self.state().findings.refused;
+        if refused.len() < REFUSALS_KEPT && !refused.contains(&refusal) {
+            refused.push(refusal);
+        }
     }
 
     fn decide(&self, call: &Call) -> io::Result<Answer> {
@@ -109,6 +117,15 @@ impl Supervisor {
             let largest = &mut self.state().findings.largest_allocation;
             *largest = call.args[1].max(*largest);
             return Ok(Answer::Continue);
+        }
+        if let Some(file_use) = audit::FileUse::of(call) {
+            let readable = Arc::clone(&self.state().readable);
+            if let Some(refusal) = file_use.refusal(call, &readable, &writable) {
+                self.note(refusal);
+            }
+            if !file_use.is_supervised() {
+                return Ok(Answer::Continue);
+            }
         }
         if let Some(request) = files::FileCall::of(call) {
             self.state().findings.touched_files = true;

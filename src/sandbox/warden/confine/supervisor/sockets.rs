@@ -11,15 +11,13 @@ use rustix::net::{self, SocketAddrUnix};
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use super::call::{Answer, Call};
-use crate::sentences::endings as say;
+use crate::sandbox::Refusal;
 
 /// `None` if the call is not about a socket.
 pub fn decide(call: &Call, writable: &[PathBuf]) -> Option<io::Result<Answer>> {
     Some(match call.number {
         libc::SYS_socket | libc::SYS_socketpair => Ok(match call.int(0) {
-            libc::AF_INET | libc::AF_INET6 => {
-                Answer::Refuse(libc::EACCES, Some(say::use_the_network()))
-            }
+            libc::AF_INET | libc::AF_INET6 => Answer::Refuse(libc::EACCES, Some(Refusal::Network)),
             _ => Answer::Refuse(libc::EACCES, None),
         }),
         // Landlock decides where the file may be made; `listen` checks that it is a file.
@@ -33,7 +31,7 @@ pub fn decide(call: &Call, writable: &[PathBuf]) -> Option<io::Result<Answer>> {
 }
 
 fn outside() -> Answer {
-    Answer::Refuse(libc::EACCES, Some(say::use_a_socket()))
+    Answer::Refuse(libc::EACCES, Some(Refusal::OutsideSocket))
 }
 
 /// The path in the call's address. `None` for an abstract address, which is open to all.

@@ -1,0 +1,156 @@
+//! What a program's own text says about why it may fail here and work for its author.
+//!
+//! A second run of a failed case costs time. These signs spare it where it cannot change anything.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+
+use crate::intake::{File, Kind};
+use crate::sandbox::{Ending, Fault, Outcome, Refusal};
+use crate::source::{Source, Syntax, pattern};
+
+/// What runtimes print when they may not open a file.
+const DENIALS: [&str; 7] = [
+    "ermission denied",
+    "PermissionDenied",
+    "EACCES",
+    "AccessDenied",
+    "UnauthorizedAccess",
+    "Read-only file system",
+    "peration not permitted",
+];
+/// Every program may read what is here, so naming it is no sign.
+const OPEN_PLACES: [&str; 7] =
+    ["/usr/", "/lib", "/bin/", "/proc/", "/dev/std", "/dev/null", "/dev/urandom"];
+/// A failure keeps at most this many causes.
+const MAX_BLAMED: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct Habits {
+    /// It may keep input in more than one buffer, and so lose lines unless they come one by one.
+    pub may_lose_input: bool,
+    /// All its text, in lower case.
+    text: String,
+    /// The paths in it that lead out of its folder.
+    outside_paths: BTreeSet<String>,
+    file_names: Vec<String>,
+    /// The course's commands run it, with tools that gradekit knows nothing about.
+    has_unknown_tools: bool,
+}
+
+impl Habits {
+    pub fn of(files: &[File], has_unknown_tools: bool) -> Self {
+        let mut habits = Self { has_unknown_tools, ..Self::default() };
+        let mut java_code = String::new();
+        for file in files.iter().filter(|file| file.kind.is_program() && file.kind != Kind::Archive)
+        {
+            let bytes = fs::read(&file.origin).unwrap_or_default();
+            let text = String::from_utf8_lossy(&bytes).into_owned();
+            habits.outside_paths.extend(outside_paths(&text));
+            habits.text += &text.to_lowercase();
+            habits.file_names.push(file.name());
+            let code = Source::parse(Syntax::of(file), text).code;
+            match Syntax::of(file) {
+                Syntax::Java => java_code += &code,
+                _ if matches!(file.kind, Kind::BuildFile(_)) => {}
+                syntax => habits.may_lose_input |= has_a_second_buffer(syntax, &code),
+            }
+        }
+        habits.may_lose_input |= has_a_second_buffer(Syntax::Java, &java_code);
+        if ["tmpnam", "p_tmpdir"].iter().any(|name| habits.text.contains(name)) {
+            habits.outside_paths.insert("/tmp".into());
+        }
+        habits
+    }
+
+    /// The refusals that may have caused a failure. `given` is the run's arguments and input.
+    ///
+    /// The kernel refuses files without telling anyone. So where there are signs of that, `audit`
+    /// runs the program again and lists them.
+    pub fn refusals_behind(
+        &self,
+        outcome: &Outcome,
+        given: &str,
+        audit: impl FnOnce() -> Result<Vec<Refusal>, Fault>,
+    ) -> Result<Vec<Refusal>, Fault> {
+        let end = &outcome.stdout[outcome.stdout.len().saturating_sub(16 << 10)..];
+        let said = String::from_utf8_lossy(&[end, &outcome.stderr].concat()).into_owned();
+        let mut paths = outside_paths(given);
+        paths.extend(self.outside_paths.iter().cloned());
+        // A tool that works names the student's file in its errors.
+        let has_tool_failed = self.has_unknown_tools
+            && outcome.ending != Ending::Exited(0)
+            && !matches!(outcome.ending, Ending::Exceeded(_))
+            && !self.file_names.iter().any(|name| said.contains(name));
+        let blames_any_file = has_tool_failed || DENIALS.iter().any(|sign| said.contains(sign));
+        let mut refusals = outcome.refused.clone();
+        if blames_any_file || !paths.is_empty() || !outside_paths(&said).is_empty() {
+            refusals.extend(audit()?.into_iter().filter(|it| it.path().is_some()));
+        }
+        let is_named = |path: &PathBuf| {
+            let path = path.to_string_lossy();
+            said.contains(&*path) || paths.iter().any(|named| path.starts_with(named))
+        };
+        let lower_said = said.to_lowercase();
+        // A runtime tries some calls by itself at every start, and does as well without them.
+        refusals.retain(|refusal| match (refusal.path(), refusal.words_in_a_caller()) {
+            (Some(path), _) => blames_any_file || is_named(path),
+            (None, []) => true,
+            (None, words) => {
+                words.iter().any(|it| self.text.contains(it) || lower_said.contains(it))
+            }
+        });
+        refusals.sort_by_key(|refusal| !refusal.path().is_none_or(is_named));
+        refusals.truncate(MAX_BLAMED);
+        Ok(refusals)
+    }
+}
+
+/// The paths in a text that start at the root or above the working folder, as far as each is fixed.
+fn outside_paths(text: &str) -> Vec<String> {
+    if !text.contains('/') {
+        return Vec::new();
+    }
+    let path =
+        pattern!(r#"(?:^|[\x00"'` >=\n])(/[a-zA-Z]{3}[-a-zA-Z0-9_./]*|\.\./[-a-zA-Z0-9_./]*)"#);
+    let mut paths: Vec<String> =
+        path.captures_iter(text).map(|found| found[1].to_owned()).collect();
+    paths.retain(|path| !OPEN_PLACES.iter().any(|open| path.starts_with(open)));
+    paths
+}
+
+/// Whether the code may read standard input through more than one buffer.
+fn has_a_second_buffer(syntax: Syntax, code: &str) -> bool {
+    let has_any = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    match syntax {
+        Syntax::Java => {
+            // One reader, made in a static field or at the top level of main, is made only once.
+            let is_made_once = pattern!(r"(?:static[^;{}]*|void[ ]+main[^{]*\{[^{}]*)System\.in");
+            code.contains("System.in")
+                && (code.matches("System.in").count() > 1 || !is_made_once.is_match(code))
+        }
+        Syntax::C => {
+            let mixes_streams =
+                code.contains("sync_with_stdio") && has_any(&["scanf", "getchar", "gets("]);
+            mixes_streams
+                || pattern!(r"(?-u:\b)read[ ]*\(|(?:fflush|rewind|fseek|setv?buf)[ ]*\([ ]*stdin")
+                    .is_match(code)
+                || has_any(&["fpurge", "fdopen", "fork(", "freopen", ".sync()", "in_avail"])
+        }
+        Syntax::Python => {
+            has_any(&[
+                "os.read",
+                "fdopen",
+                "open(0",
+                "TextIOWrapper",
+                "subprocess",
+                "os.system",
+                "fileno",
+            ]) || code.contains("stdin.buffer") && has_any(&["input(", "stdin.read"])
+        }
+        Syntax::Rust => has_any(&["BufReader", ".read("]),
+        Syntax::JavaScript => !code.contains("readFileSync"),
+        Syntax::Braces | Syntax::Words => true,
+    }
+}

@@ -1,0 +1,92 @@
+//! Has a Python test command prove that its tests ran to their end.
+//!
+//! The student's code runs inside the suite's process, where `exit()` would end it with status 0.
+//! So `python3` and `pytest` lead to `guard.py`, which runs the suite and keeps a log of it.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::Tool;
+use super::site::Site;
+use crate::sandbox::{Fault, Program, SCRATCH, Sandbox};
+use crate::text::shell_word;
+
+/// In the working folder. Each guard adds a line `+` as it starts, and `-` once its suite has ended.
+pub const LOG: &str = ".gradekit-suite";
+const GUARDED: [&str; 4] = ["python3", "python", "pytest", "py.test"];
+
+fn name_of(command: &str) -> &str {
+    command.rsplit('/').next().unwrap_or(command)
+}
+
+fn starts_python(command: &[String]) -> bool {
+    let name = command.first().map_or("", |first| name_of(first));
+    GUARDED.contains(&name) || name.starts_with("python3.")
+}
+
+/// Whether each Python suite that the last run of `command` started has ended properly.
+pub fn has_ended(command: &[String], sandbox: &Sandbox) -> bool {
+    let Some(log) = sandbox.left_behind(LOG) else { return !starts_python(command) };
+    let count = |mark: u8| log.iter().filter(|byte| **byte == mark).count();
+    count(b'+') > 0 && count(b'+') == count(b'-')
+}
+
+/// Makes `program` start Python through the guard. `number` tells it from the site's other suites.
+pub fn guard(
+    program: &mut Program,
+    site: &Site,
+    number: usize,
+    students_files: &[&Path],
+) -> Result<(), Fault> {
+    let Some(python) = site.executable_of(Tool::Python) else { return Ok(()) };
+    let folder = site.home().join(format!("guard-{number}"));
+    fs::create_dir(&folder)?;
+    fs::write(folder.join("guard.py"), include_str!("guard.py"))?;
+    let own: Vec<_> = students_files.iter().map(|path| path.to_string_lossy()).collect();
+    fs::write(folder.join("students-files"), own.join("\0"))?;
+    for name in GUARDED {
+        let found = site.find_command(name, &mut program.readable);
+        if let Ok(real) = found {
+            write_shim(&folder, name, real.as_ref(), python)?;
+        }
+    }
+    if starts_python(&program.command) {
+        let real = PathBuf::from(&program.command[0]);
+        let shim = write_shim(&folder, name_of(&program.command[0]), &real, python)?;
+        program.command[0] = shim.display().to_string();
+    }
+    for (_, path) in program.env.iter_mut().filter(|(name, _)| name == "PATH") {
+        *path = format!("{}:{path}", folder.display());
+    }
+    let log = Path::new(SCRATCH).join(site.within()).join(LOG);
+    program.env.push(("GRADEKIT_SUITE_LOG".into(), log.display().to_string()));
+    program.is_python_script = false;
+    Ok(())
+}
+
+/// Writes the script that takes the place of the command `real`.
+fn write_shim(folder: &Path, name: &str, real: &Path, python: &Path) -> Result<PathBuf, Fault> {
+    let (interpreter, module) = if name.starts_with("python") {
+        (real.to_owned(), "")
+    } else {
+        (interpreter_of(real).unwrap_or(python.to_owned()), "-m pytest")
+    };
+    let [interpreter, guard] =
+        [interpreter, folder.join("guard.py")].map(|it| shell_word(&it.to_string_lossy()));
+    // The guard puts PYTHONPATH back once the runner is loaded, so that no student's file comes first.
+    let script = format!(
+        "#!/bin/sh\nGRADEKIT_PYTHONPATH=$PYTHONPATH PYTHONPATH= exec {interpreter} {guard} {module} \"$@\"\n"
+    );
+    let shim = folder.join(name);
+    fs::write(&shim, script)?;
+    fs::set_permissions(&shim, PermissionsExt::from_mode(0o755))?;
+    Ok(shim)
+}
+
+/// The Python that a script's `#!` line names.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let text = fs::read_to_string(script).ok()?;
+    let path = Path::new(text.lines().next()?.strip_prefix("#!")?.trim());
+    (path.is_file() && name_of(path.to_str()?).starts_with("python")).then(|| path.to_owned())
+}

@@ -1,0 +1,331 @@
+//! Candidates that the course calls, with its own commands, driver or build file. What is open is
+//! the folder to work in, and which of the student's files gets each name that the course asks for.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::expected::{Interface, WantedFile};
+use super::graph::root_of;
+use super::names::Naming;
+use super::search::{Draft, Search};
+use super::{MAX_CANDIDATES, Start, parent};
+use crate::intake::{File, Kind};
+use crate::source::Syntax;
+
+/// For each wanted file, the student's file that is used for it.
+type Filling = Vec<Option<usize>>;
+
+impl Search<'_> {
+    pub fn called_drafts(&self) -> Vec<Draft> {
+        let has_commands = self.expectations.exercise.command_words().next().is_some();
+        let may_be_work = |file: &File| {
+            let is_work = match file.kind {
+                Kind::Archive => false,
+                Kind::Document => has_commands,
+                kind => kind.is_program(),
+            };
+            is_work && !self.needs_starting(file)
+        };
+        let mut files = self.eligible(may_be_work);
+        // A document or an old build is the work only if nothing else can be.
+        let is_own = |place: &usize| self.namings[*place].is_for_this_exercise();
+        files.retain(|place| {
+            is_own(place) || self.graph.files[*place].rank() <= 3 || self.wrapping.is_lone_file
+        });
+        files.sort_by_key(|place| (!is_own(place), self.graph.files[*place].rank()));
+        let mut drafts = Vec::new();
+        let mut seen = BTreeSet::new();
+        for (order, &place) in files.iter().enumerate() {
+            let language = self.graph.files[place].language();
+            let interface = self.expectations.interface(language);
+            let Some(folder) = self.folder_for(place, interface, order == 0) else { continue };
+            // Only the provided files differ from one language to another.
+            if seen.insert((folder.clone(), interface.provided.clone()))
+                && seen.len() <= MAX_CANDIDATES + 1
+            {
+                drafts.extend(self.drafts_in(folder, place, interface));
+            }
+        }
+        if drafts
+            .iter()
+            .any(|draft| !draft.renamed.is_empty() && self.namings[draft.main] != Naming::Stray)
+        {
+            drafts.retain(|draft| !draft.renamed.is_empty());
+        }
+        drafts
+    }
+
+    /// The folder to work in, if this file could be the one that the course calls.
+    fn folder_for(
+        &self,
+        place: usize,
+        interface: &Interface,
+        is_likeliest: bool,
+    ) -> Option<PathBuf> {
+        let file = &self.graph.files[place];
+        let holder = interface.wanted.iter().find_map(|wanted| holder_of(file, &wanted.path));
+        if let Some(holder) = holder {
+            return Some(self.outside_entered_folders(&holder));
+        }
+        let stands_for = interface.wanted.iter().find(|wanted| self.may_stand_for(place, wanted));
+        if let Some(wanted) = stands_for {
+            let folder = parent(&file.path);
+            let folder = root_of(&folder, &parent(&wanted.path)).unwrap_or(folder);
+            return Some(self.outside_entered_folders(&folder));
+        }
+        let top = self.own_folder(place).unwrap_or(parent(&file.path));
+        if is_likeliest {
+            return Some(self.unwrapped(top, interface));
+        }
+        // Another version of the whole program may lie in a folder of its own.
+        let is_another_version = matches!(file.kind, Kind::BuildFile(_))
+            || Syntax::of(file) != Syntax::Words && !self.graph.rivals(place).is_empty();
+        let folder = parent(&file.path);
+        let is_expected = self.is_expected(&folder, interface);
+        let folder = if is_expected { parent(&folder) } else { folder };
+        (is_another_version && interface.wanted.is_empty()).then_some(folder)
+    }
+
+    fn outside_entered_folders(&self, folder: &Path) -> PathBuf {
+        let is_entered = |folder: &&Path| self.expectations.exercise.enters(folder);
+        folder.ancestors().find(|folder| !is_entered(folder)).unwrap_or(folder).to_owned()
+    }
+
+    /// Goes down from `folder` for as long as all the program's files are in one folder.
+    fn unwrapped(&self, mut folder: PathBuf, interface: &Interface) -> PathBuf {
+        let files = self.graph.files.iter();
+        let mut inside: Vec<&File> = files.filter(|file| file.path.starts_with(&folder)).collect();
+        let best_rank = inside.iter().map(|file| file.rank()).min();
+        inside.retain(|it| {
+            Some(it.rank()) == best_rank || matches!(it.kind, Kind::Header | Kind::Foreign)
+        });
+        loop {
+            let depth = folder.iter().count();
+            let steps: BTreeSet<_> =
+                inside.iter().map(|it| it.path.parent()?.iter().nth(depth)).collect();
+            match (steps.first(), steps.len()) {
+                (Some(Some(step)), 1) if !self.is_expected(&folder.join(step), interface) => {
+                    folder.push(step)
+                }
+                _ => return folder,
+            }
+        }
+    }
+
+    /// Whether a folder is part of the project, so that the course's commands run above it.
+    fn is_expected(&self, folder: &Path, interface: &Interface) -> bool {
+        let exercise = self.expectations.exercise;
+        let Some(name) = folder.file_name().map(|name| name.to_string_lossy()) else {
+            return false;
+        };
+        let mut words = exercise.command_words().flat_map(|word| word.split_whitespace());
+        let is_named =
+            words.any(|word| word.trim_start_matches("./").starts_with(&format!("{name}/")));
+        // Provided sources lie beside the student's, unless they have a `src` folder too.
+        let keeps_src = interface.provided.is_empty()
+            || interface.build_tool.is_some()
+            || interface.provided.iter().any(|path| path.starts_with("src"))
+            || exercise.command_words().any(|word| word.contains("src"));
+        is_named || exercise.enters(folder) || name == "src" && keeps_src
+    }
+
+    fn may_stand_for(&self, place: usize, wanted: &WantedFile) -> bool {
+        let file = &self.graph.files[place];
+        let is_a_suite = || file.is_code() && self.graph.source(place).is_a_suite();
+        let provided = &self.expectations.interface(file.language()).provided;
+        let is_the_courses = || {
+            provided.iter().any(|it| file.path.ends_with(it)) && self.expectations.is_as_given(file)
+        };
+        wanted.accepts_other_names
+            && file.extension() == File::named(wanted.path.clone()).extension()
+            && Syntax::of(file) != Syntax::Java
+            && (self.wrapping.is_lone_file
+                || file.kind.is_program()
+                    && file.stem() != "__init__"
+                    && !is_the_courses()
+                    && (!is_a_suite() || !file.is_a_test()))
+    }
+
+    fn drafts_in(&self, folder: PathBuf, likeliest: usize, interface: &Interface) -> Vec<Draft> {
+        let inside = self.eligible(|file| file.kind.is_program() && file.path.starts_with(&folder));
+        let cargo = inside.iter().find_map(|place| match self.graph.files[*place].kind {
+            Kind::BuildFile(tool) if self.graph.files[*place].path == folder.join("Cargo.toml") => {
+                Some(tool)
+            }
+            _ => None,
+        });
+        // A student's own Makefile is not used, since it could leave the driver out.
+        let start = match interface.build_tool.or(cargo) {
+            _ if self.expectations.has_own_commands() => Start::CourseCommands,
+            Some(tool) => Start::Project { tool, is_shared: false },
+            None => Start::Entry,
+        };
+        let whole =
+            Draft::new(likeliest, folder, start, self.parts_without_rivals(likeliest, &inside));
+        let spares = self.spares(&whole.folder, interface);
+        let mut drafts = Vec::new();
+        for filling in self.fillings(&whole.folder, interface, &spares) {
+            let mut filled: Vec<usize> = filling.iter().flatten().copied().collect();
+            filled
+                .retain(|place| self.graph.files[*place].kind.is_program() || *place == likeliest);
+            // It is called after the file that had to be renamed, if one had.
+            let renamed = filled.iter().find(|place| spares.contains(place));
+            let mut draft = match renamed.or(filled.first()) {
+                Some(&main) => Draft { main, parts: self.graph.parts(&filled), ..whole.clone() },
+                None => whole.clone(),
+            };
+            draft.renamed = renames(interface, &filling, self.graph, &draft.folder);
+            drafts.push(draft);
+        }
+        let versions = self.with_other_versions(&drafts[0], &inside);
+        [drafts, versions].concat()
+    }
+
+    /// `first` and the other sources, with one file of each set of versions.
+    fn parts_without_rivals(&self, first: usize, inside: &[usize]) -> Vec<usize> {
+        let mut parts = vec![first];
+        let mut ruled_out = BTreeSet::from_iter(self.graph.rivals(first));
+        for &place in
+            inside.iter().filter(|it| **it != first && self.namings[**it] != Naming::Stray)
+        {
+            if !ruled_out.contains(&place) {
+                ruled_out.extend(self.graph.rivals(place));
+                parts.push(place);
+            }
+        }
+        parts
+    }
+
+    /// A command such as `cc *.c` fails on two versions of one file. So each is also tried alone.
+    fn with_other_versions(&self, first: &Draft, inside: &[usize]) -> Vec<Draft> {
+        let is_filled = |place: &usize| first.renamed.iter().any(|(other, _)| other == place);
+        let free: Vec<usize> = first.parts.iter().copied().filter(|it| !is_filled(it)).collect();
+        let mut versions = self.other_versions(&free);
+        if first.start != Start::Entry && !versions.is_empty() {
+            versions.insert(0, first.main);
+        }
+        let mut drafts = Vec::new();
+        for main in versions {
+            let mut parts = self.parts_without_rivals(main, inside);
+            let left_out: Vec<usize> =
+                inside.iter().copied().filter(|it| !parts.contains(it) && !is_filled(it)).collect();
+            parts.retain(|place| !left_out.contains(place));
+            let detail = (main == first.main).then(|| "without other versions".into());
+            drafts.push(Draft { main, detail, parts, left_out, ..first.clone() });
+        }
+        drafts
+    }
+
+    /// The files that could be given a wanted name, the likeliest first.
+    fn spares(&self, folder: &Path, interface: &Interface) -> Vec<usize> {
+        let in_place: Vec<usize> = self.in_place(folder, interface).into_iter().flatten().collect();
+        let needed = self.graph.parts(&in_place);
+        let is_beside = |file: &File| {
+            let mut places = interface.wanted.iter().map(|it| parent(&folder.join(&it.path)));
+            parent(&file.path) == folder || places.any(|place| parent(&file.path) == place)
+        };
+        let mut spares = self.eligible(is_beside);
+        spares.retain(|place| {
+            !needed.contains(place)
+                && interface.wanted.iter().any(|it| self.may_stand_for(*place, it))
+        });
+        spares.truncate(MAX_CANDIDATES + 1);
+        spares
+    }
+
+    /// The files that have the wanted names already, letter case aside.
+    fn in_place(&self, folder: &Path, interface: &Interface) -> Filling {
+        let files = &self.graph.files;
+        let find = |wanted: &WantedFile| {
+            let is_it = |place: &usize| {
+                holder_of(&files[*place], &wanted.path)
+                    .is_some_and(|it| self.outside_entered_folders(&it) == folder)
+            };
+            (0..files.len()).filter(is_it).min_by_key(|it| !files[*it].path.ends_with(&wanted.path))
+        };
+        interface.wanted.iter().map(find).collect()
+    }
+
+    /// The files as they are, then with the best guess for each missing name, and then with each
+    /// spare file under each name in turn. It is never empty.
+    fn fillings(&self, folder: &Path, interface: &Interface, spares: &[usize]) -> Vec<Filling> {
+        let as_they_are = self.in_place(folder, interface);
+        let mut guessed = as_they_are.clone();
+        for (slot, wanted) in interface.wanted.iter().enumerate() {
+            let likeness = |place: &usize| {
+                let name = self.graph.files[*place].name().to_lowercase();
+                (strsim::jaro(&name, &wanted.path.to_string_lossy()) * -1000.0) as i32
+            };
+            let free = spares.iter().copied().filter(|it| !guessed.contains(&Some(*it)));
+            let best = free.filter(|it| self.may_stand_for(*it, wanted)).min_by_key(likeness);
+            guessed[slot] = guessed[slot].or(best);
+        }
+        let mut fillings = vec![guessed.clone()];
+        if as_they_are.iter().any(Option::is_some) {
+            fillings.insert(0, as_they_are);
+        }
+        for (slot, wanted) in interface.wanted.iter().enumerate() {
+            for &spare in spares.iter().filter(|spare| self.may_stand_for(**spare, wanted)) {
+                let mut filling = guessed.clone();
+                if let Some(other) = guessed.iter().position(|it| *it == Some(spare)) {
+                    filling[other] = guessed[slot].filter(|it| spares.contains(it));
+                }
+                filling[slot] = Some(spare);
+                fillings.push(filling);
+            }
+        }
+        let mut seen = BTreeSet::new();
+        fillings.retain(|filling| seen.insert(filling.clone()));
+        fillings
+    }
+
+    /// Gives a program that starts by itself the names that other tests of the exercise ask for.
+    pub fn with_wanted_files(&self, draft: Draft) -> Vec<Draft> {
+        let interface = self.expectations.interface(self.graph.files[draft.main].language());
+        if interface.wanted.is_empty() {
+            return vec![draft];
+        }
+        let mut spares = self.spares(&draft.folder, interface);
+        spares
+            .retain(|place| draft.parts.contains(place) || !self.graph.source(*place).can_start());
+        let mut fillings = self.fillings(&draft.folder, interface, &spares);
+        fillings.sort_by_key(|filling| !filling.contains(&Some(draft.main)));
+        let mut drafts = Vec::new();
+        for filling in fillings {
+            let mut next = Draft {
+                renamed: renames(interface, &filling, self.graph, &draft.folder),
+                ..draft.clone()
+            };
+            next.parts
+                .extend(filling.iter().flatten().filter(|place| !draft.parts.contains(place)));
+            drafts.push(next);
+        }
+        drafts
+    }
+}
+
+/// The folder from which `wanted` leads to this file, or to the Python package that it is in.
+fn holder_of(file: &File, wanted: &Path) -> Option<PathBuf> {
+    let as_package = || root_of(&parent(&file.path), &wanted.with_extension(""));
+    root_of(&file.path, wanted).or_else(|| as_package().filter(|_| file.name() == "__init__.py"))
+}
+
+fn renames(
+    interface: &Interface,
+    filling: &Filling,
+    graph: &super::FileGraph,
+    folder: &Path,
+) -> Vec<(usize, PathBuf)> {
+    let mut renamed = Vec::new();
+    for (wanted, place) in interface.wanted.iter().zip(filling) {
+        let Some(place) = *place else { continue };
+        let file = &graph.files[place];
+        // A package, or a file in a folder that the commands enter, stays where it is.
+        let stays = holder_of(file, &wanted.path).is_some_and(|it| it != folder)
+            || file.name() == "__init__.py";
+        let path =
+            if stays { crate::text::path_from(folder, &file.path) } else { wanted.path.clone() };
+        renamed.push((place, path));
+    }
+    renamed
+}

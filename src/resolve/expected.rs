@@ -1,0 +1,209 @@
+//! What an exercise's own files and commands expect of a submission.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use super::names::{has_main_name, words_of};
+use crate::build::{LANGUAGES, Language};
+use crate::course::{Exercise, Overlay};
+use crate::intake::{File, Kind};
+use crate::source::{self, Source, Syntax, is_python_library};
+use crate::text::fold;
+
+pub struct Expectations<'a> {
+    pub exercise: &'a Exercise,
+    pub folded_name: String,
+    /// Its name without separators, so that `word-search` is like `WordSearch`.
+    pub joined_name: String,
+    /// One for each language, and a last one for files of no known language.
+    interfaces: [OnceCell<Interface>; LANGUAGES.len() + 1],
+    /// The name and text of each source that students are given.
+    given: OnceCell<Vec<(String, Vec<u8>)>>,
+}
+
+/// How the course calls work in one language.
+#[derive(Default)]
+pub struct Interface {
+    pub wanted: Vec<WantedFile>,
+    /// The provided source that starts the student's code.
+    pub driver: Option<PathBuf>,
+    /// The tool of the provided build file.
+    pub build_tool: Option<&'static Language>,
+    /// The paths of all the provided files.
+    pub provided: Vec<PathBuf>,
+}
+
+/// A file that the course's commands name, or that its sources import.
+pub struct WantedFile {
+    pub path: PathBuf,
+    /// Whether a file with another name may take its place. A test suite's name is never given to
+    /// a student's file, since an empty file would pass as the suite.
+    pub accepts_other_names: bool,
+}
+
+impl<'a> Expectations<'a> {
+    pub fn new(exercise: &'a Exercise) -> Self {
+        Self {
+            exercise,
+            folded_name: fold(&exercise.name),
+            joined_name: words_of(&exercise.name).concat(),
+            interfaces: Default::default(),
+            given: OnceCell::new(),
+        }
+    }
+
+    pub fn interface(&self, language: Option<&Language>) -> &Interface {
+        let place = LANGUAGES.iter().position(|known| Some(known) == language);
+        self.interfaces[place.unwrap_or(LANGUAGES.len())]
+            .get_or_init(|| Interface::new(self.exercise, language))
+    }
+
+    /// Whether the tests ask for a program with this file's name.
+    pub fn asks_for(&self, file: &File) -> bool {
+        let wanted = &self.interface(file.language()).wanted;
+        let has_name = |it: &WantedFile| {
+            it.path.file_name().is_some_and(|it| fold(&it.to_string_lossy()) == fold(&file.name()))
+        };
+        file.kind.is_program() && wanted.iter().any(has_name)
+    }
+
+    /// Whether the file is a starter or a provided file, just as students got it.
+    pub fn is_as_given(&self, file: &File) -> bool {
+        let given = self.given.get_or_init(|| {
+            let overlays = self.exercise.starters.iter().chain(&self.exercise.provided);
+            let files = overlays.flat_map(|overlay| overlay.files().unwrap_or_default());
+            let programs = files.filter(|file| file.kind.is_program());
+            programs.filter_map(|it| Some((it.name(), source::read_as_utf8(&it).ok()?))).collect()
+        });
+        let mut same_name = given.iter().filter(|(name, _)| *name == file.name());
+        same_name.any(|(_, text)| {
+            source::read_as_utf8(file).is_ok_and(|own| own.trim_ascii() == text.trim_ascii())
+        })
+    }
+
+    /// Whether the course's commands start the work, so that gradekit need not find out how to.
+    pub fn has_own_commands(&self) -> bool {
+        let exercise = self.exercise;
+        let runs_the_program = exercise.tests.iter().any(|test| test.entry.needs_the_program());
+        exercise.build.is_some()
+            || exercise.run.is_some()
+            || !runs_the_program && !exercise.tests.is_empty()
+    }
+}
+
+impl Interface {
+    fn new(exercise: &Exercise, language: Option<&Language>) -> Self {
+        let applies = |overlay: &&Overlay| overlay.is_for(language.map(|it| it.key));
+        let overlays = exercise.provided.iter().filter(applies);
+        let provided: Vec<File> = overlays.flat_map(|it| it.files().unwrap_or_default()).collect();
+        let mut course_files = provided.clone();
+        for (name, text) in exercise.tests.iter().flat_map(|test| &test.files) {
+            course_files.extend(text.path().map(|origin| File::at(origin, name.into())));
+        }
+        let wanted = wanted_files(exercise, &course_files);
+        let build_tool = LANGUAGES.iter().find(|tool| {
+            provided
+                .iter()
+                .any(|it| it.kind == Kind::BuildFile(tool) && it.path.iter().count() == 1)
+        });
+        Self {
+            driver: driver(&provided, language, &wanted),
+            wanted,
+            build_tool,
+            provided: provided.into_iter().map(|file| file.path).collect(),
+        }
+    }
+}
+
+fn driver(
+    provided: &[File],
+    language: Option<&Language>,
+    wanted: &[WantedFile],
+) -> Option<PathBuf> {
+    let language = language?;
+    let is_driver = |file: &&File| {
+        let source = Source::read(file);
+        if !language.is_interpreted {
+            return source.can_start();
+        }
+        let calls_the_work = wanted.iter().any(|it| source.mentions(&it.path));
+        has_main_name(file) || calls_the_work && source.can_start() && !file.is_a_test()
+    };
+    let sources =
+        provided.iter().filter(|it| it.language().is_some_and(|it| it.links_with(language)));
+    let drivers = sources.filter(is_driver);
+    let best =
+        drivers.min_by_key(|it| (!has_main_name(it), it.is_a_test(), it.path.iter().count()));
+    best.map(|file| file.path.clone())
+}
+
+fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
+    let mut wanted: Vec<WantedFile> = Vec::new();
+    for path in exercise.named_files() {
+        let accepts_other_names = exercise.is_named_as_the_program(path);
+        wanted.push(WantedFile { path: path.to_owned(), accepts_other_names });
+    }
+    let code =
+        course_files.iter().filter(|it| it.is_code() || matches!(it.kind, Kind::BuildFile(_)));
+    let mut sources: Vec<Source> = code.map(Source::read).collect();
+    sources.extend(inline_python(exercise));
+    for path in sources.iter().flat_map(imported_files) {
+        let is_library = path.extension().is_some_and(|it| it == "py")
+            && is_python_library(&path.to_string_lossy())
+            && !exercise.is_to_be_written(&path);
+        if !is_library && !File::named(path.clone()).is_a_test() || exercise.is_to_be_written(&path)
+        {
+            wanted.push(WantedFile { path, accepts_other_names: true });
+        }
+    }
+    let is_courses = |path: &Path| {
+        let package = path.with_extension("");
+        course_files.iter().any(|it| it.path.ends_with(path) || it.path.starts_with(&package))
+    };
+    wanted.retain(|it| !is_courses(&it.path));
+    wanted.sort_by_key(|it| (it.path.clone(), !it.accepts_other_names));
+    wanted.dedup_by_key(|it| it.path.clone());
+    wanted
+}
+
+/// The code of `python3 -c CODE`, and the import that `python3 -m MODULE` stands for.
+fn inline_python(exercise: &Exercise) -> Vec<Source> {
+    let words: Vec<&String> = exercise.command_words().collect();
+    let mut sources = Vec::new();
+    for command in words.windows(3).filter(|command| command[0].contains("python")) {
+        let module = PathBuf::from(format!("{}.py", command[2]));
+        let code = match command[1].as_str() {
+            "-c" => command[2].clone(),
+            "-m" if exercise.is_to_be_written(&module) => format!("import {}", command[2]),
+            _ => continue,
+        };
+        sources.push(Source::parse(Syntax::Python, code));
+    }
+    sources
+}
+
+/// The sources and headers that one of the course's sources needs.
+fn imported_files(source: &Source) -> Vec<PathBuf> {
+    let references = source.references();
+    let system_headers = source.system_includes();
+    let mut files = Vec::new();
+    for reference in &references {
+        // `from a import b` needs the module `a`. Nothing says that `b` is a file.
+        let is_a_member = references.iter().any(|other| {
+            other.extension.is_some() && reference.path.starts_with(&format!("{}/", other.path))
+        });
+        let path = PathBuf::from(reference.file().trim_start_matches("./"));
+        let is_plain = |it: char| it.is_alphanumeric() || "_-./".contains(it);
+        let is_a_path = path.to_string_lossy().chars().all(is_plain)
+            && path.is_relative()
+            && !path.starts_with("..")
+            && Path::new(path.file_stem().unwrap_or_default()).extension().is_none();
+        // javac decides what a Java file is called.
+        let is_found_otherwise =
+            reference.extension == Some("java") || system_headers.contains(&&*reference.path);
+        if is_a_path && !is_a_member && !is_found_otherwise && File::named(path.clone()).is_code() {
+            files.push(path);
+        }
+    }
+    files
+}

@@ -1,0 +1,33 @@
+//! Finds the copies of a CMake lab in a submission, by the names of the lab's files.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::Start;
+use super::search::{Draft, Search};
+use crate::course::Protected;
+
+impl Search<'_> {
+    /// The most complete copy comes first.
+    pub fn lab_drafts(&self, lab: &Protected) -> Vec<Draft> {
+        // For each folder, its files that students write, and those that are the instructor's.
+        let mut written: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
+        let mut given: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
+        for (place, file) in self.graph.files.iter().enumerate() {
+            for folder in file.path.ancestors().skip(1).filter(|_| file.kind.is_program()) {
+                let inside = file.path.strip_prefix(folder).unwrap_or(&file.path);
+                if lab.root().join(inside).is_file() {
+                    let list = if lab.contains(inside) { &mut given } else { &mut written };
+                    list.entry(folder).or_default().push(place);
+                }
+            }
+        }
+        let mut copies = Vec::from_iter(if written.is_empty() { given } else { written });
+        copies.sort_by_key(|(_, files)| (Reverse(files.len()), self.rank(files[0])));
+        let draft = |(folder, files): (&Path, Vec<usize>)| {
+            Draft::new(files[0], folder.to_owned(), Start::Lab, files)
+        };
+        copies.into_iter().map(draft).collect()
+    }
+}

@@ -1,0 +1,188 @@
+//! Turns a submission into the programs that it may mean for each exercise, or into a [`Hold`].
+//!
+//! Nothing runs here. Names only put the candidates in order: `grade/choice.rs` tries them on the
+//! open cases, and the best one is graded.
+
+mod called;
+mod candidate;
+mod expected;
+mod graph;
+mod hold;
+mod lab;
+mod names;
+mod search;
+mod standalone;
+mod untried;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use self::candidate::{Candidate, Start};
+use self::expected::Expectations;
+pub use self::graph::{FileGraph, root_of};
+pub use self::hold::{Doubt, Hold};
+use self::names::Naming;
+use self::search::Search;
+use crate::course::{Course, Exercise};
+use crate::intake::File;
+
+/// Each candidate costs a build and some runs, and gives the student one more try.
+pub const MAX_CANDIDATES: usize = 12;
+
+/// What a submission has for one exercise.
+#[derive(Debug, Clone)]
+pub enum Work {
+    Found(Candidates),
+    /// No program was handed in.
+    Missing,
+    /// There is nothing to try, but something that may be the work.
+    Held(Hold),
+}
+
+#[derive(Debug, Clone)]
+pub struct Candidates {
+    /// The likeliest comes first. It is never empty.
+    pub to_try: Vec<Arc<Candidate>>,
+    /// The names of those past [`MAX_CANDIDATES`].
+    pub too_many: Vec<String>,
+    /// Files that look like the work, and that cannot be tried.
+    pub doubts: Vec<Doubt>,
+}
+
+impl Work {
+    pub fn candidates(&self) -> &[Arc<Candidate>] {
+        match self {
+            Self::Found(found) => &found.to_try,
+            Self::Missing | Self::Held(_) => &[],
+        }
+    }
+
+    /// Whether the names show that something in the submission is meant for this exercise.
+    pub fn is_started(&self) -> bool {
+        match self {
+            Self::Found(found) => found.to_try.iter().any(|candidate| !candidate.is_stray),
+            Self::Missing | Self::Held(Hold::MayBeTheWork { .. } | Hold::NotTheLab { .. }) => false,
+            Self::Held(_) => true,
+        }
+    }
+
+    /// Adds the programs of another copy of the submission, such as an archive inside it. `mark`
+    /// says where each one is from. A program that is in both copies is tried once.
+    pub fn add_copy(&mut self, copy: Work, mark: impl Fn(&mut Candidate)) {
+        let Self::Found(copy) = copy else {
+            if matches!(self, Self::Missing) {
+                *self = copy;
+            }
+            return;
+        };
+        let mut found = match std::mem::replace(self, Self::Missing) {
+            Self::Found(found) => found,
+            Self::Missing | Self::Held(_) => Candidates { to_try: Vec::new(), ..copy.clone() },
+        };
+        let known: Vec<_> = found.to_try.iter().map(|candidate| candidate.fingerprint()).collect();
+        for candidate in copy.to_try.iter().filter(|it| !known.contains(&it.fingerprint())) {
+            let mut candidate = Candidate::clone(candidate);
+            mark(&mut candidate);
+            if found.to_try.len() < MAX_CANDIDATES {
+                found.to_try.push(Arc::new(candidate));
+            } else {
+                found.too_many.push(candidate.name);
+            }
+        }
+        drop_abandoned_starters(&mut found.to_try);
+        found.to_try.sort_by_key(|candidate| candidate.is_stray);
+        for doubt in copy.doubts {
+            if !found.doubts.contains(&doubt) {
+                found.doubts.push(doubt);
+            }
+        }
+        *self = Self::Found(found);
+    }
+
+    pub fn add_doubt(&mut self, doubt: Doubt) {
+        match self {
+            Self::Found(found) => found.doubts.push(doubt),
+            Self::Missing => *self = Self::Held(doubt.hold),
+            Self::Held(_) => {}
+        }
+    }
+}
+
+/// An untouched starter is no rival to a program that the student wrote for the same exercise.
+fn drop_abandoned_starters(candidates: &mut Vec<Arc<Candidate>>) {
+    if candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray) {
+        candidates.retain(|candidate| !candidate.is_untouched_starter);
+    }
+}
+
+/// How a submission was handed in, where that tells something about its files' names.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Wrapping<'a> {
+    /// It is one file, whose name is the student's id.
+    pub is_lone_file: bool,
+    /// The name of its own folder, where that may be an exercise's.
+    pub folder_name: Option<&'a str>,
+}
+
+pub struct Resolver<'a> {
+    /// The exercises that are graded, and then those that are set aside.
+    exercises: Vec<Expectations<'a>>,
+    graded: usize,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(course: &'a Course) -> Self {
+        let exercises = course.exercises.iter().chain(&course.set_aside);
+        Self {
+            exercises: exercises.map(Expectations::new).collect(),
+            graded: course.exercises.len(),
+        }
+    }
+
+    /// The work for each exercise that is graded.
+    pub fn resolve(&self, files: &[File], wrapping: Wrapping) -> Vec<Work> {
+        let graph = FileGraph::new(files);
+        let mut works = Vec::new();
+        for place in 0..self.graded {
+            let mut namings = names::namings(&graph, &self.exercises, place, wrapping);
+            // With one exercise to grade, and no sign of another, all of it is for that one.
+            let is_only_exercise = self.graded == 1 && !namings.contains(&Naming::OtherExercise);
+            if is_only_exercise {
+                namings.iter_mut().for_each(Naming::claim);
+            }
+            let expectations = &self.exercises[place];
+            let search =
+                Search { graph: &graph, expectations, namings, is_only_exercise, wrapping };
+            works.push(search.work());
+        }
+        works
+    }
+
+    /// Whether any of the files is named after an exercise that is set aside.
+    pub fn has_other_work(&self, files: &[File]) -> bool {
+        let graph = FileGraph::new(files);
+        (self.graded..self.exercises.len()).any(|place| {
+            let namings = names::namings(&graph, &self.exercises, place, Wrapping::default());
+            namings.iter().any(|naming| naming.is_for_this_exercise())
+        })
+    }
+}
+
+/// The likeliest program among the files of a reference, starter, mistake, checker or generator.
+pub fn course_program(
+    files: &[File],
+    is_lone_file: bool,
+    exercise: &Exercise,
+) -> Result<Arc<Candidate>, Hold> {
+    let exercises = vec![Expectations::new(exercise)];
+    let wrapping = Wrapping { is_lone_file, folder_name: None };
+    match (Resolver { exercises, graded: 1 }).resolve(files, wrapping).remove(0) {
+        Work::Found(mut found) => Ok(found.to_try.remove(0)),
+        Work::Held(hold) => Err(hold),
+        Work::Missing => Err(Hold::NoProgram),
+    }
+}
+
+fn parent(path: &std::path::Path) -> PathBuf {
+    path.parent().unwrap_or("".as_ref()).to_owned()
+}

@@ -1,0 +1,274 @@
+//! Candidates that start by themselves: each source with a `main`, script or executable.
+
+use std::path::{Path, PathBuf};
+
+use super::graph::root_of;
+use super::names::Naming;
+use super::search::{Draft, Search};
+use super::{MAX_CANDIDATES, Start, parent};
+use crate::build::LANGUAGES;
+use crate::intake::{File, Kind};
+use crate::source::Syntax;
+
+/// Tools run these, and a student does not.
+const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
+
+impl Search<'_> {
+    pub fn standalone_drafts(&self) -> Vec<Draft> {
+        let mut drafts = Vec::new();
+        let mut built_by_project = Vec::new();
+        for (order, entry) in self.entries().into_iter().enumerate() {
+            if order > MAX_CANDIDATES {
+                // It is only named, as one of too many.
+                drafts.push(Draft::new(entry, PathBuf::new(), Start::Entry, Vec::new()));
+                continue;
+            }
+            for draft in self.drafts_from(entry) {
+                let draft = self.in_its_project(draft, &mut built_by_project);
+                drafts.extend(self.with_wanted_files(draft));
+            }
+        }
+        if drafts.is_empty() {
+            drafts.extend(self.bare_projects());
+        }
+        drafts
+    }
+
+    /// Whether gradekit has to start this file by itself, as the course brings no way to.
+    pub fn needs_starting(&self, file: &File) -> bool {
+        let interface = self.expectations.interface(file.language());
+        !self.expectations.has_own_commands()
+            && interface.driver.is_none()
+            && interface.build_tool.is_none()
+    }
+
+    fn entries(&self) -> Vec<usize> {
+        let files = &self.graph.files;
+        let sources = self.eligible(|file| file.language().is_some() && self.needs_starting(file));
+        let is_own = |place: &usize| self.namings[*place].is_for_this_exercise();
+        let mut entries: Vec<usize> =
+            sources.iter().copied().filter(|it| self.may_start(*it)).collect();
+        if !entries.iter().any(is_own) {
+            // Its `main` is missing or misspelt, which the compiler or the cases will show.
+            let own = sources.iter().copied().filter(is_own);
+            let exercise_has_one = |place: &usize| self.namings[*place] == Naming::InFolder;
+            let unused = own.clone().find(|place| !self.graph.is_used(*place));
+            entries.splice(0..0, unused.or(own.clone().find(exercise_has_one)));
+        }
+        let has_own_sources = self.eligible(File::is_code).iter().any(is_own);
+        let has_no_sources = !files.iter().any(File::is_code);
+        for place in self.eligible(|file| file.kind == Kind::Script && self.needs_starting(file)) {
+            let is_only_kind = if is_own(&place) { !has_own_sources } else { has_no_sources };
+            entries.extend((is_only_kind || self.is_named_as_the_work(place)).then_some(place));
+        }
+        // Beside sources, an executable is an old build, and must not earn what they do not.
+        if !has_own_sources && !entries.iter().any(is_own) {
+            let built = self.eligible(|it| it.kind == Kind::Executable && self.needs_starting(it));
+            entries.extend(built.into_iter().filter(|place| is_own(place) || has_no_sources));
+        }
+        entries
+    }
+
+    fn may_start(&self, place: usize) -> bool {
+        let (file, source) = (&self.graph.files[place], self.graph.source(place));
+        let is_named = self.namings[place] == Naming::Exact;
+        if self.wrapping.is_lone_file {
+            return true;
+        }
+        if !is_named && (source.is_a_suite() || TOOL_SCRIPTS.contains(&&*file.name())) {
+            return false;
+        }
+        match source.syntax {
+            // Any JavaScript file can run, so a module counts only if it reads the input.
+            Syntax::JavaScript => source.reads_input() || !self.graph.is_used(place),
+            _ if source.can_start() => true,
+            _ => (is_named || source.reads_input()) && !self.graph.is_used(place),
+        }
+    }
+
+    /// The program that starts at `entry`. There are several if the file has several classes with
+    /// a `main`, or if there are several versions of a file that it needs.
+    fn drafts_from(&self, entry: usize) -> Vec<Draft> {
+        let parts = self.graph.parts(&[entry]);
+        let folder = self.working_folder(entry, &parts);
+        let first =
+            Draft { is_main_the_entry: true, ..Draft::new(entry, folder, Start::Entry, parts) };
+        let mut drafts = Vec::new();
+        let classes = self.main_classes(entry);
+        for (order, class) in classes.iter().enumerate() {
+            let detail = (order > 0).then(|| format!("class {class}"));
+            drafts.push(Draft { main_class: Some(class.clone()), detail, ..first.clone() });
+        }
+        if drafts.is_empty() {
+            drafts.push(first);
+        }
+        let first = drafts[0].clone();
+        for version in self.other_versions(&first.parts[1..]) {
+            drafts.push(Draft {
+                parts: self.graph.parts(&[entry, version]),
+                detail: Some(format!("with {}", self.graph.labels[version])),
+                ..first.clone()
+            });
+        }
+        drafts
+    }
+
+    /// The files that could take the place of one of `parts`, from the same folder.
+    pub fn other_versions(&self, parts: &[usize]) -> Vec<usize> {
+        let files = &self.graph.files;
+        let mut versions = Vec::new();
+        for &part in parts {
+            for rival in self.graph.rivals(part) {
+                let is_beside = files[rival].path.parent() == files[part].path.parent();
+                let is_alike =
+                    self.graph.source(rival).can_start() == self.graph.source(part).can_start();
+                let is_free = self.namings[rival] != Naming::OtherExercise;
+                if is_beside
+                    && is_alike
+                    && is_free
+                    && !parts.contains(&rival)
+                    && !versions.contains(&rival)
+                {
+                    versions.push(rival);
+                }
+            }
+        }
+        versions.truncate(MAX_CANDIDATES);
+        versions
+    }
+
+    /// The Java classes with a `main`, starting with the one that the file is named after.
+    fn main_classes(&self, entry: usize) -> Vec<String> {
+        let file = &self.graph.files[entry];
+        if Syntax::of(file) != Syntax::Java {
+            return Vec::new();
+        }
+        let mut classes = self.graph.source(entry).java_classes();
+        classes.retain(|class| class.has_main);
+        classes.sort_by_key(|it| (it.name.contains('$'), !it.is_public, it.name != file.stem()));
+        classes.into_iter().map(|class| class.name).collect()
+    }
+
+    /// Where the program runs: the folder that has all its code, or the one above `src`. But if it
+    /// opens a data file, it is the folder from which it finds that file.
+    fn working_folder(&self, entry: usize, parts: &[usize]) -> PathBuf {
+        let files = &self.graph.files;
+        let entry_folder = parent(&files[entry].path);
+        let top = self.own_folder(entry).unwrap_or(entry_folder.clone());
+        let mut folder = entry_folder.clone();
+        for part in parts.iter().map(|place| &files[*place]).filter(|file| file.is_code()) {
+            while part.path.starts_with(&top) && !part.path.starts_with(&folder) {
+                folder.pop();
+            }
+        }
+        let below_top = folder.ancestors().take_while(|it| *it != top);
+        if let Some(src) = below_top.filter(|it| it.ends_with("src")).last() {
+            folder = parent(src);
+        }
+        let data_folders = self.folders_with_data(parts);
+        if data_folders.contains(&folder) {
+            return folder;
+        }
+        let with_data =
+            entry_folder.ancestors().find(|it| data_folders.iter().any(|data| data == it));
+        with_data.map_or(folder, Path::to_owned)
+    }
+
+    /// The folders from which a path in the sources leads to a data file of the submission.
+    fn folders_with_data(&self, parts: &[usize]) -> Vec<PathBuf> {
+        let files = &self.graph.files;
+        let (code, data): (Vec<usize>, Vec<usize>) =
+            parts.iter().partition(|it| files[**it].is_code());
+        let mut folders = Vec::new();
+        for place in code.into_iter().filter(|_| !data.is_empty()) {
+            for reference in self.graph.source(place).references() {
+                let path = reference.file();
+                let path = Path::new(path.trim_start_matches("./"));
+                folders.extend(data.iter().filter_map(|it| root_of(&files[*it].path, path)));
+            }
+        }
+        folders
+    }
+
+    /// Has the nearest build file make the program, if there is one. `taken` has the build files
+    /// whose own program is a candidate already.
+    fn in_its_project(&self, mut draft: Draft, taken: &mut Vec<usize>) -> Draft {
+        let files = &self.graph.files;
+        let Some(build_file) = self.build_file_of(draft.main) else { return draft };
+        let Kind::BuildFile(tool) = files[build_file].kind else { return draft };
+        let folder = parent(&files[build_file].path);
+        let has_own_folder = self.own_folder(draft.main).is_some_and(|own| folder.starts_with(own));
+        let builds_it =
+            files[draft.main].language().is_some_and(|it| it.built_by.contains(&tool.key));
+        if !has_own_folder && !builds_it {
+            return draft;
+        }
+        let is_shared = !has_own_folder
+            || taken.contains(&build_file)
+            || self.builds_another_entry(build_file, draft.main);
+        if !is_shared {
+            taken.push(build_file);
+            draft.parts.push(build_file);
+        } else if !builds_it || draft.detail.is_some() {
+            return draft;
+        }
+        Draft { folder, start: Start::Project { tool, is_shared }, ..draft }
+    }
+
+    /// Whether the build file leaves `entry` out, and names another source that has a `main`.
+    fn builds_another_entry(&self, build_file: usize, entry: usize) -> bool {
+        let files = &self.graph.files;
+        let folder = parent(&files[build_file].path);
+        let is_built = |place: usize| {
+            let (build, path) = (self.graph.source(build_file), &files[place].path);
+            build.mentions(path)
+                || build.mentions(&path.with_extension("o"))
+                || *path == folder.join("src/main.rs")
+        };
+        let others =
+            self.eligible(|file| file.language().is_some() && file.path.starts_with(&folder));
+        !is_built(entry)
+            && others.iter().any(|&it| is_built(it) && self.graph.source(it).can_start())
+    }
+
+    /// The nearest build file above a source, unless it is only a part of one further up.
+    fn build_file_of(&self, place: usize) -> Option<usize> {
+        let files = &self.graph.files;
+        let mut above: Vec<usize> =
+            (0..files.len()).filter(|it| matches!(files[*it].kind, Kind::BuildFile(_))).collect();
+        above.retain(|it| files[place].path.starts_with(parent(&files[*it].path)));
+        above.sort_by_key(|it| {
+            let tool = LANGUAGES.iter().position(|tool| files[*it].kind == Kind::BuildFile(tool));
+            (std::cmp::Reverse(files[*it].path.iter().count()), tool)
+        });
+        let mut nearest = *above.first()?;
+        for &outer in &above[1..] {
+            let is_further_up =
+                files[outer].path.iter().count() < files[nearest].path.iter().count();
+            if is_further_up && self.graph.source(outer).mentions(&parent(&files[nearest].path)) {
+                nearest = outer;
+            }
+        }
+        Some(nearest)
+    }
+
+    /// Build files with no source that gradekit knows. They may build another language.
+    fn bare_projects(&self) -> Vec<Draft> {
+        let mut drafts = Vec::new();
+        if self.graph.files.iter().any(|file| file.is_code() && !self.needs_starting(file)) {
+            return drafts;
+        }
+        for place in
+            self.eligible(|it| matches!(it.kind, Kind::BuildFile(_)) && self.needs_starting(it))
+        {
+            let file = &self.graph.files[place];
+            if let (Kind::BuildFile(tool), Some(_)) = (file.kind, self.own_folder(place))
+                && self.build_file_of(place) == Some(place)
+            {
+                let start = Start::Project { tool, is_shared: false };
+                drafts.push(Draft::new(place, parent(&file.path), start, vec![place]));
+            }
+        }
+        drafts
+    }
+}

@@ -1,0 +1,86 @@
+//! Files that look like the work, and that gradekit cannot run.
+
+use std::sync::Arc;
+
+use super::names::Naming;
+use super::search::Search;
+use super::{Candidate, Doubt, Hold, Start};
+use crate::intake::{File, Kind};
+
+impl Search<'_> {
+    pub fn untried(&self, candidates: &[Arc<Candidate>]) -> Vec<Doubt> {
+        let has_own_program = candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray);
+        let may_build_anything = candidates.iter().any(|it| it.start != Start::Entry);
+        let mut doubts = Vec::new();
+        for place in self.eligible(|file| !file.is_code() && file.kind != Kind::Product) {
+            let file = &self.graph.files[place];
+            let label = self.graph.labels[place].clone();
+            let is_named = self.is_named_as_the_work(place);
+            let is_built = matches!(file.extension().as_deref(), Some("exe" | "jar"));
+            let hold = match file.kind {
+                Kind::Foreign if self.is_a_notebook_to_export(file) => {
+                    Hold::Notebook { file: label }
+                }
+                Kind::Foreign if may_build_anything || is_built && has_own_program => continue,
+                Kind::Foreign => Hold::OtherLanguage { file: label },
+                // The other kinds usually come with a program, as its data or its report.
+                _ if has_own_program => continue,
+                Kind::Archive if candidates.is_empty() => Hold::NestedArchive { file: label },
+                Kind::Unknown if self.namings[place] != Naming::Stray => {
+                    Hold::UnknownKind { file: label }
+                }
+                Kind::Report | Kind::Document if self.may_hold_code(place) => {
+                    Hold::Document { file: label }
+                }
+                _ => continue,
+            };
+            if self.expectations.is_as_given(file) {
+                continue;
+            }
+            let hold = match self.namings[place] {
+                Naming::Stray => Hold::MayBeTheWork {
+                    file: self.graph.labels[place].clone(),
+                    exercise: self.expectations.exercise.name.clone(),
+                },
+                _ => hold,
+            };
+            doubts.push(Doubt { hold, is_weak: !is_named });
+        }
+        let programs = self.graph.files.iter().filter(|file| file.kind.is_program());
+        let files: Vec<String> = programs.take(3).map(File::name).collect();
+        if self.expectations.exercise.protected.is_some()
+            && candidates.is_empty()
+            && !files.is_empty()
+        {
+            doubts.push(Hold::NotTheLab { files }.into());
+        }
+        doubts
+    }
+
+    fn is_a_notebook_to_export(&self, file: &File) -> bool {
+        let mut words = self.expectations.exercise.command_words();
+        file.extension().as_deref() == Some("ipynb")
+            && !words.any(|word| word.contains("ipynb") || word.contains("jupyter"))
+    }
+
+    /// Whether a program may have been pasted into this document.
+    fn may_hold_code(&self, place: usize) -> bool {
+        let (file, exercise) = (&self.graph.files[place], self.expectations.exercise);
+        let mut overlays = exercise.starters.iter().chain(&exercise.provided);
+        let is_given = exercise.statement.as_ref().is_some_and(|it| it.ends_with(file.name()))
+            || overlays.any(|overlay| overlay.folder.join(file.name()).exists());
+        let is_named = self.namings[place] == Naming::Exact;
+        let is_own = self.namings[place].is_for_this_exercise();
+        let may_hold_it = match file.extension().as_deref() {
+            Some("doc" | "docx" | "odt" | "rtf") => is_own,
+            Some("pdf") => is_named,
+            Some("txt") if is_own => {
+                // A text without a bracket is a sample input or a note.
+                let source = self.graph.source(place);
+                source.text.contains('(') && (is_named || source.reads_input())
+            }
+            _ => false,
+        };
+        may_hold_it && !is_given
+    }
+}
