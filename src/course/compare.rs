@@ -26,6 +26,9 @@ pub enum Compare<Program = CourseProgram> {
     Regex,
     /// The same words, with numbers off by at most this, absolutely or relatively.
     Tolerance(f64),
+    /// The same words, with numbers off by at most this, however large they are.
+    #[serde(rename = "absolute_tolerance")]
+    AbsoluteTolerance(f64),
     /// A program that exits with 42 to accept the output, and 43 to reject it.
     Checker(Program),
     /// A checker that talks with the program while it runs.
@@ -85,6 +88,7 @@ impl<Program> Compare<Program> {
             Self::Contains => Compare::Contains,
             Self::Regex => Compare::Regex,
             Self::Tolerance(tolerance) => Compare::Tolerance(*tolerance),
+            Self::AbsoluteTolerance(tolerance) => Compare::AbsoluteTolerance(*tolerance),
             Self::Checker(program) => Compare::Checker(convert(program)?),
             Self::Interactor(program) => Compare::Interactor(convert(program)?),
             Self::Kattis(rules) => Compare::Kattis(*rules),

@@ -103,7 +103,7 @@ fn plain(message: &str) -> String {
         ("a sequence", "an array, such as [\"python3\", \"main.py\"],"),
         ("sequence", "array"),
         ("unit variant", "bare name"),
-        ("newtype variant", "an object, such as {\"tolerance\": 1e-6},"),
+        ("newtype variant", "an object, such as {\"absolute_tolerance\": 0.01},"),
         ("unexpected map", "unexpected object"),
     ]
     .iter()

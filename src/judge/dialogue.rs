@@ -43,7 +43,9 @@ fn first_missing(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Fa
         };
         let rest = &printed[matched..];
         let found = match compare {
-            Compare::Tolerance(_) if is_number(&wanted) => end_of_number(&wanted, rest, compare),
+            Compare::Tolerance(_) | Compare::AbsoluteTolerance(_) if is_number(&wanted) => {
+                end_of_number(&wanted, rest, compare)
+            }
             _ => end_of(wanted.trim_ascii(), rest, &steps[place + 1..]),
         };
         let Some(length) = found else {

@@ -39,16 +39,21 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
         hasher.update(piece);
     };
     match compare {
-        Compare::Tolerance(tolerance) if *tolerance > 0.0 => {
+        Compare::Tolerance(tolerance) | Compare::AbsoluteTolerance(tolerance)
+            if *tolerance > 0.0 =>
+        {
             for token in String::from_utf8_lossy(&text).split_ascii_whitespace() {
-                let number = token.parse().ok().map(|number| rounded(number, *tolerance));
+                let number = token.parse().ok().map(|number| rounded(number, *tolerance, compare));
                 [number.as_deref().unwrap_or(token), " "]
                     .map(str::as_bytes)
                     .into_iter()
                     .for_each(&mut add);
             }
         }
-        Compare::Tokens | Compare::Tolerance(_) | Compare::Kattis(_) => {
+        Compare::Tokens
+        | Compare::Tolerance(_)
+        | Compare::AbsoluteTolerance(_)
+        | Compare::Kattis(_) => {
             text.split(u8::is_ascii_whitespace)
                 .filter(|token| !token.is_empty())
                 .flat_map(|token| [token, b" "])
@@ -66,7 +71,8 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
 }
 
 /// One digit coarser than the tolerance, so that numbers within it seldom round apart.
-fn rounded(number: f64, tolerance: f64) -> String {
+fn rounded(number: f64, tolerance: f64, compare: &Compare) -> String {
     let digits = (1..16).take_while(|&digits| 10_f64.powi(-digits) >= tolerance * 9.9).count();
-    if number.abs() < 1.0 { format!("{number:.digits$}") } else { format!("{number:.digits$e}") }
+    let is_absolute = number.abs() < 1.0 || matches!(compare, Compare::AbsoluteTolerance(_));
+    if is_absolute { format!("{number:.digits$}") } else { format!("{number:.digits$e}") }
 }

@@ -92,9 +92,16 @@ pub fn limits(outer: Limits, json: &LimitsJson, at: &Place) -> Result<Limits, In
 }
 
 fn compare(json: &Compare<ProgramJson>, root: &Path, at: &Place) -> Result<Compare, InputError> {
-    if matches!(json, Compare::Tolerance(tolerance) if *tolerance < 0.0) {
+    let tolerance = match json {
+        Compare::Tolerance(tolerance) => Some(("tolerance", *tolerance)),
+        Compare::AbsoluteTolerance(tolerance) => Some(("absolute_tolerance", *tolerance)),
+        _ => None,
+    };
+    if let Some((key, tolerance)) = tolerance
+        && tolerance < 0.0
+    {
         let help = "write the largest error to accept, such as 1e-6";
-        return Err(at.key("tolerance").error("the tolerance is below 0", help));
+        return Err(at.key(key).error("the tolerance is below 0", help));
     }
     let key = if matches!(json, Compare::Checker(_)) { "checker" } else { "interactor" };
     json.with_program(|json| program(json, root, &at.key(key)))

@@ -49,6 +49,9 @@ pub fn difference(
         Compare::Tolerance(tolerance) => {
             tokens(&expected, &printed, |a, b| a == b || is_close(a, b, *tolerance))
         }
+        Compare::AbsoluteTolerance(tolerance) => {
+            tokens(&expected, &printed, |a, b| a == b || is_within(a, b, *tolerance))
+        }
         Compare::Kattis(rules) => foreign::kattis(rules, &expected, &printed),
         Compare::Classroom(rule) => {
             foreign::classroom(*rule, &expected, &printed).map_err(Fault)?
@@ -217,14 +220,30 @@ fn tokens(
     }
 }
 
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|number| number.is_finite())
+}
+
+/// The relative error to forgive: in binary, 1.1 is a hair more than 0.1 away from 1.
+fn rounding(tolerance: f64) -> f64 {
+    if tolerance > 0.0 { 4.0 * f64::EPSILON } else { 0.0 }
+}
+
 /// Within the tolerance, either absolutely or relative to the expected number.
 fn is_close(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
-    let number =
-        |token| str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|number| number.is_finite());
     let Some((expected, printed)) = number(expected).zip(number(printed)) else { return false };
-    // In binary, 1.1 is a hair more than 0.1 away from 1.
-    let rounding = if tolerance > 0.0 { 4.0 * f64::EPSILON } else { 0.0 };
-    (expected - printed).abs() <= (tolerance + rounding) * expected.abs().max(1.0)
+    (expected - printed).abs() <= (tolerance + rounding(tolerance)) * expected.abs().max(1.0)
+}
+
+/// Within the tolerance, however large the numbers are.
+fn is_within(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
+    let whole = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
+    // A float has too few digits to tell large whole numbers apart.
+    if let Some((expected, printed)) = whole(expected).zip(whole(printed)) {
+        return expected.abs_diff(printed) as f64 <= tolerance;
+    }
+    let Some((expected, printed)) = number(expected).zip(number(printed)) else { return false };
+    (expected - printed).abs() <= tolerance + rounding(tolerance) * expected.abs().max(tolerance)
 }
 
 fn unordered(expected: &[u8], printed: &[u8]) -> Option<Difference> {
