@@ -18,6 +18,7 @@ mod source;
 mod student;
 mod wordsearch;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -118,7 +119,9 @@ pub fn main() -> ExitCode {
         AnyCommand::Warden => sandbox::serve_warden().map(|()| Exit::Done).map_err(Into::into),
     };
     let exit = ended.unwrap_or_else(|error| {
-        eprintln!("error: {}", output::inert(&printable(format!("{error:#}").as_bytes())));
+        let message = output::inert(&printable(format!("{error:#}").as_bytes()));
+        // `eprintln!` would panic if the terminal has closed.
+        let _ = writeln!(std::io::stderr(), "error: {message}");
         Exit::Refused
     });
     ExitCode::from(exit as u8)

@@ -2,6 +2,7 @@
 //! answer keys. A game never reads a clock or a terminal itself, so tests can drive it.
 
 pub mod boggle;
+mod hangup;
 pub mod life;
 mod screen;
 mod terminal;
@@ -13,6 +14,7 @@ use ratatui::buffer::Buffer;
 pub use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Position, Rect, Size};
 
+pub use self::hangup::end_when_terminal_closes;
 pub use self::screen::{clock, render, theme};
 pub use self::terminal::play;
 

@@ -1,6 +1,6 @@
 //! Runs a game in the terminal, and gives the terminal back however the game ends.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -11,14 +11,14 @@ use ratatui::crossterm::{cursor, execute};
 use ratatui::layout::Position;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::{Flow, Game, Input, render};
+use super::{Flow, Game, Input, hangup, render};
 
 /// How long a signal may go unnoticed.
 const LONGEST_WAIT: Duration = Duration::from_millis(200);
 
 /// Plays until the player quits, and returns the game's farewell.
 pub fn play(game: &mut dyn Game) -> io::Result<String> {
-    if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
+    if hangup::terminals().contains(&false) {
         return Err(io::Error::other(
             "this game needs a terminal\n  help: run it with no pipe or redirection",
         ));
@@ -83,6 +83,10 @@ struct Restore;
 
 impl Drop for Restore {
     fn drop(&mut self) {
+        // ratatui panics when it cannot print that it failed to restore a closed terminal.
+        if hangup::terminals().contains(&false) {
+            hangup::end();
+        }
         let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
         // Leaving the alternate screen twice would move the cursor back over a panic's message.
         if !std::thread::panicking() {

@@ -1,4 +1,4 @@
-//! The real terminal, through tmux.
+//! The real terminal, through tmux or a pseudo-terminal.
 
 use std::process::Command;
 use std::time::Duration;
@@ -125,4 +125,46 @@ fn without_a_terminal_a_game_says_so() {
     let output =
         assert_cmd::cargo::cargo_bin_cmd!("gradekit").args(["play", "life"]).assert().code(2);
     assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("needs a terminal"));
+}
+
+/// Starts each game on a pseudo-terminal, closes that, and prints how the game ended.
+const CLOSE_THE_TERMINAL: &str = r#"
+import fcntl, os, select, struct, subprocess, sys, termios, time
+
+def close_during(game, sends_sighup, is_piped=False):
+    ours, theirs = os.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 40, 100, 0, 0))
+    # Only a controlling terminal sends SIGHUP.
+    take_control = lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+    child = subprocess.Popen(
+        [sys.argv[1], "play", game], stdin=subprocess.PIPE if is_piped else theirs, stdout=theirs,
+        stderr=theirs, start_new_session=True, preexec_fn=take_control if sends_sighup else None)
+    try:
+        shown = b""
+        while len(shown) < (30 if is_piped else 500) and select.select([ours], [], [], 20)[0]:
+            shown += os.read(ours, 65536)
+        time.sleep(0.05)  # Lets the game wait for a key.
+        os.close(ours)
+        print(game, sends_sighup, is_piped, child.wait(10))
+    finally:
+        child.kill()
+
+for sends_sighup in [True, False]:
+    for game in ["life", "wordsearch", "boggle"]:
+        close_during(game, sends_sighup)
+    close_during("boggle", sends_sighup, is_piped=True)
+"#;
+
+#[test]
+fn a_game_ends_when_its_terminal_closes() {
+    let mut python = Command::new("python3");
+    let output =
+        python.args(["-c", CLOSE_THE_TERMINAL, env!("CARGO_BIN_EXE_gradekit")]).output().unwrap();
+    let endings = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{endings}{}", String::from_utf8_lossy(&output.stderr));
+    // It exits as after SIGHUP, or SIGHUP itself ends it. It never panics.
+    assert!(
+        endings.lines().all(|line| line.ends_with(" 129") || line.ends_with(" -1")),
+        "{endings}"
+    );
 }

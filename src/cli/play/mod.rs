@@ -33,6 +33,7 @@ Examples:
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    play::end_when_terminal_closes();
     match args.game {
         Choice::Wordsearch(options) => wordsearch::run(&options),
         Choice::Boggle(args) => boggle::run(&args),
