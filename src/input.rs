@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use tempfile::NamedTempFile;
 
 use crate::text::{one_line, printable, start_of};
 
@@ -14,6 +15,10 @@ use crate::text::{one_line, printable, start_of};
 const MAX_FILE_MB: u64 = 16;
 /// A cause may quote a value, which can be as long as the file.
 const MAX_CAUSE_BYTES: usize = 1000;
+/// As many links in a row as Linux follows.
+const MAX_LINKS: usize = 40;
+/// Starts the name of a file that is being written.
+pub const DRAFT: &str = ".gradekit-draft-";
 
 /// A fault in what the user gave: it names the file, the cause and the next step.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -63,10 +68,102 @@ pub fn read_text(name: &Path, file: impl Read) -> Result<String, InputError> {
     Ok([mark, &text].concat())
 }
 
-/// Writes a file that the user asked for, and the folders above it.
+/// Writes a file that the user asked for, and the folders above it. If that fails or is
+/// interrupted, the old file stays as it was.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
-    let folder = fs::create_dir_all(path.parent().unwrap_or(path));
-    folder.and_then(|()| fs::write(path, bytes)).map_err(|cause| unwritable(path, cause))
+    let written =
+        if is_stream(path) { append(path, bytes) } else { replace(&real_path(path), bytes) };
+    written.map_err(|cause| unwritable(path, cause))
+}
+
+/// The same for a file that the user did not name. A link there is replaced, since the file that
+/// it leads to may belong to something else.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
+    replace(path, bytes).map_err(|cause| {
+        InputError::unwritable(path, cause, "check its permissions, and its folder's")
+    })
+}
+
+/// Writes a whole file unless one is there, and tells whether it did.
+pub fn write_new_file(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    match draft_beside(path, bytes)?.persist_noclobber(path) {
+        Ok(_) => Ok(true),
+        Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        Err(failed) => Err(failed.error),
+    }
+}
+
+/// Whether this is a pipe, a device or an open descriptor, which no file can take the place of.
+pub fn is_stream(path: &Path) -> bool {
+    // These lead to an ordinary file when the shell redirects them to one.
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    descriptors.iter().any(|descriptor| path.starts_with(descriptor))
+        || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    File::options().append(true).open(path)?.write_all(bytes)
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Renaming would also replace a file that is read-only, so ask for leave to write first.
+    let old = match File::options().write(true).open(path) {
+        Ok(old) => Some(old.metadata()?),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => None,
+        Err(cause) => return Err(cause),
+    };
+    let draft = draft_beside(path, bytes)?;
+    if let Some(old) = old {
+        // Some disks, such as a USB stick's, have no permissions to keep.
+        let _ = draft.as_file().set_permissions(old.permissions());
+        // Otherwise a power cut could lose both the old text and the new.
+        draft.as_file().sync_data()?;
+    }
+    draft.persist(path)?;
+    Ok(())
+}
+
+fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // `make_in` leaves the draft's name out of errors, and the umask decides the permissions.
+    let mut draft =
+        tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| File::create_new(path))?;
+    draft.as_file_mut().write_all(bytes)?;
+    Ok(draft)
+}
+
+/// The absolute path that a write to `path` would reach, through any links. It need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = link_target(real);
+        }
+    }
+    real
+}
+
+/// Follows links, also to a file that is not there yet.
+fn link_target(mut path: PathBuf) -> PathBuf {
+    for _ in 0..MAX_LINKS {
+        if let Ok(real) = path.canonicalize() {
+            return real;
+        }
+        let Ok(target) = path.read_link() else { break };
+        path.set_file_name(target);
+    }
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    match (folder, path.file_name()) {
+        (Some(folder), Some(name)) => folder.join(name),
+        _ => path,
+    }
 }
 
 /// For a file or folder that the user named.

@@ -1,14 +1,12 @@
 //! Writes a course's expected outputs from its references, and records what its mistakes print.
 
 use std::fs;
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::{first_problem, never_ran};
 use crate::course::{Answers, Case, Course, Fingerprints, MISTAKES_FILE, Test, Text};
 use crate::grade::{Grader, OnEvent, Prepared};
-use crate::input::InputError;
+use crate::input::{InputError, replace_file};
 use crate::judge::Verdict;
 
 /// Paths are relative to the course.
@@ -52,7 +50,7 @@ pub fn bless(
         {
             let path =
                 case.input.iter().filter_map(Text::path).collect::<PathBuf>().with_extension("out");
-            write(&path, &output)?;
+            replace_file(&path, &output)?;
             blessing.written.push(inside(&path));
         }
     }
@@ -61,7 +59,7 @@ pub fn bless(
     for (path, new) in disputed(grader, &prepared, on_event)? {
         let old = fs::read(&path).map_err(|cause| InputError::unreadable(&path, cause))?;
         if accept {
-            write(&path, &new)?;
+            replace_file(&path, &new)?;
         }
         blessing.revisions.push(Revision { path: inside(&path), old, new });
     }
@@ -159,20 +157,6 @@ fn record_mistakes(
     if fingerprints.are_stored(course) {
         return Ok(None);
     }
-    write(&course.root.join(MISTAKES_FILE), fingerprints.to_json().as_bytes())
+    replace_file(&course.root.join(MISTAKES_FILE), fingerprints.to_json().as_bytes())
         .map(|()| Some(mistakes.len()))
-}
-
-/// Replaces a file of the course in one step, so that an interruption leaves the old one.
-fn write(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
-    let replace = || -> std::io::Result<()> {
-        let permissions =
-            fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
-        let mut draft = tempfile::Builder::new()
-            .permissions(permissions)
-            .tempfile_in(path.parent().unwrap_or(path))?;
-        draft.write_all(bytes)?;
-        Ok(draft.persist(path).map(drop)?)
-    };
-    replace().map_err(|cause| InputError::unwritable(path, cause, "check its folder's permissions"))
 }

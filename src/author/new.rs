@@ -1,9 +1,10 @@
 //! Writes a course to start from.
 
 use std::path::Path;
+use std::{fs, io};
 
 use crate::course::{self, TESTS_FILE};
-use crate::input::{InputError, unwritable, write_file};
+use crate::input::{DRAFT, InputError, real_path, unwritable, write_file, write_new_file};
 
 #[derive(rust_embed::Embed)]
 #[folder = "template"]
@@ -17,18 +18,34 @@ const SCHEMAS: [(&str, &str); 2] = [
 /// A small course, or the built-in one.
 pub fn new_course(folder: &Path, is_builtin: bool) -> Result<(), InputError> {
     check_empty(folder)?;
+    // Half a course would look like a whole one, and keep this command from being run again.
+    let failed = |cause| unwritable(folder, cause);
+    fs::create_dir_all(folder).map_err(failed)?;
+    let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(folder).map_err(failed)?;
+    write_course(draft.path(), is_builtin).map_err(failed)?;
+    write_schemas(folder)?;
+    move_contents(draft.path(), folder).map_err(failed)
+}
+
+fn write_course(folder: &Path, is_builtin: bool) -> io::Result<()> {
     if is_builtin {
-        course::write_builtin(folder).map_err(|cause| unwritable(folder, cause))?;
+        course::write_builtin(folder)?;
         let tests = include_str!("../../TESTS.json").replace("\"schemas/", "\".schemas/");
-        write_file(&folder.join(TESTS_FILE), tests.as_bytes())?;
-    } else {
-        for (name, file) in
-            Template::iter().filter_map(|it| Some((it.clone(), Template::get(&it)?)))
-        {
-            write_file(&folder.join(&*name), &file.data)?;
+        return fs::write(folder.join(TESTS_FILE), tests);
+    }
+    for name in Template::iter() {
+        if let Some(file) = Template::get(&name) {
+            write_new_file(&folder.join(&*name), &file.data)?;
         }
     }
-    write_schemas(folder)
+    Ok(())
+}
+
+fn move_contents(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in from.read_dir()?.collect::<io::Result<Vec<_>>>()? {
+        fs::rename(entry.path(), to.join(entry.file_name()))?;
+    }
+    Ok(())
 }
 
 /// Gives the path that `$schema` should have.
@@ -42,7 +59,7 @@ pub(super) fn write_schemas(folder: &Path) -> Result<(), InputError> {
 
 /// Hidden files, such as a new repository's, are in nobody's way.
 pub(super) fn check_empty(folder: &Path) -> Result<(), InputError> {
-    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut entries = real_path(folder).read_dir().into_iter().flatten().flatten();
     match entries.find(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
         Some(_) => Err(InputError::new(folder, "is not empty", "name a new folder")),
         None => Ok(()),
