@@ -120,9 +120,12 @@ pub(super) fn remark(submission: &SubmissionResult, course: &CourseOutline) -> S
             }));
         }
     }
-    remarks.extend(
-        submission.score.and(submission.adjust.as_ref()).map(|adjust| format!("adjusted {adjust}")),
-    );
+    if let Some(adjust) = submission.score.and(submission.adjust.as_ref()) {
+        remarks.push(match adjust.strip_prefix('=') {
+            Some(score) => format!("set to {score}"),
+            None => format!("adjusted {adjust}"),
+        });
+    }
     let mut commits: Vec<&str> =
         submission.exercises.iter().filter_map(|it| it.commit.as_deref()).collect();
     commits.dedup();

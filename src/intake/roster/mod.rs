@@ -6,7 +6,7 @@ mod table;
 mod workbook;
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -39,6 +39,8 @@ pub struct Enrolment {
     /// An extension.
     pub due: Option<Moment>,
     pub adjust: Option<Adjust>,
+    /// Which `adjust` was applied and which were not, where several rosters give one.
+    pub adjust_warning: Option<String>,
     pub note: Option<String>,
 }
 
@@ -49,7 +51,7 @@ pub enum MoodleStatus {
     Submitted,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Adjust {
     /// Points to add after lateness; they may be negative.
     By(Exact),
@@ -116,8 +118,17 @@ impl Roster {
             InputError::first_few(rows.into_iter().filter_map(|row| enter(row).err()))?;
         }
         placed.sort_by_key(|(order, ..)| *order);
-        for (_, place, new) in placed {
+        let mut adjusts: HashMap<usize, Vec<(Adjust, &Path)>> = HashMap::new();
+        for (order, place, new) in placed {
+            if let Some(adjust) = &new.adjust {
+                adjusts.entry(place).or_default().push((adjust.clone(), &paths[order]));
+            }
             roster.rows[place] = roster.rows[place].take().map(|old| new.over(old));
+        }
+        for (place, given) in adjusts {
+            if let Some(row) = &mut roster.rows[place] {
+                row.adjust_warning = adjust_warning(&given);
+            }
         }
         for row in roster.rows.iter().flatten() {
             if let Some(team) = &row.team {
@@ -263,9 +274,31 @@ impl Enrolment {
             is_marked_late: None,
             due: self.due.or(old.due),
             adjust: self.adjust.or(old.adjust),
+            adjust_warning: None,
             note: self.note.or(old.note),
         }
     }
+}
+
+/// `given` has one student's `adjust` from each roster, in the rosters' order.
+fn adjust_warning(given: &[(Adjust, &Path)]) -> Option<String> {
+    let (last, earlier) = given.split_last()?;
+    let described = |(adjust, roster): &(Adjust, &Path)| {
+        let roster = roster.file_name().unwrap_or_default().display();
+        format!("`{}` in {roster}", adjust.to_string().replace('=', "set to "))
+    };
+    // Setting the same score twice loses nothing. Taking the same points twice does.
+    let is_lost =
+        |(adjust, _): &&(Adjust, &Path)| matches!(adjust, Adjust::By(_)) || *adjust != last.0;
+    let lost: Vec<String> = earlier.iter().filter(is_lost).map(described).collect();
+    if lost.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the adjust {} was applied, and not {}. Only the last roster's adjust counts: write the total there",
+        described(last),
+        list(lost)
+    ))
 }
 
 /// A team's name as Moodle cleans it for a file's.

@@ -232,17 +232,20 @@ fn moodle_status(status: &str) -> Option<MoodleStatus> {
 
 /// The error is a cause and the next step.
 fn adjust(cell: &str, scale: &Exact) -> Result<Adjust, (String, &'static str)> {
-    let plain = cell.replace(['\'', ' '], "").replace(',', ".").replace(['−', '–'], "-");
-    let points = exact::parse(plain.strip_prefix('=').unwrap_or(&plain)).ok_or_else(|| {
-        let help = "write points to add or take, as in 1.5 or -2, or =7.5 to set the score";
-        (format!("`{cell}` under `adjust` is not a number"), help)
-    })?;
-    match plain.starts_with('=') {
-        true if points < whole(0) || points > *scale => Err((
-            format!("`{cell}` under `adjust` is off the scale"),
-            "write a score from 0 to full marks",
-        )),
-        true => Ok(Adjust::To(points)),
-        false => Ok(Adjust::By(points)),
+    let mut plain = fold(cell).replace(',', ".").replace(['−', '–'], "-");
+    plain.retain(|letter| letter != '\'' && !letter.is_whitespace());
+    // The help teaches only `set to`: a spreadsheet saves `=7.5` as `7.5`, which adds points.
+    let score = ["setto", "set", "="].iter().find_map(|start| plain.strip_prefix(start));
+    let Some(points) = exact::parse(score.unwrap_or(&plain)) else {
+        let help = "write points to add or take, as in 1.5 or -2; or a score, as in `set to 7.5`";
+        return Err((format!("`{cell}` under `adjust` is not a number"), help));
+    };
+    if score.is_none() {
+        return Ok(Adjust::By(points));
     }
+    if points < whole(0) || points > *scale {
+        let help = "write a score from 0 to full marks";
+        return Err((format!("`{cell}` under `adjust` is off the scale"), help));
+    }
+    Ok(Adjust::To(points))
 }
