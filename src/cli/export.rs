@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 
 use super::Exit;
 use super::output::{inert, print};
-use crate::grade::{Results, Store};
+use crate::grade::{FileNames, Origin, Results, Store};
 use crate::input::{InputError, write_file};
 use crate::intake::{Layout, find_student};
 use crate::report::export;
@@ -70,7 +70,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let results = read(&args)?;
+    let results = Store::results_in(&args.results)?;
+    let results_folder = Store::folder_named(&args.results);
+    let origin = Origin::of_folder(results_folder, Some(&results));
+    if let Some(output) = &args.output {
+        let destination = export::Destination {
+            output,
+            is_folder: matches!(args.format, Format::Sources | Format::Feedback),
+            is_lms_sheet: matches!(args.format, Format::Moodle | Format::Canvas),
+            template: args.template.as_deref(),
+            results_folder,
+            results: &results,
+            origin: &origin,
+        };
+        destination.check()?;
+    }
+    let names = FileNames::of(&origin.students);
+    let results = select(results, &args)?;
     let folder = || {
         args.output
             .as_deref()
@@ -115,12 +131,12 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         }
         Format::Xlsx => export::xlsx(&results)?,
         Format::Sources => {
-            return Ok(export::sources(&results, &args.results, folder()?).map(|()| Exit::Done)?);
+            export::sources(&results, &names, results_folder, folder()?)?;
+            return Ok(Exit::Done);
         }
         Format::Feedback => {
-            return Ok(
-                export::feedback(&results, args.show_hidden, folder()?).map(|()| Exit::Done)?
-            );
+            export::feedback(&results, &names, args.show_hidden, folder()?)?;
+            return Ok(Exit::Done);
         }
     };
     match &args.output {
@@ -135,8 +151,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(if args.format == Format::Gradescope { Exit::after(&results) } else { Exit::Done })
 }
 
-fn read(args: &Args) -> Result<Results, InputError> {
-    let mut results = Store::results_in(&args.results)?;
+/// Applies `--student` and `--zeros`.
+fn select(mut results: Results, args: &Args) -> Result<Results, InputError> {
     if !args.student.is_empty() {
         let names: Vec<_> = results.submissions.iter().map(|it| it.names()).collect();
         let unknown = |(cause, help)| InputError::new(Path::new(&args.results), cause, help);

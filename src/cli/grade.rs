@@ -1,7 +1,7 @@
 //! `gradekit grade`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use jiff::tz::TimeZone;
@@ -13,8 +13,11 @@ use super::output::show;
 use super::running::{Progress, grader};
 use crate::course::{Answers, Scoring, time_zone};
 use crate::exact::{self, Exact};
-use crate::grade::{Cache, CacheKey, Late, Overrides, Store, changes, is_on_time, outdated};
-use crate::intake::{Part, Shard};
+use crate::grade::{
+    Cache, CacheKey, FileNames, Late, Origin, Overrides, Store, changes, is_on_time, outdated,
+};
+use crate::input::InputError;
+use crate::intake::{Class, Part, Shard};
 use crate::text::{count, list, one_line};
 use crate::{intake, report};
 
@@ -99,6 +102,26 @@ impl Args {
     }
 }
 
+/// Takes the results folder, unless writing there would lose something.
+fn open_store(
+    out: &Path,
+    origin: &mut Origin,
+    class: &Class,
+    part: &Part,
+) -> Result<Store, InputError> {
+    origin.check_out_folder(out)?;
+    if !class.is_single {
+        origin.check_out_folder_in_class(out)?;
+    }
+    let mut store = Store::open(out)?;
+    store.check_grading(origin, class, part)?;
+    if matches!(part, Part::Students(_)) {
+        origin.include(&store.origin);
+    }
+    store.file_names = FileNames::of(&origin.students);
+    Ok(store)
+}
+
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let Some(path) = &args.path else {
         let example = "cargo run -- grade examples/class";
@@ -120,18 +143,16 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             None => Part::Students(args.student.clone()),
         },
     };
-    let class = intake::read(path, &course, &options, &grader.host.workspace)?;
+    let mut class = intake::read(path, &course, &options, &grader.host.workspace)?;
     choice.check_fits(&class, path, &course.title)?;
-    let store = Store::open(&args.out)?;
-    if class.is_single && store.previous.as_ref().is_some_and(|it| it.submissions.len() > 1) {
-        let help = "give another --out, or grade the class with --student ID";
-        return Err(crate::input::InputError::new(
-            &args.out,
-            "holds the results of a whole class",
-            help,
-        )
-        .into());
+    for submission in &mut class.submissions {
+        submission.notes.extend(submission.enrolment.adjust_warning.clone());
     }
+    let mut origin = Origin::new(&course, &class, path, &args.roster);
+    if matches!(choice, CourseChoice::BuiltIn { .. }) {
+        origin = origin.without_course_folder();
+    }
+    let store = open_store(&args.out, &mut origin, &class, &options.part)?;
     let key = CacheKey::load().inspect_err(|cause| {
         eprintln!("warning: results will not be stored for reuse: {cause}; set XDG_STATE_HOME to a folder of yours");
     });
@@ -161,15 +182,15 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let reused = progress.finish();
     let with_others = is_partial.then(|| results.clone().joined(store.previous.clone()));
     let everyone = with_others.as_ref().unwrap_or(&results);
+    store.remember(&origin)?;
     report::write_folder(&store, everyone)?;
 
     let is_in_full = class.is_single || is_partial;
-    let mut text = match is_in_full {
-        true => {
-            let in_full = |it| report::submission_report(&results.course, it, args.show_hidden);
-            results.submissions.iter().map(in_full).collect::<Vec<_>>().join("\n")
-        }
-        false => report::class_table(&results),
+    let mut text = if is_in_full {
+        let in_full = |it| report::submission_report(&results.course, it, args.show_hidden);
+        results.submissions.iter().map(in_full).collect::<Vec<_>>().join("\n")
+    } else {
+        report::unpassed_report(&results, args.show_hidden) + &report::class_table(&results)
     };
     text += &report::summary(&results, !is_in_full);
     text.extend(store.previous.iter().map(|it| report::changes_report(&changes(it, everyone))));

@@ -53,6 +53,7 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Results)>, InputEr
     let mut first: Option<(&Path, ShardStamp)> = None;
     for folder in folders {
         let results = Store::results_in(folder)?;
+        let folder = Store::folder_named(folder);
         let Some(stamp) = results.shard.clone() else {
             let help = "give only folders that were graded with --shard";
             return Err(InputError::new(folder, "is not a shard", help));

@@ -4,28 +4,33 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Results;
-use crate::input::InputError;
+use super::{FileNames, Origin, Results};
+use crate::input::{DRAFT, InputError};
 use crate::intake::RESULTS_MARK;
 use crate::sandbox::lock_soon;
 use crate::text::file_name;
 
-const RESULTS: &str = "results.json";
+pub const RESULTS: &str = "results.json";
 pub const GRADES: &str = "grades.csv";
 pub const REPORT: &str = "report.html";
 pub const FEEDBACK: &str = "feedback";
 const SNAPSHOTS: &str = "snapshots";
 const SOURCES: &str = "sources";
-/// Starts the name of a file that is being written. All lie at the top, where the next run looks.
-const DRAFT: &str = ".gradekit-draft-";
+/// All that gradekit writes at the top of a results folder.
+pub const OWN_NAMES: [&str; 8] =
+    [RESULTS, GRADES, REPORT, FEEDBACK, SNAPSHOTS, SOURCES, super::cache::FOLDER, RESULTS_MARK];
 
 pub struct Store {
     folder: PathBuf,
     /// What the last run into this folder found.
     pub previous: Option<Results>,
+    /// What that run was graded from.
+    pub origin: Origin,
+    pub file_names: FileNames,
     drafts: AtomicU64,
     _lock: File,
 }
@@ -51,26 +56,41 @@ impl Store {
                 "upgrade gradekit, or choose another folder with --out",
             );
         }
-        let in_the_way = [RESULTS, GRADES, REPORT, FEEDBACK, SNAPSHOTS, SOURCES]
-            .into_iter()
-            .find(|name| folder.join(name).exists());
+        let in_the_way = OWN_NAMES.into_iter().find(|name| folder.join(name).exists());
         if let Some(name) = in_the_way.filter(|_| previous.is_none() && !is_marked) {
             return error(
                 &format!("holds a {name} that gradekit did not write"),
                 "move it, or choose another folder with --out",
             );
         }
+        // Every draft lies at the top, so this finds all that an interrupted run left.
         for entry in folder.read_dir().into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(DRAFT) {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        let store =
-            Self { folder: folder.to_owned(), previous, drafts: AtomicU64::new(0), _lock: lock };
-        store.write(RESULTS_MARK.as_ref(), |out| {
-            writeln!(out, "gradekit takes nothing in this folder for a student's work.")
-        })?;
+        let store = Self {
+            folder: folder.to_owned(),
+            origin: Origin::of_folder(folder, previous.as_ref()),
+            previous,
+            file_names: FileNames::default(),
+            drafts: AtomicU64::new(0),
+            _lock: lock,
+        };
+        // Only a new folder is marked now. One with results must not change if the run is refused.
+        if !is_marked && store.previous.is_none() {
+            store.remember(&Origin::default())?;
+        }
         Ok(store)
+    }
+
+    /// The results folder that a user names, by itself or by its `results.json`.
+    pub fn folder_named(path: &Path) -> &Path {
+        match path.parent().filter(|_| path.ends_with(RESULTS)) {
+            Some(folder) if folder.as_os_str().is_empty() => Path::new("."),
+            Some(folder) => folder,
+            None => path,
+        }
     }
 
     /// Reads the results that a run left in a folder.
@@ -111,7 +131,8 @@ impl Store {
 
     /// Copies what a shard's folder holds for its students.
     pub fn copy_from(&self, folder: &Path, results: &Results) -> Result<(), InputError> {
-        for name in kept_paths(results).filter(|name| !name.starts_with(FEEDBACK)) {
+        let kept = kept_paths(results, |student| self.file_names.folder(student));
+        for name in kept.into_iter().filter(|name| !name.starts_with(FEEDBACK)) {
             let path = folder.join(&name);
             self.update(
                 &name,
@@ -140,22 +161,63 @@ impl Store {
         exercise: &str,
         text: &str,
     ) -> Result<String, InputError> {
-        self.update(&snapshot_path(student, exercise), text.as_bytes())?;
+        self.update(&snapshot_path(&self.file_names.folder(student), exercise), text.as_bytes())?;
         Ok(blake3::hash(text.as_bytes()).to_hex()[..32].to_owned())
+    }
+
+    pub fn write_feedback(&self, student: &str, page: &str) -> Result<(), InputError> {
+        self.update(&Path::new(FEEDBACK).join(self.file_names.page(student)), page.as_bytes())
     }
 
     /// Stores the results, and drops the files of whoever and whatever has gone.
     pub fn finish(&self, results: &Results) -> Result<(), InputError> {
-        let current: HashSet<PathBuf> = kept_paths(results).collect();
-        for stale in self.previous.iter().flat_map(kept_paths).filter(|it| !current.contains(it)) {
-            let stale = self.folder.join(stale);
-            let _ = fs::remove_file(&stale)
-                .and_then(|()| fs::remove_dir(stale.parent().unwrap_or(&stale)));
-        }
+        self.carry_over_snapshots(results)?;
         self.write(RESULTS.as_ref(), |out| {
             serde_json::to_writer_pretty(&mut *out, results)?;
             writeln!(out)
-        })
+        })?;
+        self.remove_stale_files(results);
+        Ok(())
+    }
+
+    /// When `Ana` joins the class, the snapshots of `ana` get another name, graded again or not.
+    fn carry_over_snapshots(&self, results: &Results) -> Result<(), InputError> {
+        for submission in &results.submissions {
+            let name = self.file_names.folder(&submission.student);
+            let plain = file_name(&submission.student);
+            for exercise in submission.exercises.iter().filter(|_| name != plain) {
+                let path = snapshot_path(&name, &exercise.name);
+                if !self.folder.join(&path).exists()
+                    && let Some(text) = self.read(&snapshot_path(&plain, &exercise.name))
+                {
+                    self.update(&path, &text)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_stale_files(&self, results: &Results) {
+        let Some(previous) = &self.previous else { return };
+        let current = kept_paths(results, |student| self.file_names.folder(student));
+        let mut stale = HashSet::new();
+        for form in 0..2 {
+            stale
+                .extend(kept_paths(previous, |student| FileNames::possible(student)[form].clone()));
+        }
+        stale.retain(|name| !current.contains(name) && self.folder.join(name).exists());
+        if stale.is_empty() {
+            return;
+        }
+        // On a disk that ignores letter case, an old name can lead to a current file.
+        let inode = |name: &PathBuf| Some(self.folder.join(name).metadata().ok()?.ino());
+        let in_use: HashSet<Option<u64>> = current.iter().map(inode).collect();
+        for name in stale.iter().filter(|name| !in_use.contains(&inode(name))) {
+            let path = self.folder.join(name);
+            if fs::remove_file(&path).is_ok() {
+                let _ = fs::remove_dir(path.parent().unwrap_or(&path));
+            }
+        }
     }
 
     pub(super) fn read(&self, name: &Path) -> Option<Vec<u8>> {
@@ -200,23 +262,22 @@ fn is_newer(folder: &Path) -> bool {
         .is_some_and(|it: Versioned| it.version > Results::VERSION)
 }
 
-pub fn feedback_name(student: &str) -> String {
-    file_name(student) + ".html"
+fn snapshot_path(students_folder: &str, exercise: &str) -> PathBuf {
+    Path::new(SNAPSHOTS).join(students_folder).join(file_name(exercise) + ".txt")
 }
 
-fn snapshot_path(student: &str, exercise: &str) -> PathBuf {
-    Path::new(SNAPSHOTS).join(file_name(student)).join(file_name(exercise) + ".txt")
-}
-
-/// Each student's page, snapshots and sources.
-fn kept_paths(results: &Results) -> impl Iterator<Item = PathBuf> {
-    results.submissions.iter().flat_map(|it| {
-        let snapshots =
-            it.exercises.iter().map(|exercise| snapshot_path(&it.student, &exercise.name));
-        let hashes = it.exercises.iter().flat_map(|exercise| exercise.files.values());
-        let sources = hashes.map(|hash| Store::source_in(Path::new(""), hash));
-        snapshots.chain(sources).chain([Path::new(FEEDBACK).join(feedback_name(&it.student))])
-    })
+/// Each student's page, snapshots and sources. `name_of` gives the name of a student's folder.
+fn kept_paths(results: &Results, name_of: impl Fn(&str) -> String) -> HashSet<PathBuf> {
+    let mut paths = HashSet::new();
+    for submission in &results.submissions {
+        let name = name_of(&submission.student);
+        for exercise in &submission.exercises {
+            paths.insert(snapshot_path(&name, &exercise.name));
+            paths.extend(exercise.files.values().map(|hash| Store::source_in(Path::new(""), hash)));
+        }
+        paths.insert(Path::new(FEEDBACK).join(name + ".html"));
+    }
+    paths
 }
 
 fn unwritable(path: &Path, cause: io::Error) -> InputError {

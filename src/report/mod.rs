@@ -16,8 +16,7 @@ mod student;
 mod submission;
 mod summary;
 mod terminal;
-
-use std::path::Path;
+mod unpassed;
 
 pub use self::author::{blessing_report, import_report, publication_report, verification_report};
 pub use self::checkup::{Checkup, checkup_report};
@@ -25,7 +24,8 @@ pub use self::class::class_table;
 pub use self::student::{case_report, check_report, list_report, pack_report};
 pub use self::submission::submission_report;
 pub use self::summary::{changes_report, summary};
-use crate::grade::{FEEDBACK, GRADES, REPORT, Results, Store, feedback_name};
+pub use self::unpassed::unpassed_report;
+use crate::grade::{FEEDBACK, GRADES, REPORT, Results, Store};
 use crate::input::InputError;
 
 /// Stores the results, with all the reports that go in their folder.
@@ -35,7 +35,7 @@ pub fn write_folder(store: &Store, results: &Results) -> Result<(), InputError> 
     store.update(REPORT.as_ref(), html::class_page(results).as_bytes())?;
     results.submissions.iter().try_for_each(|submission| {
         let page = html::feedback_page(&results.course, submission, false);
-        store.update(&Path::new(FEEDBACK).join(feedback_name(&submission.student)), page.as_bytes())
+        store.write_feedback(&submission.student, &page)
     })
 }
 

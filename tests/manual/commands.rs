@@ -92,6 +92,8 @@ fn groundwork(command: &str) -> &'static str {
         () if has("gradekit export") => {
             "[ -e gradekit-results ] || gradekit grade moodle.zip --course lab1 --roster worksheet.csv"
         }
+        // A page's examples grade different classes, and one class's results never replace another's.
+        () if has("gradekit grade") && !has("--student") => "rm -rf gradekit-results",
         () if has("gradekit merge") => {
             "[ -e shards ] || gradekit grade class --course lab1 --shard 1/1 --out shards/1"
         }

@@ -7,7 +7,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::failure_text;
 use crate::grade::{CourseOutline, Results, SubmissionResult};
-use crate::report::submission::total;
+use crate::report::submission::{other_versions, total};
 use crate::report::terminal::points;
 use crate::sentences::report as say;
 use crate::text::{one_line, start_of};
@@ -32,14 +32,20 @@ pub fn junit(results: &Results, show_hidden: bool) -> io::Result<Vec<u8>> {
     xml.create_element("testsuites").with_attribute(("name", &*title)).write_inner_content(
         |xml| {
             let mut suites = results.submissions.iter().zip(&suites);
-            suites
-                .try_for_each(|(it, cases)| suite(xml, &valid(&one_line(&it.student)), cases, room))
+            suites.try_for_each(|(submission, cases)| suite(xml, submission, cases, room))
         },
     )?;
     Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
-fn suite(xml: &mut Writer<Vec<u8>>, student: &str, cases: &[Case], room: usize) -> io::Result<()> {
+fn suite(
+    xml: &mut Writer<Vec<u8>>,
+    submission: &SubmissionResult,
+    cases: &[Case],
+    room: usize,
+) -> io::Result<()> {
+    let student = &*valid(&one_line(&submission.student));
+    let remarks: Vec<String> = submission.exercises.iter().filter_map(other_versions).collect();
     let number =
         |kind| cases.iter().filter(|it| it.outcome.as_ref().is_some_and(|it| it.0 == kind)).count();
     let counts = [
@@ -67,6 +73,10 @@ fn suite(xml: &mut Writer<Vec<u8>>, student: &str, cases: &[Case], room: usize) 
                 let text = valid(&start_of(text.as_bytes(), room));
                 element.write_text_content(BytesText::new(&text)).map(drop)
             })?;
+        }
+        if !remarks.is_empty() {
+            let text = valid(&remarks.join("\n"));
+            xml.create_element("system-out").write_text_content(BytesText::new(&text))?;
         }
         Ok(())
     })?;

@@ -5,9 +5,10 @@ use std::fmt::Write;
 use super::failure_text;
 use crate::grade::{CourseOutline, Results, SubmissionResult};
 use crate::report::class::{known_as, remark};
-use crate::report::submission::{remarks, total};
+use crate::report::submission::{other_versions, remarks, total};
 use crate::report::summary::{figures, notes};
 use crate::report::terminal::{indented, mark, plain, points};
+use crate::report::unpassed;
 use crate::sentences::report as say;
 use crate::text::one_line;
 
@@ -16,27 +17,44 @@ pub fn markdown(results: &Results, show_hidden: bool) -> String {
     let mut page = format!("# {}\n\n", text(&course.title));
     match &results.submissions[..] {
         [only] => page += &one_student(course, only, show_hidden),
-        all => {
-            let _ = writeln!(page, "{}\n", text(&figures(results)));
-            let _ = writeln!(
-                page,
-                "| Student | Of {} | Days late | |\n| --- | --: | --: | --- |",
-                course.scale
-            );
-            for it in all {
-                let late = if it.late_days > 0 { it.late_days.to_string() } else { String::new() };
-                let problems = it.problems.iter().filter_map(|problem| problem.lines().next());
-                let remarks: Vec<String> = [plain(&remark(it, course))]
-                    .into_iter()
-                    .chain(problems.map(Into::into))
-                    .collect();
-                let cells =
-                    [text(&known_as(it)), points(it.score), late, text(&remarks.join(": "))];
-                let _ = writeln!(page, "| {} |", cells.join(" | "));
-            }
-        }
+        _ => page += &(unpassed_tests(results, show_hidden) + &whole_class(results)),
     }
     page + &notes(results).iter().map(|note| format!("\n{}\n", text(note))).collect::<String>()
+}
+
+fn unpassed_tests(results: &Results, show_hidden: bool) -> String {
+    let tests = unpassed::unpassed_tests(results, show_hidden);
+    if tests.is_empty() {
+        return String::new();
+    }
+    let mut page = format!("**{}**\n\n", unpassed::HEADING);
+    for test in &tests {
+        let _ = writeln!(page, "- {}", text(test));
+    }
+    page + &format!("\n{}\n\n", unpassed::NEXT_STEP)
+}
+
+fn whole_class(results: &Results) -> String {
+    let course = &results.course;
+    let mut page = format!("{}\n\n", text(&figures(results)));
+    let _ = writeln!(
+        page,
+        "| Student | Of {} | Days late | |\n| --- | --: | --: | --- |",
+        course.scale
+    );
+    for it in &results.submissions {
+        let late = if it.late_days > 0 { it.late_days.to_string() } else { String::new() };
+        let mut outcome = vec![plain(&remark(it, course))];
+        outcome.extend(
+            it.problems.iter().filter_map(|problem| problem.lines().next()).map(Into::into),
+        );
+        let mut remarks = vec![outcome.join(": ")];
+        remarks.extend(it.exercises.iter().filter_map(other_versions));
+        remarks.retain(|remark| !remark.is_empty());
+        let cells = [text(&known_as(it)), points(it.score), late, text(&remarks.join("; "))];
+        let _ = writeln!(page, "| {} |", cells.join(" | "));
+    }
+    page
 }
 
 fn one_student(course: &CourseOutline, submission: &SubmissionResult, show_hidden: bool) -> String {

@@ -1,5 +1,6 @@
 //! Results in the forms that other systems take.
 
+mod destination;
 mod folders;
 mod gradescope;
 mod junit;
@@ -7,6 +8,7 @@ mod lms;
 mod markdown;
 mod xlsx;
 
+pub use self::destination::Destination;
 pub use self::folders::{feedback, sources};
 pub use self::gradescope::gradescope;
 pub use self::junit::junit;

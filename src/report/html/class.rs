@@ -12,6 +12,7 @@ use crate::report::class::{known_as, remark};
 use crate::report::patterns::{self, BINS, Group};
 use crate::report::summary::{figures, notes};
 use crate::report::terminal::{plain, points};
+use crate::report::unpassed;
 use crate::text::{count, one_line};
 
 /// How many entries of a list show before it is unfolded. Those that need attention get more.
@@ -38,6 +39,7 @@ pub fn class_page(results: &Results) -> String {
     failures.sort_unstable_by_key(|(_, number)| *number);
     let body = html! {
         h1 { (one_line(&course.title)) }
+        (unpassed_tests(results))
         p { (figures(results)) " " span.dim { "This page shows hidden tests, so it is not for students." } }
         @for note in notes(results) { p.dim { (one_line(&note)) } }
         (attention(results))
@@ -86,6 +88,19 @@ fn list(id: &str, heading: &str, entries: Vec<Markup>) -> Markup {
                 @if !rest.is_empty() {
                     details { summary { (rest.len()) " more" } ul { @for entry in rest { li { (entry) } } } }
                 }
+            }
+        }
+    }
+}
+
+fn unpassed_tests(results: &Results) -> Markup {
+    let tests = unpassed::unpassed_tests(results, true);
+    html! {
+        @if !tests.is_empty() {
+            section #unpassed {
+                h2 { (unpassed::HEADING) }
+                ul { @for test in &tests { li { (one_line(test)) } } }
+                p.notice { (unpassed::NEXT_STEP) }
             }
         }
     }

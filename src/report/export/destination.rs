@@ -1,0 +1,123 @@
+//! Refuses an `--output` that would overwrite an input, results or a student's work.
+
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+
+use crate::course::{self, DATES_FILE, MISTAKES_FILE, TESTS_FILE};
+use crate::grade::{Origin, RESULTS, Results, is_named_as_a_roster, is_part_of_results};
+use crate::input::{InputError, is_stream, real_path};
+use crate::intake::{File, Kind, Layout, Sheet};
+
+/// An export, and all that it was made from.
+pub struct Destination<'a> {
+    pub output: &'a Path,
+    pub is_folder: bool,
+    pub is_lms_sheet: bool,
+    pub template: Option<&'a Path>,
+    pub results_folder: &'a Path,
+    pub results: &'a Results,
+    pub origin: &'a Origin,
+}
+
+impl Destination<'_> {
+    pub fn check(&self) -> Result<(), InputError> {
+        if is_stream(self.output) {
+            return Ok(());
+        }
+        let path = real_path(self.output);
+        let Some(cause) = self.known_input(&path).or_else(|| self.likely_input(&path)) else {
+            return Ok(());
+        };
+        let help = "give --output a new name, outside the class and the course's files";
+        Err(InputError::new(self.output, format!("{cause}, so an export may not go there"), help))
+    }
+
+    /// What the path is, by the command line and by what the results folder remembers.
+    fn known_input(&self, path: &Path) -> Option<&'static str> {
+        let origin = self.origin;
+        let name = path.file_name().unwrap_or_default();
+        let is_course_json = [TESTS_FILE, DATES_FILE, MISTAKES_FILE]
+            .iter()
+            .any(|own| name.eq_ignore_ascii_case(own));
+        if self.template.is_some_and(|template| real_path(template) == path) {
+            Some("is the template")
+        } else if origin.rosters.contains(path) {
+            Some("is a roster")
+        } else if is_part_of_results(path) || path == real_path(&self.results_folder.join(RESULTS))
+        {
+            Some("is part of the results that `grade` wrote")
+        } else if is_course_json || origin.course_files.iter().any(|own| path.starts_with(own)) {
+            Some("is part of a course")
+        } else if origin.work.iter().any(|work| path.starts_with(work)) {
+            Some("is part of the students' work")
+        } else if self.is_folder && self.is_among_submissions(path) {
+            Some("would count as a student's work the next time")
+        } else {
+            None
+        }
+    }
+
+    /// The same for a file that the results folder does not know: one that came later, belongs to
+    /// another course, or was read by an older gradekit.
+    fn likely_input(&self, path: &Path) -> Option<&'static str> {
+        if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+            return None;
+        }
+        if is_named_as_a_roster(path) || self.is_forgotten_roster(path) {
+            Some("is a roster")
+        } else if is_a_text_export(path) {
+            None
+        } else if let Ok(sheet) = Sheet::read(path) {
+            let is_grades_table = sheet.header().cells.iter().any(|cell| cell == "raw_score");
+            let is_an_export = is_grades_table || self.is_lms_sheet && sheet.layout != Layout::Own;
+            (!is_an_export).then_some("is a roster, or a sheet from an LMS")
+        } else if self.is_among_submissions(path) {
+            Some("lies among the students' work")
+        } else if is_a_program(path) {
+            Some("is a program or an archive")
+        } else if course::nearest(path).is_some() && !self.is_beside_results(path) {
+            Some("lies in a course and is not an earlier export")
+        } else {
+            None
+        }
+    }
+
+    fn is_among_submissions(&self, path: &Path) -> bool {
+        self.origin.graded.iter().any(|graded| path.starts_with(graded))
+            && !self.is_beside_results(path)
+    }
+
+    /// Whether it is in the results folder, unless that folder holds the class or the course too.
+    fn is_beside_results(&self, path: &Path) -> bool {
+        let folder = real_path(self.results_folder);
+        let mut inputs = self.origin.graded.iter().chain(&self.origin.course);
+        path.starts_with(&folder) && !inputs.any(|input| input.starts_with(&folder))
+    }
+
+    /// `results.json` has each roster's name, which serves where its path is unknown or out of date.
+    fn is_forgotten_roster(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default();
+        self.results.options.contains(&format!("--roster {}", name.display()))
+            && !self.origin.rosters.iter().any(|known| known.ends_with(name) && known.exists())
+    }
+}
+
+fn is_a_program(path: &Path) -> bool {
+    let kind = File::at(path, path.file_name().unwrap_or_default().into()).kind;
+    kind.is_program() && kind != Kind::Unknown
+}
+
+/// Whether a file looks like an earlier export that is not a sheet.
+fn is_a_text_export(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = fs::File::open(path).and_then(|file| file.take(1 << 20).read_to_end(&mut start));
+    let text = String::from_utf8_lossy(&start);
+    let has = |part: &str| text.contains(part);
+
+    let is_junit = text.starts_with("<?xml") && has("<testsuites name=");
+    let is_gradescope = text.starts_with('{') && has("\"stdout_visibility\"");
+    let is_about_one = text.lines().nth(2).is_some_and(|line| line.starts_with("**"));
+    let is_markdown = text.starts_with("# ") && (is_about_one || has("\n| Student | Of "));
+    is_junit || is_gradescope || is_markdown
+}

@@ -1,0 +1,67 @@
+//! The tests that nobody in a class passes. The fault is often the test's, so reports say it first.
+
+use std::collections::HashSet;
+
+use super::patterns::attempts;
+use super::terminal::{ALERT, name, paint};
+use crate::grade::{Results, TestResult};
+use crate::judge::Verdict;
+use crate::text::{count, list};
+
+pub(super) const HEADING: &str = "Tests that nobody passes";
+pub(super) const NEXT_STEP: &str =
+    "The fault may be in the test. Check its expected output, then run: gradekit course verify";
+/// One student's failure says nothing about the test.
+const FEWEST_ATTEMPTS: usize = 2;
+
+/// What goes before the class's table in the terminal.
+pub fn unpassed_report(results: &Results, show_hidden: bool) -> String {
+    let tests = unpassed_tests(results, show_hidden);
+    if tests.is_empty() {
+        return String::new();
+    }
+    let mut text = paint(ALERT, HEADING) + "\n";
+    for test in &tests {
+        text += &format!("  {}\n", name(test));
+    }
+    text + &format!("  {NEXT_STEP}\n\n")
+}
+
+/// A line for each such test. It names a hidden test's cases only with `show_hidden`.
+pub(super) fn unpassed_tests(results: &Results, show_hidden: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (exercise_place, exercise) in results.course.exercises.iter().enumerate() {
+        for (test_place, test) in exercise.tests.iter().enumerate() {
+            let tries: Vec<&TestResult> = attempts(results, exercise_place)
+                .map(|(_, attempt)| &attempt.tests[test_place])
+                .collect();
+            let someone_passes = tries.iter().any(|tried| tried.first_failure().is_none());
+            if tries.len() < FEWEST_ATTEMPTS || someone_passes {
+                continue;
+            }
+            let cases = about_cases(&tries, show_hidden || !test.hidden);
+            let students = tries.len();
+            lines.push(format!(
+                "{}/{}: 0 of {students} students. {cases}",
+                exercise.name, test.name
+            ));
+        }
+    }
+    lines
+}
+
+fn about_cases(tries: &[&TestResult], may_name_them: bool) -> String {
+    let every_case = tries.iter().flat_map(|tried| &tried.cases);
+    let passed: HashSet<&String> =
+        every_case.filter(|case| case.verdict == Verdict::Pass).map(|case| &case.name).collect();
+    let names = tries[0].cases.iter().map(|case| &case.name);
+    let unpassed: Vec<&String> = names.filter(|name| !passed.contains(name)).collect();
+    match unpassed[..] {
+        [] => "Someone passes each case, but nobody passes all of them.".into(),
+        _ if !may_name_them => {
+            format!("Nobody passes {}: see report.html.", count(unpassed.len(), "hidden case"))
+        }
+        [only] => format!("Nobody passes the case {only}."),
+        _ => format!("Nobody passes the cases {}.", list(unpassed)),
+    }
+}
