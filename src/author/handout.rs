@@ -1,14 +1,14 @@
 //! Copies a course's files for students, and never one that is secret.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::course::schema::ProgramJson;
 use crate::course::shapes::TextOr;
-use crate::course::{
-    Case, Course, CourseProgram, GIVEN_FOLDER, Named, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
-};
+use crate::course::{Case, Course, CourseProgram, GIVEN_FOLDER, Test, Text, WRITTEN_FOLDER};
 use crate::input::{InputError, unwritable, write_file};
 use crate::intake::{File, Kind};
 use crate::text::file_name;
@@ -19,102 +19,88 @@ pub const FILES: &str = "course-files";
 pub struct Handout<'a> {
     course: &'a Course,
     folder: &'a Path,
-    secrets: Vec<PathBuf>,
-    /// The text of each reference that is one file.
-    solutions: Vec<Vec<u8>>,
-    /// The words that only hidden tests' commands have, such as the name of a hidden suite.
-    hidden_words: Named,
     /// Secret files that lay among those to copy, by their paths in the course.
     pub left_out: BTreeSet<PathBuf>,
 }
 
 impl<'a> Handout<'a> {
     pub fn new(course: &'a Course, folder: &'a Path) -> Self {
-        let tests = |hidden| {
-            course.exercises.iter().flat_map(|it| &it.tests).filter(move |it| it.hidden == hidden)
-        };
-        let open: HashSet<PathBuf> = tests(false).flat_map(Test::paths).collect();
-        let mut secrets: Vec<PathBuf> =
-            tests(true).flat_map(Test::paths).filter(|it| !open.contains(it)).collect();
-        let mut solutions = Vec::new();
-        for exercise in &course.exercises {
-            let mistakes = exercise.mistakes.iter().map(|(mistake, _)| mistake);
-            let programs = exercise.reference.iter().chain(&exercise.generator).chain(mistakes);
-            secrets.extend(programs.flat_map(CourseProgram::paths));
-            solutions.extend(
-                exercise.reference.iter().flat_map(CourseProgram::paths).flat_map(fs::read),
+        Self { course, folder, left_out: BTreeSet::new() }
+    }
+
+    /// Whether nothing of this file or folder is for students. Its files then count as left out.
+    pub fn leaves_out_all_of(&mut self, path: &Path) -> bool {
+        let mut secret = Vec::new();
+        for entry in WalkDir::new(path).into_iter().flatten() {
+            if entry.file_type().is_dir() {
+                continue;
+            }
+            if !self.course.secrets.contains(entry.path()) {
+                return false;
+            }
+            secret.push(
+                entry.path().strip_prefix(&self.course.root).unwrap_or(entry.path()).to_owned(),
             );
         }
-        let hidden_words = Named::only_by_hidden_tests(course);
-        Self { course, folder, secrets, solutions, hidden_words, left_out: BTreeSet::new() }
+        let has_secrets = !secret.is_empty();
+        self.left_out.extend(secret);
+        has_secrets
     }
 
-    fn is_secret(&self, path: &Path) -> bool {
-        self.secrets.iter().any(|secret| path.starts_with(secret))
-            || fs::read(path).is_ok_and(|text| self.solutions.contains(&text))
-    }
-
-    /// Refuses a hidden suite that cannot be told apart from what students get.
-    pub fn check_hidden_suites(&self) -> Result<(), InputError> {
-        for exercise in &self.course.exercises {
-            for test in exercise.tests.iter().filter(|it| it.hidden && it.is_a_suite()) {
-                let mut given = test.files.iter().filter_map(|(_, text)| text.path());
-                let has_its_own = given.any(|path| self.is_secret(path));
-                let words = Named::by(test);
-                let has_shared = !(test.files.is_empty() && exercise.provided.is_empty());
-                if has_shared && !has_its_own && !self.left_out.iter().any(|it| words.has(it)) {
-                    let cause = format!(
-                        "the hidden test {}/{} has only files that students get",
-                        exercise.name, test.name
-                    );
-                    let help =
-                        "give it a `files` folder of its own with its suite, or make it open";
-                    return Err(InputError::new(&self.course.root.join(TESTS_FILE), cause, help));
-                }
-            }
+    /// Where a file or folder that students need goes, from the handout's `course-files`.
+    fn place_of(&self, path: &Path) -> Result<PathBuf, InputError> {
+        if self.course.secrets.contains(path) || path == self.course.root {
+            let cause = "is needed by students, but is or holds a reference, generator, mistake or hidden case";
+            let help = "keep what students need in files and folders of its own";
+            return Err(InputError::new(path, cause, help));
         }
-        Ok(())
+        if let Ok(inside) = path.strip_prefix(&self.course.root) {
+            return Ok(inside.to_owned());
+        }
+        let hash = blake3::hash(path.as_os_str().as_encoded_bytes()).to_hex();
+        Ok(Path::new(&hash[..8]).join(path.file_name().unwrap_or_default()))
     }
 
     /// Copies a file or folder, and gives its path in the handout.
     pub fn copy(&mut self, path: &Path) -> Result<String, InputError> {
-        let inside =
-            path.strip_prefix(&self.course.root).map(Path::to_owned).unwrap_or_else(|_| {
-                let hash = blake3::hash(path.as_os_str().as_encoded_bytes()).to_hex();
-                Path::new(&hash[..8]).join(path.file_name().unwrap_or_default())
-            });
-        if self.is_secret(path) || path == self.course.root {
-            let cause = "is needed by students, but is or holds a reference, generator, mistake or hidden case";
-            return Err(InputError::new(
-                path,
-                cause,
-                "keep what students need in files and folders of its own",
-            ));
-        }
+        let inside = self.place_of(path)?;
         let copy = self.folder.join(FILES).join(&inside);
         if path.is_dir() {
             fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         }
         for file in File::list(path).map_err(|cause| InputError::unreadable(path, cause))? {
-            let is_named = path.is_dir() && self.hidden_words.has(&file.path);
             if file.kind == Kind::EmptyFolder {
                 continue;
-            } else if is_named || self.is_secret(&file.origin) {
+            } else if self.course.secrets.contains(&file.origin) {
                 self.left_out.insert(inside.join(&file.path));
             } else {
                 let to = if path.is_dir() { copy.join(&file.path) } else { copy.clone() };
-                self.write(&to, &Text::File(file.origin.clone()))?;
-                let _ = fs::metadata(&file.origin)
-                    .and_then(|it| fs::set_permissions(&to, it.permissions()));
+                copy_file(&file.origin, &to)?;
             }
         }
         Ok(format!("{FILES}/{}", inside.display()))
     }
 
-    /// The same for a path as `TESTS.json` has it.
-    pub fn copy_written(&mut self, written: &str) -> Result<String, InputError> {
-        let path = self.course.root.join(written.replace('\\', "/"));
-        self.copy(&path.canonicalize().map_err(|cause| InputError::unreadable(&path, cause))?)
+    /// Copies the files that an open test gets from its `files` folder, which is `written`.
+    pub fn copy_files(&mut self, written: &str, test: &Test) -> Result<String, InputError> {
+        let real =
+            |path: &Path| path.canonicalize().map_err(|cause| InputError::unreadable(path, cause));
+        let folder = real(&self.course.root.join(written.replace('\\', "/")))?;
+        let inside = self.place_of(&folder)?;
+        let copy = self.folder.join(FILES).join(&inside);
+        fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
+        for (name, text) in &test.files {
+            let Some(path) = text.path() else { continue };
+            if self.course.secrets.contains(&real(path)?) {
+                self.left_out.insert(inside.join(name));
+            } else {
+                copy_file(path, &copy.join(name))?;
+            }
+        }
+        for dropped in self.course.secrets.files() {
+            self.left_out.extend(dropped.strip_prefix(&folder).map(|name| inside.join(name)));
+        }
+        Ok(format!("{FILES}/{}", inside.display()))
     }
 
     pub fn copy_program(&mut self, program: &CourseProgram) -> Result<ProgramJson, InputError> {
@@ -166,4 +152,11 @@ impl<'a> Handout<'a> {
             &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?,
         )
     }
+}
+
+/// Copies a file with its permissions, so that a script can still be run.
+pub fn copy_file(from: &Path, to: &Path) -> Result<(), InputError> {
+    write_file(to, &fs::read(from).map_err(|cause| InputError::unreadable(from, cause))?)?;
+    let _ = fs::metadata(from).and_then(|found| fs::set_permissions(to, found.permissions()));
+    Ok(())
 }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use num_traits::{ToPrimitive, Zero};
 
 use super::first_problem;
-use super::handout::{FILES, Handout};
+use super::handout::{FILES, Handout, copy_file};
 use super::new::check_empty;
 use crate::course::schema::{CourseJson, ExerciseJson, OverlaysJson, TestJson};
-use crate::course::shapes::{Ordered, TextOr};
+use crate::course::shapes::{ListOrObject, Ordered, TextOr};
 use crate::course::{
     Answers, Case, Course, DATES_FILE, Exercise, Fingerprints, MISTAKES_FILE, Overlay,
     PUBLISHED_MARK, TESTS_FILE, Test,
@@ -19,6 +19,7 @@ use crate::exact::Exact;
 use crate::grade::{CourseOutline, Grader, OnEvent, Prepared};
 use crate::input::{InputError, unwritable, write_file};
 use crate::judge::Verdict;
+use crate::text::list;
 
 const README: &str = "Work in this folder. `gradekit list` shows the exercises, `gradekit start EXERCISE` begins one,
 `gradekit check` tests your work, and `gradekit pack` writes the archive to hand in.
@@ -51,23 +52,19 @@ pub fn publish(
     } else if to.canonicalize().is_ok_and(|to| to == course.root) {
         return Err(InputError::new(to, "is the course itself", "name another folder"));
     }
+    refuse_shared_suites(course)?;
     let draft = grader.host.workspace.folder().map_err(|cause| unwritable(to, cause))?;
     let open = with_other_cases(grader, course)?;
     let mut handout = Handout::new(course, draft.path());
     let mut json = CourseJson::read(&course.root)?;
     (json.schema, json.seed, json.compare) = (None, 0, None);
-    into_files(&mut json.args);
-    for (written, path) in
-        json.readable.iter_mut().zip(&course.readable).filter(|it| it.1.starts_with(&course.root))
-    {
-        *written = handout.copy(path)?;
-    }
+    move_arguments_to_tests(&mut json);
+    json.readable = readable(&json.readable, course, &mut handout)?;
     for (((_, json), whole), open) in
         json.exercises.0.iter_mut().zip(&course.exercises).zip(&open.course.exercises)
     {
         exercise(json, whole, open, &mut handout)?;
     }
-    handout.check_hidden_suites()?;
     write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
     write_file(
         &draft.path().join(FILES).join(PUBLISHED_MARK),
@@ -77,9 +74,11 @@ pub fn publish(
         write_file(&draft.path().join(DATES_FILE), &dates)?;
     }
     let published = grader.prepare(grader.open_course(draft.path(), None, Answers::Required)?)?;
-    let fingerprints = try_programs(grader, course, &published, on_event)?;
+    let fingerprints = try_programs(grader, course, &published, &handout, on_event)?;
+    drop_unused_hints(&mut json, &fingerprints);
+    write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
     write_file(&draft.path().join(MISTAKES_FILE), fingerprints.to_json().as_bytes())?;
-    replace(to, draft.path()).map_err(|cause| unwritable(to, cause))?;
+    replace(to, draft.path())?;
     Ok(Publication {
         course: published.outline(),
         left_out: handout.left_out.into_iter().collect(),
@@ -90,6 +89,51 @@ pub fn publish(
             .flat_map(|(whole, open)| remarks(whole, open))
             .collect(),
     })
+}
+
+fn refuse_shared_suites(course: &Course) -> Result<(), InputError> {
+    let Some(suite) = course.secrets.shared_suites.first() else { return Ok(()) };
+    let cause = format!("the hidden test {suite} has only files that students get");
+    let help = "give it a `files` folder of its own with its suite, or make it open";
+    Err(InputError::new(&course.root.join(TESTS_FILE), cause, help))
+}
+
+/// Gives each test the arguments that it inherits. Those that only hidden tests inherit then go
+/// away with those tests.
+fn move_arguments_to_tests(json: &mut CourseJson) {
+    let (args, checker_args) = (json.args.take(), json.checker_args.take());
+    for (_, exercise) in &mut json.exercises.0 {
+        let args = exercise.args.take().or(args.clone());
+        let checker_args = exercise.checker_args.take().or(checker_args.clone());
+        for (_, test) in &mut exercise.tests.0 {
+            test.args = test.args.take().or(args.clone());
+            test.checker_args = test.checker_args.take().or(checker_args.clone());
+        }
+    }
+}
+
+/// Copies what is readable in the course's folder, and gives the handout's `readable`.
+fn readable(
+    written: &[String],
+    course: &Course,
+    handout: &mut Handout,
+) -> Result<Vec<String>, InputError> {
+    let mut kept = Vec::new();
+    for (written, path) in written.iter().zip(&course.readable) {
+        if handout.leaves_out_all_of(path) {
+            continue;
+        }
+        let is_in_the_course = path.starts_with(&course.root);
+        kept.push(if is_in_the_course { handout.copy(path)? } else { written.clone() });
+    }
+    Ok(kept)
+}
+
+/// The hint of a mistake that only hidden tests catch would tell what those tests look for.
+fn drop_unused_hints(json: &mut CourseJson, fingerprints: &Fingerprints) {
+    for (name, exercise) in &mut json.exercises.0 {
+        exercise.hints.0.retain(|(mistake, _)| fingerprints.of(name, mistake).is_some());
+    }
 }
 
 fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
@@ -191,7 +235,7 @@ fn exercise(
     json.statement = whole.statement.as_deref().map(|path| handout.copy(path)).transpose()?;
     json.starters = overlays(&whole.starters, handout)?;
     json.provided = overlays(&whole.provided, handout)?;
-    [&mut json.args, &mut json.build, &mut json.run].into_iter().for_each(into_files);
+    into_files(json.build.iter_mut().chain(&mut json.run));
     for ((_, json), open) in json.tests.0.iter_mut().zip(&open.tests) {
         test(json, &whole.name, open, handout)?;
     }
@@ -204,10 +248,22 @@ fn test(
     test: &Test,
     handout: &mut Handout,
 ) -> Result<(), InputError> {
-    [&mut json.args, &mut json.run].into_iter().for_each(into_files);
+    into_files(json.args.iter_mut().chain(&mut json.run));
+    match &mut json.cases {
+        Some(TextOr::Other(ListOrObject::List(cases))) => {
+            into_files(cases.iter_mut().map(|case| &mut case.args));
+        }
+        Some(TextOr::Other(ListOrObject::Object(cases))) => {
+            into_files(cases.0.iter_mut().map(|(_, case)| &mut case.args));
+        }
+        _ => {}
+    }
+    if test.checker().is_none() {
+        json.checker_args = None;
+    }
     json.compare = Some(test.compare.with_program(|program| handout.copy_program(program))?);
     if let Some(folder) = &mut json.files {
-        *folder = handout.copy_written(folder)?;
+        *folder = handout.copy_files(folder, test)?;
     }
     if json.junit.is_some() {
         json.unit_tests = test.cases.iter().map(|case| case.name.clone()).collect();
@@ -232,11 +288,11 @@ fn overlays(
     })
 }
 
-fn into_files(words: &mut Option<Vec<String>>) {
-    words
-        .iter_mut()
-        .flatten()
-        .for_each(|word| *word = word.replace("{course}", &format!("{{course}}/{FILES}")));
+/// Makes `{course}` in these commands lead to the handout's copies.
+fn into_files<'a>(commands: impl Iterator<Item = &'a mut Vec<String>>) {
+    for word in commands.flatten() {
+        *word = word.replace("{course}", &format!("{{course}}/{FILES}"));
+    }
 }
 
 /// A mistake's file name could give it away.
@@ -249,6 +305,7 @@ fn try_programs(
     grader: &Grader,
     course: &Course,
     published: &Prepared,
+    handout: &Handout,
     on_event: OnEvent,
 ) -> Result<Fingerprints, InputError> {
     let mut programs = Vec::new();
@@ -265,11 +322,14 @@ fn try_programs(
         let exercise = &published.course.exercises[place];
         match (number, first_problem(exercise, &record, |verdict| verdict != Verdict::Pass)) {
             (Some(number), _) => {
-                fingerprints.add(&exercise.name, hint_name(number), record.failures(exercise))
+                let failures = record.failures(exercise);
+                if !failures.is_empty() {
+                    fingerprints.add(&exercise.name, hint_name(number), failures);
+                }
             }
             (None, None) => {}
             (None, Some(problem)) => {
-                let help = "run `gradekit course verify`; and give a checker of several files a folder of its own";
+                let help = help_to_pass(handout);
                 let cause = format!("does not pass the students' copy: {problem}");
                 return Err(InputError::new(course.name_of(program).as_ref(), cause, help));
             }
@@ -278,17 +338,33 @@ fn try_programs(
     Ok(fingerprints)
 }
 
+fn help_to_pass(handout: &Handout) -> String {
+    let usual =
+        "run `gradekit course verify`; and give a checker of several files a folder of its own";
+    if handout.left_out.is_empty() {
+        return usual.into();
+    }
+    let left_out = list(handout.left_out.iter().map(|path| path.display()));
+    format!(
+        "the copy leaves out {left_out} as secret. If open tests need one of these, name it in the statement. Otherwise, {usual}"
+    )
+}
+
 /// Replaces what an earlier publication wrote, and leaves all else in the folder.
-fn replace(to: &Path, draft: &Path) -> std::io::Result<()> {
+fn replace(to: &Path, draft: &Path) -> Result<(), InputError> {
     let _ = (fs::remove_dir_all(to.join(FILES)), fs::remove_file(to.join(DATES_FILE)));
+    // The mark comes first, so that a run that is interrupted can be repeated.
+    let mark = Path::new(FILES).join(PUBLISHED_MARK);
+    copy_file(&draft.join(&mark), &to.join(&mark))?;
     for entry in walkdir::WalkDir::new(draft).sort_by_file_name() {
-        let entry = entry?;
+        let entry = entry.map_err(|cause| InputError::unreadable(draft, cause))?;
         let copy = to.join(entry.path().strip_prefix(draft).unwrap_or(entry.path()));
         if entry.file_type().is_dir() {
-            fs::create_dir_all(copy)?
+            fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         } else {
-            fs::copy(entry.path(), copy).map(drop)?
+            copy_file(entry.path(), &copy)?;
         }
     }
-    if to.join("README.md").exists() { Ok(()) } else { fs::write(to.join("README.md"), README) }
+    let readme = to.join("README.md");
+    if readme.exists() { Ok(()) } else { write_file(&readme, README.as_bytes()) }
 }

@@ -114,6 +114,7 @@ impl Lab {
             seed: 0,
             build_limits: Limits::BUILD,
             readable: Vec::new(),
+            secrets: Default::default(),
             set_aside: Vec::new(),
             exercises: vec![exercise],
             deadlines: self.deadlines,

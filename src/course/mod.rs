@@ -9,15 +9,16 @@ mod dates;
 mod diff;
 mod fingerprints;
 mod flat;
-mod hidden;
 mod json;
 mod moment;
 mod program;
 mod protected;
 pub(crate) mod schema;
+mod secrets;
 pub(crate) mod shapes;
 mod validate;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -32,11 +33,11 @@ pub use dates::{Deadlines, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
 pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
 pub use flat::Lab;
-pub use hidden::Named;
 pub(crate) use json::JsonFile;
 pub use moment::Moment;
 pub use program::CourseProgram;
 pub use protected::Protected;
+pub use secrets::Secrets;
 
 use crate::exact::Exact;
 use crate::input::InputError;
@@ -64,6 +65,8 @@ pub struct Course {
     pub build_limits: Limits,
     /// Further paths that programs may read.
     pub readable: Vec<PathBuf>,
+    /// What open tests, handouts and feedback must not reach.
+    pub secrets: Secrets,
     pub exercises: Vec<Exercise>,
     /// Exercises that are not being graded. Their files are still the course's.
     pub set_aside: Vec<Exercise>,
@@ -110,7 +113,8 @@ impl Overlay {
     /// The files that students and their programs get.
     pub fn files(&self) -> Result<Vec<File>, String> {
         let mut files = File::list(&self.folder)?;
-        files.retain(|file| !self.withheld.contains(&file.path));
+        let withheld: HashSet<&PathBuf> = self.withheld.iter().collect();
+        files.retain(|file| !withheld.contains(&file.path));
         Ok(files)
     }
 }
@@ -226,6 +230,8 @@ impl Course {
     /// The files and folders that make up the course, which are never a student's work.
     pub fn own_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.secret_paths();
+        let tests = self.exercises.iter().chain(&self.set_aside).flat_map(|it| &it.tests);
+        paths.extend(tests.flat_map(|test| &test.readable_secrets).cloned());
         paths.extend([DATES_FILE, "README.md"].map(|name| self.root.join(name)));
         paths.extend(self.readable.iter().filter(|path| path.starts_with(&self.root)).cloned());
         for exercise in self.exercises.iter().chain(&self.set_aside) {
@@ -247,6 +253,7 @@ impl Course {
             }
             paths.extend(exercise.tests.iter().flat_map(Test::paths));
         }
+        paths.extend(self.secrets.files().cloned());
         paths
     }
 }

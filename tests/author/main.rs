@@ -8,5 +8,6 @@ mod inline;
 mod interactive;
 mod proving;
 mod publishing;
+mod secrets;
 mod starting;
 mod unit_tests;

@@ -5,7 +5,6 @@ mod settings;
 mod test;
 mod values;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use num_traits::Zero;
@@ -16,10 +15,9 @@ use self::values::{command, distinct_names, overlays, path, program};
 use super::json::{JsonFile, Place};
 use super::schema::{CourseJson, ExerciseJson};
 use super::shapes::TextOr;
-use super::{Answers, Course, CourseProgram, Deadlines, Exercise, Named};
+use super::{Answers, Course, CourseProgram, Deadlines, Exercise, Secrets, secrets};
 use crate::exact::whole;
 use crate::input::InputError;
-use crate::intake::File;
 use crate::limits::Limits;
 
 pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course, InputError> {
@@ -46,7 +44,7 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
     }
     let names: Vec<&str> = exercises.iter().map(|exercise| exercise.name.as_str()).collect();
     let readable = json.readable.iter().map(|written| path(written, &root, &top.key("readable")));
-    let course = Course {
+    let mut course = Course {
         title: json.title.clone().unwrap_or_else(|| names.join(", ")),
         scale,
         seed: json.seed,
@@ -56,67 +54,14 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
             &top.key("build_limits"),
         )?,
         readable: readable.collect::<Result<_, _>>()?,
+        secrets: Secrets::default(),
         set_aside: Vec::new(),
         deadlines: Deadlines::read(file.path(), &names)?,
         exercises,
         root,
     };
-    check_readable(&course, &top.key("readable"))?;
-    check_hidden(&course, &at)?;
-    check_hidden_suites(&course, &at)?;
+    secrets::settle(&mut course, &top)?;
     Ok(course)
-}
-
-fn check_readable(course: &Course, at: &Place) -> Result<(), InputError> {
-    for secret in course.secret_paths() {
-        if let Some(open) = course.readable.iter().find(|open| secret.starts_with(open)) {
-            let cause =
-                format!("`{}` would let programs read `{}`", open.display(), secret.display());
-            return Err(at.error(
-                cause,
-                "name a folder that holds no case and none of the course's programs",
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// Refuses a hidden test's folder inside an open one's, which would take its cases for its own.
-fn check_hidden(course: &Course, at: &Place) -> Result<(), InputError> {
-    let cases = |hidden: bool| {
-        let cases = course.exercises.iter().flat_map(Exercise::cases);
-        let cases = cases.filter(move |(test, _)| test.hidden == hidden);
-        cases.filter_map(|(test, case)| Some((case.input.as_ref()?.path()?, (test, case))))
-    };
-    let hidden: HashMap<_, _> = cases(true).collect();
-    for (path, (open, case)) in cases(false) {
-        if let Some((test, _)) = hidden.get(path).filter(|it| it.1.name.len() < case.name.len()) {
-            let cause = format!(
-                "the open test `{}` holds the cases of the hidden `{}`",
-                open.name, test.name
-            );
-            return Err(at.error(cause, "move the hidden cases out of the open test's folder"));
-        }
-    }
-    Ok(())
-}
-
-/// Refuses a hidden suite among the provided files, where open tests would find it and quote it.
-fn check_hidden_suites(course: &Course, at: &Place) -> Result<(), InputError> {
-    let named = Named::only_by_hidden_tests(course);
-    let is_at_risk = |it: &&Exercise| !named.is_empty() && it.tests.iter().any(|test| !test.hidden);
-    for exercise in course.exercises.iter().filter(is_at_risk) {
-        let mut files = exercise.provided.iter().flat_map(|it| File::list(&it.folder)).flatten();
-        if let Some(suite) =
-            files.find(|file| file.is_a_test() && named.runs(&file.path, &exercise.tests))
-        {
-            let cause =
-                format!("open tests can read {}, which a hidden test runs", suite.path.display());
-            let help = "move it to a folder of its own, and name that as the hidden test's `files`; or, if it is open, name it in an open test's `run`";
-            return Err(at.key(&exercise.name).key("provided").error(cause, help));
-        }
-    }
-    Ok(())
 }
 
 fn exercise<'a>(

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::inline;
 use super::settings::Settings;
-use super::values::{command, path, weight};
+use super::values::{command, in_course, path, weight};
 use crate::course::json::Place;
 use crate::course::schema::TestJson;
 use crate::course::shapes::TextOr;
@@ -26,7 +26,7 @@ pub fn read<'a>(
     let run = command(&json.run, root, &at.key("run"))?;
     let (has_checker, cases_at) = (settings.compare.program().is_some(), at.key("cases"));
     let named = |name: &str| Case { name: name.to_owned(), ..Case::default() };
-    let cases = match (&json.cases, json.generate, &run) {
+    let mut cases = match (&json.cases, json.generate, &run) {
         (Some(TextOr::Text(folder)), ..) => {
             let may_lack = answers == Answers::MayBeMissing || has_checker;
             cases::find(&path(folder, root, &cases_at)?, may_lack, &cases_at)?
@@ -44,6 +44,9 @@ pub fn read<'a>(
             return Err(at.error(format!("the test `{name}` has no cases"), help));
         }
     };
+    for case in &mut cases {
+        case.args = in_course(&case.args, root);
+    }
     if let Some(case) = cases
         .iter()
         .find(|case| has_checker && !(case.alternatives.is_empty() && case.dialogue.is_empty()))
