@@ -1,5 +1,6 @@
 //! Copies a course's files for students, and never one that is secret.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,9 +9,12 @@ use walkdir::WalkDir;
 
 use crate::course::schema::ProgramJson;
 use crate::course::shapes::TextOr;
-use crate::course::{Case, Course, CourseProgram, GIVEN_FOLDER, Test, Text, WRITTEN_FOLDER};
+use crate::course::{
+    Case, Course, CourseProgram, GIVEN_FOLDER, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
+};
 use crate::input::{InputError, unwritable, write_file};
 use crate::intake::{File, Kind};
+use crate::source::Source;
 use crate::text::file_name;
 
 /// Everything but the JSON files goes here, away from the folders that `start` makes.
@@ -21,11 +25,13 @@ pub struct Handout<'a> {
     folder: &'a Path,
     /// Secret files that lay among those to copy, by their paths in the course.
     pub left_out: BTreeSet<PathBuf>,
+    /// The files of the course that were copied, but for cases.
+    copied: BTreeSet<PathBuf>,
 }
 
 impl<'a> Handout<'a> {
     pub fn new(course: &'a Course, folder: &'a Path) -> Self {
-        Self { course, folder, left_out: BTreeSet::new() }
+        Self { course, folder, left_out: BTreeSet::new(), copied: BTreeSet::new() }
     }
 
     /// Whether nothing of this file or folder is for students. Its files then count as left out.
@@ -76,6 +82,7 @@ impl<'a> Handout<'a> {
             } else {
                 let to = if path.is_dir() { copy.join(&file.path) } else { copy.clone() };
                 copy_file(&file.origin, &to)?;
+                self.copied.insert(file.origin);
             }
         }
         Ok(format!("{FILES}/{}", inside.display()))
@@ -95,12 +102,61 @@ impl<'a> Handout<'a> {
                 self.left_out.insert(inside.join(name));
             } else {
                 copy_file(path, &copy.join(name))?;
+                self.copied.insert(path.to_owned());
             }
         }
         for dropped in self.course.secrets.files() {
             self.left_out.extend(dropped.strip_prefix(&folder).map(|name| inside.join(name)));
         }
         Ok(format!("{FILES}/{}", inside.display()))
+    }
+
+    /// Names each copied file that only a secret suite mentions. Students' programs may need such a
+    /// file too, so only the author can say whether it is secret.
+    pub fn remarks(&self) -> Vec<String> {
+        let course = self.course;
+        let mut suites = Vec::new();
+        for path in course.secrets.files().filter(|path| !course.secrets.is_a_program(path)) {
+            let file = File::at(path, path.clone());
+            if matches!(file.kind, Kind::Source(_) | Kind::Script) {
+                suites.push((path, Source::read(&file)));
+            }
+        }
+        let open = LazyCell::new(|| self.open_sources());
+        let starters = || course.exercises.iter().flat_map(|exercise| &exercise.starters);
+        let shown =
+            |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).display().to_string();
+        let mut remarks = Vec::new();
+        for path in &self.copied {
+            let Some((suite, _)) = suites.iter().find(|(_, suite)| suite.mentions(path)) else {
+                continue;
+            };
+            let is_a_starter = starters().any(|starter| path.starts_with(&starter.folder));
+            if !is_a_starter && !open.iter().any(|source| source.mentions(path)) {
+                remarks.push(format!(
+                    "Students get {}, but only the secret {} mentions it. If it is secret too, move it to the hidden test's `files`.",
+                    shown(path),
+                    shown(suite)
+                ));
+            }
+        }
+        remarks
+    }
+
+    /// The handout's `TESTS.json`, its other small files, and the references.
+    fn open_sources(&self) -> Vec<Source> {
+        const MAX_BYTES: u64 = 1 << 20;
+        let references = self.course.exercises.iter().flat_map(|exercise| &exercise.reference);
+        let paths = references.flat_map(CourseProgram::paths).chain(self.copied.iter().cloned());
+        let mut sources = Vec::new();
+        for path in paths.chain([self.folder.join(TESTS_FILE)]) {
+            for file in File::list(&path).unwrap_or_default() {
+                if file.origin.metadata().is_ok_and(|found| found.len() <= MAX_BYTES) {
+                    sources.push(Source::read(&file));
+                }
+            }
+        }
+        sources
     }
 
     pub fn copy_program(&mut self, program: &CourseProgram) -> Result<ProgramJson, InputError> {

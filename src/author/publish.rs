@@ -79,15 +79,14 @@ pub fn publish(
     write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
     write_file(&draft.path().join(MISTAKES_FILE), fingerprints.to_json().as_bytes())?;
     replace(to, draft.path())?;
+    let mut all_remarks = handout.remarks();
+    for (whole, open) in course.exercises.iter().zip(&open.course.exercises) {
+        all_remarks.extend(remarks(whole, open));
+    }
     Ok(Publication {
         course: published.outline(),
         left_out: handout.left_out.into_iter().collect(),
-        remarks: course
-            .exercises
-            .iter()
-            .zip(&open.course.exercises)
-            .flat_map(|(whole, open)| remarks(whole, open))
-            .collect(),
+        remarks: all_remarks,
     })
 }
 

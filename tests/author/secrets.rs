@@ -149,6 +149,40 @@ fn hidden_tests_keep_the_provided_files_that_they_name() {
 }
 
 #[test]
+fn a_file_is_secret_when_an_input_or_an_option_names_it_and_so_are_backups() {
+    let tests = json!({
+        "open": {"cases": [{"input": "open.txt", "output": "4"}]},
+        "input": {"hidden": true, "cases": [{"input": "big.txt", "output": "15308642"}]},
+        "option": {"hidden": true, "cases": with_file("--file=my data.txt", "15308642")},
+    });
+    let files = [
+        ("given/open.txt", "2"),
+        ("given/big.txt", SECRET),
+        ("given/my data.txt", SECRET),
+        ("given/#big.txt#", SECRET),
+        ("given/.big.txt.swp", SECRET),
+    ];
+    let right = "import sys\nname = sys.argv[1][7:] if sys.argv[1:] else input()\nprint(2 * int(open(name).read()))";
+    assert_kept(&room(json!({"provided": "given", "tests": tests}), &files), right);
+}
+
+#[test]
+fn a_file_that_only_a_hidden_suite_mentions_is_published_with_a_remark() {
+    let hidden = json!({"hidden": true, "run": ["python3", "test_hard.py"]});
+    let tests = json!({"open": {"cases": "small"}, "more": hidden});
+    let files = [
+        ("given/test_hard.py", "import values, tools"),
+        ("given/values.py", ""),
+        ("given/tools.py", ""),
+        ("README.md", "Use tools.py."),
+    ];
+    let exercise = json!({"statement": "README.md", "provided": "given", "tests": tests});
+    let run = publish(&room(exercise, &files));
+    run.assert_says("Students get given/values.py, but only the secret given/test_hard.py");
+    assert!(!run.stdout.contains("tools.py"), "{}", run.stdout);
+}
+
+#[test]
 fn a_file_that_something_open_needs_is_published() {
     let reads = "print(int(input()) * int(open('factor.txt').read()))";
     let needs = [
@@ -228,6 +262,13 @@ fn a_course_path_that_an_open_program_could_not_read_is_refused() {
     read(&[], "", "{course}/small/1.out").assert_refused("programs cannot read `small/1.out`");
     read(&["data"], "{course}/data", "{course}/data/secret.txt")
         .assert_refused("move `data/secret.txt` out of `data`");
+}
+
+#[test]
+fn a_toolchain_in_the_course_needs_no_readable() {
+    let run = json!(["sh", "-c", "{course}/.venv/bin/python3.12 ./double.py"]);
+    let room = room(json!({"run": run}), &[(".venv/pyvenv.cfg", ""), (".venv/bin/python3.12", "")]);
+    assert_eq!(room.run("list --course course").status, 0);
 }
 
 #[test]

@@ -47,8 +47,8 @@ pub fn find(course: &Course) -> Vec<NamedPath> {
                 if !starts.iter().any(|start| word.contains(start)) || !seen.insert(word) {
                     continue;
                 }
-                for (path, matches) in paths_in(word, &starts) {
-                    if path != course.root && !is_a_tool(&path, word, key) {
+                for (written, path, matches) in paths_in(word, &starts) {
+                    if path != course.root && !is_installed(written, &path, key) {
                         named.push(NamedPath {
                             exercise: place,
                             test,
@@ -79,14 +79,20 @@ fn words_of(test: &Test) -> Vec<(&'static str, &String)> {
     words
 }
 
-/// A toolchain may be installed in the course's folder. Programs can read it without `readable`.
-fn is_a_tool(path: &Path, word: &str, key: &str) -> bool {
-    let is_in_bin = Path::new(word).parent().is_some_and(|folder| folder.ends_with("bin"));
-    (is_in_bin && ["build", "run"].contains(&key))
-        || path.ancestors().any(|folder| folder.join("pyvenv.cfg").exists())
+/// A path as it was written, its real path, and what it stands for.
+type Resolved<'a> = (&'a Path, PathBuf, Vec<PathBuf>);
+
+/// A toolchain may be installed in the course's folder, and a link may lead to installed software.
+/// Programs can read both without `readable`.
+fn is_installed(written: &Path, real: &Path, key: &str) -> bool {
+    let is_in_bin = written.parent().is_some_and(|folder| folder.ends_with("bin"));
+    let is_a_tool = is_in_bin && ["build", "run"].contains(&key) && written.extension().is_none();
+    is_a_tool
+        || (real != written && real.starts_with("/usr"))
+        || written.ancestors().any(|folder| folder.join("pyvenv.cfg").exists())
 }
 
-fn paths_in(word: &str, starts: &[&str]) -> Vec<(PathBuf, Vec<PathBuf>)> {
+fn paths_in<'a>(word: &'a str, starts: &[&str]) -> Vec<Resolved<'a>> {
     let mut paths = Vec::new();
     for start in starts {
         for (at, _) in word.match_indices(start) {
@@ -97,7 +103,7 @@ fn paths_in(word: &str, starts: &[&str]) -> Vec<(PathBuf, Vec<PathBuf>)> {
 }
 
 /// A space may be part of a file's name, or may end it in a shell's script.
-fn longest_path(text: &str, start: &str) -> Option<(PathBuf, Vec<PathBuf>)> {
+fn longest_path<'a>(text: &'a str, start: &str) -> Option<Resolved<'a>> {
     let ends = text.match_indices(ends_a_word).map(|(at, _)| at).chain([text.len()]);
     let ends: Vec<usize> = ends.filter(|end| *end >= start.len()).collect();
     for end in ends.into_iter().rev() {
@@ -106,10 +112,10 @@ fn longest_path(text: &str, start: &str) -> Option<(PathBuf, Vec<PathBuf>)> {
             continue;
         }
         if let Ok(path) = written.canonicalize() {
-            return Some((path.clone(), vec![path]));
+            return Some((written, path.clone(), vec![path]));
         }
-        if let Some(found) = search(written) {
-            return Some(found);
+        if let Some((folder, matches)) = search(written) {
+            return Some((written, folder, matches));
         }
     }
     None

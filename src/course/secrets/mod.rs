@@ -4,7 +4,9 @@
 //! open needs it. References, generators and mistakes are secret in the same way. Files are known
 //! by their real paths, across all exercises.
 
+mod cases;
 mod claims;
+mod companions;
 mod course_paths;
 mod mentions;
 mod needs;
@@ -50,7 +52,8 @@ impl Secrets {
         first_within(&self.files, path)
     }
 
-    fn is_a_program(&self, path: &Path) -> bool {
+    /// Whether it is part of a reference, generator or mistake.
+    pub fn is_a_program(&self, path: &Path) -> bool {
         self.programs.iter().any(|program| path.starts_with(program))
     }
 

@@ -7,8 +7,8 @@ use super::claims::{Precision, Way};
 use super::mentions::{self, Lookup, Spelling};
 use super::offers::{Key, Offer, files_in};
 use super::uses::Uses;
-use super::{Secrets, real_paths};
-use crate::course::{Course, Exercise, Text};
+use super::{Secrets, real_paths, words};
+use crate::course::{Course, Exercise};
 use crate::intake::{File, Kind};
 use crate::source::{Source, Syntax};
 use crate::text::fold;
@@ -79,21 +79,23 @@ impl<'a> Search<'a> {
         for offer in open {
             let Some(source) = mentions::read(&offer.file) else { continue };
             for number in lookup.mentioned_in(&source, offers) {
-                if self.is_needed_by(&offer.file, &offers[number], exercise) {
+                if self.is_needed_by(offer, &offers[number], exercise) {
                     needed.push(number);
                 }
             }
         }
-        // These tell what a student's program reads. That is never a suite or a course's program.
+        // These tell what a student's program reads. That is never a suite, a case or a program.
         let is_data = |number: &usize| {
             let offer = &offers[*number];
-            !self.secrets.is_a_program(&offer.file.origin) && !offer.is_a_suite()
+            !self.secrets.is_a_program(&offer.file.origin)
+                && !self.is_a_case(offer)
+                && !offer.is_a_suite()
         };
         let mut sources: Vec<Source> =
             descriptions(exercise).iter().filter_map(mentions::read).collect();
         // A case's input may be the name of a file to read. Most courses need no case read for that.
         if claimed.iter().any(|number| is_data(number) && self.is_named(&offers[*number])) {
-            sources.extend(open_inputs(exercise));
+            sources.push(open_inputs(exercise));
         }
         for source in &sources {
             needed.extend(lookup.mentioned_in(source, offers).into_iter().filter(is_data));
@@ -135,7 +137,15 @@ impl<'a> Search<'a> {
             && self.uses.answers.on(path).is_none()
     }
 
-    fn is_needed_by(&self, by: &File, offer: &Offer, exercise: &Exercise) -> bool {
+    fn is_a_case(&self, offer: &Offer) -> bool {
+        self.uses.answers.on(&offer.file.origin).is_some_and(|claim| claim.way == Way::Case)
+    }
+
+    fn is_needed_by(&self, by: &Offer, offer: &Offer, exercise: &Exercise) -> bool {
+        // A note or a starter that says `1.in` only gives an example.
+        if self.is_a_case(offer) {
+            return by.file.kind.is_program() && !matches!(by.key, Key::Starter(_));
+        }
         let is_a_program = self.secrets.is_a_program(&offer.file.origin);
         if is_a_program && offer.has_a_students_name(exercise) {
             return false;
@@ -144,7 +154,7 @@ impl<'a> Search<'a> {
             return true;
         }
         // A README that speaks of a hidden suite does not run it.
-        match by.kind {
+        match by.file.kind {
             Kind::BuildFile(_) => !offer.is_provided() || is_a_program,
             kind => kind.is_program(),
         }
@@ -198,18 +208,8 @@ fn descriptions(exercise: &Exercise) -> Vec<File> {
 }
 
 /// The distinct words of the open cases' inputs, as one source.
-fn open_inputs(exercise: &Exercise) -> Option<Source> {
-    const MAX_INPUT_BYTES: u64 = 64 << 10;
-    let mut words = BTreeSet::new();
-    for (_, case) in exercise.cases().filter(|(test, _)| !test.hidden) {
-        let input = case.input.as_ref().filter(|input| input.size() <= MAX_INPUT_BYTES);
-        let bytes = input.map(Text::read).and_then(Result::ok).unwrap_or_default();
-        for word in String::from_utf8_lossy(&bytes).split_whitespace() {
-            if word.contains(char::is_alphabetic) {
-                words.insert(word.to_owned());
-            }
-        }
-    }
-    let text = Vec::from_iter(words).join("\n");
-    (!text.is_empty()).then(|| Source::parse(Syntax::Words, text))
+fn open_inputs(exercise: &Exercise) -> Source {
+    let open = exercise.tests.iter().filter(|test| !test.hidden);
+    let words: Vec<String> = open.flat_map(words::in_inputs).collect();
+    Source::parse(Syntax::Words, words.join("\n"))
 }

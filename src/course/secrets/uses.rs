@@ -1,15 +1,15 @@
 //! Gathers what the open tests use and what the hidden ones use, through every key.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::claims::{Claims, Precision, RealPaths, Way};
 use super::course_paths::NamedPath;
 use super::offers::{self, Key, Offer};
-use super::words::{Found, Words};
-use super::{Secrets, real_paths, secret_programs, shown};
+use super::words::{self, Found, Words};
+use super::{Secrets, real_paths, secret_programs};
 use crate::course::json::Place;
-use crate::course::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE, Test, Text};
+use crate::course::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE, Test};
 use crate::input::InputError;
 use crate::intake::{File, Kind};
 
@@ -43,8 +43,10 @@ impl Uses {
         if course.exercises.iter().flat_map(|it| &it.tests).any(|test| test.hidden) {
             uses.add_cases(course, &mut real, top)?;
         }
-        for (place, exercise) in course.exercises.iter().enumerate() {
+        for exercise in &course.exercises {
             uses.add_keys(exercise);
+        }
+        for (place, exercise) in course.exercises.iter().enumerate() {
             uses.add_words(place, exercise, secrets);
         }
         for readable in &course.readable {
@@ -74,7 +76,7 @@ impl Uses {
         self.named.get(&(exercise, test)).map_or(&[], Vec::as_slice)
     }
 
-    fn side(&mut self, is_hidden: bool) -> &mut Claims {
+    pub fn side(&mut self, is_hidden: bool) -> &mut Claims {
         if is_hidden { &mut self.hidden } else { &mut self.open }
     }
 
@@ -117,55 +119,6 @@ impl Uses {
         }
     }
 
-    fn add_cases(
-        &mut self,
-        course: &Course,
-        real: &mut RealPaths,
-        top: &Place,
-    ) -> Result<(), InputError> {
-        let mut borrowed = HashSet::new();
-        let mut open_files = Vec::new();
-        for exercise in &course.exercises {
-            for test in &exercise.tests {
-                let Some(folder) = cases_folder(test) else { continue };
-                if test.hidden {
-                    self.hidden.add(folder, Precision::FOLDER);
-                }
-                let depth = folder.iter().count();
-                for case in &test.cases {
-                    let input = case.input.as_ref().and_then(Text::path);
-                    for path in case.texts().filter_map(Text::path) {
-                        let real = real.of(path);
-                        let precision =
-                            Precision { steps: path.iter().count() - depth, way: Way::Case };
-                        self.side(test.hidden).add(&real, precision);
-                        let is_a_link = real.as_os_str() != path.as_os_str();
-                        if !test.hidden {
-                            open_files.push((exercise, test, real, input == Some(path), is_a_link));
-                            continue;
-                        }
-                        self.answers.add(&real, precision);
-                        borrowed.extend(is_a_link.then_some(real));
-                    }
-                }
-            }
-        }
-        for path in &borrowed {
-            self.offers.extend(offers::readable(course, 0, path));
-        }
-        for (exercise, test, path, is_input, is_a_link) in &open_files {
-            let is_lent = !is_a_link && borrowed.contains(path);
-            if *is_input && !is_lent && self.hidden_claim(path).is_some() {
-                return Err(holds_hidden_cases(course, exercise, test, path, top));
-            }
-        }
-        // From here on, no word of a hidden test can take a file from an open case.
-        for (_, _, path, ..) in &open_files {
-            self.open.add(path, Precision::EXACT);
-        }
-        Ok(())
-    }
-
     fn add_words(&mut self, place: usize, exercise: &Exercise, secrets: &Secrets) {
         let mut provided = Vec::new();
         let mut own_files = vec![Vec::new(); exercise.tests.len()];
@@ -197,7 +150,10 @@ impl Uses {
                     }
                 }
             }
-            let named = Words::of_test(test).find(&self.offers, &files);
+            let mut named = Words::of_test(test).find(&self.offers, &files);
+            if test.hidden {
+                named.extend(self.named_in_inputs(test, &files));
+            }
             for found in &named {
                 let side = if test.hidden { &mut self.hidden } else { &mut self.open };
                 side.add(&self.offers[found.offer].file.origin, found.precision);
@@ -206,61 +162,29 @@ impl Uses {
         }
     }
 
-    /// A backup is as secret as its original, and `test_hard.json` is as secret as `test_hard.py`.
-    fn add_companions(&mut self) {
-        let mut originals: HashMap<PathBuf, Vec<&Offer>> = HashMap::new();
-        for offer in &self.offers {
-            if self.hidden_claim(&offer.file.origin) == Some(Precision::EXACT) {
-                originals.entry(without_extensions(&offer.file.origin)).or_default().push(offer);
-            }
+    /// The data files whose paths stand in a test's inputs.
+    fn named_in_inputs(&self, test: &Test, files: &[usize]) -> Vec<Found> {
+        let mut data = files.to_vec();
+        data.retain(|offer| {
+            let file = &self.offers[*offer].file;
+            let is_open =
+                self.open.on(&file.origin).is_some() && self.answers.on(&file.origin).is_none();
+            is_open
+                && file.path.extension().is_some()
+                && !matches!(file.kind, Kind::Source(_) | Kind::Header)
+        });
+        // Most courses have no such file, and need no case read.
+        if data.is_empty() {
+            return Vec::new();
         }
-        for offer in &self.offers {
-            let file = &offer.file;
-            let is_its_companion = |original: &&Offer| {
-                let ending = file.name().strip_prefix(&original.file.name()).map(str::to_owned);
-                let is_a_backup = ending.is_some_and(|ending| ending.starts_with(['.', '~']));
-                is_a_backup || (file.kind != Kind::Header && original.is_a_suite())
-            };
-            let alike = originals.get(&without_extensions(&file.origin));
-            if alike.into_iter().flatten().any(|original| is_its_companion(&original)) {
-                self.hidden.add(&file.origin, Precision::EXACT);
-            }
-        }
+        let words = words::in_inputs(test);
+        data.retain(|offer| words.contains(&*self.offers[*offer].file.path.to_string_lossy()));
+        let found = |offer| Found { offer, precision: Precision::EXACT, is_discovered: false };
+        data.into_iter().map(found).collect()
     }
 }
 
 /// The folder in which `path` has the path `name`.
-fn folder_of<'a>(path: &'a Path, name: &str) -> &'a Path {
+pub fn folder_of<'a>(path: &'a Path, name: &str) -> &'a Path {
     path.ancestors().nth(Path::new(name).iter().count()).unwrap_or(path)
-}
-
-fn cases_folder(test: &Test) -> Option<&Path> {
-    let case = test.cases.first()?;
-    Some(folder_of(case.input.as_ref()?.path()?, &case.name))
-}
-
-fn without_extensions(path: &Path) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    path.with_file_name(name.split(['.', '~']).next().unwrap_or_default())
-}
-
-fn holds_hidden_cases(
-    course: &Course,
-    exercise: &Exercise,
-    open: &Test,
-    input: &Path,
-    top: &Place,
-) -> InputError {
-    let has_the_input = |test: &&Test| {
-        test.hidden && test.paths().any(|path| path.canonicalize().is_ok_and(|it| it == input))
-    };
-    let hidden = course.exercises.iter().flat_map(|it| &it.tests).find(has_the_input);
-    let cause = format!(
-        "the open test `{}` holds the cases of the hidden `{}`, such as `{}`",
-        open.name,
-        hidden.map_or("test", |test| &test.name),
-        shown(course, input)
-    );
-    let at = top.key("exercises").key(&exercise.name).key("tests").key(&open.name).key("cases");
-    at.error(cause, "move the hidden cases out of the open test's folder")
 }

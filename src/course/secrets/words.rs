@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::claims::{Precision, Way};
 use super::offers::Offer;
-use crate::course::Test;
+use crate::course::{Test, Text};
 use crate::intake::Kind;
 
 /// Words of commands that look for suites by themselves, unless they are given a file.
@@ -132,11 +132,29 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Each word as a whole, and the words in it in case that it is a shell's script.
+/// The words of a test's inputs that could be a file's name, for a program that asks for one.
+pub fn in_inputs(test: &Test) -> HashSet<String> {
+    const MAX_INPUT_BYTES: u64 = 64 << 10;
+    let mut words = HashSet::new();
+    for case in &test.cases {
+        let input = case.input.as_ref().filter(|input| input.size() <= MAX_INPUT_BYTES);
+        let bytes = input.map(Text::read).and_then(Result::ok).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        for word in text.split_whitespace().chain(text.lines()) {
+            if word.contains(char::is_alphabetic) {
+                words.insert(word.trim_start_matches("./").to_owned());
+            }
+        }
+    }
+    words
+}
+
+/// Each word as a whole, its value after `=`, and the words in it if it is a shell's script.
 fn split<'a>(words: impl Iterator<Item = &'a String>) -> HashSet<&'a str> {
     let mut all = HashSet::new();
     for word in words {
-        for part in word.split(ends_a_word).chain([word.as_str()]) {
+        let value = word.split_once('=').map_or("", |(_, value)| value);
+        for part in word.split(ends_a_word).chain([word, value]) {
             all.insert(part.trim_start_matches("{src}/").trim_start_matches("./"));
         }
     }
