@@ -262,6 +262,9 @@ fn a_course_path_that_an_open_program_could_not_read_is_refused() {
     read(&[], "", "{course}/small/1.out").assert_refused("programs cannot read `small/1.out`");
     read(&["data"], "{course}/data", "{course}/data/secret.txt")
         .assert_refused("move `data/secret.txt` out of `data`");
+    let inherits = json!({"double": {"tests": {"open": {"cases": "small"}}}});
+    room.tests(json!({"args": ["{course}/data"], "exercises": inherits}));
+    room.run("course verify --course course").assert_refused(r#""args": ["#);
 }
 
 #[test]

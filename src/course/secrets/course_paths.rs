@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::words::{Wildcard, ends_a_word};
 use crate::course::json::Place;
+use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
 
 pub struct NamedPath {
@@ -21,12 +22,19 @@ pub struct NamedPath {
 }
 
 impl NamedPath {
-    pub fn place<'a>(&self, course: &'a Course, top: &Place<'a>) -> Place<'a> {
-        let exercise = &course.exercises[self.exercise];
-        let at = top.key("exercises").key(&exercise.name);
-        match self.test {
-            Some(test) => at.key("tests").key(&exercise.tests[test].name).key(self.key),
-            None => at.key(self.key),
+    /// Where it is written. A test may inherit its `args` from the exercise or the course.
+    pub fn place<'a>(&self, json: &'a CourseJson, top: &Place<'a>) -> Place<'a> {
+        let (name, exercise) = &json.exercises.0[self.exercise];
+        let at = top.key("exercises").key(name);
+        let Some((name, test)) = self.test.map(|test| &exercise.tests.0[test]) else {
+            return at.key(self.key);
+        };
+        if self.key != "args" || test.args.is_some() {
+            at.key("tests").key(name).key(self.key)
+        } else if exercise.args.is_some() {
+            at.key("args")
+        } else {
+            top.key("args")
         }
     }
 

@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 use self::uses::Uses;
 use super::json::Place;
+use super::schema::CourseJson;
 use super::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE};
 use crate::input::InputError;
 
@@ -82,18 +83,18 @@ impl Secrets {
 }
 
 /// Fills `course.secrets`, and leaves them out of all that open tests get. It refuses a course in
-/// which that could change a grade. `top` is the whole of `TESTS.json`.
-pub fn settle(course: &mut Course, top: &Place) -> Result<(), InputError> {
+/// which that could change a grade. `json` and `top` tell errors their lines.
+pub fn settle(course: &mut Course, json: &CourseJson, top: &Place) -> Result<(), InputError> {
     refusals::cases_in_readable(course, top)?;
     let named_paths = course_paths::find(course);
-    refusals::unreadable_paths(course, &named_paths, top)?;
+    refusals::unreadable_paths(course, &named_paths, json, top)?;
     let mut secrets = Secrets::of_programs(course);
     if may_have_secrets_on_offer(course, &secrets) {
         let uses = Uses::find(course, &secrets, &named_paths, top)?;
         secrets.files = needs::secret_files(course, &secrets, &uses);
         secrets.shared_suites = refusals::shared_suites(course, &secrets, &uses);
         refusals::suites_in_provided(course, &secrets, &uses, top)?;
-        refusals::split_folders(course, &secrets, &named_paths, top)?;
+        refusals::split_folders(course, &secrets, &named_paths, json, top)?;
         withhold::grant(course, &secrets, &named_paths);
         withhold::apply(course, &secrets, &uses);
     }

@@ -10,6 +10,7 @@ use super::uses::Uses;
 use super::words::Words;
 use super::{Secrets, first_within, mentions, shown};
 use crate::course::json::Place;
+use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
 use crate::input::InputError;
 use crate::intake::{File, Kind};
@@ -40,6 +41,7 @@ pub fn cases_in_readable(course: &Course, top: &Place) -> Result<(), InputError>
 pub fn unreadable_paths(
     course: &Course,
     named_paths: &[NamedPath],
+    json: &CourseJson,
     top: &Place,
 ) -> Result<(), InputError> {
     let never_given = LazyCell::new(|| BTreeSet::from_iter(course.secret_paths()));
@@ -57,7 +59,7 @@ pub fn unreadable_paths(
         } else {
             format!(r#"add it at the top of this file: "readable": ["{path}"]"#)
         };
-        return Err(named.place(course, top).error(format!("programs cannot read `{path}`"), help));
+        return Err(named.place(json, top).error(format!("programs cannot read `{path}`"), help));
     }
     Ok(())
 }
@@ -68,6 +70,7 @@ pub fn split_folders(
     course: &Course,
     secrets: &Secrets,
     named_paths: &[NamedPath],
+    json: &CourseJson,
     top: &Place,
 ) -> Result<(), InputError> {
     for named in named_paths.iter().filter(|it| !it.is_hidden && it.is_in_readable(course)) {
@@ -80,7 +83,7 @@ pub fn split_folders(
             let cause =
                 format!("open tests use the folder `{folder}`, which holds the secret `{secret}`");
             let help = format!("move `{secret}` out of `{folder}`");
-            return Err(named.place(course, top).error(cause, help));
+            return Err(named.place(json, top).error(cause, help));
         }
     }
     Ok(())

@@ -60,7 +60,7 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
         exercises,
         root,
     };
-    secrets::settle(&mut course, &top)?;
+    secrets::settle(&mut course, &json, &top)?;
     Ok(course)
 }
 
