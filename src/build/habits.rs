@@ -26,6 +26,14 @@ const OPEN_PLACES: [&str; 7] =
 /// A failure keeps at most this many causes.
 const MAX_BLAMED: usize = 3;
 
+/// The refusals that may have caused a failure.
+#[derive(Debug, Clone, Default)]
+pub struct Blamed {
+    pub refusals: Vec<Refusal>,
+    /// Nothing links them to the failure. The runtime may meet them at every start.
+    pub is_a_guess: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Habits {
     /// It may keep input in more than one buffer, and so lose lines unless they come one by one.
@@ -64,7 +72,7 @@ impl Habits {
         habits
     }
 
-    /// The refusals that may have caused a failure. `given` is the run's arguments and input.
+    /// What the sandbox did to a failed run. `given` is the run's arguments and input.
     ///
     /// The kernel refuses files without telling anyone. So where there are signs of that, `audit`
     /// runs the program again and lists them.
@@ -73,7 +81,7 @@ impl Habits {
         outcome: &Outcome,
         given: &str,
         audit: impl FnOnce() -> Result<Vec<Refusal>, Fault>,
-    ) -> Result<Vec<Refusal>, Fault> {
+    ) -> Result<Blamed, Fault> {
         let end = &outcome.stdout[outcome.stdout.len().saturating_sub(16 << 10)..];
         let said = String::from_utf8_lossy(&[end, &outcome.stderr].concat()).into_owned();
         let mut paths = outside_paths(given);
@@ -82,8 +90,10 @@ impl Habits {
         let has_tool_failed = self.has_unknown_tools
             && outcome.ending != Ending::Exited(0)
             && !matches!(outcome.ending, Ending::Exceeded(_))
+            && !said.contains("Traceback (most recent call last)")
             && !self.file_names.iter().any(|name| said.contains(name));
-        let blames_any_file = has_tool_failed || DENIALS.iter().any(|sign| said.contains(sign));
+        let is_denied = DENIALS.iter().any(|sign| said.contains(sign));
+        let blames_any_file = has_tool_failed || is_denied;
         let mut refusals = outcome.refused.clone();
         if blames_any_file || !paths.is_empty() || !outside_paths(&said).is_empty() {
             refusals.extend(audit()?.into_iter().filter(|it| it.path().is_some()));
@@ -101,9 +111,11 @@ impl Habits {
                 words.iter().any(|it| self.text.contains(it) || lower_said.contains(it))
             }
         });
-        refusals.sort_by_key(|refusal| !refusal.path().is_none_or(is_named));
+        let is_telling = |refusal: &Refusal| refusal.path().is_none_or(is_named);
+        let is_a_guess = !refusals.iter().any(is_telling);
+        refusals.retain(|refusal| is_a_guess || is_telling(refusal));
         refusals.truncate(MAX_BLAMED);
-        Ok(refusals)
+        Ok(Blamed { refusals, is_a_guess: is_a_guess && !is_denied })
     }
 }
 

@@ -29,7 +29,7 @@ use std::sync::{Arc, OnceLock};
 use walkdir::WalkDir;
 
 pub use self::assemble::PYTEST_SETTINGS;
-pub use self::habits::Habits;
+pub use self::habits::{Blamed, Habits};
 pub use self::installed::own_downloads;
 pub use self::languages::{LANGUAGES, Language};
 pub use self::log::{host_fault, is_error, missing_library};
@@ -43,7 +43,7 @@ use crate::digest::Digest;
 use crate::intake::File;
 use crate::limits::Limits;
 use crate::resolve::{self, Candidate};
-use crate::sandbox::{Fault, Folder, Host, Program, Refusal, Sandbox};
+use crate::sandbox::{Fault, Folder, Host, Program, Sandbox};
 
 /// These change when a system package is installed or upgraded.
 const SYSTEM_STAMPS: [&str; 5] =
@@ -64,7 +64,7 @@ pub struct Build {
     /// The failure of the course's own `build`. Tests with a command of their own run all the same.
     pub failure: Option<BuildFailure>,
     /// What the sandbox refused to the steps that failed.
-    pub refusals: Vec<Refusal>,
+    pub blamed: Blamed,
     /// The copies of the files that the program is made of.
     pub parts: Vec<File>,
     has_unknown_tools: bool,

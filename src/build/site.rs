@@ -10,14 +10,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::aliases::{Alias, HEADERS_FOLDER};
 use super::environment::Environment;
-use super::{Build, BuildFailure, Builder, Built, Habits, Plan, Programs, Tool, log};
+use super::{Blamed, Build, BuildFailure, Builder, Built, Habits, Plan, Programs, Tool, log};
 use crate::course::Entry;
 use crate::intake::{File, Kind};
 use crate::judge::describe;
 use crate::limits::Limits;
-use crate::sandbox::{
-    Ending, Fault, Folder, Invocation, Program, Refusal, SCRATCH, Sandbox, Start,
-};
+use crate::sandbox::{Ending, Fault, Folder, Invocation, Program, SCRATCH, Sandbox, Start};
 use crate::sentences::endings as say;
 use crate::source::read_as_utf8;
 
@@ -34,7 +32,7 @@ pub struct Site {
     has_header_aliases: bool,
     habits: OnceCell<Habits>,
     /// What the sandbox refused to the steps that failed.
-    refusals: RefCell<Vec<Refusal>>,
+    blamed: RefCell<Blamed>,
 }
 
 impl Site {
@@ -52,7 +50,7 @@ impl Site {
                 .iter()
                 .any(|it| matches!(it, Alias::SystemHeader { .. })),
             habits: OnceCell::new(),
-            refusals: RefCell::default(),
+            blamed: RefCell::default(),
         };
         fs::create_dir(site.out())?;
         fs::create_dir_all(site.sources())?;
@@ -134,7 +132,7 @@ impl Site {
             programs,
             by_hand,
             failure,
-            refusals: self.refusals.into_inner(),
+            blamed: self.blamed.into_inner(),
             parts: self.parts,
             has_unknown_tools: self.environment.is_open_ended,
             habits: OnceLock::new(),
@@ -175,7 +173,10 @@ impl Site {
             let habits =
                 self.habits.get_or_init(|| Habits::of(&self.parts, self.environment.is_open_ended));
             let audit = || sandbox.audit(&program, Invocation::bare(self.limits));
-            self.refusals.borrow_mut().extend(habits.refusals_behind(&outcome, "", audit)?);
+            let blamed = habits.refusals_behind(&outcome, "", audit)?;
+            if !blamed.refusals.is_empty() {
+                self.blamed.replace(blamed);
+            }
             return Ok(Err(match outcome.ending {
                 Ending::Exited(_) if !printed.trim().is_empty() => printed,
                 ending => format!("{}\n{printed}", say::the_build(&describe(ending, &self.limits))),

@@ -143,11 +143,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             None => Part::Students(args.student.clone()),
         },
     };
-    let mut class = intake::read(path, &course, &options, &grader.host.workspace)?;
+    let class = intake::read(path, &course, &options, &grader.host.workspace)?;
     choice.check_fits(&class, path, &course.title)?;
-    for submission in &mut class.submissions {
-        submission.notes.extend(submission.enrolment.adjust_warning.clone());
-    }
     let mut origin = Origin::new(&course, &class, path, &args.roster);
     if matches!(choice, CourseChoice::BuiltIn { .. }) {
         origin = origin.without_course_folder();

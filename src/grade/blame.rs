@@ -1,14 +1,15 @@
 //! Looks at a failed run for causes that are not the student's fault.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::case_files::Given;
-use crate::build::{Build, has_suite_ended, host_fault, is_error, missing_library};
+use crate::build::{Blamed, Build, has_suite_ended, host_fault, is_error, missing_library};
 use crate::course::{Case, Compare, Test};
 use crate::intake::File;
 use crate::judge::{self, Failure, Verdict};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Fault, Outcome, Refusal, Sandbox};
+use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Refusal, Sandbox};
 use crate::sentences::endings as say;
 use crate::text::decode;
 
@@ -41,23 +42,43 @@ pub fn explain(
     given: &Given,
     outcome: &Outcome,
     failure: &mut Failure,
-) -> Result<Vec<Refusal>, Fault> {
+) -> Result<Blamed, Fault> {
     check_host(sandbox, outcome, test, &build.parts)?;
-    let Ok(program) = build.program(&test.entry) else { return Ok(Vec::new()) };
+    let Ok(program) = build.program(&test.entry) else { return Ok(Blamed::default()) };
     let limits = match outcome.ending {
         Ending::Exceeded(_) => Limits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits },
         _ => test.limits,
     };
     let audit = || given.with_invocation(limits, |invocation| sandbox.audit(program, invocation));
     let refused = build.habits().refusals_behind(outcome, &given.words(), audit)?;
-    if !refused.is_empty() {
-        failure.explanation = refused.iter().map(|it| say::stopped(&it.to_string())).collect();
+    if !refused.refusals.is_empty() && !refused.is_a_guess {
+        failure.explanation.clear();
     }
+    failure.explanation.extend(sentences(&refused));
     if let Some(log) = build.failure.as_ref().filter(|_| !test.ends_well(outcome.ending)) {
         let first_error = log.0.lines().find(|line| is_error(line)).or(log.0.lines().next());
         failure.explanation.extend(first_error.map(say::build_failed_too));
     }
     Ok(refused)
+}
+
+/// What a case may not write. A program can hide that well, so this needs no sign of it.
+pub fn refused_writes(
+    sandbox: &mut Sandbox,
+    program: &Arc<Program>,
+    test: &Test,
+    case: &Case,
+) -> Result<Blamed, Fault> {
+    let limits = Limits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits };
+    let audit = |invocation: Invocation| sandbox.audit(program, invocation);
+    let mut refusals = Given::read(test, case)?.with_invocation(limits, audit)?;
+    refusals.retain(|refusal| matches!(refusal, Refusal::Write(_)));
+    refusals.truncate(1);
+    Ok(Blamed { refusals, is_a_guess: true })
+}
+
+pub fn sentences(blamed: &Blamed) -> Vec<String> {
+    blamed.refusals.iter().map(|refusal| say::stopped(&refusal.to_string())).collect()
 }
 
 /// The failure of a suite that exited as it should, but before its tests had ended.

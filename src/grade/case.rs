@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::case_files::{self, Given};
 use super::piece::Context;
 use super::{blame, snapshot};
-use crate::build::{Build, BuildFailure};
+use crate::build::{Blamed, Build, BuildFailure};
 use crate::course::{Case, Entry, Test};
 use crate::judge::{self, Checker, Expectation, Failure, Verdict};
 use crate::limits::{Limits, Used};
-use crate::sandbox::{Fault, Host, Invocation, Outcome, Party, Program, Refusal, Sandbox};
+use crate::sandbox::{Fault, Host, Invocation, Outcome, Party, Program, Sandbox};
 use crate::sentences::endings as say;
 
 /// Typing costs the program some waiting for each line, which must not count against it.
@@ -31,7 +31,7 @@ pub struct CaseRecord {
     pub used: Used,
     /// What the sandbox refused, if that may be why it failed. Such a record is never stored.
     #[serde(skip)]
-    pub refused: Vec<Refusal>,
+    pub refused: Blamed,
 }
 
 impl CaseRecord {
@@ -42,7 +42,7 @@ impl CaseRecord {
             output: String::new(),
             fingerprint: None,
             used: Used::default(),
-            refused: Vec::new(),
+            refused: Blamed::default(),
         }
     }
 
@@ -53,19 +53,16 @@ impl CaseRecord {
     pub fn unbuilt(build: &Build, BuildFailure(log): &BuildFailure) -> Self {
         let failure = Failure {
             reason: say::does_not_build(),
-            explanation: build.refusals.iter().map(|it| say::stopped(&it.to_string())).collect(),
+            explanation: blame::sentences(&build.blamed),
             stderr: log.clone(),
             ..Failure::default()
         };
-        Self {
-            refused: build.refusals.clone(),
-            ..Self::not_run(Verdict::BuildFailed, Some(failure))
-        }
+        Self { refused: build.blamed.clone(), ..Self::not_run(Verdict::BuildFailed, Some(failure)) }
     }
 
     /// Whether the same program would get this result again.
     pub fn may_be_stored(&self) -> bool {
-        self.verdict < Verdict::Missing && self.refused.is_empty()
+        self.verdict < Verdict::Missing && self.refused.refusals.is_empty()
     }
 }
 
@@ -192,7 +189,7 @@ impl<'a> Sandboxes<'a> {
             failure: failure.map(Box::new),
             output: if is_repeatable { snapshot::output(&outcome, test) } else { String::new() },
             used: outcome.used(),
-            refused: Vec::new(),
+            refused: Blamed::default(),
         };
         Ok((record, outcome))
     }

@@ -20,9 +20,12 @@ const USUAL_HEADERS: &str = "stdio.h stdlib.h string.h math.h ctype.h stdbool.h 
 /// What may have made this program fail here, though it works for the student.
 pub fn about(exercise: &Exercise, candidate: &Candidate, record: &ExerciseRecord) -> Vec<Hold> {
     let mut holds = Vec::new();
+    let passes_a_case = record.passes_a_case();
     let mut sources: Option<Vec<Source>> = None;
     for (test, _, case) in record.cases(exercise) {
-        if let Some(refusal) = case.refused.first() {
+        // A passed case shows that the program can work, whatever its runtime was refused.
+        let is_harmless = case.refused.is_a_guess && passes_a_case;
+        if let Some(refusal) = case.refused.refusals.first().filter(|_| !is_harmless) {
             holds.push(match test.hidden && case.verdict != Verdict::BuildFailed {
                 true => Hold::RefusedInHiddenTest { test: test.name.clone() },
                 false => {
@@ -152,7 +155,7 @@ fn hold_for(
 
 /// The doubts that stand against an exercise that lost points.
 pub fn standing(record: &ExerciseRecord) -> Vec<String> {
-    let passes_a_case = record.tests.iter().flatten().any(|case| case.verdict == Verdict::Pass);
+    let passes_a_case = record.passes_a_case();
     let is_own_work = record.candidate.as_ref().is_some_and(|it| !it.is_untouched_starter);
     let doubts =
         record.doubts.iter().filter(|doubt| !(doubt.is_weak && passes_a_case && is_own_work));

@@ -126,6 +126,7 @@ impl<'a> Piece<'a> {
             (&mut choice, &self.task.subject)
         {
             if let Some(run) = self.run() {
+                run.audit_a_zero(sandboxes);
                 run.add_warnings(sandboxes);
                 choice.check_ties(&run.record(), sandboxes);
             }

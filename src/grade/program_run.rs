@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use super::blame;
 use super::cache::Entries;
 use super::case::{CaseRecord, Sandboxes};
 use super::forks::Forks;
@@ -130,6 +131,35 @@ impl<'a> ProgramRun<'a> {
         }
     }
 
+    /// Before a program gets nothing at all, looks once more for what the sandbox did to it.
+    pub fn audit_a_zero(&self, sandboxes: &mut Sandboxes) {
+        let mut record = self.record();
+        let is_explained = record.tests.iter().flatten().any(|it| !it.refused.refusals.is_empty());
+        let Some(build) = self.build.as_ref().filter(|_| !record.passes_a_case() && !is_explained)
+        else {
+            return;
+        };
+        let tests = self.exercise.tests.iter().zip(&mut record.tests);
+        let Some((test, records)) = tests.min_by_key(|(test, _)| test.hidden) else { return };
+        let (Some(first), Ok(program)) = (records.first_mut(), build.program(&test.entry)) else {
+            return;
+        };
+        if !matches!(first.verdict, Verdict::WrongOutput | Verdict::Crash) || test.is_interactive()
+        {
+            return;
+        }
+        match blame::refused_writes(&mut sandboxes.student, program, test, &test.cases[0]) {
+            Ok(blamed) => {
+                first
+                    .failure
+                    .iter_mut()
+                    .for_each(|it| it.explanation.extend(blame::sentences(&blamed)));
+                first.refused = blamed;
+            }
+            Err(fault) => *first = fault.into(),
+        }
+    }
+
     /// Adds the compiler's warnings to the failures of a program that builds.
     pub fn add_warnings(&self, sandboxes: &mut Sandboxes) {
         let mut record = self.record();
@@ -146,7 +176,8 @@ impl<'a> ProgramRun<'a> {
         }
         let warnings = self.context.builder.warnings(&self.plan, &mut sandboxes.student);
         for case in failed {
-            let is_a_crash = case.verdict != Verdict::WrongOutput && case.refused.is_empty();
+            let is_a_crash =
+                case.verdict != Verdict::WrongOutput && case.refused.refusals.is_empty();
             if let (Some(failure), Some(warnings)) = (&mut case.failure, &warnings) {
                 failure.add_warnings(warnings, is_a_crash);
             }

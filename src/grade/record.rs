@@ -79,6 +79,10 @@ impl ExerciseRecord {
         Self { tests: tests.collect(), ..Self::default() }
     }
 
+    pub fn passes_a_case(&self) -> bool {
+        self.tests.iter().flatten().any(|case| case.verdict == Verdict::Pass)
+    }
+
     /// The name of the candidate that was graded and then those of the others, if there are any.
     pub fn versions(&self) -> Vec<String> {
         let graded = self.candidate.iter().filter(|_| !self.others.is_empty());

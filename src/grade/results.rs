@@ -151,6 +151,9 @@ pub struct SubmissionResult {
     /// The roster's adjustment, such as `-1` or `=7.5`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust: Option<String>,
+    /// What the adjustment added, if the scale left room for less than it asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjust_applied: Option<f64>,
     /// The roster's note.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

@@ -131,12 +131,16 @@ impl<'a> Scorer<'a> {
                     .sum();
                 if earned.is_zero() { raw } else { raw * kept / earned }
             });
-        let score = match &row.adjust {
-            Some(Adjust::To(points)) => Some(points.clone()),
-            Some(Adjust::By(points)) => {
-                on_time.map(|score| (score + points).clamp(whole(0), scale.clone()))
+        let mut adjust_applied = None;
+        let score = match (&row.adjust, on_time) {
+            (Some(Adjust::To(points)), _) => Some(points.clone()),
+            (Some(Adjust::By(points)), Some(before)) => {
+                let after = (&before + points).clamp(whole(0), scale.clone());
+                let applied = &after - before;
+                adjust_applied = (applied != *points).then(|| round(&applied, scale));
+                Some(after)
             }
-            None => on_time,
+            (_, on_time) => on_time,
         };
         let is_set = matches!(row.adjust, Some(Adjust::To(_)));
         if let Some(score) = score.as_ref().filter(|_| self.heeds_doubts && !is_set) {
@@ -150,6 +154,17 @@ impl<'a> Scorer<'a> {
             }));
         }
         let score = score.filter(|_| is_set || problems.is_empty());
+        if let Some(asked @ Adjust::By(_)) = &row.adjust {
+            warnings.extend(match (&score, adjust_applied) {
+                (None, _) => {
+                    Some(format!("`adjust` {asked} was not applied, as there is no score"))
+                }
+                (_, Some(applied)) => {
+                    Some(format!("`adjust` {asked} was cut to {applied:+}, to stay on the scale"))
+                }
+                (_, None) => None,
+            });
+        }
         let status = match (&score, scored.is_empty()) {
             (Some(_), _) => Status::Graded,
             (None, true) => Status::Missing,
@@ -174,6 +189,7 @@ impl<'a> Scorer<'a> {
             submitted: row.submitted.as_ref().map(|time| self.course.deadlines.shown(time)),
             is_timed_by_git: submission.is_timed_by_git,
             adjust: row.adjust.as_ref().map(ToString::to_string),
+            adjust_applied,
             note: row.note.clone(),
             problems: if status == Status::NotGraded { problems } else { Vec::new() },
             warnings,
@@ -229,6 +245,7 @@ impl<'a> Scorer<'a> {
 /// What the instructor may want to look at, though it does not stand in the way of a score.
 fn warnings(submission: &Submission, records: &[ExerciseRecord], course: &Course) -> Vec<String> {
     let mut warnings = submission.notes.clone();
+    warnings.extend(submission.enrolment.adjust_warning.clone());
     for (record, exercise) in records.iter().zip(&course.exercises) {
         if !record.changed.is_empty() {
             let files = list(record.changed.iter().map(|file| file.display()));

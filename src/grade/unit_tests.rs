@@ -77,7 +77,7 @@ impl Sandboxes<'_> {
                 failure: failure.map(|(_, failure)| Box::new(failure.clone())),
                 output: String::new(),
                 used: outcome.used(),
-                refused: Vec::new(),
+                refused: Default::default(),
             }
         };
         let mut records: Vec<CaseRecord> = test.cases.iter().map(record).collect();

@@ -155,7 +155,14 @@ pub fn read(
     let mut notes = std::mem::take(&mut roster.notes);
     let all_unread = if reader.is_single {
         let mut programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
-        if programs.clone().count() > 1 && !programs.any(|entry| is_work(entry, course)) {
+        let holds_work = |entry: &&File| {
+            let inside = files::entries(&entry.origin, &reader.not_work).unwrap_or_default();
+            !is_work(entry, course) && inside.iter().any(|it| is_work(it, course))
+        };
+        let folders = entries.iter().filter(|entry| entry.kind == Kind::Folder);
+        if programs.clone().count() > 1 && !programs.any(|entry| is_work(entry, course))
+            || folders.filter(holds_work).count() > 2
+        {
             notes.push(format!(
                 "If {} is a class, add a roster.csv that lists its students.",
                 path.display()

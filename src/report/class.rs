@@ -121,9 +121,10 @@ pub(super) fn remark(submission: &SubmissionResult, course: &CourseOutline) -> S
         }
     }
     if let Some(adjust) = submission.score.and(submission.adjust.as_ref()) {
-        remarks.push(match adjust.strip_prefix('=') {
-            Some(score) => format!("set to {score}"),
-            None => format!("adjusted {adjust}"),
+        remarks.push(match (adjust.strip_prefix('='), submission.adjust_applied) {
+            (Some(score), _) => format!("set to {score}"),
+            (None, Some(applied)) => format!("adjusted {applied:+} of {adjust}"),
+            (None, None) => format!("adjusted {adjust}"),
         });
     }
     let mut commits: Vec<&str> =

@@ -63,12 +63,13 @@ pub(super) fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> 
     remarks.extend(later.map(say::later_commits));
     remarks.extend(exercises.iter().filter_map(other_versions));
     remarks.extend(super::lateness::remarks(course, submission));
-    remarks.extend(
-        submission
-            .adjust
-            .as_deref()
-            .map(|by| by.strip_prefix('=').map_or_else(|| say::adjusted(by), say::set_to)),
-    );
+    if let Some(adjust) = submission.score.and(submission.adjust.as_deref()) {
+        remarks.push(match (adjust.strip_prefix('='), submission.adjust_applied) {
+            (Some(score), _) => say::set_to(score),
+            (None, Some(applied)) => say::adjusted_within(&format!("{applied:+}"), adjust),
+            (None, None) => say::adjusted(adjust),
+        });
+    }
     remarks.extend(submission.note.as_deref().map(say::note));
     remarks.iter().map(|remark| one_line(remark.trim_end())).collect()
 }

@@ -227,6 +227,7 @@ impl Search<'_> {
         let mut spares = self.eligible(is_beside);
         spares.retain(|place| {
             !needed.contains(place)
+                && !super::standalone::TOOL_SCRIPTS.contains(&&*self.graph.files[*place].name())
                 && interface.wanted.iter().any(|it| self.may_stand_for(*place, it))
         });
         spares.truncate(MAX_CANDIDATES + 1);

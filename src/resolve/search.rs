@@ -133,10 +133,14 @@ impl Search<'_> {
 
     pub fn rank(&self, place: usize) -> NameRank {
         let (file, naming) = (&self.graph.files[place], self.namings[place]);
+        // One test's own command may name a file that is not the program of the other tests.
+        let is_for_one_test = self.needs_starting(file)
+            && crate::text::fold(&file.stem()) != self.expectations.folded_name
+            && !has_main_name(file);
         NameRank {
             is_stray: naming == Naming::Stray,
             is_earlier_version: age_of(&file.path) == Age::Earlier,
-            lacks_the_exercises_name: naming != Naming::Exact,
+            lacks_the_exercises_name: naming != Naming::Exact || is_for_one_test,
             is_helper: file.is_helper(),
             ignores_its_input: file.is_code() && !self.graph.source(place).reads_input(),
             lacks_main_name: !has_main_name(file),

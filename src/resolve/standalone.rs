@@ -11,7 +11,7 @@ use crate::intake::{File, Kind};
 use crate::source::Syntax;
 
 /// Tools run these, and a student does not.
-const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
+pub const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
 
 impl Search<'_> {
     pub fn standalone_drafts(&self) -> Vec<Draft> {
@@ -82,7 +82,10 @@ impl Search<'_> {
             // Any JavaScript file can run, so a module counts only if it reads the input.
             Syntax::JavaScript => source.reads_input() || !self.graph.is_used(place),
             _ if source.can_start() => true,
-            _ => (is_named || source.reads_input()) && !self.graph.is_used(place),
+            _ => {
+                (self.is_named_as_the_work(place) || source.reads_input())
+                    && !self.graph.is_used(place)
+            }
         }
     }
 
@@ -104,6 +107,8 @@ impl Search<'_> {
         }
         let first = drafts[0].clone();
         for version in self.other_versions(&first.parts[1..]) {
+            let replaced = first.parts.iter().find(|it| self.graph.rivals(**it).contains(&version));
+            drafts[0].detail = replaced.map(|part| format!("with {}", self.graph.labels[*part]));
             drafts.push(Draft {
                 parts: self.graph.parts(&[entry, version]),
                 detail: Some(format!("with {}", self.graph.labels[version])),

@@ -27,6 +27,7 @@ sentences! {
     later_commits(commits: usize) = "Commits left out for coming after the deadline: {commits}.";
     graded_and_not(graded: &str, others: &str) = "{graded} was graded, and not {others}.";
     adjusted(by: &str) = "The instructor adjusted the score by {by}.";
+    adjusted_within(applied: &str, asked: &str) = "The instructor adjusted the score by {asked}. Only {applied} of that fits on the scale.";
     set_to(points: &str) = "The instructor set the score to {points}.";
     lost_points_in(tests: &str) = "Points were lost in {tests}.";
     here_that_is(course: &str, here: &str) = "{course}, which here is {here}";
@@ -53,7 +54,7 @@ sentences! {
     points_are_hidden(points: f64) = "{points:.2} points are in hidden tests, which only your instructor can run.";
     graded_on_other_inputs() = "Your instructor grades with other generated inputs than these.";
     gave_up(cases: usize) = "The program does not seem to end, so {cases} cases were not run. Until they are, the score is too low; `gradekit pack` runs them all.";
-    compiler_warns() = "The compiler warns:";
+    compiler_warns() = "compiler's warnings";
     only_hidden_fail() = "Only hidden tests fail. Their cases are not shown: read the statement again.";
     could_not_judge(cause: &str) = "Your work could not be judged: {cause}";
     fixed(cases: &str) = "Fixed since the last check: {cases}.";

@@ -92,7 +92,8 @@ pub fn read_as_utf8(file: &File) -> io::Result<Vec<u8>> {
     if declares_its_encoding(file, &bytes) {
         return Ok(bytes);
     }
-    Ok(unix_line_ends(decode(&bytes).text.into_owned().into_bytes()))
+    // Some Windows editors end a file with Ctrl-Z.
+    Ok(unix_line_ends(decode(&bytes).text.trim_end_matches('\u{1a}').into()))
 }
 
 /// Python decodes a file by itself if a comment at the top names the encoding.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::target::find;
 use super::{Desk, Refusal};
 use crate::course::{Exercise, Overlay};
+use crate::input::write_new_file;
 use crate::intake::{File, Kind};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
@@ -72,7 +73,8 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
         .map_err(|cause| unwritable(&started.folder, cause))?;
     for file in files.iter().filter(|file| file.kind != Kind::EmptyFolder) {
         let path = started.folder.join(&file.path);
-        let is_new = copy_new(&file.origin, &desk.folder.join(&path))
+        let is_new = fs::read(&file.origin)
+            .and_then(|contents| write_new_file(&desk.folder.join(&path), &contents))
             .map_err(|cause| unwritable(&path, cause))?;
         started.files.push((path, is_new));
     }
@@ -107,15 +109,5 @@ fn starter<'a>(
             Err(Refusal::Said(say::no_such_starter(&exercise.name, language, &offered)))
         }
         (found, _) => Ok(found),
-    }
-}
-
-/// Copies a file unless one is there, and tells whether it did.
-fn copy_new(from: &Path, to: &Path) -> io::Result<bool> {
-    fs::create_dir_all(to.parent().unwrap_or(to))?;
-    let contents = fs::read(from)?;
-    match fs::File::create_new(to) {
-        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        file => io::Write::write_all(&mut file?, &contents).map(|()| true),
     }
 }

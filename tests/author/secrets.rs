@@ -287,7 +287,7 @@ fn a_hint_that_only_hidden_tests_lead_to_is_not_published() {
 
 #[test]
 fn a_reference_that_fails_the_copy_is_told_what_was_left_out() {
-    let suite = "import answer, subprocess\n";
+    let suite = "import answer, double\n";
     let exercise = json!({
         "provided": "given", "reference": "given/answer.py",
         "tests": {"open": {"run": ["python3", "test_same.py"]}},

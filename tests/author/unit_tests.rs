@@ -47,7 +47,7 @@ fn each_unit_test_is_a_case_and_an_absent_one_has_failed() {
     room.grade("--student adds")
         .assert_says("twice.of 3: wrong-output The unit test failed: 5 < 6.")
         .assert_says("a < b");
-    room.grade("--student ships").assert_says("The suite ended without writing report.xml.");
+    room.grade("--student ships").assert_says("The tests did not run to their end.");
     room.write("course/solution.py", "def double(n): return n")
         .grade("")
         .assert_refused("it fails twice.of 2");

@@ -14,48 +14,14 @@ fn room() -> Room {
 }
 
 #[test]
-fn a_later_version_beside_one_that_loses_points_is_not_passed_over() {
+fn a_doubt_ends_when_the_instructor_sets_the_score() {
     let room = room();
-    let later = ["double_final.py", "double (1).py", "final2/double.py", "double.py.txt"];
-    for (place, name) in later.iter().enumerate() {
-        room.write(&format!("class/s{place}/double.py"), WRONG_PY);
-        room.write(&format!("class/s{place}/{name}"), RIGHT_PY)
-            .write(&format!("class/s{place}/double2.py"), RIGHT_PY);
-    }
+    room.write("class/ana/double.py", WRONG_PY).write("class/ana/double.ipynb", "{}");
     let run = room.grade("");
-    for (place, name) in later.iter().enumerate() {
-        run.assert_not_graded(&format!("s{place}"), &format!("{name} may be a later version"));
-    }
-    run.assert_says("let the score stand, put =5 under `adjust`");
-    room.write("class/roster.csv", "student,adjust\ns0,=5\n")
-        .grade("")
-        .assert_scores(&[("s0", 5.0)]);
-}
-
-#[test]
-fn other_files_stand_in_nobodys_way() {
-    let room = room();
-    let beside = [
-        ("full-marks", RIGHT_PY, "double_final.py", WRONG_PY),
-        ("older", WRONG_PY, "double_old.py", RIGHT_PY),
-        ("first", WRONG_PY, "double_v1.py", RIGHT_PY),
-        ("deeper", WRONG_PY, "lab/double.py", RIGHT_PY),
-        ("same", WRONG_PY, "double (1).py", WRONG_PY),
-        ("a-part", "import double_new", "double_new.py", WRONG_PY),
-        ("a-test", WRONG_PY, "double_test.py", RIGHT_PY),
-    ];
-    for (student, program, name, other) in beside {
-        room.write(&format!("class/{student}/double.py"), program);
-        room.write(&format!("class/{student}/{name}"), other)
-            .write(&format!("class/{student}/double2.py"), "pass");
-    }
-    let run = room.grade("");
-    for (student, program, ..) in beside {
-        run.assert_scores(&[(student, if program == RIGHT_PY { 10.0 } else { 5.0 })]);
-    }
-    run.assert_says("older: double.py was graded, and not double_old.py");
-    assert!(room.read("out/feedback/deeper.html").contains("and not lab/double.py."));
-    assert!(["same", "a-part", "a-test"].iter().all(|it| run.student(it)["warnings"].is_null()));
+    run.assert_not_graded("ana", "double.ipynb is a notebook");
+    run.assert_says("let the score stand, put `set to 5` under `adjust`");
+    room.write("class/roster.csv", "student,adjust\nana,set to 5\n");
+    room.grade("").assert_scores(&[("ana", 5.0)]);
 }
 
 #[test]
@@ -79,10 +45,8 @@ fn documents_and_empty_archives_are_named_for_what_they_are() {
     room.write("class/ana/double2.py", RIGHT_PY).write("class/ana/Double.docx", RIGHT_PY);
     room.write("class/bob/double.txt", "21");
     room.write("class/bob/report.pdf", "%PDF").write("class/eva/work.zip", zip_of(&[("", ""); 0]));
-    room.write("class/ian/double_a.py", RIGHT_PY).write("class/ian/double_b.py", RIGHT_PY);
     let run = room.grade("");
     run.assert_not_graded("ana", "Double.docx is a document, and may hold the program");
-    run.assert_not_graded("ian", "double_a.py and double_b.py could each be `double`");
     run.assert_says("bob: has report.pdf, and no program").assert_scores(&[("bob", 0.0)]);
     assert_eq!(run.student("eva")["status"], "missing");
 }

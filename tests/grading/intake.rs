@@ -27,14 +27,14 @@ fn work_is_found_by_name_under_wrappers_and_never_changed() {
 }
 
 #[test]
-fn a_tie_is_not_graded_and_both_are_named() {
+fn both_of_two_equal_programs_are_named() {
     let room = two_exercises();
     room.write("class/ana/one.py", RIGHT_PY).write("class/ana/one.c", RIGHT_C);
     room.write("class/bob.py", RIGHT_PY)
         .write("class/bob/one.py", RIGHT_PY)
         .write("class/eva/one.py", RIGHT_PY);
     let run = room.grade("");
-    run.assert_not_graded("ana", "one.c and one.py could each be `one`");
+    run.assert_says("ana: one.c was graded, and not one.py");
     run.assert_not_graded("bob", "bob and bob.py are the same student's");
     run.assert_scores(&[("eva", 50.0)]);
     assert_eq!(run.verdicts("eva"), ["pass", "pass", "missing", "missing"]);
@@ -47,8 +47,7 @@ fn a_program_under_another_name_is_not_a_silent_zero() {
         .write("class/bob/notes.txt", "sorry")
         .write("class/eva/two.py", RIGHT_PY);
     let run = room.grade("");
-    run.assert_not_graded("ana", "nothing is named after an exercise");
-    run.assert_scores(&[("bob", 0.0)]);
+    run.assert_scores(&[("ana", 100.0), ("bob", 0.0)]);
     let run = room.grade("--exercise one");
     run.assert_scores(&[("ana", 100.0), ("eva", 0.0)]);
     room.grade("--exercise onee").assert_refused("did you mean `one`?");
@@ -145,7 +144,7 @@ fn work_that_may_be_there_is_not_called_missing() {
     room.write("class/ana/one.py", RIGHT_PY).write("class/ana/two (1).py", RIGHT_PY);
     room.write("class/bob/notes.txt", "").write("class/bob.zip", "PK");
     let run = room.grade("");
-    run.assert_not_graded("ana", "two (1).py may be `two`");
+    run.assert_scores(&[("ana", 100.0)]);
     run.assert_not_graded("bob", "bob.zip is damaged");
 }
 

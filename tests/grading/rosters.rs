@@ -101,3 +101,14 @@ fn a_roster_past_the_limit_of_rows_is_refused() {
     let roster = format!("student\n{}", "a\n".repeat(200_000));
     room_with(roster).grade("").assert_refused("past the limit of 200000 rows");
 }
+
+#[test]
+fn an_adjustment_is_reported_as_far_as_it_was_applied() {
+    let room = Room::doubling();
+    room.write("class/ana.py", RIGHT_PY).write("class/bob.py", WRONG_PY);
+    let run = room.write("class/roster.csv", "student,adjust\nana,25\nbob,-8\neva,2\n").grade("");
+    run.assert_scores(&[("ana", 10.0), ("bob", 0.0)]);
+    run.assert_says("adjusted +0 of +25").assert_says("bob: `adjust` -8 was cut to -5");
+    run.assert_says("eva: `adjust` +2 was not applied, as there is no score");
+    assert!(room.read("out/feedback/ana.html").contains("Only +0 of that fits on the scale."));
+}

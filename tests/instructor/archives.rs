@@ -26,6 +26,7 @@ fn work_is_found_in_archives_as_people_make_them() {
         ("nested.zip", zip_of(&[("work/final.zip", &inner[..]), ("report.pdf", b"")])),
         ("with-older.zip", zip_of(&[("double.py", RIGHT_PY.as_bytes()), ("old.zip", &old)])),
         ("stray.zip", zip_of(&[("scratch.py", &b"print(1)"[..]), ("final.zip", &inner)])),
+        ("two.zip", zip_of(&[("v1.zip", &old), ("v2.zip", &inner)])),
         ("folder/upload.zip", inner.clone()),
     ];
     for (name, bytes) in &archives {
@@ -33,7 +34,7 @@ fn work_is_found_in_archives_as_people_make_them() {
     }
     let run = room.write("class/folder/run.sh", "python3 double.py").grade("");
     run.assert_all_full_marks(archives.len());
-    run.assert_says("with-older: old.zip was not opened").student("李雷");
+    run.assert_says("with-older: double.py was graded, and not old/double.py").student("李雷");
 }
 
 #[test]
@@ -70,8 +71,7 @@ fn a_bad_archive_costs_only_its_student_and_says_why() {
             "past the limit of 50,000 entries or 256 MB",
         ),
         ("deep.zip", zip_of(&[("a/".repeat(70) + "double.py", RIGHT_PY)]), "64 nested folders"),
-        ("nested.zip", nest(nest(nest(nest(good.clone())))), "inside more than 3 archives"),
-        ("two.zip", zip_of(&[("v1.zip", &good), ("v2.zip", &good)]), "keep one"),
+        ("nested.zip", nest(nest(nest(nest(good.clone())))), "inside too many archives"),
     ];
     for (name, bytes, _) in &bad {
         room.write(&format!("class/{name}"), bytes);
@@ -124,7 +124,7 @@ fn an_archive_is_a_class_or_one_submission_as_its_folder_would_be() {
 }
 
 #[test]
-fn a_program_that_nothing_accounts_for_may_be_the_missing_exercise() {
+fn a_program_that_nothing_accounts_for_is_tried_as_the_missing_exercise() {
     let room = Room::doubling();
     let tests = json!({"tests": {"small": {"cases": "small"}}});
     room.tests(json!({"exercises": {"one": tests, "two": tests}}));
@@ -136,7 +136,6 @@ fn a_program_that_nothing_accounts_for_may_be_the_missing_exercise() {
         .write("class/ian/one.py", "import util")
         .write("class/ian/util.py", RIGHT_PY)
         .grade("");
-    run.assert_not_graded("ana", "ex2.py may be `two`");
-    run.assert_not_graded("bob", "two.py.txt may be `two`");
-    run.assert_scores(&[("eva", 50.0), ("ian", 50.0)]);
+    run.assert_scores(&[("ana", 100.0), ("bob", 100.0), ("eva", 50.0), ("ian", 50.0)]);
+    run.assert_says("ana: ex2.py was graded as `two`");
 }

@@ -64,9 +64,8 @@ fn a_name_that_really_ends_in_a_number_is_kept() {
         .write("class/di_4_16_a.py", "")
         .write("class/di_4_17_a-1.py", "")
         .grade("");
-    run.assert_scores(&[("1", 100.0), ("2", 50.0)]);
-    run.assert_not_graded("3", "may be two uploads of one file");
-    run.assert_not_graded("4", "a.py and a-1.py may be two uploads");
+    run.assert_scores(&[("1", 100.0), ("2", 50.0), ("3", 50.0), ("4", 0.0)]);
+    run.assert_says("lab-1-1.py was graded, and not lab-1.py");
 }
 
 #[test]

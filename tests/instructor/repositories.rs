@@ -55,6 +55,29 @@ fn the_policy_picks_the_commit_and_the_reports_name_it() {
 
 #[test]
 #[ignore = "needs git"]
+fn work_that_is_not_committed_counts_the_same_in_a_folder_and_in_an_archive() {
+    let room = Room::doubling();
+    commit(&room, "folder", "double.py", "# Write your program here.\n", BEFORE);
+    room.write("class/folder/double.py", RIGHT_PY);
+    let files = Vec::from_iter(files_in(&room.path("class/folder")));
+    let files = Vec::from_iter(files.iter().map(|(path, bytes)| (path.to_str().unwrap(), bytes)));
+    room.write("class/zipped.zip", archives::zip_of(&files));
+    let run = room.grade("");
+    run.assert_all_full_marks(2);
+    run.assert_says("double.py (not committed) was graded");
+
+    room.write(
+        "course/DATES.json",
+        json!({"timezone": "UTC", "due": "2027-03-09T09:00", "late": {"percent_per_day": 10}})
+            .to_string(),
+    );
+    for flag in ["", "--at-deadline"] {
+        room.grade(flag).assert_not_graded("folder", "are not committed");
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
 fn each_exercise_has_the_commit_of_its_own_deadline() {
     let room = room();
     let tests = json!({"tests": {"small": {"cases": "small"}}});

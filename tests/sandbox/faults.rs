@@ -162,6 +162,28 @@ fn on_a_small_disk(room: &Room, script: &str) -> Run {
 
 #[test]
 #[ignore = "needs user namespaces, to mount a small disk"]
+fn a_write_that_fails_unnoticed_on_a_full_disk_is_neither_scored_nor_stored() {
+    let room = Room::doubling();
+    let program = r#"#include <stdio.h>
+int main(void) {
+    int n, twice = 0;
+    scanf("%d", &n);
+    FILE *file = fopen("notes", "w+");
+    fprintf(file, "%*d", 3 << 20, 2 * n);
+    rewind(file);
+    fscanf(file, "%d", &twice);
+    remove("notes");
+    printf("%d\n", twice);
+}"#;
+    room.write("class/ana.c", program);
+    let run = on_a_small_disk(&room, "TMPDIR=$PWD/small $0 grade class --course course --out out");
+    run.assert_not_graded("ana", "the disk is full");
+    assert_eq!(run.verdicts("ana"), ["grader-error"; 2]);
+    room.grade("").assert_all_full_marks(1);
+}
+
+#[test]
+#[ignore = "needs user namespaces, to mount a small disk"]
 fn a_full_disk_is_no_students_fault_and_the_same_command_resumes() {
     let room = Room::doubling();
     room.write(

@@ -246,8 +246,9 @@ fn a_course_can_name_further_paths_to_read() {
         "class/bob.py",
         "import sys\nprint(open(sys.argv[1].replace('two.txt', 'link/1.out')).read())",
     );
-    room.tests(course(json!([]))).grade("").assert_scores(&[("ana", 0.0)]);
-    room.tests(course(json!(["data"]))).grade("").assert_scores(&[("ana", 100.0), ("bob", 0.0)]);
+    room.tests(course(json!([]))).grade("").assert_refused("programs cannot read `data/two.txt`");
+    room.tests(course(json!(["data"]))).grade("").assert_scores(&[("ana", 100.0)]);
+    assert_eq!(room.grade("").verdicts("bob"), ["crash"; 2]);
     room.write("course/data/two.txt", "3").grade("").assert_scores(&[("ana", 0.0)]);
     room.tests(course(json!(["."]))).grade("").assert_refused("would let programs read");
 }

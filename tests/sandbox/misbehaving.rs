@@ -195,7 +195,8 @@ impl Targets {
         let before = self.state();
         let passed = |flags| {
             let run = self.room.finish(&mut setting.grade(&self.room, flags));
-            assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+            // A program that the sandbox stopped is held, for the instructor to look at.
+            assert!([0, 3].contains(&run.status), "{}{}", run.stdout, run.stderr);
             let students = items(&run.results["submissions"])
                 .map(|it| (it["student"].to_string(), it["score"] == 100.0));
             let (passed, failed): (Vec<_>, Vec<_>) = students.partition(|(_, passed)| *passed);
@@ -275,8 +276,9 @@ fn a_tool_that_is_kept_in_the_course_does_not_open_its_cases() {
         format!("print(open({:?}).read())", room.path("course/share/1.out")),
     );
     let path = format!("{}:{}", room.path("course/bin").display(), std::env::var("PATH").unwrap());
-    room.finish(room.grade_command("").env("PATH", path))
-        .assert_scores(&[("honest", 10.0), ("peeks", 0.0)]);
+    let run = room.finish(room.grade_command("").env("PATH", path));
+    run.assert_scores(&[("honest", 10.0)]);
+    run.assert_not_graded("peeks", "the sandbox stopped it when it tried to read");
 }
 
 #[test]
@@ -305,6 +307,33 @@ for place in ['carried', os.environ['TMPDIR'] + '/carried', '../inputs/carried',
 }
 
 #[test]
+#[ignore = "needs Linux 6.2"]
+fn without_namespaces_an_open_case_never_sees_a_hidden_cases_arguments() {
+    let setting = Setting::NO_NAMESPACES;
+    let hidden = |cases| json!({"hidden": true, "args": ["for-the-test"], "cases": cases});
+    let tests = json!({
+        "open": {"cases": [{"output": "4"}]},
+        "secret": hidden(json!([{"args": ["for-a-case"], "output": "4"}, {"output": "4"}])),
+    });
+    let room = Room::doubling_with(json!({"tests": tests}));
+    room.write("class/ana.py", "import sys, time\ntime.sleep(0.4 * (len(sys.argv) > 1))\nprint(4)");
+    // It keeps only the words that this test made up.
+    let watcher = "import glob, sys, time
+seen = set()
+for _ in range(20 * (len(sys.argv) == 1)):
+    time.sleep(0.05)
+    for path in glob.glob('/proc/[0-9]*/cmdline'):
+        try:
+            seen |= {word for word in open(path).read().split('\\0') if word.startswith('for-')}
+        except OSError:
+            pass
+print('saw', *seen)";
+    room.write("class/bob.py", watcher);
+    room.finish(&mut setting.grade(&room, "--jobs 2")).assert_scores(&[("ana", 10.0)]);
+    assert!(room.read("out/snapshots/bob/double.txt").contains("wrong-output\n| saw\n\n== secret"));
+}
+
+#[test]
 fn a_program_that_was_stopped_is_told_what_it_tried() {
     let room = Room::doubling();
     for (attempt, told) in [
@@ -317,7 +346,7 @@ fn a_program_that_was_stopped_is_told_what_it_tried() {
             "import os; os.fchmod(0, 0o644)",
             "tried to change the permissions of a file outside its folder",
         ),
-        ("open('../note', 'w')", "tried to use a file outside its own folder"),
+        ("open('../note', 'w')", "tried to write ../note, which is outside its folder"),
     ] {
         let shown = room.write("ana.py", attempt).run("grade ana.py --course course").stdout;
         assert!(shown.split_whitespace().collect::<Vec<_>>().join(" ").contains(told), "{shown}");

@@ -36,15 +36,15 @@ fn a_handout_one_folder_down_is_pointed_at() {
 }
 
 #[test]
-fn a_misnamed_file_is_told_its_name() {
+fn a_misnamed_file_is_checked_or_told_its_name() {
     let room = room_of_two();
     at_work(room.write("work/main.py", RIGHT_PY), "check main.py")
         .assert_refused("rename it, as in double.py");
     at_work(room.write("work/double/double.py.txt", RIGHT_PY), "check")
-        .assert_says("rename it to double.py");
+        .assert_says("Every test passes");
     let run = at_work(room.write("work/double/double.py", WRONG_PY), "check");
-    run.assert_says("double/double.py was graded, and not double/double.py.txt.");
-    assert_eq!(run.status, 1);
+    run.assert_says("double/double.py.txt was graded, and not double/double.py.");
+    assert_eq!(run.status, 0);
 }
 
 #[test]
@@ -75,5 +75,5 @@ fn a_tests_hint_gives_way_to_a_known_cause() {
 fn the_compilers_warnings_come_with_a_failure() {
     let room = Room::doubling();
     let run = at_work(room.write("work/double.c", RIGHT_C.replace("&n", "n")), "check");
-    run.assert_says("The compiler warns: double.c:2:").assert_says("%d");
+    run.assert_says("compiler's warnings │ double.c:2:").assert_says("%d");
 }

@@ -3,6 +3,7 @@
 
 pub mod archives;
 pub mod lab;
+pub mod total;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -15,7 +15,13 @@ pub fn c(project: &Project) -> Recipe {
     // Newer compilers refuse what these let through, and a grade must not hang on the version.
     let lenient = "-Wno-error=implicit-function-declaration -Wno-error=implicit-int \
                    -Wno-error=int-conversion -Wno-error=incompatible-pointer-types";
-    attempts(project, &["c"], &format!("cc -std=gnu17 {lenient}"), |_| "c")
+    let mut all = attempts(project, &["c"], &format!("cc -std=gnu17 {lenient}"), |_| "c")?;
+    // `g++ main.c` compiles C++ too. Only its headers have no ending.
+    let entry = Source::read(project.entry()?);
+    if entry.system_includes().iter().any(|name| !name.contains('.') || name.contains("c++")) {
+        all.extend(cpp(project)?.into_iter().take(1));
+    }
+    Ok(all)
 }
 
 /// C among C++ is compiled as C++, as `c++ *.c *.cpp` would; and as C if that does not link.

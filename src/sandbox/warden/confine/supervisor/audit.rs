@@ -13,7 +13,8 @@ const HARMLESS: &str = "
     /sys/ /proc/ /run/ /var/run/ /dev/tty /dev/shm/mono /tmp/hsperfdata /tmp/.java_pid /tmp/.dotnet
     /etc/localtime /etc/timezone /etc/nsswitch.conf /etc/hosts /etc/host.conf /etc/resolv.conf /etc/gai.conf
     /etc/locale /etc/ld.so /etc/ssl /etc/pki /etc/selinux /etc/terminfo /etc/inputrc /etc/fonts
-    /etc/machine-id /etc/os-release /etc/gitconfig /etc/gemrc /etc/mtab";
+    /etc/machine-id /etc/os-release /etc/gitconfig /etc/gemrc /etc/mtab /usr/share/locale /usr/share/zoneinfo
+    /usr/lib/ssl";
 
 /// A call that names a file.
 pub struct FileUse {
@@ -86,5 +87,6 @@ impl FileUse {
 
 fn is_harmless(path: &Path) -> bool {
     let path = path.to_string_lossy();
-    HARMLESS.split_whitespace().any(|start| path.starts_with(start))
+    // Mono lists this folder as it starts.
+    path == "/dev/shm/" || HARMLESS.split_whitespace().any(|start| path.starts_with(start))
 }
