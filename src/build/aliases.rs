@@ -56,6 +56,7 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<Alias> {
                 && !name.starts_with('.')
                 && !known.by_name.contains_key(&fold(name))
                 && name != usual_spelling(name)
+                && fold(name) != "windows.h"
             {
                 headers.insert(name.to_owned());
             }

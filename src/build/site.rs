@@ -10,7 +10,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::aliases::{Alias, HEADERS_FOLDER};
 use super::environment::Environment;
-use super::{Blamed, Build, BuildFailure, Builder, Built, Habits, Plan, Programs, Tool, log};
+use super::{
+    Blamed, Build, BuildFailure, Builder, Built, Habits, Plan, Programs, Tool, cmake, log,
+};
 use crate::course::Entry;
 use crate::intake::{File, Kind};
 use crate::judge::describe;
@@ -75,9 +77,15 @@ impl Site {
             }
             let is_text = file.is_code() || matches!(file.kind, Kind::Script | Kind::BuildFile(_));
             let bytes = if is_text { read_as_utf8(file) } else { fs::read(&file.origin) };
-            let bytes = bytes.map_err(|cause| {
+            let mut bytes = bytes.map_err(|cause| {
                 Fault(format!("{} cannot be read: {cause}", file.origin.display()))
             })?;
+            if file.name() == "CMakeLists.txt"
+                && !plan.provided.contains(&file.path)
+                && let Some(lowered) = cmake::minimum::lowered(&String::from_utf8_lossy(&bytes))
+            {
+                bytes = lowered.into();
+            }
             let mut copy = fs::File::create(copy)?;
             copy.write_all(&bytes)?;
             copy.set_modified(copied)?;

@@ -106,15 +106,7 @@ impl<'a> Sandboxes<'a> {
         let given = Given::read(test, case)?;
         let answer = case.answer.as_ref().map(|it| case_files::expected(test, it)).transpose()?;
         let run = Run { program, test, case, given: &given, answer: answer.as_deref(), context };
-        let is_typed = !case.dialogue.is_empty();
-        let (mut record, mut outcome) = self.try_once(&run, is_typed, test.limits)?;
-        if !is_typed && may_need_typing(build, &run, record.verdict) {
-            let limits = Limits { wall: test.limits.wall + TIME_TO_TYPE, ..test.limits };
-            let typed = self.try_once(&run, true, limits)?;
-            if typed.0.verdict < record.verdict {
-                (record, outcome) = typed;
-            }
-        }
+        let (mut record, outcome) = self.try_as_a_person_would(build, &run)?;
         if let Some(failure) = &mut record.failure {
             let expected = answer.as_deref().unwrap_or_default();
             blame::check_answer_encoding(test, case, expected, &outcome.stdout, record.verdict)?;
@@ -122,6 +114,32 @@ impl<'a> Sandboxes<'a> {
                 blame::explain(&mut self.student, build, test, &given, &outcome, failure)?;
         }
         Ok(Tried { record, input: given.input, answer, outcome })
+    }
+
+    /// Runs a case, and again where it may have failed only because no person sat at the keyboard.
+    fn try_as_a_person_would(
+        &mut self,
+        build: &Build,
+        run: &Run,
+    ) -> Result<(CaseRecord, Outcome), Fault> {
+        let (mut is_typed, mut limits) = (!run.case.dialogue.is_empty(), run.test.limits);
+        let mut best = self.try_once(run, is_typed, limits)?;
+        if !is_typed && may_need_typing(build, run, best.0.verdict) {
+            let patient = Limits { wall: limits.wall + TIME_TO_TYPE, ..limits };
+            let typed = self.try_once(run, true, patient)?;
+            if typed.0.verdict < best.0.verdict || pauses(&typed.0) {
+                (best, is_typed, limits) = (typed, true, patient);
+            }
+        }
+        // Programs from Windows often wait for Enter at their end, to keep their window open.
+        if pauses(&best.0) {
+            let given = run.given.with_enter();
+            let pressed = self.try_once(&Run { given: &given, ..*run }, is_typed, limits)?;
+            if pressed.0.verdict == Verdict::Pass {
+                best = pressed;
+            }
+        }
+        Ok(best)
     }
 
     fn try_once(
@@ -223,6 +241,10 @@ struct Run<'a> {
     given: &'a Given<'a>,
     answer: Option<&'a [u8]>,
     context: &'a Context<'a>,
+}
+
+fn pauses(record: &CaseRecord) -> bool {
+    record.failure.as_ref().is_some_and(|failure| failure.is_only_a_pause())
 }
 
 /// Whether a program may have failed only because it got all its lines at once.

@@ -8,6 +8,7 @@ use crate::sandbox::{Fault, INPUTS, Invocation};
 use crate::text::{decode, unix_line_ends};
 
 /// What one run of a case is given.
+#[derive(Clone)]
 pub struct Given<'a> {
     test: &'a Test,
     pub input: Vec<u8>,
@@ -36,6 +37,11 @@ impl<'a> Given<'a> {
             args: args.chain(case.args.iter().cloned()).collect(),
             placed,
         })
+    }
+
+    /// The same, and then a press of the Enter key.
+    pub fn with_enter(&self) -> Self {
+        Self { input: [&self.input[..], b"\n"].concat(), ..self.clone() }
     }
 
     pub fn stdin(&self) -> &[u8] {

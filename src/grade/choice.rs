@@ -40,7 +40,6 @@ pub struct Choice<'a> {
     winner: Option<usize>,
     /// What was found out in the race.
     doubts: Vec<Doubt>,
-    notes: Vec<String>,
     /// The results of the runs that are over.
     entries: Entries,
     has_new_entries: bool,
@@ -95,7 +94,6 @@ impl<'a> Choice<'a> {
             runners: works[place].candidates().iter().map(runner).collect(),
             winner: None,
             doubts: Vec::new(),
-            notes: Vec::new(),
             entries: Entries::new(),
             has_new_entries: false,
         }
@@ -194,7 +192,7 @@ impl<'a> Choice<'a> {
     }
 
     /// Whether a program that is named after no exercise is for this one. It is if it passes half
-    /// of the open cases. If it passes fewer, it must do worse on every other exercise.
+    /// of the open cases. If it passes fewer, it must do no better on another exercise.
     fn belongs_here(&mut self, number: usize, sandboxes: &mut Sandboxes) -> Result<bool, Hold> {
         let exercises = &self.context.prepared.course.exercises;
         let (file, exercise) = (&self.runners[number].candidate.name, &exercises[self.place].name);
@@ -225,14 +223,7 @@ impl<'a> Choice<'a> {
         match equal {
             Some(other) => Err(Hold::WhichExercise { file, exercise, other }),
             None if cases == 0 => Err(Hold::NoOpenCase { file, exercise }),
-            None => {
-                self.notes.extend(
-                    (passed == 0).then(|| {
-                        format!("{file} was tried as `{exercise}`, and passes no open case")
-                    }),
-                );
-                Ok(passed > 0)
-            }
+            None => Ok(true),
         }
     }
 
@@ -297,12 +288,10 @@ impl<'a> Choice<'a> {
         let Work::Found(Candidates { too_many, doubts, .. }) = &self.works[self.place] else {
             return;
         };
-        record.notes = std::mem::take(&mut self.notes);
         if let Some(candidate) = self.candidate() {
             record.doubts =
                 doubts::about(exercise, candidate, record).into_iter().map(Doubt::from).collect();
             record.candidate = Some(Arc::clone(candidate));
-            record.notes.clear();
         }
         for (_, rival) in self.runners.iter().enumerate().filter(|(it, _)| Some(*it) != self.winner)
         {

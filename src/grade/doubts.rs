@@ -9,13 +9,15 @@ use crate::resolve::{Candidate, Hold};
 use crate::source::{Source, pattern};
 
 /// Functions and headers that compilers for Windows have, and those for Linux lack.
-const WINDOWS_ONLY: &str = "conio.h windows.h Windows.h stdafx.h pch.h tchar.h process.h dos.h io.h \
+const WINDOWS_ONLY: &str = "conio.h windows.h stdafx.h pch.h tchar.h process.h dos.h io.h \
     direct.h crtdbg.h scanf_s printf_s sscanf_s fscanf_s sprintf_s gets_s fopen_s strcpy_s strcat_s \
     strncpy_s strtok_s getch _getch getche clrscr itoa _itoa strrev _strrev strupr strlwr stricmp \
     _stricmp strcmpi __int64 'msvcrt' 'winsound'";
-/// A header whose name is nearly one of these is a slip, and no library.
+/// A header or module whose name is nearly one of these is a slip, and no library.
 const USUAL_HEADERS: &str = "stdio.h stdlib.h string.h math.h ctype.h stdbool.h time.h limits.h \
     iostream iomanip fstream sstream string vector algorithm cmath cstdlib cstring bits/stdc++.h";
+
+const USUAL_MODULES: &str = "math random string time statistics collections datetime itertools";
 
 /// What may have made this program fail here, though it works for the student.
 pub fn about(exercise: &Exercise, candidate: &Candidate, record: &ExerciseRecord) -> Vec<Hold> {
@@ -108,7 +110,7 @@ fn missing_name(said: &str) -> Option<Missing> {
 }
 
 fn is_windows_only(name: &str) -> bool {
-    WINDOWS_ONLY.split_whitespace().any(|known| known == name)
+    WINDOWS_ONLY.split_whitespace().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// `None` if the name would be missing on the student's machine too.
@@ -133,7 +135,10 @@ fn hold_for(
             // to. A starter or reference tells. A hidden case may have made up the name.
             let is_known_to_be_a_library =
                 !is_hidden && !(exercise.starters.is_empty() && exercise.reference.is_none());
-            (!is_unwritten && (says(module) || is_known_to_be_a_library)).then_some(name)
+            let is_near = |usual: &str| strsim::osa_distance(usual, &module.to_lowercase()) <= 1;
+            let is_a_slip = USUAL_MODULES.split_whitespace().any(is_near);
+            (!is_unwritten && !is_a_slip && (says(module) || is_known_to_be_a_library))
+                .then_some(name)
         }
         Missing::NodePackage(name) => says(&name).then_some(name),
         Missing::JavaPackage(name) => {

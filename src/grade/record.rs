@@ -24,8 +24,6 @@ pub struct ExerciseRecord {
     pub candidate: Option<Arc<Candidate>>,
     pub others: Vec<String>,
     pub doubts: Vec<Doubt>,
-    /// What the instructor may want to know about the choice.
-    pub notes: Vec<String>,
     pub tests: Vec<Vec<CaseRecord>>,
     /// How many cases were not run, since the first ones never ended.
     pub given_up: usize,
@@ -84,8 +82,9 @@ impl ExerciseRecord {
     }
 
     /// The name of the candidate that was graded and then those of the others, if there are any.
+    /// A program that is named after no exercise is named even if it is alone.
     pub fn versions(&self) -> Vec<String> {
-        let graded = self.candidate.iter().filter(|_| !self.others.is_empty());
+        let graded = self.candidate.iter().filter(|it| it.is_stray || !self.others.is_empty());
         graded.flat_map(|it| [&it.name].into_iter().chain(&self.others)).cloned().collect()
     }
 

@@ -192,7 +192,8 @@ pub struct ExerciseResult {
     /// How many commits came after that one, and too late.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub later_commits: Option<usize>,
-    /// The file that was graded, and then the other versions of it, which were not.
+    /// The program that was graded, and then the other candidates. It is empty where there was no
+    /// question which program is meant.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<String>,
     /// The hints of the known mistakes that the work looks like.

@@ -254,10 +254,11 @@ fn warnings(submission: &Submission, records: &[ExerciseRecord], course: &Course
         if let Some(stray) = record.candidate.as_ref().filter(|it| it.is_stray) {
             warnings.push(format!("{} was graded as `{}`", stray.name, exercise.name));
         }
-        if let [graded, others @ ..] = &record.versions()[..] {
+        if let [graded, others @ ..] = &record.versions()[..]
+            && !others.is_empty()
+        {
             warnings.push(format!("{graded} was graded, and not {}", list(others)));
         }
-        warnings.extend(record.notes.iter().cloned());
         let mut failures = record.tests.iter().flatten().filter_map(|case| case.failure.as_ref());
         if failures.any(|failure| failure.is_only_the_status) {
             let name = &exercise.name;

@@ -46,6 +46,11 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Whether it gave the right output, and then failed only because it waited for another line.
+    pub fn is_only_a_pause(&self) -> bool {
+        self.is_only_the_status && self.explanation.contains(&say::reads_past_the_end())
+    }
+
     /// Takes back that only the exit status was wrong.
     pub fn has_more_faults(&mut self) {
         self.is_only_the_status = false;

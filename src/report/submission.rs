@@ -76,6 +76,9 @@ pub(super) fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> 
 
 pub(super) fn other_versions(exercise: &ExerciseResult) -> Option<String> {
     let (graded, unused) = exercise.versions.split_first()?;
+    if unused.is_empty() {
+        return Some(one_line(&say::graded_as(graded, &exercise.name)));
+    }
     Some(one_line(&say::graded_and_not(graded, &list(unused))))
 }
 

@@ -30,7 +30,7 @@ pub enum Hold {
     NestedArchive { file: String },
     #[error("{file} may be `{exercise}`, and gradekit cannot run it: replace or remove it")]
     MayBeTheWork { file: String, exercise: String },
-    #[error("{file} may be the work, and could not be tried: {cause}")]
+    #[error("{file} may be the work, but {cause}")]
     NotTried { file: String, cause: String },
     #[error("there are too many programs to try, such as {}: keep only the work", list(.files))]
     TooManyCandidates { files: Vec<String> },

@@ -25,6 +25,7 @@ sentences! {
     commit(id: &str) = "Commit {id} was graded.";
     commit_of(id: &str, exercise: &str) = "Commit {id} was graded for {exercise}.";
     later_commits(commits: usize) = "Commits left out for coming after the deadline: {commits}.";
+    graded_as(file: &str, exercise: &str) = "{file} was graded as {exercise}.";
     graded_and_not(graded: &str, others: &str) = "{graded} was graded, and not {others}.";
     adjusted(by: &str) = "The instructor adjusted the score by {by}.";
     adjusted_within(applied: &str, asked: &str) = "The instructor adjusted the score by {asked}. Only {applied} of that fits on the scale.";

@@ -61,24 +61,61 @@ fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
 }
 
 /// The course and the submission, narrowed to the target or else to what has been started.
-fn ready(desk: &Desk, target: Option<Target>) -> Result<(Prepared, Submission), Refusal> {
+fn ready(
+    desk: &Desk,
+    target: Option<Target>,
+    cache: &Cache,
+) -> Result<(Prepared, Submission), Refusal> {
     let work = desk.work()?;
     let mut kept = desk.started(&work);
+    let has_program = |place: usize| !work.submission.works[place].candidates().is_empty();
     match target {
         // A program that is named after no exercise may be for the one that is asked for.
-        Some(Target { exercise, .. })
-            if kept.contains(&exercise)
-                || !work.submission.works[exercise].candidates().is_empty() =>
-        {
+        Some(Target { exercise, .. }) if kept.contains(&exercise) || has_program(exercise) => {
             kept = vec![exercise];
         }
         Some(Target { exercise, .. }) => return Err(desk.nothing_started(&work, Some(exercise))),
-        None if kept.is_empty() => return Err(desk.nothing_started(&work, None)),
-        None => {}
+        None => {
+            let places = 0..work.submission.works.len();
+            let unnamed: Vec<usize> =
+                places.filter(|it| !kept.contains(it) && has_program(*it)).collect();
+            kept.extend(started_under_other_names(desk, &work.submission, &unnamed, cache)?);
+        }
+    }
+    if kept.is_empty() {
+        return Err(desk.nothing_started(&work, None));
     }
     let (mut course, mut submission) = (desk.course.clone(), work.submission);
     narrow(&mut course, &mut submission, &kept);
     Ok((desk.grader.prepare(course)?, submission))
+}
+
+/// Those of these exercises on which a program that is named after none passes a case.
+fn started_under_other_names(
+    desk: &Desk,
+    submission: &Submission,
+    places: &[usize],
+    cache: &Cache,
+) -> Result<Vec<usize>, Refusal> {
+    if places.is_empty() {
+        return Ok(Vec::new());
+    }
+    let prepared = desk.grader.prepare(desk.course.clone())?;
+    let builder = desk.grader.builder(&prepared.course);
+    let context = Context { builder: &builder, prepared: &prepared, keeps_builds: false };
+    let tasks: Vec<Task> = places.iter().map(|place| task(*place, submission, cache)).collect();
+    let records = desk.grader.run_tasks(&context, &tasks, &|_| {})?;
+    let passing = places.iter().zip(records).filter(|(_, record)| record.passes_a_case());
+    Ok(passing.map(|(place, _)| *place).collect())
+}
+
+fn task<'a>(exercise: usize, submission: &'a Submission, cache: &'a Cache) -> Task<'a> {
+    let subject = Subject::Work { student: "", works: &submission.works, cache };
+    Task { exercise, only_test: None, may_give_up: true, subject }
+}
+
+fn cache_in(store: &Store) -> Cache<'_> {
+    Cache { store, key: Some(CacheKey::for_check()), is_fresh: false }
 }
 
 /// The stored results of earlier checks, which `grade` would never accept.
@@ -103,12 +140,11 @@ pub fn check(
 ) -> Result<Checked, Refusal> {
     let grader = &desk.grader;
     let (store, _spare) = open_store(grader)?;
-    let (prepared, submission) = ready(desk, target)?;
+    let cache = cache_in(&store);
+    let (prepared, submission) = ready(desk, target, &cache)?;
     let only_test = target.and_then(|target| target.test);
-    let cache = Cache { store: &store, key: Some(CacheKey::for_check()), is_fresh: false };
-    let subject = || Subject::Work { student: "", works: &submission.works, cache: &cache };
     let tasks: Vec<Task> = (0..submission.works.len())
-        .map(|exercise| Task { exercise, only_test, may_give_up, subject: subject() })
+        .map(|exercise| Task { only_test, may_give_up, ..task(exercise, &submission, &cache) })
         .collect();
     let context = Context {
         builder: &grader.builder(&prepared.course),
@@ -119,10 +155,6 @@ pub fn check(
 
     let (mut exercises, mut has_passed) = (Vec::new(), true);
     for (exercise, record) in prepared.course.exercises.iter().zip(&records) {
-        if record.candidate.is_none() && !record.has_failed_to_start {
-            let place = target.map(|target| target.exercise);
-            return Err(desk.nothing_started(&desk.work()?, place));
-        }
         let counts = |test: &crate::course::Test| {
             only_test.map_or(!test.bonus, |only| test.name == exercise.tests[only].name)
         };
@@ -173,8 +205,8 @@ pub struct FullCase {
 }
 
 pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, Refusal> {
-    let _store = open_store(&desk.grader)?;
-    let (prepared, submission) = ready(desk, Some(target))?;
+    let (store, _spare) = open_store(&desk.grader)?;
+    let (prepared, submission) = ready(desk, Some(target), &cache_in(&store))?;
     let exercise = &prepared.course.exercises[0];
     let test = &exercise.tests[target.test.unwrap_or_default()];
     let place = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;

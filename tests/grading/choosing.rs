@@ -13,6 +13,7 @@ fn the_program_that_does_best_is_graded_and_every_report_names_the_others() {
     let run = class.assert_right();
     let remark = "total_final2.py was graded, and not total.py";
     run.assert_says(remark);
+    assert!(std::fs::read_to_string(repository("docs/submissions.md")).unwrap().contains(remark));
     let room = &class.room;
     for report in ["out/report.html", "out/feedback/ana.html", "out/grades.csv"] {
         assert!(room.read(report).contains(remark), "{report}");
@@ -95,7 +96,13 @@ fn a_lucky_case_does_not_make_a_program_the_work_of_another_exercise() {
     class.add("ana", HALF, &[("homework.py", RIGHT_PY)]);
     class.add("bob", Held("does equally well on"), &[("homework.py", "print(0)")]);
     class.add("eva", ZERO, &[("homework.py", "print('no')")]);
-    class.assert_right().assert_says("homework.py was tried as `double`, and passes no open case");
+    let run = class.assert_right();
+    assert_eq!(run.verdicts("ana")[3..], ["missing"; 3]);
+    assert_eq!(run.verdicts("eva"), ["wrong-output"; 6]);
+    assert!(class.room.read("out/feedback/eva.html").contains("homework.py was graded as double."));
+    let check = class.room.run_in("class/ana", "check --course ../../course");
+    check.assert_says("homework.py was graded as double.").assert_says("Every test passes");
+    assert!(!check.stdout.contains("triple"), "{}", check.stdout);
 }
 
 #[test]

@@ -218,6 +218,35 @@ fn what_only_windows_has_is_held_and_a_slip_is_not() {
         Held("it imports cs50.h"),
         &[("total.c", &format!("#include <cs50.h>\n{C}"))],
     );
+    class.add("module-slip", ZERO, &[("total.py", &format!("import maths\n{PY}"))]);
     class.add("slip", ZERO, &[("total.c", &C.replace("stdio", "studio"))]);
+    class.assert_right();
+}
+
+#[test]
+fn a_program_may_wait_for_enter_once_it_has_answered() {
+    let mut class = Examples::new(total::room());
+    class.add("pauses", FULL, &[("total.py", &format!("{PY}input()"))]);
+    class.add("answers-too-late", ZERO, &[("total.py", "print(sum(map(int, iter(input, ''))))")]);
+    class.add("goes-on", ZERO, &[("total.py", &format!("while True: {PY}"))]);
+    class.assert_right();
+}
+
+#[test]
+#[ignore = "needs CMake"]
+fn a_project_may_ask_for_a_newer_cmake_than_it_needs() {
+    let project = |more| {
+        format!(
+            "cmake_minimum_required(VERSION 99.1)\nproject(p C)\n{more}\nadd_executable(p main.c)"
+        )
+    };
+    let mut class = Examples::new(total::room());
+    class.add("right", FULL, &[("CMakeLists.txt", &project("")), ("main.c", C)]);
+    class.add("unbuilt", ZERO, &[("CMakeLists.txt", &project("")), ("main.c", "int main(void) {")]);
+    class.add(
+        "needs-it",
+        Held("newer CMake"),
+        &[("CMakeLists.txt", &project("future_command()")), ("main.c", C)],
+    );
     class.assert_right();
 }

@@ -116,7 +116,7 @@ fn nothing_that_a_repository_configures_is_run_or_obeyed() {
     );
     room.write("class/ana/.git/config", config).write("class/ana/double.py", WRONG_PY);
     let run = room.grade("");
-    run.assert_says("without the uncommitted changes to double.py").assert_scores(&[("ana", 10.0)]);
+    run.assert_says("and not double.py (not committed)").assert_scores(&[("ana", 10.0)]);
     assert!(!room.path("was-run").exists());
     git(&room, "ana", "status", BEFORE);
     assert!(room.path("was-run").exists(), "git itself would have run it");
@@ -161,7 +161,7 @@ fn work_that_is_not_at_head_is_not_given_a_zero() {
     commit(&room, "wrapped/lab1", "double.py", RIGHT_PY, AFTER);
     let run = room.write("class/dirty/double.py", RIGHT_PY).grade("--at-deadline");
     run.assert_not_graded("branch", "there are other branches");
-    run.assert_not_graded("dirty", "nothing is committed of double.py");
+    run.assert_not_graded("dirty", "the changes to double.py are not committed");
     run.assert_not_graded("module", "double is a submodule");
     run.assert_scores(&[("wrapped", 5.0)]);
 }

@@ -330,7 +330,7 @@ for _ in range(20 * (len(sys.argv) == 1)):
 print('saw', *seen)";
     room.write("class/bob.py", watcher);
     room.finish(&mut setting.grade(&room, "--jobs 2")).assert_scores(&[("ana", 10.0)]);
-    assert!(room.read("out/snapshots/bob/double.txt").contains("wrong-output\n| saw\n\n== secret"));
+    assert!(room.read("out/snapshots/bob/double.txt").contains("open/1: wrong-output\n| saw\n"));
 }
 
 #[test]

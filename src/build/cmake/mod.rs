@@ -1,5 +1,6 @@
 //! CMake labs: listing the instructor's tests, and a build result for each of a student's programs.
 
+pub(super) mod minimum;
 mod quick;
 
 use std::collections::HashMap;
