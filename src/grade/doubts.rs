@@ -28,12 +28,12 @@ pub fn about(exercise: &Exercise, candidate: &Candidate, record: &ExerciseRecord
         // A passed case shows that the program can work, whatever its runtime was refused.
         let is_harmless = case.refused.is_a_guess && passes_a_case;
         if let Some(refusal) = case.refused.refusals.first().filter(|_| !is_harmless) {
-            holds.push(match test.hidden && case.verdict != Verdict::BuildFailed {
-                true => Hold::RefusedInHiddenTest { test: test.name.clone() },
-                false => {
-                    Hold::Refused { attempt: refusal.to_string(), next_step: refusal.next_step() }
-                }
-            });
+            if test.hidden && case.verdict != Verdict::BuildFailed {
+                holds.push(Hold::RefusedInHiddenTest { test: test.name.clone() });
+            } else {
+                let (attempt, next_step) = (refusal.to_string(), refusal.next_step());
+                holds.push(Hold::Refused { attempt, next_step });
+            }
         }
         let Some(failure) = &case.failure else { continue };
         // A test runner tells of its failures on standard output.

@@ -13,6 +13,10 @@ use crate::text::{list, unix_line_ends};
 
 const MOST_COMMITS: usize = 100_000;
 
+fn lacks_work(submission: &Submission) -> bool {
+    submission.works.iter().any(|work| matches!(work, Work::Missing))
+}
+
 impl Reader<'_> {
     pub(super) fn commits(
         &self,
@@ -59,15 +63,19 @@ impl Reader<'_> {
             let is_bare = !files.iter().any(|file| file.kind.is_program());
             self.find_works(submission, clone, files, Allowance::STUDENT)?;
             submission.works.resize(exercises.len(), Work::Missing);
-            if let Some(names) = &uncommitted {
+            // A submodule's files only look uncommitted. Their dates are in another history.
+            let needs_submodule_dates =
+                self.at_deadline.is_some() && submodule.is_some() && lacks_work(submission);
+            if let Some(names) = &uncommitted
+                && !needs_submodule_dates
+            {
                 self.add_uncommitted(submission, clone, names)?;
             }
-            let lacks_work = submission.works.iter().any(|work| matches!(work, Work::Missing));
             let is_elsewhere = is_bare && place == 0 && repository.has_other_branches();
             let elsewhere = is_elsewhere.then(|| {
                 "HEAD has no program, and there are other branches: check out the one with the work".into()
             });
-            if let Some(cause) = submodule.or(elsewhere).filter(|_| lacks_work) {
+            if let Some(cause) = submodule.or(elsewhere).filter(|_| lacks_work(submission)) {
                 return Err(cause);
             }
             let found = works.iter_mut().zip(submission.works.drain(..)).zip(&chosen);

@@ -27,12 +27,14 @@ pub fn choose(work: OwnWork, course: &Course) -> (Vec<File>, Vec<File>) {
                 .filter_map(|it| candidate.file(it))
                 .any(|it| it.origin == file.origin)
         };
-        match candidate.folder.as_os_str().is_empty() {
-            // A program that is far from the work and named after no exercise is likely not for this course.
-            _ if candidate.is_stray && depth(file) > 1 => false,
-            false => file.path.starts_with(&candidate.folder),
-            true => is_a_project || is_code(file) && depth(file) == 1 || is_a_part(),
+        // A program that is far from the work and named after no exercise is likely not for this course.
+        if candidate.is_stray && depth(file) > 1 {
+            return false;
         }
+        if !candidate.folder.as_os_str().is_empty() {
+            return file.path.starts_with(&candidate.folder);
+        }
+        is_a_project || is_code(file) && depth(file) == 1 || is_a_part()
     };
     let is_a_paper = |file: &File| {
         let names =

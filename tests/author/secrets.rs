@@ -294,7 +294,7 @@ fn a_reference_that_fails_the_copy_is_told_what_was_left_out() {
     });
     let room = room(exercise, &[("given/answer.py", "TWO = 2"), ("given/test_same.py", suite)]);
     // The open suite imports the reference, so grading still has it.
-    room.write("class/ana.py", RIGHT_PY).grade("").assert_scores(&[("ana", 10.0)]);
+    room.write("class/ana.py", "TWO = 2").grade("").assert_scores(&[("ana", 10.0)]);
     room.run("course publish handout --course course")
         .assert_refused("the copy leaves out given/answer.py as secret");
 }

@@ -38,8 +38,10 @@ fn a_handout_one_folder_down_is_pointed_at() {
 #[test]
 fn a_misnamed_file_is_checked_or_told_its_name() {
     let room = room_of_two();
-    at_work(room.write("work/main.py", RIGHT_PY), "check main.py")
+    at_work(room.write("work/main.py", "print('Hello')"), "check main.py")
         .assert_refused("rename it, as in double.py");
+    at_work(room.write("work/main.py", RIGHT_PY), "check main.py")
+        .assert_says("main.py was graded as double.");
     at_work(room.write("work/double/double.py.txt", RIGHT_PY), "check")
         .assert_says("Every test passes");
     let run = at_work(room.write("work/double/double.py", WRONG_PY), "check");
