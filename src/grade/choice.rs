@@ -18,6 +18,9 @@ use crate::judge::Verdict;
 use crate::resolve::{Candidate, Candidates, Doubt, Hold, Work};
 use crate::sandbox::Fault;
 
+/// How many cases show whether a program is meant for an exercise at all.
+const QUICK_LOOK: usize = 3;
+
 /// A candidate in the race.
 struct Runner<'a> {
     candidate: &'a Arc<Candidate>,
@@ -55,6 +58,22 @@ impl<'a> Runner<'a> {
             Some(run) => run.record().open_result(run.exercise),
             None => OpenResult::default(),
         };
+    }
+
+    fn keep_only_first_cases(&mut self, count: usize) {
+        let Some(Ok(run)) = &self.run else { return };
+        let open = run.exercise.tests.iter().enumerate().filter(|(_, test)| !test.hidden);
+        let mut places = open.flat_map(|(t, test)| (0..test.cases.len()).map(move |c| (t, c)));
+        if let Some(end) = places.nth(count) {
+            self.open_cases_left.retain(|place| *place < end);
+        }
+    }
+
+    fn passed_among_first(&self, count: usize) -> usize {
+        let Some(run) = self.run() else { return 0 };
+        let record = run.record();
+        let open = record.cases(run.exercise).filter(|(test, ..)| !test.hidden).take(count);
+        open.filter(|(.., case)| case.verdict == Verdict::Pass).count()
     }
 
     /// Runs open cases until one fails or none is left.
@@ -205,11 +224,14 @@ impl<'a> Choice<'a> {
         for (other, work) in self.works.iter().enumerate().filter(|(it, _)| *it != here) {
             let Some(same) = work.candidates().iter().find(|it| it.name == *file) else { continue };
             let mut there = self.runner(same, other);
+            // If it earns nothing here, a quick look at the other exercise will do.
+            let looked_at = if passed == 0 { QUICK_LOOK } else { usize::MAX };
+            there.keep_only_first_cases(looked_at);
             while !there.open_cases_left.is_empty() {
                 there.advance(sandboxes);
             }
             self.keep_entries(there.run());
-            let passed_there = there.at_best.passed;
+            let passed_there = there.passed_among_first(looked_at);
             match (passed_there * cases).cmp(&(passed * self.open_cases(other))) {
                 _ if passed_there == 0 => {}
                 std::cmp::Ordering::Less => {}

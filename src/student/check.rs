@@ -1,6 +1,7 @@
 //! Checks a student's work with the grader's own code, and gathers what will help them most.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::advice::{Advice, advise};
 use super::history::{self, SinceLastCheck};
@@ -14,6 +15,7 @@ use crate::grade::{
 };
 use crate::intake::Submission;
 use crate::judge::{Failure, Verdict, without_jvm_remark};
+use crate::resolve::Candidate;
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
 use crate::text::start_of;
@@ -76,9 +78,13 @@ fn ready(
         }
         Some(Target { exercise, .. }) => return Err(desk.nothing_started(&work, Some(exercise))),
         None => {
-            let places = 0..work.submission.works.len();
-            let unnamed: Vec<usize> =
-                places.filter(|it| !kept.contains(it) && has_program(*it)).collect();
+            // Once work is started, scripts in other folders are most likely for other courses.
+            let is_near = |it: &Arc<Candidate>| kept.is_empty() || !it.name.contains('/');
+            let works = work.submission.works.iter().enumerate();
+            let unnamed: Vec<usize> = works
+                .filter(|(place, it)| !kept.contains(place) && it.candidates().iter().any(is_near))
+                .map(|(place, _)| place)
+                .collect();
             kept.extend(started_under_other_names(desk, &work.submission, &unnamed, cache)?);
         }
     }

@@ -50,6 +50,14 @@ fn a_misnamed_file_is_checked_or_told_its_name() {
 }
 
 #[test]
+fn scripts_in_other_folders_are_tried_only_when_asked_for() {
+    let room = room_of_two();
+    room.write("work/double/double.py", RIGHT_PY).write("work/maths/sheet3.py", RIGHT_PY);
+    assert!(!at_work(&room, "check").stdout.contains("sheet3"));
+    at_work(&room, "check twice").assert_says("maths/sheet3.py was graded as twice");
+}
+
+#[test]
 fn a_program_that_never_ends_is_not_waited_for_on_every_case() {
     let room = Room::doubling_with(json!({"limits": {"cpu_seconds": 0.1}}));
     for case in 3..200 {
