@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use crate::course::{self, Answers, ClassroomRule, Compare, Course, Form, Moment};
 use crate::grade::{Results, Store, is_on_time, snapshot_lines};
-use crate::intake::{self, Layout};
+use crate::intake::{self, Lms};
 use crate::puzzles::letter::Folding;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::{boggle, life, soup, trie, wordsearch};
@@ -32,7 +32,7 @@ const fn reader(
     Reader { name, sample, read }
 }
 
-pub static READERS: [Reader; 16] = [
+pub static READERS: [Reader; 17] = [
     reader("trie", trie, "insert año\ninsert as\nnext a\nsplit año\n"),
     reader("soup", soup, include_str!("../exercises/soup/cases/directions/all-eight.in")),
     reader("wordsearch", wordsearch, r#"{"call": "create_soup", "args": [["sol", "año"], 4]}"#),
@@ -66,6 +66,11 @@ pub static READERS: [Reader; 16] = [
         "roster",
         roster,
         "Identifier;Full name;Email address;Status;Grade;Maximum Grade;Last modified (submission);Feedback comments\r\nParticipant 1;\"A; B\";ana@example.edu;Submitted - Extension until: 11 March 2027, 9:00 AM;1,00;10,00;2027-03-10 10:00;\"a\nb\"\r\n",
+    ),
+    reader(
+        "gradescope",
+        gradescope_metadata,
+        "submission_1:\n  :submitters:\n  - :name: Ana\n    :email: ana@example.edu\n  :created_at: &1 2027-03-10 10:00:00.5 Z\n  :history: []\n",
     ),
     reader("results", results, STORED_RESULTS),
     reader("snapshot", snapshot, "a\n== t/c: pass\n\x1b[2J\r\\ no line end"),
@@ -179,12 +184,18 @@ fn lms_names(text: &str, room: &Path) -> Option<()> {
     read_class(room, Vec::new())
 }
 
+fn gradescope_metadata(text: &str, room: &Path) -> Option<()> {
+    saved(text, room, "submission_metadata.yml")?;
+    read_class(room, Vec::new())
+}
+
 fn roster(text: &str, room: &Path) -> Option<()> {
     static RESULTS: LazyLock<Results> =
         LazyLock::new(|| serde_json::from_str(STORED_RESULTS).expect("it is whole"));
     let sheet = saved(text, room, "sheet.csv")?;
-    for layout in [Layout::Moodle, Layout::Canvas] {
-        let _ = export::lms_sheet(&RESULTS, layout, &sheet, None, true);
+    let options = export::SheetOptions { template: &sheet, assignment: None, may_replace: true };
+    for lms in Lms::ALL {
+        let _ = export::lms_sheet(&RESULTS, lms, options);
     }
     read_class(room, vec![sheet])
 }
@@ -195,7 +206,7 @@ fn results(text: &str, room: &Path) -> Option<()> {
     let _ = (export::junit(&results, true), export::markdown(&results, true));
     for submission in &results.submissions {
         report::submission_report(&results.course, submission, true);
-        export::gradescope(&results.course, submission, true);
+        export::gradescope(&results.course, &[submission], true);
         submission.score_out_of(&crate::exact::whole(10));
     }
     report::write_folder(&Store::open(&room.join("out")).ok()?, &results).ok()

@@ -25,14 +25,16 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     Decoded { text, is_malformed }
 }
 
+/// The words of a person's name, in lower case and without accents.
+pub fn plain_words(name: &str) -> Vec<String> {
+    let plain: String = fold(name).nfd().filter(|it| !is_combining_mark(*it)).collect();
+    let words = plain.split(|letter: char| !letter.is_alphabetic());
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
 /// Whether two spellings could be one person's name: accents, order and missing parts aside.
 pub fn could_be_one_name(a: &str, b: &str) -> bool {
-    let words = |name: &str| -> Vec<String> {
-        let plain = fold(name).nfd().filter(|it| !is_combining_mark(*it)).collect::<String>();
-        let words = plain.split(|letter: char| !letter.is_alphabetic());
-        words.filter(|word| !word.is_empty()).map(String::from).collect()
-    };
-    let (a, b) = (words(a), words(b));
+    let (a, b) = (plain_words(a), plain_words(b));
     let is_in = |words: &[String], other: &[String]| {
         words.is_empty()
             || words

@@ -62,9 +62,17 @@ impl Builder<'_> {
     }
 }
 
+/// The exercise that a checker or generator is built as.
 fn standing_alone(path: &Path) -> Exercise {
-    Exercise {
-        name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-        ..Exercise::default()
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut exercise = Exercise { name, ..Exercise::default() };
+    // A Kattis validator may bring a script for each step. A copy may have lost its right to run.
+    let has_build = path.join("build").is_file();
+    if has_build || path.join("run").is_file() {
+        let build =
+            if has_build { "chmod +x build && ./build && chmod +x run" } else { "chmod +x run" };
+        exercise.build = Some(vec!["sh".into(), "-c".into(), build.into()]);
+        exercise.run = Some(vec!["./run".into()]);
     }
+    exercise
 }

@@ -9,21 +9,30 @@ use super::Exit;
 use super::output::{inert, print};
 use crate::grade::{FileNames, Origin, Results, Store};
 use crate::input::{InputError, write_file};
-use crate::intake::{Layout, find_student};
+use crate::intake::{Lms, find_student};
 use crate::report::export;
 use crate::text::one_line;
 
 const EXAMPLES: &str = "\
 Examples:
   gradekit export moodle gradekit-results --template worksheet.csv --output upload.csv
+  gradekit export moodle-feedback gradekit-results --output feedback.zip
   gradekit export xlsx gradekit-results --output grades.xlsx";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// Your grading worksheet, with grades and feedback filled in
+    /// The changes to your grading worksheet: grades and comments
     Moodle,
-    /// Your gradebook export, with one assignment filled in
+    /// A zip of feedback pages, for "Upload multiple feedback files in a zip"
+    MoodleFeedback,
+    /// The changes to one assignment of your gradebook export
     Canvas,
+    /// A zip of feedback texts, for "Re-Upload Submissions"
+    CanvasFeedback,
+    /// The changes to one column of your Grade Center download
+    Blackboard,
+    /// The changes to one item of your export of Grades
+    Brightspace,
     /// One submission's results.json for an autograder
     Gradescope,
     /// JUnit XML, for CI
@@ -38,6 +47,28 @@ enum Format {
     Feedback,
 }
 
+impl Format {
+    /// The LMS that takes this export as a sheet.
+    fn sheet_for(self) -> Option<Lms> {
+        match self {
+            Self::Moodle => Some(Lms::Moodle),
+            Self::Canvas => Some(Lms::Canvas),
+            Self::Blackboard => Some(Lms::Blackboard),
+            Self::Brightspace => Some(Lms::Brightspace),
+            _ => None,
+        }
+    }
+
+    /// The LMS that takes this export as a zip of feedback.
+    fn feedback_for(self) -> Option<Lms> {
+        match self {
+            Self::MoodleFeedback => Some(Lms::Moodle),
+            Self::CanvasFeedback => Some(Lms::Canvas),
+            _ => None,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -46,19 +77,19 @@ pub struct Args {
     /// The folder that `grade` wrote
     #[arg(value_name = "RESULTS_DIR", default_value = "gradekit-results")]
     results: PathBuf,
-    /// For Moodle and Canvas: the sheet that you downloaded
+    /// For an LMS's sheet: the one that you downloaded
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
     /// Where to write [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// For Canvas: the assignment's name or number [default: the only one, or the course's title]
+    /// In a sheet with several assignments: its name or number [default: the only one, or the course's title]
     #[arg(long, value_name = "NAME")]
     assignment: Option<String>,
-    /// Export only this student; repeat it for several
+    /// Export only this student or their team; repeat it for several
     #[arg(long, value_name = "ID")]
     student: Vec<String>,
-    /// For Moodle and Canvas: also change grades that may have been given by hand
+    /// For an LMS's sheet: also change grades that may have been given by hand
     #[arg(long)]
     replace: bool,
     /// Give 0 to those who handed in nothing. Those who were not graded stay blank
@@ -77,7 +108,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         let destination = export::Destination {
             output,
             is_folder: matches!(args.format, Format::Sources | Format::Feedback),
-            is_lms_sheet: matches!(args.format, Format::Moodle | Format::Canvas),
+            is_lms_sheet: args.format.sheet_for().is_some(),
             template: args.template.as_deref(),
             results_folder,
             results: &results,
@@ -92,38 +123,26 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             .as_deref()
             .context("this export is a folder\n  help: say where to write it: --output DIR")
     };
+    let mut exit = Exit::Done;
     let bytes = match args.format {
-        Format::Moodle | Format::Canvas => {
-            if let Some(stamp) = &results.shard {
-                bail!(
-                    "these results are only shard {}\n  help: join the shards first: gradekit merge",
-                    stamp.shard
-                );
+        Format::Moodle
+        | Format::MoodleFeedback
+        | Format::Canvas
+        | Format::CanvasFeedback
+        | Format::Blackboard
+        | Format::Brightspace => return export_to_lms(&results, &args),
+        Format::Gradescope => {
+            let members: Vec<_> = results.submissions.iter().collect();
+            let is_one_team =
+                members.iter().all(|it| it.team.is_some() && it.team == members[0].team);
+            if members.is_empty() || members.len() > 1 && !is_one_team {
+                bail!("Gradescope takes one submission at a time\n  help: say whose: --student ID");
             }
-            if args.output.as_ref().is_some_and(|it| it.extension().is_some_and(|it| it == "xlsx"))
-            {
-                bail!("an LMS takes its sheet back as CSV\n  help: end --output with .csv");
-            }
-            let help = "there is no sheet to fill in\n  help: give the one that you downloaded from the LMS: --template FILE";
-            let layout =
-                if args.format == Format::Moodle { Layout::Moodle } else { Layout::Canvas };
-            let template = args.template.as_deref().context(help)?;
-            let filled = export::lms_sheet(
-                &results,
-                layout,
-                template,
-                args.assignment.as_deref(),
-                args.replace,
-            )?;
-            filled.remarks.iter().for_each(|remark| eprintln!("{}", inert(&one_line(remark))));
-            filled.text.into_bytes()
+            // Without a score, Gradescope should show a failed run rather than a grade.
+            let has_one_score = export::has_one_score(&members);
+            exit = if has_one_score { Exit::after(&results) } else { Exit::SomeoneNotGraded };
+            export::gradescope(&results.course, &members, args.show_hidden).into_bytes()
         }
-        Format::Gradescope => match &results.submissions[..] {
-            [only] => export::gradescope(&results.course, only, args.show_hidden).into_bytes(),
-            _ => {
-                bail!("Gradescope takes one submission at a time\n  help: say whose: --student ID")
-            }
-        },
         Format::Junit => export::junit(&results, args.show_hidden)?,
         Format::Markdown => export::markdown(&results, args.show_hidden).into_bytes(),
         Format::Xlsx if args.output.is_none() && std::io::stdout().is_terminal() => {
@@ -141,14 +160,44 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
     match &args.output {
         Some(path) => write_file(path, &bytes)?,
-        // A sheet keeps every byte. The rest may be going to a CI log.
-        None if matches!(args.format, Format::Moodle | Format::Canvas | Format::Xlsx) => {
-            print(|out| out.write_all(&bytes))?
-        }
+        None if args.format == Format::Xlsx => print(|out| out.write_all(&bytes))?,
+        // It may be going to a CI log.
         None => print(|out| out.write_all(inert(&String::from_utf8_lossy(&bytes)).as_bytes()))?,
     }
-    // Without a score, Gradescope should show a failed run rather than a grade.
-    Ok(if args.format == Format::Gradescope { Exit::after(&results) } else { Exit::Done })
+    Ok(exit)
+}
+
+fn export_to_lms(results: &Results, args: &Args) -> anyhow::Result<Exit> {
+    if let Some(stamp) = &results.shard {
+        let shard = stamp.shard;
+        bail!(
+            "these results are only shard {shard}\n  help: join the shards first: gradekit merge"
+        );
+    }
+    let upload = if let Some(lms) = args.format.feedback_for() {
+        if args.output.is_none() && std::io::stdout().is_terminal() {
+            bail!("a zip is not text\n  help: say where to write it: --output feedback.zip");
+        }
+        export::feedback_zip(results, lms, args.show_hidden, &args.results)?
+    } else {
+        if args.output.as_ref().is_some_and(|it| it.extension().is_some_and(|it| it == "xlsx")) {
+            bail!("an LMS takes its sheet back as CSV\n  help: end --output with .csv");
+        }
+        let help = "there is no sheet to fill in\n  help: give the one that you downloaded from the LMS: --template FILE";
+        let (lms, template) =
+            args.format.sheet_for().zip(args.template.as_deref()).context(help)?;
+        let assignment = args.assignment.as_deref();
+        let options = export::SheetOptions { template, assignment, may_replace: args.replace };
+        export::lms_sheet(results, lms, options)?
+    };
+    match &args.output {
+        Some(path) => write_file(path, &upload.bytes)?,
+        None => print(|out| out.write_all(&upload.bytes))?,
+    }
+    for remark in &upload.remarks {
+        eprintln!("{}", inert(&one_line(remark)));
+    }
+    Ok(Exit::Done)
 }
 
 /// Applies `--student` and `--zeros`.
@@ -159,8 +208,13 @@ fn select(mut results: Results, args: &Args) -> Result<Results, InputError> {
         let places =
             args.student.iter().map(|wanted| find_student(wanted, &names).map_err(unknown));
         let places: Vec<usize> = places.collect::<Result<_, _>>()?;
+        let teams: Vec<String> =
+            places.iter().filter_map(|place| results.submissions[*place].team.clone()).collect();
         let mut all = 0..;
-        results.submissions.retain(|_| all.next().is_some_and(|place| places.contains(&place)));
+        results.submissions.retain(|submission| {
+            let is_named = all.next().is_some_and(|place| places.contains(&place));
+            is_named || submission.team.as_ref().is_some_and(|team| teams.contains(team))
+        });
     }
     if args.zeros {
         export::give_zeros(&mut results);

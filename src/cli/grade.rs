@@ -15,6 +15,7 @@ use crate::course::{Answers, Scoring, time_zone};
 use crate::exact::{self, Exact};
 use crate::grade::{
     Cache, CacheKey, FileNames, Late, Origin, Overrides, Store, changes, is_on_time, outdated,
+    read_earlier,
 };
 use crate::input::InputError;
 use crate::intake::{Class, Part, Shard};
@@ -39,13 +40,13 @@ pub struct Args {
     /// Where to write the results
     #[arg(long, value_name = "DIR", default_value = "gradekit-results")]
     out: PathBuf,
-    /// A list of students, Moodle worksheet or Canvas gradebook; repeat it to join several [default: roster.csv in the class folder]
+    /// A list of students, or a sheet from your LMS; repeat it to join several [default: roster.csv in the class folder]
     #[arg(long, value_name = "FILE")]
     roster: Vec<PathBuf>,
     /// Grade only this exercise; repeat it for several. They share the whole scale
     #[arg(long, value_name = "NAME")]
     exercise: Vec<String>,
-    /// Grade and show only this student, and leave the others' results as they are
+    /// Grade and show only this student or their team, and leave the others' results as they are
     #[arg(long, value_name = "ID")]
     student: Vec<String>,
     /// Grade only the Ith of N parts of the class, for `gradekit merge`
@@ -63,6 +64,9 @@ pub struct Args {
     /// What late work costs: nothing, everything, or this percentage a day
     #[arg(long, value_name = "accept|zero|PERCENT")]
     late: Option<Late>,
+    /// The results of an earlier assignment, to count free late days; repeat it for each
+    #[arg(long, value_name = "RESULTS_DIR")]
+    earlier: Vec<PathBuf>,
     /// The zone of times written without one, such as Europe/Madrid
     #[arg(long, value_name = "ZONE", value_parser = time_zone)]
     timezone: Option<TimeZone>,
@@ -98,7 +102,16 @@ impl Args {
                 .map(|zone| format!("--timezone {}", zone.iana_name().unwrap_or_default())),
             self.at_deadline.then(|| "--at-deadline".into()),
         ];
-        rosters.chain(others.into_iter().flatten()).collect()
+        let mut earlier: Vec<String> = (self.earlier.iter())
+            .map(|it| {
+                format!(
+                    "--earlier {}",
+                    Store::folder_named(it).file_name().unwrap_or_default().display()
+                )
+            })
+            .collect();
+        earlier.sort();
+        rosters.chain(others.into_iter().flatten()).chain(earlier).collect()
     }
 }
 
@@ -137,6 +150,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let options = intake::Options {
         rosters: args.roster.clone(),
         at_deadline: args.at_deadline.then_some(is_on_time),
+        earlier: read_earlier(&args.earlier, &course, &args.out)?,
         part: match args.shard {
             Some(shard) => Part::Shard(shard),
             None if args.student.is_empty() => Part::Everyone,
@@ -154,7 +168,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         eprintln!("warning: results will not be stored for reuse: {cause}; set XDG_STATE_HOME to a folder of yours");
     });
     let cache = Cache { store: &store, key: key.ok(), is_fresh: args.fresh };
-    grader.take_on(&course, [path.clone(), args.out.clone()].into_iter().chain(args.roster));
+    grader.take_on(
+        &course,
+        [path.clone(), args.out.clone()].into_iter().chain(args.roster).chain(args.earlier),
+    );
     grader.jobs = args.jobs.map_or(grader.jobs, NonZeroUsize::get);
 
     let students = count(class.submissions.len(), "student");
@@ -175,6 +192,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     }
     let mut results = grader.grade(&prepared, &class, &cache, &|event| progress.show(event))?;
     results.options = given;
+    results.course.late.earlier_results = options.earlier.len();
     results.shard = args.shard.map(|shard| prepared.stamp(&class, shard));
     let reused = progress.finish();
     let with_others = is_partial.then(|| results.clone().joined(store.previous.clone()));

@@ -35,6 +35,8 @@ pub struct LatePolicy {
     pub grace: Span,
     pub percent_per_day: Option<Exact>,
     pub cutoff: Option<Span>,
+    /// The late days that cost a student nothing, over all the assignments of a term.
+    pub free_days: u32,
 }
 
 type DueJson = TextOr<Ordered<String>>;
@@ -72,6 +74,9 @@ struct LateJson {
     percent_per_day: Option<f64>,
     /// Work that comes later than this, such as "3d", scores 0.
     cutoff: Option<String>,
+    /// How many late days cost nothing, over the whole term. `grade --earlier` names the results of
+    /// the earlier assignments.
+    free_days: Option<u32>,
 }
 
 impl Deadlines {
@@ -127,6 +132,15 @@ impl Deadlines {
 
     pub fn is_empty(&self) -> bool {
         self.due.is_none() && self.exercises.is_empty()
+    }
+
+    /// Every deadline, of any exercise and any group.
+    pub fn all(&self) -> impl Iterator<Item = &Moment> {
+        let dues = self.due.iter().chain(self.exercises.iter().map(|(_, due)| due));
+        dues.flat_map(|due| match due {
+            Due::Everyone(moment) => vec![moment],
+            Due::Groups(groups) => groups.iter().map(|(_, moment)| moment).collect(),
+        })
     }
 
     /// An exercise's deadlines, each with its group where there are groups.
@@ -225,5 +239,6 @@ fn policy(json: &LateJson, at: &Place) -> Result<LatePolicy, InputError> {
         grace: span("grace", &json.grace)?.unwrap_or_default(),
         percent_per_day: percent,
         cutoff: span("cutoff", &json.cutoff)?,
+        free_days: json.free_days.unwrap_or_default(),
     })
 }

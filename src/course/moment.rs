@@ -44,6 +44,11 @@ impl Moment {
         self.unit == DAY
     }
 
+    /// The last second that this moment can stand for.
+    pub fn last_second(&self, zone: &TimeZone) -> Option<Timestamp> {
+        self.readings(zone).last().map(|(_, last)| *last)
+    }
+
     /// The first and last second of this moment, read in `zone` unless it has its own offset. A
     /// clock time that a change of summer time skips or repeats has two readings.
     pub fn readings(&self, zone: &TimeZone) -> Vec<(Timestamp, Timestamp)> {

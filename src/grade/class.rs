@@ -1,5 +1,7 @@
 //! Grades a class: a task for each submission and exercise, and a score once all of them are in.
+//! The members of a team share their tasks.
 
+use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::own_files::Given;
@@ -11,11 +13,12 @@ use super::{
     Cache, Event, Grader, OnEvent, Prepared, Results, SubmissionResult, schedule, snapshot,
 };
 use crate::input::InputError;
-use crate::intake::Class;
+use crate::intake::{Class, Submission, class_order};
 
+/// One submission on its way to a score for each student who shares it.
 struct Pending {
     exercises: Vec<Option<ExerciseRecord>>,
-    result: Option<SubmissionResult>,
+    results: Vec<SubmissionResult>,
 }
 
 impl Prepared {
@@ -36,7 +39,9 @@ impl Grader {
         let scorer = Scorer::new(&prepared.course, class.knows_times);
         let given: Vec<Given> = prepared.course.exercises.iter().map(Given::of).collect();
         let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, submission) in class.submissions.iter().enumerate() {
+        let teams = teams_of(class);
+        for (place, team) in teams.iter().enumerate() {
+            let submission = team[0];
             for exercise in 0..submission.works.len() {
                 owners.push(place);
                 tasks.push(Task {
@@ -50,41 +55,42 @@ impl Grader {
                     },
                 });
             }
+            let missing = team.iter().filter(|member| member.works.is_empty());
             pending.push(Mutex::new(Pending {
                 exercises: submission.works.iter().map(|_| None).collect(),
-                result: submission.works.is_empty().then(|| scorer.score(submission, Vec::new())),
+                results: missing.map(|member| scorer.score(member, Vec::new())).collect(),
             }));
         }
         let context =
             Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
         schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
-            let (submission, exercise) = (
-                &class.submissions[owners[task]],
-                &prepared.course.exercises[tasks[task].exercise],
-            );
-            let place = tasks[task].exercise;
+            let (team, place) = (&teams[owners[task]], tasks[task].exercise);
+            let (submission, exercise) = (team[0], &prepared.course.exercises[place]);
             // A held exercise has no chosen program, and its likeliest one is kept.
             let likeliest = submission.works[place].candidates().first().filter(|it| !it.is_stray);
             if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
                 record.files = given[place].store_the_rest(candidate, exercise, cache.store)?;
             }
-            record.snapshot = cache.store.write_snapshot(
-                &submission.student,
-                &exercise.name,
-                &snapshot::text(exercise, &record),
-            )?;
+            let text = snapshot::text(exercise, &record);
+            for member in team {
+                record.snapshot =
+                    cache.store.write_snapshot(&member.student, &exercise.name, &text)?;
+            }
             let mut pending = lock(&pending[owners[task]]);
             pending.exercises[place] = Some(record);
             if pending.exercises.iter().all(Option::is_some) {
-                let result =
-                    scorer.score(submission, pending.exercises.drain(..).flatten().collect());
-                on_event(Event::Finished(&result));
-                pending.result = Some(result);
+                let records: Vec<ExerciseRecord> = pending.exercises.drain(..).flatten().collect();
+                for (member, records) in team.iter().zip(std::iter::repeat_n(records, team.len())) {
+                    let result = scorer.score(member, records);
+                    on_event(Event::Finished(&result));
+                    pending.results.push(result);
+                }
             }
             Ok(())
         })?;
-        let submissions: Vec<_> =
-            pending.iter().filter_map(|pending| lock(pending).result.take()).collect();
+        let mut submissions: Vec<SubmissionResult> =
+            pending.iter().flat_map(|pending| std::mem::take(&mut lock(pending).results)).collect();
+        submissions.sort_by(|a, b| class_order(&a.student, &b.student));
         Ok(Results {
             version: Results::VERSION,
             course: scorer.outline(),
@@ -95,4 +101,19 @@ impl Grader {
             submissions,
         })
     }
+}
+
+/// The students who share each submission. The one whose work is run comes first.
+fn teams_of(class: &Class) -> Vec<Vec<&Submission>> {
+    let mut teams: Vec<Vec<&Submission>> = Vec::new();
+    let mut places = HashMap::new();
+    for submission in &class.submissions {
+        let first = submission.shares_work_with.as_ref().unwrap_or(&submission.student);
+        let place = *places.entry(first).or_insert(teams.len());
+        if place == teams.len() {
+            teams.push(Vec::new());
+        }
+        teams[place].push(submission);
+    }
+    teams
 }

@@ -9,7 +9,7 @@ use num_traits::{One, Zero};
 
 use crate::course::{Deadlines, LatePolicy, Moment};
 use crate::exact::{Exact, round, whole};
-use crate::intake::Enrolment;
+use crate::intake::{Enrolment, FreeDaysSpent};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lateness {
@@ -23,8 +23,12 @@ pub struct Lateness {
     pub days: u32,
     /// The share of the earned score that is left.
     pub kept: Exact,
+    /// How many of the late days were paid with free ones.
+    pub free_days_used: u32,
     /// What the instructor has to add, if `kept` hangs on it.
     pub unknown: Option<String>,
+    /// How the LMS's word on lateness differs, where that need not hold the score.
+    pub warning: Option<String>,
 }
 
 impl Default for Lateness {
@@ -36,7 +40,9 @@ impl Default for Lateness {
             is_extension_early: false,
             days: 0,
             kept: Exact::one(),
+            free_days_used: 0,
             unknown: None,
+            warning: None,
         }
     }
 }
@@ -48,15 +54,23 @@ impl Lateness {
 }
 
 /// Work that is in time for the deadline that counts, of the student's extension and these.
-fn on_time(deadlines: &Deadlines, exercise: &str, dues: &[&Moment], row: &Enrolment) -> Lateness {
+fn on_time(
+    deadlines: &Deadlines,
+    exercise: &str,
+    dues: &[&Moment],
+    row: &Enrolment,
+    group: Option<&str>,
+) -> Lateness {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
-    let end = |due: &Moment| due.readings(&zone).last().map(|(_, last)| *last);
+    let end = |due: &Moment| due.last_second(&zone);
     let extension = row.due.as_ref().filter(|own| dues.iter().all(|due| end(due) < end(own)));
     let only = dues.first().copied().filter(|first| dues.iter().all(|due| due == first));
     let has_groups = deadlines.of_each_group(exercise).iter().any(|(group, _)| group.is_some());
     Lateness {
         due: extension.or(only).map(|due| deadlines.shown(due)),
-        group: row.group.clone().filter(|_| has_groups && extension.is_none() && only.is_some()),
+        group: group
+            .map(String::from)
+            .filter(|_| has_groups && extension.is_none() && only.is_some()),
         is_extended: extension.is_some(),
         is_extension_early: row
             .due
@@ -70,14 +84,67 @@ fn on_time(deadlines: &Deadlines, exercise: &str, dues: &[&Moment], row: &Enrolm
 type Cost = (Exact, u32);
 
 pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Lateness {
-    let mut dues = deadlines.candidates(exercise, row.group.as_deref());
+    let with_free_days = |free_days| {
+        let policy = LatePolicy { free_days, ..deadlines.late.clone() };
+        under_policy(deadlines, &policy, exercise, row)
+    };
+    let allowed = deadlines.late.free_days;
+    let mut lateness = match &row.free_days_spent {
+        FreeDaysSpent::Known(spent) => with_free_days(allowed.saturating_sub(*spent)),
+        FreeDaysSpent::Unknown(cause) => {
+            let mut at_best = with_free_days(allowed);
+            if at_best.kept != with_free_days(0).kept {
+                let unknown =
+                    format!("the score depends on the free late days that are left, and {cause}");
+                at_best.unknown.get_or_insert(unknown);
+            }
+            at_best
+        }
+    };
+    if lateness.unknown.is_none() {
+        super::lms_lateness::compare(deadlines, exercise, row, &mut lateness);
+    }
+    lateness
+}
+
+/// Lateness by the times alone. `policy.free_days` are those that the student has left.
+pub(super) fn under_policy(
+    deadlines: &Deadlines,
+    policy: &LatePolicy,
+    exercise: &str,
+    row: &Enrolment,
+) -> Lateness {
+    let own = for_group(deadlines, policy, exercise, row, row.group.as_deref());
+    let teams = row.teammates_groups.iter();
+    let teams = teams.map(|group| for_group(deadlines, policy, exercise, row, Some(group)));
+    // The deadline of a group that is not known could be the latest, unless the work is on time.
+    let rank = |it: &Lateness| (Exact::one() - &it.kept, it.days, it.unknown.is_some());
+    let mut best = match teams.min_by_key(rank) {
+        Some(best) if row.group.is_none() || rank(&best) < rank(&own) => best,
+        _ => own,
+    };
+    // Free days are not spent where they save nothing.
+    let is_free_anyway = policy.percent_per_day.as_ref().is_some_and(Zero::is_zero);
+    if !best.kept.is_zero() && !is_free_anyway {
+        best.free_days_used = best.days.min(policy.free_days);
+    }
+    best
+}
+
+fn for_group(
+    deadlines: &Deadlines,
+    policy: &LatePolicy,
+    exercise: &str,
+    row: &Enrolment,
+    group: Option<&str>,
+) -> Lateness {
+    let mut dues = deadlines.candidates(exercise, group);
     dues.extend(row.due.as_ref().filter(|_| dues.is_empty()));
-    let on_time = on_time(deadlines, exercise, &dues, row);
-    let policy = &deadlines.late;
+    let on_time = on_time(deadlines, exercise, &dues, row, group);
     let Some(submitted) = &row.submitted else {
         let may_cost = policy.cutoff.is_some()
             || policy.percent_per_day.as_ref().is_some_and(|it| !it.is_zero());
-        return match row.is_marked_late {
+        return match row.is_marked_late() {
             Some(false) => on_time,
             Some(true) => marked_late(policy, row, may_cost, on_time),
             None => {
@@ -115,7 +182,7 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Latenes
     let unknown = if !varies(&dues, &zones) {
         None
     } else if !dues.chunks(1).any(|due| varies(due, &zones)) {
-        Some(match &row.group {
+        Some(match group {
             Some(group) => format!(
                 "the group `{group}` has no deadline: correct it on the roster, or add it to DATES.json"
             ),
@@ -143,8 +210,8 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Latenes
 
 /// Work that Canvas marks late is late by an unknown time, which may be within a grace or extension.
 fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool, due: Lateness) -> Lateness {
-    let loses_all =
-        policy.percent_per_day == Some(whole(100)) && policy.grace.is_zero() && row.due.is_none();
+    let may_be_excused = !policy.grace.is_zero() || policy.free_days > 0 || row.due.is_some();
+    let loses_all = policy.percent_per_day == Some(whole(100)) && !may_be_excused;
     let unknown = "Canvas marks it late and gives no time: fill in `submitted` on the roster";
     Lateness {
         days: 1,
@@ -156,9 +223,9 @@ fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool, due: Latene
 
 /// Whether the row's time is within its deadline and the grace period, or else what is not known.
 pub fn is_on_time(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Result<bool, String> {
-    let mut strict = deadlines.clone();
-    strict.late.percent_per_day = Some(whole(100));
-    let lateness = assess(&strict, exercise, row);
+    let strict =
+        LatePolicy { percent_per_day: Some(whole(100)), free_days: 0, ..deadlines.late.clone() };
+    let lateness = under_policy(deadlines, &strict, exercise, row);
     lateness.unknown.map_or(Ok(lateness.days == 0), Err)
 }
 
@@ -202,9 +269,11 @@ fn cost(
     // A day runs from one clock time to the same the next day, so it is not always 24 hours.
     let at_least = ((submitted.as_second() - last_second.as_second()) / 86_400 - 1).max(1);
     let days = (at_least..).find(|days| !is_past(days.days())).unwrap_or(at_least);
-    let lost = match policy.cutoff.is_some_and(is_past) {
-        true => Exact::one(),
-        false => policy.percent_per_day.clone().unwrap_or_default() * whole(days) / whole(100),
+    let lost = if policy.cutoff.is_some_and(is_past) {
+        Exact::one()
+    } else {
+        let paid_days = (days - i64::from(policy.free_days)).max(0);
+        policy.percent_per_day.clone().unwrap_or_default() * whole(paid_days) / whole(100)
     };
     (lost.min(Exact::one()), days as u32)
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Results, SubmissionResult, lateness};
 use crate::course::Course;
-use crate::intake::{Class, Enrolment};
+use crate::intake::{Class, Enrolment, FreeDaysSpent};
 
 /// The ids of those whom this run left out, and whose stored result rests on other facts.
 pub fn outdated<'a>(course: &Course, class: &'a Class, stored: &Results) -> Vec<&'a str> {
@@ -12,8 +12,14 @@ pub fn outdated<'a>(course: &Course, class: &'a Class, stored: &Results) -> Vec<
         stored.submissions.iter().map(|it| (&*it.student, it)).collect();
     let holds = |row: &Enrolment, result: &SubmissionResult| {
         let mut row = row.clone();
-        if result.is_timed_by_git && row.submitted.is_none() {
+        // A team's time, like a commit's, is known only once the work is read.
+        if result.is_timed_by_git && row.submitted.is_none() || row.team.is_some() {
             row.submitted = result.submitted.as_ref().and_then(|time| time.parse().ok());
+        }
+        if let Some(used_before) = result.free_days.and_then(|it| it.used_before)
+            && row.free_days_spent != FreeDaysSpent::Known(used_before)
+        {
+            return false;
         }
         let mut handed_in = result.exercises.iter().filter(|it| !it.is_missing());
         (row.adjust.as_ref().map(ToString::to_string), &row.note)

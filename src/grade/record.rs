@@ -15,7 +15,7 @@ use crate::resolve::{Candidate, Doubt};
 const FAILURES_KEPT: usize = 3;
 
 /// How one submission did on one exercise, before any weight or date counts.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct ExerciseRecord {
     pub language: Option<&'static str>,
     /// The instructor's files that the student changed.

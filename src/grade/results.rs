@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::exact::{Exact, round};
-use crate::intake::Shard;
+use crate::intake::{Lms, Shard};
 use crate::judge::{Failure, Verdict};
 use crate::sandbox::Protections;
 
@@ -72,6 +72,22 @@ pub struct LateOutline {
     pub percent_per_day: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cutoff: Option<String>,
+    /// Each student's free late days for the whole term.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub free_days: Option<u32>,
+    /// How many earlier results were named, to count the free days that were used before.
+    #[serde(default, skip_serializing_if = "num_traits::Zero::is_zero")]
+    pub earlier_results: usize,
+}
+
+/// One student's free late days. A count is `null` while it is not known.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct FreeDays {
+    /// On earlier assignments.
+    pub used_before: Option<u32>,
+    /// On this assignment.
+    pub used: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -128,7 +144,13 @@ pub struct SubmissionResult {
     pub group: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
-    /// `student` is the number on an LMS's sheet.
+    /// The LMS that the student's work or row came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lms: Option<Lms>,
+    /// The name under which that LMS hands a file to the student, or to their whole team.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback_file: Option<String>,
+    /// `student` is the id on an LMS's sheet.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_from_lms: bool,
     /// The student's other ids on the rosters.
@@ -143,6 +165,9 @@ pub struct SubmissionResult {
     pub share: Option<String>,
     /// The most that any exercise is late.
     pub late_days: u32,
+    /// It is there if the course gives free late days.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub free_days: Option<FreeDays>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
     /// `submitted` is a commit's date, which the student can set freely.

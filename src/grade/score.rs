@@ -9,7 +9,7 @@ use super::results::*;
 use super::{diagnosis, doubts};
 use crate::course::{Course, Fingerprints, Test};
 use crate::exact::{Exact, round, whole};
-use crate::intake::{Adjust, Submission};
+use crate::intake::{Adjust, Enrolment, FreeDaysSpent, Submission};
 use crate::judge::Verdict;
 use crate::resolve::Hold;
 use crate::text::list;
@@ -87,6 +87,8 @@ impl<'a> Scorer<'a> {
                 grace: (!late.grace.is_zero()).then(|| format!("{:#}", late.grace)),
                 percent_per_day: late.percent_per_day.as_ref().map(shown),
                 cutoff: late.cutoff.map(|cutoff| format!("{cutoff:#}")),
+                free_days: (late.free_days > 0).then_some(late.free_days),
+                earlier_results: 0,
             },
             exercises: exercises.collect(),
         }
@@ -116,7 +118,12 @@ impl<'a> Scorer<'a> {
                 "has an extension to {due}, which is before the deadline and changes nothing"
             ));
         }
-        if row.is_marked_late == Some(true) && row.submitted.is_none() && problems.is_empty() {
+        for warning in scored.iter().filter_map(|it| it.lateness.warning.as_ref()) {
+            if !warnings.contains(warning) {
+                warnings.push(warning.clone());
+            }
+        }
+        if row.is_marked_late() == Some(true) && row.submitted.is_none() && problems.is_empty() {
             warnings.push("Canvas marks it late, by a time that it does not give".into());
         }
         let earned: Option<Exact> = scored.iter().map(|it| it.earned.clone()).sum();
@@ -174,6 +181,8 @@ impl<'a> Scorer<'a> {
             student: submission.student.clone(),
             name: row.name.clone(),
             email: row.email.clone(),
+            lms: row.lms.system,
+            feedback_file: row.lms.feedback_file.clone(),
             is_from_lms: row.is_from_lms,
             logins: row.logins.clone(),
             group: row.group.clone(),
@@ -186,6 +195,7 @@ impl<'a> Scorer<'a> {
                 .map(|score| (score / scale).to_string()),
             score: score.map(|score| round(&score, scale)),
             late_days: scored.iter().map(|it| it.lateness.days).max().unwrap_or(0),
+            free_days: (self.course.deadlines.late.free_days > 0).then(|| free_days(row, &scored)),
             submitted: row.submitted.as_ref().map(|time| self.course.deadlines.shown(time)),
             is_timed_by_git: submission.is_timed_by_git,
             adjust: row.adjust.as_ref().map(ToString::to_string),
@@ -240,6 +250,25 @@ impl<'a> Scorer<'a> {
         };
         Scored { result, earned, lateness, was_run: !record.has_failed_to_start, doubts }
     }
+}
+
+/// An assignment uses as many free days as its latest exercise does.
+fn free_days(row: &Enrolment, scored: &[Scored]) -> FreeDays {
+    let used_before = match row.free_days_spent {
+        FreeDaysSpent::Known(days) => Some(days),
+        FreeDaysSpent::Unknown(_) => None,
+    };
+    // A score that the instructor set settles the work's lateness, whatever it was.
+    let is_settled = matches!(row.adjust, Some(Adjust::To(_)));
+    let mut used = Some(0);
+    for Scored { lateness, earned, .. } in scored {
+        if lateness.unknown.is_none() {
+            used = used.map(|most: u32| most.max(lateness.free_days_used));
+        } else if !is_settled && *earned != Some(whole(0)) {
+            used = None;
+        }
+    }
+    FreeDays { used_before, used }
 }
 
 /// What the instructor may want to look at, though it does not stand in the way of a score.

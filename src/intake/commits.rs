@@ -9,7 +9,7 @@ use super::git::{Commit, Repository};
 use super::reader::{Reader, as_folder};
 use super::{Enrolment, Submission, git};
 use crate::resolve::{Hold, Work};
-use crate::text::{list, unix_line_ends};
+use crate::text::{fold, list, unix_line_ends};
 
 const MOST_COMMITS: usize = 100_000;
 
@@ -100,11 +100,28 @@ impl Reader<'_> {
                 .map(|own| own.map(|place| (history[place].id.clone(), place)))
                 .collect();
             if submission.enrolment.submitted.is_none() {
-                submission.enrolment.submitted = Some(history[oldest].time.clone());
+                let change = repository.last_change(&history[oldest], self.papers())?;
+                submission.enrolment.submitted =
+                    Some(change.unwrap_or(history[oldest].clone()).time);
                 submission.is_timed_by_git = true;
+                if repository.is_shallow && !self.course.deadlines.is_empty() {
+                    let note = "its history is cut short, so its date may be that of a later commit than the work's: run git fetch --unshallow";
+                    submission.notes.push(note.into());
+                }
             }
         }
         Ok(())
+    }
+
+    /// The files that only describe the work, unless a command of the course looks at one.
+    fn papers(&self) -> &'static [&'static str] {
+        let mut words =
+            self.course.exercises.iter().flat_map(|it| it.command_words()).map(|it| fold(it));
+        if words.any(|word| word.contains("readme") || word.contains(".md")) {
+            &[]
+        } else {
+            &["readme", "readme.txt", "*.md", "license"]
+        }
     }
 
     /// Adds the programs of the clone's working folder, where the files called `names` differ.

@@ -204,6 +204,11 @@ impl File {
         }
     }
 
+    /// Whether an entry of a class folder could be a student's work. A document could not.
+    pub fn may_be_work(&self) -> bool {
+        self.kind == Kind::Folder || self.kind.is_program()
+    }
+
     /// Everything in a folder or file that is not a student's, such as the course's own program.
     pub fn list(path: &Path) -> Result<Vec<Self>, String> {
         Self::list_except(path, None)

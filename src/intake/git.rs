@@ -109,6 +109,17 @@ impl Repository {
         self.log(&["--first-parent", &format!("--max-count={most}"), &self.head])
     }
 
+    /// The newest commit up to `commit` that changes the work. Hidden files are no part of it, such
+    /// as those in `.github/`; nor are the files that the patterns in `others` match.
+    pub fn last_change(&self, commit: &Commit, others: &[&str]) -> Result<Option<Commit>, String> {
+        let patterns = [".*", ".*/**"].iter().chain(others);
+        let excluded: Vec<String> =
+            patterns.map(|it| format!(":(exclude,glob,icase)**/{it}")).collect();
+        let mut args = vec!["--first-parent", "--max-count=1", &commit.id, "--"];
+        args.extend(excluded.iter().map(String::as_str));
+        Ok(self.log(&args)?.pop())
+    }
+
     pub fn has_other_branches(&self) -> bool {
         !self.tips.is_empty()
     }

@@ -1,27 +1,33 @@
 //! Folders, archives, repositories and rosters, read into [`Submission`]s.
 
 mod archive;
+mod assign;
 mod commits;
 mod files;
+mod free_days;
 mod git;
 mod lms;
 mod own;
 mod part;
 mod reader;
 mod roster;
-mod share_out;
+mod teams;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use jiff::tz::TimeZone;
+
+pub use self::assign::class_order;
+use self::assign::{Entries, RawSubmission};
 pub use self::files::{File, Kind, RESULTS_MARK};
+pub use self::free_days::{EarlierAssignment, EarlierStudent, Identity};
+pub use self::lms::{GradeCell, Lms, Number, UploadForm, WantedColumn};
 pub use self::own::{OwnWork, own_work};
 pub use self::part::{Part, Shard, find_student};
 use self::reader::Reader;
 use self::roster::Roster;
-pub use self::roster::{Adjust, Column, Enrolment, Layout, MoodleStatus, Row, Sheet};
-use self::share_out::Unread;
-pub use self::share_out::class_order;
+pub use self::roster::{Adjust, Enrolment, FreeDaysSpent, LmsLateness, LmsStatus, Row, Sheet};
 use crate::course::{Course, Deadlines};
 use crate::digest::Digest;
 use crate::input::InputError;
@@ -55,10 +61,12 @@ pub struct Class {
     _unpacked: Option<Folder>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Submission {
     pub student: String,
     pub enrolment: Enrolment,
+    /// The first member of the student's team, if that is someone else. Only their work is run.
+    pub shares_work_with: Option<String>,
     /// One for each exercise of the course, or none if nothing was handed in.
     pub works: Vec<Work>,
     /// The commit that each work is from, if it is a repository, and how many came after it.
@@ -86,6 +94,8 @@ pub struct Options {
     /// Given, a repository is graded at its last commit that is on time.
     pub at_deadline: Option<OnTime>,
     pub part: Part,
+    /// The earlier assignments, on which students may have used free late days.
+    pub earlier: Vec<EarlierAssignment>,
 }
 
 /// Reads `path` as a class or as a single submission.
@@ -110,7 +120,7 @@ pub fn read(
     let mut reader = Reader::new(course, unpacked.path());
     reader.at_deadline = options.at_deadline;
     reader.not_work.extend(options.rosters.iter().filter_map(|roster| roster.canonicalize().ok()));
-    let mut roster = Roster::read(&options.rosters, &course.scale)?;
+    let mut roster = Roster::read(&options.rosters, course)?;
 
     let mut root = whole.origin.clone();
     if whole.kind == Kind::Archive {
@@ -134,11 +144,12 @@ pub fn read(
         [_, _, ..] => {
             return Err(InputError::new(path, "holds two rosters", "name one with --roster"));
         }
-        _ => roster = Roster::read(&beside, &course.scale)?,
+        _ => roster = Roster::read(&beside, course)?,
     }
     let is_the_lab =
         root == course.root && course.exercises.iter().any(|it| it.protected.is_some());
-    let is_class = roster.was_given || lms::uploads(&entries).iter().any(Option::is_some);
+    let sorted = Entries::sort(&entries, &roster, &root, course)?;
+    let is_class = roster.was_given || !sorted.download.hand_ins.is_empty();
     reader.is_single = root.is_file()
         || (!is_class && (is_the_lab || entries.iter().any(|it| is_work(it, course))));
 
@@ -153,7 +164,7 @@ pub fn read(
     }
 
     let mut notes = std::mem::take(&mut roster.notes);
-    let all_unread = if reader.is_single {
+    let mut class = if reader.is_single {
         let mut programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
         let holds_work = |entry: &&File| {
             let inside = files::entries(&entry.origin, &reader.not_work).unwrap_or_default();
@@ -169,41 +180,42 @@ pub fn read(
             ));
         }
         let student = whole.student();
-        let enrolment =
-            roster.take(&student).unwrap_or(Enrolment { student, ..Enrolment::default() });
-        vec![Unread { enrolment, entries: vec![whole], ..Unread::default() }]
+        let enrolment = roster.take(&student).unwrap_or_else(|| Enrolment::of(&student));
+        vec![RawSubmission { enrolment, entries: vec![whole], ..RawSubmission::default() }]
     } else {
-        let (all_unread, strays) = share_out::share_out(entries, roster, &root, course);
+        sorted.check_naming(&roster, course, path)?;
+        let (class, strays) = sorted.assign(roster);
         notes.extend(strays);
-        all_unread
+        let entries = class.iter().flat_map(|raw| &raw.entries);
+        let kept = entries.filter(|entry| !entry.origin.starts_with(unpacked.path()));
+        inputs.extend(kept.map(|entry| entry.origin.clone()));
+        class
     };
-    if all_unread.is_empty() {
+    if class.is_empty() {
         let help = "a class holds a folder, archive, source file or executable for each student";
         return Err(InputError::new(path, "holds no submission", help));
     }
-    let knows_times = all_unread.iter().any(|Unread { enrolment, entries, is_upload, .. }| {
-        enrolment.submitted.is_some()
-            || enrolment.is_marked_late.is_some()
-            || !is_upload && entries.iter().any(|entry| git::clone_in(entry).is_some())
-    });
+    let mut rows: Vec<&mut Enrolment> = class.iter_mut().map(|raw| &mut raw.enrolment).collect();
+    notes.extend(free_days::add_up(&options.earlier, &mut rows)?);
+
+    let knows_times = class.iter().any(tells_a_time);
     let mut digest = Digest::default();
-    for unread in &all_unread {
-        digest.bytes(format!("{:?} {}", unread.enrolment, unread.entries.len()).as_bytes());
+    for raw in &class {
+        digest.bytes(format!("{:?} {}", raw.enrolment, raw.entries.len()).as_bytes());
     }
-    let students = all_unread.iter().map(|unread| unread.enrolment.student.clone()).collect();
-    if !reader.is_single {
-        let entries = all_unread.iter().flat_map(|unread| &unread.entries);
-        let kept = entries.filter(|entry| !entry.origin.starts_with(unpacked.path()));
-        inputs.extend(kept.map(|entry| entry.origin.clone()));
-    }
-    let (all_unread, left_out) = options
+    let students = class.iter().map(|raw| raw.enrolment.student.clone()).collect();
+    let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
+    let (teams, left_out) = options
         .part
-        .select(all_unread)
+        .select(teams::form_teams(class, &zone))
         .map_err(|(cause, help)| InputError::new(path, cause, help))?;
+    let mut submissions: Vec<Submission> =
+        teams.into_iter().flat_map(|team| reader.team(team, &zone)).collect();
+    submissions.sort_by(|a, b| class_order(&a.student, &b.student));
     Ok(Class {
         is_single: reader.is_single,
-        submissions: all_unread.into_iter().map(|unread| reader.submission(unread)).collect(),
-        left_out: left_out.into_iter().map(|it| it.enrolment).collect(),
+        submissions,
+        left_out: left_out.into_iter().flatten().map(|raw| raw.enrolment).collect(),
         notes,
         knows_times,
         digest: digest.value(&options.at_deadline.is_some()).finish(),
@@ -213,6 +225,13 @@ pub fn read(
     })
 }
 
+/// Whether anything says when this work was handed in.
+fn tells_a_time(raw: &RawSubmission) -> bool {
+    raw.enrolment.submitted.is_some()
+        || raw.enrolment.is_marked_late().is_some()
+        || !raw.is_upload && raw.entries.iter().any(|entry| git::clone_in(entry).is_some())
+}
+
 /// Goes down through the folders that only wrap an archive's contents.
 fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
     while let Ok(entries) = files::entries(&root, &HashSet::new())
@@ -220,7 +239,8 @@ fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
         && only.kind == Kind::Folder
         && !(is_work(only, reader.course)
             || roster.has(&only.name())
-            || lms::uploads(&entries)[0].is_some())
+            || !roster.team_members(&only.name()).is_empty()
+            || lms::is_an_upload(&only.name()))
     {
         root.push(&only.path);
     }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::share_out::Unread;
+use super::teams::Team;
 use crate::text::{closest, fold, list};
 
 #[derive(Debug, Clone, Default)]
@@ -17,7 +17,7 @@ pub enum Part {
     Shard(Shard),
 }
 
-/// Every `count`th student, starting with the `number`th.
+/// Every `count`th student or team, starting with the `number`th.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shard {
@@ -46,29 +46,32 @@ impl fmt::Display for Shard {
 }
 
 impl Part {
-    /// Those to grade, and those whom a choice of students leaves out. The error is a cause and
-    /// the next step.
+    /// Those to grade, and those whom a choice of students leaves out. A team is never split. The
+    /// error is a cause and the next step.
     pub(super) fn select(
         &self,
-        all: Vec<Unread>,
-    ) -> Result<(Vec<Unread>, Vec<Unread>), (String, String)> {
+        all: Vec<Team>,
+    ) -> Result<(Vec<Team>, Vec<Team>), (String, String)> {
         let wanted = match self {
             Self::Everyone => return Ok((all, Vec::new())),
             Self::Shard(Shard { number, count }) => {
-                return Ok((
-                    all.into_iter().skip(number - 1).step_by(*count).collect(),
-                    Vec::new(),
-                ));
+                let shard = all.into_iter().skip(number - 1).step_by(*count);
+                return Ok((shard.collect(), Vec::new()));
             }
             Self::Students(wanted) => wanted,
         };
-        let names = all.iter().map(|Unread { enrolment: row, .. }| {
-            let others = row.logins.iter().chain(&row.email).chain(&row.name);
-            [&row.student].into_iter().chain(others).map(String::as_str).collect()
-        });
-        let names: Vec<Vec<&str>> = names.collect();
-        let places = wanted.iter().map(|wanted| find_student(wanted, &names));
-        let places: Vec<usize> = places.collect::<Result<_, _>>()?;
+        let (mut names, mut team_places) = (Vec::new(), Vec::new());
+        for (place, team) in all.iter().enumerate() {
+            for row in team.iter().map(|member| &member.enrolment) {
+                let others = row.logins.iter().chain(&row.email).chain(&row.name);
+                names.push([&row.student].into_iter().chain(others).map(String::as_str).collect());
+                team_places.push(place);
+            }
+        }
+        let mut places = Vec::new();
+        for student in wanted {
+            places.push(team_places[find_student(student, &names)?]);
+        }
         let mut place = 0..;
         Ok(all.into_iter().partition(|_| place.next().is_some_and(|it| places.contains(&it))))
     }

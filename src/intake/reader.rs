@@ -6,9 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Allowance};
+use super::assign::RawSubmission;
 use super::files::{self, File, Kind};
-use super::share_out::Unread;
-use super::{MoodleStatus, OnTime, Submission, git, lms};
+use super::{LmsStatus, OnTime, Submission, git, lms};
 use crate::course::{Course, TESTS_FILE};
 use crate::resolve::{Doubt, Hold, Resolver, Work, Wrapping};
 use crate::text::list;
@@ -43,18 +43,22 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn submission(&self, unread: Unread) -> Submission {
-        let mut submission = Submission::new(unread.enrolment.clone());
-        submission.notes.clone_from(&unread.notes);
-        let read = match unread.is_upload {
-            true => self.upload(&mut submission, unread),
-            false => self.entry(&mut submission, &unread.entries),
+    pub fn submission(&self, raw: &RawSubmission) -> Submission {
+        let mut submission = Submission::new(raw.enrolment.clone());
+        let read = if raw.is_upload {
+            self.upload(&mut submission, raw)
+        } else {
+            self.entry(&mut submission, &raw.entries)
         };
         if let Err(reason) = read {
-            submission.works =
-                vec![Work::Held(Hold::Unreadable(reason)); self.course.exercises.len()];
+            submission.works = self.all_held(reason);
         }
         submission
+    }
+
+    /// The works of a submission that cannot be graded at all.
+    pub fn all_held(&self, reason: String) -> Vec<Work> {
+        vec![Work::Held(Hold::Unreadable(reason)); self.course.exercises.len()]
     }
 
     pub fn new_folder(&self) -> Result<PathBuf, String> {
@@ -64,23 +68,31 @@ impl<'a> Reader<'a> {
         fs::create_dir(&folder).map(|()| folder).map_err(unwritable)
     }
 
-    fn upload(&self, submission: &mut Submission, mut unread: Unread) -> Result<(), String> {
-        if unread.enrolment.is_marked_late.is_some() {
-            lms::restore_names(&mut unread.entries, self.course);
+    fn upload(&self, submission: &mut Submission, raw: &RawSubmission) -> Result<(), String> {
+        if raw.entries.is_empty() && !raw.has_typed_text {
+            return check_nothing_is_expected(submission);
         }
-        let lists = unread.entries.iter().map(|entry| files::list(entry, &self.not_work));
+        let lists = raw.entries.iter().map(|entry| files::list(entry, &self.not_work));
         let files = lists.collect::<Result<Vec<_>, _>>()?.concat();
         let mut seen = HashSet::new();
         if let Some(twice) = files.iter().find(|file| !seen.insert(&file.path)) {
             return Err(format!("{} was uploaded twice: keep one", twice.path.display()));
         }
-        if unread.has_typed_text && !files.iter().any(|file| file.kind.is_program()) {
+        if raw.has_typed_text && !files.iter().any(|file| file.kind.is_program()) {
             return Err(format!(
                 "it is text or a link typed into the LMS: save the program in a folder called {}, beside the others",
                 submission.student
             ));
         }
-        self.find_works(submission, &as_folder(&submission.student), files, Allowance::STUDENT)
+        self.find_works(submission, &as_folder(&submission.student), files, Allowance::STUDENT)?;
+        if !raw.dropped_files.is_empty() {
+            submission.works.resize(self.course.exercises.len(), Work::Missing);
+            let hold = Hold::InEarlierAttempt { files: raw.dropped_files.clone() };
+            for work in &mut submission.works {
+                work.add_doubt(Doubt { hold: hold.clone(), is_weak: true });
+            }
+        }
+        Ok(())
     }
 
     fn entry(&self, submission: &mut Submission, entries: &[File]) -> Result<(), String> {
@@ -89,10 +101,7 @@ impl<'a> Reader<'a> {
         let (counted, passed_over): (Vec<&File>, Vec<&File>) =
             entries.iter().partition(|entry| Some(entry.rank()) == best);
         let mut entry = match counted[..] {
-            [] if submission.enrolment.moodle_status == Some(MoodleStatus::Submitted) => {
-                return Err("Moodle says that it was submitted, but it is not here: download all submissions again".into());
-            }
-            [] => return Ok(()),
+            [] => return check_nothing_is_expected(submission),
             [entry] => entry,
             _ => {
                 let names = list(counted.iter().map(|entry| entry.name()));
@@ -201,7 +210,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        if lms::is_download(&opened.files) {
+        if lms::is_whole_download(&opened.files) {
             return Err("it holds an LMS's whole download: grade that by itself".into());
         }
         Ok(opened)
@@ -222,6 +231,22 @@ impl<'a> Reader<'a> {
         };
         submission.carries_other_course = (files.iter().filter(|file| file.name() == TESTS_FILE))
             .any(|file| parsed(&file.origin) != parsed(&self.course.root.join(TESTS_FILE)));
+    }
+}
+
+/// For a student without files. It fails if the LMS says that there should be some.
+fn check_nothing_is_expected(submission: &Submission) -> Result<(), String> {
+    let facts = &submission.enrolment.lms;
+    let lms = facts.system.map(|lms| lms.to_string()).unwrap_or_default();
+    let folder = format!("in a folder called {}, beside the others", submission.student);
+    match facts.status {
+        Some(LmsStatus::Submitted) => Err(format!(
+            "{lms} says that it was submitted, but it is not here: download all submissions again, or put the work {folder}"
+        )),
+        Some(LmsStatus::Reopened) => Err(format!(
+            "it was reopened on {lms}, and the download has only the new, empty attempt: wait for that attempt, or save the earlier one {folder}"
+        )),
+        Some(LmsStatus::Draft) | None => Ok(()),
     }
 }
 

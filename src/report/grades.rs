@@ -20,9 +20,21 @@ pub fn table(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
         [exercise.name.clone()].into_iter().chain(tests)
     });
     let header = FIXED.map(String::from).into_iter().chain(parts).chain(["note".into()]);
-    let header: Vec<Cell> = header.map(Cell::Text).collect();
+    let mut header: Vec<Cell> = header.map(Cell::Text).collect();
     let width = header.len();
-    [header].into_iter().chain(results.submissions.iter().map(move |it| row(it, width)))
+    // These come last, so that the other columns have the same places in every course.
+    let has_teams = results.submissions.iter().any(|submission| submission.team.is_some());
+    let has_free_days = results.course.late.free_days.is_some();
+    header.extend(has_teams.then(|| Cell::Text("team".into())));
+    header.extend(has_free_days.then(|| Cell::Text("free_days_used".into())));
+    let rows = results.submissions.iter().map(move |submission| {
+        let mut cells = row(submission, width);
+        cells.extend(has_teams.then(|| Cell::Text(submission.team.clone().unwrap_or_default())));
+        let used = submission.free_days.and_then(|free_days| free_days.used);
+        cells.extend(has_free_days.then(|| used.map_or(Cell::Points(None), Cell::Days)));
+        cells
+    });
+    [header].into_iter().chain(rows)
 }
 
 fn row(submission: &SubmissionResult, width: usize) -> Vec<Cell> {

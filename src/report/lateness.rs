@@ -41,6 +41,13 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     remarks
 }
 
+/// How many free late days the student used, and how many are left.
+pub fn free_days(course: &CourseOutline, submission: &SubmissionResult) -> Option<String> {
+    let (all, own) = course.late.free_days.zip(submission.free_days)?;
+    let (used, before) = own.used.zip(own.used_before)?;
+    Some(say::free_days(used, before, all.saturating_sub(used.saturating_add(before)), all))
+}
+
 fn deadline(submission: &SubmissionResult, exercise: &ExerciseResult) -> String {
     let due = exercise.due.as_deref().map(spaced).map(|date| match &exercise.due_for_group {
         _ if exercise.is_extended => say::due_by_extension(&date),

@@ -1,6 +1,6 @@
 //! What a class has in common: its scores, the tests that it fails, and work that is alike.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use crate::grade::{ExerciseOutline, ExerciseResult, Results, SubmissionResult};
@@ -36,7 +36,7 @@ pub struct Group<Shared> {
     pub students: Vec<usize>,
 }
 
-/// The groups of at least `fewest`, the largest first.
+/// The groups of at least `fewest` submissions, the largest first. A team has one submission.
 fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
     results: &'a Results,
     fewest: usize,
@@ -55,7 +55,12 @@ fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
         shared,
         students,
     });
-    let mut groups: Vec<_> = groups.filter(|group| group.students.len() >= fewest).collect();
+    let submissions_in = |group: &Group<Shared>| {
+        let students = group.students.iter().map(|place| &results.submissions[*place]);
+        let owners = students.map(|it| it.team.as_ref().ok_or(&it.student));
+        owners.collect::<HashSet<_>>().len()
+    };
+    let mut groups: Vec<_> = groups.filter(|group| submissions_in(group) >= fewest).collect();
     groups.sort_by_key(|it| (std::cmp::Reverse(it.students.len()), it.exercise, it.students[0]));
     groups
 }
@@ -86,18 +91,11 @@ pub fn same_wrong_output(results: &Results) -> Vec<Group<Vec<WrongOutput<'_>>>> 
 
 /// Those whose own sources are the same but for their names and line ends, unless they are one team.
 pub fn identical(results: &Results) -> Vec<Group<Vec<&String>>> {
-    let mut groups = groups(results, 2, |result, _| {
+    groups(results, 2, |result, _| {
         let mut hashes: Vec<&String> = result.files.values().collect();
         hashes.sort_unstable();
         (!hashes.is_empty()).then_some(hashes)
-    });
-    let team = |place: &usize| results.submissions[*place].team.as_ref();
-    groups.retain(|it| {
-        it.students
-            .iter()
-            .any(|other| team(other).is_none() || team(other) != team(&it.students[0]))
-    });
-    groups
+    })
 }
 
 /// Why the instructor should look at a submission, the gravest reason first.

@@ -62,7 +62,9 @@ pub(super) fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> 
     let later = exercises.iter().filter_map(|exercise| exercise.later_commits).max();
     remarks.extend(later.map(say::later_commits));
     remarks.extend(exercises.iter().filter_map(other_versions));
+    remarks.extend(submission.team.as_deref().filter(|_| !exercises.is_empty()).map(say::team));
     remarks.extend(super::lateness::remarks(course, submission));
+    remarks.extend(super::lateness::free_days(course, submission));
     if let Some(adjust) = submission.score.and(submission.adjust.as_deref()) {
         remarks.push(match (adjust.strip_prefix('='), submission.adjust_applied) {
             (Some(score), _) => say::set_to(score),

@@ -47,6 +47,14 @@ pub(super) fn notes(results: &Results) -> Vec<String> {
             "{late} lost nothing: there is no late policy. Set one in DATES.json, or with --late."
         ));
     }
+    if let Some(days) = results.course.late.free_days
+        && results.course.late.earlier_results == 0
+    {
+        notes.push(format!(
+            "Everyone starts with {}. If this is not the term's first assignment, name each earlier one with --earlier.",
+            count(days as usize, "free late day")
+        ));
+    }
     if let timed @ 1.. =
         number(|it| it.is_timed_by_git && it.exercises.iter().any(|it| it.due.is_some()))
     {

@@ -46,6 +46,11 @@ pub enum Hold {
         "the changes to {files} are not committed, so their time is unknown: commit them, or remove them"
     )]
     Uncommitted { files: String },
+    #[error(
+        "the last attempt lacks {}, which an earlier attempt has: if it belongs to the work, add it to the last attempt",
+        list(.files)
+    )]
+    InEarlierAttempt { files: Vec<String> },
     #[error("commit {commit:.10}, on another branch, has newer work: check that branch out")]
     NewerBranch { commit: String },
     #[error(

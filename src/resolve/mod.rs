@@ -66,6 +66,15 @@ impl Work {
         }
     }
 
+    /// Whether another copy of the submission has just these programs.
+    pub fn has_same_programs(&self, other: &Self) -> bool {
+        let programs = |work: &Self| -> Vec<_> {
+            work.candidates().iter().map(|candidate| candidate.fingerprint()).collect()
+        };
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+            && programs(self) == programs(other)
+    }
+
     /// Adds the programs of another copy of the submission, such as an archive inside it. `mark`
     /// says where each one is from. A program that is in both copies is tried once.
     pub fn add_copy(&mut self, copy: Work, mark: impl Fn(&mut Candidate)) {

@@ -19,6 +19,10 @@ sentences! {
     each_day_costs(percent: f64) = "Each late day begun costs {percent}%.";
     grace(span: &str) = "Work within {span} of the deadline is not late.";
     cutoff(span: &str) = "Work over {span} late earns nothing.";
+    free_days(used: u32, before: u32, left: u32, all: u32) = "Free late days: {used} used here, {before} used before, {left} of {all} left.";
+    team(name: &str) = "This is the work of the team {name}.";
+    teams_score() = "This is what the tests earned for the team. Your own grade is in the gradebook.";
+    scores_differ() = "The members of this team have different scores, so your instructor will enter them.";
     about(exercises: &str, remark: &str) = "{exercises}: {remark}";
     handed_in(time: &str) = "It was handed in at {time}.";
     committed(time: &str) = "The commit is dated {time}.";
@@ -33,7 +37,7 @@ sentences! {
     lost_points_in(tests: &str) = "Points were lost in {tests}.";
     here_that_is(course: &str, here: &str) = "{course}, which here is {here}";
     feedback_starts() = "Automatic feedback:";
-    feedback_ends() = "(End of the automatic feedback.)";
+    feedback_ends() = "(End of the automatic feedback";
     feedback_for(student: &str) = "Feedback for {student}";
     note(text: &str) = "Note: {text}";
 

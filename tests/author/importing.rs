@@ -199,3 +199,26 @@ fn a_classroom_template_brings_its_workflow_tests_statement_and_starter() {
         .write("hand.sh", format!("cd handout; {}", by_hand.trim()));
     room.finish(&mut room.script(room.path("hand.sh"))).assert_says("Hello, 7!");
 }
+
+#[test]
+fn classrooms_older_graders_and_working_folders_are_imported() {
+    let room = Room::empty();
+    let workflow = "
+defaults: {run: {working-directory: lab}}
+jobs:
+  grade:
+    steps:
+    - run: cp double.py ../copy.py
+    - uses: education/autograding-io-grader@v1
+      with: {test-name: io, command: python3 copy.py, input: '21', expected-output: '42', comparison-method: exact, max-score: 3}
+    - uses: education/autograding-command-grader@v1
+      working-directory: lab
+      env: {A: b}
+      with: {test-name: there, command: test -f double.py, max-score: 1}
+    - uses: education/autograding-grading-reporter@v1
+";
+    let run = import(room.write("hw/.github/workflows/classroom.yml", workflow), "hw");
+    assert_eq!(run.assert_says("The `env` of the step `there`").status, 0);
+    room.write("class/ana/lab/double.py", RIGHT_PY).write("class/bob/lab/double.py", WRONG_PY);
+    room.grade("").assert_scores(&[("ana", 4.0), ("bob", 1.0)]);
+}

@@ -4,6 +4,7 @@
 mod support;
 
 mod importing;
+mod importing_kattis;
 mod inline;
 mod interactive;
 mod proving;

@@ -2,8 +2,6 @@
 
 use std::process::Command;
 
-use serde_json::{Value, json};
-
 use crate::support::*;
 
 fn script(room: &Room, name: &str, args: &str) -> Command {
@@ -55,26 +53,6 @@ fn output_is_never_taken_for_a_workflow_command() {
             run.stdout
         );
     }
-}
-
-#[test]
-fn the_gradescope_bundle_scores_a_late_submission() {
-    let room = Room::doubling();
-    room.write(
-        "course/DATES.json",
-        r#"{"timezone": "UTC", "due": "2027-03-09", "late": {"percent_per_day": 10}}"#,
-    );
-    std::fs::create_dir(room.path("source")).unwrap();
-    std::fs::rename(room.path("course"), room.path("source/course")).unwrap();
-    let metadata = json!({"created_at": "2027-03-09T17:00:01.365935-07:00", "users": [{"email": "a@x.edu", "name": "A, B"}]});
-    room.write("submission_metadata.json", metadata.to_string())
-        .write("submission/double.py", WRONG_PY);
-    room.write("source/roster.csv", "student,email,adjust\nana,A@x.edu,1\nbob,b@x.edu,\n");
-    let run = room
-        .finish(script(&room, "gradescope/run_autograder", "").env("AUTOGRADER", room.path("")));
-    assert_eq!(run.status, 0, "{}", run.stderr);
-    let results: Value = serde_json::from_str(&room.read("results/results.json")).unwrap();
-    assert_eq!(results["score"], 5.5);
 }
 
 #[test]

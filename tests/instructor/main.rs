@@ -4,14 +4,22 @@
 mod support;
 
 mod archives;
+mod blackboard;
+mod brightspace;
 mod canvas;
 mod ci;
 mod exports;
+mod free_days;
+mod gradescope;
 mod moodle;
+mod moodle_lateness;
+mod moodle_upload;
 mod overwriting;
 mod pages;
 mod regrading;
 mod repositories;
 mod shards;
 mod summary;
+mod teams;
+mod unknown_naming;
 mod workbooks;

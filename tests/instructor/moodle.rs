@@ -80,20 +80,20 @@ fn a_class_of_200_goes_from_the_zip_back_to_its_spanish_worksheet() {
     run.assert_says("179 graded, 20 missing, 1 not graded").assert_not_graded("1006", "is damaged");
 
     let export = room.run("export moodle out --template hoja.csv --output upload.csv");
-    assert_eq!(
-        (export.status, &*export.stderr),
-        (0, "Filled in 179 grades, and left 21 rows without one.\n")
-    );
+    export
+        .assert_remarks("Filled in 179 grades, and left 21 rows without one.\nWrote 179 comments.");
     let upload = room.read("upload.csv");
-    let mut expected = SPANISH.to_owned();
-    for (student, line) in (1..=200).zip(upload.lines().skip(1)) {
-        let feedback = line.split_once(",-,").map_or("", |(_, rest)| rest.trim_start_matches("-,"));
-        let grade = expected_of_100(student).map(|grade| format!("\"{grade},00\""));
-        assert_eq!(feedback.contains(" of 10.00"), grade.is_some(), "{line}");
-        expected += &row(student, &grade.unwrap_or_default(), feedback);
-    }
-    assert_eq!(upload, expected);
-    insta::assert_snapshot!(upload.lines().skip(5).take(3).collect::<Vec<_>>().join("\n"));
+    assert!(upload.starts_with("\u{feff}Identificador,") && upload.ends_with("\r\n"));
+    let rows = csv_rows(&upload);
+    let grades: Vec<_> = rows[1..].iter().map(|row| (row[0].clone(), row[4].clone())).collect();
+    let expected = (1..=200).filter_map(|student| {
+        Some((
+            format!("Participante{}", 1000 + student),
+            format!("{},00", expected_of_100(student)?),
+        ))
+    });
+    assert_eq!(grades, expected.collect::<Vec<_>>());
+    insta::assert_snapshot!(upload.lines().skip(5).take(2).collect::<Vec<_>>().join("\n"));
 }
 
 #[test]
@@ -159,10 +159,9 @@ fn english_and_french_sheets_give_times_and_extensions() {
             .write("class/L_2_assignsubmission_file_a.py", RIGHT_PY);
         room.grade("--roster sheet.csv --roster own.csv").assert_scores(&[("1", 8.0), ("2", 10.0)]);
         let upload = room.run("export moodle out --template sheet.csv --replace").stdout;
-        let upload = upload.replace("old,\n", "old,");
         assert_eq!(upload.lines().count(), 3, "{upload}");
         for (line, grade) in upload.lines().skip(1).zip(grades) {
-            assert!(line.contains(grade) && line.trim_end_matches('"').ends_with("</p>"), "{line}");
+            assert!(line.contains(grade), "{line}");
         }
     }
 }
@@ -175,7 +174,7 @@ fn another_scale_is_rounded_once_and_zeros_are_given_only_when_asked() {
         .write("class/D_4_assignsubmission_file_a.py", RIGHT_PY);
     let rows = [1, 2, 3].map(|number| format!("Participant {number},S,,,,,\"1,000.00\",-,\n"));
     room.write("sheet.csv", ENGLISH.to_owned() + &rows.concat()).grade("--roster sheet.csv");
-    for (flag, expected) in [("", ["333.33", "", ""]), ("--zeros", ["333.33", "0.00", ""])] {
+    for (flag, expected) in [("", &["333.33"][..]), ("--zeros", &["333.33", "0.00"])] {
         let run = room.run(&format!("export moodle out --template sheet.csv {flag}"));
         let grades: Vec<_> =
             run.stdout.lines().skip(1).map(|line| line.split(',').nth(5).unwrap()).collect();
@@ -241,21 +240,16 @@ fn what_the_sheet_already_says_is_not_lost() {
     run.assert_scores(&[("1", 10.0)]);
     run.assert_not_graded("2", "Moodle says that it was submitted");
     let careful = room.run("export moodle out --template sheet.csv --zeros");
-    assert_eq!(careful.stdout, room.read("sheet.csv"));
+    assert_eq!(careful.stdout, ENGLISH);
     assert!(careful.stderr.contains("were not changed: 1 Ana (from 4.00 to 10.00)"), "{careful:?}");
     let first = room.run("export moodle out --template sheet.csv --zeros --replace");
     assert!(
         first.stderr.contains("Replaced the grades of 1 Ana (from 4.00 to 10.00)."),
         "{first:?}"
     );
-    assert!(
-        first.stdout.contains(",\"Well done<p>Automatic feedback: 10.00")
-            && first.stdout.ends_with(rows.split_once('\n').unwrap().1)
-    );
-    assert_eq!(
-        room.write("again.csv", &first.stdout).run("export moodle out --template again.csv").stdout,
-        first.stdout
-    );
+    let uploaded = csv_rows(&first.stdout);
+    assert_eq!((uploaded.len(), &*uploaded[1][5]), (2, "10.00"));
+    assert!(!first.stdout.contains("Well done") && !first.stdout.contains("Feedback comments"));
 }
 
 #[test]
@@ -274,12 +268,67 @@ fn a_second_export_changes_its_own_grades_and_not_those_given_by_hand() {
     assert!(first.contains("5.00 of 10.00, which here is 50.00 of 100.00."), "{first}");
     room.write("sheet.csv", first.replacen(",50.00,", ",90.00,", 1));
     let second = hand_in(RIGHT_PY);
-    assert!(second.stdout.contains("1,S,,Submitted,,90.00,"), "{second:?}");
+    assert!(!second.stdout.contains("Participant 1,"), "{second:?}");
     assert!(second.stdout.contains("2,S,,Submitted,,100.00,"), "{second:?}");
 
     room.write("later.csv", second.stdout.replace("2027-03-01 10:00,", "2027-03-02 10:00,"));
     let later = room.run("export moodle out --template later.csv").stderr;
     assert!(later.contains("a later submission time than was graded for 2 S"), "{later}");
+}
+
+#[test]
+fn a_team_is_found_whatever_moodle_does_to_its_name() {
+    let room = Room::doubling();
+    let teams = [
+        ("Ana & Bob", "Ana amp; Bob"),
+        ("Who? *", "Who_ _"),
+        ("L'équipe: 2/3", "Léquipe 23"),
+        ("a < b", "a lt; b"),
+        ("x_y  z ", "x y  z "),
+    ];
+    let mut sheet = ENGLISH.to_owned();
+    for (number, (team, in_download)) in teams.iter().enumerate() {
+        sheet += &format!("Participant 2{number},S,,Submitted,{team},,10.00,-,\n");
+        room.write(&format!("class/{in_download}_{number}_assignsubmission_file/a.py"), RIGHT_PY);
+    }
+    room.write("class/roster.csv", sheet).grade("").assert_all_full_marks(teams.len());
+}
+
+#[test]
+fn a_reopened_submission_is_held_and_never_given_a_zero() {
+    let room = Room::doubling();
+    let rows = "Participant 1,Ana,,Submitted for grading,,,10.00,2027-03-01 10:00,\n\
+        Participant 2,Di,,Reopened - 3 days late -  - ,,,10.00,2027-03-05 10:00,\n\
+        Participant 3,Li,,Wieder geöffnet,,,10.00,2027-03-05 10:00,\n";
+    room.write("class/roster.csv", ENGLISH.to_owned() + rows);
+    let run = room.write("class/Ana_1_assignsubmission_file/a.py", RIGHT_PY).grade("");
+    run.assert_not_graded("2", "it was reopened on Moodle");
+    run.assert_not_graded("3", "it is not here");
+    let upload = room.run("export moodle out --template class/roster.csv --zeros").stdout;
+    assert_eq!(upload.lines().count(), 2, "{upload}");
+    room.write("class/2/a.py", RIGHT_PY).grade("").assert_scores(&[("2", 10.0)]);
+}
+
+#[test]
+#[ignore = "needs the files that Moodle wrote, in ../shared"]
+fn downloads_from_a_real_moodle_are_graded() {
+    let data = repository("../shared/data/moodle");
+    let grade = |folder: &str| {
+        let room = Room::empty();
+        let case = json!([{"input": "1 2", "output": "3"}]);
+        room.tests(json!({"scale": 10, "exercises": {"add": {"tests": {"a": {"cases": case}}}}}));
+        let late = json!({"percent_per_day": 10});
+        let dates = json!({"timezone": "Europe/Madrid", "due": "2026-12-01T23:59", "late": late});
+        room.write("course/DATES.json", dates.to_string());
+        let mut command = room.command("grade --course course --out out --roster");
+        command.args(["worksheet.csv", "moodle.zip"].map(|name| data.join(folder).join(name)));
+        room.finish(&mut command)
+    };
+    let individual = grade("individual");
+    individual.assert_scores(&[("1", 10.0), ("2", 10.0), ("3", 10.0), ("6", 10.0)]);
+    individual.assert_not_graded("4", "reopened");
+    assert_eq!(individual.student("5")["status"], "missing");
+    grade("teams").assert_all_full_marks(8);
 }
 
 #[test]

@@ -189,3 +189,23 @@ fn newer_work_on_another_branch_is_not_scored_as_the_template() {
     room.grade("--at-deadline").assert_scores(&[("ana", 10.0), ("eva", 0.0)]);
     assert!(room.read("out/feedback/ana.html").contains("for coming after the deadline: 1."));
 }
+
+#[test]
+#[ignore = "needs git"]
+fn only_a_change_to_the_work_makes_it_late() {
+    let room = room();
+    let later = [
+        ("bot", ".github/workflows/classroom.yml"),
+        ("notes", "README.md"),
+        ("tidy", "src/.gitignore"),
+        ("data", "words.txt"),
+    ];
+    for (student, file) in later {
+        commit(&room, student, "double.py", RIGHT_PY, BEFORE);
+        commit(&room, student, file, "new", AFTER);
+    }
+    git(&room, "bot", "commit -q --allow-empty -m Again", AFTER);
+    let run = room.grade("");
+    let days = later.map(|(student, _)| run.student(student)["late_days"].as_u64().unwrap());
+    assert!(days[..3] == [0, 0, 0] && days[3] > 0, "{}", run.stdout);
+}

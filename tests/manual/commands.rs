@@ -58,6 +58,7 @@ fn furnished() -> Room {
         zip_of(&[("ana_1_11_a.py", RIGHT_PY), ("bob_2_12_a.py", RIGHT_PY)]),
     );
     room.write("worksheet.csv", WORKSHEET).write("gradebook.csv", GRADEBOOK);
+    furnish_other_systems(&room);
     let mut groups = rust_xlsxwriter::Workbook::new();
     groups
         .add_worksheet()
@@ -75,11 +76,30 @@ fn furnished() -> Room {
     room
 }
 
+fn furnish_other_systems(room: &Room) {
+    let attempt = "Lab 1_ana_attempt_2027-03-01-10-00-00_a.py";
+    room.write("blackboard.zip", zip_of(&[(attempt, RIGHT_PY)]));
+    room.write("grade-center.csv", "Username,Lab 1 [Total Pts: 10 Score] |5\nana,\n");
+    let folder = "7-29 - Ana Doe - Mar 1, 2027 1000 AM/a.py";
+    room.write("brightspace.zip", zip_of(&[(folder, RIGHT_PY)]));
+    let header = "Username,Last Name,First Name,Lab 1 Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator";
+    room.write("grades-export.csv", format!("{header}\n#ana,Doe,Ana,,#\n"));
+    let metadata = "submission_1:\n  :created_at: 2027-03-01 10:00:00 Z\n";
+    let export = [("submission_metadata.yml", metadata), ("submission_1/a.py", RIGHT_PY)];
+    room.write("gradescope.zip", zip_of(&export));
+    for work in ["lab1-work", "lab2-work"] {
+        symlink("class", room.path(work)).unwrap();
+    }
+}
+
 /// What has to have been done before a command, which its page takes for granted.
 fn groundwork(command: &str) -> &'static str {
     let has = |part| command.contains(part);
     match () {
         () if has("new lab1") || has("--out lab1") => "mv lab1 \"$(mktemp -d)\"",
+        () if has("--earlier") => {
+            "cp -r lab1 lab2; echo '{\"late\": {\"free_days\": 3}}' > lab2/DATES.json"
+        }
         () if has("course publish") => "rm handout",
         () if has("--course .written") => {
             "gradekit course new .written --builtin; gradekit start life"

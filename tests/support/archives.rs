@@ -1,6 +1,8 @@
 //! Archives as students and LMSs make them.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
+use std::path::Path;
 
 use zip::write::SimpleFileOptions;
 
@@ -11,6 +13,18 @@ pub fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
         zip.write_all(contents.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+/// The text of each file in a zip, by its name.
+pub fn texts_in_zip(path: &Path) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
+    let mut texts = BTreeMap::new();
+    for place in 0..zip.len() {
+        let file = zip.by_index(place).unwrap();
+        let name = file.enclosed_name().unwrap().display().to_string();
+        texts.insert(name, std::io::read_to_string(file).unwrap());
+    }
+    texts
 }
 
 /// Names are written as they stand. Contents that start with `-> ` make a link.

@@ -210,11 +210,30 @@ impl Run {
         self
     }
 
+    /// Asserts that standard error has these words.
+    #[track_caller]
+    pub fn assert_remarks(&self, words: &str) -> &Self {
+        assert!(self.stderr.contains(words), "no `{words}` in\n{}{}", self.stderr, self.stdout);
+        self
+    }
+
+    /// The ids of all the students in the results.
+    pub fn ids(&self) -> Vec<&str> {
+        items(&self.results["submissions"]).map(|it| it["student"].as_str().unwrap()).collect()
+    }
+
     #[track_caller]
     pub fn assert_refused(&self, message: &str) {
         assert_eq!(self.status, 2, "{}{}", self.stdout, self.stderr);
         assert!(self.stderr.contains(message), "{}", self.stderr);
     }
+}
+
+/// The cells of a CSV text, a row at a time.
+pub fn csv_rows(text: &str) -> Vec<Vec<String>> {
+    let mut reader = csv::ReaderBuilder::new();
+    let records = reader.has_headers(false).from_reader(text.as_bytes()).into_records();
+    records.map(|record| record.unwrap().iter().map(String::from).collect()).collect()
 }
 
 pub fn items(array: &Value) -> impl Iterator<Item = &Value> {

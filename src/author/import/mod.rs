@@ -41,6 +41,9 @@ pub struct Import {
     exercise: ExerciseJson,
     /// Each file to copy, and its path in the course.
     copies: Vec<(PathBuf, PathBuf)>,
+    constants: kattis::Constants,
+    /// The paths in the course whose files have the constants filled in.
+    with_constants: Vec<PathBuf>,
 }
 
 impl Import {
@@ -73,6 +76,11 @@ impl Import {
             self.copies.push((file, Path::new(to).join(inside).components().collect()));
         }
         to.into()
+    }
+
+    fn copy_with_constants(&mut self, from: &Path, to: &str) -> String {
+        self.with_constants.push(to.into());
+        self.copy(from, to)
     }
 }
 
@@ -127,10 +135,11 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
     import.course.exercises = Ordered(vec![(name, std::mem::take(&mut import.exercise))]);
 
     for (from, inside) in &import.copies {
-        write_file(
-            &to.join(inside),
-            &fs::read(from).map_err(|cause| InputError::unreadable(from, cause))?,
-        )?;
+        let mut bytes = fs::read(from).map_err(|cause| InputError::unreadable(from, cause))?;
+        if import.with_constants.iter().any(|path| inside.starts_with(path)) {
+            bytes = import.constants.fill_in_bytes(&bytes);
+        }
+        write_file(&to.join(inside), &bytes)?;
     }
     write_file(&to.join(TESTS_FILE), import.course.to_text().as_bytes())?;
     write_schemas(to)?;

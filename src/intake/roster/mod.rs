@@ -1,6 +1,7 @@
 //! The roster: who is in the class, their group, when they handed in, and any exception.
 
-mod layout;
+mod columns;
+mod enrolment;
 mod sheet;
 mod table;
 mod workbook;
@@ -8,65 +9,13 @@ mod workbook;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
-pub use self::layout::{Column, Layout};
+pub use self::columns::{Column, Headers, bare, column_named};
+pub use self::enrolment::{Adjust, Enrolment, FreeDaysSpent, LmsFacts, LmsLateness, LmsStatus};
 pub use self::sheet::Sheet;
 pub use self::table::Row;
-use crate::course::Moment;
-use crate::exact::{Exact, round};
+use crate::course::Course;
 use crate::input::InputError;
 use crate::text::{could_be_one_name, fold, list};
-
-/// One student's row.
-#[derive(Debug, Clone, Default)]
-pub struct Enrolment {
-    pub student: String,
-    pub name: Option<String>,
-    pub email: Option<String>,
-    /// Other ids that rosters have for the student.
-    pub logins: Vec<String>,
-    /// `student` is the LMS's number.
-    pub is_from_lms: bool,
-    /// Those who hand in together on Moodle.
-    pub team: Option<String>,
-    pub moodle_status: Option<MoodleStatus>,
-    /// The group that the student is assigned to, which decides their deadline.
-    pub group: Option<String>,
-    pub submitted: Option<Moment>,
-    /// What a Canvas download says in place of a time.
-    pub is_marked_late: Option<bool>,
-    /// An extension.
-    pub due: Option<Moment>,
-    pub adjust: Option<Adjust>,
-    /// Which `adjust` was applied and which were not, where several rosters give one.
-    pub adjust_warning: Option<String>,
-    pub note: Option<String>,
-}
-
-/// What Moodle says of a student's work.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum MoodleStatus {
-    Draft,
-    Submitted,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Adjust {
-    /// Points to add after lateness; they may be negative.
-    By(Exact),
-    /// The score, whatever the work earned.
-    To(Exact),
-}
-
-impl std::fmt::Display for Adjust {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::By(points) => write!(out, "{:+}", round(points, points)),
-            Self::To(points) => write!(out, "={}", round(points, points)),
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Roster {
@@ -74,8 +23,8 @@ pub struct Roster {
     /// The places of the rows that have each id or login, and of those that have each email.
     by_id: HashMap<String, BTreeSet<usize>>,
     by_email: HashMap<String, BTreeSet<usize>>,
-    /// By a team's name in a file's, each member's id and team.
-    teams: HashMap<String, Vec<(String, String)>>,
+    /// The places of each team's rows, by the letters and digits of its name.
+    by_team: HashMap<String, Vec<usize>>,
     pub was_given: bool,
     pub has_lms_sheet: bool,
     pub notes: Vec<String>,
@@ -83,18 +32,17 @@ pub struct Roster {
 
 impl Roster {
     /// Joins several rosters on the id, else the email. A later cell that is not empty wins.
-    pub fn read(paths: &[PathBuf], scale: &Exact) -> Result<Self, InputError> {
+    pub fn read(paths: &[PathBuf], course: &Course) -> Result<Self, InputError> {
         let sheets: Vec<Sheet> =
             paths.iter().map(|path| Sheet::read(path)).collect::<Result<_, _>>()?;
         let mut roster = Self {
             was_given: !sheets.is_empty(),
-            has_lms_sheet: sheets.iter().any(|sheet| sheet.layout != Layout::Own),
+            has_lms_sheet: sheets.iter().any(|sheet| sheet.lms.is_some()),
             ..Self::default()
         };
         // Whatever their order, the LMS says who there is, and a list of emails only adds to that.
         let mut by_standing: Vec<_> = sheets.iter().enumerate().collect();
-        by_standing
-            .sort_by_key(|(_, it)| (it.layout == Layout::Own, it.place(Column::Student).is_none()));
+        by_standing.sort_by_key(|(_, it)| (it.lms.is_none(), it.place(Column::Student).is_none()));
         let mut placed = Vec::new();
         for (order, sheet) in by_standing {
             roster.notes.extend(sheet.check_header()?);
@@ -102,8 +50,8 @@ impl Roster {
             let (remarks, rows): (Vec<_>, Vec<_>) =
                 sheet.rows().0.into_iter().partition(|row| sheet.is_a_remark(row));
             roster.notes.extend(sheet.passed_over(&remarks));
-            let mut enter = |row| {
-                let enrolment = sheet.enrolment(row, scale)?;
+            let enrolments = sheet.enrolments(&rows, course)?;
+            let mut enter = |(row, enrolment)| {
                 let place = roster
                     .enter(&enrolment, earlier)
                     .map_err(|(cause, help)| sheet.error(row, cause, help))?;
@@ -115,7 +63,7 @@ impl Roster {
                 placed.push((order, place, enrolment));
                 Ok(())
             };
-            InputError::first_few(rows.into_iter().filter_map(|row| enter(row).err()))?;
+            InputError::first_few(enrolments.into_iter().filter_map(|it| enter(it).err()))?;
         }
         placed.sort_by_key(|(order, ..)| *order);
         let mut adjusts: HashMap<usize, Vec<(Adjust, &Path)>> = HashMap::new();
@@ -130,13 +78,9 @@ impl Roster {
                 row.adjust_warning = adjust_warning(&given);
             }
         }
-        for row in roster.rows.iter().flatten() {
-            if let Some(team) = &row.team {
-                roster
-                    .teams
-                    .entry(in_file_name(team))
-                    .or_default()
-                    .push((row.student.clone(), team.clone()));
+        for (place, row) in roster.rows.iter().enumerate() {
+            if let Some(team) = row.as_ref().and_then(|row| row.team.as_ref()) {
+                roster.by_team.entry(bare(team)).or_default().push(place);
             }
         }
         Ok(roster)
@@ -230,13 +174,37 @@ impl Roster {
         self.by_id.contains_key(&fold(student))
     }
 
-    /// The members of the one team that has this name in a file's. `None` where students hand in
-    /// alone.
-    pub fn team(&self, name: &str) -> Option<Vec<String>> {
-        let members = self.teams.get(&in_file_name(name));
-        let members = members.filter(|all| all.iter().all(|(_, team)| *team == all[0].1));
-        let ids = members.into_iter().flatten().map(|(id, _)| id.clone());
-        (!self.teams.is_empty()).then(|| ids.collect())
+    pub fn rows(&self) -> impl Iterator<Item = &Enrolment> {
+        self.rows.iter().flatten()
+    }
+
+    /// The row with exactly this id.
+    pub fn with_id(&self, student: &str) -> Option<&Enrolment> {
+        let places = self.by_id.get(&fold(student))?;
+        places.iter().find_map(|it| self.rows[*it].as_ref().filter(|row| row.student == student))
+    }
+
+    /// The one row that has this id, login or email, in any letter case.
+    pub fn find(&self, key: &str) -> Option<&Enrolment> {
+        let places = self.by_id.get(&fold(key)).or(self.by_email.get(&fold(key)))?;
+        let only = places.first().filter(|_| places.len() == 1);
+        self.with_id(key).or_else(|| self.rows[*only?].as_ref())
+    }
+
+    /// The id of the student whom [`Self::find`] finds, or else the key itself.
+    pub fn id_of(&self, key: &str) -> String {
+        self.find(key).map_or(key.into(), |row| row.student.clone())
+    }
+
+    /// The members of the one team with this name. In a file's name, signs and spaces may be lost.
+    pub fn team_members(&self, name: &str) -> Vec<&Enrolment> {
+        let places = self.by_team.get(&bare(name)).into_iter().flatten();
+        let mut members: Vec<&Enrolment> = places.flat_map(|place| &self.rows[*place]).collect();
+        let team_of = |row: &&Enrolment| row.team.as_deref().map(fold);
+        if members.iter().any(|row| team_of(row) != team_of(&members[0])) {
+            members.retain(|row| team_of(row) == Some(fold(name)));
+        }
+        members
     }
 
     /// Hands out the row with exactly this id, once.
@@ -253,30 +221,6 @@ impl Roster {
 
     pub fn into_rows(self) -> impl Iterator<Item = Enrolment> {
         self.rows.into_iter().flatten()
-    }
-}
-
-impl Enrolment {
-    /// This row's cells, and where they are empty those of the same student's earlier row.
-    fn over(self, old: Self) -> Self {
-        let other_id =
-            (!self.student.is_empty() && self.student != old.student).then_some(self.student);
-        Self {
-            student: old.student,
-            logins: [old.logins, self.logins, Vec::from_iter(other_id)].concat(),
-            is_from_lms: self.is_from_lms || old.is_from_lms,
-            name: self.name.or(old.name),
-            email: self.email.or(old.email),
-            team: self.team.or(old.team),
-            moodle_status: self.moodle_status.or(old.moodle_status),
-            group: self.group.or(old.group),
-            submitted: self.submitted.or(old.submitted),
-            is_marked_late: None,
-            due: self.due.or(old.due),
-            adjust: self.adjust.or(old.adjust),
-            adjust_warning: None,
-            note: self.note.or(old.note),
-        }
     }
 }
 
@@ -299,10 +243,4 @@ fn adjust_warning(given: &[(Adjust, &Path)]) -> Option<String> {
         described(last),
         list(lost)
     ))
-}
-
-/// A team's name as Moodle cleans it for a file's.
-fn in_file_name(team: &str) -> String {
-    let spaced = team.replace('_', " ");
-    spaced.trim().nfc().filter(|letter| !"&<>\"`|':\\/".contains(*letter)).collect()
 }

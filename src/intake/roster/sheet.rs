@@ -1,59 +1,68 @@
-//! One roster file, whose rows are read as students or filled in with grades.
+//! One roster file: the instructor's own list, or a sheet from an LMS.
 
+use std::fs;
+use std::io::Read;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use jiff::tz::TimeZone;
-use regex::Regex;
 
-use super::layout::{Column, Layout, bare};
+use super::columns::{Column, OWN_HEADERS, bare, column_named, is_own_header};
 use super::table::{Row, Table};
-use super::{Adjust, Enrolment, MoodleStatus, workbook};
-use crate::course::Moment;
+use super::{Adjust, Enrolment, LmsFacts, workbook};
+use crate::course::{Course, Moment};
 use crate::exact::{self, Exact, whole};
 use crate::input::{InputError, TextFile};
+use crate::intake::Lms;
 use crate::text::{fold, list, start_of};
 
-/// The only date in Moodle's status cell is that of an extension, whatever words lead up to it.
-static EXTENSION: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"[^:]*\b[12][0-9]{3}\b(?:[^:]*[0-9]:[0-9]{2}(?:\s?(?i:[AP]\.?\s?M\.?))?)?";
-    Regex::new(pattern).expect("the pattern is valid")
-});
+/// What people write under `team` for a student who works alone.
+const NO_TEAM: [&str; 6] = ["none", "no", "alone", "solo", "individual", "seul"];
 
 pub struct Sheet {
-    pub layout: Layout,
+    /// `None` for the instructor's own list.
+    pub lms: Option<Lms>,
     file: TextFile,
-    /// The text with its own line ends and byte-order mark.
-    as_saved: String,
+    has_bom: bool,
+    has_crlf: bool,
     table: Table,
     columns: Vec<Option<Column>>,
 }
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        let is_header = |cells: &[String]| Layout::of(cells).is_some();
-        let as_saved = match fold(&path.extension().unwrap_or_default().to_string_lossy()).as_str()
-        {
+        let is_header = |cells: &[String]| is_own_header(cells) || Lms::of_header(cells).is_some();
+        let extension = fold(&path.extension().unwrap_or_default().to_string_lossy());
+        let as_saved = match &*extension {
             "xlsx" | "xlsm" => workbook::as_csv(path, is_header)?,
+            // Blackboard's `.xls` is text with tabs.
+            "xls" if !is_an_old_workbook(path) => TextFile::as_saved(path)?,
             "xls" | "ods" | "numbers" => {
-                return Err(InputError::new(
-                    path,
-                    "is a kind of sheet that gradekit does not read",
-                    "save it as xlsx or CSV",
-                ));
+                let cause = "is a kind of sheet that gradekit does not read";
+                return Err(InputError::new(path, cause, "save it as xlsx or CSV"));
             }
             _ => TextFile::as_saved(path)?,
         };
         let file = TextFile::new(path, &as_saved);
-        let table = Table::read(&file, is_header)?;
-        let Some((layout, table)) = table.and_then(|it| Some((Layout::of(&it.header.cells)?, it)))
-        else {
-            let help = "start it with a header, such as student,group or email,due; or give a Canvas \
-                        gradebook, or a Moodle worksheet in English, Spanish or French";
+        let Some(table) = Table::read(&file, is_header)? else {
+            let help = "start it with a header, such as student,group or email,due; or give a sheet \
+                        from Canvas, Blackboard or Brightspace, or a Moodle worksheet in English, \
+                        Spanish or French";
             return Err(InputError::new(path, "has no `student` or `email` column", help));
         };
-        let columns = table.header.cells.iter().map(|cell| layout.column(cell)).collect();
-        Ok(Self { layout, file, as_saved, table, columns })
+        let lms = Lms::of_header(&table.header.cells);
+        let headers = lms.map_or(OWN_HEADERS, |lms| lms.format().headers());
+        Ok(Self {
+            lms,
+            file,
+            has_bom: as_saved.starts_with('\u{feff}'),
+            has_crlf: as_saved.split('\n').next().is_some_and(|line| line.ends_with('\r')),
+            columns: table.header.cells.iter().map(|cell| column_named(headers, cell)).collect(),
+            table,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.file.path
     }
 
     pub fn header(&self) -> &Row {
@@ -62,15 +71,28 @@ impl Sheet {
 
     /// The rows that are students, and those that are not, such as Canvas's `Points Possible`.
     pub fn rows(&self) -> (Vec<&Row>, Vec<&Row>) {
-        let is_student = |row: &&Row| match self.layout {
-            Layout::Own => true,
-            Layout::Moodle | Layout::Canvas => self.cells(row, Column::Student).next().is_some(),
-        };
+        let has = |row: &Row, column| self.cells(row, column).next().is_some();
+        let is_student =
+            |row: &&Row| self.lms.is_none() || has(row, Column::Student) || has(row, Column::Login);
         self.table.rows.iter().partition(is_student)
     }
 
     pub fn place(&self, column: Column) -> Option<usize> {
         self.columns.iter().position(|other| *other == Some(column))
+    }
+
+    pub fn places_meaning(&self, wanted: &[Column]) -> Vec<usize> {
+        let is_wanted = |place: &usize| self.columns[*place].is_some_and(|it| wanted.contains(&it));
+        (0..self.columns.len()).filter(is_wanted).collect()
+    }
+
+    /// The places of the columns with these headers, which are written as [`bare`] leaves them.
+    pub fn places_of(&self, headers: &str) -> Vec<usize> {
+        let is_wanted = |place: &usize| {
+            let header = bare(&self.header().cells[*place]);
+            headers.split(' ').any(|wanted| wanted == header)
+        };
+        (0..self.columns.len()).filter(is_wanted).collect()
     }
 
     /// The cells of a row that mean `column` and are not empty.
@@ -85,18 +107,26 @@ impl Sheet {
         self.file.error(row.span.clone(), cause, help)
     }
 
-    /// For a sheet that shows none. Spreadsheets part cells with semicolons where it is a comma.
-    pub fn usual_decimal_mark(&self) -> &'static str {
-        if self.table.separator == b';' { "," } else { "." }
-    }
-
     pub fn line(&self, row: &Row) -> usize {
         self.file.text[..row.span.start].matches('\n').count() + 1
     }
 
-    /// The sheet as it was saved, but for these cells: each a row, a column's place and a text.
-    pub fn filled<'a>(&self, cells: impl IntoIterator<Item = (&'a Row, usize, String)>) -> String {
-        self.table.filled(&self.as_saved, cells)
+    /// Other rows as CSV, with this sheet's separator, line ends and byte-order mark.
+    pub fn write_alike(&self, rows: &[Vec<&str>], quotes_every_cell: bool) -> Vec<u8> {
+        let mut builder = csv::WriterBuilder::new();
+        // No LMS takes every separator that a spreadsheet can save.
+        builder.delimiter(if self.table.separator == b';' { b';' } else { b',' });
+        if self.has_crlf {
+            builder.terminator(csv::Terminator::CRLF);
+        }
+        if quotes_every_cell {
+            builder.quote_style(csv::QuoteStyle::Always);
+        }
+        let mut writer = builder.from_writer(Vec::from(if self.has_bom { "\u{feff}" } else { "" }));
+        for row in rows {
+            writer.write_record(row).expect("the rows are equally long");
+        }
+        writer.into_inner().expect("memory can be written to")
     }
 
     /// Refuses a header that is doubled or misspelt, and gives a note on those that are not used.
@@ -112,7 +142,10 @@ impl Sheet {
                         && strsim::osa_distance(&bare(cell), name) == 1
                 }
             };
-            let meant = Layout::own_columns().filter(|_| self.layout == Layout::Own).find(is_meant);
+            let own = OWN_HEADERS
+                .iter()
+                .map(|(it, names)| (*it, names.split(' ').next().unwrap_or(names)));
+            let meant = own.filter(|_| self.lms.is_none()).find(is_meant);
             match (self.columns[place], meant) {
                 (Some(_), Some((_, name))) => {
                     return error(format!("two columns mean `{name}`"), "remove or rename one");
@@ -125,7 +158,8 @@ impl Sheet {
                 }
                 // An LMS's sheet is full of other columns, and only one that we also have misleads.
                 (None, None)
-                    if self.layout == Layout::Own || Layout::Own.column(cell).is_some() =>
+                    if self.lms.is_none()
+                        || column_named(OWN_HEADERS, cell).is_some() && bare(cell) != "name" =>
                 {
                     unused.push(format!("`{cell}`"));
                 }
@@ -145,7 +179,7 @@ impl Sheet {
         let first = row.cells.iter().find(|cell| !cell.is_empty());
         let names = [Column::Student, Column::Email, Column::Login];
         let facts = [Column::Submitted, Column::Due, Column::Adjust];
-        self.layout == Layout::Own
+        self.lms.is_none()
             && (first.is_some_and(|cell| SUMS.contains(&&*bare(cell)))
                 || row.cells.iter().all(|cell| bare(cell).is_empty())
                 || names.iter().chain(&facts).all(is_empty))
@@ -162,61 +196,79 @@ impl Sheet {
     pub fn has_later_time(&self, row: &Row, time: &str) -> bool {
         let first =
             |time: &str| Some(time.parse::<Moment>().ok()?.readings(&TimeZone::UTC).first()?.0);
-        let own = self.value(row, Column::Submitted).and_then(|own| first(own));
+        let own = self.value(row, Column::Submitted).and_then(first);
         own.zip(first(time)).is_some_and(|(own, other)| own > other)
     }
 
     /// Who a row is, without its dates and points.
     pub fn identity(&self, row: &Row) -> Enrolment {
-        let text = |column| self.cells(row, column).next().cloned();
-        let student = text(Column::Student).unwrap_or_default();
+        let plain =
+            |cell: &str| self.lms.map_or(cell, |lms| lms.format().plain_id(cell)).to_owned();
+        let id = self.cells(row, Column::Student).next().map(|cell| plain(cell));
+        let logins = self.cells(row, Column::Login).filter(|cell| *cell != "-");
+        // Only Brightspace writes anything around a login.
+        let logins: Vec<String> = logins.map(|cell| cell.trim_start_matches('#').into()).collect();
         let names: Vec<&str> = self.cells(row, Column::Name).map(String::as_str).collect();
         Enrolment {
-            student: match self.layout {
-                Layout::Moodle => {
-                    student.trim_start_matches(|it: char| !it.is_ascii_digit()).into()
-                }
-                // A data tool that saves the sheet again may write 11 as 11.0.
-                Layout::Canvas => student.trim_end_matches(".0").into(),
-                // On Classroom's roster, someone who has linked no account has only an identifier.
-                Layout::Own if student.is_empty() => text(Column::Login).unwrap_or_default(),
-                Layout::Own => student,
-            },
+            // On Classroom's roster, someone who has linked no account has only an identifier.
+            student: id.filter(|id| !id.is_empty()).or(logins.first().cloned()).unwrap_or_default(),
             name: (!names.is_empty()).then(|| names.join(", ")),
-            email: self.value(row, Column::Email).cloned(),
-            logins: self.cells(row, Column::Login).filter(|cell| *cell != "-").cloned().collect(),
-            is_from_lms: self.layout != Layout::Own,
+            email: self.value(row, Column::Email).map(Into::into),
+            logins,
+            is_from_lms: self.lms.is_some(),
+            lms: LmsFacts { system: self.lms, ..LmsFacts::default() },
             ..Enrolment::default()
         }
     }
 
-    fn value<'a>(&'a self, row: &'a Row, column: Column) -> Option<&'a String> {
-        self.cells(row, column).find(|cell| !["-", "n/a"].contains(&&*fold(cell)))
+    /// The row's cell in this column, unless it says nothing.
+    pub fn value<'a>(&'a self, row: &'a Row, column: Column) -> Option<&'a str> {
+        self.cells(row, column)
+            .map(String::as_str)
+            .find(|cell| !["-", "n/a"].contains(&&*fold(cell)))
     }
 
-    pub(super) fn enrolment(&self, row: &Row, scale: &Exact) -> Result<Enrolment, InputError> {
-        let moment = |cell: Option<&str>, column| {
-            let unread = |cell: &str, cause| {
-                let header = &self.header().cells[self.place(column).unwrap_or_default()];
-                let help = "write it year first, as in 2027-03-11 09:00";
-                self.error(
-                    row,
-                    format!("`{}` under `{header}` {cause}", start_of(cell.as_bytes(), 80)),
-                    help,
-                )
-            };
-            cell.map(|cell| cell.parse().map_err(|cause| unread(cell, cause))).transpose()
-        };
-        let value = |column| self.value(row, column).map(String::as_str);
-        let extension = value(Column::Status).and_then(|cell| EXTENSION.find(cell));
-        let adjust = value(Column::Adjust).map(|cell| adjust(cell, scale)).transpose();
+    pub fn moment(&self, row: &Row, column: Column) -> Result<Option<Moment>, InputError> {
+        self.value(row, column).map(|cell| self.parse_moment(row, column, cell)).transpose()
+    }
+
+    /// Reads `text`, which is the row's cell in this column or a part of it.
+    pub fn parse_moment(
+        &self,
+        row: &Row,
+        column: Column,
+        text: &str,
+    ) -> Result<Moment, InputError> {
+        text.parse().map_err(|cause| {
+            let header = &self.header().cells[self.place(column).unwrap_or_default()];
+            let cause = format!("`{}` under `{header}` {cause}", start_of(text.as_bytes(), 80));
+            self.error(row, cause, "write it year first, as in 2027-03-11 09:00")
+        })
+    }
+
+    /// Each of these rows, with all that it says.
+    pub(super) fn enrolments<'a>(
+        &self,
+        rows: &[&'a Row],
+        course: &Course,
+    ) -> Result<Vec<(&'a Row, Enrolment)>, InputError> {
+        let mut read = Vec::new();
+        let mut add = |row| self.enrolment(row, &course.scale).map(|it| read.push((row, it)));
+        InputError::first_few(rows.iter().filter_map(|row| add(*row).err()))?;
+        if let Some(lms) = self.lms {
+            lms.format().read_rows(self, &mut read, &course.deadlines)?;
+        }
+        Ok(read)
+    }
+
+    fn enrolment(&self, row: &Row, scale: &Exact) -> Result<Enrolment, InputError> {
+        let adjust = self.value(row, Column::Adjust).map(|cell| adjust(cell, scale)).transpose();
+        let is_a_team = |name: &&str| self.lms.is_some() || !NO_TEAM.contains(&&*fold(name));
         Ok(Enrolment {
-            group: value(Column::Group).map(Into::into),
-            moodle_status: value(Column::Status).and_then(moodle_status),
-            team: value(Column::Team).map(Into::into),
-            submitted: moment(value(Column::Submitted), Column::Submitted)?,
-            due: moment(value(Column::Due), Column::Due)?
-                .or(moment(extension.map(|date| date.as_str().trim()), Column::Status)?),
+            group: self.value(row, Column::Group).map(Into::into),
+            team: self.value(row, Column::Team).filter(is_a_team).map(Into::into),
+            submitted: self.moment(row, Column::Submitted)?,
+            due: self.moment(row, Column::Due)?,
             adjust: adjust.map_err(|(cause, help)| self.error(row, cause, help))?,
             note: self.cells(row, Column::Note).next().cloned(),
             ..self.identity(row)
@@ -224,10 +276,10 @@ impl Sheet {
     }
 }
 
-fn moodle_status(status: &str) -> Option<MoodleStatus> {
-    let starts = |words: [&str; 3]| words.iter().any(|word| fold(status).starts_with(word));
-    let draft = starts(["draft", "borrador", "brouillon"]).then_some(MoodleStatus::Draft);
-    starts(["submitted", "enviado", "remis"]).then_some(MoodleStatus::Submitted).or(draft)
+fn is_an_old_workbook(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let _ = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    start == [0xd0, 0xcf, 0x11, 0xe0] || start.starts_with(b"PK")
 }
 
 /// The error is a cause and the next step.

@@ -1,9 +1,9 @@
 //! A CSV file as spreadsheets save it: any usual separator, and perhaps a title above the header.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::input::{InputError, TextFile};
+use crate::intake::Lms;
 
 pub const MAX_ROWS: usize = 200_000;
 pub const MAX_CELLS: usize = 4_000_000;
@@ -19,8 +19,20 @@ pub struct Row {
     pub cells: Vec<String>,
     /// Its first line, as bytes of the file.
     pub span: Range<usize>,
-    /// Its place among all the records of the file.
-    record: usize,
+    /// The places of the cells that held a run of spaces and nothing else.
+    only_spaces: Vec<usize>,
+}
+
+impl Row {
+    /// A spreadsheet may drop the empty cells at a row's end.
+    pub fn cell(&self, place: usize) -> &str {
+        self.cells.get(place).map_or("", String::as_str)
+    }
+
+    /// Moodle writes three spaces for a paragraph without words, such as one with a picture.
+    pub fn has_only_spaces_in(&self, place: usize) -> bool {
+        self.only_spaces.contains(&place)
+    }
 }
 
 impl Table {
@@ -56,7 +68,7 @@ impl Table {
             }
         }
         // An LMS closes its quotes, and earlier feedback in its sheet may look like anything.
-        if super::Layout::of(&table.header.cells) == Some(super::Layout::Moodle)
+        if Lms::of_header(&table.header.cells).is_some()
             && file.text.matches('"').count().is_multiple_of(2)
         {
             return Ok(Some(table));
@@ -80,58 +92,6 @@ impl Table {
         }
         Ok(Some(table))
     }
-
-    /// `text`, which this table was read from, with some cells replaced and every other byte kept.
-    pub fn filled<'a>(
-        &self,
-        text: &str,
-        cells: impl IntoIterator<Item = (&'a Row, usize, String)>,
-    ) -> String {
-        let body = text.trim_start_matches('\u{feff}');
-        let starts: Vec<usize> = records(body, self.separator)
-            .map(|it| it.position().map_or(0, |at| at.byte() as usize))
-            .collect();
-        let cells: BTreeMap<_, _> =
-            cells.into_iter().map(|(row, column, new)| ((row.record, column), new)).collect();
-        let separator = char::from(self.separator);
-        let (mut filled, mut copied) = (text[..text.len() - body.len()].to_owned(), 0);
-        // The record and cell that `copied` has come to the end of.
-        let mut reached = None;
-        for ((record, column), new) in cells {
-            let (span, last) = self.cell_span(body, starts[record], column);
-            filled += &body[copied.min(span.start)..span.start];
-            // A spreadsheet may drop the empty cells at a row's end.
-            let last = reached
-                .filter(|(same, _)| *same == record)
-                .map_or(last, |(_, done)| last.max(done));
-            filled.extend(std::iter::repeat_n(separator, column - last));
-            filled += &match new.contains([separator, '"', '\n']) {
-                true => format!("\"{}\"", new.replace('"', "\"\"")),
-                false => new,
-            };
-            (copied, reached) = (span.end, Some((record, column)));
-        }
-        filled + &body[copied..]
-    }
-
-    /// The bytes of a cell of the record at `start`, and its column. In a row that is too short,
-    /// the row's end and its last column.
-    fn cell_span(&self, text: &str, start: usize, column: usize) -> (Range<usize>, usize) {
-        let mut cell_start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
-        let (mut place, mut is_quoted) = (0, false);
-        for (byte, at) in text[cell_start..].bytes().chain([b'\n']).zip(cell_start..) {
-            is_quoted ^= byte == b'"' && text[cell_start..].starts_with('"');
-            let ends_row = at == text.len() || !is_quoted && matches!(byte, b'\r' | b'\n');
-            if ends_row || !is_quoted && byte == self.separator {
-                match (place == column, ends_row) {
-                    (true, _) => return (cell_start..at, place),
-                    (false, true) => return (at..at, place),
-                    (false, false) => (place, cell_start) = (place + 1, at + 1),
-                }
-            }
-        }
-        (text.len()..text.len(), place)
-    }
 }
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord> {
@@ -141,14 +101,16 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord>
 }
 
 fn rows(text: &str, separator: u8) -> Vec<Row> {
-    let rows = records(text, separator).enumerate().map(|(place, record)| {
+    let rows = records(text, separator).map(|record| {
         let rest =
             text[record.position().map_or(0, |at| at.byte() as usize)..].trim_start_matches('\n');
         let start = text.len() - rest.len();
+        let is_spaces =
+            |place: &usize| record[*place].len() >= 3 && record[*place].trim().is_empty();
         Row {
             cells: record.iter().map(unpadded).collect(),
             span: start..start + rest.find('\n').unwrap_or(rest.len()),
-            record: place,
+            only_spaces: (0..record.len()).filter(is_spaces).collect(),
         }
     });
     rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty())).collect()

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::course::{self, DATES_FILE, MISTAKES_FILE, TESTS_FILE};
 use crate::grade::{Origin, RESULTS, Results, is_named_as_a_roster, is_part_of_results};
 use crate::input::{InputError, is_stream, real_path};
-use crate::intake::{File, Kind, Layout, Sheet};
+use crate::intake::{File, Kind, Sheet};
 
 /// An export, and all that it was made from.
 pub struct Destination<'a> {
@@ -66,11 +66,11 @@ impl Destination<'_> {
         }
         if is_named_as_a_roster(path) || self.is_forgotten_roster(path) {
             Some("is a roster")
-        } else if is_a_text_export(path) {
+        } else if is_a_text_export(path) || is_a_feedback_zip(path) {
             None
         } else if let Ok(sheet) = Sheet::read(path) {
             let is_grades_table = sheet.header().cells.iter().any(|cell| cell == "raw_score");
-            let is_an_export = is_grades_table || self.is_lms_sheet && sheet.layout != Layout::Own;
+            let is_an_export = is_grades_table || self.is_lms_sheet && sheet.lms.is_some();
             (!is_an_export).then_some("is a roster, or a sheet from an LMS")
         } else if self.is_among_submissions(path) {
             Some("lies among the students' work")
@@ -106,6 +106,11 @@ impl Destination<'_> {
 fn is_a_program(path: &Path) -> bool {
     let kind = File::at(path, path.file_name().unwrap_or_default().into()).kind;
     kind.is_program() && kind != Kind::Unknown
+}
+
+fn is_a_feedback_zip(path: &Path) -> bool {
+    let zip = fs::File::open(path).ok().and_then(|file| zip::ZipArchive::new(file).ok());
+    zip.is_some_and(|zip| zip.comment() == super::feedback_zip::ZIP_COMMENT.as_bytes())
 }
 
 /// Whether a file looks like an earlier export that is not a sheet.

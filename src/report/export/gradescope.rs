@@ -3,16 +3,27 @@
 use serde_json::{Value, json};
 
 use super::failure_text;
-use crate::grade::{CourseOutline, SubmissionResult};
+use super::team::{has_one_score, shared_result};
+use crate::grade::{CourseOutline, Status, SubmissionResult};
 use crate::report::submission::{remarks, total};
 use crate::sentences::report as say;
 
+/// `members` are those who share the submission. Gradescope has one score for all of them.
+///
 /// Work that was not graded gets no score at all, since Gradescope would record any number.
 pub fn gradescope(
     course: &CourseOutline,
-    submission: &SubmissionResult,
+    members: &[&SubmissionResult],
     show_hidden: bool,
 ) -> String {
+    let mut shared = shared_result(members);
+    if !has_one_score(members) {
+        (shared.status, shared.score, shared.note) = (Status::NotGraded, None, None);
+        shared.problems = vec![say::scores_differ()];
+    }
+    // Gradescope shows the members itself.
+    shared.team = None;
+    let submission = &shared;
     let hints = submission.exercises.iter().flat_map(|exercise| &exercise.mistakes);
     let output = [total(course, submission)]
         .into_iter()
@@ -26,7 +37,17 @@ pub fn gradescope(
         "test_name_format": "text",
         "stdout_visibility": "hidden",
     });
-    let Some(score) = submission.score else { return format!("{results:#}\n") };
+    let Some(score) = submission.score else {
+        // A result needs a score or tests, and a test needs no score.
+        let reason = results["output"].clone();
+        results["tests"] = json!([{
+            "name": total(course, submission),
+            "status": "failed",
+            "output": reason,
+            "visibility": "visible",
+        }]);
+        return format!("{results:#}\n");
+    };
     let mut tests: Vec<Value> = Vec::new();
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
         tests.extend(exercise.tests.iter().zip(&outline.tests).map(|(test, outline)| {

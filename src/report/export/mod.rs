@@ -1,19 +1,23 @@
 //! Results in the forms that other systems take.
 
 mod destination;
+mod feedback_zip;
 mod folders;
 mod gradescope;
 mod junit;
 mod lms;
 mod markdown;
+mod team;
 mod xlsx;
 
 pub use self::destination::Destination;
+pub use self::feedback_zip::feedback_zip;
 pub use self::folders::{feedback, sources};
 pub use self::gradescope::gradescope;
 pub use self::junit::junit;
-pub use self::lms::lms_sheet;
+pub use self::lms::{SheetOptions, Upload, lms_sheet};
 pub use self::markdown::markdown;
+pub use self::team::has_one_score;
 pub use self::xlsx::xlsx;
 use super::failure::Room;
 use super::submission::test_failure;

@@ -1,13 +1,17 @@
 //! A Kattis problem package, in the legacy format or a later one.
 
+mod constants;
+mod scoring;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use yaml_rust2::Yaml;
 
+pub use self::constants::Constants;
 use super::yaml::{self, number};
 use super::{Import, files_in};
-use crate::course::schema::{LimitsJson, TestJson};
+use crate::course::schema::{CasesJson, LimitsJson, TestJson};
 use crate::course::shapes::TextOr;
 use crate::course::{Compare, KattisRules, Scoring};
 use crate::input::InputError;
@@ -69,6 +73,8 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
     import.course.title = title.as_str().or(title["en"].as_str()).or(first).map(Into::into);
     import.course.limits = limits(root, &problem["limits"], &mut import);
 
+    import.constants = Constants::read(&problem["constants"]);
+
     let (data, secret) = (root.join("data"), root.join("data/secret"));
     let of_groups = group_flags(&secret)?.or(group_flags(&data)?).unwrap_or_default();
     for (inside, file) in
@@ -88,12 +94,15 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
         }
     }
     let flags = [words(&problem["validator_flags"]), of_groups].concat();
+    let flags: Vec<String> = flags.iter().map(|flag| import.constants.fill_in(flag)).collect();
     let is_legacy = words(&problem["problem_format_version"])
         .iter()
         .all(|version| version.starts_with("legacy"));
     match validator(root, is("custom") || is("interactive") || !is_legacy)? {
         Some(path) => {
-            let copy = TextOr::Text(import.copy(&path, &format!("checker/{}", name(&path))));
+            let copy = TextOr::Text(
+                import.copy_with_constants(&path, &format!("checker/{}", name(&path))),
+            );
             import.exercise.compare = Some(if is("interactive") {
                 Compare::Interactor(copy)
             } else {
@@ -110,7 +119,11 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
         }
         None => import.exercise.compare = Some(Compare::Kattis(rules(&flags, root)?)),
     }
-    tests(&data, is("scoring"), &mut import)?;
+    if is("scoring") {
+        scoring::add_tests(&data, is_legacy, &mut import)?;
+    } else {
+        add_pass_or_fail_tests(&data, &mut import);
+    }
     if is("score") {
         import.leave_out("the scores that the validator gives", "a case either passes or fails");
     }
@@ -178,53 +191,33 @@ fn rules(flags: &[String], root: &Path) -> Result<KattisRules, InputError> {
     Ok(rules)
 }
 
-fn tests(data: &Path, is_scored: bool, import: &mut Import) -> Result<(), InputError> {
-    let copy = |import: &mut Import, from: &Path, to: &str| {
-        let is_case = |path: &Path| {
-            path.extension().is_some_and(|it| it == "in" || it == "ans")
-                || path.to_string_lossy().contains(".files/")
-        };
-        let files: Vec<_> =
-            files_in(from).into_iter().filter(|(inside, _)| is_case(inside)).collect();
-        files.iter().for_each(|(inside, file)| {
-            drop(import.copy(file, &format!("{to}/{}", inside.display())))
-        });
-        (!files.is_empty()).then(|| TextOr::Text(to.into()))
-    };
-    let hidden = TestJson { hidden: true, score: Some(Scoring::All), ..TestJson::default() };
+/// Copies the cases at any depth of `from`, and gives `to` if there are any.
+fn copy_cases(import: &mut Import, from: &Path, to: &str) -> Option<CasesJson> {
+    let mut files = files_in(from);
+    files.retain(|(inside, _)| is_part_of_a_case(inside));
+    for (inside, file) in &files {
+        import.copy(file, &format!("{to}/{}", inside.display()));
+    }
+    (!files.is_empty()).then(|| TextOr::Text(to.into()))
+}
+
+fn is_part_of_a_case(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "in" || it == "ans")
+        || path.to_string_lossy().contains(".files/")
+}
+
+fn add_pass_or_fail_tests(data: &Path, import: &mut Import) {
     let (sample, secret) = (data.join("sample"), data.join("secret"));
-    if let cases @ Some(_) = copy(import, &sample, "sample") {
+    if let cases @ Some(_) = copy_cases(import, &sample, "sample") {
         import.add_test("sample", TestJson { weight: Some(0.0), cases, ..TestJson::default() });
     }
-    let groups: Vec<PathBuf> = entries(&secret).into_iter().filter(|it| it.is_dir()).collect();
-    if !is_scored {
-        // A solution is accepted only if it passes the samples too.
-        let cases = copy(import, &secret, "secret").or(Some(TextOr::Text("secret".into())));
-        copy(import, &sample, "secret/sample");
-        import.add_test("secret", TestJson { cases, ..hidden });
-        import.remark("The points go only to a program that passes every case, as on Kattis. For a share of them, set the secret test's `score` to \"each\".");
-        return Ok(());
-    }
-    let has_loose_cases =
-        entries(&secret).iter().any(|it| it.extension().is_some_and(|it| it == "in"));
-    for folder in if has_loose_cases { vec![secret] } else { groups } {
-        let settings = group(&folder)?;
-        let points =
-            [&settings["max_score"], &settings["scoring"]["score"], &settings["accept_score"]];
-        let cases = copy(import, &folder, &format!("secret/{}", name(&folder)));
-        let score = if has_loose_cases { None } else { hidden.score };
-        import.add_test(
-            &name(&folder),
-            TestJson {
-                weight: points.into_iter().find_map(number),
-                cases,
-                score,
-                ..hidden.clone()
-            },
-        );
-    }
-    import.remark("Each group of secret cases is a test that earns its points when all its cases pass; cases outside groups each earn a share. Graders, other ways of adding up and dependencies between groups are not carried over: check the weights.");
-    Ok(())
+    copy_cases(import, &secret, "secret");
+    // A solution is accepted only if it passes the samples too.
+    copy_cases(import, &sample, "secret/sample");
+    let cases = Some(TextOr::Text("secret".into()));
+    let test = TestJson { cases, hidden: true, score: Some(Scoring::All), ..TestJson::default() };
+    import.add_test("secret", test);
+    import.remark("The points go only to a program that passes every case, as on Kattis. For a share of them, set the secret test's `score` to \"each\".");
 }
 
 /// The statement and the reference, and a remark on what has no place in a course.
@@ -234,7 +227,7 @@ fn others(root: &Path, import: &mut Import) {
     let preference = |path: &&PathBuf| (!name(path).contains(".en."), !name(path).ends_with(".md"));
     let statement =
         statements.iter().filter(|path| name(path).starts_with("problem.")).min_by_key(preference);
-    import.exercise.statement = statement.map(|path| import.copy(path, &name(path)));
+    import.exercise.statement = statement.map(|path| import.copy_with_constants(path, &name(path)));
     let order = |path: &PathBuf| match File::at(path, name(path).into()).kind {
         Kind::Source(it) => {
             ["cpp", "c", "python", "rust", "java"].iter().position(|key| *key == it.key)
@@ -246,8 +239,9 @@ fn others(root: &Path, import: &mut Import) {
         .iter()
         .filter(|it| order(it).is_some() && !name(it).contains("py2"))
         .min_by_key(|it| order(it));
-    import.exercise.reference =
-        reference.map(|path| TextOr::Text(import.copy(path, &format!("reference/{}", name(path)))));
+    import.exercise.reference = reference.map(|path| {
+        TextOr::Text(import.copy_with_constants(path, &format!("reference/{}", name(path))))
+    });
     let unused = [
         "input_validators",
         "input_format_validators",

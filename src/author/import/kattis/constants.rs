@@ -1,0 +1,49 @@
+//! A package's `constants`, which its validator, solutions and statement name as `{{NAME}}`.
+
+use std::collections::HashMap;
+
+use yaml_rust2::Yaml;
+
+use crate::author::import::yaml;
+
+/// Each value by its name, as in `LIMIT` or `LIMIT.tex`.
+#[derive(Default)]
+pub struct Constants(HashMap<String, String>);
+
+impl Constants {
+    pub(super) fn read(constants: &Yaml) -> Self {
+        let mut values = HashMap::new();
+        for (name, constant) in constants.as_hash().into_iter().flatten() {
+            let name = yaml::text(name).unwrap_or_default();
+            if let Some(value) = yaml::text(constant).or(yaml::text(&constant["value"])) {
+                values.insert(format!("{name}.value"), value.clone());
+                values.insert(name.clone(), value);
+            }
+            for (variant, value) in constant.as_hash().into_iter().flatten() {
+                if let Some((variant, value)) = yaml::text(variant).zip(yaml::text(value)) {
+                    values.insert(format!("{name}.{variant}"), value);
+                }
+            }
+        }
+        Self(values)
+    }
+
+    /// A name that is no constant stays as it is, since `{{x}}` may be C++.
+    pub fn fill_in_bytes(&self, text: &[u8]) -> Vec<u8> {
+        if self.0.is_empty() {
+            return text.into();
+        }
+        let use_of = regex::bytes::Regex::new(r"(?-u)\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}");
+        let replace = |found: &regex::bytes::Captures| {
+            let name =
+                found.get(1).or(found.get(2)).map(|name| name.as_bytes()).unwrap_or_default();
+            let value = self.0.get(&*String::from_utf8_lossy(name));
+            value.map_or(&found[0], String::as_bytes).to_vec()
+        };
+        use_of.expect("the pattern is valid").replace_all(text, replace).into_owned()
+    }
+
+    pub(super) fn fill_in(&self, text: &str) -> String {
+        String::from_utf8_lossy(&self.fill_in_bytes(text.as_bytes())).into_owned()
+    }
+}

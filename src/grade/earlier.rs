@@ -1,0 +1,110 @@
+//! Reads the results of a term's earlier assignments, for the free late days that they used.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::{Results, Store, SubmissionResult};
+use crate::course::Course;
+use crate::input::{InputError, real_path};
+use crate::intake::{EarlierAssignment, EarlierStudent, Identity};
+
+/// What tells one assignment from another. Titles and exercises alone may be the same each week.
+struct Assignment {
+    title: String,
+    exercises: BTreeSet<String>,
+    deadlines: BTreeSet<String>,
+}
+
+impl Assignment {
+    fn of_course(course: &Course) -> Self {
+        Self {
+            title: course.title.clone(),
+            exercises: course.exercises.iter().map(|it| it.name.clone()).collect(),
+            deadlines: course.deadlines.all().map(|due| course.deadlines.shown(due)).collect(),
+        }
+    }
+
+    fn of_results(results: &Results) -> Self {
+        let graded = results.submissions.iter().flat_map(|it| &it.exercises);
+        Self {
+            title: results.course.title.clone(),
+            exercises: results.course.exercises.iter().map(|it| it.name.clone()).collect(),
+            deadlines: graded
+                .filter(|it| !it.is_extended)
+                .filter_map(|it| it.due.clone())
+                .collect(),
+        }
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        (&self.title, &self.exercises) == (&other.title, &other.exercises)
+            && !self.deadlines.is_disjoint(&other.deadlines)
+    }
+}
+
+/// Reads each folder that `--earlier` names. Their order does not matter. `out` is where this
+/// assignment's results go.
+pub fn read_earlier(
+    folders: &[PathBuf],
+    course: &Course,
+    out: &Path,
+) -> Result<Vec<EarlierAssignment>, InputError> {
+    let mut folders: Vec<&Path> = folders.iter().map(|it| Store::folder_named(it)).collect();
+    folders.sort_by_key(|folder| real_path(folder));
+    folders.dedup_by_key(|folder| real_path(folder));
+    let this = Assignment::of_course(course);
+    let mut read: Vec<(EarlierAssignment, Assignment)> = Vec::new();
+    let mut longest_chain = None;
+    for folder in folders {
+        let refuse = |cause: &str, help: &str| Err(InputError::new(folder, cause, help));
+        if course.deadlines.late.free_days == 0 {
+            let help = "add `free_days` to `late` in DATES.json, or leave out --earlier";
+            return refuse("is not needed, since the course gives no free late days", help);
+        }
+        let results = Store::results_in(folder)?;
+        let assignment = Assignment::of_results(&results);
+        if real_path(folder) == real_path(out) || assignment.is_same_as(&this) {
+            let help = "give --earlier only the results of the assignments before this one";
+            return refuse("holds the results of this same assignment", help);
+        }
+        if results.shard.is_some() {
+            return refuse("is only a shard", "join the shards first: gradekit merge");
+        }
+        let students = results.submissions.iter().map(earlier_student).collect();
+        let earlier = EarlierAssignment { folder: folder.to_owned(), students };
+        // Two sections of one assignment may have a folder each.
+        let is_a_copy = |(other, its): &&(EarlierAssignment, Assignment)| {
+            its.is_same_as(&assignment) && share_a_student(other, &earlier)
+        };
+        if let Some((other, _)) = read.iter().find(is_a_copy) {
+            let cause = format!("holds the same assignment as {}", other.folder.display());
+            return refuse(&cause, "name each assignment once");
+        }
+        longest_chain = longest_chain.max(Some((results.course.late.earlier_results, folder)));
+        read.push((earlier, assignment));
+    }
+    if let Some((before, folder)) = longest_chain.filter(|(before, _)| *before >= read.len()) {
+        let cause = format!("was graded after {before} more, and not all of those are named");
+        let help = "give --earlier once for each earlier assignment of the term";
+        return Err(InputError::new(folder, cause, help));
+    }
+    Ok(read.into_iter().map(|(earlier, _)| earlier).collect())
+}
+
+fn earlier_student(result: &SubmissionResult) -> EarlierStudent {
+    EarlierStudent {
+        name: result.email.as_ref().or(result.name.as_ref()).unwrap_or(&result.student).clone(),
+        identity: Identity::new(
+            &result.student,
+            result.lms,
+            result.email.as_deref(),
+            &result.logins,
+        ),
+        used: result.free_days.map_or(Some(0), |free_days| free_days.used),
+    }
+}
+
+fn share_a_student(a: &EarlierAssignment, b: &EarlierAssignment) -> bool {
+    let keys: HashSet<&String> = a.students.iter().flat_map(|it| it.identity.keys()).collect();
+    b.students.iter().flat_map(|it| it.identity.keys()).any(|key| keys.contains(key))
+}

@@ -1,0 +1,87 @@
+//! Compares the lateness that gradekit worked out with what the LMS says.
+//!
+//! An LMS writes times on the clock of whoever downloads them, and knows of overrides that its files
+//! do not show. So where it calls work less late than we do, our count may be the wrong one.
+
+use jiff::Span;
+use jiff::tz::TimeZone;
+use num_traits::One;
+
+use super::lateness::{Lateness, under_policy};
+use crate::course::{Deadlines, LatePolicy};
+use crate::intake::{Enrolment, LmsLateness};
+
+const OWN_TIME: &str =
+    "or put the time under `submitted` on a roster of your own, and give that roster last";
+
+/// Adds a hold or a warning to `ours` if the LMS disagrees.
+pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mut Lateness) {
+    let (Some(lms), Some(_)) = (row.lms.system, &row.submitted) else { return };
+    let costs_something = !ours.kept.is_one() || ours.free_days_used > 0;
+    if !costs_something {
+        if is_late_only_for_the_lms(deadlines, exercise, row, ours) {
+            ours.warning = Some(format!(
+                "{lms} marks it late, but by DATES.json it is on time and loses nothing: check the deadline and the time zone in both"
+            ));
+        }
+        return;
+    }
+    if let Some((theirs, own)) = other_zone(deadlines, row) {
+        ours.unknown = Some(format!(
+            "{lms} gives its time in {theirs}, and the course's clock is on {own}: correct `timezone` in DATES.json; {OWN_TIME}"
+        ));
+        return;
+    }
+    let (their_word, has_due_date) = match row.lms.lateness {
+        Some(LmsLateness::OnTime { has_due_date }) => ("does not mark it late", has_due_date),
+        Some(LmsLateness::Late { days: Some(days) }) if days < ours.days => {
+            ("counts fewer late days than DATES.json does", true)
+        }
+        _ => return,
+    };
+    // An LMS with no deadline marks nothing late, and a time zone explains one day at most.
+    let may_be_our_mistake = has_due_date || ours.days == 1;
+    if row.is_timed_by_lms && may_be_our_mistake && has_last_deadline(deadlines, exercise, row) {
+        ours.unknown = Some(format!(
+            "it would lose for lateness, but {lms} {their_word}: give {lms} the course's deadline, set your profile there to the course's time zone, and download the worksheet again; {OWN_TIME}"
+        ));
+    } else {
+        ours.warning = Some(format!("is late by DATES.json, though {lms} {their_word}"));
+    }
+}
+
+fn is_late_only_for_the_lms(
+    deadlines: &Deadlines,
+    exercise: &str,
+    row: &Enrolment,
+    ours: &Lateness,
+) -> bool {
+    let has_a_policy = deadlines.late.percent_per_day.is_some() || deadlines.late.cutoff.is_some();
+    let without_grace = LatePolicy { grace: Span::new(), ..deadlines.late.clone() };
+    has_a_policy
+        && row.is_timed_by_lms
+        && row.is_marked_late() == Some(true)
+        && ours.due.is_some()
+        && !ours.is_extended
+        && under_policy(deadlines, &without_grace, exercise, row).days == 0
+}
+
+/// An LMS has one deadline for a whole class. So it cannot know that work is late for a group or an
+/// exercise with an earlier one.
+fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> bool {
+    let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
+    let own = deadlines.candidates(exercise, row.group.as_deref()).into_iter().chain(&row.due);
+    let own_last = own.map(|due| due.last_second(&zone)).max();
+    own_last >= deadlines.all().map(|due| due.last_second(&zone)).max()
+}
+
+/// The short names of the LMS's zone and of the course's, if they differ.
+fn other_zone(deadlines: &Deadlines, row: &Enrolment) -> Option<(String, String)> {
+    let theirs = row.lms.zone.clone().filter(|_| row.is_timed_by_lms)?;
+    let zone = deadlines.timezone.as_ref()?;
+    let time = row.submitted.as_ref()?.last_second(zone)?;
+    let own = zone.to_offset_info(time).abbreviation().to_owned();
+    // Some zones have only a number, such as `-03`, which cannot be compared with a name.
+    let is_a_name = own.chars().all(char::is_alphabetic);
+    (is_a_name && !own.eq_ignore_ascii_case(&theirs)).then_some((theirs, own))
+}

@@ -1,0 +1,237 @@
+//! Assigns the entries of a class folder to the students on the roster, and to any others.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use super::files::File;
+use super::lms::{self, ClassFolder, Download, HandIn, Person};
+use super::roster::{Enrolment, LmsStatus, Roster};
+use crate::course::Course;
+use crate::input::InputError;
+use crate::text::{fold, list, natural_order};
+
+/// What one student handed in, still unread.
+#[derive(Debug, Clone, Default)]
+pub struct RawSubmission {
+    pub enrolment: Enrolment,
+    pub entries: Vec<File>,
+    /// The entries are the parts of one upload, rather than each a whole submission.
+    pub is_upload: bool,
+    /// Text or a link was typed into the LMS.
+    pub has_typed_text: bool,
+    /// The programs of earlier attempts that the last attempt lacks.
+    pub dropped_files: Vec<String>,
+    /// Why the student must not count as missing, if no work is found for them.
+    pub hold_if_missing: Option<String>,
+    pub notes: Vec<String>,
+}
+
+/// A class folder's entries, sorted by who named them.
+pub struct Entries {
+    pub download: Download,
+    /// Those that no LMS named.
+    plain: Vec<File>,
+    /// The names of those that are nobody's work.
+    strays: Vec<String>,
+}
+
+/// The order of students in every report.
+pub fn class_order(a: &str, b: &str) -> std::cmp::Ordering {
+    natural_order(&fold(a), &fold(b)).then_with(|| a.cmp(b))
+}
+
+impl Entries {
+    pub fn sort(
+        entries: &[File],
+        roster: &Roster,
+        root: &Path,
+        course: &Course,
+    ) -> Result<Self, InputError> {
+        let (mut own, mut strays) = (Vec::new(), Vec::new());
+        for entry in entries {
+            // A link is followed, unless it would hand in the course or a classmate's work.
+            let target = entry.origin.canonicalize().unwrap_or_default();
+            let is_borrowed = target.starts_with(root)
+                || root.starts_with(&target)
+                || target.starts_with(&course.root);
+            if target != entry.origin && is_borrowed {
+                strays.push(entry.name());
+            } else {
+                own.push(File { origin: target, ..entry.clone() });
+            }
+        }
+        let (mut plain, unlisted): (Vec<File>, Vec<File>) =
+            own.into_iter().partition(|entry| roster.has(&entry.student()));
+        let download = lms::read_download(ClassFolder { entries: &unlisted, roster, course })?;
+        for entry in unlisted.into_iter().filter(|it| !download.claimed.contains(&it.path)) {
+            if entry.may_be_work() {
+                plain.push(entry);
+            } else {
+                strays.push(entry.name());
+            }
+        }
+        plain.sort_by(|a, b| a.path.cmp(&b.path));
+        strays.sort();
+        Ok(Self { download, plain, strays })
+    }
+
+    /// Refuses a folder in which one student has several entries under names that gradekit does not
+    /// know. `shown` is the path that the instructor gave.
+    pub fn check_naming(
+        &self,
+        roster: &Roster,
+        course: &Course,
+        shown: &Path,
+    ) -> Result<(), InputError> {
+        let prefix = assignment_prefix(&self.plain, roster);
+        let mut by_student = BTreeMap::new();
+        for entry in &self.plain {
+            let student = student_of(entry, &prefix);
+            if !roster.has(&student) && roster.team_members(&student).is_empty() {
+                by_student.entry(student).or_insert(entry);
+            }
+        }
+        let unlisted: Vec<&File> = by_student.into_values().collect();
+        let Some([first, second]) = lms::files_of_one_student(&unlisted, course) else {
+            return Ok(());
+        };
+        let cause = format!(
+            "looks like a download whose naming gradekit does not know: `{}` and `{}` seem to be one student's",
+            first.name(),
+            second.name()
+        );
+        let help = format!(
+            "put each student's files in a folder of their own. If these are two students, add a roster.csv that lists both, as in `{}`",
+            first.student()
+        );
+        Err(InputError::new(shown, cause, help))
+    }
+
+    /// Everyone's submission in order, and a note on the entries that are nobody's.
+    pub fn assign(self, roster: Roster) -> (Vec<RawSubmission>, Option<String>) {
+        let Self { download: Download { hand_ins, mut holds, .. }, plain, strays } = self;
+        let mut found: BTreeMap<String, RawSubmission> = BTreeMap::new();
+        for hand_in in &hand_ins {
+            for owner in &hand_in.owners {
+                found.entry(owner.id.clone()).or_default().add(hand_in, owner);
+            }
+        }
+        let prefix = assignment_prefix(&plain, &roster);
+        for entry in plain {
+            let name = student_of(&entry, &prefix);
+            let is_a_student = roster.has(&name) || found.contains_key(&name);
+            let members = if is_a_student { Vec::new() } else { roster.team_members(&name) };
+            if !is_a_student && members.is_empty() {
+                hold_those_named_in(&entry, &roster, &mut holds);
+            }
+            for member in &members {
+                found.entry(member.student.clone()).or_default().entries.push(entry.clone());
+            }
+            if members.is_empty() {
+                found.entry(name).or_default().entries.push(entry);
+            }
+        }
+        let mut class = enrol(found, roster);
+        for raw in &mut class {
+            raw.hold_if_missing = holds.remove(&raw.enrolment.student);
+        }
+        class.sort_by(|a, b| class_order(&a.enrolment.student, &b.enrolment.student));
+        let note = format!("Not taken for a student's work: {}.", list(&strays));
+        (class, (!strays.is_empty()).then_some(note))
+    }
+}
+
+fn student_of(entry: &File, prefix: &str) -> String {
+    let name = entry.student();
+    name.strip_prefix(prefix).filter(|rest| !rest.is_empty()).unwrap_or(&name).into()
+}
+
+/// The `lab1-` that GitHub Classroom puts before each login or team, if the roster shows it to be
+/// that.
+fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
+    let is_known = |name: &str| roster.has(name) || !roster.team_members(name).is_empty();
+    let names: Vec<String> =
+        entries.iter().filter(|it| it.may_be_work()).map(File::student).collect();
+    let first = names.first().filter(|_| !names.iter().any(|name| is_known(name)));
+    let prefixes = first.into_iter().flat_map(|it| it.match_indices('-').map(|(at, _)| &it[..=at]));
+    let shared = prefixes.filter(|prefix| names.iter().all(|name| name.starts_with(prefix)));
+    let known = |prefix: &str| names.iter().filter(|it| is_known(&it[prefix.len()..])).count();
+    let best = shared.max_by_key(|prefix| known(prefix));
+    best.filter(|prefix| known(prefix) * 2 > names.len()).unwrap_or_default().into()
+}
+
+/// An entry such as `ana_lab1.py` is nobody's on the roster, but is most likely ana's.
+fn hold_those_named_in(entry: &File, roster: &Roster, holds: &mut HashMap<String, String>) {
+    let name = entry.student();
+    let words = name.split(['_', '-', ' ', '(', ')']).filter(|word| word.len() > 2);
+    for row in words.filter_map(|word| roster.find(word)) {
+        let reason = format!(
+            "no work was found, but {} may be this student's: if so, move it into a folder called {}",
+            entry.name(),
+            row.student
+        );
+        holds.entry(row.student.clone()).or_insert(reason);
+    }
+}
+
+impl RawSubmission {
+    fn add(&mut self, hand_in: &HandIn, owner: &Person) {
+        // An LMS may list one student twice, as when they change teams. The last work counts.
+        if self.is_upload && hand_in.submitted.is_some() {
+            let zone = jiff::tz::TimeZone::UTC;
+            let time = |time: &Option<crate::course::Moment>| time.as_ref()?.last_second(&zone);
+            if time(&hand_in.submitted) < time(&self.enrolment.submitted) {
+                return;
+            }
+            *self = Self::default();
+        }
+        self.is_upload = true;
+        self.entries.extend(hand_in.files.iter().cloned());
+        self.has_typed_text |= hand_in.has_typed_text;
+        self.dropped_files.clone_from(&hand_in.dropped_files);
+        self.notes.extend(hand_in.notes.iter().cloned());
+        self.enrolment = Enrolment {
+            name: owner.name.clone(),
+            email: owner.email.clone(),
+            logins: owner.logins.clone(),
+            team: hand_in.facts.team.clone(),
+            lms: hand_in.facts.clone(),
+            submitted: hand_in.submitted.clone(),
+            is_timed_by_lms: hand_in.submitted.is_some(),
+            ..Enrolment::default()
+        };
+    }
+}
+
+/// Gives each submission its row, and each row that is left an empty submission.
+fn enrol(found: BTreeMap<String, RawSubmission>, mut roster: Roster) -> Vec<RawSubmission> {
+    // Exact spellings claim their rows first, so that `Ana` cannot take the row of `ana`.
+    let exact: Vec<_> = found.keys().map(|student| roster.take_exactly(student)).collect();
+    let mut class = Vec::new();
+    for ((student, mut raw), exact) in found.into_iter().zip(exact) {
+        // An LMS's number is never someone's login or other id.
+        let row = exact.or_else(|| (!raw.is_upload).then(|| roster.take(&student))?);
+        if roster.was_given && row.is_none() {
+            raw.notes.push("not on the roster".into());
+        }
+        let row = row.unwrap_or_else(|| Enrolment::of(&student));
+        if row.lms.status == Some(LmsStatus::Draft) {
+            raw.notes.push("is a draft on Moodle, and was graded".into());
+        }
+        // A roster outranks the download, but the download knows best where feedback has to go.
+        let from_download = Enrolment { student: row.student.clone(), ..raw.enrolment };
+        let lms = from_download.lms.clone().over(row.lms.clone());
+        raw.enrolment = Enrolment { lms, ..row.over(from_download) };
+        class.push(raw);
+    }
+    let has_lms_sheet = roster.has_lms_sheet;
+    class.extend(
+        roster.into_rows().map(|enrolment| RawSubmission { enrolment, ..Default::default() }),
+    );
+    for raw in class.iter_mut().filter(|it| has_lms_sheet && !it.enrolment.is_from_lms) {
+        if raw.notes.is_empty() {
+            raw.notes.push("is not on the LMS's sheet: check the id or email".into());
+        }
+    }
+    class
+}

@@ -1,0 +1,297 @@
+//! Blackboard Learn, in its Original view: "Assignment File Download", and the Grade Center's sheet.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{
+    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
+    WantedColumn,
+};
+use crate::course::Moment;
+use crate::input::InputError;
+use crate::intake::files::File;
+use crate::intake::roster::Column::*;
+use crate::intake::roster::{Headers, LmsStatus, Roster, Row, Sheet};
+use crate::source::{Source, pattern};
+use crate::text::fold;
+
+/// With the columns that an instructor may add.
+const HEADERS: Headers = &[
+    (Student, "username nombredeusuario nomdutilisateur"),
+    (Name, "lastname firstname apellidos nombre nom prénom"),
+    (Login, "studentid"),
+    (Feedback, "feedbacktolearner"),
+    (Email, "email"),
+    (Group, "group"),
+    (Team, "team"),
+    (Submitted, "submitted"),
+    (Due, "due"),
+    (Adjust, "adjust"),
+    (Note, "note"),
+];
+/// Blackboard adds these after a column that is downloaded with its comments.
+const COMMENT_COLUMNS: &str =
+    "gradingnotes markingnotes notesformat feedbacktolearner feedbackformat";
+
+pub struct Blackboard;
+
+impl LmsFormat for Blackboard {
+    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
+        let mut download = Download::default();
+        let mut by_start: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
+        for entry in folder.entries {
+            let Some(FileName { start, time, file }) = FileName::read(&entry.name()) else {
+                continue;
+            };
+            download.claimed.insert(entry.path.clone());
+            let attempt = by_start.entry(start).or_default().entry(time).or_default();
+            match file {
+                Some(name) => attempt.files.push((entry, name)),
+                None => attempt.receipt = Receipt::read(entry),
+            }
+        }
+        let assignment = shared_start(by_start.keys().map(String::as_str).collect()).to_owned();
+        let (mut unmatched, mut has_groups) = (Vec::new(), false);
+        for (start, attempts) in &by_start {
+            let receipt = attempts.values().next_back().map(|attempt| &attempt.receipt);
+            let hand_ins = attempts.iter().map(|(time, attempt)| (time, attempt.hand_in(time)));
+            let Some((mut hand_in, receipt)) = HandIn::last_of(hand_ins.collect()).zip(receipt)
+            else {
+                continue;
+            };
+            let owner = owner_in(start, &assignment, receipt, folder.roster);
+            let members = folder.roster.team_members(&owner);
+            if folder.roster.find(&owner).is_none() && !members.is_empty() {
+                has_groups = true;
+                hand_in.owners = Person::of_rows(&members);
+            } else {
+                // A receipt with a username shows that this is a student, who may have left.
+                if folder.roster.find(&owner).is_none() && receipt.username.is_none() {
+                    unmatched.push(owner.clone());
+                }
+                let id = folder.roster.id_of(&owner);
+                hand_in.owners = vec![Person::named(&id, receipt.name.as_deref())];
+            }
+            download.hand_ins.push(hand_in);
+        }
+        let next_step = "if that is a group, put its name under `team` for each member";
+        download.hold_for_unmatched(folder.roster, &unmatched, next_step);
+        if has_groups {
+            download.hold_those_without_a_team(folder.roster);
+        }
+        Ok(download)
+    }
+
+    fn owner_in_name(&self, name: &str) -> Option<String> {
+        Some(FileName::read(name)?.start)
+    }
+
+    fn is_header(&self, cells: &[String]) -> bool {
+        Lms::Blackboard.has_column(cells, Student)
+            && cells.iter().any(|cell| cell.contains('|') && GradeHeader::read(cell).is_some())
+    }
+
+    fn headers(&self) -> Headers {
+        HEADERS
+    }
+
+    fn upload_form<'a>(
+        &self,
+        sheet: &'a Sheet,
+        wanted: WantedColumn,
+    ) -> Result<UploadForm<'a>, InputError> {
+        let grade = wanted.find(sheet, |header| {
+            let header = GradeHeader::read(header).filter(|it| !it.is_calculated)?;
+            Some(vec![header.name, header.number])
+        })?;
+        let header = sheet.header();
+        let parts = GradeHeader::read(header.cell(grade)).expect("it was read to be found");
+        if !["", "score", "puntuación", "note"].contains(&&*fold(&parts.display)) {
+            let cause =
+                format!("`{}` is shown as {}, and not as points", parts.name, parts.display);
+            let help = "set the column's Primary Display to Score, and download the sheet again";
+            return Err(sheet.error(header, cause, help));
+        }
+        let thousands = pattern!(r"[.,]([0-9]{3})\b");
+        let maximum = Number::maximum(sheet, header, &thousands.replace_all(&parts.points, "$1"))?;
+        let identity = sheet.places_meaning(&[Name, Student]);
+        let mut form = UploadForm::new(identity, grade, &maximum);
+        form.quotes_every_cell = true;
+        let (students, _) = sheet.rows();
+        form.has_decimal_comma |=
+            students.iter().any(|row| pattern!(r"^[0-9]+,[0-9]+$").is_match(row.cell(grade)));
+        // Comments are about the column before them.
+        let comment_columns = sheet.places_of(COMMENT_COLUMNS);
+        if comment_columns.first() == Some(&(grade + 1)) {
+            form.comment = sheet.place(Feedback);
+            form.comment_columns = comment_columns;
+        }
+        Ok(form)
+    }
+
+    fn grade_cell(&self, _: &Sheet, _: &Row, cell: &str) -> GradeCell {
+        match &*fold(cell) {
+            "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
+            "in progress" => GradeCell::Empty,
+            "exempt" | "exempted" => GradeCell::Excused,
+            _ => GradeCell::of_text(cell),
+        }
+    }
+
+    fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
+        for place in sheet.places_of("feedbackformat") {
+            cells[place] = "HTML".into();
+        }
+    }
+
+    fn where_to_get_the_sheet(&self) -> &'static str {
+        "use Work Offline > Download in Blackboard's Grade Center"
+    }
+}
+
+/// The parts of `Lab 1_bob_attempt_2027-03-01-10-00-00_total.py`.
+struct FileName {
+    /// The assignment and the username. Either may have underscores.
+    start: String,
+    time: String,
+    /// `None` for the attempt's receipt.
+    file: Option<String>,
+}
+
+impl FileName {
+    fn read(name: &str) -> Option<Self> {
+        if name.matches('-').count() < 5 {
+            return None;
+        }
+        let parts = pattern!(
+            r"(?s)^(.+?_.+?)_(?i:attempt|intento|tentative)_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$"
+        )
+        .captures(name)?;
+        let file = parts.get(3).map(|file| file.as_str().into());
+        Some(Self { start: parts[1].into(), time: parts[2].into(), file })
+    }
+}
+
+#[derive(Default)]
+struct Attempt<'a> {
+    files: Vec<(&'a File, String)>,
+    receipt: Receipt,
+}
+
+impl Attempt<'_> {
+    /// `time` is from the files' names.
+    fn hand_in(&self, time: &str) -> HandIn {
+        let mut hand_in = HandIn { has_typed_text: self.files.is_empty(), ..HandIn::default() };
+        for (entry, name) in &self.files {
+            hand_in.add(entry, self.receipt.original_names.get(&entry.name()).unwrap_or(name));
+        }
+        let (date, clock) = time.split_at("2027-03-01".len());
+        let in_name = format!("{date} {}", clock[1..].replace('-', ":")).parse().ok();
+        hand_in.submitted = self.receipt.submitted.clone().or(in_name);
+        hand_in.facts.zone.clone_from(&self.receipt.zone);
+        hand_in.facts.status = Some(LmsStatus::Submitted);
+        hand_in
+    }
+}
+
+/// The text file that Blackboard writes for each attempt.
+#[derive(Default)]
+struct Receipt {
+    name: Option<String>,
+    /// A group's receipt has none.
+    username: Option<String>,
+    submitted: Option<Moment>,
+    /// Such as `CET`.
+    zone: Option<String>,
+    /// The name that the student gave each file, by its name in the download.
+    original_names: HashMap<String, String>,
+}
+
+impl Receipt {
+    fn read(file: &File) -> Self {
+        let text = Source::read(file).text;
+        let mut receipt = Self::default();
+        let mut original = None;
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        for (number, line) in lines.enumerate() {
+            let Some((key, value)) = line.split_once(':') else { continue };
+            let value = value.trim();
+            // What the student typed comes after the first three lines, and can look like them.
+            match &*fold(key) {
+                "name" | "nombre" | "nom" if number < 3 => receipt.read_name(value),
+                "date submitted" if number < 3 => receipt.read_time(value),
+                "original filename" => original = Some(value),
+                "filename" => {
+                    receipt
+                        .original_names
+                        .extend(original.take().map(|it| (value.into(), it.into())));
+                }
+                _ => {}
+            }
+        }
+        receipt
+    }
+
+    /// As in `Ana López (alopez)`.
+    fn read_name(&mut self, value: &str) {
+        let parts = value.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        self.name = Some(parts.map_or(value, |(name, _)| name).trim().into());
+        self.username = parts.map(|(_, username)| username.into());
+    }
+
+    /// As in `Monday, 1 March 2027 10:00:00 o'clock GMT`.
+    fn read_time(&mut self, value: &str) {
+        let value = value.replace(" o'clock", "");
+        self.submitted = value.parse().ok();
+        if self.submitted.is_none()
+            && let Some((time, zone)) = value.rsplit_once(' ')
+        {
+            self.submitted = time.parse().ok();
+            self.zone = self.submitted.is_some().then(|| zone.into());
+        }
+    }
+}
+
+/// The assignment's name with its underscore: as much as all the files' names share.
+fn shared_start(starts: Vec<&str>) -> &str {
+    let first = starts.first().copied().unwrap_or_default();
+    let mut prefixes = first.rmatch_indices('_').map(|(place, _)| &first[..=place]);
+    prefixes.find(|prefix| starts.iter().all(|start| start.starts_with(prefix))).unwrap_or_default()
+}
+
+/// The username or group name that `start` ends with.
+fn owner_in(start: &str, assignment: &str, receipt: &Receipt, roster: &Roster) -> String {
+    let in_receipt = receipt.username.as_ref().or(receipt.name.as_ref());
+    if let Some(owner) = in_receipt.filter(|it| fold(start).ends_with(&format!("_{}", fold(it)))) {
+        return owner.clone();
+    }
+    let by_shared_start = &start[assignment.len()..];
+    // Usernames may share a start too, as `s_101` and `s_102` do.
+    let longer = assignment.match_indices('_').map(|(place, _)| &start[place + 1..]);
+    let mut known = longer.filter(|it| roster.has(it) || !roster.team_members(it).is_empty());
+    known.next().unwrap_or(by_shared_start).into()
+}
+
+/// The parts of `Lab 1 [Total Pts: 100 Score] |1344236`.
+struct GradeHeader {
+    name: String,
+    points: String,
+    display: String,
+    number: String,
+    /// A total, whose points are written `up to 100`.
+    is_calculated: bool,
+}
+
+impl GradeHeader {
+    fn read(header: &str) -> Option<Self> {
+        let parts =
+            pattern!(r"(?s)^(.*)\[[^\[:]*:\s*([^0-9\]]*)([0-9][0-9.,]*)([^\]]*)\]\s*\|([0-9]+)$")
+                .captures(header)?;
+        Some(Self {
+            name: parts[1].trim().into(),
+            is_calculated: !parts[2].is_empty(),
+            points: parts[3].into(),
+            display: parts[4].trim().into(),
+            number: parts[5].into(),
+        })
+    }
+}

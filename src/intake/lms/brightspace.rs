@@ -1,0 +1,214 @@
+//! D2L Brightspace: an assignment's download, and the export of Grades.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::tz::TimeZone;
+
+use super::{
+    ClassFolder, Download, HandIn, Lms, LmsFormat, Number, Person, UploadForm, WantedColumn,
+};
+use crate::course::Moment;
+use crate::input::InputError;
+use crate::intake::roster::Column::*;
+use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Sheet, bare};
+use crate::source::pattern;
+use crate::text::{could_be_one_name, fold, plain_words};
+
+/// With the columns that an instructor may add.
+const HEADERS: Headers = &[
+    (Student, "username"),
+    (Login, "orgdefinedid"),
+    (Name, "lastname firstname"),
+    (Email, "email"),
+    (Group, "group"),
+    (Team, "team"),
+    (Submitted, "submitted"),
+    (Due, "due"),
+    (Adjust, "adjust"),
+    (Note, "note"),
+];
+const END_OF_LINE: &str = "endoflineindicator";
+/// The page with the students' comments.
+const INDEX: &str = "index.html";
+
+pub struct Brightspace;
+
+impl LmsFormat for Brightspace {
+    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
+        let mut download = Download::default();
+        let mut by_number: BTreeMap<String, BTreeMap<_, HandIn>> = BTreeMap::new();
+        for entry in folder.entries {
+            if entry.name() == INDEX {
+                download.claimed.insert(entry.path.clone());
+            }
+            let Some(name) = FileName::read(&entry.name()) else { continue };
+            download.claimed.insert(entry.path.clone());
+            let order = name.time.last_second(&TimeZone::UTC);
+            let attempt =
+                by_number.entry(name.number.clone()).or_default().entry(order).or_default();
+            attempt.add(entry, &name.file);
+            attempt.owners = vec![Person::named(&name.number, Some(&name.owner))];
+            attempt.submitted = Some(name.time);
+            attempt.facts.status = Some(LmsStatus::Submitted);
+        }
+        download.hand_ins = by_number.into_values().filter_map(HandIn::last_of).collect();
+        if !download.hand_ins.is_empty() {
+            match_to_roster(&mut download, folder.roster);
+        }
+        Ok(download)
+    }
+
+    fn owner_in_name(&self, name: &str) -> Option<String> {
+        Some(FileName::read(name)?.number)
+    }
+
+    fn is_header(&self, cells: &[String]) -> bool {
+        let has = |column| Lms::Brightspace.has_column(cells, column);
+        (has(Student) || has(Login)) && cells.iter().any(|cell| bare(cell) == END_OF_LINE)
+    }
+
+    fn headers(&self) -> Headers {
+        HEADERS
+    }
+
+    /// An export has `#` before each id, so that spreadsheets keep its leading zeros.
+    fn plain_id<'a>(&self, cell: &'a str) -> &'a str {
+        cell.trim_start_matches('#')
+    }
+
+    fn upload_form<'a>(
+        &self,
+        sheet: &'a Sheet,
+        wanted: WantedColumn,
+    ) -> Result<UploadForm<'a>, InputError> {
+        // As in `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
+        let item = pattern!(r"(?is)^(.*) Points Grade\s*<Numeric MaxPoints:([0-9][0-9.,]*)");
+        let grade = wanted.find(sheet, |header| Some(vec![item.captures(header)?[1].into()]))?;
+        let header = sheet.header();
+        let parts = item.captures(header.cell(grade)).expect("it was read to be found");
+        let maximum = Number::maximum(sheet, header, &parts[2])?;
+        // Brightspace asks that names and emails are left out of an import.
+        let columns = [sheet.places_meaning(&[Student, Login]), sheet.places_of(END_OF_LINE)];
+        Ok(UploadForm::new(columns.concat(), grade, &maximum))
+    }
+
+    fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
+        for place in sheet.places_of(END_OF_LINE) {
+            cells[place] = "#".into();
+        }
+    }
+
+    fn where_to_get_the_sheet(&self) -> &'static str {
+        "use Grades > Enter Grades > Export in Brightspace, with \"Points grade\" ticked"
+    }
+}
+
+/// The parts of `202020-29393 - Ana López - Sep 20, 2024 1035 PM - main.py`.
+struct FileName {
+    /// Brightspace's own number for the student or group. Its sheets do not have it.
+    number: String,
+    /// The student's name. A username or a group's name may come before it.
+    owner: String,
+    time: Moment,
+    /// It is empty for a folder.
+    file: String,
+}
+
+impl FileName {
+    fn read(name: &str) -> Option<Self> {
+        if !name.starts_with(|letter: char| letter.is_ascii_digit()) || !name.contains(" - ") {
+            return None;
+        }
+        let parts = pattern!(
+            r"(?sx) ^ (?<number>[0-9]+) - [0-9]+ \ ?-\  (?<owner>.+?) \ -\ 
+              (?<date> [^-]*? [0-9]{4} ) ,? \s (?<hour>[0-9]{1,2}) [_:.]? (?<minute>[0-9]{2})
+              (?<half> \s? (?i:[AP]M) )? (?: \ -\  (?<file>.+) )? $"
+        )
+        .captures(name)?;
+        let part = |name| parts.name(name).map_or("", |part| part.as_str());
+        let time = format!("{} {}:{}{}", part("date"), part("hour"), part("minute"), part("half"));
+        Some(Self {
+            number: part("number").into(),
+            owner: part("owner").into(),
+            time: time.parse().ok()?,
+            file: part("file").into(),
+        })
+    }
+}
+
+/// Gives each hand-in to its row. No id is in both the download and the sheet, so names decide,
+/// and only where they leave no doubt.
+fn match_to_roster(download: &mut Download, roster: &Roster) {
+    let mut by_name: HashMap<Vec<String>, Vec<&Enrolment>> = HashMap::new();
+    for row in roster.rows() {
+        if let Some(name) = &row.name {
+            by_name.entry(sorted_words(name)).or_default().push(row);
+        }
+    }
+    let found: Vec<Option<&Enrolment>> =
+        download.hand_ins.iter().map(|it| find_row(&it.owners[0], roster, &by_name)).collect();
+    let mut claims: HashMap<&str, usize> = HashMap::new();
+    for row in found.iter().flatten() {
+        *claims.entry(&row.student).or_default() += 1;
+    }
+
+    let (mut unmatched, mut has_groups) = (Vec::new(), false);
+    for (hand_in, row) in download.hand_ins.iter_mut().zip(found) {
+        let person = &mut hand_in.owners[0];
+        let written = person.name.clone().unwrap_or_default();
+        let group = written.rsplit_once(" - ").map(|(group, _)| group);
+        let mut members = roster.team_members(group.unwrap_or(&written));
+        has_groups |= group.is_some() || !members.is_empty();
+        if let Some(row) = row.filter(|row| claims[&*row.student] == 1)
+            && !members.iter().any(|member| member.student == row.student)
+        {
+            members.push(row);
+        }
+        if members.is_empty() {
+            unmatched.push(format!("{} {written}", person.id));
+        } else {
+            hand_in.owners = Person::of_rows(&members);
+        }
+    }
+    let next_step = "add a roster with the student's username under `student`, and that number under `identifier`";
+    download.hold_for_unmatched(roster, &unmatched, next_step);
+    if has_groups {
+        download.hold_those_without_a_team(roster);
+    }
+}
+
+fn find_row<'a>(
+    person: &Person,
+    roster: &'a Roster,
+    by_name: &HashMap<Vec<String>, Vec<&'a Enrolment>>,
+) -> Option<&'a Enrolment> {
+    let written = person.name.as_deref()?;
+    let without_group = written.rsplit(" - ").next()?;
+    let has_this_name = |row: &&Enrolment, name: &str| {
+        row.name.as_ref().is_none_or(|listed| could_be_one_name(listed, name))
+    };
+    if let Some(row) = roster.find(&person.id).filter(|row| has_this_name(row, without_group)) {
+        return Some(row);
+    }
+    if let Some(rows) = by_name.get(&sorted_words(without_group)) {
+        return (rows.len() == 1).then_some(rows[0]);
+    }
+    // The username `ana` must not get the work of another Ana, so a whole name has to follow it.
+    let (username, name) = without_group.split_once([' ', '_'])?;
+    let row = roster.find(&fold(username))?;
+    let is_whole_name = match &row.name {
+        Some(listed) => sorted_words(listed) == sorted_words(name),
+        None => {
+            name.contains(' ')
+                && (username == row.student || row.logins.iter().any(|it| it == username))
+        }
+    };
+    is_whole_name.then_some(row)
+}
+
+/// A name in a form that is the same for `López, Ana` and `Ana Lopez`.
+fn sorted_words(name: &str) -> Vec<String> {
+    let mut words = plain_words(&name.replace(['\'', '’'], ""));
+    words.sort_unstable();
+    words
+}

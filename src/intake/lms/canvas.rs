@@ -1,0 +1,314 @@
+//! Canvas: "Download Submissions", the gradebook's export, and a group set's export.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::PathBuf;
+
+use super::{
+    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
+    WantedColumn,
+};
+use crate::course::Course;
+use crate::input::InputError;
+use crate::intake::files::{File, Kind};
+use crate::intake::roster::Column::*;
+use crate::intake::roster::{Headers, LmsLateness, Roster, Row, Sheet, bare};
+use crate::source::{Source, pattern};
+use crate::text::{fold, plain_words};
+
+/// With the columns that an instructor may add. Canvas's own `Notes` are private, and not `note`.
+const HEADERS: Headers = &[
+    (Name, "student lastname firstname"),
+    (Student, "id canvasuserid"),
+    (Login, "sisuserid sisloginid integrationid loginid"),
+    (Email, "email"),
+    (Group, "group"),
+    (Team, "team groupname"),
+    (Submitted, "submitted"),
+    (Due, "due"),
+    (Adjust, "adjust"),
+    (Note, "note"),
+];
+/// The columns that say who a row is. Canvas needs them in their order.
+const IDENTITY: &str =
+    "student lastname firstname id sisuserid sisloginid integrationid rootaccount section";
+const ANONYMOUS: &str = "anon_";
+
+pub struct Canvas;
+
+impl LmsFormat for Canvas {
+    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
+        let mut uploads = Vec::new();
+        let mut other_programs = 0;
+        for entry in folder.entries {
+            match FileName::read(entry, folder.roster) {
+                Some(name) => uploads.push((name, entry)),
+                None => other_programs += usize::from(entry.may_be_work()),
+            }
+        }
+        // `ana_2027_03_lab.py` has this shape too, so the whole folder has to fit.
+        let programs = uploads.iter().filter(|(_, entry)| entry.may_be_work()).count();
+        if programs < other_programs.max(1) || !is_consistent(&uploads) {
+            return Ok(Download::default());
+        }
+        let mut download = Download::default();
+        let mut by_user: BTreeMap<&str, Vec<&(FileName, &File)>> = BTreeMap::new();
+        for upload in &uploads {
+            download.claimed.insert(upload.1.path.clone());
+            by_user.entry(&upload.0.user).or_default().push(upload);
+        }
+        let mut users_of: HashMap<&str, Vec<&str>> = HashMap::new();
+        for (name, _) in &uploads {
+            if let Some((attachment, _)) = &name.attachment {
+                users_of.entry(attachment).or_default().push(&name.user);
+            }
+        }
+        let (mut has_groups, mut anonymous) = (false, Vec::new());
+        for (user, own) in by_user {
+            let first = &own[0].0;
+            let mut hand_in = hand_in_of(&own, folder.course);
+            // In a course that has ended, each member of a group has the group's files.
+            let sharing = first.attachment.as_ref().map(|(id, _)| &users_of[&**id]);
+            if let Some(users) = sharing.filter(|users| users.len() > 1) {
+                hand_in.facts.team = Some(users.join("+"));
+            }
+            if user.starts_with(ANONYMOUS) {
+                anonymous.extend(folder.roster.find(user).is_none().then(|| user.to_owned()));
+                hand_in.owners[0].id = folder.roster.id_of(user);
+            } else if is_a_groups_name(first, folder.roster) {
+                has_groups = true;
+                add_teammates(&mut hand_in, first, folder.roster);
+            }
+            download.hand_ins.push(hand_in);
+        }
+        let next_step = "Canvas hides the names, so grade without a roster, or download the work again once the grades are posted";
+        download.hold_for_unmatched(folder.roster, &anonymous, next_step);
+        if has_groups {
+            download.hold_those_without_a_team(folder.roster);
+        }
+        Ok(download)
+    }
+
+    fn is_lasting_id(&self, id: &str) -> bool {
+        !id.starts_with(ANONYMOUS)
+    }
+
+    fn is_header(&self, cells: &[String]) -> bool {
+        let has = |header| cells.iter().any(|cell| bare(cell) == header);
+        let is_gradebook = has("id") && has("section") && Lms::Canvas.has_column(cells, Name);
+        is_gradebook || has("canvasuserid") && has("groupname")
+    }
+
+    fn headers(&self) -> Headers {
+        HEADERS
+    }
+
+    /// A data tool that saves the sheet again may write 11 as 11.0.
+    fn plain_id<'a>(&self, cell: &'a str) -> &'a str {
+        cell.trim_end_matches(".0")
+    }
+
+    fn upload_form<'a>(
+        &self,
+        sheet: &'a Sheet,
+        wanted: WantedColumn,
+    ) -> Result<UploadForm<'a>, InputError> {
+        // An assignment's header is `Name (number)`.
+        let grade = wanted.find(sheet, |header| {
+            let (name, number) = header.strip_suffix(')')?.rsplit_once('(')?;
+            number.parse::<u64>().ok().map(|_| vec![name.into(), number.into()])
+        })?;
+        let (_, not_students) = sheet.rows();
+        let has_points = |row: &&Row| row.cell(grade).contains(char::is_numeric);
+        let Some(points) = not_students.into_iter().rfind(has_points) else {
+            let cause = "there is no `Points Possible` row";
+            return Err(sheet.error(sheet.header(), cause, "export the gradebook again"));
+        };
+        let maximum = Number::maximum(sheet, points, points.cell(grade))?;
+        // Canvas writes two decimals, so a spreadsheet wrote this, and it may mean a thousand.
+        if maximum.decimals == 3 {
+            let cause = format!("`{}` could be read in two ways", points.cell(grade));
+            return Err(sheet.error(points, cause, "export the gradebook again"));
+        }
+        let mut form = UploadForm::new(sheet.places_of(IDENTITY), grade, &maximum);
+        form.lead_rows.push(points);
+        form.advice_if_late = Some(
+            "If the course has a late policy in Canvas too, Canvas takes points again. Turn that policy off before you import, or grade with --late accept.",
+        );
+        Ok(form)
+    }
+
+    fn grade_cell(&self, _: &Sheet, _: &Row, cell: &str) -> GradeCell {
+        if fold(cell) == "ex" { GradeCell::Excused } else { GradeCell::of_text(cell) }
+    }
+
+    fn where_to_get_the_sheet(&self) -> &'static str {
+        "use Grades > Export in Canvas"
+    }
+}
+
+/// The parts of `doejo_LATE_101_5001_add.py`.
+struct FileName {
+    /// A student's or a group's name. It is empty under anonymous grading.
+    owner: String,
+    is_late: bool,
+    /// Canvas's id for the student. A group's work has the id of one member.
+    user: String,
+    /// The file's id and its name. Typed text and links have none.
+    attachment: Option<(String, String)>,
+}
+
+impl FileName {
+    fn read(entry: &File, roster: &Roster) -> Option<Self> {
+        let name = entry.name();
+        if entry.kind == Kind::Folder || name.matches('_').count() < 2 {
+            return None;
+        }
+        let anonymous = pattern!(
+            r"(?s)^()(LATE_|late_)?(anon_[0-9A-Za-z]{5})_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)$"
+        );
+        let named = pattern!(
+            r"(?s)^(.*?)(_LATE|_late)?_([1-9][0-9]*)_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)$"
+        );
+        let parts = anonymous.captures(&name).or_else(|| named.captures(&name))?;
+        let first = Self {
+            owner: parts[1].into(),
+            is_late: parts.get(2).is_some(),
+            user: parts[3].into(),
+            attachment: parts.get(4).map(|id| (id.as_str().into(), parts[5].into())),
+        };
+        Some(first.with_number_in_owner(roster).unwrap_or(first))
+    }
+
+    /// The other reading of `team_1_101_5001_add.py`, if it is the likelier: the group `team_1`,
+    /// and not the user 1.
+    fn with_number_in_owner(&self, roster: &Roster) -> Option<Self> {
+        let (user, rest) = self.attachment.as_ref()?;
+        if self.is_late || self.user.starts_with(ANONYMOUS) {
+            return None;
+        }
+        let parts = pattern!(r"(?s)^(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)$").captures(rest)?;
+        let is_likelier = match (roster.with_id(&self.user), roster.with_id(user)) {
+            (Some(_), Some(_)) => is_a_groups_name(self, roster),
+            (Some(_), None) => false,
+            (None, Some(_)) => true,
+            // Groups are numbered from 1, and users' ids are longer.
+            (None, None) => self.user.len() <= 2 && user.len() > 2,
+        };
+        is_likelier.then(|| Self {
+            owner: format!("{}_{}", self.owner, self.user),
+            is_late: false,
+            user: user.clone(),
+            attachment: parts.get(1).map(|id| (id.as_str().into(), parts[2].into())),
+        })
+    }
+}
+
+/// Whether each user has one name, and each attachment's id stands for one file.
+fn is_consistent(uploads: &[(FileName, &File)]) -> bool {
+    let (mut owners, mut attachments) = (HashMap::new(), HashMap::new());
+    for (name, entry) in uploads {
+        if *owners.entry(&name.user).or_insert(&name.owner) != &name.owner {
+            return false;
+        }
+        let Some((id, file)) = &name.attachment else { continue };
+        if let Some((other_file, other)) = attachments.insert(id, (file, &entry.origin))
+            && (other_file != file || fs::read(other).ok() != fs::read(&entry.origin).ok())
+        {
+            return false;
+        }
+    }
+    true
+}
+
+/// `uploads` are all of one user's.
+fn hand_in_of(uploads: &[&(FileName, &File)], course: &Course) -> HandIn {
+    let FileName { owner, user, is_late, .. } = &uploads[0].0;
+    let name = Some(owner.as_str()).filter(|name| !name.is_empty());
+    let mut hand_in = HandIn { owners: vec![Person::named(user, name)], ..HandIn::default() };
+    hand_in.facts.lateness = Some(if *is_late {
+        LmsLateness::Late { days: None }
+    } else {
+        LmsLateness::OnTime { has_due_date: false }
+    });
+    for (name, entry) in uploads {
+        match &name.attachment {
+            Some((_, file)) => hand_in.add(entry, file),
+            None => hand_in.has_typed_text = true,
+        }
+    }
+    restore_names(&mut hand_in.files, course);
+
+    // The student gets the feedback under this file's name. A source opens as text; a zip does not.
+    let attached =
+        uploads.iter().filter_map(|(name, entry)| Some((name.attachment.as_ref()?, entry)));
+    if let Some(((id, _), _)) = attached.min_by_key(|(_, entry)| entry.rank()) {
+        let start = if user.starts_with(ANONYMOUS) { "" } else { "gradekit_" };
+        hand_in.facts.feedback_file = Some(format!("{start}{user}_{id}_feedback.txt"));
+    }
+    hand_in
+}
+
+/// Whether the name in the download is not that of the user whose id follows it.
+fn is_a_groups_name(name: &FileName, roster: &Roster) -> bool {
+    let Some(row) = roster.with_id(&name.user) else { return false };
+    if row.team.as_ref().is_some_and(|team| bare(team) == bare(&name.owner)) {
+        return true;
+    }
+    let Some(listed) = &row.name else { return false };
+    // Canvas joins the words of a student's name, as in `doejo`.
+    let mut words = plain_words(listed);
+    words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+    let mut rest = plain_words(&name.owner).concat();
+    for word in words {
+        rest = rest.replacen(&word, "", 1);
+    }
+    // A gradebook has the same name as the download. An instructor's list may have a shorter one.
+    let is_part_of_the_name = !row.is_from_lms && rest != plain_words(&name.owner).concat();
+    !rest.is_empty() && !is_part_of_the_name
+}
+
+fn add_teammates(hand_in: &mut HandIn, name: &FileName, roster: &Roster) {
+    let own_team = roster.with_id(&name.user).and_then(|row| row.team.as_deref());
+    let members = roster.team_members(own_team.unwrap_or(&name.owner));
+    hand_in.facts.team = members.first().and_then(|member| member.team.clone());
+    let others = Person::of_rows(&members).into_iter().filter(|member| member.id != name.user);
+    hand_in.owners.extend(others);
+}
+
+/// Takes off the `-1` that Canvas adds to a file that was uploaded before, unless the course or the
+/// student's other files use the name as it stands.
+fn restore_names(files: &mut [File], course: &Course) {
+    let is_the_courses = |file: &File| {
+        course.exercises.iter().chain(&course.set_aside).any(|exercise| {
+            fold(&exercise.name) == fold(&file.student())
+                || exercise.command_words().any(|word| word.ends_with(&file.name()))
+        })
+    };
+    let mut wanted: Vec<PathBuf> = Vec::new();
+    for file in files.iter() {
+        let shorter = without_copy_number(&file.name()).filter(|_| !is_the_courses(file));
+        wanted.push(shorter.map_or(file.path.clone(), PathBuf::from));
+    }
+    for (place, path) in wanted.iter().enumerate() {
+        let file = &files[place];
+        let is_quoted = || {
+            let mut sources = files.iter().filter(|it| it.rank() == 0 || it.kind == Kind::Header);
+            sources.any(|source| Source::read(source).mentions(&file.path))
+        };
+        // Two uploads of one file both keep their names, and both are tried.
+        let has_a_twin = wanted.iter().filter(|other| *other == path).count() > 1;
+        if *path != file.path && !has_a_twin && !is_quoted() {
+            files[place] = File::at(&file.origin, path.clone());
+        }
+    }
+}
+
+/// From the eighth copy on, Canvas adds a random id in place of a number.
+fn without_copy_number(name: &str) -> Option<String> {
+    let copy = pattern!(
+        r"(?s)^(.+?)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[1-9][0-9]?)((?:\.[A-Za-z][A-Za-z0-9]*)*(?:\.[A-Za-z0-9]*)?)$"
+    );
+    let parts = copy.captures(name)?;
+    Some(format!("{}{}", &parts[1], &parts[2]))
+}

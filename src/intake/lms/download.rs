@@ -1,0 +1,130 @@
+//! What an LMS's download holds, in terms that all LMSs share.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::course::{Course, Moment};
+use crate::intake::files::{File, Kind};
+use crate::intake::roster::{Enrolment, LmsFacts, Roster};
+use crate::text::list;
+
+/// A folder that may be a download.
+#[derive(Clone, Copy)]
+pub struct ClassFolder<'a> {
+    pub entries: &'a [File],
+    pub roster: &'a Roster,
+    pub course: &'a Course,
+}
+
+#[derive(Default)]
+pub struct Download {
+    pub hand_ins: Vec<HandIn>,
+    /// The entries that the LMS wrote, by their paths in the class folder.
+    pub claimed: HashSet<PathBuf>,
+    /// Why each of these students must not count as missing, if no work is found for them.
+    pub holds: HashMap<String, String>,
+}
+
+/// What one student or team handed in.
+#[derive(Debug, Clone, Default)]
+pub struct HandIn {
+    pub owners: Vec<Person>,
+    /// Under the names that the student gave them.
+    pub files: Vec<File>,
+    /// Text or a link was typed into the LMS.
+    pub has_typed_text: bool,
+    pub submitted: Option<Moment>,
+    pub facts: LmsFacts,
+    /// The programs of earlier attempts that the last attempt lacks.
+    pub dropped_files: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Person {
+    /// The id of the student's row, if a roster has one.
+    pub id: String,
+    pub name: Option<String>,
+    pub email: Option<String>,
+    pub logins: Vec<String>,
+}
+
+impl Person {
+    pub fn named(id: &str, name: Option<&str>) -> Self {
+        Self { id: id.into(), name: name.map(Into::into), ..Self::default() }
+    }
+
+    pub fn of_rows(rows: &[&Enrolment]) -> Vec<Self> {
+        rows.iter().map(|row| Self::named(&row.student, None)).collect()
+    }
+}
+
+impl HandIn {
+    /// Adds a folder, or a file that the student called `name`.
+    pub fn add(&mut self, entry: &File, name: &str) {
+        if entry.kind == Kind::Folder {
+            self.files.push(entry.clone());
+        } else {
+            let name = Path::new(name).file_name().unwrap_or("file".as_ref());
+            self.files.push(File::at(&entry.origin, name.into()));
+        }
+    }
+
+    /// The last of one student's attempts, which are sorted by their times.
+    pub fn last_of<Time>(mut attempts: BTreeMap<Time, Self>) -> Option<Self>
+    where
+        Time: Ord,
+    {
+        let (_, mut last) = attempts.pop_last()?;
+        if attempts.is_empty() {
+            return Some(last);
+        }
+        let mut known = last.program_names();
+        for name in attempts.values().flat_map(Self::program_names) {
+            if !known.contains(&name) {
+                known.push(name.clone());
+                last.dropped_files.push(name);
+            }
+        }
+        if !last.dropped_files.is_empty() {
+            let names = list(&last.dropped_files);
+            last.notes
+                .push(format!("the last attempt was graded; only an earlier one has {names}"));
+        }
+        Some(last)
+    }
+
+    fn program_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for entry in &self.files {
+            let files = crate::intake::files::list(entry, &HashSet::new()).unwrap_or_default();
+            names.extend(files.iter().filter(|file| file.kind.is_program()).map(File::name));
+        }
+        names
+    }
+}
+
+impl Download {
+    /// For work that gradekit could give to nobody on the roster. It may be anybody's.
+    pub fn hold_for_unmatched(&mut self, roster: &Roster, owners: &[String], next_step: &str) {
+        if owners.is_empty() {
+            return;
+        }
+        let reason = format!(
+            "no work was found, but the work of {} matches nobody on the roster: {next_step}",
+            list(owners)
+        );
+        for row in roster.rows() {
+            self.holds.insert(row.student.clone(), reason.clone());
+        }
+    }
+
+    /// For teams' work, where the download does not say who the members are.
+    pub fn hold_those_without_a_team(&mut self, roster: &Roster) {
+        let reason = "no work was found, but teams handed in, and this student may be in one: \
+                      fill in `team` on a roster, also for those who work alone";
+        for row in roster.rows().filter(|row| row.team.is_none()) {
+            self.holds.entry(row.student.clone()).or_insert_with(|| reason.into());
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Gradescope: "Export Submissions" of a programming assignment.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::Path;
+
+use yaml_rust2::parser::{Event, Parser};
+
+use super::{ClassFolder, Download, HandIn, LmsFormat, Person};
+use crate::input::InputError;
+use crate::intake::roster::{LmsStatus, Roster};
+use crate::text::decode;
+
+const METADATA: &str = "submission_metadata.yml";
+/// The file holds the autograder's output for every attempt, so it can be large.
+const MAX_MB: u64 = 512;
+const DOWNLOAD_AGAIN: &str = "export the submissions from Gradescope again";
+
+pub struct Gradescope;
+
+impl LmsFormat for Gradescope {
+    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
+        let mut download = Download::default();
+        let Some(metadata) = folder.entries.iter().find(|entry| entry.name() == METADATA) else {
+            return Ok(download);
+        };
+        download.claimed.insert(metadata.path.clone());
+        let entries: HashMap<String, _> = folder.entries.iter().map(|it| (it.name(), it)).collect();
+        for (name, record) in read_metadata(&metadata.origin)? {
+            let mut hand_in = HandIn::default();
+            if let Some(entry) = entries.get(&name) {
+                download.claimed.insert(entry.path.clone());
+                hand_in.add(entry, &name);
+            }
+            let submitted = record.created_at.parse().map_err(|cause| {
+                let cause = format!("the time `{}` of {name} {cause}", record.created_at);
+                InputError::new(METADATA.as_ref(), cause, DOWNLOAD_AGAIN)
+            })?;
+            hand_in.submitted = Some(submitted);
+            hand_in.facts.status = Some(LmsStatus::Submitted);
+            hand_in.facts.team = (record.submitters.len() > 1).then(|| name.clone());
+            for submitter in record.submitters {
+                hand_in.owners.push(with_id(submitter, &name, folder.roster));
+            }
+            if hand_in.owners.is_empty() {
+                hand_in.owners.push(Person::named(&name, None));
+            }
+            download.hand_ins.push(hand_in);
+        }
+        if download.hand_ins.is_empty() {
+            return Err(InputError::new(METADATA.as_ref(), "lists no submission", DOWNLOAD_AGAIN));
+        }
+        let owners = download.hand_ins.iter().flat_map(|hand_in| &hand_in.owners);
+        let unmatched = owners.filter(|owner| folder.roster.with_id(&owner.id).is_none());
+        let unmatched: Vec<String> = unmatched.map(|owner| owner.id.clone()).collect();
+        let next_step = "give the roster the emails that Gradescope has";
+        download.hold_for_unmatched(folder.roster, &unmatched, next_step);
+        Ok(download)
+    }
+}
+
+/// A student's id is that of their row on the roster, or else their email.
+fn with_id(person: Person, submission: &str, roster: &Roster) -> Person {
+    let keys = || person.email.iter().chain(&person.logins);
+    let listed = keys().find_map(|key| roster.find(key)).map(|row| &row.student);
+    let id = listed.or(keys().next()).or(person.name.as_ref());
+    Person { id: id.map_or(submission.into(), String::clone), ..person }
+}
+
+/// What the metadata says about one submission's folder.
+#[derive(Default)]
+struct Record {
+    submitters: Vec<Person>,
+    created_at: String,
+}
+
+/// A mapping or a list that the parser is inside.
+struct Level {
+    is_mapping: bool,
+    /// The key whose value is being read.
+    key: Option<String>,
+}
+
+/// Reads the few values that matter as they go by. Loading the whole document would take many times
+/// its size in memory.
+fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
+    let error = |cause: String| InputError::new(METADATA.as_ref(), cause, DOWNLOAD_AGAIN);
+    if path.metadata().is_ok_and(|file| file.len() > MAX_MB << 20) {
+        return Err(error(format!("is larger than the limit of {MAX_MB} MB")));
+    }
+    let bytes = fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?;
+    let text = decode(&bytes).text;
+    let mut parser = Parser::new_from_str(&text);
+    let mut records: BTreeMap<String, Record> = BTreeMap::new();
+    let mut levels: Vec<Level> = Vec::new();
+    let mut anchored: HashMap<usize, String> = HashMap::new();
+    loop {
+        let (event, _) = parser.next_token().map_err(|it| error(format!("is not YAML: {it}")))?;
+        let value = match event {
+            Event::StreamEnd => return Ok(records),
+            Event::MappingStart(..) | Event::SequenceStart(..) => {
+                if let [Some(name), Some(":submitters"), None] = keys(&levels)[..] {
+                    records.entry(name.into()).or_default().submitters.push(Person::default());
+                }
+                let is_mapping = matches!(event, Event::MappingStart(..));
+                levels.push(Level { is_mapping, key: None });
+                continue;
+            }
+            Event::MappingEnd | Event::SequenceEnd => {
+                levels.pop();
+                levels.last_mut().map(|level| level.key.take());
+                continue;
+            }
+            Event::Scalar(value, _, anchor, _) => {
+                anchored.extend((anchor != 0).then(|| (anchor, value.clone())));
+                value
+            }
+            Event::Alias(anchor) => anchored.get(&anchor).cloned().unwrap_or_default(),
+            _ => continue,
+        };
+        match levels.last_mut() {
+            Some(Level { is_mapping: true, key: key @ None }) => *key = Some(value),
+            _ => {
+                note_value(&mut records, &keys(&levels), value);
+                levels.last_mut().map(|level| level.key.take());
+            }
+        }
+    }
+}
+
+/// The keys that lead to the current value. No value that matters lies deeper than four.
+fn keys(levels: &[Level]) -> Vec<Option<&str>> {
+    levels.iter().take(5).map(|level| level.key.as_deref()).collect()
+}
+
+fn note_value(records: &mut BTreeMap<String, Record>, keys: &[Option<&str>], value: String) {
+    match *keys {
+        _ if value.is_empty() || value == "~" => {}
+        [Some(name), Some(":created_at")] => {
+            records.entry(name.into()).or_default().created_at = value;
+        }
+        [Some(name), Some(":submitters"), None, Some(field)] => {
+            let person = records.get_mut(name).and_then(|record| record.submitters.last_mut());
+            match (person, field) {
+                (Some(person), ":name") => person.name = Some(value),
+                (Some(person), ":email") => person.email = Some(value),
+                (Some(person), ":sid") => person.logins.push(value),
+                _ => {}
+            }
+        }
+        _ => {}
+    }
+}

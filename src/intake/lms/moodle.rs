@@ -1,0 +1,323 @@
+//! Moodle: "Download all submissions", and the offline grading worksheet in English, Spanish or
+//! French.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use jiff::tz::TimeZone;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
+    WantedColumn,
+};
+use crate::course::{Deadlines, Moment};
+use crate::input::InputError;
+use crate::intake::files::Kind;
+use crate::intake::roster::Column::{self, *};
+use crate::intake::roster::{Enrolment, Headers, LmsLateness, LmsStatus, Roster, Row, Sheet, bare};
+use crate::source::pattern;
+use crate::text::{could_be_one_name, fold};
+
+const HEADERS: Headers = &[
+    (Student, "identifier identificador identifiant"),
+    (Name, "fullname nombrecompleto nomcomplet"),
+    (Email, "emailaddress direccióndecorreo direcciónemail adressedecourriel"),
+    (Login, "idnumber númerodeid numérodidentification"),
+    (Login, "username nombredeusuario nomdutilisateur"),
+    (Team, "group grupo groupe"),
+    (Status, "status estado estatus statut"),
+    (LmsDue, "duedate fechadeentrega datelimite datederemise"),
+    (Submitted, "lastmodifiedsubmission últimamodificaciónentrega últimamodificaciónenvío"),
+    (Submitted, "dernièremodificationtravailremis"),
+    (Grade, "grade calificación note"),
+    (MaximumGrade, "maximumgrade calificaciónmáxima notemaximale"),
+    (MayChange, "gradecanbechanged lacalificaciónpuedesercambiada lanotepeutêtremodifiée"),
+    (GradedAt, "lastmodifiedgrade últimamodificacióncalificación dernièremodificationnote"),
+    (Feedback, "feedbackcomments comentariosderetroalimentación"),
+    (Feedback, "feedbackparcommentaires commentairesdefeedback"),
+];
+/// Under blind marking, this stands in a download for each student's name.
+const BLIND_NAMES: [&str; 2] = ["participant", "participante"];
+/// How the group column starts for students who cannot hand in, since they are in no team.
+const NO_TEAM: [&str; 2] = ["not a member of any group", "member of more than one group"];
+
+pub struct Moodle;
+
+impl LmsFormat for Moodle {
+    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
+        let mut download = Download::default();
+        let mut by_owner: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
+        for entry in folder.entries {
+            let Some(FileName { owner, number, file }) = FileName::read(&entry.name()) else {
+                continue;
+            };
+            download.claimed.insert(entry.path.clone());
+            let hand_in = by_owner.entry((owner, number)).or_default();
+            hand_in.has_typed_text |= file.is_none();
+            // The instructor may have saved the program in the folder of the typed text.
+            if file.is_some() || entry.kind == Kind::Folder {
+                hand_in.add(entry, &file.unwrap_or_default());
+            }
+        }
+        let teams = teams_by_file_name(folder.roster);
+        for ((owner, number), mut hand_in) in by_owner {
+            hand_in.facts.feedback_file = number.as_deref().map(feedback_file);
+            if teams.is_empty() {
+                give_to_student(&mut hand_in, &owner, number.as_deref(), folder.roster);
+            } else {
+                let members = teams.get(&comparable(&owner)).map_or(&[][..], Vec::as_slice);
+                give_to_team(&mut hand_in, &owner, number.as_deref(), members, &mut download);
+            }
+            download.hand_ins.push(hand_in);
+        }
+        Ok(download)
+    }
+
+    fn owner_in_name(&self, name: &str) -> Option<String> {
+        FileName::read(name).map(|name| name.number.unwrap_or(name.owner))
+    }
+
+    /// Moodle numbers the participants anew for each assignment.
+    fn is_lasting_id(&self, _id: &str) -> bool {
+        false
+    }
+
+    fn is_header(&self, cells: &[String]) -> bool {
+        let has = |column| Lms::Moodle.has_column(cells, column);
+        has(Student) && (has(MaximumGrade) || has(Submitted))
+    }
+
+    fn headers(&self) -> Headers {
+        HEADERS
+    }
+
+    fn plain_id<'a>(&self, cell: &'a str) -> &'a str {
+        cell.trim_start_matches(|letter: char| !letter.is_ascii_digit())
+    }
+
+    fn read_rows(
+        &self,
+        sheet: &Sheet,
+        rows: &mut [(&Row, Enrolment)],
+        deadlines: &Deadlines,
+    ) -> Result<(), InputError> {
+        let dues = rows.iter().map(|(row, _)| sheet.moment(row, LmsDue));
+        let dues: Vec<Option<Moment>> = dues.collect::<Result<_, _>>()?;
+        let usual_dues = usual_dues(&dues, deadlines);
+        let statuses: Vec<&str> =
+            rows.iter().map(|(row, _)| sheet.value(row, Status).unwrap_or_default()).collect();
+        let has_due_date =
+            !usual_dues.is_empty() || statuses.iter().any(|status| days_begun(status).is_some());
+
+        for (((row, student), due), status) in rows.iter_mut().zip(dues).zip(statuses) {
+            let extension = extension_in(status).map(|date| sheet.parse_moment(row, Status, date));
+            let overridden = due.filter(|due| !usual_dues.contains(due));
+            student.due = extension.transpose()?.or(overridden);
+            student.team.take_if(|team| NO_TEAM.iter().any(|it| fold(team).starts_with(it)));
+            student.is_timed_by_lms = student.submitted.is_some();
+
+            let facts = &mut student.lms;
+            facts.team.clone_from(&student.team);
+            facts.status = read_status(status, student.submitted.is_some());
+            if student.submitted.is_some() && !status.is_empty() {
+                facts.lateness = Some(match days_begun(status) {
+                    Some(days) => LmsLateness::Late { days: Some(days) },
+                    None => LmsLateness::OnTime { has_due_date },
+                });
+            }
+            if sheet.value(row, Team).is_none() {
+                facts.feedback_file = Some(feedback_file(&student.student));
+            }
+        }
+        Ok(())
+    }
+
+    fn upload_form<'a>(
+        &self,
+        sheet: &'a Sheet,
+        _: WantedColumn,
+    ) -> Result<UploadForm<'a>, InputError> {
+        let (students, _) = sheet.rows();
+        let (Some(grade), Some(_), Some(first)) =
+            (sheet.place(Grade), sheet.place(MaximumGrade), students.first())
+        else {
+            let cause = "is not a Moodle worksheet with a maximum grade";
+            return Err(InputError::new(sheet.path(), cause, self.where_to_get_the_sheet()));
+        };
+        let written = |row, column: Column| sheet.value(row, column).unwrap_or_default();
+        let maximum = Number::maximum(sheet, first, written(first, MaximumGrade))?;
+
+        // Each kind of feedback has a column after the time of grading. Moodle imports them all.
+        let end = sheet.place(GradedAt).map_or(sheet.header().cells.len(), |place| place + 1);
+        let comment = sheet.place(Feedback);
+        let known = [Student, GradedAt].into_iter().filter_map(|column| sheet.place(column));
+        let columns = (0..end).chain(known).filter(|place| Some(*place) != comment).collect();
+        let mut form = UploadForm::new(columns, grade, &maximum);
+        form.comment = comment;
+        form.comment_columns.extend(comment);
+        // A spreadsheet drops the zeros at the end of a number, so the longest number tells.
+        let grades = students.iter().filter_map(|row| Number::read(written(row, Grade)));
+        form.shown_decimals = grades.map(|it| it.decimals).fold(maximum.decimals, usize::max);
+        // In English, Moodle would read 6,67 as 6. It reads a point in every language.
+        form.has_decimal_comma &= bare(&sheet.header().cells[grade]) != "grade";
+        form.advice =
+            Some("Moodle skips a student who was graded after you downloaded the worksheet.");
+        Ok(form)
+    }
+
+    fn grade_cell(&self, sheet: &Sheet, row: &Row, cell: &str) -> GradeCell {
+        let is_locked = sheet.value(row, MayChange).is_some_and(|it| fold(it).starts_with("no"));
+        if is_locked { GradeCell::Locked } else { GradeCell::of_text(cell) }
+    }
+
+    /// Moodle cannot read back a date that it wrote in Spanish or French. It would then skip
+    /// everyone who has been graded before.
+    fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
+        let Some(place) = sheet.place(GradedAt) else { return };
+        let is_english = bare(&sheet.header().cells[place]) == "lastmodifiedgrade";
+        if !is_english && let Ok(time) = cells[place].parse::<Moment>() {
+            cells[place] = time.to_string().replace('T', " ");
+        }
+    }
+
+    fn where_to_get_the_sheet(&self) -> &'static str {
+        "use Download grading worksheet, in an assignment that is graded by points"
+    }
+}
+
+/// The parts of `Ana López_123_assignsubmission_file_main.c`.
+struct FileName {
+    owner: String,
+    /// The participant's or the team's. The default team has none.
+    number: Option<String>,
+    /// It is empty for a folder, and `None` for typed text.
+    file: Option<String>,
+}
+
+impl FileName {
+    fn read(name: &str) -> Option<Self> {
+        if !name.contains("_assignsubmission_") {
+            return None;
+        }
+        // The first match wins, so what a student names a file cannot change whose it is.
+        let parts = pattern!(r"(?s)^(.*?)(?:_([0-9]+))?_assignsubmission_([a-z]+)_?(.*)$")
+            .captures(name)?;
+        Some(Self {
+            owner: parts[1].into(),
+            number: parts.get(2).map(|number| number.as_str().into()),
+            file: (&parts[3] == "file").then(|| parts[4].into()),
+        })
+    }
+}
+
+/// Moodle hands out a feedback file by the number in its name: a participant's, or a team's.
+fn feedback_file(number: &str) -> String {
+    format!("gradekit_{number}_assignsubmission_file_feedback.html")
+}
+
+fn give_to_student(hand_in: &mut HandIn, owner: &str, number: Option<&str>, roster: &Roster) {
+    let id = number.unwrap_or(owner);
+    let name = Some(owner).filter(|name| !BLIND_NAMES.contains(&&*fold(name)));
+    let listed = roster.with_id(id).filter(|row| row.is_from_lms).and_then(|row| row.name.as_ref());
+    if let Some((name, listed)) = name.zip(listed)
+        && !could_be_one_name(name, listed)
+    {
+        hand_in.notes.push(format!("is {listed} on the roster, but {name} in the download"));
+    }
+    hand_in.owners = vec![Person::named(id, name)];
+}
+
+/// `members` are those whose team has this name in a download. A team's number is no
+/// participant's, even if it is the same number.
+fn give_to_team(
+    hand_in: &mut HandIn,
+    owner: &str,
+    number: Option<&str>,
+    members: &[&Enrolment],
+    download: &mut Download,
+) {
+    let teams: BTreeSet<&String> = members.iter().filter_map(|row| row.lms.team.as_ref()).collect();
+    if teams.len() == 1 {
+        hand_in.owners = Person::of_rows(members);
+        return;
+    }
+    let id = format!("{owner} {}", number.unwrap_or_default());
+    hand_in.owners = vec![Person::named(id.trim(), Some(owner))];
+    for member in members {
+        let reason = format!(
+            "several teams are called `{owner}` in the download: rename one in Moodle, and download the work and the worksheet again"
+        );
+        download.holds.insert(member.student.clone(), reason);
+    }
+}
+
+/// The worksheet's students, by the name that their team has in a download.
+fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&Enrolment>> {
+    let mut teams: HashMap<String, Vec<&Enrolment>> = HashMap::new();
+    for row in roster.rows() {
+        if let Some(team) = &row.lms.team {
+            // Moodle writes the name as HTML, and then drops what a file's name cannot have.
+            let as_html = team.replace('&', "amp;").replace('<', "lt;").replace('>', "gt;");
+            teams.entry(comparable(&as_html)).or_default().push(row);
+        }
+    }
+    teams
+}
+
+/// A team's name, without the signs that Moodle or its zip writer drops or turns into others.
+fn comparable(team: &str) -> String {
+    let kept: String = team.nfc().filter(|letter| !"\"`|':\\/".contains(*letter)).collect();
+    kept.replace(['_', '?', '*'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The due dates that are not a student's own override. The column has one for everybody.
+fn usual_dues(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
+    let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
+    let mut counts: BTreeMap<_, (&Moment, usize)> = BTreeMap::new();
+    for due in dues.iter().flatten() {
+        counts.entry(due.last_second(&zone)).or_insert((due, 0)).1 += 1;
+    }
+    let ours: Vec<_> = deadlines.all().map(|due| due.last_second(&zone)).collect();
+    let shared = counts.iter().filter(|(end, _)| ours.contains(end));
+    let shared: Vec<Moment> = shared.map(|(_, (due, _))| (*due).clone()).collect();
+    if !shared.is_empty() {
+        return shared;
+    }
+    // Among equally common dates, the earliest wins.
+    let commonest = counts.values().rev().max_by_key(|(_, students)| *students);
+    Vec::from_iter(commonest.map(|(due, _)| (*due).clone()))
+}
+
+fn read_status(status: &str, has_a_time: bool) -> Option<LmsStatus> {
+    let starts = |words: &[&str]| words.iter().any(|word| fold(status).starts_with(word));
+    if starts(&["draft", "borrador", "brouillon"]) {
+        Some(LmsStatus::Draft)
+    } else if starts(&["reopened", "reabiert", "rouvert", "réouvert"]) {
+        Some(LmsStatus::Reopened)
+    } else if has_a_time || starts(&["submitted", "enviado", "remis"]) {
+        Some(LmsStatus::Submitted)
+    } else {
+        None
+    }
+}
+
+/// The only date in the status cell is that of an extension, whatever words lead up to it.
+fn extension_in(status: &str) -> Option<&str> {
+    let date =
+        pattern!(r"[^:]*\b[12][0-9]{3}\b(?:[^:]*[0-9]:[0-9]{2}(?:\s?(?i:[AP]\.?\s?M\.?))?)?");
+    Some(date.find(status)?.as_str().trim())
+}
+
+/// The late days begun, if the status has a length of time, as in "2 days 3 hours late".
+fn days_begun(status: &str) -> Option<u32> {
+    let length = pattern!(
+        r"\b([0-9]{1,4}) (?:(years?|años?|ans?)|(days?|días?|jours?)|hours?|horas?|heures?|mins?|minut[eo]s?|secs?|segundos?|s)\b"
+    );
+    let mut days = None;
+    for part in length.captures_iter(status) {
+        let unit = if part.get(2).is_some() { 365 } else { part.get(3).is_some().into() };
+        let begun: &mut u32 = days.get_or_insert(1);
+        *begun = begun.saturating_add(part[1].parse::<u32>().ok()? * unit);
+    }
+    days
+}

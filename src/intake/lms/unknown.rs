@@ -1,0 +1,149 @@
+//! Notices a download whose naming gradekit does not know.
+//!
+//! In a class folder, each entry is one student. That is wrong for a download with several entries
+//! for one student, so this looks for signs that two entries are the same person's.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use crate::course::Course;
+use crate::intake::files::{File, Kind};
+use crate::source::{Source, pattern};
+use crate::text::fold;
+
+/// A word that more entries have is a class's or a file's name, and no student's.
+const MAX_FILES_OF_A_STUDENT: usize = 30;
+
+struct Entry<'a> {
+    file: &'a File,
+    /// The words and numbers of its name, without those that every entry has.
+    words: Vec<String>,
+}
+
+/// Two entries that seem to be one student's, if there are any.
+pub fn files_of_one_student<'a>(files: &[&'a File], course: &Course) -> Option<[&'a File; 2]> {
+    let mut entries: Vec<Entry> =
+        files.iter().map(|file| Entry { file, words: words_of(&file.student()) }).collect();
+    let mut having: HashMap<String, BTreeSet<usize>> = HashMap::new();
+    for (place, entry) in entries.iter().enumerate() {
+        for word in &entry.words {
+            having.entry(word.clone()).or_default().insert(place);
+        }
+    }
+    let work_words = work_words(&entries, &having, course);
+    for entry in &mut entries {
+        let is_in_all = |word: &String| files.len() > 2 && having[word].len() == files.len();
+        entry.words.retain(|word| !is_in_all(word) || work_words.contains(word));
+    }
+    for (place, entry) in entries.iter().enumerate() {
+        let rare = entry.words.iter().filter(|word| !work_words.contains(*word));
+        let groups = rare.map(|word| &having[word]).filter(|it| it.len() <= MAX_FILES_OF_A_STUDENT);
+        let relatives: BTreeSet<usize> = groups.flatten().copied().collect();
+        for other in relatives.into_iter().filter(|other| *other != place).map(|it| &entries[it]) {
+            if has_same_owner(entry, other, &work_words, files.len() > 2)
+                || is_another_attempt(entry, other)
+                || is_used_by(entry, other)
+            {
+                return Some([entry.file, other.file]);
+            }
+        }
+    }
+    None
+}
+
+fn words_of(name: &str) -> Vec<String> {
+    let folded = fold(name);
+    let words = folded.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+fn is_a_number(word: &str) -> bool {
+    word.starts_with(|letter: char| letter.is_ascii_digit())
+}
+
+/// The words that name the work, and no student: `main` and the exercises. If students called it
+/// something else, that word starts or ends half of the long names.
+fn work_words(
+    entries: &[Entry],
+    having: &HashMap<String, BTreeSet<usize>>,
+    course: &Course,
+) -> BTreeSet<String> {
+    let exercises = course.exercises.iter().chain(&course.set_aside);
+    let mut words: BTreeSet<String> = exercises.flat_map(|it| words_of(&it.name)).collect();
+    words.insert("main".into());
+    let is_usual = |word: &&String| {
+        having.get(*word).is_some_and(|places| places.len() * 2 >= entries.len().max(3))
+    };
+    if !words.iter().any(|word| is_usual(&word)) {
+        for entry in entries.iter().filter(|entry| entry.words.len() > 2) {
+            let ends = [entry.words.first(), entry.words.last()];
+            words.extend(ends.into_iter().flatten().filter(is_usual).cloned());
+        }
+    }
+    words.retain(|word| !is_a_number(word));
+    words
+}
+
+/// As for `ana-101-add.py` and `ana-102-helper.py`: the first is a student's name and the work's,
+/// and the second has that student's name too.
+fn has_same_owner(
+    entry: &Entry,
+    other: &Entry,
+    work_words: &BTreeSet<String>,
+    is_large: bool,
+) -> bool {
+    let (work, rest): (Vec<&String>, Vec<&String>) =
+        entry.words.iter().partition(|word| work_words.contains(*word));
+    let (numbers, names): (Vec<&String>, Vec<&String>) =
+        rest.into_iter().partition(|word| is_a_number(word));
+    // Numbers may be the files' ids, so they tell the owner only where there is no name.
+    let mut owner =
+        if names.is_empty() { numbers.iter().take(1).copied().collect() } else { names };
+    // Among two entries, a shared word such as `student` may be everybody's.
+    if !is_large {
+        owner.extend(numbers.first());
+    }
+    let is_loose_file = entry.file.kind != Kind::Folder && other.file.kind != Kind::Folder;
+    // `ana_lopez_add.py` is another student than `ana_add.py`.
+    let is_longer_name = other.words.iter().any(|word| work.contains(&word))
+        && other.words.iter().any(|it| !is_a_number(it) && !entry.words.contains(it));
+    is_loose_file
+        && !work.is_empty()
+        && !owner.is_empty()
+        && !is_longer_name
+        && owner.iter().all(|word| other.words.contains(word))
+}
+
+/// As for `bob 2027-03-01 10.00 a.py` and `bob 2027-03-02 09.30 b.py`, or `bob attempt 1` and `bob
+/// attempt 2`: the names are the same up to a date or an attempt's number.
+fn is_another_attempt(entry: &Entry, other: &Entry) -> bool {
+    let mark = pattern!(
+        r"(?x) 20[0-9]{2} [-_.] [01][0-9] [-_.] [0-3][0-9]
+             | 20[0-9]{2} [01][0-9] [0-3][0-9] [-_T\ ]? [0-2][0-9] [0-5][0-9]
+             | (?i:attempt|intento|tentative) [-_\ ]? [0-9]"
+    );
+    let owner = |entry: &Entry| {
+        let name = entry.file.student();
+        let before = words_of(&name[..mark.find(&name)?.start()]);
+        Some(before).filter(|words| words.iter().any(|word| entry.words.contains(word)))
+    };
+    owner(entry).is_some() && owner(entry) == owner(other)
+}
+
+/// As for `ana-list.h`, where `ana-lab.c` includes `list.h`.
+fn is_used_by(entry: &Entry, other: &Entry) -> bool {
+    if !entry.file.is_code() || !other.file.is_code() {
+        return false;
+    }
+    let (name, source) = (entry.file.name(), Source::read(other.file));
+    let extension = entry.file.extension().unwrap_or_default();
+    let stem = entry.file.stem();
+    let cuts = stem.match_indices(['_', '-', ' ']).map(|(place, _)| place);
+    // The student's own name for the file may stand at the end of the long name, or at its start.
+    let mut short_names =
+        cuts.flat_map(|cut| [name[cut + 1..].to_owned(), format!("{}.{extension}", &stem[..cut])]);
+    short_names.any(|short| {
+        let is_only_its_own = words_of(&short).first().is_some_and(|it| !other.words.contains(it));
+        is_only_its_own && source.mentions(Path::new(&short))
+    })
+}

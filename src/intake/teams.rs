@@ -1,0 +1,158 @@
+//! Teams: several students with one submission, which is graded once.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::assign::RawSubmission;
+use super::reader::Reader;
+use super::{Enrolment, Submission};
+use crate::course::Moment;
+use crate::resolve::Work;
+use crate::text::{fold, list};
+
+/// The members of a team, or one student who works alone.
+pub type Team = Vec<RawSubmission>;
+
+/// Puts the class into teams, in the order of their first members. Members share their deadlines.
+pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
+    let mut teams: Vec<Team> = Vec::new();
+    let mut places: HashMap<String, usize> = HashMap::new();
+    for student in class {
+        let row = &student.enrolment;
+        // People type a team's name in any letter case. In an LMS, `Red` and `red` are two teams.
+        let name = row
+            .team
+            .as_ref()
+            .map(|it| if row.lms.team == row.team { it.clone() } else { fold(it) });
+        let place = name.map_or(teams.len(), |name| *places.entry(name).or_insert(teams.len()));
+        if place == teams.len() {
+            teams.push(Vec::new());
+        }
+        teams[place].push(student);
+    }
+    for team in teams.iter_mut().filter(|team| team.len() > 1) {
+        share_deadlines(team, zone);
+    }
+    teams
+}
+
+/// One member's extension delays the work of all, so the latest deadline is everyone's.
+fn share_deadlines(team: &mut Team, zone: &TimeZone) {
+    let rows = || team.iter().map(|member| &member.enrolment);
+    let name = team[0].enrolment.team.clone();
+    let due = latest(rows().filter_map(|row| row.due.as_ref()), zone);
+    let mut groups: Vec<String> = rows().filter_map(|row| row.group.clone()).collect();
+    groups.sort();
+    groups.dedup();
+    for row in team.iter_mut().map(|member| &mut member.enrolment) {
+        row.team.clone_from(&name);
+        row.due.clone_from(&due);
+        row.teammates_groups.clone_from(&groups);
+    }
+}
+
+fn latest<'a>(times: impl Iterator<Item = &'a Moment>, zone: &TimeZone) -> Option<Moment> {
+    times.max_by_key(|time| time.last_second(zone)).cloned()
+}
+
+impl Reader<'_> {
+    /// A submission for each member, all with the same work.
+    pub fn team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
+        let mut handed_in = Vec::new();
+        for (place, member) in team.iter().enumerate() {
+            let has_same_entries = |other: &RawSubmission| {
+                let origins = other.entries.iter().map(|entry| &entry.origin);
+                !other.entries.is_empty() && origins.eq(member.entries.iter().map(|it| &it.origin))
+            };
+            if !team[..place].iter().any(has_same_entries) {
+                handed_in.push(self.submission(member));
+            }
+        }
+        // A note such as "has no commit before the deadline" explains why there is no work.
+        if handed_in.iter().any(|submission| !submission.works.is_empty()) {
+            handed_in.retain(|submission| !submission.works.is_empty());
+        }
+        let mut work = choose(handed_in, zone);
+        if let Some(reason) = team.iter().find_map(|member| member.hold_if_missing.clone())
+            && work.works.is_empty()
+        {
+            work.works = self.all_held(reason);
+        }
+        if work.enrolment.submitted.is_none() {
+            let times = team.iter().filter_map(|member| member.enrolment.submitted.as_ref());
+            work.enrolment.submitted = latest(times, zone);
+        }
+        let first = team[0].enrolment.student.clone();
+        team.into_iter().map(|member| share_with(member, &work, &first)).collect()
+    }
+}
+
+/// The team's work, as one member's submission.
+fn share_with(member: RawSubmission, work: &Submission, first_member: &str) -> Submission {
+    let mut row = member.enrolment;
+    if row.submitted != work.enrolment.submitted || row.lms.lateness.is_none() {
+        row.submitted.clone_from(&work.enrolment.submitted);
+        row.is_timed_by_lms = work.enrolment.is_timed_by_lms;
+        row.lms.lateness = work.enrolment.lms.lateness;
+        row.lms.zone.clone_from(&work.enrolment.lms.zone);
+    }
+    Submission {
+        student: row.student.clone(),
+        shares_work_with: (row.student != first_member).then(|| first_member.into()),
+        notes: [member.notes, work.notes.clone()].concat(),
+        enrolment: row,
+        ..work.clone()
+    }
+}
+
+/// When work was handed in, as far as that is known. Canvas only tells late from on time.
+fn order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
+    match &row.submitted {
+        Some(time) => Some((time.last_second(zone), false)),
+        None => Some((None, row.is_marked_late()?)),
+    }
+}
+
+/// The team's work, where several members handed in. The last counts. Where it is not known which
+/// is the last, all are candidates, as several versions in one folder are.
+fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
+    let is_ordered = handed_in.iter().all(|it| order(&it.enrolment, zone).is_some());
+    let time_of = |it: &Submission| order(&it.enrolment, zone).filter(|_| is_ordered);
+    handed_in.sort_by_key(|submission| std::cmp::Reverse(time_of(submission)));
+    let mut chosen = handed_in.remove(0);
+    let (last_student, last_time) = (chosen.student.clone(), time_of(&chosen));
+    let mut passed_over = Vec::new();
+    for other in handed_in.into_iter().filter(|other| !other.works.is_empty()) {
+        let is_earlier = time_of(&other) < last_time;
+        let mut pairs = chosen.works.iter().zip(&other.works);
+        if pairs.all(|(work, others)| work.has_same_programs(others)) {
+            // A second copy of the same work does not make it late.
+            if is_earlier {
+                chosen = other;
+            }
+            continue;
+        }
+        if is_earlier {
+            passed_over.push(other.student.clone());
+        }
+        for (work, others) in chosen.works.iter_mut().zip(other.works) {
+            // Members may have shared out the exercises, and handed in one each.
+            if !is_earlier || !is_begun(work) {
+                work.add_copy(others, |it| it.name += &format!(" (from {})", other.student));
+            }
+        }
+    }
+    if !passed_over.is_empty() {
+        let others = list(passed_over);
+        chosen.notes.push(format!(
+            "the team's last work is from {last_student}, and counts in place of that from {others}"
+        ));
+    }
+    chosen
+}
+
+fn is_begun(work: &Work) -> bool {
+    work.is_started() && !work.candidates().first().is_some_and(|it| it.is_untouched_starter)
+}

@@ -1,0 +1,91 @@
+//! One zip of feedback, which Moodle or Canvas hands out to the students by the files' names.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+
+use super::Upload;
+use super::team::shared_result;
+use crate::grade::{CourseOutline, Results, Status, SubmissionResult};
+use crate::input::InputError;
+use crate::intake::Lms;
+use crate::report::class::known_as;
+use crate::report::html::feedback_page;
+use crate::report::submission_report;
+use crate::report::terminal::plain;
+use crate::sentences::report as say;
+use crate::text::{count, file_name, list, one_line};
+
+/// It marks the zip as an export, which a later export may replace.
+pub const ZIP_COMMENT: &str = "Feedback from gradekit";
+
+/// `folder` is where the results are from, for an error.
+pub fn feedback_zip(
+    results: &Results,
+    lms: Lms,
+    show_hidden: bool,
+    folder: &Path,
+) -> Result<Upload, InputError> {
+    let mut by_file: BTreeMap<&str, Vec<&SubmissionResult>> = BTreeMap::new();
+    let mut unreachable = Vec::new();
+    for submission in &results.submissions {
+        match submission.feedback_file.as_ref().filter(|_| submission.lms == Some(lms)) {
+            Some(name) => by_file.entry(name).or_default().push(submission),
+            None if submission.status == Status::Graded => unreachable.push(known_as(submission)),
+            None => {}
+        }
+    }
+    if by_file.is_empty() {
+        let cause = format!("has no student to whom {lms} can hand a file");
+        let help = format!("grade the download from {lms} again, or send the pages in feedback/");
+        return Err(InputError::new(folder, cause, help));
+    }
+    let mut waiting = Vec::new();
+    by_file.retain(|_, members| {
+        let held = members.iter().any(|member| member.status == Status::NotGraded);
+        waiting.extend(members.iter().filter(|_| held).map(|member| known_as(member)));
+        !held && members.iter().any(|member| member.score.is_some())
+    });
+
+    let files = by_file.iter().map(|(name, members)| {
+        let shared = shared_result(members);
+        let text = if name.ends_with(".html") {
+            feedback_page(&results.course, &shared, show_hidden)
+        } else {
+            as_text(&results.course, &shared, show_hidden)
+        };
+        (file_name(name), text)
+    });
+    let bytes = zip_of(files).expect("memory can be written to");
+    let students = count(by_file.values().map(Vec::len).sum(), "student");
+    let mut remarks = vec![format!("Wrote {}, for {students}.", count(by_file.len(), "file"))];
+    if !waiting.is_empty() {
+        remarks.push(format!("No feedback yet for those who are not graded: {}.", list(waiting)));
+    }
+    if !unreachable.is_empty() {
+        remarks.push(format!(
+            "warning: {lms} cannot hand a file to {}. Send them their pages from feedback/.",
+            list(unreachable)
+        ));
+    }
+    Ok(Upload { bytes, remarks })
+}
+
+fn as_text(course: &CourseOutline, result: &SubmissionResult, show_hidden: bool) -> String {
+    let name = result.name.clone().unwrap_or(result.student.clone());
+    let title = format!("{}\n{}", one_line(&course.title), one_line(&say::feedback_for(&name)));
+    let named = SubmissionResult { student: name, ..result.clone() };
+    format!("{title}\n\n{}", plain(&submission_report(course, &named, show_hidden)))
+}
+
+fn zip_of(files: impl Iterator<Item = (String, String)>) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.set_comment(ZIP_COMMENT)?;
+    for (name, text) in files {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}

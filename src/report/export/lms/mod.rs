@@ -1,0 +1,199 @@
+//! The sheet that goes back to an LMS. It holds only the rows and columns that change, because an
+//! LMS imports every cell that it is given, and its own download shows many cells only roughly.
+
+mod change;
+mod comment;
+mod owners;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use self::change::{GradeChange, RowChange};
+use crate::grade::Results;
+use crate::input::InputError;
+use crate::intake::{Lms, Sheet, UploadForm, WantedColumn};
+use crate::report::class::known_as;
+use crate::text::{count, list};
+
+/// A file for an LMS.
+pub struct Upload {
+    pub bytes: Vec<u8>,
+    /// What it changes, and what it does not.
+    pub remarks: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SheetOptions<'a> {
+    pub template: &'a Path,
+    pub assignment: Option<&'a str>,
+    /// Also change the grades that may have been given by hand.
+    pub may_replace: bool,
+}
+
+pub fn lms_sheet(results: &Results, lms: Lms, options: SheetOptions) -> Result<Upload, InputError> {
+    let sheet = Sheet::read(options.template)?;
+    if sheet.lms != Some(lms) {
+        let kind = if lms == Lms::Moodle { "worksheet" } else { "gradebook" };
+        let cause = format!("is not a {lms} {kind}");
+        return Err(InputError::new(sheet.path(), cause, lms.format().where_to_get_the_sheet()));
+    }
+    let wanted = WantedColumn { given: options.assignment, course_title: &results.course.title };
+    let form = lms.format().upload_form(&sheet, wanted)?;
+    let (rows, _) = sheet.rows();
+    let mut changes = Vec::new();
+    for (row, submission) in rows.iter().zip(owners::of_rows(&sheet, &rows, results)?) {
+        if let Some(submission) = submission.filter(|it| it.score.is_some()) {
+            let change = RowChange::new(
+                &sheet,
+                &form,
+                row,
+                submission,
+                &results.course,
+                options.may_replace,
+            );
+            changes.push(change?);
+        }
+    }
+    let on_the_sheet: HashSet<&String> = changes.iter().map(|it| &it.submission.student).collect();
+    let scored = results.submissions.iter().filter(|it| it.score.is_some());
+    let left_out: Vec<String> =
+        scored.filter(|it| !on_the_sheet.contains(&it.student)).map(known_as).collect();
+    if changes.is_empty() && !left_out.is_empty() {
+        let help = "check that it is this assignment's, and grade with it as a --roster";
+        return Err(InputError::new(
+            sheet.path(),
+            "has none of the students who were graded",
+            help,
+        ));
+    }
+
+    // The column of comments is imported for all rows or for none.
+    let has_comments = !changes.iter().any(|it| it.sets_grade() && it.has_written_comment);
+    let mut remarks = say_what_changes(&changes, rows.len(), has_comments, &form);
+    remarks.extend(warnings(&changes, &sheet, results, &form));
+    if !left_out.is_empty() {
+        remarks.push(format!("warning: graded, but not on this sheet: {}.", list(left_out)));
+    }
+    Ok(Upload { bytes: write(&sheet, lms, &form, &changes, has_comments), remarks })
+}
+
+fn write(
+    sheet: &Sheet,
+    lms: Lms,
+    form: &UploadForm,
+    changes: &[RowChange],
+    has_comments: bool,
+) -> Vec<u8> {
+    let mut columns = form.columns.clone();
+    columns.extend(form.comment_columns.iter().filter(|_| has_comments));
+    columns.sort_unstable();
+    let width = sheet.header().cells.len();
+    let cells_of = |row: &crate::intake::Row| -> Vec<String> {
+        (0..width).map(|place| row.cell(place).to_owned()).collect()
+    };
+    let mut rows = vec![cells_of(sheet.header())];
+    rows.extend(form.lead_rows.iter().map(|row| cells_of(row)));
+    for change in changes.iter().filter(|it| it.is_uploaded(has_comments)) {
+        let mut cells = cells_of(change.row);
+        cells[form.grade] = change.grade_cell();
+        if let Some(place) = form.comment {
+            cells[place].clone_from(&change.comment);
+        }
+        lms.format().finish_row(sheet, &mut cells);
+        rows.push(cells);
+    }
+    let kept = rows.iter().map(|cells| columns.iter().map(|place| &*cells[*place]).collect());
+    sheet.write_alike(&kept.collect::<Vec<_>>(), form.quotes_every_cell)
+}
+
+/// "`words`: ana and bob.", if it is about anyone.
+fn about(words: &str, students: impl Iterator<Item = String>) -> Option<String> {
+    Some(list(students)).filter(|names| !names.is_empty()).map(|names| format!("{words} {names}."))
+}
+
+fn say_what_changes(
+    changes: &[RowChange],
+    rows: usize,
+    has_comments: bool,
+    form: &UploadForm,
+) -> Vec<String> {
+    let with = |grade: GradeChange| changes.iter().filter(move |change| change.grade == grade);
+    let grades = count(changes.iter().filter(|it| it.sets_grade()).count(), "grade");
+    let without = count(rows - changes.len(), "row");
+    let mut remarks = vec![format!("Filled in {grades}, and left {without} without one.")];
+    let new_comments = changes.iter().filter(|it| it.has_new_comment).count();
+    if has_comments && new_comments > 0 {
+        remarks.push(format!("Wrote {}.", count(new_comments, "comment")));
+    }
+    if let same @ 1.. = with(GradeChange::Same).count() {
+        remarks.push(format!("The sheet has {} already.", count(same, "right grade")));
+    }
+    remarks.extend(about(
+        "Replaced the grades of",
+        with(GradeChange::Replace).map(RowChange::described),
+    ));
+    let kept = with(GradeChange::Keep).map(RowChange::student);
+    remarks.extend(about("Left excused, or with the grade that they had:", kept));
+    let written = changes.iter().filter(|it| it.has_written_comment).map(RowChange::student);
+    remarks.extend(about("Left the comments that were written by hand for", written));
+    if !has_comments && new_comments > 0 {
+        remarks.push(format!(
+            "To keep those, this file has only grades. To add {} for the others: upload this file, download the sheet again, and export once more.",
+            count(new_comments, "comment")
+        ));
+    }
+    if changes.iter().any(|change| change.is_uploaded(has_comments)) {
+        remarks.extend(form.advice.map(String::from));
+    } else {
+        remarks.push("Nothing changes, so there is no need to upload this file.".into());
+    }
+    remarks
+}
+
+fn warnings(
+    changes: &[RowChange],
+    sheet: &Sheet,
+    results: &Results,
+    form: &UploadForm,
+) -> Vec<String> {
+    let with = |grade: GradeChange| changes.iter().filter(move |change| change.grade == grade);
+    let is_resubmitted = |change: &&RowChange| {
+        let graded = change.submission.submitted.as_ref();
+        change.submission.team.is_none()
+            && graded.is_some_and(|it| sheet.has_later_time(change.row, it))
+    };
+    let is_late = |change: &&RowChange| {
+        results.course.has_late_policy && change.sets_grade() && change.submission.late_days > 0
+    };
+    let by_hand = about(
+        "these grades may have been given by hand, and were not changed:",
+        with(GradeChange::ByHand).map(RowChange::described),
+    );
+    let unsure = about(
+        "the sheet rounds its grades, so these may or may not be right, and were not changed:",
+        with(GradeChange::Unsure).map(RowChange::described),
+    );
+    let locked = about(
+        "these grades are locked, and were not changed:",
+        with(GradeChange::Locked).map(RowChange::described),
+    );
+    let resubmitted = about(
+        "the sheet has a later submission time than was graded for",
+        changes.iter().filter(is_resubmitted).map(RowChange::student),
+    );
+    let late = about(
+        "your late policy is already in the grades of",
+        changes.iter().filter(is_late).map(RowChange::student),
+    );
+    let with_next_steps = [
+        (by_hand, Some("To change them, add --replace.")),
+        (unsure, Some("To set them, add --replace.")),
+        (locked, Some("Unlock them, and download the sheet again.")),
+        (resubmitted, Some("If they handed in again, download and grade that.")),
+        (late, form.advice_if_late),
+    ];
+    let warnings = with_next_steps.into_iter();
+    warnings
+        .filter_map(|(cause, next_step)| Some(format!("warning: {} {}", cause?, next_step?)))
+        .collect()
+}

@@ -1,0 +1,71 @@
+//! Finds the graded student for each row of an LMS's sheet.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::grade::{Results, SubmissionResult};
+use crate::input::InputError;
+use crate::intake::{Enrolment, Row, Sheet};
+use crate::report::class::known_as;
+use crate::text::{could_be_one_name, fold};
+
+/// Each row's student: by the LMS's id, or else by an email or login that only one student has.
+pub fn of_rows<'a>(
+    sheet: &Sheet,
+    rows: &[&Row],
+    results: &'a Results,
+) -> Result<Vec<Option<&'a SubmissionResult>>, InputError> {
+    let identities: Vec<Enrolment> = rows.iter().map(|row| sheet.identity(row)).collect();
+    let ids: HashSet<&str> = identities.iter().map(|it| &*it.student).collect();
+    let mut by_id: HashMap<&str, &SubmissionResult> = HashMap::new();
+    let mut by_other_key: HashMap<String, Vec<&SubmissionResult>> = HashMap::new();
+    for submission in &results.submissions {
+        if ids.contains(&*submission.student) {
+            by_id.insert(&submission.student, submission);
+            continue;
+        }
+        let keys =
+            [&submission.student].into_iter().chain(&submission.logins).chain(&submission.email);
+        for key in keys {
+            by_other_key.entry(fold(key)).or_default().push(submission);
+        }
+    }
+
+    let (mut owners, mut taken) = (Vec::new(), HashSet::new());
+    for (row, identity) in rows.iter().zip(&identities) {
+        let with_this_id = by_id.get(&*identity.student).copied();
+        // A username may be spelt in another letter case. A number must be the student's own id.
+        let username = Some(&identity.student).filter(|id| !is_a_number(id));
+        let keys = identity.logins.iter().chain(&identity.email).chain(username);
+        let mut others = keys.filter_map(|key| by_other_key.get(&fold(key))).flatten().copied();
+        let owner = with_this_id.or_else(|| others.next());
+        if let Some(owner) = owner {
+            let is_in_doubt = match with_this_id {
+                Some(_) => is_someone_else(identity, owner),
+                None => others.any(|other| other.student != owner.student),
+            };
+            if is_in_doubt || !taken.insert(&owner.student) {
+                let cause = format!("this row may or may not be the student {}", known_as(owner));
+                return Err(sheet.error(row, cause, "grade again with this sheet as a --roster"));
+            }
+        }
+        owners.push(owner);
+    }
+    Ok(owners)
+}
+
+fn is_a_number(id: &str) -> bool {
+    id.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// For a row and a student with the same id. A number that did not come from a sheet may be a
+/// team's, or the instructor's own.
+fn is_someone_else(row: &Enrolment, student: &SubmissionResult) -> bool {
+    if let Some((listed, own)) = row.email.as_ref().zip(student.email.as_ref()) {
+        return fold(listed) != fold(own);
+    }
+    let has_this_name =
+        |listed: &String| student.name.as_ref().is_some_and(|own| could_be_one_name(own, listed));
+    is_a_number(&row.student)
+        && !student.is_from_lms
+        && !row.name.as_ref().is_none_or(has_this_name)
+}

@@ -1,0 +1,70 @@
+//! Downloads from systems that gradekit does not know.
+
+use crate::support::*;
+
+fn grade(names: &str) -> Run {
+    let room = Room::doubling();
+    for name in names.split('|') {
+        let text = if name.contains("user") { "import helper" } else { RIGHT_PY };
+        room.write(&format!("class/{name}"), text);
+    }
+    room.grade("")
+}
+
+#[test]
+fn several_entries_of_one_student_are_never_graded_as_students() {
+    for names in [
+        "ana-101-double.py|ana-102-helper.py|bob-103-double.py",
+        "double - Ana López.py|helper - Ana López.py|double - Bob Roe.py",
+        "hw1.s101.main.py|hw1.s101.util.py|hw1.s102.main.py|hw1.s103.main.py",
+        "101_5001_double.py|101_5002_helper.py|102_5003_double.py",
+        "Doe, Ana (11)_sum.py|Doe, Ana (11)_more.py|Roe, Bob (12)_sum.py|Poe, Cy (13)_sum.py",
+        "Lab bob 20270301T1000 x.py|Lab bob 20270302T0900 y.py|Lab ana 20270301T1100 z.py",
+        "Lab_bob_Versuch_2027-03-01-10-00-00_a.py|Lab_bob_Versuch_2027-03-02-10-00-00_b.py|Lab_cy_Versuch_2027-03-01-10-00-00_c.py",
+        "bob attempt 1/a.py|bob attempt 2/a.py|ana attempt 1/a.py",
+        "ana#77_user.py|ana#77_helper.py|bob#78_task.py",
+        "ana_double.py|ana_helper.py",
+    ] {
+        let run = grade(names);
+        assert!(
+            run.status == 2 && run.stderr.contains("seem to be one student's"),
+            "{names}\n{run:#?}"
+        );
+    }
+}
+
+#[test]
+fn students_with_names_alike_are_graded() {
+    for names in [
+        "garcia_ana.py|garcia_bob.py|lopez_ana.py|lopez_bob.py",
+        "ana_double.py|ana_lopez_double.py|bob_double.py",
+        "student_1_double.py|student_2_double.py|student_3_double.py",
+        "student_1_double.py|student_2_double.py",
+        "g1-ana-double.py|g1-bob-double.py|g2-cy-double.py",
+        "lab1-ana/a.py|lab1-ana-maria/a.py|lab1-bob/a.py",
+        "2027-03-01_ana.py|2027-03-01_bob.py|2027-03-02_cy.py",
+        "20270101.py|20270102.py|20270103.py",
+        "g1_20270101_ana.py|g1_20270102_bob.py|g2_20270103_cy.py",
+    ] {
+        let run = grade(names);
+        assert_eq!(
+            (run.status, run.ids().len()),
+            (0, names.split('|').count()),
+            "{names}\n{run:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_roster_settles_who_the_students_are() {
+    let room = Room::doubling();
+    room.write("class/ana_double.py", RIGHT_PY).write("class/ana_maria.py", RIGHT_PY);
+    room.write("class/roster.csv", "student\nana_double\nana_maria\n")
+        .grade("")
+        .assert_all_full_marks(2);
+
+    let room = Room::doubling();
+    room.write("class/hw1-ana-x7.py", RIGHT_PY).write("class/bob.py", RIGHT_PY);
+    let run = room.write("class/roster.csv", "student\nana\nbob\n").grade("");
+    run.assert_not_graded("ana", "hw1-ana-x7.py may be this student's");
+}
