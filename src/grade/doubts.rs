@@ -134,7 +134,7 @@ fn hold_for(
             // If only the course's files ask for it, it may be a part that the student did not get
             // to. A starter or reference tells. A hidden case may have made up the name.
             let is_known_to_be_a_library =
-                !is_hidden && !(exercise.starters.is_empty() && exercise.reference.is_none());
+                !is_hidden && (!exercise.starters.is_empty() || exercise.reference.is_some());
             let is_near = |usual: &str| strsim::osa_distance(usual, &module.to_lowercase()) <= 1;
             let is_a_slip = USUAL_MODULES.split_whitespace().any(is_near);
             (!is_unwritten && !is_a_slip && (says(module) || is_known_to_be_a_library))

@@ -7,12 +7,15 @@ use super::{Results, Store, SubmissionResult};
 use crate::course::Course;
 use crate::input::{InputError, real_path};
 use crate::intake::{EarlierAssignment, EarlierStudent, Identity};
+use crate::text::count;
 
 /// What tells one assignment from another. Titles and exercises alone may be the same each week.
 struct Assignment {
     title: String,
     exercises: BTreeSet<String>,
     deadlines: BTreeSet<String>,
+    /// How many earlier results it was graded with. That gives its place in the term.
+    earlier_results: usize,
 }
 
 impl Assignment {
@@ -21,12 +24,14 @@ impl Assignment {
             title: course.title.clone(),
             exercises: course.exercises.iter().map(|it| it.name.clone()).collect(),
             deadlines: course.deadlines.all().map(|due| course.deadlines.shown(due)).collect(),
+            earlier_results: 0,
         }
     }
 
     fn of_results(results: &Results) -> Self {
         let graded = results.submissions.iter().flat_map(|it| &it.exercises);
         Self {
+            earlier_results: results.course.late.earlier_results,
             title: results.course.title.clone(),
             exercises: results.course.exercises.iter().map(|it| it.name.clone()).collect(),
             deadlines: graded
@@ -54,7 +59,6 @@ pub fn read_earlier(
     folders.dedup_by_key(|folder| real_path(folder));
     let this = Assignment::of_course(course);
     let mut read: Vec<(EarlierAssignment, Assignment)> = Vec::new();
-    let mut longest_chain = None;
     for folder in folders {
         let refuse = |cause: &str, help: &str| Err(InputError::new(folder, cause, help));
         if course.deadlines.late.free_days == 0 {
@@ -70,8 +74,10 @@ pub fn read_earlier(
         if results.shard.is_some() {
             return refuse("is only a shard", "join the shards first: gradekit merge");
         }
-        let students = results.submissions.iter().map(earlier_student).collect();
-        let earlier = EarlierAssignment { folder: folder.to_owned(), students };
+        let free_days = results.course.late.free_days.unwrap_or_default();
+        let students =
+            results.submissions.iter().map(|it| earlier_student(it, free_days)).collect();
+        let earlier = EarlierAssignment { folder: folder.to_owned(), free_days, students };
         // Two sections of one assignment may have a folder each.
         let is_a_copy = |(other, its): &&(EarlierAssignment, Assignment)| {
             its.is_same_as(&assignment) && share_a_student(other, &earlier)
@@ -80,18 +86,19 @@ pub fn read_earlier(
             let cause = format!("holds the same assignment as {}", other.folder.display());
             return refuse(&cause, "name each assignment once");
         }
-        longest_chain = longest_chain.max(Some((results.course.late.earlier_results, folder)));
         read.push((earlier, assignment));
     }
-    if let Some((before, folder)) = longest_chain.filter(|(before, _)| *before >= read.len()) {
-        let cause = format!("was graded after {before} more, and not all of those are named");
+    read.sort_by_key(|(_, assignment)| assignment.earlier_results);
+    if let Some((last, its)) = read.last().filter(|(_, its)| its.earlier_results >= read.len()) {
+        let before = count(its.earlier_results, "earlier assignment");
+        let cause = format!("counted the free days of {before}, and not all of those are named");
         let help = "give --earlier once for each earlier assignment of the term";
-        return Err(InputError::new(folder, cause, help));
+        return Err(InputError::new(&last.folder, cause, help));
     }
     Ok(read.into_iter().map(|(earlier, _)| earlier).collect())
 }
 
-fn earlier_student(result: &SubmissionResult) -> EarlierStudent {
+fn earlier_student(result: &SubmissionResult, free_days: u32) -> EarlierStudent {
     EarlierStudent {
         name: result.email.as_ref().or(result.name.as_ref()).unwrap_or(&result.student).clone(),
         identity: Identity::new(
@@ -100,7 +107,9 @@ fn earlier_student(result: &SubmissionResult) -> EarlierStudent {
             result.email.as_deref(),
             &result.logins,
         ),
-        used: result.free_days.map_or(Some(0), |free_days| free_days.used),
+        used: result.free_days.map_or(Some(0), |own| own.used),
+        had_left: result.free_days.and_then(|own| Some(free_days.saturating_sub(own.used_before?))),
+        late_days: result.late_days,
     }
 }
 

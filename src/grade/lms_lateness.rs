@@ -37,6 +37,12 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mu
         Some(LmsLateness::Late { days: Some(days) }) if days < ours.days => {
             ("counts fewer late days than DATES.json does", true)
         }
+        Some(LmsLateness::Late { days: Some(days) }) if days > ours.days && !ours.is_extended => {
+            ours.warning = Some(format!(
+                "{lms} counts more late days than DATES.json does: check the deadline and the time zone in both"
+            ));
+            return;
+        }
         _ => return,
     };
     // An LMS with no deadline marks nothing late, and a time zone explains one day at most.

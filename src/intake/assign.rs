@@ -1,10 +1,11 @@
 //! Assigns the entries of a class folder to the students on the roster, and to any others.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::files::File;
 use super::lms::{self, ClassFolder, Download, HandIn, Person};
+use super::near_misses;
 use super::roster::{Enrolment, LmsStatus, Roster};
 use crate::course::Course;
 use crate::input::InputError;
@@ -84,15 +85,14 @@ impl Entries {
         shown: &Path,
     ) -> Result<(), InputError> {
         let prefix = assignment_prefix(&self.plain, roster);
-        let mut by_student = BTreeMap::new();
+        let (mut listed, mut unlisted) = (BTreeMap::new(), BTreeMap::new());
         for entry in &self.plain {
             let student = student_of(entry, &prefix);
-            if !roster.has(&student) && roster.team_members(&student).is_empty() {
-                by_student.entry(student).or_insert(entry);
-            }
+            let is_listed = roster.has(&student) || !roster.team_members(&student).is_empty();
+            if is_listed { &mut listed } else { &mut unlisted }.entry(student).or_insert(entry);
         }
-        let unlisted: Vec<&File> = by_student.into_values().collect();
-        let Some([first, second]) = lms::files_of_one_student(&unlisted, course) else {
+        let [listed, unlisted] = [listed, unlisted].map(|it| Vec::from_iter(it.into_values()));
+        let Some([first, second]) = lms::files_of_one_student(&unlisted, &listed, course) else {
             return Ok(());
         };
         let cause = format!(
@@ -101,8 +101,9 @@ impl Entries {
             second.name()
         );
         let help = format!(
-            "put each student's files in a folder of their own. If these are two students, add a roster.csv that lists both, as in `{}`",
-            first.student()
+            "put each student's files in a folder of their own. If these are two students, list `{}` and `{}` under `student` in a roster.csv",
+            first.student(),
+            second.student()
         );
         Err(InputError::new(shown, cause, help))
     }
@@ -121,9 +122,6 @@ impl Entries {
             let name = student_of(&entry, &prefix);
             let is_a_student = roster.has(&name) || found.contains_key(&name);
             let members = if is_a_student { Vec::new() } else { roster.team_members(&name) };
-            if !is_a_student && members.is_empty() {
-                hold_those_named_in(&entry, &roster, &mut holds);
-            }
             for member in &members {
                 found.entry(member.student.clone()).or_default().entries.push(entry.clone());
             }
@@ -131,10 +129,11 @@ impl Entries {
                 found.entry(name).or_default().entries.push(entry);
             }
         }
-        let mut class = enrol(found, roster);
+        let (mut class, unlisted) = enrol(found, roster);
         for raw in &mut class {
             raw.hold_if_missing = holds.remove(&raw.enrolment.student);
         }
+        near_misses::hold_likely_owners(&mut class, &unlisted);
         class.sort_by(|a, b| class_order(&a.enrolment.student, &b.enrolment.student));
         let note = format!("Not taken for a student's work: {}.", list(&strays));
         (class, (!strays.is_empty()).then_some(note))
@@ -158,20 +157,6 @@ fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
     let known = |prefix: &str| names.iter().filter(|it| is_known(&it[prefix.len()..])).count();
     let best = shared.max_by_key(|prefix| known(prefix));
     best.filter(|prefix| known(prefix) * 2 > names.len()).unwrap_or_default().into()
-}
-
-/// An entry such as `ana_lab1.py` is nobody's on the roster, but is most likely ana's.
-fn hold_those_named_in(entry: &File, roster: &Roster, holds: &mut HashMap<String, String>) {
-    let name = entry.student();
-    let words = name.split(['_', '-', ' ', '(', ')']).filter(|word| word.len() > 2);
-    for row in words.filter_map(|word| roster.find(word)) {
-        let reason = format!(
-            "no work was found, but {} may be this student's: if so, move it into a folder called {}",
-            entry.name(),
-            row.student
-        );
-        holds.entry(row.student.clone()).or_insert(reason);
-    }
 }
 
 impl RawSubmission {
@@ -203,16 +188,21 @@ impl RawSubmission {
     }
 }
 
-/// Gives each submission its row, and each row that is left an empty submission.
-fn enrol(found: BTreeMap<String, RawSubmission>, mut roster: Roster) -> Vec<RawSubmission> {
+/// Gives each submission its row, and each row that is left an empty submission. Also gives the
+/// places of the submissions that have no row.
+fn enrol(
+    found: BTreeMap<String, RawSubmission>,
+    mut roster: Roster,
+) -> (Vec<RawSubmission>, Vec<usize>) {
     // Exact spellings claim their rows first, so that `Ana` cannot take the row of `ana`.
     let exact: Vec<_> = found.keys().map(|student| roster.take_exactly(student)).collect();
-    let mut class = Vec::new();
+    let (mut class, mut unlisted) = (Vec::new(), Vec::new());
     for ((student, mut raw), exact) in found.into_iter().zip(exact) {
         // An LMS's number is never someone's login or other id.
         let row = exact.or_else(|| (!raw.is_upload).then(|| roster.take(&student))?);
         if roster.was_given && row.is_none() {
             raw.notes.push("not on the roster".into());
+            unlisted.push(class.len());
         }
         let row = row.unwrap_or_else(|| Enrolment::of(&student));
         if row.lms.status == Some(LmsStatus::Draft) {
@@ -233,5 +223,5 @@ fn enrol(found: BTreeMap<String, RawSubmission>, mut roster: Roster) -> Vec<RawS
             raw.notes.push("is not on the LMS's sheet: check the id or email".into());
         }
     }
-    class
+    (class, unlisted)
 }

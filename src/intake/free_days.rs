@@ -11,6 +11,8 @@ use crate::text::{fold, list};
 #[derive(Debug)]
 pub struct EarlierAssignment {
     pub folder: PathBuf,
+    /// Each student's free days for the term.
+    pub free_days: u32,
     pub students: Vec<EarlierStudent>,
 }
 
@@ -21,6 +23,9 @@ pub struct EarlierStudent {
     pub identity: Identity,
     /// `None` if the work is late by a time that is not known yet.
     pub used: Option<u32>,
+    /// The free days that the student had left when that work was graded.
+    pub had_left: Option<u32>,
+    pub late_days: u32,
 }
 
 /// What identifies a student from one assignment to the next.
@@ -41,12 +46,19 @@ impl Identity {
         self.email.iter().chain(&self.ids)
     }
 
+    /// Whether both have emails, or both have ids. If those differ, they are two students.
+    fn is_comparable_with(&self, other: &Self) -> bool {
+        self.email.is_some() && other.email.is_some()
+            || !self.ids.is_empty() && !other.ids.is_empty()
+    }
+
     fn has_another_email_than(&self, other: &Self) -> bool {
         self.email.is_some() && other.email.is_some() && self.email != other.email
     }
 }
 
-/// Sets each student's `free_days_spent`, and gives notes for the instructor.
+/// Sets each student's `free_days_spent`, and gives notes for the instructor. `earlier` is in the
+/// order of the term.
 pub fn add_up(
     earlier: &[EarlierAssignment],
     class: &mut [&mut Enrolment],
@@ -54,42 +66,37 @@ pub fn add_up(
     let identity = |row: &Enrolment| {
         Identity::new(&row.student, row.lms.system, row.email.as_deref(), &row.logins)
     };
+    let identities: Vec<Identity> = class.iter().map(|row| identity(row)).collect();
     let mut notes = Vec::new();
     for assignment in earlier {
-        let identities: Vec<Identity> = class.iter().map(|row| identity(row)).collect();
         let found = assignment.find_each(&identities);
         let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
-        let students = assignment.students.iter().enumerate();
-        let unclaimed =
-            students.filter(|(place, it)| !claimed.contains(place) && it.used != Some(0));
-        let unclaimed: Vec<&String> = unclaimed.map(|(_, student)| &student.name).collect();
-        let folder = assignment.folder.display();
-        if !unclaimed.is_empty() && claimed.is_empty() && class.len() > 1 {
+        let mut gone = Vec::new();
+        for (place, student) in assignment.students.iter().enumerate() {
+            if student.used != Some(0) && !claimed.contains(&place) {
+                gone.push(student);
+            }
+        }
+        if !gone.is_empty() && claimed.is_empty() && class.len() > 1 {
             let help = "grade both assignments with rosters that give the same emails or ids";
             return Err(InputError::new(&assignment.folder, "has no student of this class", help));
         }
-        if !unclaimed.is_empty() {
-            let names = list(&unclaimed);
+        if !gone.is_empty() {
+            let (folder, names) =
+                (assignment.folder.display(), list(gone.iter().map(|it| &it.name)));
             notes.push(format!(
                 "Used free late days in {folder}, and are not in this class: {names}."
             ));
         }
-        for (row, place) in class.iter_mut().zip(found) {
-            let used = match place.map(|place| assignment.students[place].used) {
-                Some(used) => used.ok_or_else(|| {
-                    format!("it is not known how late the work in {folder} is: settle that, and grade it again")
-                }),
-                None if unclaimed.is_empty() => Ok(0),
-                None => Err(format!(
-                    "the student is not in {folder}, but may be there under another id: grade that again with a roster that has this student's id or email"
-                )),
+        for ((row, identity), place) in class.iter_mut().zip(&identities).zip(found) {
+            let FreeDaysSpent::Known(before) = row.free_days_spent else { continue };
+            let used = match place {
+                Some(place) => assignment.used_by(&assignment.students[place], before),
+                None => assignment.used_by_a_newcomer(identity, &gone),
             };
-            row.free_days_spent = match (&row.free_days_spent, used) {
-                (FreeDaysSpent::Known(before), Ok(used)) => {
-                    FreeDaysSpent::Known(before.saturating_add(used))
-                }
-                (FreeDaysSpent::Known(_), Err(cause)) => FreeDaysSpent::Unknown(cause),
-                (unknown, _) => unknown.clone(),
+            row.free_days_spent = match used {
+                Ok(used) => FreeDaysSpent::Known(before.saturating_add(used)),
+                Err(cause) => FreeDaysSpent::Unknown(cause),
             };
         }
     }
@@ -97,6 +104,39 @@ pub fn add_up(
 }
 
 impl EarlierAssignment {
+    /// `before` is what the assignments before this one add up to. The error has the next step.
+    fn used_by(&self, student: &EarlierStudent, before: u32) -> Result<u32, String> {
+        let folder = self.folder.display();
+        let Some(used) = student.used else {
+            return Err(format!(
+                "it is not known how late the work in {folder} is: settle that, and grade it again"
+            ));
+        };
+        let left = self.free_days.saturating_sub(before);
+        if student.had_left.is_some_and(|had| had != left) && used != student.late_days.min(left) {
+            return Err(format!(
+                "{folder} counted other days for the assignments before it: grade it again, with --earlier"
+            ));
+        }
+        Ok(used)
+    }
+
+    /// `gone` used free days here, and are not in the class now.
+    fn used_by_a_newcomer(
+        &self,
+        identity: &Identity,
+        gone: &[&EarlierStudent],
+    ) -> Result<u32, String> {
+        let Some(other) = gone.iter().find(|it| !it.identity.is_comparable_with(identity)) else {
+            return Ok(0);
+        };
+        Err(format!(
+            "gradekit cannot tell whether this is {} in {}: grade both assignments with rosters that have each student's email",
+            other.name,
+            self.folder.display()
+        ))
+    }
+
     /// The place here of each of these students, where only one student can be meant.
     fn find_each(&self, identities: &[Identity]) -> Vec<Option<usize>> {
         let mut by_key: HashMap<&String, HashSet<usize>> = HashMap::new();

@@ -7,6 +7,7 @@ mod files;
 mod free_days;
 mod git;
 mod lms;
+mod near_misses;
 mod own;
 mod part;
 mod reader;
@@ -212,6 +213,9 @@ pub fn read(
     let mut submissions: Vec<Submission> =
         teams.into_iter().flat_map(|team| reader.team(team, &zone)).collect();
     submissions.sort_by(|a, b| class_order(&a.student, &b.student));
+    if !reader.is_single && matches!(options.part, Part::Everyone) {
+        notes.extend(note_if_one_level_up(&submissions));
+    }
     Ok(Class {
         is_single: reader.is_single,
         submissions,
@@ -222,6 +226,21 @@ pub fn read(
         students,
         inputs,
         _unpacked: Some(unpacked),
+    })
+}
+
+/// If every submission has its program in several folders, those folders may be the students.
+fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
+    let is_in_several_folders = |work: &Work| {
+        let folders = work.candidates().iter().filter_map(|it| it.name.rsplit_once('/'));
+        folders.map(|(folder, _)| folder).collect::<HashSet<_>>().len() > 1
+    };
+    let first = submissions.first()?;
+    submissions.iter().all(|it| it.works.iter().any(is_in_several_folders)).then(|| {
+        format!(
+            "Each student here has programs in several folders. If the real students are inside {}, grade the folder that holds them.",
+            first.student
+        )
     })
 }
 

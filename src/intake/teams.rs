@@ -74,7 +74,11 @@ impl Reader<'_> {
         if handed_in.iter().any(|submission| !submission.works.is_empty()) {
             handed_in.retain(|submission| !submission.works.is_empty());
         }
+        let doubt = may_not_be_one_team(&handed_in);
         let mut work = choose(handed_in, zone);
+        if let Some(reason) = doubt {
+            (work.works, work.notes) = (self.all_held(reason), Vec::new());
+        }
         if let Some(reason) = team.iter().find_map(|member| member.hold_if_missing.clone())
             && work.works.is_empty()
         {
@@ -87,6 +91,38 @@ impl Reader<'_> {
         let first = team[0].enrolment.student.clone();
         team.into_iter().map(|member| share_with(member, &work, &first)).collect()
     }
+}
+
+fn is_same_work(a: &Submission, b: &Submission) -> bool {
+    a.works.iter().zip(&b.works).all(|(work, other)| work.has_same_programs(other))
+}
+
+/// A name can put strangers in one team: `0` for those without a team, or numbers that start again in
+/// each group. Their different work shows it.
+fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
+    let mut different: Vec<&Submission> = Vec::new();
+    for submission in handed_in.iter().filter(|it| !it.works.is_empty()) {
+        let is_another_exercise = |other: &&Submission| {
+            !submission.works.iter().zip(&other.works).any(|(a, b)| is_begun(a) && is_begun(b))
+        };
+        if different.len() < 3
+            && !different
+                .iter()
+                .any(|other| is_same_work(submission, other) || is_another_exercise(other))
+        {
+            different.push(submission);
+        }
+    }
+    let [first, second, more @ ..] = &different[..] else { return None };
+    let team = first.enrolment.team.as_ref()?;
+    let groups = first.enrolment.group.as_deref().zip(second.enrolment.group.as_deref());
+    let spans_groups = groups.is_some_and(|(a, b)| fold(a) != fold(b));
+    (team == "0" || spans_groups || !more.is_empty()).then(|| {
+        format!(
+            "{} handed in different work for the team `{team}`: if they are one team, keep one submission; if not, correct `team` on the roster",
+            list(different.iter().map(|it| &it.student))
+        )
+    })
 }
 
 /// The team's work, as one member's submission.
@@ -126,8 +162,7 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
     let mut passed_over = Vec::new();
     for other in handed_in.into_iter().filter(|other| !other.works.is_empty()) {
         let is_earlier = time_of(&other) < last_time;
-        let mut pairs = chosen.works.iter().zip(&other.works);
-        if pairs.all(|(work, others)| work.has_same_programs(others)) {
+        if is_same_work(&chosen, &other) {
             // A second copy of the same work does not make it late.
             if is_earlier {
                 chosen = other;
@@ -136,6 +171,11 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
         }
         if is_earlier {
             passed_over.push(other.student.clone());
+        } else {
+            let students = list([&last_student, &other.student]);
+            chosen
+                .notes
+                .push(format!("{students} both handed in for the team, and both were tried"));
         }
         for (work, others) in chosen.works.iter_mut().zip(other.works) {
             // Members may have shared out the exercises, and handed in one each.

@@ -57,6 +57,26 @@ fn inputs_of(snapshot: &str, test: &str) -> Vec<String> {
     cases.map(|case| case.lines().nth(1).unwrap()[2..].to_owned()).collect()
 }
 
+/// The runs that write each LMS's comments and feedback. A zip's texts are in `stdout`.
+fn uploads_to_each_lms(room: &Room, program: &str) -> Vec<Run> {
+    room.write("moodle/S_1_assignsubmission_file/a.py", program)
+        .write("canvas/s_101_5_a.py", program);
+    room.write(
+        "sheet.csv",
+        "Identifier,Grade,Maximum grade,Feedback comments\nParticipant 1,,10,\n",
+    );
+    let mut runs = Vec::new();
+    for lms in ["moodle", "canvas"] {
+        room.run(&format!("grade {lms} --course course --out {lms}-out"));
+        let run = room.run(&format!("export {lms}-feedback {lms}-out --output {lms}.zip"));
+        let texts = archives::texts_in_zip(&room.path(&format!("{lms}.zip")));
+        runs.push(Run { stdout: texts.into_values().collect(), ..run });
+    }
+    runs.push(room.run("export moodle moodle-out --template sheet.csv"));
+    assert!(runs.iter().all(|run| run.stdout.contains("double")));
+    runs
+}
+
 #[test]
 fn nothing_hidden_reaches_a_student() {
     let room = room();
@@ -73,6 +93,7 @@ fn nothing_hidden_reaches_a_student() {
                 .map(|it| room.run(&format!("export {it} out --student {student}"))),
         );
     }
+    seen.extend(uploads_to_each_lms(&room, echo));
     room.write("handout/double/double.py", echo);
     seen.extend(["list", "check", "check --json", "pack"].map(|args| room.run_in("handout", args)));
     let printed: String = seen.iter().map(|run| format!("{}{}", run.stdout, run.stderr)).collect();

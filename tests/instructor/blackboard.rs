@@ -100,9 +100,9 @@ fn a_groups_work_goes_to_its_team() {
     hand_in(&room, "Group 1", 1, "_double.py", RIGHT_PY);
     room.write("gc.csv", SHEET)
         .grade("--roster gc.csv")
-        .assert_not_graded("cy", "work of Group 1 matches nobody");
+        .assert_not_graded("Bob", "work of Group 1 matches nobody");
     room.write("teams.csv", "student,team\na_doe,Group 1\nbob,group 1\ncy,Group 2\n");
     let run = room.grade("--roster gc.csv --roster teams.csv");
     run.assert_scores(&[("a_doe", 10.0), ("Bob", 10.0)]);
-    assert_eq!(run.student("cy")["status"], "missing");
+    run.assert_not_graded("cy", "Blackboard says that it was submitted");
 }

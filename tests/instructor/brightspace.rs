@@ -59,3 +59,22 @@ fn a_groups_work_goes_to_its_team() {
     room.write("teams.csv", "email,team\na@x.edu,Red\nb@x.edu,Red\nc@x.edu,Blue\n");
     room.grade("--roster grades.csv --roster teams.csv").assert_scores(&[("broe", 10.0)]);
 }
+
+#[test]
+fn two_names_with_one_number_are_two_students() {
+    let room = Room::doubling();
+    room.write("class/29-71 - Ana López - Sep 20, 2024 935 PM/a.py", RIGHT_PY);
+    room.write("class/29-72 - Bob Roe - Sep 21, 2024 935 PM/a.py", WRONG_PY);
+    room.grade("").assert_scores(&[("29 Ana López", 10.0), ("29 Bob Roe", 5.0)]);
+    let run = room.write("grades.csv", SHEET).grade("--roster grades.csv");
+    run.assert_scores(&[("alopez", 10.0), ("broe", 5.0)]);
+}
+
+#[test]
+fn a_date_is_read_or_refused_by_its_name() {
+    let room = Room::doubling();
+    let run = room.write("class/71-29 - Ana López - 2026-12-03 1405/a.py", RIGHT_PY).grade("");
+    assert_eq!(run.student("71")["submitted"], "2026-12-03T14:05");
+    room.write("class/72-29 - Bob Roe - 03-12-2026 1405/a.py", RIGHT_PY);
+    room.grade("").assert_refused("`03-12-2026 14:05` could be day/month or month/day");
+}

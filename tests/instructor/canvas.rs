@@ -131,7 +131,7 @@ fn the_members_of_a_group_are_held_until_a_roster_names_them() {
             3
         );
 
-        let groups = "name,canvas_user_id,login_id,group_name\nAna,101,ana,Red\nBob,102,bob,Red\nCy,103,cy,Blue\n";
+        let groups = "name,canvas_user_id,login_id,group_name\nAna,101,ana,Red\nBob,102,bob,Red\nCy,103,cy,\n";
         let run = room.write("groups.csv", groups).grade("--roster book.csv --roster groups.csv");
         run.assert_scores(&[("101", 10.0), ("102", 10.0)]);
         assert_eq!(run.student("103")["status"], "missing");
@@ -185,4 +185,14 @@ fn feedback_is_text_under_the_id_of_a_source() {
     let run = room.run("export canvas-feedback out --output f.zip");
     run.assert_remarks("Canvas cannot hand a file to 102 Roe, Bob.");
     insta::assert_snapshot!(texts_in_zip(&room.path("f.zip"))["gradekit_101_5002_feedback.txt"]);
+}
+
+#[test]
+fn a_row_of_totals_is_not_the_points_possible() {
+    let room = Room::doubling();
+    room.write("class/doeana_101_5001_double.py", RIGHT_PY)
+        .write("book.csv", format!("{BOOK}Total,,,27.50\n"));
+    room.grade("--roster book.csv");
+    let upload = room.run("export canvas out --template book.csv").stdout;
+    assert!(upload.ends_with("101,A,10.00\n"), "{upload}");
 }

@@ -36,15 +36,26 @@ fn days_are_used_up_over_the_term_in_any_order_of_the_folders() {
 
     let class = [("ana", 1), ("bob", 2), ("new", 3)];
     let third = grade(&room, 3, &class, "--earlier lab1 --earlier lab2");
-    third.assert_scores(&[("ana", 9.0), ("bob", 10.0)]);
+    third.assert_scores(&[("ana", 9.0), ("bob", 10.0), ("new", 10.0)]);
     third.assert_says("are not in this class: cy");
-    third.assert_not_graded("new", "may be there under another id");
     let again =
         grade(&room, 3, &class, "--earlier lab2 --earlier ./lab1/results.json --earlier lab1");
     assert_eq!(
         again.results["submissions"].to_string().replace("./", ""),
         third.results["submissions"].to_string()
     );
+}
+
+#[test]
+fn a_count_that_a_regrade_made_stale_is_not_used() {
+    let room = Room::doubling();
+    grade(&room, 1, &[("ana", 2)], "");
+    grade(&room, 2, &[("ana", 2)], "--earlier lab1");
+    grade(&room, 1, &[("ana", 0)], "");
+    let both = "--earlier lab1 --earlier lab2";
+    grade(&room, 3, &[("ana", 2)], both).assert_not_graded("ana", "lab2 counted other days");
+    grade(&room, 2, &[("ana", 2)], "--earlier lab1");
+    grade(&room, 3, &[("ana", 2)], both).assert_scores(&[("ana", 9.0)]);
 }
 
 #[test]

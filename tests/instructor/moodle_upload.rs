@@ -15,9 +15,9 @@ struct Moodle {
 impl Moodle {
     fn worksheet(&self) -> String {
         let mut sheet = HEADER.to_owned();
+        let tags = regex::Regex::new("<[^>]*>").unwrap();
         for ((grade, comment), id) in self.students.iter().zip(1..) {
             let shown = |grade: f64| format!("{grade:.*}", self.decimals);
-            let tags = regex::Regex::new("<[^>]*>").unwrap();
             let text = tags.replace_all(&comment.replace("</p>", "   "), "").replace("&lt;", "<");
             let grade = grade.map(shown).unwrap_or_default();
             sheet += &format!("Participant {id},S,{grade},{},Yes,-,\"{text}\"\n", shown(10.0));
@@ -174,4 +174,13 @@ fn a_teams_page_has_nothing_about_one_member() {
         page.contains("Feedback for Red") && page.contains("Your own grade is in the gradebook")
     );
     assert!(!page.contains("Did not come") && !page.contains("7.00") && !page.contains("adjusted"));
+}
+
+#[test]
+fn another_assignments_worksheet_is_refused() {
+    let room = class_of(&[RIGHT_PY]);
+    let sheet = "Identifier,Email address,Grade,Maximum grade\nParticipant 1,a@x.edu,,10\n";
+    room.write("sheet.csv", sheet).grade("--roster sheet.csv");
+    room.write("other.csv", sheet.replace(" 1,", " 51,"));
+    room.run("export moodle out --template other.csv").assert_refused("another assignment's sheet");
 }

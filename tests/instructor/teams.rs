@@ -80,3 +80,17 @@ fn a_team_is_never_split_by_a_regrade_or_a_shard() {
     room.run("merge part1 part2 --out whole");
     assert_eq!(room.read("whole/grades.csv"), room.read("out/grades.csv"));
 }
+
+#[test]
+fn strangers_who_share_a_teams_name_never_share_a_score() {
+    let room = room_with("student,group,team\na,A,#N/A\nb,A,#N/A\nc,A,0\nd,A,0\ne,A,1\nf,B,1\n");
+    for (student, program) in
+        ["a", "b", "c", "d", "e", "f"].iter().zip([RIGHT_PY, WRONG_PY].iter().cycle())
+    {
+        room.write(&format!("class/{student}.py"), program);
+    }
+    let run = room.grade("");
+    run.assert_scores(&[("a", 10.0), ("b", 5.0)]);
+    run.assert_not_graded("d", "c and d handed in different work for the team `0`");
+    run.assert_not_graded("f", "correct `team` on the roster");
+}

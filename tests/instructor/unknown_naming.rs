@@ -24,6 +24,10 @@ fn several_entries_of_one_student_are_never_graded_as_students() {
         "bob attempt 1/a.py|bob attempt 2/a.py|ana attempt 1/a.py",
         "ana#77_user.py|ana#77_helper.py|bob#78_task.py",
         "ana_double.py|ana_helper.py",
+        "ana.py|ana (1).py|bob.py",
+        "ana/a.py|ana_resubmission/a.py",
+        "ana_v1.py|ana_v2.py|bob_v1.py",
+        "20261201-101500_ana.py|20261201-111500_ana.py|20261201-111500_bob.py",
     ] {
         let run = grade(names);
         assert!(
@@ -43,6 +47,9 @@ fn students_with_names_alike_are_graded() {
         "g1-ana-double.py|g1-bob-double.py|g2-cy-double.py",
         "lab1-ana/a.py|lab1-ana-maria/a.py|lab1-bob/a.py",
         "2027-03-01_ana.py|2027-03-01_bob.py|2027-03-02_cy.py",
+        "li-wei.py|li-wei-2.py|li-na.py",
+        "2026_001_ana.py|2026_002_ana.py",
+        "void_main.py|void_return.py|right.py",
         "20270101.py|20270102.py|20270103.py",
         "g1_20270101_ana.py|g1_20270102_bob.py|g2_20270103_cy.py",
     ] {
@@ -67,4 +74,24 @@ fn a_roster_settles_who_the_students_are() {
     room.write("class/hw1-ana-x7.py", RIGHT_PY).write("class/bob.py", RIGHT_PY);
     let run = room.write("class/roster.csv", "student\nana\nbob\n").grade("");
     run.assert_not_graded("ana", "hw1-ana-x7.py may be this student's");
+}
+
+#[test]
+fn work_under_a_name_that_nearly_fits_holds_its_student() {
+    let room = Room::doubling();
+    let roster = "student,name,team\n712,,\n2,\"Roe, Ed\",\n3,,Red\n4,Cy Poe,\n";
+    for folder in ["00712", "Ed Roe lab", "Red Team"] {
+        room.write(&format!("class/{folder}/double.py"), RIGHT_PY);
+    }
+    let run = room.write("class/roster.csv", roster).grade("");
+    for student in ["712", "2", "3"] {
+        run.assert_not_graded(student, "may be this student's");
+    }
+    assert_eq!(run.student("4")["status"], "missing");
+}
+
+#[test]
+fn students_one_level_down_are_pointed_at() {
+    grade("Section A/ana/a.py|Section A/bob/a.py")
+        .assert_says("If the real students are inside Section A");
 }

@@ -6,11 +6,11 @@ use super::{
     ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
     WantedColumn,
 };
-use crate::course::Moment;
+use crate::course::{Deadlines, Moment};
 use crate::input::InputError;
 use crate::intake::files::File;
 use crate::intake::roster::Column::*;
-use crate::intake::roster::{Headers, LmsStatus, Roster, Row, Sheet};
+use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Row, Sheet};
 use crate::source::{Source, pattern};
 use crate::text::fold;
 
@@ -50,7 +50,7 @@ impl LmsFormat for Blackboard {
             }
         }
         let assignment = shared_start(by_start.keys().map(String::as_str).collect()).to_owned();
-        let (mut unmatched, mut has_groups) = (Vec::new(), false);
+        let mut unmatched = Vec::new();
         for (start, attempts) in &by_start {
             let receipt = attempts.values().next_back().map(|attempt| &attempt.receipt);
             let hand_ins = attempts.iter().map(|(time, attempt)| (time, attempt.hand_in(time)));
@@ -61,7 +61,6 @@ impl LmsFormat for Blackboard {
             let owner = owner_in(start, &assignment, receipt, folder.roster);
             let members = folder.roster.team_members(&owner);
             if folder.roster.find(&owner).is_none() && !members.is_empty() {
-                has_groups = true;
                 hand_in.owners = Person::of_rows(&members);
             } else {
                 // A receipt with a username shows that this is a student, who may have left.
@@ -75,9 +74,6 @@ impl LmsFormat for Blackboard {
         }
         let next_step = "if that is a group, put its name under `team` for each member";
         download.hold_for_unmatched(folder.roster, &unmatched, next_step);
-        if has_groups {
-            download.hold_those_without_a_team(folder.roster);
-        }
         Ok(download)
     }
 
@@ -92,6 +88,25 @@ impl LmsFormat for Blackboard {
 
     fn headers(&self) -> Headers {
         HEADERS
+    }
+
+    /// In a sheet of one assignment, "Needs Grading" shows that the student handed in.
+    fn read_rows(
+        &self,
+        sheet: &Sheet,
+        rows: &mut [(&Row, Enrolment)],
+        _: &Deadlines,
+    ) -> Result<(), InputError> {
+        let headers = sheet.header().cells.iter().map(|cell| GradeHeader::read(cell)).enumerate();
+        let assignments =
+            headers.filter(|(_, header)| header.as_ref().is_some_and(|it| !it.is_calculated));
+        let [(place, _)] = assignments.collect::<Vec<_>>()[..] else { return Ok(()) };
+        for (row, student) in rows {
+            if self.grade_cell(sheet, row, row.cell(place)) == GradeCell::AwaitsGrade {
+                student.lms.status = Some(LmsStatus::Submitted);
+            }
+        }
+        Ok(())
     }
 
     fn upload_form<'a>(

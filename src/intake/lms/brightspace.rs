@@ -1,6 +1,6 @@
 //! D2L Brightspace: an assignment's download, and the export of Grades.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::tz::TimeZone;
 
@@ -36,22 +36,36 @@ pub struct Brightspace;
 impl LmsFormat for Brightspace {
     fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
         let mut download = Download::default();
-        let mut by_number: BTreeMap<String, BTreeMap<_, HandIn>> = BTreeMap::new();
+        let mut by_owner: BTreeMap<(String, String), BTreeMap<_, HandIn>> = BTreeMap::new();
         for entry in folder.entries {
             if entry.name() == INDEX {
                 download.claimed.insert(entry.path.clone());
             }
             let Some(name) = FileName::read(&entry.name()) else { continue };
             download.claimed.insert(entry.path.clone());
-            let order = name.time.last_second(&TimeZone::UTC);
-            let attempt =
-                by_number.entry(name.number.clone()).or_default().entry(order).or_default();
+            let time: Moment = name.time.parse().map_err(|cause| {
+                let help = "set your Brightspace account to English, with dates such as Sep 20, 2024, and download again";
+                InputError::new(&entry.path, format!("`{}` {cause}", name.time), help)
+            })?;
+            let order = time.last_second(&TimeZone::UTC);
+            // Any member may hand in for a group, whose name comes before theirs.
+            let student_or_group = name.owner.split(" - ").next().unwrap_or_default().to_owned();
+            let attempts = by_owner.entry((name.number.clone(), student_or_group)).or_default();
+            let attempt = attempts.entry(order).or_default();
             attempt.add(entry, &name.file);
             attempt.owners = vec![Person::named(&name.number, Some(&name.owner))];
-            attempt.submitted = Some(name.time);
+            attempt.submitted = Some(time);
             attempt.facts.status = Some(LmsStatus::Submitted);
         }
-        download.hand_ins = by_number.into_values().filter_map(HandIn::last_of).collect();
+        let numbers: HashSet<&String> = by_owner.keys().map(|(number, _)| number).collect();
+        let is_a_number_shared = numbers.len() < by_owner.len();
+        for ((number, name), attempts) in by_owner {
+            let Some(mut hand_in) = HandIn::last_of(attempts) else { continue };
+            if is_a_number_shared {
+                hand_in.owners[0].id = format!("{number} {name}");
+            }
+            download.hand_ins.push(hand_in);
+        }
         if !download.hand_ins.is_empty() {
             match_to_roster(&mut download, folder.roster);
         }
@@ -109,7 +123,7 @@ struct FileName {
     number: String,
     /// The student's name. A username or a group's name may come before it.
     owner: String,
-    time: Moment,
+    time: String,
     /// It is empty for a folder.
     file: String,
 }
@@ -121,7 +135,7 @@ impl FileName {
         }
         let parts = pattern!(
             r"(?sx) ^ (?<number>[0-9]+) - [0-9]+ \ ?-\  (?<owner>.+?) \ -\ 
-              (?<date> [^-]*? [0-9]{4} ) ,? \s (?<hour>[0-9]{1,2}) [_:.]? (?<minute>[0-9]{2})
+              (?<date> [^-]*? [0-9]{4} | [0-9]{1,4} - [0-9]{1,2} - [0-9]{1,4} ) ,? \s (?<hour>[0-9]{1,2}) [_:.]? (?<minute>[0-9]{2})
               (?<half> \s? (?i:[AP]M) )? (?: \ -\  (?<file>.+) )? $"
         )
         .captures(name)?;
@@ -130,7 +144,7 @@ impl FileName {
         Some(Self {
             number: part("number").into(),
             owner: part("owner").into(),
-            time: time.parse().ok()?,
+            time,
             file: part("file").into(),
         })
     }
@@ -152,13 +166,15 @@ fn match_to_roster(download: &mut Download, roster: &Roster) {
         *claims.entry(&row.student).or_default() += 1;
     }
 
-    let (mut unmatched, mut has_groups) = (Vec::new(), false);
+    let (mut unmatched, mut unknown_groups) = (Vec::new(), Vec::new());
     for (hand_in, row) in download.hand_ins.iter_mut().zip(found) {
         let person = &mut hand_in.owners[0];
         let written = person.name.clone().unwrap_or_default();
         let group = written.rsplit_once(" - ").map(|(group, _)| group);
         let mut members = roster.team_members(group.unwrap_or(&written));
-        has_groups |= group.is_some() || !members.is_empty();
+        if members.is_empty() && row.is_none_or(|row| row.team.is_none()) {
+            unknown_groups.extend(group.map(String::from));
+        }
         if let Some(row) = row.filter(|row| claims[&*row.student] == 1)
             && !members.iter().any(|member| member.student == row.student)
         {
@@ -172,9 +188,7 @@ fn match_to_roster(download: &mut Download, roster: &Roster) {
     }
     let next_step = "add a roster with the student's username under `student`, and that number under `identifier`";
     download.hold_for_unmatched(roster, &unmatched, next_step);
-    if has_groups {
-        download.hold_those_without_a_team(roster);
-    }
+    download.hold_those_without_a_team(roster, &unknown_groups);
 }
 
 fn find_row<'a>(

@@ -63,7 +63,7 @@ impl LmsFormat for Canvas {
                 users_of.entry(attachment).or_default().push(&name.user);
             }
         }
-        let (mut has_groups, mut anonymous) = (false, Vec::new());
+        let (mut unknown_groups, mut anonymous) = (Vec::new(), Vec::new());
         for (user, own) in by_user {
             let first = &own[0].0;
             let mut hand_in = hand_in_of(&own, folder.course);
@@ -76,16 +76,14 @@ impl LmsFormat for Canvas {
                 anonymous.extend(folder.roster.find(user).is_none().then(|| user.to_owned()));
                 hand_in.owners[0].id = folder.roster.id_of(user);
             } else if is_a_groups_name(first, folder.roster) {
-                has_groups = true;
                 add_teammates(&mut hand_in, first, folder.roster);
+                unknown_groups.extend(hand_in.facts.team.is_none().then(|| first.owner.clone()));
             }
             download.hand_ins.push(hand_in);
         }
         let next_step = "Canvas hides the names, so grade without a roster, or download the work again once the grades are posted";
         download.hold_for_unmatched(folder.roster, &anonymous, next_step);
-        if has_groups {
-            download.hold_those_without_a_team(folder.roster);
-        }
+        download.hold_those_without_a_team(folder.roster, &unknown_groups);
         Ok(download)
     }
 
@@ -118,8 +116,10 @@ impl LmsFormat for Canvas {
             let (name, number) = header.strip_suffix(')')?.rsplit_once('(')?;
             number.parse::<u64>().ok().map(|_| vec![name.into(), number.into()])
         })?;
-        let (_, not_students) = sheet.rows();
-        let has_points = |row: &&Row| row.cell(grade).contains(char::is_numeric);
+        // It is the last row with a number above the students. A row of totals would be below them.
+        let (students, not_students) = sheet.rows();
+        let is_above = |row: &Row| students.first().is_none_or(|it| row.span.start < it.span.start);
+        let has_points = |row: &&Row| is_above(row) && row.cell(grade).contains(char::is_numeric);
         let Some(points) = not_students.into_iter().rfind(has_points) else {
             let cause = "there is no `Points Possible` row";
             return Err(sheet.error(sheet.header(), cause, "export the gradebook again"));

@@ -119,12 +119,14 @@ impl Download {
         }
     }
 
-    /// For teams' work, where the download does not say who the members are.
-    pub fn hold_those_without_a_team(&mut self, roster: &Roster) {
-        let reason = "no work was found, but teams handed in, and this student may be in one: \
-                      fill in `team` on a roster, also for those who work alone";
-        for row in roster.rows().filter(|row| row.team.is_none()) {
-            self.holds.entry(row.student.clone()).or_insert_with(|| reason.into());
+    /// For the work of groups whose members no roster names.
+    pub fn hold_those_without_a_team(&mut self, roster: &Roster, groups: &[String]) {
+        let reason = format!(
+            "no work was found, but this student may be in one of the groups that handed in ({}): fill in `team` for their members on a roster",
+            list(groups)
+        );
+        for row in roster.rows().filter(|row| row.team.is_none() && !groups.is_empty()) {
+            self.holds.entry(row.student.clone()).or_insert_with(|| reason.clone());
         }
     }
 }

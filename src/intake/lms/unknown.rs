@@ -20,8 +20,16 @@ struct Entry<'a> {
     words: Vec<String>,
 }
 
-/// Two entries that seem to be one student's, if there are any.
-pub fn files_of_one_student<'a>(files: &[&'a File], course: &Course) -> Option<[&'a File; 2]> {
+/// Two entries that seem to be one student's, if there are any. `listed` are the entries that a roster
+/// names as students, and `files` are the others.
+pub fn files_of_one_student<'a>(
+    files: &[&'a File],
+    listed: &[&'a File],
+    course: &Course,
+) -> Option<[&'a File; 2]> {
+    if let Some(copies) = copies_of_one_name(files, listed) {
+        return Some(copies);
+    }
     let mut entries: Vec<Entry> =
         files.iter().map(|file| Entry { file, words: words_of(&file.student()) }).collect();
     let mut having: HashMap<String, BTreeSet<usize>> = HashMap::new();
@@ -35,17 +43,50 @@ pub fn files_of_one_student<'a>(files: &[&'a File], course: &Course) -> Option<[
         let is_in_all = |word: &String| files.len() > 2 && having[word].len() == files.len();
         entry.words.retain(|word| !is_in_all(word) || work_words.contains(word));
     }
+    // One odd name, such as `void_main.c`, shows no way of naming.
+    let with_work_word =
+        entries.iter().filter(|it| it.words.iter().any(|word| work_words.contains(word)));
+    let with_work_word: Vec<&Entry> = with_work_word.collect();
+    let is_a_naming = with_work_word.len() * 3 >= entries.len()
+        && (with_work_word.len() > 1 || !having.contains_key("main"));
     for (place, entry) in entries.iter().enumerate() {
         let rare = entry.words.iter().filter(|word| !work_words.contains(*word));
         let groups = rare.map(|word| &having[word]).filter(|it| it.len() <= MAX_FILES_OF_A_STUDENT);
         let relatives: BTreeSet<usize> = groups.flatten().copied().collect();
         for other in relatives.into_iter().filter(|other| *other != place).map(|it| &entries[it]) {
-            if has_same_owner(entry, other, &work_words, files.len() > 2)
+            if is_a_naming && has_same_owner(entry, other, &work_words, files.len() > 2)
                 || is_another_attempt(entry, other)
                 || is_used_by(entry, other)
             {
                 return Some([entry.file, other.file]);
             }
+        }
+    }
+    None
+}
+
+/// As for `ana.py` and `ana (1).py`: two names that differ only in a mark of a copy, a version or a time.
+fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'a File; 2]> {
+    let mark = pattern!(
+        r"(?x) \([0-9]{1,2}\) | (?i:resubmi[a-z]*)
+             | 20[0-9]{2} [-_.]? [01][0-9] [-_.]? [0-3][0-9] [-_T\ ] [0-2][0-9] (?:[-_.:]? [0-5][0-9]){1,2}"
+    );
+    let version = pattern!(r"[-_ ][vV][0-9]{1,2}$");
+    let mut seen: HashMap<Vec<String>, &File> = HashMap::new();
+    for file in listed {
+        seen.insert(words_of(&file.student()), file);
+    }
+    for file in files {
+        let name = file.student();
+        let unmarked = mark.replace_all(&name, " ");
+        let key = words_of(&version.replace(&unmarked, " v"));
+        let is_marked =
+            |file: &File| mark.is_match(&file.student()) || version.is_match(&file.student());
+        if let Some(other) = seen.insert(key.clone(), file)
+            && !key.is_empty()
+            && (is_marked(file) || is_marked(other))
+        {
+            return Some([other, file]);
         }
     }
     None
@@ -75,10 +116,14 @@ fn work_words(
         having.get(*word).is_some_and(|places| places.len() * 2 >= entries.len().max(3))
     };
     if !words.iter().any(|word| is_usual(&word)) {
+        let mut at_an_end: HashMap<&String, usize> = HashMap::new();
         for entry in entries.iter().filter(|entry| entry.words.len() > 2) {
-            let ends = [entry.words.first(), entry.words.last()];
-            words.extend(ends.into_iter().flatten().filter(is_usual).cloned());
+            for word in [entry.words.first(), entry.words.last()].into_iter().flatten() {
+                *at_an_end.entry(word).or_default() += 1;
+            }
         }
+        at_an_end.retain(|word, times| *times >= 3 && is_usual(word));
+        words.extend(at_an_end.into_keys().cloned());
     }
     words.retain(|word| !is_a_number(word));
     words

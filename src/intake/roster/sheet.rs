@@ -15,8 +15,9 @@ use crate::input::{InputError, TextFile};
 use crate::intake::Lms;
 use crate::text::{fold, list, start_of};
 
-/// What people write under `team` for a student who works alone.
-const NO_TEAM: [&str; 6] = ["none", "no", "alone", "solo", "individual", "seul"];
+/// What people write under `team` for a student who works alone, or a failed look-up leaves there.
+const NO_TEAM: [&str; 9] =
+    ["none", "no", "alone", "solo", "individual", "seul", "#n/a", "#n/d", "#ref!"];
 
 pub struct Sheet {
     /// `None` for the instructor's own list.
@@ -72,8 +73,10 @@ impl Sheet {
     /// The rows that are students, and those that are not, such as Canvas's `Points Possible`.
     pub fn rows(&self) -> (Vec<&Row>, Vec<&Row>) {
         let has = |row: &Row, column| self.cells(row, column).next().is_some();
-        let is_student =
-            |row: &&Row| self.lms.is_none() || has(row, Column::Student) || has(row, Column::Login);
+        let is_student = |row: &&Row| {
+            let has_an_id = has(row, Column::Student) || has(row, Column::Login);
+            self.lms.is_none() || has_an_id && !is_a_total_or_rule(row)
+        };
         self.table.rows.iter().partition(is_student)
     }
 
@@ -174,15 +177,10 @@ impl Sheet {
     /// Whether a row of the instructor's own list is a total, a rule or a footnote. One that would
     /// bear on somebody's grade is not, and is refused for naming nobody.
     pub(super) fn is_a_remark(&self, row: &Row) -> bool {
-        const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
         let is_empty = |column: &Column| self.value(row, *column).is_none();
-        let first = row.cells.iter().find(|cell| !cell.is_empty());
         let names = [Column::Student, Column::Email, Column::Login];
         let facts = [Column::Submitted, Column::Due, Column::Adjust];
-        self.lms.is_none()
-            && (first.is_some_and(|cell| SUMS.contains(&&*bare(cell)))
-                || row.cells.iter().all(|cell| bare(cell).is_empty())
-                || names.iter().chain(&facts).all(is_empty))
+        self.lms.is_none() && (is_a_total_or_rule(row) || names.iter().chain(&facts).all(is_empty))
     }
 
     pub(super) fn passed_over(&self, rows: &[&Row]) -> Option<String> {
@@ -263,7 +261,8 @@ impl Sheet {
 
     fn enrolment(&self, row: &Row, scale: &Exact) -> Result<Enrolment, InputError> {
         let adjust = self.value(row, Column::Adjust).map(|cell| adjust(cell, scale)).transpose();
-        let is_a_team = |name: &&str| self.lms.is_some() || !NO_TEAM.contains(&&*fold(name));
+        let is_a_team =
+            |name: &&str| self.lms == Some(Lms::Moodle) || !NO_TEAM.contains(&&*fold(name));
         Ok(Enrolment {
             group: self.value(row, Column::Group).map(Into::into),
             team: self.value(row, Column::Team).filter(is_a_team).map(Into::into),
@@ -274,6 +273,13 @@ impl Sheet {
             ..self.identity(row)
         })
     }
+}
+
+fn is_a_total_or_rule(row: &Row) -> bool {
+    const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
+    let first = row.cells.iter().find(|cell| !cell.is_empty());
+    first.is_some_and(|cell| SUMS.contains(&&*bare(cell)))
+        || row.cells.iter().all(|cell| bare(cell).is_empty())
 }
 
 fn is_an_old_workbook(path: &Path) -> bool {

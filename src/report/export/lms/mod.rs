@@ -9,9 +9,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use self::change::{GradeChange, RowChange};
-use crate::grade::Results;
+use crate::grade::{Results, Status};
 use crate::input::InputError;
-use crate::intake::{Lms, Sheet, UploadForm, WantedColumn};
+use crate::intake::{Lms, Number, Row, Sheet, UploadForm, WantedColumn};
 use crate::report::class::known_as;
 use crate::text::{count, list};
 
@@ -40,7 +40,7 @@ pub fn lms_sheet(results: &Results, lms: Lms, options: SheetOptions) -> Result<U
     let wanted = WantedColumn { given: options.assignment, course_title: &results.course.title };
     let form = lms.format().upload_form(&sheet, wanted)?;
     let (rows, _) = sheet.rows();
-    let mut changes = Vec::new();
+    let (mut changes, mut ungraded) = (Vec::new(), 0);
     for (row, submission) in rows.iter().zip(owners::of_rows(&sheet, &rows, results)?) {
         if let Some(submission) = submission.filter(|it| it.score.is_some()) {
             let change = RowChange::new(
@@ -52,6 +52,8 @@ pub fn lms_sheet(results: &Results, lms: Lms, options: SheetOptions) -> Result<U
                 options.may_replace,
             );
             changes.push(change?);
+        } else if Number::read(row.cell(form.grade)).is_none() {
+            ungraded += 1;
         }
     }
     let on_the_sheet: HashSet<&String> = changes.iter().map(|it| &it.submission.student).collect();
@@ -69,8 +71,10 @@ pub fn lms_sheet(results: &Results, lms: Lms, options: SheetOptions) -> Result<U
 
     // The column of comments is imported for all rows or for none.
     let has_comments = !changes.iter().any(|it| it.sets_grade() && it.has_written_comment);
-    let mut remarks = say_what_changes(&changes, rows.len(), has_comments, &form);
+    let mut remarks = say_what_changes(&changes, ungraded, has_comments, &form);
     remarks.extend(warnings(&changes, &sheet, results, &form));
+    let held = results.submissions.iter().filter(|it| it.status == Status::NotGraded);
+    remarks.extend(about("Not graded, and so left out:", held.map(known_as)));
     if !left_out.is_empty() {
         remarks.push(format!("warning: graded, but not on this sheet: {}.", list(left_out)));
     }
@@ -88,9 +92,8 @@ fn write(
     columns.extend(form.comment_columns.iter().filter(|_| has_comments));
     columns.sort_unstable();
     let width = sheet.header().cells.len();
-    let cells_of = |row: &crate::intake::Row| -> Vec<String> {
-        (0..width).map(|place| row.cell(place).to_owned()).collect()
-    };
+    let cells_of =
+        |row: &Row| -> Vec<String> { (0..width).map(|place| row.cell(place).to_owned()).collect() };
     let mut rows = vec![cells_of(sheet.header())];
     rows.extend(form.lead_rows.iter().map(|row| cells_of(row)));
     for change in changes.iter().filter(|it| it.is_uploaded(has_comments)) {
@@ -113,13 +116,13 @@ fn about(words: &str, students: impl Iterator<Item = String>) -> Option<String> 
 
 fn say_what_changes(
     changes: &[RowChange],
-    rows: usize,
+    ungraded: usize,
     has_comments: bool,
     form: &UploadForm,
 ) -> Vec<String> {
     let with = |grade: GradeChange| changes.iter().filter(move |change| change.grade == grade);
     let grades = count(changes.iter().filter(|it| it.sets_grade()).count(), "grade");
-    let without = count(rows - changes.len(), "row");
+    let without = count(ungraded, "row");
     let mut remarks = vec![format!("Filled in {grades}, and left {without} without one.")];
     let new_comments = changes.iter().filter(|it| it.has_new_comment).count();
     if has_comments && new_comments > 0 {
@@ -133,7 +136,10 @@ fn say_what_changes(
         with(GradeChange::Replace).map(RowChange::described),
     ));
     let kept = with(GradeChange::Keep).map(RowChange::student);
-    remarks.extend(about("Left excused, or with the grade that they had:", kept));
+    remarks.extend(about(
+        "Left excused, with work that needs grading, or with the grade that they had:",
+        kept,
+    ));
     let written = changes.iter().filter(|it| it.has_written_comment).map(RowChange::student);
     remarks.extend(about("Left the comments that were written by hand for", written));
     if !has_comments && new_comments > 0 {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::grade::{Results, SubmissionResult};
 use crate::input::InputError;
-use crate::intake::{Enrolment, Row, Sheet};
+use crate::intake::{Enrolment, Lms, Row, Sheet};
 use crate::report::class::known_as;
 use crate::text::{could_be_one_name, fold};
 
@@ -39,6 +39,21 @@ pub fn of_rows<'a>(
         let mut others = keys.filter_map(|key| by_other_key.get(&fold(key))).flatten().copied();
         let owner = with_this_id.or_else(|| others.next());
         if let Some(owner) = owner {
+            let is_numbered_anew = |lms: Lms| !lms.format().is_lasting_id(&owner.student);
+            if with_this_id.is_none()
+                && owner.lms == sheet.lms
+                && sheet.lms.is_some_and(is_numbered_anew)
+            {
+                let cause = format!(
+                    "{} has another number here, so this is another assignment's sheet",
+                    known_as(owner)
+                );
+                return Err(sheet.error(
+                    row,
+                    cause,
+                    "download the sheet of the assignment that was graded",
+                ));
+            }
             let is_in_doubt = match with_this_id {
                 Some(_) => is_someone_else(identity, owner),
                 None => others.any(|other| other.student != owner.student),

@@ -1,0 +1,71 @@
+//! Finds the students on the roster whose work may be there under a name that nearly fits.
+
+use std::collections::HashMap;
+
+use super::assign::RawSubmission;
+use super::roster::{Enrolment, bare};
+use crate::text::{fold, plain_words};
+
+/// Holds each student without work who may own one of the `unlisted` submissions. Otherwise they
+/// would count as missing, and could be given a zero.
+pub fn hold_likely_owners(class: &mut [RawSubmission], unlisted: &[usize]) {
+    if unlisted.is_empty() {
+        return;
+    }
+    let mut without_work: HashMap<String, Vec<usize>> = HashMap::new();
+    for (place, raw) in class.iter().enumerate().filter(|(_, raw)| raw.entries.is_empty()) {
+        for key in keys_of_student(&raw.enrolment) {
+            without_work.entry(key).or_default().push(place);
+        }
+    }
+    for &place in unlisted {
+        let work = &class[place];
+        let name = match work.entries.first().filter(|_| !work.is_upload) {
+            Some(entry) => entry.name(),
+            None => format!("the work of {}", work.enrolment.student),
+        };
+        let keys = keys_of_work(work);
+        for &owner in keys.iter().filter_map(|key| without_work.get(key)).flatten() {
+            let reason = format!(
+                "no work was found, but {name} may be this student's: if so, correct the roster, or move the work into a folder called {}",
+                class[owner].enrolment.student
+            );
+            class[owner].hold_if_missing.get_or_insert(reason);
+        }
+    }
+}
+
+fn keys_of_student(row: &Enrolment) -> Vec<String> {
+    let before_the_at = row.email.iter().filter_map(|email| email.split('@').next());
+    let ids =
+        [&row.student].into_iter().chain(&row.logins).map(String::as_str).chain(before_the_at);
+    let mut keys: Vec<String> = ids.map(id_key).collect();
+    keys.extend(row.name.as_deref().map(|name| name_key(plain_words(name))));
+    keys.extend(row.team.as_deref().map(bare));
+    keys.retain(|key| !key.is_empty());
+    keys
+}
+
+fn keys_of_work(work: &RawSubmission) -> Vec<String> {
+    let id = &work.enrolment.student;
+    let mut keys = vec![id_key(id)];
+    keys.extend(work.enrolment.name.as_deref().map(|name| name_key(plain_words(name))));
+    if !work.is_upload {
+        // As in `hw1-ana-final` or `Ana Lopez lab 2`.
+        let parts = id.split(['_', '-', ' ', '(', ')']).filter(|part| part.len() > 2);
+        keys.extend(parts.map(id_key));
+        let words = plain_words(id);
+        keys.extend((2..=4).flat_map(|length| words.windows(length)).map(|it| name_key(it.into())));
+    }
+    keys
+}
+
+/// A spreadsheet drops the zeros at the start of an id.
+fn id_key(id: &str) -> String {
+    fold(id).trim_start_matches('0').into()
+}
+
+fn name_key(mut words: Vec<String>) -> String {
+    words.sort_unstable();
+    words.join(" ")
+}
