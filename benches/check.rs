@@ -40,7 +40,10 @@ fn main() {
     ["all", "c", "python"].into_iter().for_each(check);
 
     let inputs = life_inputs(&room);
-    let python = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let python = Command::new("python3")
+        .env("PATH", &*crate::support::PATH)
+        .args(["-c", "import sys; print(sys.executable)"])
+        .output();
     let python = String::from_utf8(python.unwrap().stdout).unwrap();
     let run_all = |folder: &str, words: &[&str]| {
         timing::on_each_core(&inputs, |input| {

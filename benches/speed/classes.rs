@@ -36,7 +36,10 @@ fn each_student(students: usize, work: impl Fn(usize) + Sync) {
 
 /// The interpreter itself, since a version manager's shim would slow the peers down.
 pub fn interpreter() -> String {
-    let said = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let said = Command::new("python3")
+        .env("PATH", &*crate::support::PATH)
+        .args(["-c", "import sys; print(sys.executable)"])
+        .output();
     String::from_utf8(said.unwrap().stdout).unwrap().trim().into()
 }
 

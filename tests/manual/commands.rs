@@ -48,7 +48,9 @@ const GRADEBOOK: &str =
 fn furnished() -> Room {
     let room = Room::doubling();
     fs::rename(room.path("course"), room.path("lab1")).unwrap();
-    room.write("class/ana.py", RIGHT_PY).write("class/bob.py", WRONG_PY);
+    // In a hidden folder, `pack` does not try these as the built-in exercises.
+    room.write(".class/ana.py", RIGHT_PY).write(".class/bob.py", WRONG_PY);
+    symlink(".class", room.path("class")).unwrap();
     symlink("class", room.path("handed-in")).unwrap();
     symlink("lab1", room.path("handout")).unwrap();
     let moodle = ["Ana_1_assignsubmission_file/a.py", "Bob_2_assignsubmission_file/a.py"];

@@ -41,7 +41,10 @@ fn bash_completes_commands_and_options_but_no_hidden_ones() {
         complete_it() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _gradekit gradekit "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"; }
         complete_it gradekit g; complete_it gradekit grade --ro; complete_it gradekit export m; complete_it gradekit ''"#;
     let run = room.write("try.sh", script).finish(&mut room.script(room.path("try.sh")));
-    assert!(run.stdout.starts_with("grade generate\n--roster\nmoodle moodle-feedback markdown\n"), "{run:?}");
+    assert!(
+        run.stdout.starts_with("grade generate\n--roster\nmoodle moodle-feedback markdown\n"),
+        "{run:?}"
+    );
     assert!(
         run.stdout.contains("doctor")
             && !run.stdout.contains("judge")

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -17,6 +18,15 @@ pub const RIGHT_PY: &str = "print(int(input()) * 2)\n";
 pub const WRONG_PY: &str = "print(int(input()) + 2)\n";
 pub const RIGHT_C: &str =
     "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
+
+/// The search path, with a version manager's shims last. A shim takes longer to start than most
+/// tests take to run, so they use the system's own Python if there is one.
+pub static PATH: LazyLock<String> = LazyLock::new(|| {
+    let path = std::env::var("PATH").unwrap();
+    let mut folders: Vec<&str> = path.split(':').collect();
+    folders.sort_by_key(|folder| folder.contains("/shims") || folder.contains("/.pyenv/"));
+    folders.join(":")
+});
 
 /// A folder that holds `course/`, `class/` and, after a run, `out/`.
 pub struct Room {
@@ -86,7 +96,7 @@ impl Room {
         let mut command = Command::new(assert_cmd::cargo::cargo_bin!("gradekit"));
         command.args(args.split_whitespace()).current_dir(self.path(""));
         command.env("TMPDIR", self.path("tmp")).env("XDG_STATE_HOME", self.path("state"));
-        command.env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("XDG_CACHE_HOME", self.path("cache")).env("PATH", &*PATH);
         command
     }
 
@@ -97,7 +107,7 @@ impl Room {
         let mut script = Command::new("bash");
         script.arg(path).current_dir(self.path(""));
         script.envs(gradekit.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        script.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        script.env("PATH", format!("{}:{}", folder.display(), *PATH));
         script
     }
 

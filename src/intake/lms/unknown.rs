@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::course::Course;
 use crate::intake::files::{File, Kind};
-use crate::source::{Source, pattern};
+use crate::source::{Source, is_python_library, pattern};
 use crate::text::fold;
 
 /// A word that more entries have is a class's or a file's name, and no student's.
@@ -180,15 +180,17 @@ fn is_used_by(entry: &Entry, other: &Entry) -> bool {
     if !entry.file.is_code() || !other.file.is_code() {
         return false;
     }
-    let (name, source) = (entry.file.name(), Source::read(other.file));
-    let extension = entry.file.extension().unwrap_or_default();
-    let stem = entry.file.stem();
-    let cuts = stem.match_indices(['_', '-', ' ']).map(|(place, _)| place);
+    let (stem, extension) = (entry.file.stem(), entry.file.extension().unwrap_or_default());
+    let others_words = words_of(&other.file.stem());
     // The student's own name for the file may stand at the end of the long name, or at its start.
-    let mut short_names =
-        cuts.flat_map(|cut| [name[cut + 1..].to_owned(), format!("{}.{extension}", &stem[..cut])]);
-    short_names.any(|short| {
-        let is_only_its_own = words_of(&short).first().is_some_and(|it| !other.words.contains(it));
-        is_only_its_own && source.mentions(Path::new(&short))
+    let cuts = stem.match_indices(['_', '-', ' ']).map(|(cut, _)| (&stem[..cut], &stem[cut + 1..]));
+    cuts.flat_map(|(start, end)| [(start, end), (end, start)]).any(|(owner, short)| {
+        let owner = words_of(owner);
+        let mut names = owner.iter().filter(|word| !is_a_number(word));
+        owner.iter().any(|word| other.words.contains(word))
+            && names.all(|word| others_words.contains(word))
+            && words_of(short).iter().any(|word| !others_words.contains(word))
+            && !is_python_library(short)
+            && Source::read(other.file).mentions(Path::new(&format!("{short}.{extension}")))
     })
 }
