@@ -5,11 +5,12 @@
 //!
 //! To read the rest, start with `docs/architecture.md`.
 
-pub mod puzzles;
-
-// Public only so that tests can drive a game with a clock of their own.
+#[doc(inline)]
+pub use gradekit_puzzles as puzzles;
 #[doc(hidden)]
-pub mod play;
+pub use gradekit_puzzles::play;
+use gradekit_sandbox::{self as sandbox, limits, secret};
+use gradekit_text as text;
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -24,19 +25,14 @@ mod grade;
 mod input;
 mod intake;
 mod judge;
-mod limits;
 mod memo;
 mod report;
 mod resolve;
-mod sandbox;
 #[cfg(test)]
 mod schemas;
-mod secret;
 mod sentences;
-mod shortcuts;
 mod source;
 mod student;
-mod text;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -15,9 +15,9 @@ use super::{
 };
 use crate::course::Entry;
 use crate::intake::{File, Kind};
-use crate::judge::describe;
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Fault, Folder, Invocation, Program, SCRATCH, Sandbox, Start};
+use crate::sentences::describe_ending;
 use crate::sentences::endings as say;
 use crate::source::read_as_utf8;
 
@@ -187,7 +187,9 @@ impl Site {
             }
             return Ok(Err(match outcome.ending {
                 Ending::Exited(_) if !printed.trim().is_empty() => printed,
-                ending => format!("{}\n{printed}", say::the_build(&describe(ending, &self.limits))),
+                ending => {
+                    format!("{}\n{printed}", say::the_build(&describe_ending(ending, &self.limits)))
+                }
             }));
         }
         Ok(Ok(()))

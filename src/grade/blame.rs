@@ -10,7 +10,7 @@ use crate::intake::File;
 use crate::judge::{self, Failure, Verdict};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Refusal, Sandbox};
-use crate::sentences::endings as say;
+use crate::sentences::{describe_refusal, endings as say};
 use crate::text::decode;
 
 /// A program that was stopped runs for only this long again, to see what is refused to it.
@@ -78,7 +78,7 @@ pub fn refused_writes(
 }
 
 pub fn sentences(blamed: &Blamed) -> Vec<String> {
-    blamed.refusals.iter().map(|refusal| say::stopped(&refusal.to_string())).collect()
+    blamed.refusals.iter().map(|refusal| say::stopped(&describe_refusal(refusal))).collect()
 }
 
 /// The failure of a suite that exited as it should, but before its tests had ended.

@@ -6,6 +6,7 @@ use super::ExerciseRecord;
 use crate::course::Exercise;
 use crate::judge::{Verdict, missing_module};
 use crate::resolve::{Candidate, Hold};
+use crate::sentences::describe_refusal;
 use crate::source::{Source, pattern};
 
 /// Functions and headers that compilers for Windows have, and those for Linux lack.
@@ -31,7 +32,7 @@ pub fn about(exercise: &Exercise, candidate: &Candidate, record: &ExerciseRecord
             if test.hidden && case.verdict != Verdict::BuildFailed {
                 holds.push(Hold::RefusedInHiddenTest { test: test.name.clone() });
             } else {
-                let (attempt, next_step) = (refusal.to_string(), refusal.next_step());
+                let (attempt, next_step) = (describe_refusal(refusal), refusal.next_step());
                 holds.push(Hold::Refused { attempt, next_step });
             }
         }

@@ -8,8 +8,9 @@ use super::{ExerciseRecord, Grader, OnEvent, Prepared, blame};
 use crate::build::Build;
 use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
 use crate::input::InputError;
-use crate::judge::{describe, stderr_excerpt};
+use crate::judge::stderr_excerpt;
 use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Sandbox};
+use crate::sentences::describe_ending;
 
 /// A generator or reference, built.
 pub struct Maker<'a> {
@@ -97,7 +98,7 @@ impl Maker<'_> {
             }
             Ok(outcome) => format!(
                 "it {}\n{}",
-                describe(outcome.ending, &self.course.build_limits),
+                describe_ending(outcome.ending, &self.course.build_limits),
                 stderr_excerpt(&outcome.stderr)
             ),
             Err(Fault(cause)) => cause,

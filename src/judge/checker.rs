@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{EXCERPT_BYTES, Excerpt, Expectation, Failure, describe, stderr_excerpt};
+use super::{EXCERPT_BYTES, Excerpt, Expectation, Failure, stderr_excerpt};
 use crate::limits::Limits;
 use crate::sandbox::{
     ACCEPTED, Ending, Fault, INPUTS, Invocation, Outcome, Program, REJECTED, SCRATCH, Sandbox,
 };
+use crate::sentences::describe_ending;
 use crate::sentences::endings as say;
 use crate::text::{start_of, unix_line_ends, without_bom};
 
@@ -71,7 +72,7 @@ impl<'host> Checker<'_, 'host> {
             ending => {
                 let fault = format!(
                     "the {role} {}: it must exit with {ACCEPTED} to accept or {REJECTED} to reject\n{}",
-                    describe(ending, &self.limits),
+                    describe_ending(ending, &self.limits),
                     stderr_excerpt(&outcome.stderr),
                 );
                 Err(Fault(fault.trim_end().to_owned()))

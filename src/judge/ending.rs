@@ -3,9 +3,8 @@
 use super::failure::missing_module;
 use super::{Expectation, Verdict};
 use crate::course::Test;
-use crate::limits::{Limits, MB};
 use crate::sandbox::{Ending, Fault, Outcome, Resource};
-use crate::sentences::endings as say;
+use crate::sentences::{describe_ending, endings as say};
 use crate::text::one_line;
 
 /// What runtimes print when an allocation fails.
@@ -52,7 +51,7 @@ pub fn explain(
             Verdict::Crash
         }
     };
-    let mut reason = say::the_program(&describe(ending, &test.limits));
+    let mut reason = say::the_program(&describe_ending(ending, &test.limits));
     if let (Some(exit @ 1..), Ending::Exited(_)) = (test.exit, ending) {
         reason = say::should_exit_with(&reason, exit);
     }
@@ -97,24 +96,4 @@ fn usual_cause(
         Ending::Exceeded(Resource::Memory) => say::hoards(),
         _ => return None,
     })
-}
-
-/// The ending in words that follow "the program".
-pub fn describe(ending: Ending, limits: &Limits) -> String {
-    let megabytes = |bytes: u64| (bytes as f64 / MB as f64 * 1000.0).round() / 1000.0;
-    match ending {
-        Ending::Exited(status) => say::exited(status),
-        Ending::Signalled(signal) => say::ended_by(
-            &signal_hook::low_level::signal_name(signal)
-                .map_or_else(|| say::unknown_signal(signal), Into::into),
-        ),
-        Ending::Exceeded(Resource::Cpu) => say::used_cpu(limits.cpu.as_secs_f64()),
-        Ending::Exceeded(Resource::Wall) => say::waited(limits.wall.as_secs_f64()),
-        Ending::Exceeded(Resource::Memory) => say::used_memory(megabytes(limits.memory_bytes)),
-        Ending::Exceeded(Resource::Output) => say::printed_too_much(megabytes(limits.output_bytes)),
-        Ending::Exceeded(Resource::Processes) => say::started_too_many(limits.processes),
-        Ending::Exceeded(Resource::Scratch) => {
-            say::wrote_too_much(megabytes(limits.scratch_bytes), limits.scratch_files)
-        }
-    }
 }

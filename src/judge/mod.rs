@@ -16,7 +16,6 @@ use serde::{Deserialize, Serialize};
 pub use self::checker::Checker;
 pub use self::compare::check_answer;
 pub use self::compare::difference;
-pub use self::ending::describe;
 use self::failure::EXCERPT_BYTES;
 pub use self::failure::{Excerpt, Failure, missing_module, stderr_excerpt, without_jvm_remark};
 pub use self::fingerprint::{NO_OUTPUT, fingerprint, fingerprint_of_text};

@@ -12,7 +12,9 @@ macro_rules! sentences {
 }
 
 pub mod commands;
-#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux confines programs"))]
 pub mod endings;
+mod outcomes;
 pub mod outputs;
 pub mod report;
+
+pub use self::outcomes::{describe_ending, describe_refusal};

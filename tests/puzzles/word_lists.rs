@@ -8,7 +8,7 @@ use crate::support::project_path;
 #[test]
 fn the_lists_take_under_three_megabytes() {
     let size = |language: Language| {
-        let path = format!("words/{}.txt", language.to_string().to_lowercase());
+        let path = format!("crates/puzzles/words/{}.txt", language.to_string().to_lowercase());
         project_path(&path).metadata().unwrap().len()
     };
     assert!(Language::ALL.map(size).iter().sum::<u64>() < 3_000_000);

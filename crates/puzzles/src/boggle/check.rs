@@ -1,0 +1,142 @@
+//! Whether an output is right for a script whose rolls are random.
+//!
+//! Fair rolls are refused less than once in a million runs: the chances worked out below, for
+//! repeats, faces and positions, add up to less than 6e-7.
+
+use std::collections::HashSet;
+
+use super::dice::{CELLS, SIDE, cells_of, each_has_a_die};
+use super::script::{Reply, Script};
+use crate::input::{LineError, Reader, quote};
+
+/// From this many rolls on, every letter has to turn up in every cell.
+const MANY_ROLLS: usize = 2000;
+
+type Roll = [u8; CELLS];
+
+/// Judges `output` as the answer to the script `input`. A refusal is a sentence for its author.
+///
+/// Each roll has to be one that the dice can show, and the rolls together have to vary as fair ones
+/// do. Every other line has to be the script's reply.
+///
+/// ```
+/// use gradekit_puzzles::boggle::check;
+///
+/// let board = "eedi/ereo/negb/tsae\n";
+/// assert!(check("0\nroll 1\n", board)?.is_ok());
+/// assert!(check("0\nroll 2\n", &board.repeat(2))?.is_err());
+/// # Ok::<(), gradekit_puzzles::input::LineError>(())
+/// ```
+///
+/// # Errors
+///
+/// When `input` is not a script.
+pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
+    Ok(read_rolls(&input.parse()?, output).and_then(|rolls| {
+        check_repeats(&rolls)?;
+        if rolls.len() >= MANY_ROLLS {
+            check_faces(&rolls)?;
+            check_positions(&rolls)?;
+        }
+        Ok(())
+    }))
+}
+
+/// Checks each line by itself, and returns those that are rolls.
+fn read_rolls(script: &Script, output: &str) -> Result<Vec<Roll>, String> {
+    const A_BOARD: &str = "a board in lower case, written as abcd/efgh/ijkl/mnop";
+    let mut reader = Reader::new(output);
+    let mut next_line =
+        |wanted: &str| reader.next().ok_or_else(|| format!("The output ends before {wanted}."));
+    let mismatch = |number, text, wanted: &str| {
+        format!("Line {number} should be {wanted}, but it is {}.", quote(text))
+    };
+
+    let mut rolls = Vec::new();
+    for reply in &script.replies {
+        match *reply {
+            Reply::Line(ref expected) => {
+                let line = next_line(&quote(expected))?;
+                if line.text != expected {
+                    return Err(mismatch(line.number, line.text, &quote(expected)));
+                }
+            }
+            Reply::Rolls(count) => {
+                for _ in 0..count {
+                    let line = next_line("its last board")?;
+                    let roll = cells_of(line.text)
+                        .ok_or_else(|| mismatch(line.number, line.text, A_BOARD))?;
+                    if !each_has_a_die(&roll) {
+                        return Err(format!(
+                            "The dice cannot show {}, on line {}. Each die fills exactly one cell.",
+                            line.text, line.number
+                        ));
+                    }
+                    rolls.push(roll);
+                }
+            }
+        }
+    }
+    match reader.next() {
+        Some(extra) => Err(mismatch(extra.number, extra.text, "the end of the output")),
+        None => Ok(rolls),
+    }
+}
+
+/// No die has a letter more than twice, so no board has a chance above p = 3^-16. Of n rolls, some
+/// k >= n/2 then repeat earlier ones with a chance below 2^n (np)^k <= (4np)^k. For every n up to
+/// `MAX_ROLLS` that is below 2e-7.
+fn check_repeats(rolls: &[Roll]) -> Result<(), String> {
+    let repeats = rolls.len() - HashSet::<&Roll>::from_iter(rolls).len();
+    if repeats > 0 && 2 * repeats >= rolls.len() {
+        return Err(format!(
+            "Of {} boards, {repeats} are copies of earlier ones. Roll afresh for each board, and \
+             seed your random numbers only once.",
+            rolls.len()
+        ));
+    }
+    Ok(())
+}
+
+/// Each of k, w, x, y, z, j and q is on one face in all. A roll shows none of these letters, or
+/// any given one alone, with a chance above 0.05. So one of those eight kinds of roll is missing
+/// with a chance below 8 × 0.95^2000, which is next to nothing.
+fn check_faces(rolls: &[Roll]) -> Result<(), String> {
+    const FEWEST_SETS_OF_LETTERS: usize = 8;
+    let mut sets = HashSet::new();
+    for mut roll in rolls.iter().copied() {
+        roll.sort_unstable();
+        sets.insert(roll);
+        if sets.len() == FEWEST_SETS_OF_LETTERS {
+            return Ok(());
+        }
+    }
+    Err(format!(
+        "The faces do not vary: the same letters keep coming up in {} boards. Choose a random face \
+         for each die separately.",
+        rolls.len()
+    ))
+}
+
+/// Every letter is on at least one of the 96 faces, so one of the 26 misses one of the 16 cells
+/// with a chance below 26 × 16 × (95/96)^2000 < 4e-7.
+fn check_positions(rolls: &[Roll]) -> Result<(), String> {
+    let count = rolls.len();
+    for letter in b'a'..=b'z' {
+        let turns_up_in = |cell: usize| rolls.iter().any(|roll| roll[cell] == letter);
+        let Some(cell) = (0..CELLS).find(|&cell| !turns_up_in(cell)) else { continue };
+        let (letter, row, column) = (char::from(letter), cell / SIDE + 1, cell % SIDE + 1);
+        return Err(if (0..CELLS).any(turns_up_in) {
+            format!(
+                "The positions do not vary enough: in {count} boards, {letter} is never in row \
+                 {row}, column {column}. Any die must be able to land on any cell."
+            )
+        } else {
+            format!(
+                "The faces do not vary enough: none of {count} boards has the letter {letter}. Any \
+                 of a die's six faces must be able to come up."
+            )
+        });
+    }
+    Ok(())
+}

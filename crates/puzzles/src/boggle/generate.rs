@@ -1,0 +1,101 @@
+//! Random scripts.
+
+use super::board::Board;
+use super::dice::{SIDE, roll};
+use crate::grid::{Cell, DIRECTIONS};
+use crate::seeded::{Random, Size};
+
+const WORDS_PER_ROUND: usize = 12;
+const LONGEST_WORD: usize = 9;
+
+/// Long enough that some rounds run out of time, and short enough that most words do not.
+const LONGEST_WAIT: usize = 120;
+
+/// Makes a script that plays `size` words, over as many rounds as that takes. It never rolls, so it
+/// has one right output.
+///
+/// The words are made up. Most lie on their round's board, and others only would if a path could
+/// use a cell twice or wrap round an edge. A seed and a size give the same script everywhere, in
+/// every release.
+///
+/// ```
+/// use gradekit_puzzles::boggle::{Script, generate};
+/// use gradekit_puzzles::seeded::Size;
+///
+/// let script: Script = generate(7, Size::new(12)?).parse()?;
+/// assert!(script.replies.len() > 12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn generate(seed: u32, size: Size) -> String {
+    let mut draft = Draft { random: Random::new(seed), entries: Vec::new(), commands: Vec::new() };
+    for played in (0..size.get()).step_by(WORDS_PER_ROUND) {
+        draft.add_round(WORDS_PER_ROUND.min(size.get() - played));
+    }
+    let lines = [vec![draft.entries.len().to_string()], draft.entries, draft.commands].concat();
+    lines.join("\n") + "\ncount\n"
+}
+
+struct Draft {
+    random: Random,
+    entries: Vec<String>,
+    commands: Vec<String>,
+}
+
+impl Draft {
+    fn add_round(&mut self, words: usize) {
+        let board = roll(&mut self.random);
+        self.commands.push(format!("board {board}"));
+        for _ in 0..words {
+            if self.random.chance(20) {
+                self.commands.push(format!("wait {}", self.random.within(0..=LONGEST_WAIT)));
+            }
+            let word = self.choose_word(&board);
+            if self.random.chance(50) {
+                let question = self.random.pick(&["points", "lookup", "trace", "trace"]);
+                self.commands.push(format!("{question} {word}"));
+            }
+            self.commands.push(format!("play {word}"));
+            if self.random.chance(15) {
+                self.commands.push(format!("play {word}"));
+            }
+        }
+        self.commands.push("score".to_owned());
+    }
+
+    /// A word to play. Most go into the dictionary, some of them twice or with a hyphen.
+    fn choose_word(&mut self, board: &Board) -> String {
+        let word = board.spell(&draw_path(&mut self.random));
+        match self.random.within(1..=10) {
+            1 => {}
+            2 => self.entries.push(format!("{}-{}", &word[..1], &word[1..])),
+            3 => self.entries.extend([word.clone(), word.clone()]),
+            _ => self.entries.push(word.clone()),
+        }
+        word
+    }
+}
+
+/// A path of at least two cells. Now and then it may break one of the rules.
+fn draw_path(random: &mut Random) -> Vec<Cell> {
+    let (may_return, may_wrap) = (random.chance(20), random.chance(15));
+    let length = random.within(2..=LONGEST_WORD);
+    let move_along = |place: usize, step: isize| {
+        let moved = place as isize + step;
+        let wrapped = moved.rem_euclid(SIDE as isize);
+        (may_wrap || wrapped == moved).then_some(wrapped as usize)
+    };
+
+    let mut end = (random.within(0..=SIDE - 1), random.within(0..=SIDE - 1));
+    let mut path = vec![end];
+    while path.len() < length {
+        let step = |&(down, right)| move_along(end.0, down).zip(move_along(end.1, right));
+        let mut choices = Vec::from_iter(DIRECTIONS.iter().filter_map(step));
+        choices.retain(|cell| may_return || !path.contains(cell));
+        if choices.is_empty() {
+            break;
+        }
+        end = *random.pick(&choices);
+        path.push(end);
+    }
+    path
+}

@@ -1,0 +1,248 @@
+//! One walk over a board and a dictionary together.
+//!
+//! Whether a path can go on is a guess that a processor often gets wrong, and each wrong guess
+//! costs more than the step. So paths of one length are taken a batch at a time, through short
+//! loops that do not branch on the answer: they write every result, and count only those that hold.
+//!
+//! The batches are taken depth first, which bounds the memory, and in the order of their cells, so
+//! a word is met first on its first path.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x8, u32x8};
+
+use super::board::Board;
+use super::dice;
+use super::dictionary::{Dictionary, label};
+use super::search::{MAX_PATHS, TooManyPaths};
+use super::tiles::{Tile, TileIndex, TileSet, lay_tiles};
+use super::visited::{PrefixSet, Trail};
+use crate::grid::{Cell, DIRECTIONS};
+use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, Prefix};
+
+/// The most paths in a batch.
+const BATCH: usize = 256;
+
+const WAYS: usize = DIRECTIONS.len();
+
+/// Tiles that spell the start of some word.
+#[derive(Clone, Copy, Default)]
+struct Path {
+    prefix: Prefix,
+    used: TileSet,
+    /// Where the path without its last tile is on the stack. A path of one tile has [`NO_PARENT`].
+    parent: u32,
+    last: TileIndex,
+    /// The number of letters spelt.
+    length: u16,
+}
+
+const NO_PARENT: u32 = u32::MAX;
+
+/// A word that a walk has found.
+pub(super) struct Spelt<'a> {
+    path: &'a Path,
+    stack: &'a [Path],
+    tiles: &'a [Tile],
+}
+
+impl Spelt<'_> {
+    pub fn length(&self) -> usize {
+        self.path.length.into()
+    }
+
+    /// Its cells, first letter first.
+    pub fn cells(&self) -> Vec<Cell> {
+        let way_back =
+            std::iter::successors(Some(self.path), |path| self.stack.get(path.parent as usize));
+        let mut cells =
+            Vec::from_iter(way_back.map(|path| self.tiles[usize::from(path.last)].cell));
+        cells.reverse();
+        cells
+    }
+}
+
+/// A walk's working memory, which serves for one board after another.
+pub(super) struct Walk<'a> {
+    dictionary: &'a Dictionary,
+    tiles: Vec<Tile>,
+    /// The paths of one tile, then those that a batch of them leads to, and so on. It does the work
+    /// of a recursion, so that no word can overflow the call stack.
+    stack: Vec<Path>,
+    /// For each number of tiles, the paths on the stack that are still to be taken.
+    waiting: Vec<Range<usize>>,
+    /// The steps that a batch can take, each as its path's place in the batch × [`WAYS`] + its way.
+    steps: Vec<u16>,
+    /// The places in a batch of the paths that spell a whole word.
+    words: Vec<u16>,
+    seen: PrefixSet,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(dictionary: &'a Dictionary) -> Self {
+        Self {
+            dictionary,
+            tiles: Vec::new(),
+            stack: Vec::new(),
+            waiting: Vec::new(),
+            steps: vec![0; BATCH * WAYS],
+            words: vec![0; BATCH],
+            seen: PrefixSet::new(dictionary.trie.prefix_count()),
+        }
+    }
+
+    /// Calls `found` with the first path of each word that is on the board, however short.
+    pub fn run(&mut self, board: &Board, found: impl FnMut(Spelt)) -> Result<(), TooManyPaths> {
+        lay_tiles(board, &mut self.tiles);
+        self.seen.clear();
+        self.start_on_each_tile(board);
+        dispatch!(Level::new(), simd => self.take_batches(simd, board, found))
+    }
+
+    fn start_on_each_tile(&mut self, board: &Board) {
+        self.make_room(self.tiles.len());
+        let mut count = 0;
+        for (tile, last) in self.tiles.iter().zip(0..) {
+            if let Some(prefix) = extend(&self.dictionary.trie, EMPTY_PREFIX, board, tile) {
+                let (used, length) = (tile.set, tile.length);
+                self.stack[count] = Path { prefix, used, parent: NO_PARENT, last, length };
+                count += 1;
+            }
+        }
+        self.waiting.clear();
+        self.waiting.push(0..count);
+    }
+
+    #[inline(always)]
+    fn take_batches<S: Simd>(
+        &mut self,
+        simd: S,
+        board: &Board,
+        mut found: impl FnMut(Spelt),
+    ) -> Result<(), TooManyPaths> {
+        // On a larger board a batch is one path: a `TileSet` may not hold its tiles, and only the
+        // paths that come before the last word are to count towards the limit.
+        let mut trail = (self.tiles.len() > dice::CELLS).then(|| Trail::new(self.tiles.len()));
+        let batch_size = if trail.is_some() { 1 } else { BATCH };
+        let mut paths_left = MAX_PATHS;
+
+        while self.seen.count() < self.dictionary.len() {
+            let depth = self.waiting.len();
+            let Some(waiting) = self.waiting.last_mut() else { break };
+            let (batch, top) =
+                (waiting.start..waiting.end.min(waiting.start + batch_size), waiting.end);
+            waiting.start = batch.end;
+            if batch.is_empty() {
+                self.waiting.pop();
+                continue;
+            }
+            if let Some(trail) = &mut trail
+                && !trail.enter(self.stack[batch.start].last, depth)
+            {
+                continue;
+            }
+            paths_left = paths_left.checked_sub(batch.len()).ok_or(TooManyPaths)?;
+
+            let (steps, words) = self.look_around(simd, batch.clone());
+            let new_words = self.keep_new_words(batch.start, words);
+            let (stack, tiles) = (&self.stack[..], &self.tiles[..]);
+            for &place in &self.words[..new_words] {
+                found(Spelt { path: &stack[batch.start + usize::from(place)], stack, tiles });
+            }
+            if steps > 0 {
+                let longer = self.take_steps(board, batch.start, steps, top);
+                self.waiting.push(top..top + longer);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the steps and the words of a batch, and says how many there are of each.
+    #[inline(always)]
+    fn look_around<S: Simd>(&mut self, simd: S, batch: Range<usize>) -> (usize, usize) {
+        let (trie, tiles) = (&self.dictionary.trie, &self.tiles[..]);
+        let (steps, words) = (&mut self.steps[..], &mut self.words[..]);
+        let (mut step_count, mut word_count) = (0, 0);
+        for (path, place) in self.stack[batch].iter().zip(0..) {
+            let node = trie.node(path.prefix);
+            words[word_count] = place;
+            word_count += usize::from(node.is_key());
+
+            let neighbours = &tiles[usize::from(path.last)].neighbours;
+            let unwanted = (u32x8::load_array(simd, neighbours.letters) & node.mask).simd_eq(0);
+            let free = (u32x8::load_array(simd, neighbours.sets) & path.used).simd_eq(0);
+            let ways = (free & !unwanted).to_bitmask() as u8;
+            let listed = u16x8::load_array(simd, SET_BITS[usize::from(ways)]);
+            (listed + place * WAYS as u16).store_slice(&mut steps[step_count..][..WAYS]);
+            step_count += ways.count_ones() as usize;
+        }
+        (step_count, word_count)
+    }
+
+    /// Keeps those of the first `count` words that were not met before, and says how many they are.
+    #[inline(always)]
+    fn keep_new_words(&mut self, batch_start: usize, count: usize) -> usize {
+        let (batch, words) = (&self.stack[batch_start..], &mut self.words[..count]);
+        let mut kept = 0;
+        for index in 0..count {
+            let place = words[index];
+            words[kept] = place;
+            kept += usize::from(self.seen.insert(batch[usize::from(place)].prefix));
+        }
+        kept
+    }
+
+    /// Stacks the paths that the first `count` steps lead to at `top`, and says how many they are.
+    #[inline(always)]
+    fn take_steps(&mut self, board: &Board, batch_start: usize, count: usize, top: usize) -> usize {
+        self.make_room(top + count);
+        let (trie, tiles) = (&self.dictionary.trie, &self.tiles[..]);
+        let (shorter, longer) = self.stack.split_at_mut(top);
+        let mut taken = 0;
+        for &step in &self.steps[..count] {
+            let (parent, way) = (batch_start + usize::from(step) / WAYS, usize::from(step) % WAYS);
+            let path = &shorter[parent];
+            let last = tiles[usize::from(path.last)].neighbours.indexes[way];
+            let tile = &tiles[usize::from(last)];
+            let prefix = if tile.is_quick {
+                trie.node(path.prefix).quick_child(tile.letter)
+            } else {
+                let Some(prefix) = extend(trie, path.prefix, board, tile) else { continue };
+                prefix
+            };
+            let (used, length) = (path.used | tile.set, path.length + tile.length);
+            longer[taken] = Path { prefix, used, parent: parent as u32, last, length };
+            taken += 1;
+        }
+        taken
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, paths: usize) {
+        if self.stack.len() < paths {
+            self.stack.resize(paths, Path::default());
+        }
+    }
+}
+
+/// `prefix` followed by the whole face of `tile`, if some word starts so.
+#[cold]
+fn extend(trie: &PackedTrie, prefix: Prefix, board: &Board, tile: &Tile) -> Option<Prefix> {
+    trie.follow(prefix, board.face(tile.cell).map(label))
+}
+
+/// For each byte, the places of its set bits, lowest first.
+static SET_BITS: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0_usize;
+    while byte < table.len() {
+        let (mut bits, mut count) = (byte, 0);
+        while bits != 0 {
+            table[byte][count] = bits.trailing_zeros() as u16;
+            (bits, count) = (bits & (bits - 1), count + 1);
+        }
+        byte += 1;
+    }
+    table
+};

@@ -1,0 +1,51 @@
+//! The dice on the screen, with a word's path drawn between them.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Position, Rect, Size};
+use ratatui::style::Style;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, BorderType, Widget};
+
+use crate::boggle::{Board, SIDE};
+use crate::grid::{Cell, arrow};
+use crate::play::theme;
+
+const DIE: Size = Size::new(7, 3);
+/// From one die to the next. The gaps hold the arrows, and let a drag pass diagonally.
+const PITCH: Size = Size::new(10, 4);
+pub const SIZE: Size = Size::new(
+    PITCH.width * (SIDE as u16 - 1) + DIE.width,
+    PITCH.height * (SIDE as u16 - 1) + DIE.height,
+);
+
+/// Where the die of `cell` is, on a board that fills `area`.
+pub fn place(area: Rect, (row, column): Cell) -> Rect {
+    let (x, y) = (area.x + column as u16 * PITCH.width, area.y + row as u16 * PITCH.height);
+    Rect::from((Position::new(x, y), DIE))
+}
+
+/// The part of a die that a drag has to reach, so that brushing past it picks nothing.
+pub fn core(die: Rect) -> Rect {
+    die.inner(Margin::new(1, 0))
+}
+
+/// The path's first die has a double border, and its others a thick one.
+pub fn draw(board: &Board, path: &[Cell], style: Style, area: Rect, buffer: &mut Buffer) {
+    for cell in board.grid().cells() {
+        let (border, border_style, face_style) = match path.iter().position(|&on| on == cell) {
+            None => (BorderType::Rounded, theme::QUIET, Style::new()),
+            Some(0) => (BorderType::Double, style, style),
+            Some(_) => (BorderType::Thick, style, style),
+        };
+        let die = Block::bordered().border_type(border).border_style(border_style);
+        let face = Line::styled(board.spell(&[cell]).to_uppercase(), face_style.bold());
+        face.centered().render(die.inner(place(area, cell)), buffer);
+        die.render(place(area, cell), buffer);
+    }
+    for (&from, &to) in path.iter().zip(path.iter().skip(1)) {
+        let (one, other) = (place(area, from), place(area, to));
+        let gap = &mut buffer[((one.x + other.right()) / 2, (one.y + other.bottom()) / 2)];
+        let is_crossing = gap.symbol() != " ";
+        gap.set_symbol(if is_crossing { "╳" } else { arrow(from, to) }).set_style(style.bold());
+    }
+}

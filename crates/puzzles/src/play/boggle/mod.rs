@@ -1,0 +1,222 @@
+//! Boggle: three minutes to find words among sixteen dice.
+
+mod dice;
+mod entry;
+mod lines;
+mod table;
+mod view;
+
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect, Size};
+
+use self::entry::Entry;
+pub use self::lines::play_lines;
+use self::table::{Table, accepted, refused};
+use super::{Flow, Game, Input, KeyCode};
+use crate::boggle::{Find, Lexicon, ROUND_TIME, time_left};
+use crate::grid::Cell;
+
+/// The full-screen game. Each new round takes the next seed, so any board can be played again.
+pub struct Boggle<'a> {
+    table: Table<'a>,
+    /// The language, or the name of the player's own list.
+    list_name: String,
+    started: Duration,
+    entry: Entry,
+    /// What came of the latest entry.
+    reply: Option<Result<String, String>>,
+    ending: Option<Ending>,
+    /// The [listed](Self::listed) word whose path is on the board.
+    selected: Option<usize>,
+    gesture: Gesture,
+    /// What a click does where, as of the latest drawing.
+    targets: Vec<(Rect, Target)>,
+}
+
+struct Ending {
+    elapsed: Duration,
+    missed: Vec<Find>,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Die(Cell),
+    Word(usize),
+    NewRound,
+}
+
+/// What letting go of the mouse button will do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gesture {
+    /// It is up, or went down away from the dice.
+    None,
+    Pick,
+    Submit,
+}
+
+impl<'a> Boggle<'a> {
+    pub fn new(lexicon: &'a dyn Lexicon, list_name: &str, seed: u32) -> Self {
+        Self {
+            table: Table::new(lexicon, seed),
+            list_name: list_name.to_owned(),
+            started: Duration::ZERO,
+            entry: Entry::default(),
+            reply: None,
+            ending: None,
+            selected: None,
+            gesture: Gesture::None,
+            targets: Vec::new(),
+        }
+    }
+
+    fn elapsed(&self, now: Duration) -> Duration {
+        self.ending.as_ref().map_or(now.saturating_sub(self.started), |ending| ending.elapsed)
+    }
+
+    /// The words beside the board: those found, and at the end those missed.
+    fn listed(&self) -> &[Find] {
+        self.ending.as_ref().map_or(&self.table.found, |ending| &ending.missed)
+    }
+
+    fn submit(&mut self, now: Duration) {
+        let (entry, elapsed) = (std::mem::take(&mut self.entry), self.elapsed(now));
+        self.gesture = Gesture::None;
+        if entry.is_empty() {
+            return;
+        }
+        let played = self.table.play(entry.text(), elapsed);
+        self.selected = played.is_ok().then_some(0);
+        self.reply = Some(match played {
+            Ok(find) => {
+                find.path = entry.path().to_vec();
+                Ok(accepted(find))
+            }
+            Err(refusal) => Err(refused(entry.text(), refusal)),
+        });
+    }
+
+    fn end_round(&mut self, now: Duration) {
+        self.reply = None;
+        self.submit(now);
+        let missed = self.table.best_missed();
+        self.selected = (!missed.is_empty()).then_some(0);
+        self.ending = Some(Ending { elapsed: self.elapsed(now), missed });
+    }
+
+    fn new_round(&mut self, now: Duration) {
+        let next = Self::new(self.table.lexicon, &self.list_name, self.table.seed.wrapping_add(1));
+        *self = Self { started: now, ..next };
+    }
+
+    fn move_selection(&mut self, step: isize) {
+        let wanted = self.selected.map_or(0, |place| place.saturating_add_signed(step));
+        self.selected = self.listed().len().checked_sub(1).map(|last| wanted.min(last));
+    }
+
+    /// Letters and Enter do nothing at the end, where a player may still be typing.
+    fn press_key(&mut self, key: KeyCode, now: Duration) -> Flow {
+        let board = self.table.round.board();
+        match (key, self.ending.is_some()) {
+            (KeyCode::Up, _) => self.move_selection(-1),
+            (KeyCode::Down, _) => self.move_selection(1),
+            (KeyCode::Tab, true) => self.new_round(now),
+            (KeyCode::Esc, true) => return Flow::Quit,
+            (KeyCode::Esc, false) if self.entry.is_empty() => self.end_round(now),
+            (KeyCode::Esc, false) => self.entry = Entry::default(),
+            (KeyCode::Enter, false) => self.submit(now),
+            (KeyCode::Backspace, false) => self.entry.erase_letter(board),
+            (KeyCode::Char(c), false) => self.entry.type_character(c, board),
+            _ => {}
+        }
+        Flow::Continue
+    }
+
+    fn press_button(&mut self, place: Position, now: Duration) {
+        self.gesture = Gesture::None;
+        match self.target_at(place) {
+            Some((_, Target::Die(cell))) if self.ending.is_none() => {
+                let is_last = self.entry.path().last() == Some(&cell);
+                self.gesture = if is_last { Gesture::Submit } else { Gesture::Pick };
+                self.entry.click(cell, self.table.round.board());
+            }
+            Some((_, Target::Word(place))) => self.selected = Some(place),
+            Some((_, Target::NewRound)) => self.new_round(now),
+            _ => {}
+        }
+    }
+
+    fn drag_to(&mut self, place: Position) {
+        if self.gesture != Gesture::None
+            && let Some((die, Target::Die(cell))) = self.target_at(place)
+            && dice::core(die).contains(place)
+            && self.entry.drag(cell, self.table.round.board())
+        {
+            self.gesture = Gesture::Submit;
+        }
+    }
+
+    fn release_button(&mut self, now: Duration) {
+        match std::mem::replace(&mut self.gesture, Gesture::None) {
+            // Coming back to a lone die takes it back.
+            Gesture::Submit if self.entry.path().len() == 1 => self.entry = Entry::default(),
+            Gesture::Submit => self.submit(now),
+            Gesture::Pick | Gesture::None => {}
+        }
+    }
+
+    fn target_at(&self, place: Position) -> Option<(Rect, Target)> {
+        self.targets.iter().copied().find(|(area, _)| area.contains(place))
+    }
+}
+
+impl Game for Boggle<'_> {
+    fn title(&self) -> &'static str {
+        "Boggle"
+    }
+
+    fn keys(&self) -> Vec<(&'static str, &'static str)> {
+        let (paths, quit) = (("↑↓", "show a path"), ("Ctrl-C", "quit"));
+        if self.ending.is_some() {
+            vec![paths, ("Tab", "new round"), ("Esc", "quit")]
+        } else if self.entry.is_empty() {
+            vec![("A-Z", "or drag: spell"), paths, ("Esc", "end the round"), quit]
+        } else {
+            vec![("Enter", "play the word"), ("Backspace", "undo"), ("Esc", "clear"), quit]
+        }
+    }
+
+    fn least_size(&self) -> Size {
+        view::SIZE
+    }
+
+    fn tick(&mut self, now: Duration) -> Duration {
+        if self.ending.is_none() && self.elapsed(now) > ROUND_TIME {
+            self.end_round(now);
+        }
+        match time_left(self.elapsed(now)).subsec_nanos() {
+            nanos if nanos > 0 && self.ending.is_none() => Duration::from_nanos(nanos.into()),
+            _ => Duration::from_secs(1),
+        }
+    }
+
+    fn handle(&mut self, input: Input, now: Duration) -> Flow {
+        self.tick(now);
+        match input {
+            Input::Key(key) => return self.press_key(key, now),
+            Input::Press(place) => self.press_button(place, now),
+            Input::Drag(place) => self.drag_to(place),
+            Input::Release(_) => self.release_button(now),
+        }
+        Flow::Continue
+    }
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, now: Duration) {
+        self.targets = view::draw(self, area, buffer, now);
+    }
+
+    fn farewell(&self, _: Duration) -> String {
+        self.table.farewell()
+    }
+}

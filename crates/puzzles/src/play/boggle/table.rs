@@ -1,0 +1,60 @@
+//! What the full-screen game and the line-by-line game share: a seeded round, and its wording.
+
+use std::time::Duration;
+
+use crate::boggle::{Find, Lexicon, Refusal, Round, rolls, time_left};
+use crate::play::clock;
+use gradekit_text::{count, one_line};
+
+/// How many missed words the end of a round shows.
+const MISSED_SHOWN: usize = 12;
+
+pub(super) struct Table<'a> {
+    pub lexicon: &'a dyn Lexicon,
+    pub seed: u32,
+    pub round: Round<'a>,
+    /// The latest comes first.
+    pub found: Vec<Find>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(lexicon: &'a dyn Lexicon, seed: u32) -> Self {
+        let board = rolls(seed).next().expect("the rolls never end");
+        let round = Round::new(board, lexicon).expect("a board of 4 × 4 can always be solved");
+        Self { lexicon, seed, round, found: Vec::new() }
+    }
+
+    pub fn play(&mut self, typed: &str, elapsed: Duration) -> Result<&mut Find, Refusal> {
+        self.found.insert(0, self.round.play(typed, elapsed)?.clone());
+        Ok(&mut self.found[0])
+    }
+
+    pub fn best_missed(&self) -> Vec<Find> {
+        self.round.best_missed().take(MISSED_SHOWN).cloned().collect()
+    }
+
+    /// As in `4 of 310 points, 3 of 152 words`.
+    pub fn result(&self) -> String {
+        let finds = self.round.finds();
+        let points = count(finds.iter().map(|find| find.points).sum(), "point");
+        let words = count(finds.len(), "word");
+        format!("{} of {points}, {} of {words}", self.round.score(), self.found.len())
+    }
+
+    pub fn farewell(&self) -> String {
+        format!("Boggle: {}. Replay it with --seed {}.", self.result(), self.seed)
+    }
+}
+
+pub(super) fn accepted(find: &Find) -> String {
+    format!("✓ {}: {}", find.word.to_uppercase(), count(find.points, "point"))
+}
+
+pub(super) fn refused(typed: &str, refusal: Refusal) -> String {
+    format!("✗ {}: {refusal}", one_line(&typed.to_uppercase()))
+}
+
+/// Rounded up, so that it reads 0:00 only when no time is left.
+pub(super) fn countdown(elapsed: Duration) -> String {
+    clock(time_left(elapsed) + Duration::from_nanos(999_999_999))
+}

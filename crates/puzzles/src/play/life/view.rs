@@ -1,0 +1,101 @@
+//! The part of the world that is on the screen, and where each cell is in it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Position, Rect};
+
+use crate::grid::Cell;
+use crate::life::World;
+use crate::play::theme;
+
+/// Characters are twice as tall as they are wide, and cells should be square.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Zoom {
+    /// Two characters for a cell, which the mouse can hit.
+    Near,
+    /// Two cells in a character, one above the other.
+    Far,
+}
+
+impl Zoom {
+    /// The rows and columns of cells that fit in `area`.
+    pub fn room(self, area: Rect) -> (usize, usize) {
+        let (height, width) = (usize::from(area.height), usize::from(area.width));
+        if self == Self::Near { (height, width / 2) } else { (height * 2, width) }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct View {
+    /// `None` until the first drawing, which picks what suits the window.
+    pub zoom: Option<Zoom>,
+    area: Rect,
+    /// The top left cell. `None` puts the cursor in the middle.
+    corner: Option<Cell>,
+}
+
+impl View {
+    pub fn zoom_to(&mut self, zoom: Zoom) {
+        (self.zoom, self.corner) = (Some(zoom), None);
+    }
+
+    pub fn cell_at(&self, place: Position) -> Option<Cell> {
+        let (top, left) = self.corner.filter(|_| self.area.contains(place))?;
+        let (down, across) =
+            (usize::from(place.y - self.area.y), usize::from(place.x - self.area.x));
+        Some(if self.zoom == Some(Zoom::Near) {
+            (top + down, left + across / 2)
+        } else {
+            (top + down * 2, left + across)
+        })
+    }
+
+    /// Draws as much as fits around the cursor, which is marked if `is_marked`. Tells whether that
+    /// was all of the world.
+    pub fn draw(
+        &mut self,
+        world: &World,
+        cursor: Cell,
+        is_marked: bool,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) -> bool {
+        let (height, width) = world.size();
+        let fits = |zoom: Zoom| zoom.room(area).0 >= height && zoom.room(area).1 >= width;
+        let zoom = *self.zoom.get_or_insert(if fits(Zoom::Near) { Zoom::Near } else { Zoom::Far });
+        let (rows, columns) = (zoom.room(area).0.min(height), zoom.room(area).1.min(width));
+        let follow = |start: Option<usize>, cursor: usize, shown: usize, all: usize| {
+            let start = start.unwrap_or(cursor.saturating_sub(shown / 2));
+            start.clamp((cursor + 1).saturating_sub(shown), cursor).min(all - shown)
+        };
+        let (top, left) = self.corner.unzip();
+        self.corner =
+            Some((follow(top, cursor.0, rows, height), follow(left, cursor.1, columns, width)));
+        let (lines, characters) =
+            if zoom == Zoom::Near { (rows, columns * 2) } else { (rows.div_ceil(2), columns) };
+        self.area =
+            area.centered(Constraint::Length(characters as u16), Constraint::Length(lines as u16));
+        for place in self.area.positions() {
+            let Some(cell @ (row, column)) = self.cell_at(place) else { continue };
+            let is_left = (place.x - self.area.x).is_multiple_of(2);
+            let is_cursor = is_marked
+                && column == cursor.1
+                && (row == cursor.0 || zoom == Zoom::Far && row + 1 == cursor.0);
+            let (symbol, style) =
+                match (zoom, world.is_alive(cell), world.is_alive((row + 1, column))) {
+                    (Zoom::Near, true, _) if is_cursor => ("▒", theme::ACCENT),
+                    (Zoom::Near, false, _) if is_cursor => {
+                        (if is_left { "[" } else { "]" }, theme::ACCENT)
+                    }
+                    (Zoom::Near, true, _) => ("█", theme::GOOD),
+                    (Zoom::Near, false, _) => (if is_left { "·" } else { " " }, theme::QUIET),
+                    (Zoom::Far, false, false) if is_cursor => ("+", theme::ACCENT),
+                    (Zoom::Far, upper, lower) => (
+                        [" ", "▄", "▀", "█"][usize::from(upper) * 2 + usize::from(lower)],
+                        if is_cursor { theme::ACCENT } else { theme::GOOD },
+                    ),
+                };
+            buffer[place].set_symbol(symbol).set_style(style);
+        }
+        fits(zoom)
+    }
+}

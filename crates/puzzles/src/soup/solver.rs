@@ -1,0 +1,170 @@
+//! A soup made ready for searching, and what it finds.
+
+use std::ops::Range;
+
+use super::alphabet::Alphabet;
+use super::format::read_soup;
+use super::scan::{FramedGrid, Key, MOST_STARTS, Scanner};
+use super::{Soup, distinct};
+use crate::grid::{Cell, Direction, Grid};
+use crate::input::LineError;
+use crate::letter::Folding;
+use crate::packed_trie::{Keys, Label, PackedTrie};
+
+/// A word's cells, pushed last letter first, so that `pop` gives the first letter first.
+pub type Stack = Vec<Cell>;
+
+/// One occurrence of a word: the pair of the word and its cells.
+pub type Hit = (String, Stack);
+
+/// A [`Hit`] that is not spelt out, and so needs no memory of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Occurrence {
+    /// The word's index among the solver's [words](Solver::words).
+    pub word: usize,
+    start: Cell,
+    direction: Direction,
+    length: u32,
+}
+
+impl Occurrence {
+    /// Its cells, first letter first.
+    #[inline]
+    pub fn cells(self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
+        let Self { start: (row, column), direction: (down, right), length, .. } = self;
+        (0..length as isize).map(move |steps| {
+            (row.wrapping_add_signed(steps * down), column.wrapping_add_signed(steps * right))
+        })
+    }
+}
+
+/// A [`Soup`] made ready for searching, with its words in a trie.
+#[derive(Clone, Debug)]
+pub struct Solver<'a> {
+    words: Vec<&'a str>,
+    size: (usize, usize),
+    grid: FramedGrid,
+    trie: PackedTrie,
+    /// The words behind each key: without accents, `papa` and `papá` share one.
+    spellings: Vec<u32>,
+    /// Where each prefix's words start in `spellings`. They end where the next one's start.
+    first_spellings: Vec<u32>,
+}
+
+impl<'a> Solver<'a> {
+    /// Prepares a search that overlooks the differences named by `folding`.
+    pub fn new(soup: &'a Soup, folding: Folding) -> Self {
+        let mut alphabet = Alphabet::new(folding);
+        let grid = soup.grid.map(|letter| alphabet.label(letter));
+        Self::with_labels(soup.distinct_words().collect(), grid, alphabet)
+    }
+
+    /// The same as parsing a [`Soup`] and preparing that, but with no copy of its words or letters.
+    ///
+    /// # Errors
+    ///
+    /// When `text` is not in the exercise's input format.
+    pub fn parse(text: &'a str, folding: Folding) -> Result<Self, LineError> {
+        let mut alphabet = Alphabet::new(folding);
+        let (words, grid) = read_soup(text, |row| alphabet.row(row))?;
+        Ok(Self::with_labels(distinct(words.into_iter()).collect(), grid, alphabet))
+    }
+
+    fn with_labels(words: Vec<&'a str>, grid: Grid<Label>, mut alphabet: Alphabet) -> Self {
+        let (size, framed) = ((grid.height(), grid.width()), FramedGrid::new(&grid));
+        drop(grid);
+        let (mut keys, mut labels) = (Keys::default(), Vec::new());
+        for word in &words {
+            alphabet.spell(word, &mut labels);
+            keys.push(labels.iter().copied());
+        }
+
+        let (mut spellings, mut first_spellings) = (Vec::new(), Vec::new());
+        let trie = PackedTrie::new(&keys, |word, prefix| {
+            first_spellings.resize(prefix as usize + 1, spellings.len() as u32);
+            spellings.push(word);
+        });
+        first_spellings.push(spellings.len() as u32);
+        Self { words, size, grid: framed, trie, spellings, first_spellings }
+    }
+
+    /// The words in the order of the list, each once.
+    pub fn words(&self) -> &[&'a str] {
+        &self.words
+    }
+
+    /// The grid's number of rows and of columns.
+    pub(super) fn size(&self) -> (usize, usize) {
+        self.size
+    }
+
+    /// Every occurrence of every word, spelt as it was listed.
+    ///
+    /// Hits are ordered by start cell, then direction, then length. They are found as they are
+    /// asked for, so there may be more of them than would fit in memory.
+    pub fn hits(&self) -> impl Iterator<Item = Hit> {
+        self.occurrences().map(|occurrence| self.hit(occurrence))
+    }
+
+    /// The same as [`hits`](Self::hits), and quicker, as it spells none out.
+    pub fn occurrences(&self) -> impl Iterator<Item = Occurrence> {
+        let ((height, width), mut scanner) = (self.size, Scanner::default());
+        let pieces = move |row| {
+            let firsts = (0..width).step_by(MOST_STARTS);
+            firsts.map(move |first| (row, first..width.min(first + MOST_STARTS)))
+        };
+        (0..height).flat_map(pieces).flat_map(move |starts| self.scan(&mut scanner, starts))
+    }
+
+    /// The hits that start in `start`, ordered by direction and then by length.
+    ///
+    /// Where the statement recurses over sub-tries, this walks a packed trie and then builds each
+    /// stack; the hits are the same. A word of one letter has no direction, and comes first and
+    /// once. A cell outside the grid has no hits.
+    ///
+    /// ```
+    /// use gradekit_puzzles::letter::Folding;
+    /// use gradekit_puzzles::soup::{Solver, Soup};
+    ///
+    /// let soup: Soup = "2\nsol\nsolar\n2 5\nralos\nxxxxx\n".parse()?;
+    /// let mut hits = Solver::new(&soup, Folding::Case).scan_cell((0, 4));
+    /// assert_eq!(hits.len(), 2);
+    /// let (word, stack) = &mut hits[0];
+    /// assert_eq!(word, "sol");
+    /// assert_eq!(stack.pop(), Some((0, 4)));
+    /// assert_eq!(stack.pop(), Some((0, 3)));
+    /// assert_eq!(stack.pop(), Some((0, 2)));
+    /// # Ok::<(), gradekit_puzzles::input::LineError>(())
+    /// ```
+    pub fn scan_cell(&self, (row, column): Cell) -> Vec<Hit> {
+        if row >= self.size.0 || column >= self.size.1 {
+            return Vec::new();
+        }
+        let occurrences = self.scan(&mut Scanner::default(), (row, column..column + 1));
+        occurrences.map(|occurrence| self.hit(occurrence)).collect()
+    }
+
+    fn scan(
+        &self,
+        scanner: &mut Scanner,
+        (row, columns): (usize, Range<usize>),
+    ) -> impl Iterator<Item = Occurrence> + use<'_, 'a> {
+        let mut keys = scanner.scan(&self.grid, &self.trie, (row, columns.clone())).into_iter();
+        let (mut key, mut spellings) = (Key::default(), 0..0);
+        // A `flat_map` would say the same, but setting one up for each key costs more than the hit.
+        std::iter::from_fn(move || {
+            if spellings.is_empty() {
+                key = keys.next()?;
+                let prefix = key.0.prefix as usize;
+                spellings = self.first_spellings[prefix]..self.first_spellings[prefix + 1];
+            }
+            let (word, (ray, length)) = (self.spellings[spellings.next()? as usize] as usize, key);
+            let (start, direction) = ((row, columns.start + ray.start()), ray.direction());
+            Some(Occurrence { word, start, direction, length })
+        })
+    }
+
+    fn hit(&self, occurrence: Occurrence) -> Hit {
+        (self.words[occurrence.word].to_owned(), occurrence.cells().rev().collect())
+    }
+}

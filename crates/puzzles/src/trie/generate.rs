@@ -1,0 +1,62 @@
+//! Random scripts.
+
+use super::{Action, Command, Script};
+use crate::letter::Letter;
+use crate::seeded::{Random, Size};
+
+const QUESTIONS: [Action; 5] =
+    [Action::Has, Action::Prefix, Action::Keys, Action::Next, Action::Split];
+
+const INSERT_PERCENT: usize = 30;
+const WHOLE_KEY_PERCENT: usize = 35;
+const LONGER_KEY_PERCENT: usize = 75;
+const LONGER_QUESTION_PERCENT: usize = 20;
+const MOST_ADDED_LETTERS: usize = 3;
+const LONGEST_ARGUMENT: usize = 12;
+
+/// Makes a script of `size` commands, the first of which inserts a key.
+///
+/// A seed and a size give the same script everywhere, in every release.
+///
+/// ```
+/// use gradekit_puzzles::{seeded::Size, trie::generate};
+///
+/// assert_eq!(generate(7, Size::new(12)?).commands.len(), 12);
+/// # Ok::<(), gradekit_puzzles::seeded::BadSize>(())
+/// ```
+pub fn generate(seed: u32, size: Size) -> Script {
+    let mut random = Random::new(seed);
+    let alphabet = random.alphabet();
+    let mut keys = Vec::new();
+    let mut commands = Vec::new();
+    for _ in 0..size.get() {
+        let inserts = keys.is_empty() || random.chance(INSERT_PERCENT);
+        let action = if inserts { Action::Insert } else { *random.pick(&QUESTIONS) };
+
+        let mut argument = start_of_a_key(&keys, &mut random);
+        let longer_percent = if inserts { LONGER_KEY_PERCENT } else { LONGER_QUESTION_PERCENT };
+        if random.chance(longer_percent) || (argument.is_empty() && !action.may_stand_alone()) {
+            let added = random.within(1..=MOST_ADDED_LETTERS);
+            argument.extend((0..added).map(|_| random.pick(&alphabet).clone()));
+            argument.truncate(LONGEST_ARGUMENT);
+        }
+
+        commands.push(Command { action, argument: argument.iter().collect() });
+        if inserts {
+            keys.push(argument);
+        }
+    }
+    Script { commands }
+}
+
+/// None, some or all of an earlier key. Words drawn afresh would hardly ever share a prefix.
+fn start_of_a_key(keys: &[Vec<Letter>], random: &mut Random) -> Vec<Letter> {
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    let mut start = random.pick(keys).clone();
+    if !random.chance(WHOLE_KEY_PERCENT) {
+        start.truncate(random.within(0..=start.len() - 1));
+    }
+    start
+}

@@ -1,0 +1,117 @@
+//! Whether replies could have come from the seven functions, three of which are random.
+
+mod chance;
+mod soup;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, from_str};
+
+use super::call::single_letters;
+use super::json::InOrder;
+use super::{Call, Error, Reply, Script};
+use crate::grid::Grid;
+use crate::input::{LineError, Reader, quote};
+use crate::letter::Letter;
+use crate::seeded::Random;
+use chance::History;
+
+/// Checks that `output` has a right reply for each call of `input`. If not, the inner error is a
+/// sentence that says what is wrong.
+///
+/// Random replies must keep the rules, and must also vary where there are enough of them to tell.
+/// The chance that right ones are refused is below one in ten million.
+///
+/// ```
+/// use gradekit_puzzles::wordsearch::check;
+///
+/// let call = "{\"call\": \"get_params\", \"args\": []}\n";
+/// assert!(check(call, "[true, false]\n")?.is_ok());
+/// assert!(check(&call.repeat(120), &"[true, false]\n".repeat(120))?.is_err());
+/// # Ok::<(), gradekit_puzzles::input::LineError>(())
+/// ```
+///
+/// # Errors
+///
+/// When `input` is malformed, or a reply says that words cannot fit and the search cannot tell.
+pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
+    let script: Script = input.parse()?;
+    let mut replies = Reader::new(output);
+    let mut history = History::default();
+    for (line, call) in &script.calls {
+        let Some(reply) = replies.next() else {
+            return Ok(Err(format!("the call on line {line} got no reply")));
+        };
+        match check_reply(call, reply.text, &mut history) {
+            Ok(()) => {}
+            Err(Rejection::Reply(why)) => {
+                return Ok(Err(format!("the call on line {line}: {why}")));
+            }
+            Err(Rejection::Call(error)) => return Err(error.at(*line)),
+        }
+    }
+    Ok(match replies.next() {
+        Some(extra) => Err(format!("{} follows the last call's reply", quote(extra.text))),
+        None => history.check_variety(),
+    })
+}
+
+enum Rejection {
+    Reply(String),
+    Call(Error),
+}
+
+impl From<String> for Rejection {
+    fn from(why: String) -> Self {
+        Self::Reply(why)
+    }
+}
+
+fn check_reply(call: &Call, reply: &str, history: &mut History) -> Result<(), Rejection> {
+    // Any seed will do: it is asked only for what does not depend on chance.
+    let reference = || call.reply(&mut Random::new(0)).map_err(Rejection::Call);
+    match call {
+        Call::GetParams() => history.add_params(read(reply, "a pair of booleans")?),
+        Call::FillSoupRandom(available, size) => {
+            let available = single_letters(available).map_err(Rejection::Call)?;
+            let board = square(read(reply, "a list of rows, each a list of letters")?, *size)?;
+            soup::check_drawn_from(board.rows().flatten(), &available, "an available letter")?;
+            history.add_board(available, board)?;
+        }
+        Call::CreateSoup(..) if reply == "null" => {
+            if reference()? != Reply::NoRoom {
+                return Err("the words do fit, but the reply says they cannot".to_owned().into());
+            }
+        }
+        Call::CreateSoup(listed, size) => {
+            let (rows, InOrder(words)) =
+                read(reply, "a pair of a board and a map from each word to its cells")?;
+            let board = square(rows, *size)?;
+            let filler = soup::check_soup(listed, &board, &words)?;
+            chance::check_filler(&filler)?;
+            history.add_soup(*size, &words);
+        }
+        _ => {
+            let right = reference()?.to_string();
+            if from_str::<Value>(reply).ok() != from_str(&right).ok() {
+                return Err(format!("expected {}, found {}", quote(&right), quote(reply)).into());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn read<T: DeserializeOwned>(reply: &str, wanted: &str) -> Result<T, String> {
+    from_str(reply).map_err(|_| format!("expected {wanted}, found {}", quote(reply)))
+}
+
+fn square(rows: Vec<Vec<String>>, size: usize) -> Result<Grid<Letter>, String> {
+    if rows.len() != size {
+        return Err(format!("the board has a height of {}, not {size}", rows.len()));
+    }
+    if let Some(row) = rows.iter().position(|row| row.len() != size) {
+        return Err(format!("row {row} has a width of {}, not {size}", rows[row].len()));
+    }
+    let letters =
+        single_letters(&rows.concat()).map_err(|error| format!("in the board, {error}"))?;
+    Ok(Grid::from_values(size, size, letters))
+}

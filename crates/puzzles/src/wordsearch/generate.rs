@@ -1,0 +1,87 @@
+//! Random inputs.
+
+use super::{Call, PlacedWord, Script, get_indexes, get_params, get_word_positions};
+use crate::grid::Cell;
+use crate::seeded::{Random, Size};
+
+/// The statement's limit.
+const LARGEST_BOARD: usize = 20;
+const MOST_WORDS: usize = 5;
+
+/// Makes `size` calls, on boards of at most `size` rows and never more than 20.
+///
+/// They go to the four functions that leave nothing to chance, so the input has one right output.
+/// A seed and a size give the same input everywhere, in every release.
+///
+/// ```
+/// use gradekit_puzzles::{seeded::Size, wordsearch::generate};
+///
+/// assert_eq!(generate(7, Size::new(12)?).calls.len(), 12);
+/// # Ok::<(), gradekit_puzzles::seeded::BadSize>(())
+/// ```
+pub fn generate(seed: u32, size: Size) -> Script {
+    let mut random = Random::new(seed);
+    let calls = (1..=size.get()).map(|line| {
+        let board_size = random.within(1..=size.get().min(LARGEST_BOARD));
+        (line, draw_call(board_size, &mut random))
+    });
+    Script { calls: calls.collect() }
+}
+
+fn draw_call(board_size: usize, random: &mut Random) -> Call {
+    let Drawn { word, start: (row, column), horizontal, reverse } = draw(board_size, random);
+    match random.within(1..=4) {
+        1 => Call::GetIndexes(word, board_size, horizontal, reverse),
+        2 => Call::GetWordPositions(row, column, horizontal, reverse, word),
+        3 => {
+            let mut words = draw_words(board_size, random).into_iter().map(|(_, cells)| cells);
+            let cells = words.next().unwrap_or_default();
+            Call::IsValidPosition(cells, distinct(words.flatten().collect()))
+        }
+        _ => {
+            let words = draw_words(board_size, random);
+            let mut selected = Vec::new();
+            for (_, cells) in &words {
+                let percent = *random.pick(&[0, 70, 100, 100]);
+                selected.extend(cells.iter().filter(|_| random.chance(percent)));
+            }
+            Call::DetectWords(words, distinct(selected))
+        }
+    }
+}
+
+/// A word, and a place on the board where it fits.
+struct Drawn {
+    word: String,
+    start: Cell,
+    horizontal: bool,
+    reverse: bool,
+}
+
+fn draw(board_size: usize, random: &mut Random) -> Drawn {
+    let alphabet = random.alphabet();
+    let word: String = (0..random.within(1..=board_size)).map(|_| random.pick(&alphabet)).collect();
+    let (horizontal, reverse) = get_params(random);
+    let (rows, columns) = get_indexes(&word, board_size, horizontal, reverse);
+    let [row, column] = [rows, columns].map(|range| random.within(range.start..=range.end - 1));
+    Drawn { word, start: (row, column), horizontal, reverse }
+}
+
+/// Different words, which may cross.
+fn draw_words(board_size: usize, random: &mut Random) -> Vec<PlacedWord> {
+    let mut words: Vec<PlacedWord> = Vec::new();
+    for _ in 0..random.within(1..=board_size.min(MOST_WORDS)) {
+        let Drawn { word, start: (row, column), horizontal, reverse } = draw(board_size, random);
+        if words.iter().all(|(other, _)| *other != word) {
+            let cells = get_word_positions(row, column, horizontal, reverse, &word);
+            words.extend(cells.map(|cells| (word, cells)));
+        }
+    }
+    words
+}
+
+fn distinct(mut cells: Vec<Cell>) -> Vec<Cell> {
+    cells.sort_unstable();
+    cells.dedup();
+    cells
+}

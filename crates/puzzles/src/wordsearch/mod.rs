@@ -1,0 +1,105 @@
+//! Word search: the seven functions that make a puzzle and follow a player's progress.
+//!
+//! ```
+//! use gradekit_puzzles::seeded::Random;
+//! use gradekit_puzzles::wordsearch::{create_soup, detect_words};
+//!
+//! let puzzle = create_soup(&["sol", "año"], 5, &mut Random::new(7))?;
+//! let (_, cells_of_sol) = &puzzle.words[0];
+//! assert_eq!(detect_words(&puzzle.words, cells_of_sol), ["año"]);
+//! # Ok::<(), gradekit_puzzles::wordsearch::Error>(())
+//! ```
+//!
+//! [`place_words`] is the search under [`create_soup`]. [`Script`] reads calls to the functions as
+//! lines of JSON, and [`check`] says whether some replies to them could be right. [`puzzle`] makes
+//! word searches for people to solve.
+//!
+//! Time and memory are in proportion to a function's arguments and its result. Only the search may
+//! need more, and it stops after [`MAX_STEPS`].
+
+mod board;
+mod call;
+mod check;
+mod format;
+mod generate;
+mod json;
+mod place;
+mod positions;
+pub mod puzzle;
+mod search;
+mod slots;
+mod strays;
+
+pub use board::{WordSearch, create_soup, fill_soup_random, get_params};
+pub use call::{Call, Reply};
+pub use check::check;
+pub use format::{MAX_CALLS, Script};
+pub use generate::generate;
+pub use place::{MAX_STEPS, Rules, place_words};
+pub use positions::{detect_words, get_indexes, get_word_positions, is_valid_position};
+
+use super::grid::Cell;
+use super::input::quote;
+
+/// A word and its cells, first letter first.
+pub type PlacedWord = (String, Vec<Cell>);
+
+/// The most rows and columns that a board may have.
+pub const MAX_BOARD_SIZE: usize = 1000;
+
+/// Why a function has no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The size is 0, or above [`MAX_BOARD_SIZE`].
+    #[error("a board cannot have a size of {0}")]
+    BoardSize(usize),
+    /// There is nothing to fill a board with.
+    #[error("there are no letters to draw from")]
+    NoLetters,
+    /// What was given as a letter is none, or several.
+    #[error("{} is not one letter", quote(.0))]
+    NotALetter(String),
+    /// A word has no letters.
+    #[error("a word is empty")]
+    EmptyWord,
+    /// A word would need a row or column before the first, or past the last that can be counted.
+    #[error("the word runs off the board")]
+    OffTheBoard,
+    /// No arrangement holds all the words. Those listed are the ones left over, longest first.
+    #[error("there is no room for {}", name_some(.0))]
+    NoRoom(Vec<String>),
+    /// The search took [`MAX_STEPS`] without finding an arrangement or ruling one out. It did
+    /// place all the words but the ones listed.
+    #[error("the search gave up on finding room for {}", name_some(.0))]
+    GaveUp(Vec<String>),
+}
+
+impl Error {
+    /// What to do about it.
+    pub fn next_step(&self) -> String {
+        match self {
+            Self::BoardSize(_) => format!("give a size from 1 to {MAX_BOARD_SIZE}"),
+            Self::NoLetters | Self::NotALetter(_) => r#"list letters such as ["a", "ñ"]"#.into(),
+            Self::EmptyWord => "give each word at least one letter".into(),
+            Self::OffTheBoard => "start it further from the border".into(),
+            Self::NoRoom(_) | Self::GaveUp(_) => "use a larger board, or fewer words".into(),
+        }
+    }
+}
+
+fn name_some(words: &[String]) -> String {
+    const MOST_NAMED: usize = 5;
+    let named = Vec::from_iter(words.iter().take(MOST_NAMED).map(|word| quote(word))).join(", ");
+    match words.len().saturating_sub(MOST_NAMED) {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
+fn check_board_size(board_size: usize) -> Result<(), Error> {
+    (1..=MAX_BOARD_SIZE).contains(&board_size).then_some(()).ok_or(Error::BoardSize(board_size))
+}
+
+fn check_word(word: &str) -> Result<(), Error> {
+    if word.is_empty() { Err(Error::EmptyWord) } else { Ok(()) }
+}

@@ -1,0 +1,155 @@
+//! The search for a place for every word.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::search::{Search, Unplaced};
+use super::slots::{Slot, Slots};
+use super::strays::Watch;
+use super::{Error, PlacedWord, check_board_size, check_word};
+use crate::grid::{DIRECTIONS, Direction};
+use crate::letter::letters;
+use crate::seeded::Random;
+
+/// How many cells each of the search's two passes may look at. Packing is a hard problem, and
+/// without a limit a crowded board could take years.
+pub const MAX_STEPS: usize = 20_000_000;
+
+/// The first pass is kept short: if it does not succeed soon, the board is too crowded for it.
+const SCATTER_STEPS_PER_CELL: usize = 200;
+
+/// Looking for strays takes steps of its own.
+const WATCHED_STEPS_PER_CELL: usize = 10 * SCATTER_STEPS_PER_CELL;
+
+/// How words may lie. By default they are horizontal or vertical, and share no cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rules {
+    /// Whether a word may also run along a diagonal.
+    pub diagonals: bool,
+    /// Whether words may share a cell in which they have the same letter.
+    pub overlap: bool,
+}
+
+impl Rules {
+    /// Where no cell is shared, a word fits backwards just where it fits forwards. Then half the
+    /// directions are enough for the search, and words are turned round afterwards.
+    fn directions(self) -> Vec<Direction> {
+        let is_allowed = |&(down, right): &Direction| self.diagonals || down == 0 || right == 0;
+        let is_needed = |&direction: &Direction| self.overlap || direction > (0, 0);
+        DIRECTIONS.into_iter().filter(is_allowed).filter(is_needed).collect()
+    }
+}
+
+/// Finds cells for all the words, either way round. They come back in their order, each once.
+///
+/// The search takes the longest word first, and backtracks. It first tries to scatter the words at
+/// random; if that takes long, it starts again and packs them from the top left.
+///
+/// ```
+/// use gradekit_puzzles::seeded::Random;
+/// use gradekit_puzzles::wordsearch::{Error, Rules, place_words};
+///
+/// let (words, random) = (["to", "at", "so"], &mut Random::new(7));
+/// let apart = place_words(&words, 2, Rules::default(), random);
+/// assert_eq!(apart, Err(Error::NoRoom(vec!["so".into()])));
+/// assert!(place_words(&words, 2, Rules { overlap: true, ..Rules::default() }, random).is_ok());
+/// ```
+///
+/// # Errors
+///
+/// [`Error::NoRoom`] when no arrangement exists, and [`Error::GaveUp`] when [`MAX_STEPS`] were not
+/// enough to tell. Also when the size is out of range or a word is empty.
+pub fn place_words(
+    words: &[impl AsRef<str>],
+    board_size: usize,
+    rules: Rules,
+    random: &mut Random,
+) -> Result<Vec<PlacedWord>, Error> {
+    check_board_size(board_size)?;
+    let words = longest_first(words)?;
+    refuse_by_length(&words, board_size, rules)?;
+
+    let directions = rules.directions();
+    let slots = |word: &Unplaced| Slots::in_order(word.letters.len(), board_size, &directions);
+    let search = |steps| Search::new(&words, board_size, rules.overlap, steps);
+    let scatter_steps = MAX_STEPS.min(SCATTER_STEPS_PER_CELL * board_size * board_size);
+    let found =
+        search(scatter_steps).run(|word, _| slots(word).scattered(random)).or_else(|_| {
+            search(MAX_STEPS).run(|word, previous| match previous {
+                // Words of one length could swap places, so only one order of them needs trying.
+                Some((slot, later)) if !rules.overlap && slot.length == word.letters.len() => {
+                    later.clone()
+                }
+                _ => slots(word),
+            })
+        })?;
+
+    let with_cells = |(word, slot): (&Unplaced, Slot)| {
+        let mut cells: Vec<_> = slot.cells().collect();
+        if !rules.overlap && random.chance(50) {
+            cells.reverse();
+        }
+        (word.text.to_owned(), cells)
+    };
+    Ok(in_listed_order(&words, found).map(with_cells).collect())
+}
+
+/// Like [`place_words`], but letters of different words never line up to spell a listed word.
+/// Words that may overlap are made to cross. Packing is tried only if `may_pack`.
+pub(super) fn place_without_strays(
+    words: &[String],
+    board_size: usize,
+    rules: Rules,
+    may_pack: bool,
+    random: &mut Random,
+) -> Result<Vec<PlacedWord>, Error> {
+    let watch = Watch::new(words);
+    let words = longest_first(words)?;
+    refuse_by_length(&words, board_size, rules)?;
+
+    // Which way round a word lies, and which word lies where, now matter: nothing is skipped.
+    let mut directions = Rules { overlap: true, ..rules }.directions();
+    directions.sort_by_key(|&(down, right)| (down.abs(), right.abs()));
+    let slots = |word: &Unplaced| Slots::in_order(word.letters.len(), board_size, &directions);
+    let search = |steps| Search::new(&words, board_size, rules.overlap, steps).watched_by(&watch);
+    let scatter_steps = MAX_STEPS.min(WATCHED_STEPS_PER_CELL * board_size * board_size);
+    let found = match search(scatter_steps).run(|word, _| slots(word).scattered(random)) {
+        Err(Error::GaveUp(_)) if may_pack => search(MAX_STEPS).run(|word, _| slots(word)),
+        found => found,
+    };
+    let placed = in_listed_order(&words, found?);
+    Ok(placed.map(|(word, slot)| (word.text.to_owned(), slot.cells().collect())).collect())
+}
+
+fn in_listed_order<'a>(
+    words: &'a [Unplaced<'a>],
+    slots: Vec<Slot>,
+) -> impl Iterator<Item = (&'a Unplaced<'a>, Slot)> {
+    let mut placed: Vec<_> = words.iter().zip(slots).collect();
+    placed.sort_by_key(|(word, _)| word.listed_at);
+    placed.into_iter()
+}
+
+fn longest_first(listed: &[impl AsRef<str>]) -> Result<Vec<Unplaced<'_>>, Error> {
+    let (mut words, mut seen) = (Vec::new(), HashSet::new());
+    for text in listed.iter().map(AsRef::as_ref).filter(|&text| seen.insert(text)) {
+        check_word(text)?;
+        words.push(Unplaced { text, letters: letters(text), listed_at: words.len() });
+    }
+    words.sort_by_key(|word| Reverse(word.letters.len()));
+    Ok(words)
+}
+
+/// Rules out, with no search, words longer than the board and letters that outnumber its cells.
+fn refuse_by_length(words: &[Unplaced], board_size: usize, rules: Rules) -> Result<(), Error> {
+    let mut free_cells = board_size * board_size;
+    let mut left_out = Vec::new();
+    for word in words {
+        if word.letters.len() > board_size.min(free_cells) {
+            left_out.push(word.text.to_owned());
+        } else if !rules.overlap {
+            free_cells -= word.letters.len();
+        }
+    }
+    if left_out.is_empty() { Ok(()) } else { Err(Error::NoRoom(left_out)) }
+}

@@ -1,0 +1,114 @@
+//! The letters between the words.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use unicode_normalization::char::is_combining_mark;
+use unicode_width::UnicodeWidthChar;
+
+use crate::grid::{Cell, Grid};
+use crate::letter::{Folding, Letter, letters};
+use crate::seeded::Random;
+use crate::wordsearch::board::FILLER;
+use crate::wordsearch::strays::Watch;
+use crate::wordsearch::{Error, PlacedWord};
+
+/// A script's code points, and letters that its languages have in common.
+const SCRIPTS: [(RangeInclusive<char>, &str); 14] = [
+    ('0'..='9', "0123456789"),
+    ('a'..='z', FILLER),
+    ('ß'..='ʯ', FILLER),
+    ('Ḁ'..='ỿ', FILLER),
+    ('Ͱ'..='Ͽ', "αβγδεζηθικλμνξοπρστυφχψω"),
+    ('Ѐ'..='ԯ', "абвгдежзклмнопрстуфхцчш"),
+    ('א'..='ת', "אבגדהוזחטיכלמנסעפצקרשת"),
+    ('ء'..='ۿ', "ابتثجحخدذرزسشصضطظعغفقلمنو"),
+    ('ऄ'..='ॿ', "कखगघचछजझटठडढतथदधनपफबभमयरलवशसह"),
+    ('ぁ'..='ゖ', "あいうえおかきくけこさしすせそたちつてとなにのはひまみもやよらりるわん"),
+    ('ァ'..='ヺ', "アイウエオカキクケコサシスセソタチツテトナニノハヒマミモヤヨラリルワン"),
+    ('一'..='\u{9fff}', "人大小中上下天日月山川水火木金土田力心手口目石花草白年生子女文本"),
+    ('가'..='힣', "가나다라마바사아자차하고노도로모보소오조구누두루무부수우주기니리미시이지"),
+    ('🌀'..='\u{1faff}', "🌎🌙🌵🌻🍀🍎🍋🍇🐟🐢🐝🐘🎈🎲🚀🚲"),
+];
+
+/// A grid of the placed words, in which the other cells spell none of them again.
+pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Grid<Letter>, Error> {
+    let spellings: Vec<_> = words.iter().map(|(word, _)| word.clone()).collect();
+    let used: Vec<_> = spellings.iter().flat_map(|word| letters(word)).collect();
+    let distinct: BTreeSet<_> = used.iter().collect();
+    let alphabet: BTreeSet<_> = distinct.iter().flat_map(|letter| script_of(letter)).collect();
+    // A letter that is a whole word can stand nowhere else.
+    let is_a_word: BTreeSet<_> = spellings
+        .iter()
+        .filter_map(|word| <[Letter; 1]>::try_from(letters(word)).ok())
+        .flatten()
+        .collect();
+    let is_special = |&letter: &&Letter| !alphabet.contains(letter) && !is_a_word.contains(letter);
+    let special = distinct.iter().copied().filter(is_special).collect();
+    let mut special: Vec<_> = random.shuffled(special).collect();
+    let alphabet = Vec::from_iter(alphabet);
+    // For a list that leaves no letter of its own script safe, such as one of all 26 letters.
+    let foreign: Vec<_> = SCRIPTS.iter().flat_map(|(_, common)| letters(common)).collect();
+
+    let mut board =
+        Board { grid: Grid::from_fn(size, size, |_| None), watch: Watch::new(&spellings) };
+    let cells = words.iter().flat_map(|(_, cells)| cells);
+    cells.zip(&used).for_each(|(&cell, letter)| board.put(cell, letter));
+
+    let empty = board.grid.cells().filter(|&cell| board.letter(cell).is_none()).collect();
+    for cell in Vec::from_iter(random.shuffled(empty)) {
+        // Each special letter comes once for certain, so that none marks out its word.
+        if let Some(index) = special.iter().position(|letter| board.try_put(cell, letter)) {
+            special.swap_remove(index);
+            continue;
+        }
+        let usual = if alphabet.is_empty() || random.chance(50) { &used } else { &alphabet };
+        let first_choice = random.pick(usual);
+        let others =
+            std::iter::once_with(|| Vec::from_iter(random.shuffled(alphabet.iter().collect())));
+        let mut choices = std::iter::once(first_choice).chain(others.flatten()).chain(&foreign);
+        choices.find(|letter| board.try_put(cell, letter)).ok_or(Error::NoLetters)?;
+    }
+    let letters = board.grid.rows().flatten().flatten().map(|&letter| letter.clone()).collect();
+    Ok(Grid::from_values(size, size, letters))
+}
+
+struct Board<'a> {
+    grid: Grid<Option<&'a Letter>>,
+    watch: Watch,
+}
+
+impl<'a> Board<'a> {
+    fn letter(&self, cell: Cell) -> Option<&'a Letter> {
+        *self.grid.get(cell)?
+    }
+
+    fn put(&mut self, cell: Cell, letter: &'a Letter) {
+        if let Some(place) = self.grid.get_mut(cell) {
+            *place = Some(letter);
+        }
+    }
+
+    /// Puts the letter there, and tells whether it can stay.
+    fn try_put(&mut self, cell: Cell, letter: &'a Letter) -> bool {
+        self.put(cell, letter);
+        self.watch.words_through(cell, |cell| self.letter(cell), &mut 0).is_empty()
+    }
+}
+
+/// The common letters of this letter's script. Unicode keeps a script's letters together, so for
+/// one that is not listed they are the letter's neighbours.
+fn script_of(letter: &Letter) -> Vec<Letter> {
+    const NEIGHBOURS: u32 = 16;
+    let Some(first) = letter.chars().next() else { return Vec::new() };
+    if let Some((_, common)) = SCRIPTS.iter().find(|(range, _)| range.contains(&first)) {
+        return letters(common);
+    }
+    if !first.is_alphabetic() {
+        return Vec::new();
+    }
+    let start = u32::from(first) / NEIGHBOURS * NEIGHBOURS;
+    let near = (start..start + NEIGHBOURS).filter_map(char::from_u32);
+    let near = near.filter(|&c| c.is_alphabetic() && !is_combining_mark(c) && c.width() > Some(0));
+    near.flat_map(|c| letters(&c.to_string())).map(|near| Folding::Case.letter(&near)).collect()
+}

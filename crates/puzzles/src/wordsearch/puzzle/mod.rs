@@ -1,0 +1,154 @@
+//! Word searches for people: any script, a size that suits the words, and no misleading filler.
+//!
+//! ```
+//! use gradekit_puzzles::seeded::Random;
+//! use gradekit_puzzles::wordsearch::puzzle::{Recipe, Word};
+//!
+//! let words = vec![Word::new("año")?, Word::new("Buenos Aires")?];
+//! let puzzle = Recipe { words, ..Recipe::default() }.make(&mut Random::new(7))?;
+//! assert_eq!(puzzle.grid.width(), 11);
+//! assert_eq!(puzzle.answers[0].cells.len(), 3);
+//! # Ok::<(), gradekit_puzzles::wordsearch::puzzle::RecipeError>(())
+//! ```
+
+mod filler;
+mod hunt;
+mod page;
+mod recipe;
+mod text;
+mod word;
+
+use std::collections::{HashMap, HashSet};
+
+#[doc(hidden)]
+pub use hunt::Hunt;
+pub(crate) use hunt::straight_line;
+pub use recipe::Recipe;
+#[doc(hidden)]
+pub use text::Sheet;
+pub use word::Word;
+#[doc(hidden)]
+pub use word::read_words;
+
+use super::call::rows;
+use super::json::as_object;
+use super::strays::lies_within;
+use super::{Error, PlacedWord};
+use crate::grid::{Cell, Grid};
+use crate::input::quote;
+use crate::letter::{Folding, Letter};
+use crate::soup::{Solver, Soup};
+
+/// The most rows and columns of a puzzle.
+pub const MAX_SIZE: usize = 300;
+
+/// The most words in a puzzle.
+pub const MAX_WORDS: usize = 2000;
+
+/// The most letters in a word.
+pub const MAX_WORD_LETTERS: usize = 100;
+
+/// Why there is no puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}\n  help: {next_step}")]
+pub struct RecipeError {
+    /// What is wrong.
+    pub cause: String,
+    /// What to do about it.
+    pub next_step: String,
+}
+
+impl RecipeError {
+    fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { cause: cause.into(), next_step: next_step.into() }
+    }
+
+    fn of_word(word: &str, fault: &str, next_step: &str) -> Self {
+        Self::new(format!("{} {fault}", quote(word)), next_step)
+    }
+}
+
+impl From<Error> for RecipeError {
+    fn from(error: Error) -> Self {
+        Self::new(error.to_string(), error.next_step())
+    }
+}
+
+/// A grid with its answer key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    /// A square of letters, all in one case.
+    pub grid: Grid<Letter>,
+    /// One for each word, in the order of the list.
+    pub answers: Vec<Answer>,
+}
+
+/// Where a word is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// The word.
+    pub word: Word,
+    /// Its cells, first letter first.
+    pub cells: Vec<Cell>,
+}
+
+impl Puzzle {
+    /// `{"grid": [["a", ...], ...], "words": {"sol": [[0,0], ...]}}`, on one line.
+    pub fn json(&self) -> String {
+        #[derive(serde::Serialize)]
+        struct Json {
+            grid: Vec<Vec<String>>,
+            #[serde(serialize_with = "as_object")]
+            words: Vec<PlacedWord>,
+        }
+
+        let entry = |answer: &Answer| (answer.word.to_string(), answer.cells.clone());
+        let words = self.answers.iter().map(entry).collect();
+        serde_json::to_string(&Json { grid: rows(&self.grid), words })
+            .expect("texts and numbers can always be written")
+    }
+
+    /// The puzzle in the input format of the `soup` exercise.
+    pub fn soup_input(&self) -> String {
+        let soup = self.soup();
+        let compact = soup.to_string();
+        if compact.parse().as_ref() == Ok(&soup) {
+            return compact;
+        }
+        // In some scripts two letters side by side would be read as one.
+        let head = compact.lines().take(soup.words.len() + 2).map(str::to_owned);
+        let lines = head.chain(rows(&self.grid).into_iter().map(|row| row.join(" ")));
+        lines.map(|line| line + "\n").collect()
+    }
+
+    /// The words that can also be read across the letters of several others. There are none
+    /// unless the grid was too full to avoid it.
+    pub fn repeated_by_chance(&self) -> Vec<&Word> {
+        let mut users: HashMap<Cell, Vec<&Answer>> = HashMap::new();
+        for answer in &self.answers {
+            answer.cells.iter().for_each(|&cell| users.entry(cell).or_default().push(answer));
+        }
+        let is_stray = |cells: &[Cell]| {
+            let ends = (cells[0], cells[cells.len() - 1]);
+            let mut hosts = users.get(&ends.0).into_iter().flatten();
+            !hosts.any(|host| lies_within(ends, host.cells.iter().copied()))
+        };
+        let strays = self.occurrences().into_iter().filter(|(_, cells)| is_stray(cells));
+        let repeated: HashSet<_> = strays.map(|(index, _)| index).collect();
+        let indexes = (0..self.answers.len()).filter(|index| repeated.contains(index));
+        indexes.map(|index| &self.answers[index].word).collect()
+    }
+
+    /// Every place where the solver reads a word, with the index of that word's answer.
+    fn occurrences(&self) -> Vec<(usize, Vec<Cell>)> {
+        let soup = self.soup();
+        let indexes: HashMap<_, _> = soup.words.iter().zip(0..).collect();
+        let solver = Solver::new(&soup, Folding::Case);
+        solver.hits().filter_map(|(word, cells)| Some((*indexes.get(&word)?, cells))).collect()
+    }
+
+    fn soup(&self) -> Soup {
+        let words = self.answers.iter().map(|answer| answer.word.joined()).collect();
+        Soup { words, grid: self.grid.clone() }
+    }
+}

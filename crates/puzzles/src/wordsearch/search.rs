@@ -1,0 +1,134 @@
+//! Backtracking over the slots that each word may take.
+
+use super::Error;
+use super::slots::{Slot, Slots};
+use super::strays::{Watch, lies_within};
+use crate::grid::{Cell, Grid};
+use crate::letter::Letter;
+
+/// How many slots are looked through for one that crosses another word.
+const CROSSING_TRIES: usize = 400;
+
+pub struct Unplaced<'a> {
+    pub text: &'a str,
+    pub letters: Vec<Letter>,
+    pub listed_at: usize,
+}
+
+/// The slot that a word has taken, and those that it has yet to try.
+pub type Choice<'a> = (Slot, Slots<'a>);
+
+pub struct Search<'a> {
+    words: &'a [Unplaced<'a>],
+    overlap: bool,
+    /// Each used cell's letter, with the index of the first word to use it.
+    board: Grid<Option<(&'a Letter, usize)>>,
+    steps_left: usize,
+    watch: Option<&'a Watch>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(words: &'a [Unplaced<'a>], board_size: usize, overlap: bool, steps: usize) -> Self {
+        let board = Grid::from_fn(board_size, board_size, |_| None);
+        Self { words, overlap, board, steps_left: steps, watch: None }
+    }
+
+    /// Makes it a search for a good puzzle: one with no stray word, and with crossings if allowed.
+    pub fn watched_by(self, watch: &'a Watch) -> Self {
+        Self { watch: Some(watch), ..self }
+    }
+
+    /// Gives each word a slot, from those that `slots_for` offers it after the previous word's
+    /// choice. The choices are a stack of their own, so no list can overflow the call stack.
+    pub fn run(
+        mut self,
+        mut slots_for: impl FnMut(&Unplaced, Option<&Choice<'a>>) -> Slots<'a>,
+    ) -> Result<Vec<Slot>, Error> {
+        let mut choices: Vec<Choice> = Vec::new();
+        let mut resumed = None;
+        let mut most_placed = 0;
+        while let Some(word) = self.words.get(choices.len()) {
+            let seeks_crossing = self.overlap && self.watch.is_some() && resumed.is_none();
+            let mut slots = resumed.take().unwrap_or_else(|| slots_for(word, choices.last()));
+            let tries = if seeks_crossing { CROSSING_TRIES } else { 0 };
+            let free = (slots.clone().take(tries))
+                .find(|&slot| self.crosses(slot) && self.may_take(slot, &choices))
+                .or_else(|| {
+                    slots.find(|&slot| self.steps_left == 0 || self.may_take(slot, &choices))
+                });
+            if self.steps_left == 0 {
+                return Err(Error::GaveUp(self.words_from(most_placed)));
+            } else if let Some(slot) = free {
+                self.write(choices.len(), slot);
+                choices.push((slot, slots));
+                most_placed = most_placed.max(choices.len());
+            } else if let Some((slot, untried)) = choices.pop() {
+                self.erase(choices.len(), slot);
+                resumed = Some(untried);
+            } else {
+                return Err(Error::NoRoom(self.words_from(most_placed)));
+            }
+        }
+        Ok(choices.into_iter().map(|(slot, _)| slot).collect())
+    }
+
+    fn crosses(&mut self, slot: Slot) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(slot.length);
+        let shared = slot.cells().filter(|&cell| self.letter(cell).is_some()).count();
+        (1..slot.length).contains(&shared)
+    }
+
+    /// Whether the word that comes after `choices` may lie in `slot`.
+    fn may_take(&mut self, slot: Slot, choices: &[Choice]) -> bool {
+        self.fits(&self.words[choices.len()], slot) && !self.makes_a_stray(slot, choices)
+    }
+
+    fn makes_a_stray(&mut self, slot: Slot, choices: &[Choice]) -> bool {
+        let Some(watch) = self.watch else { return false };
+        let new_cells: Vec<_> = slot.cells().filter(|&cell| self.letter(cell).is_none()).collect();
+        self.write(choices.len(), slot);
+        let mut steps = 0;
+        // What passes through a new cell lies within no earlier word.
+        let is_stray = |ends| !lies_within(ends, slot.cells());
+        let has_stray = new_cells.into_iter().any(|cell| {
+            watch
+                .words_through(cell, |cell| self.letter(cell), &mut steps)
+                .into_iter()
+                .any(is_stray)
+        });
+        self.erase(choices.len(), slot);
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        has_stray
+    }
+
+    fn letter(&self, cell: Cell) -> Option<&'a Letter> {
+        self.board.get(cell).copied().flatten().map(|(letter, _)| letter)
+    }
+
+    fn fits(&mut self, word: &Unplaced, slot: Slot) -> bool {
+        slot.cells().zip(&word.letters).all(|(cell, letter)| {
+            self.steps_left = self.steps_left.saturating_sub(1);
+            self.letter(cell).is_none_or(|there| self.overlap && there == letter)
+        })
+    }
+
+    fn write(&mut self, index: usize, slot: Slot) {
+        for (cell, letter) in slot.cells().zip(&self.words[index].letters) {
+            if let Some(used) = self.board.get_mut(cell) {
+                used.get_or_insert((letter, index));
+            }
+        }
+    }
+
+    fn erase(&mut self, index: usize, slot: Slot) {
+        for cell in slot.cells() {
+            if let Some(used) = self.board.get_mut(cell) {
+                used.take_if(|(_, first_user)| *first_user == index);
+            }
+        }
+    }
+
+    fn words_from(&self, index: usize) -> Vec<String> {
+        self.words[index..].iter().map(|word| word.text.to_owned()).collect()
+    }
+}

@@ -1,0 +1,109 @@
+//! The straight runs of cells that a word can take, in any of the eight directions.
+
+use std::ops::Range;
+
+use crate::grid::{Cell, Direction};
+use crate::seeded::Random;
+
+/// A straight run of cells.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub start: Cell,
+    pub direction: Direction,
+    pub length: usize,
+}
+
+impl Slot {
+    /// The cells in order. They end early where a row or column could not be counted.
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        let (down, right) = self.direction;
+        let step = move |&(row, column): &Cell| {
+            Some((row.checked_add_signed(down)?, column.checked_add_signed(right)?))
+        };
+        std::iter::successors(Some(self.start), step).take(self.length)
+    }
+}
+
+/// The rows and the columns from which `length` cells in `direction` stay on the board.
+pub fn starts(
+    length: usize,
+    board_size: usize,
+    (down, right): Direction,
+) -> (Range<usize>, Range<usize>) {
+    let reach = length.saturating_sub(1).min(board_size);
+    let along = |step| match step {
+        ..0 => reach..board_size,
+        0 => 0..board_size,
+        _ => 0..board_size - reach,
+    };
+    (along(down), along(right))
+}
+
+/// Every slot of one length, each once. They are numbered rather than stored, so that a search can
+/// keep its place among a million of them for each word.
+#[derive(Clone)]
+pub struct Slots<'a> {
+    length: usize,
+    board_size: usize,
+    directions: &'a [Direction],
+    count: usize,
+    given: usize,
+    next: usize,
+    stride: usize,
+}
+
+impl<'a> Slots<'a> {
+    /// By direction, and then row by row.
+    pub fn in_order(length: usize, board_size: usize, directions: &'a [Direction]) -> Self {
+        let areas = directions.iter().map(|&direction| starts(length, board_size, direction));
+        let count = areas.map(|(rows, columns)| rows.len() * columns.len()).sum();
+        Self { length, board_size, directions, count, given: 0, next: 0, stride: 1 }
+    }
+
+    /// The same slots from a random one on, in random strides. A stride that shares no factor with
+    /// the count meets every number before it repeats one.
+    pub fn scattered(mut self, random: &mut Random) -> Self {
+        if self.count > 1 {
+            self.next = random.within(0..=self.count - 1);
+            self.stride = random.within(1..=self.count - 1);
+            while greatest_common_divisor(self.stride, self.count) > 1 {
+                self.stride += 1;
+            }
+        }
+        self
+    }
+
+    fn numbered(&self, mut number: usize) -> Option<Slot> {
+        for &direction in self.directions {
+            let (rows, columns) = starts(self.length, self.board_size, direction);
+            let width = columns.len();
+            if number < rows.len() * width {
+                let start = (rows.start + number / width, columns.start + number % width);
+                return Some(Slot { start, direction, length: self.length });
+            }
+            number -= rows.len() * width;
+        }
+        None
+    }
+}
+
+impl Iterator for Slots<'_> {
+    type Item = Slot;
+
+    fn next(&mut self) -> Option<Slot> {
+        if self.given == self.count {
+            return None;
+        }
+        let slot = self.numbered(self.next);
+        self.given += 1;
+        self.next = (self.next + self.stride) % self.count;
+        slot
+    }
+}
+
+fn greatest_common_divisor(mut a: usize, mut b: usize) -> usize {
+    while b > 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}

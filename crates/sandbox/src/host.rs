@@ -1,0 +1,133 @@
+//! What the sandboxes of one grader share: the workspace, the protections and the secrets.
+
+use std::path::PathBuf;
+use std::sync::RwLock;
+
+use super::access::Access;
+use super::cgroup::{self, Cgroup};
+use super::curtain::Curtain;
+use super::trial::{self, Trial};
+use super::warden::landlock_abi;
+use super::{Fault, Protections, Sandbox, Workspace};
+use crate::shortcuts::Shortcuts;
+use gradekit_text::list;
+
+#[derive(Debug)]
+pub struct Host {
+    pub workspace: Workspace,
+    /// The gradekit binary.
+    pub binary: PathBuf,
+    pub shortcuts: Shortcuts,
+    pub(super) protections: Protections,
+    pub(super) access: Access,
+    /// Held shared by each run, and alone by one that is being confirmed.
+    pub(super) turn: RwLock<()>,
+    pub(super) curtain: Curtain,
+}
+
+/// Why a host cannot confine programs, and what would change that.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("this machine cannot confine students' programs: {cause}\n  help: {fix}")]
+pub struct CannotConfine {
+    pub cause: String,
+    pub fix: &'static str,
+}
+
+impl Host {
+    /// A host that only applies limits, until it is told to [`confine`](Self::confine).
+    pub fn new() -> Result<Self, Fault> {
+        let workspace = Workspace::create().map_err(|cause| {
+            let place = std::env::temp_dir();
+            Fault(format!(
+                "cannot work in {}: {cause}; set TMPDIR to another folder",
+                place.display()
+            ))
+        })?;
+        cgroup::remove_abandoned();
+        let binary =
+            std::env::current_exe().and_then(|path| path.canonicalize()).map_err(|cause| {
+                Fault(format!(
+                    "gradekit cannot find its own binary ({cause}): mount /proc, and run it again"
+                ))
+            })?;
+        let (protections, access) = (Protections::default(), Access::new());
+        let mut host = Self {
+            workspace,
+            binary,
+            shortcuts: Shortcuts::from_environment(),
+            protections,
+            access,
+            turn: RwLock::new(()),
+            curtain: Curtain::default(),
+        };
+        // Any copy of gradekit can solve the built-in course.
+        let installed = ["/usr/local/bin/gradekit", "/usr/bin/gradekit"].map(PathBuf::from);
+        let on_path = which::which_all("gradekit").into_iter().flatten();
+        let own = [host.binary.clone(), host.workspace.path().to_owned()];
+        host.keep_secret(
+            own.into_iter().chain(installed).chain(on_path).chain(std::env::home_dir()),
+        );
+        Ok(host)
+    }
+
+    /// Turns on the best protections that pass a real trial here, and tells how that trial went.
+    /// If none does, the host goes on applying limits alone.
+    pub fn confine(&mut self) -> Result<Vec<Trial>, CannotConfine> {
+        let mut causes = Vec::new();
+        for candidate in Protections::candidates() {
+            self.protections =
+                Protections { cgroups: candidate.cgroups && Cgroup::is_granted(), ..candidate };
+            let mut tried = trial::run(self);
+            if tried.is_err() && std::mem::take(&mut self.protections.cgroups) {
+                tried = trial::run(self);
+            }
+            let cause = match tried {
+                Ok(trials) if trials.iter().all(|trial| trial.held) => return Ok(trials),
+                Ok(trials) => format!(
+                    "it is not true that a program {}",
+                    list(trials.iter().filter(|it| !it.held).map(|it| it.promise))
+                ),
+                Err(Fault(cause)) => cause,
+            };
+            causes.push(format!("with {}, {cause}", self.protections));
+        }
+        self.protections = Protections::default();
+        let lacks_landlock = Protections::candidates().iter().all(Protections::needs_view);
+        let fix = match (cfg!(target_os = "linux"), lacks_landlock) {
+            (false, _) => "grade on Linux, such as in CI or a virtual machine",
+            (true, true) if landlock_abi() == 0 => {
+                "use Linux 6.2 or later with `landlock` in its lsm= boot option, or allow user namespaces"
+            }
+            (true, true) => "use Linux 6.2 or later, or allow user namespaces",
+            (true, false) => {
+                "if this is a container, let it use seccomp and Landlock; and keep kernel.yama.ptrace_scope below 2"
+            }
+        };
+        causes.extend(
+            lacks_landlock
+                .then(|| "Landlock is absent or too old to do without user namespaces".into()),
+        );
+        Err(CannotConfine { cause: causes.join("; "), fix })
+    }
+
+    pub fn protections(&self) -> Protections {
+        self.protections
+    }
+
+    /// Keeps these paths from students' programs, even where they lie among the toolchain's files.
+    pub fn keep_secret(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.access.keep_secret(paths);
+    }
+
+    pub fn sandbox(&self) -> Sandbox<'_> {
+        Sandbox { host: self, link: None, audit_link: None }
+    }
+
+    /// How many programs of this size the cores and the memory have room for.
+    pub fn fitting_jobs(memory_bytes: u64) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        cgroup::available_memory()
+            .map_or(cores, |available| cores.min((available / memory_bytes.max(1)) as usize))
+            .max(1)
+    }
+}

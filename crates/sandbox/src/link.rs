@@ -1,0 +1,303 @@
+//! The grader's end of one warden: it lays out the files, asks for a run and collects the output.
+
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+
+use super::cgroup::Cgroup;
+use super::inputs::{Inputs, STDIN};
+use super::scratch::Scratch;
+use super::usage::Usage;
+use super::warden::PYTHON_HOOK;
+use super::wire::{self, Feed, Greeting, Reply, Report, Request, Setup};
+use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Invocation, Outcome, Program, Resource};
+use super::{Refusal, SCRATCH, Start, WARDEN_COMMAND, strays};
+use crate::limits::{Limits, MB};
+use gradekit_text::replace;
+
+const STDERR_KEPT: usize = 64 << 10;
+
+pub struct Link {
+    warden: Child,
+    requests: BufWriter<ChildStdin>,
+    replies: BufReader<ChildStdout>,
+    scratch: Scratch,
+    inputs: Inputs,
+    current: Option<Current>,
+    cgroup: Option<Cgroup>,
+    is_audit: bool,
+    folder: Folder,
+}
+
+/// The streams of a run whose input arrives while it runs.
+pub struct Live<'a> {
+    /// The input ends when the sender is dropped.
+    pub hears: Receiver<Vec<u8>>,
+    pub says: Listener<'a>,
+}
+
+type Listener<'a> = &'a dyn Fn(&[u8]);
+
+/// What the warden was last set up for.
+struct Current {
+    program: Arc<Program>,
+    limits: Limits,
+    readable_secrets: Vec<PathBuf>,
+    writable: Vec<PathBuf>,
+    room: Usage,
+}
+
+impl Current {
+    fn fits(&self, program: &Arc<Program>, invocation: Invocation) -> bool {
+        Arc::ptr_eq(&self.program, program)
+            && self.limits == invocation.limits
+            && self.readable_secrets == invocation.readable_secrets
+    }
+}
+
+impl Link {
+    pub fn start(host: &Host, is_audit: bool) -> Result<Self, Fault> {
+        let folder = host.workspace.folder()?;
+        let scratch = Scratch::create(folder.path().join("scratch"))?;
+        let inputs = Inputs::create(folder.path().join("inputs"))?;
+        let cgroup = host.protections.cgroups.then(Cgroup::create).transpose()?;
+        let mut command = Command::new(&host.binary);
+        command.arg(WARDEN_COMMAND).env_clear().current_dir(host.workspace.path());
+        let mut warden =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let (Some(requests), Some(replies)) = (warden.stdin.take(), warden.stdout.take()) else {
+            unreachable!("both streams are pipes");
+        };
+        // A roomy pipe passes a long output with fewer switches between the two processes.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&replies, 512 << 10);
+        let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
+        let mut link = Self {
+            warden,
+            requests,
+            replies,
+            scratch,
+            inputs,
+            current: None,
+            cgroup,
+            is_audit,
+            folder,
+        };
+        let greeting = Greeting {
+            protections: host.protections,
+            cgroups: link.cgroup.iter().flat_map(Cgroup::folders).collect(),
+            is_audit,
+            mark: strays::mark(link.folder.path()),
+        };
+        wire::write_message(&mut link.requests, &greeting)?;
+        Ok(link)
+    }
+
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
+        let Current { program, limits, .. } = self.current.as_ref()?;
+        self.scratch.read(&program.start.within().join(name), limits.output_bytes)
+    }
+
+    pub fn run(
+        &mut self,
+        host: &Host,
+        program: &Arc<Program>,
+        invocation: Invocation,
+        is_calm: bool,
+        live: Option<Live>,
+    ) -> Result<Outcome, Fault> {
+        self.scratch.reset(match &program.start {
+            Start::InCopy { files, .. } => Some(files),
+            Start::InPlace(_) => None,
+        })?;
+        self.inputs.write(invocation)?;
+        let current = match self.current.take() {
+            Some(current) if current.fits(program, invocation) => current,
+            _ => self.set_up(host, program, invocation)?,
+        };
+        for (name, contents) in invocation.placed {
+            self.scratch.place(&program.start.within().join(name), contents.as_deref())?;
+        }
+        let words = program
+            .command
+            .iter()
+            .chain(invocation.args)
+            .map(|word| self.expand(word, &invocation.limits))
+            .collect();
+        let feed = match live {
+            Some(_) => Feed::Live,
+            None if invocation.is_typed => Feed::Typed,
+            None => Feed::File,
+        };
+        let may_fork = invocation.may_fork && program.is_python_script && host.shortcuts.forking;
+        if may_fork {
+            self.inputs.keep(PYTHON_HOOK)?;
+        }
+        let request = Request::Run { words, is_calm, feed, may_fork };
+        let (hears, says) = live.map(|live| (live.hears, live.says)).unzip();
+        let _stream = hears.map(|hears| self.inputs.stream(hears)).transpose()?;
+        let mut outcome =
+            self.exchange(&request, &invocation.limits, says).map_err(|cause| {
+                Fault(format!("the sandbox's helper process ended ({cause}): grade again"))
+            })??;
+
+        if outcome.ending != Ending::Exited(0)
+            && self.cgroup.as_mut().is_some_and(Cgroup::ran_out_of_memory)
+        {
+            outcome.ending = Ending::Exceeded(Resource::Memory);
+        }
+        self.scratch.inspect();
+        let wrote = !self.scratch.is_clean || matches!(program.start, Start::InPlace(_));
+        // A compiler says so itself when the disk is full.
+        outcome.wrote_files = wrote && matches!(program.start, Start::InCopy { .. });
+        if wrote && Usage::of(&current.writable, current.room).exceeds(current.room) {
+            outcome.ending = Ending::Exceeded(Resource::Scratch);
+        }
+        self.current = Some(current);
+        for refusal in &mut outcome.refused {
+            if let Refusal::Read(path) | Refusal::Write(path) = refusal {
+                let bytes = self.without_paths(path.as_os_str().as_encoded_bytes().into(), program);
+                *path = String::from_utf8_lossy(&bytes).into_owned().into();
+            }
+        }
+        outcome.stdout = self.without_paths(outcome.stdout, program);
+        outcome.stderr = self.without_paths(outcome.stderr, program);
+        Ok(outcome)
+    }
+
+    fn set_up(
+        &mut self,
+        host: &Host,
+        program: &Arc<Program>,
+        invocation: Invocation,
+    ) -> io::Result<Current> {
+        let (limits, readable_secrets) = (invocation.limits, invocation.readable_secrets.to_vec());
+        let mut writable = vec![self.scratch().to_owned()];
+        let folder = match &program.start {
+            Start::InCopy { folder, .. } => self.scratch().join(folder),
+            Start::InPlace(folder) => {
+                writable.push(program.home.clone());
+                folder.clone()
+            }
+        };
+        let allowed = Usage { bytes: limits.scratch_bytes, files: limits.scratch_files };
+        let room = Usage::of(&writable, Usage::UNLIMITED) + allowed;
+        let env = program.env.iter().map(|(key, value)| (key.clone(), self.expand(value, &limits)));
+        let shared = host.access.readable(&program.readable, program.is_courses);
+        self.cgroup.iter().for_each(|cgroup| cgroup.limit(&limits));
+        let own = vec![program.home.clone(), self.inputs.folder.clone()];
+        let setup = Setup {
+            env: env.collect(),
+            folder,
+            stdin: self.inputs.folder.join(STDIN),
+            is_audit: self.is_audit,
+            merge_output: matches!(program.start, Start::InPlace(_)),
+            readable: [shared, own, readable_secrets.clone()].concat(),
+            writable: writable.clone(),
+            room,
+            limits,
+        };
+        wire::write_message(&mut self.requests, &Request::Setup(Box::new(setup)))?;
+        Ok(Current { program: Arc::clone(program), limits, readable_secrets, writable, room })
+    }
+
+    fn expand(&self, word: &str, limits: &Limits) -> String {
+        if !word.contains('{') {
+            return word.to_owned();
+        }
+        // The rest is for the runtime's code, stacks and garbage.
+        let heap_mb = (limits.memory_bytes / MB * 3 / 4).max(16);
+        word.replace(SCRATCH, &self.scratch().to_string_lossy())
+            .replace(INPUTS, &self.inputs.folder.to_string_lossy())
+            .replace(HEAP_MB, &heap_mb.to_string())
+    }
+
+    fn exchange(
+        &mut self,
+        request: &Request,
+        limits: &Limits,
+        says: Option<Listener>,
+    ) -> io::Result<Result<Outcome, Fault>> {
+        wire::write_message(&mut self.requests, request)?;
+        self.requests.flush()?;
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let reply: Reply = loop {
+            let (tag, length) = wire::read_header(&mut self.replies)?;
+            match tag {
+                wire::STDOUT => {
+                    let said = wire::read_payload(&mut self.replies, length, &mut stdout)?;
+                    says.iter().for_each(|says| says(said));
+                }
+                wire::STDERR => {
+                    wire::read_payload(&mut self.replies, length, &mut stderr)?;
+                    stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));
+                }
+                _ => {
+                    break serde_json::from_slice(wire::read_payload(
+                        &mut self.replies,
+                        length,
+                        &mut Vec::new(),
+                    )?)?;
+                }
+            }
+        };
+        Ok(reply.map_err(Fault).map(
+            |Report { ending, cpu, peak_memory, was_forked, typed_at, findings }| {
+                self.scratch.is_clean &= !findings.touched_files;
+                let asked_too_much = findings.largest_allocation > limits.memory_bytes;
+                Outcome {
+                    ending,
+                    stdout,
+                    stderr,
+                    cpu,
+                    peak_memory,
+                    refused: findings.refused,
+                    asked_too_much,
+                    wrote_files: false,
+                    was_forked,
+                    typed_at,
+                    was_interrupted: findings.was_interrupted,
+                }
+            },
+        ))
+    }
+
+    /// Output without the temporary paths, which differ from run to run.
+    fn without_paths(&self, mut output: Vec<u8>, program: &Program) -> Vec<u8> {
+        let workspace =
+            program.home.parent().unwrap_or(&program.home).as_os_str().as_encoded_bytes();
+        if memchr::memmem::find(&output, workspace).is_none() {
+            return output;
+        }
+        let (working, sources): (PathBuf, _) = match &program.start {
+            Start::InCopy { files, folder } => {
+                (self.scratch().join(folder).components().collect(), files)
+            }
+            Start::InPlace(folder) => (folder.clone(), folder),
+        };
+        for folder in [&working, self.scratch(), &self.inputs.folder, sources, &program.home] {
+            let folder = folder.to_string_lossy();
+            output = replace(output, format!("{folder}/").as_bytes(), b"");
+            output = replace(output, folder.as_bytes(), b".");
+        }
+        output
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let _ = wire::write_message(&mut self.requests, &Request::Quit)
+            .and_then(|()| self.requests.flush());
+        // A warden that is still sending would wait for ever for a reader.
+        let _ = io::copy(&mut self.replies, &mut io::sink());
+        if !self.warden.wait().is_ok_and(|status| status.success()) {
+            strays::kill_marked(&[strays::mark(self.folder.path())]);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds out which files the kernel refuses to a program. Landlock tells nobody, so in an audit
+//! every call that opens or makes a file comes here first. Nothing here decides a call.
+
+use std::path::{Path, PathBuf};
+
+use super::call::Call;
+use super::files::moved_to_scratch;
+use crate::Refusal;
+use crate::access::WRITABLE_DEVICES;
+
+/// Runtimes look at these as they start, and work as well without them. Each is a path's start.
+const HARMLESS: &str = "
+    /sys/ /proc/ /run/ /var/run/ /dev/tty /dev/shm/mono /tmp/hsperfdata /tmp/.java_pid /tmp/.dotnet
+    /etc/localtime /etc/timezone /etc/nsswitch.conf /etc/hosts /etc/host.conf /etc/resolv.conf /etc/gai.conf
+    /etc/locale /etc/ld.so /etc/ssl /etc/pki /etc/selinux /etc/terminfo /etc/inputrc /etc/fonts
+    /etc/machine-id /etc/os-release /etc/gitconfig /etc/gemrc /etc/mtab /usr/share/locale /usr/share/zoneinfo
+    /usr/lib/ssl";
+
+/// A call that names a file.
+pub struct FileUse {
+    folder: i32,
+    /// The address of the path in the caller.
+    path: u64,
+    flags: i32,
+}
+
+impl FileUse {
+    pub fn of(call: &Call) -> Option<Self> {
+        let [first, second, third, fourth, ..] = call.args;
+        let (here, making) = (libc::AT_FDCWD, libc::O_CREAT | libc::O_EXCL | libc::O_WRONLY);
+        let (folder, path, flags) = match call.number {
+            libc::SYS_openat => (first as i32, second, third as i32),
+            libc::SYS_mkdirat | libc::SYS_mknodat => (first as i32, second, making),
+            libc::SYS_renameat2 => (third as i32, fourth, making),
+            libc::SYS_execve => (here, first, libc::O_RDONLY),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_open => (here, first, second as i32),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_creat | libc::SYS_mkdir => (here, first, making),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_rename => (here, second, making),
+            _ => return None,
+        };
+        Some(Self { folder, path, flags })
+    }
+
+    /// Whether the supervisor decides this call in any run, as it may open a temporary file.
+    pub fn is_supervised(&self) -> bool {
+        self.flags & libc::O_RDWR != 0 && self.flags & (libc::O_EXCL | libc::O_NOFOLLOW) != 0
+    }
+
+    /// What the kernel will refuse, if the same call would work outside the sandbox.
+    pub fn refusal(
+        &self,
+        call: &Call,
+        readable: &[PathBuf],
+        writable: &[PathBuf],
+    ) -> Option<Refusal> {
+        let path = call.path(self.path).ok()?;
+        let is_moved = self.is_supervised() && moved_to_scratch(&path, writable.first()?).is_some();
+        if is_moved || self.flags & libc::O_PATH != 0 || is_harmless(&path) {
+            return None;
+        }
+        let is_new = self.flags & libc::O_CREAT != 0;
+        let target = match call.pin(self.folder, &path, true) {
+            Ok(_) if is_new && self.flags & libc::O_EXCL != 0 && path.is_dir() => return None,
+            Ok(file) => file,
+            Err(_) if is_new => call.pin(self.folder, path.parent()?, true).ok()?,
+            Err(_) => return None,
+        };
+        // A pipe, such as /dev/stdout, has no place among the files.
+        let place = target.place().ok().filter(|place| place.is_absolute())?;
+        if target.is_within(writable) || WRITABLE_DEVICES.iter().any(|it| place == Path::new(it)) {
+            return None;
+        }
+        if is_new || self.flags & libc::O_ACCMODE != libc::O_RDONLY {
+            return Some(Refusal::Write(path));
+        }
+        // Tools look for their settings in each folder above their own.
+        let is_above = |folder: &Path| writable.iter().any(|own| own.starts_with(folder));
+        let is_a_search = is_above(&place)
+            || path.is_absolute()
+                && place.parent().is_some_and(|it| it != Path::new("/") && is_above(it));
+        (!target.is_within(readable) && !is_a_search).then_some(Refusal::Read(path))
+    }
+}
+
+fn is_harmless(path: &Path) -> bool {
+    let path = path.to_string_lossy();
+    // Mono lists this folder as it starts.
+    path == "/dev/shm/" || HARMLESS.split_whitespace().any(|start| path.starts_with(start))
+}

@@ -1,0 +1,145 @@
+//! One system call that waits for the supervisor: what it asks, and how to answer.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+
+use crate::Refusal;
+use crate::warden::confine::{checked, view};
+
+#[derive(Clone)]
+pub struct Call<'a> {
+    listener: &'a OwnedFd,
+    id: u64,
+    pub thread: i32,
+    pub number: libc::c_long,
+    pub args: [u64; 6],
+}
+
+pub enum Answer {
+    /// The kernel carries the call out.
+    Continue,
+    /// The supervisor has carried it out.
+    Done,
+    /// The call returns this file.
+    File { file: OwnedFd, close_on_exec: bool },
+    /// The error, and what the program tried.
+    Refuse(i32, Option<Refusal>),
+}
+
+/// A file that the supervisor holds by an `O_PATH` descriptor, so that it cannot be swapped.
+pub struct Pinned(OwnedFd);
+
+impl Pinned {
+    /// A path that leads to this very file.
+    pub fn handle(&self) -> String {
+        format!("/proc/self/fd/{}", self.0.as_raw_fd())
+    }
+
+    /// Where it is, as the program would say it.
+    pub fn place(&self) -> io::Result<PathBuf> {
+        let place = fs::read_link(self.handle())?;
+        Ok(place
+            .strip_prefix(view::ROOT)
+            .map_or(place.clone(), |inside| Path::new("/").join(inside)))
+    }
+
+    pub fn is_within(&self, folders: &[PathBuf]) -> bool {
+        self.place().is_ok_and(|place| folders.iter().any(|folder| place.starts_with(folder)))
+    }
+}
+
+impl<'a> Call<'a> {
+    /// `NotFound` means that a signal took a caller away before its call was seen.
+    pub fn receive(listener: &'a OwnedFd) -> io::Result<Self> {
+        // SAFETY: it is plain numbers, and the kernel wants it zeroed.
+        let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+        // SAFETY: this request fills in a `seccomp_notif`.
+        checked(unsafe {
+            libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice)
+        })?;
+        Ok(Self {
+            listener,
+            id: notice.id,
+            thread: notice.pid as i32,
+            number: notice.data.nr.into(),
+            args: notice.data.args,
+        })
+    }
+
+    /// An argument that is a C `int`, whose upper half the kernel ignores.
+    pub fn int(&self, argument: usize) -> i32 {
+        self.args[argument] as i32
+    }
+
+    /// Up to `length` bytes of the caller's memory; fewer where its memory ends.
+    pub fn bytes(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length];
+        let read =
+            File::open(format!("/proc/{}/mem", self.thread))?.read_at(&mut bytes, address)?;
+        bytes.truncate(read);
+        Ok(bytes)
+    }
+
+    pub fn path(&self, address: u64) -> io::Result<PathBuf> {
+        let mut bytes = self.bytes(address, libc::PATH_MAX as usize)?;
+        bytes.truncate(memchr::memchr(0, &bytes).ok_or(rustix::io::Errno::NAMETOOLONG)?);
+        Ok(OsString::from_vec(bytes).into())
+    }
+
+    /// Opens what the caller means by `path` in the folder `at`. An empty path is `at` itself.
+    pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<Pinned> {
+        let caller = PathBuf::from(format!("/proc/{}", self.thread));
+        let start =
+            if at == libc::AT_FDCWD { caller.join("cwd") } else { caller.join(format!("fd/{at}")) };
+        let is_empty = path.as_os_str().is_empty();
+        let path = match path.strip_prefix("/proc/self") {
+            Ok(own) => caller.join(own),
+            Err(_) if is_empty => start,
+            Err(_) => start.join(path),
+        };
+        let flags = if follow || is_empty { OFlags::empty() } else { OFlags::NOFOLLOW };
+        Ok(Pinned(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC | flags, Mode::empty())?))
+    }
+
+    pub fn answer(&self, answer: io::Result<Answer>) {
+        let (error, flags) = match answer {
+            Ok(Answer::Continue) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Ok(Answer::Done) => (0, 0),
+            Ok(Answer::Refuse(errno, _)) => (errno, 0),
+            Ok(Answer::File { file, close_on_exec }) => {
+                match self.send_file(&file, close_on_exec) {
+                    Ok(()) => return,
+                    Err(cause) => return self.answer(Err(cause)),
+                }
+            }
+            Err(cause) => (cause.raw_os_error().unwrap_or(libc::EPERM), 0),
+        };
+        let response = libc::seccomp_notif_resp { id: self.id, val: 0, error: -error, flags };
+        // SAFETY: this request reads a `seccomp_notif_resp`. It fails only if the caller has gone.
+        unsafe {
+            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &response)
+        };
+    }
+
+    fn send_file(&self, file: &OwnedFd, close_on_exec: bool) -> io::Result<()> {
+        let gift = libc::seccomp_notif_addfd {
+            id: self.id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: if close_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+        };
+        // SAFETY: this request reads a `seccomp_notif_addfd`.
+        checked(unsafe {
+            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift)
+        })
+        .map(drop)
+    }
+}

@@ -1,0 +1,137 @@
+//! The warden's second thread, which answers the system calls that the filter cannot decide.
+//!
+//! A program can change a path in its memory after it was read. So a call is let through only on
+//! the strength of its numbers, or where Landlock checks it again; otherwise the supervisor makes
+//! the call itself, on what it has opened and checked.
+
+mod audit;
+mod call;
+mod files;
+mod processes;
+mod sockets;
+
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::{io, thread};
+
+use self::call::{Answer, Call};
+use crate::Refusal;
+use crate::wire::{Findings, Setup};
+
+const REFUSALS_KEPT: usize = 20;
+
+pub struct Supervisor(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    /// The scratch folder comes first.
+    writable: Arc<[PathBuf]>,
+    readable: Arc<[PathBuf]>,
+    most_processes: u64,
+    is_closing: bool,
+    findings: Findings,
+}
+
+impl Supervisor {
+    /// Starts the thread, and only then has `install` filter the calling one.
+    pub fn start(install: impl FnOnce() -> io::Result<OwnedFd>) -> io::Result<Self> {
+        let state = Arc::default();
+        let (hand_over, handed) = mpsc::channel();
+        let supervisor = Self(Arc::clone(&state));
+        thread::Builder::new()
+            .spawn(move || handed.recv().map(|listener| supervisor.serve(&listener)))?;
+        hand_over.send(install()?).map_err(io::Error::other)?;
+        Ok(Self(state))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn set_up(&self, setup: &Setup) {
+        let mut state = self.state();
+        state.writable = setup.writable.as_slice().into();
+        state.readable = setup.readable.as_slice().into();
+        state.most_processes = setup.limits.processes;
+    }
+
+    pub fn close_run(&self) {
+        self.state().is_closing = true;
+    }
+
+    pub fn take_findings(&self) -> Findings {
+        let mut state = self.state();
+        state.is_closing = false;
+        std::mem::take(&mut state.findings)
+    }
+
+    fn serve(&self, listener: &OwnedFd) {
+        thread::scope(|scope| {
+            loop {
+                match Call::receive(listener) {
+                    // It can block until the program's next call has been answered.
+                    Ok(call) if call.number == libc::SYS_connect => {
+                        let failed = call.clone();
+                        if let Err(cause) =
+                            thread::Builder::new().spawn_scoped(scope, move || self.answer(&call))
+                        {
+                            failed.answer(Err(cause));
+                        }
+                    }
+                    Ok(call) => self.answer(&call),
+                    Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                        self.state().findings.was_interrupted = true
+                    }
+                    Err(_) => {}
+                }
+            }
+        })
+    }
+
+    fn answer(&self, call: &Call) {
+        let is_wardens = call.thread == rustix::process::getpid().as_raw_pid();
+        let answer = if is_wardens { Ok(Answer::Continue) } else { self.decide(call) };
+        if let Ok(Answer::Refuse(_, Some(attempt))) = &answer {
+            self.note(attempt.clone());
+        }
+        call.answer(answer);
+    }
+
+    fn note(&self, refusal: Refusal) {
+        let refused = &mut self.state().findings.refused;
+        if refused.len() < REFUSALS_KEPT && !refused.contains(&refusal) {
+            refused.push(refusal);
+        }
+    }
+
+    fn decide(&self, call: &Call) -> io::Result<Answer> {
+        let (writable, most_processes, is_closing) = {
+            let state = self.state();
+            (Arc::clone(&state.writable), state.most_processes, state.is_closing)
+        };
+        if is_closing {
+            return Ok(Answer::Refuse(libc::EPERM, None));
+        }
+        if call.number == libc::SYS_mmap {
+            let largest = &mut self.state().findings.largest_allocation;
+            *largest = call.args[1].max(*largest);
+            return Ok(Answer::Continue);
+        }
+        if let Some(file_use) = audit::FileUse::of(call) {
+            let readable = Arc::clone(&self.state().readable);
+            if let Some(refusal) = file_use.refusal(call, &readable, &writable) {
+                self.note(refusal);
+            }
+            if !file_use.is_supervised() {
+                return Ok(Answer::Continue);
+            }
+        }
+        if let Some(request) = files::FileCall::of(call) {
+            self.state().findings.touched_files = true;
+            return request.decide(call, &writable);
+        }
+        sockets::decide(call, &writable)
+            .unwrap_or_else(|| Ok(processes::decide(call, most_processes)))
+    }
+}

@@ -1,0 +1,79 @@
+//! Sockets. The only ones that work are Unix stream sockets in the program's own folder, which
+//! Python's `multiprocessing` needs.
+
+use std::ffi::OsStr;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use rustix::net::{self, SocketAddrUnix};
+use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
+
+use super::call::{Answer, Call};
+use crate::Refusal;
+
+/// `None` if the call is not about a socket.
+pub fn decide(call: &Call, writable: &[PathBuf]) -> Option<io::Result<Answer>> {
+    Some(match call.number {
+        libc::SYS_socket | libc::SYS_socketpair => Ok(match call.int(0) {
+            libc::AF_INET | libc::AF_INET6 => Answer::Refuse(libc::EACCES, Some(Refusal::Network)),
+            _ => Answer::Refuse(libc::EACCES, None),
+        }),
+        // Landlock decides where the file may be made; `listen` checks that it is a file.
+        libc::SYS_bind => {
+            named_path(call).map(|path| path.map_or_else(outside, |_| Answer::Continue))
+        }
+        libc::SYS_listen => listen(call),
+        libc::SYS_connect => connect(call, writable),
+        _ => return None,
+    })
+}
+
+fn outside() -> Answer {
+    Answer::Refuse(libc::EACCES, Some(Refusal::OutsideSocket))
+}
+
+/// The path in the call's address. `None` for an abstract address, which is open to all.
+fn named_path(call: &Call) -> io::Result<Option<PathBuf>> {
+    let address =
+        call.bytes(call.args[1], (call.args[2] as usize).min(size_of::<libc::sockaddr_un>()))?;
+    let name = address.get(2..).and_then(|name| name.split(|&byte| byte == 0).next());
+    Ok(name.filter(|name| !name.is_empty()).map(|name| OsStr::from_bytes(name).into()))
+}
+
+/// A copy of the caller's socket.
+fn socket(call: &Call) -> io::Result<OwnedFd> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", call.thread))?;
+    let process = status
+        .lines()
+        .find_map(|line| Pid::from_raw(line.strip_prefix("Tgid:")?.trim().parse().ok()?));
+    let process = pidfd_open(process.ok_or(rustix::io::Errno::SRCH)?, PidfdFlags::empty())?;
+    Ok(pidfd_getfd(process, call.int(0), PidfdGetfdFlags::empty())?)
+}
+
+fn listen(call: &Call) -> io::Result<Answer> {
+    let socket = socket(call)?;
+    if SocketAddrUnix::try_from(net::getsockname(&socket)?)?.path().is_none() {
+        return Ok(outside());
+    }
+    net::listen(&socket, call.int(1))?;
+    Ok(Answer::Done)
+}
+
+fn connect(call: &Call, writable: &[PathBuf]) -> io::Result<Answer> {
+    let Some(path) = named_path(call)? else { return Ok(outside()) };
+    // The C library asks these about users and hosts, and does as well without.
+    if ["/var/run/nscd", "/run/systemd", "/var/lib/sss"]
+        .iter()
+        .any(|service| path.starts_with(Path::new(service)))
+    {
+        return Ok(Answer::Refuse(libc::ENOENT, None));
+    }
+    let target = call.pin(libc::AT_FDCWD, &path, true)?;
+    if !target.is_within(writable) {
+        return Ok(outside());
+    }
+    net::connect(socket(call)?, &SocketAddrUnix::new(target.handle())?)?;
+    Ok(Answer::Done)
+}

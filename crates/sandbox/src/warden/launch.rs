@@ -1,0 +1,131 @@
+//! Starts a program in its own process group, with its limits and nothing inherited by chance.
+
+use std::ffi::CString;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::process::{Resource, Rlimit, chdir, getrlimit, setrlimit};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+
+use super::confine::{Confinement, Enclosure, unsupervised};
+use super::spawn::spawn;
+use super::streams::{Started, Streams};
+use crate::confirm::cpu_cutoff;
+use crate::limits::MB;
+use crate::wire::{Feed, Setup};
+
+const MAX_STACK: u64 = 256 * MB;
+const MAX_OPEN_FILES: u64 = 1024;
+
+pub struct Launcher<'a> {
+    pub setup: Setup,
+    pub confinement: &'a Confinement,
+    enclosure: Enclosure,
+    rlimits: Vec<(Resource, Rlimit)>,
+    env: Vec<CString>,
+    folder: CString,
+    stdin: PathBuf,
+}
+
+impl<'a> Launcher<'a> {
+    pub fn new(setup: Setup, confinement: &'a Confinement) -> io::Result<Self> {
+        let enclosure = confinement.enclosure(&setup)?;
+        let limits = &setup.limits;
+        let wanted = [
+            // The warden judges CPU time; this ends a program that has lost its warden.
+            (Resource::Cpu, cpu_cutoff(limits).as_secs() + 2),
+            // Deep recursion works, and endless recursion still overflows before memory runs out.
+            (Resource::Stack, (limits.memory_bytes / 2).clamp(8 * MB, MAX_STACK)),
+            (Resource::Fsize, setup.room.bytes.saturating_add(1).min(i64::MAX as u64)),
+            (Resource::Nofile, MAX_OPEN_FILES),
+            // 1 rather than 0, which Linux takes as leave to wake a crash reporter.
+            (Resource::Core, 1),
+        ];
+        let rlimits =
+            wanted.into_iter().chain(enclosure.process_limit).map(|(resource, wanted)| {
+                let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+                (resource, Rlimit { current: limit, maximum: limit })
+            });
+        Ok(Self {
+            rlimits: rlimits.collect(),
+            env: c_strings(setup.env.iter().map(|(key, value)| format!("{key}={value}")))?,
+            folder: CString::new(setup.folder.as_os_str().as_encoded_bytes())?,
+            stdin: confinement.as_seen(&setup.stdin),
+            setup,
+            confinement,
+            enclosure,
+        })
+    }
+
+    pub fn rules(&self) -> Option<BorrowedFd<'_>> {
+        self.enclosure.rules()
+    }
+
+    pub fn launch(
+        &self,
+        words: &[String],
+        more_env: &[String],
+        is_calm: bool,
+        feed: Feed,
+    ) -> io::Result<Started> {
+        let streams = self.streams(feed)?;
+        let [stdin, stdout, stderr] = streams.programs();
+        let errors = if self.setup.merge_output { stdout } else { stderr };
+        let (args, more_env) =
+            (c_strings(words.iter().cloned())?, c_strings(more_env.iter().cloned())?);
+        let (args, env) = (pointers(&args), pointers(self.env.iter().chain(&more_env)));
+        let prepare = || -> io::Result<()> {
+            unsupervised::start_group_of(0)?;
+            // If even the warden is killed, this much dies with it.
+            #[cfg(target_os = "linux")]
+            rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+            dup2_stdin(stdin)?;
+            dup2_stdout(stdout)?;
+            dup2_stderr(errors)?;
+            chdir(&*self.folder)?;
+            self.rlimits.iter().try_for_each(|(resource, limit)| setrlimit(*resource, *limit))?;
+            self.enclosure.enter(is_calm)
+        };
+        let become_program = || {
+            prepare().err().unwrap_or_else(|| {
+                // SAFETY: both arrays end in null, and their strings outlive the call. It is not
+                // execvp, which would hand an executable of another machine to the shell.
+                unsafe {
+                    libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+                    libc::execve(args[0] as _, args.as_ptr().cast(), env.as_ptr().cast());
+                }
+                io::Error::last_os_error()
+            })
+        };
+        // An executable that the grader has just copied is busy until a child that another of its
+        // threads is starting lets go of it.
+        let mut tries = 0..200;
+        loop {
+            // SAFETY: the closure only makes system calls.
+            match unsafe { spawn(&become_program) } {
+                Err(cause)
+                    if cause.kind() == io::ErrorKind::ExecutableFileBusy
+                        && tries.next().is_some() =>
+                {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                pid => return Ok(streams.started(pid?)),
+            }
+        }
+    }
+
+    pub fn streams(&self, feed: Feed) -> io::Result<Streams> {
+        Streams::open(&self.stdin, feed)
+    }
+}
+
+fn c_strings(strings: impl Iterator<Item = String>) -> io::Result<Vec<CString>> {
+    Ok(strings.map(CString::new).collect::<Result<_, _>>()?)
+}
+
+/// A null-ended array of addresses.
+fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<usize> {
+    strings.into_iter().map(|string| string.as_ptr().expose_provenance()).chain([0]).collect()
+}

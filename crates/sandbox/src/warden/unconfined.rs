@@ -1,0 +1,73 @@
+//! What stands in for confinement on systems other than Linux: limits alone.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rustix::process::Resource;
+
+use crate::Protections;
+use crate::wire::{Findings, Setup};
+
+pub struct Confinement;
+
+pub struct Enclosure {
+    pub process_limit: Option<(Resource, u64)>,
+}
+
+pub struct Calm;
+
+impl Calm {
+    pub fn begin() -> Self {
+        Self
+    }
+}
+
+pub fn landlock_abi() -> u8 {
+    0
+}
+
+impl Confinement {
+    pub fn start(protections: Protections, _is_audit: bool) -> io::Result<Self> {
+        match protections == Protections::default() {
+            true => Ok(Self),
+            false => Err(io::Error::other("only Linux can confine programs")),
+        }
+    }
+
+    pub fn enclosure(&self, _: &Setup) -> io::Result<Enclosure> {
+        Ok(Enclosure { process_limit: None })
+    }
+
+    pub fn as_seen(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
+    pub fn close_run(&self) {}
+
+    pub fn take_findings(&self) -> Findings {
+        Findings::default()
+    }
+}
+
+impl Enclosure {
+    pub fn rules(&self) -> Option<std::os::fd::BorrowedFd<'_>> {
+        None
+    }
+
+    pub fn enter(&self, _is_calm: bool) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub mod unsupervised {
+    /// Kills a process or, given a negative number, a group.
+    pub fn kill(target: i32) {
+        // SAFETY: the call takes only numbers.
+        unsafe { libc::kill(target, libc::SIGKILL) };
+    }
+
+    /// 0 is the caller.
+    pub fn start_group_of(process: i32) -> std::io::Result<()> {
+        Ok(rustix::process::setpgid(rustix::process::Pid::from_raw(process), None)?)
+    }
+}

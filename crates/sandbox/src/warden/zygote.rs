@@ -1,0 +1,109 @@
+//! A confined Python interpreter that has yet to read its script, and is forked for each case.
+
+use std::io::{self, IoSlice, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+use rustix::process::{Pid, WaitOptions, waitpid};
+
+use super::confine::unsupervised;
+use super::family::Family;
+use super::launch::Launcher;
+use super::sample;
+use super::streams::Started;
+use crate::wire::Feed;
+
+/// The module that holds the interpreter. Python imports it from `PYTHONPATH` as it starts.
+pub const HOOK: (&str, &str) = ("python/sitecustomize.py", include_str!("sitecustomize.py"));
+/// Past this, cases start in the usual way.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Forks the cases of one setup, for as long as that works.
+#[derive(Default)]
+pub struct Forker {
+    zygote: Option<Zygote>,
+    has_failed: bool,
+}
+
+impl Forker {
+    /// `None` if the program has to start in the usual way.
+    pub fn start(
+        &mut self,
+        launcher: &Launcher,
+        words: &[String],
+        family: &mut Family,
+    ) -> Option<Started> {
+        // Only Landlock can keep a fork out of the interpreter that later cases come from.
+        let rules = launcher.rules().filter(|_| !self.has_failed)?;
+        let known = self.zygote.take().filter(|it| it.words == words);
+        let zygote = known.map_or_else(|| Zygote::start(launcher, words), Ok);
+        let forked = zygote.and_then(|mut zygote| Ok((zygote.fork(launcher, rules)?, zygote)));
+        let started;
+        (started, self.zygote) = forked.ok().unzip();
+        self.has_failed = started.is_none();
+        if self.has_failed {
+            family.end_the_rest();
+        }
+        started
+    }
+}
+
+struct Zygote {
+    words: Vec<String>,
+    pid: Pid,
+    socket: UnixStream,
+}
+
+impl Zygote {
+    fn start(launcher: &Launcher, words: &[String]) -> io::Result<Self> {
+        // Python would take packages from there as it starts.
+        if launcher.setup.writable[0].join(".local").symlink_metadata().is_ok() {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        let (socket, its_end) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(PATIENCE))?;
+        fcntl_setfd(&its_end, FdFlags::empty())?;
+        let hook = launcher.setup.stdin.with_file_name(HOOK.0);
+        let env = [
+            format!("PYTHONPATH={}", hook.parent().unwrap_or(Path::new("")).display()),
+            format!("GRADEKIT_WARDEN={}", its_end.as_raw_fd()),
+        ];
+        // Its streams are of the same kinds as a case's, since Python looks at them only once.
+        let pid = launcher.launch(words, &env, false, Feed::File)?.pid;
+        sample::spare(Some(pid));
+        Ok(Self { words: words.to_vec(), pid, socket })
+    }
+
+    fn fork(&mut self, launcher: &Launcher, rules: BorrowedFd) -> io::Result<Started> {
+        let streams = launcher.streams(Feed::File)?;
+        let (waits, mut start) = io::pipe()?;
+        let [stdin, stdout, stderr] = streams.programs();
+        let given = [stdin, stdout, stderr, rules, waits.as_fd()];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(5))];
+        let mut message = SendAncillaryBuffer::new(&mut space);
+        message.push(SendAncillaryMessage::ScmRights(&given));
+        sendmsg(&self.socket, &[IoSlice::new(b"?")], &mut message, SendFlags::empty())?;
+        self.socket.read_exact(&mut [0])?;
+        let [pid] = sample::own_children()[..] else { return Err(io::ErrorKind::NotFound.into()) };
+        unsupervised::start_group_of(pid.as_raw_pid())?;
+        start.write_all(b"!")?;
+        Ok(streams.started(pid))
+    }
+}
+
+impl Drop for Zygote {
+    fn drop(&mut self) {
+        if sample::is_spared(self.pid) {
+            unsupervised::kill(-self.pid.as_raw_pid());
+            while waitpid(Some(self.pid), WaitOptions::empty()).err()
+                == Some(rustix::io::Errno::INTR)
+            {}
+            sample::spare(None);
+        }
+    }
+}
