@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::course::{self, Answers, ClassroomRule, Compare, Course, Form, Moment};
-use crate::grade::{Results, Store, is_on_time, snapshot_lines};
 use crate::intake::{self, Lms};
 use crate::puzzles::letter::Folding;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::{boggle, life, soup, trie, wordsearch};
 use crate::report::{self, export};
+use crate::results::{Results, Store};
+use crate::run::snapshot_lines;
 use crate::sandbox::Workspace;
+use crate::score::is_on_time;
 use crate::{author, judge};
 
 pub struct Reader {

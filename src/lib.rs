@@ -25,13 +25,17 @@ mod grade;
 mod input;
 mod intake;
 mod judge;
+mod languages;
+mod listing;
 mod memo;
 mod report;
 mod resolve;
+mod results;
+mod run;
 #[cfg(test)]
 mod schemas;
+mod score;
 mod sentences;
-mod source;
 mod student;
 
 #[doc(hidden)]

@@ -45,6 +45,11 @@ impl Memo {
         )
     }
 
+    /// Whether anything is remembered between runs, as it is for a student's commands.
+    pub fn is_kept(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn folder(&self) -> Option<&Path> {
         self.0.as_deref()
     }

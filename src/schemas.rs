@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use crate::course::DatesJson;
 use crate::course::schema::CourseJson;
 use crate::course::shapes::Ordered;
-use crate::grade::Results;
+use crate::results::Results;
 
 impl<T: JsonSchema> JsonSchema for Ordered<T> {
     fn inline_schema() -> bool {

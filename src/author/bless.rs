@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{first_problem, never_ran};
+use super::first_problem;
 use crate::course::{Answers, Case, Course, Fingerprints, MISTAKES_FILE, Test, Text};
-use crate::grade::{Grader, OnEvent, Prepared};
 use crate::input::{InputError, replace_file};
 use crate::judge::Verdict;
+use crate::run::{Grader, OnEvent, Prepared};
 
 /// Paths are relative to the course.
 #[derive(Debug, Default)]
@@ -35,7 +35,7 @@ pub fn bless(
 ) -> Result<Blessing, InputError> {
     let mut blessing = Blessing::default();
     let course = grader.open_course(folder, None, Answers::MayBeMissing)?;
-    grader.take_on(&course, []);
+    grader.configure_for_course(&course, []);
     let inside = |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).to_owned();
     for exercise in &course.exercises {
         let unanswered = exercise.cases().filter(|(test, case)| {
@@ -145,7 +145,7 @@ fn record_mistakes(
         mistakes.iter().zip(grader.try_programs(prepared, &mistakes, on_event)?)
     {
         let exercise = &course.exercises[*place];
-        if let Some(problem) = first_problem(exercise, &record, never_ran) {
+        if let Some(problem) = first_problem(exercise, &record, |verdict| !verdict.has_run()) {
             return Err(InputError::new(
                 course.name_of(mistake).as_ref(),
                 problem,

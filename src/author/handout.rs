@@ -13,12 +13,10 @@ use crate::course::{
     Case, Course, CourseProgram, GIVEN_FOLDER, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
 };
 use crate::input::{InputError, unwritable, write_file};
-use crate::intake::{File, Kind};
-use crate::source::Source;
+use crate::languages::source::Source;
+use crate::languages::{File, Kind};
+use crate::listing::HANDOUT_FILES;
 use crate::text::file_name;
-
-/// Everything but the JSON files goes here, away from the folders that `start` makes.
-pub const FILES: &str = "course-files";
 
 pub struct Handout<'a> {
     course: &'a Course,
@@ -70,7 +68,7 @@ impl<'a> Handout<'a> {
     /// Copies a file or folder, and gives its path in the handout.
     pub fn copy(&mut self, path: &Path) -> Result<String, InputError> {
         let inside = self.place_of(path)?;
-        let copy = self.folder.join(FILES).join(&inside);
+        let copy = self.folder.join(HANDOUT_FILES).join(&inside);
         if path.is_dir() {
             fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         }
@@ -85,7 +83,7 @@ impl<'a> Handout<'a> {
                 self.copied.insert(file.origin);
             }
         }
-        Ok(format!("{FILES}/{}", inside.display()))
+        Ok(format!("{HANDOUT_FILES}/{}", inside.display()))
     }
 
     /// Copies the files that an open test gets from its `files` folder, which is `written`.
@@ -94,7 +92,7 @@ impl<'a> Handout<'a> {
             |path: &Path| path.canonicalize().map_err(|cause| InputError::unreadable(path, cause));
         let folder = real(&self.course.root.join(written.replace('\\', "/")))?;
         let inside = self.place_of(&folder)?;
-        let copy = self.folder.join(FILES).join(&inside);
+        let copy = self.folder.join(HANDOUT_FILES).join(&inside);
         fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         for (name, text) in &test.files {
             let Some(path) = text.path() else { continue };
@@ -108,7 +106,7 @@ impl<'a> Handout<'a> {
         for dropped in self.course.secrets.files() {
             self.left_out.extend(dropped.strip_prefix(&folder).map(|name| inside.join(name)));
         }
-        Ok(format!("{FILES}/{}", inside.display()))
+        Ok(format!("{HANDOUT_FILES}/{}", inside.display()))
     }
 
     /// Names each copied file that only a secret suite mentions. Students' programs may need such a
@@ -185,7 +183,8 @@ impl<'a> Handout<'a> {
         test: &str,
         cases: &[Case],
     ) -> Result<String, InputError> {
-        let folder = format!("{FILES}/open-cases/{}/{}", file_name(exercise), file_name(test));
+        let folder =
+            format!("{HANDOUT_FILES}/open-cases/{}/{}", file_name(exercise), file_name(test));
         for case in cases {
             let own = [(".in", &case.input), (".out", &case.answer)];
             let own = own

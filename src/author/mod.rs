@@ -6,18 +6,19 @@ mod handout;
 mod import;
 mod new;
 mod publish;
+mod report;
 mod unused;
 mod verify;
 
 pub use self::bless::{Blessing, Revision, bless};
-pub use self::handout::FILES as HANDOUT_FILES;
 pub use self::import::{Import, REMARKS_FILE, import};
 pub use self::new::new_course;
 pub use self::publish::{Publication, publish};
+pub use self::report::{blessing_report, import_report, publication_report, verification_report};
 pub use self::verify::{Check, Standing, Verification, verify};
 use crate::course::Exercise;
-use crate::grade::ExerciseRecord;
 use crate::judge::Verdict;
+use crate::run::ExerciseRecord;
 
 /// The first case with a verdict that `matters`, in words.
 fn first_problem(
@@ -36,9 +37,4 @@ fn first_problem(
     let printed = failure.printed.filter(|_| record.verdict == Verdict::Crash).map(|it| it.text);
     let said = Some(failure.stderr).filter(|it| !it.is_empty()).or(printed).unwrap_or_default();
     Some(format!("{place}{}\n{said}", failure.reason).trim_end().to_owned())
-}
-
-/// Whether a verdict says that the program never ran, and so tells nothing about the tests.
-fn never_ran(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::BuildFailed | Verdict::Missing | Verdict::GraderError)
 }

@@ -7,18 +7,20 @@ use std::path::{Path, PathBuf};
 use num_traits::{ToPrimitive, Zero};
 
 use super::first_problem;
-use super::handout::{FILES, Handout, copy_file};
+use super::handout::{Handout, copy_file};
 use super::new::check_empty;
 use crate::course::schema::{CourseJson, ExerciseJson, OverlaysJson, TestJson};
 use crate::course::shapes::{ListOrObject, Ordered, TextOr};
 use crate::course::{
-    Answers, Case, Course, DATES_FILE, Exercise, Fingerprints, MISTAKES_FILE, Overlay,
-    PUBLISHED_MARK, TESTS_FILE, Test,
+    Answers, Case, Course, DATES_FILE, Exercise, Fingerprints, MISTAKES_FILE, Overlay, TESTS_FILE,
+    Test,
 };
 use crate::exact::Exact;
-use crate::grade::{CourseOutline, Grader, OnEvent, Prepared};
 use crate::input::{InputError, unwritable, write_file};
 use crate::judge::Verdict;
+use crate::listing::{HANDOUT_FILES, PUBLISHED_MARK};
+use crate::results::CourseOutline;
+use crate::run::{Grader, OnEvent, Prepared};
 use crate::text::list;
 
 const README: &str = "Work in this folder. `gradekit list` shows the exercises, `gradekit start EXERCISE` begins one,
@@ -47,7 +49,7 @@ pub fn publish(
             "hand out a copy of it, without any solution",
         ));
     }
-    if !to.join(FILES).join(PUBLISHED_MARK).exists() {
+    if !to.join(HANDOUT_FILES).join(PUBLISHED_MARK).exists() {
         check_empty(to)?;
     } else if to.canonicalize().is_ok_and(|to| to == course.root) {
         return Err(InputError::new(to, "is the course itself", "name another folder"));
@@ -67,7 +69,7 @@ pub fn publish(
     }
     write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
     write_file(
-        &draft.path().join(FILES).join(PUBLISHED_MARK),
+        &draft.path().join(HANDOUT_FILES).join(PUBLISHED_MARK),
         b"gradekit takes nothing in this folder for a student's work.\n",
     )?;
     if let Ok(dates) = fs::read(course.root.join(DATES_FILE)) {
@@ -290,7 +292,7 @@ fn overlays(
 /// Makes `{course}` in these commands lead to the handout's copies.
 fn into_files<'a>(commands: impl Iterator<Item = &'a mut Vec<String>>) {
     for word in commands.flatten() {
-        *word = word.replace("{course}", &format!("{{course}}/{FILES}"));
+        *word = word.replace("{course}", &format!("{{course}}/{HANDOUT_FILES}"));
     }
 }
 
@@ -351,9 +353,9 @@ fn help_to_pass(handout: &Handout) -> String {
 
 /// Replaces what an earlier publication wrote, and leaves all else in the folder.
 fn replace(to: &Path, draft: &Path) -> Result<(), InputError> {
-    let _ = (fs::remove_dir_all(to.join(FILES)), fs::remove_file(to.join(DATES_FILE)));
+    let _ = (fs::remove_dir_all(to.join(HANDOUT_FILES)), fs::remove_file(to.join(DATES_FILE)));
     // The mark comes first, so that a run that is interrupted can be repeated.
-    let mark = Path::new(FILES).join(PUBLISHED_MARK);
+    let mark = Path::new(HANDOUT_FILES).join(PUBLISHED_MARK);
     copy_file(&draft.join(&mark), &to.join(&mark))?;
     for entry in walkdir::WalkDir::new(draft).sort_by_file_name() {
         let entry = entry.map_err(|cause| InputError::unreadable(draft, cause))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::course::Course;
-use crate::intake::RESULTS_MARK;
+use crate::listing::RESULTS_MARK;
 
 /// What may stand among the cases, to describe them.
 const NOTES: [&str; 6] = ["md", "interaction", "desc", "hint", "yaml", "png"];
@@ -29,7 +29,7 @@ pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
         .collect();
     let is_looked_at = |entry: &DirEntry| {
         let is_foreign =
-            [RESULTS_MARK, crate::course::PUBLISHED_MARK, "CACHEDIR.TAG", "roster.csv"]
+            [RESULTS_MARK, crate::listing::PUBLISHED_MARK, "CACHEDIR.TAG", "roster.csv"]
                 .iter()
                 .any(|mark| entry.path().join(mark).exists());
         entry.depth() == 0

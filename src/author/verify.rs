@@ -1,11 +1,12 @@
 //! Proves that a course's tests are good: they pass what is right, and catch what is wrong.
 
-use super::{first_problem, never_ran, unused};
+use super::{first_problem, unused};
 use crate::course::{Case, CourseProgram, Entry, Exercise, Fingerprints, MISTAKES_FILE, Test};
 use crate::exact::{round, whole};
-use crate::grade::{ExerciseRecord, Grader, OnEvent, Prepared, hints};
 use crate::input::InputError;
 use crate::judge::Verdict;
+use crate::run::{ExerciseRecord, Grader, OnEvent, Prepared};
+use crate::score::hints;
 use crate::text::{count, list};
 
 /// A right program may use this much of a limit, which leaves room for a slower machine.
@@ -231,7 +232,8 @@ fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String>
 }
 
 fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
-    match (first_problem(exercise, record, never_ran), percent(exercise, record)) {
+    match (first_problem(exercise, record, |verdict| !verdict.has_run()), percent(exercise, record))
+    {
         (Some(problem), _) => Err(problem),
         (None, percent) if percent > MOST_FOR_A_STARTER => {
             let tests = exercise.tests.iter().zip(&record.tests);
@@ -248,7 +250,7 @@ fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, Strin
 
 fn mistake(exercise: &Exercise, program: &CourseProgram, record: &ExerciseRecord) -> Check {
     let subject = format!("mistake {}", program.short_name());
-    if let Some(problem) = first_problem(exercise, record, never_ran) {
+    if let Some(problem) = first_problem(exercise, record, |verdict| !verdict.has_run()) {
         return check(subject, Err(problem));
     }
     let counts = exercise

@@ -8,9 +8,9 @@ use std::{fs, io};
 use serde::Serialize;
 
 use crate::course::Exercise;
-use crate::intake::{File, Kind};
-use crate::source::{Reference, Source, Syntax};
-use crate::text::{fold, path_from};
+use crate::languages::source::{Reference, Source, Syntax};
+use crate::languages::{File, Kind};
+use crate::text::{normalize_name, path_from};
 
 /// The folder, beside the sources, that has the system headers under the spellings that they use.
 pub const HEADERS_FOLDER: &str = ".system-headers";
@@ -54,9 +54,9 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<Alias> {
                 name.chars().all(|it| it.is_ascii_alphanumeric() || "_+.\\".contains(it));
             if is_plain
                 && !name.starts_with('.')
-                && !known.by_name.contains_key(&fold(name))
+                && !known.by_name.contains_key(&normalize_name(name))
                 && name != usual_spelling(name)
-                && fold(name) != "windows.h"
+                && normalize_name(name) != "windows.h"
             {
                 headers.insert(name.to_owned());
             }
@@ -80,7 +80,7 @@ fn header_alias(spelling: &str) -> String {
 
 /// The files and folders that a program finds, with those that cases bring or ask for.
 struct KnownPaths {
-    /// By the folded name of each one's last part.
+    /// By the normalized name of each one's last part.
     by_name: HashMap<String, BTreeSet<PathBuf>>,
 }
 
@@ -94,7 +94,10 @@ impl KnownPaths {
         let mut by_name: HashMap<String, BTreeSet<PathBuf>> = HashMap::new();
         for path in paths.into_iter().flat_map(Path::ancestors) {
             if let Some(name) = path.file_name() {
-                by_name.entry(fold(&name.to_string_lossy())).or_default().insert(path.to_owned());
+                by_name
+                    .entry(normalize_name(&name.to_string_lossy()))
+                    .or_default()
+                    .insert(path.to_owned());
             }
         }
         Self { by_name }
@@ -107,7 +110,7 @@ impl KnownPaths {
             written.split('/').filter(|part| !["", ".", ".."].contains(part)).collect();
         let mut links = Vec::new();
         for part in &parts {
-            for target in self.by_name.get(&fold(part)).into_iter().flatten() {
+            for target in self.by_name.get(&normalize_name(part)).into_iter().flatten() {
                 links.push((target.with_file_name(part), target.clone()));
             }
         }
@@ -115,9 +118,9 @@ impl KnownPaths {
         let name = reference.path.replace("\\\\", "\\");
         if name.contains('\\') && !name.contains('/') {
             let own_folder = user.path.parent().unwrap_or(Path::new(""));
-            let targets = self.by_name.get(&reference.folded_name()).into_iter().flatten();
+            let targets = self.by_name.get(&reference.normalized_name()).into_iter().flatten();
             for target in targets.filter(|it| {
-                crate::resolve::root_of(it, &parts.iter().collect::<PathBuf>()).is_some()
+                crate::languages::root_of(it, &parts.iter().collect::<PathBuf>()).is_some()
             }) {
                 for folder in [own_folder, Path::new("")] {
                     links.extend(
@@ -127,7 +130,7 @@ impl KnownPaths {
             }
         }
         links.retain(|(path, _)| {
-            let name = fold(&path.file_name().unwrap_or_default().to_string_lossy());
+            let name = normalize_name(&path.file_name().unwrap_or_default().to_string_lossy());
             !self.by_name.get(&name).is_some_and(|taken| taken.contains(path))
         });
         links

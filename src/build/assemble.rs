@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::project::Project;
-use crate::course::{Exercise, Protected};
-use crate::intake::{File, Kind};
+use crate::course::{CmakeLab, Exercise};
+use crate::languages::{File, Kind, Rank};
 use crate::resolve::Candidate;
 use crate::sandbox::Fault;
 
@@ -31,7 +31,7 @@ pub fn student_project<'a>(candidate: &'a Candidate, exercise: &Exercise) -> Pro
     for (name, _) in exercise.tests.iter().flat_map(|test| &test.files) {
         files.retain(|file| !hides_module(file, name.as_ref()));
     }
-    if files.iter().any(|file| file.is_inside() && file.rank() == 0) {
+    if files.iter().any(|file| file.is_inside() && file.rank() == Rank::Source) {
         for file in &mut files {
             let is_old_build = matches!(file.kind, Kind::Product | Kind::Executable);
             if is_old_build && Some(&file.path) != candidate.entry.as_ref() {
@@ -77,7 +77,7 @@ pub fn provide(project: &mut Project, exercise: &Exercise) -> Result<(), Fault> 
 }
 
 /// Puts the instructor's files in place of the student's copies, and returns those that differed.
-pub fn protect(project: &mut Project, protected: &Protected) -> Vec<PathBuf> {
+pub fn protect(project: &mut Project, protected: &CmakeLab) -> Vec<PathBuf> {
     let is_changed = |file: &&File| {
         protected.contains(&file.path)
             && fs::read(&file.origin).is_ok_and(|copy| protected.is_changed(&file.path, copy))

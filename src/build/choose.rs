@@ -1,14 +1,13 @@
 //! The commands and tools that build a candidate.
 
 use super::log::has_errors;
-use super::plan::{Attempt, Method, Run, words};
-use super::project::{Project, argument};
-use super::{LANGUAGES, Language, Tool};
+use super::plan::Method;
+use super::project::Project;
 use crate::course::{Entry, Exercise};
-use crate::intake::{File, Kind};
+use crate::languages::source::Source;
+use crate::languages::{Attempt, File, Kind, LANGUAGES, Language, Run, Tool, argument, words};
 use crate::resolve::Start;
 use crate::sandbox::Fault;
-use crate::source::Source;
 
 /// How a project is built, and with which tools. Open-ended builds may use any that is installed.
 pub struct Choice {
@@ -38,7 +37,7 @@ pub fn choose(project: &Project, exercise: &Exercise, entries: &[Entry]) -> Resu
 }
 
 fn with_build_tool(project: &Project, tool: &Language, is_shared: bool) -> Result<Choice, Fault> {
-    let mut attempts = (tool.recipe)(project)?;
+    let mut attempts = (tool.recipe)(&project.sources())?;
     if is_shared {
         attempts.iter_mut().for_each(|attempt| attempt.run = Run::Named);
     }
@@ -62,7 +61,7 @@ fn with_build_tool(project: &Project, tool: &Language, is_shared: bool) -> Resul
 }
 
 fn from_entry(project: &Project) -> Result<Choice, Fault> {
-    let entry = project.entry()?;
+    let entry = project.sources().entry()?;
     Ok(match entry.kind {
         Kind::Source(own) => {
             // A driver in C may call the student's C++.
@@ -70,7 +69,7 @@ fn from_entry(project: &Project) -> Result<Choice, Fault> {
             let language = project.candidate.language.filter(is_cpp).unwrap_or(own);
             Choice {
                 name: language.name,
-                method: Method::Attempts((language.recipe)(project)?),
+                method: Method::Attempts((language.recipe)(&project.sources())?),
                 tools: language.tools.to_vec(),
                 is_open_ended: false,
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Build, BuildFailure, Builder, Plan, exiting};
 use crate::course::{CourseProgram, Exercise, apply_diff};
-use crate::intake::File;
+use crate::languages::File;
 use crate::resolve;
 use crate::sandbox::{Fault, Sandbox};
 

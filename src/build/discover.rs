@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::site::Site;
-use crate::intake::{File, Kind};
+use super::build_dir::BuildDir;
+use crate::languages::{File, Kind};
 use crate::sandbox::Fault;
-use crate::text::{fold, list};
+use crate::text::{list, normalize_name};
 
 /// The executables under `home`, less those that build tools make for their own use.
 pub fn executables(home: &Path) -> BTreeSet<PathBuf> {
@@ -26,46 +26,52 @@ pub fn executables(home: &Path) -> BTreeSet<PathBuf> {
     walk.flatten().filter(may_run).map(walkdir::DirEntry::into_path).collect()
 }
 
-fn made(site: &Site, before: &BTreeSet<PathBuf>) -> Vec<File> {
-    let after = executables(site.home());
+fn made(build_dir: &BuildDir, before: &BTreeSet<PathBuf>) -> Vec<File> {
+    let after = executables(build_dir.home());
     let files = after.difference(before).map(|path| File::at(path, path.clone()));
     let is_library = |file: &File| file.name().contains(".so") || file.name().ends_with(".dylib");
     files.filter(|file| !is_library(file) && file.kind != Kind::Product).collect()
 }
 
 /// One that was made among the sources runs from the case's own copy of them.
-fn command(site: &Site, file: &File) -> Vec<String> {
+fn command(build_dir: &BuildDir, file: &File) -> Vec<String> {
     let path = file
         .path
-        .strip_prefix(site.sources())
+        .strip_prefix(build_dir.sources())
         .map_or(file.path.clone(), |inside| Path::new(".").join(inside));
     vec![path.to_string_lossy().into_owned()]
 }
 
 /// The new executable that has the first of these names.
-pub fn named(site: &Site, before: &BTreeSet<PathBuf>, names: &[String]) -> Option<Vec<String>> {
-    let made = made(site, before);
-    let file = names.iter().find_map(|name| made.iter().find(|it| fold(&it.stem()) == fold(name)));
-    file.map(|file| command(site, file))
+pub fn named(
+    build_dir: &BuildDir,
+    before: &BTreeSet<PathBuf>,
+    names: &[String],
+) -> Option<Vec<String>> {
+    let made = made(build_dir, before);
+    let file = names
+        .iter()
+        .find_map(|name| made.iter().find(|it| normalize_name(&it.stem()) == normalize_name(name)));
+    file.map(|file| command(build_dir, file))
 }
 
 /// The new executable that has one of these names, or is `main`, or else is the only one.
 pub fn program(
-    site: &Site,
+    build_dir: &BuildDir,
     before: &BTreeSet<PathBuf>,
     names: &[String],
 ) -> Result<Option<Vec<String>>, Fault> {
-    if let Some(command) = named(site, before, &[names, &["main".into()]].concat()) {
+    if let Some(command) = named(build_dir, before, &[names, &["main".into()]].concat()) {
         return Ok(Some(command));
     }
-    let mut made = made(site, before);
-    let is_a_test = |file: &File| fold(&file.stem()).contains("test");
+    let mut made = made(build_dir, before);
+    let is_a_test = |file: &File| normalize_name(&file.stem()).contains("test");
     if !made.iter().all(is_a_test) {
         made.retain(|file| !is_a_test(file));
     }
     match &made[..] {
         [] => Ok(None),
-        [only] => Ok(Some(command(site, only))),
+        [only] => Ok(Some(command(build_dir, only))),
         _ => Err(Fault(format!(
             "the build made {}: call the program `main`, or give the exercise its own `run`",
             list(made.iter().map(File::name))

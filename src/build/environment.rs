@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use super::installed::{cargo_downloads, installation};
-use super::toolchain::{Tool, Toolchain, on_path};
+use super::toolchain::{Toolchain, on_path};
 use crate::digest::Digest;
+use crate::languages::Tool;
 use crate::sandbox::{Fault, SCRATCH};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -20,7 +21,7 @@ pub struct Environment {
     /// Its commands may start any tool.
     pub is_open_ended: bool,
     /// The program is the instructor's command, which may read the course.
-    pub is_courses: bool,
+    pub is_trusted: bool,
     /// The files that such a command is made of.
     pub depends_on: BTreeSet<PathBuf>,
 }

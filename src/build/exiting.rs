@@ -5,8 +5,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::intake::{File, Kind};
-use crate::source::{Source, Syntax, pattern};
+use crate::languages::source::{Source, Syntax, pattern};
+use crate::languages::{File, Kind};
 
 const C: &str = "
 #include <stdlib.h>

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::intake::{File, Kind};
+use crate::languages::source::{Source, Syntax, pattern};
+use crate::languages::{File, Kind};
 use crate::sandbox::{Ending, Fault, Outcome, Refusal};
-use crate::source::{Source, Syntax, pattern};
 
 /// What runtimes print when they may not open a file.
 const DENIALS: [&str; 7] = [

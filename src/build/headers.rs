@@ -10,9 +10,10 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use regex::Regex;
 
-use super::plan::{Attempt, Method, Run, words};
-use super::site::Site;
+use super::build_dir::BuildDir;
+use super::plan::Method;
 use super::{Builder, Plan};
+use crate::languages::{Attempt, Run, words};
 use crate::sandbox::{Fault, Folder, Sandbox};
 
 /// Making one costs about two compilations, so it waits for this many.
@@ -43,7 +44,7 @@ impl Builder<'_> {
         &self,
         attempt: &Attempt,
         plan: &Plan,
-        site: &Site,
+        build_dir: &BuildDir,
         sandbox: &mut Sandbox,
     ) -> Result<Option<Vec<String>>, Fault> {
         let (Some((compiler, source)), Run::Command(command)) = (&attempt.compiles, &attempt.run)
@@ -55,7 +56,7 @@ impl Builder<'_> {
         };
         let step =
             [attempt.steps.concat(), words("-include", [header.display().to_string()])].concat();
-        Ok(site.run_steps_with(&[header], &[step], sandbox)?.ok().map(|()| command.clone()))
+        Ok(build_dir.run_steps_with(&[header], &[step], sandbox)?.ok().map(|()| command.clone()))
     }
 
     /// The file to `-include` when `compiler` compiles `source` for this plan, if there is one yet.
@@ -93,14 +94,18 @@ impl Builder<'_> {
         sandbox: &mut Sandbox,
     ) -> Option<Header> {
         let empty = Plan::bare(Method::Attempts(Vec::new()), like.environment.clone());
-        let site = Site::new(self, &empty).ok()?;
-        let path = site.sources().join(NAME);
+        let build_dir = BuildDir::new(self, &empty).ok()?;
+        let path = build_dir.sources().join(NAME);
         fs::write(&path, lines).ok()?;
         let rest = format!("-x c++-header {NAME} -MD -MF {{out}}/files -o {NAME}.gch");
-        site.run_steps(&[[compiler, &words(&rest, [])].concat()], sandbox).ok()?.ok()?;
-        let files = fs::read_to_string(site.out().join("files")).ok()?;
+        build_dir.run_steps(&[[compiler, &words(&rest, [])].concat()], sandbox).ok()?.ok()?;
+        let files = fs::read_to_string(build_dir.out().join("files")).ok()?;
         let holds = files.split_whitespace().filter_map(|it| it.rsplit('/').next());
-        Some(Header { path, holds: holds.map(String::from).collect(), _folder: site.into_folder() })
+        Some(Header {
+            path,
+            holds: holds.map(String::from).collect(),
+            _folder: build_dir.into_folder(),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::Tool;
+use crate::languages::Tool;
 
 /// Headers, and the settings that distributions keep in `/etc`, often under a name with a version.
 pub fn system_files(tool: Tool) -> Vec<PathBuf> {

@@ -1,9 +1,8 @@
 //! Reads what build tools print: the first errors, and signs that the fault is the host's.
 
-use super::Tool;
-use crate::intake::File;
+use crate::languages::source::Source;
+use crate::languages::{File, Tool};
 use crate::sandbox::Fault;
-use crate::source::Source;
 use crate::text::start_of;
 
 const LINES_SHOWN: usize = 20;

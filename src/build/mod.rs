@@ -2,7 +2,7 @@
 
 mod aliases;
 mod assemble;
-mod by_hand;
+mod build_dir;
 mod choose;
 mod cmake;
 mod course_program;
@@ -12,12 +12,10 @@ mod exiting;
 mod habits;
 mod headers;
 mod installed;
-mod languages;
 mod log;
 mod plan;
 mod project;
-mod recipes;
-mod site;
+mod repro_command;
 mod suite_guard;
 mod toolchain;
 mod warnings;
@@ -29,18 +27,17 @@ use std::sync::{Arc, OnceLock};
 use walkdir::WalkDir;
 
 pub use self::assemble::PYTEST_SETTINGS;
+use self::build_dir::BuildDir;
 pub use self::habits::{Blamed, Habits};
 pub use self::installed::own_downloads;
-pub use self::languages::{LANGUAGES, Language};
 pub use self::log::{host_fault, is_error, missing_library};
+use self::plan::Method;
 pub use self::plan::Plan;
-use self::plan::{Attempt, Method, Run};
-use self::site::Site;
 pub use self::suite_guard::{LOG as SUITE_LOG, has_ended as has_suite_ended};
-pub use self::toolchain::{Tool, Toolchains, on_path};
+pub use self::toolchain::{Toolchains, on_path};
 use crate::course::{Entry, Exercise, PROGRAM};
 use crate::digest::Digest;
-use crate::intake::File;
+use crate::languages::{Attempt, File, LANGUAGES, Language, Run};
 use crate::limits::Limits;
 use crate::resolve::{self, Candidate};
 use crate::sandbox::{Fault, Folder, Host, Program, Sandbox};
@@ -60,7 +57,7 @@ type Programs = HashMap<Entry, Built<Arc<Program>>>;
 #[derive(Debug)]
 pub struct Build {
     programs: Programs,
-    by_hand: HashMap<Entry, String>,
+    repro_command: HashMap<Entry, String>,
     /// The failure of the course's own `build`. Tests with a command of their own run all the same.
     pub failure: Option<BuildFailure>,
     /// What the sandbox refused to the steps that failed.
@@ -83,8 +80,8 @@ impl Build {
     }
 
     /// The shell line that builds and starts that program in the work's own folder.
-    pub fn by_hand(&self, entry: &Entry) -> Option<String> {
-        self.by_hand.get(entry).cloned()
+    pub fn repro_command(&self, entry: &Entry) -> Option<String> {
+        self.repro_command.get(entry).cloned()
     }
 }
 
@@ -168,12 +165,12 @@ impl<'a> Builder<'a> {
 
     fn build_unchecked(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
         let Method::Attempts(attempts) = &plan.method else { return self.build_lab(plan, sandbox) };
-        let site = Site::new(self, plan)?;
-        let main = match self.with_a_precompiled_header(&attempts[0], plan, &site, sandbox)? {
+        let build_dir = BuildDir::new(self, plan)?;
+        let main = match self.with_a_precompiled_header(&attempts[0], plan, &build_dir, sandbox)? {
             Some(command) => Ok((&attempts[0], command)),
-            None => first_that_builds(attempts, &site, &plan.executable_names, sandbox)?,
+            None => first_that_builds(attempts, &build_dir, &plan.executable_names, sandbox)?,
         };
-        let mut by_hand = HashMap::new();
+        let mut repro_command = HashMap::new();
         let mut programs = Programs::new();
         for (number, entry) in plan.entries.iter().enumerate() {
             if programs.contains_key(entry) {
@@ -182,25 +179,30 @@ impl<'a> Builder<'a> {
             let mut program = match &main {
                 Ok((attempt, main)) => {
                     let words = with_program(entry, main);
-                    let line = by_hand::line(&attempt.steps, &words, &site, plan.has_own_commands);
-                    by_hand.insert(entry.clone(), line);
-                    site.program(words)?
+                    let line = repro_command::line(
+                        &attempt.steps,
+                        &words,
+                        &build_dir,
+                        plan.has_own_commands,
+                    );
+                    repro_command.insert(entry.clone(), line);
+                    build_dir.program(words)?
                 }
                 // A fault in one program costs nothing in a test that runs another.
                 Err(failure) if !entry.needs_the_program() => {
-                    site.program(with_program(entry, &[]))?.map_err(|_| failure.clone())
+                    build_dir.program(with_program(entry, &[]))?.map_err(|_| failure.clone())
                 }
                 Err(failure) => Err(failure.clone()),
             };
             if let (Ok(program), Some(own_files)) =
                 (&mut program, plan.students_files_in_suite(entry))
             {
-                suite_guard::guard(Arc::make_mut(program), &site, number, &own_files)?;
+                suite_guard::guard(Arc::make_mut(program), &build_dir, number, &own_files)?;
             }
             programs.insert(entry.clone(), program);
         }
         let failure = main.err().filter(|_| plan.has_own_build);
-        Ok(site.into_build(programs, by_hand, failure))
+        Ok(build_dir.into_build(programs, repro_command, failure))
     }
 
     /// Builds the language's smallest program.
@@ -229,7 +231,7 @@ impl<'a> Builder<'a> {
 /// The first attempt that builds with its command, or else the most telling failure.
 fn first_that_builds<'a>(
     attempts: &'a [Attempt],
-    site: &Site,
+    build_dir: &BuildDir,
     names: &[String],
     sandbox: &mut Sandbox,
 ) -> Result<Built<(&'a Attempt, Vec<String>)>, Fault> {
@@ -238,16 +240,16 @@ fn first_that_builds<'a>(
         if !(attempt.follows)(failure.as_ref().map(|failure| &*failure.0)) {
             continue;
         }
-        let before = discover::executables(site.home());
-        let log = site.run_steps(&attempt.steps, sandbox)?;
+        let before = discover::executables(build_dir.home());
+        let log = build_dir.run_steps(&attempt.steps, sandbox)?;
         let command = match (&attempt.run, &log) {
             (Run::Command(words), Ok(())) => Some(words.clone()),
-            (Run::Named, _) => discover::named(site, &before, names),
+            (Run::Named, _) => discover::named(build_dir, &before, names),
             // Make also fails for a `clean` or a trial run, after it has made the program.
             (Run::Discover, _) if log.as_ref().err().is_none_or(|log| !log::has_errors(log)) => {
-                discover::program(site, &before, names)?
+                discover::program(build_dir, &before, names)?
             }
-            (Run::Discover, _) => discover::named(site, &before, names),
+            (Run::Discover, _) => discover::named(build_dir, &before, names),
             (_, Err(_)) => None,
         };
         match (command, log) {

@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Toolchains;
 use super::aliases::{self, Alias};
 use super::assemble::{protect, provide, student_project};
 use super::choose::{choose, languages_in};
 use super::environment::Environment;
-use super::{Language, Toolchains};
 use crate::course::{Entry, Exercise};
 use crate::digest::Digest;
-use crate::intake::{File, Kind};
+use crate::languages::source::Source;
+use crate::languages::{Attempt, File, Kind, Language, Run};
 use crate::resolve::{Candidate, Start};
 use crate::sandbox::{Fault, Folder};
-use crate::source::Source;
 
 #[derive(Debug)]
 pub struct Plan {
@@ -53,36 +53,6 @@ pub enum Method {
     Lab,
 }
 
-#[derive(Debug, Clone)]
-pub struct Attempt {
-    pub steps: Vec<Vec<String>>,
-    pub run: Run,
-    /// Whether to try this, given the errors of the attempts before it.
-    pub follows: fn(Option<&str>) -> bool,
-    /// Where the one step compiles one C++ source: the compiler with its options, and that source.
-    pub compiles: Option<(Vec<String>, PathBuf)>,
-}
-
-#[derive(Debug, Clone)]
-pub enum Run {
-    Command(Vec<String>),
-    /// Whichever executable the steps make.
-    Discover,
-    /// The one that is named after the exercise; the others are for other exercises.
-    Named,
-}
-
-impl Attempt {
-    pub fn new(steps: Vec<Vec<String>>, run: Run) -> Self {
-        Self { steps, run, follows: |_| true, compiles: None }
-    }
-}
-
-/// A command from its fixed words, written on one line, and further arguments.
-pub fn words(fixed: &str, more: impl IntoIterator<Item = String>) -> Vec<String> {
-    fixed.split_whitespace().map(String::from).chain(more).collect()
-}
-
 impl Plan {
     pub(super) fn new(
         candidate: &Candidate,
@@ -110,7 +80,7 @@ impl Plan {
         if candidate.start != Start::Entry {
             parts.extend(candidate.own_files.iter().map(|file| file.path.clone()));
         }
-        let mut executable_names = Vec::from_iter(project.entry().map(File::stem));
+        let mut executable_names = Vec::from_iter(project.sources().entry().map(File::stem));
         // A second program of one build file must not be taken for the exercise's own.
         let is_second = matches!(candidate.start, Start::Project { is_shared: true, .. })
             && !candidate.entry.iter().flatten().any(|part| *part == *exercise.name);
@@ -158,7 +128,7 @@ impl Plan {
             .collect();
         let mut environment =
             toolchains.environment(&[], Path::new(&words[0]) != gradekit).unwrap_or_default();
-        environment.is_courses = true;
+        environment.is_trusted = true;
         for file in words.iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file())
         {
             let folder = file.parent().filter(|_| file != gradekit);

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::intake::File;
-use crate::resolve::{Candidate, FileGraph};
-use crate::sandbox::Fault;
+use crate::languages::{File, Sources};
+use crate::resolve::Candidate;
 
 pub struct Project<'a> {
     pub candidate: &'a Candidate,
@@ -14,46 +13,15 @@ pub struct Project<'a> {
 }
 
 impl Project<'_> {
-    /// The file that starts the program.
-    pub fn entry(&self) -> Result<&File, Fault> {
-        let entry = self.files.iter().find(|it| Some(&it.path) == self.candidate.entry.as_ref());
-        entry.ok_or_else(|| {
-            Fault("the course's files replace the one that starts it: rename that file".into())
-        })
-    }
-
-    /// The files that may be compiled with the entry, which leaves out other versions of its parts.
-    fn usable(&self) -> impl Iterator<Item = &File> {
-        let is_rival = |file: &File| {
-            self.candidate.rivals.contains(&file.path) && !self.provided.contains(&file.path)
-        };
-        self.files.iter().filter(move |file| !is_rival(file))
-    }
-
-    /// The sources in the program's folder that can be linked with `entry`.
-    pub fn sources_beside(&self, entry: &File) -> Vec<&File> {
-        let links = |file: &File| {
-            file.language().zip(entry.language()).is_some_and(|(a, b)| a.links_with(b))
-        };
-        self.usable().filter(|it| it.is_inside() && it.path != entry.path && links(it)).collect()
-    }
-
-    /// The sources and headers that `entry` leads to, wherever they are in the submission.
-    pub fn needed_by(&self, entry: &File) -> Vec<&File> {
-        let code: Vec<&File> = self.usable().filter(|file| file.is_code()).collect();
-        let Some(start) = code.iter().position(|file| file.path == entry.path) else {
-            return Vec::new();
-        };
-        if code.len() == 1 {
-            return Vec::new();
+    pub fn sources(&self) -> Sources<'_> {
+        Sources {
+            files: &self.files,
+            provided: &self.provided,
+            folder: &self.candidate.folder,
+            entry: self.candidate.entry.as_deref(),
+            parts: &self.candidate.parts,
+            rivals: &self.candidate.rivals,
+            main_class: self.candidate.main_class.as_deref(),
         }
-        let graph = FileGraph::new(&code.iter().copied().cloned().collect::<Vec<_>>());
-        graph.parts(&[start])[1..].iter().map(|place| code[*place]).collect()
     }
-}
-
-/// A path as an argument that no program takes for an option or a file of options.
-pub fn argument(file: &File) -> String {
-    let path = file.path.to_string_lossy();
-    if path.starts_with(['-', '@']) { format!("./{path}") } else { path.into_owned() }
 }

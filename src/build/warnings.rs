@@ -1,8 +1,9 @@
 //! What a C or C++ compiler suspects in a program that builds, which is often why it fails.
 
-use super::plan::{Method, words};
-use super::site::Site;
+use super::build_dir::BuildDir;
+use super::plan::Method;
 use super::{Builder, Plan};
+use crate::languages::words;
 use crate::sandbox::Sandbox;
 use crate::text::start_of;
 
@@ -25,7 +26,7 @@ impl Builder<'_> {
             .cloned()
             .chain(words(OPTIONS, (step[0] == "c++").then(|| "-Wno-reorder".into())))
             .collect();
-        let printed = Site::new(self, plan).ok()?.run_steps(&[step], sandbox).ok()?.err()?;
+        let printed = BuildDir::new(self, plan).ok()?.run_steps(&[step], sandbox).ok()?.err()?;
         let warnings = printed.lines().filter_map(|line| Some(line.rsplit_once(" [-Werror")?.0));
         let shown = warnings.map(|it| start_of(it.replacen(" error:", "", 1).as_bytes(), 200));
         Some(shown.take(MOST_SHOWN).collect::<Vec<_>>().join("\n"))

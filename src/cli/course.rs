@@ -10,8 +10,7 @@ use super::output::show;
 use super::running::{Progress, grader};
 use crate::author::{self, Standing};
 use crate::course::{Answers, Course};
-use crate::grade::Grader;
-use crate::report;
+use crate::run::Grader;
 use crate::text::{one_line, shell_word};
 
 #[derive(clap::Args)]
@@ -99,13 +98,13 @@ impl Which {
 
 fn open(grader: &mut Grader, choice: &CourseChoice) -> anyhow::Result<Course> {
     let course = grader.open_course(choice.folder(), None, Answers::Required)?;
-    grader.take_on(&course, []);
+    grader.configure_for_course(&course, []);
     Ok(course)
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let progress = Progress::start();
-    let on_event = &|event: crate::grade::Event| progress.show(event);
+    let on_event = &|event: crate::run::Event| progress.show(event);
     let verify_next = |folder: &PathBuf| {
         one_line(&format!(
             "Next: gradekit course verify --course {}",
@@ -123,7 +122,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         Action::Bless { accept, which } => {
             let (mut grader, choice) = which.choose_own()?;
             let blessing = author::bless(&mut grader, choice.folder(), accept, on_event)?;
-            (report::blessing_report(&blessing, accept), accept || blessing.revisions.is_empty())
+            (author::blessing_report(&blessing, accept), accept || blessing.revisions.is_empty())
         }
         Action::Verify(which) => {
             let (mut grader, choice) = which.choose()?;
@@ -131,17 +130,17 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             let opening = format!("Verifying {}\n\n", one_line(&choice.describe(&course.title)));
             let verification = author::verify(&grader, &grader.prepare(course)?, on_event)?;
             let is_sound = verification.checks().all(|check| check.standing != Standing::Failed);
-            (opening + &report::verification_report(&verification), is_sound)
+            (opening + &author::verification_report(&verification), is_sound)
         }
         Action::Publish { folder, which } => {
             let (mut grader, choice) = which.choose_own()?;
             let course = open(&mut grader, &choice)?;
             let publication = author::publish(&grader, &course, &folder, on_event)?;
-            (report::publication_report(&publication, &folder), true)
+            (author::publication_report(&publication, &folder), true)
         }
         Action::Import { source, out } => {
             let import = author::import(&source, &out)?;
-            (report::import_report(&import, &out), !import.is_incomplete)
+            (author::import_report(&import, &out), !import.is_incomplete)
         }
     };
     drop(progress);

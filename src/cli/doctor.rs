@@ -2,7 +2,8 @@
 
 use super::Exit;
 use super::output::show;
-use crate::build::{Builder, LANGUAGES, Toolchains};
+use crate::build::{Builder, Toolchains};
+use crate::languages::LANGUAGES;
 use crate::limits::Limits;
 use crate::report::{self, Checkup};
 use crate::sandbox::Host;

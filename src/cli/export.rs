@@ -7,10 +7,10 @@ use anyhow::{Context, bail};
 
 use super::Exit;
 use super::output::{inert, print};
-use crate::grade::{FileNames, Origin, Results, Store};
 use crate::input::{InputError, write_file};
 use crate::intake::{Lms, find_student};
 use crate::report::export;
+use crate::results::{FileNames, Origin, Results, Store};
 use crate::text::one_line;
 
 const EXAMPLES: &str = "\

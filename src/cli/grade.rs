@@ -11,14 +11,13 @@ use super::Exit;
 use super::course_choice::CourseChoice;
 use super::output::show;
 use super::running::{Progress, grader};
-use crate::course::{Answers, Scoring, time_zone};
+use crate::course::{Answers, Late, Overrides, Scoring, time_zone};
 use crate::exact::{self, Exact};
-use crate::grade::{
-    Cache, CacheKey, FileNames, Late, Origin, Overrides, Store, changes, is_on_time, outdated,
-    read_earlier,
-};
 use crate::input::InputError;
 use crate::intake::{Class, Part, Shard};
+use crate::results::{FileNames, Origin, Store, changes, read_earlier};
+use crate::run::{Cache, CacheKey};
+use crate::score::{is_on_time, outdated};
 use crate::text::{count, list, one_line};
 use crate::{intake, report};
 
@@ -168,7 +167,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         eprintln!("warning: results will not be stored for reuse: {cause}; set XDG_STATE_HOME to a folder of yours");
     });
     let cache = Cache { store: &store, key: key.ok(), is_fresh: args.fresh };
-    grader.take_on(
+    grader.configure_for_course(
         &course,
         [path.clone(), args.out.clone()].into_iter().chain(args.roster).chain(args.earlier),
     );

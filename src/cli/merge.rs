@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::output::show;
-use crate::grade::{FileNames, Origin, Store, changes, read_shards};
 use crate::report;
+use crate::results::{FileNames, Origin, Store, changes, read_shards};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradekit merge shards/* --out gradekit-results")]

@@ -101,9 +101,9 @@ enum Exit {
 }
 
 impl Exit {
-    fn after(results: &crate::grade::Results) -> Self {
+    fn after(results: &crate::results::Results) -> Self {
         let is_left =
-            |it: &crate::grade::SubmissionResult| it.status == crate::grade::Status::NotGraded;
+            |it: &crate::results::SubmissionResult| it.status == crate::results::Status::NotGraded;
         if results.submissions.iter().any(is_left) { Self::SomeoneNotGraded } else { Self::Done }
     }
 }

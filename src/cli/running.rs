@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::grade::{Event, Grader};
 use crate::input::InputError;
 use crate::memo::Memo;
+use crate::run::{Event, Grader};
 use crate::sandbox::Host;
 use crate::text::one_line;
 

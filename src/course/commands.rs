@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{CourseProgram, Exercise, Overlay, Test};
-use crate::intake::File;
-use crate::text::fold;
+use crate::languages::File;
+use crate::text::normalize_name;
 
 impl Overlay {
     /// Whether it is for work in the language with this key.
@@ -46,7 +46,7 @@ impl Exercise {
     pub fn is_to_be_written(&self, file: &Path) -> bool {
         let reference = self.reference.iter().flat_map(CourseProgram::paths);
         let mut places = self.starters.iter().map(|it| it.folder.clone()).chain(reference);
-        fold(&file.with_extension("").to_string_lossy()) == fold(&self.name)
+        normalize_name(&file.with_extension("").to_string_lossy()) == normalize_name(&self.name)
             || !File::named(file.to_owned()).is_a_test()
                 && places.any(|place| place.join(file).is_file() || place.ends_with(file))
     }

@@ -13,7 +13,7 @@ use super::validate::weight;
 use super::{DATES_FILE, Moment};
 use crate::exact::{Exact, whole};
 use crate::input::InputError;
-use crate::text::{closest, fold, suggest};
+use crate::text::{closest, normalize_name, suggest};
 
 #[derive(Debug, Clone, Default)]
 pub struct Deadlines {
@@ -104,7 +104,7 @@ impl Deadlines {
         let timezone = json.timezone.as_deref().map(time_zone).transpose();
         let own_dates = json.exercises.0.iter().map(|(name, json)| {
             let at = top.key("exercises").key(name);
-            match exercises.iter().find(|known| fold(known) == fold(name)) {
+            match exercises.iter().find(|known| normalize_name(known) == normalize_name(name)) {
                 Some(known) => Ok((known.to_string(), due(&json.due, &at.key("due"))?)),
                 None => {
                     Err(at.error(format!("unknown exercise `{name}`"), suggest(name, exercises)))
@@ -166,7 +166,8 @@ impl Deadlines {
                 Due::Everyone(moment) => return [candidates, vec![moment]].concat(),
                 Due::Groups(groups) => {
                     for (name, moment) in groups {
-                        if group.is_some_and(|group| fold(group) == fold(name)) {
+                        if group.is_some_and(|group| normalize_name(group) == normalize_name(name))
+                        {
                             return vec![moment];
                         }
                         candidates.push(moment);
@@ -182,7 +183,9 @@ impl Deadlines {
 pub fn time_zone(name: &str) -> Result<TimeZone, String> {
     TimeZone::get(name.trim()).map_err(|_| {
         let known: Vec<String> = jiff::tz::db().available().map(|name| name.to_string()).collect();
-        let in_city = known.iter().find(|zone| fold(zone).ends_with(&format!("/{}", fold(name))));
+        let in_city = known
+            .iter()
+            .find(|zone| normalize_name(zone).ends_with(&format!("/{}", normalize_name(name))));
         match in_city.map(String::as_str).or(closest(name, known.iter().map(String::as_str))) {
             Some(zone) => format!("did you mean `{zone}`?"),
             None => "use an IANA name, such as Europe/Madrid or America/New_York".into(),
@@ -195,7 +198,7 @@ fn is_flat(file: &JsonFile) -> Result<bool, InputError> {
     const FULL_FORM: [&str; 6] = ["due", "deadline", "timezone", "late", "exercises", "version"];
     let top: Ordered<&RawValue> = file.parse()?;
     let is_group = |(key, value): &(String, &RawValue)| {
-        let key = fold(key);
+        let key = normalize_name(key);
         !value.get().starts_with('{')
             && !key.starts_with("due")
             && FULL_FORM.iter().all(|known| strsim::osa_distance(&key, known) > 1)

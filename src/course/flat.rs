@@ -10,8 +10,7 @@ use super::json::{JsonFile, Place};
 use super::shapes::Ordered;
 use super::validate::weight;
 use super::{
-    Case, Compare, Course, CourseProgram, Deadlines, Entry, Exercise, Protected, Scoring, Test,
-    Text,
+    Case, CmakeLab, Compare, Course, CourseProgram, Deadlines, Entry, Exercise, Scoring, Test, Text,
 };
 use crate::exact::{Exact, whole};
 use crate::input::InputError;
@@ -82,7 +81,7 @@ impl Lab {
             InputError::new(&self.root, cause, "install CMake 3.14 or later")
         })?;
         let mut lowering =
-            Lowering { root: &self.root, sources, build, protected: Protected::read(&self.root)? };
+            Lowering { root: &self.root, sources, build, protected: CmakeLab::read(&self.root)? };
         let mut tests = Vec::new();
         for (name, weight) in &self.weights {
             let at = self.file.top().key(name);
@@ -126,7 +125,7 @@ struct Lowering<'a> {
     root: &'a Path,
     sources: &'a Path,
     build: &'a Path,
-    protected: Protected,
+    protected: CmakeLab,
 }
 
 impl Lowering<'_> {

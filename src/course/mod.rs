@@ -3,6 +3,7 @@
 mod builtin;
 mod case;
 mod cases;
+mod cmake_lab;
 mod commands;
 mod compare;
 mod dates;
@@ -11,8 +12,8 @@ mod fingerprints;
 mod flat;
 mod json;
 mod moment;
+mod overrides;
 mod program;
-mod protected;
 pub(crate) mod schema;
 mod secrets;
 pub(crate) mod shapes;
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 pub use builtin::{keep_builtin, write_builtin};
 pub use case::{Case, Step, Text};
 pub use cases::{GIVEN_FOLDER, WRITTEN_FOLDER};
+pub use cmake_lab::CmakeLab;
 pub use compare::{ClassroomRule, Compare, KattisRules};
 #[cfg(test)]
 pub(crate) use dates::DatesJson;
@@ -35,20 +37,18 @@ pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
 pub use flat::Lab;
 pub(crate) use json::JsonFile;
 pub use moment::Moment;
+pub use overrides::{Late, Overrides};
 pub use program::CourseProgram;
-pub use protected::Protected;
 pub use secrets::Secrets;
 
 use crate::exact::Exact;
 use crate::input::InputError;
-use crate::intake::File;
+use crate::languages::File;
 use crate::limits::Limits;
 use crate::sandbox::Ending;
 
 pub const TESTS_FILE: &str = "TESTS.json";
 pub const DATES_FILE: &str = "DATES.json";
-/// The file that marks a folder as a published course's, and so as nobody's work.
-pub const PUBLISHED_MARK: &str = ".gradekit-course";
 pub const MISTAKES_FILE: &str = "MISTAKES.json";
 /// In a test's `args`, the path of the case's input.
 pub const INPUT: &str = "{input}";
@@ -82,7 +82,7 @@ pub struct Exercise {
     /// Laid over the submission before it is built.
     pub provided: Vec<Overlay>,
     /// The instructor's files in a CMake lab.
-    pub protected: Option<Protected>,
+    pub protected: Option<CmakeLab>,
     pub build: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
     pub reference: Option<CourseProgram>,
@@ -238,7 +238,7 @@ impl Course {
             paths.extend(exercise.statement.clone());
             let overlays = exercise.starters.iter().chain(&exercise.provided);
             paths.extend(overlays.map(|overlay| overlay.folder.clone()));
-            paths.extend(exercise.protected.iter().flat_map(Protected::paths));
+            paths.extend(exercise.protected.iter().flat_map(CmakeLab::paths));
         }
         paths
     }

@@ -94,7 +94,8 @@ impl FromStr for Moment {
         if written.len() > MOST_BYTES {
             return Err(UNREAD);
         }
-        let text = crate::text::fold(&written.split_whitespace().collect::<Vec<_>>().join(" "));
+        let text =
+            crate::text::normalize_name(&written.split_whitespace().collect::<Vec<_>>().join(" "));
         let Some(clock) = CLOCK.captures(&text) else {
             return Ok(Self { start: date(&text)?.into(), unit: DAY, offset: None });
         };

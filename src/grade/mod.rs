@@ -1,131 +1,120 @@
-//! Schedules builds and cases, scores them and applies lateness. It emits events and prints nothing.
+//! Grades a class: a task for each submission and exercise, and a score once all of them are in.
+//! The members of a team share their tasks.
 
-mod blame;
-mod cache;
-mod case;
-mod case_files;
-mod changes;
-mod choice;
-mod class;
-mod diagnosis;
-mod doubts;
-mod earlier;
-mod file_names;
-mod forks;
-mod lateness;
-mod lms_lateness;
-mod merge;
-mod origin;
-mod out_folder;
-mod outdated;
-mod overrides;
-mod own_files;
-mod own_programs;
-mod parallel;
-mod piece;
-mod prepare;
-mod program_run;
-mod record;
-mod replacing;
-mod results;
-mod schedule;
-mod score;
-mod snapshot;
-mod store;
-mod unit_tests;
+mod stamp;
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::sync::Mutex;
 
-pub use self::cache::{Cache, CacheKey};
-pub(crate) use self::case::{CaseRecord, Sandboxes, Tried};
-pub(crate) use self::case_files::{file as given_file, input as case_input};
-pub use self::changes::{Change, changes};
-pub(crate) use self::choice::Choice;
-pub(crate) use self::diagnosis::hints;
-pub use self::earlier::read_earlier;
-pub use self::file_names::FileNames;
-pub use self::lateness::is_on_time;
-pub use self::merge::read_shards;
-pub use self::origin::{Origin, is_named_as_a_roster};
-pub use self::out_folder::is_part_of_results;
-pub use self::outdated::outdated;
-pub use self::overrides::{Late, Overrides};
-pub(crate) use self::piece::{Context, Subject, Task};
-pub use self::prepare::Prepared;
-pub(crate) use self::record::ExerciseRecord;
-pub use self::results::*;
-pub(crate) use self::score::Scorer;
-#[cfg(any(test, fuzzing))]
-pub use self::snapshot::lines as snapshot_lines;
-pub use self::store::{FEEDBACK, GRADES, REPORT, RESULTS, Store};
-use crate::build::{Builder, Toolchains, own_downloads};
-use crate::course::{self, Answers, Course, Form};
 use crate::input::InputError;
-use crate::limits::Limits;
-use crate::memo::Memo;
-use crate::sandbox::Host;
+use crate::intake::{Class, Submission, class_order};
+use crate::results::{CourseOutline, Results, SubmissionResult};
+use crate::run::own_files::Given;
+use crate::run::parallel::lock;
+use crate::run::record::ExerciseRecord;
+use crate::run::{Cache, Event, Grader, OnEvent, Prepared, schedule, snapshot};
+use crate::run::{Context, Subject, Task};
+use crate::score::Scorer;
 
-/// What happens while a class is graded.
-#[derive(Debug, Clone, Copy)]
-pub enum Event<'a> {
-    /// This many more cases are to be judged.
-    Started {
-        cases: usize,
-    },
-    /// These cases are done, and `reused` of them came from the cache.
-    Judged {
-        cases: usize,
-        reused: usize,
-    },
-    Finished(&'a SubmissionResult),
+/// One submission on its way to a score for each student who shares it.
+struct Pending {
+    exercises: Vec<Option<ExerciseRecord>>,
+    results: Vec<SubmissionResult>,
 }
 
-pub type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);
-
-/// Grades on one machine.
-pub struct Grader {
-    pub host: Host,
-    pub toolchains: Toolchains,
-    /// How many programs run at once.
-    pub jobs: usize,
-    pub memo: Memo,
+impl Prepared {
+    pub fn outline(&self) -> CourseOutline {
+        Scorer::new(&self.course, false).outline()
+    }
 }
 
 impl Grader {
-    /// It has one job, until it [takes on](Self::take_on) a course.
-    pub fn new(host: Host, memo: Memo) -> Self {
-        Self { host, toolchains: Toolchains::remembering(memo.clone()), jobs: 1, memo }
-    }
-
-    /// Reads the course in `folder`, in either form. `graded` is no part of it, even if it lies inside.
-    pub fn open_course(
+    /// Grades everyone. Each exercise's results and snapshot are stored as soon as they are known.
+    pub fn grade(
         &self,
-        folder: &Path,
-        graded: Option<&Path>,
-        answers: Answers,
-    ) -> Result<Course, InputError> {
-        match course::read(folder, answers)? {
-            Form::Full(course) => Ok(*course),
-            Form::Flat(lab) => Builder::new(&self.host, &self.toolchains, Limits::BUILD, &[])
-                .lower(*lab, graded, &self.memo, &mut self.host.sandbox()),
+        prepared: &Prepared,
+        class: &Class,
+        cache: &Cache,
+        on_event: OnEvent,
+    ) -> Result<Results, InputError> {
+        let scorer = Scorer::new(&prepared.course, class.knows_times);
+        let given: Vec<Given> = prepared.course.exercises.iter().map(Given::of).collect();
+        let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+        let teams = teams_of(class);
+        for (place, team) in teams.iter().enumerate() {
+            let submission = team[0];
+            for exercise in 0..submission.works.len() {
+                owners.push(place);
+                tasks.push(Task {
+                    exercise,
+                    only_test: None,
+                    may_give_up: false,
+                    subject: Subject::Work {
+                        student: &submission.student,
+                        works: &submission.works,
+                        cache,
+                    },
+                });
+            }
+            let missing = team.iter().filter(|member| member.works.is_empty());
+            pending.push(Mutex::new(Pending {
+                exercises: submission.works.iter().map(|_| None).collect(),
+                results: missing.map(|member| scorer.score(member, Vec::new())).collect(),
+            }));
         }
+        let context =
+            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
+        schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
+            let (team, place) = (&teams[owners[task]], tasks[task].exercise);
+            let (submission, exercise) = (team[0], &prepared.course.exercises[place]);
+            // A held exercise has no chosen program, and its likeliest one is kept.
+            let likeliest = submission.works[place].candidates().first().filter(|it| !it.is_stray);
+            if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
+                record.files = given[place].store_the_rest(candidate, exercise, cache.store)?;
+            }
+            let text = snapshot::text(exercise, &record);
+            for member in team {
+                record.snapshot =
+                    cache.store.write_snapshot(&member.student, &exercise.name, &text)?;
+            }
+            let mut pending = lock(&pending[owners[task]]);
+            pending.exercises[place] = Some(record);
+            if pending.exercises.iter().all(Option::is_some) {
+                let records: Vec<ExerciseRecord> = pending.exercises.drain(..).flatten().collect();
+                for (member, records) in team.iter().zip(std::iter::repeat_n(records, team.len())) {
+                    let result = scorer.score(member, records);
+                    on_event(Event::Finished(&result));
+                    pending.results.push(result);
+                }
+            }
+            Ok(())
+        })?;
+        let mut submissions: Vec<SubmissionResult> =
+            pending.iter().flat_map(|pending| std::mem::take(&mut lock(pending).results)).collect();
+        submissions.sort_by(|a, b| class_order(&a.student, &b.student));
+        Ok(Results {
+            version: Results::VERSION,
+            course: scorer.outline(),
+            protections: self.host.protections(),
+            notes: [class.notes.clone(), Vec::from_iter(scorer.note())].concat(),
+            options: Vec::new(),
+            shard: None,
+            submissions,
+        })
     }
+}
 
-    /// Gets ready to run programs for a course. It is kept from them, as are the cache's key and
-    /// the further `secrets`; and there are as many jobs as fit if each takes all that a case may.
-    pub fn take_on(&mut self, course: &Course, secrets: impl IntoIterator<Item = PathBuf>) {
-        // A toolchain can lie inside the course, so its folder alone would not do.
-        let known =
-            [course.root.clone()].into_iter().chain(CacheKey::folder()).chain(own_downloads());
-        self.host.keep_secret(known.chain(course.secret_paths()).chain(secrets));
-        // Builds may take more than this, but few do.
-        let usual_build = course.build_limits.memory_bytes / 2;
-        let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
-        let most = tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max);
-        self.jobs = Host::fitting_jobs(most);
+/// The students who share each submission. The one whose work is run comes first.
+fn teams_of(class: &Class) -> Vec<Vec<&Submission>> {
+    let mut teams: Vec<Vec<&Submission>> = Vec::new();
+    let mut places = HashMap::new();
+    for submission in &class.submissions {
+        let first = submission.shares_work_with.as_ref().unwrap_or(&submission.student);
+        let place = *places.entry(first).or_insert(teams.len());
+        if place == teams.len() {
+            teams.push(Vec::new());
+        }
+        teams[place].push(submission);
     }
-
-    pub(crate) fn builder(&self, course: &Course) -> Builder<'_> {
-        Builder::new(&self.host, &self.toolchains, course.build_limits, &course.readable)
-    }
+    teams
 }

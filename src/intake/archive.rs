@@ -13,8 +13,8 @@ use tar::EntryType;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::files::{CLUTTER_FOLDERS, ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS};
 use crate::limits::MB;
+use crate::listing::{CLUTTER_FOLDERS, ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS};
 
 const MAX_DEPTH: usize = 64;
 const MAX_LINK_BYTES: u64 = 4096;

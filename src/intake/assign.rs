@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::files::File;
 use super::lms::{self, ClassFolder, Download, HandIn, Person};
 use super::near_misses;
 use super::roster::{Enrolment, LmsStatus, Roster};
 use crate::course::Course;
 use crate::input::InputError;
-use crate::text::{fold, list, natural_order};
+use crate::languages::File;
+use crate::text::{list, natural_order, normalize_name};
 
 /// What one student handed in, still unread.
 #[derive(Debug, Clone, Default)]
@@ -38,7 +38,7 @@ pub struct Entries {
 
 /// The order of students in every report.
 pub fn class_order(a: &str, b: &str) -> std::cmp::Ordering {
-    natural_order(&fold(a), &fold(b)).then_with(|| a.cmp(b))
+    natural_order(&normalize_name(a), &normalize_name(b)).then_with(|| a.cmp(b))
 }
 
 impl Entries {

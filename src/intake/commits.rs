@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::archive::Allowance;
-use super::files::{self, File, Kind};
 use super::git::{Commit, Repository};
 use super::reader::{Reader, as_folder};
 use super::{Enrolment, Submission, git};
+use crate::languages::{File, Kind};
+use crate::listing::{self};
 use crate::resolve::{Hold, Work};
-use crate::text::{fold, list, unix_line_ends};
+use crate::text::{list, normalize_name, unix_line_ends};
 
 const MOST_COMMITS: usize = 100_000;
 
@@ -43,12 +44,7 @@ impl Reader<'_> {
             let folder = self.new_folder()?;
             repository.unpack(&history[place], &folder)?;
             let files = File::list(&folder)?;
-            sources.extend(
-                files
-                    .iter()
-                    .filter(|it| it.rank() == 0 || it.kind == Kind::Header)
-                    .map(|it| it.path.clone()),
-            );
+            sources.extend(files.iter().filter(|it| it.is_build_input()).map(|it| it.path.clone()));
             let uncommitted = (place == 0).then(|| self.uncommitted(clone, &files)).flatten();
             // Git has no empty folders, so one stands for a submodule.
             let submodule = files
@@ -115,8 +111,12 @@ impl Reader<'_> {
 
     /// The files that only describe the work, unless a command of the course looks at one.
     fn papers(&self) -> &'static [&'static str] {
-        let mut words =
-            self.course.exercises.iter().flat_map(|it| it.command_words()).map(|it| fold(it));
+        let mut words = self
+            .course
+            .exercises
+            .iter()
+            .flat_map(|it| it.command_words())
+            .map(|it| normalize_name(it));
         if words.any(|word| word.contains("readme") || word.contains(".md")) {
             &[]
         } else {
@@ -132,7 +132,7 @@ impl Reader<'_> {
         names: &str,
     ) -> Result<(), String> {
         let mut working = Submission::default();
-        let files = files::list(clone, &self.not_work)?;
+        let files = listing::list(clone, &self.not_work)?;
         self.find_works(&mut working, clone, files, Allowance::STUDENT)?;
         for (work, copy) in submission.works.iter_mut().zip(working.works) {
             let mut with_both = work.clone();
@@ -210,9 +210,9 @@ impl Reader<'_> {
     /// The names of the sources in the working folder that HEAD lacks or has otherwise.
     fn uncommitted(&self, clone: &File, committed: &[File]) -> Option<String> {
         let read = |file: &File| fs::read(&file.origin).ok().map(unix_line_ends);
-        let mut changed = files::list(clone, &self.not_work).ok()?;
+        let mut changed = listing::list(clone, &self.not_work).ok()?;
         changed.retain(|file| {
-            (file.rank() == 0 || file.kind == Kind::Header)
+            file.is_build_input()
                 && !committed
                     .iter()
                     .any(|other| other.path == file.path && read(other) == read(file))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Enrolment, FreeDaysSpent, Lms};
 use crate::input::InputError;
-use crate::text::{fold, list};
+use crate::text::{list, normalize_name};
 
 /// What one earlier results folder says about free late days.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ impl Identity {
     pub fn new(id: &str, lms: Option<Lms>, email: Option<&str>, logins: &[String]) -> Self {
         let lasts = lms.is_none_or(|lms| lms.format().is_lasting_id(id));
         let ids = logins.iter().map(String::as_str).chain(lasts.then_some(id));
-        Self { email: email.map(fold), ids: ids.map(fold).collect() }
+        Self { email: email.map(normalize_name), ids: ids.map(normalize_name).collect() }
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &String> {

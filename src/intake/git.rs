@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::archive::{self, Allowance};
-use super::files::{self, File, Kind};
-use crate::build::LANGUAGES;
 use crate::course::Moment;
+use crate::languages::{File, Kind, LANGUAGES};
+use crate::listing::{self};
 
 /// These outrank a commit's own `.gitattributes`, which could leave files out or rewrite them.
 const ATTRIBUTES: &str =
@@ -48,7 +48,7 @@ pub fn clone_in(entry: &File) -> Option<(File, PathBuf)> {
         return None;
     }
     objects(entry).map(|folder| (entry.clone(), folder)).or_else(|| {
-        let [inner] = files::entries(&entry.origin, &Default::default()).ok()?.try_into().ok()?;
+        let [inner] = listing::entries(&entry.origin, &Default::default()).ok()?.try_into().ok()?;
         let folder = objects(&inner).filter(|_| is_folder(&inner.origin))?;
         Some((inner, folder))
     })

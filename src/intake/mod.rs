@@ -3,7 +3,6 @@
 mod archive;
 mod assign;
 mod commits;
-mod files;
 mod free_days;
 mod git;
 mod lms;
@@ -21,7 +20,6 @@ use jiff::tz::TimeZone;
 
 pub use self::assign::class_order;
 use self::assign::{Entries, RawSubmission};
-pub use self::files::{File, Kind, RESULTS_MARK};
 pub use self::free_days::{EarlierAssignment, EarlierStudent, Identity};
 pub use self::lms::{GradeCell, Lms, Number, UploadForm, WantedColumn};
 pub use self::own::{OwnWork, own_work};
@@ -32,9 +30,11 @@ pub use self::roster::{Adjust, Enrolment, FreeDaysSpent, LmsLateness, LmsStatus,
 use crate::course::{Course, Deadlines};
 use crate::digest::Digest;
 use crate::input::InputError;
+use crate::languages::{File, Kind};
+use crate::listing;
 use crate::resolve::Work;
 use crate::sandbox::{Folder, Workspace};
-use crate::text::fold;
+use crate::text::normalize_name;
 
 /// It follows the name of a candidate that is only in the working folder of a git clone.
 pub const NOT_COMMITTED: &str = " (not committed)";
@@ -133,11 +133,12 @@ pub fn read(
         root = unwrapped(root, &reader, &roster);
     }
     let mut entries = match root.is_dir() {
-        true => files::entries(&root, &reader.not_work)
+        true => listing::entries(&root, &reader.not_work)
             .map_err(|cause| InputError::unreadable(path, cause))?,
         false => Vec::new(),
     };
-    let beside = entries.extract_if(.., |entry| ROSTER_FILES.contains(&&*fold(&entry.name())));
+    let beside =
+        entries.extract_if(.., |entry| ROSTER_FILES.contains(&&*normalize_name(&entry.name())));
     let shown = if whole.kind == Kind::Archive { &root } else { path };
     let beside: Vec<PathBuf> = beside.map(|entry| shown.join(entry.path)).collect();
     match &beside[..] {
@@ -160,7 +161,7 @@ pub fn read(
         inputs.push(whole.origin.clone());
     } else if reader.is_single {
         // The folder itself may also hold the results and the exports of its work.
-        let files = files::list(&whole, &reader.not_work).unwrap_or_default().into_iter();
+        let files = listing::list(&whole, &reader.not_work).unwrap_or_default().into_iter();
         inputs.extend(files.filter(|file| file.kind.is_program()).map(|file| file.origin));
     }
 
@@ -168,7 +169,7 @@ pub fn read(
     let mut class = if reader.is_single {
         let mut programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
         let holds_work = |entry: &&File| {
-            let inside = files::entries(&entry.origin, &reader.not_work).unwrap_or_default();
+            let inside = listing::entries(&entry.origin, &reader.not_work).unwrap_or_default();
             !is_work(entry, course) && inside.iter().any(|it| is_work(it, course))
         };
         let folders = entries.iter().filter(|entry| entry.kind == Kind::Folder);
@@ -253,7 +254,7 @@ fn tells_a_time(raw: &RawSubmission) -> bool {
 
 /// Goes down through the folders that only wrap an archive's contents.
 fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
-    while let Ok(entries) = files::entries(&root, &HashSet::new())
+    while let Ok(entries) = listing::entries(&root, &HashSet::new())
         && let [only] = &entries[..]
         && only.kind == Kind::Folder
         && !(is_work(only, reader.course)
@@ -268,11 +269,15 @@ fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
 
 /// Whether a folder that directly holds `entry` is one student's work.
 fn is_work(entry: &File, course: &Course) -> bool {
-    let is_exercise =
-        |name: String| course.exercises.iter().any(|it| fold(&it.name) == fold(&name));
+    let is_exercise = |name: String| {
+        course.exercises.iter().any(|it| normalize_name(&it.name) == normalize_name(&name))
+    };
     match entry.kind {
         Kind::BuildFile(_) => true,
         Kind::Folder => is_exercise(entry.name()) || entry.name() == "src",
-        kind => kind.is_program() && (is_exercise(entry.stem()) || fold(&entry.stem()) == "main"),
+        kind => {
+            kind.is_program()
+                && (is_exercise(entry.stem()) || normalize_name(&entry.stem()) == "main")
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::assign::RawSubmission;
 use super::roster::{Enrolment, bare};
-use crate::text::{fold, plain_words};
+use crate::text::{normalize_name, plain_words};
 
 /// Holds each student without work who may own one of the `unlisted` submissions. Otherwise they
 /// would count as missing, and could be given a zero.
@@ -62,7 +62,7 @@ fn keys_of_work(work: &RawSubmission) -> Vec<String> {
 
 /// A spreadsheet drops the zeros at the start of an id.
 fn id_key(id: &str) -> String {
-    fold(id).trim_start_matches('0').into()
+    normalize_name(id).trim_start_matches('0').into()
 }
 
 fn name_key(mut words: Vec<String>) -> String {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::files::{self, File, Kind};
 use super::{Enrolment, Reader, Submission};
 use crate::course::Course;
 use crate::input::InputError;
-use crate::text::fold;
+use crate::languages::{File, Kind};
+use crate::listing::{self};
+use crate::text::normalize_name;
 
 pub struct OwnWork {
     pub submission: Submission,
@@ -20,17 +21,18 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     let reader = Reader::new(course, Path::new(""));
     let not_work = &reader.not_work;
     let entry = File::at(folder, folder.file_name().unwrap_or_default().into());
-    let entries =
-        files::entries(folder, not_work).map_err(|cause| InputError::unreadable(folder, cause))?;
+    let entries = listing::entries(folder, not_work)
+        .map_err(|cause| InputError::unreadable(folder, cause))?;
     let is_named = |file: &&File| {
-        course
-            .exercises
-            .iter()
-            .any(|it| [file.name(), file.stem()].iter().any(|name| fold(name) == fold(&it.name)))
+        course.exercises.iter().any(|it| {
+            [file.name(), file.stem()]
+                .iter()
+                .any(|name| normalize_name(name) == normalize_name(&it.name))
+        })
     };
     let named_only = || {
         let inside = entries.iter().filter(is_named).map(|named| {
-            let files = files::list(named, not_work)?.into_iter();
+            let files = listing::list(named, not_work)?.into_iter();
             Ok(files
                 .map(|file| {
                     if named.kind == Kind::Folder {
@@ -46,7 +48,7 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     // The course's own folder, or a home folder, holds much that is not work.
     let listed = match folder == course.root && course.exercises.len() > 1 {
         true => named_only(),
-        false => files::list(&entry, not_work).or_else(|cause| {
+        false => listing::list(&entry, not_work).or_else(|cause| {
             if entries.iter().any(|it| is_named(&it)) { named_only() } else { Err(cause) }
         }),
     };

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::teams::Team;
-use crate::text::{closest, fold, list};
+use crate::text::{closest, list, normalize_name};
 
 #[derive(Debug, Clone, Default)]
 pub enum Part {
@@ -82,7 +82,9 @@ pub fn find_student(wanted: &str, names: &[Vec<&str>]) -> Result<usize, (String,
     if let Some(place) = names.iter().position(|names| names[0] == wanted) {
         return Ok(place);
     }
-    let is_called = |place: &usize| names[*place].iter().any(|name| fold(name) == fold(wanted));
+    let is_called = |place: &usize| {
+        names[*place].iter().any(|name| normalize_name(name) == normalize_name(wanted))
+    };
     match (0..names.len()).filter(is_called).collect::<Vec<_>>()[..] {
         [place] => Ok(place),
         [] => Err((

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, Allowance};
 use super::assign::RawSubmission;
-use super::files::{self, File, Kind};
 use super::{LmsStatus, OnTime, Submission, git, lms};
 use crate::course::{Course, TESTS_FILE};
+use crate::languages::{File, Kind};
+use crate::listing::{self};
 use crate::resolve::{Doubt, Hold, Resolver, Work, Wrapping};
 use crate::text::list;
 
@@ -72,7 +73,7 @@ impl<'a> Reader<'a> {
         if raw.entries.is_empty() && !raw.has_typed_text {
             return check_nothing_is_expected(submission);
         }
-        let lists = raw.entries.iter().map(|entry| files::list(entry, &self.not_work));
+        let lists = raw.entries.iter().map(|entry| listing::list(entry, &self.not_work));
         let files = lists.collect::<Result<Vec<_>, _>>()?.concat();
         let mut seen = HashSet::new();
         if let Some(twice) = files.iter().find(|file| !seen.insert(&file.path)) {
@@ -113,7 +114,7 @@ impl<'a> Reader<'a> {
         {
             return self.commits(submission, &clone, &repository);
         }
-        let mut files = files::list(entry, &self.not_work)?;
+        let mut files = listing::list(entry, &self.not_work)?;
         if let Some(archive) = passed_over.into_iter().find(|it| it.kind == Kind::Archive) {
             match files.iter().any(|file| file.kind.is_program()) {
                 true => submission.notes.push(format!(

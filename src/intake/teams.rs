@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::{Enrolment, Submission};
 use crate::course::Moment;
 use crate::resolve::Work;
-use crate::text::{fold, list};
+use crate::text::{list, normalize_name};
 
 /// The members of a team, or one student who works alone.
 pub type Team = Vec<RawSubmission>;
@@ -25,7 +25,7 @@ pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
         let name = row
             .team
             .as_ref()
-            .map(|it| if row.lms.team == row.team { it.clone() } else { fold(it) });
+            .map(|it| if row.lms.team == row.team { it.clone() } else { normalize_name(it) });
         let place = name.map_or(teams.len(), |name| *places.entry(name).or_insert(teams.len()));
         if place == teams.len() {
             teams.push(Vec::new());
@@ -116,7 +116,7 @@ fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
     let [first, second, more @ ..] = &different[..] else { return None };
     let team = first.enrolment.team.as_ref()?;
     let groups = first.enrolment.group.as_deref().zip(second.enrolment.group.as_deref());
-    let spans_groups = groups.is_some_and(|(a, b)| fold(a) != fold(b));
+    let spans_groups = groups.is_some_and(|(a, b)| normalize_name(a) != normalize_name(b));
     (team == "0" || spans_groups || !more.is_empty()).then(|| {
         format!(
             "{} handed in different work for the team `{team}`: if they are one team, keep one submission; if not, correct `team` on the roster",

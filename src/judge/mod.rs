@@ -43,6 +43,18 @@ pub enum Verdict {
     GraderError,
 }
 
+impl Verdict {
+    /// Whether the program ran on the case, whether it passed or failed.
+    pub fn has_run(self) -> bool {
+        !matches!(self, Self::BuildFailed | Self::Missing | Self::GraderError)
+    }
+
+    /// Whether the verdict comes from the student's program alone, and so would be the same again.
+    pub fn is_from_the_program(self) -> bool {
+        self.has_run() || self == Self::BuildFailed
+    }
+}
+
 impl std::fmt::Display for Verdict {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.serialize(out)

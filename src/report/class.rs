@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::terminal::{
     ALERT, Align, BAD, BOLD, DIM, GOOD, MIXED, PLAIN, columns, mark, name, paint, points,
 };
-use crate::grade::{CourseOutline, Results, Status, SubmissionResult};
 use crate::judge::Verdict;
+use crate::results::{CourseOutline, Results, Status, SubmissionResult};
 
 /// Past this many tests their marks would not fit on a line, and the exercises' points stand alone.
 const MOST_MARKS: usize = 48;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::grades::{self, Cell};
-use crate::grade::Results;
+use crate::results::Results;
 use crate::text::one_line;
 
 pub fn grades_csv(results: &Results, out: &mut dyn Write) -> io::Result<()> {

@@ -14,7 +14,7 @@ const GUTTER: usize = 8;
 
 /// How many lines of each text to show.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct RenderOptions {
     pub margin: &'static str,
     pub lines: usize,
     /// Whether the reader may see what a checker wrote for the instructor.
@@ -22,35 +22,37 @@ pub struct Room {
 }
 
 /// All that follows a failure's reason.
-pub fn details(failure: &Failure, room: Room) -> String {
-    let width = WIDTH - room.margin.len() - GUTTER;
+pub fn details(failure: &Failure, options: RenderOptions) -> String {
+    let width = WIDTH - options.margin.len() - GUTTER;
     let mut rows: Vec<String> = Vec::new();
     if let Some(input) = &failure.input {
-        rows.extend(alone(&say::input(), input, room.lines, width));
+        rows.extend(alone(&say::input(), input, options.lines, width));
     }
     match (&failure.expected, &failure.printed) {
         (Some(expected), Some(printed)) => {
-            rows.extend(compared(expected, printed, room.lines, width))
+            rows.extend(compared(expected, printed, options.lines, width))
         }
-        (Some(expected), None) => rows.extend(alone(&say::expected(), expected, room.lines, width)),
-        (None, Some(printed)) => rows.extend(alone(&say::printed(), printed, room.lines, width)),
+        (Some(expected), None) => {
+            rows.extend(alone(&say::expected(), expected, options.lines, width))
+        }
+        (None, Some(printed)) => rows.extend(alone(&say::printed(), printed, options.lines, width)),
         (None, None) => {}
     }
-    let for_instructor = if room.is_instructors { &*failure.judge_message } else { "" };
+    let for_instructor = if options.is_instructors { &*failure.judge_message } else { "" };
     for (label, message) in [
         (say::dialogue(), &*failure.dialogue),
         (say::standard_error(), &*failure.stderr),
         (say::compiler_warns(), &*failure.warnings),
         (say::checker(), for_instructor),
     ] {
-        let lines = last_lines(message, room.lines + 2, width);
+        let lines = last_lines(message, options.lines + 2, width);
         rows.extend((!lines.is_empty()).then(|| paint(DIM, label)));
         rows.extend(lines.iter().map(|line| format!("{} {line}", gutter(None, false))));
     }
     let mut text: String =
-        failure.explanation.iter().map(|sentence| wrapped(room.margin, sentence)).collect();
+        failure.explanation.iter().map(|sentence| wrapped(options.margin, sentence)).collect();
     for row in rows {
-        let _ = writeln!(text, "{}{}", room.margin, row.trim_end());
+        let _ = writeln!(text, "{}{}", options.margin, row.trim_end());
     }
     text
 }

@@ -1,6 +1,6 @@
 //! The table of grades, as `grades.csv` and the workbook have it. An unknown score is blank, never 0.
 
-use crate::grade::{Results, SubmissionResult};
+use crate::results::{Results, SubmissionResult};
 
 pub enum Cell {
     Text(String),

@@ -1,6 +1,6 @@
 //! When work came and was due, and what that cost, in words that settle a dispute.
 
-use crate::grade::{CourseOutline, ExerciseResult, SubmissionResult};
+use crate::results::{CourseOutline, ExerciseResult, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::list;
 

@@ -1,32 +1,28 @@
 //! [`Results`], written out for people, spreadsheets and other systems. Each report is a plain
 //! function of the results.
 
-mod author;
 mod checkup;
 mod class;
 mod csv;
 mod excerpt;
 pub mod export;
-mod failure;
+pub mod failure;
 mod grades;
 mod html;
 mod lateness;
 mod patterns;
-mod student;
-mod submission;
+pub mod submission;
 mod summary;
-mod terminal;
+pub mod terminal;
 mod unpassed;
 
-pub use self::author::{blessing_report, import_report, publication_report, verification_report};
 pub use self::checkup::{Checkup, checkup_report};
 pub use self::class::class_table;
-pub use self::student::{case_report, check_report, list_report, pack_report};
 pub use self::submission::submission_report;
 pub use self::summary::{changes_report, summary};
 pub use self::unpassed::unpassed_report;
-use crate::grade::{FEEDBACK, GRADES, REPORT, Results, Store};
 use crate::input::InputError;
+use crate::results::{FEEDBACK, GRADES, REPORT, Results, Store};
 
 /// Stores the results, with all the reports that go in their folder.
 pub fn write_folder(store: &Store, results: &Results) -> Result<(), InputError> {

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use crate::grade::{ExerciseOutline, ExerciseResult, Results, SubmissionResult};
 use crate::judge::NO_OUTPUT;
+use crate::results::{ExerciseOutline, ExerciseResult, Results, SubmissionResult};
 
 pub const BINS: usize = 10;
 

@@ -2,15 +2,15 @@
 
 use std::fmt::Write;
 
-use super::failure::{Room, details};
+use super::failure::{RenderOptions, details};
 use super::terminal::{
     Align, BAD, BOLD, DIM, columns, indented, mark, name, paint, points, wrapped,
 };
-use crate::grade::{
+use crate::judge::{Failure, Verdict};
+use crate::results::{
     CaseResult, CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult,
     TestOutline, TestResult,
 };
-use crate::judge::{Failure, Verdict};
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
@@ -37,7 +37,7 @@ pub fn submission_report(
         .collect::<String>()
 }
 
-pub(super) fn total(course: &CourseOutline, submission: &SubmissionResult) -> String {
+pub fn total(course: &CourseOutline, submission: &SubmissionResult) -> String {
     match submission.status {
         Status::Graded => say::points_of(&points(submission.score), course.scale),
         Status::Missing => say::nothing_handed_in(),
@@ -46,7 +46,7 @@ pub(super) fn total(course: &CourseOutline, submission: &SubmissionResult) -> St
 }
 
 /// What was graded, and how the tests' points became the score, in a line each.
-pub(super) fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<String> {
+pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<String> {
     let is_changed = submission.score != submission.raw_score
         && submission.score.and(submission.raw_score).is_some();
     let mut remarks =
@@ -76,7 +76,7 @@ pub(super) fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> 
     remarks.iter().map(|remark| one_line(remark.trim_end())).collect()
 }
 
-pub(super) fn other_versions(exercise: &ExerciseResult) -> Option<String> {
+pub fn other_versions(exercise: &ExerciseResult) -> Option<String> {
     let (graded, unused) = exercise.versions.split_first()?;
     if unused.is_empty() {
         return Some(one_line(&say::graded_as(graded, &exercise.name)));
@@ -84,13 +84,13 @@ pub(super) fn other_versions(exercise: &ExerciseResult) -> Option<String> {
     Some(one_line(&say::graded_and_not(graded, &list(unused))))
 }
 
-pub(super) fn short(commit: &str) -> &str {
+pub fn short(commit: &str) -> &str {
     commit.get(..10).unwrap_or(commit)
 }
 
 /// The first failure of a test, unless it is hidden or is no fault of the student's. A failed build
 /// has nothing of any case.
-pub(super) fn failure_to_show<'a>(
+pub fn failure_to_show<'a>(
     test: &'a TestResult,
     outline: &TestOutline,
     show_hidden: bool,
@@ -104,14 +104,18 @@ pub(super) fn failure_to_show<'a>(
 }
 
 /// That failure, with the test's hint.
-pub(super) fn test_failure(test: &TestResult, outline: &TestOutline, room: Room) -> Option<String> {
-    let (case, failure) = failure_to_show(test, outline, room.is_instructors)?;
+pub fn test_failure(
+    test: &TestResult,
+    outline: &TestOutline,
+    options: RenderOptions,
+) -> Option<String> {
+    let (case, failure) = failure_to_show(test, outline, options.is_instructors)?;
     let hint = outline.hint.as_ref().filter(|_| case.verdict != Verdict::BuildFailed);
-    let hint = hint.map(|hint| wrapped(room.margin, &say::hint(&one_line(hint))));
-    Some(failure_report(&case.name, case.verdict, failure, room) + &hint.unwrap_or_default())
+    let hint = hint.map(|hint| wrapped(options.margin, &say::hint(&one_line(hint))));
+    Some(failure_report(&case.name, case.verdict, failure, options) + &hint.unwrap_or_default())
 }
 
-pub(super) fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String {
+pub fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String {
     let language = exercise.language.as_ref().map(|language| paint(DIM, format!("  {language}")));
     let heading = format!(
         "{}  {}",
@@ -122,7 +126,7 @@ pub(super) fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutl
 }
 
 /// A line for each test.
-pub(super) fn test_lines(
+pub fn test_lines(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
     show_hidden: bool,
@@ -145,13 +149,13 @@ pub(super) fn test_lines(
 }
 
 /// A failed case under its title; or, for a failed build, the compiler's errors.
-pub(super) fn failure_report(
+pub fn failure_report(
     title: &str,
     verdict: Verdict,
     failure: &Failure,
-    room: Room,
+    options: RenderOptions,
 ) -> String {
-    let margin = room.margin;
+    let margin = options.margin;
     if verdict == Verdict::BuildFailed {
         return format!(
             "{margin}{}: {}\n{}",
@@ -163,7 +167,7 @@ pub(super) fn failure_report(
     let opening = format!("{margin}{}: {}\n", paint(BOLD, name(title)), paint(BAD, verdict));
     opening
         + &wrapped(margin, &super::terminal::sentence(&failure.reason))
-        + &details(failure, room)
+        + &details(failure, options)
 }
 
 fn with_failures(
@@ -174,19 +178,16 @@ fn with_failures(
     if exercise.is_missing() {
         return format!("  {}\n", say::no_program());
     }
-    let room = Room { margin: "    ", lines: 6, is_instructors: show_hidden };
+    let options = RenderOptions { margin: "    ", lines: 6, is_instructors: show_hidden };
     let (mut text, mut shown) = (String::new(), Vec::new());
     let tests = exercise.tests.iter().zip(&outline.tests);
     for (line, (test, outline)) in test_lines(exercise, outline, show_hidden).iter().zip(tests) {
         let _ = writeln!(text, "  {line}");
         // Every test fails with the same errors where the program does not build.
-        if let Some(failure) = test_failure(test, outline, room).filter(|it| !shown.contains(it)) {
+        if let Some(failure) = test_failure(test, outline, options).filter(|it| !shown.contains(it))
+        {
             text += &failure;
-            shown.extend(
-                test.first_failure()
-                    .filter(|it| it.verdict >= Verdict::BuildFailed)
-                    .map(|_| failure),
-            );
+            shown.extend(test.first_failure().filter(|it| !it.verdict.has_run()).map(|_| failure));
         }
     }
     text.extend(

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::terminal::{ALERT, Align, BOLD, MIXED, columns, indented, name, paint, points};
 use crate::build::is_error;
-use crate::grade::{Change, Results, Status, SubmissionResult};
 use crate::judge::Verdict;
+use crate::results::{Change, Results, Status, SubmissionResult};
 use crate::text::{count, list, printable};
 
 /// With `of_class`, it has the figures and failed builds that a single submission's report shows itself.

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::grade::TestResult;
 use crate::judge::Verdict;
+use crate::results::TestResult;
 
 /// The columns that a report for a student keeps to.
 pub const WIDTH: usize = 80;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::patterns::attempts;
 use super::terminal::{ALERT, name, paint};
-use crate::grade::{Results, TestResult};
 use crate::judge::Verdict;
+use crate::results::{Results, TestResult};
 use crate::text::{count, list};
 
 pub(super) const HEADING: &str = "Tests that nobody passes";

@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::expected::{Interface, WantedFile};
-use super::graph::root_of;
 use super::names::Naming;
 use super::search::{Draft, Search};
 use super::{MAX_CANDIDATES, Start, parent};
-use crate::intake::{File, Kind};
-use crate::source::Syntax;
+use crate::languages::source::Syntax;
+use crate::languages::{File, Kind, Rank, root_of};
 
 /// For each wanted file, the student's file that is used for it.
 type Filling = Vec<Option<usize>>;
@@ -30,7 +29,9 @@ impl Search<'_> {
         // A document or an old build is the work only if nothing else can be.
         let is_own = |place: &usize| self.namings[*place].is_for_this_exercise();
         files.retain(|place| {
-            is_own(place) || self.graph.files[*place].rank() <= 3 || self.wrapping.is_lone_file
+            is_own(place)
+                || self.graph.files[*place].rank() < Rank::Unsure
+                || self.wrapping.is_lone_file
         });
         files.sort_by_key(|place| (!is_own(place), self.graph.files[*place].rank()));
         let mut drafts = Vec::new();

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Hold;
 use super::search::NameRank;
-use crate::build::Language;
-use crate::intake::File;
+use crate::languages::{File, Language};
 use crate::text::unix_line_ends;
 
 #[derive(Debug, Clone)]

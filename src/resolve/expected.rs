@@ -3,16 +3,15 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::names::{has_main_name, words_of};
-use crate::build::{LANGUAGES, Language};
+use super::names::has_main_name;
 use crate::course::{Exercise, Overlay};
-use crate::intake::{File, Kind};
-use crate::source::{self, Source, Syntax, is_python_library};
-use crate::text::fold;
+use crate::languages::source::{self, Source, Syntax, is_python_library};
+use crate::languages::{File, Kind, LANGUAGES, Language, words_of};
+use crate::text::normalize_name;
 
 pub struct Expectations<'a> {
     pub exercise: &'a Exercise,
-    pub folded_name: String,
+    pub normalized_name: String,
     /// Its name without separators, so that `word-search` is like `WordSearch`.
     pub joined_name: String,
     /// One for each language, and a last one for files of no known language.
@@ -45,7 +44,7 @@ impl<'a> Expectations<'a> {
     pub fn new(exercise: &'a Exercise) -> Self {
         Self {
             exercise,
-            folded_name: fold(&exercise.name),
+            normalized_name: normalize_name(&exercise.name),
             joined_name: words_of(&exercise.name).concat(),
             interfaces: Default::default(),
             given: OnceCell::new(),
@@ -62,7 +61,9 @@ impl<'a> Expectations<'a> {
     pub fn asks_for(&self, file: &File) -> bool {
         let wanted = &self.interface(file.language()).wanted;
         let has_name = |it: &WantedFile| {
-            it.path.file_name().is_some_and(|it| fold(&it.to_string_lossy()) == fold(&file.name()))
+            it.path.file_name().is_some_and(|it| {
+                normalize_name(&it.to_string_lossy()) == normalize_name(&file.name())
+            })
         };
         file.kind.is_program() && wanted.iter().any(has_name)
     }

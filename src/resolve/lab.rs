@@ -6,11 +6,11 @@ use std::path::Path;
 
 use super::Start;
 use super::search::{Draft, Search};
-use crate::course::Protected;
+use crate::course::CmakeLab;
 
 impl Search<'_> {
     /// The most complete copy comes first.
-    pub fn lab_drafts(&self, lab: &Protected) -> Vec<Draft> {
+    pub fn lab_drafts(&self, lab: &CmakeLab) -> Vec<Draft> {
         // For each folder, its files that students write, and those that are the instructor's.
         let mut written: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         let mut given: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();

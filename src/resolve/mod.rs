@@ -1,12 +1,11 @@
 //! Turns a submission into the programs that it may mean for each exercise, or into a [`Hold`].
 //!
-//! Nothing runs here. Names only put the candidates in order: `grade/choice.rs` tries them on the
+//! Nothing runs here. Names only put the candidates in order: `run/choice.rs` tries them on the
 //! open cases, and the best one is graded.
 
 mod called;
 mod candidate;
 mod expected;
-mod graph;
 mod hold;
 mod lab;
 mod names;
@@ -14,17 +13,16 @@ mod search;
 mod standalone;
 mod untried;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use self::candidate::{Candidate, Start};
 use self::expected::Expectations;
-pub use self::graph::{FileGraph, root_of};
 pub use self::hold::{Doubt, Hold};
 use self::names::Naming;
 use self::search::Search;
 use crate::course::{Course, Exercise};
-use crate::intake::File;
+use crate::languages::{File, FileGraph};
+use crate::text::parent;
 
 /// Each candidate costs a build and some runs, and gives the student one more try.
 pub const MAX_CANDIDATES: usize = 12;
@@ -190,8 +188,4 @@ pub fn course_program(
         Work::Held(hold) => Err(hold),
         Work::Missing => Err(Hold::NoProgram),
     }
-}
-
-fn parent(path: &std::path::Path) -> PathBuf {
-    path.parent().unwrap_or("".as_ref()).to_owned()
 }

@@ -1,16 +1,11 @@
-//! What the names of files suggest: which exercise each is for, and which version is the newest.
+//! What the names of files suggest: which exercise each is for.
 
 use std::path::{Path, PathBuf};
 
 use super::Wrapping;
 use super::expected::Expectations;
-use super::graph::FileGraph;
-use crate::intake::File;
-use crate::text::fold;
-
-const LATER: &str = "final new fixed corrected latest last updated v version definitivo definitiva \
-                     nuevo corregido nouveau corrigé";
-const EARLIER: &str = "old backup bak copy orig original draft viejo antiguo copia ancien copie";
+use crate::languages::{File, FileGraph, words_of};
+use crate::text::normalize_name;
 
 /// How a file's name relates to one exercise, from the likeliest down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,14 +30,6 @@ impl Naming {
     pub fn claim(&mut self) {
         *self = Self::min(*self, Self::InFolder);
     }
-}
-
-/// What a name says about a file's place among its versions.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Age {
-    Earlier,
-    Unknown,
-    Later,
 }
 
 /// The naming of each file, for the exercise at `place`.
@@ -73,7 +60,8 @@ fn naming_of(
     exercises: &[Expectations],
     place: usize,
 ) -> Naming {
-    let exactly = |name: &str| exercises.iter().position(|it| it.folded_name == fold(name));
+    let exactly =
+        |name: &str| exercises.iter().position(|it| it.normalized_name == normalize_name(name));
     let own = &exercises[place];
     let in_folder_of = folders.iter().find_map(|folder| exactly(folder));
     let is_asked_for = in_folder_of.is_none_or(|it| it == place) && own.asks_for(file);
@@ -133,45 +121,17 @@ fn is_similar(words: &[String], name: &str) -> bool {
     false
 }
 
-/// `WordSearch_v2` gives `word`, `search`, `v` and `2`.
-pub fn words_of(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut last = ' ';
-    for letter in unicode_normalization::UnicodeNormalization::nfc(name) {
-        if last.is_lowercase() && letter.is_uppercase() || last.is_numeric() != letter.is_numeric()
-        {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
-        last = letter;
-    }
-    spaced.split_whitespace().map(fold).collect()
-}
-
-pub fn age_of(path: &Path) -> Age {
-    let words = words_of(&path.with_extension("").to_string_lossy());
-    let has = |list: &str| list.split_whitespace().any(|known| words.iter().any(|it| it == known));
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let is_first = stem.ends_with("v1") || stem.ends_with("v0");
-    let is_numbered = stem.trim_end_matches(')').ends_with(|last: char| last.is_ascii_digit());
-    if has(EARLIER) || is_first {
-        Age::Earlier
-    } else if has(LATER) || is_numbered {
-        Age::Later
-    } else {
-        Age::Unknown
-    }
-}
-
 /// Whether the file is called what a program's first file is usually called.
 pub fn has_main_name(file: &File) -> bool {
-    ["main", "__main__", "driver", "index"].contains(&&*fold(&file.stem()))
+    ["main", "__main__", "driver", "index"].contains(&&*normalize_name(&file.stem()))
 }
 
 /// The nearest folder around `path` that is named after the exercise.
 pub fn folder_of(path: &Path, exercise: &Expectations) -> Option<PathBuf> {
     let has_name = |folder: &&Path| {
-        folder.file_name().is_some_and(|it| fold(&it.to_string_lossy()) == exercise.folded_name)
+        folder
+            .file_name()
+            .is_some_and(|it| normalize_name(&it.to_string_lossy()) == exercise.normalized_name)
     };
     path.ancestors().skip(1).find(has_name).map(Path::to_owned)
 }

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::expected::Expectations;
-use super::graph::FileGraph;
-use super::names::{self, Age, Naming, age_of, has_main_name};
+use super::names::{self, Naming, has_main_name};
 use super::{Candidate, Candidates, Hold, MAX_CANDIDATES, Start, Work, Wrapping, parent};
-use crate::build::Language;
 use crate::course::Entry;
-use crate::intake::{File, Kind};
-use crate::source::Syntax;
+use crate::languages::source::Syntax;
+use crate::languages::{Age, File, FileGraph, Kind, Language, age_of};
 use crate::text::path_from;
 
 pub struct Search<'a> {
@@ -135,7 +133,7 @@ impl Search<'_> {
         let (file, naming) = (&self.graph.files[place], self.namings[place]);
         // One test's own command may name a file that is not the program of the other tests.
         let is_for_one_test = self.needs_starting(file)
-            && crate::text::fold(&file.stem()) != self.expectations.folded_name
+            && crate::text::normalize_name(&file.stem()) != self.expectations.normalized_name
             && !has_main_name(file);
         NameRank {
             is_stray: naming == Naming::Stray,
@@ -157,10 +155,9 @@ impl Search<'_> {
 
     /// The folder that holds only this exercise's work, if the file is in one.
     pub fn own_folder(&self, place: usize) -> Option<PathBuf> {
-        let is_named = self
-            .wrapping
-            .folder_name
-            .is_some_and(|name| crate::text::fold(name) == self.expectations.folded_name);
+        let is_named = self.wrapping.folder_name.is_some_and(|name| {
+            crate::text::normalize_name(name) == self.expectations.normalized_name
+        });
         if self.is_only_exercise || is_named {
             return Some(PathBuf::new());
         }
@@ -254,7 +251,7 @@ impl Search<'_> {
         let mut paths = Vec::new();
         for (place, file) in self.graph.files.iter().enumerate() {
             let is_inside = file.path.starts_with(&draft.folder);
-            let may_be_needed = file.rank() == 0 || file.kind == Kind::Header;
+            let may_be_needed = file.is_build_input();
             let is_taken =
                 is_inside || draft.start != Start::Lab && (may_be_needed || parts.contains(&place));
             if is_taken && !draft.left_out.contains(&place) {

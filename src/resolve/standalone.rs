@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::graph::root_of;
 use super::names::Naming;
 use super::search::{Draft, Search};
 use super::{MAX_CANDIDATES, Start, parent};
-use crate::build::LANGUAGES;
-use crate::intake::{File, Kind};
-use crate::source::Syntax;
+use crate::languages::source::{Syntax, is_python_library};
+use crate::languages::{File, Kind, LANGUAGES, root_of};
+use crate::text::list;
 
 /// Tools run these, and a student does not.
 pub const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
@@ -115,7 +114,34 @@ impl Search<'_> {
                 ..first.clone()
             });
         }
+        drafts.extend(self.without_library_lookalikes(&first));
         drafts
+    }
+
+    /// The same program without the scripts that hide a Python library, such as a dice game called
+    /// `random.py`. A file whose functions the program uses is a real part of it, and stays.
+    fn without_library_lookalikes(&self, draft: &Draft) -> Option<Draft> {
+        let is_used_by_others = |place: usize, name: &str| {
+            let mut others = draft.parts.iter().filter(|other| **other != place);
+            others.any(|other| self.graph.source(*other).words().contains(name))
+        };
+        let is_lookalike = |place: &usize| {
+            let file = &self.graph.files[*place];
+            if Syntax::of(file) != Syntax::Python || !is_python_library(&file.stem()) {
+                return false;
+            }
+            let source = self.graph.source(*place);
+            source.reads_input()
+                && !source.python_names().iter().any(|name| is_used_by_others(*place, name))
+        };
+        let left_out: Vec<usize> = draft.parts[1..].iter().copied().filter(is_lookalike).collect();
+        if left_out.is_empty() {
+            return None;
+        }
+        let names = list(left_out.iter().map(|place| &self.graph.labels[*place]));
+        let mut parts = draft.parts.clone();
+        parts.retain(|place| !left_out.contains(place));
+        Some(Draft { parts, left_out, detail: Some(format!("without {names}")), ..draft.clone() })
     }
 
     /// The files that could take the place of one of `parts`, from the same folder.

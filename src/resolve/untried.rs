@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::names::Naming;
 use super::search::Search;
 use super::{Candidate, Doubt, Hold, Start};
-use crate::intake::{File, Kind};
+use crate::languages::{File, Kind};
 
 impl Search<'_> {
     pub fn untried(&self, candidates: &[Arc<Candidate>]) -> Vec<Doubt> {

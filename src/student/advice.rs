@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, Refusal, smallest};
+use super::{Refusal, StudentSession, smallest};
 use crate::course::{Case, Exercise, INPUT, Test, Text};
-use crate::grade::{CaseRecord, Context, ExerciseRecord, Sandboxes, case_input, given_file};
 use crate::judge::{Failure, Verdict};
 use crate::resolve::Candidate;
+use crate::run::{CaseRecord, Context, ExerciseRecord, Sandboxes, case_input, given_file};
 use crate::text::{file_name, shell_word};
 
 /// The folder, among the student's files, that holds the input of the case on show.
@@ -20,7 +20,7 @@ const INPUTS_FOLDER: &str = ".gradekit";
 #[derive(Debug, Default)]
 pub struct Advice {
     pub shown: Option<Shown>,
-    pub by_hand: Option<String>,
+    pub repro_command: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -75,7 +75,7 @@ fn most_useful<'a>(
 }
 
 pub fn advise(
-    desk: &Desk,
+    session: &StudentSession,
     context: &Context,
     exercise: &Exercise,
     record: &ExerciseRecord,
@@ -99,8 +99,8 @@ pub fn advise(
     let input = case_input(test, case)?;
     let key = format!("{} {place} {only_test:?}", record.key);
     let Found { command, smaller } =
-        desk.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
-            let mut sandboxes = Sandboxes::new(&desk.grader.host);
+        session.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
+            let mut sandboxes = Sandboxes::new(&session.grader.host);
             let build = match &record.build {
                 Some(build) => Arc::clone(build),
                 None => {
@@ -117,7 +117,7 @@ pub fn advise(
                 && !(test.is_interactive() || case.has_other_checks());
             let smaller = is_worth_it.then(|| {
                 smallest::search(
-                    &desk.grader,
+                    &session.grader,
                     context,
                     exercise,
                     place,
@@ -127,7 +127,7 @@ pub fn advise(
                 )
             });
             Ok::<_, Refusal>(Found {
-                command: build.by_hand(&test.entry),
+                command: build.repro_command(&test.entry),
                 smaller: smaller.flatten(),
             })
         })?;
@@ -136,15 +136,23 @@ pub fn advise(
     let (mut shown, input, case) =
         smaller.map_or((shown, input, case), |(shown, input)| (shown, input, &generated));
     shown.failure.add_warnings(&warnings, shown.verdict != Verdict::WrongOutput);
-    let by_hand = command.and_then(|command| {
-        by_hand(desk, exercise, candidate, &command, &exercise.tests[shown.test], case, &input)
+    let repro_command = command.and_then(|command| {
+        repro_command(
+            session,
+            exercise,
+            candidate,
+            &command,
+            &exercise.tests[shown.test],
+            case,
+            &input,
+        )
     });
-    Ok(Advice { shown: Some(shown), by_hand })
+    Ok(Advice { shown: Some(shown), repro_command })
 }
 
 /// Saves the input among the student's files, and gives the line that runs `command` on it.
-pub fn by_hand(
-    desk: &Desk,
+pub fn repro_command(
+    session: &StudentSession,
     exercise: &Exercise,
     sources: &Candidate,
     command: &str,
@@ -167,20 +175,21 @@ pub fn by_hand(
         && !test.is_interactive()
         && (test.passes_a_path() || !input.is_empty())
     {
-        save(&desk.folder.join(saved), input).ok()?;
+        save(&session.folder.join(saved), input).ok()?;
         line.extend((!test.passes_a_path()).then(|| format!(" < {}", shell_word(&from_work))));
     }
     // The case's files would overwrite the student's own, so it runs in a copy of their folder.
     let given: Vec<_> = test.files.iter().chain(&case.files).collect();
     if !given.is_empty() {
         let copy = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + "-case");
-        let _ = fs::remove_dir_all(desk.folder.join(&copy));
+        let _ = fs::remove_dir_all(session.folder.join(&copy));
         let own = sources.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
-        for file in own.filter(|file| file.kind != crate::intake::Kind::Product) {
-            save(&desk.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?).ok()?;
+        for file in own.filter(|file| file.kind != crate::languages::Kind::Product) {
+            save(&session.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?)
+                .ok()?;
         }
         for (name, text) in given {
-            save(&desk.folder.join(&copy).join(name), &given_file(test, text).ok()?).ok()?;
+            save(&session.folder.join(&copy).join(name), &given_file(test, text).ok()?).ok()?;
         }
         let line = line.replace(&from_work, &format!("../{}.in", file_name(&exercise.name)));
         return Some(format!("(cd {} && {line})", shell_word(&copy.to_string_lossy())));

@@ -6,17 +6,19 @@ use std::sync::Arc;
 use super::advice::{Advice, advise};
 use super::history::{self, SinceLastCheck};
 use super::target::{Target, find};
-use super::{Desk, Refusal};
+use super::{Refusal, StudentSession};
 use crate::course::Course;
 use crate::exact::{Exact, whole};
-use crate::grade::{
-    Cache, CacheKey, CaseRecord, Choice, Context, CourseOutline, Grader, OnEvent, Prepared,
-    Sandboxes, Scorer, Store, Subject, SubmissionResult, Task,
-};
 use crate::intake::Submission;
 use crate::judge::{Failure, Verdict, without_jvm_remark};
 use crate::resolve::Candidate;
+use crate::results::{CourseOutline, Store, SubmissionResult};
+use crate::run::{
+    Cache, CacheKey, CaseRecord, Choice, Context, Grader, OnEvent, Prepared, Sandboxes, Subject,
+    Task,
+};
 use crate::sandbox::Fault;
+use crate::score::Scorer;
 use crate::sentences::commands as say;
 use crate::text::start_of;
 
@@ -64,19 +66,19 @@ fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
 
 /// The course and the submission, narrowed to the target or else to what has been started.
 fn ready(
-    desk: &Desk,
+    session: &StudentSession,
     target: Option<Target>,
     cache: &Cache,
 ) -> Result<(Prepared, Submission), Refusal> {
-    let work = desk.work()?;
-    let mut kept = desk.started(&work);
+    let work = session.work()?;
+    let mut kept = session.started(&work);
     let has_program = |place: usize| !work.submission.works[place].candidates().is_empty();
     match target {
         // A program that is named after no exercise may be for the one that is asked for.
         Some(Target { exercise, .. }) if kept.contains(&exercise) || has_program(exercise) => {
             kept = vec![exercise];
         }
-        Some(Target { exercise, .. }) => return Err(desk.nothing_started(&work, Some(exercise))),
+        Some(Target { exercise, .. }) => return Err(session.nothing_started(&work, Some(exercise))),
         None => {
             // Once work is started, scripts in other folders are most likely for other courses.
             let is_near = |it: &Arc<Candidate>| kept.is_empty() || !it.name.contains('/');
@@ -85,20 +87,20 @@ fn ready(
                 .filter(|(place, it)| !kept.contains(place) && it.candidates().iter().any(is_near))
                 .map(|(place, _)| place)
                 .collect();
-            kept.extend(started_under_other_names(desk, &work.submission, &unnamed, cache)?);
+            kept.extend(started_under_other_names(session, &work.submission, &unnamed, cache)?);
         }
     }
     if kept.is_empty() {
-        return Err(desk.nothing_started(&work, None));
+        return Err(session.nothing_started(&work, None));
     }
-    let (mut course, mut submission) = (desk.course.clone(), work.submission);
+    let (mut course, mut submission) = (session.course.clone(), work.submission);
     narrow(&mut course, &mut submission, &kept);
-    Ok((desk.grader.prepare(course)?, submission))
+    Ok((session.grader.prepare(course)?, submission))
 }
 
 /// Those of these exercises on which a program that is named after none passes a case.
 fn started_under_other_names(
-    desk: &Desk,
+    session: &StudentSession,
     submission: &Submission,
     places: &[usize],
     cache: &Cache,
@@ -106,11 +108,11 @@ fn started_under_other_names(
     if places.is_empty() {
         return Ok(Vec::new());
     }
-    let prepared = desk.grader.prepare(desk.course.clone())?;
-    let builder = desk.grader.builder(&prepared.course);
+    let prepared = session.grader.prepare(session.course.clone())?;
+    let builder = session.grader.builder(&prepared.course);
     let context = Context { builder: &builder, prepared: &prepared, keeps_builds: false };
     let tasks: Vec<Task> = places.iter().map(|place| task(*place, submission, cache)).collect();
-    let records = desk.grader.run_tasks(&context, &tasks, &|_| {})?;
+    let records = session.grader.run_tasks(&context, &tasks, &|_| {})?;
     let passing = places.iter().zip(records).filter(|(_, record)| record.passes_a_case());
     Ok(passing.map(|(place, _)| *place).collect())
 }
@@ -139,15 +141,15 @@ fn open_store(grader: &Grader) -> Result<(Store, Option<crate::sandbox::Folder>)
 
 /// With `may_give_up`, a program that never ends is not waited for on every case.
 pub fn check(
-    desk: &Desk,
+    session: &StudentSession,
     target: Option<Target>,
     may_give_up: bool,
     on_event: OnEvent,
 ) -> Result<Checked, Refusal> {
-    let grader = &desk.grader;
+    let grader = &session.grader;
     let (store, _spare) = open_store(grader)?;
     let cache = cache_in(&store);
-    let (prepared, submission) = ready(desk, target, &cache)?;
+    let (prepared, submission) = ready(session, target, &cache)?;
     let only_test = target.and_then(|target| target.test);
     let tasks: Vec<Task> = (0..submission.works.len())
         .map(|exercise| Task { only_test, may_give_up, ..task(exercise, &submission, &cache) })
@@ -171,7 +173,7 @@ pub fn check(
         };
         has_passed &= failed().next().is_none();
         exercises.push(ExerciseCheck {
-            advice: advise(desk, &context, exercise, record, only_test)?,
+            advice: advise(session, &context, exercise, record, only_test)?,
             since_last: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
             given_up: record.given_up,
@@ -186,7 +188,7 @@ pub fn check(
     for (exercise, _) in whole.filter(|(_, check)| only_test.is_none() && check.given_up == 0) {
         history::store_score(&grader.memo, &exercise.name, exercise.score);
     }
-    let changed_protected = desk.changed_protected();
+    let changed_protected = session.changed_protected();
     Ok(Checked {
         course,
         result,
@@ -207,22 +209,26 @@ pub struct FullCase {
     pub expected: Option<String>,
     pub printed: String,
     pub stderr: String,
-    pub by_hand: Option<String>,
+    pub repro_command: Option<String>,
 }
 
-pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, Refusal> {
-    let (store, _spare) = open_store(&desk.grader)?;
-    let (prepared, submission) = ready(desk, Some(target), &cache_in(&store))?;
+pub fn check_case(
+    session: &StudentSession,
+    target: Target,
+    case: &str,
+) -> Result<FullCase, Refusal> {
+    let (store, _spare) = open_store(&session.grader)?;
+    let (prepared, submission) = ready(session, Some(target), &cache_in(&store))?;
     let exercise = &prepared.course.exercises[0];
     let test = &exercise.tests[target.test.unwrap_or_default()];
     let place = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
     let case = &test.cases[place];
     let context = Context {
-        builder: &desk.grader.builder(&prepared.course),
+        builder: &session.grader.builder(&prepared.course),
         prepared: &prepared,
         keeps_builds: true,
     };
-    let mut sandboxes = Sandboxes::new(&desk.grader.host);
+    let mut sandboxes = Sandboxes::new(&session.grader.host);
     let mut choice = Choice::new(&context, &submission.works, 0, Default::default());
     let run = choice.choose(&mut sandboxes)?;
     let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
@@ -240,15 +246,15 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
             .map(|tried| (tried.record.clone(), Some(tried)))?,
         Err(failure) => (CaseRecord::unbuilt(&build, failure), None),
     };
-    let text = |part: fn(&crate::grade::Tried) -> &[u8]| {
+    let text = |part: fn(&crate::run::Tried) -> &[u8]| {
         tried.as_ref().map(|tried| full(part(tried))).unwrap_or_default()
     };
-    let by_hand = tried.as_ref().and_then(|tried| {
-        super::advice::by_hand(
-            desk,
+    let repro_command = tried.as_ref().and_then(|tried| {
+        super::advice::repro_command(
+            session,
             exercise,
             candidate,
-            &build.by_hand(&test.entry)?,
+            &build.repro_command(&test.entry)?,
             test,
             case,
             &tried.input,
@@ -262,6 +268,6 @@ pub fn check_case(desk: &Desk, target: Target, case: &str) -> Result<FullCase, R
         expected: tried.as_ref().and_then(|tried| tried.answer.as_deref()).map(full),
         printed: text(|tried| &tried.outcome.stdout),
         stderr: text(|tried| without_jvm_remark(&tried.outcome.stderr)),
-        by_hand,
+        repro_command,
     })
 }

@@ -1,10 +1,11 @@
 //! Which files of a student's folder go into the archive. That folder may be their home.
 
 use crate::course::Course;
-use crate::intake::{File, Kind, OwnWork};
+use crate::intake::OwnWork;
+use crate::languages::source::Source;
+use crate::languages::{File, Kind, Rank};
 use crate::resolve::{Candidate, Work};
-use crate::source::Source;
-use crate::text::fold;
+use crate::text::normalize_name;
 
 /// How the names of what is handed in beside a program start.
 const PAPERS: [&str; 3] = ["readme", "authors", "report"];
@@ -37,11 +38,14 @@ pub fn choose(work: OwnWork, course: &Course) -> (Vec<File>, Vec<File>) {
         is_a_project || is_code(file) && depth(file) == 1 || is_a_part()
     };
     let is_a_paper = |file: &File| {
-        let names =
-            course.exercises.iter().map(|it| fold(&it.name)).chain(PAPERS.map(String::from));
+        let names = course
+            .exercises
+            .iter()
+            .map(|it| normalize_name(&it.name))
+            .chain(PAPERS.map(String::from));
         depth(file) == 1
             && matches!(file.kind, Kind::Report | Kind::Document)
-            && names.into_iter().any(|name| fold(&file.name()).starts_with(&name))
+            && names.into_iter().any(|name| normalize_name(&file.name()).starts_with(&name))
     };
     let (mut chosen, mut rest): (Vec<File>, Vec<File>) = (work.files.iter().cloned())
         .partition(|file| is_a_paper(file) || found.iter().any(|it| is_work(file, it)));
@@ -72,5 +76,5 @@ fn depth(file: &File) -> usize {
 }
 
 fn is_code(file: &File) -> bool {
-    file.rank() < 3 || file.kind == Kind::Header
+    file.rank() < Rank::CannotRun || file.kind == Kind::Header
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::course::Exercise;
-use crate::grade::ExerciseRecord;
 use crate::judge::Verdict;
 use crate::memo::Memo;
+use crate::run::ExerciseRecord;
 
 /// Each is a test's name with the names of some of its cases.
 #[derive(Debug, Default)]
@@ -26,7 +26,7 @@ pub fn compare_and_store(
     let (mut since_last, before) = (SinceLastCheck::default(), passed.clone());
     let is_asked = |name: &str| only_test.is_none_or(|only| exercise.tests[only].name == name);
     for (test, case, record) in record.cases(exercise).filter(|(test, _, record)| {
-        !test.hidden && is_asked(&test.name) && record.verdict < Verdict::BuildFailed
+        !test.hidden && is_asked(&test.name) && record.verdict.has_run()
     }) {
         let passes = record.verdict == Verdict::Pass;
         if passed.insert(format!("{}/{}", test.name, case.name), passes) == Some(!passes) {

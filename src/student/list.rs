@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Desk, Refusal, history};
+use super::{Refusal, StudentSession, history};
 use crate::course::Moment;
 use crate::exact::round;
 
@@ -26,10 +26,10 @@ pub struct Listed {
     pub passed: Option<String>,
 }
 
-pub fn list(desk: &Desk, now: Timestamp) -> Result<Listing, Refusal> {
-    let course = &desk.course;
+pub fn list(session: &StudentSession, now: Timestamp) -> Result<Listing, Refusal> {
+    let course = &session.course;
     // A folder that cannot be read as work, such as a home folder, has simply started nothing.
-    let started = desk.work().map(|work| desk.started(&work)).unwrap_or_default();
+    let started = session.work().map(|work| session.started(&work)).unwrap_or_default();
     // With no zone given, a deadline is not called past until it is past everywhere.
     let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::fixed(jiff::tz::offset(-12)));
     let end = |moment: &Moment| moment.readings(&zone).last().map(|(_, last)| *last);
@@ -45,7 +45,7 @@ pub fn list(desk: &Desk, now: Timestamp) -> Result<Listing, Refusal> {
             name: exercise.name.clone(),
             points: round(&points, &points),
             is_started: started.contains(&place),
-            last_score: history::last_score(&desk.grader.memo, &exercise.name),
+            last_score: history::last_score(&session.grader.memo, &exercise.name),
             passed: deadlines
                 .last()
                 .filter(|_| upcoming.is_empty())

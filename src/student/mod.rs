@@ -3,27 +3,30 @@
 mod advice;
 mod check;
 mod contents;
+mod find_root;
 mod history;
 mod list;
 mod pack;
+mod report;
 mod smallest;
 mod start;
 mod target;
-mod whereabouts;
 
 use std::path::PathBuf;
 
 pub use self::advice::Shown;
 pub use self::check::{Checked, ExerciseCheck, FullCase, check, check_case};
+pub use self::find_root::handout_in;
 pub use self::list::{Listing, list};
 pub use self::pack::{Packed, pack};
+pub use self::report::{case_report, check_report, list_report, pack_report};
 pub use self::start::start;
 pub use self::target::Target;
-pub use self::whereabouts::handout_in;
 use crate::course::Course;
-use crate::grade::Grader;
 use crate::input::InputError;
-use crate::intake::{File, Kind, OwnWork, own_work};
+use crate::intake::{OwnWork, own_work};
+use crate::languages::{File, Kind};
+use crate::run::Grader;
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
 
@@ -39,14 +42,14 @@ pub enum Refusal {
 }
 
 /// Where a student is working, and on which course.
-pub struct Desk {
+pub struct StudentSession {
     pub grader: Grader,
     pub course: Course,
     /// Absolute.
     pub folder: PathBuf,
 }
 
-impl Desk {
+impl StudentSession {
     pub fn work(&self) -> Result<OwnWork, InputError> {
         own_work(&self.folder, &self.course)
     }

@@ -9,9 +9,11 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{Desk, Refusal, contents};
-use crate::grade::{Cache, OnEvent, Results, Store};
-use crate::intake::{self, File, Kind};
+use super::{Refusal, StudentSession, contents};
+use crate::intake::{self};
+use crate::languages::{File, Kind, Rank};
+use crate::results::{Results, Store};
+use crate::run::{Cache, OnEvent};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
 
@@ -34,8 +36,12 @@ pub enum Packed {
     ChangedProtected(Vec<PathBuf>),
 }
 
-pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed, Refusal> {
-    let lab = desk.course.exercises.iter().find(|exercise| exercise.protected.is_some());
+pub fn pack(
+    session: &StudentSession,
+    name: Option<&str>,
+    on_event: OnEvent,
+) -> Result<Packed, Refusal> {
+    let lab = session.course.exercises.iter().find(|exercise| exercise.protected.is_some());
     let name = name
         .map(|name| name.trim_end_matches(".zip"))
         .or(lab.is_none().then_some("submission"))
@@ -46,29 +52,31 @@ pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed
     {
         return Err(Refusal::Said(say::bad_name(name)));
     }
-    let changed = desk.changed_protected();
+    let changed = session.changed_protected();
     if !changed.is_empty() {
         return Ok(Packed::ChangedProtected(changed));
     }
-    let work = desk.work()?;
-    if desk.started(&work).is_empty() {
-        return Err(desk.nothing_started(&work, None));
+    let work = session.work()?;
+    if session.started(&work).is_empty() {
+        return Err(session.nothing_started(&work, None));
     }
-    let own_name = desk.folder.file_name().unwrap_or_default().to_string_lossy();
+    let own_name = session.folder.file_name().unwrap_or_default().to_string_lossy();
     let (inside, (mut files, rest)) = match lab {
         // That course takes the whole lab, its own files included.
-        Some(lab) if desk.folder == desk.course.root => {
-            (&*lab.name, (File::list(&desk.folder).map_err(Fault)?, Vec::new()))
+        Some(lab) if session.folder == session.course.root => {
+            (&*lab.name, (File::list(&session.folder).map_err(Fault)?, Vec::new()))
         }
-        _ if desk.exercise_of(&desk.folder).is_some() => (&*own_name, (work.files, Vec::new())),
-        _ => ("", contents::choose(work, &desk.course)),
+        _ if session.exercise_of(&session.folder).is_some() => {
+            (&*own_name, (work.files, Vec::new()))
+        }
+        _ => ("", contents::choose(work, &session.course)),
     };
-    let has_sources = files.iter().any(|file| file.rank() == 0);
+    let has_sources = files.iter().any(|file| file.rank() == Rank::Source);
     let is_built = |kind| kind == Kind::Product || (has_sources && kind == Kind::Executable);
     files.retain(|file| !is_built(file.kind) && file.kind != Kind::Archive);
 
     let path = PathBuf::from(format!("{name}.zip"));
-    let archive = desk.folder.join(&path);
+    let archive = session.folder.join(&path);
     if archive.exists()
         && !fs::File::open(&archive).is_ok_and(|old| {
             ZipArchive::new(old).is_ok_and(|old| old.comment() == COMMENT.as_bytes())
@@ -80,17 +88,17 @@ pub fn pack(desk: &Desk, name: Option<&str>, on_event: OnEvent) -> Result<Packed
         Refusal::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
     };
     write(&archive, &Path::new(name).join(inside), &files).map_err(unwritable)?;
-    let results = Box::new(grade(desk, &archive, on_event)?);
+    let results = Box::new(grade(session, &archive, on_event)?);
     let score = |results: &Results| results.submissions.first()?.score;
     let with_the_rest = || {
         let (folder, data) = (
-            desk.grader.host.workspace.folder().ok()?,
+            session.grader.host.workspace.folder().ok()?,
             rest.iter().filter(|it| it.kind != Kind::Report),
         );
         let (whole, all) =
             (folder.path().join(&path), files.iter().chain(data).cloned().collect::<Vec<_>>());
         (all.len() > files.len()).then(|| write(&whole, name.as_ref(), &all))?.ok()?;
-        score(&grade(desk, &whole, on_event).ok()?)
+        score(&grade(session, &whole, on_event).ok()?)
     };
     let has_lost_points = score(&results) < Some(results.course.scale);
     let whole_score =
@@ -135,15 +143,15 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
 }
 
 /// Grades the archive afresh in a class of one, as the instructor will.
-fn grade(desk: &Desk, archive: &Path, on_event: OnEvent) -> Result<Results, Refusal> {
-    let grader = &desk.grader;
+fn grade(session: &StudentSession, archive: &Path, on_event: OnEvent) -> Result<Results, Refusal> {
+    let grader = &session.grader;
     let folder = || grader.host.workspace.folder().map_err(Fault::from);
     let (class, out) = (folder()?, folder()?);
     fs::copy(archive, class.path().join(archive.file_name().unwrap_or_default()))
         .map_err(Fault::from)?;
     let class =
-        intake::read(class.path(), &desk.course, &Default::default(), &grader.host.workspace)?;
-    let (store, prepared) = (Store::open(out.path())?, grader.prepare(desk.course.clone())?);
+        intake::read(class.path(), &session.course, &Default::default(), &grader.host.workspace)?;
+    let (store, prepared) = (Store::open(out.path())?, grader.prepare(session.course.clone())?);
     let mut results = grader.grade(
         &prepared,
         &class,

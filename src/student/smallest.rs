@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use super::Shown;
 use crate::build::Build;
 use crate::course::{Case, Exercise, Test, Text};
-use crate::grade::{Context, Grader, Sandboxes};
 use crate::judge::{Failure, Verdict};
+use crate::run::{Context, Grader, Sandboxes};
 
 const TIME: Duration = Duration::from_secs(1);
 

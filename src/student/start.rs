@@ -6,13 +6,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::target::find;
-use super::{Desk, Refusal};
+use super::{Refusal, StudentSession};
 use crate::course::{Exercise, Overlay};
 use crate::input::write_new_file;
-use crate::intake::{File, Kind};
+use crate::languages::{File, Kind};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
-use crate::text::{file_name, fold, list};
+use crate::text::{file_name, list, normalize_name};
 
 /// Paths are relative to the student's folder.
 #[derive(Debug, Default)]
@@ -24,8 +24,12 @@ pub struct Started {
     pub files: Vec<(PathBuf, bool)>,
 }
 
-pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started, Refusal> {
-    let exercises = &desk.course.exercises;
+pub fn start(
+    session: &StudentSession,
+    name: &str,
+    language: Option<&str>,
+) -> Result<Started, Refusal> {
+    let exercises = &session.course.exercises;
     if exercises[0].protected.is_some() {
         return Err(Refusal::Said(say::lab_is_the_starter()));
     }
@@ -35,9 +39,9 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
         say::unknown_exercise,
     )?;
     let exercise = &exercises[place];
-    let is_in_it = desk.exercise_of(&desk.folder) == Some(place);
+    let is_in_it = session.exercise_of(&session.folder) == Some(place);
     let folder = PathBuf::from(if is_in_it { String::new() } else { file_name(&exercise.name) });
-    let existing = existing_source(desk, place);
+    let existing = existing_source(session, place);
     let language = language.or(existing.as_ref().map(|(_, language)| *language));
     let starter = starter(exercise, language)?;
     let language = starter.and_then(|starter| starter.language.as_deref()).or(language);
@@ -69,12 +73,12 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
     let unwritable = |path: &Path, cause: io::Error| {
         Refusal::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
     };
-    fs::create_dir_all(desk.folder.join(&started.folder))
+    fs::create_dir_all(session.folder.join(&started.folder))
         .map_err(|cause| unwritable(&started.folder, cause))?;
     for file in files.iter().filter(|file| file.kind != Kind::EmptyFolder) {
         let path = started.folder.join(&file.path);
         let is_new = fs::read(&file.origin)
-            .and_then(|contents| write_new_file(&desk.folder.join(&path), &contents))
+            .and_then(|contents| write_new_file(&session.folder.join(&path), &contents))
             .map_err(|cause| unwritable(&path, cause))?;
         started.files.push((path, is_new));
     }
@@ -82,15 +86,15 @@ pub fn start(desk: &Desk, name: &str, language: Option<&str>) -> Result<Started,
 }
 
 /// The main source of what the student has for the exercise so far, and its language.
-fn existing_source(desk: &Desk, place: usize) -> Option<(PathBuf, &'static str)> {
-    let work = desk.work().ok()?.submission.works.swap_remove(place);
+fn existing_source(session: &StudentSession, place: usize) -> Option<(PathBuf, &'static str)> {
+    let work = session.work().ok()?.submission.works.swap_remove(place);
     let sources = work.candidates().iter().find(|candidate| !candidate.is_stray)?;
-    let name = fold(&desk.course.exercises[place].name);
+    let name = normalize_name(&session.course.exercises[place].name);
     let own = sources.own_files.iter().filter_map(|file| match file.kind {
         Kind::Source(language) => Some((file, language.key)),
         _ => None,
     });
-    own.min_by_key(|(file, _)| fold(&file.stem()) != name)
+    own.min_by_key(|(file, _)| normalize_name(&file.stem()) != name)
         .map(|(file, language)| (sources.folder.join(&file.path), language))
 }
 

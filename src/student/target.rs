@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Refusal;
 use crate::course::Course;
 use crate::sentences::commands as say;
-use crate::text::{fold, suggest};
+use crate::text::{normalize_name, suggest};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Target {
@@ -39,8 +39,12 @@ impl Target {
                 .and_then(|(stem, _)| find(stem, names, say::unknown_exercise).ok())
                 .ok_or(refusal)
         });
-        let is_test =
-            |name| course.exercises[0].tests.iter().any(|test| fold(&test.name) == fold(name));
+        let is_test = |name| {
+            course.exercises[0]
+                .tests
+                .iter()
+                .any(|test| normalize_name(&test.name) == normalize_name(name))
+        };
         let (exercise, rest) = match named {
             Err(_) if course.exercises.len() == 1 && is_test(first) => (0, Some(text)),
             named => (named?, rest),
@@ -70,6 +74,6 @@ pub fn find<'a>(
     let known: Vec<&str> = known.collect();
     known
         .iter()
-        .position(|other| fold(other) == fold(name))
+        .position(|other| normalize_name(other) == normalize_name(name))
         .ok_or_else(|| Refusal::Said(unknown(name, &suggest(name, &known))))
 }

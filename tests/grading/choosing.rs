@@ -227,6 +227,19 @@ fn further_messes_in_four_languages() {
         ],
     );
     class.add(
+        "py-game-hides-a-library",
+        FULL,
+        &[("total.py", &format!("import wave\n{PY}")), ("wave.py", "input('Wave? ')\n")],
+    );
+    class.add(
+        "py-wrong-part-is-not-swapped-for-the-library",
+        ZERO,
+        &[
+            ("total.py", "import statistics\nnumbers = [int(word) for word in input().split()]\nprint(round(statistics.fmean(numbers) * len(numbers)))\n"),
+            ("statistics.py", "def fmean(numbers):\n    return -99\nif __name__ == '__main__':\n    input()\n"),
+        ],
+    );
+    class.add(
         "py-vscode-runner",
         FULL,
         &[("tempCodeRunnerFile.py", "int(input()) +"), ("Übung 1.PY", PY)],

@@ -5,4 +5,5 @@ mod support;
 
 mod commands;
 mod help;
+mod layers;
 mod stored;

@@ -35,10 +35,10 @@ impl Access {
 
     /// The real paths that a program with these `own` ones may read. The course's own programs are
     /// given secrets on purpose.
-    pub fn readable(&self, own: &[PathBuf], is_courses: bool) -> Vec<PathBuf> {
+    pub fn readable(&self, own: &[PathBuf], is_trusted: bool) -> Vec<PathBuf> {
         let is_new = |path: &&PathBuf| !self.system.contains(path);
         let own = real_forms(own.iter().filter(is_new).cloned());
-        let own = if is_courses { own } else { self.without_secrets(own) };
+        let own = if is_trusted { own } else { self.without_secrets(own) };
         let mut open = [&self.open_system[..], &own].concat();
         open.sort();
         open.dedup_by(|inner, outer| inner.starts_with(outer));

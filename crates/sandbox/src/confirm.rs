@@ -17,7 +17,7 @@ pub fn cpu_cutoff(limits: &Limits) -> Duration {
 }
 
 /// Runs, and repeats a run whose ending a busy host, or the supervisor, may have caused. `run` is
-/// told whether to make it a calm one.
+/// told whether to pin it to one CPU.
 pub fn confirmed(
     turn: &RwLock<()>,
     limits: &Limits,

@@ -61,8 +61,8 @@ pub fn converse(mut program: Party, mut partner: Party) -> Result<Conversation, 
         program.invocation.limits.wall = limits.wall * patience;
         partner.invocation.limits =
             waiting_for(&program.invocation.limits, partner.invocation.limits);
-        confirm::confirmed(&host.turn, &limits, |is_calm| {
-            let talk = last.insert(once(&mut program, &mut partner, is_calm)?);
+        confirm::confirmed(&host.turn, &limits, |is_pinned| {
+            let talk = last.insert(once(&mut program, &mut partner, is_pinned)?);
             let is_decided =
                 talk.partner_ended_first && talk.partner.ending == Ending::Exited(super::REJECTED);
             let ending = if is_decided { Ending::Exited(0) } else { talk.program.ending };
@@ -86,7 +86,7 @@ fn waiting_for(program: &Limits, own: Limits) -> Limits {
     Limits { wall: own.wall + program.wall + program.cpu * 20, ..own }
 }
 
-fn once(program: &mut Party, partner: &mut Party, is_calm: bool) -> Result<Conversation, Fault> {
+fn once(program: &mut Party, partner: &mut Party, is_pinned: bool) -> Result<Conversation, Fault> {
     let transcript = Mutex::new(Transcript::default());
     let has_ended = Mutex::new(false);
     let ((to_program, program_hears), (to_partner, partner_hears)) = (channel(), channel());
@@ -106,13 +106,18 @@ fn once(program: &mut Party, partner: &mut Party, is_calm: bool) -> Result<Conve
             let (to_program, _done) = (to_program, partner_done);
             let live = Live { hears: partner_hears, says: &|said| relay(false, &to_program, said) };
             (
-                partner.sandbox.run_once(partner.program, partner.invocation, is_calm, Some(live)),
+                partner.sandbox.run_once(
+                    partner.program,
+                    partner.invocation,
+                    is_pinned,
+                    Some(live),
+                ),
                 end(),
             )
         });
         let live = Live { hears: program_hears, says: &|said| relay(true, &to_partner, said) };
         let own =
-            program.sandbox.run_once(program.program, program.invocation, is_calm, Some(live));
+            program.sandbox.run_once(program.program, program.invocation, is_pinned, Some(live));
         if own.as_ref().is_ok_and(|outcome| outcome.ending != Ending::Exited(0)) {
             let _ = partner_is_done.recv_timeout(LAST_WORD);
         }

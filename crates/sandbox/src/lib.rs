@@ -65,7 +65,7 @@ pub struct Program {
     /// What it may read besides the system's files, its `home` and its input.
     pub readable: Vec<PathBuf>,
     /// It is the instructor's, so `readable` may name what students must not see.
-    pub is_courses: bool,
+    pub is_trusted: bool,
     /// Its own files. Their path is left out of what it prints, which keeps snapshots stable.
     pub home: PathBuf,
     pub start: Start,
@@ -209,7 +209,7 @@ impl<'a> Sandbox<'a> {
 
     /// A student's program needs it to start, where it could see or be seen by others.
     fn pass(&self, program: &Program, invocation: &Invocation) -> Option<curtain::Pass<'a>> {
-        let is_needed = self.shows_processes() && !program.is_courses;
+        let is_needed = self.shows_processes() && !program.is_trusted;
         is_needed.then(|| self.host.curtain.enter(invocation.is_hidden))
     }
 
@@ -220,13 +220,13 @@ impl<'a> Sandbox<'a> {
         invocation: Invocation,
     ) -> Result<Outcome, Fault> {
         let (host, _pass) = (self.host, self.pass(program, &invocation));
-        confirm::confirmed(&host.turn, &invocation.limits, |is_calm| {
-            let outcome = self.run_once(program, invocation, is_calm, None)?;
+        confirm::confirmed(&host.turn, &invocation.limits, |is_pinned| {
+            let outcome = self.run_once(program, invocation, is_pinned, None)?;
             match confirm::was_spared_by_forking(&outcome, &invocation.limits) {
                 true => self.run_once(
                     program,
                     Invocation { may_fork: false, ..invocation },
-                    is_calm,
+                    is_pinned,
                     None,
                 ),
                 false => Ok(outcome),
@@ -267,14 +267,14 @@ impl<'a> Sandbox<'a> {
         &mut self,
         program: &Arc<Program>,
         invocation: Invocation,
-        is_calm: bool,
+        is_pinned: bool,
         live: Option<Live>,
     ) -> Result<Outcome, Fault> {
         let mut link = match self.link.take() {
             Some(link) => link,
             None => Link::start(self.host, false)?,
         };
-        let outcome = link.run(self.host, program, invocation, is_calm, live)?;
+        let outcome = link.run(self.host, program, invocation, is_pinned, live)?;
         self.link = Some(link);
         Ok(outcome)
     }

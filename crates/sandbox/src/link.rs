@@ -109,7 +109,7 @@ impl Link {
         host: &Host,
         program: &Arc<Program>,
         invocation: Invocation,
-        is_calm: bool,
+        is_pinned: bool,
         live: Option<Live>,
     ) -> Result<Outcome, Fault> {
         self.scratch.reset(match &program.start {
@@ -139,7 +139,7 @@ impl Link {
         if may_fork {
             self.inputs.keep(PYTHON_HOOK)?;
         }
-        let request = Request::Run { words, is_calm, feed, may_fork };
+        let request = Request::Run { words, is_pinned, feed, may_fork };
         let (hears, says) = live.map(|live| (live.hears, live.says)).unzip();
         let _stream = hears.map(|hears| self.inputs.stream(hears)).transpose()?;
         let mut outcome =
@@ -189,7 +189,7 @@ impl Link {
         let allowed = Usage { bytes: limits.scratch_bytes, files: limits.scratch_files };
         let room = Usage::of(&writable, Usage::UNLIMITED) + allowed;
         let env = program.env.iter().map(|(key, value)| (key.clone(), self.expand(value, &limits)));
-        let shared = host.access.readable(&program.readable, program.is_courses);
+        let shared = host.access.readable(&program.readable, program.is_trusted);
         self.cgroup.iter().for_each(|cgroup| cgroup.limit(&limits));
         let own = vec![program.home.clone(), self.inputs.folder.clone()];
         let setup = Setup {

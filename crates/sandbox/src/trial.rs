@@ -75,7 +75,7 @@ pub fn run(host: &Host) -> Result<Vec<Trial>, Fault> {
         command: words.to_vec(),
         env: Vec::new(),
         readable: vec![host.binary.clone()],
-        is_courses: true,
+        is_trusted: true,
         is_python_script: false,
         home: home.path().to_owned(),
         start: Start::InCopy { files: home.path().to_owned(), folder: "".into() },

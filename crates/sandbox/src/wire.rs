@@ -25,10 +25,10 @@ pub struct Greeting {
 pub enum Request {
     /// Holds for every run until the next one, so that its cost is not paid for each case.
     Setup(Box<Setup>),
-    /// A calm run is slower, and keeps signals from interrupting calls that wait for the supervisor.
+    /// A run that is pinned to one CPU is slower, but keeps signals from interrupting calls that wait for the supervisor.
     Run {
         words: Vec<String>,
-        is_calm: bool,
+        is_pinned: bool,
         feed: Feed,
         may_fork: bool,
     },

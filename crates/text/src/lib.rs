@@ -9,8 +9,13 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// The form in which two names count as the same: letter case and Unicode form aside.
-pub fn fold(name: &str) -> String {
+pub fn normalize_name(name: &str) -> String {
     name.trim().to_lowercase().nfc().collect()
+}
+
+/// The folder that holds `path`, which is empty for a bare name.
+pub fn parent(path: &Path) -> PathBuf {
+    path.parent().unwrap_or("".as_ref()).to_owned()
 }
 
 pub struct Decoded<'a> {
@@ -27,7 +32,7 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
 
 /// The words of a person's name, in lower case and without accents.
 pub fn plain_words(name: &str) -> Vec<String> {
-    let plain: String = fold(name).nfd().filter(|it| !is_combining_mark(*it)).collect();
+    let plain: String = normalize_name(name).nfd().filter(|it| !is_combining_mark(*it)).collect();
     let words = plain.split(|letter: char| !letter.is_alphabetic());
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
@@ -46,10 +51,10 @@ pub fn could_be_one_name(a: &str, b: &str) -> bool {
 
 /// The known word that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = fold(typed);
+    let typed = normalize_name(typed);
     known
         .into_iter()
-        .map(|word| (strsim::jaro_winkler(&typed, &fold(word)), word))
+        .map(|word| (strsim::jaro_winkler(&typed, &normalize_name(word)), word))
         .filter(|(likeness, _)| *likeness > 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, word)| word)

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{Import, files_in};
-use crate::build::LANGUAGES;
 use crate::course::schema::TestJson;
 use crate::course::shapes::TextOr;
 use crate::input::InputError;
-use crate::text::{fold, list};
+use crate::languages::LANGUAGES;
+use crate::text::{list, normalize_name};
 
 const INPUT: &str = "in input inputs stdin entrada entradas entree";
 const OUTPUT: &str =
@@ -20,11 +20,12 @@ const HIDDEN: &str = "hidden secret privat ocult";
 
 /// Whether a file is an input, and its path without the words that say so. The last word decides.
 fn role(path: &Path, has_pair: bool) -> Option<(bool, String)> {
-    let meaning =
-        |word: &str| match [INPUT, OUTPUT].map(|it| it.split(' ').any(|it| it == fold(word))) {
-            [false, false] => None,
-            [is_input, _] => Some(is_input),
-        };
+    let meaning = |word: &str| match [INPUT, OUTPUT]
+        .map(|it| it.split(' ').any(|it| it == normalize_name(word)))
+    {
+        [false, false] => None,
+        [is_input, _] => Some(is_input),
+    };
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     if LANGUAGES.iter().any(|it| it.extensions.contains(&&*extension)) {
         return None;
@@ -94,14 +95,14 @@ pub fn read(folder: &Path) -> Result<Import, InputError> {
         let (test, case) =
             name.split_once('/').unwrap_or(("cases", if name.is_empty() { "1" } else { &name }));
         let mut case = case.to_owned();
-        while !taken.insert(fold(&format!("{test}/{case}"))) {
+        while !taken.insert(normalize_name(&format!("{test}/{case}"))) {
             case += "-again";
         }
         import.copy(&folder.join(input), &format!("tests/{test}/{case}.in"));
         import.copy(&folder.join(output), &format!("tests/{test}/{case}.out"));
         let cases = Some(TextOr::Text(format!("tests/{test}")));
         if import.exercise.tests.0.iter().all(|(_, known)| known.cases != cases) {
-            let hidden = HIDDEN.split(' ').any(|word| fold(test).contains(word));
+            let hidden = HIDDEN.split(' ').any(|word| normalize_name(test).contains(word));
             if hidden {
                 import.remark(format!(
                     "The test `{test}` is hidden from students, as its name suggests."

@@ -16,7 +16,7 @@ use crate::course::schema::{CourseJson, ExerciseJson, TestJson};
 use crate::course::shapes::Ordered;
 use crate::course::{self, Answers, TESTS_FILE};
 use crate::input::{InputError, write_file};
-use crate::text::{fold, one_line};
+use crate::text::{normalize_name, one_line};
 
 pub const REMARKS_FILE: &str = "IMPORTED.md";
 const MOST_TESTS: usize = 1000;
@@ -34,7 +34,7 @@ pub struct Import {
     pub remarks: Vec<String>,
     /// A test or case was left out, so scores will differ.
     pub is_incomplete: bool,
-    /// The remarks and the folded names of the tests so far, to keep each apart.
+    /// The remarks and the normalized names of the tests so far, to keep each apart.
     said: HashSet<String>,
     names: HashSet<String>,
     course: CourseJson,
@@ -66,7 +66,7 @@ impl Import {
         let name = if name.is_empty() { format!("case {}", tests.len() + 1) } else { name };
         let mut names =
             [name.clone()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
-        let free = names.find(|name| self.names.insert(fold(name)));
+        let free = names.find(|name| self.names.insert(normalize_name(name)));
         tests.push((free.unwrap_or_default(), test));
     }
 

@@ -2,7 +2,7 @@
 //!
 //! An IDE writes its own CMake's version into each new project, which seldom needs it.
 
-use crate::source::pattern;
+use crate::languages::source::pattern;
 
 /// Version ranges, which the new line uses, exist since this version.
 const OLDEST: (u32, u32) = (3, 12);

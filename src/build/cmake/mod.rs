@@ -11,20 +11,17 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::plan::{Method, words};
-use super::site::Site;
-use super::{Build, BuildFailure, Builder, Built, Plan, Tool, log};
+use super::build_dir::BuildDir;
+use super::plan::Method;
+use super::{Build, BuildFailure, Builder, Built, Plan, log};
 use crate::course::{Course, Entry, Lab};
 use crate::input::InputError;
-use crate::intake::{File, Kind};
+use crate::languages::{CONFIGURE, File, Kind, MAKE_IN_OUT, Tool, words};
 use crate::memo::Memo;
 use crate::sandbox::{Fault, Program, Sandbox, Start};
 use crate::text::shell_word;
 
 /// No build type is set, so assertions stay on.
-pub const CONFIGURE: &str = "cmake -S . -B {out}";
-pub const MAKE_IN_OUT: &str = "make -k --no-print-directory -C {out}";
-
 /// The instructor's lab, once CMake has configured it.
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Configured {
@@ -79,51 +76,51 @@ impl Builder<'_> {
         }
         let environment = self.toolchains.environment(&[Tool::CMake, Tool::Make], true)?;
         let plan = Plan { files, ..Plan::bare(Method::Lab, environment) };
-        let site = Site::new(self, &plan)?;
-        if let Err(printed) = site.run_steps(&[words(CONFIGURE, [])], sandbox)? {
+        let build_dir = BuildDir::new(self, &plan)?;
+        if let Err(printed) = build_dir.run_steps(&[words(CONFIGURE, [])], sandbox)? {
             return Err(Fault(format!(
                 "CMake cannot configure it:\n{}",
                 log::first_errors(&printed)
             )));
         }
-        stand_in_for_targets(&site)?;
+        stand_in_for_targets(&build_dir)?;
         // Into a file, since the sandbox takes its own paths out of what a program prints.
         let list = ["sh", "-c", "cd ../out && ctest --show-only=json-v1 > ../tests.json"]
             .map(String::from);
-        site.run_steps(&[list.to_vec()], sandbox)?.map_err(Fault)?;
-        let listing = fs::read_to_string(site.home().join("tests.json"))?;
+        build_dir.run_steps(&[list.to_vec()], sandbox)?.map_err(Fault)?;
+        let listing = fs::read_to_string(build_dir.home().join("tests.json"))?;
         Ok(Configured {
             listing,
-            sources: site.sources(),
-            out: site.out(),
-            probes: quick::probes(&site),
+            sources: build_dir.sources(),
+            out: build_dir.out(),
+            probes: quick::probes(&build_dir),
         })
     }
 
     /// Builds all that can be built. A program that fails costs only the tests that need it.
     pub(super) fn build_lab(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
-        let (site, is_configured, made) = match self.make_lab_quickly(plan, sandbox)? {
-            Some(site) => (site, true, Ok(())),
+        let (build_dir, is_configured, made) = match self.make_lab_quickly(plan, sandbox)? {
+            Some(build_dir) => (build_dir, true, Ok(())),
             None => {
-                let site = Site::new(self, plan)?;
+                let build_dir = BuildDir::new(self, plan)?;
                 let (is_configured, made) =
-                    match site.run_steps(&[words(CONFIGURE, [])], sandbox)? {
-                        Ok(()) => (true, site.run_steps(&[words(MAKE_IN_OUT, [])], sandbox)?),
+                    match build_dir.run_steps(&[words(CONFIGURE, [])], sandbox)? {
+                        Ok(()) => (true, build_dir.run_steps(&[words(MAKE_IN_OUT, [])], sandbox)?),
                         failed => (false, failed),
                     };
-                (site, is_configured, made)
+                (build_dir, is_configured, made)
             }
         };
         let programs =
-            programs(&site, &plan.entries, is_configured, &made.err().unwrap_or_default())?;
-        let by_hand =
-            plan.entries.iter().filter_map(|it| Some((it.clone(), by_hand(it)?))).collect();
-        Ok(site.into_build(programs, by_hand, None))
+            programs(&build_dir, &plan.entries, is_configured, &made.err().unwrap_or_default())?;
+        let repro_command =
+            plan.entries.iter().filter_map(|it| Some((it.clone(), repro_command(it)?))).collect();
+        Ok(build_dir.into_build(programs, repro_command, None))
     }
 }
 
-fn test_files(site: &Site) -> impl Iterator<Item = PathBuf> {
-    let files = WalkDir::new(site.out()).follow_root_links(false).into_iter().flatten();
+fn test_files(build_dir: &BuildDir) -> impl Iterator<Item = PathBuf> {
+    let files = WalkDir::new(build_dir.out()).follow_root_links(false).into_iter().flatten();
     let is_test_file = |it: &walkdir::DirEntry| {
         it.file_type().is_file() && it.file_name() == "CTestTestfile.cmake"
     };
@@ -131,12 +128,12 @@ fn test_files(site: &Site) -> impl Iterator<Item = PathBuf> {
 }
 
 /// CTest leaves out the command of a test whose program is not there, so each gets an empty one.
-fn stand_in_for_targets(site: &Site) -> Result<(), Fault> {
-    for file in test_files(site) {
+fn stand_in_for_targets(build_dir: &BuildDir) -> Result<(), Fault> {
+    for file in test_files(build_dir) {
         let text = fs::read_to_string(file)?;
         let calls = text.lines().filter(|line| line.trim_start().starts_with("add_test("));
         let programs = calls.filter_map(|line| line.split('"').nth(1)).map(Path::new);
-        for program in programs.filter(|path| path.starts_with(site.out()) && !path.exists()) {
+        for program in programs.filter(|path| path.starts_with(build_dir.out()) && !path.exists()) {
             fs::create_dir_all(program.parent().unwrap_or(program))?;
             fs::OpenOptions::new().write(true).create_new(true).mode(0o755).open(program)?;
         }
@@ -145,19 +142,19 @@ fn stand_in_for_targets(site: &Site) -> Result<(), Fault> {
 }
 
 fn programs(
-    site: &Site,
+    build_dir: &BuildDir,
     entries: &[Entry],
     is_configured: bool,
     printed: &str,
 ) -> Result<HashMap<Entry, Built<Arc<Program>>>, Fault> {
     // CTest runs in a case's own copy of the whole build, which is that case's home folder.
-    for file in test_files(site) {
+    for file in test_files(build_dir) {
         let text = String::from_utf8_lossy(&fs::read(&file)?)
-            .replace(&*site.home().to_string_lossy(), "$ENV{HOME}");
+            .replace(&*build_dir.home().to_string_lossy(), "$ENV{HOME}");
         fs::write(file, text)?;
     }
     let is_built = |program: &Path| {
-        fs::metadata(site.out().join(program))
+        fs::metadata(build_dir.out().join(program))
             .is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
     };
     let program = |entry: &Entry| match entry {
@@ -168,13 +165,13 @@ fn programs(
             Ok(Err(BuildFailure(log::first_errors(errors_of(program, printed)))))
         }
         Entry::Target { program, folder } => {
-            let start = Start::InCopy { files: site.sources(), folder: folder.clone() };
-            site.started(vec![format!("{{out}}/{}", program.display())], start)
+            let start = Start::InCopy { files: build_dir.sources(), folder: folder.clone() };
+            build_dir.started(vec![format!("{{out}}/{}", program.display())], start)
         }
         Entry::Ctest { name, .. } => {
             let only = format!("^{}$", regex::escape(name));
-            let start = Start::InCopy { files: site.home().to_owned(), folder: "out".into() };
-            site.started(words("ctest --output-on-failure --no-tests=error -R", [only]), start)
+            let start = Start::InCopy { files: build_dir.home().to_owned(), folder: "out".into() };
+            build_dir.started(words("ctest --output-on-failure --no-tests=error -R", [only]), start)
         }
         Entry::Main | Entry::Command(_) => {
             Err(Fault("a CMake lab runs only its CTest tests".into()))
@@ -184,7 +181,7 @@ fn programs(
 }
 
 /// The shell line that builds and starts one of a lab's programs.
-fn by_hand(entry: &Entry) -> Option<String> {
+fn repro_command(entry: &Entry) -> Option<String> {
     let make = |program: &Path| {
         format!(
             "make -C build {}",

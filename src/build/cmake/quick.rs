@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{CONFIGURE, MAKE_IN_OUT};
-use crate::build::plan::words;
-use crate::build::site::Site;
+use crate::build::build_dir::BuildDir;
 use crate::build::{Builder, Plan};
+use crate::languages::{CONFIGURE, MAKE_IN_OUT, words};
 use crate::sandbox::{Fault, Sandbox};
 use crate::text::shell_word;
 
@@ -20,21 +19,21 @@ const LAUNCHER: &str = "compile.sh";
 const AS_IT_IS: &str = "exec \"$@\"\n";
 
 /// What CMake found out about this machine's tools, as files of a build folder.
-pub fn probes(site: &Site) -> Vec<(PathBuf, String)> {
-    let home = site.home().to_string_lossy();
+pub fn probes(build_dir: &BuildDir) -> Vec<(PathBuf, String)> {
+    let home = build_dir.home().to_string_lossy();
     let is_about_tools = |line: &&str| {
         ["CMAKE_", "_CMAKE_", "_Python"].iter().any(|start| line.starts_with(start))
             && [":FILEPATH=", ":INTERNAL="].iter().any(|kind| line.contains(kind))
             && !line.contains(&*home)
     };
-    let cache = fs::read_to_string(site.out().join(CACHE)).unwrap_or_default();
+    let cache = fs::read_to_string(build_dir.out().join(CACHE)).unwrap_or_default();
     let cache = cache.lines().filter(is_about_tools).flat_map(|line| [line, "\n"]).collect();
-    let files = walkdir::WalkDir::new(site.out().join("CMakeFiles")).min_depth(2).max_depth(2);
+    let files = walkdir::WalkDir::new(build_dir.out().join("CMakeFiles")).min_depth(2).max_depth(2);
     let results = files.into_iter().flatten().filter_map(|file| {
         let name = file.file_name().to_str()?;
         let is_result = name == "CMakeSystem.cmake" || name.ends_with("Compiler.cmake");
         let text = fs::read_to_string(Some(file.path()).filter(|_| is_result)?).ok()?;
-        Some((file.path().strip_prefix(site.out()).ok()?.to_owned(), text))
+        Some((file.path().strip_prefix(build_dir.out()).ok()?.to_owned(), text))
     });
     let probes: Vec<(PathBuf, String)> = results.chain([(CACHE.into(), cache)]).collect();
     if probes.iter().any(|(_, text)| text.contains(&*home)) { Vec::new() } else { probes }
@@ -48,12 +47,12 @@ struct Compilation {
 }
 
 impl Builder<'_> {
-    /// The site of a build that went well. Any other is done again plainly, for its messages.
+    /// The folder of a build that went well. Any other is done again plainly, for its messages.
     pub(super) fn make_lab_quickly(
         &self,
         plan: &Plan,
         sandbox: &mut Sandbox,
-    ) -> Result<Option<Site>, Fault> {
+    ) -> Result<Option<BuildDir>, Fault> {
         let shortcuts = self.host.shortcuts;
         let Some(probes) = plan
             .probes
@@ -62,21 +61,21 @@ impl Builder<'_> {
         else {
             return Ok(None);
         };
-        let site = Site::new(self, plan)?;
+        let build_dir = BuildDir::new(self, plan)?;
         for (name, text) in probes.iter().filter(|_| shortcuts.probes) {
-            let path = site.out().join(name);
+            let path = build_dir.out().join(name);
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
             fs::write(path, text)?;
         }
-        let launcher = site.home().join(LAUNCHER);
+        let launcher = build_dir.home().join(LAUNCHER);
         let mut script = fs::File::create_new(&launcher)?;
         let options = "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF";
         let launched = format!("-DCMAKE_CXX_COMPILER_LAUNCHER=sh;{}", launcher.display());
         let configure = words(&format!("{CONFIGURE} {options}"), [launched]);
-        if site.run_steps(&[configure], sandbox)?.is_err() {
+        if build_dir.run_steps(&[configure], sandbox)?.is_err() {
             return Ok(None);
         }
-        let listed = fs::read(site.out().join("compile_commands.json")).unwrap_or_default();
+        let listed = fs::read(build_dir.out().join("compile_commands.json")).unwrap_or_default();
         let listed: Vec<Compilation> = serde_json::from_slice(&listed).unwrap_or_default();
         let mut alike: BTreeMap<_, Vec<&str>> = BTreeMap::new();
         for Compilation { directory, command, file } in &listed {
@@ -85,9 +84,9 @@ impl Builder<'_> {
         }
         let (mut branches, mut headers) = (String::new(), Vec::new());
         for ((compiler, file, _), objects) in alike {
-            let is_cpp =
-                file.extension().is_some_and(|it| it != "c") && file.starts_with(site.sources());
-            let compiler = for_any_student(compiler, site.home()).filter(|_| is_cpp);
+            let is_cpp = file.extension().is_some_and(|it| it != "c")
+                && file.starts_with(build_dir.sources());
+            let compiler = for_any_student(compiler, build_dir.home()).filter(|_| is_cpp);
             let header = compiler.and_then(|it| self.precompiled(&it, file, plan, sandbox));
             for object in &objects {
                 let twins = objects.iter().filter(|twin| shortcuts.objects && *twin != object);
@@ -96,10 +95,10 @@ impl Builder<'_> {
             headers.extend(header);
         }
         write!(script, "case \"$*\" in\n{branches}esac\n{AS_IT_IS}")?;
-        let made = site.run_steps_with(&headers, &[words(MAKE_IN_OUT, [])], sandbox)?;
+        let made = build_dir.run_steps_with(&headers, &[words(MAKE_IN_OUT, [])], sandbox)?;
         // A test may build again, when the headers are out of its reach.
         script.set_len(0).and_then(|()| script.write_all_at(AS_IT_IS.as_bytes(), 0))?;
-        Ok(made.is_ok().then_some(site))
+        Ok(made.is_ok().then_some(build_dir))
     }
 }
 

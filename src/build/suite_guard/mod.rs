@@ -7,8 +7,8 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::Tool;
-use super::site::Site;
+use super::build_dir::BuildDir;
+use crate::languages::Tool;
 use crate::sandbox::{Fault, Program, SCRATCH, Sandbox};
 use crate::text::shell_word;
 
@@ -32,21 +32,21 @@ pub fn has_ended(command: &[String], sandbox: &Sandbox) -> bool {
     count(b'+') > 0 && count(b'+') == count(b'-')
 }
 
-/// Makes `program` start Python through the guard. `number` tells it from the site's other suites.
+/// Makes `program` start Python through the guard. `number` tells it from the build's other suites.
 pub fn guard(
     program: &mut Program,
-    site: &Site,
+    build_dir: &BuildDir,
     number: usize,
     students_files: &[&Path],
 ) -> Result<(), Fault> {
-    let Some(python) = site.executable_of(Tool::Python) else { return Ok(()) };
-    let folder = site.home().join(format!("guard-{number}"));
+    let Some(python) = build_dir.executable_of(Tool::Python) else { return Ok(()) };
+    let folder = build_dir.home().join(format!("guard-{number}"));
     fs::create_dir(&folder)?;
     fs::write(folder.join("guard.py"), include_str!("guard.py"))?;
     let own: Vec<_> = students_files.iter().map(|path| path.to_string_lossy()).collect();
     fs::write(folder.join("students-files"), own.join("\0"))?;
     for name in GUARDED {
-        let found = site.find_command(name, &mut program.readable);
+        let found = build_dir.find_command(name, &mut program.readable);
         if let Ok(real) = found {
             write_shim(&folder, name, real.as_ref(), python)?;
         }
@@ -59,7 +59,7 @@ pub fn guard(
     for (_, path) in program.env.iter_mut().filter(|(name, _)| name == "PATH") {
         *path = format!("{}:{path}", folder.display());
     }
-    let log = Path::new(SCRATCH).join(site.within()).join(LOG);
+    let log = Path::new(SCRATCH).join(build_dir.within()).join(LOG);
     program.env.push(("GRADEKIT_SUITE_LOG".into(), log.display().to_string()));
     program.is_python_script = false;
     Ok(())

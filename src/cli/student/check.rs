@@ -12,9 +12,8 @@ use crate::cli::output::{print, show};
 use crate::cli::running::Progress;
 use crate::digest::Digest;
 use crate::judge::Verdict;
-use crate::report;
 use crate::sentences::commands as say;
-use crate::student::{self, Checked, Desk, Target};
+use crate::student::{self, Checked, StudentSession, Target};
 use crate::text::printable;
 
 /// How often a watch looks at the files. Looking works on every file system, as events do not.
@@ -42,15 +41,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let (desk, _course) = args.course.open(Desk::go_to_the_exercise)?;
+    let (session, _course) = args.course.open(StudentSession::go_to_the_exercise)?;
     if !args.watch {
-        let (report, exit) = once(&desk, args)?;
+        let (report, exit) = once(&session, args)?;
         return show(&report).map(|()| exit);
     }
-    args.target.as_deref().map(|target| Target::read(target, &desk.course)).transpose()?;
+    args.target.as_deref().map(|target| Target::read(target, &session.course)).transpose()?;
     loop {
-        let checked_state = state(&desk);
-        let report = once(&desk, args).map_or_else(
+        let checked_state = state(&session);
+        let report = once(&session, args).map_or_else(
             |error| printable(format!("error: {error:#}\n").as_bytes()),
             |(report, _)| report,
         );
@@ -63,7 +62,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let mut seen = checked_state.clone();
         loop {
             sleep(LOOK_EVERY);
-            let before = std::mem::replace(&mut seen, state(&desk));
+            let before = std::mem::replace(&mut seen, state(&session));
             if seen == before && seen != checked_state {
                 break;
             }
@@ -72,45 +71,46 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 /// Something that changes whenever the work does, or the instructor's files in a lab.
-fn state(desk: &Desk) -> String {
+fn state(session: &StudentSession) -> String {
     let mut digest = Digest::default();
-    let own = desk.work().map(|work| work.files).unwrap_or_default().into_iter();
+    let own = session.work().map(|work| work.files).unwrap_or_default().into_iter();
     let own = own
         .filter(|file| !file.name().starts_with(['.', '#']) && !file.name().ends_with('~'))
         .map(|file| file.origin);
     for path in own.chain(
-        desk.course.exercises.iter().flat_map(|it| &it.protected).flat_map(|lab| lab.paths()),
+        session.course.exercises.iter().flat_map(|it| &it.protected).flat_map(|lab| lab.paths()),
     ) {
         digest.stamp(&path);
     }
     digest.finish()
 }
 
-fn once(desk: &Desk, args: &Args) -> anyhow::Result<(String, Exit)> {
+fn once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, Exit)> {
     let target = args
         .target
         .as_deref()
-        .map(|target| Target::read(target, &desk.course))
+        .map(|target| Target::read(target, &session.course))
         .transpose()?
         .flatten();
     let exit = |has_passed| if has_passed { Exit::Done } else { Exit::FoundFailures };
     if let Some((target, Some(case))) = target {
-        let case = student::check_case(desk, target, case)?;
+        let case = student::check_case(session, target, case)?;
         let report =
-            if args.json { format!("{:#}\n", json!(case)) } else { report::case_report(&case) };
+            if args.json { format!("{:#}\n", json!(case)) } else { student::case_report(&case) };
         return Ok((report, exit(case.verdict == Verdict::Pass)));
     }
     let progress = Progress::start();
-    let checked = student::check(desk, target.map(|(target, _)| target), !args.json, &|event| {
-        progress.show(event)
-    })?;
+    let checked =
+        student::check(session, target.map(|(target, _)| target), !args.json, &|event| {
+            progress.show(event)
+        })?;
     let exit = if checked.result.problems.is_empty() {
         exit(checked.has_passed)
     } else {
         Exit::SomeoneNotGraded
     };
     Ok((
-        if args.json { as_json(checked) } else { report::check_report(&checked, args.watch) },
+        if args.json { as_json(checked) } else { student::check_report(&checked, args.watch) },
         exit,
     ))
 }
@@ -124,7 +124,7 @@ fn as_json(mut checked: Checked) -> String {
         (result.score, result.raw_score, result.exercises[0].score) = (None, None, None);
     }
     let report = json!({
-        "version": crate::grade::Results::VERSION,
+        "version": crate::results::Results::VERSION,
         "passed": checked.has_passed,
         "course": checked.course,
         "submissions": [checked.result],

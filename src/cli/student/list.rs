@@ -2,10 +2,10 @@
 
 use super::CourseArg;
 use crate::cli::output::show;
-use crate::student::Desk;
-use crate::{report, student};
+use crate::student;
+use crate::student::StudentSession;
 
 pub fn run(course: &CourseArg) -> anyhow::Result<()> {
-    let (desk, _course) = course.open(Desk::go_to_all_the_work)?;
-    show(&report::list_report(&student::list(&desk, jiff::Timestamp::now())?))
+    let (session, _course) = course.open(StudentSession::go_to_all_the_work)?;
+    show(&student::list_report(&student::list(&session, jiff::Timestamp::now())?))
 }

@@ -4,8 +4,7 @@ use super::CourseArg;
 use crate::cli::Exit;
 use crate::cli::output::show;
 use crate::cli::running::Progress;
-use crate::report;
-use crate::student::{self, Desk, Packed};
+use crate::student::{self, Packed, StudentSession};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -20,11 +19,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let (desk, _course) = args.course.open(Desk::go_to_all_the_work)?;
+    let (session, _course) = args.course.open(StudentSession::go_to_all_the_work)?;
     let progress = Progress::start();
-    let packed = student::pack(&desk, args.name.as_deref(), &|event| progress.show(event))?;
+    let packed = student::pack(&session, args.name.as_deref(), &|event| progress.show(event))?;
     drop(progress);
-    show(&report::pack_report(&packed))?;
+    show(&student::pack_report(&packed))?;
     Ok(match packed {
         Packed::ChangedProtected(_) | Packed::Done { whole_score: Some(_), .. } => {
             Exit::FoundFailures

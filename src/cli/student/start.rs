@@ -22,16 +22,17 @@ pub struct Args {
 }
 
 fn language(text: &str) -> Result<String, String> {
-    let keys = crate::build::LANGUAGES.each_ref().map(|language| language.key);
+    let keys: Vec<&str> = crate::languages::LANGUAGES.iter().map(|language| language.key).collect();
     let text = text.to_lowercase();
-    let meant =
-        crate::build::LANGUAGES.iter().find(|it| it.key == text || it.extensions.contains(&&*text));
+    let meant = crate::languages::LANGUAGES
+        .iter()
+        .find(|it| it.key == text || it.extensions.contains(&&*text));
     meant.map(|language| language.key.into()).ok_or_else(|| crate::text::suggest(&text, &keys))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (desk, _course) = args.course.open(|desk| desk.go_to_start(&args.exercise))?;
-    let started = student::start(&desk, &args.exercise, args.lang.as_deref())?;
+    let (session, _course) = args.course.open(|session| session.go_to_start(&args.exercise))?;
+    let started = student::start(&session, &args.exercise, args.lang.as_deref())?;
     let files = started.files.iter().map(|(path, is_new)| if *is_new { say::wrote } else { say::kept }(&path.to_string_lossy()) + "\n");
     let next = match &started.statement {
         Some(statement) => say::after_start(&statement.to_string_lossy(), &started.exercise),

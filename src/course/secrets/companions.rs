@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::claims::Precision;
 use super::offers::Offer;
 use super::uses::Uses;
-use crate::intake::Kind;
+use crate::languages::Kind;
 
 impl Uses {
     /// A backup is as secret as its original, and `test_hard.json` is as secret as `test_hard.py`.

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::offers::Offer;
-use crate::intake::File;
-use crate::source::{Reference, Source, Syntax};
-use crate::text::fold;
+use crate::languages::File;
+use crate::languages::source::{Reference, Source, Syntax};
+use crate::text::normalize_name;
 
 /// A larger file is data, and reading it would slow down every command.
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
@@ -37,19 +37,19 @@ impl Lookup {
     /// `place` is the file's place among the offers.
     pub fn add(&mut self, place: usize, file: &File, spelling: Spelling) {
         if let Spelling::NameOrFolder(folder) = &spelling {
-            self.by_folder.entry(fold(folder)).or_default().push(place);
+            self.by_folder.entry(normalize_name(folder)).or_default().push(place);
         }
-        self.by_name.entry(fold(&file.name())).or_default().push((place, spelling));
+        self.by_name.entry(normalize_name(&file.name())).or_default().push((place, spelling));
     }
 
     pub fn mentioned_in(&self, source: &Source, offers: &[Offer]) -> HashSet<usize> {
         let mut mentioned = HashSet::new();
         for reference in source.references() {
-            let written = fold(&reference.file());
+            let written = normalize_name(&reference.file());
             for (place, spelling) in
-                self.by_name.get(&reference.folded_name()).into_iter().flatten()
+                self.by_name.get(&reference.normalized_name()).into_iter().flatten()
             {
-                let path = fold(&offers[*place].file.path.to_string_lossy());
+                let path = normalize_name(&offers[*place].file.path.to_string_lossy());
                 if *spelling != Spelling::Path || Path::new(&written).ends_with(path) {
                     mentioned.insert(*place);
                 }
@@ -61,7 +61,7 @@ impl Lookup {
         // Java code uses a class of its own package without any import.
         if source.syntax == Syntax::Java {
             for word in source.words() {
-                let name = fold(&format!("{word}.java"));
+                let name = normalize_name(&format!("{word}.java"));
                 for (place, spelling) in self.by_name.get(&name).into_iter().flatten() {
                     let path = &offers[*place].file.path;
                     let is_in_reach = *spelling != Spelling::Path || path.iter().count() == 1;
@@ -83,5 +83,5 @@ fn folder_in(reference: &Reference, source: &Source) -> Option<String> {
         return None;
     }
     let mut parts = path.rsplit('/');
-    parts.find(|part| !part.is_empty() && !part.contains(['{', '%', '*'])).map(fold)
+    parts.find(|part| !part.is_empty() && !part.contains(['{', '%', '*'])).map(normalize_name)
 }

@@ -9,9 +9,9 @@ use super::offers::{Key, Offer, files_in};
 use super::uses::Uses;
 use super::{Secrets, real_paths, words};
 use crate::course::{Course, Exercise};
-use crate::intake::{File, Kind};
-use crate::source::{Source, Syntax};
-use crate::text::fold;
+use crate::languages::source::{Source, Syntax};
+use crate::languages::{File, Kind};
+use crate::text::normalize_name;
 
 /// Python and pytest read these for every file below them, without an import.
 const READ_WITH_THE_FOLDER: [&str; 2] = ["__init__.py", "conftest.py"];
@@ -104,10 +104,11 @@ impl<'a> Search<'a> {
     }
 
     fn lookup(&self, exercise: &Exercise, claimed: &[usize], open: &[&Offer]) -> Lookup {
-        let mut open_names: HashSet<String> = open.iter().map(|it| fold(&it.file.name())).collect();
+        let mut open_names: HashSet<String> =
+            open.iter().map(|it| normalize_name(&it.file.name())).collect();
         for (_, case) in exercise.cases().filter(|(test, _)| !test.hidden) {
             let files = case.files.iter().chain(&case.writes);
-            open_names.extend(files.map(|(name, _)| fold(name)));
+            open_names.extend(files.map(|(name, _)| normalize_name(name)));
         }
         let mut lookup = Lookup::default();
         for &number in claimed {
@@ -115,7 +116,7 @@ impl<'a> Search<'a> {
             let steps = self.uses.hidden.on(&offer.file.origin).map_or(0, |claim| claim.steps);
             let folder = offer.file.origin.ancestors().nth(steps).and_then(Path::file_name);
             let spelling = if !self.is_named(offer)
-                || open_names.contains(&fold(&offer.file.name()))
+                || open_names.contains(&normalize_name(&offer.file.name()))
             {
                 Spelling::Path
             } else if steps > 0 && !offer.is_a_suite() {

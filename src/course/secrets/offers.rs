@@ -8,9 +8,9 @@ use super::claims::RealPaths;
 use super::course_paths::NamedPath;
 use super::real_paths;
 use crate::course::{Course, Exercise};
-use crate::intake::{File, Kind};
-use crate::source::Source;
-use crate::text::fold;
+use crate::languages::source::Source;
+use crate::languages::{File, Kind};
+use crate::text::normalize_name;
 
 /// The key through which a file is given. A number is a place in the exercise's list.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -46,7 +46,7 @@ impl Offer {
     /// Whether a student's own file has this name. A command that has the name means that file.
     pub fn has_a_students_name(&self, exercise: &Exercise) -> bool {
         let is_source = matches!(self.file.kind, Kind::Source(_));
-        (is_source && fold(&self.file.stem()) == fold(&exercise.name))
+        (is_source && normalize_name(&self.file.stem()) == normalize_name(&exercise.name))
             || exercise.starters.iter().any(|starter| self.has_its_name_in(&starter.folder))
     }
 

@@ -13,8 +13,8 @@ use crate::course::json::Place;
 use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
 use crate::input::InputError;
-use crate::intake::{File, Kind};
-use crate::source::Syntax;
+use crate::languages::source::Syntax;
+use crate::languages::{File, Kind};
 
 /// A command with one of these words compiles its own sources.
 const COMPILERS: [&str; 12] = [

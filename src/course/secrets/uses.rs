@@ -11,7 +11,7 @@ use super::{Secrets, real_paths, secret_programs};
 use crate::course::json::Place;
 use crate::course::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE, Test};
 use crate::input::InputError;
-use crate::intake::{File, Kind};
+use crate::languages::{File, Kind};
 
 #[derive(Default)]
 pub struct Uses {

@@ -12,7 +12,7 @@ use super::refusals::needs_the_build;
 use super::uses::Uses;
 use super::{Secrets, first_within};
 use crate::course::{Course, Entry, Test, Text};
-use crate::intake::{File, Kind};
+use crate::languages::{File, Kind};
 
 pub fn apply(course: &mut Course, secrets: &Secrets, uses: &Uses) {
     let mut withheld = vec![Vec::new(); course.exercises.len()];

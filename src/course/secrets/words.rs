@@ -8,7 +8,7 @@ use regex::Regex;
 use super::claims::{Precision, Way};
 use super::offers::Offer;
 use crate::course::{Test, Text};
-use crate::intake::Kind;
+use crate::languages::Kind;
 
 /// Words of commands that look for suites by themselves, unless they are given a file.
 const RUNNERS: [&str; 8] = [

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::build::LANGUAGES;
 use crate::course::json::Place;
 use crate::course::schema::{OverlaysJson, ProgramJson};
 use crate::course::shapes::{Ordered, TextOr};
 use crate::course::{CourseProgram, Overlay, diff};
 use crate::exact::{self, Exact};
 use crate::input::InputError;
-use crate::text::{closest, fold, suggest};
+use crate::languages::LANGUAGES;
+use crate::text::{closest, normalize_name, suggest};
 
 /// A weight as the decimal that was written, so that 0.1 is one tenth. The default is 1.
 pub fn weight(written: Option<f64>, at: &Place) -> Result<Exact, InputError> {
@@ -30,7 +30,7 @@ pub fn distinct_names<'a, T>(named: &'a Ordered<T>, at: &Place<'a>) -> Result<()
             let cause = format!("`{name}` cannot be a name");
             return Err(at.key(name).error(cause, "use visible characters, and no /"));
         }
-        if let Some(earlier) = seen.insert(fold(name), name) {
+        if let Some(earlier) = seen.insert(normalize_name(name), name) {
             let cause = format!("`{name}` and `{earlier}` differ only in letter case");
             return Err(at.key(name).error(cause, "rename one of the two"));
         }
@@ -118,7 +118,7 @@ pub fn overlays<'a>(
     at: &Place<'a>,
 ) -> Result<Vec<Overlay>, InputError> {
     let overlay = |language: Option<&String>, written: &str, at: &Place| {
-        let known = LANGUAGES.each_ref().map(|language| language.key);
+        let known: Vec<&str> = LANGUAGES.iter().map(|language| language.key).collect();
         if let Some(language) = language.filter(|language| !known.contains(&language.as_str())) {
             return Err(
                 at.error(format!("unknown language `{language}`"), suggest(language, &known))

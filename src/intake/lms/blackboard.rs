@@ -8,11 +8,11 @@ use super::{
 };
 use crate::course::{Deadlines, Moment};
 use crate::input::InputError;
-use crate::intake::files::File;
 use crate::intake::roster::Column::*;
 use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Row, Sheet};
-use crate::source::{Source, pattern};
-use crate::text::fold;
+use crate::languages::File;
+use crate::languages::source::{Source, pattern};
+use crate::text::normalize_name;
 
 /// With the columns that an instructor may add.
 const HEADERS: Headers = &[
@@ -120,7 +120,7 @@ impl LmsFormat for Blackboard {
         })?;
         let header = sheet.header();
         let parts = GradeHeader::read(header.cell(grade)).expect("it was read to be found");
-        if !["", "score", "puntuación", "note"].contains(&&*fold(&parts.display)) {
+        if !["", "score", "puntuación", "note"].contains(&&*normalize_name(&parts.display)) {
             let cause =
                 format!("`{}` is shown as {}, and not as points", parts.name, parts.display);
             let help = "set the column's Primary Display to Score, and download the sheet again";
@@ -144,7 +144,7 @@ impl LmsFormat for Blackboard {
     }
 
     fn grade_cell(&self, _: &Sheet, _: &Row, cell: &str) -> GradeCell {
-        match &*fold(cell) {
+        match &*normalize_name(cell) {
             "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
             "in progress" => GradeCell::Empty,
             "exempt" | "exempted" => GradeCell::Excused,
@@ -231,7 +231,7 @@ impl Receipt {
             let Some((key, value)) = line.split_once(':') else { continue };
             let value = value.trim();
             // What the student typed comes after the first three lines, and can look like them.
-            match &*fold(key) {
+            match &*normalize_name(key) {
                 "name" | "nombre" | "nom" if number < 3 => receipt.read_name(value),
                 "date submitted" if number < 3 => receipt.read_time(value),
                 "original filename" => original = Some(value),
@@ -276,7 +276,9 @@ fn shared_start(starts: Vec<&str>) -> &str {
 /// The username or group name that `start` ends with.
 fn owner_in(start: &str, assignment: &str, receipt: &Receipt, roster: &Roster) -> String {
     let in_receipt = receipt.username.as_ref().or(receipt.name.as_ref());
-    if let Some(owner) = in_receipt.filter(|it| fold(start).ends_with(&format!("_{}", fold(it)))) {
+    if let Some(owner) =
+        in_receipt.filter(|it| normalize_name(start).ends_with(&format!("_{}", normalize_name(it))))
+    {
         return owner.clone();
     }
     let by_shared_start = &start[assignment.len()..];

@@ -11,8 +11,8 @@ use crate::course::Moment;
 use crate::input::InputError;
 use crate::intake::roster::Column::*;
 use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Sheet, bare};
-use crate::source::pattern;
-use crate::text::{could_be_one_name, fold, plain_words};
+use crate::languages::source::pattern;
+use crate::text::{could_be_one_name, normalize_name, plain_words};
 
 /// With the columns that an instructor may add.
 const HEADERS: Headers = &[
@@ -209,7 +209,7 @@ fn find_row<'a>(
     }
     // The username `ana` must not get the work of another Ana, so a whole name has to follow it.
     let (username, name) = without_group.split_once([' ', '_'])?;
-    let row = roster.find(&fold(username))?;
+    let row = roster.find(&normalize_name(username))?;
     let is_whole_name = match &row.name {
         Some(listed) => sorted_words(listed) == sorted_words(name),
         None => {

@@ -10,11 +10,11 @@ use super::{
 };
 use crate::course::Course;
 use crate::input::InputError;
-use crate::intake::files::{File, Kind};
 use crate::intake::roster::Column::*;
 use crate::intake::roster::{Headers, LmsLateness, Roster, Row, Sheet, bare};
-use crate::source::{Source, pattern};
-use crate::text::{fold, plain_words};
+use crate::languages::source::{Source, pattern};
+use crate::languages::{File, Kind};
+use crate::text::{normalize_name, plain_words};
 
 /// With the columns that an instructor may add. Canvas's own `Notes` are private, and not `note`.
 const HEADERS: Headers = &[
@@ -139,7 +139,7 @@ impl LmsFormat for Canvas {
     }
 
     fn grade_cell(&self, _: &Sheet, _: &Row, cell: &str) -> GradeCell {
-        if fold(cell) == "ex" { GradeCell::Excused } else { GradeCell::of_text(cell) }
+        if normalize_name(cell) == "ex" { GradeCell::Excused } else { GradeCell::of_text(cell) }
     }
 
     fn where_to_get_the_sheet(&self) -> &'static str {
@@ -281,7 +281,7 @@ fn add_teammates(hand_in: &mut HandIn, name: &FileName, roster: &Roster) {
 fn restore_names(files: &mut [File], course: &Course) {
     let is_the_courses = |file: &File| {
         course.exercises.iter().chain(&course.set_aside).any(|exercise| {
-            fold(&exercise.name) == fold(&file.student())
+            normalize_name(&exercise.name) == normalize_name(&file.student())
                 || exercise.command_words().any(|word| word.ends_with(&file.name()))
         })
     };
@@ -293,7 +293,7 @@ fn restore_names(files: &mut [File], course: &Course) {
     for (place, path) in wanted.iter().enumerate() {
         let file = &files[place];
         let is_quoted = || {
-            let mut sources = files.iter().filter(|it| it.rank() == 0 || it.kind == Kind::Header);
+            let mut sources = files.iter().filter(|it| it.is_build_input());
             sources.any(|source| Source::read(source).mentions(&file.path))
         };
         // Two uploads of one file both keep their names, and both are tried.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::course::{Course, Moment};
-use crate::intake::files::{File, Kind};
 use crate::intake::roster::{Enrolment, LmsFacts, Roster};
+use crate::languages::{File, Kind};
 use crate::text::list;
 
 /// A folder that may be a download.
@@ -97,7 +97,7 @@ impl HandIn {
     fn program_names(&self) -> Vec<String> {
         let mut names = Vec::new();
         for entry in &self.files {
-            let files = crate::intake::files::list(entry, &HashSet::new()).unwrap_or_default();
+            let files = crate::listing::list(entry, &HashSet::new()).unwrap_or_default();
             names.extend(files.iter().filter(|file| file.kind.is_program()).map(File::name));
         }
         names

@@ -18,10 +18,10 @@ use serde::{Deserialize, Serialize};
 pub use self::download::{ClassFolder, Download, HandIn, Person};
 pub use self::unknown::files_of_one_student;
 pub use self::upload::{GradeCell, Number, UploadForm, WantedColumn};
-use super::files::File;
 use super::roster::{Column, Enrolment, Headers, Row, Sheet, column_named};
 use crate::course::Deadlines;
 use crate::input::InputError;
+use crate::languages::File;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

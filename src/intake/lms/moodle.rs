@@ -12,11 +12,11 @@ use super::{
 };
 use crate::course::{Deadlines, Moment};
 use crate::input::InputError;
-use crate::intake::files::Kind;
 use crate::intake::roster::Column::{self, *};
 use crate::intake::roster::{Enrolment, Headers, LmsLateness, LmsStatus, Roster, Row, Sheet, bare};
-use crate::source::pattern;
-use crate::text::{could_be_one_name, fold};
+use crate::languages::Kind;
+use crate::languages::source::pattern;
+use crate::text::{could_be_one_name, normalize_name};
 
 const HEADERS: Headers = &[
     (Student, "identifier identificador identifiant"),
@@ -113,7 +113,9 @@ impl LmsFormat for Moodle {
             let extension = extension_in(status).map(|date| sheet.parse_moment(row, Status, date));
             let overridden = due.filter(|due| !usual_dues.contains(due));
             student.due = extension.transpose()?.or(overridden);
-            student.team.take_if(|team| NO_TEAM.iter().any(|it| fold(team).starts_with(it)));
+            student
+                .team
+                .take_if(|team| NO_TEAM.iter().any(|it| normalize_name(team).starts_with(it)));
             student.is_timed_by_lms = student.submitted.is_some();
 
             let facts = &mut student.lms;
@@ -166,7 +168,8 @@ impl LmsFormat for Moodle {
     }
 
     fn grade_cell(&self, sheet: &Sheet, row: &Row, cell: &str) -> GradeCell {
-        let is_locked = sheet.value(row, MayChange).is_some_and(|it| fold(it).starts_with("no"));
+        let is_locked =
+            sheet.value(row, MayChange).is_some_and(|it| normalize_name(it).starts_with("no"));
         if is_locked { GradeCell::Locked } else { GradeCell::of_text(cell) }
     }
 
@@ -217,7 +220,7 @@ fn feedback_file(number: &str) -> String {
 
 fn give_to_student(hand_in: &mut HandIn, owner: &str, number: Option<&str>, roster: &Roster) {
     let id = number.unwrap_or(owner);
-    let name = Some(owner).filter(|name| !BLIND_NAMES.contains(&&*fold(name)));
+    let name = Some(owner).filter(|name| !BLIND_NAMES.contains(&&*normalize_name(name)));
     let listed = roster.with_id(id).filter(|row| row.is_from_lms).and_then(|row| row.name.as_ref());
     if let Some((name, listed)) = name.zip(listed)
         && !could_be_one_name(name, listed)
@@ -289,7 +292,7 @@ fn usual_dues(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
 }
 
 fn read_status(status: &str, has_a_time: bool) -> Option<LmsStatus> {
-    let starts = |words: &[&str]| words.iter().any(|word| fold(status).starts_with(word));
+    let starts = |words: &[&str]| words.iter().any(|word| normalize_name(status).starts_with(word));
     if starts(&["draft", "borrador", "brouillon"]) {
         Some(LmsStatus::Draft)
     } else if starts(&["reopened", "reabiert", "rouvert", "réouvert"]) {

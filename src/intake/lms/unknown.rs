@@ -7,9 +7,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::course::Course;
-use crate::intake::files::{File, Kind};
-use crate::source::{Source, is_python_library, pattern};
-use crate::text::fold;
+use crate::languages::source::{Source, is_python_library, pattern};
+use crate::languages::{File, Kind};
+use crate::text::normalize_name;
 
 /// A word that more entries have is a class's or a file's name, and no student's.
 const MAX_FILES_OF_A_STUDENT: usize = 30;
@@ -93,7 +93,7 @@ fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'
 }
 
 fn words_of(name: &str) -> Vec<String> {
-    let folded = fold(name);
+    let folded = normalize_name(name);
     let words = folded.split(|letter: char| !letter.is_alphanumeric());
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }

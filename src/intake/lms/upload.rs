@@ -5,7 +5,7 @@ use num_traits::Signed;
 use crate::exact::{self, Exact, whole};
 use crate::input::InputError;
 use crate::intake::roster::{Row, Sheet};
-use crate::text::{fold, list};
+use crate::text::{list, normalize_name};
 
 /// Columns are known by their places in the downloaded sheet.
 pub struct UploadForm<'a> {
@@ -116,13 +116,13 @@ impl WantedColumn<'_> {
         sheet: &Sheet,
         names_in: impl Fn(&str) -> Option<Vec<String>>,
     ) -> Result<usize, InputError> {
-        let wanted = fold(self.given.unwrap_or(self.course_title));
+        let wanted = normalize_name(self.given.unwrap_or(self.course_title));
         let headers = &sheet.header().cells;
         let (mut assignments, mut matching) = (Vec::new(), Vec::new());
         for (place, header) in headers.iter().enumerate() {
             let Some(names) = names_in(header) else { continue };
             assignments.push(place);
-            if names.iter().chain([header]).any(|name| fold(name) == wanted) {
+            if names.iter().chain([header]).any(|name| normalize_name(name) == wanted) {
                 matching.push(place);
             }
         }

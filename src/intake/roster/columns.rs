@@ -1,6 +1,6 @@
 //! What a roster's columns mean, and the headers of the instructor's own list.
 
-use crate::text::fold;
+use crate::text::normalize_name;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Column {
@@ -49,7 +49,7 @@ pub const OWN_HEADERS: Headers = &[
 
 /// Letters and digits alone, in one case and form.
 pub fn bare(text: &str) -> String {
-    fold(text).chars().filter(|letter| letter.is_alphanumeric()).collect()
+    normalize_name(text).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
 pub fn column_named(headers: Headers, header: &str) -> Option<Column> {

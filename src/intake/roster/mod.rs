@@ -15,7 +15,7 @@ pub use self::sheet::Sheet;
 pub use self::table::Row;
 use crate::course::Course;
 use crate::input::InputError;
-use crate::text::{could_be_one_name, fold, list};
+use crate::text::{could_be_one_name, list, normalize_name};
 
 #[derive(Default)]
 pub struct Roster {
@@ -89,8 +89,9 @@ impl Roster {
     /// The place of a row's student, who is added if new. The first `earlier` rows are from other
     /// files. The error is a cause and the next step.
     fn enter(&mut self, new: &Enrolment, earlier: usize) -> Result<usize, (String, &'static str)> {
-        let (id, email) = (fold(&new.student), new.email.as_deref().map(fold));
-        let own = |place: &usize| self.rows[*place].as_ref().map(|row| fold(&row.student));
+        let (id, email) = (normalize_name(&new.student), new.email.as_deref().map(normalize_name));
+        let own =
+            |place: &usize| self.rows[*place].as_ref().map(|row| normalize_name(&row.student));
         // Within one file, and between two of the LMS's, only the id itself makes two rows one.
         let may_join = |place: &usize| {
             *place < earlier && !new.is_from_lms || own(place).as_ref() == Some(&id)
@@ -160,7 +161,12 @@ impl Roster {
                 self.rows.len() - 1
             }
         };
-        for id in new.logins.iter().map(|login| fold(login)).chain([id]).filter(|id| !id.is_empty())
+        for id in new
+            .logins
+            .iter()
+            .map(|login| normalize_name(login))
+            .chain([id])
+            .filter(|id| !id.is_empty())
         {
             self.by_id.entry(id).or_default().insert(place);
         }
@@ -171,7 +177,7 @@ impl Roster {
     }
 
     pub fn has(&self, student: &str) -> bool {
-        self.by_id.contains_key(&fold(student))
+        self.by_id.contains_key(&normalize_name(student))
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Enrolment> {
@@ -180,13 +186,14 @@ impl Roster {
 
     /// The row with exactly this id.
     pub fn with_id(&self, student: &str) -> Option<&Enrolment> {
-        let places = self.by_id.get(&fold(student))?;
+        let places = self.by_id.get(&normalize_name(student))?;
         places.iter().find_map(|it| self.rows[*it].as_ref().filter(|row| row.student == student))
     }
 
     /// The one row that has this id, login or email, in any letter case.
     pub fn find(&self, key: &str) -> Option<&Enrolment> {
-        let places = self.by_id.get(&fold(key)).or(self.by_email.get(&fold(key)))?;
+        let places =
+            self.by_id.get(&normalize_name(key)).or(self.by_email.get(&normalize_name(key)))?;
         let only = places.first().filter(|_| places.len() == 1);
         self.with_id(key).or_else(|| self.rows[*only?].as_ref())
     }
@@ -200,22 +207,22 @@ impl Roster {
     pub fn team_members(&self, name: &str) -> Vec<&Enrolment> {
         let places = self.by_team.get(&bare(name)).into_iter().flatten();
         let mut members: Vec<&Enrolment> = places.flat_map(|place| &self.rows[*place]).collect();
-        let team_of = |row: &&Enrolment| row.team.as_deref().map(fold);
+        let team_of = |row: &&Enrolment| row.team.as_deref().map(normalize_name);
         if members.iter().any(|row| team_of(row) != team_of(&members[0])) {
-            members.retain(|row| team_of(row) == Some(fold(name)));
+            members.retain(|row| team_of(row) == Some(normalize_name(name)));
         }
         members
     }
 
     /// Hands out the row with exactly this id, once.
     pub fn take_exactly(&mut self, student: &str) -> Option<Enrolment> {
-        let mut places = self.by_id.get(&fold(student))?.iter();
+        let mut places = self.by_id.get(&normalize_name(student))?.iter();
         places.find_map(|place| self.rows[*place].take_if(|row| row.student == student))
     }
 
     /// Hands out the one row that has this id or login in any letter case, once.
     pub fn take(&mut self, student: &str) -> Option<Enrolment> {
-        let places = self.by_id.get(&fold(student)).filter(|places| places.len() == 1)?;
+        let places = self.by_id.get(&normalize_name(student)).filter(|places| places.len() == 1)?;
         self.rows[*places.first()?].take()
     }
 

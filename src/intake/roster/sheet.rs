@@ -13,7 +13,7 @@ use crate::course::{Course, Moment};
 use crate::exact::{self, Exact, whole};
 use crate::input::{InputError, TextFile};
 use crate::intake::Lms;
-use crate::text::{fold, list, start_of};
+use crate::text::{list, normalize_name, start_of};
 
 /// What people write under `team` for a student who works alone, or a failed look-up leaves there.
 const NO_TEAM: [&str; 9] =
@@ -32,7 +32,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self, InputError> {
         let is_header = |cells: &[String]| is_own_header(cells) || Lms::of_header(cells).is_some();
-        let extension = fold(&path.extension().unwrap_or_default().to_string_lossy());
+        let extension = normalize_name(&path.extension().unwrap_or_default().to_string_lossy());
         let as_saved = match &*extension {
             "xlsx" | "xlsm" => workbook::as_csv(path, is_header)?,
             // Blackboard's `.xls` is text with tabs.
@@ -223,7 +223,7 @@ impl Sheet {
     pub fn value<'a>(&'a self, row: &'a Row, column: Column) -> Option<&'a str> {
         self.cells(row, column)
             .map(String::as_str)
-            .find(|cell| !["-", "n/a"].contains(&&*fold(cell)))
+            .find(|cell| !["-", "n/a"].contains(&&*normalize_name(cell)))
     }
 
     pub fn moment(&self, row: &Row, column: Column) -> Result<Option<Moment>, InputError> {
@@ -261,8 +261,9 @@ impl Sheet {
 
     fn enrolment(&self, row: &Row, scale: &Exact) -> Result<Enrolment, InputError> {
         let adjust = self.value(row, Column::Adjust).map(|cell| adjust(cell, scale)).transpose();
-        let is_a_team =
-            |name: &&str| self.lms == Some(Lms::Moodle) || !NO_TEAM.contains(&&*fold(name));
+        let is_a_team = |name: &&str| {
+            self.lms == Some(Lms::Moodle) || !NO_TEAM.contains(&&*normalize_name(name))
+        };
         Ok(Enrolment {
             group: self.value(row, Column::Group).map(Into::into),
             team: self.value(row, Column::Team).filter(is_a_team).map(Into::into),
@@ -290,7 +291,7 @@ fn is_an_old_workbook(path: &Path) -> bool {
 
 /// The error is a cause and the next step.
 fn adjust(cell: &str, scale: &Exact) -> Result<Adjust, (String, &'static str)> {
-    let mut plain = fold(cell).replace(',', ".").replace(['−', '–'], "-");
+    let mut plain = normalize_name(cell).replace(',', ".").replace(['−', '–'], "-");
     plain.retain(|letter| letter != '\'' && !letter.is_whitespace());
     // The help teaches only `set to`: a spreadsheet saves `=7.5` as `7.5`, which adds points.
     let score = ["setto", "set", "="].iter().find_map(|start| plain.strip_prefix(start));

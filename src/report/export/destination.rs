@@ -5,9 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::course::{self, DATES_FILE, MISTAKES_FILE, TESTS_FILE};
-use crate::grade::{Origin, RESULTS, Results, is_named_as_a_roster, is_part_of_results};
 use crate::input::{InputError, is_stream, real_path};
-use crate::intake::{File, Kind, Sheet};
+use crate::intake::Sheet;
+use crate::languages::{File, Kind};
+use crate::results::{Origin, RESULTS, Results, is_named_as_a_roster, is_part_of_results};
 
 /// An export, and all that it was made from.
 pub struct Destination<'a> {

@@ -8,13 +8,13 @@ use zip::write::SimpleFileOptions;
 
 use super::Upload;
 use super::team::shared_result;
-use crate::grade::{CourseOutline, Results, Status, SubmissionResult};
 use crate::input::InputError;
 use crate::intake::Lms;
 use crate::report::class::known_as;
 use crate::report::html::feedback_page;
 use crate::report::submission_report;
 use crate::report::terminal::plain;
+use crate::results::{CourseOutline, Results, Status, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::{count, file_name, list, one_line};
 

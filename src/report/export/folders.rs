@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use crate::grade::{FileNames, Results, Store};
 use crate::input::{InputError, real_path, write_file};
 use crate::report::html::feedback_page;
+use crate::results::{FileNames, Results, Store};
 use crate::text::file_name;
 
 /// `EXERCISE/STUDENT/FILE`, with only what each student wrote or changed.

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::failure_text;
 use super::team::{has_one_score, shared_result};
-use crate::grade::{CourseOutline, Status, SubmissionResult};
 use crate::report::submission::{remarks, total};
+use crate::results::{CourseOutline, Status, SubmissionResult};
 use crate::sentences::report as say;
 
 /// `members` are those who share the submission. Gradescope has one score for all of them.

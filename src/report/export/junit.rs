@@ -6,9 +6,9 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::failure_text;
-use crate::grade::{CourseOutline, Results, SubmissionResult};
 use crate::report::submission::{other_versions, total};
 use crate::report::terminal::points;
+use crate::results::{CourseOutline, Results, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::{one_line, start_of};
 

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 
 use super::failure_text;
-use crate::grade::{CourseOutline, Results, SubmissionResult};
 use crate::report::class::{known_as, remark};
 use crate::report::submission::{other_versions, remarks, total};
 use crate::report::summary::{figures, notes};
 use crate::report::terminal::{indented, mark, plain, points};
 use crate::report::unpassed;
+use crate::results::{CourseOutline, Results, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::one_line;
 

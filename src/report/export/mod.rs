@@ -19,10 +19,10 @@ pub use self::lms::{SheetOptions, Upload, lms_sheet};
 pub use self::markdown::markdown;
 pub use self::team::has_one_score;
 pub use self::xlsx::xlsx;
-use super::failure::Room;
+use super::failure::RenderOptions;
 use super::submission::test_failure;
 use super::terminal::plain;
-use crate::grade::{Results, Status, TestOutline, TestResult};
+use crate::results::{Results, Status, TestOutline, TestResult};
 
 /// Scores 0 for those who handed in nothing.
 pub fn give_zeros(results: &mut Results) {
@@ -33,6 +33,6 @@ pub fn give_zeros(results: &mut Results) {
 
 /// A test's first failure as plain text, if it has one that may be shown.
 fn failure_text(test: &TestResult, outline: &TestOutline, show_hidden: bool) -> Option<String> {
-    let room = Room { margin: "", lines: 8, is_instructors: show_hidden };
-    test_failure(test, outline, room).map(|text| plain(&text))
+    let options = RenderOptions { margin: "", lines: 8, is_instructors: show_hidden };
+    test_failure(test, outline, options).map(|text| plain(&text))
 }

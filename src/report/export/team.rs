@@ -1,6 +1,6 @@
 //! One result for a whole team, where a system shows the same file to each member.
 
-use crate::grade::SubmissionResult;
+use crate::results::SubmissionResult;
 use crate::sentences::report as say;
 
 /// Whether the members have the same score, for the same reasons.

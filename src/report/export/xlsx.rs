@@ -2,8 +2,8 @@
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use crate::grade::Results;
 use crate::report::grades::{self, Cell};
+use crate::results::Results;
 use crate::text::start_of;
 
 /// Below the most that a cell holds.

@@ -7,12 +7,12 @@ use maud::{Markup, PreEscaped, html};
 
 use super::failure::failure;
 use super::student::details;
-use crate::grade::{Results, SubmissionResult};
 use crate::report::class::{known_as, remark};
 use crate::report::patterns::{self, BINS, Group};
 use crate::report::summary::{figures, notes};
 use crate::report::terminal::{plain, points};
 use crate::report::unpassed;
+use crate::results::{Results, SubmissionResult};
 use crate::text::{count, one_line};
 
 /// How many entries of a list show before it is unfolded. Those that need attention get more.

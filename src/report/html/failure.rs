@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::grade::CaseResult;
 use crate::judge::{Excerpt, Failure, Verdict};
 use crate::report::excerpt::{Line, lines};
 use crate::report::terminal::sentence;
+use crate::results::CaseResult;
 use crate::sentences::report as say;
 use crate::text::one_line;
 

@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::failure::failure;
-use crate::grade::{CourseOutline, ExerciseOutline, ExerciseResult, SubmissionResult};
 use crate::report::submission::{failure_to_show, remarks, total};
 use crate::report::terminal::{mark, plain, points};
+use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::one_line;
 

@@ -67,7 +67,7 @@ impl<'a> Launcher<'a> {
         &self,
         words: &[String],
         more_env: &[String],
-        is_calm: bool,
+        is_pinned: bool,
         feed: Feed,
     ) -> io::Result<Started> {
         let streams = self.streams(feed)?;
@@ -86,7 +86,7 @@ impl<'a> Launcher<'a> {
             dup2_stderr(errors)?;
             chdir(&*self.folder)?;
             self.rlimits.iter().try_for_each(|(resource, limit)| setrlimit(*resource, *limit))?;
-            self.enclosure.enter(is_calm)
+            self.enclosure.enter(is_pinned)
         };
         let become_program = || {
             prepare().err().unwrap_or_else(|| {

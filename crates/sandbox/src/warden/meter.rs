@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::family::Tally;
+use super::process_tree::Tally;
 use super::sample::{Activity, Sample};
 use crate::Resource;
 use crate::confirm::cpu_cutoff;

@@ -2,10 +2,10 @@
 
 #[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
 mod confine;
-mod family;
 mod inheritance;
 mod launch;
 mod meter;
+mod process_tree;
 mod sample;
 mod spawn;
 mod streams;
@@ -21,8 +21,8 @@ use serde::de::DeserializeOwned;
 
 use self::confine::Confinement;
 pub use self::confine::landlock_abi;
-use self::family::Family;
 use self::launch::Launcher;
+use self::process_tree::ProcessTree;
 use self::zygote::Forker;
 pub use self::zygote::HOOK as PYTHON_HOOK;
 use super::wire::{self, Feed, Greeting, Reply, Report, Request};
@@ -54,11 +54,11 @@ fn serve_requests() -> io::Result<()> {
         .map_err(|cause| {
             format!("the sandbox does not start ({cause}): see what `gradekit doctor` says")
         });
-    let mut family = Family::adopt_orphans()?;
+    let mut process_tree = ProcessTree::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
     let mut forker = Forker::default();
     loop {
-        let (words, is_calm, feed, may_fork) = match next(&mut requests)? {
+        let (words, is_pinned, feed, may_fork) = match next(&mut requests)? {
             Request::Setup(setup) => {
                 forker = Forker::default();
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
@@ -67,21 +67,26 @@ fn serve_requests() -> io::Result<()> {
                 });
                 continue;
             }
-            Request::Run { words, is_calm, feed, may_fork } => (words, is_calm, feed, may_fork),
+            Request::Run { words, is_pinned, feed, may_fork } => (words, is_pinned, feed, may_fork),
             Request::Quit => return Ok(()),
         };
-        let _calm = is_calm.then(confine::Calm::begin);
+        let _pinned = is_pinned.then(confine::PinnedCpu::begin);
         let reply: Reply = match &launcher {
             Ok(launcher) => {
-                let may_fork = may_fork && !is_calm && feed == Feed::File;
+                let may_fork = may_fork && !is_pinned && feed == Feed::File;
                 let forked =
-                    may_fork.then(|| forker.start(launcher, &words, &mut family)).flatten();
+                    may_fork.then(|| forker.start(launcher, &words, &mut process_tree)).flatten();
                 let was_forked = forked.is_some();
-                match forked.map_or_else(|| launcher.launch(&words, &[], is_calm, feed), Ok) {
+                match forked.map_or_else(|| launcher.launch(&words, &[], is_pinned, feed), Ok) {
                     Ok(started) => {
                         let grader = requests.get_ref().as_fd();
-                        let report =
-                            watch::watch(started, launcher, &mut family, grader, &mut replies)?;
+                        let report = watch::watch(
+                            started,
+                            launcher,
+                            &mut process_tree,
+                            grader,
+                            &mut replies,
+                        )?;
                         Ok(Report { was_forked, ..report })
                     }
                     Err(cause) => Err(cannot_start(&words, cause)),

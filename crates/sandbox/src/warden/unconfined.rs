@@ -14,9 +14,9 @@ pub struct Enclosure {
     pub process_limit: Option<(Resource, u64)>,
 }
 
-pub struct Calm;
+pub struct PinnedCpu;
 
-impl Calm {
+impl PinnedCpu {
     pub fn begin() -> Self {
         Self
     }

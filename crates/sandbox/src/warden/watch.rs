@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::family::{Family, Tally};
 use super::launch::Launcher;
 use super::meter::Meter;
+use super::process_tree::{ProcessTree, Tally};
 use super::streams::Started;
 use super::typist::Typist;
 use crate::wire::{self, Findings, Report};
@@ -20,7 +20,7 @@ use crate::{Ending, Resource};
 pub fn watch(
     started: Started,
     launcher: &Launcher,
-    family: &mut Family,
+    process_tree: &mut ProcessTree,
     grader: BorrowedFd,
     replies: &mut impl Write,
 ) -> io::Result<Report> {
@@ -40,9 +40,9 @@ pub fn watch(
         typist: started.typist,
         typed_at: Vec::new(),
     };
-    let stopped = run.follow(family, grader, replies);
+    let stopped = run.follow(process_tree, grader, replies);
     launcher.confinement.close_run();
-    family.end_all(run.first, &mut run.tally);
+    process_tree.end_all(run.first, &mut run.tally);
     let findings = launcher.confinement.take_findings();
     let stopped = stopped?;
     while run.pass_output(Duration::ZERO, &[], replies)?.passed {}
@@ -67,7 +67,7 @@ impl Run<'_> {
     /// Returns when the first process ends, or with the limit that the run went past.
     fn follow(
         &mut self,
-        family: &mut Family,
+        process_tree: &mut ProcessTree,
         grader: BorrowedFd,
         replies: &mut impl Write,
     ) -> io::Result<Option<Resource>> {
@@ -76,13 +76,13 @@ impl Run<'_> {
             let wait = self.meter.next_look.saturating_duration_since(Instant::now());
             let wait = self.typist.as_ref().map_or(wait, |typist| wait.min(typist.pause));
             let [died, grader_gone] =
-                self.pass_output(wait, &[family.deaths(), grader], replies)?.others;
+                self.pass_output(wait, &[process_tree.deaths(), grader], replies)?.others;
             if grader_gone {
                 return Err(io::ErrorKind::BrokenPipe.into());
             }
             let is_due = Instant::now() >= self.meter.next_look;
             if died || is_due {
-                family.collect(Some(self.first), &mut self.tally);
+                process_tree.collect(Some(self.first), &mut self.tally);
             }
             if self.tally.status.is_some() || self.overflowed() {
                 return Ok(None);

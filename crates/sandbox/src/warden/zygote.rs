@@ -12,8 +12,8 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg}
 use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::confine::unsupervised;
-use super::family::Family;
 use super::launch::Launcher;
+use super::process_tree::ProcessTree;
 use super::sample;
 use super::streams::Started;
 use crate::wire::Feed;
@@ -36,7 +36,7 @@ impl Forker {
         &mut self,
         launcher: &Launcher,
         words: &[String],
-        family: &mut Family,
+        process_tree: &mut ProcessTree,
     ) -> Option<Started> {
         // Only Landlock can keep a fork out of the interpreter that later cases come from.
         let rules = launcher.rules().filter(|_| !self.has_failed)?;
@@ -47,7 +47,7 @@ impl Forker {
         (started, self.zygote) = forked.ok().unzip();
         self.has_failed = started.is_none();
         if self.has_failed {
-            family.end_the_rest();
+            process_tree.end_the_rest();
         }
         started
     }

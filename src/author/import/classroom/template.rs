@@ -6,8 +6,8 @@ use crate::author::import::Import;
 use crate::build::PYTEST_SETTINGS;
 use crate::course::shapes::TextOr;
 use crate::input::InputError;
-use crate::intake::{File, Kind};
-use crate::text::{fold, list};
+use crate::languages::{File, Kind};
+use crate::text::{list, normalize_name};
 
 pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
     let files =
@@ -19,7 +19,7 @@ pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
     let mut tests = Vec::new();
     for file in files.into_iter().filter(is_wanted) {
         let path = file.path.display().to_string();
-        if fold(&path) == "readme.md" {
+        if normalize_name(&path) == "readme.md" {
             import.exercise.statement = Some(import.copy(&file.origin, "README.md"));
         } else if is_a_test(&file) || PYTEST_SETTINGS.contains(&&*file.name()) {
             import.copy(&file.origin, &format!("provided/{path}"));
@@ -41,10 +41,12 @@ pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
 
 /// `TestScores.java` is an exercise on grades, so a source at the top has to read as a test too.
 fn is_a_test(file: &File) -> bool {
-    let text = || fold(&String::from_utf8_lossy(&std::fs::read(&file.origin).unwrap_or_default()));
+    let text = || {
+        normalize_name(&String::from_utf8_lossy(&std::fs::read(&file.origin).unwrap_or_default()))
+    };
     let is_in_doubt = matches!(file.kind, Kind::Source(_))
-        && !fold(&file.stem()).contains("test_")
-        && !fold(&file.stem()).contains("_test")
+        && !normalize_name(&file.stem()).contains("test_")
+        && !normalize_name(&file.stem()).contains("_test")
         && file.path.iter().count() == 1;
     file.is_a_test()
         && (!is_in_doubt || ["assert", "expect", "unit"].iter().any(|it| text().contains(it)))

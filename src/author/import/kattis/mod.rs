@@ -15,7 +15,7 @@ use crate::course::schema::{CasesJson, LimitsJson, TestJson};
 use crate::course::shapes::TextOr;
 use crate::course::{Compare, KattisRules, Scoring};
 use crate::input::InputError;
-use crate::intake::{File, Kind};
+use crate::languages::{File, Kind};
 use crate::text::list;
 
 /// A string's words, or an array's items.

@@ -2,11 +2,11 @@
 
 use super::comment::{self, OldComment};
 use crate::exact::{self, Exact};
-use crate::grade::{CourseOutline, Status, SubmissionResult};
 use crate::input::InputError;
 use crate::intake::{GradeCell, Number, Row, Sheet, UploadForm};
 use crate::report::class::known_as;
 use crate::report::terminal::points;
+use crate::results::{CourseOutline, Status, SubmissionResult};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum GradeChange {

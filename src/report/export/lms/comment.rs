@@ -3,13 +3,13 @@
 use maud::html;
 
 use crate::exact::{self, Exact, whole};
-use crate::grade::{CourseOutline, Status, SubmissionResult};
 use crate::intake::Row;
 use crate::judge::Verdict;
+use crate::languages::source::pattern;
 use crate::report::submission::{remarks, total};
 use crate::report::terminal::points;
+use crate::results::{CourseOutline, Status, SubmissionResult};
 use crate::sentences::report as say;
-use crate::source::pattern;
 use crate::text::{list, one_line};
 
 /// The comment that a sheet has for a student.

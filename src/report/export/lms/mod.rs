@@ -9,10 +9,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use self::change::{GradeChange, RowChange};
-use crate::grade::{Results, Status};
 use crate::input::InputError;
 use crate::intake::{Lms, Number, Row, Sheet, UploadForm, WantedColumn};
 use crate::report::class::known_as;
+use crate::results::{Results, Status};
 use crate::text::{count, list};
 
 /// A file for an LMS.

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::grade::{Results, SubmissionResult};
 use crate::input::InputError;
 use crate::intake::{Enrolment, Lms, Row, Sheet};
 use crate::report::class::known_as;
-use crate::text::{could_be_one_name, fold};
+use crate::results::{Results, SubmissionResult};
+use crate::text::{could_be_one_name, normalize_name};
 
 /// Each row's student: by the LMS's id, or else by an email or login that only one student has.
 pub fn of_rows<'a>(
@@ -26,7 +26,7 @@ pub fn of_rows<'a>(
         let keys =
             [&submission.student].into_iter().chain(&submission.logins).chain(&submission.email);
         for key in keys {
-            by_other_key.entry(fold(key)).or_default().push(submission);
+            by_other_key.entry(normalize_name(key)).or_default().push(submission);
         }
     }
 
@@ -36,7 +36,8 @@ pub fn of_rows<'a>(
         // A username may be spelt in another letter case. A number must be the student's own id.
         let username = Some(&identity.student).filter(|id| !is_a_number(id));
         let keys = identity.logins.iter().chain(&identity.email).chain(username);
-        let mut others = keys.filter_map(|key| by_other_key.get(&fold(key))).flatten().copied();
+        let mut others =
+            keys.filter_map(|key| by_other_key.get(&normalize_name(key))).flatten().copied();
         let owner = with_this_id.or_else(|| others.next());
         if let Some(owner) = owner {
             let is_numbered_anew = |lms: Lms| !lms.format().is_lasting_id(&owner.student);
@@ -76,7 +77,7 @@ fn is_a_number(id: &str) -> bool {
 /// team's, or the instructor's own.
 fn is_someone_else(row: &Enrolment, student: &SubmissionResult) -> bool {
     if let Some((listed, own)) = row.email.as_ref().zip(student.email.as_ref()) {
-        return fold(listed) != fold(own);
+        return normalize_name(listed) != normalize_name(own);
     }
     let has_this_name =
         |listed: &String| student.name.as_ref().is_some_and(|own| could_be_one_name(own, listed));

@@ -1,10 +1,10 @@
 //! Confinement on Linux. Landlock keeps a program to its files, a seccomp filter keeps it from
 //! other processes and the network, and a supervisor decides what neither of them can.
 
-mod calm;
 mod filter;
 mod landlock;
 mod namespaces;
+mod pinned_cpu;
 mod supervisor;
 mod view;
 
@@ -16,9 +16,9 @@ use std::path::{Path, PathBuf};
 use rustix::process::{DumpableBehavior, Resource, set_dumpable_behavior};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-pub use self::calm::Calm;
 pub use self::filter::unsupervised;
 pub use self::landlock::abi as landlock_abi;
+pub use self::pinned_cpu::PinnedCpu;
 use self::supervisor::Supervisor;
 use self::view::Viewmaker;
 use crate::Protections;
@@ -119,9 +119,9 @@ impl Enclosure {
     }
 
     /// Shuts the calling process in. It only makes system calls.
-    pub fn enter(&self, is_calm: bool) -> io::Result<()> {
-        if is_calm {
-            Calm::give_way();
+    pub fn enter(&self, is_pinned: bool) -> io::Result<()> {
+        if is_pinned {
+            PinnedCpu::give_way();
         }
         if let Some((root, folder)) = &self.view {
             rustix::process::chroot(&**root)?;

@@ -1,0 +1,241 @@
+//! The folder in which one build takes place: a copy of the sources, and what is made from them.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::aliases::{Alias, HEADERS_FOLDER};
+use super::environment::Environment;
+use super::{Blamed, Build, BuildFailure, Builder, Built, Habits, Plan, Programs, cmake, log};
+use crate::course::Entry;
+use crate::languages::source::read_as_utf8;
+use crate::languages::{File, Kind, Tool};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Fault, Folder, Invocation, Program, SCRATCH, Sandbox, Start};
+use crate::sentences::{describe_ending, endings as say};
+
+const CARGO_HOME: &str = ".cargo-home";
+
+pub struct BuildDir {
+    folder: Folder,
+    /// Where in the copy of the submission the program is built and run.
+    within: PathBuf,
+    environment: Environment,
+    limits: Limits,
+    /// The copies of the files that the program is made of.
+    parts: Vec<File>,
+    has_header_aliases: bool,
+    habits: OnceCell<Habits>,
+    /// What the sandbox refused to the steps that failed.
+    blamed: RefCell<Blamed>,
+}
+
+impl BuildDir {
+    pub fn new(builder: &Builder, plan: &Plan) -> Result<Self, Fault> {
+        let mut environment = plan.environment.clone();
+        environment.readable.extend_from_slice(&builder.readable);
+        let mut build_dir = Self {
+            folder: builder.host.workspace.folder()?,
+            within: plan.folder.clone(),
+            environment,
+            limits: builder.limits,
+            parts: Vec::new(),
+            has_header_aliases: plan
+                .aliases
+                .iter()
+                .any(|it| matches!(it, Alias::SystemHeader { .. })),
+            habits: OnceCell::new(),
+            blamed: RefCell::default(),
+        };
+        fs::create_dir(build_dir.out())?;
+        fs::create_dir_all(build_dir.sources())?;
+        build_dir.environment.furnish(&build_dir.home().join(CARGO_HOME))?;
+        // A test that runs Cargo needs a home that it can write, and so one in its copy of the files.
+        let is_cargo = plan.files.iter().any(|file| file.name() == "Cargo.toml");
+        if is_cargo && plan.environment.is_open_ended {
+            build_dir.environment.furnish(&build_dir.home().join("src").join(CARGO_HOME))?;
+        }
+        // One date for all, so that Make does the same whatever order they were copied in.
+        let copied = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
+        let parts: HashSet<&PathBuf> = plan.parts.iter().collect();
+        for file in &plan.files {
+            let copy = build_dir.sources().join(&file.path);
+            if file.kind == Kind::EmptyFolder {
+                fs::create_dir_all(copy)?;
+                continue;
+            }
+            fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
+            if parts.contains(&file.path) {
+                build_dir.parts.push(File { origin: copy.clone(), ..file.clone() });
+            }
+            let is_text = file.is_code() || matches!(file.kind, Kind::Script | Kind::BuildFile(_));
+            let bytes = if is_text { read_as_utf8(file) } else { fs::read(&file.origin) };
+            let mut bytes = bytes.map_err(|cause| {
+                Fault(format!("{} cannot be read: {cause}", file.origin.display()))
+            })?;
+            if file.name() == "CMakeLists.txt"
+                && !plan.provided.contains(&file.path)
+                && let Some(lowered) = cmake::minimum::lowered(&String::from_utf8_lossy(&bytes))
+            {
+                bytes = lowered.into();
+            }
+            let mut copy = fs::File::create(copy)?;
+            copy.write_all(&bytes)?;
+            copy.set_modified(copied)?;
+            // Archives and other systems lose the permission to run, so contents decide it.
+            let may_run = matches!(file.kind, Kind::Executable | Kind::Script | Kind::Foreign)
+                || matches!(file.kind, Kind::Source(language) if language.is_interpreted);
+            copy.set_permissions(Permissions::from_mode(if may_run { 0o755 } else { 0o644 }))?;
+        }
+        for alias in &plan.aliases {
+            alias.make(&build_dir.sources())?;
+        }
+        Ok(build_dir)
+    }
+
+    pub fn within(&self) -> &Path {
+        &self.within
+    }
+
+    pub fn executable_of(&self, tool: Tool) -> Option<&Path> {
+        let toolchain = self.environment.toolchains.iter().find(|it| it.tool == tool)?;
+        Some(&toolchain.executable)
+    }
+
+    /// The full path of a command. What it needs to read is added to `readable`.
+    pub fn find_command(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, Fault> {
+        self.environment.resolve(name, readable)
+    }
+
+    pub fn home(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn sources(&self) -> PathBuf {
+        self.home().join("src").join(&self.within).components().collect()
+    }
+
+    pub fn out(&self) -> PathBuf {
+        self.home().join("out")
+    }
+
+    pub fn into_folder(self) -> Folder {
+        self.folder
+    }
+
+    pub fn into_build(
+        self,
+        programs: Programs,
+        repro_command: HashMap<Entry, String>,
+        failure: Option<BuildFailure>,
+    ) -> Build {
+        Build {
+            programs,
+            repro_command,
+            failure,
+            blamed: self.blamed.into_inner(),
+            parts: self.parts,
+            has_unknown_tools: self.environment.is_open_ended,
+            habits: OnceLock::new(),
+            _folder: self.folder,
+        }
+    }
+
+    /// Runs the steps until one fails, and then gives all that it printed.
+    pub fn run_steps(
+        &self,
+        steps: &[Vec<String>],
+        sandbox: &mut Sandbox,
+    ) -> Result<Result<(), String>, Fault> {
+        self.run_steps_with(&[], steps, sandbox)
+    }
+
+    /// The same, with these precompiled headers in reach.
+    pub fn run_steps_with(
+        &self,
+        headers: &[PathBuf],
+        steps: &[Vec<String>],
+        sandbox: &mut Sandbox,
+    ) -> Result<Result<(), String>, Fault> {
+        for step in steps {
+            let mut program = match self.started(step.clone(), Start::InPlace(self.sources()))? {
+                Ok(program) => program,
+                Err(BuildFailure(reason)) => return Ok(Err(reason)),
+            };
+            let folders = headers.iter().filter_map(|it| it.parent()).map(Path::to_owned);
+            Arc::make_mut(&mut program).readable.extend(folders);
+            let outcome = sandbox.run(&program, Invocation::bare(self.limits))?;
+            if outcome.ending == Ending::Exited(0) {
+                continue;
+            }
+            sandbox.check_disk(&outcome, &self.limits)?;
+            let printed = String::from_utf8_lossy(&outcome.stdout).into_owned();
+            log::host_fault(&printed, &self.parts)?;
+            let habits =
+                self.habits.get_or_init(|| Habits::of(&self.parts, self.environment.is_open_ended));
+            let audit = || sandbox.audit(&program, Invocation::bare(self.limits));
+            let blamed = habits.refusals_behind(&outcome, "", audit)?;
+            if !blamed.refusals.is_empty() {
+                self.blamed.replace(blamed);
+            }
+            return Ok(Err(match outcome.ending {
+                Ending::Exited(_) if !printed.trim().is_empty() => printed,
+                ending => {
+                    format!("{}\n{printed}", say::the_build(&describe_ending(ending, &self.limits)))
+                }
+            }));
+        }
+        Ok(Ok(()))
+    }
+
+    /// A program that starts in a copy of the sources.
+    pub fn program(&self, words: Vec<String>) -> Result<Built<Arc<Program>>, Fault> {
+        self.started(
+            words,
+            Start::InCopy { files: self.home().join("src"), folder: self.within.clone() },
+        )
+    }
+
+    pub fn started(&self, words: Vec<String>, start: Start) -> Result<Built<Arc<Program>>, Fault> {
+        let places = [("{src}", self.sources()), ("{out}", self.out())];
+        let expand = |word: &String| {
+            places.iter().fold(word.clone(), |word, (name, path)| {
+                word.replace(name, &path.to_string_lossy())
+            })
+        };
+        let mut command: Vec<String> = words.iter().map(expand).collect();
+        let mut readable = self.environment.readable.clone();
+        let Some(first) = command.first_mut() else {
+            return Ok(Err(BuildFailure("the #! line names no program".into())));
+        };
+        if !first.contains('/') {
+            *first = self.environment.resolve(first, &mut readable)?;
+        } else if !self.sources().join(&first).exists() {
+            if first.starts_with('/') && !Path::new(first).starts_with(self.home()) {
+                return Err(Fault(format!("`{first}` is not on this machine: install it")));
+            }
+            return Ok(Err(BuildFailure(say::nothing_to_run(&words[0]))));
+        }
+        let mut env = self.environment.variables(
+            &if matches!(start, Start::InPlace(_)) { self.home() } else { Path::new(SCRATCH) }
+                .join(CARGO_HOME),
+        );
+        if self.has_header_aliases {
+            env.push(("CPATH".into(), self.sources().join(HEADERS_FOLDER).display().to_string()));
+        }
+        let is_python_script = matches!(&words[..], [python, script, ..] if python == "python3" && script.ends_with(".py") && !script.starts_with('-'));
+        Ok(Ok(Arc::new(Program {
+            is_python_script,
+            command,
+            env,
+            readable,
+            is_trusted: self.environment.is_trusted,
+            home: self.home().to_owned(),
+            start,
+        })))
+    }
+}

@@ -1,0 +1,127 @@
+//! `DO_NOT_MODIFY.TXT`: which files of a CMake lab are the instructor's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use md5::{Digest, Md5};
+
+use crate::input::{InputError, TextFile};
+use crate::text::{replace, unix_line_ends};
+
+pub const LIST_FILE: &str = "DO_NOT_MODIFY.TXT";
+
+#[derive(Debug, Clone)]
+pub struct CmakeLab {
+    root: PathBuf,
+    /// Each file by its path in the lab, with its listed sum if it has one.
+    files: BTreeMap<PathBuf, Option<String>>,
+    answers: BTreeSet<PathBuf>,
+    /// What CMake found out about this machine for the instructor's copy, as files of a build folder.
+    pub probes: Vec<(PathBuf, String)>,
+}
+
+impl CmakeLab {
+    pub(super) fn read(root: &Path) -> Result<Self, InputError> {
+        let mut protected = Self {
+            root: root.to_owned(),
+            files: BTreeMap::new(),
+            answers: BTreeSet::new(),
+            probes: Vec::new(),
+        };
+        let path = root.join(LIST_FILE);
+        if !path.exists() {
+            let help = "list the instructor's files in it, so that a student's copies are not \
+                        used: md5sum CMakeLists.txt test_*.cpp > DO_NOT_MODIFY.TXT";
+            return Err(InputError::new(&path, "is missing from this CMake lab", help));
+        }
+        let list = TextFile::read(&path)?;
+        for (index, line) in list.text.lines().enumerate() {
+            if line.trim().is_empty() || line.starts_with('#') {
+                continue;
+            }
+            let error = |cause: &str, help| list.error(list.line_span(index + 1), cause, help);
+            let (sum, file) = listed(line).ok_or_else(|| {
+                let help = "each line is an MD5 sum and a path in the lab, as md5sum prints them";
+                error("this is not a line of md5sum's output", help)
+            })?;
+            if !root.join(&file).is_file() {
+                return Err(error(
+                    "the lab has no such file",
+                    "restore the file, or remove this line",
+                ));
+            }
+            protected.files.insert(file, Some(sum));
+        }
+        protected.add("CMakeLists.txt".into());
+        Ok(protected)
+    }
+
+    /// Protects a file that decides grades, whether or not it is listed.
+    pub(super) fn add(&mut self, file: PathBuf) {
+        self.files.entry(file).or_default();
+    }
+
+    /// Keeps the `.a` files in a folder of cases out of every build.
+    pub(super) fn hide_answers_in(&mut self, folder: &Path) {
+        self.answers.insert(folder.to_owned());
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.keys().map(|file| self.root.join(file))
+    }
+
+    /// The lab's folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The instructor's files that go into a build, by their paths in the lab.
+    pub fn provided(&self) -> impl Iterator<Item = &Path> {
+        let is_answer = |file: &Path| {
+            file.extension().is_some_and(|extension| extension == "a")
+                && file.parent().is_some_and(|folder| self.answers.contains(folder))
+        };
+        self.files.keys().map(PathBuf::as_path).filter(move |file| !is_answer(file))
+    }
+
+    pub fn contains(&self, file: &Path) -> bool {
+        self.files.contains_key(file)
+    }
+
+    /// Whether a student's copy of a listed file matches neither its sum nor the course's copy,
+    /// line ends aside.
+    pub fn is_changed(&self, file: &Path, copy: Vec<u8>) -> bool {
+        let is_courses = || {
+            fs::read(self.root.join(file))
+                .is_ok_and(|own| unix_line_ends(own) == unix_line_ends(copy.clone()))
+        };
+        self.lacks_its_sum(file, &copy) && !is_courses()
+    }
+
+    /// The listed files that differ from their sums, for a student who works in the lab itself.
+    pub fn changed_in_place(&self) -> Vec<PathBuf> {
+        let is_changed = |file: &&PathBuf| {
+            fs::read(self.root.join(file)).is_ok_and(|own| self.lacks_its_sum(file, &own))
+        };
+        self.files.keys().filter(is_changed).cloned().collect()
+    }
+
+    fn lacks_its_sum(&self, file: &Path, contents: &[u8]) -> bool {
+        let Some(Some(sum)) = self.files.get(file) else { return false };
+        let has_sum = |bytes: &[u8]| {
+            Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == *sum
+        };
+        let unix = || unix_line_ends(contents.to_vec());
+        !(has_sum(contents) || has_sum(&unix()) || has_sum(&replace(unix(), b"\n", b"\r\n")))
+    }
+}
+
+fn listed(line: &str) -> Option<(String, PathBuf)> {
+    let (sum, name) = line.trim().split_once([' ', '\t'])?;
+    let name = name.trim_start_matches([' ', '*']).replace('\\', "/");
+    let parts = Path::new(&name).components().filter(|part| *part != Component::CurDir);
+    let inside = parts.clone().all(|part| matches!(part, Component::Normal(_)));
+    let is_sum = sum.len() == 32 && sum.bytes().all(|byte| byte.is_ascii_hexdigit());
+    (inside && is_sum).then(|| (sum.to_lowercase(), parts.collect()))
+}

@@ -1,0 +1,112 @@
+//! C and C++ without a build file: which of the sources make up the program.
+
+use std::path::Path;
+
+use super::recipe::{Attempt, EXECUTABLE, Recipe, Run, words};
+use super::sources::{Sources, argument};
+use super::{BASE, File, Kind, Language, Source, Tool};
+
+pub const C: Language = Language {
+    key: "c",
+    name: "C",
+    extensions: &["c"],
+    built_by: &["cmake", "make"],
+    tools: &[Tool::Cc],
+    smallest_program: "#include <stdio.h>\nint main(void) { return 0; }\n",
+    recipe: c,
+    ..BASE
+};
+
+pub const CPP: Language = Language {
+    key: "cpp",
+    name: "C++",
+    extensions: &["cpp", "cc", "cxx", "c++"],
+    built_by: &["cmake", "make"],
+    tools: &[Tool::Cxx],
+    smallest_program: "#include <cstdio>\nint main() {}\n",
+    recipe: cpp,
+    ..BASE
+};
+
+/// The last two flags make arithmetic the same on x86 and Arm.
+const FLAGS: &str = "-O2 -w -pipe -pthread -fsigned-char -ffp-contract=off";
+
+fn c(sources: &Sources) -> Recipe {
+    // Newer compilers refuse what these let through, and a grade must not hang on the version.
+    let lenient = "-Wno-error=implicit-function-declaration -Wno-error=implicit-int \
+                   -Wno-error=int-conversion -Wno-error=incompatible-pointer-types";
+    let mut all = attempts(sources, &["c"], &format!("cc -std=gnu17 {lenient}"), |_| "c")?;
+    // `g++ main.c` compiles C++ too. Only its headers have no ending.
+    let entry = Source::read(sources.entry()?);
+    if entry.system_includes().iter().any(|name| !name.contains('.') || name.contains("c++")) {
+        all.extend(cpp(sources)?.into_iter().take(1));
+    }
+    Ok(all)
+}
+
+/// C among C++ is compiled as C++, as `c++ *.c *.cpp` would; and as C if that does not link.
+fn cpp(sources: &Sources) -> Recipe {
+    let mut all = attempts(sources, &["cpp", "c"], "c++ -std=gnu++20", |_| "c++")?;
+    if sources.files.iter().any(|file| file.is_inside() && is_c(file)) {
+        let own_kind = |file: &File| if is_c(file) { "c" } else { "c++" };
+        all.extend(attempts(sources, &["cpp", "c"], "c++", own_kind)?);
+    }
+    Ok(all)
+}
+
+fn is_c(file: &File) -> bool {
+    file.language().is_some_and(|language| language.key == "c")
+}
+
+/// First the entry with every source that is no program of its own. If that fails, only those that
+/// it needs, since the others may be drafts or belong to another exercise.
+fn attempts(
+    sources: &Sources,
+    languages: &[&str],
+    compiler: &str,
+    compile_as: fn(&File) -> &'static str,
+) -> Recipe {
+    let entry = sources.entry()?;
+    let mut needed = sources.needed_by(entry);
+    let mut beside = sources.sources_beside(entry);
+    if !(needed.is_empty() && beside.is_empty()) {
+        let includers: Vec<Source> =
+            needed.iter().chain([&entry]).map(|it| Source::read(it)).collect();
+        let is_compiled_apart = |file: &&File| {
+            let is_included = |it: &Source| {
+                it.references().iter().any(|to| to.names(&file.path) && it.includes(&to.path))
+            };
+            file.language().is_some_and(|language| languages.contains(&language.key))
+                && !includers.iter().any(is_included)
+                && !Source::read(file).can_start()
+        };
+        needed.retain(is_compiled_apart);
+        beside
+            .retain(|file| needed.iter().all(|it| it.path != file.path) && is_compiled_apart(file));
+    }
+    let mut selections = vec![[needed.clone(), beside].concat(), needed];
+    selections.dedup_by(|a, b| a.iter().map(|file| &file.path).eq(b.iter().map(|file| &file.path)));
+    let mut folders: Vec<&Path> = sources
+        .files
+        .iter()
+        .filter(|file| file.kind == Kind::Header)
+        .filter_map(|file| file.path.parent())
+        .collect();
+    folders.sort_by_key(|folder| (folder.starts_with(".."), folder.components().count(), *folder));
+    folders.dedup();
+    let search = folders.iter().map(|folder| format!("-idirafter./{}", folder.display()));
+    let attempts = selections.into_iter().map(|others| {
+        let compiles = (others.is_empty() && compile_as(entry) == "c++")
+            .then(|| (words(&format!("{compiler} {FLAGS}"), []), entry.origin.clone()));
+        let arguments = [entry]
+            .into_iter()
+            .chain(others)
+            .flat_map(|file| [format!("-x{}", compile_as(file)), argument(file)]);
+        let compile = words(
+            &format!("{compiler} {FLAGS} -o {EXECUTABLE}"),
+            search.clone().chain(arguments).chain(["-lm".into()]),
+        );
+        Attempt { compiles, ..Attempt::new(vec![compile], Run::Command(vec![EXECUTABLE.into()])) }
+    });
+    Ok(attempts.collect())
+}

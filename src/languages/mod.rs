@@ -1,0 +1,85 @@
+//! The languages and build tools that gradekit knows. Each has one file here, with its extensions,
+//! its tools and its recipe. The other files tell what a given file is, and what it imports.
+
+mod c_family;
+mod cmake;
+mod java;
+mod javascript;
+mod make;
+mod python;
+mod rust;
+
+mod file;
+mod graph;
+mod recipe;
+pub mod source;
+mod sources;
+mod tool;
+mod versions;
+
+pub use self::cmake::{CONFIGURE, MAKE_IN_OUT};
+pub use self::file::{File, Kind, Rank};
+pub use self::graph::{FileGraph, root_of};
+use self::recipe::Recipe;
+pub use self::recipe::{Attempt, Run, words};
+use self::source::Source;
+pub use self::sources::{Sources, argument};
+pub use self::tool::Tool;
+pub use self::versions::{Age, age_of, words_of};
+
+/// Where a folder has the files of several build tools, the first here wins.
+pub static LANGUAGES: &[Language] = &[
+    python::PYTHON,
+    c_family::C,
+    c_family::CPP,
+    rust::RUST,
+    java::JAVA,
+    javascript::JAVASCRIPT,
+    rust::CARGO,
+    cmake::CMAKE,
+    make::MAKE,
+];
+
+#[derive(Debug)]
+pub struct Language {
+    /// Its name in `TESTS.json` and on the command line.
+    pub key: &'static str,
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    /// Files that make a folder a project of this build tool.
+    pub build_files: &'static [&'static str],
+    /// The keys of the build tools whose projects may hold its sources.
+    pub built_by: &'static [&'static str],
+    /// Any source can be started, whether or not it has a `main`.
+    pub is_interpreted: bool,
+    pub tools: &'static [Tool],
+    /// Compiling it shows whether the machine's compiler works at all.
+    pub smallest_program: &'static str,
+    pub recipe: fn(&Sources) -> Recipe,
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Language {
+    /// Whether sources of the two languages can be in one program.
+    pub fn links_with(&self, other: &Self) -> bool {
+        self == other || [self.key, other.key].iter().all(|key| ["c", "cpp"].contains(key))
+    }
+}
+
+/// The values that a language gets for the fields that it leaves out.
+const BASE: Language = Language {
+    key: "",
+    name: "",
+    extensions: &[],
+    build_files: &[],
+    built_by: &[],
+    is_interpreted: false,
+    tools: &[],
+    smallest_program: "",
+    recipe: |_| Ok(Vec::new()),
+};

@@ -1,0 +1,41 @@
+//! What a language's recipe gives: the commands that build a program, and how to start it.
+
+use std::path::PathBuf;
+
+use crate::sandbox::Fault;
+
+/// The ways to build one program, in the order in which they are tried.
+pub type Recipe = Result<Vec<Attempt>, Fault>;
+
+/// Where a compiled program is written. `{out}` is a folder beside the sources.
+pub const EXECUTABLE: &str = "{out}/program";
+
+#[derive(Debug, Clone)]
+pub struct Attempt {
+    pub steps: Vec<Vec<String>>,
+    pub run: Run,
+    /// Whether to try this, given the errors of the attempts before it.
+    pub follows: fn(Option<&str>) -> bool,
+    /// Where the one step compiles one C++ source: the compiler with its options, and that source.
+    pub compiles: Option<(Vec<String>, PathBuf)>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Run {
+    Command(Vec<String>),
+    /// Whichever executable the steps make.
+    Discover,
+    /// The one that is named after the exercise; the others are for other exercises.
+    Named,
+}
+
+impl Attempt {
+    pub fn new(steps: Vec<Vec<String>>, run: Run) -> Self {
+        Self { steps, run, follows: |_| true, compiles: None }
+    }
+}
+
+/// A command from its fixed words, written on one line, and further arguments.
+pub fn words(fixed: &str, more: impl IntoIterator<Item = String>) -> Vec<String> {
+    fixed.split_whitespace().map(String::from).chain(more).collect()
+}

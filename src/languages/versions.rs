@@ -1,0 +1,47 @@
+//! Tells from a file's name whether it is an earlier or a later version, as in `sort_old.py`.
+
+use std::path::Path;
+
+use crate::text::normalize_name;
+
+const LATER: &str = "final new fixed corrected latest last updated v version definitivo definitiva \
+                     nuevo corregido nouveau corrigé";
+const EARLIER: &str = "old backup bak copy orig original draft viejo antiguo copia ancien copie";
+
+/// What a name says about a file's place among its versions.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Age {
+    Earlier,
+    Unknown,
+    Later,
+}
+
+/// `WordSearch_v2` gives `word`, `search`, `v` and `2`.
+pub fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut last = ' ';
+    for letter in unicode_normalization::UnicodeNormalization::nfc(name) {
+        if last.is_lowercase() && letter.is_uppercase() || last.is_numeric() != letter.is_numeric()
+        {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
+        last = letter;
+    }
+    spaced.split_whitespace().map(normalize_name).collect()
+}
+
+pub fn age_of(path: &Path) -> Age {
+    let words = words_of(&path.with_extension("").to_string_lossy());
+    let has = |list: &str| list.split_whitespace().any(|known| words.iter().any(|it| it == known));
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_first = stem.ends_with("v1") || stem.ends_with("v0");
+    let is_numbered = stem.trim_end_matches(')').ends_with(|last: char| last.is_ascii_digit());
+    if has(EARLIER) || is_first {
+        Age::Earlier
+    } else if has(LATER) || is_numbered {
+        Age::Later
+    } else {
+        Age::Unknown
+    }
+}

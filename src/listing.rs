@@ -1,0 +1,145 @@
+//! Lists the files in a folder, without the clutter that editors and builds leave there.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+use crate::languages::{File, Kind};
+use crate::limits::MB;
+
+/// Everything but the JSON files goes here, away from the folders that `start` makes.
+pub const HANDOUT_FILES: &str = "course-files";
+/// The file that marks a folder as a published course's, and so as nobody's work.
+pub const PUBLISHED_MARK: &str = ".gradekit-course";
+/// The file that marks a results folder, which is never a student's work.
+pub const RESULTS_MARK: &str = ".gradekit-results";
+
+const MAX_FILES: usize = 10_000;
+const MAX_MB: u64 = 256;
+const MAX_DEPTH: usize = 32;
+
+impl File {
+    /// Everything in a folder or file that is not a student's, such as the course's own program.
+    pub fn list(path: &Path) -> Result<Vec<Self>, String> {
+        Self::list_except(path, None)
+    }
+
+    pub fn list_except(path: &Path, except: Option<PathBuf>) -> Result<Vec<Self>, String> {
+        list(
+            &Self::at(path, path.file_name().unwrap_or_default().into()),
+            &HashSet::from_iter(except),
+        )
+    }
+}
+
+/// What a folder directly holds, less clutter and folders that hold only the course's files.
+pub fn entries(folder: &Path, not_work: &HashSet<PathBuf>) -> io::Result<Vec<File>> {
+    let holders: HashSet<&Path> = not_work.iter().flat_map(|path| path.ancestors()).collect();
+    let mut entries = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let file = File::at(&entry.path(), entry.file_name().into());
+        let is_courses = not_work.contains(&file.origin)
+            || holders.contains(&*file.origin)
+                && list(&file, not_work)
+                    .is_ok_and(|rest| !rest.iter().any(|it| it.kind.is_program()));
+        if !(is_courses
+            || file.name().starts_with('.')
+            || is_clutter(&file.origin, file.kind == Kind::Folder))
+        {
+            entries.push(file);
+        }
+    }
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(entries)
+}
+
+/// The files of one submission, or why it cannot be read.
+pub fn list(entry: &File, not_work: &HashSet<PathBuf>) -> Result<Vec<File>, String> {
+    let root = &entry.origin;
+    let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|found| {
+        found.depth() == 0
+            || !(not_work.contains(found.path())
+                || is_clutter(found.path(), found.file_type().is_dir()))
+    });
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for (seen, found) in walk.enumerate() {
+        let found = found.map_err(|cause| format!("{cause}: check its permissions"))?;
+        // A link counts as the file that it leads to, and only inside the submission.
+        let origin = match found.path_is_symlink() {
+            true => found.path().canonicalize().unwrap_or_default(),
+            false => found.path().to_owned(),
+        };
+        let size = fs::metadata(&origin).ok().filter(fs::Metadata::is_file).map(|file| file.len());
+        if let Some(size) = size.filter(|_| origin.starts_with(root) && !not_work.contains(&origin))
+        {
+            let inside = found.path().strip_prefix(root).ok().filter(|_| found.depth() > 0);
+            files.push(File::at(&origin, inside.unwrap_or(&entry.path).to_owned()));
+            bytes += size;
+        }
+        if found.file_type().is_dir()
+            && found.path().read_dir().is_ok_and(|mut inside| inside.next().is_none())
+        {
+            let path = found.path().strip_prefix(root).unwrap_or(Path::new("")).to_owned();
+            files.push(File { kind: Kind::EmptyFolder, ..File::at(&origin, path) });
+        }
+        if seen > MAX_FILES || bytes > MAX_MB * MB || found.depth() > MAX_DEPTH {
+            return Err(format!(
+                "it is past the limit of {MAX_FILES} files, {MAX_MB} MB or {MAX_DEPTH} nested \
+                 folders: remove what the program does not need"
+            ));
+        }
+    }
+    Ok(files)
+}
+
+/// Folders of installed packages and of tools' leftovers, which their names give away.
+pub const CLUTTER_FOLDERS: [&str; 8] = [
+    "node_modules",
+    "bower_components",
+    "site-packages",
+    "__pypackages__",
+    "__pycache__",
+    "__MACOSX",
+    ".venv",
+    ".gradle",
+];
+/// What a Python or Conda environment has at its top.
+pub const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
+/// The folders that such an environment is made of.
+pub const ENVIRONMENT_FOLDERS: [&str; 12] = [
+    "bin", "lib", "lib64", "include", "share", "etc", "ssl", "Scripts", "Lib", "Include",
+    "Library", "DLLs",
+];
+
+/// What editors, archivers, package managers and earlier builds leave behind.
+fn is_clutter(path: &Path, is_folder: bool) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if !is_folder {
+        return name.starts_with("._")
+            || [".DS_Store", "Thumbs.db", "CMakeCache.txt"].contains(&&*name);
+    }
+    let holds = |file: &str| path.join(file).exists();
+    let is_beside = |file: &str| path.with_file_name(file).exists();
+    // An environment or a build may have been made in the very folder that has the work.
+    let is_generated = ENVIRONMENT_MARKS.into_iter().any(holds) || holds("CMakeCache.txt");
+    name.starts_with('.')
+        || name == "CMakeFiles"
+        || CLUTTER_FOLDERS.contains(&&*name)
+        || [RESULTS_MARK, PUBLISHED_MARK, "CACHEDIR.TAG"].into_iter().any(holds)
+        || is_generated && !holds_sources(path)
+        || ENVIRONMENT_FOLDERS.contains(&&*name) && ENVIRONMENT_MARKS.into_iter().any(is_beside)
+        || name == "target" && is_beside("Cargo.toml")
+}
+
+fn holds_sources(folder: &Path) -> bool {
+    let mut files = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| File::at(&it.path(), it.file_name().into()));
+    files.any(|file| file.is_code() || ["CMakeLists.txt", "src"].contains(&&*file.name()))
+}

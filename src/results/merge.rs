@@ -1,0 +1,119 @@
+//! Puts the results of parts of a class together: its shards, or some students graded again.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::{CourseOutline, Results, ShardStamp, Store};
+use crate::input::InputError;
+use crate::intake::{Shard, class_order};
+use crate::sandbox::Protections;
+use crate::text::list;
+
+/// Reads every shard of one run, each once, and gives each folder with its results.
+pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Results)>, InputError> {
+    let mut shards: Vec<(&Path, Results)> = Vec::new();
+    let mut seen: HashMap<usize, &Path> = HashMap::new();
+    let mut first: Option<(&Path, ShardStamp)> = None;
+    for folder in folders {
+        let results = Store::results_in(folder)?;
+        let folder = Store::folder_named(folder);
+        let Some(stamp) = results.shard.clone() else {
+            let help = "give only folders that were graded with --shard";
+            return Err(InputError::new(folder, "is not a shard", help));
+        };
+        let (other, model) = first.get_or_insert((folder, stamp.clone()));
+        let differences = [
+            (stamp.shard.count != model.shard.count, "number of shards"),
+            (stamp.gradekit != model.gradekit, "version of gradekit"),
+            (stamp.course != model.course, "course or options"),
+            (stamp.class != model.class, "class or roster"),
+        ];
+        if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
+            let cause = format!("was graded with another {what} than {}", other.display());
+            return Err(InputError::new(
+                folder,
+                cause,
+                "grade every shard with the same files and options",
+            ));
+        }
+        if let Some(other) = seen.insert(stamp.shard.number, folder) {
+            let cause = format!("is shard {}, as {} is", stamp.shard, other.display());
+            return Err(InputError::new(folder, cause, "give each shard once"));
+        }
+        shards.push((folder, results));
+    }
+    if let Some((folder, ShardStamp { shard: Shard { count, .. }, .. })) = first
+        && seen.len() < count
+    {
+        let missing = (1..=count).filter(|number| !seen.contains_key(number));
+        let cause = format!(
+            "is one of {count} shards; missing: {}",
+            list(missing.map(|number| Shard { number, count }))
+        );
+        return Err(InputError::new(
+            folder,
+            cause,
+            "grade those with --shard, and give their folders too",
+        ));
+    }
+    Ok(shards)
+}
+
+impl Results {
+    /// These results, with the others' students who are not among them.
+    pub fn joined(mut self, others: impl IntoIterator<Item = Self>) -> Self {
+        for other in others {
+            self.protections = weaker(self.protections, other.protections);
+            self.submissions.extend(other.submissions);
+        }
+        self.submissions.sort_by(|a, b| class_order(&a.student, &b.student));
+        self.submissions.dedup_by(|later, first| later.student == first.student);
+        Self { shard: None, ..self }
+    }
+}
+
+fn weaker(a: Protections, b: Protections) -> Protections {
+    Protections {
+        landlock: a.landlock.min(b.landlock),
+        seccomp: a.seccomp && b.seccomp,
+        namespaces: a.namespaces && b.namespaces,
+        cgroups: a.cgroups && b.cgroups,
+    }
+}
+
+impl Store {
+    /// Refuses to put one student's new results among others that are on another footing.
+    pub fn check_fits(&self, course: &CourseOutline, options: &[String]) -> Result<(), InputError> {
+        let points = |course: &CourseOutline| {
+            let mut course = course.clone();
+            course
+                .exercises
+                .iter_mut()
+                .flat_map(|it| &mut it.tests)
+                .for_each(|test| test.hint = None);
+            (course.scale, course.exercises)
+        };
+        let mut earlier = self.previous.iter().flat_map(|previous| &previous.options);
+        // A worksheet that is downloaded again has another name.
+        let rosters = |all: &[String]| all.iter().filter(|it| it.starts_with("--roster")).count();
+        let has_as_many = self.previous.iter().all(|it| rosters(&it.options) <= rosters(options));
+        let is_kept =
+            |it: &String| options.contains(it) || has_as_many && it.starts_with("--roster");
+        if let Some(dropped) = earlier.find(|option| !is_kept(option)) {
+            return Err(InputError::new(
+                self.folder(),
+                format!("was graded with {dropped}"),
+                "give that again, or grade everyone",
+            ));
+        }
+        let cause = match &self.previous {
+            Some(previous) if previous.shard.is_some() => "holds a shard",
+            Some(previous) if points(&previous.course) != points(course) => {
+                "holds results for other tests or weights"
+            }
+            _ => return Ok(()),
+        };
+        let help = "grade everyone, which runs only what changed; or give another --out";
+        Err(InputError::new(self.folder(), cause, help))
+    }
+}

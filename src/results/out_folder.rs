@@ -1,0 +1,120 @@
+//! Refuses a results folder that lies where it would harm a course, a roster or students' work.
+//!
+//! `grade` passes over every results folder in a class. So a student whose folder became one
+//! would vanish, and the folders inside one would be taken for students.
+
+use std::path::Path;
+
+use super::Origin;
+use super::store::{GRADES, OWN_NAMES, RESULTS};
+use crate::course::TESTS_FILE;
+use crate::input::{InputError, real_path};
+use crate::languages::{File, Kind};
+use crate::listing::RESULTS_MARK;
+use crate::text::normalize_name;
+
+const HELP: &str = "give --out a new folder, outside the class and the course";
+
+impl Origin {
+    /// Looks only at paths, so call it before the folder is made.
+    pub fn check_out_folder(&self, out: &Path) -> Result<(), InputError> {
+        let real = real_path(out);
+        let harm = self.harm_to_work(&real).or_else(|| self.harm_to_inputs(&real));
+        match harm.or_else(|| self.harm_to_others(&real)) {
+            Some(cause) => {
+                Err(InputError::new(out, format!("cannot hold the results: {cause}"), HELP))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a results folder in a class folder, if the next run would take it for a student's.
+    pub fn check_out_folder_in_class(&self, out: &Path) -> Result<(), InputError> {
+        let real = real_path(out);
+        for class in &self.graded {
+            if class.join(RESULTS_MARK).exists() {
+                let cause =
+                    "is a results folder, so its cache and feedback would count as students";
+                let help = format!(
+                    "give the folder with the students' work; if this is that folder, delete {RESULTS_MARK} and the results from it"
+                );
+                return Err(InputError::new(class, cause, help));
+            }
+            let Ok(inside) = real.strip_prefix(class) else { continue };
+            let top = inside.iter().next().unwrap_or_default().to_string_lossy();
+            let is_passed_over =
+                top.starts_with('.') || class.join(&*top).join(RESULTS_MARK).exists();
+            let is_a_students =
+                self.students.iter().any(|student| normalize_name(student) == normalize_name(&top));
+            if !is_passed_over && (is_a_students || inside.iter().count() > 1) {
+                let cause =
+                    format!("cannot hold the results: {top} would count as a student's folder");
+                return Err(InputError::new(out, cause, HELP));
+            }
+        }
+        Ok(())
+    }
+
+    fn harm_to_work(&self, out: &Path) -> Option<String> {
+        if self.graded.contains(out) {
+            return Some("it is what is being graded".into());
+        }
+        let is_in_class = self.graded.iter().any(|graded| out.starts_with(graded));
+        for work in &self.work {
+            if out.starts_with(work) || is_in_class && work.starts_with(out) {
+                return Some(format!(
+                    "it would mix them with a student's work, {}",
+                    work.display()
+                ));
+            }
+        }
+        None
+    }
+
+    /// The folder may belong to a student, a course or results that this run does not know of.
+    fn harm_to_others(&self, out: &Path) -> Option<String> {
+        if is_part_of_results(out) {
+            return Some("it is part of other results".into());
+        }
+        let is_known = out.join(RESULTS_MARK).exists()
+            || self.course.as_deref() == Some(out)
+            || self.graded.iter().any(|graded| graded.starts_with(out));
+        if is_known {
+            return None;
+        }
+        for entry in out.read_dir().ok()?.flatten() {
+            let file = File::at(&entry.path(), entry.file_name().into());
+            if matches!(file.kind, Kind::Source(_)) {
+                return Some(format!("it holds the program {}", file.name()));
+            }
+            if file.name() == TESTS_FILE || file.name().ends_with(".in") {
+                return Some(format!("it holds {}, which is part of a course", file.name()));
+            }
+        }
+        None
+    }
+
+    fn harm_to_inputs(&self, out: &Path) -> Option<String> {
+        if let Some(own) = self.course_files.iter().find(|own| out.starts_with(own)) {
+            return Some(format!("{} is part of the course", own.display()));
+        }
+        let written = OWN_NAMES.map(|name| out.join(name));
+        let mut inputs = self.rosters.iter().chain(&self.graded).chain(&self.course_files);
+        let input = inputs.find(|input| written.iter().any(|own| input.starts_with(own)))?;
+        Some(format!("they would overwrite {}, which this run reads", input.display()))
+    }
+}
+
+/// Whether `grade` writes this path in some results folder.
+pub fn is_part_of_results(path: &Path) -> bool {
+    for entry in path.ancestors() {
+        let Some((folder, name)) = entry.parent().zip(entry.file_name()) else { break };
+        let holds = |name: &str| folder.join(name).exists();
+        // A CI system may drop the mark, which is a hidden file.
+        let holds_results = holds(RESULTS_MARK) || holds(RESULTS) && holds(GRADES);
+        if holds_results && OWN_NAMES.iter().any(|own| name.eq_ignore_ascii_case(own)) {
+            return true;
+        }
+    }
+    false
+}

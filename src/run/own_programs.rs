@@ -1,0 +1,209 @@
+//! Runs the course's own programs: for their output, or through the tests as a submission goes.
+
+use std::sync::Arc;
+
+use super::case_files::Given;
+use super::exercise_run::{Context, Subject, Task};
+use super::{ExerciseRecord, Grader, OnEvent, Prepared, blame};
+use crate::build::Build;
+use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
+use crate::input::InputError;
+use crate::judge::stderr_excerpt;
+use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Sandbox};
+use crate::sentences::describe_ending;
+
+/// A generator or reference, built.
+pub struct Maker<'a> {
+    course: &'a Course,
+    source: &'a CourseProgram,
+    build: Build,
+}
+
+impl Maker<'_> {
+    /// What a generator prints.
+    pub fn input(
+        &self,
+        seed: u32,
+        size: u32,
+        sandbox: &mut Sandbox,
+    ) -> Result<Vec<u8>, InputError> {
+        let args = [seed.to_string(), size.to_string()];
+        let invocation = Invocation { args: &args, ..Invocation::bare(self.course.build_limits) };
+        self.printed(&Entry::Main, Some(0), &format!("seed {seed} and size {size}"), |program| {
+            run_with_room(sandbox, program, invocation)
+        })
+    }
+
+    /// What a reference prints.
+    pub fn output(
+        &self,
+        test: &Test,
+        case: &Case,
+        sandbox: &mut Sandbox,
+    ) -> Result<Vec<u8>, InputError> {
+        self.printed(&test.entry, test.exit, &format!("{}/{}", test.name, case.name), |program| {
+            Given::read(test, case)?.with_invocation(self.course.build_limits, |invocation| {
+                run_with_room(sandbox, program, invocation)
+            })
+        })
+    }
+
+    /// The unit tests that a reference does not skip.
+    pub fn unit_tests(&self, test: &Test, sandbox: &mut Sandbox) -> Result<Vec<Case>, InputError> {
+        let mut run = || {
+            let program =
+                self.build.program(&test.entry).map_err(|failure| Fault(failure.0.clone()))?;
+            let (outcome, report) =
+                super::unit_tests::run(sandbox, program, test, self.course.build_limits)?;
+            let report: Vec<_> = report.into_iter().flatten().filter(|it| !it.is_skipped).collect();
+            let failed = report.iter().find_map(|it| Some((&it.name, &it.failure.as_ref()?.1)));
+            let cause = match failed {
+                Some((name, failure)) => format!("it fails {name}\n{}", failure.stderr),
+                None if report.is_empty() => {
+                    blame::check_host(sandbox, &outcome, test, &self.build.parts)?;
+                    let said = stderr_excerpt(&[outcome.stdout, outcome.stderr].concat());
+                    format!(
+                        "{} has no unit test\n{said}",
+                        test.junit.as_deref().unwrap_or_default()
+                    )
+                }
+                None => {
+                    return Ok(report
+                        .into_iter()
+                        .map(|it| Case { name: it.name, ..Case::default() })
+                        .collect());
+                }
+            };
+            Err(Fault(format!("for {}, {}", test.name, cause.trim_end())))
+        };
+        run().map_err(|fault| faulty(self.course, self.source, fault))
+    }
+
+    fn printed(
+        &self,
+        entry: &Entry,
+        status: Option<i32>,
+        occasion: &str,
+        run: impl FnOnce(&Arc<Program>) -> Result<Outcome, Fault>,
+    ) -> Result<Vec<u8>, InputError> {
+        let cause = match self
+            .build
+            .program(entry)
+            .map_err(|failure| Fault(failure.0.clone()))
+            .and_then(run)
+        {
+            Ok(outcome) if matches!(outcome.ending, Ending::Exited(own) if status.is_none_or(|it| it == own)) =>
+            {
+                return Ok(outcome.stdout);
+            }
+            Ok(outcome) => format!(
+                "it {}\n{}",
+                describe_ending(outcome.ending, &self.course.build_limits),
+                stderr_excerpt(&outcome.stderr)
+            ),
+            Err(Fault(cause)) => cause,
+        };
+        Err(faulty(
+            self.course,
+            self.source,
+            Fault(format!("for {occasion}, {}", cause.trim_end())),
+        ))
+    }
+}
+
+/// What a course's program prints becomes the answer, so a full disk must not go unnoticed.
+fn run_with_room(
+    sandbox: &mut Sandbox,
+    program: &Arc<Program>,
+    invocation: Invocation,
+) -> Result<Outcome, Fault> {
+    let outcome = sandbox.run(program, invocation)?;
+    sandbox.check_disk(&outcome, &invocation.limits)?;
+    Ok(outcome)
+}
+
+pub fn faulty(course: &Course, program: &CourseProgram, Fault(cause): Fault) -> InputError {
+    InputError::new(
+        course.name_of(program).as_ref(),
+        cause,
+        "the course needs this program: mend that, then try again",
+    )
+}
+
+impl Grader {
+    pub(crate) fn generator<'a>(
+        &self,
+        course: &'a Course,
+        exercise: &'a Exercise,
+    ) -> Result<Option<Maker<'a>>, InputError> {
+        exercise.generator.as_ref().map(|source| self.maker(course, source, None)).transpose()
+    }
+
+    pub(crate) fn reference<'a>(
+        &self,
+        course: &'a Course,
+        exercise: &'a Exercise,
+    ) -> Result<Option<Maker<'a>>, InputError> {
+        exercise
+            .reference
+            .as_ref()
+            .map(|source| self.maker(course, source, Some(exercise)))
+            .transpose()
+    }
+
+    fn maker<'a>(
+        &self,
+        course: &'a Course,
+        source: &'a CourseProgram,
+        exercise: Option<&Exercise>,
+    ) -> Result<Maker<'a>, InputError> {
+        let build = self.builder(course).course_program(source, exercise, &mut self.host.sandbox());
+        Ok(Maker { course, source, build: build.map_err(|fault| faulty(course, source, fault))? })
+    }
+
+    /// What the exercise's generator prints for each seed and size. Without one, nothing.
+    pub(crate) fn generated_inputs(
+        &self,
+        prepared: &Prepared,
+        exercise: &Exercise,
+        asked: &[(u32, u32)],
+    ) -> Result<Vec<Vec<u8>>, InputError> {
+        let Some(generator) = self.generator(&prepared.course, exercise)? else {
+            return Ok(Vec::new());
+        };
+        self.for_each(asked, |&(seed, size), sandbox| generator.input(seed, size, sandbox))
+    }
+
+    /// What the exercise's reference prints for each case. Without one, nothing.
+    pub(crate) fn reference_outputs(
+        &self,
+        course: &Course,
+        exercise: &Exercise,
+        cases: &[(&Test, &Case)],
+    ) -> Result<Vec<Vec<u8>>, InputError> {
+        let reference = if cases.is_empty() { None } else { self.reference(course, exercise)? };
+        let Some(reference) = reference else { return Ok(Vec::new()) };
+        self.for_each(cases, |(test, case), sandbox| reference.output(test, case, sandbox))
+    }
+
+    /// Puts each program through the tests of the exercise at that place.
+    pub(crate) fn try_programs(
+        &self,
+        prepared: &Prepared,
+        programs: &[(usize, &CourseProgram)],
+        on_event: OnEvent,
+    ) -> Result<Vec<ExerciseRecord>, InputError> {
+        let tasks: Vec<Task> = programs
+            .iter()
+            .map(|&(exercise, program)| Task {
+                exercise,
+                only_test: None,
+                may_give_up: false,
+                subject: Subject::Own(program),
+            })
+            .collect();
+        let context =
+            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
+        self.run_tasks(&context, &tasks, on_event)
+    }
+}

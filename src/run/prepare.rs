@@ -1,0 +1,282 @@
+//! Gets a course ready to grade with: builds its checkers and generates its cases.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::own_programs::faulty;
+use super::{Grader, case_files};
+use crate::build::{Build, Builder, on_path};
+use crate::course::{
+    Case, Compare, Course, CourseProgram, Entry, Exercise, TESTS_FILE, Test, Text,
+};
+use crate::digest::Digest;
+use crate::input::InputError;
+use crate::judge::check_answer;
+use crate::sandbox::{Fault, Folder, Program, Sandbox};
+use crate::text::file_name;
+
+/// A course with all its cases in files and its checkers built.
+pub struct Prepared {
+    pub course: Course,
+    /// Of each test of each exercise: all that decides its verdicts, but for the program.
+    pub(super) digests: Vec<Vec<Digest>>,
+    /// Each with its digest, and its build once that is needed.
+    checkers: HashMap<CourseProgram, (Digest, OnceLock<Result<Build, Fault>>)>,
+    _generated: Folder,
+}
+
+impl Grader {
+    pub fn prepare(&self, mut course: Course) -> Result<Prepared, InputError> {
+        check_answers(&course)?;
+        let mut checkers: Vec<&CourseProgram> = Vec::new();
+        for checker in
+            course.exercises.iter().flat_map(|exercise| &exercise.tests).filter_map(Test::checker)
+        {
+            checkers.extend((!checkers.contains(&checker)).then_some(checker));
+        }
+        let builder = self.builder(&course);
+        let checkers = self.for_each(&checkers, |checker, sandbox| {
+            let (fail, build) = (|fault| faulty(&course, checker, fault), OnceLock::new());
+            let digest = builder
+                .plan_course_program(checker, None)
+                .and_then(|plan| builder.digest(&plan))
+                .map_err(fail)?;
+            // An instructor should hear of a broken checker at once; a student may have nothing to run.
+            if !self.memo.is_kept() {
+                let _ =
+                    build.set(Ok(builder.course_program(checker, None, sandbox).map_err(fail)?));
+            }
+            Ok(((*checker).clone(), (digest, build)))
+        })?;
+        let generated = self.host.workspace.folder().map_err(|cause| unwritable(self, cause))?;
+        for place in 0..course.exercises.len() {
+            for (test, case) in self.generated(
+                &course,
+                place,
+                &builder,
+                self.memo.folder().unwrap_or(generated.path()),
+            )? {
+                course.exercises[place].tests[test].cases.push(case);
+            }
+        }
+        let mut prepared = Prepared {
+            course,
+            digests: Vec::new(),
+            checkers: checkers.into_iter().collect(),
+            _generated: generated,
+        };
+        let of_tests =
+            |exercise: &Exercise| exercise.tests.iter().map(|test| prepared.digest(test)).collect();
+        prepared.digests =
+            prepared.course.exercises.iter().map(of_tests).collect::<Result<_, _>>()?;
+        Ok(prepared)
+    }
+
+    /// An exercise's generated cases, each with the place of its test.
+    fn generated(
+        &self,
+        course: &Course,
+        place: usize,
+        builder: &Builder,
+        folder: &Path,
+    ) -> Result<Vec<(usize, Case)>, InputError> {
+        let exercise = &course.exercises[place];
+        let mut key = Digest::default();
+        let is_remembered = self.memo.folder().is_some()
+            && exercise.tests.iter().any(|test| test.generate.is_some() || lacks_unit_tests(test));
+        for (program, made_for) in
+            [(&exercise.generator, None), (&exercise.reference, Some(exercise))]
+        {
+            if let Some(program) = program.as_ref().filter(|_| is_remembered) {
+                let digest = builder
+                    .plan_course_program(program, made_for)
+                    .and_then(|plan| builder.digest(&plan));
+                key.add(&digest.map_err(|fault| faulty(course, program, fault))?);
+            }
+        }
+        for test in &exercise.tests {
+            key.value(&(
+                course.seed,
+                &test.name,
+                test.generate,
+                &test.entry,
+                &test.args,
+                test.exit,
+                test.compare == Compare::Bytes,
+                (test.is_interactive(), &test.junit, &test.files),
+            ));
+            for path in test.files.iter().filter_map(|(_, text)| text.path()) {
+                key.stamp(path);
+            }
+        }
+        let name = format!("generated-{}", exercise.name);
+        self.memo.remember(&name, &key.finish(), || {
+            // Until all are written anew, none may pass for the old ones.
+            self.memo.put(&name, "", &());
+            self.generate(course, place, folder)
+        })
+    }
+
+    fn generate(
+        &self,
+        course: &Course,
+        place: usize,
+        folder: &Path,
+    ) -> Result<Vec<(usize, Case)>, InputError> {
+        let exercise = &course.exercises[place];
+        let mut wanted = Vec::new();
+        for (t, test) in exercise.tests.iter().enumerate() {
+            wanted.extend(
+                test.generate
+                    .iter()
+                    .flat_map(|it| (1..=it.count).map(|number| (t, number, it.size))),
+            );
+        }
+        let suites: Vec<_> =
+            exercise.tests.iter().enumerate().filter(|(_, it)| lacks_unit_tests(it)).collect();
+        if wanted.is_empty() && suites.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (generator, reference) =
+            (self.generator(course, exercise)?, self.reference(course, exercise)?);
+        let unit_tests = self.for_each(&suites, |&(t, test), sandbox| {
+            let cases = reference.as_ref().map(|it| it.unit_tests(test, sandbox)).transpose()?;
+            Ok(cases.into_iter().flatten().map(|case| (t, case)).collect::<Vec<_>>())
+        })?;
+        let generated = self.for_each(&wanted, |&(t, number, size), sandbox| {
+            let test = &exercise.tests[t];
+            let keep = |extension: &str, bytes: Vec<u8>| {
+                let path =
+                    folder.join(format!("{}-{t}-{number}.{extension}", file_name(&exercise.name)));
+                fs::write(&path, bytes)
+                    .map(|()| Some(Text::File(path)))
+                    .map_err(|cause| unwritable(self, cause))
+            };
+            let mut case = Case { name: format!("generated-{number:02}"), ..Case::default() };
+            if let Some(generator) = &generator {
+                case.input = keep(
+                    "in",
+                    generator.input(
+                        seed(course.seed, &exercise.name, &test.name, number),
+                        size,
+                        sandbox,
+                    )?,
+                )?;
+            }
+            if let Some(reference) = reference.as_ref().filter(|_| !test.is_interactive()) {
+                case.answer = keep("out", reference.output(test, &case, sandbox)?)?;
+            }
+            Ok((t, case))
+        })?;
+        Ok([unit_tests.concat(), generated].concat())
+    }
+}
+
+fn lacks_unit_tests(test: &Test) -> bool {
+    test.junit.is_some() && test.cases.is_empty()
+}
+
+fn unwritable(grader: &Grader, cause: std::io::Error) -> InputError {
+    InputError::unwritable(grader.host.workspace.path(), cause, "set TMPDIR to another folder")
+}
+
+impl Prepared {
+    /// Weights, hints and scoring are left out, so that changing them runs nothing again.
+    fn digest(&self, test: &Test) -> Result<Digest, InputError> {
+        let mut digest = Digest::default();
+        digest.value(&(&test.entry, &test.args, test.exit, test.limits, test.random, test.hidden));
+        for secret in test.readable_secrets.iter().flat_map(walkdir::WalkDir::new).flatten() {
+            digest.stamp(secret.path());
+        }
+        if let Entry::Command(words) = &test.entry {
+            digest.stamp(&on_path(&words[0]).unwrap_or_default());
+        }
+        match test.checker().and_then(|checker| self.checkers.get(checker)) {
+            Some((checker, _)) => {
+                digest.add(checker).value(&(test.is_interactive(), &test.checker_args))
+            }
+            None => digest.value(&test.compare),
+        };
+        let names = |files: &[(String, Text)]| {
+            files.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
+        };
+        digest.value(&(&test.junit, names(&test.files)));
+        for case in &test.cases {
+            digest.value(&(&case.name, &case.args, case.input.is_some(), case.answer.is_some()));
+            digest.value(&(
+                &case.alternatives,
+                &case.dialogue,
+                names(&case.files),
+                names(&case.writes),
+            ));
+        }
+        for text in test.texts() {
+            digest.bytes(
+                &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?,
+            );
+        }
+        Ok(digest)
+    }
+
+    pub(super) fn checker(
+        &self,
+        test: &Test,
+        builder: &Builder,
+        sandbox: &mut Sandbox,
+    ) -> Result<Option<&Arc<Program>>, Fault> {
+        let Some((source, (_, build))) =
+            test.checker().and_then(|it| self.checkers.get_key_value(it))
+        else {
+            return Ok(None);
+        };
+        match build.get_or_init(|| builder.course_program(source, None, sandbox)) {
+            Ok(build) => Ok(build.program(&Entry::Main).ok()),
+            Err(fault) => Err(Fault(faulty(&self.course, source, fault.clone()).to_string())),
+        }
+    }
+}
+
+/// Below 2^31, so that any language's plain integer holds it. Stored snapshots depend on this.
+fn seed(course_seed: u64, exercise: &str, test: &str, number: u32) -> u32 {
+    let hash = blake3::hash(format!("{course_seed}/{exercise}/{test}/{number}").as_bytes());
+    let [a, b, c, d, ..] = *hash.as_bytes();
+    u32::from_le_bytes([a, b, c, d]) >> 1
+}
+
+fn check_answers(course: &Course) -> Result<(), InputError> {
+    let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
+    for test in
+        tests.filter(|test| test.compare.expects_a_pattern() || test.compare == Compare::Json)
+    {
+        for case in &test.cases {
+            let others = case.alternatives.iter().cloned().map(Text::Inline);
+            for answer in case.answer.iter().cloned().chain(others) {
+                let inline = format!(
+                    "{}, case {}/{}",
+                    course.root.join(TESTS_FILE).display(),
+                    test.name,
+                    case.name
+                );
+                let path = answer.path().unwrap_or(inline.as_ref());
+                let answer = case_files::expected(test, &answer).map_err(|Fault(cause)| {
+                    InputError::new(path, cause, "check that the file is there")
+                })?;
+                let help = "correct it, or choose another `compare`";
+                check_answer(&test.compare, &answer)
+                    .map_err(|fault| InputError::new(path, fault, help))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn seeds_never_change() {
+        let seeds = [1, 2].map(|number| super::seed(0, "sort", "random", number));
+        assert_eq!(seeds, [1_736_586_576, 1_790_430_229]);
+    }
+}

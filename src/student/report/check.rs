@@ -1,0 +1,242 @@
+//! What `check` shows: each test's points and the failure to work on, or one case in full.
+
+use std::fmt::Write;
+
+use super::{changed_protected, painted_lines, what_grading_adds};
+use crate::judge::{Failure, Verdict};
+use crate::report::failure::RenderOptions;
+use crate::report::submission::{exercise_heading, failure_report, other_versions, test_lines};
+use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrapped};
+use crate::results::{ExerciseOutline, ExerciseResult, TestResult};
+use crate::sentences::report as say;
+use crate::student::{Checked, ExerciseCheck, FullCase};
+use crate::text::{list, one_line};
+
+const ROOM: RenderOptions = RenderOptions { margin: "  ", lines: 8, is_instructors: false };
+/// With more tests than this, those that pass give way, so that the report stays on one screen.
+const MOST_TESTS: usize = 12;
+
+/// With `has_total`, it ends with the score even for one exercise.
+pub fn check_report(checked: &Checked, has_total: bool) -> String {
+    let mut text = String::new();
+    let exercises =
+        checked.result.exercises.iter().zip(&checked.course.exercises).zip(&checked.exercises);
+    for (place, ((exercise, outline), check)) in exercises.enumerate() {
+        text += if place > 0 { "\n" } else { "" };
+        let mut lines: Vec<_> = test_lines(exercise, outline, false)
+            .into_iter()
+            .zip(exercise.tests.iter().zip(&outline.tests))
+            .collect();
+        match checked.only_test {
+            Some(only) => lines = vec![lines.swap_remove(only)],
+            None => text += &exercise_heading(exercise, outline),
+        }
+        let was_run =
+            |test: &TestResult| test.cases.iter().any(|it| it.verdict != Verdict::Missing);
+        lines.retain(|(_, (test, _))| check.given_up == 0 || was_run(test));
+        let all = lines.len();
+        lines.retain(|(_, (test, outline))| all <= MOST_TESTS || test.score < Some(outline.points));
+        text.extend(lines.iter().map(|(line, _)| format!("  {line}\n")));
+        text.extend(
+            (lines.len() < all).then(|| format!("  {}\n", say::others_pass(all - lines.len()))),
+        );
+        if checked.only_test.is_none() {
+            text += &what_grading_adds("  ", std::slice::from_ref(outline));
+        }
+        let remarks =
+            [other_versions(exercise), (check.given_up > 0).then(|| say::gave_up(check.given_up))];
+        text.extend(remarks.iter().flatten().map(|it| painted_lines(MIXED, &wrapped("  ", it))));
+        text += &advice(exercise, outline, check, checked);
+    }
+    for problem in &checked.result.problems {
+        let _ = write!(text, "\n{}", wrapped("", &say::could_not_judge(problem)));
+    }
+    if checked.exercises.len() > 1 || has_total && checked.only_test.is_none() {
+        let _ = writeln!(
+            text,
+            "\n{}",
+            paint(BOLD, say::total(&points(checked.result.raw_score), checked.course.scale))
+        );
+    }
+    text + &changed_protected(&checked.changed_protected)
+}
+
+fn advice(
+    exercise: &ExerciseResult,
+    outline: &ExerciseOutline,
+    check: &ExerciseCheck,
+    checked: &Checked,
+) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    parts.extend(
+        exercise
+            .mistakes
+            .iter()
+            .map(|hint| painted_lines(MIXED, &wrapped("  ", &say::known_mistake(&one_line(hint))))),
+    );
+    let is_only_bonus =
+        check.advice.shown.as_ref().is_some_and(|shown| outline.tests[shown.test].bonus)
+            && checked.only_test.is_none();
+    match &check.advice.shown {
+        _ if exercise.score.is_none() => {}
+        Some(_) if is_only_bonus && !check.fails_hidden => {
+            let bonus = check
+                .advice
+                .shown
+                .iter()
+                .map(|shown| format!("{}/{}", exercise.name, outline.tests[shown.test].name));
+            parts.push(format!(
+                "  {}\n{}",
+                paint(GOOD, say::all_but_bonus_pass()),
+                wrapped("  ", &say::see_why(&one_line(&list(bonus))))
+            ));
+        }
+        Some(shown) if !is_only_bonus => {
+            let test = &outline.tests[shown.test];
+            let case =
+                shown.case.as_ref().map(|case| format!("{}/{}/{case}", exercise.name, test.name));
+            let mut report = failure_report(
+                &case.clone().unwrap_or_else(say::smallest_input),
+                shown.verdict,
+                &shown.failure,
+                ROOM,
+            );
+            if shown.verdict != Verdict::BuildFailed {
+                // A generated input fails for the same reason as the first test that does.
+                let first_failed = exercise
+                    .tests
+                    .iter()
+                    .zip(&outline.tests)
+                    .find(|(test, _)| test.first_failure().is_some());
+                let hint = if case.is_some() {
+                    test
+                } else {
+                    first_failed.map_or(test, |(_, outline)| outline)
+                }
+                .hint
+                .as_ref();
+                // A test's hint is about its topic, and misleads where the cause is another.
+                let passes_some = exercise.cases().any(|case| case.verdict == Verdict::Pass);
+                let is_on_topic = match shown.verdict {
+                    Verdict::WrongOutput => shown.failure.explanation.is_empty(),
+                    _ => passes_some,
+                };
+                report.extend(
+                    hint.filter(|_| is_on_topic && exercise.mistakes.is_empty())
+                        .map(|hint| wrapped("  ", &say::hint(&one_line(hint)))),
+                );
+                report += &repro_command(check.advice.repro_command.as_deref());
+                report.extend(
+                    case.filter(|_| report.contains('…'))
+                        .map(|case| format!("  {}\n", say::see_in_full(&one_line(&case)))),
+                );
+            }
+            parts.push(report);
+        }
+        _ if check.fails_hidden => parts.push(wrapped("  ", &say::only_hidden_fail())),
+        _ if exercise.tests.is_empty() => {}
+        _ if checked.only_test.is_none()
+            && exercise.tests.iter().all(|test| test.first_failure().is_none()) =>
+        {
+            let is_full = exercise
+                .tests
+                .iter()
+                .zip(&outline.tests)
+                .all(|(test, outline)| test.score >= Some(outline.points));
+            parts.push(format!(
+                "  {}\n",
+                paint(
+                    GOOD,
+                    if is_full && outline.hidden_points > 0.0 {
+                        say::all_open_pass()
+                    } else if is_full {
+                        say::all_pass()
+                    } else {
+                        say::all_but_bonus_pass()
+                    }
+                )
+            ));
+        }
+        _ => {}
+    }
+    let changes = [
+        (&check.since_last.fixed, say::fixed as fn(&str) -> String, GOOD),
+        (&check.since_last.broke, say::broke, BAD),
+    ];
+    let changes = changes.into_iter().filter(|(tests, ..)| !tests.is_empty()).map(
+        |(tests, sentence, style)| {
+            let named = tests.iter().map(|(test, cases)| match &cases[..] {
+                [only] => format!("{test}/{only}"),
+                _ => say::some_of(test, cases.len()),
+            });
+            painted_lines(style, &wrapped("  ", &one_line(&sentence(&list(named)))))
+        },
+    );
+    parts.push(changes.collect());
+    parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}")).collect()
+}
+
+/// The command, broken where a shell allows it, so that it can be pasted as it stands.
+fn repro_command(command: Option<&str>) -> String {
+    let Some(command) = command.map(one_line) else { return String::new() };
+    let mut lines = vec![String::new()];
+    let mut is_quoted = false;
+    for word in command.split_inclusive(' ') {
+        match lines
+            .last_mut()
+            .filter(|line| is_quoted || line.is_empty() || line.len() + word.len() < 72)
+        {
+            Some(line) => line.push_str(word),
+            None => lines.push(word.to_owned()),
+        }
+        is_quoted ^= word.replace("\\'", "").matches('\'').count() % 2 == 1;
+    }
+    format!("  {}\n    {}\n", paint(DIM, say::run_by_hand()), lines.join("\\\n      "))
+}
+
+pub fn case_report(case: &FullCase) -> String {
+    let mut text = String::new();
+    let parts = [
+        (say::input(), Some(&case.input)),
+        (say::expected(), case.expected.as_ref()),
+        (say::printed(), Some(&case.printed)),
+        (say::standard_error(), Some(&case.stderr)),
+    ];
+    for (label, part) in parts
+        .iter()
+        .filter_map(|(label, part)| Some((label, part.filter(|part| !part.is_empty())?)))
+    {
+        let _ = writeln!(text, "  {}", paint(DIM, label));
+        text.extend(part.lines().zip(1..).map(|(line, number): (_, u32)| {
+            format!("  {} {line}\n", paint(DIM, format!("{number:>5} │")))
+        }));
+    }
+    text += if text.is_empty() { "" } else { "\n" };
+    match &case.failure {
+        None => text += &format!("  {}\n", paint(GOOD, say::case_passes(&one_line(&case.name)))),
+        Some(failure) if case.verdict == Verdict::BuildFailed => {
+            text += &failure_report(&case.name, case.verdict, failure, ROOM)
+        }
+        Some(failure) => {
+            let is_marked = |excerpt: &crate::judge::Excerpt| excerpt.marked.is_some();
+            let (expected, printed) = (
+                failure.expected.clone().filter(is_marked),
+                failure.printed.clone().filter(is_marked),
+            );
+            let rest = Failure {
+                input: None,
+                stderr: if case.stderr.is_empty() { failure.stderr.clone() } else { String::new() },
+                expected,
+                printed,
+                ..failure.clone()
+            };
+            text += &failure_report(
+                &case.name,
+                case.verdict,
+                &rest,
+                RenderOptions { lines: 3, ..ROOM },
+            );
+        }
+    }
+    text + &repro_command(case.repro_command.as_deref())
+}

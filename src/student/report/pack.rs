@@ -1,0 +1,75 @@
+//! What `pack` shows: the archive, and its score.
+
+use std::fmt::Write;
+
+use super::{changed_protected, painted_lines, what_grading_adds};
+use crate::report::submission::other_versions;
+use crate::report::terminal::{ALERT, Align, BOLD, columns, indented, paint, points, wrapped};
+use crate::sentences::{commands, report as say};
+use crate::student::Packed;
+use crate::text::{list, one_line};
+
+pub fn pack_report(packed: &Packed) -> String {
+    let (path, files, left_out, whole_score, bytes, results) = match packed {
+        Packed::Done { path, files, left_out, whole_score, bytes, results } => {
+            (path, files, left_out, whole_score, bytes, results)
+        }
+        Packed::ChangedProtected(files) => {
+            return format!(
+                "{}{}\n",
+                changed_protected(files).trim_start(),
+                commands::not_packed()
+            );
+        }
+    };
+    let files = list(files.iter().map(|file| file.display()));
+    let mut text =
+        wrapped("", &commands::packed(&path.to_string_lossy(), bytes.div_ceil(1024), &files));
+    text.extend((!left_out.is_empty()).then(|| wrapped("", &commands::left_out(&list(left_out)))));
+    text.push('\n');
+    for submission in &results.submissions {
+        let rows = submission.exercises.iter().zip(&results.course.exercises).map(
+            |(exercise, outline)| {
+                let first = exercise
+                    .tests
+                    .iter()
+                    .flat_map(|test| &test.cases)
+                    .next()
+                    .map(|case| case.verdict);
+                let remark =
+                    first.filter(|verdict| !verdict.has_run()).map(|verdict| verdict.to_string());
+                vec![
+                    one_line(&exercise.name),
+                    points(exercise.score),
+                    say::of(outline.points),
+                    remark.unwrap_or_default(),
+                ]
+            },
+        );
+        text += &indented(
+            "  ",
+            &columns(
+                &rows.collect::<Vec<_>>(),
+                &[Align::Left, Align::Right, Align::Left, Align::Left],
+            )
+            .join("\n"),
+        );
+        let versions = submission.exercises.iter().filter_map(other_versions);
+        text.extend(versions.map(|remark| wrapped("  ", &remark)));
+        text.extend(
+            submission
+                .problems
+                .iter()
+                .map(|problem| format!("\n{}", wrapped("", &say::could_not_judge(problem)))),
+        );
+        let score = submission
+            .score
+            .map(|score| commands::archive_score(&points(Some(score)), results.course.scale));
+        let _ =
+            writeln!(text, "\n{}", paint(BOLD, score.unwrap_or_else(commands::archive_not_graded)));
+    }
+    text.extend(
+        whole_score.map(|it| painted_lines(ALERT, &wrapped("", &commands::needs_more(it)))),
+    );
+    text + &what_grading_adds("", &results.course.exercises)
+}
