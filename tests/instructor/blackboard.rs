@@ -88,6 +88,29 @@ fn a_receipt_gives_the_name_the_files_own_names_and_the_zone() {
 }
 
 #[test]
+fn a_download_and_a_sheet_in_another_language_are_read() {
+    let room = Room::doubling();
+    for (who, word) in [("ana", "Tentative"), ("bob", "poging")] {
+        let start = format!("class/TP 1_{who}_{word}_2027-03-01-10-00-00");
+        room.write(&format!("{start}.txt"), format!("Nom\u{a0}: X ({who})"));
+        room.write(&format!("{start}_a.py"), RIGHT_PY).write(&format!("{start}_b.txt"), "");
+    }
+    room.grade("").assert_scores(&[("ana", 10.0), ("bob", 10.0)]);
+    let sheet = "Nom d'utilisateur,TP 1 [Total des points : 10 Note] |5,Notes,Format des notes,\
+        Feed-back fourni à l'apprenant,Format du feed-back\nana,,,,,\nbob,Dispensé,,,,\n";
+    let run = room.write("gc.csv", sheet).run("export blackboard out --template gc.csv --replace");
+    let rows = csv_rows(&run.stdout);
+    assert_eq!((rows.len(), &*rows[1][0], &*rows[1][5]), (2, "ana", "HTML"), "{run:#?}");
+}
+
+#[test]
+fn a_new_attempt_after_a_grade_counts_as_handed_in() {
+    let sheet = SHEET.replace("Needs Grading", "Needs Grading(99.00)");
+    let run = room().write("gc.csv", sheet).grade("--roster gc.csv");
+    run.assert_not_graded("cy", "Blackboard says that it was submitted");
+}
+
+#[test]
 fn a_last_attempt_without_the_program_is_held() {
     let room = room();
     hand_in(&room, "a_doe", 2, "_report.pdf", "");

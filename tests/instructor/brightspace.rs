@@ -61,6 +61,15 @@ fn a_groups_work_goes_to_its_team() {
 }
 
 #[test]
+fn a_student_number_before_the_name_is_no_group() {
+    let room = Room::doubling();
+    room.write("class/71-29 - 001 - Anita López- 20 September 2024 935 PM - a.py", RIGHT_PY);
+    let run = room.write("grades.csv", SHEET).grade("--roster grades.csv");
+    run.assert_scores(&[("alopez", 10.0)]);
+    assert_eq!(run.student("broe")["status"], "missing");
+}
+
+#[test]
 fn two_names_with_one_number_are_two_students() {
     let room = Room::doubling();
     room.write("class/29-71 - Ana López - Sep 20, 2024 935 PM/a.py", RIGHT_PY);

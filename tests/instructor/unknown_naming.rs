@@ -28,6 +28,18 @@ fn several_entries_of_one_student_are_never_graded_as_students() {
         "ana/a.py|ana_resubmission/a.py",
         "ana_v1.py|ana_v2.py|bob_v1.py",
         "20261201-101500_ana.py|20261201-111500_ana.py|20261201-111500_bob.py",
+        "s101-team3-double.py|s103-team3-double.py|s102-team4-double.py",
+        "Ana Lopez - snake.py|Ana Lopez - board.py|Bob Roe - lab.py|Cy Poe - mine.py",
+        "snake - Ana Lopez.py|board - Ana Lopez.py|lab - Bob Roe.py|mine - Cy Poe.py",
+        "Lopez_Ana_alopez_4711_snake.py|Lopez_Ana_alopez_4711_board.py|Roe_Bob_broe_4712_lab.py",
+        "alopez@uni.edu_snake.py|alopez@uni.edu_board.py|broe@uni.edu_lab.py",
+        "u1234567_snake.py|u1234567_board.py|u7654321_lab.py",
+        "9001_4711_snake.py|9002_4711_board.py|9003_4712_lab.py",
+        "[ana] snake.py|[ana] board.py|[bob] lab.py",
+        "ana__snake.py|ana__board.py|bob__lab.py",
+        "ana_part1.py|ana_part2.py|bob_part1.py|bob_part2.py",
+        "hw1_ana_q1.py|hw1_ana_q2.py|hw1_bob_q1.py|hw1_bob_q2.py",
+        "2027-03-01_10-00-00_ana_sol.py|2027-03-01_10-00-09_ana_util.py|2027-03-02_11-00-00_bob_lab.py",
     ] {
         let run = grade(names);
         assert!(
@@ -52,6 +64,12 @@ fn students_with_names_alike_are_graded() {
         "void_main.py|void_return.py|right.py",
         "20270101.py|20270102.py|20270103.py",
         "g1_20270101_ana.py|g1_20270102_bob.py|g2_20270103_cy.py",
+        "Hello World - Ana Lopez.py|Hello World - Bob Roe.py|lab - Cy Poe.py",
+        "Garcia Lopez, Ana.py|Garcia Lopez, Bob.py|Eva Maria Ruiz.py|Eva Maria Poe.py",
+        "20270301_2359_ana.py|20270301_2359_bob.py|20270301_1200_cy.py",
+        "cs1010_ana.py|cs1010_bob.py|cs1010_cy.py",
+        "right_001.py|wrong_001.py|right_002.py|wrong_002.py",
+        "ana_part1.py|bob_part1.py|cy_sol.py",
     ] {
         let run = grade(names);
         assert_eq!(

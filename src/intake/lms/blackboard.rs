@@ -1,6 +1,6 @@
 //! Blackboard Learn, in its Original view: "Assignment File Download", and the Grade Center's sheet.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
     ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
@@ -18,8 +18,8 @@ use crate::text::normalize_name;
 const HEADERS: Headers = &[
     (Student, "username nombredeusuario nomdutilisateur"),
     (Name, "lastname firstname apellidos nombre nom prénom"),
-    (Login, "studentid"),
-    (Feedback, "feedbacktolearner"),
+    (Login, "studentid codeétudiant iddeestudiante"),
+    (Feedback, "feedbacktolearner feedbackfourniàlapprenant"),
     (Email, "email"),
     (Group, "group"),
     (Team, "team"),
@@ -28,9 +28,10 @@ const HEADERS: Headers = &[
     (Adjust, "adjust"),
     (Note, "note"),
 ];
-/// Blackboard adds these after a column that is downloaded with its comments.
-const COMMENT_COLUMNS: &str =
-    "gradingnotes markingnotes notesformat feedbacktolearner feedbackformat";
+/// The last of the columns that follow a grade which is downloaded with its comments.
+const FEEDBACK_FORMAT: &str = "feedbackformat formatdufeedback";
+/// Those columns are the marker's notes and the feedback, each with its format.
+const COMMENT_COLUMNS: usize = 4;
 
 pub struct Blackboard;
 
@@ -38,8 +39,12 @@ impl LmsFormat for Blackboard {
     fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
         let mut download = Download::default();
         let mut by_start: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
+        let names: HashSet<String> = folder.entries.iter().map(File::name).collect();
         for entry in folder.entries {
-            let Some(FileName { start, time, file }) = FileName::read(&entry.name()) else {
+            // Any word may mean "attempt" in some language, but only Blackboard adds a receipt.
+            let Some(FileName { start, time, file, .. }) = FileName::read(&entry.name())
+                .filter(|name| name.has_known_word() || names.contains(&name.receipt_name()))
+            else {
                 continue;
             };
             download.claimed.insert(entry.path.clone());
@@ -78,7 +83,7 @@ impl LmsFormat for Blackboard {
     }
 
     fn owner_in_name(&self, name: &str) -> Option<String> {
-        Some(FileName::read(name)?.start)
+        Some(FileName::read(name).filter(FileName::has_known_word)?.start)
     }
 
     fn is_header(&self, cells: &[String]) -> bool {
@@ -102,7 +107,9 @@ impl LmsFormat for Blackboard {
             headers.filter(|(_, header)| header.as_ref().is_some_and(|it| !it.is_calculated));
         let [(place, _)] = assignments.collect::<Vec<_>>()[..] else { return Ok(()) };
         for (row, student) in rows {
-            if self.grade_cell(sheet, row, row.cell(place)) == GradeCell::AwaitsGrade {
+            // After a new attempt, the old grade follows in brackets.
+            let status = row.cell(place).split('(').next().unwrap_or_default();
+            if self.grade_cell(sheet, row, status) == GradeCell::AwaitsGrade {
                 student.lms.status = Some(LmsStatus::Submitted);
             }
         }
@@ -135,10 +142,16 @@ impl LmsFormat for Blackboard {
         form.has_decimal_comma |=
             students.iter().any(|row| pattern!(r"^[0-9]+,[0-9]+$").is_match(row.cell(grade)));
         // Comments are about the column before them.
-        let comment_columns = sheet.places_of(COMMENT_COLUMNS);
-        if comment_columns.first() == Some(&(grade + 1)) {
-            form.comment = sheet.place(Feedback);
-            form.comment_columns = comment_columns;
+        let comment_columns = grade + 1..=grade + COMMENT_COLUMNS;
+        let has_other_grade_between = |place: usize| {
+            (grade + 1..place).any(|between| GradeHeader::read(header.cell(between)).is_some())
+        };
+        let feedback = sheet.place(Feedback).filter(|place| comment_columns.contains(place));
+        if feedback.is_some_and(|place| !has_other_grade_between(place)) {
+            form.comment = feedback;
+            let last = [sheet.places_of(FEEDBACK_FORMAT), sheet.places_meaning(&[Feedback])];
+            let last = last.concat().into_iter().filter(|it| comment_columns.contains(it)).max();
+            form.comment_columns = (grade + 1..=last.unwrap_or(grade)).collect();
         }
         Ok(form)
     }
@@ -147,13 +160,16 @@ impl LmsFormat for Blackboard {
         match &*normalize_name(cell) {
             "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
             "in progress" => GradeCell::Empty,
-            "exempt" | "exempted" => GradeCell::Excused,
+            // Any other word, such as "Exempt", is a status that a person set.
+            word if word.starts_with(char::is_alphabetic) && !word.contains('(') => {
+                GradeCell::Excused
+            }
             _ => GradeCell::of_text(cell),
         }
     }
 
     fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
-        for place in sheet.places_of("feedbackformat") {
+        for place in sheet.places_of(FEEDBACK_FORMAT) {
             cells[place] = "HTML".into();
         }
     }
@@ -167,6 +183,8 @@ impl LmsFormat for Blackboard {
 struct FileName {
     /// The assignment and the username. Either may have underscores.
     start: String,
+    /// "attempt", in the language of the course.
+    word: String,
     time: String,
     /// `None` for the attempt's receipt.
     file: Option<String>,
@@ -177,12 +195,18 @@ impl FileName {
         if name.matches('-').count() < 5 {
             return None;
         }
-        let parts = pattern!(
-            r"(?s)^(.+?_.+?)_(?i:attempt|intento|tentative)_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$"
-        )
-        .captures(name)?;
-        let file = parts.get(3).map(|file| file.as_str().into());
-        Some(Self { start: parts[1].into(), time: parts[2].into(), file })
+        let parts = pattern!(r"(?s)^(.+?_.+?)_(\p{L}+)_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
+            .captures(name)?;
+        let file = parts.get(4).map(|file| file.as_str().into());
+        Some(Self { start: parts[1].into(), word: parts[2].into(), time: parts[3].into(), file })
+    }
+
+    fn has_known_word(&self) -> bool {
+        ["attempt", "tentative"].contains(&&*normalize_name(&self.word))
+    }
+
+    fn receipt_name(&self) -> String {
+        format!("{}_{}_{}.txt", self.start, self.word, self.time)
     }
 }
 

@@ -121,7 +121,7 @@ impl LmsFormat for Brightspace {
 struct FileName {
     /// Brightspace's own number for the student or group. Its sheets do not have it.
     number: String,
-    /// The student's name. A username or a group's name may come before it.
+    /// The student's name. An id or a group's name may come before it.
     owner: String,
     time: String,
     /// It is empty for a folder.
@@ -134,7 +134,7 @@ impl FileName {
             return None;
         }
         let parts = pattern!(
-            r"(?sx) ^ (?<number>[0-9]+) - [0-9]+ \ ?-\  (?<owner>.+?) \ -\ 
+            r"(?sx) ^ (?<number>[0-9]+) - [0-9]+ \ ?-\  (?<owner>.+?) \ ?-\ 
               (?<date> [^-]*? [0-9]{4} | [0-9]{1,4} - [0-9]{1,2} - [0-9]{1,4} ) ,? \s (?<hour>[0-9]{1,2}) [_:.]? (?<minute>[0-9]{2})
               (?<half> \s? (?i:[AP]M) )? (?: \ -\  (?<file>.+) )? $"
         )
@@ -170,7 +170,8 @@ fn match_to_roster(download: &mut Download, roster: &Roster) {
     for (hand_in, row) in download.hand_ins.iter_mut().zip(found) {
         let person = &mut hand_in.owners[0];
         let written = person.name.clone().unwrap_or_default();
-        let group = written.rsplit_once(" - ").map(|(group, _)| group);
+        let before_the_name = written.rsplit_once(" - ").map(|(start, _)| start);
+        let group = before_the_name.filter(|start| roster.find(start).is_none());
         let mut members = roster.team_members(group.unwrap_or(&written));
         if members.is_empty() && row.is_none_or(|row| row.team.is_none()) {
             unknown_groups.extend(group.map(String::from));
@@ -202,6 +203,9 @@ fn find_row<'a>(
         row.name.as_ref().is_none_or(|listed| could_be_one_name(listed, name))
     };
     if let Some(row) = roster.find(&person.id).filter(|row| has_this_name(row, without_group)) {
+        return Some(row);
+    }
+    if let Some(row) = written.split_once(" - ").and_then(|(start, _)| roster.find(start)) {
         return Some(row);
     }
     if let Some(rows) = by_name.get(&sorted_words(without_group)) {

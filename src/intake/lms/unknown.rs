@@ -1,7 +1,7 @@
 //! Notices a download whose naming gradekit does not know.
 //!
-//! In a class folder, each entry is one student. That is wrong for a download with several entries
-//! for one student, so this looks for signs that two entries are the same person's.
+//! In a class folder, each entry is one student. That is wrong for a download with several files
+//! for one student. So this looks for two entries whose names show the same owner.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -11,14 +11,21 @@ use crate::languages::source::{Source, is_python_library, pattern};
 use crate::languages::{File, Kind};
 use crate::text::normalize_name;
 
-/// A word that more entries have is a class's or a file's name, and no student's.
+/// If more file names than this share a word, the word does not identify a student.
 const MAX_FILES_OF_A_STUDENT: usize = 30;
+/// If a class has more files than this for each id, the ids are of sections and not of students.
+const MAX_FILES_PER_ID: usize = 8;
 
 struct Entry<'a> {
     file: &'a File,
     /// The words and numbers of its name, without those that every entry has.
     words: Vec<String>,
+    /// Student numbers, emails and logins in its name, without those that every entry has.
+    ids: BTreeSet<String>,
 }
+
+/// For each word, the indexes of the entries whose names have it.
+type WordIndex = HashMap<String, BTreeSet<usize>>;
 
 /// Two entries that seem to be one student's, if there are any. `listed` are the entries that a roster
 /// names as students, and `files` are the others.
@@ -30,39 +37,115 @@ pub fn files_of_one_student<'a>(
     if let Some(copies) = copies_of_one_name(files, listed) {
         return Some(copies);
     }
-    let mut entries: Vec<Entry> =
-        files.iter().map(|file| Entry { file, words: words_of(&file.student()) }).collect();
-    let mut having: HashMap<String, BTreeSet<usize>> = HashMap::new();
+    let mut entries: Vec<Entry> = files.iter().map(|file| Entry::new(file)).collect();
+    let mut index = WordIndex::new();
     for (place, entry) in entries.iter().enumerate() {
         for word in &entry.words {
-            having.entry(word.clone()).or_default().insert(place);
+            index.entry(word.clone()).or_default().insert(place);
         }
     }
-    let work_words = work_words(&entries, &having, course);
-    for entry in &mut entries {
-        let is_in_all = |word: &String| files.len() > 2 && having[word].len() == files.len();
-        entry.words.retain(|word| !is_in_all(word) || work_words.contains(word));
-    }
-    // One odd name, such as `void_main.c`, shows no way of naming.
-    let with_work_word =
-        entries.iter().filter(|it| it.words.iter().any(|word| work_words.contains(word)));
-    let with_work_word: Vec<&Entry> = with_work_word.collect();
-    let is_a_naming = with_work_word.len() * 3 >= entries.len()
-        && (with_work_word.len() > 1 || !having.contains_key("main"));
+    let work_words = work_words(&entries, &index, course);
+    drop_what_all_share(&mut entries, &index, &work_words);
+
+    // One odd name, such as `void_main.c`, does not show how the class's files are named.
+    let with_work_word = entries.iter().filter(|entry| entry.has_any(&work_words)).count();
+    let names_show_the_work =
+        with_work_word * 3 >= entries.len() && (with_work_word > 1 || !index.contains_key("main"));
+    let ids: BTreeSet<&String> = entries.iter().flat_map(|entry| &entry.ids).collect();
+    let ids_are_of_students = ids.len() * MAX_FILES_PER_ID >= entries.len();
+
     for (place, entry) in entries.iter().enumerate() {
-        let rare = entry.words.iter().filter(|word| !work_words.contains(*word));
-        let groups = rare.map(|word| &having[word]).filter(|it| it.len() <= MAX_FILES_OF_A_STUDENT);
-        let relatives: BTreeSet<usize> = groups.flatten().copied().collect();
-        for other in relatives.into_iter().filter(|other| *other != place).map(|it| &entries[it]) {
-            if is_a_naming && has_same_owner(entry, other, &work_words, files.len() > 2)
+        for other in sharing_a_rare_word(entry, &index, &work_words) {
+            if other == place {
+                continue;
+            }
+            let other = &entries[other];
+            let are_files = entry.file.kind != Kind::Folder && other.file.kind != Kind::Folder;
+            let has_same_owner = ids_are_of_students && !entry.ids.is_disjoint(&other.ids)
+                || has_same_full_name(entry, other)
+                || names_show_the_work
+                    && has_same_name_beside_the_work(entry, other, &work_words, entries.len());
+            if are_files && has_same_owner
                 || is_another_attempt(entry, other)
-                || is_used_by(entry, other)
+                || is_imported_by(entry, other)
             {
                 return Some([entry.file, other.file]);
             }
         }
     }
     None
+}
+
+impl<'a> Entry<'a> {
+    fn new(file: &'a File) -> Self {
+        let name = file.student();
+        Self { file, words: words_of(&name), ids: ids_in(&name) }
+    }
+
+    fn has_any(&self, words: &BTreeSet<String>) -> bool {
+        self.words.iter().any(|word| words.contains(word))
+    }
+}
+
+fn words_of(name: &str) -> Vec<String> {
+    let name = normalize_name(name);
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// Such as `4711` or `s101`.
+fn is_a_number(word: &str) -> bool {
+    pattern!(r"^(?:[0-9]|[a-z][0-9]{3})").is_match(word)
+}
+
+/// The parts of a name that identify one person: `4711`, `u1234567`, `ana@`, `[ana]` or `ana__`.
+fn ids_in(name: &str) -> BTreeSet<String> {
+    let number = pattern!(r"^[a-z]{0,3}(?:[1-9][0-9]{3,}|[0-9]{6,})$");
+    let year_or_date = pattern!(r"^[a-z]*20[0-9]{2}(?:[01][0-9][0-3][0-9])?$");
+    let words = words_of(name);
+    let mut ids = BTreeSet::new();
+    let mut follows_a_date = false;
+    for word in words {
+        let is_a_date = year_or_date.is_match(&word);
+        // A number after a date such as 20270301 is the time of day.
+        if number.is_match(&word) && !is_a_date && !follows_a_date {
+            ids.insert(word.clone());
+        }
+        follows_a_date = is_a_date && word.len() >= "20270301".len();
+    }
+    let login = pattern!(r"[\w.]+@|\[[^\]]+\]|^[^_]+__");
+    ids.extend(login.find_iter(name).map(|found| normalize_name(found.as_str())));
+    ids
+}
+
+/// A word or id that every name has, such as `lab1`, tells nothing about the owner.
+fn drop_what_all_share(entries: &mut [Entry], index: &WordIndex, work_words: &BTreeSet<String>) {
+    let count = entries.len();
+    let mut shared_ids = entries.first().map(|entry| entry.ids.clone()).unwrap_or_default();
+    for entry in entries.iter() {
+        shared_ids.retain(|id| entry.ids.contains(id));
+    }
+    for entry in entries {
+        entry.ids.retain(|id| !shared_ids.contains(id));
+        if count > 2 {
+            entry.words.retain(|word| index[word].len() < count || work_words.contains(word));
+        }
+    }
+}
+
+/// The indexes of the entries that are worth comparing with `entry`. Comparing all would be slow.
+fn sharing_a_rare_word(
+    entry: &Entry,
+    index: &WordIndex,
+    work_words: &BTreeSet<String>,
+) -> BTreeSet<usize> {
+    let mut others = BTreeSet::new();
+    for word in &entry.words {
+        if !work_words.contains(word) && index[word].len() <= MAX_FILES_OF_A_STUDENT {
+            others.extend(&index[word]);
+        }
+    }
+    others
 }
 
 /// As for `ana.py` and `ana (1).py`: two names that differ only in a mark of a copy, a version or a time.
@@ -72,6 +155,8 @@ fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'
              | 20[0-9]{2} [-_.]? [01][0-9] [-_.]? [0-3][0-9] [-_T\ ] [0-2][0-9] (?:[-_.:]? [0-5][0-9]){1,2}"
     );
     let version = pattern!(r"[-_ ][vV][0-9]{1,2}$");
+    let is_marked =
+        |file: &File| mark.is_match(&file.student()) || version.is_match(&file.student());
     let mut seen: HashMap<Vec<String>, &File> = HashMap::new();
     for file in listed {
         seen.insert(words_of(&file.student()), file);
@@ -80,8 +165,6 @@ fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'
         let name = file.student();
         let unmarked = mark.replace_all(&name, " ");
         let key = words_of(&version.replace(&unmarked, " v"));
-        let is_marked =
-            |file: &File| mark.is_match(&file.student()) || version.is_match(&file.student());
         if let Some(other) = seen.insert(key.clone(), file)
             && !key.is_empty()
             && (is_marked(file) || is_marked(other))
@@ -92,71 +175,76 @@ fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'
     None
 }
 
-fn words_of(name: &str) -> Vec<String> {
-    let folded = normalize_name(name);
-    let words = folded.split(|letter: char| !letter.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(String::from).collect()
-}
-
-fn is_a_number(word: &str) -> bool {
-    word.starts_with(|letter: char| letter.is_ascii_digit())
-}
-
-/// The words that name the work, and no student: `main` and the exercises. If students called it
-/// something else, that word starts or ends half of the long names.
-fn work_words(
-    entries: &[Entry],
-    having: &HashMap<String, BTreeSet<usize>>,
-    course: &Course,
-) -> BTreeSet<String> {
+/// The words in the class's file names that name a program and not a student, such as `main`.
+fn work_words(entries: &[Entry], index: &WordIndex, course: &Course) -> BTreeSet<String> {
     let exercises = course.exercises.iter().chain(&course.set_aside);
     let mut words: BTreeSet<String> = exercises.flat_map(|it| words_of(&it.name)).collect();
     words.insert("main".into());
-    let is_usual = |word: &&String| {
-        having.get(*word).is_some_and(|places| places.len() * 2 >= entries.len().max(3))
+    let is_in_half = |word: &String| {
+        index.get(word).is_some_and(|places| places.len() * 2 >= entries.len().max(3))
     };
-    if !words.iter().any(|word| is_usual(&word)) {
+    if !words.iter().any(is_in_half) {
+        // The students call it something else. That word starts or ends many of the long names.
         let mut at_an_end: HashMap<&String, usize> = HashMap::new();
         for entry in entries.iter().filter(|entry| entry.words.len() > 2) {
             for word in [entry.words.first(), entry.words.last()].into_iter().flatten() {
                 *at_an_end.entry(word).or_default() += 1;
             }
         }
-        at_an_end.retain(|word, times| *times >= 3 && is_usual(word));
+        at_an_end.retain(|word, times| *times >= 3 && is_in_half(word));
         words.extend(at_an_end.into_keys().cloned());
     }
+    let usual = pattern!(
+        r"(?x) ^ (?: (?:q|ex|ej|exo) [0-9]{1,2}
+             | (?:part|parte|partie|task|question|problem|exercise|ejercicio|exercice) [0-9]{0,2}
+             | sol | utils? | helpers? | lib | functions | funciones | fonctions ) $"
+    );
+    words.extend(index.keys().filter(|word| usual.is_match(word)).cloned());
     words.retain(|word| !is_a_number(word));
     words
 }
 
-/// As for `ana-101-add.py` and `ana-102-helper.py`: the first is a student's name and the work's,
-/// and the second has that student's name too.
-fn has_same_owner(
+/// As for `ana-101-add.py` and `ana-102-helper.py`. The first name is a student's and a program's,
+/// and the second has the same student's name.
+fn has_same_name_beside_the_work(
     entry: &Entry,
     other: &Entry,
     work_words: &BTreeSet<String>,
-    is_large: bool,
+    class_size: usize,
 ) -> bool {
     let (work, rest): (Vec<&String>, Vec<&String>) =
         entry.words.iter().partition(|word| work_words.contains(*word));
-    let (numbers, names): (Vec<&String>, Vec<&String>) =
+    let (numbers, mut owner): (Vec<&String>, Vec<&String>) =
         rest.into_iter().partition(|word| is_a_number(word));
-    // Numbers may be the files' ids, so they tell the owner only where there is no name.
-    let mut owner =
-        if names.is_empty() { numbers.iter().take(1).copied().collect() } else { names };
-    // Among two entries, a shared word such as `student` may be everybody's.
-    if !is_large {
+    // A number may be the file's id, so it counts only where there is no name. It also counts in a
+    // class of two, where a shared word such as `student` may be in everybody's name.
+    if owner.is_empty() || class_size <= 2 {
         owner.extend(numbers.first());
     }
-    let is_loose_file = entry.file.kind != Kind::Folder && other.file.kind != Kind::Folder;
     // `ana_lopez_add.py` is another student than `ana_add.py`.
-    let is_longer_name = other.words.iter().any(|word| work.contains(&word))
-        && other.words.iter().any(|it| !is_a_number(it) && !entry.words.contains(it));
-    is_loose_file
-        && !work.is_empty()
+    let is_longer_name = work.iter().all(|word| other.words.contains(word))
+        && other.words.iter().any(|word| !is_a_number(word) && !entry.words.contains(word));
+    !work.is_empty()
         && !owner.is_empty()
         && !is_longer_name
         && owner.iter().all(|word| other.words.contains(word))
+}
+
+/// As for `Ana Lopez - snake.py` and `Ana Lopez - board.py`.
+fn has_same_full_name(entry: &Entry, other: &Entry) -> bool {
+    let full_name = pattern!(r"\p{Lu}[\p{L}'’]+(?:,? \p{L}[\p{L}'’]+)+");
+    let full_names = |entry: &Entry| -> BTreeSet<String> {
+        let name = entry.file.student();
+        let found = full_name.find_iter(&name).map(|found| found.as_str());
+        // A title such as `Homework One` is in everybody's name, so its words were dropped.
+        let is_own = |text: &&str| words_of(text).iter().any(|word| entry.words.contains(word));
+        found.filter(is_own).map(String::from).collect()
+    };
+    let (names, others_names) = (full_names(entry), full_names(other));
+    // `Ana Lopez 1.py` and `Ana Lopez 2.py` differ only in a number, so they may be two students.
+    let differs_in_a_word =
+        entry.words.iter().any(|word| !is_a_number(word) && !other.words.contains(word));
+    !names.is_empty() && names == others_names && differs_in_a_word
 }
 
 /// As for `bob 2027-03-01 10.00 a.py` and `bob 2027-03-02 09.30 b.py`, or `bob attempt 1` and `bob
@@ -176,21 +264,27 @@ fn is_another_attempt(entry: &Entry, other: &Entry) -> bool {
 }
 
 /// As for `ana-list.h`, where `ana-lab.c` includes `list.h`.
-fn is_used_by(entry: &Entry, other: &Entry) -> bool {
+fn is_imported_by(entry: &Entry, other: &Entry) -> bool {
     if !entry.file.is_code() || !other.file.is_code() {
         return false;
     }
     let (stem, extension) = (entry.file.stem(), entry.file.extension().unwrap_or_default());
     let others_words = words_of(&other.file.stem());
-    // The student's own name for the file may stand at the end of the long name, or at its start.
-    let cuts = stem.match_indices(['_', '-', ' ']).map(|(cut, _)| (&stem[..cut], &stem[cut + 1..]));
-    cuts.flat_map(|(start, end)| [(start, end), (end, start)]).any(|(owner, short)| {
-        let owner = words_of(owner);
-        let mut names = owner.iter().filter(|word| !is_a_number(word));
-        owner.iter().any(|word| other.words.contains(word))
-            && names.all(|word| others_words.contains(word))
-            && words_of(short).iter().any(|word| !others_words.contains(word))
-            && !is_python_library(short)
-            && Source::read(other.file).mentions(Path::new(&format!("{short}.{extension}")))
-    })
+    for (cut, _) in stem.match_indices(['_', '-', ' ', '.']) {
+        let (start, end) = (stem[..cut].trim(), stem[cut + 1..].trim());
+        // The student's own name for the file may be at the end of the long name, or at its start.
+        for (owner, own_name) in [(start, end), (end, start)] {
+            let owner = words_of(owner);
+            let mut names = owner.iter().filter(|word| !is_a_number(word));
+            if owner.iter().any(|word| other.words.contains(word))
+                && names.all(|word| others_words.contains(word))
+                && words_of(own_name).iter().any(|word| !others_words.contains(word))
+                && !is_python_library(own_name)
+                && Source::read(other.file).mentions(Path::new(&format!("{own_name}.{extension}")))
+            {
+                return true;
+            }
+        }
+    }
+    false
 }
