@@ -3,9 +3,42 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
+use serde::{Deserialize, Serialize};
+
+/// Arithmetic on much longer numbers would be slow, and no course needs them.
+const MAX_FRACTION_BYTES: usize = 2000;
 
 /// A weight, a share or a number of points.
 pub type Exact = BigRational;
+
+/// An exact number that JSON stores as text, such as `"2/3"`, so that nothing is rounded.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(into = "String", try_from = "String")]
+pub struct Fraction(#[cfg_attr(test, schemars(with = "String"))] pub Exact);
+
+impl From<Fraction> for String {
+    fn from(Fraction(value): Fraction) -> Self {
+        value.to_string()
+    }
+}
+
+impl TryFrom<String> for Fraction {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let value = (text.len() <= MAX_FRACTION_BYTES).then(|| text.parse().ok()).flatten();
+        value.map(Self).ok_or("expected a fraction such as 2/3")
+    }
+}
+
+impl std::ops::Deref for Fraction {
+    type Target = Exact;
+
+    fn deref(&self) -> &Exact {
+        &self.0
+    }
+}
 
 pub fn whole(number: impl Into<BigInt>) -> Exact {
     Exact::from_integer(number.into())
@@ -21,6 +54,11 @@ pub fn parse(text: &str) -> Option<Exact> {
     }
     let value = Exact::new(digits.parse().ok()?, BigInt::from(10).pow(decimals.len() as u32));
     Some(if text.starts_with('-') { -value } else { value })
+}
+
+/// Returns the decimal that a float was written as, so that 0.1 is exactly one tenth.
+pub fn of_float(number: f64) -> Option<Exact> {
+    parse(&number.to_string())
 }
 
 /// Rounds half up to two decimals, but never up to `full`: only all the points look like it.

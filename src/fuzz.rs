@@ -12,7 +12,8 @@ use crate::puzzles::letter::Folding;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::{boggle, life, soup, trie, wordsearch};
 use crate::report::{self, export};
-use crate::results::{Results, Store};
+use crate::grade::read_scored;
+use crate::results::{Audience, Store, Visible};
 use crate::run::snapshot_lines;
 use crate::sandbox::Workspace;
 use crate::score::is_on_time;
@@ -192,26 +193,34 @@ fn gradescope_metadata(text: &str, room: &Path) -> Option<()> {
 }
 
 fn roster(text: &str, room: &Path) -> Option<()> {
-    static RESULTS: LazyLock<Results> =
-        LazyLock::new(|| serde_json::from_str(STORED_RESULTS).expect("it is whole"));
+    let results = Store::results_in(&saved(STORED_RESULTS, room, "results.json")?).ok()?;
+    let results = Visible::results(results, Audience::Student);
     let sheet = saved(text, room, "sheet.csv")?;
     let options = export::SheetOptions { template: &sheet, assignment: None, may_replace: true };
     for lms in Lms::ALL {
-        let _ = export::lms_sheet(&RESULTS, lms, options);
+        let _ = export::lms_sheet(&results, lms, options);
     }
     read_class(room, vec![sheet])
 }
 
 fn results(text: &str, room: &Path) -> Option<()> {
-    let results = Store::results_in(&saved(text, room, "results.json")?).ok()?;
-    let _ = (report::class_table(&results), report::summary(&results, true));
-    let _ = (export::junit(&results, true), export::markdown(&results, true));
-    for submission in &results.submissions {
-        report::submission_report(&results.course, submission, true);
-        export::gradescope(&results.course, &[submission], true);
+    let results = read_scored(&saved(text, room, "results.json")?).ok()?;
+    let visible = Visible::results(results.clone(), Audience::Instructor);
+    let _ = (export::junit(&visible), export::markdown(&visible));
+    for submission in visible.each_submission() {
+        report::submission::submission_report(&visible.course, submission);
+        export::gradescope(&visible.course, &[submission]);
         submission.score_out_of(&crate::exact::whole(10));
     }
-    report::write_folder(&Store::open(&room.join("out")).ok()?, &results).ok()
+    report::write_folder(&Store::open(&room.join("out")).ok()?, &results).ok()?;
+    report::RunSummary::new(results, None, room).into_text(Audience::Student);
+    Some(())
+}
+
+fn decisions(text: &str, room: &Path) -> Option<()> {
+    fs::create_dir_all(room.join("decisions")).ok()?;
+    saved(text, room, "decisions/ana.jsonl")?;
+    read_scored(&saved(STORED_RESULTS, room, "results.json")?).ok().map(drop)
 }
 
 /// gradekit never reads a snapshot, so this checks what other tools count on.

@@ -17,8 +17,9 @@ pub use self::publish::{Publication, publish};
 pub use self::report::{blessing_report, import_report, publication_report, verification_report};
 pub use self::verify::{Check, Standing, Verification, verify};
 use crate::course::Exercise;
-use crate::judge::Verdict;
+use crate::judge::{Failure, Verdict};
 use crate::run::ExerciseRecord;
+use crate::sentences::Reason;
 
 /// The first case with a verdict that `matters`, in words.
 fn first_problem(
@@ -28,7 +29,8 @@ fn first_problem(
 ) -> Option<String> {
     let (test, case, record) =
         record.cases(exercise).find(|(_, _, record)| matters(record.verdict))?;
-    let failure = record.failure.as_deref().cloned().unwrap_or_default();
+    let failure = record.failure.as_deref().cloned();
+    let failure = failure.unwrap_or(Failure::new(Reason::Text(String::new())));
     let place = match record.verdict {
         Verdict::BuildFailed | Verdict::GraderError => String::new(),
         verdict => format!("{}/{}: {verdict}: ", test.name, case.name),

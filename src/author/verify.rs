@@ -105,7 +105,7 @@ fn trusts_the_exit_status(test: &Test) -> bool {
     let is_bare = |case: &Case| case.answer.is_none() && !case.has_other_checks();
     test.entry != Entry::Main
         && test.cases.iter().all(is_bare)
-        && test.junit.is_none()
+        && test.kind.report().is_none()
         && test.checker().is_none()
         && test.weight > whole(0)
 }

@@ -24,7 +24,7 @@ pub const PYTEST_SETTINGS: [&str; 7] = [
 pub fn student_project<'a>(candidate: &'a Candidate, exercise: &Exercise) -> Project<'a> {
     let mut files = candidate.files.clone();
     let has_suite = !exercise.provided.is_empty()
-        || exercise.tests.iter().any(|test| test.junit.is_some() || !test.files.is_empty());
+        || exercise.tests.iter().any(|test| test.kind.report().is_some() || !test.files.is_empty());
     if has_suite && exercise.command_words().any(|word| word.contains("pytest")) {
         files.retain(|file| !PYTEST_SETTINGS.contains(&&*file.name()));
     }

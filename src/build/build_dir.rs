@@ -16,7 +16,7 @@ use crate::languages::source::read_as_utf8;
 use crate::languages::{File, Kind, Tool};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Fault, Folder, Invocation, Program, SCRATCH, Sandbox, Start};
-use crate::sentences::{describe_ending, endings as say};
+use crate::sentences::{RunEnding, builds as say};
 
 const CARGO_HOME: &str = ".cargo-home";
 
@@ -185,7 +185,7 @@ impl BuildDir {
             return Ok(Err(match outcome.ending {
                 Ending::Exited(_) if !printed.trim().is_empty() => printed,
                 ending => {
-                    format!("{}\n{printed}", say::the_build(&describe_ending(ending, &self.limits)))
+                    format!("{}\n{printed}", say::the_build(&RunEnding::new(ending, &self.limits)))
                 }
             }));
         }

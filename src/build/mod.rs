@@ -260,7 +260,7 @@ fn first_that_builds<'a>(
             (None, Ok(())) => {}
         }
     }
-    Ok(Err(failure.unwrap_or_else(|| BuildFailure(crate::sentences::endings::built_nothing()))))
+    Ok(Err(failure.unwrap_or_else(|| BuildFailure(crate::sentences::builds::built_nothing()))))
 }
 
 fn with_program(entry: &Entry, main: &[String]) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::Exit;
-use super::course_choice::CourseChoice;
+use crate::grade::CourseChoice;
 use super::output::show;
 use super::running::{Progress, grader};
 use crate::author::{self, Standing};

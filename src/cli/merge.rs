@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::output::show;
-use crate::report;
-use crate::results::{FileNames, Origin, Store, changes, read_shards};
+use crate::grade::merge;
+use crate::results::Audience;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradekit merge shards/* --out gradekit-results")]
@@ -19,28 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let shards = read_shards(&args.shards)?;
-    let mut origins =
-        shards.iter().map(|(folder, results)| Origin::of_folder(folder, Some(results)));
-    let mut origin = origins.next().expect("one folder is required");
-    origins.for_each(|other| origin.include(&other));
-    let results =
-        shards[0].1.clone().joined(shards[1..].iter().map(|(_, results)| results.clone()));
-
-    origin.check_out_folder(&args.out)?;
-    origin.check_out_folder_in_class(&args.out)?;
-    let mut store = Store::open(&args.out)?;
-    store.check_merging(&origin, &results)?;
-    store.file_names = FileNames::of(&origin.students);
-    for (folder, results) in &shards {
-        store.copy_from(folder, results)?;
-    }
-    store.remember(&origin)?;
-    report::write_folder(&store, &results)?;
-
-    let mut text = report::unpassed_report(&results, false);
-    text += &(report::class_table(&results) + &report::summary(&results, true));
-    text.extend(store.previous.iter().map(|it| report::changes_report(&changes(it, &results))));
-    show(&(text + &report::written(&store)))?;
-    Ok(Exit::after(&results))
+    let summary = merge(&args.shards, &args.out)?;
+    let exit = Exit::after(&summary);
+    show(&summary.into_text(Audience::Student))?;
+    Ok(exit)
 }

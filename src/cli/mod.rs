@@ -2,7 +2,7 @@
 
 mod completions;
 mod course;
-mod course_choice;
+mod decide;
 mod doctor;
 mod export;
 mod generate;
@@ -23,6 +23,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::report::RunSummary;
+use crate::results::Audience;
 use crate::sandbox;
 use crate::text::printable;
 
@@ -69,6 +71,8 @@ enum Command {
     Pack(student::pack::Args),
     /// Grade a class, or one submission
     Grade(Box<grade::Args>),
+    /// Accept a held score, change a score, or add a note
+    Decide(decide::Args),
     /// Write results for Moodle, Canvas, Gradescope, CI or a spreadsheet
     Export(export::Args),
     /// Join the results of a class that was graded in shards
@@ -101,11 +105,14 @@ enum Exit {
 }
 
 impl Exit {
-    fn after(results: &crate::results::Results) -> Self {
-        let is_left =
-            |it: &crate::results::SubmissionResult| it.status == crate::results::Status::NotGraded;
-        if results.submissions.iter().any(is_left) { Self::SomeoneNotGraded } else { Self::Done }
+    fn after(run: &RunSummary) -> Self {
+        if run.has_held_student() { Self::SomeoneNotGraded } else { Self::Done }
     }
+}
+
+/// Returns who a report is for, given the `--show-hidden` flag.
+fn audience(show_hidden: bool) -> Audience {
+    if show_hidden { Audience::Instructor } else { Audience::Student }
 }
 
 /// Runs the command that the process's arguments name.
@@ -151,6 +158,7 @@ fn run(command: Command) -> anyhow::Result<Exit> {
         Command::Check(args) => student::check::run(&args),
         Command::Pack(args) => student::pack::run(&args),
         Command::Grade(args) => grade::run(*args),
+        Command::Decide(args) => decide::run(args).map(done),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(&args),
         Command::Course(args) => course::run(args),

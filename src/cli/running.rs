@@ -1,23 +1,15 @@
 //! What the commands that run programs share: a confined grader, and a progress bar.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::input::InputError;
 use crate::memo::Memo;
 use crate::run::{Event, Grader};
 use crate::sandbox::Host;
 use crate::text::one_line;
-
-/// The folder that the command was given in.
-pub fn working_folder() -> Result<PathBuf, InputError> {
-    let gone = |cause| InputError::new(".".as_ref(), cause, "go to a folder that exists, with cd");
-    std::env::current_dir().and_then(|folder| folder.canonicalize()).map_err(gone)
-}
 
 pub fn grader(no_sandbox: bool) -> anyhow::Result<Grader> {
     let mut host = Host::new()?;
@@ -52,7 +44,7 @@ impl Progress {
                 self.bar.inc(cases as u64);
                 self.reused.fetch_add(reused, Relaxed);
             }
-            Event::Finished(submission) => self.bar.set_message(one_line(&submission.student)),
+            Event::Finished { student } => self.bar.set_message(one_line(student)),
         }
     }
 

@@ -148,6 +148,7 @@ impl Lowering<'_> {
         };
         Ok(Test {
             name,
+            kind: super::TestKind::Output,
             weight,
             hint: None,
             bonus: false,
@@ -163,7 +164,6 @@ impl Lowering<'_> {
             exit: Some(0),
             files: Vec::new(),
             readable_secrets: Vec::new(),
-            junit: None,
             cases,
             generate: None,
         })

@@ -11,6 +11,7 @@ mod diff;
 mod fingerprints;
 mod flat;
 mod json;
+mod kind;
 mod moment;
 mod overrides;
 mod program;
@@ -36,12 +37,13 @@ pub use diff::apply as apply_diff;
 pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
 pub use flat::Lab;
 pub(crate) use json::JsonFile;
+pub use kind::TestKind;
 pub use moment::Moment;
 pub use overrides::{Late, Overrides};
 pub use program::CourseProgram;
 pub use secrets::Secrets;
 
-use crate::exact::Exact;
+use crate::exact::{Exact, whole};
 use crate::input::InputError;
 use crate::languages::File;
 use crate::limits::Limits;
@@ -122,6 +124,7 @@ impl Overlay {
 #[derive(Debug, Clone)]
 pub struct Test {
     pub name: String,
+    pub kind: TestKind,
     pub weight: Exact,
     pub hint: Option<String>,
     pub bonus: bool,
@@ -140,8 +143,6 @@ pub struct Test {
     pub files: Vec<(String, Text)>,
     /// Secret files that this test's programs may read, because its commands name them.
     pub readable_secrets: Vec<PathBuf>,
-    /// The report in which one run tells of every case.
-    pub junit: Option<String>,
     pub cases: Vec<Case>,
     /// Cases that have yet to be generated and added to `cases`.
     pub generate: Option<Generate>,
@@ -176,6 +177,19 @@ pub enum Scoring {
     Each,
     /// A test scores only when all its cases pass
     All,
+}
+
+impl Scoring {
+    /// Returns the share of a test's points that its cases earn, from 0 to 1. Of the test's `cases`,
+    /// `passed` earned all their credit, `partial` has the credits of those that earned a part, and
+    /// the rest earned nothing.
+    pub fn share(self, cases: usize, passed: usize, partial: &[&Exact]) -> Exact {
+        match self {
+            Self::Each => (whole(passed) + partial.iter().copied().sum::<Exact>()) / whole(cases.max(1)),
+            Self::All if passed + partial.len() < cases => whole(0),
+            Self::All => partial.iter().copied().min().cloned().unwrap_or(whole(1)),
+        }
+    }
 }
 
 /// What a `TESTS.json` holds. A lab becomes a course once CMake has listed its tests.
@@ -263,6 +277,14 @@ impl Exercise {
         self.tests.iter().flat_map(|test| test.cases.iter().map(move |case| (test, case)))
     }
 
+    /// Returns the share of the exercise's points that a program earns just by running. It is 0,
+    /// unless the course takes the weights of failed tests from a total (`deduct_from`).
+    pub fn base_share(&self) -> Exact {
+        let Some(total) = &self.deduct_from else { return whole(0) };
+        // A hidden test that is not in a published course takes nothing away.
+        (total - self.weight_of_tests() + &self.hidden_weight) / total
+    }
+
     /// The weight that earns the exercise's points.
     pub fn required_weight(&self) -> Exact {
         self.deduct_from.clone().unwrap_or_else(|| self.weight_of_tests())
@@ -290,10 +312,8 @@ impl Test {
         if let Entry::Command(words) = &self.entry { Some(words) } else { None }
     }
 
-    /// Whether its own command decides alone, with no case to compare.
     pub fn is_a_suite(&self) -> bool {
-        let is_bare = |it: &Case| it.input.is_none() && it.answer.is_none() && it.writes.is_empty();
-        self.command().is_some() && self.generate.is_none() && self.cases.iter().all(is_bare)
+        self.kind.is_a_suite()
     }
 
     /// Whether the input is a file that an argument names, and standard input empty.
@@ -307,7 +327,7 @@ impl Test {
     }
 
     pub fn is_interactive(&self) -> bool {
-        matches!(self.compare, Compare::Interactor(_))
+        self.kind == TestKind::Interactive
     }
 
     pub fn ends_well(&self, ending: Ending) -> bool {

@@ -1,120 +1,29 @@
-//! Grades a class: a task for each submission and exercise, and a score once all of them are in.
-//! The members of a team share their tasks.
+//! What an instructor does with a class: grade it, join its shards, decide on scores and export them.
 
+mod class;
+mod course_choice;
+mod decide;
+mod earlier;
+mod export;
+mod grading;
+mod merge;
 mod stamp;
 
-use std::collections::HashMap;
-use std::sync::Mutex;
+use std::path::Path;
 
+pub use self::course_choice::{CourseChoice, working_folder};
+pub use self::decide::{DecisionRequest, decide};
+pub use self::export::{Export, ExportFormat, ExportRequest, export};
+pub use self::grading::{GradeRequest, GradingRun};
+pub use self::merge::merge;
 use crate::input::InputError;
-use crate::intake::{Class, Submission, class_order};
-use crate::results::{CourseOutline, Results, SubmissionResult};
-use crate::run::own_files::Given;
-use crate::run::parallel::lock;
-use crate::run::record::ExerciseRecord;
-use crate::run::{Cache, Event, Grader, OnEvent, Prepared, schedule, snapshot};
-use crate::run::{Context, Subject, Task};
-use crate::score::Scorer;
+use crate::results::{Results, Store, read_decisions};
+use crate::score::score_all;
 
-/// One submission on its way to a score for each student who shares it.
-struct Pending {
-    exercises: Vec<Option<ExerciseRecord>>,
-    results: Vec<SubmissionResult>,
-}
-
-impl Prepared {
-    pub fn outline(&self) -> CourseOutline {
-        Scorer::new(&self.course, false).outline()
-    }
-}
-
-impl Grader {
-    /// Grades everyone. Each exercise's results and snapshot are stored as soon as they are known.
-    pub fn grade(
-        &self,
-        prepared: &Prepared,
-        class: &Class,
-        cache: &Cache,
-        on_event: OnEvent,
-    ) -> Result<Results, InputError> {
-        let scorer = Scorer::new(&prepared.course, class.knows_times);
-        let given: Vec<Given> = prepared.course.exercises.iter().map(Given::of).collect();
-        let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
-        let teams = teams_of(class);
-        for (place, team) in teams.iter().enumerate() {
-            let submission = team[0];
-            for exercise in 0..submission.works.len() {
-                owners.push(place);
-                tasks.push(Task {
-                    exercise,
-                    only_test: None,
-                    may_give_up: false,
-                    subject: Subject::Work {
-                        student: &submission.student,
-                        works: &submission.works,
-                        cache,
-                    },
-                });
-            }
-            let missing = team.iter().filter(|member| member.works.is_empty());
-            pending.push(Mutex::new(Pending {
-                exercises: submission.works.iter().map(|_| None).collect(),
-                results: missing.map(|member| scorer.score(member, Vec::new())).collect(),
-            }));
-        }
-        let context =
-            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
-        schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
-            let (team, place) = (&teams[owners[task]], tasks[task].exercise);
-            let (submission, exercise) = (team[0], &prepared.course.exercises[place]);
-            // A held exercise has no chosen program, and its likeliest one is kept.
-            let likeliest = submission.works[place].candidates().first().filter(|it| !it.is_stray);
-            if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
-                record.files = given[place].store_the_rest(candidate, exercise, cache.store)?;
-            }
-            let text = snapshot::text(exercise, &record);
-            for member in team {
-                record.snapshot =
-                    cache.store.write_snapshot(&member.student, &exercise.name, &text)?;
-            }
-            let mut pending = lock(&pending[owners[task]]);
-            pending.exercises[place] = Some(record);
-            if pending.exercises.iter().all(Option::is_some) {
-                let records: Vec<ExerciseRecord> = pending.exercises.drain(..).flatten().collect();
-                for (member, records) in team.iter().zip(std::iter::repeat_n(records, team.len())) {
-                    let result = scorer.score(member, records);
-                    on_event(Event::Finished(&result));
-                    pending.results.push(result);
-                }
-            }
-            Ok(())
-        })?;
-        let mut submissions: Vec<SubmissionResult> =
-            pending.iter().flat_map(|pending| std::mem::take(&mut lock(pending).results)).collect();
-        submissions.sort_by(|a, b| class_order(&a.student, &b.student));
-        Ok(Results {
-            version: Results::VERSION,
-            course: scorer.outline(),
-            protections: self.host.protections(),
-            notes: [class.notes.clone(), Vec::from_iter(scorer.note())].concat(),
-            options: Vec::new(),
-            shard: None,
-            submissions,
-        })
-    }
-}
-
-/// The students who share each submission. The one whose work is run comes first.
-fn teams_of(class: &Class) -> Vec<Vec<&Submission>> {
-    let mut teams: Vec<Vec<&Submission>> = Vec::new();
-    let mut places = HashMap::new();
-    for submission in &class.submissions {
-        let first = submission.shares_work_with.as_ref().unwrap_or(&submission.student);
-        let place = *places.entry(first).or_insert(teams.len());
-        if place == teams.len() {
-            teams.push(Vec::new());
-        }
-        teams[place].push(submission);
-    }
-    teams
+/// Reads a results folder, and scores it again. So a marker's file that was copied into the folder
+/// counts at once.
+pub fn read_scored(path: &Path) -> Result<Results, InputError> {
+    let mut results = Store::results_in(path)?;
+    score_all(&mut results, &read_decisions(Store::folder_named(path))?);
+    Ok(results)
 }

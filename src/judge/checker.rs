@@ -2,14 +2,25 @@
 
 use std::sync::Arc;
 
-use super::{EXCERPT_BYTES, Excerpt, Expectation, Failure, stderr_excerpt};
+use super::failure::EXCERPT_BYTES;
+use super::{Excerpt, Expectation, Failure, Judgement, stderr_excerpt};
+use crate::exact::{Exact, whole};
 use crate::limits::Limits;
 use crate::sandbox::{
     ACCEPTED, Ending, Fault, INPUTS, Invocation, Outcome, Program, REJECTED, SCRATCH, Sandbox,
 };
-use crate::sentences::describe_ending;
-use crate::sentences::endings as say;
+use crate::sentences::{Reason, RunEnding};
 use crate::text::{start_of, unix_line_ends, without_bom};
+
+/// The file in which a checker that accepts an output may give it only a part of the credit.
+const CREDIT_FILE: &str = "score_multiplier.txt";
+
+/// Whether a course's judging program reads the finished output, or talks with the running program.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Checker,
+    Interactor,
+}
 
 pub struct Checker<'a, 'host> {
     pub program: &'a Arc<Program>,
@@ -28,13 +39,16 @@ impl<'host> Checker<'_, 'host> {
         mut self,
         case: Expectation,
         printed: &[u8],
-    ) -> Result<Option<Failure>, Fault> {
+    ) -> Result<Judgement, Fault> {
         let printed = plain(printed);
         let outcome = self.with_invocation(case, &printed, |sandbox, program, invocation| {
             sandbox.run(program, invocation)
         })?;
-        let failure = self.ruling(&outcome, "checker")?;
-        Ok(failure.map(|failure| Failure { printed: Some(Excerpt::start(&printed)), ..failure }))
+        let mut judgement = self.ruling(&outcome, Role::Checker)?;
+        if let Some(failure) = &mut judgement.failure {
+            failure.printed = Some(Excerpt::start(&printed));
+        }
+        Ok(judgement)
     }
 
     pub(super) fn with_invocation<T>(
@@ -54,29 +68,53 @@ impl<'host> Checker<'_, 'host> {
         run(self.sandbox, self.program, invocation)
     }
 
-    /// `None` if it accepted.
-    pub(super) fn ruling(&self, outcome: &Outcome, role: &str) -> Result<Option<Failure>, Fault> {
-        let message = |name| {
-            let text = self.sandbox.left_behind(name).unwrap_or_default();
-            start_of(text.trim_ascii(), EXCERPT_BYTES)
+    /// Reads the checker's decision from its exit status and the files that it wrote.
+    pub(super) fn ruling(&self, outcome: &Outcome, role: Role) -> Result<Judgement, Fault> {
+        let (name, rejected) = match role {
+            Role::Checker => ("checker", Reason::RejectedByChecker),
+            Role::Interactor => ("interactor", Reason::RejectedByInteractor),
         };
-        match outcome.ending {
-            Ending::Exited(ACCEPTED) => Ok(None),
-            Ending::Exited(REJECTED) => Ok(Some(Failure {
-                reason: Some(message("teammessage.txt"))
-                    .filter(|it| !it.is_empty())
-                    .unwrap_or_else(|| say::rejected_by(role)),
-                judge_message: message("judgemessage.txt"),
-                ..Failure::default()
-            })),
+        let credit = match outcome.ending {
+            Ending::Exited(ACCEPTED) => self.credit(name)?,
+            Ending::Exited(REJECTED) => whole(0),
             ending => {
                 let fault = format!(
-                    "the {role} {}: it must exit with {ACCEPTED} to accept or {REJECTED} to reject\n{}",
-                    describe_ending(ending, &self.limits),
+                    "the {name} {}: it must exit with {ACCEPTED} to accept or {REJECTED} to reject\n{}",
+                    RunEnding::new(ending, &self.limits),
                     stderr_excerpt(&outcome.stderr),
                 );
-                Err(Fault(fault.trim_end().to_owned()))
+                return Err(Fault(fault.trim_end().to_owned()));
             }
+        };
+        if credit == whole(1) {
+            return Ok(Judgement::PASS);
         }
+        let credit = (credit != whole(0)).then_some(credit);
+        let reason = match self.message("teammessage.txt") {
+            message if !message.is_empty() => Reason::Text(message),
+            _ if credit.is_some() => Reason::PartlyRight,
+            _ => rejected,
+        };
+        let judge_message = self.message("judgemessage.txt");
+        let failure = Failure { judge_message, ..Failure::new(reason) };
+        Ok(Judgement { credit, ..Judgement::wrong_output(failure) })
+    }
+
+    /// Returns the credit, from 0 to 1, that a checker gave to an output which it accepted.
+    fn credit(&self, name: &str) -> Result<Exact, Fault> {
+        let Some(written) = self.sandbox.left_behind(CREDIT_FILE) else { return Ok(whole(1)) };
+        let written = start_of(written.trim_ascii(), 60);
+        let Some(number) = written.parse::<f64>().ok().filter(|it| (0.0..=1.0).contains(it)) else {
+            return Err(Fault(format!(
+                "the {name} wrote `{written}` in {CREDIT_FILE}: it must write a number from 0 to 1"
+            )));
+        };
+        // Nine decimals, so that a checker's 0.9999999999999999 is a pass.
+        const PARTS: u32 = 1_000_000_000;
+        Ok(whole((number * f64::from(PARTS)).round() as u32) / whole(PARTS))
+    }
+
+    fn message(&self, file: &str) -> String {
+        start_of(self.sandbox.left_behind(file).unwrap_or_default().trim_ascii(), EXCERPT_BYTES)
     }
 }

@@ -12,7 +12,7 @@ use super::Failure;
 use super::compare::{self, normal_form};
 use crate::course::{Compare, Step};
 use crate::sandbox::Outcome;
-use crate::sentences::{outputs, report as say};
+use crate::sentences::{Reason, report as say};
 use crate::text::start_of;
 
 const MOST_LINES: usize = 30;
@@ -52,8 +52,8 @@ fn first_missing(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Fa
             let next = printed[shown_to..].split_inclusive(|byte| *byte == b'\n').take(3);
             said.push((true, next.flatten().take(3 * LINE_BYTES).copied().collect()));
             let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
-            let reason = outputs::did_not_say(&start_of(wanted.trim_ascii(), LINE_BYTES));
-            return Some(Failure { reason, dialogue: shown(pieces, false), ..Failure::default() });
+            let reason = Reason::DidNotPrintNext { expected: start_of(wanted.trim_ascii(), LINE_BYTES) };
+            return Some(Failure { dialogue: shown(pieces, false), ..Failure::new(reason) });
         };
         matched += length;
         // What closes a prompt or a line is shown with it.

@@ -4,7 +4,7 @@ use super::failure::missing_module;
 use super::{Expectation, Verdict};
 use crate::course::Test;
 use crate::sandbox::{Ending, Fault, Outcome, Resource};
-use crate::sentences::{describe_ending, endings as say};
+use crate::sentences::{Explanation, Reason, RunEnding};
 use crate::text::one_line;
 
 /// What runtimes print when an allocation fails.
@@ -31,7 +31,7 @@ pub fn explain(
     outcome: &Outcome,
     test: &Test,
     case: Expectation,
-) -> Result<(Verdict, String, Option<String>), Fault> {
+) -> Result<(Verdict, Reason, Option<Explanation>), Fault> {
     let ending = match outcome.ending {
         Ending::Signalled(libc::SIGSYS) => {
             return Err(Fault("the sandbox cannot run 32-bit programs: grade this one with --no-sandbox, if you trust it".into()));
@@ -51,10 +51,13 @@ pub fn explain(
             Verdict::Crash
         }
     };
-    let mut reason = say::the_program(&describe_ending(ending, &test.limits));
-    if let (Some(exit @ 1..), Ending::Exited(_)) = (test.exit, ending) {
-        reason = say::should_exit_with(&reason, exit);
-    }
+    let described = RunEnding::new(ending, &test.limits);
+    let reason = match (test.exit, ending) {
+        (Some(expected @ 1..), Ending::Exited(_)) => {
+            Reason::WrongExitStatus { ending: described, expected }
+        }
+        _ => Reason::Ended(described),
+    };
     Ok((verdict, reason, usual_cause(ending, outcome, test, case)))
 }
 
@@ -63,37 +66,37 @@ fn usual_cause(
     outcome: &Outcome,
     test: &Test,
     case: Expectation,
-) -> Option<String> {
+) -> Option<Explanation> {
     let answer = case.answer.map(<[u8]>::trim_ascii_end).filter(|answer| !answer.is_empty());
     let is_answered = answer.is_some_and(|answer| outcome.stdout.starts_with(answer));
     let is_out_of_input =
         says(outcome, &OUT_OF_INPUT) && !says(outcome, &["InputMismatchException"]);
     if let Some(module) = missing_module(&String::from_utf8_lossy(&outcome.stderr)) {
-        return Some(say::no_such_module(&one_line(module)));
+        return Some(Explanation::NoSuchModule { name: one_line(module) });
     }
     Some(match ending {
         Ending::Exited(_) if is_out_of_input && test.passes_a_path() => {
-            say::reads_the_wrong_input()
+            Explanation::ReadsTheWrongInput
         }
-        Ending::Exited(_) if is_out_of_input => say::reads_past_the_end(),
+        Ending::Exited(_) if is_out_of_input => Explanation::ReadsPastTheEnd,
         Ending::Exited(_)
             if outcome.stderr.is_empty()
                 && test.exit == Some(0)
                 && (answer.is_some() || !case.dialogue.is_empty()) =>
         {
-            say::silent_failure()
+            Explanation::SilentFailure
         }
-        Ending::Signalled(libc::SIGSEGV | libc::SIGBUS) => say::bad_memory_access(),
-        Ending::Signalled(libc::SIGABRT) => say::aborted(),
-        Ending::Signalled(libc::SIGFPE) => say::arithmetic_fault(),
-        Ending::Signalled(libc::SIGILL | libc::SIGTRAP) => say::bad_instruction(),
+        Ending::Signalled(libc::SIGSEGV | libc::SIGBUS) => Explanation::BadMemoryAccess,
+        Ending::Signalled(libc::SIGABRT) => Explanation::Aborted,
+        Ending::Signalled(libc::SIGFPE) => Explanation::ArithmeticFault,
+        Ending::Signalled(libc::SIGILL | libc::SIGTRAP) => Explanation::BadInstruction,
         Ending::Exceeded(Resource::Cpu | Resource::Wall | Resource::Output) if is_answered => {
-            say::right_then_stuck()
+            Explanation::RightThenStuck
         }
-        Ending::Exceeded(Resource::Cpu) => say::loops(),
-        Ending::Exceeded(Resource::Wall) => say::waits(),
-        Ending::Exceeded(Resource::Output) => say::prints_for_ever(),
-        Ending::Exceeded(Resource::Memory) => say::hoards(),
+        Ending::Exceeded(Resource::Cpu) => Explanation::Loops,
+        Ending::Exceeded(Resource::Wall) => Explanation::Waits,
+        Ending::Exceeded(Resource::Output) => Explanation::PrintsForEver,
+        Ending::Exceeded(Resource::Memory) => Explanation::UsesTooMuchMemory,
         _ => return None,
     })
 }

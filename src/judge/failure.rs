@@ -1,8 +1,9 @@
 //! Why a case did not pass.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::sentences::endings as say;
+use crate::sandbox::Outcome;
+use crate::sentences::{Explanation, Reason};
 use crate::text::{boundary, end_of, printable, start_of};
 
 /// How much of each text a failure keeps.
@@ -13,48 +14,103 @@ const STDERR_BYTES: usize = 1200;
 /// How the JVM starts to tell of the options that the grader set.
 const JVM_REMARK: &[u8] = b"Picked up JAVA_TOOL_OPTIONS";
 
-/// Every text is a bounded excerpt, with control characters spelt out.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// The details of a test case that did not pass. Each text is cut to a short excerpt, with its
+/// control characters spelt out.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default)]
 pub struct Failure {
-    pub reason: String,
-    /// Sentences on what lies behind it, where that can be told.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub explanation: Vec<String>,
+    /// The reason as data, for gradekit's own use.
+    #[serde(rename = "reason_code")]
+    #[cfg_attr(test, schemars(with = "serde_json::Value"))]
+    pub reason: Reason,
+    /// The likely causes as data, for gradekit's own use.
+    #[serde(rename = "explanation_codes", default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Vec<serde_json::Value>"))]
+    pub explanation: Vec<Explanation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub printed: Option<Excerpt>,
-    /// The last lines that were sent and printed, where they took turns.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    /// In an interactive test, the last lines that the program was sent and that it printed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub dialogue: String,
-    /// The telling part of standard error, or the compiler's first errors.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    /// The most useful part of the program's standard error, or the compiler's first errors.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
-    /// The first warnings of a C or C++ compiler. They have no part in the score.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    /// The first warnings of a C or C++ compiler. They do not change the score.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub warnings: String,
-    /// The output was right, and only the exit status was not.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    /// Whether the program's output was right, and only its exit status was wrong.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_only_the_status: bool,
-    /// What a checker wrote for the instructor alone.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    /// A message from the course's checker program that only the instructor may read.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub judge_message: String,
 }
 
+/// A failure as JSON output has it: with the reason also in English, for people's own scripts.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct FailureJson<'a> {
+    reason: String,
+    /// Sentences about the likely causes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    explanation: Vec<String>,
+    #[serde(flatten)]
+    details: &'a Failure,
+}
+
+/// Serializes an optional failure as a [`FailureJson`].
+pub fn serialize_with_sentences<S: Serializer>(
+    failure: &Option<Box<Failure>>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    let json = failure.as_deref().map(|details| FailureJson {
+        reason: details.reason.to_string(),
+        explanation: details.explanation.iter().map(ToString::to_string).collect(),
+        details,
+    });
+    json.serialize(out)
+}
+
 impl Failure {
+    pub fn new(reason: Reason) -> Self {
+        Self {
+            reason,
+            explanation: Vec::new(),
+            input: None,
+            expected: None,
+            printed: None,
+            dialogue: String::new(),
+            stderr: String::new(),
+            warnings: String::new(),
+            is_only_the_status: false,
+            judge_message: String::new(),
+        }
+    }
+
+    /// Adds the case's input, and what the program wrote to standard error.
+    pub fn add_context(&mut self, outcome: &Outcome, input: &[u8]) {
+        self.input = (!input.is_empty()).then(|| Excerpt::start(input));
+        self.stderr = stderr_excerpt(&outcome.stderr);
+    }
+
+    /// Removes the checker's message for the instructor, which may give the answer away.
+    pub fn cut_for_student(&mut self) {
+        self.judge_message.clear();
+    }
+
     /// Whether it gave the right output, and then failed only because it waited for another line.
     pub fn is_only_a_pause(&self) -> bool {
-        self.is_only_the_status && self.explanation.contains(&say::reads_past_the_end())
+        self.is_only_the_status && self.explanation.contains(&Explanation::ReadsPastTheEnd)
     }
 
     /// Takes back that only the exit status was wrong.
     pub fn has_more_faults(&mut self) {
         self.is_only_the_status = false;
-        self.explanation.retain(|sentence| *sentence != say::only_the_status_differs());
+        self.explanation.retain(|cause| *cause != Explanation::OnlyTheStatusDiffers);
     }
 
     /// A function that lacks its `return` crashes in many ways, and the usual causes would mislead.
@@ -65,7 +121,7 @@ impl Failure {
             && !self.is_only_the_status
             && lacks_return.iter().any(|it| warnings.contains(it))
         {
-            self.explanation = vec![say::lacks_return()];
+            self.explanation = vec![Explanation::LacksReturn];
         }
         self.warnings = warnings.into();
     }

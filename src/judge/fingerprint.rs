@@ -2,30 +2,58 @@
 
 use super::compare::normal_form;
 use super::{Failure, json};
-use crate::course::{Compare, Test};
+use crate::course::{Compare, Test, TestKind};
+use crate::sentences::Reason;
 
 /// The fingerprint of printing nothing, which any number of faults share.
 pub const NO_OUTPUT: &str = "no-output";
 
-/// The fingerprint of a wrong output. A random one never repeats, so there it is that of the
-/// checker's complaint, less its numbers, letters and quotations.
+/// Returns the fingerprint of a wrong output.
+///
+/// Random output never repeats. So for a random test, this hashes the complaint about the output,
+/// without its numbers, short words and quotations.
 pub fn fingerprint(test: &Test, printed: &[u8], failure: &Failure) -> String {
-    if test.is_interactive() && !printed.is_empty() {
-        return fingerprint_of_text(&failure.reason);
+    if test.kind == TestKind::Interactive && !printed.is_empty() {
+        return fingerprint_of_reason(&failure.reason);
     }
     if !test.random || printed.is_empty() {
         return of_output(&test.compare, printed);
     }
-    let unquoted = failure.reason.split(['"', '`']).step_by(2);
-    let words = unquoted.flat_map(|part| part.split(|letter: char| !letter.is_alphabetic()));
-    of_output(
-        &Compare::Lines,
-        words.filter(|word| word.chars().count() > 2).collect::<Vec<_>>().join(" ").as_bytes(),
-    )
+    let complaint = stable_key(&failure.reason);
+    let mut words = Vec::new();
+    for unquoted in complaint.split(['"', '`']).step_by(2) {
+        let all_words = unquoted.split(|letter: char| !letter.is_alphabetic());
+        words.extend(all_words.filter(|word| word.chars().count() > 2));
+    }
+    of_output(&Compare::Lines, words.join(" ").as_bytes())
 }
 
-pub fn fingerprint_of_text(text: &str) -> String {
-    of_output(&Compare::Lines, text.as_bytes())
+pub fn fingerprint_of_reason(reason: &Reason) -> String {
+    of_output(&Compare::Lines, stable_key(reason).as_bytes())
+}
+
+/// Returns the text that is hashed for a reason. Nobody reads it, so rewording or translating a
+/// message changes no fingerprint. Stored courses hold hashes of these keys: never change one.
+fn stable_key(reason: &Reason) -> String {
+    let key = match reason {
+        Reason::Text(text) => text,
+        Reason::UnitTestFailed { message } if message.is_empty() => "the unit test failed",
+        Reason::UnitTestFailed { message } => &format!("the unit test failed: {message}"),
+        Reason::UnitTestSkipped => "the unit test was skipped",
+        Reason::RejectedByChecker => "the checker rejected the output",
+        Reason::RejectedByInteractor => "the interactor rejected the output",
+        Reason::DoesNotContain => "the output does not contain the expected text",
+        Reason::DoesNotMatch => "the output does not match the expected pattern",
+        Reason::DidNotPrintNext { .. } => "the program should have printed next",
+        Reason::WrongToken { .. } => "stands where expected",
+        Reason::MissingToken { .. } => "the output ends where expected",
+        Reason::ExtraToken { .. } => "comes after the expected end",
+        Reason::LineDiffers { .. } => "line differs from column",
+        Reason::InFile { name, reason } => &format!("in the file {name}, {}", stable_key(reason)),
+        // The variant's name, as `results.json` stores it.
+        other => &serde_json::to_string(other).unwrap_or_default().replacen('"', "", 2),
+    };
+    key.to_owned()
 }
 
 /// Two outputs share it if they differ only in what the comparison ignores.

@@ -1,11 +1,11 @@
 //! What a wrong output has in common with the right one, which is often the whole explanation.
 
-use crate::sentences::outputs as say;
+use crate::sentences::{Explanation};
 
 /// Past this, the look costs more than it is likely to tell.
 const MOST_BYTES: usize = 1 << 20;
 
-pub fn about(expected: &[u8], printed: &[u8]) -> Option<String> {
+pub fn about(expected: &[u8], printed: &[u8]) -> Option<Explanation> {
     if expected.len().max(printed.len()) > MOST_BYTES || expected.trim_ascii().is_empty() {
         return None;
     }
@@ -18,13 +18,13 @@ pub fn about(expected: &[u8], printed: &[u8]) -> Option<String> {
         lines.join("\n")
     };
     if same(&unspaced) {
-        Some(say::only_spacing())
+        Some(Explanation::OnlySpacing)
     } else if same(&str::to_lowercase) {
-        Some(say::only_letter_case())
+        Some(Explanation::OnlyLetterCase)
     } else if same(&|text| unspaced(&text.to_lowercase())) {
-        Some(say::only_spacing_and_case())
+        Some(Explanation::OnlySpacingAndCase)
     } else if same(&sorted) {
-        Some(say::other_order())
+        Some(Explanation::OtherOrder)
     } else {
         let around = printed.split_once(expected.trim_end());
         let is_prompted = around.is_some_and(|(before, _)| {
@@ -34,6 +34,6 @@ pub fn about(expected: &[u8], printed: &[u8]) -> Option<String> {
         let mut lines = printed.lines();
         let has_each = expected.lines().all(|wanted| lines.any(|line| line == wanted));
         let has_words = printed.contains(char::is_alphabetic);
-        is_prompted.then(say::extra_text).or((has_each && has_words).then(say::extra_lines))
+        is_prompted.then_some(Explanation::ExtraText).or((has_each && has_words).then_some(Explanation::ExtraLines))
     }
 }

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value, from_str};
 
 use super::compare::{Difference, offset};
-use crate::sentences::outputs as say;
+use crate::sentences::{Reason};
 use crate::text::start_of;
 
 pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String> {
@@ -23,7 +23,7 @@ pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>,
     let got = match values(printed) {
         Ok(got) => got,
         Err(cause) => {
-            return Ok(Some(Difference::overall(say::not_json(&cause.to_string()))));
+            return Ok(Some(Difference::overall(Reason::NotJson { cause: cause.to_string() })));
         }
     };
     let differing = wanted.iter().zip(&got).find_map(|(wanted, got)| differing(wanted, got));
@@ -32,13 +32,13 @@ pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>,
             let [wanted, got] = [wanted, got].map(|value| value.get().as_bytes());
             let shown = |value| start_of(value, 40).replace('\n', " ");
             Some(Difference {
-                reason: say::stands_where(&shown(got), &shown(wanted)),
+                reason: Reason::WrongToken { printed: shown(got), expected: shown(wanted) },
                 expected_at: Some(offset(expected, wanted)),
                 printed_at: Some(offset(printed, got)),
             })
         }
         None => (wanted.len() != got.len())
-            .then(|| Difference::overall(say::number_of_values(got.len(), wanted.len()))),
+            .then(|| Difference::overall(Reason::NumberOfValues { printed: got.len(), expected: wanted.len() })),
     })
 }
 

@@ -6,7 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::{Failure, Verdict, stderr_excerpt};
-use crate::sentences::endings as say;
+use crate::sentences::{Reason};
 use crate::text::{one_line, start_of};
 
 #[derive(Debug, Default)]
@@ -73,7 +73,7 @@ fn attribute(element: &BytesStart, name: &str) -> String {
 }
 
 fn skipped() -> (Verdict, Failure) {
-    (Verdict::WrongOutput, Failure { reason: say::unit_test_skipped(), ..Failure::default() })
+    (Verdict::WrongOutput, Failure::new(Reason::UnitTestSkipped))
 }
 
 fn failed(kind: &str, message: &str, body: &str) -> (Verdict, Failure) {
@@ -82,10 +82,7 @@ fn failed(kind: &str, message: &str, body: &str) -> (Verdict, Failure) {
         None => quick_xml::escape::unescape(body).unwrap_or(body.into()),
     };
     let message = start_of(message.lines().next().unwrap_or_default().as_bytes(), 200);
-    let failure = Failure {
-        reason: say::unit_test_failed(&message).trim_end_matches([':', ' ']).into(),
-        stderr: stderr_excerpt(body.as_bytes()),
-        ..Failure::default()
-    };
+    let reason = Reason::UnitTestFailed { message: message.trim_end_matches([':', ' ']).into() };
+    let failure = Failure { stderr: stderr_excerpt(body.as_bytes()), ..Failure::new(reason) };
     (if kind == "error" { Verdict::Crash } else { Verdict::WrongOutput }, failure)
 }

@@ -1,5 +1,6 @@
-//! An [`Outcome`], judged into a [`Verdict`] with its reason.
+//! Runs a student's program on a test case, and judges the run: a [`Verdict`] with its reason.
 
+pub mod case_files;
 mod checker;
 mod compare;
 mod dialogue;
@@ -7,23 +8,24 @@ mod ending;
 mod failure;
 mod fingerprint;
 mod insight;
-mod interactor;
 mod json;
 mod junit;
+mod kinds;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::checker::Checker;
-pub use self::compare::check_answer;
-pub use self::compare::difference;
-use self::failure::EXCERPT_BYTES;
-pub use self::failure::{Excerpt, Failure, missing_module, stderr_excerpt, without_jvm_remark};
-pub use self::fingerprint::{NO_OUTPUT, fingerprint, fingerprint_of_text};
-pub use self::interactor::judge as judge_interactive;
-pub use self::junit::{UnitTest, unit_tests};
-use crate::course::{Compare, Step, Test};
-use crate::sandbox::{Ending, Fault, Outcome, Resource};
-use crate::sentences::outputs as say;
+pub use self::compare::{check_answer, difference};
+#[cfg(test)]
+pub use self::failure::FailureJson;
+pub use self::failure::{
+    Excerpt, Failure, missing_module, serialize_with_sentences, stderr_excerpt, without_jvm_remark,
+};
+pub use self::fingerprint::NO_OUTPUT;
+pub use self::kinds::CaseRun;
+pub use self::kinds::unit_tests::run_suite;
+use crate::course::{Step, Test};
+use crate::exact::Exact;
 
 /// How one case ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -53,6 +55,11 @@ impl Verdict {
     pub fn is_from_the_program(self) -> bool {
         self.has_run() || self == Self::BuildFailed
     }
+
+    /// Whether this verdict is nearer to a pass than `other`, as a wrong output is nearer than a crash.
+    pub fn is_better_than(self, other: Self) -> bool {
+        self < other
+    }
 }
 
 impl std::fmt::Display for Verdict {
@@ -70,99 +77,37 @@ pub struct Expectation<'a> {
     pub dialogue: &'a [Step],
 }
 
-/// Judges one run. `checker` is the test's own, if it has one.
-pub fn judge(
-    outcome: &Outcome,
-    test: &Test,
-    case: Expectation,
-    checker: Option<Checker>,
-) -> Result<(Verdict, Option<Failure>), Fault> {
-    let (verdict, failure) = if !test.ends_well(outcome.ending) {
-        let (verdict, reason, cause) = ending::explain(outcome, test, case)?;
-        // A test suite sums up at the end, and how far a stopped program got is down to the host.
-        let printed = match outcome.ending {
-            _ if outcome.stdout.is_empty() => None,
-            Ending::Exceeded(resource) if resource != Resource::Output => None,
-            Ending::Exited(_) if case.answer.is_none() && outcome.stdout.len() > EXCERPT_BYTES => {
-                let at = outcome.stdout.len() - EXCERPT_BYTES * 2 / 3;
-                Some(Excerpt { marked: None, ..Excerpt::around(&outcome.stdout, at) })
-            }
-            _ => Some(Excerpt::start(&outcome.stdout)),
-        };
-        // A checker may fail on the output of a crash, and then that output is not right.
-        let is_only_the_status = verdict == Verdict::Crash
-            && matches!(outcome.ending, Ending::Exited(_))
-            && (case.answer.is_some() || checker.is_some() || !case.dialogue.is_empty())
-            && matches!(wrong_output(outcome, test, case, checker), Ok(None));
-        let remark = is_only_the_status.then(crate::sentences::endings::only_the_status_differs);
-        let explanation = remark.into_iter().chain(cause).collect();
-        (
-            verdict,
-            Failure { reason, explanation, printed, is_only_the_status, ..Failure::default() },
-        )
-    } else {
-        let wrong = wrong_output(outcome, test, case, checker)?;
-        let Some(failure) = wrong else { return Ok((Verdict::Pass, None)) };
-        (Verdict::WrongOutput, failure)
-    };
-    // A dialogue shows its input itself.
-    let input = if failure.dialogue.is_empty() { case.input } else { &[] };
-    Ok((verdict, Some(with_context(failure, outcome, input))))
+/// The result of judging one test case.
+#[derive(Debug, Clone)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// The part of the case's credit, between 0 and 1, that a checker gave to a partly right output.
+    pub credit: Option<Exact>,
+    pub failure: Option<Failure>,
+    /// A hash of the wrong output, by which the same mistake is recognised in other programs.
+    pub fingerprint: Option<String>,
 }
 
-/// `None` if what the program printed is right.
-fn wrong_output(
-    outcome: &Outcome,
-    test: &Test,
-    case: Expectation,
-    checker: Option<Checker>,
-) -> Result<Option<Failure>, Fault> {
-    Ok(match (checker, case.answer) {
-        (Some(checker), _) => checker.check(case, &outcome.stdout)?,
-        (None, Some(answer)) => {
-            let differs = |answer: &[u8]| difference(&test.compare, answer, &outcome.stdout);
-            let others = case.alternatives.iter().map(|other| differs(other.as_bytes()));
-            let others: Vec<_> = others.collect::<Result<_, _>>()?;
-            differs(answer)?.filter(|_| others.iter().all(Option::is_some))
+impl Judgement {
+    const PASS: Self =
+        Self { verdict: Verdict::Pass, credit: None, failure: None, fingerprint: None };
+
+    pub fn failed(verdict: Verdict, failure: Failure) -> Self {
+        Self { verdict, credit: None, failure: Some(failure), fingerprint: None }
+    }
+
+    fn wrong_output(failure: Failure) -> Self {
+        Self::failed(Verdict::WrongOutput, failure)
+    }
+
+    pub fn is_a_pass(&self) -> bool {
+        self.verdict == Verdict::Pass
+    }
+
+    fn with_fingerprint(mut self, test: &Test, output: &[u8]) -> Self {
+        if let (Verdict::WrongOutput, Some(failure)) = (self.verdict, &self.failure) {
+            self.fingerprint = Some(fingerprint::fingerprint(test, output, failure));
         }
-        (None, None) if case.dialogue.is_empty() => None,
-        (None, None) => dialogue::difference(case.dialogue, &test.compare, outcome),
-    })
-}
-
-/// `None` if a file that the program had to write is right. `found` is `None` if it is not there.
-pub fn judge_file(
-    name: &str,
-    expected: &[u8],
-    found: Option<&[u8]>,
-    outcome: &Outcome,
-    test: &Test,
-    input: &[u8],
-) -> Result<Option<Failure>, Fault> {
-    let compare = if test.checker().is_some() { &Compare::Lines } else { &test.compare };
-    let failure = match found {
-        Some(found) => compare::difference(compare, expected, found)?.map(|failure| {
-            let reason = if found.is_empty() {
-                say::file_is_empty(name)
-            } else {
-                say::in_file(name, &failure.reason)
-            };
-            Failure { reason, ..failure }
-        }),
-        None => Some(Failure {
-            reason: say::file_not_written(name),
-            expected: Some(Excerpt::start(expected)),
-            ..Failure::default()
-        }),
-    };
-    Ok(failure.map(|failure| with_context(failure, outcome, input)))
-}
-
-/// Adds what the program was given, and what it said on standard error.
-pub fn with_context(failure: Failure, outcome: &Outcome, input: &[u8]) -> Failure {
-    Failure {
-        input: (!input.is_empty()).then(|| Excerpt::start(input)),
-        stderr: stderr_excerpt(&outcome.stderr),
-        ..failure
+        self
     }
 }

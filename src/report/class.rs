@@ -118,6 +118,12 @@ pub(super) fn remark(submission: &SubmissionResult, course: &CourseOutline) -> S
                 Verdict::BuildFailed | Verdict::Missing => verdict.to_string(),
                 _ => format!("{cases} {verdict}"),
             }));
+            let tests = submission.exercises.iter().flat_map(|exercise| &exercise.tests);
+            let mut hidden = tests.filter_map(|test| test.hidden_summary.as_ref());
+            if failed.is_empty() && hidden.any(|test| !test.is_passed) {
+                remarks.push("fails a hidden test".into());
+            }
+            remarks.extend((!submission.accepted.is_empty()).then(|| "accepted".into()));
         }
     }
     if let Some(adjust) = submission.score.and(submission.adjust.as_ref()) {

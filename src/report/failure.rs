@@ -17,8 +17,6 @@ const GUTTER: usize = 8;
 pub struct RenderOptions {
     pub margin: &'static str,
     pub lines: usize,
-    /// Whether the reader may see what a checker wrote for the instructor.
-    pub is_instructors: bool,
 }
 
 /// All that follows a failure's reason.
@@ -38,19 +36,18 @@ pub fn details(failure: &Failure, options: RenderOptions) -> String {
         (None, Some(printed)) => rows.extend(alone(&say::printed(), printed, options.lines, width)),
         (None, None) => {}
     }
-    let for_instructor = if options.is_instructors { &*failure.judge_message } else { "" };
     for (label, message) in [
         (say::dialogue(), &*failure.dialogue),
         (say::standard_error(), &*failure.stderr),
         (say::compiler_warns(), &*failure.warnings),
-        (say::checker(), for_instructor),
+        (say::checker(), &*failure.judge_message),
     ] {
         let lines = last_lines(message, options.lines + 2, width);
         rows.extend((!lines.is_empty()).then(|| paint(DIM, label)));
         rows.extend(lines.iter().map(|line| format!("{} {line}", gutter(None, false))));
     }
     let mut text: String =
-        failure.explanation.iter().map(|sentence| wrapped(options.margin, sentence)).collect();
+        failure.explanation.iter().map(|cause| wrapped(options.margin, &cause.to_string())).collect();
     for row in rows {
         let _ = writeln!(text, "{}{}", options.margin, row.trim_end());
     }

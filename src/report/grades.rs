@@ -56,7 +56,8 @@ fn row(submission: &SubmissionResult, width: usize) -> Vec<Cell> {
         row.extend(exercise.tests.iter().map(|test| Cell::Points(test.score)));
     }
     row.resize_with(width - 1, || Cell::Points(None));
-    let notes = submission.problems.iter().chain(&submission.warnings).chain(&submission.note);
+    let command = super::summary::how_to_accept(submission, None);
+    let notes = submission.problems.iter().chain(&command).chain(&submission.warnings).chain(&submission.note);
     row.push(Cell::Text(
         notes.filter_map(|note| note.lines().next()).collect::<Vec<_>>().join("; "),
     ));

@@ -104,7 +104,8 @@ pub fn concerns(submission: &SubmissionResult) -> Vec<String> {
     let unbuilt = super::summary::first_errors(submission)
         .into_iter()
         .map(|it| format!("Did not build: {it}"));
-    let mut concerns: Vec<String> = problems.chain(unbuilt).collect();
+    let mut concerns: Vec<String> = 
+        problems.chain(super::summary::how_to_accept(submission, None)).chain(unbuilt).collect();
     if concerns.is_empty() && submission.raw_score == Some(0.0) {
         concerns.push("Handed in, and earned nothing".into());
     }

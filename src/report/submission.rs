@@ -8,17 +8,15 @@ use super::terminal::{
 };
 use crate::judge::{Failure, Verdict};
 use crate::results::{
-    CaseResult, CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult,
-    TestOutline, TestResult,
+    CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult,
+    TestOutline, TestResult, Visible,
 };
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
-/// Of a hidden test it gives only the name and score, unless `show_hidden`.
 pub fn submission_report(
     course: &CourseOutline,
-    submission: &SubmissionResult,
-    show_hidden: bool,
+    submission: Visible<&SubmissionResult>,
 ) -> String {
     let mut text = String::new();
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
@@ -26,12 +24,12 @@ pub fn submission_report(
             text,
             "{}{}",
             exercise_heading(exercise, outline),
-            with_failures(exercise, outline, show_hidden)
+            with_failures(exercise, outline)
         );
     }
-    let total = total(course, submission);
+    let total = total(course, &submission);
     let _ = writeln!(text, "{}", paint(BOLD, format!("{}: {total}", name(&submission.student))));
-    text + &remarks(course, submission)
+    text + &remarks(course, &submission)
         .iter()
         .map(|remark| wrapped("  ", remark))
         .collect::<String>()
@@ -65,6 +63,11 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     remarks.extend(submission.team.as_deref().filter(|_| !exercises.is_empty()).map(say::team));
     remarks.extend(super::lateness::remarks(course, submission));
     remarks.extend(super::lateness::free_days(course, submission));
+    for problem in &submission.accepted {
+        // The part after the colon is the next step, which the instructor has now taken.
+        let first_line = problem.lines().next().unwrap_or_default();
+        remarks.push(say::accepted(first_line.rsplit_once(": ").map_or(first_line, |(cause, _)| cause)));
+    }
     if let Some(adjust) = submission.score.and(submission.adjust.as_deref()) {
         remarks.push(match (adjust.strip_prefix('='), submission.adjust_applied) {
             (Some(score), _) => say::set_to(score),
@@ -88,31 +91,16 @@ pub fn short(commit: &str) -> &str {
     commit.get(..10).unwrap_or(commit)
 }
 
-/// The first failure of a test, unless it is hidden or is no fault of the student's. A failed build
-/// has nothing of any case.
-pub fn failure_to_show<'a>(
-    test: &'a TestResult,
-    outline: &TestOutline,
-    show_hidden: bool,
-) -> Option<(&'a CaseResult, &'a Failure)> {
-    let case = test.first_failure().filter(|case| match case.verdict {
-        Verdict::BuildFailed => true,
-        Verdict::GraderError => show_hidden,
-        _ => show_hidden || !outline.hidden,
-    })?;
-    Some((case, case.failure.as_deref()?))
-}
-
-/// That failure, with the test's hint.
+/// Returns a test's first failure with the test's hint, if the reader may see that failure.
 pub fn test_failure(
     test: &TestResult,
     outline: &TestOutline,
     options: RenderOptions,
 ) -> Option<String> {
-    let (case, failure) = failure_to_show(test, outline, options.is_instructors)?;
+    let case = test.failure_to_show()?;
     let hint = outline.hint.as_ref().filter(|_| case.verdict != Verdict::BuildFailed);
     let hint = hint.map(|hint| wrapped(options.margin, &say::hint(&one_line(hint))));
-    Some(failure_report(&case.name, case.verdict, failure, options) + &hint.unwrap_or_default())
+    Some(failure_report(case.name, case.verdict, case.failure, options) + &hint.unwrap_or_default())
 }
 
 pub fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String {
@@ -129,13 +117,12 @@ pub fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) ->
 pub fn test_lines(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
-    show_hidden: bool,
 ) -> Vec<String> {
     let rows = exercise.tests.iter().zip(&outline.tests).map(|(test, outline)| {
-        let is_secret = outline.hidden && !show_hidden;
+        let is_secret = test.hidden_summary.is_some();
         let kinds = [outline.hidden.then(say::hidden), outline.bonus.then(say::bonus)];
         vec![
-            format!("{} {}", if is_secret { "-".into() } else { mark(test) }, one_line(&test.name)),
+            format!("{} {}", mark(test), one_line(&test.name)),
             points(test.score),
             say::of(outline.points),
             if is_secret { String::new() } else { say::passed(test.passed(), test.cases.len()) },
@@ -166,28 +153,27 @@ pub fn failure_report(
     }
     let opening = format!("{margin}{}: {}\n", paint(BOLD, name(title)), paint(BAD, verdict));
     opening
-        + &wrapped(margin, &super::terminal::sentence(&failure.reason))
+        + &wrapped(margin, &super::terminal::sentence(&failure.reason.to_string()))
         + &details(failure, options)
 }
 
 fn with_failures(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
-    show_hidden: bool,
 ) -> String {
     if exercise.is_missing() {
         return format!("  {}\n", say::no_program());
     }
-    let options = RenderOptions { margin: "    ", lines: 6, is_instructors: show_hidden };
+    let options = RenderOptions { margin: "    ", lines: 6 };
     let (mut text, mut shown) = (String::new(), Vec::new());
     let tests = exercise.tests.iter().zip(&outline.tests);
-    for (line, (test, outline)) in test_lines(exercise, outline, show_hidden).iter().zip(tests) {
+    for (line, (test, outline)) in test_lines(exercise, outline).iter().zip(tests) {
         let _ = writeln!(text, "  {line}");
         // Every test fails with the same errors where the program does not build.
         if let Some(failure) = test_failure(test, outline, options).filter(|it| !shown.contains(it))
         {
             text += &failure;
-            shown.extend(test.first_failure().filter(|it| !it.verdict.has_run()).map(|_| failure));
+            shown.extend(test.failure_to_show().filter(|it| !it.verdict.has_run()).map(|_| failure));
         }
     }
     text.extend(

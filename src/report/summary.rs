@@ -1,32 +1,28 @@
 //! What follows the table: the class's figures, who needs attention, and what changed.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::terminal::{ALERT, Align, BOLD, MIXED, columns, indented, name, paint, points};
 use crate::build::is_error;
 use crate::judge::Verdict;
 use crate::results::{Change, Results, Status, SubmissionResult};
-use crate::text::{count, list, printable};
+use crate::text::{count, list, printable, shell_word};
 
-/// With `of_class`, it has the figures and failed builds that a single submission's report shows itself.
-pub fn summary(results: &Results, of_class: bool) -> String {
+/// How many students with the same hold each get their own command in the terminal.
+const MAX_COMMANDS: usize = 10;
+
+/// With `of_class`, the summary also has the class's figures and its failed builds. `folder` is the
+/// results folder, for the commands that the summary suggests.
+pub fn summary(results: &Results, of_class: bool, folder: &Path) -> String {
     let mut text = String::new();
-    let mut section = |heading: String, about: &dyn Fn(&SubmissionResult) -> Vec<String>| {
-        let groups = grouped(results, about);
-        if !groups.is_empty() {
-            let _ = writeln!(text, "\n{heading}");
-        }
-        for (message, students) in groups {
-            let message = printable(message.as_bytes());
-            let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
-            let _ = write!(text, "  {}: {first}\n{}", list(students), indented("    │ ", rest));
-        }
-    };
     if of_class {
-        section(paint(BOLD, "Did not build"), &first_errors);
+        text += &section(&paint(BOLD, "Did not build"), grouped(results, first_errors), None);
     }
-    section(paint(MIXED.bold(), "Worth a look"), &|submission| submission.warnings.clone());
-    section(paint(ALERT, "Not graded"), &|submission| submission.problems.clone());
+    let warnings = grouped(results, |submission| submission.warnings.clone());
+    text += &section(&paint(MIXED.bold(), "Worth a look"), warnings, None);
+    let problems = grouped(results, |submission| submission.problems.clone());
+    text += &section(&paint(ALERT, "Not graded"), problems, Some(folder));
     if of_class {
         let _ = writeln!(text, "\n{}", figures(results));
     } else if !notes(results).is_empty() {
@@ -35,10 +31,59 @@ pub fn summary(results: &Results, of_class: bool) -> String {
     text + &notes(results).iter().map(|note| name(note) + "\n").collect::<String>()
 }
 
+/// Lists messages under a heading. With a results folder, each message is a hold, and is followed
+/// by the commands that lift it.
+fn section(
+    heading: &str,
+    groups: Vec<(String, Vec<&SubmissionResult>)>,
+    results_folder: Option<&Path>,
+) -> String {
+    let mut text = if groups.is_empty() { String::new() } else { format!("\n{heading}\n") };
+    for (message, students) in groups {
+        let message = printable(message.as_bytes());
+        let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
+        let names = list(students.iter().map(|student| super::class::known_as(student)));
+        let _ = write!(text, "  {names}: {first}\n{}", indented("    │ ", rest));
+        let Some(folder) = results_folder else { continue };
+        for student in students.iter().take(MAX_COMMANDS) {
+            text.extend(how_to_accept(student, Some(folder)).map(|line| format!("    {line}\n")));
+        }
+        if students.len() > MAX_COMMANDS {
+            text += "    report.html has the command for each of the others.\n";
+        }
+    }
+    text
+}
+
+/// Returns the command that lifts a student's holds, with the score that it would give. Files in the
+/// results folder do not name that folder, because it may be moved.
+pub(super) fn how_to_accept(submission: &SubmissionResult, folder: Option<&Path>) -> Option<String> {
+    let score = points(Some(submission.score_if_accepted?));
+    // An argument that starts with a dash would be read as an option.
+    let folder = folder.map(|folder| match folder.to_string_lossy() {
+        path if path.starts_with('-') => format!(" {}", shell_word(&format!("./{path}"))),
+        path => format!(" {}", shell_word(&path)),
+    });
+    let separator = if submission.student.starts_with('-') { '=' } else { ' ' };
+    let command = format!(
+        "gradekit decide{} --student{separator}{} --accept",
+        folder.as_deref().unwrap_or_default(),
+        shell_word(&submission.student)
+    );
+    let place = if folder.is_some() { "" } else { ", run this in the results folder" };
+    Some(name(&format!("To give {score} anyway{place}: {command}")))
+}
+
 /// What the instructor should know about the run as a whole.
 pub(super) fn notes(results: &Results) -> Vec<String> {
     let number = |is: fn(&&SubmissionResult) -> bool| results.submissions.iter().filter(is).count();
     let mut notes = results.notes.clone();
+    if !results.decided_but_absent.is_empty() {
+        notes.push(format!(
+            "The decisions about {} were not applied: no student here has that id. Decide again under the new id, and withdraw the old ones with `gradekit decide --undo`.",
+            list(&results.decided_but_absent)
+        ));
+    }
     if let late @ 1.. = number(|it| it.late_days > 0)
         && !results.course.has_late_policy
     {
@@ -82,15 +127,15 @@ pub(super) fn notes(results: &Results) -> Vec<String> {
 /// Each distinct message, with the students that it is about.
 fn grouped(
     results: &Results,
-    about: &dyn Fn(&SubmissionResult) -> Vec<String>,
-) -> Vec<(String, Vec<String>)> {
-    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    about: fn(&SubmissionResult) -> Vec<String>,
+) -> Vec<(String, Vec<&SubmissionResult>)> {
+    let mut groups: Vec<(String, Vec<&SubmissionResult>)> = Vec::new();
     let mut places = std::collections::HashMap::new();
     for submission in &results.submissions {
         for message in about(submission) {
             let place = *places.entry(message.clone()).or_insert(groups.len());
             groups.extend((place == groups.len()).then(|| (message, Vec::new())));
-            groups[place].1.push(super::class::known_as(submission));
+            groups[place].1.push(submission);
         }
     }
     groups

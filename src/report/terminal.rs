@@ -29,12 +29,14 @@ pub fn points(score: Option<f64>) -> String {
 
 /// One character for how a test went.
 pub fn mark(test: &TestResult) -> String {
-    let all = |verdict| test.cases.iter().all(|case| case.verdict == verdict);
+    let earned_something = test.passed() > 0 || test.cases.iter().any(|case| case.credit.is_some());
     match test.score {
+        _ if test.hidden_summary.is_some() => "-".into(),
         None => paint(ALERT, '?'),
-        Some(_) if all(Verdict::Pass) => paint(GOOD, '●'),
-        Some(_) if all(Verdict::Missing) => paint(DIM, '·'),
-        Some(_) if test.passed() > 0 => paint(MIXED, '◐'),
+        Some(_) if test.is_passed() => paint(GOOD, '●'),
+        Some(_) if test.is_missing() => paint(DIM, '·'),
+        Some(_) if test.cases.iter().all(|case| case.verdict == Verdict::GraderError) => paint(ALERT, '?'),
+        Some(_) if earned_something => paint(MIXED, '◐'),
         Some(_) => paint(BAD, '○'),
     }
 }

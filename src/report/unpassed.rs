@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::patterns::attempts;
 use super::terminal::{ALERT, name, paint};
 use crate::judge::Verdict;
-use crate::results::{Results, TestResult};
-use crate::text::{count, list};
+use crate::results::{Results, TestResult, Visible};
+use crate::text::list;
 
 pub(super) const HEADING: &str = "Tests that nobody passes";
 pub(super) const NEXT_STEP: &str =
@@ -15,8 +15,8 @@ pub(super) const NEXT_STEP: &str =
 const FEWEST_ATTEMPTS: usize = 2;
 
 /// What goes before the class's table in the terminal.
-pub fn unpassed_report(results: &Results, show_hidden: bool) -> String {
-    let tests = unpassed_tests(results, show_hidden);
+pub fn unpassed_report(results: &Visible<Results>) -> String {
+    let tests = unpassed_tests(results);
     if tests.is_empty() {
         return String::new();
     }
@@ -27,19 +27,19 @@ pub fn unpassed_report(results: &Results, show_hidden: bool) -> String {
     text + &format!("  {NEXT_STEP}\n\n")
 }
 
-/// A line for each such test. It names a hidden test's cases only with `show_hidden`.
-pub(super) fn unpassed_tests(results: &Results, show_hidden: bool) -> Vec<String> {
+/// Returns a line for each test that nobody passes.
+pub(super) fn unpassed_tests(results: &Results) -> Vec<String> {
     let mut lines = Vec::new();
     for (exercise_place, exercise) in results.course.exercises.iter().enumerate() {
         for (test_place, test) in exercise.tests.iter().enumerate() {
             let tries: Vec<&TestResult> = attempts(results, exercise_place)
                 .map(|(_, attempt)| &attempt.tests[test_place])
                 .collect();
-            let someone_passes = tries.iter().any(|tried| tried.first_failure().is_none());
+            let someone_passes = tries.iter().any(|tried| tried.is_passed());
             if tries.len() < FEWEST_ATTEMPTS || someone_passes {
                 continue;
             }
-            let cases = about_cases(&tries, show_hidden || !test.hidden);
+            let cases = about_cases(&tries);
             let students = tries.len();
             lines.push(format!(
                 "{}/{}: 0 of {students} students. {cases}",
@@ -50,7 +50,10 @@ pub(super) fn unpassed_tests(results: &Results, show_hidden: bool) -> Vec<String
     lines
 }
 
-fn about_cases(tries: &[&TestResult], may_name_them: bool) -> String {
+fn about_cases(tries: &[&TestResult]) -> String {
+    if tries[0].hidden_summary.is_some() {
+        return "The test is hidden, so only report.html names its cases.".into();
+    }
     let every_case = tries.iter().flat_map(|tried| &tried.cases);
     let passed: HashSet<&String> =
         every_case.filter(|case| case.verdict == Verdict::Pass).map(|case| &case.name).collect();
@@ -58,9 +61,6 @@ fn about_cases(tries: &[&TestResult], may_name_them: bool) -> String {
     let unpassed: Vec<&String> = names.filter(|name| !passed.contains(name)).collect();
     match unpassed[..] {
         [] => "Someone passes each case, but nobody passes all of them.".into(),
-        _ if !may_name_them => {
-            format!("Nobody passes {}: see report.html.", count(unpassed.len(), "hidden case"))
-        }
         [only] => format!("Nobody passes the case {only}."),
         _ => format!("Nobody passes the cases {}.", list(unpassed)),
     }

@@ -1,10 +1,23 @@
 //! Reasons why a score waits for a person. Each message gives the cause and the next step.
 
+use serde::{Deserialize, Serialize};
+
 use crate::sandbox::Fault;
+use crate::sentences::RefusedAction;
 use crate::text::list;
 
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+/// A reason why a student has no score until the instructor decides. `results.json` stores the names
+/// of these variants and fields, so do not rename them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
 pub enum Hold {
+    /// The grading machine or one of the course's programs failed. The text has the next step.
+    #[error("{0}")]
+    Fault(String),
+    #[error("the hidden test `{test}` could not be judged: report.html has the cause")]
+    FaultInHiddenTest { test: String },
+    #[error("{0}")]
+    Lateness(UnknownLateness),
     /// The submission's archive, repository or folder cannot be read. The text has the next step.
     #[error("{0}")]
     Unreadable(String),
@@ -65,10 +78,57 @@ pub enum Hold {
     MissingLibrary { name: String },
     #[error("it uses {name}, which only Windows has: replace that in the source")]
     WindowsOnly { name: String },
-    #[error("the sandbox stopped it when it tried to {attempt}: {next_step}")]
-    Refused { attempt: String, next_step: &'static str },
+    #[error("the sandbox stopped it when it tried to {0}: {next_step}", next_step = .0.next_step())]
+    Refused(RefusedAction),
     #[error("the sandbox stopped it in the hidden test `{test}`: report.html has the cause")]
     RefusedInHiddenTest { test: String },
+}
+
+const OWN_TIME: &str =
+    "or put the time under `submitted` on a roster of your own, and give that roster last";
+
+/// A reason why gradekit cannot tell what lateness costs a student.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum UnknownLateness {
+    #[error("the score depends on when it was handed in: fill in `submitted` on the roster")]
+    NoTime,
+    #[error("Canvas marks it late and gives no time: fill in `submitted` on the roster")]
+    MarkedLateWithoutTime,
+    #[error("the score depends on the student's group: fill in `group` on the roster")]
+    NoGroup,
+    #[error("the group `{group}` has no deadline: correct it on the roster, or add it to DATES.json")]
+    GroupWithoutDeadline { group: String },
+    #[error("the score depends on the time zone: add `timezone` to DATES.json, or give --timezone")]
+    NoTimeZone,
+    #[error("the score depends on the time of day: add it to `submitted` ({submitted}) on the roster")]
+    NoTimeOfDay { submitted: String },
+    #[error(
+        "`submitted` ({submitted}) or its deadline can be read in ways that score differently: add seconds, or an offset such as +01:00 where the clocks change"
+    )]
+    AmbiguousTime { submitted: String },
+    #[error("the score depends on the free late days that are left, and {cause}")]
+    FreeDaysLeft { cause: String },
+    #[error(
+        "{lms} gives its time in {lms_zone}, and the course's clock is on {course_zone}: correct `timezone` in DATES.json; {OWN_TIME}"
+    )]
+    OtherTimeZone { lms: String, lms_zone: String, course_zone: String },
+    #[error(
+        "it would lose for lateness, but {lms} {}: give {lms} the course's deadline, set your profile there to the course's time zone, and download the worksheet again; {OWN_TIME}",
+        how_less_late(*.is_marked_late)
+    )]
+    LessLateOnLms { lms: String, is_marked_late: bool },
+}
+
+/// Returns the words for an LMS that calls work less late than gradekit does.
+pub fn how_less_late(is_marked_late: bool) -> &'static str {
+    if is_marked_late { "counts fewer late days than DATES.json does" } else { "does not mark it late" }
+}
+
+impl From<Fault> for Hold {
+    fn from(Fault(cause): Fault) -> Self {
+        Self::Fault(crate::text::printable(cause.as_bytes()))
+    }
 }
 
 impl From<Hold> for Fault {

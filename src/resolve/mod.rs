@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use self::candidate::{Candidate, Start};
 use self::expected::Expectations;
-pub use self::hold::{Doubt, Hold};
+pub use self::hold::{Doubt, Hold, UnknownLateness, how_less_late};
 use self::names::Naming;
 use self::search::Search;
 use crate::course::{Course, Exercise};

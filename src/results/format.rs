@@ -1,10 +1,12 @@
-//! `results.json`: all that any report needs. Scores here are rounded, so only `share` is computed with.
+//! The types of `results.json`, which holds all that any report needs. Its scores are rounded.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::exact::{Exact, round};
+use super::{CourseWeights, ExerciseEvidence, HiddenTestSummary, SubmissionEvidence};
+use crate::digest::Digest;
+use crate::exact::{Exact, Fraction, round};
 use crate::intake::{Lms, Shard};
 use crate::judge::{Failure, Verdict};
 use crate::sandbox::Protections;
@@ -14,10 +16,14 @@ use crate::sandbox::Protections;
 pub struct Results {
     pub version: u32,
     pub course: CourseOutline,
+    pub weights: CourseWeights,
     /// What was in force while programs were built and run.
     pub protections: Protections,
     /// What the instructor should know about the run as a whole.
     pub notes: Vec<String>,
+    /// The students whom a marker decided about, but who are not in these results.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decided_but_absent: Vec<String>,
     /// The rosters and options that bear on grades, which a student who is graded again needs too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
@@ -27,13 +33,17 @@ pub struct Results {
 }
 
 impl Results {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
-    /// Whether each student has the course's exercises and tests, as every report counts on.
+    /// Whether each student has the course's exercises and tests in order, as every report expects.
     pub fn fits_its_course(&self) -> bool {
-        let shape = || self.course.exercises.iter().map(|it| it.tests.len());
-        let fits = |it: &SubmissionResult| it.exercises.iter().map(|it| it.tests.len()).eq(shape());
-        self.submissions.iter().all(|it| it.exercises.is_empty() || fits(it))
+        let exercises = &self.course.exercises;
+        self.submissions.iter().all(|submission| {
+            let mut pairs = submission.exercises.iter().zip(exercises);
+            submission.exercises.is_empty()
+                || submission.exercises.len() == exercises.len()
+                    && pairs.all(|(result, outline)| result.fits(outline))
+        })
     }
 }
 
@@ -115,12 +125,13 @@ pub struct TestOutline {
     pub hint: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Graded,
     /// Nothing was handed in.
+    #[default]
     Missing,
     /// Something that is not the student's fault stands in the way; `problems` says what.
     NotGraded,
@@ -132,7 +143,7 @@ impl std::fmt::Display for Status {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SubmissionResult {
     pub student: String,
@@ -173,26 +184,34 @@ pub struct SubmissionResult {
     /// `submitted` is a commit's date, which the student can set freely.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_timed_by_git: bool,
-    /// The roster's adjustment, such as `-1` or `=7.5`.
+    /// How a roster or a marker changed the score, such as `-1` or `=7.5`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust: Option<String>,
     /// What the adjustment added, if the scale left room for less than it asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust_applied: Option<f64>,
-    /// The roster's note.
+    /// The note for the student, from a roster or a marker.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// Why there is no score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
+    /// For a student who has no score: the score that `gradekit decide --accept` would give.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score_if_accepted: Option<f64>,
+    /// The problems that a marker accepted, so that the student has a score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<String>,
     /// What else the instructor may want to look at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<SubmissionEvidence>,
     /// In the course's order; empty if nothing was handed in.
     pub exercises: Vec<ExerciseResult>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ExerciseResult {
     pub name: String,
@@ -230,15 +249,20 @@ pub struct ExerciseResult {
     /// The snapshot's hash.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<ExerciseEvidence>,
     pub tests: Vec<TestResult>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestResult {
     pub name: String,
     pub score: Option<f64>,
     pub cases: Vec<CaseResult>,
+    /// In a student's view of a hidden test, this takes the place of the cases.
+    #[serde(skip)]
+    pub hidden_summary: Option<HiddenTestSummary>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -246,11 +270,16 @@ pub struct TestResult {
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
+    /// The part of the case's credit that a checker gave to a partly right output, such as `1/2`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Fraction>,
     /// Two wrong outputs share it if they differ only in what the comparison ignores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
     /// Kept for the first few failures of each test.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "crate::judge::serialize_with_sentences")]
+    #[cfg_attr(test, schemars(with = "Option<crate::judge::FailureJson<'static>>"))]
     pub failure: Option<Box<Failure>>,
 }
 
@@ -266,17 +295,11 @@ impl SubmissionResult {
         [&self.student].into_iter().chain(others).map(String::as_str).collect()
     }
 
-    /// Drops the cases of hidden tests, and what checkers wrote for the instructor.
-    pub fn keep_for_the_student(&mut self, course: &CourseOutline) {
-        for (exercise, outline) in self.exercises.iter_mut().zip(&course.exercises) {
-            for (test, outline) in exercise.tests.iter_mut().zip(&outline.tests) {
-                test.cases.retain(|_| !outline.hidden);
-                test.cases
-                    .iter_mut()
-                    .filter_map(|case| case.failure.as_mut())
-                    .for_each(|failure| failure.judge_message.clear());
-            }
-        }
+    /// Returns a hash of the student's graded sources. It identifies the version of the work in
+    /// results of format 1, which did not store one.
+    pub fn version_of_sources(&self) -> String {
+        let files: Vec<_> = self.exercises.iter().map(|exercise| &exercise.files).collect();
+        format!("sources-{:.12}", Digest::default().value(&files).finish())
     }
 }
 
@@ -286,7 +309,12 @@ impl ExerciseResult {
     }
 
     pub fn is_missing(&self) -> bool {
-        self.cases().all(|case| case.verdict == Verdict::Missing)
+        self.tests.iter().all(TestResult::is_missing)
+    }
+
+    fn fits(&self, outline: &ExerciseOutline) -> bool {
+        let names = self.tests.iter().map(|test| &test.name);
+        self.name == outline.name && names.eq(outline.tests.iter().map(|test| &test.name))
     }
 }
 
@@ -297,5 +325,44 @@ impl TestResult {
 
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict != Verdict::Pass)
+    }
+
+    pub fn is_passed(&self) -> bool {
+        match &self.hidden_summary {
+            Some(summary) => summary.is_passed,
+            None => self.first_failure().is_none(),
+        }
+    }
+
+    /// Whether the student handed in no program for this test.
+    pub fn is_missing(&self) -> bool {
+        match &self.hidden_summary {
+            Some(summary) => summary.is_missing,
+            None => self.cases.iter().all(|case| case.verdict == Verdict::Missing),
+        }
+    }
+
+    /// Returns the first failed case, if its details were kept and the reader may see them.
+    pub fn failure_to_show(&self) -> Option<FailedCase<'_>> {
+        if let Some(summary) = &self.hidden_summary {
+            let failure = summary.build_failure.as_deref()?;
+            return Some(FailedCase { name: "", verdict: Verdict::BuildFailed, failure });
+        }
+        self.first_failure()?.as_failed()
+    }
+}
+
+/// A test case that did not pass, with the details that a report shows.
+#[derive(Clone, Copy)]
+pub struct FailedCase<'a> {
+    pub name: &'a str,
+    pub verdict: Verdict,
+    pub failure: &'a Failure,
+}
+
+impl CaseResult {
+    pub fn as_failed(&self) -> Option<FailedCase<'_>> {
+        let failure = self.failure.as_deref()?;
+        Some(FailedCase { name: &self.name, verdict: self.verdict, failure })
     }
 }

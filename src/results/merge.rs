@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{CourseOutline, Results, ShardStamp, Store};
+use super::{CourseOutline, CourseWeights, Results, ShardStamp, Store};
 use crate::input::InputError;
 use crate::intake::{Shard, class_order};
 use crate::sandbox::Protections;
@@ -83,7 +83,7 @@ fn weaker(a: Protections, b: Protections) -> Protections {
 
 impl Store {
     /// Refuses to put one student's new results among others that are on another footing.
-    pub fn check_fits(&self, course: &CourseOutline, options: &[String]) -> Result<(), InputError> {
+    pub fn check_fits(&self, course: &CourseOutline, weights: &CourseWeights, options: &[String]) -> Result<(), InputError> {
         let points = |course: &CourseOutline| {
             let mut course = course.clone();
             course
@@ -106,9 +106,13 @@ impl Store {
                 "give that again, or grade everyone",
             ));
         }
+        // Results that were migrated from format 1 have no exact weights to compare.
+        let has_other_weights = |previous: &Results| {
+            !previous.weights.exercises.is_empty() && previous.weights != *weights
+        };
         let cause = match &self.previous {
             Some(previous) if previous.shard.is_some() => "holds a shard",
-            Some(previous) if points(&previous.course) != points(course) => {
+            Some(previous) if points(&previous.course) != points(course) || has_other_weights(previous) => {
                 "holds results for other tests or weights"
             }
             _ => return Ok(()),

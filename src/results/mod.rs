@@ -1,20 +1,25 @@
 //! The results folder: what it stores, and how it is read, written and merged.
 
 mod changes;
-mod earlier;
+mod decisions;
+mod evidence;
 mod file_names;
 mod format;
 mod merge;
+mod migrate;
 mod origin;
 mod out_folder;
 mod replacing;
 mod store;
+mod visible;
 
 pub use self::changes::{Change, changes};
-pub use self::earlier::read_earlier;
+pub use self::decisions::{Decision, read_decisions};
+pub use self::evidence::*;
 pub use self::file_names::FileNames;
 pub use self::format::*;
 pub use self::merge::read_shards;
 pub use self::origin::{Origin, is_named_as_a_roster};
 pub use self::out_folder::is_part_of_results;
 pub use self::store::{CACHE, FEEDBACK, GRADES, REPORT, RESULTS, Store};
+pub use self::visible::{Audience, HiddenTestSummary, Visible};

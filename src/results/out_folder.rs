@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::Origin;
-use super::store::{GRADES, OWN_NAMES, RESULTS};
+use super::store::{DECISIONS, GRADES, OWN_NAMES, RESULTS};
 use crate::course::TESTS_FILE;
 use crate::input::{InputError, real_path};
 use crate::languages::{File, Kind};
@@ -112,7 +112,7 @@ pub fn is_part_of_results(path: &Path) -> bool {
         let holds = |name: &str| folder.join(name).exists();
         // A CI system may drop the mark, which is a hidden file.
         let holds_results = holds(RESULTS_MARK) || holds(RESULTS) && holds(GRADES);
-        if holds_results && OWN_NAMES.iter().any(|own| name.eq_ignore_ascii_case(own)) {
+        if holds_results && OWN_NAMES.iter().chain([&DECISIONS]).any(|own| name.eq_ignore_ascii_case(own)) {
             return true;
         }
     }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{FileNames, Origin, Results};
+use super::{FileNames, Origin, Results, migrate};
 use crate::input::{DRAFT, InputError};
 use crate::listing::RESULTS_MARK;
 use crate::sandbox::lock_soon;
@@ -19,6 +19,8 @@ pub const GRADES: &str = "grades.csv";
 pub const REPORT: &str = "report.html";
 pub const CACHE: &str = "cache";
 pub const FEEDBACK: &str = "feedback";
+/// The folder of markers' decisions. People wrote them, so grading never changes or removes them.
+pub(super) const DECISIONS: &str = "decisions";
 const SNAPSHOTS: &str = "snapshots";
 const SOURCES: &str = "sources";
 /// All that gradekit writes at the top of a results folder.
@@ -107,14 +109,22 @@ impl Store {
         let damaged = |cause: &dyn Display| {
             InputError::new(&path, format!("is damaged: {cause}"), "grade the class again")
         };
-        match serde_json::from_slice::<Results>(&bytes) {
-            Ok(results) if results.version == Results::VERSION => match results.fits_its_course() {
-                true => Ok(results),
-                false => Err(damaged(&"a student's tests are not the course's")),
+        let results = match serde_json::from_slice::<Results>(&bytes) {
+            Ok(results) if results.version == Results::VERSION => Ok(results),
+            current => match version_in(&bytes) {
+                Some(1) => serde_json::from_slice(&bytes).and_then(migrate::from_format_1),
+                Some(version) if version > Results::VERSION => {
+                    let cause = "is from a newer gradekit";
+                    return Err(InputError::new(&path, cause, "upgrade gradekit"));
+                }
+                _ => current,
             },
-            Err(cause) if !is_newer(folder) => Err(damaged(&cause)),
-            _ => Err(InputError::new(&path, "is from a newer gradekit", "upgrade gradekit")),
+        };
+        let results = results.map_err(|cause| damaged(&cause))?;
+        if !results.fits_its_course() {
+            return Err(damaged(&"a student's tests are not the course's"));
         }
+        Ok(results)
     }
 
     pub fn folder(&self) -> &Path {
@@ -252,15 +262,17 @@ impl Store {
 }
 
 fn is_newer(folder: &Path) -> bool {
+    let bytes = fs::read(folder.join(RESULTS)).unwrap_or_default();
+    version_in(&bytes).is_some_and(|version| version > Results::VERSION)
+}
+
+/// Returns the format version of a `results.json`, whatever else the file holds.
+fn version_in(json: &[u8]) -> Option<u32> {
     #[derive(serde::Deserialize)]
-    struct Versioned {
+    struct VersionKey {
         version: u32,
     }
-    let read = |file| serde_json::from_reader(BufReader::new(file)).ok();
-    File::open(folder.join(RESULTS))
-        .ok()
-        .and_then(read)
-        .is_some_and(|it: Versioned| it.version > Results::VERSION)
+    serde_json::from_slice::<VersionKey>(json).ok().map(|key| key.version)
 }
 
 fn snapshot_path(students_folder: &str, exercise: &str) -> PathBuf {

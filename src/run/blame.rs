@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::case_files::Given;
-use crate::build::{Blamed, Build, has_suite_ended, host_fault, is_error, missing_library};
+use crate::build::{Blamed, Build, host_fault, is_error, missing_library};
 use crate::course::{Case, Compare, Test};
+use crate::judge::case_files::CaseInputs;
 use crate::judge::{self, Failure, Verdict};
 use crate::languages::File;
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Refusal, Sandbox};
-use crate::sentences::{describe_refusal, endings as say};
+use crate::sentences::Explanation;
 use crate::text::decode;
 
 /// A program that was stopped runs for only this long again, to see what is refused to it.
@@ -25,7 +25,7 @@ pub fn check_host(
 ) -> Result<(), Fault> {
     sandbox.check_disk(outcome, &test.limits)?;
     let Ending::Exited(status) = outcome.ending else { return Ok(()) };
-    if test.ends_well(outcome.ending) && test.junit.is_none() {
+    if test.ends_well(outcome.ending) && test.kind.report().is_none() {
         return Ok(());
     }
     let said = String::from_utf8_lossy(&outcome.stderr);
@@ -39,7 +39,7 @@ pub fn explain(
     sandbox: &mut Sandbox,
     build: &Build,
     test: &Test,
-    given: &Given,
+    given: &CaseInputs,
     outcome: &Outcome,
     failure: &mut Failure,
 ) -> Result<Blamed, Fault> {
@@ -54,10 +54,10 @@ pub fn explain(
     if !refused.refusals.is_empty() && !refused.is_a_guess {
         failure.explanation.clear();
     }
-    failure.explanation.extend(sentences(&refused));
+    failure.explanation.extend(explanations(&refused));
     if let Some(log) = build.failure.as_ref().filter(|_| !test.ends_well(outcome.ending)) {
         let first_error = log.0.lines().find(|line| is_error(line)).or(log.0.lines().next());
-        failure.explanation.extend(first_error.map(say::build_failed_too));
+        failure.explanation.extend(first_error.map(|line| Explanation::BuildFailedToo { error: line.into() }));
     }
     Ok(refused)
 }
@@ -71,23 +71,14 @@ pub fn refused_writes(
 ) -> Result<Blamed, Fault> {
     let limits = Limits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits };
     let audit = |invocation: Invocation| sandbox.audit(program, invocation);
-    let mut refusals = Given::read(test, case)?.with_invocation(limits, audit)?;
+    let mut refusals = CaseInputs::read(test, case)?.with_invocation(limits, audit)?;
     refusals.retain(|refusal| matches!(refusal, Refusal::Write(_)));
     refusals.truncate(1);
     Ok(Blamed { refusals, is_a_guess: true })
 }
 
-pub fn sentences(blamed: &Blamed) -> Vec<String> {
-    blamed.refusals.iter().map(|refusal| say::stopped(&describe_refusal(refusal))).collect()
-}
-
-/// The failure of a suite that exited as it should, but before its tests had ended.
-pub fn unfinished_suite(sandbox: &Sandbox, command: &[String], test: &Test) -> Option<Failure> {
-    (test.is_a_suite() && !has_suite_ended(command, sandbox)).then(|| Failure {
-        reason: say::suite_did_not_end(),
-        explanation: vec![say::exits_on_import()],
-        ..Failure::default()
-    })
+pub fn explanations(blamed: &Blamed) -> Vec<Explanation> {
+    blamed.refusals.iter().map(|refusal| Explanation::StoppedBySandbox(refusal.into())).collect()
 }
 
 /// Fails if the output differs from the answer only in letters that the answer's file has lost.

@@ -1,91 +1,109 @@
-//! Runs one case and records how it went.
+//! Runs one test case, a second time where that is fairer, and records how it went.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::case_files::{self, Given};
 use super::exercise_run::Context;
 use super::{blame, snapshot};
 use crate::build::{Blamed, Build, BuildFailure};
-use crate::course::{Case, Entry, Test};
-use crate::judge::{self, Checker, Expectation, Failure, Verdict};
+use crate::course::{Case, Test, TestKind};
+use crate::exact::Fraction;
+use crate::judge::case_files::{self, CaseInputs};
+use crate::judge::{CaseRun, Checker, Failure, Judgement, Verdict};
 use crate::limits::{Limits, Used};
-use crate::sandbox::{Fault, Host, Invocation, Outcome, Party, Program, Sandbox};
-use crate::sentences::endings as say;
+use crate::sandbox::{Fault, Host, Outcome, Program, Sandbox};
+use crate::sentences::Reason;
 
-/// Typing costs the program some waiting for each line, which must not count against it.
+/// Extra time for a program that gets its input one line at a time, since it waits for each line.
 const TIME_TO_TYPE: Duration = Duration::from_secs(4);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseRecord {
     pub verdict: Verdict,
+    /// The part of the case's credit that a checker gave to a partly right output.
+    pub credit: Option<Fraction>,
     pub failure: Option<Box<Failure>>,
-    /// The case's lines in the snapshot.
+    /// What the program printed, in the form that the snapshot file has it.
     pub output: String,
-    /// A hash of a wrong output, less what the comparison ignores.
+    /// A hash of a wrong output, by which the same mistake is recognised in other programs.
     pub fingerprint: Option<String>,
-    /// It differs from run to run, so it is never stored.
+    /// The time and memory that the run took. They differ from run to run, so they are not cached.
     #[serde(skip)]
     pub used: Used,
-    /// What the sandbox refused, if that may be why it failed. Such a record is never stored.
+    /// Actions that the sandbox blocked, and that may have caused the failure.
     #[serde(skip)]
     pub refused: Blamed,
 }
 
 impl CaseRecord {
-    fn not_run(verdict: Verdict, failure: Option<Failure>) -> Self {
+    fn new(judgement: Judgement) -> Self {
         Self {
-            verdict,
-            failure: failure.map(Box::new),
+            verdict: judgement.verdict,
+            credit: judgement.credit.map(Fraction),
+            failure: judgement.failure.map(Box::new),
             output: String::new(),
-            fingerprint: None,
+            fingerprint: judgement.fingerprint,
             used: Used::default(),
             refused: Blamed::default(),
         }
     }
 
+    fn of_run(judgement: Judgement, outcome: &Outcome, test: &Test) -> Self {
+        let is_repeatable = match test.kind {
+            TestKind::Output | TestKind::Command => true,
+            // How much a program prints after its interactor has left depends on timing.
+            TestKind::Interactive => judgement.is_a_pass(),
+            TestKind::UnitTests { .. } => false,
+        };
+        let output = if is_repeatable { snapshot::output(outcome, test) } else { String::new() };
+        Self { output, used: outcome.used(), ..Self::new(judgement) }
+    }
+
     pub fn missing() -> Self {
-        Self::not_run(Verdict::Missing, None)
+        let verdict = Verdict::Missing;
+        Self::new(Judgement { verdict, credit: None, failure: None, fingerprint: None })
     }
 
     pub fn unbuilt(build: &Build, BuildFailure(log): &BuildFailure) -> Self {
         let failure = Failure {
-            reason: say::does_not_build(),
-            explanation: blame::sentences(&build.blamed),
+            explanation: blame::explanations(&build.blamed),
             stderr: log.clone(),
-            ..Failure::default()
+            ..Failure::new(Reason::DoesNotBuild)
         };
-        Self { refused: build.blamed.clone(), ..Self::not_run(Verdict::BuildFailed, Some(failure)) }
+        let record = Self::new(Judgement::failed(Verdict::BuildFailed, failure));
+        Self { refused: build.blamed.clone(), ..record }
     }
 
-    /// Whether the same program would get this result again.
+    /// Whether the record may be cached, because the same program would get the same result again.
     pub fn may_be_stored(&self) -> bool {
         self.verdict.is_from_the_program() && self.refused.refusals.is_empty()
     }
 }
 
 impl From<Fault> for CaseRecord {
-    fn from(Fault(reason): Fault) -> Self {
-        let reason = crate::text::printable(reason.as_bytes());
-        Self::not_run(Verdict::GraderError, Some(Failure { reason, ..Failure::default() }))
+    fn from(Fault(cause): Fault) -> Self {
+        let reason = Reason::Text(crate::text::printable(cause.as_bytes()));
+        Self::new(Judgement::failed(Verdict::GraderError, Failure::new(reason)))
     }
 }
 
-/// A judged case, with all that went in and came out.
-pub struct Tried {
-    pub record: CaseRecord,
+/// A judged run of a program, with its whole input and output.
+pub struct JudgedRun {
+    /// One record, or one for each case of a test that has one run for all its cases.
+    pub records: Vec<CaseRecord>,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
 }
 
-/// One job's sandboxes. Answers and the course's programs never enter the student's.
+/// The two sandboxes of one worker thread. Expected answers and the course's own programs never
+/// enter the student's sandbox.
 pub struct Sandboxes<'a> {
     pub student: Sandbox<'a>,
     pub course: Sandbox<'a>,
-    /// Whether a student's Python case may start as a fork.
+    /// Whether a Python program may start as a fork of a running interpreter, which is faster.
     pub may_fork: bool,
 }
 
@@ -94,7 +112,7 @@ impl<'a> Sandboxes<'a> {
         Self { student: host.sandbox(), course: host.sandbox(), may_fork: false }
     }
 
-    /// Judges a case of a test whose `program` is part of `build`.
+    /// Runs `program`, which is part of `build`, on one test case, and explains a failure.
     pub fn try_case(
         &mut self,
         build: &Build,
@@ -102,41 +120,58 @@ impl<'a> Sandboxes<'a> {
         test: &Test,
         case: &Case,
         context: &Context,
-    ) -> Result<Tried, Fault> {
-        let given = Given::read(test, case)?;
+    ) -> Result<JudgedRun, Fault> {
+        let inputs = CaseInputs::read(test, case)?;
         let answer = case.answer.as_ref().map(|it| case_files::expected(test, it)).transpose()?;
-        let run = Run { program, test, case, given: &given, answer: answer.as_deref(), context };
-        let (mut record, outcome) = self.try_as_a_person_would(build, &run)?;
-        if let Some(failure) = &mut record.failure {
+        let run = CaseRun {
+            program,
+            test,
+            case,
+            inputs: &inputs,
+            answer: answer.as_deref(),
+            limits: test.limits,
+            is_typed: !case.dialogue.is_empty(),
+            may_fork: self.may_fork,
+        };
+        let (outcome, judgements) = self.try_as_a_person_would(build, run, context)?;
+        let mut records: Vec<CaseRecord> =
+            judgements.into_iter().map(|it| CaseRecord::of_run(it, &outcome, test)).collect();
+        if let Some(record) = records.iter_mut().find(|record| record.failure.is_some())
+            && let Some(failure) = &mut record.failure
+        {
             let expected = answer.as_deref().unwrap_or_default();
             blame::check_answer_encoding(test, case, expected, &outcome.stdout, record.verdict)?;
             record.refused =
-                blame::explain(&mut self.student, build, test, &given, &outcome, failure)?;
+                blame::explain(&mut self.student, build, test, &inputs, &outcome, failure)?;
         }
-        Ok(Tried { record, input: given.input, answer, outcome })
+        Ok(JudgedRun { records, input: inputs.input, answer, outcome })
     }
 
-    /// Runs a case, and again where it may have failed only because no person sat at the keyboard.
+    /// Runs a case. If the program may have failed only because nobody typed its input, runs it again.
     fn try_as_a_person_would(
         &mut self,
         build: &Build,
-        run: &Run,
-    ) -> Result<(CaseRecord, Outcome), Fault> {
-        let (mut is_typed, mut limits) = (!run.case.dialogue.is_empty(), run.test.limits);
-        let mut best = self.try_once(run, is_typed, limits)?;
-        if !is_typed && may_need_typing(build, run, best.0.verdict) {
-            let patient = Limits { wall: limits.wall + TIME_TO_TYPE, ..limits };
-            let typed = self.try_once(run, true, patient)?;
-            if typed.0.verdict < best.0.verdict || pauses(&typed.0) {
-                (best, is_typed, limits) = (typed, true, patient);
+        mut run: CaseRun,
+        context: &Context,
+    ) -> Result<(Outcome, Vec<Judgement>), Fault> {
+        let mut best = self.try_once(&run, context)?;
+        if run.test.kind.has_one_run_for_all_cases() {
+            return Ok(best);
+        }
+        if !run.is_typed && may_need_typing(build, &run, best.1[0].verdict) {
+            let limits = Limits { wall: run.limits.wall + TIME_TO_TYPE, ..run.limits };
+            let typed_run = CaseRun { is_typed: true, limits, ..run };
+            let typed = self.try_once(&typed_run, context)?;
+            if typed.1[0].verdict.is_better_than(best.1[0].verdict) || pauses(&typed.1[0]) {
+                (best, run) = (typed, typed_run);
             }
         }
         // Programs from Windows often wait for Enter at their end, to keep their window open.
-        if pauses(&best.0) {
-            let given = run.given.with_enter();
-            let pressed = self.try_once(&Run { given: &given, ..*run }, is_typed, limits)?;
-            if pressed.0.verdict == Verdict::Pass {
-                best = pressed;
+        if pauses(&best.1[0]) {
+            let inputs = run.inputs.with_enter();
+            let with_enter = self.try_once(&CaseRun { inputs: &inputs, ..run }, context)?;
+            if with_enter.1[0].is_a_pass() {
+                best = with_enter;
             }
         }
         Ok(best)
@@ -144,115 +179,30 @@ impl<'a> Sandboxes<'a> {
 
     fn try_once(
         &mut self,
-        run: &Run,
-        is_typed: bool,
-        limits: Limits,
-    ) -> Result<(CaseRecord, Outcome), Fault> {
-        let Run { program, test, case, given, answer, context } = *run;
-        let (alternatives, dialogue) = (&case.alternatives[..], &case.dialogue[..]);
-        let expectation = Expectation { input: &given.input, answer, alternatives, dialogue };
-        let checker = context.prepared.checker(test, context.builder, &mut self.course)?;
+        run: &CaseRun,
+        context: &Context,
+    ) -> Result<(Outcome, Vec<Judgement>), Fault> {
+        let checker = context.prepared.checker(run.test, context.builder, &mut self.course)?;
         let checker = checker.map(|program| Checker {
             program,
-            args: &test.checker_args,
+            args: &run.test.checker_args,
             sandbox: &mut self.course,
             limits: context.prepared.course.build_limits,
         });
-        let (outcome, mut verdict, mut failure) = match checker {
-            Some(interactor) if test.is_interactive() => {
-                given.with_invocation(limits, |invocation| {
-                    let party = Party { sandbox: &mut self.student, program, invocation };
-                    judge::judge_interactive(party, interactor, test, expectation)
-                })?
-            }
-            checker => {
-                // The interpreter that is forked stays, and so does its command line.
-                let has_secret_words = test.hidden
-                    && self.student.shows_processes()
-                    && !(test.args.is_empty() && test.entry == Entry::Main);
-                let may_fork = self.may_fork && case.args.is_empty() && !has_secret_words;
-                let outcome = given.with_invocation(limits, |invocation| {
-                    self.student.run(program, Invocation { is_typed, may_fork, ..invocation })
-                })?;
-                let (verdict, failure) = judge::judge(&outcome, test, expectation, checker)?;
-                (outcome, verdict, failure)
-            }
-        };
-        if failure.is_none()
-            && let Some(unfinished) = blame::unfinished_suite(&self.student, &program.command, test)
-        {
-            verdict = Verdict::Crash;
-            failure = Some(judge::with_context(unfinished, &outcome, &[]));
-        }
-        let mut wrong_file = None;
-        if failure.as_ref().is_none_or(|it| it.is_only_the_status)
-            && let Some((found, wrong)) = self.wrong_file(run, &outcome)?
-        {
-            match &mut failure {
-                Some(crash) => crash.has_more_faults(),
-                None => {
-                    (verdict, failure, wrong_file) =
-                        (Verdict::WrongOutput, Some(wrong), Some(found))
-                }
-            }
-        }
-        let wrong_output = wrong_file.as_ref().unwrap_or(&outcome.stdout);
-        let fingerprint = (failure.as_ref().filter(|_| verdict == Verdict::WrongOutput))
-            .map(|failure| judge::fingerprint(test, wrong_output, failure));
-        // How far a program gets once its interactor has left is down to the host.
-        let is_repeatable = !test.is_interactive() || failure.is_none();
-        let record = CaseRecord {
-            verdict,
-            fingerprint,
-            failure: failure.map(Box::new),
-            output: if is_repeatable { snapshot::output(&outcome, test) } else { String::new() },
-            used: outcome.used(),
-            refused: Blamed::default(),
-        };
-        Ok((record, outcome))
-    }
-
-    /// The first file that the last run had to write and got wrong, with what is wrong in it.
-    fn wrong_file(
-        &self,
-        run: &Run,
-        outcome: &Outcome,
-    ) -> Result<Option<(Vec<u8>, Failure)>, Fault> {
-        let Run { test, case, given, .. } = *run;
-        for (name, text) in &case.writes {
-            let (expected, found) =
-                (case_files::expected(test, text)?, self.student.left_behind(name));
-            let failure =
-                judge::judge_file(name, &expected, found.as_deref(), outcome, test, &given.input)?;
-            if let Some(failure) = failure {
-                return Ok(Some((found.unwrap_or_default(), failure)));
-            }
-        }
-        Ok(None)
+        run.judge(&mut self.student, checker)
     }
 }
 
-/// All that stays the same when a case is run a second time.
-#[derive(Clone, Copy)]
-struct Run<'a> {
-    program: &'a Arc<Program>,
-    test: &'a Test,
-    case: &'a Case,
-    given: &'a Given<'a>,
-    answer: Option<&'a [u8]>,
-    context: &'a Context<'a>,
+fn pauses(judgement: &Judgement) -> bool {
+    judgement.failure.as_ref().is_some_and(Failure::is_only_a_pause)
 }
 
-fn pauses(record: &CaseRecord) -> bool {
-    record.failure.as_ref().is_some_and(|failure| failure.is_only_a_pause())
-}
-
-/// Whether a program may have failed only because it got all its lines at once.
-fn may_need_typing(build: &Build, run: &Run, verdict: Verdict) -> bool {
-    // A second try would help a program that is right only by chance.
+/// Whether a program may have failed only because it got all its input lines at once.
+fn may_need_typing(build: &Build, run: &CaseRun, verdict: Verdict) -> bool {
+    // In a random test, a second try would help a program that is right only by chance.
     let has_failed =
         if run.test.random { verdict == Verdict::Crash } else { verdict != Verdict::Pass };
     has_failed
-        && run.given.stdin().trim_ascii_end().contains(&b'\n')
+        && run.inputs.stdin().trim_ascii_end().contains(&b'\n')
         && build.habits().may_lose_input
 }

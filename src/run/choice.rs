@@ -119,9 +119,9 @@ impl<'a> Choice<'a> {
     }
 
     /// The run of the candidate to grade, or `None` if nothing was handed in for the exercise.
-    pub fn choose(&mut self, sandboxes: &mut Sandboxes) -> Result<Option<ProgramRun<'a>>, Fault> {
+    pub fn choose(&mut self, sandboxes: &mut Sandboxes) -> Result<Option<ProgramRun<'a>>, Hold> {
         if let Work::Held(hold) = &self.works[self.place] {
-            return Err(hold.clone().into());
+            return Err(hold.clone());
         }
         self.winner = match &self.runners[..] {
             [only] if !only.candidate.is_stray => Some(0),
@@ -129,7 +129,7 @@ impl<'a> Choice<'a> {
         };
         let Some(winner) = self.winner else { return Ok(None) };
         self.start(winner);
-        self.runners[winner].run.take().transpose()
+        Ok(self.runners[winner].run.take().transpose()?)
     }
 
     /// The one that was chosen.
@@ -137,7 +137,7 @@ impl<'a> Choice<'a> {
         self.winner.map(|winner| self.runners[winner].candidate)
     }
 
-    fn race(&mut self, sandboxes: &mut Sandboxes) -> Result<Option<usize>, Fault> {
+    fn race(&mut self, sandboxes: &mut Sandboxes) -> Result<Option<usize>, Hold> {
         while let Some(leader) = self.leader() {
             if self.runners[leader].run.is_none() {
                 self.start(leader);

@@ -7,7 +7,6 @@ use crate::course::Exercise;
 use crate::judge::{Verdict, missing_module};
 use crate::languages::source::{Source, pattern};
 use crate::resolve::{Candidate, Hold};
-use crate::sentences::describe_refusal;
 
 /// Functions and headers that compilers for Windows have, and those for Linux lack.
 const WINDOWS_ONLY: &str = "conio.h windows.h stdafx.h pch.h tchar.h process.h dos.h io.h \
@@ -32,8 +31,7 @@ pub fn about(exercise: &Exercise, candidate: &Candidate, record: &ExerciseRecord
             if test.hidden && case.verdict != Verdict::BuildFailed {
                 holds.push(Hold::RefusedInHiddenTest { test: test.name.clone() });
             } else {
-                let (attempt, next_step) = (describe_refusal(refusal), refusal.next_step());
-                holds.push(Hold::Refused { attempt, next_step });
+                holds.push(Hold::Refused(refusal.into()));
             }
         }
         let Some(failure) = &case.failure else { continue };
@@ -63,7 +61,7 @@ pub fn about_a_rival(exercise: &Exercise, rival: &Candidate, record: &ExerciseRe
         about(exercise, rival, record).iter().map(Hold::to_string).collect();
     let open = record.cases(exercise).filter(|(test, ..)| !test.hidden);
     let faults = open.filter(|(.., case)| case.verdict == Verdict::GraderError);
-    causes.extend(faults.filter_map(|(.., case)| Some(case.failure.as_ref()?.reason.clone())));
+    causes.extend(faults.filter_map(|(.., case)| Some(case.failure.as_ref()?.reason.to_string())));
     causes
         .into_iter()
         .take(1)
@@ -160,10 +158,10 @@ fn hold_for(
 }
 
 /// The doubts that stand against an exercise that lost points.
-pub fn standing(record: &ExerciseRecord) -> Vec<String> {
+pub fn standing(record: &ExerciseRecord) -> Vec<Hold> {
     let passes_a_case = record.passes_a_case();
     let is_own_work = record.candidate.as_ref().is_some_and(|it| !it.is_untouched_starter);
     let doubts =
         record.doubts.iter().filter(|doubt| !(doubt.is_weak && passes_a_case && is_own_work));
-    doubts.map(|doubt| doubt.hold.to_string()).collect()
+    doubts.map(|doubt| doubt.hold.clone()).collect()
 }

@@ -17,7 +17,7 @@ use super::record::ExerciseRecord;
 use crate::build::Builder;
 use crate::course::CourseProgram;
 use crate::input::InputError;
-use crate::resolve::Work;
+use crate::resolve::{Hold, Work};
 use crate::sandbox::Fault;
 
 /// What all the tasks of one grading share.
@@ -55,7 +55,7 @@ pub struct ExerciseRun<'a> {
     /// A course's own program needs none.
     choice: Option<Mutex<Choice<'a>>>,
     /// `None` if nothing was handed in.
-    program: Result<Option<ProgramRun<'a>>, Fault>,
+    program: Result<Option<ProgramRun<'a>>, Hold>,
     runs: Vec<CasePlace>,
     started: AtomicUsize,
     judged: AtomicUsize,
@@ -73,14 +73,15 @@ impl<'a> ExerciseRun<'a> {
             }
             Subject::Own(program) => (context.builder.plan_course_program(program, Some(exercise)))
                 .and_then(|plan| ProgramRun::new(context, task.exercise, plan, &Entries::new()))
-                .map(Some),
+                .map(Some)
+                .map_err(Hold::from),
         };
         let mut runs = Vec::new();
         if let Ok(Some(run)) = &mut program {
             runs = run.cases_left();
             runs.retain(|(test, _)| task.only_test.is_none_or(|only| only == *test));
             if let Some(Err(fault)) = (!runs.is_empty()).then(|| run.build(sandboxes)) {
-                (program, runs) = (Err(fault), Vec::new());
+                (program, runs) = (Err(fault.into()), Vec::new());
             }
         }
         let (started, judged) = Default::default();
@@ -140,9 +141,9 @@ impl<'a> ExerciseRun<'a> {
                 ..std::mem::take(&mut *run.record())
             },
             Ok(None) => ExerciseRecord::filled(exercise, &CaseRecord::missing()),
-            Err(fault) => ExerciseRecord {
-                has_failed_to_start: true,
-                ..ExerciseRecord::filled(exercise, &fault.clone().into())
+            Err(hold) => ExerciseRecord {
+                start_failure: Some(hold.clone()),
+                ..ExerciseRecord::filled(exercise, &Fault::from(hold.clone()).into())
             },
         };
         if let Some(choice) = &mut choice {

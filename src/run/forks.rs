@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::case::{CaseRecord, Sandboxes};
+use super::case::{CaseRecord, JudgedRun, Sandboxes};
 use super::exercise_run::Context;
 use super::parallel::lock;
 use crate::build::Build;
@@ -38,21 +38,20 @@ impl Forks {
         (build, program): (&Build, &Arc<Program>),
         (test, case): (&Test, &Case),
         context: &Context,
-    ) -> Result<CaseRecord, Fault> {
+    ) -> Result<Vec<CaseRecord>, Fault> {
         sandboxes.may_fork = !self.differ();
         let tried = sandboxes.try_case(build, program, test, case, context);
         sandboxes.may_fork = false;
-        let (first, was_forked) = tried.map(|it| (it.record, it.outcome.was_forked))?;
-        if !was_forked
-            || first.verdict == Verdict::Pass
-            || !lock(&self.confirmed).insert(first.verdict)
-        {
-            return Ok(first);
+        let JudgedRun { records, outcome, .. } = tried?;
+        let Some(first) = records.first().filter(|_| outcome.was_forked) else { return Ok(records) };
+        if first.verdict == Verdict::Pass || !lock(&self.confirmed).insert(first.verdict) {
+            return Ok(records);
         }
-        let fresh = sandboxes.try_case(build, program, test, case, context)?.record;
+        let fresh_records = sandboxes.try_case(build, program, test, case, context)?.records;
+        let fresh = &fresh_records[0];
         let is_same = first.verdict == fresh.verdict
             && (test.random || (&first.output, &first.failure) == (&fresh.output, &fresh.failure));
         self.differ.fetch_or(!is_same, Relaxed);
-        Ok(fresh)
+        Ok(fresh_records)
     }
 }

@@ -3,7 +3,6 @@
 mod blame;
 mod cache;
 mod case;
-mod case_files;
 mod choice;
 pub mod doubts;
 mod exercise_run;
@@ -16,13 +15,11 @@ mod program_run;
 pub mod record;
 pub mod schedule;
 pub mod snapshot;
-mod unit_tests;
 
 use std::path::{Path, PathBuf};
 
 pub use self::cache::{Cache, CacheKey};
-pub use self::case::{CaseRecord, Sandboxes, Tried};
-pub use self::case_files::{file as given_file, input as case_input};
+pub use self::case::{CaseRecord, JudgedRun, Sandboxes};
 pub use self::choice::Choice;
 pub use self::exercise_run::{Context, Subject, Task};
 pub use self::prepare::Prepared;
@@ -34,7 +31,6 @@ use crate::course::{self, Answers, Course, Form};
 use crate::input::InputError;
 use crate::limits::Limits;
 use crate::memo::Memo;
-use crate::results::SubmissionResult;
 use crate::sandbox::Host;
 
 /// What happens while a class is graded.
@@ -49,7 +45,10 @@ pub enum Event<'a> {
         cases: usize,
         reused: usize,
     },
-    Finished(&'a SubmissionResult),
+    /// All the work of this student has been judged.
+    Finished {
+        student: &'a str,
+    },
 }
 
 pub type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);

@@ -14,7 +14,7 @@ use crate::text::unix_line_ends;
 const MOST_BYTES: u64 = 1 << 20;
 
 /// The hashes of the files that every student of an exercise is given.
-pub struct Given(HashSet<String>);
+pub struct HandedOutFiles(HashSet<String>);
 
 fn read(file: &File) -> Option<(String, Vec<u8>)> {
     let is_source =
@@ -26,7 +26,7 @@ fn read(file: &File) -> Option<(String, Vec<u8>)> {
     (!text.is_empty()).then(|| (blake3::hash(&text).to_hex()[..32].to_owned(), text))
 }
 
-impl Given {
+impl HandedOutFiles {
     pub fn of(exercise: &Exercise) -> Self {
         let overlays = exercise.starters.iter().chain(&exercise.provided);
         let files = overlays.flat_map(|overlay| File::list(&overlay.folder).unwrap_or_default());

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::case_files::Given;
 use super::exercise_run::{Context, Subject, Task};
 use super::{ExerciseRecord, Grader, OnEvent, Prepared, blame};
 use crate::build::Build;
 use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
 use crate::input::InputError;
-use crate::judge::stderr_excerpt;
+use crate::judge::case_files::CaseInputs;
+use crate::judge::{run_suite, stderr_excerpt};
 use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Sandbox};
-use crate::sentences::describe_ending;
+use crate::sentences::RunEnding;
 
 /// A generator or reference, built.
 pub struct Maker<'a> {
@@ -42,7 +42,7 @@ impl Maker<'_> {
         sandbox: &mut Sandbox,
     ) -> Result<Vec<u8>, InputError> {
         self.printed(&test.entry, test.exit, &format!("{}/{}", test.name, case.name), |program| {
-            Given::read(test, case)?.with_invocation(self.course.build_limits, |invocation| {
+            CaseInputs::read(test, case)?.with_invocation(self.course.build_limits, |invocation| {
                 run_with_room(sandbox, program, invocation)
             })
         })
@@ -54,7 +54,7 @@ impl Maker<'_> {
             let program =
                 self.build.program(&test.entry).map_err(|failure| Fault(failure.0.clone()))?;
             let (outcome, report) =
-                super::unit_tests::run(sandbox, program, test, self.course.build_limits)?;
+                run_suite(sandbox, program, test, self.course.build_limits)?;
             let report: Vec<_> = report.into_iter().flatten().filter(|it| !it.is_skipped).collect();
             let failed = report.iter().find_map(|it| Some((&it.name, &it.failure.as_ref()?.1)));
             let cause = match failed {
@@ -64,7 +64,7 @@ impl Maker<'_> {
                     let said = stderr_excerpt(&[outcome.stdout, outcome.stderr].concat());
                     format!(
                         "{} has no unit test\n{said}",
-                        test.junit.as_deref().unwrap_or_default()
+                        test.kind.report().cloned().unwrap_or_default()
                     )
                 }
                 None => {
@@ -98,7 +98,7 @@ impl Maker<'_> {
             }
             Ok(outcome) => format!(
                 "it {}\n{}",
-                describe_ending(outcome.ending, &self.course.build_limits),
+                RunEnding::new(outcome.ending, &self.course.build_limits),
                 stderr_excerpt(&outcome.stderr)
             ),
             Err(Fault(cause)) => cause,

@@ -6,14 +6,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::own_programs::faulty;
-use super::{Grader, case_files};
+use super::Grader;
 use crate::build::{Build, Builder, on_path};
 use crate::course::{
     Case, Compare, Course, CourseProgram, Entry, Exercise, TESTS_FILE, Test, Text,
 };
 use crate::digest::Digest;
 use crate::input::InputError;
-use crate::judge::check_answer;
+use crate::judge::{case_files, check_answer};
 use crate::sandbox::{Fault, Folder, Program, Sandbox};
 use crate::text::file_name;
 
@@ -105,7 +105,7 @@ impl Grader {
                 &test.args,
                 test.exit,
                 test.compare == Compare::Bytes,
-                (test.is_interactive(), &test.junit, &test.files),
+                (&test.kind, &test.files),
             ));
             for path in test.files.iter().filter_map(|(_, text)| text.path()) {
                 key.stamp(path);
@@ -175,7 +175,7 @@ impl Grader {
 }
 
 fn lacks_unit_tests(test: &Test) -> bool {
-    test.junit.is_some() && test.cases.is_empty()
+    test.kind.report().is_some() && test.cases.is_empty()
 }
 
 fn unwritable(grader: &Grader, cause: std::io::Error) -> InputError {
@@ -195,14 +195,14 @@ impl Prepared {
         }
         match test.checker().and_then(|checker| self.checkers.get(checker)) {
             Some((checker, _)) => {
-                digest.add(checker).value(&(test.is_interactive(), &test.checker_args))
+                digest.add(checker).value(&test.checker_args)
             }
             None => digest.value(&test.compare),
         };
         let names = |files: &[(String, Text)]| {
             files.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
         };
-        digest.value(&(&test.junit, names(&test.files)));
+        digest.value(&(&test.kind, names(&test.files)));
         for case in &test.cases {
             digest.value(&(&case.name, &case.args, case.input.is_some(), case.answer.is_some()));
             digest.value(&(

@@ -80,10 +80,8 @@ impl<'a> ProgramRun<'a> {
         let mut left = Vec::new();
         for (t, (test, cases)) in self.exercise.tests.iter().zip(&self.record().tests).enumerate() {
             let unrun = (0..cases.len()).filter(|c| cases[*c].verdict == Verdict::Missing);
-            // One run of a suite judges all its cases.
-            left.extend(
-                unrun.take(if test.junit.is_some() { 1 } else { usize::MAX }).map(|c| (t, c)),
-            );
+            let runs = if test.kind.has_one_run_for_all_cases() { 1 } else { usize::MAX };
+            left.extend(unrun.take(runs).map(|c| (t, c)));
         }
         left.sort_by_key(|&(t, _)| self.exercise.tests[t].hidden);
         left
@@ -106,15 +104,13 @@ impl<'a> ProgramRun<'a> {
         let (t, c) = place;
         let (test, Some(build)) = (&self.exercise.tests[t], &self.build) else { return };
         let judged = match build.program(&test.entry) {
-            Ok(program) if test.junit.is_some() => sandboxes.judge_unit_tests(build, program, test),
             Ok(program) => {
-                let case = (test, &test.cases[c]);
-                self.forks.judge(sandboxes, (build, program), case, self.context).map(|it| vec![it])
+                self.forks.judge(sandboxes, (build, program), (test, &test.cases[c]), self.context)
             }
             Err(failure) => Ok(vec![CaseRecord::unbuilt(build, failure)]),
         };
         let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
-        let cases = if test.junit.is_some() { 0..test.cases.len() } else { c..c + 1 };
+        let cases = if test.kind.has_one_run_for_all_cases() { 0..test.cases.len() } else { c..c + 1 };
         let judged = std::iter::repeat_n(judged, cases.len()).flatten();
         for (case, judged) in self.record().tests[t][cases].iter_mut().zip(judged) {
             *case = judged;
@@ -153,7 +149,7 @@ impl<'a> ProgramRun<'a> {
                 first
                     .failure
                     .iter_mut()
-                    .for_each(|it| it.explanation.extend(blame::sentences(&blamed)));
+                    .for_each(|it| it.explanation.extend(blame::explanations(&blamed)));
                 first.refused = blamed;
             }
             Err(fault) => *first = fault.into(),

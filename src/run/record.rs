@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::case::CaseRecord;
 use crate::build::Build;
-use crate::course::{Case, Exercise, Failures, RANDOM_CASES, Scoring, Test};
+use crate::course::{Case, Exercise, Failures, RANDOM_CASES, Test};
 use crate::exact::{Exact, whole};
 use crate::judge::Verdict;
-use crate::resolve::{Candidate, Doubt};
+use crate::resolve::{Candidate, Doubt, Hold};
 
 /// How many failures of each test keep their details.
 const FAILURES_KEPT: usize = 3;
@@ -27,8 +27,8 @@ pub struct ExerciseRecord {
     pub tests: Vec<Vec<CaseRecord>>,
     /// How many cases were not run, since the first ones never ended.
     pub given_up: usize,
-    /// A fault came before any case was run.
-    pub has_failed_to_start: bool,
+    /// Why no test case could be run at all, if none could.
+    pub start_failure: Option<Hold>,
     /// It stays the same for as long as the program and the tests do.
     pub key: String,
     /// The snapshot's hash, and those of the student's own files, once they are stored.
@@ -49,13 +49,13 @@ impl OpenResult {
     pub fn perfect(exercise: &Exercise) -> Self {
         let mut result = Self::default();
         for test in exercise.tests.iter().filter(|test| !test.hidden) {
-            result.add(test, test.cases.len());
+            result.add(test, test.cases.len(), &[]);
         }
         result
     }
 
-    fn add(&mut self, test: &Test, passed: usize) {
-        self.weight += share_for(test, passed, test.cases.len()) * &test.weight;
+    fn add(&mut self, test: &Test, passed: usize, partial: &[&Exact]) {
+        self.weight += test.scoring.share(test.cases.len(), passed, partial) * &test.weight;
         self.passed += passed;
     }
 }
@@ -67,7 +67,7 @@ impl ExerciseRecord {
             |case: &&CaseRecord| matches!(case.verdict, Verdict::Pass | Verdict::Missing);
         let mut result = OpenResult::default();
         for (test, cases) in exercise.tests.iter().zip(&self.tests).filter(|(it, _)| !it.hidden) {
-            result.add(test, cases.iter().filter(may_pass).count());
+            result.add(test, cases.iter().filter(may_pass).count(), &partial_credits(cases));
         }
         result
     }
@@ -138,12 +138,8 @@ impl ExerciseRecord {
         let earned: Option<Exact> =
             tests.map(|(test, records)| Some(share_of(test, records)? * &test.weight)).sum();
         let has_run = self.tests.iter().flatten().any(|case| case.verdict.has_run());
-        // A hidden test that was not run takes nothing away.
-        let spare = match exercise.deduct_from.as_ref().filter(|_| has_run) {
-            Some(total) => total - exercise.weight_of_tests() + &exercise.hidden_weight,
-            None => whole(0),
-        };
-        Some(((earned? + spare) / exercise.required_weight()).max(whole(0)))
+        let base = if has_run { exercise.base_share() } else { whole(0) };
+        Some((earned? / exercise.required_weight() + base).max(whole(0)))
     }
 
     /// Counts a case as given up if two have run away, and more have than have passed.
@@ -174,15 +170,12 @@ impl ExerciseRecord {
 }
 
 /// The share of a test's points that its cases earned. `None` if one could not be judged.
-pub fn share_of(test: &Test, records: &[CaseRecord]) -> Option<Exact> {
+fn share_of(test: &Test, records: &[CaseRecord]) -> Option<Exact> {
     let passed = records.iter().filter(|record| record.verdict == Verdict::Pass).count();
     let is_judged = records.iter().all(|record| record.verdict != Verdict::GraderError);
-    is_judged.then(|| share_for(test, passed, records.len()))
+    is_judged.then(|| test.scoring.share(records.len(), passed, &partial_credits(records)))
 }
 
-fn share_for(test: &Test, passed: usize, cases: usize) -> Exact {
-    match test.scoring {
-        Scoring::Each => whole(passed) / whole(cases),
-        Scoring::All => whole(u8::from(passed == cases)),
-    }
+fn partial_credits(records: &[CaseRecord]) -> Vec<&Exact> {
+    records.iter().filter_map(|record| record.credit.as_deref()).collect()
 }

@@ -10,6 +10,7 @@ use num_traits::{One, Zero};
 use crate::course::{Deadlines, LatePolicy, Moment};
 use crate::exact::{Exact, round, whole};
 use crate::intake::{Enrolment, FreeDaysSpent};
+use crate::resolve::{Hold, UnknownLateness};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lateness {
@@ -26,7 +27,7 @@ pub struct Lateness {
     /// How many of the late days were paid with free ones.
     pub free_days_used: u32,
     /// What the instructor has to add, if `kept` hangs on it.
-    pub unknown: Option<String>,
+    pub unknown: Option<Hold>,
     /// How the LMS's word on lateness differs, where that need not hold the score.
     pub warning: Option<String>,
 }
@@ -94,9 +95,8 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Latenes
         FreeDaysSpent::Unknown(cause) => {
             let mut at_best = with_free_days(allowed);
             if at_best.kept != with_free_days(0).kept {
-                let unknown =
-                    format!("the score depends on the free late days that are left, and {cause}");
-                at_best.unknown.get_or_insert(unknown);
+                let unknown = UnknownLateness::FreeDaysLeft { cause: cause.clone() };
+                at_best.unknown.get_or_insert(Hold::Lateness(unknown));
             }
             at_best
         }
@@ -148,12 +148,9 @@ fn for_group(
             Some(false) => on_time,
             Some(true) => marked_late(policy, row, may_cost, on_time),
             None => {
-                let unknown =
-                    "the score depends on when it was handed in: fill in `submitted` on the roster";
-                Lateness {
-                    unknown: (may_cost && !dues.is_empty()).then(|| unknown.into()),
-                    ..on_time
-                }
+                let matters = may_cost && !dues.is_empty();
+                let unknown = matters.then_some(Hold::Lateness(UnknownLateness::NoTime));
+                Lateness { unknown, ..on_time }
             }
         };
     };
@@ -183,28 +180,17 @@ fn for_group(
         None
     } else if !dues.chunks(1).any(|due| varies(due, &zones)) {
         Some(match group {
-            Some(group) => format!(
-                "the group `{group}` has no deadline: correct it on the roster, or add it to DATES.json"
-            ),
-            None => {
-                "the score depends on the student's group: fill in `group` on the roster".into()
-            }
+            Some(group) => UnknownLateness::GroupWithoutDeadline { group: group.into() },
+            None => UnknownLateness::NoGroup,
         })
     } else if !dues.chunks(1).any(|due| zones.chunks(1).any(|zone| varies(due, zone))) {
-        Some(
-            "the score depends on the time zone: add `timezone` to DATES.json, or give --timezone"
-                .into(),
-        )
+        Some(UnknownLateness::NoTimeZone)
     } else if submitted.is_whole_day() {
-        Some(format!(
-            "the score depends on the time of day: add it to `submitted` ({submitted}) on the roster"
-        ))
+        Some(UnknownLateness::NoTimeOfDay { submitted: submitted.to_string() })
     } else {
-        let help = "add seconds, or an offset such as +01:00 where the clocks change";
-        Some(format!(
-            "`submitted` ({submitted}) or its deadline can be read in ways that score differently: {help}"
-        ))
+        Some(UnknownLateness::AmbiguousTime { submitted: submitted.to_string() })
     };
+    let unknown = unknown.map(Hold::Lateness);
     Lateness { days, kept: Exact::one() - lost, unknown, ..on_time }
 }
 
@@ -212,11 +198,11 @@ fn for_group(
 fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool, due: Lateness) -> Lateness {
     let may_be_excused = !policy.grace.is_zero() || policy.free_days > 0 || row.due.is_some();
     let loses_all = policy.percent_per_day == Some(whole(100)) && !may_be_excused;
-    let unknown = "Canvas marks it late and gives no time: fill in `submitted` on the roster";
+    let unknown = Hold::Lateness(UnknownLateness::MarkedLateWithoutTime);
     Lateness {
         days: 1,
         kept: whole(u8::from(!loses_all)),
-        unknown: (may_cost && !loses_all).then(|| unknown.into()),
+        unknown: (may_cost && !loses_all).then_some(unknown),
         ..due
     }
 }
@@ -226,7 +212,7 @@ pub fn is_on_time(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Res
     let strict =
         LatePolicy { percent_per_day: Some(whole(100)), free_days: 0, ..deadlines.late.clone() };
     let lateness = under_policy(deadlines, &strict, exercise, row);
-    lateness.unknown.map_or(Ok(lateness.days == 0), Err)
+    lateness.unknown.map_or(Ok(lateness.days == 0), |hold| Err(hold.to_string()))
 }
 
 /// The cost under each reading of the times. An extension never makes a deadline earlier.

@@ -10,9 +10,7 @@ use num_traits::One;
 use super::lateness::{Lateness, under_policy};
 use crate::course::{Deadlines, LatePolicy};
 use crate::intake::{Enrolment, LmsLateness};
-
-const OWN_TIME: &str =
-    "or put the time under `submitted` on a roster of your own, and give that roster last";
+use crate::resolve::{Hold, UnknownLateness, how_less_late};
 
 /// Adds a hold or a warning to `ours` if the LMS disagrees.
 pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mut Lateness) {
@@ -26,17 +24,14 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mu
         }
         return;
     }
-    if let Some((theirs, own)) = other_zone(deadlines, row) {
-        ours.unknown = Some(format!(
-            "{lms} gives its time in {theirs}, and the course's clock is on {own}: correct `timezone` in DATES.json; {OWN_TIME}"
-        ));
+    if let Some((lms_zone, course_zone)) = other_zone(deadlines, row) {
+        let cause = UnknownLateness::OtherTimeZone { lms: lms.to_string(), lms_zone, course_zone };
+        ours.unknown = Some(Hold::Lateness(cause));
         return;
     }
-    let (their_word, has_due_date) = match row.lms.lateness {
-        Some(LmsLateness::OnTime { has_due_date }) => ("does not mark it late", has_due_date),
-        Some(LmsLateness::Late { days: Some(days) }) if days < ours.days => {
-            ("counts fewer late days than DATES.json does", true)
-        }
+    let (is_marked_late, has_due_date) = match row.lms.lateness {
+        Some(LmsLateness::OnTime { has_due_date }) => (false, has_due_date),
+        Some(LmsLateness::Late { days: Some(days) }) if days < ours.days => (true, true),
         Some(LmsLateness::Late { days: Some(days) }) if days > ours.days && !ours.is_extended => {
             ours.warning = Some(format!(
                 "{lms} counts more late days than DATES.json does: check the deadline and the time zone in both"
@@ -48,10 +43,10 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mu
     // An LMS with no deadline marks nothing late, and a time zone explains one day at most.
     let may_be_our_mistake = has_due_date || ours.days == 1;
     if row.is_timed_by_lms && may_be_our_mistake && has_last_deadline(deadlines, exercise, row) {
-        ours.unknown = Some(format!(
-            "it would lose for lateness, but {lms} {their_word}: give {lms} the course's deadline, set your profile there to the course's time zone, and download the worksheet again; {OWN_TIME}"
-        ));
+        let cause = UnknownLateness::LessLateOnLms { lms: lms.to_string(), is_marked_late };
+        ours.unknown = Some(Hold::Lateness(cause));
     } else {
+        let their_word = how_less_late(is_marked_late);
         ours.warning = Some(format!("is late by DATES.json, though {lms} {their_word}"));
     }
 }

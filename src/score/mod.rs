@@ -1,12 +1,23 @@
-//! Turns the verdicts of cases into scores, with the weights and the deadlines. It runs no program.
+//! Turns the verdicts of test cases into scores. It runs no program.
+//!
+//! First the [`EvidenceCollector`] gathers the facts that `results.json` stores. Then [`score_all`]
+//! computes the scores from those facts and the markers' decisions alone.
 
+mod change;
+mod collector;
+mod decided;
 mod diagnosis;
 mod lateness;
 mod lms_lateness;
 mod outdated;
+mod outline;
 mod scorer;
+#[cfg(test)]
+mod tests;
 
+pub use self::collector::EvidenceCollector;
 pub use self::diagnosis::hints;
 pub use self::lateness::is_on_time;
 pub use self::outdated::outdated;
-pub use self::scorer::Scorer;
+pub use self::outline::{outline_of, weights_of};
+pub use self::scorer::{holds_of, score_all, score_submission};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::lateness;
 use crate::course::Course;
-use crate::intake::{Class, Enrolment, FreeDaysSpent};
+use crate::intake::{Adjust, Class, Enrolment, FreeDaysSpent};
 use crate::results::{Results, SubmissionResult};
 
 /// The ids of those whom this run left out, and whose stored result rests on other facts.
@@ -23,8 +23,11 @@ pub fn outdated<'a>(course: &Course, class: &'a Class, stored: &Results) -> Vec<
             return false;
         }
         let mut handed_in = result.exercises.iter().filter(|it| !it.is_missing());
-        (row.adjust.as_ref().map(ToString::to_string), &row.note)
-            == (result.adjust.clone(), &result.note)
+        let evidence = result.evidence.clone().unwrap_or_default();
+        let adjust = evidence.roster_score.map(|points| Adjust::To(points.0));
+        let adjust = adjust.or(evidence.roster_adjust.map(|points| Adjust::By(points.0)));
+        row.adjust.as_ref().map(Adjust::to_string) == adjust.as_ref().map(Adjust::to_string)
+            && row.note == evidence.roster_note
             && handed_in.all(|exercise| {
                 let now = lateness::assess(&course.deadlines, &exercise.name, &row);
                 !class.knows_times || now.percent_lost() == exercise.late_percent

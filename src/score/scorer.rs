@@ -1,338 +1,249 @@
-//! Verdicts, weighted into exact scores that are rounded once.
+//! Computes scores from the stored evidence, the weights and the markers' decisions.
+//!
+//! These functions read no file and run no program. They compute with exact fractions, and round
+//! each score once.
+
+use std::collections::{BTreeSet, HashMap};
 
 use num_traits::Zero;
 
-use super::diagnosis;
-use super::lateness::{self, Lateness};
-use crate::course::{Course, Fingerprints, Test};
+use super::change::ScoreChange;
+use super::decided::AppliedDecisions;
+use crate::digest::Digest;
 use crate::exact::{Exact, round, whole};
-use crate::intake::{Adjust, Enrolment, FreeDaysSpent, Submission};
 use crate::judge::Verdict;
 use crate::resolve::Hold;
-use crate::results::*;
-use crate::run::CaseRecord;
-use crate::run::doubts;
-use crate::run::record::{ExerciseRecord, share_of};
-use crate::text::list;
+use crate::results::{
+    CourseWeights, Decision, ExerciseResult, ExerciseWeights, Results, Status,
+    SubmissionResult, TestResult, TestWeight,
+};
+use crate::text::normalize_name;
 
-pub struct Scorer<'a> {
-    course: &'a Course,
-    /// The points of each exercise, and of each of its tests.
-    points: Vec<(Exact, Vec<Exact>)>,
-    knows_times: bool,
-    /// Whether a doubt keeps a student from being graded. In `check` it does not.
-    pub heeds_doubts: bool,
-    mistakes: Fingerprints,
+/// A hold that applies to a student, with the id by which a marker's decision names it.
+pub struct ActiveHold {
+    pub id: String,
+    pub hold: Hold,
 }
 
-/// An exercise's result, with the exact figures behind it.
-struct Scored {
-    result: ExerciseResult,
-    earned: Option<Exact>,
-    lateness: Lateness,
-    was_run: bool,
-    doubts: Vec<String>,
+/// What a student's work earns before any person changes the score.
+struct EarnedScore {
+    /// For each exercise, the points before lateness. A case that was not judged earns nothing.
+    by_exercise: Vec<Exact>,
+    /// The sum of the exercises' points, up to the scale.
+    before_lateness: Exact,
+    after_lateness: Exact,
+    holds: Vec<ActiveHold>,
 }
 
-impl<'a> Scorer<'a> {
-    pub fn new(course: &'a Course, knows_times: bool) -> Self {
-        let points = course.exercises.iter().map(|exercise| {
-            let points = course.points_of(exercise);
-            let required = exercise.required_weight();
-            let tests =
-                exercise.tests.iter().map(|test| &points * &test.weight / &required).collect();
-            (points, tests)
-        });
-        Self {
-            course,
-            points: points.collect(),
-            knows_times,
-            heeds_doubts: true,
-            mistakes: Fingerprints::read(course),
-        }
-    }
-
-    pub fn outline(&self) -> CourseOutline {
-        let shown = |points: &Exact| round(points, points);
-        let exercises =
-            self.course.exercises.iter().zip(&self.points).map(|(exercise, (points, tests))| {
-                let tests = exercise.tests.iter().zip(tests).map(|(test, points)| TestOutline {
-                    name: test.name.clone(),
-                    points: shown(points),
-                    bonus: test.bonus,
-                    hidden: test.hidden,
-                    hint: test.hint.clone(),
-                });
-                ExerciseOutline {
-                    name: exercise.name.clone(),
-                    points: shown(points),
-                    hidden_points: shown(
-                        &(points * &exercise.hidden_weight / exercise.required_weight()),
-                    ),
-                    is_graded_on_other_inputs: exercise.is_graded_on_other_inputs,
-                    tests: tests.collect(),
-                }
-            });
-        let late = &self.course.deadlines.late;
-        CourseOutline {
-            title: self.course.title.clone(),
-            scale: shown(&self.course.scale),
-            has_late_policy: late.percent_per_day.is_some() || late.cutoff.is_some(),
-            late: LateOutline {
-                timezone: self
-                    .course
-                    .deadlines
-                    .timezone
-                    .as_ref()
-                    .and_then(|it| Some(it.iana_name()?.into())),
-                grace: (!late.grace.is_zero()).then(|| format!("{:#}", late.grace)),
-                percent_per_day: late.percent_per_day.as_ref().map(shown),
-                cutoff: late.cutoff.map(|cutoff| format!("{cutoff:#}")),
-                free_days: (late.free_days > 0).then_some(late.free_days),
-                earlier_results: 0,
-            },
-            exercises: exercises.collect(),
-        }
-    }
-
-    /// What the instructor should know if there are deadlines that cannot be applied.
-    pub fn note(&self) -> Option<String> {
-        let note = "Deadlines were not applied: no submission time is known. A roster's `submitted` column gives them.";
-        (!self.knows_times && !self.course.deadlines.is_empty()).then(|| note.into())
-    }
-
-    /// `records` has one for each exercise, or none.
-    pub fn score(&self, submission: &Submission, records: Vec<ExerciseRecord>) -> SubmissionResult {
-        let (row, scale) = (&submission.enrolment, &self.course.scale);
-        let mut warnings = warnings(submission, &records, self.course);
-        let scored: Vec<Scored> = records
-            .into_iter()
-            .enumerate()
-            .map(|(place, record)| self.exercise(submission, place, record))
-            .collect();
-        let mut problems = problems(&scored, self.course);
-        if let Some(due) = &row.due
-            && scored.iter().any(|it| it.lateness.is_extension_early)
-            && !scored.iter().any(|it| it.lateness.is_extended)
-        {
-            warnings.push(format!(
-                "has an extension to {due}, which is before the deadline and changes nothing"
-            ));
-        }
-        for warning in scored.iter().filter_map(|it| it.lateness.warning.as_ref()) {
-            if !warnings.contains(warning) {
-                warnings.push(warning.clone());
+/// Writes every student's scores into `results`. `decisions` are sorted from the oldest.
+pub fn score_all(results: &mut Results, decisions: &[Decision]) {
+    let mut by_student: Vec<Vec<&Decision>> = vec![Vec::new(); results.submissions.len()];
+    let mut absent = BTreeSet::new();
+    if !decisions.is_empty() {
+        let index = StudentIndex::new(&results.submissions);
+        for decision in decisions {
+            match index.find(&decision.student) {
+                Some(student) => by_student[student].push(decision),
+                None if decision.undo => _ = absent.remove(&decision.student),
+                // A shard has only a part of the class.
+                None if results.shard.is_some() => {}
+                None => _ = absent.insert(decision.student.clone()),
             }
         }
-        if row.is_marked_late() == Some(true) && row.submitted.is_none() && problems.is_empty() {
-            warnings.push("Canvas marks it late, by a time that it does not give".into());
-        }
-        let earned: Option<Exact> = scored.iter().map(|it| it.earned.clone()).sum();
-        let raw =
-            earned.clone().filter(|_| !scored.is_empty()).map(|earned| earned.min(scale.clone()));
-        let on_time =
-            raw.clone().filter(|_| problems.is_empty()).zip(earned).map(|(raw, earned)| {
-                // In proportion, so that a bonus past the scale cannot pay for lateness.
-                let kept: Exact = scored
-                    .iter()
-                    .filter_map(|it| Some(it.earned.as_ref()? * &it.lateness.kept))
-                    .sum();
-                if earned.is_zero() { raw } else { raw * kept / earned }
-            });
-        let mut adjust_applied = None;
-        let score = match (&row.adjust, on_time) {
-            (Some(Adjust::To(points)), _) => Some(points.clone()),
-            (Some(Adjust::By(points)), Some(before)) => {
-                let after = (&before + points).clamp(whole(0), scale.clone());
-                let applied = &after - before;
-                adjust_applied = (applied != *points).then(|| round(&applied, scale));
-                Some(after)
-            }
-            (_, on_time) => on_time,
-        };
-        let is_set = matches!(row.adjust, Some(Adjust::To(_)));
-        if let Some(score) = score.as_ref().filter(|_| self.heeds_doubts && !is_set) {
-            problems.extend(scored.iter().flat_map(|it| it.doubts.clone()));
-            problems.dedup();
-            warnings.extend((!problems.is_empty()).then(|| {
-                format!(
-                    "in doubt; to let the score stand, put `set to {}` under `adjust` on a roster",
-                    round(score, scale)
-                )
-            }));
-        }
-        let score = score.filter(|_| is_set || problems.is_empty());
-        if let Some(asked @ Adjust::By(_)) = &row.adjust {
-            warnings.extend(match (&score, adjust_applied) {
-                (None, _) => {
-                    Some(format!("`adjust` {asked} was not applied, as there is no score"))
-                }
-                (_, Some(applied)) => {
-                    Some(format!("`adjust` {asked} was cut to {applied:+}, to stay on the scale"))
-                }
-                (_, None) => None,
-            });
-        }
-        let status = match (&score, scored.is_empty()) {
-            (Some(_), _) => Status::Graded,
-            (None, true) => Status::Missing,
-            (None, false) => Status::NotGraded,
-        };
-        SubmissionResult {
-            student: submission.student.clone(),
-            name: row.name.clone(),
-            email: row.email.clone(),
-            lms: row.lms.system,
-            feedback_file: row.lms.feedback_file.clone(),
-            is_from_lms: row.is_from_lms,
-            logins: row.logins.clone(),
-            group: row.group.clone(),
-            team: row.team.clone(),
-            status,
-            raw_score: raw.map(|raw| round(&raw, scale)),
-            share: score
-                .as_ref()
-                .filter(|_| !scale.is_zero())
-                .map(|score| (score / scale).to_string()),
-            score: score.map(|score| round(&score, scale)),
-            late_days: scored.iter().map(|it| it.lateness.days).max().unwrap_or(0),
-            free_days: (self.course.deadlines.late.free_days > 0).then(|| free_days(row, &scored)),
-            submitted: row.submitted.as_ref().map(|time| self.course.deadlines.shown(time)),
-            is_timed_by_git: submission.is_timed_by_git,
-            adjust: row.adjust.as_ref().map(ToString::to_string),
-            adjust_applied,
-            note: row.note.clone(),
-            problems: if status == Status::NotGraded { problems } else { Vec::new() },
-            warnings,
-            exercises: scored.into_iter().map(|it| it.result).collect(),
-        }
     }
-
-    fn exercise(&self, submission: &Submission, place: usize, record: ExerciseRecord) -> Scored {
-        let (exercise, (points, test_points)) =
-            (&self.course.exercises[place], &self.points[place]);
-        let was_handed_in =
-            record.tests.iter().flatten().any(|case| case.verdict != Verdict::Missing);
-        let mut lateness = match self.knows_times && was_handed_in {
-            true => lateness::assess(&self.course.deadlines, &exercise.name, &submission.enrolment),
-            false => Lateness::default(),
-        };
-        let mistakes = diagnosis::hints(self.course, exercise, &record, &self.mistakes);
-        let earned = record.share(exercise).map(|share| share * points);
-        let mut doubts = doubts::standing(&record);
-        doubts.retain(|_| earned.as_ref().is_some_and(|earned| earned < points));
-        let mut commit = submission.commits.get(place).cloned().flatten();
-        if let Some(candidate) = record.candidate.as_ref().filter(|it| it.is_uncommitted) {
-            commit = None;
-            if submission.is_timed_by_git && lateness.due.is_some() {
-                let files = candidate.name.trim_end_matches(crate::intake::NOT_COMMITTED).into();
-                lateness.unknown = Some(Hold::Uncommitted { files }.to_string());
-            }
-        }
-        let versions = record.versions();
-        let tests = exercise.tests.iter().zip(test_points).zip(record.tests);
-        let tests = tests.map(|((test, points), cases)| score_test(test, points, cases)).collect();
-        let result = ExerciseResult {
-            name: exercise.name.clone(),
-            score: earned.as_ref().map(|earned| round(earned, points)),
-            language: record.language.map(Into::into),
-            due: lateness.due.clone(),
-            due_for_group: lateness.group.clone(),
-            is_extended: lateness.is_extended,
-            late_days: lateness.days,
-            late_percent: lateness.percent_lost(),
-            later_commits: commit.as_ref().map(|(_, later)| *later).filter(|later| *later > 0),
-            commit: commit.map(|(id, _)| id),
-            versions,
-            snapshot: record.snapshot,
-            files: record.files,
-            mistakes,
-            tests,
-        };
-        Scored { result, earned, lateness, was_run: !record.has_failed_to_start, doubts }
+    results.decided_but_absent = absent.into_iter().collect();
+    for (submission, own) in results.submissions.iter_mut().zip(by_student) {
+        score_submission(submission, &results.weights, &own);
     }
 }
 
-/// An assignment uses as many free days as its latest exercise does.
-fn free_days(row: &Enrolment, scored: &[Scored]) -> FreeDays {
-    let used_before = match row.free_days_spent {
-        FreeDaysSpent::Known(days) => Some(days),
-        FreeDaysSpent::Unknown(_) => None,
+/// Finds a student by their id. A roster may have given them a new id since a decision was made, so
+/// their logins and email count too.
+struct StudentIndex {
+    by_id: HashMap<String, usize>,
+    /// `None` for a name that several students have.
+    by_other_name: HashMap<String, Option<usize>>,
+}
+
+impl StudentIndex {
+    fn new(submissions: &[SubmissionResult]) -> Self {
+        let mut index = Self { by_id: HashMap::new(), by_other_name: HashMap::new() };
+        for (place, submission) in submissions.iter().enumerate() {
+            index.by_id.insert(submission.student.clone(), place);
+            for name in submission.logins.iter().chain(&submission.email) {
+                let owner = index.by_other_name.entry(normalize_name(name)).or_insert(Some(place));
+                owner.take_if(|owner| *owner != place);
+            }
+        }
+        index
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).copied().or_else(|| *self.by_other_name.get(&normalize_name(id))?)
+    }
+}
+
+/// Returns all of a student's holds, whether or not a marker has lifted them.
+pub fn holds_of(submission: &SubmissionResult, weights: &CourseWeights) -> Vec<ActiveHold> {
+    earned_score(&mut submission.clone(), weights).holds
+}
+
+/// Writes one student's scores. `decisions` are those about this student, the oldest first.
+pub fn score_submission(
+    submission: &mut SubmissionResult,
+    weights: &CourseWeights,
+    decisions: &[&Decision],
+) {
+    let scale = &*weights.scale;
+    let evidence = submission.evidence.clone().unwrap_or_default();
+    let decided = AppliedDecisions::new(decisions, submission, scale);
+    let mut earned = earned_score(submission, weights);
+    let (lifted, open): (Vec<ActiveHold>, Vec<ActiveHold>) =
+        earned.holds.drain(..).partition(|hold| decided.accepted.contains(&hold.id));
+    let change = ScoreChange::new(&evidence, &decided);
+    let has_work = !submission.exercises.is_empty();
+    let is_held = !open.is_empty() && change.set_to.is_none();
+
+    let before = change.set_to.clone().or(has_work.then(|| earned.after_lateness.clone()));
+    let after = before.as_ref().map(|before| change.applied_to(before, scale));
+    let score = after.clone().filter(|_| !is_held);
+    submission.status = match (&score, has_work) {
+        (Some(_), _) => Status::Graded,
+        (None, true) => Status::NotGraded,
+        (None, false) => Status::Missing,
     };
-    // A score that the instructor set settles the work's lateness, whatever it was.
-    let is_settled = matches!(row.adjust, Some(Adjust::To(_)));
-    let mut used = Some(0);
-    for Scored { lateness, earned, .. } in scored {
-        if lateness.unknown.is_none() {
-            used = used.map(|most: u32| most.max(lateness.free_days_used));
-        } else if !is_settled && *earned != Some(whole(0)) {
-            used = None;
-        }
+    submission.score = score.as_ref().map(|score| round(score, scale));
+    submission.share = score.as_ref().filter(|_| !scale.is_zero()).map(|it| (it / scale).to_string());
+    submission.score_if_accepted = after.filter(|_| is_held).map(|score| round(&score, scale));
+    submission.problems = if is_held { messages(&open) } else { Vec::new() };
+    submission.accepted = if is_held || change.set_to.is_some() { Vec::new() } else { messages(&lifted) };
+    submission.note = decided.note.or(evidence.roster_note).filter(|note| !note.is_empty());
+    submission.warnings = [evidence.warnings, decided.warnings].concat();
+    change.describe(submission, before.as_ref().zip(score.as_ref()), scale);
+
+    if evidence.migrated.is_none() {
+        hide_unjudged_scores(submission, &earned, scale, open.is_empty());
+        count_free_days(submission, &earned, !is_held);
     }
-    FreeDays { used_before, used }
 }
 
-/// What the instructor may want to look at, though it does not stand in the way of a score.
-fn warnings(submission: &Submission, records: &[ExerciseRecord], course: &Course) -> Vec<String> {
-    let mut warnings = submission.notes.clone();
-    warnings.extend(submission.enrolment.adjust_warning.clone());
-    for (record, exercise) in records.iter().zip(&course.exercises) {
-        if !record.changed.is_empty() {
-            let files = list(record.changed.iter().map(|file| file.display()));
-            warnings.push(format!("changed the instructor's {files}; the course's own were used"));
-        }
-        if let Some(stray) = record.candidate.as_ref().filter(|it| it.is_stray) {
-            warnings.push(format!("{} was graded as `{}`", stray.name, exercise.name));
-        }
-        if let [graded, others @ ..] = &record.versions()[..]
-            && !others.is_empty()
-        {
-            warnings.push(format!("{graded} was graded, and not {}", list(others)));
-        }
-        let mut failures = record.tests.iter().flatten().filter_map(|case| case.failure.as_ref());
-        if failures.any(|failure| failure.is_only_the_status) {
-            let name = &exercise.name;
-            warnings.push(format!("loses points in `{name}` where the output is right, and only the exit status differs"));
-        }
+/// Computes what the tests and the deadlines give, and writes the score of each test and exercise.
+fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> EarnedScore {
+    if let Some(old) = submission.evidence.as_ref().and_then(|it| it.migrated.as_ref()) {
+        let holds = old.problems.iter().map(|text| ActiveHold::new(Hold::Fault(text.clone()), "", 0));
+        return EarnedScore {
+            by_exercise: Vec::new(),
+            before_lateness: old.score.0.clone(),
+            after_lateness: old.score.0.clone(),
+            holds: holds.collect(),
+        };
     }
-    warnings
+    let (mut by_exercise, mut holds, mut lost_to_lateness) = (Vec::new(), Vec::new(), whole(0));
+    let no_weights = ExerciseWeights::default();
+    for exercise in &mut submission.exercises {
+        let weights = weights.exercises.get(&exercise.name).unwrap_or(&no_weights);
+        let points = score_exercise(exercise, weights);
+        holds.extend(holds_of_exercise(exercise, &points, &weights.points));
+        if let Some(evidence) = &exercise.evidence {
+            lost_to_lateness += &points * &*evidence.late_penalty;
+        }
+        by_exercise.push(points);
+    }
+    let total: Exact = by_exercise.iter().sum();
+    let before_lateness = total.clone().min(weights.scale.0.clone());
+    // Lateness takes a proportion, so that a bonus above the scale cannot pay for it.
+    let lost_share = if total.is_zero() { whole(0) } else { lost_to_lateness / total };
+    let after_lateness = &before_lateness * (whole(1) - lost_share);
+    EarnedScore { by_exercise, before_lateness, after_lateness, holds }
 }
 
-fn score_test(test: &Test, points: &Exact, records: Vec<CaseRecord>) -> TestResult {
-    let earned = share_of(test, &records).map(|share| share * points);
-    let cases = test.cases.iter().zip(records).map(|(case, record)| CaseResult {
-        name: case.name.clone(),
-        verdict: record.verdict,
-        fingerprint: record.fingerprint.filter(|_| !test.random),
-        failure: record.failure,
-    });
-    let score = earned.as_ref().map(|earned| round(earned, points));
-    TestResult { name: test.name.clone(), score, cases: cases.collect() }
-}
-
-/// Each distinct reason why there can be no score.
-fn problems(scored: &[Scored], course: &Course) -> Vec<String> {
-    let mut problems: Vec<String> = Vec::new();
-    for (scored, exercise) in scored.iter().zip(&course.exercises) {
-        let is_fault = |case: &&CaseResult| case.verdict == Verdict::GraderError;
-        let tests = || scored.result.tests.iter().zip(&exercise.tests);
-        let faults = tests().flat_map(|(result, test)| {
-            let faults =
-                result.cases.iter().filter(is_fault).filter_map(|case| case.failure.as_ref());
-            // A fault in running a hidden case may quote it.
-            faults.map(move |fault| match test.hidden && scored.was_run {
-                true => format!(
-                    "the hidden test `{}` could not be judged: report.html has the cause",
-                    test.name
-                ),
-                false => fault.reason.clone(),
-            })
-        });
-        // Nothing hangs on the time of work that earned nothing.
-        let unknown = scored.lateness.unknown.clone().filter(|_| scored.earned != Some(whole(0)));
-        for problem in faults.chain(unknown) {
-            problems.extend((!problems.contains(&problem)).then_some(problem));
+fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> Exact {
+    let has_run = exercise.cases().any(|case| case.verdict.has_run());
+    let mut total = if has_run { weights.base_points.0.clone() } else { whole(0) };
+    for test in &mut exercise.tests {
+        if let Some(weight) = weights.tests.get(&test.name) {
+            total += score_test(test, weight);
         }
     }
-    problems
+    let total = total.max(whole(0));
+    exercise.score = Some(round(&total, &weights.points));
+    total
 }
+
+fn score_test(test: &mut TestResult, weight: &TestWeight) -> Exact {
+    let partial: Vec<&Exact> = test.cases.iter().filter_map(|case| case.credit.as_deref()).collect();
+    let points = weight.scoring.share(test.cases.len(), test.passed(), &partial) * &*weight.points;
+    test.score = Some(round(&points, &weight.points));
+    points
+}
+
+fn unjudged_cases(test: &TestResult) -> usize {
+    test.cases.iter().filter(|case| case.verdict == Verdict::GraderError).count()
+}
+
+fn holds_of_exercise(exercise: &ExerciseResult, earned: &Exact, full: &Exact) -> Vec<ActiveHold> {
+    let Some(evidence) = &exercise.evidence else { return Vec::new() };
+    let unjudged: usize = exercise.tests.iter().map(unjudged_cases).sum();
+    let mut holds = evidence.faults.clone();
+    // The time does not matter for work that earned nothing.
+    if unjudged > 0 || !earned.is_zero() {
+        holds.extend(evidence.unknown_lateness.clone());
+    }
+    if unjudged == 0 && earned < full {
+        holds.extend(evidence.doubts.iter().cloned());
+    }
+    holds.into_iter().map(|hold| ActiveHold::new(hold, &exercise.name, unjudged)).collect()
+}
+
+impl ActiveHold {
+    /// The id covers how many cases were not judged. So a marker who accepted the loss of one case
+    /// has not accepted the loss of more.
+    fn new(hold: Hold, exercise: &str, unjudged_cases: usize) -> Self {
+        let hash = Digest::default().value(&(&hold, exercise, unjudged_cases as u64)).finish();
+        Self { id: hash[..8].to_owned(), hold }
+    }
+}
+
+/// Returns each distinct message once.
+fn messages(holds: &[ActiveHold]) -> Vec<String> {
+    let mut messages = Vec::new();
+    for message in holds.iter().map(|active| active.hold.to_string()) {
+        if !messages.contains(&message) {
+            messages.push(message);
+        }
+    }
+    messages
+}
+
+/// Leaves a score blank if it rests on a case that was not judged, unless a marker accepted that.
+fn hide_unjudged_scores(
+    submission: &mut SubmissionResult,
+    earned: &EarnedScore,
+    scale: &Exact,
+    is_accepted: bool,
+) {
+    let has_work = !submission.exercises.is_empty();
+    submission.raw_score = has_work.then(|| round(&earned.before_lateness, scale));
+    for exercise in submission.exercises.iter_mut().filter(|_| !is_accepted) {
+        for test in exercise.tests.iter_mut().filter(|test| unjudged_cases(test) > 0) {
+            (test.score, exercise.score, submission.raw_score) = (None, None, None);
+        }
+    }
+}
+
+/// An assignment uses as many free late days as its latest exercise does. The number is unknown
+/// while the student waits for a decision about their lateness.
+fn count_free_days(submission: &mut SubmissionResult, earned: &EarnedScore, is_settled: bool) {
+    let Some(free_days) = &mut submission.free_days else { return };
+    free_days.used = Some(0);
+    for (exercise, points) in submission.exercises.iter().zip(&earned.by_exercise) {
+        let Some(evidence) = &exercise.evidence else { continue };
+        let earned_nothing = points.is_zero() && exercise.score.is_some();
+        if evidence.unknown_lateness.is_none() || !submission.accepted.is_empty() && !earned_nothing {
+            free_days.used = free_days.used.map(|most| most.max(evidence.free_days_used));
+        } else if !is_settled && !earned_nothing {
+            free_days.used = None;
+        }
+    }
+}
+

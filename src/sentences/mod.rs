@@ -1,6 +1,7 @@
 //! Every sentence that students read, in one place so that it can be translated.
 //!
-//! Each is a function of what it mentions, so that a language can put those in its own order.
+//! A sentence is a function or an enum variant with named values, so that a translation can put the
+//! values in its own order.
 
 /// Declares sentences as `name(argument: Type) = "Text with {argument}."`.
 macro_rules! sentences {
@@ -11,10 +12,13 @@ macro_rules! sentences {
     };
 }
 
+pub mod builds;
 pub mod commands;
-pub mod endings;
+mod explanation;
 mod outcomes;
-pub mod outputs;
+mod reason;
 pub mod report;
 
-pub use self::outcomes::{describe_ending, describe_refusal};
+pub use self::explanation::Explanation;
+pub use self::outcomes::{RefusedAction, RunEnding};
+pub use self::reason::{Reason, name_of_invisible};

@@ -1,47 +1,117 @@
-//! What the sandbox reports about a run, in words.
+//! What the sandbox reports about a run, in types that can be stored and shown.
 
 use std::path::Path;
 
-use super::endings as say;
+use serde::{Deserialize, Serialize};
+
 use crate::limits::{Limits, MB};
 use crate::sandbox::{Ending, Refusal, Resource};
 use crate::text::one_line;
 
-/// The ending in words that follow "the program".
-pub fn describe_ending(ending: Ending, limits: &Limits) -> String {
-    let megabytes = |bytes: u64| (bytes as f64 / MB as f64 * 1000.0).round() / 1000.0;
-    match ending {
-        Ending::Exited(status) => say::exited(status),
-        Ending::Signalled(signal) => say::ended_by(
-            &signal_hook::low_level::signal_name(signal)
-                .map_or_else(|| say::unknown_signal(signal), Into::into),
-        ),
-        Ending::Exceeded(Resource::Cpu) => say::used_cpu(limits.cpu.as_secs_f64()),
-        Ending::Exceeded(Resource::Wall) => say::waited(limits.wall.as_secs_f64()),
-        Ending::Exceeded(Resource::Memory) => say::used_memory(megabytes(limits.memory_bytes)),
-        Ending::Exceeded(Resource::Output) => say::printed_too_much(megabytes(limits.output_bytes)),
-        Ending::Exceeded(Resource::Processes) => say::started_too_many(limits.processes),
-        Ending::Exceeded(Resource::Scratch) => {
-            say::wrote_too_much(megabytes(limits.scratch_bytes), limits.scratch_files)
+/// How a program's run ended, with the limit that it broke. Its text follows the words "the program".
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum RunEnding {
+    #[error("exited with status {status}")]
+    Exited { status: i32 },
+    #[error("was ended by {signal}")]
+    Signalled { signal: String },
+    #[error("used more than {seconds} s of CPU time")]
+    UsedCpu { seconds: f64 },
+    #[error("slept or waited for more than {seconds} s")]
+    Waited { seconds: f64 },
+    #[error("needed more than {megabytes} MB of memory")]
+    UsedMemory { megabytes: f64 },
+    #[error("printed more than {megabytes} MB")]
+    PrintedTooMuch { megabytes: f64 },
+    #[error("started more than {processes} processes and threads")]
+    StartedTooMany { processes: u64 },
+    #[error("wrote more than {megabytes} MB or {files} files")]
+    WroteTooMuch { megabytes: f64, files: u64 },
+}
+
+impl RunEnding {
+    pub fn new(ending: Ending, limits: &Limits) -> Self {
+        let megabytes = |bytes: u64| (bytes as f64 / MB as f64 * 1000.0).round() / 1000.0;
+        let resource = match ending {
+            Ending::Exited(status) => return Self::Exited { status },
+            Ending::Signalled(number) => {
+                let name = signal_hook::low_level::signal_name(number);
+                let signal = name.map_or_else(|| format!("signal {number}"), String::from);
+                return Self::Signalled { signal };
+            }
+            Ending::Exceeded(resource) => resource,
+        };
+        match resource {
+            Resource::Cpu => Self::UsedCpu { seconds: limits.cpu.as_secs_f64() },
+            Resource::Wall => Self::Waited { seconds: limits.wall.as_secs_f64() },
+            Resource::Memory => Self::UsedMemory { megabytes: megabytes(limits.memory_bytes) },
+            Resource::Output => Self::PrintedTooMuch { megabytes: megabytes(limits.output_bytes) },
+            Resource::Processes => Self::StartedTooMany { processes: limits.processes },
+            Resource::Scratch => Self::WroteTooMuch {
+                megabytes: megabytes(limits.scratch_bytes),
+                files: limits.scratch_files,
+            },
         }
     }
 }
 
-/// In words that follow "it tried to".
-pub fn describe_refusal(refusal: &Refusal) -> String {
-    let shown = |path: &Path| one_line(&path.to_string_lossy());
-    match refusal {
-        Refusal::Read(path) => say::read_outside(&shown(path)),
-        Refusal::Write(path) => say::write_outside(&shown(path)),
-        Refusal::Network => say::use_the_network(),
-        Refusal::OutsideSocket => say::use_a_socket(),
-        Refusal::Ipc => say::use_ipc(),
-        Refusal::MemoryFile => say::use_a_memory_file(),
-        Refusal::WatchFiles => say::watch_files(),
-        Refusal::ChangePermissions => say::change_permissions(),
-        Refusal::ChangeDate => say::change_date(),
-        Refusal::SignalAnother => say::signal_another(),
-        Refusal::TraceAnother => say::trace_another(),
-        Refusal::ControlAnother => say::control_another(),
+/// Something that the sandbox did not let a program do. Its text follows the words "it tried to".
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum RefusedAction {
+    #[error("use the network")]
+    UseTheNetwork,
+    #[error("use a socket outside its folder")]
+    UseASocket,
+    #[error("read {path}, which is outside its folder")]
+    ReadOutside { path: String },
+    #[error("write {path}, which is outside its folder")]
+    WriteOutside { path: String },
+    #[error("use shared memory, a semaphore or a message queue (shmget, semget, msgget or mq_open)")]
+    UseIpc,
+    #[error("make a file in memory (memfd_create)")]
+    UseAMemoryFile,
+    #[error("watch files for changes (inotify)")]
+    WatchFiles,
+    #[error("change the permissions of a file outside its folder")]
+    ChangePermissions,
+    #[error("change the date of a file outside its folder")]
+    ChangeDate,
+    #[error("signal a process that it did not start")]
+    SignalAnother,
+    #[error("trace a process that it did not start")]
+    TraceAnother,
+    #[error("change the priority, limits or group of a process that it did not start")]
+    ControlAnother,
+}
+
+impl From<&Refusal> for RefusedAction {
+    fn from(refusal: &Refusal) -> Self {
+        let shown = |path: &Path| one_line(&path.to_string_lossy());
+        match refusal {
+            Refusal::Read(path) => Self::ReadOutside { path: shown(path) },
+            Refusal::Write(path) => Self::WriteOutside { path: shown(path) },
+            Refusal::Network => Self::UseTheNetwork,
+            Refusal::OutsideSocket => Self::UseASocket,
+            Refusal::Ipc => Self::UseIpc,
+            Refusal::MemoryFile => Self::UseAMemoryFile,
+            Refusal::WatchFiles => Self::WatchFiles,
+            Refusal::ChangePermissions => Self::ChangePermissions,
+            Refusal::ChangeDate => Self::ChangeDate,
+            Refusal::SignalAnother => Self::SignalAnother,
+            Refusal::TraceAnother => Self::TraceAnother,
+            Refusal::ControlAnother => Self::ControlAnother,
+        }
+    }
+}
+
+impl RefusedAction {
+    /// Returns what the instructor can do if the program needs this action.
+    pub fn next_step(&self) -> &'static str {
+        match self {
+            Self::ReadOutside { .. } => "if it may, add that path to `readable` in TESTS.json",
+            _ => "read the code, and if you trust it, grade this student with --no-sandbox",
+        }
     }
 }

@@ -31,13 +31,14 @@ sentences! {
     later_commits(commits: usize) = "Commits left out for coming after the deadline: {commits}.";
     graded_as(file: &str, exercise: &str) = "{file} was graded as {exercise}.";
     graded_and_not(graded: &str, others: &str) = "{graded} was graded, and not {others}.";
+    accepted(problem: &str) = "The instructor looked at this problem, and accepted the score: {problem}.";
     adjusted(by: &str) = "The instructor adjusted the score by {by}.";
     adjusted_within(applied: &str, asked: &str) = "The instructor adjusted the score by {asked}. Only {applied} of that fits on the scale.";
     set_to(points: &str) = "The instructor set the score to {points}.";
     lost_points_in(tests: &str) = "Points were lost in {tests}.";
     here_that_is(course: &str, here: &str) = "{course}, which here is {here}";
     feedback_starts() = "Automatic feedback:";
-    feedback_ends() = "(End of the automatic feedback";
+    feedback_ends() = "End of the automatic feedback.";
     feedback_for(student: &str) = "Feedback for {student}";
     note(text: &str) = "Note: {text}";
 

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Refusal, StudentSession, smallest};
 use crate::course::{Case, Exercise, INPUT, Test, Text};
-use crate::judge::{Failure, Verdict};
+use crate::judge::{Failure, Verdict, case_files};
 use crate::resolve::Candidate;
-use crate::run::{CaseRecord, Context, ExerciseRecord, Sandboxes, case_input, given_file};
+use crate::run::{CaseRecord, Context, ExerciseRecord, Sandboxes};
 use crate::text::{file_name, shell_word};
 
 /// The folder, among the student's files, that holds the input of the case on show.
@@ -87,16 +87,14 @@ pub fn advise(
         return Ok(Advice::default());
     };
     let test = &exercise.tests[place];
-    let failure = Failure {
-        judge_message: String::new(),
-        ..failed.failure.as_deref().cloned().unwrap_or_default()
-    };
+    let Some(mut failure) = failed.failure.as_deref().cloned() else { return Ok(Advice::default()) };
+    failure.cut_for_student();
     let shown =
         Shown { test: place, case: Some(case.name.clone()), verdict: failed.verdict, failure };
     if failed.verdict == Verdict::BuildFailed {
         return Ok(Advice { shown: Some(shown), ..Advice::default() });
     }
-    let input = case_input(test, case)?;
+    let input = case_files::input(test, case)?;
     let key = format!("{} {place} {only_test:?}", record.key);
     let Found { command, smaller } =
         session.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
@@ -189,7 +187,7 @@ pub fn repro_command(
                 .ok()?;
         }
         for (name, text) in given {
-            save(&session.folder.join(&copy).join(name), &given_file(test, text).ok()?).ok()?;
+            save(&session.folder.join(&copy).join(name), &case_files::file(test, text).ok()?).ok()?;
         }
         let line = line.replace(&from_work, &format!("../{}.in", file_name(&exercise.name)));
         return Some(format!("(cd {} && {line})", shell_word(&copy.to_string_lossy())));

@@ -12,13 +12,13 @@ use crate::exact::{Exact, whole};
 use crate::intake::Submission;
 use crate::judge::{Failure, Verdict, without_jvm_remark};
 use crate::resolve::Candidate;
-use crate::results::{CourseOutline, Store, SubmissionResult};
+use crate::results::{Audience, CourseOutline, Store, SubmissionResult, Visible};
 use crate::run::{
     Cache, CacheKey, CaseRecord, Choice, Context, Grader, OnEvent, Prepared, Sandboxes, Subject,
     Task,
 };
 use crate::sandbox::Fault;
-use crate::score::Scorer;
+use crate::score::{EvidenceCollector, outline_of, score_submission, weights_of};
 use crate::sentences::commands as say;
 use crate::text::start_of;
 
@@ -29,8 +29,7 @@ const FULL_BYTES: usize = 64 << 10;
 pub struct Checked {
     /// Only the exercises that were checked, with their share of the scale.
     pub course: CourseOutline,
-    /// With nothing of hidden cases.
-    pub result: SubmissionResult,
+    pub result: Visible<SubmissionResult>,
     pub exercises: Vec<ExerciseCheck>,
     /// The one test that was asked for. The others were not run.
     pub only_test: Option<usize>,
@@ -179,11 +178,14 @@ pub fn check(
             given_up: record.given_up,
         });
     }
-    let mut scorer = Scorer::new(&prepared.course, false);
-    scorer.heeds_doubts = false;
-    let mut result = scorer.score(&submission, records);
-    let course = scorer.outline();
-    result.keep_for_the_student(&course);
+    let mut result = EvidenceCollector::new(&prepared.course, false).collect(&submission, records);
+    // A doubt is a question for the instructor. The student should see what the tests give.
+    for evidence in result.exercises.iter_mut().filter_map(|it| it.evidence.as_mut()) {
+        evidence.doubts.clear();
+    }
+    score_submission(&mut result, &weights_of(&prepared.course), &[]);
+    let course = outline_of(&prepared.course);
+    let result = Visible::submission(result, &course, Audience::Student);
     let whole = result.exercises.iter().zip(&exercises);
     for (exercise, _) in whole.filter(|(_, check)| only_test.is_none() && check.given_up == 0) {
         history::store_score(&grader.memo, &exercise.name, exercise.score);
@@ -199,12 +201,35 @@ pub fn check(
     })
 }
 
+impl Checked {
+    /// Returns the check in the shape of `results.json`, for one submission.
+    pub fn into_json(mut self) -> String {
+        if let Some(only) = self.only_test {
+            let outline = &mut self.course.exercises[0];
+            outline.tests = vec![outline.tests.swap_remove(only)];
+            self.result.edit(|result| {
+                result.exercises[0].tests = vec![result.exercises[0].tests.swap_remove(only)];
+                (result.score, result.raw_score, result.exercises[0].score) = (None, None, None);
+            });
+        }
+        let report = serde_json::json!({
+            "version": crate::results::Results::VERSION,
+            "passed": self.has_passed,
+            "course": self.course,
+            "submissions": [self.result],
+            "changed_files": self.changed_protected,
+        });
+        format!("{report:#}\n")
+    }
+}
+
 /// One case, with all that went in and came out.
 #[derive(Debug, serde::Serialize)]
 pub struct FullCase {
     pub name: String,
     pub verdict: Verdict,
-    pub failure: Option<Failure>,
+    #[serde(serialize_with = "crate::judge::serialize_with_sentences")]
+    pub failure: Option<Box<Failure>>,
     pub input: String,
     pub expected: Option<String>,
     pub printed: String,
@@ -230,23 +255,29 @@ pub fn check_case(
     };
     let mut sandboxes = Sandboxes::new(&session.grader.host);
     let mut choice = Choice::new(&context, &submission.works, 0, Default::default());
-    let run = choice.choose(&mut sandboxes)?;
+    let run = choice.choose(&mut sandboxes).map_err(Fault::from)?;
     let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
         return Err(Refusal::Said(say::not_started_here(&exercise.name)));
     };
     let build = run.build(&mut sandboxes)?;
     let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
     let full = |bytes: &[u8]| start_of(bytes, FULL_BYTES);
-    let (record, tried) = match build.program(&test.entry) {
-        Ok(program) if test.junit.is_some() => {
-            (sandboxes.judge_unit_tests(&build, program, test)?.swap_remove(place), None)
+    let (mut record, tried) = match build.program(&test.entry) {
+        Ok(program) => {
+            let mut tried = sandboxes.try_case(&build, program, test, case, &context)?;
+            if test.kind.has_one_run_for_all_cases() {
+                // The run's output is about all the unit tests, so it is not shown for one.
+                (tried.records.swap_remove(place), None)
+            } else {
+                (tried.records.swap_remove(0), Some(tried))
+            }
         }
-        Ok(program) => sandboxes
-            .try_case(&build, program, test, case, &context)
-            .map(|tried| (tried.record.clone(), Some(tried)))?,
         Err(failure) => (CaseRecord::unbuilt(&build, failure), None),
     };
-    let text = |part: fn(&crate::run::Tried) -> &[u8]| {
+    if let Some(failure) = &mut record.failure {
+        failure.cut_for_student();
+    }
+    let text = |part: fn(&crate::run::JudgedRun) -> &[u8]| {
         tried.as_ref().map(|tried| full(part(tried))).unwrap_or_default()
     };
     let repro_command = tried.as_ref().and_then(|tried| {
@@ -263,7 +294,7 @@ pub fn check_case(
     Ok(FullCase {
         name,
         verdict: record.verdict,
-        failure: record.failure.map(|failure| Failure { judge_message: String::new(), ..*failure }),
+        failure: record.failure,
         input: text(|tried| &tried.input),
         expected: tried.as_ref().and_then(|tried| tried.answer.as_deref()).map(full),
         printed: text(|tried| &tried.outcome.stdout),

@@ -11,6 +11,7 @@ mod report;
 mod smallest;
 mod start;
 mod target;
+mod watch;
 
 use std::path::PathBuf;
 

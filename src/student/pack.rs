@@ -12,7 +12,7 @@ use zip::{ZipArchive, ZipWriter};
 use super::{Refusal, StudentSession, contents};
 use crate::intake::{self};
 use crate::languages::{File, Kind, Rank};
-use crate::results::{Results, Store};
+use crate::results::{Audience, Results, Store, Visible};
 use crate::run::{Cache, OnEvent};
 use crate::sandbox::Fault;
 use crate::sentences::commands as say;
@@ -30,7 +30,7 @@ pub enum Packed {
         /// What the work scores with all of that, if it is more.
         whole_score: Option<f64>,
         bytes: u64,
-        results: Box<Results>,
+        results: Box<Visible<Results>>,
     },
     /// Nothing was written, because these files of the instructor's were changed.
     ChangedProtected(Vec<PathBuf>),
@@ -98,7 +98,7 @@ pub fn pack(
         let (whole, all) =
             (folder.path().join(&path), files.iter().chain(data).cloned().collect::<Vec<_>>());
         (all.len() > files.len()).then(|| write(&whole, name.as_ref(), &all))?.ok()?;
-        score(&grade(session, &whole, on_event).ok()?)
+        score(&*grade(session, &whole, on_event).ok()?)
     };
     let has_lost_points = score(&results) < Some(results.course.scale);
     let whole_score =
@@ -143,7 +143,7 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
 }
 
 /// Grades the archive afresh in a class of one, as the instructor will.
-fn grade(session: &StudentSession, archive: &Path, on_event: OnEvent) -> Result<Results, Refusal> {
+fn grade(session: &StudentSession, archive: &Path, on_event: OnEvent) -> Result<Visible<Results>, Refusal> {
     let grader = &session.grader;
     let folder = || grader.host.workspace.folder().map_err(Fault::from);
     let (class, out) = (folder()?, folder()?);
@@ -152,15 +152,12 @@ fn grade(session: &StudentSession, archive: &Path, on_event: OnEvent) -> Result<
     let class =
         intake::read(class.path(), &session.course, &Default::default(), &grader.host.workspace)?;
     let (store, prepared) = (Store::open(out.path())?, grader.prepare(session.course.clone())?);
-    let mut results = grader.grade(
+    let mut results = grader.collect_evidence(
         &prepared,
         &class,
         &Cache { store: &store, key: None, is_fresh: true },
         on_event,
     )?;
-    results
-        .submissions
-        .iter_mut()
-        .for_each(|submission| submission.keep_for_the_student(&results.course));
-    Ok(results)
+    crate::score::score_all(&mut results, &[]);
+    Ok(Visible::results(results, Audience::Student))
 }

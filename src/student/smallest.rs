@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::Shown;
 use crate::build::Build;
 use crate::course::{Case, Exercise, Test, Text};
-use crate::judge::{Failure, Verdict};
+use crate::judge::Verdict;
 use crate::run::{Context, Grader, Sandboxes};
 
 const TIME: Duration = Duration::from_secs(1);
@@ -70,13 +70,13 @@ pub fn search(
         let unanswered = Case { answer: None, ..case.clone() };
         fs::write(&answer_file, reference.output(test, &unanswered, &mut sandboxes.course).ok()?)
             .ok()?;
-        let record = sandboxes.try_case(build, program, test, &case, context).ok()?.record;
-        if let (Verdict::WrongOutput | Verdict::Crash, Some(failure)) =
+        let record = sandboxes.try_case(build, program, test, &case, context).ok()?.records.pop()?;
+        if let (Verdict::WrongOutput | Verdict::Crash, Some(mut failure)) =
             (record.verdict, record.failure)
         {
-            let failure = Failure { judge_message: String::new(), ..*failure };
+            failure.cut_for_student();
             return Some((
-                Shown { test: place, case: None, verdict: record.verdict, failure },
+                Shown { test: place, case: None, verdict: record.verdict, failure: *failure },
                 input,
             ));
         }

@@ -1,8 +1,6 @@
 //! `gradekit check`.
 
 use std::io::IsTerminal;
-use std::thread::sleep;
-use std::time::Duration;
 
 use serde_json::json;
 
@@ -10,14 +8,10 @@ use super::CourseArg;
 use crate::cli::Exit;
 use crate::cli::output::{print, show};
 use crate::cli::running::Progress;
-use crate::digest::Digest;
 use crate::judge::Verdict;
 use crate::sentences::commands as say;
-use crate::student::{self, Checked, StudentSession, Target};
+use crate::student::{self, StudentSession, Target};
 use crate::text::printable;
-
-/// How often a watch looks at the files. Looking works on every file system, as events do not.
-const LOOK_EVERY: Duration = Duration::from_millis(150);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -48,7 +42,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     args.target.as_deref().map(|target| Target::read(target, &session.course)).transpose()?;
     loop {
-        let checked_state = state(&session);
+        let checked_state = session.files_state();
         let report = once(&session, args).map_or_else(
             |error| printable(format!("error: {error:#}\n").as_bytes()),
             |(report, _)| report,
@@ -58,31 +52,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         }
         show(&report)?;
         eprintln!("\n{}", say::watching());
-        // An editor saves in several steps, so wait for the files to be at rest again.
-        let mut seen = checked_state.clone();
-        loop {
-            sleep(LOOK_EVERY);
-            let before = std::mem::replace(&mut seen, state(&session));
-            if seen == before && seen != checked_state {
-                break;
-            }
-        }
+        session.wait_for_change(&checked_state);
     }
-}
-
-/// Something that changes whenever the work does, or the instructor's files in a lab.
-fn state(session: &StudentSession) -> String {
-    let mut digest = Digest::default();
-    let own = session.work().map(|work| work.files).unwrap_or_default().into_iter();
-    let own = own
-        .filter(|file| !file.name().starts_with(['.', '#']) && !file.name().ends_with('~'))
-        .map(|file| file.origin);
-    for path in own.chain(
-        session.course.exercises.iter().flat_map(|it| &it.protected).flat_map(|lab| lab.paths()),
-    ) {
-        digest.stamp(&path);
-    }
-    digest.finish()
 }
 
 fn once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, Exit)> {
@@ -110,25 +81,7 @@ fn once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, Exit)>
         Exit::SomeoneNotGraded
     };
     Ok((
-        if args.json { as_json(checked) } else { student::check_report(&checked, args.watch) },
+        if args.json { checked.into_json() } else { student::check_report(&checked, args.watch) },
         exit,
     ))
-}
-
-/// The shape of `results.json`, for one submission.
-fn as_json(mut checked: Checked) -> String {
-    if let Some(only) = checked.only_test {
-        let (result, outline) = (&mut checked.result, &mut checked.course.exercises[0]);
-        outline.tests = vec![outline.tests.swap_remove(only)];
-        result.exercises[0].tests = vec![result.exercises[0].tests.swap_remove(only)];
-        (result.score, result.raw_score, result.exercises[0].score) = (None, None, None);
-    }
-    let report = json!({
-        "version": crate::results::Results::VERSION,
-        "passed": checked.has_passed,
-        "course": checked.course,
-        "submissions": [checked.result],
-        "changed_files": checked.changed_protected,
-    });
-    format!("{report:#}\n")
 }

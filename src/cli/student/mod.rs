@@ -7,8 +7,7 @@ pub mod start;
 
 use std::path::PathBuf;
 
-use super::course_choice::CourseChoice;
-use super::running::working_folder;
+use crate::grade::{CourseChoice, working_folder};
 use crate::course::Answers;
 use crate::memo::Memo;
 use crate::run::Grader;

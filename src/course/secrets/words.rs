@@ -67,7 +67,7 @@ impl<'a> Words<'a> {
     pub fn of_test(test: &'a Test) -> Self {
         let of_cases = test.cases.iter().flat_map(|case| &case.args);
         // The name of a unit test starts with its module or class.
-        let unit_tests = test.cases.iter().filter(|_| test.junit.is_some()).map(|case| &case.name);
+        let unit_tests = test.cases.iter().filter(|_| test.kind.report().is_some()).map(|case| &case.name);
         Self {
             arguments: split(test.args.iter().chain(of_cases).chain(unit_tests)),
             ..Self::of_command(test.command().unwrap_or_default())

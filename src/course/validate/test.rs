@@ -9,7 +9,7 @@ use super::values::{command, in_course, path, weight};
 use crate::course::json::Place;
 use crate::course::schema::TestJson;
 use crate::course::shapes::TextOr;
-use crate::course::{Answers, Case, Entry, Exercise, Test, cases};
+use crate::course::{Answers, Case, Entry, Exercise, Test, TestKind, cases};
 use crate::input::InputError;
 
 const MAX_GENERATED: u32 = 100_000;
@@ -60,8 +60,12 @@ pub fn read<'a>(
         }
         folder => cases::all_in(&folder),
     });
+    let entry = run.map_or(Entry::Main, Entry::Command);
+    let junit = json.junit.as_ref().map(|path| inline::in_working_folder(path, &at.key("junit")));
+    let is_generated = json.generate.is_some();
     Ok(Test {
         name: name.to_owned(),
+        kind: TestKind::of(junit.transpose()?, &settings.compare, &entry, &cases, is_generated),
         weight: weight(json.weight, &at.key("weight"))?,
         hint: json.hint.clone(),
         bonus: json.bonus,
@@ -70,17 +74,12 @@ pub fn read<'a>(
         scoring: settings.scoring,
         limits: settings.limits(),
         compare: settings.compare,
-        entry: run.map_or(Entry::Main, Entry::Command),
+        entry,
         args: settings.args,
         checker_args: settings.checker_args,
         exit: settings.exit.map(Into::into),
         files: files.transpose()?.unwrap_or_default(),
         readable_secrets: Vec::new(),
-        junit: json
-            .junit
-            .as_ref()
-            .map(|it| inline::in_working_folder(it, &at.key("junit")))
-            .transpose()?,
         cases,
         generate: json.generate,
     })
@@ -131,7 +130,7 @@ fn check_keys(json: &TestJson, settings: &Settings, at: &Place) -> Result<(), In
 
 /// Refuses a test that needs a program which the exercise lacks.
 pub fn check_needs(test: &Test, exercise: &Exercise, at: &Place) -> Result<(), InputError> {
-    if test.junit.is_some() && test.cases.is_empty() && exercise.reference.is_none() {
+    if test.kind.report().is_some() && test.cases.is_empty() && exercise.reference.is_none() {
         let help = "list them under `unit_tests`, or give the exercise a `reference`";
         return Err(at.key("junit").error("nothing says which unit tests there are", help));
     }

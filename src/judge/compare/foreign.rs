@@ -3,7 +3,7 @@
 use super::dialect::{self, Dialect};
 use super::{Difference, first_byte, tokens};
 use crate::course::{ClassroomRule, KattisRules};
-use crate::sentences::outputs as say;
+use crate::sentences::{Reason};
 use crate::text::start_of;
 
 pub fn kattis(rules: &KattisRules, expected: &[u8], printed: &[u8]) -> Option<Difference> {
@@ -41,18 +41,18 @@ pub fn classroom(
         ClassroomRule::Exact => first_byte(expected.trim_ascii(), printed),
         ClassroomRule::Included => memchr::memmem::find(printed, expected.trim_ascii())
             .is_none()
-            .then(|| Difference::overall(say::does_not_contain())),
+            .then(|| Difference::overall(Reason::DoesNotContain)),
         ClassroomRule::Regex => {
             let pattern =
                 dialect::compile(&String::from_utf8_lossy(expected), Dialect::JavaScript)?;
-            (!pattern.is_match(printed)).then(|| Difference::overall(say::does_not_match()))
+            (!pattern.is_match(printed)).then(|| Difference::overall(Reason::DoesNotMatch))
         }
     })
 }
 
 /// The expected text's shape picks the rule: `"exact"`, `/pattern/`, numbers alone, or words.
 pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String> {
-    let unless = |passes: bool, reason: String| (!passes).then(|| Difference::overall(reason));
+    let unless = |passes: bool, reason: Reason| (!passes).then(|| Difference::overall(reason));
     let shown = start_of(expected.trim_ascii(), 60).replace('\n', " ");
     let is_ending = expected.trim_ascii_start().starts_with(b"*");
     Ok(match expected.trim_ascii() {
@@ -60,7 +60,7 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
             let may_add_line_end = text.last().is_some_and(|last| *last != b'\n');
             let cut = printed.strip_suffix(b"\n").filter(|_| may_add_line_end).unwrap_or(printed);
             match is_ending {
-                true => unless(cut.ends_with(text), say::does_not_end_with(&shown[1..])),
+                true => unless(cut.ends_with(text), Reason::DoesNotEndWith { expected: shown[1..].into() }),
                 false => first_byte(text, cut).map(|it| Difference { expected_at: None, ..it }),
             }
         }
@@ -76,7 +76,7 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
                 ignores_case: flags.contains('i'),
                 is_by_line: flags.contains('m'),
             };
-            unless(dialect::compile(pattern, dialect)?.is_match(printed), say::does_not_match())
+            unless(dialect::compile(pattern, dialect)?.is_match(printed), Reason::DoesNotMatch)
         }
         text if is_numbers(text) => {
             let (wanted, got) = (numbers(text), numbers(printed));
@@ -86,13 +86,13 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
             unless(
                 passes,
                 if is_ending {
-                    say::does_not_end_with(&shown[1..])
+                    Reason::DoesNotEndWith { expected: shown[1..].into() }
                 } else {
-                    say::other_numbers(&shown)
+                    Reason::OtherNumbers { expected: shown.into() }
                 },
             )
         }
-        text => unless(words(printed).ends_with(&words(text)), say::does_not_end_with(&shown)),
+        text => unless(words(printed).ends_with(&words(text)), Reason::DoesNotEndWith { expected: shown.into() }),
     })
 }
 

@@ -11,19 +11,19 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use super::{Excerpt, Failure, insight, json};
 use crate::course::{ClassroomRule, Compare};
 use crate::sandbox::Fault;
-use crate::sentences::outputs as say;
+use crate::sentences::{Reason, name_of_invisible};
 use crate::text::{boundary, replace, start_of, unix_line_ends, without_bom};
 
 /// Where two texts part, as a byte of each, if there is such a place.
 pub struct Difference {
-    pub reason: String,
+    pub reason: Reason,
     pub expected_at: Option<usize>,
     pub printed_at: Option<usize>,
 }
 
 impl Difference {
-    pub fn overall(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), expected_at: None, printed_at: None }
+    pub fn overall(reason: Reason) -> Self {
+        Self { reason, expected_at: None, printed_at: None }
     }
 }
 
@@ -61,24 +61,23 @@ pub fn difference(
         Compare::Json => json::difference(&expected, &printed).map_err(Fault)?,
         Compare::Contains => memchr::memmem::find(&printed, expected.trim_ascii_end())
             .is_none()
-            .then(|| Difference::overall(say::does_not_contain())),
+            .then(|| Difference::overall(Reason::DoesNotContain)),
         Compare::Regex => {
             let pattern = pattern(&expected).map_err(Fault)?;
             let matches = pattern.is_match(printed.trim_ascii_end()) || pattern.is_match(&printed);
-            (!matches).then(|| Difference::overall(say::does_not_match()))
+            (!matches).then(|| Difference::overall(Reason::DoesNotMatch))
         }
     };
     let excerpt = |text: &[u8], at: Option<usize>| {
         Some(at.map_or_else(|| Excerpt::start(text), |at| Excerpt::around(text, at)))
     };
     Ok(found.map(|found| Failure {
-        reason: if printed.is_empty() { say::printed_nothing() } else { found.reason },
         explanation: Vec::from_iter(
             insight::about(&expected, &printed).filter(|_| !compare.expects_a_pattern()),
         ),
         expected: excerpt(&expected, found.expected_at),
         printed: excerpt(&printed, found.printed_at).filter(|_| !printed.is_empty()),
-        ..Failure::default()
+        ..Failure::new(if printed.is_empty() { Reason::PrintedNothing } else { found.reason })
     }))
 }
 
@@ -168,17 +167,16 @@ fn first_byte(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     let first = |rest: &[u8]| {
         String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or_default()
     };
-    let named = |letter: char| say::invisible(letter).unwrap_or_else(|| format!("`{letter}`"));
     let reason = match (&expected[at..], &printed[at..]) {
-        ([b'\n'], []) if !printed.ends_with(b"\n") => say::lacks_line_end(line),
-        (_, []) => say::ends_too_soon(line),
-        ([], rest) if rest.trim_ascii().is_empty() && column == 1 => say::extra_blank_lines(line),
-        ([], _) => say::goes_on(line),
+        ([b'\n'], []) if !printed.ends_with(b"\n") => Reason::LacksLineEnd { line },
+        (_, []) => Reason::EndsTooSoon { line },
+        ([], rest) if rest.trim_ascii().is_empty() && column == 1 => Reason::ExtraBlankLines { line },
+        ([], _) => Reason::GoesOn { line },
         (wanted, got) => match (first(wanted), first(got)) {
-            (wanted, got) if say::invisible(wanted).or(say::invisible(got)).is_some() => {
-                say::character_differs(line, column, &named(got), &named(wanted))
+            (expected, printed) if [expected, printed].map(name_of_invisible) != [None, None] => {
+                Reason::CharacterDiffers { line, column, printed, expected }
             }
-            _ => say::line_differs(line, column),
+            _ => Reason::LineDiffers { line, column },
         },
     };
     Some(Difference { reason, expected_at: Some(at), printed_at: Some(at) })
@@ -205,9 +203,9 @@ fn tokens(
         let reason = match (wanted, got) {
             (None, None) => return None,
             (Some(wanted), Some(got)) if same(wanted, got) => continue,
-            (Some(wanted), Some(got)) => say::stands_where(&quoted(got), &quoted(wanted)),
-            (Some(wanted), None) => say::ends_where(&quoted(wanted)),
-            (None, Some(got)) => say::comes_after_the_end(&quoted(got)),
+            (Some(wanted), Some(got)) => Reason::WrongToken { printed: quoted(got), expected: quoted(wanted) },
+            (Some(wanted), None) => Reason::MissingToken { expected: quoted(wanted) },
+            (None, Some(got)) => Reason::ExtraToken { printed: quoted(got) },
         };
         let at = |text: &[u8], token: Option<&[u8]>| {
             Some(token.map_or(text.len(), |token| offset(text, token)))
@@ -255,8 +253,8 @@ fn unordered(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     }
     for line in got {
         let reason = match owed.get_mut(line) {
-            Some(0) => say::line_repeated(&quoted(line)),
-            None => say::line_unexpected(&quoted(line)),
+            Some(0) => Reason::LineRepeated { line: quoted(line) },
+            None => Reason::LineUnexpected { line: quoted(line) },
             Some(count) => {
                 *count -= 1;
                 continue;
@@ -269,7 +267,7 @@ fn unordered(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     }
     wanted.find(|line| owed[line] > 0).map(|line| Difference {
         expected_at: Some(offset(expected, line)),
-        ..Difference::overall(say::line_missing(&quoted(line)))
+        ..Difference::overall(Reason::LineMissing { line: quoted(line) })
     })
 }
 

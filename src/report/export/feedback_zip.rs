@@ -12,9 +12,9 @@ use crate::input::InputError;
 use crate::intake::Lms;
 use crate::report::class::known_as;
 use crate::report::html::feedback_page;
-use crate::report::submission_report;
+use crate::report::submission::submission_report;
 use crate::report::terminal::plain;
-use crate::results::{CourseOutline, Results, Status, SubmissionResult};
+use crate::results::{CourseOutline, Results, Status, SubmissionResult, Visible};
 use crate::sentences::report as say;
 use crate::text::{count, file_name, list, one_line};
 
@@ -23,17 +23,16 @@ pub const ZIP_COMMENT: &str = "Feedback from gradekit";
 
 /// `folder` is where the results are from, for an error.
 pub fn feedback_zip(
-    results: &Results,
+    results: &Visible<Results>,
     lms: Lms,
-    show_hidden: bool,
     folder: &Path,
 ) -> Result<Upload, InputError> {
-    let mut by_file: BTreeMap<&str, Vec<&SubmissionResult>> = BTreeMap::new();
+    let mut by_file: BTreeMap<String, Vec<Visible<&SubmissionResult>>> = BTreeMap::new();
     let mut unreachable = Vec::new();
-    for submission in &results.submissions {
+    for submission in results.each_submission() {
         match submission.feedback_file.as_ref().filter(|_| submission.lms == Some(lms)) {
-            Some(name) => by_file.entry(name).or_default().push(submission),
-            None if submission.status == Status::Graded => unreachable.push(known_as(submission)),
+            Some(name) => by_file.entry(name.clone()).or_default().push(submission),
+            None if submission.status == Status::Graded => unreachable.push(known_as(&submission)),
             None => {}
         }
     }
@@ -52,9 +51,9 @@ pub fn feedback_zip(
     let files = by_file.iter().map(|(name, members)| {
         let shared = shared_result(members);
         let text = if name.ends_with(".html") {
-            feedback_page(&results.course, &shared, show_hidden)
+            feedback_page(&results.course, shared.borrowed())
         } else {
-            as_text(&results.course, &shared, show_hidden)
+            as_text(&results.course, shared)
         };
         (file_name(name), text)
     });
@@ -73,11 +72,11 @@ pub fn feedback_zip(
     Ok(Upload { bytes, remarks })
 }
 
-fn as_text(course: &CourseOutline, result: &SubmissionResult, show_hidden: bool) -> String {
+fn as_text(course: &CourseOutline, mut result: Visible<SubmissionResult>) -> String {
     let name = result.name.clone().unwrap_or(result.student.clone());
     let title = format!("{}\n{}", one_line(&course.title), one_line(&say::feedback_for(&name)));
-    let named = SubmissionResult { student: name, ..result.clone() };
-    format!("{title}\n\n{}", plain(&submission_report(course, &named, show_hidden)))
+    result.edit(|result| result.student = name);
+    format!("{title}\n\n{}", plain(&submission_report(course, result.borrowed())))
 }
 
 fn zip_of(files: impl Iterator<Item = (String, String)>) -> zip::result::ZipResult<Vec<u8>> {

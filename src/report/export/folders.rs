@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::input::{InputError, real_path, write_file};
 use crate::report::html::feedback_page;
-use crate::results::{FileNames, Results, Store};
+use crate::results::{FileNames, Results, Store, Visible};
 use crate::text::file_name;
 
 /// `EXERCISE/STUDENT/FILE`, with only what each student wrote or changed.
@@ -36,14 +36,13 @@ fn copy_source(stored: &Path, folder: &Path, path: &str) -> Result<(), InputErro
 }
 
 pub fn feedback(
-    results: &Results,
+    results: &Visible<Results>,
     names: &FileNames,
-    show_hidden: bool,
     folder: &Path,
 ) -> Result<(), InputError> {
     fill_empty(folder, || {
-        for submission in &results.submissions {
-            let page = feedback_page(&results.course, submission, show_hidden);
+        for submission in results.each_submission() {
+            let page = feedback_page(&results.course, submission);
             write_file(&folder.join(names.page(&submission.student)), page.as_bytes())?;
         }
         Ok(())

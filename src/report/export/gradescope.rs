@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::failure_text;
 use super::team::{has_one_score, shared_result};
 use crate::report::submission::{remarks, total};
-use crate::results::{CourseOutline, Status, SubmissionResult};
+use crate::results::{CourseOutline, Status, SubmissionResult, Visible};
 use crate::sentences::report as say;
 
 /// `members` are those who share the submission. Gradescope has one score for all of them.
@@ -13,10 +13,9 @@ use crate::sentences::report as say;
 /// Work that was not graded gets no score at all, since Gradescope would record any number.
 pub fn gradescope(
     course: &CourseOutline,
-    members: &[&SubmissionResult],
-    show_hidden: bool,
+    members: &[Visible<&SubmissionResult>],
 ) -> String {
-    let mut shared = shared_result(members);
+    let mut shared = SubmissionResult::clone(&shared_result(members));
     if !has_one_score(members) {
         (shared.status, shared.score, shared.note) = (Status::NotGraded, None, None);
         shared.problems = vec![say::scores_differ()];
@@ -56,8 +55,8 @@ pub fn gradescope(
                 "name": format!("{}/{}", exercise.name, test.name),
                 "score": test.score.unwrap_or_default(),
                 "max_score": if outline.bonus { 0.0 } else { outline.points },
-                "status": if test.first_failure().is_none() { "passed" } else { "failed" },
-                "output": failure_text(test, outline, show_hidden).or(missing).unwrap_or_default(),
+                "status": if test.is_passed() { "passed" } else { "failed" },
+                "output": failure_text(test, outline).or(missing).unwrap_or_default(),
                 "visibility": "visible",
             })
         }));

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::failure_text;
 use crate::report::submission::{other_versions, total};
 use crate::report::terminal::points;
-use crate::results::{CourseOutline, Results, SubmissionResult};
+use crate::results::{CourseOutline, Results, SubmissionResult, Visible};
 use crate::sentences::report as say;
 use crate::text::{one_line, start_of};
 
@@ -21,9 +21,9 @@ struct Case {
     outcome: Option<(&'static str, String, String)>,
 }
 
-pub fn junit(results: &Results, show_hidden: bool) -> io::Result<Vec<u8>> {
+pub fn junit(results: &Visible<Results>) -> io::Result<Vec<u8>> {
     let suites: Vec<Vec<Case>> =
-        results.submissions.iter().map(|it| cases(&results.course, it, show_hidden)).collect();
+        results.submissions.iter().map(|it| cases(&results.course, it)).collect();
     let room =
         DETAIL_BYTES / suites.iter().flatten().filter(|it| it.outcome.is_some()).count().max(1);
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 1);
@@ -88,7 +88,7 @@ fn valid(text: &str) -> String {
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
-fn cases(course: &CourseOutline, submission: &SubmissionResult, show_hidden: bool) -> Vec<Case> {
+fn cases(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Case> {
     if submission.score.is_none() || submission.exercises.is_empty() {
         let kind = if submission.problems.is_empty() { "skipped" } else { "error" };
         let outcome = (kind, total(course, submission), submission.problems.join("\n"));
@@ -98,10 +98,10 @@ fn cases(course: &CourseOutline, submission: &SubmissionResult, show_hidden: boo
     let cases = exercises.flat_map(|(exercise, outline)| {
         exercise.tests.iter().zip(&outline.tests).map(move |(test, outline)| Case {
             name: one_line(&format!("{}/{}", exercise.name, test.name)),
-            outcome: test.first_failure().map(|_| {
+            outcome: (!test.is_passed()).then(|| {
                 let score = say::points_of(&points(test.score), outline.points);
                 let missing = exercise.is_missing().then(say::no_program);
-                let text = failure_text(test, outline, show_hidden).or(missing);
+                let text = failure_text(test, outline).or(missing);
                 (
                     if outline.bonus { "skipped" } else { "failure" },
                     score.clone(),

@@ -8,22 +8,22 @@ use crate::report::submission::{other_versions, remarks, total};
 use crate::report::summary::{figures, notes};
 use crate::report::terminal::{indented, mark, plain, points};
 use crate::report::unpassed;
-use crate::results::{CourseOutline, Results, SubmissionResult};
+use crate::results::{CourseOutline, Results, SubmissionResult, Visible};
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-pub fn markdown(results: &Results, show_hidden: bool) -> String {
+pub fn markdown(results: &Visible<Results>) -> String {
     let course = &results.course;
     let mut page = format!("# {}\n\n", text(&course.title));
     match &results.submissions[..] {
-        [only] => page += &one_student(course, only, show_hidden),
-        _ => page += &(unpassed_tests(results, show_hidden) + &whole_class(results)),
+        [only] => page += &one_student(course, only),
+        _ => page += &(unpassed_tests(results) + &whole_class(results)),
     }
     page + &notes(results).iter().map(|note| format!("\n{}\n", text(note))).collect::<String>()
 }
 
-fn unpassed_tests(results: &Results, show_hidden: bool) -> String {
-    let tests = unpassed::unpassed_tests(results, show_hidden);
+fn unpassed_tests(results: &Results) -> String {
+    let tests = unpassed::unpassed_tests(results);
     if tests.is_empty() {
         return String::new();
     }
@@ -57,7 +57,7 @@ fn whole_class(results: &Results) -> String {
     page
 }
 
-fn one_student(course: &CourseOutline, submission: &SubmissionResult, show_hidden: bool) -> String {
+fn one_student(course: &CourseOutline, submission: &SubmissionResult) -> String {
     let mut page =
         format!("**{}: {}**\n", text(known_as(submission).trim()), total(course, submission));
     let problems = submission.problems.iter().map(|problem| say::could_not_judge(problem));
@@ -77,10 +77,10 @@ fn one_student(course: &CourseOutline, submission: &SubmissionResult, show_hidde
         page += "| Test | Points |\n| --- | --: |\n";
         let mut failures: Vec<(&String, String)> = Vec::new();
         for (test, outline) in exercise.tests.iter().zip(&outline.tests) {
-            let mark = if outline.hidden && !show_hidden { "-".into() } else { plain(&mark(test)) };
+            let mark = plain(&mark(test));
             let score = say::points_of(&points(test.score), outline.points);
             let _ = writeln!(page, "| {mark} {} | {score} |", text(&test.name));
-            let failure = failure_text(test, outline, show_hidden);
+            let failure = failure_text(test, outline);
             let is_new = |failure: &String| failures.iter().all(|(_, other)| other != failure);
             failures.extend(failure.filter(is_new).map(|failure| (&test.name, failure)));
         }

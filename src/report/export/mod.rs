@@ -32,7 +32,7 @@ pub fn give_zeros(results: &mut Results) {
 }
 
 /// A test's first failure as plain text, if it has one that may be shown.
-fn failure_text(test: &TestResult, outline: &TestOutline, show_hidden: bool) -> Option<String> {
-    let options = RenderOptions { margin: "", lines: 8, is_instructors: show_hidden };
+fn failure_text(test: &TestResult, outline: &TestOutline) -> Option<String> {
+    let options = RenderOptions { margin: "", lines: 8 };
     test_failure(test, outline, options).map(|text| plain(&text))
 }

@@ -1,21 +1,27 @@
 //! One result for a whole team, where a system shows the same file to each member.
 
-use crate::results::SubmissionResult;
+use crate::results::{SubmissionResult, Visible};
 use crate::sentences::report as say;
 
 /// Whether the members have the same score, for the same reasons.
-pub fn has_one_score(members: &[&SubmissionResult]) -> bool {
+pub fn has_one_score(members: &[Visible<&SubmissionResult>]) -> bool {
     let first = members[0];
     members.iter().all(|it| (it.score, &it.adjust) == (first.score, &first.adjust))
 }
 
 /// What all the members may see. It has nothing that is about only one of them.
-pub fn shared_result(members: &[&SubmissionResult]) -> SubmissionResult {
-    let mut shared = members[0].clone();
-    if members.len() == 1 {
-        return shared;
+pub fn shared_result(members: &[Visible<&SubmissionResult>]) -> Visible<SubmissionResult> {
+    let mut shared = members[0].cloned();
+    if members.len() > 1 {
+        shared.edit(|result| remove_personal_details(result, members));
     }
-    shared.student = shared.team.take().unwrap_or(shared.student);
+    shared
+}
+
+fn remove_personal_details(shared: &mut SubmissionResult, members: &[Visible<&SubmissionResult>]) {
+    if let Some(team) = shared.team.take() {
+ shared.student = team;
+}
     shared.name = None;
     if members.iter().any(|member| member.note != members[0].note) {
         shared.note = None;
@@ -29,5 +35,4 @@ pub fn shared_result(members: &[&SubmissionResult]) -> SubmissionResult {
         shared.exercises.iter_mut().for_each(|exercise| exercise.late_days = 0);
         shared.note = Some(say::teams_score());
     }
-    shared
 }

@@ -12,7 +12,7 @@ use crate::report::patterns::{self, BINS, Group};
 use crate::report::summary::{figures, notes};
 use crate::report::terminal::{plain, points};
 use crate::report::unpassed;
-use crate::results::{Results, SubmissionResult};
+use crate::results::{Results, SubmissionResult, Visible};
 use crate::text::{count, one_line};
 
 /// How many entries of a list show before it is unfolded. Those that need attention get more.
@@ -31,7 +31,7 @@ pub fn class_page(results: &Results) -> String {
                 h1 { (one_line(it.name.as_ref().unwrap_or(&it.student))) }
                 p.dim { (identity(it)) }
                 @for warning in &it.warnings { p.notice { (one_line(warning)) } }
-                (details(course, it, true, &mut place))
+                (details(course, Visible::to_instructor(it), &mut place))
             }
         })
         .collect();
@@ -94,7 +94,7 @@ fn list(id: &str, heading: &str, entries: Vec<Markup>) -> Markup {
 }
 
 fn unpassed_tests(results: &Results) -> Markup {
-    let tests = unpassed::unpassed_tests(results, true);
+    let tests = unpassed::unpassed_tests(results);
     html! {
         @if !tests.is_empty() {
             section #unpassed {
@@ -142,7 +142,7 @@ fn pass_rates(results: &Results) -> Markup {
             div.exercise {
                 h3 { (one_line(&exercise.name)) " " small.dim { (attempts.len()) " judged" } }
                 @for (place, test) in exercise.tests.iter().enumerate() {
-                    @let passed = attempts.iter().filter(|it| it.tests[place].first_failure().is_none()).count();
+                    @let passed = attempts.iter().filter(|it| it.tests[place].is_passed()).count();
                     @let percent = passed * 100 / attempts.len().max(1);
                     div.rate {
                         span { (one_line(&test.name)) }
@@ -178,7 +178,7 @@ fn likenesses(results: &Results) -> Markup {
         let (test, name, _) = it.shared[0];
         let test = &results.submissions[it.students[0]].exercises[it.exercise].tests[test];
         let example = test.cases.iter().find(|case| case.name == *name);
-        let example = example.and_then(|case| Some(failure(case, case.failure.as_ref()?, true)));
+        let example = example.and_then(|case| Some(failure(case.as_failed()?)));
         let what = format!("· {}, first {}/{name}", count(it.shared.len(), "case"), test.name);
         group(results, it, &one_line(&what), example.unwrap_or_default())
     });

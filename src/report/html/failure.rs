@@ -3,23 +3,23 @@
 use maud::{Markup, html};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::judge::{Excerpt, Failure, Verdict};
+use crate::judge::{Excerpt, Verdict};
 use crate::report::excerpt::{Line, lines};
 use crate::report::terminal::sentence;
-use crate::results::CaseResult;
+use crate::results::FailedCase;
 use crate::sentences::report as say;
 use crate::text::one_line;
 
 const MOST_LINES: usize = 12;
 
-pub fn failure(case: &CaseResult, failure: &Failure, is_instructors: bool) -> Markup {
-    let judge_message = if is_instructors { &*failure.judge_message } else { "" };
+pub fn failure(case: FailedCase) -> Markup {
+    let failure = case.failure;
     html! {
         div.failure {
             p {
                 // A build fails for no one case, and this one may be hidden.
-                @if case.verdict != Verdict::BuildFailed { b { (one_line(&case.name)) } " " }
-                span.bad { (case.verdict) } " " (sentence(&failure.reason))
+                @if case.verdict != Verdict::BuildFailed { b { (one_line(case.name)) } " " }
+                span.bad { (case.verdict) } " " (sentence(&failure.reason.to_string()))
                 @for sentence in &failure.explanation { " " (sentence) }
             }
             (excerpt(&say::input(), failure.input.as_ref()))
@@ -27,7 +27,7 @@ pub fn failure(case: &CaseResult, failure: &Failure, is_instructors: bool) -> Ma
                 (excerpt(&say::expected(), failure.expected.as_ref()))
                 (excerpt(&say::printed(), failure.printed.as_ref()))
             }
-            @for (label, text) in [(say::dialogue(), &*failure.dialogue), (say::standard_error(), &*failure.stderr), (say::compiler_warns(), &*failure.warnings), (say::checker(), judge_message)] {
+            @for (label, text) in [(say::dialogue(), &*failure.dialogue), (say::standard_error(), &*failure.stderr), (say::compiler_warns(), &*failure.warnings), (say::checker(), &*failure.judge_message)] {
                 @if !text.is_empty() {
                     figure {
                         @if case.verdict != Verdict::BuildFailed { figcaption { (label) } }

@@ -3,41 +3,40 @@
 use maud::{Markup, html};
 
 use super::failure::failure;
-use crate::report::submission::{failure_to_show, remarks, total};
+use crate::report::submission::{remarks, total};
 use crate::report::terminal::{mark, plain, points};
-use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, SubmissionResult};
+use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, SubmissionResult, Visible};
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-/// Stands between a failure and the page, so that one which many students share is there once.
-pub type Placing<'a> = &'a mut dyn FnMut(Markup) -> Markup;
+/// Returns the markup to put on the page for a failure. The class's report uses this to store each
+/// distinct failure once, which keeps the page small.
+pub type FailureRenderer<'a> = &'a mut dyn FnMut(Markup) -> Markup;
 
 pub fn feedback_page(
     course: &CourseOutline,
-    submission: &SubmissionResult,
-    show_hidden: bool,
+    submission: Visible<&SubmissionResult>,
 ) -> String {
     let title = say::feedback_for(submission.name.as_ref().unwrap_or(&submission.student));
     let body = html! {
         p.dim { (one_line(&course.title)) }
         h1 { (one_line(&title)) }
-        (details(course, submission, show_hidden, &mut |failure| failure))
+        (details(course, submission, &mut |failure| failure))
     };
     super::page(&title, &[], None, body)
 }
 
 pub fn details(
     course: &CourseOutline,
-    submission: &SubmissionResult,
-    show_hidden: bool,
-    place: Placing,
+    submission: Visible<&SubmissionResult>,
+    place: FailureRenderer,
 ) -> Markup {
     html! {
-        p.total { (total(course, submission)) }
+        p.total { (total(course, &submission)) }
         @for problem in &submission.problems { p.notice { (one_line(&say::could_not_judge(problem))) } }
-        @for remark in remarks(course, submission) { p { (remark) } }
+        @for remark in remarks(course, &submission) { p { (remark) } }
         @for (result, outline) in submission.exercises.iter().zip(&course.exercises) {
-            section { (exercise(result, outline, show_hidden, place)) }
+            section { (exercise(result, outline, place)) }
         }
     }
 }
@@ -45,8 +44,7 @@ pub fn details(
 fn exercise(
     result: &ExerciseResult,
     outline: &ExerciseOutline,
-    show_hidden: bool,
-    place: Placing,
+    place: FailureRenderer,
 ) -> Markup {
     let heading = html! {
         h2 {
@@ -61,15 +59,15 @@ fn exercise(
     let mut tests = Vec::new();
     let mut last_shown = None;
     for (test, outline) in result.tests.iter().zip(&outline.tests) {
-        let is_secret = outline.hidden && !show_hidden;
+        let is_secret = test.hidden_summary.is_some();
         let style = match test.passed() {
             _ if is_secret || test.score.is_none() => "dim",
             passed if passed == test.cases.len() => "good",
-            0 => "bad",
+            0 if test.score == Some(0.0) => "bad",
             _ => "mixed",
         };
         let summary = html! {
-            span class=(style) { @if is_secret { "-" } @else { (plain(&mark(test))) } } " "
+            span class=(style) { (plain(&mark(test))) } " "
             b { (one_line(&test.name)) } " "
             (say::points_of(&points(test.score), outline.points)) " "
             small.dim {
@@ -80,13 +78,13 @@ fn exercise(
         };
         // Every test fails with the same errors where the program does not build.
         let shown =
-            failure_to_show(test, outline, show_hidden).filter(|(_, it)| last_shown != Some(*it));
+            test.failure_to_show().filter(|case| last_shown != Some(case.failure));
         tests.push(html! {
-            @if let Some((case, shown)) = shown {
+            @if let Some(case) = shown {
                 details open[last_shown.is_none()] {
                     summary { (summary) }
-                    (place(failure(case, shown, show_hidden)))
-                    @if let Some(hint) = outline.hint.as_ref().filter(|_| case.verdict < crate::judge::Verdict::BuildFailed) {
+                    (place(failure(case)))
+                    @if let Some(hint) = outline.hint.as_ref().filter(|_| case.verdict.has_run()) {
                         p.hint { (say::hint(&one_line(hint))) }
                     }
                 }
@@ -94,7 +92,7 @@ fn exercise(
                 p.test { (summary) }
             }
         });
-        last_shown = shown.map(|(_, failure)| failure).or(last_shown);
+        last_shown = shown.map(|case| case.failure).or(last_shown);
     }
     html! {
         (heading)

@@ -12,7 +12,7 @@ use crate::sentences::report as say;
 use crate::student::{Checked, ExerciseCheck, FullCase};
 use crate::text::{list, one_line};
 
-const ROOM: RenderOptions = RenderOptions { margin: "  ", lines: 8, is_instructors: false };
+const ROOM: RenderOptions = RenderOptions { margin: "  ", lines: 8 };
 /// With more tests than this, those that pass give way, so that the report stays on one screen.
 const MOST_TESTS: usize = 12;
 
@@ -23,7 +23,7 @@ pub fn check_report(checked: &Checked, has_total: bool) -> String {
         checked.result.exercises.iter().zip(&checked.course.exercises).zip(&checked.exercises);
     for (place, ((exercise, outline), check)) in exercises.enumerate() {
         text += if place > 0 { "\n" } else { "" };
-        let mut lines: Vec<_> = test_lines(exercise, outline, false)
+        let mut lines: Vec<_> = test_lines(exercise, outline)
             .into_iter()
             .zip(exercise.tests.iter().zip(&outline.tests))
             .collect();
@@ -228,7 +228,7 @@ pub fn case_report(case: &FullCase) -> String {
                 stderr: if case.stderr.is_empty() { failure.stderr.clone() } else { String::new() },
                 expected,
                 printed,
-                ..failure.clone()
+                ..(**failure).clone()
             };
             text += &failure_report(
                 &case.name,

@@ -8,7 +8,8 @@ use crate::judge::Verdict;
 use crate::languages::source::pattern;
 use crate::report::submission::{remarks, total};
 use crate::report::terminal::points;
-use crate::results::{CourseOutline, Status, SubmissionResult};
+use crate::results::{CourseOutline, Status, SubmissionResult, TestResult};
+use crate::sentences::Reason;
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
@@ -26,10 +27,12 @@ impl OldComment {
     pub fn read(row: &Row, place: usize, maximum: &Exact) -> Self {
         let text = without_markup(row.cell(place));
         let is_empty = row.cell(place).is_empty() && !row.has_only_spaces_in(place);
+        let stamp = CommentStamp::find(&text).or_else(|| CommentStamp::of_first_release(&text));
+        let maximum = points(Some(exact::round(maximum, maximum)));
         Self {
             essence: essence(&text),
-            is_by_hand: !is_empty && !is_automatic(&text),
-            grade: grade_in(&text, maximum),
+            is_by_hand: !is_empty && !stamp.as_ref().is_some_and(|stamp| stamp.is_unedited),
+            grade: stamp.filter(|it| it.maximum.is_none_or(|it| it == maximum)).map(|it| it.grade),
         }
     }
 
@@ -61,8 +64,8 @@ pub fn write(
         }
         let finding = if exercise.is_missing() {
             say::no_program() + "."
-        } else if exercise.cases().all(|case| case.verdict == Verdict::BuildFailed) {
-            crate::sentences::endings::does_not_build() + "."
+        } else if exercise.tests.iter().all(has_not_built) {
+            format!("{}.", Reason::DoesNotBuild)
         } else if lost_in.is_empty() {
             continue;
         } else {
@@ -72,32 +75,50 @@ pub fn write(
         lines.extend(exercise.mistakes.iter().map(|hint| say::known_mistake(hint)));
     }
     lines.extend(remarks(course, submission));
+    lines.push(say::feedback_ends());
     let body = html! { @for line in &lines { p { (one_line(line)) } } }.into_string();
-    format!("{body}<p>{} {}.)</p>", say::feedback_ends(), checksum(&without_markup(&body)))
+    let maximum = points(Some(exact::round(maximum, maximum)));
+    format!("{body}<p>(gradekit {grade}/{maximum} {})</p>", checksum(&without_markup(&body)))
 }
 
-/// Whether the text is a comment of ours, as it was written.
-fn is_automatic(text: &str) -> bool {
-    let Some((body, end)) = text.rsplit_once(&say::feedback_ends()) else { return false };
-    let is_only_ours = body.trim_start().starts_with(&say::feedback_starts());
-    match end.trim().strip_suffix(".)").map(str::trim) {
-        // Version 0.1 wrote no checksum.
-        Some("") => is_only_ours,
-        Some(written) => is_only_ours && written == checksum(body),
-        None => false,
-    }
+fn has_not_built(test: &TestResult) -> bool {
+    test.failure_to_show().is_some_and(|case| case.verdict == Verdict::BuildFailed)
 }
 
-fn grade_in(text: &str, maximum: &Exact) -> Option<Exact> {
-    let (_, ours) = text.split_once(&say::feedback_starts())?;
-    if ours.trim_start().starts_with(&say::nothing_handed_in()) {
-        return Some(whole(0));
+/// The mark at the end of each comment that gradekit uploads, such as `(gradekit 6.67/20.00 3fa2c1)`.
+/// It has the uploaded grade and a checksum of the comment, so the comment's words can be any.
+struct CommentStamp<'a> {
+    grade: Exact,
+    maximum: Option<&'a str>,
+    /// Whether the comment is still as gradekit wrote it, with nothing changed or added.
+    is_unedited: bool,
+}
+
+impl<'a> CommentStamp<'a> {
+    fn find(comment: &'a str) -> Option<Self> {
+        let stamp = pattern!(r"(?s)^(.*)\(gradekit\s+([0-9.]+)/([0-9.]+)\s+([0-9a-f]{6})\)(.*)$");
+        let (_, [body, grade, maximum, sum, after]) = stamp.captures(comment)?.extract();
+        Some(Self {
+            grade: exact::parse(grade)?,
+            maximum: Some(maximum),
+            is_unedited: sum == checksum(body) && after.trim().is_empty(),
+        })
     }
-    // With "which here is", the second score is the one on the LMS's scale.
-    let scores = pattern!(r"^\s*(?:[0-9.]+ of [0-9.]+, \D+)?([0-9.]+) of ([0-9]+\.[0-9]{2})");
-    let found = scores.captures(ours)?;
-    let is_this_scale = found[2] == points(Some(exact::round(maximum, maximum)));
-    exact::parse(&found[1]).filter(|_| is_this_scale)
+
+    /// The first release wrote no stamp, and its comments are still in people's gradebooks. Their
+    /// words were always these.
+    fn of_first_release(comment: &'a str) -> Option<Self> {
+        let (before, rest) = comment.split_once("Automatic feedback:")?;
+        let is_unedited =
+            before.trim().is_empty() && rest.trim_end().ends_with("(End of the automatic feedback.)");
+        if rest.trim_start().starts_with("nothing handed in") {
+            return Some(Self { grade: whole(0), maximum: None, is_unedited });
+        }
+        // After "which here is", the second score is the one on the LMS's scale.
+        let scores = pattern!(r"^\s*(?:[0-9.]+ of [0-9.]+, \D+)?([0-9.]+) of ([0-9]+\.[0-9]{2})");
+        let (_, [grade, maximum]) = scores.captures(rest)?.extract();
+        Some(Self { grade: exact::parse(grade)?, maximum: Some(maximum), is_unedited })
+    }
 }
 
 /// Blackboard's sheet keeps a comment's paragraph tags and entities. Moodle's has plain text.

@@ -12,7 +12,7 @@ use self::change::{GradeChange, RowChange};
 use crate::input::InputError;
 use crate::intake::{Lms, Number, Row, Sheet, UploadForm, WantedColumn};
 use crate::report::class::known_as;
-use crate::results::{Results, Status};
+use crate::results::{Results, Status, Visible};
 use crate::text::{count, list};
 
 /// A file for an LMS.
@@ -30,7 +30,7 @@ pub struct SheetOptions<'a> {
     pub may_replace: bool,
 }
 
-pub fn lms_sheet(results: &Results, lms: Lms, options: SheetOptions) -> Result<Upload, InputError> {
+pub fn lms_sheet(results: &Visible<Results>, lms: Lms, options: SheetOptions) -> Result<Upload, InputError> {
     let sheet = Sheet::read(options.template)?;
     if sheet.lms != Some(lms) {
         let kind = if lms == Lms::Moodle { "worksheet" } else { "gradebook" };

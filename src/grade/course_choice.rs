@@ -9,6 +9,12 @@ use crate::sandbox::{Folder, Host};
 
 const NAME_IT: &str = "say which course to grade with: --course DIR";
 
+/// The folder that the command was given in.
+pub fn working_folder() -> Result<PathBuf, InputError> {
+    let gone = |cause| InputError::new(".".as_ref(), cause, "go to a folder that exists, with cd");
+    std::env::current_dir().and_then(|folder| folder.canonicalize()).map_err(gone)
+}
+
 pub enum CourseChoice {
     Named(PathBuf),
     /// At or above the working folder.
@@ -34,7 +40,7 @@ impl CourseChoice {
                 .map(|parent| Path::new(".").join(parent));
             return Ok(Self::Named(folder.map_or(path, |folder| folder.components().collect())));
         }
-        let here = super::running::working_folder()?;
+        let here = working_folder()?;
         if let Some(folder) = course::nearest(&here) {
             return Ok(Self::Found(if folder == here { ".".into() } else { folder.to_owned() }));
         }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Results, Store, SubmissionResult};
+use super::read_scored;
+use crate::results::{Results, Store, SubmissionResult};
 use crate::course::Course;
 use crate::input::{InputError, real_path};
 use crate::intake::{EarlierAssignment, EarlierStudent, Identity};
@@ -65,7 +66,7 @@ pub fn read_earlier(
             let help = "add `free_days` to `late` in DATES.json, or leave out --earlier";
             return refuse("is not needed, since the course gives no free late days", help);
         }
-        let results = Store::results_in(folder)?;
+        let results = read_scored(folder)?;
         let assignment = Assignment::of_results(&results);
         if real_path(folder) == real_path(out) || assignment.is_same_as(&this) {
             let help = "give --earlier only the results of the assignments before this one";

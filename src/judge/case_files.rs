@@ -9,7 +9,7 @@ use crate::text::{decode, unix_line_ends};
 
 /// What one run of a case is given.
 #[derive(Clone)]
-pub struct Given<'a> {
+pub struct CaseInputs<'a> {
     test: &'a Test,
     pub input: Vec<u8>,
     is_on_stdin: bool,
@@ -17,12 +17,12 @@ pub struct Given<'a> {
     placed: Vec<(&'a str, Option<Vec<u8>>)>,
 }
 
-impl<'a> Given<'a> {
+impl<'a> CaseInputs<'a> {
     pub fn read(test: &'a Test, case: &'a Case) -> Result<Self, Fault> {
         let input_path = format!("{INPUTS}/input");
         let args = test.args.iter().map(|arg| arg.replace(INPUT, &input_path));
         // What the program has to write must not be there from the submission.
-        let to_write = case.writes.iter().map(|(name, _)| name).chain(&test.junit);
+        let to_write = case.writes.iter().map(|(name, _)| name).chain(test.kind.report());
         let mut placed: Vec<_> = to_write.map(|name| (&**name, None)).collect();
         if test.is_a_suite() {
             placed.push((crate::build::SUITE_LOG, None));

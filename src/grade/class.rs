@@ -1,0 +1,113 @@
+//! Runs every submission of a class on every exercise, and gathers the evidence for its scores.
+//! A team's work is run once.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use crate::input::InputError;
+use crate::intake::{Class, Submission, class_order};
+use crate::results::{Results, SubmissionResult};
+use crate::run::own_files::HandedOutFiles;
+use crate::run::parallel::lock;
+use crate::run::record::ExerciseRecord;
+use crate::run::{Cache, Event, Grader, OnEvent, Prepared, schedule, snapshot};
+use crate::run::{Context, Subject, Task};
+use crate::score::{EvidenceCollector, outline_of, weights_of};
+
+/// One submission on its way to a score for each student who shares it.
+struct PendingSubmission {
+    exercises: Vec<Option<ExerciseRecord>>,
+    results: Vec<SubmissionResult>,
+}
+
+impl Grader {
+    /// Returns results that have no scores yet. Each snapshot is stored as soon as it is known.
+    pub fn collect_evidence(
+        &self,
+        prepared: &Prepared,
+        class: &Class,
+        cache: &Cache,
+        on_event: OnEvent,
+    ) -> Result<Results, InputError> {
+        let collector = EvidenceCollector::new(&prepared.course, class.knows_times);
+        let given: Vec<HandedOutFiles> = prepared.course.exercises.iter().map(HandedOutFiles::of).collect();
+        let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+        let teams = teams_of(class);
+        for (place, team) in teams.iter().enumerate() {
+            let submission = team[0];
+            for exercise in 0..submission.works.len() {
+                owners.push(place);
+                tasks.push(Task {
+                    exercise,
+                    only_test: None,
+                    may_give_up: false,
+                    subject: Subject::Work {
+                        student: &submission.student,
+                        works: &submission.works,
+                        cache,
+                    },
+                });
+            }
+            let missing = team.iter().filter(|member| member.works.is_empty());
+            pending.push(Mutex::new(PendingSubmission {
+                exercises: submission.works.iter().map(|_| None).collect(),
+                results: missing.map(|member| collector.collect(member, Vec::new())).collect(),
+            }));
+        }
+        let context =
+            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
+        schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
+            let (team, place) = (&teams[owners[task]], tasks[task].exercise);
+            let (submission, exercise) = (team[0], &prepared.course.exercises[place]);
+            // A held exercise has no chosen program, and its likeliest one is kept.
+            let likeliest = submission.works[place].candidates().first().filter(|it| !it.is_stray);
+            if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
+                record.files = given[place].store_the_rest(candidate, exercise, cache.store)?;
+            }
+            let text = snapshot::text(exercise, &record);
+            for member in team {
+                record.snapshot =
+                    cache.store.write_snapshot(&member.student, &exercise.name, &text)?;
+            }
+            let mut pending = lock(&pending[owners[task]]);
+            pending.exercises[place] = Some(record);
+            if pending.exercises.iter().all(Option::is_some) {
+                let records: Vec<ExerciseRecord> = pending.exercises.drain(..).flatten().collect();
+                for (member, records) in team.iter().zip(std::iter::repeat_n(records, team.len())) {
+                    pending.results.push(collector.collect(member, records));
+                    on_event(Event::Finished { student: &member.student });
+                }
+            }
+            Ok(())
+        })?;
+        let mut submissions: Vec<SubmissionResult> =
+            pending.iter().flat_map(|pending| std::mem::take(&mut lock(pending).results)).collect();
+        submissions.sort_by(|a, b| class_order(&a.student, &b.student));
+        Ok(Results {
+            version: Results::VERSION,
+            course: outline_of(&prepared.course),
+            weights: weights_of(&prepared.course),
+            decided_but_absent: Vec::new(),
+            protections: self.host.protections(),
+            notes: [class.notes.clone(), Vec::from_iter(collector.note())].concat(),
+            options: Vec::new(),
+            shard: None,
+            submissions,
+        })
+    }
+}
+
+/// The students who share each submission. The one whose work is run comes first.
+fn teams_of(class: &Class) -> Vec<Vec<&Submission>> {
+    let mut teams: Vec<Vec<&Submission>> = Vec::new();
+    let mut places = HashMap::new();
+    for submission in &class.submissions {
+        let first = submission.shares_work_with.as_ref().unwrap_or(&submission.student);
+        let place = *places.entry(first).or_insert(teams.len());
+        if place == teams.len() {
+            teams.push(Vec::new());
+        }
+        teams[place].push(submission);
+    }
+    teams
+}

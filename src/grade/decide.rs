@@ -1,0 +1,130 @@
+//! Records a marker's decision about a student, and writes the scores and reports again.
+
+use std::path::Path;
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::input::InputError;
+use crate::intake::find_student;
+use crate::report::{self, DecisionSummary};
+use crate::results::{Decision, FileNames, Results, Store, SubmissionResult, read_decisions};
+use crate::score::{holds_of, score_all};
+
+/// What a marker asked `gradekit decide` to record.
+pub struct DecisionRequest {
+    pub student: String,
+    pub marker: String,
+    pub accept: bool,
+    pub score: Option<f64>,
+    pub adjust: Option<f64>,
+    pub note: Option<String>,
+    pub undo: bool,
+}
+
+/// Without a `request`, this only applies the decisions that are already in the folder.
+pub fn decide(path: &Path, request: Option<DecisionRequest>) -> Result<DecisionSummary, InputError> {
+    let folder = Store::folder_named(path);
+    // Opening a store makes its folder, so first check that this one holds results.
+    Store::results_in(path)?;
+    let mut store = Store::open(folder)?;
+    store.file_names = FileNames::of(&store.origin.students);
+    let mut results = Store::results_in(folder)?;
+
+    let mut new = Vec::new();
+    if let Some(request) = &request {
+        let time = time_after(&read_decisions(folder)?);
+        new = request.decisions(&results, &time, folder)?;
+    }
+    let saved_in = store.add_decisions(&new)?.pop();
+    score_all(&mut results, &read_decisions(folder)?);
+    report::write_folder(&store, &results)?;
+    Ok(DecisionSummary {
+        students: new.into_iter().map(|decision| decision.student).collect(),
+        saved_in,
+        previous: store.previous.take(),
+        results,
+        folder: folder.to_owned(),
+    })
+}
+
+/// Returns the time for a new decision. It is after every known decision, even if another marker's
+/// clock is ahead, because the later of two decisions counts.
+fn time_after(known: &[Decision]) -> String {
+    let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
+    let latest = known.last().and_then(Decision::timestamp);
+    let just_after = latest.and_then(|time| time.checked_add(SignedDuration::from_millis(1)).ok());
+    just_after.unwrap_or(now).max(now).to_string()
+}
+
+impl DecisionRequest {
+    /// Returns a decision for the student, and one for each teammate if it is about their work.
+    fn decisions(
+        &self,
+        results: &Results,
+        time: &str,
+        folder: &Path,
+    ) -> Result<Vec<Decision>, InputError> {
+        let base = Decision {
+            marker: self.marker.clone(),
+            time: time.to_owned(),
+            undo: self.undo,
+            ..Decision::default()
+        };
+        if self.undo && results.decided_but_absent.contains(&self.student) {
+            return Ok(vec![Decision { student: self.student.clone(), ..base }]);
+        }
+        let names: Vec<_> = results.submissions.iter().map(SubmissionResult::names).collect();
+        let index = find_student(&self.student, &names)
+            .map_err(|(cause, help)| InputError::new(folder, cause, help))?;
+        let named = &results.submissions[index];
+        self.check(named, results, folder)?;
+
+        // A team shares its work, and so its holds and its score. An adjustment is one member's own.
+        let is_about_the_work = self.accept || self.score.is_some() || self.undo;
+        let is_teammate = |other: &&SubmissionResult| {
+            is_about_the_work
+                && other.student != named.student
+                && other.team.is_some()
+                && other.team == named.team
+        };
+        let mut decisions = Vec::new();
+        for member in [named].into_iter().chain(results.submissions.iter().filter(is_teammate)) {
+            let holds = if self.accept { holds_of(member, &results.weights) } else { Vec::new() };
+            let adjust = self.adjust.filter(|_| member.student == named.student);
+            decisions.push(Decision {
+                student: member.student.clone(),
+                work: member.evidence.clone().unwrap_or_default().work_version,
+                accept: holds.into_iter().map(|hold| hold.id).collect(),
+                score: self.score,
+                adjust,
+                out_of: self.score.or(adjust).map(|_| results.course.scale),
+                note: self.note.clone(),
+                ..base.clone()
+            });
+        }
+        Ok(decisions)
+    }
+
+    fn check(
+        &self,
+        student: &SubmissionResult,
+        results: &Results,
+        folder: &Path,
+    ) -> Result<(), InputError> {
+        let (id, scale) = (&student.student, results.course.scale);
+        if let Some(score) = self.score.filter(|score| !(0.0..=scale).contains(score)) {
+            let cause = format!("is graded out of {scale}, so a score cannot be {score}");
+            return Err(InputError::new(folder, cause, format!("give --score a number from 0 to {scale}")));
+        }
+        if let Some(points) = self.adjust.filter(|points| points.abs() > scale) {
+            let cause = format!("is graded out of {scale}, so {points} points is too large a change");
+            return Err(InputError::new(folder, cause, "give --adjust points, and not a percentage"));
+        }
+        let only_accepts = self.accept && self.score.or(self.adjust).is_none() && self.note.is_none();
+        if only_accepts && student.exercises.is_empty() {
+            let cause = format!("has no work from `{id}`, so there is no score to accept");
+            return Err(InputError::new(folder, cause, "to give a score anyway, use --score N"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,189 @@
+//! Writes a results folder's grades or feedback in the form that another system takes.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+
+use super::read_scored;
+use crate::input::InputError;
+use crate::intake::{Lms, find_student};
+use crate::report::export::{self, Destination, SheetOptions};
+use crate::results::{Audience, FileNames, Origin, Results, Status, Store, Visible};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum ExportFormat {
+    /// The changes to your grading worksheet: grades and comments
+    Moodle,
+    /// A zip of feedback pages, for "Upload multiple feedback files in a zip"
+    MoodleFeedback,
+    /// The changes to one assignment of your gradebook export
+    Canvas,
+    /// A zip of feedback texts, for "Re-Upload Submissions"
+    CanvasFeedback,
+    /// The changes to one column of your Grade Center download
+    Blackboard,
+    /// The changes to one item of your export of Grades
+    Brightspace,
+    /// One submission's results.json for an autograder
+    Gradescope,
+    /// JUnit XML, for CI
+    Junit,
+    /// A workbook of grades
+    Xlsx,
+    /// A summary, for a CI job's page
+    Markdown,
+    /// A folder of the students' own sources, for JPlag or Dolos
+    Sources,
+    /// A folder with a page for each student
+    Feedback,
+}
+
+impl ExportFormat {
+    /// The LMS that takes this export as a sheet.
+    fn sheet_for(self) -> Option<Lms> {
+        match self {
+            Self::Moodle => Some(Lms::Moodle),
+            Self::Canvas => Some(Lms::Canvas),
+            Self::Blackboard => Some(Lms::Blackboard),
+            Self::Brightspace => Some(Lms::Brightspace),
+            _ => None,
+        }
+    }
+
+    /// The LMS that takes this export as a zip of feedback.
+    fn feedback_for(self) -> Option<Lms> {
+        match self {
+            Self::MoodleFeedback => Some(Lms::Moodle),
+            Self::CanvasFeedback => Some(Lms::Canvas),
+            _ => None,
+        }
+    }
+}
+
+/// What the instructor asked `gradekit export` to write.
+pub struct ExportRequest {
+    pub format: ExportFormat,
+    pub results: PathBuf,
+    /// The sheet that the instructor downloaded from the LMS.
+    pub template: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    pub assignment: Option<String>,
+    /// If it is not empty, only these students and their teams are exported.
+    pub students: Vec<String>,
+    pub may_replace: bool,
+    pub gives_zeros: bool,
+    pub audience: Audience,
+}
+
+/// A finished export.
+#[derive(Default)]
+pub struct Export {
+    /// The file's contents. It is `None` for an export that was written as a folder.
+    pub bytes: Option<Vec<u8>>,
+    /// Messages for the instructor about what the file changes.
+    pub remarks: Vec<String>,
+    /// Whether the export is for one submission, and that has no score.
+    pub lacks_a_score: bool,
+}
+
+pub fn export(request: &ExportRequest) -> anyhow::Result<Export> {
+    let results = read_scored(&request.results)?;
+    let results_folder = Store::folder_named(&request.results);
+    let origin = Origin::of_folder(results_folder, Some(&results));
+    if let Some(output) = &request.output {
+        let destination = Destination {
+            output,
+            is_folder: matches!(request.format, ExportFormat::Sources | ExportFormat::Feedback),
+            is_lms_sheet: request.format.sheet_for().is_some(),
+            template: request.template.as_deref(),
+            results_folder,
+            results: &results,
+            origin: &origin,
+        };
+        destination.check()?;
+    }
+    let names = FileNames::of(&origin.students);
+    let results = Visible::results(select(results, request)?, request.audience);
+    let folder = || {
+        let help = "this export is a folder\n  help: say where to write it: --output DIR";
+        request.output.as_deref().context(help)
+    };
+    let bytes = match request.format {
+        ExportFormat::Moodle
+        | ExportFormat::MoodleFeedback
+        | ExportFormat::Canvas
+        | ExportFormat::CanvasFeedback
+        | ExportFormat::Blackboard
+        | ExportFormat::Brightspace => return to_lms(&results, request),
+        ExportFormat::Gradescope => return to_gradescope(&results),
+        ExportFormat::Junit => Some(export::junit(&results)?),
+        ExportFormat::Markdown => Some(export::markdown(&results).into_bytes()),
+        ExportFormat::Xlsx => Some(export::xlsx(&results)?),
+        ExportFormat::Sources => {
+            export::sources(&results, &names, results_folder, folder()?)?;
+            None
+        }
+        ExportFormat::Feedback => {
+            export::feedback(&results, &names, folder()?)?;
+            None
+        }
+    };
+    Ok(Export { bytes, ..Export::default() })
+}
+
+fn to_gradescope(results: &Visible<Results>) -> anyhow::Result<Export> {
+    let members: Vec<_> = results.each_submission().collect();
+    let is_one_team = members.iter().all(|it| it.team.is_some() && it.team == members[0].team);
+    if members.is_empty() || members.len() > 1 && !is_one_team {
+        bail!("Gradescope takes one submission at a time\n  help: say whose: --student ID");
+    }
+    let is_held = members.iter().any(|member| member.status == Status::NotGraded);
+    Ok(Export {
+        bytes: Some(export::gradescope(&results.course, &members).into_bytes()),
+        remarks: Vec::new(),
+        lacks_a_score: is_held || !export::has_one_score(&members),
+    })
+}
+
+fn to_lms(results: &Visible<Results>, request: &ExportRequest) -> anyhow::Result<Export> {
+    if let Some(stamp) = &results.shard {
+        let shard = stamp.shard;
+        bail!("these results are only shard {shard}\n  help: join the shards first: gradekit merge");
+    }
+    let upload = if let Some(lms) = request.format.feedback_for() {
+        export::feedback_zip(results, lms, &request.results)?
+    } else {
+        if request.output.as_ref().and_then(|path| path.extension()) == Some("xlsx".as_ref()) {
+            bail!("an LMS takes its sheet back as CSV\n  help: end --output with .csv");
+        }
+        let help = "there is no sheet to fill in\n  help: give the one that you downloaded from the LMS: --template FILE";
+        let (lms, template) =
+            request.format.sheet_for().zip(request.template.as_deref()).context(help)?;
+        let assignment = request.assignment.as_deref();
+        let options = SheetOptions { template, assignment, may_replace: request.may_replace };
+        export::lms_sheet(results, lms, options)?
+    };
+    Ok(Export { bytes: Some(upload.bytes), remarks: upload.remarks, lacks_a_score: false })
+}
+
+/// Applies `--student` and `--zeros`.
+fn select(mut results: Results, request: &ExportRequest) -> Result<Results, InputError> {
+    if !request.students.is_empty() {
+        let names: Vec<_> = results.submissions.iter().map(|it| it.names()).collect();
+        let (mut ids, mut teams) = (Vec::new(), Vec::new());
+        for wanted in &request.students {
+            let index = find_student(wanted, &names)
+                .map_err(|(cause, help)| InputError::new(&request.results, cause, help))?;
+            ids.push(results.submissions[index].student.clone());
+            teams.extend(results.submissions[index].team.clone());
+        }
+        results.submissions.retain(|submission| {
+            ids.contains(&submission.student)
+                || submission.team.as_ref().is_some_and(|team| teams.contains(team))
+        });
+    }
+    if request.gives_zeros {
+        export::give_zeros(&mut results);
+    }
+    Ok(results)
+}

@@ -1,0 +1,174 @@
+//! One run of `gradekit grade`, from reading the course to writing the results folder.
+
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use super::CourseChoice;
+use super::earlier::read_earlier;
+use crate::course::{Answers, Course, Overrides};
+use crate::input::InputError;
+use crate::intake::{self, Class, Part};
+use crate::report::{self, RunSummary};
+use crate::results::{Decision, FileNames, Origin, Store, read_decisions};
+use crate::run::{Cache, CacheKey, Grader, OnEvent};
+use crate::score::{is_on_time, outdated, outline_of, score_all, weights_of};
+use crate::text::{count, one_line};
+
+/// What the instructor asked `gradekit grade` to do.
+pub struct GradeRequest {
+    /// A class, or one submission.
+    pub path: PathBuf,
+    pub course: Option<PathBuf>,
+    pub out: PathBuf,
+    pub rosters: Vec<PathBuf>,
+    pub overrides: Overrides,
+    pub part: Part,
+    /// Whether each git clone is graded at its last commit before the deadline.
+    pub at_deadline: bool,
+    /// The results folders of the term's earlier assignments.
+    pub earlier: Vec<PathBuf>,
+    pub jobs: Option<NonZeroUsize>,
+    /// Whether to run every test case again, and reuse no cached result.
+    pub is_fresh: bool,
+}
+
+/// A grading run whose inputs have been read and checked. No student's program has run yet.
+pub struct GradingRun {
+    request: GradeRequest,
+    grader: Grader,
+    choice: CourseChoice,
+    course: Course,
+    class: Class,
+    earlier_results: usize,
+    origin: Origin,
+    store: Store,
+    decisions: Vec<Decision>,
+}
+
+impl GradingRun {
+    pub fn open(mut grader: Grader, request: GradeRequest) -> anyhow::Result<Self> {
+        let GradeRequest { path, out, rosters, .. } = &request;
+        let choice = CourseChoice::new(request.course.clone(), &grader.host, None)?;
+        choice.check_apart_from(path)?;
+        let mut course = grader.open_course(choice.folder(), Some(path), Answers::Required)?;
+        request.overrides.clone().apply(&mut course)?;
+        let options = intake::Options {
+            rosters: rosters.clone(),
+            at_deadline: request.at_deadline.then_some(is_on_time),
+            earlier: read_earlier(&request.earlier, &course, out)?,
+            part: request.part.clone(),
+        };
+        let class = intake::read(path, &course, &options, &grader.host.workspace)?;
+        choice.check_fits(&class, path, &course.title)?;
+
+        let mut origin = Origin::new(&course, &class, path, rosters);
+        if matches!(choice, CourseChoice::BuiltIn { .. }) {
+            origin = origin.without_course_folder();
+        }
+        let store = open_store(out, &mut origin, &class, &request.part)?;
+        let decisions = read_decisions(out)?;
+
+        let secrets = [path, out].into_iter().chain(rosters).chain(&request.earlier);
+        grader.configure_for_course(&course, secrets.cloned());
+        grader.jobs = request.jobs.map_or(grader.jobs, NonZeroUsize::get);
+        let earlier_results = options.earlier.len();
+        Ok(Self { request, grader, choice, course, class, earlier_results, origin, store, decisions })
+    }
+
+    /// Returns a line that says what will be graded, and with which course.
+    pub fn announcement(&self) -> String {
+        let students = count(self.class.submissions.len(), "student");
+        let read_as = match self.request.part {
+            _ if self.class.is_single => "one submission".into(),
+            Part::Everyone => format!("a class of {students}"),
+            Part::Students(_) => format!("a class, for {students}"),
+            Part::Shard(shard) => format!("a class, for the {students} of shard {shard}"),
+        };
+        let (path, course) = (self.request.path.display(), self.choice.describe(&self.course.title));
+        one_line(&format!("Grading {path} as {read_as}, with {course}"))
+    }
+
+    /// Runs the students' programs, scores them and writes the results folder. Without a `key`,
+    /// nothing is cached.
+    pub fn finish(
+        mut self,
+        key: Option<CacheKey>,
+        on_event: OnEvent,
+    ) -> Result<RunSummary, InputError> {
+        let (request, class) = (&self.request, &self.class);
+        let is_partial = matches!(request.part, Part::Students(_));
+        let options = request.options_that_change_grades();
+        let prepared = self.grader.prepare(self.course)?;
+        let course = &prepared.course;
+        if is_partial {
+            self.store.check_fits(&outline_of(course), &weights_of(course), &options)?;
+        }
+        let cache = Cache { store: &self.store, key, is_fresh: request.is_fresh };
+        let mut results = self.grader.collect_evidence(&prepared, class, &cache, on_event)?;
+        results.options = options;
+        results.course.late.earlier_results = self.earlier_results;
+        if let Part::Shard(shard) = request.part {
+            results.shard = Some(prepared.stamp(class, shard));
+        }
+
+        let graded: HashSet<String> =
+            results.submissions.iter().map(|submission| submission.student.clone()).collect();
+        if is_partial {
+            results = results.joined(self.store.previous.clone());
+        }
+        score_all(&mut results, &self.decisions);
+        self.store.remember(&self.origin)?;
+        report::write_folder(&self.store, &results)?;
+
+        let previous = self.store.previous.take();
+        let outdated = previous.iter().flat_map(|stored| outdated(course, class, stored));
+        Ok(RunSummary {
+            outdated: outdated.map(String::from).collect(),
+            shown_in_full: (class.is_single || is_partial).then_some(graded),
+            is_from_an_archive: request.path.is_file() && !class.is_single,
+            ..RunSummary::new(results, previous, &request.out)
+        })
+    }
+}
+
+impl GradeRequest {
+    /// Returns the options that must be given again when one student is graded again.
+    fn options_that_change_grades(&self) -> Vec<String> {
+        let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        let Overrides { late, scoring, timezone, .. } = &self.overrides;
+        let mut options: Vec<String> =
+            self.rosters.iter().map(|roster| format!("--roster {}", name(roster))).collect();
+        options.extend(late.as_ref().map(|late| format!("--late {late}")));
+        options.extend(scoring.map(|scoring| format!("--score {scoring:?}").to_lowercase()));
+        if let Some(zone) = timezone {
+            options.push(format!("--timezone {}", zone.iana_name().unwrap_or_default()));
+        }
+        options.extend(self.at_deadline.then(|| "--at-deadline".into()));
+        let mut earlier: Vec<String> =
+            self.earlier.iter().map(|path| name(Store::folder_named(path))).collect();
+        earlier.sort();
+        options.extend(earlier.iter().map(|folder| format!("--earlier {folder}")));
+        options
+    }
+}
+
+/// Locks the results folder for this run, unless writing there would lose something.
+fn open_store(
+    out: &Path,
+    origin: &mut Origin,
+    class: &Class,
+    part: &Part,
+) -> Result<Store, InputError> {
+    origin.check_out_folder(out)?;
+    if !class.is_single {
+        origin.check_out_folder_in_class(out)?;
+    }
+    let mut store = Store::open(out)?;
+    store.check_grading(origin, class, part)?;
+    if matches!(part, Part::Students(_)) {
+        origin.include(&store.origin);
+    }
+    store.file_names = FileNames::of(&origin.students);
+    Ok(store)
+}

@@ -1,0 +1,31 @@
+//! Tests that run a command of the course's, such as `pytest`, and pass if it exits with 0.
+
+use super::{CaseRun, output};
+use crate::build::has_suite_ended;
+use crate::judge::{Checker, Failure, Judgement, Verdict};
+use crate::sandbox::{Fault, Outcome, Sandbox};
+use crate::sentences::{Explanation, Reason};
+
+pub fn judge(
+    run: &CaseRun,
+    sandbox: &mut Sandbox,
+    checker: Option<Checker>,
+) -> Result<(Outcome, Judgement), Fault> {
+    let (outcome, mut judgement) = output::judge(run, sandbox, checker)?;
+    // A student's `exit(0)` also gives the status 0, before any test has run.
+    let earns_something = judgement.is_a_pass() || judgement.credit.is_some();
+    if earns_something && !has_suite_ended(&run.program.command, sandbox) {
+        let mut failure = ended_early();
+        failure.add_context(&outcome, &[]);
+        judgement = Judgement::failed(Verdict::Crash, failure);
+    }
+    Ok((outcome, judgement))
+}
+
+/// Returns the failure of a test suite that exited normally before all its tests had run.
+pub fn ended_early() -> Failure {
+    Failure {
+        explanation: vec![Explanation::ExitsOnImport],
+        ..Failure::new(Reason::SuiteDidNotEnd)
+    }
+}

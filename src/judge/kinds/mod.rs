@@ -1,0 +1,56 @@
+//! Runs and judges test cases. There is one module for each [`TestKind`].
+
+mod command;
+mod interactive;
+mod output;
+pub mod unit_tests;
+
+use std::sync::Arc;
+
+use super::case_files::CaseInputs;
+use super::{Checker, Expectation, Judgement};
+use crate::course::{Case, Test, TestKind};
+use crate::limits::Limits;
+use crate::sandbox::{Fault, Outcome, Program, Sandbox};
+
+/// One run of a student's program on one test case, with all that the run needs.
+#[derive(Clone, Copy)]
+pub struct CaseRun<'a> {
+    pub program: &'a Arc<Program>,
+    pub test: &'a Test,
+    pub case: &'a Case,
+    pub inputs: &'a CaseInputs<'a>,
+    pub answer: Option<&'a [u8]>,
+    pub limits: Limits,
+    /// Whether the input is sent one line at a time, as a person would type it.
+    pub is_typed: bool,
+    /// Whether a Python program may start as a fork of a running interpreter, which is faster.
+    pub may_fork: bool,
+}
+
+impl CaseRun<'_> {
+    /// Runs the program in the student's sandbox, and judges the run. There is one judgement, unless
+    /// the test has one run for all its cases. Then there is one for each case.
+    pub fn judge(
+        &self,
+        sandbox: &mut Sandbox,
+        checker: Option<Checker>,
+    ) -> Result<(Outcome, Vec<Judgement>), Fault> {
+        let (outcome, judgement) = match &self.test.kind {
+            TestKind::Output => output::judge(self, sandbox, checker)?,
+            TestKind::Interactive => interactive::judge(self, sandbox, checker)?,
+            TestKind::Command => command::judge(self, sandbox, checker)?,
+            TestKind::UnitTests { report } => return unit_tests::judge(self, report, sandbox),
+        };
+        Ok((outcome, vec![judgement]))
+    }
+
+    fn expectation(&self) -> Expectation<'_> {
+        Expectation {
+            input: &self.inputs.input,
+            answer: self.answer,
+            alternatives: &self.case.alternatives,
+            dialogue: &self.case.dialogue,
+        }
+    }
+}

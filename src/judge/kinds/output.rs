@@ -1,0 +1,153 @@
+//! Tests that give a program an input, and judge what it prints and the files that it writes.
+
+use super::CaseRun;
+use crate::course::{Compare, Entry, Test};
+use crate::judge::failure::EXCERPT_BYTES;
+use crate::judge::{
+    Checker, Excerpt, Expectation, Failure, Judgement, Verdict, case_files, dialogue, difference,
+    ending,
+};
+use crate::sandbox::{Ending, Fault, Invocation, Outcome, Resource, Sandbox};
+use crate::sentences::{Explanation, Reason};
+
+pub fn judge(
+    run: &CaseRun,
+    sandbox: &mut Sandbox,
+    checker: Option<Checker>,
+) -> Result<(Outcome, Judgement), Fault> {
+    let CaseRun { test, case, is_typed, .. } = *run;
+    // An interpreter that is kept for forking still shows its command line in later, open tests.
+    let has_secret_args = test.hidden
+        && sandbox.shows_processes()
+        && !(test.args.is_empty() && test.entry == Entry::Main);
+    let may_fork = run.may_fork && case.args.is_empty() && !has_secret_args;
+    let outcome = run.inputs.with_invocation(run.limits, |invocation| {
+        sandbox.run(run.program, Invocation { is_typed, may_fork, ..invocation })
+    })?;
+    let judgement = judge_outcome(&outcome, test, run.expectation(), checker)?;
+    let judgement = with_files_checked(judgement, run, sandbox, &outcome)?;
+    Ok((outcome, judgement))
+}
+
+/// Judges how a program ended and what it printed.
+pub fn judge_outcome(
+    outcome: &Outcome,
+    test: &Test,
+    case: Expectation,
+    checker: Option<Checker>,
+) -> Result<Judgement, Fault> {
+    let mut judgement = if test.ends_well(outcome.ending) {
+        judge_printed(outcome, test, case, checker)?
+    } else {
+        judge_bad_ending(outcome, test, case, checker)?
+    };
+    if let Some(failure) = &mut judgement.failure {
+        // A dialogue already shows the input.
+        let input = if failure.dialogue.is_empty() { case.input } else { &[] };
+        failure.add_context(outcome, input);
+    }
+    Ok(judgement.with_fingerprint(test, &outcome.stdout))
+}
+
+fn judge_printed(
+    outcome: &Outcome,
+    test: &Test,
+    case: Expectation,
+    checker: Option<Checker>,
+) -> Result<Judgement, Fault> {
+    let failure = match (checker, case.answer) {
+        (Some(checker), _) => return checker.check(case, &outcome.stdout),
+        (None, Some(answer)) => {
+            let mut failure = difference(&test.compare, answer, &outcome.stdout)?;
+            for other in case.alternatives {
+                if difference(&test.compare, other.as_bytes(), &outcome.stdout)?.is_none() {
+                    failure = None;
+                }
+            }
+            failure
+        }
+        (None, None) if case.dialogue.is_empty() => None,
+        (None, None) => dialogue::difference(case.dialogue, &test.compare, outcome),
+    };
+    Ok(failure.map_or(Judgement::PASS, Judgement::wrong_output))
+}
+
+/// Judges a program that crashed, broke a limit or exited with the wrong status.
+fn judge_bad_ending(
+    outcome: &Outcome,
+    test: &Test,
+    case: Expectation,
+    checker: Option<Checker>,
+) -> Result<Judgement, Fault> {
+    let (verdict, reason, cause) = ending::explain(outcome, test, case)?;
+    let printed = match outcome.ending {
+        _ if outcome.stdout.is_empty() => None,
+        // How much a stopped program printed depends on the machine's speed.
+        Ending::Exceeded(resource) if resource != Resource::Output => None,
+        // A test suite prints its summary last.
+        Ending::Exited(_) if case.answer.is_none() && outcome.stdout.len() > EXCERPT_BYTES => {
+            let at = outcome.stdout.len() - EXCERPT_BYTES * 2 / 3;
+            Some(Excerpt { marked: None, ..Excerpt::around(&outcome.stdout, at) })
+        }
+        _ => Some(Excerpt::start(&outcome.stdout)),
+    };
+    // The checker itself may fail on the output of a crash. Then that output counts as wrong.
+    let is_only_the_status = verdict == Verdict::Crash
+        && matches!(outcome.ending, Ending::Exited(_))
+        && (case.answer.is_some() || checker.is_some() || !case.dialogue.is_empty())
+        && judge_printed(outcome, test, case, checker).is_ok_and(|output| output.is_a_pass());
+    let remark = is_only_the_status.then_some(Explanation::OnlyTheStatusDiffers);
+    let explanation = remark.into_iter().chain(cause).collect();
+    let failure = Failure { explanation, printed, is_only_the_status, ..Failure::new(reason) };
+    Ok(Judgement::failed(verdict, failure))
+}
+
+/// Fails a case whose output was right, if the program did not also write the right files.
+pub fn with_files_checked(
+    mut judgement: Judgement,
+    run: &CaseRun,
+    sandbox: &Sandbox,
+    outcome: &Outcome,
+) -> Result<Judgement, Fault> {
+    let is_only_the_status = judgement.failure.as_ref().is_some_and(|it| it.is_only_the_status);
+    if !(judgement.is_a_pass() || judgement.credit.is_some() || is_only_the_status) {
+        return Ok(judgement);
+    }
+    for (name, text) in &run.case.writes {
+        let expected = case_files::expected(run.test, text)?;
+        let found = sandbox.left_behind(name);
+        let Some(mut failure) = file_difference(run.test, name, &expected, found.as_deref())? else {
+            continue;
+        };
+        if let Some(crash) = judgement.failure.as_mut().filter(|_| is_only_the_status) {
+            crash.has_more_faults();
+            break;
+        }
+        failure.add_context(outcome, &run.inputs.input);
+        let wrong_file = found.unwrap_or_default();
+        return Ok(Judgement::wrong_output(failure).with_fingerprint(run.test, &wrong_file));
+    }
+    Ok(judgement)
+}
+
+/// Compares a file that the program had to write. `found` is `None` if the program did not write it.
+fn file_difference(
+    test: &Test,
+    name: &str,
+    expected: &[u8],
+    found: Option<&[u8]>,
+) -> Result<Option<Failure>, Fault> {
+    let name = name.to_owned();
+    let Some(found) = found else {
+        let failure = Failure::new(Reason::FileNotWritten { name });
+        return Ok(Some(Failure { expected: Some(Excerpt::start(expected)), ..failure }));
+    };
+    let compare = if test.checker().is_some() { &Compare::Lines } else { &test.compare };
+    let Some(failure) = difference(compare, expected, found)? else { return Ok(None) };
+    let reason = if found.is_empty() {
+        Reason::FileIsEmpty { name }
+    } else {
+        Reason::InFile { name, reason: Box::new(failure.reason.clone()) }
+    };
+    Ok(Some(Failure { reason, ..failure }))
+}

@@ -1,0 +1,89 @@
+//! Tests in which one run of a suite writes a JUnit XML report. Each unit test in it is a case.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{CaseRun, command, output};
+use crate::build::has_suite_ended;
+use crate::course::{Case, Test};
+use crate::judge::case_files::CaseInputs;
+use crate::judge::fingerprint::fingerprint_of_reason;
+use crate::judge::junit::{self, UnitTest};
+use crate::judge::{Expectation, Failure, Judgement, Verdict};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Fault, Outcome, Program, Sandbox};
+use crate::sentences::Reason;
+
+/// Runs the suite. Returns how it ended, and the unit tests in its report if it wrote a whole one.
+pub fn run_suite(
+    sandbox: &mut Sandbox,
+    program: &Arc<Program>,
+    test: &Test,
+    limits: Limits,
+) -> Result<(Outcome, Option<Vec<UnitTest>>), Fault> {
+    let case = Case::default();
+    let inputs = CaseInputs::read(test, &case)?;
+    let outcome = inputs.with_invocation(limits, |invocation| sandbox.run(program, invocation))?;
+    let has_ended =
+        matches!(outcome.ending, Ending::Exited(_)) && has_suite_ended(&program.command, sandbox);
+    let path = test.kind.report().filter(|_| has_ended);
+    let xml = path.and_then(|path| sandbox.left_behind(path));
+    Ok((outcome, xml.and_then(|xml| junit::unit_tests(&xml))))
+}
+
+/// Returns a judgement for each of the test's cases. A case that is not in the report has failed.
+pub fn judge(
+    run: &CaseRun,
+    report_path: &str,
+    sandbox: &mut Sandbox,
+) -> Result<(Outcome, Vec<Judgement>), Fault> {
+    let (outcome, report) = run_suite(sandbox, run.program, run.test, run.limits)?;
+    let not_run = match &report {
+        Some(report) => missing_from_report(run.test, report),
+        None => without_report(run, report_path, sandbox, &outcome)?,
+    };
+    let by_name: HashMap<&str, &UnitTest> =
+        report.iter().flatten().map(|unit_test| (&*unit_test.name, unit_test)).collect();
+    let mut judgements = Vec::new();
+    for case in &run.test.cases {
+        let failure = by_name.get(&*case.name).map_or(Some(&not_run), |ran| ran.failure.as_ref());
+        judgements.push(match failure {
+            None => Judgement::PASS,
+            Some((verdict, failure)) => Judgement {
+                fingerprint: (*verdict == Verdict::WrongOutput)
+                    .then(|| fingerprint_of_reason(&failure.reason)),
+                ..Judgement::failed(*verdict, failure.clone())
+            },
+        });
+    }
+    Ok((outcome, judgements))
+}
+
+/// Returns the failure of a unit test that the report does not list.
+fn missing_from_report(test: &Test, report: &[UnitTest]) -> (Verdict, Failure) {
+    // When a suite cannot be imported, the runner reports that error under some other name.
+    let is_unexpected = |unit_test: &&UnitTest| {
+        !unit_test.is_skipped && test.cases.iter().all(|case| case.name != unit_test.name)
+    };
+    let mut unexpected = report.iter().take(test.cases.len() + 10).filter(is_unexpected);
+    let cause = unexpected.find_map(|unit_test| unit_test.failure.as_ref());
+    let stderr = cause.map(|(_, failure)| failure.stderr.clone()).unwrap_or_default();
+    (Verdict::Crash, Failure { stderr, ..Failure::new(Reason::UnitTestNotRun) })
+}
+
+/// Returns the failure that every unit test gets when the suite wrote no report.
+fn without_report(
+    run: &CaseRun,
+    report_path: &str,
+    sandbox: &Sandbox,
+    outcome: &Outcome,
+) -> Result<(Verdict, Failure), Fault> {
+    let ending = output::judge_outcome(outcome, run.test, Expectation::default(), None)?;
+    Ok(match ending.failure {
+        Some(failure) => (ending.verdict, failure),
+        None if has_suite_ended(&run.program.command, sandbox) => {
+            (Verdict::Crash, Failure::new(Reason::NoReport { name: report_path.into() }))
+        }
+        None => (Verdict::Crash, command::ended_early()),
+    })
+}

@@ -1,0 +1,128 @@
+//! What `grade`, `merge` and `decide` print when they have written the results folder.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::class::{class_table, known_as};
+use super::submission::{remarks, submission_report, total};
+use super::summary::{changes_report, summary};
+use super::terminal::{BOLD, paint, wrapped};
+use super::unpassed::unpassed_report;
+use crate::results::{
+    Audience, FEEDBACK, GRADES, REPORT, Results, Status, SubmissionResult, Visible, changes,
+};
+use crate::text::{count, list, one_line};
+
+/// What one run of `grade` or `merge` did.
+pub struct RunSummary {
+    /// All that the results folder now holds.
+    pub results: Results,
+    /// What it held before.
+    pub previous: Option<Results>,
+    pub folder: PathBuf,
+    /// The ids of the students to show test by test, in place of the class's table.
+    pub shown_in_full: Option<HashSet<String>>,
+    /// The students who were not graded again, though their roster row or deadline has changed.
+    pub outdated: Vec<String>,
+    pub is_from_an_archive: bool,
+    /// How many test cases came from the cache.
+    pub reused_cases: usize,
+}
+
+impl RunSummary {
+    pub fn new(results: Results, previous: Option<Results>, folder: &Path) -> Self {
+        Self {
+            results,
+            previous,
+            folder: folder.to_owned(),
+            shown_in_full: None,
+            outdated: Vec::new(),
+            is_from_an_archive: false,
+            reused_cases: 0,
+        }
+    }
+
+    /// Whether a student whom this run graded is left without a score.
+    pub fn has_held_student(&self) -> bool {
+        let was_graded = |student: &&SubmissionResult| {
+            self.shown_in_full.as_ref().is_none_or(|ids| ids.contains(&student.student))
+        };
+        self.results.submissions.iter().filter(was_graded).any(|it| it.status == Status::NotGraded)
+    }
+
+    pub fn into_text(self, audience: Audience) -> String {
+        let closing = self.closing_lines();
+        let mut results = self.results;
+        let mut text = String::new();
+        if let Some(ids) = &self.shown_in_full {
+            results.submissions.retain(|submission| ids.contains(&submission.student));
+            let visible = Visible::results(results, audience);
+            let reports = visible.each_submission().map(|it| submission_report(&visible.course, it));
+            text += &reports.collect::<Vec<_>>().join("\n");
+            text += &summary(&visible, false, &self.folder);
+        } else {
+            let table = class_table(&results) + &summary(&results, true, &self.folder);
+            text += &(unpassed_report(&Visible::results(results, audience)) + &table);
+        }
+        text + &closing
+    }
+
+    fn closing_lines(&self) -> String {
+        let mut text = String::new();
+        if let Some(previous) = &self.previous {
+            text += &changes_report(&changes(previous, &self.results));
+        }
+        if !self.outdated.is_empty() {
+            let names = one_line(&list(&self.outdated));
+            text += &format!("The roster or deadlines have changed for {names} too: grade everyone.\n");
+        }
+        if self.is_from_an_archive && self.has_held_student() {
+            text += "To change a student's files, unpack the archive, and grade that folder from then on.\n";
+        }
+        if self.reused_cases > 0 {
+            let cases = count(self.reused_cases, "case");
+            text += &format!("Reused the stored results of {cases}; --fresh runs them again.\n");
+        }
+        text + &written(&self.folder)
+    }
+}
+
+/// What one run of `decide` did.
+pub struct DecisionSummary {
+    pub results: Results,
+    pub previous: Option<Results>,
+    pub folder: PathBuf,
+    /// The ids of the students whom the new decision is about.
+    pub students: Vec<String>,
+    /// The marker's file, if a decision was added to it.
+    pub saved_in: Option<PathBuf>,
+}
+
+impl DecisionSummary {
+    pub fn text(mut self) -> String {
+        let mut text = String::new();
+        let changed = self.previous.iter().map(|it| changes_report(&changes(it, &self.results)));
+        let changed: String = changed.collect();
+        let is_about_everyone = self.students.is_empty();
+        if !is_about_everyone {
+            self.results.submissions.retain(|it| self.students.contains(&it.student));
+            self.results.notes.clear();
+            for submission in &self.results.submissions {
+                let course = &self.results.course;
+                let heading = format!("{}: {}", known_as(submission), total(course, submission));
+                text += &(paint(BOLD, heading) + "\n");
+                text.extend(remarks(course, submission).iter().map(|remark| wrapped("  ", remark)));
+            }
+        }
+        text += &summary(&self.results, is_about_everyone, &self.folder);
+        text += &changed;
+        if let Some(path) = &self.saved_in {
+            text += &format!("Saved the decision in {}\n", one_line(&path.to_string_lossy()));
+        }
+        text + &written(&self.folder)
+    }
+}
+
+fn written(folder: &Path) -> String {
+    format!("Wrote {GRADES}, {REPORT}, {FEEDBACK}/ and more in {}\n", folder.display())
+}

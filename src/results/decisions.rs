@@ -1,0 +1,147 @@
+//! What markers decided about submissions, stored in the results folder's `decisions/`.
+//!
+//! Each marker has a file with one JSON object on each line. Lines are only ever added, so copying
+//! a file or merging in git joins people's work.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Store;
+use super::store::DECISIONS;
+use crate::exact;
+use crate::input::{InputError, TextFile, replace_file};
+use crate::text::file_name;
+
+/// One thing that a marker decided about one student.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Decision {
+    pub student: String,
+    /// Withdraws all earlier decisions about the student.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undo: bool,
+    /// The ids of the holds that the marker lifted. A hold that appears later is not among them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accept: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjust: Option<f64>,
+    /// The course's scale at the time. If the scale changes, `score` and `adjust` change with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out_of: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The version of the student's work that the decision is about.
+    pub work: String,
+    pub marker: String,
+    /// When it was decided, in UTC, such as `2027-03-12T09:30:00Z`.
+    pub time: String,
+}
+
+impl Decision {
+    pub fn timestamp(&self) -> Option<Timestamp> {
+        self.time.parse().ok()
+    }
+
+    fn parse(line: &str) -> Result<Self, String> {
+        let decision: Self = serde_json::from_str(line).map_err(|cause| {
+            // The error quotes the line itself, so serde's position would only confuse.
+            cause.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+        })?;
+        let numbers = [decision.score, decision.adjust, decision.out_of];
+        if decision.timestamp().is_none() {
+            Err("`time` is not like 2027-03-12T09:30:00Z".into())
+        } else if numbers.into_iter().flatten().any(|number| exact::of_float(number).is_none()) {
+            Err("a number has too many digits".into())
+        } else if decision.out_of.is_some_and(|scale| scale <= 0.0) {
+            Err("`out_of` is not above 0".into())
+        } else {
+            Ok(decision)
+        }
+    }
+}
+
+/// Reads every marker's decisions in a results folder, the oldest first.
+pub fn read_decisions(results_folder: &Path) -> Result<Vec<Decision>, InputError> {
+    let mut decisions = Vec::new();
+    for path in decision_files(results_folder)? {
+        decisions.extend(read_file(&path)?);
+    }
+    decisions.sort_by_cached_key(Decision::timestamp);
+    Ok(decisions)
+}
+
+/// Returns the files in `decisions/` by name, without hidden files and editors' backups.
+fn decision_files(results_folder: &Path) -> Result<Vec<PathBuf>, InputError> {
+    let folder = results_folder.join(DECISIONS);
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let unreadable = |cause| InputError::unreadable(&folder, cause);
+    let mut paths = Vec::new();
+    for entry in folder.read_dir().map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_litter = name.starts_with('.')
+            || ["~", ".orig", ".bak", "Thumbs.db", "desktop.ini"].iter().any(|it| name.ends_with(it));
+        if !is_litter {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn read_file(path: &Path) -> Result<Vec<Decision>, InputError> {
+    let file = TextFile::read(path)?;
+    let mut decisions = Vec::new();
+    for (index, line) in file.text.lines().enumerate() {
+        if line.trim().is_empty() {
+            continue;
+        }
+        let error = |cause: &str, help| file.error(file.line_span(index + 1), cause, help);
+        if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)) {
+            let help = "keep the decisions of both sides, and delete the lines that git added";
+            return Err(error("git left a merge conflict here", help));
+        }
+        decisions.push(Decision::parse(line).map_err(|cause| {
+            let help = "correct or delete this line; if a newer gradekit wrote it, upgrade gradekit";
+            error(&format!("this line is not a decision: {cause}"), help)
+        })?);
+    }
+    Ok(decisions)
+}
+
+impl Store {
+    /// Adds decisions to the end of their markers' files, unless the folder already has them.
+    /// Returns the files that it changed.
+    pub fn add_decisions(&self, decisions: &[Decision]) -> Result<Vec<PathBuf>, InputError> {
+        let line_of = |decision: &Decision| serde_json::to_string(decision).unwrap_or_default();
+        let mut known: HashSet<String> = read_decisions(self.folder())?.iter().map(line_of).collect();
+        let mut changed = Vec::new();
+        let mut by_marker: Vec<&Decision> = decisions.iter().collect();
+        by_marker.sort_by_key(|decision| &decision.marker);
+        for own in by_marker.chunk_by(|a, b| a.marker == b.marker) {
+            let path = self.folder().join(DECISIONS).join(file_name(&own[0].marker) + ".jsonl");
+            let mut text = if path.exists() { TextFile::as_saved(&path)? } else { String::new() };
+            if !text.is_empty() && !text.ends_with('\n') {
+                text.push('\n');
+            }
+            let old_length = text.len();
+            for line in own.iter().map(|decision| line_of(decision)) {
+                if known.insert(line.clone()) {
+                    text += &(line + "\n");
+                }
+            }
+            if text.len() > old_length {
+                replace_file(&path, text.as_bytes())?;
+                changed.push(path);
+            }
+        }
+        Ok(changed)
+    }
+}

@@ -1,0 +1,83 @@
+//! Upgrades a `results.json` of format 1, so that every score in it stays the same.
+
+use serde_json::{Value, json};
+
+use super::{ExerciseResult, MigratedScore, Results, SubmissionEvidence, SubmissionResult};
+use crate::exact::{self, Exact, Fraction, whole};
+use crate::sentences::{Explanation, Reason};
+
+pub fn from_format_1(mut json: Value) -> serde_json::Result<Results> {
+    add_reason_codes(&mut json);
+    if let Some(keys) = json.as_object_mut() {
+        keys.insert("weights".into(), json!({"scale": "0", "exercises": {}}));
+    }
+    let mut results: Results = serde_json::from_value(json)?;
+    let scale = exact_of(Some(results.course.scale));
+    for submission in &mut results.submissions {
+        submission.evidence = Some(evidence_of(submission, &scale));
+    }
+    results.weights.scale = Fraction(scale);
+    results.version = Results::VERSION;
+    Ok(results)
+}
+
+/// Format 1 stored a failure's reason only as a sentence. That sentence becomes a `Reason::Text`.
+fn add_reason_codes(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(add_reason_codes),
+        Value::Object(keys) => {
+            if let Some(Value::Object(failure)) = keys.get_mut("failure")
+                && failure.contains_key("reason")
+            {
+                let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+                let reason = Reason::Text(text(&failure["reason"]));
+                let sentences = failure.get("explanation").and_then(Value::as_array);
+                let explanation: Vec<Explanation> =
+                    sentences.into_iter().flatten().map(text).map(Explanation::Text).collect();
+                failure.insert("reason_code".into(), json!(reason));
+                failure.insert("explanation_codes".into(), json!(explanation));
+            }
+            keys.values_mut().for_each(add_reason_codes);
+        }
+        _ => {}
+    }
+}
+
+fn evidence_of(old: &SubmissionResult, scale: &Exact) -> SubmissionEvidence {
+    let adjust = old.adjust.as_deref();
+    let roster_score = adjust.and_then(|text| exact::parse(text.strip_prefix('=')?));
+    let roster_adjust = adjust.and_then(exact::parse);
+    let final_score = old.share.as_ref().and_then(|share| Fraction::try_from(share.clone()).ok());
+    let final_score = final_score.map(|share| share.0 * scale);
+    let score = match (&final_score, &roster_score) {
+        (Some(after), None) => {
+            let applied = old.adjust_applied.and_then(exact::of_float).or(roster_adjust.clone());
+            after - applied.unwrap_or_default()
+        }
+        _ => old.exercises.iter().map(after_lateness).sum::<Exact>().min(scale.clone()),
+    };
+    // Scoring writes these two warnings again, if they still apply.
+    let is_from_scoring =
+        |warning: &String| warning.starts_with("in doubt;") || warning.starts_with("`adjust` ");
+    SubmissionEvidence {
+        work_version: old.version_of_sources(),
+        roster_score: roster_score.and(final_score).map(Fraction),
+        roster_adjust: roster_adjust.map(Fraction),
+        roster_note: old.note.clone(),
+        warnings: old.warnings.iter().filter(|it| !is_from_scoring(it)).cloned().collect(),
+        migrated: Some(MigratedScore { score: Fraction(score), problems: old.problems.clone() }),
+    }
+}
+
+/// Returns an exercise's score from the rounded figures, for a student who had no exact score.
+fn after_lateness(exercise: &ExerciseResult) -> Exact {
+    let earned = match exercise.score {
+        Some(score) => exact_of(Some(score)),
+        None => exercise.tests.iter().map(|test| exact_of(test.score)).sum(),
+    };
+    earned * (whole(100) - exact_of(Some(exercise.late_percent))) / whole(100)
+}
+
+fn exact_of(number: Option<f64>) -> Exact {
+    number.and_then(exact::of_float).unwrap_or_default()
+}

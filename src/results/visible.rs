@@ -1,0 +1,116 @@
+//! Cuts out of the results whatever a student may not see. This is the only place that does so.
+//!
+//! Each report that a student may read takes a [`Visible`] value, so it has nothing to leak.
+
+use std::ops::Deref;
+
+use super::{CourseOutline, Results, SubmissionResult, TestResult};
+use crate::judge::{Failure, Verdict};
+
+/// Who will read a report.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Audience {
+    /// A student sees only the name and the score of a hidden test.
+    Student,
+    Instructor,
+}
+
+/// Results from which everything was removed that their reader may not see.
+#[derive(Debug, Clone, Copy, serde::Serialize)]
+pub struct Visible<T>(T);
+
+/// All that a student learns about the cases of a hidden test.
+#[derive(Debug, Clone)]
+pub struct HiddenTestSummary {
+    pub is_passed: bool,
+    /// Whether the student handed in no program for the test.
+    pub is_missing: bool,
+    /// The compiler's errors, if the program did not build. They tell nothing about any case.
+    pub build_failure: Option<Box<Failure>>,
+}
+
+impl<T> Deref for Visible<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Visible<T> {
+    pub fn borrowed(&self) -> Visible<&T> {
+        Visible(&self.0)
+    }
+
+    /// Changes the value. `change` must not add anything from outside it that is secret.
+    pub fn edit(&mut self, change: impl FnOnce(&mut T)) {
+        change(&mut self.0);
+    }
+}
+
+impl Visible<Results> {
+    pub fn results(mut results: Results, audience: Audience) -> Self {
+        for submission in &mut results.submissions {
+            cut(submission, &results.course, audience);
+        }
+        Self(results)
+    }
+
+    pub fn each_submission(&self) -> impl Iterator<Item = Visible<&SubmissionResult>> {
+        self.0.submissions.iter().map(Visible)
+    }
+}
+
+impl Visible<SubmissionResult> {
+    pub fn submission(
+        mut submission: SubmissionResult,
+        course: &CourseOutline,
+        audience: Audience,
+    ) -> Self {
+        cut(&mut submission, course, audience);
+        Self(submission)
+    }
+}
+
+impl<'a> Visible<&'a SubmissionResult> {
+    /// The instructor may see everything, so this needs no copy.
+    pub fn to_instructor(submission: &'a SubmissionResult) -> Self {
+        Self(submission)
+    }
+
+    pub fn cloned(self) -> Visible<SubmissionResult> {
+        Visible(self.0.clone())
+    }
+}
+
+fn cut(submission: &mut SubmissionResult, course: &CourseOutline, audience: Audience) {
+    if audience == Audience::Instructor {
+        return;
+    }
+    submission.evidence = None;
+    for (exercise, outline) in submission.exercises.iter_mut().zip(&course.exercises) {
+        exercise.evidence = None;
+        for (test, outline) in exercise.tests.iter_mut().zip(&outline.tests) {
+            if outline.hidden {
+                test.hidden_summary = Some(summary_of(test));
+                test.cases.clear();
+            }
+            for case in &mut test.cases {
+                // The cause of a grader's fault is among the submission's `problems`.
+                case.failure.take_if(|_| case.verdict == Verdict::GraderError);
+                if let Some(failure) = &mut case.failure {
+                    failure.cut_for_student();
+                }
+            }
+        }
+    }
+}
+
+fn summary_of(test: &TestResult) -> HiddenTestSummary {
+    let unbuilt = test.first_failure().filter(|case| case.verdict == Verdict::BuildFailed);
+    HiddenTestSummary {
+        is_passed: test.is_passed(),
+        is_missing: test.is_missing(),
+        build_failure: unbuilt.and_then(|case| case.failure.clone()),
+    }
+}

@@ -1,0 +1,67 @@
+//! The changes that people make to a score: setting it, or adding and taking points.
+
+use super::decided::AppliedDecisions;
+use crate::exact::{Exact, round, whole};
+use crate::results::{SubmissionEvidence, SubmissionResult};
+
+/// How a roster and the markers together change a student's score.
+pub struct ScoreChange {
+    pub set_to: Option<Exact>,
+    adjust_by: Option<Exact>,
+    /// Whether both a roster and a marker adjust the score.
+    is_adjusted_twice: bool,
+}
+
+impl ScoreChange {
+    pub fn new(evidence: &SubmissionEvidence, decided: &AppliedDecisions) -> Self {
+        // A score that a marker sets replaces all that the roster says.
+        let by_roster = evidence.roster_adjust.as_deref().filter(|_| decided.score.is_none());
+        let adjustments: Vec<&Exact> = by_roster.into_iter().chain(&decided.adjust).collect();
+        Self {
+            set_to: decided.score.as_ref().or(evidence.roster_score.as_deref()).cloned(),
+            adjust_by: (!adjustments.is_empty()).then(|| adjustments.iter().copied().sum()),
+            is_adjusted_twice: adjustments.len() > 1,
+        }
+    }
+
+    pub fn applied_to(&self, score: &Exact, scale: &Exact) -> Exact {
+        match &self.adjust_by {
+            Some(points) => (score + points).min(scale.clone()).max(whole(0)),
+            None => score.clone(),
+        }
+    }
+
+    /// Writes the change into the student's result. `scores` are before and after the adjustment.
+    pub fn describe(
+        &self,
+        submission: &mut SubmissionResult,
+        scores: Option<(&Exact, &Exact)>,
+        scale: &Exact,
+    ) {
+        (submission.adjust, submission.adjust_applied) = (None, None);
+        if let (Some(_), Some((_, score))) = (&self.set_to, scores) {
+            submission.adjust = Some(format!("={}", round(score, score)));
+            return;
+        }
+        let Some(points) = &self.adjust_by else { return };
+        let asked = format!("{:+}", round(points, points));
+        match scores.map(|(before, after)| after - before) {
+            None => {
+                let warning = format!("`adjust` {asked} was not applied, as there is no score");
+                submission.warnings.push(warning);
+            }
+            Some(applied) if applied != *points => {
+                let applied = round(&applied, scale);
+                submission.adjust_applied = Some(applied);
+                let warning = format!("`adjust` {asked} was cut to {applied:+}, to stay on the scale");
+                submission.warnings.push(warning);
+            }
+            Some(_) => {}
+        }
+        if self.is_adjusted_twice {
+            let warning = format!("is adjusted by a roster and by a marker, by {asked} in all");
+            submission.warnings.push(warning);
+        }
+        submission.adjust = Some(asked);
+    }
+}

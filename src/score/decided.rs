@@ -1,0 +1,130 @@
+//! Adds up the decisions about one student, to find which of them count now.
+
+use std::collections::HashSet;
+
+use crate::exact::{self, Exact};
+use crate::results::{Decision, SubmissionResult};
+use crate::text::list;
+
+/// The markers' decisions that apply to one student's current work.
+#[derive(Debug, Default)]
+pub struct AppliedDecisions {
+    /// The ids of the holds that were lifted.
+    pub accepted: HashSet<String>,
+    pub score: Option<Exact>,
+    pub adjust: Option<Exact>,
+    pub note: Option<String>,
+    /// Messages about decisions that do not count, so that none is dropped in silence.
+    pub warnings: Vec<String>,
+}
+
+/// For each thing that can be decided, the last decision about it.
+#[derive(Default)]
+struct LatestDecisions<'a> {
+    accept: Option<&'a Decision>,
+    score: Option<&'a Decision>,
+    adjust: Option<&'a Decision>,
+    note: Option<&'a Decision>,
+}
+
+impl<'a> LatestDecisions<'a> {
+    /// Forgets the earlier decisions that `decision` replaces.
+    fn drop_replaced_by(&mut self, decision: &Decision) {
+        // A score that a marker sets is final, so it also replaces an earlier adjustment.
+        let sets_score = decision.undo || decision.score.is_some();
+        self.accept.take_if(|_| sets_score || !decision.accept.is_empty());
+        self.score.take_if(|_| sets_score);
+        self.adjust.take_if(|_| sets_score || decision.adjust.is_some());
+        self.note.take_if(|_| decision.undo || decision.note.is_some());
+    }
+
+    fn add(&mut self, decision: &'a Decision) {
+        self.drop_replaced_by(decision);
+        self.accept = Some(decision).filter(|it| !it.accept.is_empty()).or(self.accept);
+        self.score = Some(decision).filter(|it| it.score.is_some()).or(self.score);
+        self.adjust = Some(decision).filter(|it| it.adjust.is_some()).or(self.adjust);
+        self.note = Some(decision).filter(|it| it.note.is_some()).or(self.note);
+    }
+
+    /// Describes each decision, such as "--score 7 by ana".
+    fn described(&self) -> Vec<String> {
+        let options = [
+            self.accept.map(|it| (it, "--accept".to_owned())),
+            self.score.and_then(|it| Some((it, format!("--score {}", it.score?)))),
+            self.adjust.and_then(|it| Some((it, format!("--adjust {}", it.adjust?)))),
+            self.note.map(|it| (it, "--note".to_owned())),
+        ];
+        let options = options.into_iter().flatten();
+        options.map(|(decision, option)| format!("{option} by {}", decision.marker)).collect()
+    }
+
+    /// Describes the numbers that other markers decided, and that `decision` replaces with others.
+    fn overruled_by(&self, decision: &Decision) -> Vec<String> {
+        let is_by_another = |earlier: &&Decision| earlier.marker != decision.marker;
+        let sets_score = decision.score.is_some();
+        let overruled = Self {
+            score: self.score.filter(|it| sets_score && it.score != decision.score),
+            adjust: self.adjust.filter(|it| {
+                (sets_score || decision.adjust.is_some()) && it.adjust != decision.adjust
+            }),
+            ..Self::default()
+        };
+        let by_others = Self {
+            score: overruled.score.filter(is_by_another),
+            adjust: overruled.adjust.filter(is_by_another),
+            ..Self::default()
+        };
+        by_others.described()
+    }
+}
+
+impl AppliedDecisions {
+    /// `decisions` are all those about this student, the oldest first.
+    pub fn new(decisions: &[&Decision], submission: &SubmissionResult, scale: &Exact) -> Self {
+        let mut applied = Self::default();
+        if decisions.is_empty() {
+            return applied;
+        }
+        let version = submission.evidence.as_ref().map(|evidence| &evidence.work_version);
+        let version_in_format_1 = submission.version_of_sources();
+        let (mut current, mut outdated) = (LatestDecisions::default(), LatestDecisions::default());
+        let mut disagreement = None;
+        for &decision in decisions {
+            let is_current = Some(&decision.work) == version || decision.work == version_in_format_1;
+            if !is_current && !decision.undo {
+                outdated.add(decision);
+                continue;
+            }
+            if decision.undo || decision.score.or(decision.adjust).is_some() {
+                let overruled = current.overruled_by(decision);
+                disagreement = (!overruled.is_empty()).then(|| {
+                    let (marker, overruled) = (&decision.marker, list(overruled));
+                    format!("markers disagree: the later decision of {marker} counts, and not {overruled}")
+                });
+            }
+            if decision.undo {
+                applied.accepted.clear();
+            }
+            applied.accepted.extend(decision.accept.iter().cloned());
+            outdated.drop_replaced_by(decision);
+            current.add(decision);
+        }
+
+        let on_this_scale = |decision: &Decision, points: Option<f64>| {
+            let scale_then = decision.out_of.and_then(exact::of_float).unwrap_or(scale.clone());
+            let points = exact::of_float(points?)?;
+            Some(if scale_then == *scale { points } else { points * scale / scale_then })
+        };
+        applied.score = current.score.and_then(|it| on_this_scale(it, it.score));
+        applied.adjust = current.adjust.and_then(|it| on_this_scale(it, it.adjust));
+        applied.note = current.note.and_then(|it| it.note.clone());
+        applied.warnings.extend(disagreement);
+        if let descriptions @ [_, ..] = &outdated.described()[..] {
+            applied.warnings.push(format!(
+                "the work has changed, so these decisions are out of date and were not applied: {}. Decide again, or withdraw them with `gradekit decide --undo`",
+                list(descriptions)
+            ));
+        }
+        applied
+    }
+}
