@@ -1,4 +1,4 @@
-//! Hashes of all that decides a result, for the cache.
+//! Computes cache keys by hashing every input that affects a result.
 
 use std::fs;
 use std::io;
@@ -11,7 +11,8 @@ use serde::Serialize;
 pub struct Digest(blake3::Hasher);
 
 impl Digest {
-    /// Each part is added with its length, so that no two sequences of parts run together.
+    /// Adds bytes to the hash, prefixed with their length, so that `ab`, `c` and `a`, `bc` hash
+    /// differently.
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.0.update(&bytes.len().to_le_bytes()).update(bytes);
         self
@@ -25,8 +26,8 @@ impl Digest {
         Ok(self.bytes(&fs::read(file)?))
     }
 
-    /// For what is too large to read each time: its place, size and dates. Those of a folder
-    /// change when something is installed in it.
+    /// Hashes a path with its size and timestamps, for a file or folder that is too large to read
+    /// on every run. A folder's timestamps change when something is installed in it.
     pub fn stamp(&mut self, path: &Path) -> &mut Self {
         let stamp =
             fs::metadata(path).ok().map(|it| (it.len(), it.mtime(), it.mtime_nsec(), it.ctime()));

@@ -1,4 +1,5 @@
-//! Reading and writing the files that people name, and errors that point into them.
+//! Reads and writes the files that the user names, and builds errors that point at a place in a
+//! file.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -11,22 +12,24 @@ use tempfile::NamedTempFile;
 
 use crate::text::{one_line, printable, start_of};
 
-/// Enough for a grid of 4000 × 4000, and it bounds the memory that a file can ask for.
+/// The size limit of an input file, which bounds memory use.
+/// It is enough for a puzzle grid of 4000 × 4000.
 const MAX_FILE_MB: u64 = 16;
-/// A cause may quote a value, which can be as long as the file.
+/// The length limit of an error's cause.
+/// A cause may quote a value, which can be as long as the whole file.
 const MAX_CAUSE_BYTES: usize = 1000;
-/// As many links in a row as Linux follows.
+/// The longest chain of symlinks to follow. Linux has the same limit.
 const MAX_LINKS: usize = 40;
-/// Starts the name of a file that is being written.
+/// The name prefix of a temporary file that is renamed into place once it is fully written.
 pub const DRAFT: &str = ".gradekit-draft-";
 
-/// A fault in what the user gave: it names the file, the cause and the next step.
+/// An error in the user's input. Its message names the file, the cause and what to do next.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct InputError(String);
 
 impl InputError {
-    /// A fault in a file or folder as a whole.
+    /// Creates an error about a whole file or folder, without a line number.
     pub fn new(path: &Path, cause: impl Display, help: impl Display) -> Self {
         let message = format!("{}: {cause}\n  help: {help}", path.display());
         Self(printable(message.as_bytes()))
@@ -36,13 +39,15 @@ impl InputError {
         Self::new(path, format!("cannot be read: {cause}"), "check the path and its permissions")
     }
 
-    /// Fails with the first errors together, so that they can all be mended at once.
+    /// Combines the first few errors into one, so that the user can fix them together.
+    /// Returns `Ok` if there are no errors.
     pub fn first_few(errors: impl Iterator<Item = Self>) -> Result<(), Self> {
         let errors: Vec<String> = errors.take(8).map(|error| error.0).collect();
         if errors.is_empty() { Ok(()) } else { Err(Self(errors.join("\n\nerror: "))) }
     }
 
-    /// `help` is the next step, unless the disk is full.
+    /// Creates an error for a failed write.
+    /// If the disk is full, advice to free space replaces `help`.
     pub(crate) fn unwritable(path: &Path, cause: io::Error, help: &str) -> Self {
         let is_full = matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
         let help = if is_full { "free some space and run the same command again" } else { help };
@@ -50,7 +55,8 @@ impl InputError {
     }
 }
 
-/// The text of the file called `name`, with its own line ends and byte-order mark.
+/// Reads a file as text, and keeps its line endings and byte-order mark.
+/// `name` is the path that errors show.
 pub fn read_text(name: &Path, file: impl Read) -> Result<String, InputError> {
     let mut bytes = Vec::new();
     let read = file.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes);
@@ -68,23 +74,23 @@ pub fn read_text(name: &Path, file: impl Read) -> Result<String, InputError> {
     Ok([mark, &text].concat())
 }
 
-/// Writes a file that the user asked for, and the folders above it. If that fails or is
-/// interrupted, the old file stays as it was.
+/// Writes a file that the user asked for, and creates its parent folders.
+/// If the write fails or is interrupted, the old file stays as it was.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
     let written =
         if is_stream(path) { append(path, bytes) } else { replace(&real_path(path), bytes) };
     written.map_err(|cause| unwritable(path, cause))
 }
 
-/// The same for a file that the user did not name. A link there is replaced, since the file that
-/// it leads to may belong to something else.
+/// Atomically writes a file whose path the user did not choose. A symlink at that path is replaced
+/// instead of followed, because its target may be an unrelated file.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
     replace(path, bytes).map_err(|cause| {
         InputError::unwritable(path, cause, "check its permissions, and its folder's")
     })
 }
 
-/// Writes a whole file unless one is there, and tells whether it did.
+/// Atomically creates a file unless the path already exists. Returns whether the file was created.
 pub fn write_new_file(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
@@ -96,9 +102,11 @@ pub fn write_new_file(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     }
 }
 
-/// Whether this is a pipe, a device or an open descriptor, which no file can take the place of.
+/// Returns whether `path` is a pipe, a device or an open file descriptor.
+/// Such a path must be written to directly, because it cannot be replaced with a new file.
 pub fn is_stream(path: &Path) -> bool {
-    // These lead to an ordinary file when the shell redirects them to one.
+    // Check paths such as `/dev/stdout` by name, because they resolve to a regular file when the
+    // shell redirects them to one.
     let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
     descriptors.iter().any(|descriptor| path.starts_with(descriptor))
         || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
@@ -109,7 +117,8 @@ fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Renaming would also replace a file that is read-only, so ask for leave to write first.
+    // A rename would replace even a read-only file, so first check that the old file can be opened
+    // for writing.
     let old = match File::options().write(true).open(path) {
         Ok(old) => Some(old.metadata()?),
         Err(cause) if cause.kind() == ErrorKind::NotFound => None,
@@ -117,9 +126,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     let draft = draft_beside(path, bytes)?;
     if let Some(old) = old {
-        // Some disks, such as a USB stick's, have no permissions to keep.
+        // Ignore a failure to copy the permissions.
+        // Some file systems, such as a USB stick's, have none.
         let _ = draft.as_file().set_permissions(old.permissions());
-        // Otherwise a power cut could lose both the old text and the new.
+        // Flush the new file to disk before the rename.
+        // Otherwise a power cut could lose both the old contents and the new.
         draft.as_file().sync_data()?;
     }
     draft.persist(path)?;
@@ -129,14 +140,16 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    // `make_in` leaves the draft's name out of errors, and the umask decides the permissions.
+    // Use `make_in`, because it keeps the temporary file's name out of errors and lets the umask
+    // decide the permissions.
     let mut draft =
         tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| File::create_new(path))?;
     draft.as_file_mut().write_all(bytes)?;
     Ok(draft)
 }
 
-/// The absolute path that a write to `path` would reach, through any links. It need not exist.
+/// Returns the absolute path that a write to `path` would reach, following symlinks.
+/// The file need not exist.
 pub fn real_path(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
@@ -150,7 +163,7 @@ pub fn real_path(path: &Path) -> PathBuf {
     real
 }
 
-/// Follows links, also to a file that is not there yet.
+/// Follows a chain of symlinks, even if the final target does not exist yet.
 fn link_target(mut path: PathBuf) -> PathBuf {
     for _ in 0..MAX_LINKS {
         if let Ok(real) = path.canonicalize() {
@@ -166,12 +179,12 @@ fn link_target(mut path: PathBuf) -> PathBuf {
     }
 }
 
-/// For a file or folder that the user named.
+/// Creates the error for a failed write to a file or folder that the user named.
 pub fn unwritable(path: &Path, cause: io::Error) -> InputError {
     InputError::unwritable(path, cause, "name a place that you can write to")
 }
 
-/// A text file, kept whole so that errors can quote it.
+/// A text file's path and contents, kept in memory so that errors can quote its lines.
 #[derive(Debug, Clone)]
 pub struct TextFile {
     pub path: PathBuf,
@@ -189,12 +202,12 @@ impl TextFile {
         Self { path: path.to_owned(), text }
     }
 
-    /// A file's text, with its own line ends and byte-order mark.
+    /// Reads a file's text without normalizing it: the line endings and byte-order mark are kept.
     pub fn as_saved(path: &Path) -> Result<String, InputError> {
         read_text(path, File::open(path).map_err(|cause| InputError::unreadable(path, cause))?)
     }
 
-    /// An error that quotes the line and marks `span`, a range of bytes.
+    /// Creates an error that quotes the file and underlines the byte range `span`.
     pub fn error(&self, span: Range<usize>, cause: impl Display, help: impl Display) -> InputError {
         let path = self.path.to_string_lossy();
         let snippet =
@@ -207,7 +220,7 @@ impl TextFile {
         InputError(printable(Renderer::plain().render(&report).as_bytes()))
     }
 
-    /// The bytes of a line, counted from 1, without its line end.
+    /// Returns the byte range of a line, without its line ending. Lines are numbered from 1.
     pub fn line_span(&self, line: usize) -> Range<usize> {
         let mut lines = self.text.split_inclusive('\n');
         let start = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();

@@ -9,11 +9,14 @@ use walkdir::WalkDir;
 use crate::languages::{File, Kind};
 use crate::limits::MB;
 
-/// Everything but the JSON files goes here, away from the folders that `start` makes.
+/// The subfolder of a published course that holds everything except its JSON files.
+/// It keeps those files apart from the exercise folders that `gradekit start` creates.
 pub const HANDOUT_FILES: &str = "course-files";
-/// The file that marks a folder as a published course's, and so as nobody's work.
+/// The name of the marker file in a published course's folder.
+/// A folder with this file is never treated as a student's work.
 pub const PUBLISHED_MARK: &str = ".gradekit-course";
-/// The file that marks a results folder, which is never a student's work.
+/// The name of the marker file in a results folder.
+/// A folder with this file is never treated as a student's work.
 pub const RESULTS_MARK: &str = ".gradekit-results";
 
 const MAX_FILES: usize = 10_000;
@@ -21,7 +24,8 @@ const MAX_MB: u64 = 256;
 const MAX_DEPTH: usize = 32;
 
 impl File {
-    /// Everything in a folder or file that is not a student's, such as the course's own program.
+    /// Lists the files at `path`, without clutter such as build output.
+    /// Unlike the listing of a submission, it does not exclude the course's own files.
     pub fn list(path: &Path) -> Result<Vec<Self>, String> {
         Self::list_except(path, None)
     }
@@ -34,7 +38,8 @@ impl File {
     }
 }
 
-/// What a folder directly holds, less clutter and folders that hold only the course's files.
+/// Lists a folder's direct children. It skips hidden entries, clutter such as build output, the
+/// course's own files, and folders whose only programs are the course's.
 pub fn entries(folder: &Path, not_work: &HashSet<PathBuf>) -> io::Result<Vec<File>> {
     let holders: HashSet<&Path> = not_work.iter().flat_map(|path| path.ancestors()).collect();
     let mut entries = Vec::new();
@@ -56,7 +61,7 @@ pub fn entries(folder: &Path, not_work: &HashSet<PathBuf>) -> io::Result<Vec<Fil
     Ok(entries)
 }
 
-/// The files of one submission, or why it cannot be read.
+/// Lists the files of one submission recursively. An error says why the submission cannot be read.
 pub fn list(entry: &File, not_work: &HashSet<PathBuf>) -> Result<Vec<File>, String> {
     let root = &entry.origin;
     let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|found| {
@@ -67,7 +72,8 @@ pub fn list(entry: &File, not_work: &HashSet<PathBuf>) -> Result<Vec<File>, Stri
     let (mut files, mut bytes) = (Vec::new(), 0);
     for (seen, found) in walk.enumerate() {
         let found = found.map_err(|cause| format!("{cause}: check its permissions"))?;
-        // A link counts as the file that it leads to, and only inside the submission.
+        // A symlink is listed as its target, but only if the target is a file inside the
+        // submission.
         let origin = match found.path_is_symlink() {
             true => found.path().canonicalize().unwrap_or_default(),
             false => found.path().to_owned(),
@@ -95,7 +101,8 @@ pub fn list(entry: &File, not_work: &HashSet<PathBuf>) -> Result<Vec<File>, Stri
     Ok(files)
 }
 
-/// Folders of installed packages and of tools' leftovers, which their names give away.
+/// The names of folders that hold installed packages or files left by tools, and never a student's
+/// work.
 pub const CLUTTER_FOLDERS: [&str; 8] = [
     "node_modules",
     "bower_components",
@@ -106,15 +113,15 @@ pub const CLUTTER_FOLDERS: [&str; 8] = [
     ".venv",
     ".gradle",
 ];
-/// What a Python or Conda environment has at its top.
+/// The file or folder names that mark their parent folder as a Python or Conda environment.
 pub const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
-/// The folders that such an environment is made of.
+/// The standard subfolders of a Python or Conda environment.
 pub const ENVIRONMENT_FOLDERS: [&str; 12] = [
     "bin", "lib", "lib64", "include", "share", "etc", "ssl", "Scripts", "Lib", "Include",
     "Library", "DLLs",
 ];
 
-/// What editors, archivers, package managers and earlier builds leave behind.
+/// Returns whether a path was left behind by an editor, an archiver, a package manager or a build.
 fn is_clutter(path: &Path, is_folder: bool) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if !is_folder {
@@ -123,7 +130,8 @@ fn is_clutter(path: &Path, is_folder: bool) -> bool {
     }
     let holds = |file: &str| path.join(file).exists();
     let is_beside = |file: &str| path.with_file_name(file).exists();
-    // An environment or a build may have been made in the very folder that has the work.
+    // A Python environment or a CMake build may have been created in the student's source folder.
+    // So a generated folder is skipped only if it has no sources.
     let is_generated = ENVIRONMENT_MARKS.into_iter().any(holds) || holds("CMakeCache.txt");
     name.starts_with('.')
         || name == "CMakeFiles"

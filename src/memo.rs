@@ -1,5 +1,5 @@
-//! What a student's commands keep from one run to the next, to answer at once. It lives in the
-//! user's cache folder, never among the work, and `grade` has none.
+//! An on-disk cache that makes a student's repeated commands fast. It lives in the user's cache
+//! folder, never among the student's files. The `grade` command does not use it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,22 +10,25 @@ use serde::de::DeserializeOwned;
 use crate::digest::Digest;
 use crate::text::file_name;
 
-/// gradekit's folder under the one that an XDG variable names, or else under `in_home`.
+/// Returns gradekit's folder inside the directory that an XDG environment variable names.
+/// If the variable is not an absolute path, `in_home` under the home directory is used.
 pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
     let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
     Some(named.or(std::env::home_dir().map(|home| home.join(in_home)))?.join("gradekit"))
 }
 
-/// The default remembers nothing.
+/// A cache on disk for one working folder of a student.
+/// The default value is disabled, and stores nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Memo(Option<PathBuf>);
 
 impl Memo {
-    /// Where everything of this user's is kept.
+    /// Returns gradekit's cache folder for this user, and creates it if needed.
     pub fn home() -> Option<PathBuf> {
         let home = user_folder("XDG_CACHE_HOME", ".cache")?;
         fs::create_dir_all(&home).ok()?;
-        // Backups pass over a folder with this tag, and so does the search for a student's work.
+        // `CACHEDIR.TAG` makes backup tools skip the cache folder. gradekit's search for a
+        // student's work skips it too.
         if !home.join("CACHEDIR.TAG").exists() {
             let _ = fs::write(
                 home.join("CACHEDIR.TAG"),
@@ -35,7 +38,8 @@ impl Memo {
         home.canonicalize().ok()
     }
 
-    /// The memo of one working folder.
+    /// Opens the cache for one working folder.
+    /// The cache is disabled if its folder cannot be created.
     pub fn of(folder: &Path) -> Self {
         let name = Digest::default().bytes(folder.as_os_str().as_encoded_bytes()).finish();
         Self(
@@ -45,7 +49,7 @@ impl Memo {
         )
     }
 
-    /// Whether anything is remembered between runs, as it is for a student's commands.
+    /// Returns whether the cache is enabled, as it is for the commands that students run.
     pub fn is_kept(&self) -> bool {
         self.0.is_some()
     }
@@ -58,17 +62,19 @@ impl Memo {
         Some(self.folder()?.join(file_name(name) + ".memo"))
     }
 
-    /// What was last put under `name`, if that was with this `key`.
+    /// Returns the value cached under `name`, if it was stored with the same `key`.
     pub fn get<T: DeserializeOwned>(&self, name: &str, key: &str) -> Option<T> {
         let (stored_key, value): (String, T) =
             serde_json::from_slice(&fs::read(self.file(name)?).ok()?).ok()?;
         (stored_key == key).then_some(value)
     }
 
-    /// A write that fails, or is cut short, only means that the work is done again.
+    /// Stores a value in the cache.
+    /// Write errors are ignored, because a missing value is only computed again.
     pub fn put(&self, name: &str, key: &str, value: &impl Serialize) {
         if let (Some(file), Ok(bytes)) = (self.file(name), serde_json::to_vec(&(key, value))) {
-            // A new file, since rewriting one makes some file systems wait for the disk.
+            // Delete the old file first, because overwriting a file makes some file systems wait
+            // for the disk.
             let _ = fs::remove_file(&file);
             let _ = fs::write(file, bytes);
         }

@@ -1,5 +1,5 @@
-//! Unpacks zip and tar archives. It writes only plain files and folders, so no entry can lead out
-//! of its folder, and it counts what is written, since declared sizes can lie.
+//! Unpacks zip and tar archives safely. Only regular files and folders are written, so no entry can
+//! escape the target folder. Size limits count the bytes written, because declared sizes can lie.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -18,12 +18,13 @@ use crate::listing::{CLUTTER_FOLDERS, ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS};
 
 const MAX_DEPTH: usize = 64;
 const MAX_LINK_BYTES: u64 = 4096;
-/// Installed packages are not unpacked, but a tar archive still has to be read past them.
+/// The most bytes of skipped tar entries, such as `node_modules`.
+/// Skipped entries are not unpacked, but they still take time to read past.
 const MAX_CLUTTER_BYTES: u64 = 4096 * MB;
-/// What a tar entry's header and padding may take.
+/// The bytes allowed for each tar entry's header and padding.
 const TAR_OVERHEAD: u64 = 2048;
 
-/// What may still be unpacked. Nested archives draw on the same one.
+/// The number of entries and bytes that may still be unpacked. Nested archives share one budget.
 #[derive(Debug, Clone, Copy)]
 pub struct Allowance {
     entries: u64,
@@ -38,7 +39,7 @@ impl Allowance {
         Self { entries: 1_000_000, bytes: 8192 * MB, limit: "1,000,000 entries or 8 GB" };
 }
 
-/// Each reads as what follows the archive's name.
+/// Why an archive could not be unpacked. Each message is worded to follow the archive's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {
     #[error("is not a zip, tar or tar.gz archive")]
@@ -75,7 +76,8 @@ impl From<ZipError> for Unreadable {
     }
 }
 
-/// Unpacks into an empty folder. The first bytes tell the format, as names often mislead.
+/// Unpacks an archive into an empty folder.
+/// The format is detected from the file's first bytes, because file extensions are often wrong.
 pub fn unpack(archive: &Path, into: &Path, allowance: &mut Allowance) -> Result<(), Unreadable> {
     let mut file = BufReader::new(fs::File::open(archive)?);
     match file.fill_buf()? {
@@ -94,7 +96,8 @@ fn unpack_zip(file: BufReader<fs::File>, mut sink: Sink) -> Result<(), Unreadabl
     }
     for place in 0..zip.len() {
         let mut entry = zip.by_index(place)?;
-        // macOS writes UTF-8 without saying so, and Windows may write backslashes.
+        // Try the entry's name as UTF-8 first, because macOS writes UTF-8 without setting the flag
+        // for it. Windows may write backslashes as path separators.
         let name = match str::from_utf8(entry.name_raw()) {
             Ok(name) => name.replace('\\', "/"),
             Err(_) => entry.name()?.replace('\\', "/"),
@@ -123,12 +126,13 @@ pub fn unpack_tar(
     let bytes_left = Cell::new(most);
     let mut tar = tar::Archive::new(Metered { stream, bytes_left: &bytes_left });
     let read = read_tar(&mut tar, Sink::new(into, allowance), &bytes_left);
-    // Only its end shows that a compressed stream is whole.
+    // Read the stream to its end, because only gzip's final checksum shows that the data is intact.
     let read = read.and_then(|()| Ok(io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop)?));
     if bytes_left.get() == 0 { Err(Unreadable::TooLarge(limit)) } else { read }
 }
 
-/// Ends a stream after `bytes_left`, which can be raised while it is read.
+/// A reader that reports end of file after `bytes_left` bytes.
+/// The limit can be raised while reading.
 struct Metered<'a, R> {
     stream: R,
     bytes_left: &'a Cell<u64>,
@@ -181,7 +185,8 @@ fn read_tar(
 struct Sink<'a> {
     root: &'a Path,
     allowance: &'a mut Allowance,
-    /// Each link's target, from the root, and its own path.
+    /// The archive's links, as pairs of target and link path.
+    /// Both paths are relative to the archive's root.
     links: Vec<(PathBuf, PathBuf)>,
     /// The folders that are known to be Python or Conda environments.
     environments: HashSet<PathBuf>,
@@ -207,7 +212,8 @@ impl<'a> Sink<'a> {
         })
     }
 
-    /// The path that an entry gets, unless it is clutter that need not be written.
+    /// Checks an archive entry against the limits, and returns the path to write it to.
+    /// Returns `None` for an entry to skip, such as a file in `node_modules`.
     fn admit(&mut self, name: &str) -> Result<Option<PathBuf>, Unreadable> {
         let shown = || crate::text::start_of(name.as_bytes(), 100);
         let path = inside(name).ok_or_else(|| Unreadable::Escapes(shown()))?;
@@ -232,7 +238,8 @@ impl<'a> Sink<'a> {
         Ok(written)
     }
 
-    /// A link to a file of the archive becomes a copy of it. Any other is left out.
+    /// Writes each link as a copy of its target.
+    /// A link is dropped if its target is not a file in the archive.
     fn finish(mut self) -> Result<(), Unreadable> {
         for (target, path) in std::mem::take(&mut self.links) {
             let target = inside(&target.to_string_lossy()).map(|target| self.root.join(target));
@@ -244,7 +251,8 @@ impl<'a> Sink<'a> {
     }
 }
 
-/// The path that `name` comes to, if it stays inside the folder.
+/// Resolves `.` and `..` in an archive entry's name.
+/// Returns `None` if the path is absolute or escapes the target folder.
 fn inside(name: &str) -> Option<PathBuf> {
     let mut path = PathBuf::new();
     for part in name.split('/').filter(|part| !["", "."].contains(part)) {

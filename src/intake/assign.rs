@@ -1,4 +1,5 @@
-//! Assigns the entries of a class folder to the students on the roster, and to any others.
+//! Decides which student owns each file or folder in a class folder, including students who are not
+//! on the roster.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,32 +12,35 @@ use crate::input::InputError;
 use crate::languages::File;
 use crate::text::{list, natural_order, normalize_name};
 
-/// What one student handed in, still unread.
+/// The files and folders that one student handed in, before their contents are read.
 #[derive(Debug, Clone, Default)]
 pub struct RawSubmission {
     pub enrolment: Enrolment,
     pub entries: Vec<File>,
-    /// The entries are the parts of one upload, rather than each a whole submission.
+    /// Whether the entries are the files of one LMS upload.
+    /// Otherwise each entry is a whole submission.
     pub is_upload: bool,
-    /// Text or a link was typed into the LMS.
+    /// Whether the student typed text or a link into the LMS.
     pub has_typed_text: bool,
-    /// The programs of earlier attempts that the last attempt lacks.
+    /// The names of the programs that are in the student's earlier attempts but not in the last
+    /// one.
     pub dropped_files: Vec<String>,
-    /// Why the student must not count as missing, if no work is found for them.
+    /// If no work is found for this student, the grade is put on hold with this reason instead of
+    /// counting as missing.
     pub hold_if_missing: Option<String>,
     pub notes: Vec<String>,
 }
 
-/// A class folder's entries, sorted by who named them.
+/// The entries of a class folder, split into LMS uploads, other submissions and unrelated files.
 pub struct Entries {
     pub download: Download,
-    /// Those that no LMS named.
+    /// The submissions whose names do not follow any LMS's naming scheme.
     plain: Vec<File>,
-    /// The names of those that are nobody's work.
+    /// The names of the files and folders that are not any student's work.
     strays: Vec<String>,
 }
 
-/// The order of students in every report.
+/// Compares two student ids in the order that every report lists students.
 pub fn class_order(a: &str, b: &str) -> std::cmp::Ordering {
     natural_order(&normalize_name(a), &normalize_name(b)).then_with(|| a.cmp(b))
 }
@@ -50,7 +54,7 @@ impl Entries {
     ) -> Result<Self, InputError> {
         let (mut own, mut strays) = (Vec::new(), Vec::new());
         for entry in entries {
-            // A link is followed, unless it would hand in the course or a classmate's work.
+            // Follow a symlink, unless it points at the course's files or at a classmate's work.
             let target = entry.origin.canonicalize().unwrap_or_default();
             let is_borrowed = target.starts_with(root)
                 || root.starts_with(&target)
@@ -76,8 +80,8 @@ impl Entries {
         Ok(Self { download, plain, strays })
     }
 
-    /// Refuses a folder in which one student has several entries under names that gradekit does not
-    /// know. `shown` is the path that the instructor gave.
+    /// Fails if one student seems to have several entries, named by a scheme that gradekit does not
+    /// know. `shown` is the path to name in the error.
     pub fn check_naming(
         &self,
         roster: &Roster,
@@ -108,7 +112,8 @@ impl Entries {
         Err(InputError::new(shown, cause, help))
     }
 
-    /// Everyone's submission in order, and a note on the entries that are nobody's.
+    /// Returns every student's submission in report order, and a note that lists the entries that
+    /// belong to no student.
     pub fn assign(self, roster: Roster) -> (Vec<RawSubmission>, Option<String>) {
         let Self { download: Download { hand_ins, mut holds, .. }, plain, strays } = self;
         let mut found: BTreeMap<String, RawSubmission> = BTreeMap::new();
@@ -145,8 +150,8 @@ fn student_of(entry: &File, prefix: &str) -> String {
     name.strip_prefix(prefix).filter(|rest| !rest.is_empty()).unwrap_or(&name).into()
 }
 
-/// The `lab1-` that GitHub Classroom puts before each login or team, if the roster shows it to be
-/// that.
+/// Returns the prefix, such as `lab1-`, that GitHub Classroom puts before each login or team name.
+/// The result is empty unless removing the prefix makes most names match the roster.
 fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
     let is_known = |name: &str| roster.has(name) || !roster.team_members(name).is_empty();
     let names: Vec<String> =
@@ -161,7 +166,8 @@ fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
 
 impl RawSubmission {
     fn add(&mut self, hand_in: &HandIn, owner: &Person) {
-        // An LMS may list one student twice, as when they change teams. The last work counts.
+        // An LMS may list one student twice, for example after a change of team.
+        // The later submission counts.
         if self.is_upload && hand_in.submitted.is_some() {
             let zone = jiff::tz::TimeZone::UTC;
             let time = |time: &Option<crate::course::Moment>| time.as_ref()?.last_second(&zone);
@@ -188,17 +194,18 @@ impl RawSubmission {
     }
 }
 
-/// Gives each submission its row, and each row that is left an empty submission. Also gives the
-/// places of the submissions that have no row.
+/// Pairs each submission with its roster row, and adds an empty submission for each remaining row.
+/// Also returns the indexes of the submissions that are not on the roster.
 fn enrol(
     found: BTreeMap<String, RawSubmission>,
     mut roster: Roster,
 ) -> (Vec<RawSubmission>, Vec<usize>) {
-    // Exact spellings claim their rows first, so that `Ana` cannot take the row of `ana`.
+    // Match exact spellings first, so that the folder `Ana` cannot take the roster row of `ana`.
     let exact: Vec<_> = found.keys().map(|student| roster.take_exactly(student)).collect();
     let (mut class, mut unlisted) = (Vec::new(), Vec::new());
     for ((student, mut raw), exact) in found.into_iter().zip(exact) {
-        // An LMS's number is never someone's login or other id.
+        // An LMS upload must match a row's id exactly.
+        // The LMS's number for one student could equal another student's login.
         let row = exact.or_else(|| (!raw.is_upload).then(|| roster.take(&student))?);
         if roster.was_given && row.is_none() {
             raw.notes.push("not on the roster".into());
@@ -208,7 +215,8 @@ fn enrol(
         if row.lms.status == Some(LmsStatus::Draft) {
             raw.notes.push("is a draft on Moodle, and was graded".into());
         }
-        // A roster outranks the download, but the download knows best where feedback has to go.
+        // The roster's values override the download's. The LMS's own facts are the exception,
+        // because the download knows best where feedback must be sent.
         let from_download = Enrolment { student: row.student.clone(), ..raw.enrolment };
         let lms = from_download.lms.clone().over(row.lms.clone());
         raw.enrolment = Enrolment { lms, ..row.over(from_download) };

@@ -1,4 +1,5 @@
-//! Chooses the commit of a clone to grade: HEAD, or the last that is on time for each exercise.
+//! Chooses which commit of a git clone to grade: HEAD, or the last on-time commit for each
+//! exercise.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -46,7 +47,7 @@ impl Reader<'_> {
             let files = File::list(&folder)?;
             sources.extend(files.iter().filter(|it| it.is_build_input()).map(|it| it.path.clone()));
             let uncommitted = (place == 0).then(|| self.uncommitted(clone, &files)).flatten();
-            // Git has no empty folders, so one stands for a submodule.
+            // Git does not track empty folders, so an empty folder in a commit is a submodule.
             let submodule = files
                 .iter()
                 .find(|file| file.kind == Kind::EmptyFolder && file.path != Path::new(""));
@@ -59,7 +60,8 @@ impl Reader<'_> {
             let is_bare = !files.iter().any(|file| file.kind.is_program());
             self.find_works(submission, clone, files, Allowance::STUDENT)?;
             submission.works.resize(exercises.len(), Work::Missing);
-            // A submodule's files only look uncommitted. Their dates are in another history.
+            // A submodule's files look uncommitted, but are committed in another repository.
+            // Their dates are unknown here, so they cannot be checked against a deadline.
             let needs_submodule_dates =
                 self.at_deadline.is_some() && submodule.is_some() && lacks_work(submission);
             if let Some(names) = &uncommitted
@@ -84,7 +86,8 @@ impl Reader<'_> {
                 .notes
                 .push(format!("has no commit before the deadline of {}", exercise.name));
         }
-        // The oldest is on time for every exercise that has a commit.
+        // The oldest chosen commit dates the submission, because it is on time for every exercise
+        // that has a chosen commit.
         if let Some(&oldest) = distinct.last() {
             submission.works = works;
             let (newest, row) = (&history[distinct[0]], &submission.enrolment);
@@ -109,7 +112,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The files that only describe the work, unless a command of the course looks at one.
+    /// Returns glob patterns for documentation files, whose edits do not change a submission's
+    /// date. Returns none if a test command mentions a README or a Markdown file.
     fn papers(&self) -> &'static [&'static str] {
         let mut words = self
             .course
@@ -124,7 +128,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Adds the programs of the clone's working folder, where the files called `names` differ.
+    /// Adds the uncommitted programs in the clone's working tree as candidates to grade. With
+    /// `--at-deadline`, it flags the work for review instead. `names` lists the changed files.
     fn add_uncommitted(
         &self,
         submission: &mut Submission,
@@ -149,8 +154,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Adds the programs at HEAD, if an archive that was unpacked into `folder` holds a clone. So a
-    /// clone has the same candidates whether it comes as a folder or as an archive.
+    /// If the unpacked archive in `folder` holds a git clone, adds the programs at HEAD as
+    /// candidates to grade.
+    /// A clone then has the same candidates whether it arrives as a folder or as an archive.
     pub(super) fn add_committed_copy(&self, submission: &mut Submission, folder: &Path) {
         let works_at_head = || {
             let (_, objects) = git::clone_in(&File::at(folder, "clone".into()))?;
@@ -161,14 +167,15 @@ impl Reader<'_> {
             self.resolve(&mut committed, &as_folder(&submission.student), &File::list(&copy).ok()?);
             Some(committed.works)
         };
-        // Without git, or with a damaged repository, the files themselves are still graded.
+        // If git is missing or the repository is damaged, the unpacked files are still graded.
         let committed = works_at_head().unwrap_or_default();
         for (work, copy) in submission.works.iter_mut().zip(committed) {
             work.add_copy(copy, |candidate| candidate.name += " (last commit)");
         }
     }
 
-    /// Work on an unmerged branch, if it is newer than the graded commit and would count.
+    /// Returns a reason to hold the grade if an unmerged branch has work that is newer than the
+    /// graded commit and would not be too late.
     fn newer_elsewhere(
         &self,
         repository: &Repository,
@@ -193,7 +200,8 @@ impl Reader<'_> {
         row: &Enrolment,
     ) -> Result<Option<usize>, String> {
         let Some(is_on_time) = self.at_deadline else { return Ok(Some(0)) };
-        // If the roster says that it came late, no commit's date proves otherwise.
+        // If the roster says that the work was late, grade HEAD.
+        // Commit dates can be forged, so they cannot prove that the work was on time.
         if row.submitted.is_some() && !is_on_time(&self.course.deadlines, exercise, row)? {
             return Ok(Some(0));
         }
@@ -207,7 +215,8 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    /// The names of the sources in the working folder that HEAD lacks or has otherwise.
+    /// Returns the names of the source files in the working tree that are new or changed since
+    /// HEAD.
     fn uncommitted(&self, clone: &File, committed: &[File]) -> Option<String> {
         let read = |file: &File| fs::read(&file.origin).ok().map(unix_line_ends);
         let mut changed = listing::list(clone, &self.not_work).ok()?;

@@ -1,4 +1,5 @@
-//! Finds each student in the results of earlier assignments, to add up their free late days.
+//! Adds up the free late days (days late without penalty) that each student used on earlier
+//! assignments.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -7,28 +8,29 @@ use super::{Enrolment, FreeDaysSpent, Lms};
 use crate::input::InputError;
 use crate::text::{list, normalize_name};
 
-/// What one earlier results folder says about free late days.
+/// The free late days recorded in the results folder of one earlier assignment.
 #[derive(Debug)]
 pub struct EarlierAssignment {
     pub folder: PathBuf,
-    /// Each student's free days for the term.
+    /// The number of free late days that each student gets for the whole term.
     pub free_days: u32,
     pub students: Vec<EarlierStudent>,
 }
 
 #[derive(Debug)]
 pub struct EarlierStudent {
-    /// What messages call the student.
+    /// The name by which messages refer to the student.
     pub name: String,
     pub identity: Identity,
-    /// `None` if the work is late by a time that is not known yet.
+    /// The free late days that the student used on this assignment.
+    /// It is `None` if the work is late by an amount that is not yet known.
     pub used: Option<u32>,
-    /// The free days that the student had left when that work was graded.
+    /// The free late days that the student had left when this earlier assignment was graded.
     pub had_left: Option<u32>,
     pub late_days: u32,
 }
 
-/// What identifies a student from one assignment to the next.
+/// The email and ids by which a student is recognized from one assignment to the next.
 #[derive(Debug)]
 pub struct Identity {
     email: Option<String>,
@@ -46,7 +48,8 @@ impl Identity {
         self.email.iter().chain(&self.ids)
     }
 
-    /// Whether both have emails, or both have ids. If those differ, they are two students.
+    /// Returns whether two identities can be compared: both have an email, or both have ids.
+    /// Comparable identities that do not match belong to different students.
     fn is_comparable_with(&self, other: &Self) -> bool {
         self.email.is_some() && other.email.is_some()
             || !self.ids.is_empty() && !other.ids.is_empty()
@@ -57,8 +60,8 @@ impl Identity {
     }
 }
 
-/// Sets each student's `free_days_spent`, and gives notes for the instructor. `earlier` is in the
-/// order of the term.
+/// Sets each student's `free_days_spent`, and returns notes for the instructor.
+/// The `earlier` assignments must be in chronological order.
 pub fn add_up(
     earlier: &[EarlierAssignment],
     class: &mut [&mut Enrolment],
@@ -104,7 +107,8 @@ pub fn add_up(
 }
 
 impl EarlierAssignment {
-    /// `before` is what the assignments before this one add up to. The error has the next step.
+    /// Returns the free late days that `student` used on this assignment. `before` is their total
+    /// from the assignments before it. An error tells the instructor what to do.
     fn used_by(&self, student: &EarlierStudent, before: u32) -> Result<u32, String> {
         let folder = self.folder.display();
         let Some(used) = student.used else {
@@ -121,7 +125,9 @@ impl EarlierAssignment {
         Ok(used)
     }
 
-    /// `gone` used free days here, and are not in the class now.
+    /// Returns 0 free late days for a student who was not found in this earlier assignment.
+    /// Fails if the student could be one of `unmatched`, who used free days but match nobody in the
+    /// class.
     fn used_by_a_newcomer(
         &self,
         identity: &Identity,
@@ -137,7 +143,8 @@ impl EarlierAssignment {
         ))
     }
 
-    /// The place here of each of these students, where only one student can be meant.
+    /// Returns each student's index in this earlier assignment, or `None` if there is no
+    /// unambiguous match.
     fn find_each(&self, identities: &[Identity]) -> Vec<Option<usize>> {
         let mut by_key: HashMap<&String, HashSet<usize>> = HashMap::new();
         for (place, student) in self.students.iter().enumerate() {

@@ -1,5 +1,5 @@
-//! Reads the commits of a clone. Git runs in an empty repository of ours that borrows the clone's
-//! objects, so it never sees the clone's configuration, hooks or attributes.
+//! Reads the commits of a student's git clone. Git runs in an empty scratch repository that borrows
+//! the clone's objects, so it never sees the clone's configuration, hooks or attributes.
 
 use std::fs;
 use std::io::Read;
@@ -11,17 +11,18 @@ use crate::course::Moment;
 use crate::languages::{File, Kind, LANGUAGES};
 use crate::listing::{self};
 
-/// These outrank a commit's own `.gitattributes`, which could leave files out or rewrite them.
+/// Git attributes that override a commit's own `.gitattributes`, which could make `git archive`
+/// omit or rewrite files.
 const ATTRIBUTES: &str =
     "* -export-ignore -export-subst -filter -ident -text -working-tree-encoding\n";
 const MOST_REF_BYTES: u64 = 16 << 20;
-/// Of the branches, and of the files, on one command line.
+/// The most branch tips, and the most file paths, to pass on one git command line.
 const MOST_NAMED: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Commit {
     pub id: String,
-    /// The committer's own claim.
+    /// The commit time as the committer recorded it. A student can forge this time.
     pub time: Moment,
 }
 
@@ -30,12 +31,12 @@ pub struct Repository {
     stand_in: PathBuf,
     head: String,
     pub is_shallow: bool,
-    /// The commits of its other branches and tags.
+    /// The ids of the commits that the repository's branches and tags point at, other than HEAD.
     tips: Vec<String>,
 }
 
-/// The clone that an entry is or alone holds, bare or not, and the folder with its objects. A link
-/// to someone else's does not count.
+/// Finds a git clone, bare or not, that is `entry` itself or the only item in `entry`. Returns the
+/// clone and its git directory. A symlink to someone else's clone does not count.
 pub fn clone_in(entry: &File) -> Option<(File, PathBuf)> {
     let is_folder = |folder: &Path| fs::symlink_metadata(folder).is_ok_and(|it| it.is_dir());
     let is_repository = |folder: &PathBuf| {
@@ -55,7 +56,8 @@ pub fn clone_in(entry: &File) -> Option<(File, PathBuf)> {
 }
 
 impl Repository {
-    /// `None` if it has no commit yet. `stand_in` is an empty folder.
+    /// Opens a git directory, or returns `None` if it has no commits.
+    /// `scratch_git_dir` must be an empty folder.
     pub fn open(folder: &Path, stand_in: PathBuf) -> Result<Option<Self>, String> {
         let objects = folder.join("objects");
         let is_odd = |it: walkdir::DirEntry| !it.file_type().is_dir() && !it.file_type().is_file();
@@ -104,13 +106,14 @@ impl Repository {
         git
     }
 
-    /// HEAD and what it was before, newest first. A merged branch counts from its merge.
+    /// Returns HEAD and its first-parent ancestors, newest first.
+    /// Work on a merged branch therefore has the date of the merge commit.
     pub fn history(&self, most: usize) -> Result<Vec<Commit>, String> {
         self.log(&["--first-parent", &format!("--max-count={most}"), &self.head])
     }
 
-    /// The newest commit up to `commit` that changes the work. Hidden files are no part of it, such
-    /// as those in `.github/`; nor are the files that the patterns in `others` match.
+    /// Returns the newest commit, up to `commit`, that changes the student's work. Changes to
+    /// hidden files (such as `.github/`) and to files that match an `ignored` pattern do not count.
     pub fn last_change(&self, commit: &Commit, others: &[&str]) -> Result<Option<Commit>, String> {
         let patterns = [".*", ".*/**"].iter().chain(others);
         let excluded: Vec<String> =
@@ -124,8 +127,8 @@ impl Repository {
         !self.tips.is_empty()
     }
 
-    /// The commits that are no part of HEAD and no older than `since`, and that change one of these
-    /// files or a source with one of these names in its path.
+    /// Returns the commits on unmerged branches that change the student's work and are no older
+    /// than `since`. The work is `files`, and any source file with one of `names` in its path.
     pub fn unmerged_work(
         &self,
         since: &Commit,
@@ -168,7 +171,7 @@ impl Repository {
         let mut git = self.git(&["archive", "--format=tar", &commit.id]);
         let mut git = git.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(no_git)?;
         let mut allowance = Allowance::STUDENT;
-        // Dropping the pipe ends a git that has more to say.
+        // If unpacking stops early, dropping the pipe makes git exit instead of blocking.
         let unpacked = git.stdout.take().map(|tar| archive::unpack_tar(tar, into, &mut allowance));
         match (unpacked, git.wait()) {
             (Some(Err(cause)), _) => Err(format!("commit {} {cause}", commit.id)),
@@ -205,7 +208,7 @@ fn head(folder: &Path) -> Option<String> {
     as_id(&id)
 }
 
-/// The commits that branches and tags point at.
+/// Returns the ids of the commits that the repository's branches and tags point at.
 fn tips(folder: &Path) -> Vec<String> {
     let loose =
         walkdir::WalkDir::new(folder.join("refs")).into_iter().flatten().map(|it| it.into_path());

@@ -1,4 +1,5 @@
-//! Folders, archives, repositories and rosters, read into [`Submission`]s.
+//! Reads students' folders, archives and git repositories, and the class's rosters, into
+//! [`Submission`]s.
 
 mod archive;
 mod assign;
@@ -36,28 +37,32 @@ use crate::resolve::Work;
 use crate::sandbox::{Folder, Workspace};
 use crate::text::normalize_name;
 
-/// It follows the name of a candidate that is only in the working folder of a git clone.
+/// The suffix added to a program's name when the program is in a git working tree but is not
+/// committed.
 pub const NOT_COMMITTED: &str = " (not committed)";
 const ROSTER_FILES: [&str; 2] = ["roster.csv", "roster.xlsx"];
 
-/// What `grade` was pointed at.
+/// The students and submissions found at the path that was given to the `grade` command.
 #[derive(Debug, Default)]
 pub struct Class {
-    /// The path is one student's work, not a folder of students.
+    /// Whether the graded path is one student's work instead of a folder of students.
     pub is_single: bool,
-    /// Those that this run grades.
+    /// The submissions that this run grades.
     pub submissions: Vec<Submission>,
-    /// The rows of those whom `--student` leaves out.
+    /// The roster rows of the students that the `--student` option excludes from this run.
     pub left_out: Vec<Enrolment>,
-    /// What the instructor should know about how the folder and rosters were read.
+    /// Notes that tell the instructor how the class folder and the rosters were read.
     pub notes: Vec<String>,
-    /// Whether anything says when anyone in the whole class handed in.
+    /// Whether a submission time or a late/on-time flag is known for at least one student in the
+    /// class.
     pub knows_times: bool,
-    /// Of the whole class's rows, the same for each shard.
+    /// A hash of the whole class's roster rows.
+    /// Every shard of a split grading run gets the same hash.
     pub digest: String,
-    /// The id of everyone in the class, also of those whom this run leaves out.
+    /// The id of every student in the class, including the students that this run does not grade.
     pub students: Vec<String>,
-    /// The files and folders that hold students' work, and the rosters. Nothing may overwrite them.
+    /// The paths of the students' work and of the rosters. gradekit must never overwrite these
+    /// paths.
     pub inputs: Vec<PathBuf>,
     _unpacked: Option<Folder>,
 }
@@ -66,17 +71,20 @@ pub struct Class {
 pub struct Submission {
     pub student: String,
     pub enrolment: Enrolment,
-    /// The first member of the student's team, if that is someone else. Only their work is run.
+    /// The id of the first member of this student's team, if that is another student.
+    /// The team's work is run only once, under that member's id.
     pub shares_work_with: Option<String>,
-    /// One for each exercise of the course, or none if nothing was handed in.
+    /// The work found for each exercise of the course.
+    /// The list is empty if the student handed in nothing.
     pub works: Vec<Work>,
-    /// The commit that each work is from, if it is a repository, and how many came after it.
+    /// For a git repository: the id of the commit graded for each exercise, and the number of later
+    /// commits.
     pub commits: Vec<Option<(String, usize)>>,
     pub is_timed_by_git: bool,
     pub notes: Vec<String>,
-    /// It holds a program, but none that is named after an exercise.
+    /// Whether the submission contains a program, but no program that matches an exercise.
     pub matches_nothing: bool,
-    /// It carries a `TESTS.json` that is not the course's.
+    /// Whether the submission contains a `TESTS.json` that differs from the course's own.
     pub carries_other_course: bool,
 }
 
@@ -86,20 +94,21 @@ impl Submission {
     }
 }
 
-/// Whether a row's time is on time for an exercise, or else what has to be added to tell.
+/// A function that returns whether a student's submission time meets an exercise's deadline.
+/// If it cannot tell, its error says which information is missing.
 pub type OnTime = fn(&Deadlines, &str, &Enrolment) -> Result<bool, String>;
 
 #[derive(Debug, Default)]
 pub struct Options {
     pub rosters: Vec<PathBuf>,
-    /// Given, a repository is graded at its last commit that is on time.
+    /// When this deadline check is set, each git repository is graded at its last on-time commit.
     pub at_deadline: Option<OnTime>,
     pub part: Part,
     /// The earlier assignments, on which students may have used free late days.
     pub earlier: Vec<EarlierAssignment>,
 }
 
-/// Reads `path` as a class or as a single submission.
+/// Reads the submissions at `path`, which holds either a whole class or one student's work.
 pub fn read(
     path: &Path,
     course: &Course,
@@ -160,7 +169,8 @@ pub fn read(
     if root != whole.origin || root.is_file() {
         inputs.push(whole.origin.clone());
     } else if reader.is_single {
-        // The folder itself may also hold the results and the exports of its work.
+        // Protect only the student's programs from being overwritten.
+        // Results and exports may be written to the same folder.
         let files = listing::list(&whole, &reader.not_work).unwrap_or_default().into_iter();
         inputs.extend(files.filter(|file| file.kind.is_program()).map(|file| file.origin));
     }
@@ -230,7 +240,8 @@ pub fn read(
     })
 }
 
-/// If every submission has its program in several folders, those folders may be the students.
+/// Returns a warning if every submission has programs in several subfolders. The subfolders may be
+/// the real students, and the instructor may have named the folder one level too high.
 fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
     let is_in_several_folders = |work: &Work| {
         let folders = work.candidates().iter().filter_map(|it| it.name.rsplit_once('/'));
@@ -245,14 +256,15 @@ fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
     })
 }
 
-/// Whether anything says when this work was handed in.
+/// Returns whether the roster, the LMS or a git history says when this work was handed in.
 fn tells_a_time(raw: &RawSubmission) -> bool {
     raw.enrolment.submitted.is_some()
         || raw.enrolment.is_marked_late().is_some()
         || !raw.is_upload && raw.entries.iter().any(|entry| git::clone_in(entry).is_some())
 }
 
-/// Goes down through the folders that only wrap an archive's contents.
+/// Descends through the folders that only wrap an archive's contents, and returns the innermost
+/// one.
 fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
     while let Ok(entries) = listing::entries(&root, &HashSet::new())
         && let [only] = &entries[..]
@@ -267,7 +279,8 @@ fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
     root
 }
 
-/// Whether a folder that directly holds `entry` is one student's work.
+/// Returns whether `entry` marks its parent folder as one student's work.
+/// Examples are a Makefile, `src/`, `main.py` and a program named after an exercise.
 fn is_work(entry: &File, course: &Course) -> bool {
     let is_exercise = |name: String| {
         course.exercises.iter().any(|it| normalize_name(&it.name) == normalize_name(&name))

@@ -1,4 +1,4 @@
-//! Finds the students on the roster whose work may be there under a name that nearly fits.
+//! Finds students on the roster whose work may have been handed in under a slightly different name.
 
 use std::collections::HashMap;
 
@@ -6,8 +6,8 @@ use super::assign::RawSubmission;
 use super::roster::{Enrolment, bare};
 use crate::text::{normalize_name, plain_words};
 
-/// Holds each student without work who may own one of the `unlisted` submissions. Otherwise they
-/// would count as missing, and could be given a zero.
+/// Puts a student's grade on hold if they have no work but may own a submission that matches no
+/// roster row. Otherwise the student would count as missing, and could get a zero.
 pub fn hold_likely_owners(class: &mut [RawSubmission], unlisted: &[usize]) {
     if unlisted.is_empty() {
         return;
@@ -51,7 +51,8 @@ fn keys_of_work(work: &RawSubmission) -> Vec<String> {
     let mut keys = vec![id_key(id)];
     keys.extend(work.enrolment.name.as_deref().map(|name| name_key(plain_words(name))));
     if !work.is_upload {
-        // As in `hw1-ana-final` or `Ana Lopez lab 2`.
+        // The student's id or name may be only part of the file name, as in `hw1-ana-final` or
+        // `Ana Lopez lab 2`.
         let parts = id.split(['_', '-', ' ', '(', ')']).filter(|part| part.len() > 2);
         keys.extend(parts.map(id_key));
         let words = plain_words(id);
@@ -60,7 +61,8 @@ fn keys_of_work(work: &RawSubmission) -> Vec<String> {
     keys
 }
 
-/// A spreadsheet drops the zeros at the start of an id.
+/// Normalizes a student id for comparison.
+/// Leading zeros are removed, because spreadsheets drop them.
 fn id_key(id: &str) -> String {
     normalize_name(id).trim_start_matches('0').into()
 }

@@ -1,4 +1,4 @@
-//! A student's own work, in the folder where they are working.
+//! Reads a student's own work from their working folder, for the commands that students run.
 
 use std::path::Path;
 
@@ -11,13 +11,14 @@ use crate::text::normalize_name;
 
 pub struct OwnWork {
     pub submission: Submission,
-    /// All that would be handed in, by its path from the folder.
+    /// Every file that the student would hand in, with paths relative to the working folder.
     pub files: Vec<File>,
 }
 
-/// Reads `folder` as one submission. Archives were packed earlier, and no part of it.
+/// Reads a student's working folder as one submission.
+/// Archives in the folder are ignored, because they are usually packed copies of earlier work.
 pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
-    // Nothing is unpacked here.
+    // The reader needs no temporary folder, because this function unpacks no archives.
     let reader = Reader::new(course, Path::new(""));
     let not_work = &reader.not_work;
     let entry = File::at(folder, folder.file_name().unwrap_or_default().into());
@@ -45,7 +46,8 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
         });
         inside.collect::<Result<Vec<Vec<File>>, String>>().map(|lists| lists.concat())
     };
-    // The course's own folder, or a home folder, holds much that is not work.
+    // The course's folder or a home folder holds many unrelated files.
+    // In such a folder, list only the entries that are named after an exercise.
     let listed = match folder == course.root && course.exercises.len() > 1 {
         true => named_only(),
         false => listing::list(&entry, not_work).or_else(|cause| {

@@ -1,4 +1,4 @@
-//! Which students of a class one run grades.
+//! Selects which students of a class one run grades.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,12 +12,13 @@ use crate::text::{closest, list, normalize_name};
 pub enum Part {
     #[default]
     Everyone,
-    /// By id, email, login or name.
+    /// Only the listed students are graded. Each is given by id, email, login or name.
     Students(Vec<String>),
     Shard(Shard),
 }
 
-/// Every `count`th student or team, starting with the `number`th.
+/// One share of a class that is graded in several runs: every `count`th student or team, starting
+/// with the `number`th.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shard {
@@ -46,8 +47,8 @@ impl fmt::Display for Shard {
 }
 
 impl Part {
-    /// Those to grade, and those whom a choice of students leaves out. A team is never split. The
-    /// error is a cause and the next step.
+    /// Returns the teams to grade, and the teams that `--student` excludes. A team is never split.
+    /// An error holds the cause and a help message.
     pub(super) fn select(
         &self,
         all: Vec<Team>,
@@ -77,7 +78,8 @@ impl Part {
     }
 }
 
-/// The place of the one student who is called `wanted`. Each has their id first, then other names.
+/// Returns the index of the only student who is called `wanted`.
+/// Each item of `names` holds one student's id, followed by their other names.
 pub fn find_student(wanted: &str, names: &[Vec<&str>]) -> Result<usize, (String, String)> {
     if let Some(place) = names.iter().position(|names| names[0] == wanted) {
         return Ok(place);

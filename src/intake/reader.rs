@@ -1,4 +1,5 @@
-//! Reads one [`Submission`]: lists it, unpacks what it must and finds each exercise's work.
+//! Reads one [`Submission`]: lists its files, unpacks its archives and finds the work for each
+//! exercise.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -14,7 +15,7 @@ use crate::listing::{self};
 use crate::resolve::{Doubt, Hold, Resolver, Work, Wrapping};
 use crate::text::list;
 
-/// How many archives may lie one inside another.
+/// The maximum depth to which archives inside archives are unpacked.
 const MAX_NESTING: usize = 3;
 
 pub struct Reader<'a> {
@@ -23,7 +24,7 @@ pub struct Reader<'a> {
     pub is_single: bool,
     pub at_deadline: Option<OnTime>,
     resolver: Resolver<'a>,
-    /// Where archives and commits are unpacked.
+    /// The temporary folder that archives and git commits are unpacked into.
     temporary: &'a Path,
     folders_made: Cell<usize>,
 }
@@ -57,7 +58,8 @@ impl<'a> Reader<'a> {
         submission
     }
 
-    /// The works of a submission that cannot be graded at all.
+    /// Puts every exercise on hold with the same reason, for a submission that cannot be graded at
+    /// all.
     pub fn all_held(&self, reason: String) -> Vec<Work> {
         vec![Work::Held(Hold::Unreadable(reason)); self.course.exercises.len()]
     }
@@ -97,7 +99,8 @@ impl<'a> Reader<'a> {
     }
 
     fn entry(&self, submission: &mut Submission, entries: &[File]) -> Result<(), String> {
-        // ana.py counts before ana.pdf, and before the ana that was built from it.
+        // When a student has several entries, prefer source code: `ana.py` wins over the report
+        // `ana.pdf` and over the executable `ana`.
         let best = entries.iter().map(File::rank).min();
         let (counted, passed_over): (Vec<&File>, Vec<&File>) =
             entries.iter().partition(|entry| Some(entry.rank()) == best);
@@ -136,7 +139,7 @@ impl<'a> Reader<'a> {
         self.find_works(submission, entry, files, Allowance::STUDENT)
     }
 
-    /// Gives the folder that it was unpacked into.
+    /// Unpacks an archive into a new temporary folder, and returns that folder.
     fn unpack(&self, archive: &File, allowance: &mut Allowance) -> Result<PathBuf, String> {
         let folder = self.new_folder()?;
         archive::unpack(&archive.origin, &folder, allowance).map_err(|cause| {
@@ -145,7 +148,7 @@ impl<'a> Reader<'a> {
         Ok(folder)
     }
 
-    /// Finds each exercise's work among `files`, and in the archives among them.
+    /// Finds the work for each exercise in `files`, and inside any archives among those files.
     pub fn find_works(
         &self,
         submission: &mut Submission,
@@ -162,8 +165,8 @@ impl<'a> Reader<'a> {
         }
         self.resolve(submission, entry, &opened.files);
         if files.iter().any(|file| file.kind == Kind::Archive) {
-            // An archive may be an older copy, or data that the program reads. So the work beside
-            // it is tried first, with the archive left as it is.
+            // An archive may be an older copy, or data that the program reads.
+            // So the programs outside the archive are tried first, with the archive left packed.
             let beside = self.resolver.resolve(&files, Wrapping::default());
             for (work, mut beside) in submission.works.iter_mut().zip(beside) {
                 if beside.candidates().iter().any(|it| it.is_named_as_the_work) {
@@ -235,7 +238,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// For a student without files. It fails if the LMS says that there should be some.
+/// Checks a student who has no files. Fails if the LMS says that the student submitted work.
 fn check_nothing_is_expected(submission: &Submission) -> Result<(), String> {
     let facts = &submission.enrolment.lms;
     let lms = facts.system.map(|lms| lms.to_string()).unwrap_or_default();
@@ -251,16 +254,17 @@ fn check_nothing_is_expected(submission: &Submission) -> Result<(), String> {
     }
 }
 
-/// A submission's files, with the contents of its archives in place of the archives.
+/// A submission's files, with each archive replaced by its contents.
 struct Opened {
     files: Vec<File>,
-    /// For each archive that could not be opened, the cause and the next step.
+    /// An error message for each archive that could not be unpacked, with the cause and what to do.
     unreadable: Vec<String>,
-    /// Where the others were unpacked.
+    /// The temporary folders that the readable archives were unpacked into.
     folders: Vec<PathBuf>,
 }
 
-/// Stands for a folder of this name, whose files are listed apart.
+/// Returns a placeholder for a folder called `name`.
+/// It has no path on disk, so the caller supplies the list of its files separately.
 pub fn as_folder(name: &str) -> File {
     File { path: crate::text::file_name(name).into(), origin: PathBuf::new(), kind: Kind::Folder }
 }

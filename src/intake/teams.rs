@@ -1,4 +1,4 @@
-//! Teams: several students with one submission, which is graded once.
+//! Handles teams. A team is several students who share one submission, which is graded once.
 
 use std::collections::HashMap;
 
@@ -15,13 +15,15 @@ use crate::text::{list, normalize_name};
 /// The members of a team, or one student who works alone.
 pub type Team = Vec<RawSubmission>;
 
-/// Puts the class into teams, in the order of their first members. Members share their deadlines.
+/// Groups the students into teams, ordered by each team's first member.
+/// All members of a team get the same deadlines.
 pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
     let mut teams: Vec<Team> = Vec::new();
     let mut places: HashMap<String, usize> = HashMap::new();
     for student in class {
         let row = &student.enrolment;
-        // People type a team's name in any letter case. In an LMS, `Red` and `red` are two teams.
+        // Team names typed by hand are compared without regard to case.
+        // Names from an LMS are compared exactly, because there `Red` and `red` are two teams.
         let name = row
             .team
             .as_ref()
@@ -38,7 +40,8 @@ pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
     teams
 }
 
-/// One member's extension delays the work of all, so the latest deadline is everyone's.
+/// Gives every member of a team the latest deadline of any member, because one member's extension
+/// delays the whole team's work.
 fn share_deadlines(team: &mut Team, zone: &TimeZone) {
     let rows = || team.iter().map(|member| &member.enrolment);
     let name = team[0].enrolment.team.clone();
@@ -58,7 +61,7 @@ fn latest<'a>(times: impl Iterator<Item = &'a Moment>, zone: &TimeZone) -> Optio
 }
 
 impl Reader<'_> {
-    /// A submission for each member, all with the same work.
+    /// Reads a team's work, and returns one submission for each member, all with that same work.
     pub fn team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
         let mut handed_in = Vec::new();
         for (place, member) in team.iter().enumerate() {
@@ -70,7 +73,8 @@ impl Reader<'_> {
                 handed_in.push(self.submission(member));
             }
         }
-        // A note such as "has no commit before the deadline" explains why there is no work.
+        // Drop the empty submissions only if some member handed in work.
+        // Otherwise keep them, because their notes explain why there is no work.
         if handed_in.iter().any(|submission| !submission.works.is_empty()) {
             handed_in.retain(|submission| !submission.works.is_empty());
         }
@@ -97,8 +101,9 @@ fn is_same_work(a: &Submission, b: &Submission) -> bool {
     a.works.iter().zip(&b.works).all(|(work, other)| work.has_same_programs(other))
 }
 
-/// A name can put strangers in one team: `0` for those without a team, or numbers that start again in
-/// each group. Their different work shows it.
+/// Returns a reason to hold the grade if students share a team name but handed in different work.
+/// They may not be a team: a roster may use `0` for "no team", or restart team numbers in each
+/// group.
 fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
     let mut different: Vec<&Submission> = Vec::new();
     for submission in handed_in.iter().filter(|it| !it.works.is_empty()) {
@@ -125,7 +130,7 @@ fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
     })
 }
 
-/// The team's work, as one member's submission.
+/// Builds one member's submission from the work that was chosen for the whole team.
 fn share_with(member: RawSubmission, work: &Submission, first_member: &str) -> Submission {
     let mut row = member.enrolment;
     if row.submitted != work.enrolment.submitted || row.lms.lateness.is_none() {
@@ -143,7 +148,8 @@ fn share_with(member: RawSubmission, work: &Submission, first_member: &str) -> S
     }
 }
 
-/// When work was handed in, as far as that is known. Canvas only tells late from on time.
+/// Returns a key that sorts submissions by when they were handed in, or `None` if that is unknown.
+/// Canvas gives no time, so its submissions sort only as on time or late.
 fn order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
     match &row.submitted {
         Some(time) => Some((time.last_second(zone), false)),
@@ -151,8 +157,8 @@ fn order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> 
     }
 }
 
-/// The team's work, where several members handed in. The last counts. Where it is not known which
-/// is the last, all are candidates, as several versions in one folder are.
+/// Chooses a team's work when several members handed in. The latest submission counts. If the order
+/// is unknown, the programs of all the members are tried.
 fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
     let is_ordered = handed_in.iter().all(|it| order(&it.enrolment, zone).is_some());
     let time_of = |it: &Submission| order(&it.enrolment, zone).filter(|_| is_ordered);
@@ -163,7 +169,8 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
     for other in handed_in.into_iter().filter(|other| !other.works.is_empty()) {
         let is_earlier = time_of(&other) < last_time;
         if is_same_work(&chosen, &other) {
-            // A second copy of the same work does not make it late.
+            // Keep the earlier of two identical submissions, so that a second copy does not make
+            // the team late.
             if is_earlier {
                 chosen = other;
             }
@@ -178,7 +185,8 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
                 .push(format!("{students} both handed in for the team, and both were tried"));
         }
         for (work, others) in chosen.works.iter_mut().zip(other.works) {
-            // Members may have shared out the exercises, and handed in one each.
+            // An earlier submission still supplies the exercises that the latest one lacks, because
+            // members may have handed in one exercise each.
             if !is_earlier || !is_begun(work) {
                 work.add_copy(others, |it| it.name += &format!(" (from {})", other.student));
             }

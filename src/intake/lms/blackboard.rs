@@ -1,4 +1,5 @@
-//! Blackboard Learn, in its Original view: "Assignment File Download", and the Grade Center's sheet.
+//! Reads Blackboard Learn's files (Original view): the "Assignment File Download" and the Grade
+//! Center's sheet.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,7 +15,7 @@ use crate::languages::File;
 use crate::languages::source::{Source, pattern};
 use crate::text::normalize_name;
 
-/// With the columns that an instructor may add.
+/// The column headers of a Blackboard sheet, followed by those that an instructor may add to it.
 const HEADERS: Headers = &[
     (Student, "username nombredeusuario nomdutilisateur"),
     (Name, "lastname firstname apellidos nombre nom prénom"),
@@ -28,9 +29,11 @@ const HEADERS: Headers = &[
     (Adjust, "adjust"),
     (Note, "note"),
 ];
-/// The last of the columns that follow a grade which is downloaded with its comments.
+/// The header, in English and French, of the last comment column that follows a grade in a
+/// Blackboard sheet.
 const FEEDBACK_FORMAT: &str = "feedbackformat formatdufeedback";
-/// Those columns are the marker's notes and the feedback, each with its format.
+/// The number of comment columns after a grade in a Blackboard sheet: the grader's notes, the
+/// feedback, and a format column for each.
 const COMMENT_COLUMNS: usize = 4;
 
 pub struct Blackboard;
@@ -41,7 +44,8 @@ impl LmsFormat for Blackboard {
         let mut by_start: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
         let names: HashSet<String> = folder.entries.iter().map(File::name).collect();
         for entry in folder.entries {
-            // Any word may mean "attempt" in some language, but only Blackboard adds a receipt.
+            // Blackboard translates the word "attempt" in file names. Accept an unknown word only
+            // if the folder also has Blackboard's receipt file for that attempt.
             let Some(FileName { start, time, file, .. }) = FileName::read(&entry.name())
                 .filter(|name| name.has_known_word() || names.contains(&name.receipt_name()))
             else {
@@ -68,7 +72,8 @@ impl LmsFormat for Blackboard {
             if folder.roster.find(&owner).is_none() && !members.is_empty() {
                 hand_in.owners = Person::of_rows(&members);
             } else {
-                // A receipt with a username shows that this is a student, who may have left.
+                // An owner who is not on the roster may be a group. But if the receipt has a
+                // username, the owner is a student, who may have left the course.
                 if folder.roster.find(&owner).is_none() && receipt.username.is_none() {
                     unmatched.push(owner.clone());
                 }
@@ -95,7 +100,8 @@ impl LmsFormat for Blackboard {
         HEADERS
     }
 
-    /// In a sheet of one assignment, "Needs Grading" shows that the student handed in.
+    /// Marks a student as having submitted if their grade cell says "Needs Grading".
+    /// This applies only to a sheet with exactly one assignment.
     fn read_rows(
         &self,
         sheet: &Sheet,
@@ -107,7 +113,7 @@ impl LmsFormat for Blackboard {
             headers.filter(|(_, header)| header.as_ref().is_some_and(|it| !it.is_calculated));
         let [(place, _)] = assignments.collect::<Vec<_>>()[..] else { return Ok(()) };
         for (row, student) in rows {
-            // After a new attempt, the old grade follows in brackets.
+            // After a new attempt, the cell has the old grade in parentheses after the status.
             let status = row.cell(place).split('(').next().unwrap_or_default();
             if self.grade_cell(sheet, row, status) == GradeCell::AwaitsGrade {
                 student.lms.status = Some(LmsStatus::Submitted);
@@ -141,7 +147,7 @@ impl LmsFormat for Blackboard {
         let (students, _) = sheet.rows();
         form.has_decimal_comma |=
             students.iter().any(|row| pattern!(r"^[0-9]+,[0-9]+$").is_match(row.cell(grade)));
-        // Comments are about the column before them.
+        // A grade's comment columns come directly after its own column.
         let comment_columns = grade + 1..=grade + COMMENT_COLUMNS;
         let has_other_grade_between = |place: usize| {
             (grade + 1..place).any(|between| GradeHeader::read(header.cell(between)).is_some())
@@ -160,7 +166,8 @@ impl LmsFormat for Blackboard {
         match &*normalize_name(cell) {
             "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
             "in progress" => GradeCell::Empty,
-            // Any other word, such as "Exempt", is a status that a person set.
+            // Any other word in a grade cell, such as "Exempt", is a status that a person set, so
+            // treat the student as excused.
             word if word.starts_with(char::is_alphabetic) && !word.contains('(') => {
                 GradeCell::Excused
             }
@@ -179,14 +186,17 @@ impl LmsFormat for Blackboard {
     }
 }
 
-/// The parts of `Lab 1_bob_attempt_2027-03-01-10-00-00_total.py`.
+/// The parsed name of a file in a Blackboard download, such as
+/// `Lab 1_bob_attempt_2027-03-01-10-00-00_total.py`.
 struct FileName {
-    /// The assignment and the username. Either may have underscores.
+    /// The assignment's name and the username, joined by `_`.
+    /// Both may contain underscores themselves.
     start: String,
-    /// "attempt", in the language of the course.
+    /// The word "attempt" in the file name, which Blackboard writes in the course's language.
     word: String,
     time: String,
-    /// `None` for the attempt's receipt.
+    /// The student's own name for the file.
+    /// It is `None` for the receipt that Blackboard adds to each attempt.
     file: Option<String>,
 }
 
@@ -217,7 +227,8 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// `time` is from the files' names.
+    /// Converts this attempt to an LMS submission. `time` is the timestamp in the attempt's file
+    /// names, which is used if the receipt has no time.
     fn hand_in(&self, time: &str) -> HandIn {
         let mut hand_in = HandIn { has_typed_text: self.files.is_empty(), ..HandIn::default() };
         for (entry, name) in &self.files {
@@ -232,16 +243,17 @@ impl Attempt<'_> {
     }
 }
 
-/// The text file that Blackboard writes for each attempt.
+/// The contents of the receipt, a text file that Blackboard writes for each attempt at an
+/// assignment.
 #[derive(Default)]
 struct Receipt {
     name: Option<String>,
-    /// A group's receipt has none.
+    /// The submitter's username. It is `None` on the receipt of a group's submission.
     username: Option<String>,
     submitted: Option<Moment>,
-    /// Such as `CET`.
+    /// The time zone of the submission time, such as `CET`.
     zone: Option<String>,
-    /// The name that the student gave each file, by its name in the download.
+    /// Maps each file's name in the download to the name that the student gave the file.
     original_names: HashMap<String, String>,
 }
 
@@ -254,7 +266,8 @@ impl Receipt {
         for (number, line) in lines.enumerate() {
             let Some((key, value)) = line.split_once(':') else { continue };
             let value = value.trim();
-            // What the student typed comes after the first three lines, and can look like them.
+            // Trust the name and date only in the receipt's first three lines.
+            // Later lines hold text that the student typed, which could imitate them.
             match &*normalize_name(key) {
                 "name" | "nombre" | "nom" if number < 3 => receipt.read_name(value),
                 "date submitted" if number < 3 => receipt.read_time(value),
@@ -270,14 +283,15 @@ impl Receipt {
         receipt
     }
 
-    /// As in `Ana López (alopez)`.
+    /// Parses a student's name and username from a value such as `Ana López (alopez)`.
     fn read_name(&mut self, value: &str) {
         let parts = value.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
         self.name = Some(parts.map_or(value, |(name, _)| name).trim().into());
         self.username = parts.map(|(_, username)| username.into());
     }
 
-    /// As in `Monday, 1 March 2027 10:00:00 o'clock GMT`.
+    /// Parses a submission time and its zone from a value such as
+    /// `Monday, 1 March 2027 10:00:00 o'clock GMT`.
     fn read_time(&mut self, value: &str) {
         let value = value.replace(" o'clock", "");
         self.submitted = value.parse().ok();
@@ -290,14 +304,16 @@ impl Receipt {
     }
 }
 
-/// The assignment's name with its underscore: as much as all the files' names share.
+/// Returns the longest prefix that ends in `_` and that all the names share.
+/// In a Blackboard download, that prefix is normally the assignment's name.
 fn shared_start(starts: Vec<&str>) -> &str {
     let first = starts.first().copied().unwrap_or_default();
     let mut prefixes = first.rmatch_indices('_').map(|(place, _)| &first[..=place]);
     prefixes.find(|prefix| starts.iter().all(|start| start.starts_with(prefix))).unwrap_or_default()
 }
 
-/// The username or group name that `start` ends with.
+/// Returns the username or group name at the end of `start`, a file name prefix such as
+/// `Lab 1_bob`.
 fn owner_in(start: &str, assignment: &str, receipt: &Receipt, roster: &Roster) -> String {
     let in_receipt = receipt.username.as_ref().or(receipt.name.as_ref());
     if let Some(owner) =
@@ -306,19 +322,20 @@ fn owner_in(start: &str, assignment: &str, receipt: &Receipt, roster: &Roster) -
         return owner.clone();
     }
     let by_shared_start = &start[assignment.len()..];
-    // Usernames may share a start too, as `s_101` and `s_102` do.
+    // The shared prefix may include part of the usernames, as with `s_101` and `s_102`.
+    // So prefer a longer name if the roster has it.
     let longer = assignment.match_indices('_').map(|(place, _)| &start[place + 1..]);
     let mut known = longer.filter(|it| roster.has(it) || !roster.team_members(it).is_empty());
     known.next().unwrap_or(by_shared_start).into()
 }
 
-/// The parts of `Lab 1 [Total Pts: 100 Score] |1344236`.
+/// The parsed header of a Blackboard grade column, such as `Lab 1 [Total Pts: 100 Score] |1344236`.
 struct GradeHeader {
     name: String,
     points: String,
     display: String,
     number: String,
-    /// A total, whose points are written `up to 100`.
+    /// Whether the column is a calculated total. Blackboard writes a total's points as `up to 100`.
     is_calculated: bool,
 }
 

@@ -1,4 +1,4 @@
-//! D2L Brightspace: an assignment's download, and the export of Grades.
+//! Reads D2L Brightspace's files: an assignment's download, and the sheet exported from Grades.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,7 +14,7 @@ use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Sheet, bare};
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name, plain_words};
 
-/// With the columns that an instructor may add.
+/// The column headers of a Brightspace sheet, followed by those that an instructor may add to it.
 const HEADERS: Headers = &[
     (Student, "username"),
     (Login, "orgdefinedid"),
@@ -28,7 +28,7 @@ const HEADERS: Headers = &[
     (Note, "note"),
 ];
 const END_OF_LINE: &str = "endoflineindicator";
-/// The page with the students' comments.
+/// The name of the page in a Brightspace download that holds the students' comments.
 const INDEX: &str = "index.html";
 
 pub struct Brightspace;
@@ -48,7 +48,8 @@ impl LmsFormat for Brightspace {
                 InputError::new(&entry.path, format!("`{}` {cause}", name.time), help)
             })?;
             let order = time.last_second(&TimeZone::UTC);
-            // Any member may hand in for a group, whose name comes before theirs.
+            // Collect a group's attempts under the group's name, because any member may hand in.
+            // The group's name comes before the member's name.
             let student_or_group = name.owner.split(" - ").next().unwrap_or_default().to_owned();
             let attempts = by_owner.entry((name.number.clone(), student_or_group)).or_default();
             let attempt = attempts.entry(order).or_default();
@@ -85,7 +86,8 @@ impl LmsFormat for Brightspace {
         HEADERS
     }
 
-    /// An export has `#` before each id, so that spreadsheets keep its leading zeros.
+    /// Removes the `#` that Brightspace puts before each id so that spreadsheets keep leading
+    /// zeros.
     fn plain_id<'a>(&self, cell: &'a str) -> &'a str {
         cell.trim_start_matches('#')
     }
@@ -95,7 +97,7 @@ impl LmsFormat for Brightspace {
         sheet: &'a Sheet,
         wanted: WantedColumn,
     ) -> Result<UploadForm<'a>, InputError> {
-        // As in `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
+        // A grade column's header looks like `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
         let item = pattern!(r"(?is)^(.*) Points Grade\s*<Numeric MaxPoints:([0-9][0-9.,]*)");
         let grade = wanted.find(sheet, |header| Some(vec![item.captures(header)?[1].into()]))?;
         let header = sheet.header();
@@ -117,14 +119,16 @@ impl LmsFormat for Brightspace {
     }
 }
 
-/// The parts of `202020-29393 - Ana López - Sep 20, 2024 1035 PM - main.py`.
+/// The parsed name of a file in a Brightspace download, such as
+/// `202020-29393 - Ana López - Sep 20, 2024 1035 PM - main.py`.
 struct FileName {
-    /// Brightspace's own number for the student or group. Its sheets do not have it.
+    /// Brightspace's internal number for the student or group.
+    /// Its exported sheets do not include this number.
     number: String,
     /// The student's name. An id or a group's name may come before it.
     owner: String,
     time: String,
-    /// It is empty for a folder.
+    /// The name of the uploaded file. It is empty when the entry is a folder.
     file: String,
 }
 
@@ -150,8 +154,8 @@ impl FileName {
     }
 }
 
-/// Gives each hand-in to its row. No id is in both the download and the sheet, so names decide,
-/// and only where they leave no doubt.
+/// Matches each Brightspace submission to a roster row. The download and the grade sheet have no id
+/// in common, so students are matched by name, and only when the match is unambiguous.
 fn match_to_roster(download: &mut Download, roster: &Roster) {
     let mut by_name: HashMap<Vec<String>, Vec<&Enrolment>> = HashMap::new();
     for row in roster.rows() {
@@ -211,7 +215,8 @@ fn find_row<'a>(
     if let Some(rows) = by_name.get(&sorted_words(without_group)) {
         return (rows.len() == 1).then_some(rows[0]);
     }
-    // The username `ana` must not get the work of another Ana, so a whole name has to follow it.
+    // The name may start with a username. Require a full name after it, so that the user `ana` does
+    // not get the work of another student called Ana.
     let (username, name) = without_group.split_once([' ', '_'])?;
     let row = roster.find(&normalize_name(username))?;
     let is_whole_name = match &row.name {
@@ -224,7 +229,7 @@ fn find_row<'a>(
     is_whole_name.then_some(row)
 }
 
-/// A name in a form that is the same for `López, Ana` and `Ana Lopez`.
+/// Returns the words of a name, normalized and sorted, so that `López, Ana` equals `Ana Lopez`.
 fn sorted_words(name: &str) -> Vec<String> {
     let mut words = plain_words(&name.replace(['\'', '’'], ""));
     words.sort_unstable();

@@ -1,4 +1,4 @@
-//! Canvas: "Download Submissions", the gradebook's export, and a group set's export.
+//! Reads Canvas's files: "Download Submissions", the gradebook export and a group set's export.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -16,7 +16,8 @@ use crate::languages::source::{Source, pattern};
 use crate::languages::{File, Kind};
 use crate::text::{normalize_name, plain_words};
 
-/// With the columns that an instructor may add. Canvas's own `Notes` are private, and not `note`.
+/// The column headers of a Canvas sheet, and those that an instructor may add to it.
+/// Canvas's own `Notes` column is private, so it is not read as gradekit's `note` column.
 const HEADERS: Headers = &[
     (Name, "student lastname firstname"),
     (Student, "id canvasuserid"),
@@ -29,7 +30,7 @@ const HEADERS: Headers = &[
     (Adjust, "adjust"),
     (Note, "note"),
 ];
-/// The columns that say who a row is. Canvas needs them in their order.
+/// The headers of the columns that identify a student. Canvas needs them in their original order.
 const IDENTITY: &str =
     "student lastname firstname id sisuserid sisloginid integrationid rootaccount section";
 const ANONYMOUS: &str = "anon_";
@@ -46,7 +47,9 @@ impl LmsFormat for Canvas {
                 None => other_programs += usize::from(entry.may_be_work()),
             }
         }
-        // `ana_2027_03_lab.py` has this shape too, so the whole folder has to fit.
+        // An ordinary name such as `ana_2027_03_lab.py` also matches Canvas's pattern.
+        // So treat the folder as a Canvas download only if at least half of its programs match,
+        // without conflicts.
         let programs = uploads.iter().filter(|(_, entry)| entry.may_be_work()).count();
         if programs < other_programs.max(1) || !is_consistent(&uploads) {
             return Ok(Download::default());
@@ -67,7 +70,8 @@ impl LmsFormat for Canvas {
         for (user, own) in by_user {
             let first = &own[0].0;
             let mut hand_in = hand_in_of(&own, folder.course);
-            // In a course that has ended, each member of a group has the group's files.
+            // Users who share an attachment id are a team.
+            // In a course that has ended, Canvas lists a group's files under every member.
             let sharing = first.attachment.as_ref().map(|(id, _)| &users_of[&**id]);
             if let Some(users) = sharing.filter(|users| users.len() > 1) {
                 hand_in.facts.team = Some(users.join("+"));
@@ -101,7 +105,8 @@ impl LmsFormat for Canvas {
         HEADERS
     }
 
-    /// A data tool that saves the sheet again may write 11 as 11.0.
+    /// Removes a trailing `.0` from an id.
+    /// A data tool that re-saves the sheet may write 11 as 11.0.
     fn plain_id<'a>(&self, cell: &'a str) -> &'a str {
         cell.trim_end_matches(".0")
     }
@@ -111,12 +116,13 @@ impl LmsFormat for Canvas {
         sheet: &'a Sheet,
         wanted: WantedColumn,
     ) -> Result<UploadForm<'a>, InputError> {
-        // An assignment's header is `Name (number)`.
+        // In a Canvas gradebook, an assignment's column header is `Name (number)`.
         let grade = wanted.find(sheet, |header| {
             let (name, number) = header.strip_suffix(')')?.rsplit_once('(')?;
             number.parse::<u64>().ok().map(|_| vec![name.into(), number.into()])
         })?;
-        // It is the last row with a number above the students. A row of totals would be below them.
+        // The `Points Possible` row is the last row above the students that has a number in the
+        // grade column. A row of totals would be below the students.
         let (students, not_students) = sheet.rows();
         let is_above = |row: &Row| students.first().is_none_or(|it| row.span.start < it.span.start);
         let has_points = |row: &&Row| is_above(row) && row.cell(grade).contains(char::is_numeric);
@@ -125,7 +131,8 @@ impl LmsFormat for Canvas {
             return Err(sheet.error(sheet.header(), cause, "export the gradebook again"));
         };
         let maximum = Number::maximum(sheet, points, points.cell(grade))?;
-        // Canvas writes two decimals, so a spreadsheet wrote this, and it may mean a thousand.
+        // Refuse a maximum such as `1,000`, which could mean one or a thousand.
+        // Canvas writes two decimals, so a spreadsheet must have rewritten the number.
         if maximum.decimals == 3 {
             let cause = format!("`{}` could be read in two ways", points.cell(grade));
             return Err(sheet.error(points, cause, "export the gradebook again"));
@@ -147,14 +154,16 @@ impl LmsFormat for Canvas {
     }
 }
 
-/// The parts of `doejo_LATE_101_5001_add.py`.
+/// The parsed name of a file in a Canvas download, such as `doejo_LATE_101_5001_add.py`.
 struct FileName {
-    /// A student's or a group's name. It is empty under anonymous grading.
+    /// The name of the student or group who submitted the file.
+    /// It is empty under anonymous grading.
     owner: String,
     is_late: bool,
     /// Canvas's id for the student. A group's work has the id of one member.
     user: String,
-    /// The file's id and its name. Typed text and links have none.
+    /// Canvas's id for the uploaded file, and the file's name.
+    /// It is `None` for typed text and links.
     attachment: Option<(String, String)>,
 }
 
@@ -180,8 +189,8 @@ impl FileName {
         Some(first.with_number_in_owner(roster).unwrap_or(first))
     }
 
-    /// The other reading of `team_1_101_5001_add.py`, if it is the likelier: the group `team_1`,
-    /// and not the user 1.
+    /// Parses a name such as `team_1_101_5001_add.py` again, as group `team_1` with user 101
+    /// instead of `team` with user 1. Returns `None` unless that reading is the more likely one.
     fn with_number_in_owner(&self, roster: &Roster) -> Option<Self> {
         let (user, rest) = self.attachment.as_ref()?;
         if self.is_late || self.user.starts_with(ANONYMOUS) {
@@ -192,7 +201,8 @@ impl FileName {
             (Some(_), Some(_)) => is_a_groups_name(self, roster),
             (Some(_), None) => false,
             (None, Some(_)) => true,
-            // Groups are numbered from 1, and users' ids are longer.
+            // Neither id is on the roster, so guess by length: group numbers are short, and user
+            // ids are longer.
             (None, None) => self.user.len() <= 2 && user.len() > 2,
         };
         is_likelier.then(|| Self {
@@ -204,7 +214,8 @@ impl FileName {
     }
 }
 
-/// Whether each user has one name, and each attachment's id stands for one file.
+/// Returns whether parsed Canvas file names agree with each other: each user id has one name, and
+/// each attachment id stands for one file.
 fn is_consistent(uploads: &[(FileName, &File)]) -> bool {
     let (mut owners, mut attachments) = (HashMap::new(), HashMap::new());
     for (name, entry) in uploads {
@@ -221,7 +232,7 @@ fn is_consistent(uploads: &[(FileName, &File)]) -> bool {
     true
 }
 
-/// `uploads` are all of one user's.
+/// Builds one student's submission from `uploads`, which are all of that student's files.
 fn hand_in_of(uploads: &[&(FileName, &File)], course: &Course) -> HandIn {
     let FileName { owner, user, is_late, .. } = &uploads[0].0;
     let name = Some(owner.as_str()).filter(|name| !name.is_empty());
@@ -239,7 +250,8 @@ fn hand_in_of(uploads: &[&(FileName, &File)], course: &Course) -> HandIn {
     }
     restore_names(&mut hand_in.files, course);
 
-    // The student gets the feedback under this file's name. A source opens as text; a zip does not.
+    // Canvas shows the feedback to the student under the name of one uploaded file.
+    // Prefer a source file, because its name opens as text and a zip's name does not.
     let attached =
         uploads.iter().filter_map(|(name, entry)| Some((name.attachment.as_ref()?, entry)));
     if let Some(((id, _), _)) = attached.min_by_key(|(_, entry)| entry.rank()) {
@@ -249,21 +261,23 @@ fn hand_in_of(uploads: &[&(FileName, &File)], course: &Course) -> HandIn {
     hand_in
 }
 
-/// Whether the name in the download is not that of the user whose id follows it.
+/// Returns whether the name at the start of a Canvas file name is a group's.
+/// It is taken for a group's when it does not match the student whose id follows it.
 fn is_a_groups_name(name: &FileName, roster: &Roster) -> bool {
     let Some(row) = roster.with_id(&name.user) else { return false };
     if row.team.as_ref().is_some_and(|team| bare(team) == bare(&name.owner)) {
         return true;
     }
     let Some(listed) = &row.name else { return false };
-    // Canvas joins the words of a student's name, as in `doejo`.
+    // Canvas joins the words of a student's name, so `Doe, Jo` becomes `doejo`.
     let mut words = plain_words(listed);
     words.sort_by_key(|word| std::cmp::Reverse(word.len()));
     let mut rest = plain_words(&name.owner).concat();
     for word in words {
         rest = rest.replacen(&word, "", 1);
     }
-    // A gradebook has the same name as the download. An instructor's list may have a shorter one.
+    // A Canvas gradebook has the same full name as the download.
+    // An instructor's roster may have a shorter name, so there a partial match is enough.
     let is_part_of_the_name = !row.is_from_lms && rest != plain_words(&name.owner).concat();
     !rest.is_empty() && !is_part_of_the_name
 }
@@ -276,8 +290,8 @@ fn add_teammates(hand_in: &mut HandIn, name: &FileName, roster: &Roster) {
     hand_in.owners.extend(others);
 }
 
-/// Takes off the `-1` that Canvas adds to a file that was uploaded before, unless the course or the
-/// student's other files use the name as it stands.
+/// Removes the suffix, such as `-1`, that Canvas adds to the name of a re-uploaded file.
+/// The suffix stays if the course or the student's other files refer to the name with it.
 fn restore_names(files: &mut [File], course: &Course) {
     let is_the_courses = |file: &File| {
         course.exercises.iter().chain(&course.set_aside).any(|exercise| {
@@ -296,7 +310,7 @@ fn restore_names(files: &mut [File], course: &Course) {
             let mut sources = files.iter().filter(|it| it.is_build_input());
             sources.any(|source| Source::read(source).mentions(&file.path))
         };
-        // Two uploads of one file both keep their names, and both are tried.
+        // If two uploads would get the same name, both keep their suffixes, and both are tried.
         let has_a_twin = wanted.iter().filter(|other| *other == path).count() > 1;
         if *path != file.path && !has_a_twin && !is_quoted() {
             files[place] = File::at(&file.origin, path.clone());
@@ -304,7 +318,8 @@ fn restore_names(files: &mut [File], course: &Course) {
     }
 }
 
-/// From the eighth copy on, Canvas adds a random id in place of a number.
+/// Removes Canvas's copy suffix from a file name, so `add-1.py` becomes `add.py`.
+/// From the eighth copy on, the suffix is a random id instead of a number.
 fn without_copy_number(name: &str) -> Option<String> {
     let copy = pattern!(
         r"(?s)^(.+?)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[1-9][0-9]?)((?:\.[A-Za-z][A-Za-z0-9]*)*(?:\.[A-Za-z0-9]*)?)$"

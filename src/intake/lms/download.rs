@@ -1,4 +1,5 @@
-//! What an LMS's download holds, in terms that all LMSs share.
+//! Describes the submissions downloaded from a learning management system (LMS), in types common to
+//! all LMSs.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,8 @@ use crate::intake::roster::{Enrolment, LmsFacts, Roster};
 use crate::languages::{File, Kind};
 use crate::text::list;
 
-/// A folder that may be a download.
+/// A folder of submissions that may have been downloaded from an LMS, with the roster and course
+/// needed to read it.
 #[derive(Clone, Copy)]
 pub struct ClassFolder<'a> {
     pub entries: &'a [File],
@@ -19,30 +21,33 @@ pub struct ClassFolder<'a> {
 #[derive(Default)]
 pub struct Download {
     pub hand_ins: Vec<HandIn>,
-    /// The entries that the LMS wrote, by their paths in the class folder.
+    /// The paths, relative to the class folder, of the entries that were recognized as the LMS's
+    /// files.
     pub claimed: HashSet<PathBuf>,
-    /// Why each of these students must not count as missing, if no work is found for them.
+    /// Maps a student's id to a reason to put their grade on hold, instead of counting it as
+    /// missing, if no work is found for them.
     pub holds: HashMap<String, String>,
 }
 
-/// What one student or team handed in.
+/// The files that one student or team submitted through an LMS.
 #[derive(Debug, Clone, Default)]
 pub struct HandIn {
     pub owners: Vec<Person>,
-    /// Under the names that the student gave them.
+    /// The uploaded files, under the names that the student gave them.
     pub files: Vec<File>,
-    /// Text or a link was typed into the LMS.
+    /// Whether the student typed text or a link into the LMS.
     pub has_typed_text: bool,
     pub submitted: Option<Moment>,
     pub facts: LmsFacts,
-    /// The programs of earlier attempts that the last attempt lacks.
+    /// The names of the programs that are in the student's earlier attempts but not in the last
+    /// one.
     pub dropped_files: Vec<String>,
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Person {
-    /// The id of the student's row, if a roster has one.
+    /// The student's id. It is the id from their roster row, if they are on a roster.
     pub id: String,
     pub name: Option<String>,
     pub email: Option<String>,
@@ -60,7 +65,8 @@ impl Person {
 }
 
 impl HandIn {
-    /// Adds a folder, or a file that the student called `name`.
+    /// Adds an uploaded folder or file to the submission.
+    /// A file is added under `name`, the name that the student gave it.
     pub fn add(&mut self, entry: &File, name: &str) {
         if entry.kind == Kind::Folder {
             self.files.push(entry.clone());
@@ -70,7 +76,8 @@ impl HandIn {
         }
     }
 
-    /// The last of one student's attempts, which are sorted by their times.
+    /// Returns a student's latest attempt, and records on it any programs that only earlier
+    /// attempts have.
     pub fn last_of<Time>(mut attempts: BTreeMap<Time, Self>) -> Option<Self>
     where
         Time: Ord,
@@ -105,7 +112,8 @@ impl HandIn {
 }
 
 impl Download {
-    /// For work that gradekit could give to nobody on the roster. It may be anybody's.
+    /// Puts every student without work on hold when some submissions match nobody on the roster.
+    /// Those submissions could belong to any of these students.
     pub fn hold_for_unmatched(&mut self, roster: &Roster, owners: &[String], next_step: &str) {
         if owners.is_empty() {
             return;
@@ -119,7 +127,8 @@ impl Download {
         }
     }
 
-    /// For the work of groups whose members no roster names.
+    /// Puts students with no work and no team on hold when groups with unknown members have handed
+    /// in. These students could be members of those groups.
     pub fn hold_those_without_a_team(&mut self, roster: &Roster, groups: &[String]) {
         let reason = format!(
             "no work was found, but this student may be in one of the groups that handed in ({}): fill in `team` for their members on a roster",

@@ -1,4 +1,4 @@
-//! Gradescope: "Export Submissions" of a programming assignment.
+//! Reads Gradescope's "Export Submissions" download for a programming assignment.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -12,7 +12,8 @@ use crate::intake::roster::{LmsStatus, Roster};
 use crate::text::decode;
 
 const METADATA: &str = "submission_metadata.yml";
-/// The file holds the autograder's output for every attempt, so it can be large.
+/// The size limit of Gradescope's metadata file.
+/// The limit is high because the file holds the autograder's output for every attempt.
 const MAX_MB: u64 = 512;
 const DOWNLOAD_AGAIN: &str = "export the submissions from Gradescope again";
 
@@ -59,7 +60,8 @@ impl LmsFormat for Gradescope {
     }
 }
 
-/// A student's id is that of their row on the roster, or else their email.
+/// Sets a submitter's id to the id of their roster row.
+/// Without a row, it uses their email, student number or name, or else the submission's name.
 fn with_id(person: Person, submission: &str, roster: &Roster) -> Person {
     let keys = || person.email.iter().chain(&person.logins);
     let listed = keys().find_map(|key| roster.find(key)).map(|row| &row.student);
@@ -67,22 +69,22 @@ fn with_id(person: Person, submission: &str, roster: &Roster) -> Person {
     Person { id: id.map_or(submission.into(), String::clone), ..person }
 }
 
-/// What the metadata says about one submission's folder.
+/// The submitters and the time of one submission, as listed in Gradescope's metadata file.
 #[derive(Default)]
 struct Record {
     submitters: Vec<Person>,
     created_at: String,
 }
 
-/// A mapping or a list that the parser is inside.
+/// A YAML mapping or list that the parser has entered and not yet left.
 struct Level {
     is_mapping: bool,
-    /// The key whose value is being read.
+    /// The mapping key whose value the YAML parser is reading.
     key: Option<String>,
 }
 
-/// Reads the few values that matter as they go by. Loading the whole document would take many times
-/// its size in memory.
+/// Reads the submitters and time of each submission from Gradescope's metadata file. The YAML is
+/// parsed as a stream, because loading the whole document would take many times its size in memory.
 fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
     let error = |cause: String| InputError::new(METADATA.as_ref(), cause, DOWNLOAD_AGAIN);
     if path.metadata().is_ok_and(|file| file.len() > MAX_MB << 20) {
@@ -128,7 +130,8 @@ fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
     }
 }
 
-/// The keys that lead to the current value. No value that matters lies deeper than four.
+/// Returns the YAML keys that lead to the current value.
+/// Five levels are enough, because no value that gradekit needs is deeper than four.
 fn keys(levels: &[Level]) -> Vec<Option<&str>> {
     levels.iter().take(5).map(|level| level.key.as_deref()).collect()
 }

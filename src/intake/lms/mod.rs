@@ -1,6 +1,8 @@
-//! The learning management systems (LMSs) that work comes from and grades go back to.
+//! Supports the learning management systems (LMSs) that submissions are downloaded from and grades
+//! are uploaded to.
 //!
-//! Each has one file, which implements [`LmsFormat`]. docs/lms.md lists the source of each rule.
+//! Each LMS has one module, which implements [`LmsFormat`]. docs/lms.md lists the source of each
+//! rule.
 
 mod blackboard;
 mod brightspace;
@@ -34,22 +36,25 @@ pub enum Lms {
     Gradescope,
 }
 
-/// The files that one LMS writes and takes back.
+/// The file formats of one LMS: how to read its downloads and sheets, and how to write a grade
+/// upload.
 pub trait LmsFormat {
-    /// Finds the entries of a class folder that this LMS named, and whose they are.
+    /// Finds the entries of a class folder that follow this LMS's naming scheme, and the owner of
+    /// each.
     fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError>;
 
-    /// Whose file this is, if its name alone proves that it comes from this LMS's download.
+    /// Returns the owner encoded in a file name, if the name alone proves that the file comes from
+    /// this LMS.
     fn owner_in_name(&self, _name: &str) -> Option<String> {
         None
     }
 
-    /// Whether a student has this id in the next assignment too.
+    /// Returns whether this student id stays the same from one assignment to the next.
     fn is_lasting_id(&self, _id: &str) -> bool {
         true
     }
 
-    /// Whether this is the header of a sheet from this LMS.
+    /// Returns whether `cells` are the header row of a sheet exported by this LMS.
     fn is_header(&self, _cells: &[String]) -> bool {
         false
     }
@@ -58,12 +63,13 @@ pub trait LmsFormat {
         &[]
     }
 
-    /// An id or login from a sheet, without what the LMS writes around it.
+    /// Returns a student id from a sheet's cell, without any prefix or suffix that the LMS adds.
     fn plain_id<'a>(&self, cell: &'a str) -> &'a str {
         cell
     }
 
-    /// Adds to each student what only this LMS's sheet says. There is an enrolment for each row.
+    /// Adds information specific to this LMS, such as the submission status, to each student's
+    /// parsed row.
     fn read_rows(
         &self,
         _sheet: &Sheet,
@@ -73,7 +79,8 @@ pub trait LmsFormat {
         Ok(())
     }
 
-    /// Which cells of the sheet an upload needs.
+    /// Returns which columns and rows of the downloaded sheet a grade upload needs, and how to
+    /// format them.
     fn upload_form<'a>(
         &self,
         sheet: &'a Sheet,
@@ -82,15 +89,15 @@ pub trait LmsFormat {
         Err(InputError::new(sheet.path(), "cannot be uploaded", "give another --template"))
     }
 
-    /// What a row's grade cell, which holds `cell`, means.
+    /// Classifies the text of a student's grade cell, for example as empty, graded or excused.
     fn grade_cell(&self, _sheet: &Sheet, _row: &Row, cell: &str) -> GradeCell {
         GradeCell::of_text(cell)
     }
 
-    /// Makes any last change to the cells of a row that is uploaded.
+    /// Makes any final LMS-specific changes to a row's cells before the row is written for upload.
     fn finish_row(&self, _sheet: &Sheet, _cells: &mut [String]) {}
 
-    /// Where to download the sheet, as the next step of an error.
+    /// Returns where to download the grade sheet in this LMS, for the help line of an error.
     fn where_to_get_the_sheet(&self) -> &'static str {
         ""
     }
@@ -110,7 +117,7 @@ impl Lms {
         }
     }
 
-    /// The LMS whose sheet has this header.
+    /// Returns the LMS whose exported sheet has this header row.
     pub fn of_header(cells: &[String]) -> Option<Self> {
         Self::ALL.into_iter().find(|lms| lms.format().is_header(cells))
     }
@@ -126,8 +133,8 @@ impl fmt::Display for Lms {
     }
 }
 
-/// Reads a class folder as the download of the LMS that explains the most entries. If none
-/// explains any, the download is empty.
+/// Reads a class folder as a download from the LMS that recognizes the most entries.
+/// The result is empty if no LMS recognizes any.
 pub fn read_download(folder: ClassFolder) -> Result<Download, InputError> {
     let mut best = Download::default();
     for lms in Lms::ALL {
@@ -142,12 +149,13 @@ pub fn read_download(folder: ClassFolder) -> Result<Download, InputError> {
     Ok(best)
 }
 
-/// Whether an LMS gave a file or folder this name.
+/// Returns whether a file or folder name follows an LMS's naming scheme for students' uploads.
 pub fn is_an_upload(name: &str) -> bool {
     Lms::ALL.into_iter().any(|lms| lms.format().owner_in_name(name).is_some())
 }
 
-/// Whether these files are several people's uploads, as when a download lies in a class folder.
+/// Returns whether the file names show uploads by several students.
+/// That happens when a whole LMS download is mistaken for one student's submission.
 pub fn is_whole_download(files: &[File]) -> bool {
     Lms::ALL.into_iter().any(|lms| {
         let names = files.iter().flat_map(|file| file.path.iter());

@@ -1,5 +1,5 @@
-//! Moodle: "Download all submissions", and the offline grading worksheet in English, Spanish or
-//! French.
+//! Reads Moodle's files: "Download all submissions", and the offline grading worksheet in English,
+//! Spanish or French.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -36,9 +36,10 @@ const HEADERS: Headers = &[
     (Feedback, "feedbackcomments comentariosderetroalimentación"),
     (Feedback, "feedbackparcommentaires commentairesdefeedback"),
 ];
-/// Under blind marking, this stands in a download for each student's name.
+/// The words that Moodle puts in file names instead of a student's name when grading is anonymous.
 const BLIND_NAMES: [&str; 2] = ["participant", "participante"];
-/// How the group column starts for students who cannot hand in, since they are in no team.
+/// The messages that Moodle writes in the group column for students who have no single team, and so
+/// cannot hand in.
 const NO_TEAM: [&str; 2] = ["not a member of any group", "member of more than one group"];
 
 pub struct Moodle;
@@ -54,7 +55,8 @@ impl LmsFormat for Moodle {
             download.claimed.insert(entry.path.clone());
             let hand_in = by_owner.entry((owner, number)).or_default();
             hand_in.has_typed_text |= file.is_none();
-            // The instructor may have saved the program in the folder of the typed text.
+            // Keep a folder even if it is for typed text, because the instructor may have saved the
+            // student's program in it.
             if file.is_some() || entry.kind == Kind::Folder {
                 hand_in.add(entry, &file.unwrap_or_default());
             }
@@ -77,7 +79,7 @@ impl LmsFormat for Moodle {
         FileName::read(name).map(|name| name.number.unwrap_or(name.owner))
     }
 
-    /// Moodle numbers the participants anew for each assignment.
+    /// A Moodle id does not last, because Moodle renumbers the participants for each assignment.
     fn is_lasting_id(&self, _id: &str) -> bool {
         false
     }
@@ -149,7 +151,8 @@ impl LmsFormat for Moodle {
         let written = |row, column: Column| sheet.value(row, column).unwrap_or_default();
         let maximum = Number::maximum(sheet, first, written(first, MaximumGrade))?;
 
-        // Each kind of feedback has a column after the time of grading. Moodle imports them all.
+        // Leave out the feedback columns, which follow the time of grading.
+        // Moodle imports every feedback column that an upload has.
         let end = sheet.place(GradedAt).map_or(sheet.header().cells.len(), |place| place + 1);
         let comment = sheet.place(Feedback);
         let known = [Student, GradedAt].into_iter().filter_map(|column| sheet.place(column));
@@ -157,10 +160,11 @@ impl LmsFormat for Moodle {
         let mut form = UploadForm::new(columns, grade, &maximum);
         form.comment = comment;
         form.comment_columns.extend(comment);
-        // A spreadsheet drops the zeros at the end of a number, so the longest number tells.
+        // Take the most decimals that any grade shows, because a spreadsheet drops trailing zeros.
         let grades = students.iter().filter_map(|row| Number::read(written(row, Grade)));
         form.shown_decimals = grades.map(|it| it.decimals).fold(maximum.decimals, usize::max);
-        // In English, Moodle would read 6,67 as 6. It reads a point in every language.
+        // Never write a decimal comma in an English worksheet: Moodle would read 6,67 as 6.
+        // Moodle accepts a decimal point in every language.
         form.has_decimal_comma &= bare(&sheet.header().cells[grade]) != "grade";
         form.advice =
             Some("Moodle skips a student who was graded after you downloaded the worksheet.");
@@ -173,8 +177,8 @@ impl LmsFormat for Moodle {
         if is_locked { GradeCell::Locked } else { GradeCell::of_text(cell) }
     }
 
-    /// Moodle cannot read back a date that it wrote in Spanish or French. It would then skip
-    /// everyone who has been graded before.
+    /// Rewrites a Spanish or French grading date in numeric form. Moodle cannot parse its own dates
+    /// in those languages, and would skip every student who has been graded before.
     fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
         let Some(place) = sheet.place(GradedAt) else { return };
         let is_english = bare(&sheet.header().cells[place]) == "lastmodifiedgrade";
@@ -188,12 +192,14 @@ impl LmsFormat for Moodle {
     }
 }
 
-/// The parts of `Ana López_123_assignsubmission_file_main.c`.
+/// The parsed name of a file in a Moodle download, such as
+/// `Ana López_123_assignsubmission_file_main.c`.
 struct FileName {
     owner: String,
-    /// The participant's or the team's. The default team has none.
+    /// Moodle's number for the participant or team. It is `None` for Moodle's default team.
     number: Option<String>,
-    /// It is empty for a folder, and `None` for typed text.
+    /// The name of the uploaded file.
+    /// It is empty for a folder, and `None` for text typed into Moodle.
     file: Option<String>,
 }
 
@@ -202,7 +208,8 @@ impl FileName {
         if !name.contains("_assignsubmission_") {
             return None;
         }
-        // The first match wins, so what a student names a file cannot change whose it is.
+        // The pattern takes the first `_assignsubmission_`, so a student cannot change a file's
+        // owner by the name they give the file.
         let parts = pattern!(r"(?s)^(.*?)(?:_([0-9]+))?_assignsubmission_([a-z]+)_?(.*)$")
             .captures(name)?;
         Some(Self {
@@ -213,7 +220,8 @@ impl FileName {
     }
 }
 
-/// Moodle hands out a feedback file by the number in its name: a participant's, or a team's.
+/// Returns the name for a feedback file.
+/// Moodle delivers the file to the participant or team whose number is in the name.
 fn feedback_file(number: &str) -> String {
     format!("gradekit_{number}_assignsubmission_file_feedback.html")
 }
@@ -230,8 +238,8 @@ fn give_to_student(hand_in: &mut HandIn, owner: &str, number: Option<&str>, rost
     hand_in.owners = vec![Person::named(id, name)];
 }
 
-/// `members` are those whose team has this name in a download. A team's number is no
-/// participant's, even if it is the same number.
+/// Assigns a Moodle team's submission to `members`, the students whose team has this name.
+/// The team's number is never used as a student's id, because a student can have the same number.
 fn give_to_team(
     hand_in: &mut HandIn,
     owner: &str,
@@ -254,12 +262,14 @@ fn give_to_team(
     }
 }
 
-/// The worksheet's students, by the name that their team has in a download.
+/// Groups the students of a Moodle worksheet by their team's name, as it is spelt in downloaded
+/// file names.
 fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&Enrolment>> {
     let mut teams: HashMap<String, Vec<&Enrolment>> = HashMap::new();
     for row in roster.rows() {
         if let Some(team) = &row.lms.team {
-            // Moodle writes the name as HTML, and then drops what a file's name cannot have.
+            // Moodle escapes a team's name as HTML, and then drops the characters that a file name
+            // cannot have. So `&` becomes `amp;`.
             let as_html = team.replace('&', "amp;").replace('<', "lt;").replace('>', "gt;");
             teams.entry(comparable(&as_html)).or_default().push(row);
         }
@@ -267,13 +277,15 @@ fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&Enrolment>> {
     teams
 }
 
-/// A team's name, without the signs that Moodle or its zip writer drops or turns into others.
+/// Normalizes a team's name by removing the punctuation that Moodle drops or replaces in file
+/// names.
 fn comparable(team: &str) -> String {
     let kept: String = team.nfc().filter(|letter| !"\"`|':\\/".contains(*letter)).collect();
     kept.replace(['_', '?', '*'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The due dates that are not a student's own override. The column has one for everybody.
+/// Returns the class-wide due dates in a Moodle worksheet.
+/// Every row has a due date, so any other date is one student's extension or override.
 fn usual_dues(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
     let mut counts: BTreeMap<_, (&Moment, usize)> = BTreeMap::new();
@@ -286,7 +298,8 @@ fn usual_dues(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
     if !shared.is_empty() {
         return shared;
     }
-    // Among equally common dates, the earliest wins.
+    // No date matches a deadline of the course, so take the most common date.
+    // The earliest wins a tie.
     let commonest = counts.values().rev().max_by_key(|(_, students)| *students);
     Vec::from_iter(commonest.map(|(due, _)| (*due).clone()))
 }
@@ -304,14 +317,16 @@ fn read_status(status: &str, has_a_time: bool) -> Option<LmsStatus> {
     }
 }
 
-/// The only date in the status cell is that of an extension, whatever words lead up to it.
+/// Returns the date of the extension in a Moodle status cell.
+/// The cell never has any other date, so the words before the date do not matter.
 fn extension_in(status: &str) -> Option<&str> {
     let date =
         pattern!(r"[^:]*\b[12][0-9]{3}\b(?:[^:]*[0-9]:[0-9]{2}(?:\s?(?i:[AP]\.?\s?M\.?))?)?");
     Some(date.find(status)?.as_str().trim())
 }
 
-/// The late days begun, if the status has a length of time, as in "2 days 3 hours late".
+/// Returns the days late, counting a started day, from a Moodle status. For example, "2 days 3
+/// hours late" gives 3. Returns `None` if the status has no duration.
 fn days_begun(status: &str) -> Option<u32> {
     let length = pattern!(
         r"\b([0-9]{1,4}) (?:(years?|años?|ans?)|(days?|días?|jours?)|hours?|horas?|heures?|mins?|minut[eo]s?|secs?|segundos?|s)\b"

@@ -1,7 +1,8 @@
-//! Notices a download whose naming gradekit does not know.
+//! Detects a download of submissions whose file naming scheme gradekit does not know.
 //!
-//! In a class folder, each entry is one student. That is wrong for a download with several files
-//! for one student. So this looks for two entries whose names show the same owner.
+//! gradekit normally treats each entry of a class folder as one student.
+//! That is wrong for a download with several files per student, so this module looks for two names
+//! that show the same owner.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -13,22 +14,24 @@ use crate::text::normalize_name;
 
 /// If more file names than this share a word, the word does not identify a student.
 const MAX_FILES_OF_A_STUDENT: usize = 30;
-/// If a class has more files than this for each id, the ids are of sections and not of students.
+/// If a class averages more files per id than this, the ids in the file names identify course
+/// sections instead of students.
 const MAX_FILES_PER_ID: usize = 8;
 
 struct Entry<'a> {
     file: &'a File,
-    /// The words and numbers of its name, without those that every entry has.
+    /// The words and numbers in the file's name, except those that every name in the class has.
     words: Vec<String>,
-    /// Student numbers, emails and logins in its name, without those that every entry has.
+    /// The student numbers, emails and logins in the file's name, except those that every name in
+    /// the class has.
     ids: BTreeSet<String>,
 }
 
-/// For each word, the indexes of the entries whose names have it.
+/// Maps each word to the indexes of the files whose names contain it.
 type WordIndex = HashMap<String, BTreeSet<usize>>;
 
-/// Two entries that seem to be one student's, if there are any. `listed` are the entries that a roster
-/// names as students, and `files` are the others.
+/// Returns two entries of a class folder that seem to belong to the same student, if there are any.
+/// `listed` holds the entries that match a roster row, and `files` holds the others.
 pub fn files_of_one_student<'a>(
     files: &[&'a File],
     listed: &[&'a File],
@@ -47,7 +50,8 @@ pub fn files_of_one_student<'a>(
     let work_words = work_words(&entries, &index, course);
     drop_what_all_share(&mut entries, &index, &work_words);
 
-    // One odd name, such as `void_main.c`, does not show how the class's files are named.
+    // Trust program words such as `main` only if many file names have one.
+    // A single odd name, such as `void_main.c`, does not show how the class's files are named.
     let with_work_word = entries.iter().filter(|entry| entry.has_any(&work_words)).count();
     let names_show_the_work =
         with_work_word * 3 >= entries.len() && (with_work_word > 1 || !index.contains_key("main"));
@@ -93,12 +97,13 @@ fn words_of(name: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-/// Such as `4711` or `s101`.
+/// Returns whether a word looks like a number or a numeric id, such as `4711` or `s101`.
 fn is_a_number(word: &str) -> bool {
     pattern!(r"^(?:[0-9]|[a-z][0-9]{3})").is_match(word)
 }
 
-/// The parts of a name that identify one person: `4711`, `u1234567`, `ana@`, `[ana]` or `ana__`.
+/// Returns the parts of a file name that identify one person, such as `4711`, `u1234567`, `ana@`,
+/// `[ana]` or `ana__`.
 fn ids_in(name: &str) -> BTreeSet<String> {
     let number = pattern!(r"^[a-z]{0,3}(?:[1-9][0-9]{3,}|[0-9]{6,})$");
     let year_or_date = pattern!(r"^[a-z]*20[0-9]{2}(?:[01][0-9][0-3][0-9])?$");
@@ -107,7 +112,7 @@ fn ids_in(name: &str) -> BTreeSet<String> {
     let mut follows_a_date = false;
     for word in words {
         let is_a_date = year_or_date.is_match(&word);
-        // A number after a date such as 20270301 is the time of day.
+        // A number after a date such as 20270301 is a time of day, not a student id.
         if number.is_match(&word) && !is_a_date && !follows_a_date {
             ids.insert(word.clone());
         }
@@ -118,7 +123,8 @@ fn ids_in(name: &str) -> BTreeSet<String> {
     ids
 }
 
-/// A word or id that every name has, such as `lab1`, tells nothing about the owner.
+/// Removes the words and ids that every file name has, such as `lab1`, because they say nothing
+/// about a file's owner.
 fn drop_what_all_share(entries: &mut [Entry], index: &WordIndex, work_words: &BTreeSet<String>) {
     let count = entries.len();
     let mut shared_ids = entries.first().map(|entry| entry.ids.clone()).unwrap_or_default();
@@ -133,7 +139,8 @@ fn drop_what_all_share(entries: &mut [Entry], index: &WordIndex, work_words: &BT
     }
 }
 
-/// The indexes of the entries that are worth comparing with `entry`. Comparing all would be slow.
+/// Returns the indexes of the files whose names share a rare word with `entry`.
+/// Only those files are compared with it, because comparing every pair would be slow.
 fn sharing_a_rare_word(
     entry: &Entry,
     index: &WordIndex,
@@ -148,7 +155,8 @@ fn sharing_a_rare_word(
     others
 }
 
-/// As for `ana.py` and `ana (1).py`: two names that differ only in a mark of a copy, a version or a time.
+/// Finds two file names that differ only in a copy number, a version or a timestamp, such as
+/// `ana.py` and `ana (1).py`.
 fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'a File; 2]> {
     let mark = pattern!(
         r"(?x) \([0-9]{1,2}\) | (?i:resubmi[a-z]*)
@@ -175,7 +183,8 @@ fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'
     None
 }
 
-/// The words in the class's file names that name a program and not a student, such as `main`.
+/// Returns the words in the class's file names that name a program instead of a student, such as
+/// `main`.
 fn work_words(entries: &[Entry], index: &WordIndex, course: &Course) -> BTreeSet<String> {
     let exercises = course.exercises.iter().chain(&course.set_aside);
     let mut words: BTreeSet<String> = exercises.flat_map(|it| words_of(&it.name)).collect();
@@ -184,7 +193,8 @@ fn work_words(entries: &[Entry], index: &WordIndex, course: &Course) -> BTreeSet
         index.get(word).is_some_and(|places| places.len() * 2 >= entries.len().max(3))
     };
     if !words.iter().any(is_in_half) {
-        // The students call it something else. That word starts or ends many of the long names.
+        // Most file names lack the exercise's name, so the students use another word for the
+        // program. Look for a word that starts or ends many of the long names.
         let mut at_an_end: HashMap<&String, usize> = HashMap::new();
         for entry in entries.iter().filter(|entry| entry.words.len() > 2) {
             for word in [entry.words.first(), entry.words.last()].into_iter().flatten() {
@@ -204,8 +214,8 @@ fn work_words(entries: &[Entry], index: &WordIndex, course: &Course) -> BTreeSet
     words
 }
 
-/// As for `ana-101-add.py` and `ana-102-helper.py`. The first name is a student's and a program's,
-/// and the second has the same student's name.
+/// Returns whether `entry` is named after a student and a program, and `other` has the same
+/// student's name. An example is `ana-101-add.py` and `ana-102-helper.py`.
 fn has_same_name_beside_the_work(
     entry: &Entry,
     other: &Entry,
@@ -216,12 +226,14 @@ fn has_same_name_beside_the_work(
         entry.words.iter().partition(|word| work_words.contains(*word));
     let (numbers, mut owner): (Vec<&String>, Vec<&String>) =
         rest.into_iter().partition(|word| is_a_number(word));
-    // A number may be the file's id, so it counts only where there is no name. It also counts in a
-    // class of two, where a shared word such as `student` may be in everybody's name.
+    // A number may identify the file instead of the student, so use it only if there is no name.
+    // Also use it when there are only two files, where a shared word such as `student` proves
+    // nothing.
     if owner.is_empty() || class_size <= 2 {
         owner.extend(numbers.first());
     }
-    // `ana_lopez_add.py` is another student than `ana_add.py`.
+    // A longer name means a different student: `ana_lopez_add.py` and `ana_add.py` have different
+    // owners.
     let is_longer_name = work.iter().all(|word| other.words.contains(word))
         && other.words.iter().any(|word| !is_a_number(word) && !entry.words.contains(word));
     !work.is_empty()
@@ -230,13 +242,15 @@ fn has_same_name_beside_the_work(
         && owner.iter().all(|word| other.words.contains(word))
 }
 
-/// As for `Ana Lopez - snake.py` and `Ana Lopez - board.py`.
+/// Returns whether two file names contain the same person's full name, such as
+/// `Ana Lopez - snake.py` and `Ana Lopez - board.py`.
 fn has_same_full_name(entry: &Entry, other: &Entry) -> bool {
     let full_name = pattern!(r"\p{Lu}[\p{L}'’]+(?:,? \p{L}[\p{L}'’]+)+");
     let full_names = |entry: &Entry| -> BTreeSet<String> {
         let name = entry.file.student();
         let found = full_name.find_iter(&name).map(|found| found.as_str());
-        // A title such as `Homework One` is in everybody's name, so its words were dropped.
+        // Ignore a title such as `Homework One`, which looks like a person's name.
+        // A title is in every file name, so its words were already removed from `entry.words`.
         let is_own = |text: &&str| words_of(text).iter().any(|word| entry.words.contains(word));
         found.filter(is_own).map(String::from).collect()
     };
@@ -247,8 +261,8 @@ fn has_same_full_name(entry: &Entry, other: &Entry) -> bool {
     !names.is_empty() && names == others_names && differs_in_a_word
 }
 
-/// As for `bob 2027-03-01 10.00 a.py` and `bob 2027-03-02 09.30 b.py`, or `bob attempt 1` and `bob
-/// attempt 2`: the names are the same up to a date or an attempt's number.
+/// Returns whether two file names are the same up to a date or an attempt number. Examples are
+/// `bob attempt 1` and `bob attempt 2`, or `bob 2027-03-01 a.py` and `bob 2027-03-02 b.py`.
 fn is_another_attempt(entry: &Entry, other: &Entry) -> bool {
     let mark = pattern!(
         r"(?x) 20[0-9]{2} [-_.] [01][0-9] [-_.] [0-3][0-9]
@@ -263,7 +277,8 @@ fn is_another_attempt(entry: &Entry, other: &Entry) -> bool {
     owner(entry).is_some() && owner(entry) == owner(other)
 }
 
-/// As for `ana-list.h`, where `ana-lab.c` includes `list.h`.
+/// Returns whether the source file `other` imports `entry` by its name without the owner's part.
+/// For example, `ana-lab.c` includes `list.h`, which was downloaded as `ana-list.h`.
 fn is_imported_by(entry: &Entry, other: &Entry) -> bool {
     if !entry.file.is_code() || !other.file.is_code() {
         return false;
@@ -272,7 +287,7 @@ fn is_imported_by(entry: &Entry, other: &Entry) -> bool {
     let others_words = words_of(&other.file.stem());
     for (cut, _) in stem.match_indices(['_', '-', ' ', '.']) {
         let (start, end) = (stem[..cut].trim(), stem[cut + 1..].trim());
-        // The student's own name for the file may be at the end of the long name, or at its start.
+        // The original file name may come before or after the owner's name, so try both orders.
         for (owner, own_name) in [(start, end), (end, start)] {
             let owner = words_of(owner);
             let mut names = owner.iter().filter(|word| !is_a_number(word));

@@ -1,4 +1,4 @@
-//! The shape of the sheet that goes back to an LMS.
+//! Describes the grade sheet that is uploaded to a learning management system (LMS).
 
 use num_traits::Signed;
 
@@ -7,29 +7,31 @@ use crate::input::InputError;
 use crate::intake::roster::{Row, Sheet};
 use crate::text::{list, normalize_name};
 
-/// Columns are known by their places in the downloaded sheet.
+/// The layout and number format of a grade sheet to upload to an LMS.
+/// Columns are given as indexes into the sheet that was downloaded.
 pub struct UploadForm<'a> {
     pub grade: usize,
     pub maximum: Exact,
-    /// The columns to upload, without those for comments.
+    /// The indexes of the columns to upload, except the comment columns.
     pub columns: Vec<usize>,
     pub comment: Option<usize>,
-    /// The columns that are uploaded only when comments are. `comment` is one of them.
+    /// The indexes of the columns that are uploaded only together with comments.
+    /// They include the `comment` column.
     pub comment_columns: Vec<usize>,
-    /// The rows between the header and the students.
+    /// The rows to copy between the header and the students, such as Canvas's `Points Possible`.
     pub lead_rows: Vec<&'a Row>,
     pub has_decimal_comma: bool,
-    /// The sheet shows each grade rounded to this many decimals.
+    /// The number of decimal places to which the LMS's sheet rounds each grade.
     pub shown_decimals: usize,
     pub quotes_every_cell: bool,
-    /// What the instructor should know before any upload.
+    /// Advice to show the instructor before they upload the grades.
     pub advice: Option<&'static str>,
-    /// The same, before an upload that has late work in it.
+    /// Advice to show the instructor before they upload grades that include late work.
     pub advice_if_late: Option<&'static str>,
 }
 
 impl UploadForm<'_> {
-    /// A form for grades alone.
+    /// Creates the layout of an upload that has grades and no comments.
     pub(super) fn new(mut columns: Vec<usize>, grade: usize, maximum: &Number) -> Self {
         columns.push(grade);
         columns.sort_unstable();
@@ -50,11 +52,11 @@ impl UploadForm<'_> {
     }
 }
 
-/// What the LMS has for a student so far.
+/// The state of a student's grade cell in the sheet downloaded from the LMS.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum GradeCell {
     Empty,
-    /// Work was handed in, and has no grade yet.
+    /// The student handed in work, which has no grade yet.
     AwaitsGrade,
     Graded,
     Excused,
@@ -67,7 +69,7 @@ impl GradeCell {
     }
 }
 
-/// A number as a sheet writes it, such as `10`, `6,67` or `1,000.00`.
+/// A number parsed from a grade sheet, with its format. Examples are `10`, `6,67` and `1,000.00`.
 #[derive(Debug, Clone)]
 pub struct Number {
     pub value: Exact,
@@ -76,7 +78,8 @@ pub struct Number {
 }
 
 impl Number {
-    /// The last point or comma is the decimal mark. Any others group thousands.
+    /// Parses a number.
+    /// The last point or comma is the decimal mark, and any others separate thousands.
     pub fn read(written: &str) -> Option<Self> {
         let (units, decimals) = written.rsplit_once(['.', ',']).unwrap_or((written, ""));
         let mark = written[units.len()..].chars().next();
@@ -85,13 +88,13 @@ impl Number {
         Some(Self { value, decimals: decimals.len(), mark })
     }
 
-    /// Whether `grade` looks like this number when it is rounded to so many decimals.
+    /// Returns whether `grade`, rounded to `decimals` decimal places, equals this number.
     pub fn could_show(&self, grade: &Exact, decimals: usize) -> bool {
         let unit = whole(10).pow(decimals as i32);
         (grade * &unit).round() == &self.value * &unit
     }
 
-    /// Reads an assignment's full marks, which stand in `row`.
+    /// Parses an assignment's maximum grade, which must be positive. An error quotes `row`.
     pub(super) fn maximum(sheet: &Sheet, row: &Row, written: &str) -> Result<Self, InputError> {
         Self::read(written).filter(|number| number.value.is_positive()).ok_or_else(|| {
             let help = "give the assignment points in the LMS, and download the sheet again";
@@ -100,17 +103,18 @@ impl Number {
     }
 }
 
-/// Which assignment to fill in, in a sheet that has a column for each.
+/// Selects the assignment whose grades to fill in, when an LMS's sheet has a column for each
+/// assignment.
 #[derive(Debug, Clone, Copy)]
 pub struct WantedColumn<'a> {
-    /// The name or number that the instructor gave.
+    /// The assignment's name or number, as the instructor gave it with `--assignment`.
     pub given: Option<&'a str>,
     pub course_title: &'a str,
 }
 
 impl WantedColumn<'_> {
-    /// The column's place. `names_in` gives an assignment's name and number from its header, and
-    /// `None` for any other column.
+    /// Returns the index of the selected assignment's column. `names_in` extracts an assignment's
+    /// name and number from a header, and returns `None` for other columns.
     pub(super) fn find(
         self,
         sheet: &Sheet,

@@ -1,4 +1,4 @@
-//! What a roster's columns mean, and the headers of the instructor's own list.
+//! Defines the kinds of column in a roster, and the headers accepted in an instructor's own roster.
 
 use crate::text::normalize_name;
 
@@ -7,16 +7,17 @@ pub enum Column {
     Student,
     Name,
     Email,
-    /// Another id that an instructor's list may use. There can be several.
+    /// An alternative id for the student. A roster can have several columns of this kind.
     Login,
     Group,
-    /// Those who hand in together, which is not the group that decides a deadline.
+    /// The team of students who hand in together.
+    /// It differs from `Group`, which decides the deadline.
     Team,
     Submitted,
     Due,
     Adjust,
     Note,
-    /// The deadline that an LMS has for the student.
+    /// The student's due date as recorded in the LMS.
     LmsDue,
     Status,
     Grade,
@@ -29,11 +30,13 @@ pub enum Column {
 
 use Column::*;
 
-/// Each column's headers, as [`bare`] leaves them.
+/// The header names accepted for each column, separated by spaces.
+/// Each name is in lower case, with only letters and digits.
 pub type Headers = &'static [(Column, &'static str)];
 
-/// With GitHub Classroom's, and the usual Spanish and French. `Notas` are grades, and no note.
-/// The first header of each column is the one that the docs give.
+/// The headers accepted in an instructor's own roster, including GitHub Classroom's and the usual
+/// Spanish and French ones. `Notas` is left out because it means grades, not notes. The docs use
+/// the first header of each column.
 pub const OWN_HEADERS: Headers = &[
     (Student, "student studentid login username githubusername"),
     (Login, "identifier"),
@@ -47,7 +50,8 @@ pub const OWN_HEADERS: Headers = &[
     (Note, "note notes"),
 ];
 
-/// Letters and digits alone, in one case and form.
+/// Normalizes text for comparison, and keeps only its letters and digits.
+/// For example, `Student ID` becomes `studentid`.
 pub fn bare(text: &str) -> String {
     normalize_name(text).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }

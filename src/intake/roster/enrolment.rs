@@ -1,49 +1,53 @@
-//! What the rosters and the LMS say about one student.
+//! Types for the information that the rosters and the LMS give about one student.
 
 use crate::course::Moment;
 use crate::exact::{Exact, round};
 use crate::intake::Lms;
 
-/// One student's row.
+/// One student's row, merged from all the rosters and the LMS's download.
 #[derive(Debug, Clone, Default)]
 pub struct Enrolment {
     pub student: String,
     pub name: Option<String>,
     pub email: Option<String>,
-    /// Other ids that rosters have for the student.
+    /// The student's alternative ids, such as a username or a student number.
     pub logins: Vec<String>,
-    /// `student` is the id on an LMS's sheet.
+    /// Whether this student's id comes from a sheet exported by an LMS.
     pub is_from_lms: bool,
     pub lms: LmsFacts,
-    /// Students who hand in together share it.
+    /// The name of the student's team. The members of a team hand in one submission together.
     pub team: Option<String>,
     /// The group that the student is assigned to, which decides their deadline.
     pub group: Option<String>,
-    /// The other groups in the student's team. The latest deadline counts for all.
+    /// The groups of all the members of the student's team.
+    /// The latest of those groups' deadlines applies to every member.
     pub teammates_groups: Vec<String>,
     pub submitted: Option<Moment>,
-    /// `submitted` is as the LMS wrote it, which may be in another time zone than the course's.
+    /// Whether the submission time comes from the LMS, whose time zone may differ from the
+    /// course's.
     pub is_timed_by_lms: bool,
-    /// An extension.
+    /// The student's personal deadline, if they have an extension.
     pub due: Option<Moment>,
     pub adjust: Option<Adjust>,
-    /// Which `adjust` was applied and which were not, where several rosters give one.
+    /// A warning for when several rosters adjust this student's score.
+    /// It says which adjustment was applied and which were ignored.
     pub adjust_warning: Option<String>,
     pub note: Option<String>,
     pub free_days_spent: FreeDaysSpent,
 }
 
-/// What an LMS says about a student's work.
+/// The information that a learning management system (LMS) gives about a student's submission.
 #[derive(Debug, Clone, Default)]
 pub struct LmsFacts {
     pub system: Option<Lms>,
-    /// The team as the LMS knows it. A roster may put the student in another.
+    /// The student's team according to the LMS. A roster may put the student in a different team.
     pub team: Option<String>,
     pub status: Option<LmsStatus>,
     pub lateness: Option<LmsLateness>,
-    /// The zone that the LMS gave with the time, such as `CET`.
+    /// The time zone that the LMS gave with the submission time, such as `CET`.
     pub zone: Option<String>,
-    /// The name under which the LMS hands a file to this student, or to their whole team.
+    /// The name that a feedback file must have for the LMS to deliver it to this student or their
+    /// team.
     pub feedback_file: Option<String>,
 }
 
@@ -51,15 +55,16 @@ pub struct LmsFacts {
 pub enum LmsStatus {
     Draft,
     Submitted,
-    /// A new attempt was opened, and is still empty.
+    /// The submission was reopened for a new attempt, and that attempt is still empty.
     Reopened,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum LmsLateness {
-    /// Without `has_due_date`, the assignment may have no deadline in the LMS at all.
+    /// The LMS did not mark the work as late. If `has_due_date` is false, the reason may be that
+    /// the LMS has no deadline for the assignment.
     OnTime { has_due_date: bool },
-    /// Canvas does not say by how many days.
+    /// The LMS marked the work as late. `days` is `None` for Canvas, which does not say how late.
     Late { days: Option<u32> },
 }
 
@@ -67,7 +72,8 @@ pub enum LmsLateness {
 #[derive(Debug, Clone, PartialEq)]
 pub enum FreeDaysSpent {
     Known(u32),
-    /// With the cause and the next step.
+    /// The number of free late days used cannot be determined.
+    /// The text gives the cause and what to do.
     Unknown(String),
 }
 
@@ -79,9 +85,9 @@ impl Default for FreeDaysSpent {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Adjust {
-    /// Points to add after lateness; they may be negative.
+    /// Adds these points to the score after any late penalty. The points may be negative.
     By(Exact),
-    /// The score, whatever the work earned.
+    /// Sets the score to this value, whatever the work earned.
     To(Exact),
 }
 
@@ -99,12 +105,13 @@ impl Enrolment {
         Self { student: student.into(), ..Self::default() }
     }
 
-    /// Whether the LMS calls the work late. `None` if it says nothing.
+    /// Returns whether the LMS marks the work as late, or `None` if the LMS does not say.
     pub fn is_marked_late(&self) -> Option<bool> {
         self.lms.lateness.map(|word| matches!(word, LmsLateness::Late { .. }))
     }
 
-    /// This row's cells, and where they are empty those of the same student's `old` row.
+    /// Merges two roster rows of the same student. This row's values win, and `old` fills in the
+    /// gaps. The student keeps the id from `old`.
     pub(in crate::intake) fn over(self, old: Self) -> Self {
         let mut logins = old.logins;
         let other_id = Some(self.student).filter(|id| !id.is_empty() && *id != old.student);

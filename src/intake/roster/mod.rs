@@ -1,4 +1,5 @@
-//! The roster: who is in the class, their group, when they handed in, and any exception.
+//! Reads the class roster: the students, their groups, their submission times, and any extensions
+//! or score adjustments.
 
 mod columns;
 mod enrolment;
@@ -20,10 +21,10 @@ use crate::text::{could_be_one_name, list, normalize_name};
 #[derive(Default)]
 pub struct Roster {
     rows: Vec<Option<Enrolment>>,
-    /// The places of the rows that have each id or login, and of those that have each email.
+    /// Maps each student id or login to the indexes of the rows that have it.
     by_id: HashMap<String, BTreeSet<usize>>,
     by_email: HashMap<String, BTreeSet<usize>>,
-    /// The places of each team's rows, by the letters and digits of its name.
+    /// Maps each team's name, reduced to letters and digits, to the indexes of its members' rows.
     by_team: HashMap<String, Vec<usize>>,
     pub was_given: bool,
     pub has_lms_sheet: bool,
@@ -31,7 +32,8 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// Joins several rosters on the id, else the email. A later cell that is not empty wins.
+    /// Reads several roster files and joins their rows by student id or email.
+    /// A non-empty cell in a later file overrides an earlier one.
     pub fn read(paths: &[PathBuf], course: &Course) -> Result<Self, InputError> {
         let sheets: Vec<Sheet> =
             paths.iter().map(|path| Sheet::read(path)).collect::<Result<_, _>>()?;
@@ -40,7 +42,8 @@ impl Roster {
             has_lms_sheet: sheets.iter().any(|sheet| sheet.lms.is_some()),
             ..Self::default()
         };
-        // Whatever their order, the LMS says who there is, and a list of emails only adds to that.
+        // Register students from LMS sheets first, then from rosters with ids, and last from
+        // rosters with only emails. An email-only row can only add details to a known student.
         let mut by_standing: Vec<_> = sheets.iter().enumerate().collect();
         by_standing.sort_by_key(|(_, it)| (it.lms.is_none(), it.place(Column::Student).is_none()));
         let mut placed = Vec::new();
@@ -86,13 +89,15 @@ impl Roster {
         Ok(roster)
     }
 
-    /// The place of a row's student, who is added if new. The first `earlier` rows are from other
-    /// files. The error is a cause and the next step.
+    /// Returns the index of the student that the row `new` describes, and adds the student if they
+    /// are new. The first `earlier` rows come from other files. An error holds the cause and a help
+    /// message.
     fn enter(&mut self, new: &Enrolment, earlier: usize) -> Result<usize, (String, &'static str)> {
         let (id, email) = (normalize_name(&new.student), new.email.as_deref().map(normalize_name));
         let own =
             |place: &usize| self.rows[*place].as_ref().map(|row| normalize_name(&row.student));
-        // Within one file, and between two of the LMS's, only the id itself makes two rows one.
+        // Two rows of one file, or of two LMS sheets, are the same student only if their ids are
+        // equal. A shared login or email is not enough.
         let may_join = |place: &usize| {
             *place < earlier && !new.is_from_lms || own(place).as_ref() == Some(&id)
         };
@@ -110,7 +115,8 @@ impl Roster {
         by_email.extend(found(&self.by_id, email.as_ref()));
         let agreed: BTreeSet<usize> = &by_id & &by_email;
         let places = if agreed.is_empty() { &by_id | &by_email } else { agreed };
-        // A list's own numbers can be the LMS's numbers of other people.
+        // An instructor's roster may number students in its own way, so an id can equal the LMS's
+        // id of another student. A different email or name reveals the clash.
         let is_only_a_number = |place: &usize| {
             let differs = |row: &Enrolment| match (
                 row.email.as_ref().and(email.as_ref()),
@@ -184,13 +190,13 @@ impl Roster {
         self.rows.iter().flatten()
     }
 
-    /// The row with exactly this id.
+    /// Returns the roster row whose student id is exactly `student`.
     pub fn with_id(&self, student: &str) -> Option<&Enrolment> {
         let places = self.by_id.get(&normalize_name(student))?;
         places.iter().find_map(|it| self.rows[*it].as_ref().filter(|row| row.student == student))
     }
 
-    /// The one row that has this id, login or email, in any letter case.
+    /// Returns the only roster row that has this id, login or email, ignoring letter case.
     pub fn find(&self, key: &str) -> Option<&Enrolment> {
         let places =
             self.by_id.get(&normalize_name(key)).or(self.by_email.get(&normalize_name(key)))?;
@@ -198,12 +204,14 @@ impl Roster {
         self.with_id(key).or_else(|| self.rows[*only?].as_ref())
     }
 
-    /// The id of the student whom [`Self::find`] finds, or else the key itself.
+    /// Returns the id of the student who has this id, login or email.
+    /// Returns `key` itself if no single student matches.
     pub fn id_of(&self, key: &str) -> String {
         self.find(key).map_or(key.into(), |row| row.student.clone())
     }
 
-    /// The members of the one team with this name. In a file's name, signs and spaces may be lost.
+    /// Returns the members of the team called `name`. Punctuation and spaces are ignored where that
+    /// is unambiguous, because file names may lose them.
     pub fn team_members(&self, name: &str) -> Vec<&Enrolment> {
         let places = self.by_team.get(&bare(name)).into_iter().flatten();
         let mut members: Vec<&Enrolment> = places.flat_map(|place| &self.rows[*place]).collect();
@@ -214,13 +222,13 @@ impl Roster {
         members
     }
 
-    /// Hands out the row with exactly this id, once.
+    /// Removes and returns the roster row whose student id is exactly `student`.
     pub fn take_exactly(&mut self, student: &str) -> Option<Enrolment> {
         let mut places = self.by_id.get(&normalize_name(student))?.iter();
         places.find_map(|place| self.rows[*place].take_if(|row| row.student == student))
     }
 
-    /// Hands out the one row that has this id or login in any letter case, once.
+    /// Removes and returns the only roster row that has this id or login, ignoring letter case.
     pub fn take(&mut self, student: &str) -> Option<Enrolment> {
         let places = self.by_id.get(&normalize_name(student)).filter(|places| places.len() == 1)?;
         self.rows[*places.first()?].take()
@@ -231,14 +239,16 @@ impl Roster {
     }
 }
 
-/// `given` has one student's `adjust` from each roster, in the rosters' order.
+/// Returns a warning if the last roster's score adjustment for a student discards an earlier one.
+/// `given` holds the student's adjustment from each roster, in the rosters' order.
 fn adjust_warning(given: &[(Adjust, &Path)]) -> Option<String> {
     let (last, earlier) = given.split_last()?;
     let described = |(adjust, roster): &(Adjust, &Path)| {
         let roster = roster.file_name().unwrap_or_default().display();
         format!("`{}` in {roster}", adjust.to_string().replace('=', "set to "))
     };
-    // Setting the same score twice loses nothing. Taking the same points twice does.
+    // Two rosters that set the same score agree, so they need no warning.
+    // Two that add or deduct the same points do need one, because only the last is applied.
     let is_lost =
         |(adjust, _): &&(Adjust, &Path)| matches!(adjust, Adjust::By(_)) || *adjust != last.0;
     let lost: Vec<String> = earlier.iter().filter(is_lost).map(described).collect();

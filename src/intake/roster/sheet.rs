@@ -1,4 +1,4 @@
-//! One roster file: the instructor's own list, or a sheet from an LMS.
+//! Parses one roster file, which is either the instructor's own list or a sheet exported by an LMS.
 
 use std::fs;
 use std::io::Read;
@@ -15,12 +15,13 @@ use crate::input::{InputError, TextFile};
 use crate::intake::Lms;
 use crate::text::{list, normalize_name, start_of};
 
-/// What people write under `team` for a student who works alone, or a failed look-up leaves there.
+/// Values in the `team` column that mean "no team": words for working alone, and spreadsheet errors
+/// from a failed lookup.
 const NO_TEAM: [&str; 9] =
     ["none", "no", "alone", "solo", "individual", "seul", "#n/a", "#n/d", "#ref!"];
 
 pub struct Sheet {
-    /// `None` for the instructor's own list.
+    /// The LMS that exported this sheet. It is `None` for a roster that the instructor wrote.
     pub lms: Option<Lms>,
     file: TextFile,
     has_bom: bool,
@@ -35,7 +36,7 @@ impl Sheet {
         let extension = normalize_name(&path.extension().unwrap_or_default().to_string_lossy());
         let as_saved = match &*extension {
             "xlsx" | "xlsm" => workbook::as_csv(path, is_header)?,
-            // Blackboard's `.xls` is text with tabs.
+            // Blackboard's `.xls` export is really a tab-separated text file.
             "xls" if !is_an_old_workbook(path) => TextFile::as_saved(path)?,
             "xls" | "ods" | "numbers" => {
                 let cause = "is a kind of sheet that gradekit does not read";
@@ -70,7 +71,7 @@ impl Sheet {
         &self.table.header
     }
 
-    /// The rows that are students, and those that are not, such as Canvas's `Points Possible`.
+    /// Splits the sheet's rows into students and other rows, such as Canvas's `Points Possible`.
     pub fn rows(&self) -> (Vec<&Row>, Vec<&Row>) {
         let has = |row: &Row, column| self.cells(row, column).next().is_some();
         let is_student = |row: &&Row| {
@@ -89,7 +90,8 @@ impl Sheet {
         (0..self.columns.len()).filter(is_wanted).collect()
     }
 
-    /// The places of the columns with these headers, which are written as [`bare`] leaves them.
+    /// Returns the indexes of the columns that have one of these headers.
+    /// `headers` is a space-separated list of names in lower case, with only letters and digits.
     pub fn places_of(&self, headers: &str) -> Vec<usize> {
         let is_wanted = |place: &usize| {
             let header = bare(&self.header().cells[*place]);
@@ -98,7 +100,7 @@ impl Sheet {
         (0..self.columns.len()).filter(is_wanted).collect()
     }
 
-    /// The cells of a row that mean `column` and are not empty.
+    /// Returns a row's non-empty cells in all the columns of the given kind.
     pub fn cells<'a>(&'a self, row: &'a Row, column: Column) -> impl Iterator<Item = &'a String> {
         let cells = row.cells.iter().zip(&self.columns);
         cells
@@ -114,10 +116,12 @@ impl Sheet {
         self.file.text[..row.span.start].matches('\n').count() + 1
     }
 
-    /// Other rows as CSV, with this sheet's separator, line ends and byte-order mark.
+    /// Writes `rows` as CSV in the style of this sheet: its separator, line endings and byte-order
+    /// mark.
     pub fn write_alike(&self, rows: &[Vec<&str>], quotes_every_cell: bool) -> Vec<u8> {
         let mut builder = csv::WriterBuilder::new();
-        // No LMS takes every separator that a spreadsheet can save.
+        // Write commas unless the sheet used semicolons, because LMSs do not accept every separator
+        // that a spreadsheet can save.
         builder.delimiter(if self.table.separator == b';' { b';' } else { b',' });
         if self.has_crlf {
             builder.terminator(csv::Terminator::CRLF);
@@ -132,7 +136,8 @@ impl Sheet {
         writer.into_inner().expect("memory can be written to")
     }
 
-    /// Refuses a header that is doubled or misspelt, and gives a note on those that are not used.
+    /// Fails if a column header is duplicated or misspelt.
+    /// Otherwise returns a note that lists any unused columns.
     pub(super) fn check_header(&self) -> Result<Option<String>, InputError> {
         let error = |cause: String, help: &str| Err(self.error(self.header(), cause, help));
         let mut unused = Vec::new();
@@ -159,7 +164,9 @@ impl Sheet {
                         &format!("did you mean `{name}`?"),
                     );
                 }
-                // An LMS's sheet is full of other columns, and only one that we also have misleads.
+                // An LMS's sheet has many irrelevant columns.
+                // Report one as unused only if gradekit's own rosters use that header, since the
+                // instructor may expect it to be read.
                 (None, None)
                     if self.lms.is_none()
                         || column_named(OWN_HEADERS, cell).is_some() && bare(cell) != "name" =>
@@ -174,8 +181,9 @@ impl Sheet {
             .then(|| format!("Columns of {name} that were not used: {}.", list(unused))))
     }
 
-    /// Whether a row of the instructor's own list is a total, a rule or a footnote. One that would
-    /// bear on somebody's grade is not, and is refused for naming nobody.
+    /// Returns whether a row of the instructor's roster is a total, a divider or a footnote.
+    /// A row with a date or a score adjustment is not a footnote, so it is an error if it names no
+    /// student.
     pub(super) fn is_a_remark(&self, row: &Row) -> bool {
         let is_empty = |column: &Column| self.value(row, *column).is_none();
         let names = [Column::Student, Column::Email, Column::Login];
@@ -190,7 +198,7 @@ impl Sheet {
         (!rows.is_empty()).then(|| format!("Rows of {name} that name no student: {starts}."))
     }
 
-    /// Whether the row says that work came after this time.
+    /// Returns whether the row's submission time is later than `time`.
     pub fn has_later_time(&self, row: &Row, time: &str) -> bool {
         let first =
             |time: &str| Some(time.parse::<Moment>().ok()?.readings(&TimeZone::UTC).first()?.0);
@@ -198,17 +206,19 @@ impl Sheet {
         own.zip(first(time)).is_some_and(|(own, other)| own > other)
     }
 
-    /// Who a row is, without its dates and points.
+    /// Reads only the cells that identify a row's student: id, logins, name and email.
     pub fn identity(&self, row: &Row) -> Enrolment {
         let plain =
             |cell: &str| self.lms.map_or(cell, |lms| lms.format().plain_id(cell)).to_owned();
         let id = self.cells(row, Column::Student).next().map(|cell| plain(cell));
         let logins = self.cells(row, Column::Login).filter(|cell| *cell != "-");
-        // Only Brightspace writes anything around a login.
+        // Strip the `#` that Brightspace puts before a login.
+        // No other LMS adds anything to a login.
         let logins: Vec<String> = logins.map(|cell| cell.trim_start_matches('#').into()).collect();
         let names: Vec<&str> = self.cells(row, Column::Name).map(String::as_str).collect();
         Enrolment {
-            // On Classroom's roster, someone who has linked no account has only an identifier.
+            // Fall back on the first login. On a GitHub Classroom roster, a student who has not
+            // linked an account has only an `identifier`.
             student: id.filter(|id| !id.is_empty()).or(logins.first().cloned()).unwrap_or_default(),
             name: (!names.is_empty()).then(|| names.join(", ")),
             email: self.value(row, Column::Email).map(Into::into),
@@ -219,7 +229,7 @@ impl Sheet {
         }
     }
 
-    /// The row's cell in this column, unless it says nothing.
+    /// Returns the row's value in the given column, or `None` if the cell is empty, `-` or `n/a`.
     pub fn value<'a>(&'a self, row: &'a Row, column: Column) -> Option<&'a str> {
         self.cells(row, column)
             .map(String::as_str)
@@ -230,7 +240,8 @@ impl Sheet {
         self.value(row, column).map(|cell| self.parse_moment(row, column, cell)).transpose()
     }
 
-    /// Reads `text`, which is the row's cell in this column or a part of it.
+    /// Parses `text` as a date and time.
+    /// `row` and `column` say which cell the text came from, for the error message.
     pub fn parse_moment(
         &self,
         row: &Row,
@@ -244,7 +255,7 @@ impl Sheet {
         })
     }
 
-    /// Each of these rows, with all that it says.
+    /// Parses each of `rows` in full, and returns each row paired with its [`Enrolment`].
     pub(super) fn enrolments<'a>(
         &self,
         rows: &[&'a Row],
@@ -289,11 +300,13 @@ fn is_an_old_workbook(path: &Path) -> bool {
     start == [0xd0, 0xcf, 0x11, 0xe0] || start.starts_with(b"PK")
 }
 
-/// The error is a cause and the next step.
+/// Parses a cell of the `adjust` column, such as `-2` or `set to 7.5`.
+/// An error holds the cause and a help message.
 fn adjust(cell: &str, scale: &Exact) -> Result<Adjust, (String, &'static str)> {
     let mut plain = normalize_name(cell).replace(',', ".").replace(['−', '–'], "-");
     plain.retain(|letter| letter != '\'' && !letter.is_whitespace());
-    // The help teaches only `set to`: a spreadsheet saves `=7.5` as `7.5`, which adds points.
+    // `=7.5` also sets a score, but the help suggests only `set to`.
+    // A spreadsheet saves `=7.5` as `7.5`, which would add points instead.
     let score = ["setto", "set", "="].iter().find_map(|start| plain.strip_prefix(start));
     let Some(points) = exact::parse(score.unwrap_or(&plain)) else {
         let help = "write points to add or take, as in 1.5 or -2; or a score, as in `set to 7.5`";

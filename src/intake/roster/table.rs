@@ -1,4 +1,5 @@
-//! A CSV file as spreadsheets save it: any usual separator, and perhaps a title above the header.
+//! Parses a CSV file as spreadsheets save it: with any common separator, and perhaps a title above
+//! the header.
 
 use std::ops::Range;
 
@@ -17,26 +18,29 @@ pub struct Table {
 
 pub struct Row {
     pub cells: Vec<String>,
-    /// Its first line, as bytes of the file.
+    /// The byte range of the row's first line in the file, which error messages quote.
     pub span: Range<usize>,
-    /// The places of the cells that held a run of spaces and nothing else.
+    /// The indexes of the cells that held three or more spaces and nothing else.
     only_spaces: Vec<usize>,
 }
 
 impl Row {
-    /// A spreadsheet may drop the empty cells at a row's end.
+    /// Returns the cell at an index, or `""` past the row's end.
+    /// Spreadsheets may drop trailing empty cells.
     pub fn cell(&self, place: usize) -> &str {
         self.cells.get(place).map_or("", String::as_str)
     }
 
-    /// Moodle writes three spaces for a paragraph without words, such as one with a picture.
+    /// Returns whether a cell held only spaces.
+    /// Moodle exports a paragraph without text, such as a picture, as three spaces.
     pub fn has_only_spaces_in(&self, place: usize) -> bool {
         self.only_spaces.contains(&place)
     }
 }
 
 impl Table {
-    /// Reads the rows below the first one that `is_header`. `None` if there is no such row.
+    /// Parses a CSV file. The header is the first row for which `is_header` is true, and rows above
+    /// it are skipped. Returns `None` if there is no header.
     pub fn read(
         file: &TextFile,
         is_header: impl Fn(&[String]) -> bool,
@@ -52,7 +56,8 @@ impl Table {
             let mut rows = rows.drain(header..);
             Some(Self { header: rows.next()?, rows: rows.collect(), separator })
         });
-        // `max_by_key` keeps the last of equals, and a one-column file is best read with commas.
+        // Choose the separator that gives the most columns. The order is reversed so that the comma
+        // wins a tie, because `max_by_key` returns the last maximum.
         let widest =
             readings.into_iter().flatten().rev().max_by_key(|table| table.header.cells.len());
         let Some(mut table) = widest else { return Ok(None) };
@@ -67,13 +72,15 @@ impl Table {
                 ));
             }
         }
-        // An LMS closes its quotes, and earlier feedback in its sheet may look like anything.
+        // Skip the search for unclosed quotes in an LMS's sheet whose quotes are balanced.
+        // Its feedback cells can hold any text, including lines that look like rows.
         if Lms::of_header(&table.header.cells).is_some()
             && file.text.matches('"').count().is_multiple_of(2)
         {
             return Ok(Some(table));
         }
-        // A note may run over lines, but not over lines that look like rows.
+        // A quoted cell may span several lines.
+        // But if one of those lines looks like a whole row, a closing quote is probably missing.
         let separators = table.header.cells.len() - 1;
         let swallows_rows = |cell: &String| {
             cell.lines()
@@ -116,7 +123,8 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
     rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty())).collect()
 }
 
-/// The reader takes `, "a"` for a cell with quotes in it, because of the space.
+/// Trims a cell, and removes its quotes if a space precedes them.
+/// The CSV parser keeps the quotes in `, "a"` because of the space.
 fn unpadded(cell: &str) -> String {
     let quoted = cell.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"'));
     quoted.unwrap_or(cell).trim().to_owned()

@@ -1,4 +1,4 @@
-//! An xlsx roster, turned into the CSV that it stands for, with a line for each row.
+//! Converts an xlsx roster to CSV text, with one line for each spreadsheet row.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -18,7 +18,8 @@ const MAX_MERGED: usize = 2_000;
 
 type Rows = Vec<Vec<String>>;
 
-/// The one sheet of the workbook that has a header, or else nothing.
+/// Returns, as CSV, the only worksheet that has a roster header.
+/// Returns an empty string if no worksheet has one.
 pub fn as_csv(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<String, InputError> {
     let too_large = || {
         let cause = format!(
@@ -75,7 +76,7 @@ fn is_small_enough(file: &File) -> Result<bool, XlsxError> {
     Ok(left > 0)
 }
 
-/// `None` past the limits.
+/// Returns a worksheet's cells as text, or `None` if the worksheet exceeds the size limits.
 fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>, XlsxError> {
     let percentages = percentages(workbook, name)?;
     let merged = workbook.merge_cells_by_sheet_name(name)?;
@@ -86,14 +87,15 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
     let (mut rows, mut width) = (Rows::new(), 0);
     while let Some(cell) = cells.next_cell_with_formula()? {
         let text = match cell.formula {
-            // `=7.5` sets a score, and must not pass for the 7.5 that adds to one.
+            // Keep the `=` of a formula such as `=7.5`.
+            // In the `adjust` column `=7.5` sets the score, whereas `7.5` adds to it.
             Some(formula)
                 if formula.parse::<f64>().is_ok_and(|it| it >= 0.0)
                     && !formula.starts_with('+') =>
             {
                 format!("={formula}")
             }
-            // A script that writes a formula stores no result for it.
+            // A formula that a script wrote has no stored result, so use the formula's text.
             Some(formula) if cell.value == DataRef::Empty => format!("={formula}"),
             _ if percentages.contains(&cell.pos) && cell.value.is_float() => {
                 format!("{}%", cell.value.as_f64().unwrap_or_default() * 100.0)
@@ -113,7 +115,8 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
         row.resize(row.len().max(column + 1), String::new());
         row[column] = text;
     }
-    // A cell that is merged downwards, such as a group's, stands for each of its rows.
+    // Copy the value of a vertically merged cell, such as a group's name, into every row that it
+    // spans.
     let most = rows.len();
     for merged in &merged {
         let (first, column) = (merged.start.0 as usize, merged.start.1 as usize);
@@ -126,7 +129,8 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
     Ok(Some(rows))
 }
 
-/// The cells that show a number as a percentage, which is not the points that it is stored as.
+/// Returns the positions of the cells that are formatted as percentages.
+/// A cell that shows 50% stores 0.5, which must not be read as 0.5 points.
 fn percentages(
     workbook: &mut Xlsx<BufReader<File>>,
     name: &str,
@@ -146,7 +150,8 @@ fn text(value: DataRef) -> String {
     }
 }
 
-/// A cell does not say how much was typed, so midnight is a whole day and :00 a whole minute.
+/// Formats a spreadsheet's date cell as text. The cell does not record its precision, so midnight
+/// is written as a date alone, and zero seconds are omitted.
 fn moment(time: ExcelDateTime) -> Option<String> {
     let is_a_date = time.is_datetime() && (1.0..400_000.0).contains(&time.as_f64());
     let (year, month, day, hour, minute, second, milli) =
