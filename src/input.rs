@@ -95,7 +95,7 @@ pub fn write_new_file(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
     }
-    match draft_beside(path, bytes)?.persist_noclobber(path) {
+    match write_temp_file_beside(path, bytes)?.persist_noclobber(path) {
         Ok(_) => Ok(true),
         Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
         Err(failed) => Err(failed.error),
@@ -124,7 +124,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => None,
         Err(cause) => return Err(cause),
     };
-    let draft = draft_beside(path, bytes)?;
+    let draft = write_temp_file_beside(path, bytes)?;
     if let Some(old) = old {
         // Ignore a failure to copy the permissions.
         // Some file systems, such as a USB stick's, have none.
@@ -137,7 +137,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+fn write_temp_file_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // Use `make_in`, because it keeps the temporary file's name out of errors and lets the umask

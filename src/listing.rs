@@ -41,16 +41,17 @@ impl File {
 /// Lists a folder's direct children. It skips hidden entries, clutter such as build output, the
 /// course's own files, and folders whose only programs are the course's.
 pub fn entries(folder: &Path, not_work: &HashSet<PathBuf>) -> io::Result<Vec<File>> {
-    let holders: HashSet<&Path> = not_work.iter().flat_map(|path| path.ancestors()).collect();
+    let parents_of_course_files: HashSet<&Path> =
+        not_work.iter().flat_map(|path| path.ancestors()).collect();
     let mut entries = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
         let file = File::at(&entry.path(), entry.file_name().into());
-        let is_courses = not_work.contains(&file.origin)
-            || holders.contains(&*file.origin)
+        let belongs_to_course = not_work.contains(&file.origin)
+            || parents_of_course_files.contains(&*file.origin)
                 && list(&file, not_work)
                     .is_ok_and(|rest| !rest.iter().any(|it| it.kind.is_program()));
-        if !(is_courses
+        if !(belongs_to_course
             || file.name().starts_with('.')
             || is_clutter(&file.origin, file.kind == Kind::Folder))
         {
@@ -74,9 +75,10 @@ pub fn list(entry: &File, not_work: &HashSet<PathBuf>) -> Result<Vec<File>, Stri
         let found = found.map_err(|cause| format!("{cause}: check its permissions"))?;
         // A symlink is listed as its target, but only if the target is a file inside the
         // submission.
-        let origin = match found.path_is_symlink() {
-            true => found.path().canonicalize().unwrap_or_default(),
-            false => found.path().to_owned(),
+        let origin = if found.path_is_symlink() {
+            found.path().canonicalize().unwrap_or_default()
+        } else {
+            found.path().to_owned()
         };
         let size = fs::metadata(&origin).ok().filter(fs::Metadata::is_file).map(|file| file.len());
         if let Some(size) = size.filter(|_| origin.starts_with(root) && !not_work.contains(&origin))

@@ -26,13 +26,13 @@ const TAR_OVERHEAD: u64 = 2048;
 
 /// The number of entries and bytes that may still be unpacked. Nested archives share one budget.
 #[derive(Debug, Clone, Copy)]
-pub struct Allowance {
+pub struct UnpackBudget {
     entries: u64,
     bytes: u64,
     limit: &'static str,
 }
 
-impl Allowance {
+impl UnpackBudget {
     pub const STUDENT: Self =
         Self { entries: 50_000, bytes: 256 * MB, limit: "50,000 entries or 256 MB" };
     pub const CLASS: Self =
@@ -41,7 +41,7 @@ impl Allowance {
 
 /// Why an archive could not be unpacked. Each message is worded to follow the archive's name.
 #[derive(Debug, thiserror::Error)]
-pub enum Unreadable {
+pub enum UnpackError {
     #[error("is not a zip, tar or tar.gz archive")]
     Format,
     #[error("is damaged ({0})")]
@@ -56,7 +56,7 @@ pub enum Unreadable {
     Unwritable(io::Error),
 }
 
-impl From<io::Error> for Unreadable {
+impl From<io::Error> for UnpackError {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Unwritable(cause),
@@ -65,7 +65,7 @@ impl From<io::Error> for Unreadable {
     }
 }
 
-impl From<ZipError> for Unreadable {
+impl From<ZipError> for UnpackError {
     fn from(cause: ZipError) -> Self {
         match cause {
             ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
@@ -78,21 +78,24 @@ impl From<ZipError> for Unreadable {
 
 /// Unpacks an archive into an empty folder.
 /// The format is detected from the file's first bytes, because file extensions are often wrong.
-pub fn unpack(archive: &Path, into: &Path, allowance: &mut Allowance) -> Result<(), Unreadable> {
+pub fn unpack(archive: &Path, into: &Path, budget: &mut UnpackBudget) -> Result<(), UnpackError> {
     let mut file = BufReader::new(fs::File::open(archive)?);
     match file.fill_buf()? {
-        [b'P', b'K', ..] => unpack_zip(file, Sink::new(into, allowance)),
-        [0x1f, 0x8b, ..] => unpack_tar(MultiGzDecoder::new(file), into, allowance),
-        start if start.get(257..262) == Some(b"ustar") => unpack_tar(file, into, allowance),
-        _ => Err(Unreadable::Format),
+        [b'P', b'K', ..] => unpack_zip(file, ArchiveExtractor::new(into, budget)),
+        [0x1f, 0x8b, ..] => unpack_tar(MultiGzDecoder::new(file), into, budget),
+        start if start.get(257..262) == Some(b"ustar") => unpack_tar(file, into, budget),
+        _ => Err(UnpackError::Format),
     }
 }
 
-fn unpack_zip(file: BufReader<fs::File>, mut sink: Sink) -> Result<(), Unreadable> {
+fn unpack_zip(
+    file: BufReader<fs::File>,
+    mut extractor: ArchiveExtractor,
+) -> Result<(), UnpackError> {
     let mut zip = ZipArchive::new(file)?;
     for place in 0..zip.len() {
         let name = String::from_utf8_lossy(zip.by_index_raw(place)?.name_raw()).replace('\\', "/");
-        sink.note_environment(&name);
+        extractor.note_environment(&name);
     }
     for place in 0..zip.len() {
         let mut entry = zip.by_index(place)?;
@@ -102,43 +105,43 @@ fn unpack_zip(file: BufReader<fs::File>, mut sink: Sink) -> Result<(), Unreadabl
             Ok(name) => name.replace('\\', "/"),
             Err(_) => entry.name()?.replace('\\', "/"),
         };
-        let Some(path) = sink.admit(&name)? else { continue };
+        let Some(path) = extractor.check_entry(&name)? else { continue };
         if name.ends_with('/') {
-            fs::create_dir_all(sink.root.join(path))?;
+            fs::create_dir_all(extractor.root.join(path))?;
         } else if entry.is_symlink() {
             let mut target = String::new();
             entry.by_ref().take(MAX_LINK_BYTES).read_to_string(&mut target)?;
-            sink.links.push((path.with_file_name(target), path));
+            extractor.links.push((path.with_file_name(target), path));
         } else {
             let mode = entry.unix_mode().unwrap_or(0);
-            sink.write(&path, mode, &mut entry)?;
+            extractor.write(&path, mode, &mut entry)?;
         }
     }
-    sink.finish()
+    extractor.finish()
 }
 
 pub fn unpack_tar(
     stream: impl Read,
     into: &Path,
-    allowance: &mut Allowance,
-) -> Result<(), Unreadable> {
-    let (limit, most) = (allowance.limit, allowance.bytes + allowance.entries * TAR_OVERHEAD);
+    budget: &mut UnpackBudget,
+) -> Result<(), UnpackError> {
+    let (limit, most) = (budget.limit, budget.bytes + budget.entries * TAR_OVERHEAD);
     let bytes_left = Cell::new(most);
-    let mut tar = tar::Archive::new(Metered { stream, bytes_left: &bytes_left });
-    let read = read_tar(&mut tar, Sink::new(into, allowance), &bytes_left);
+    let mut tar = tar::Archive::new(LimitedReader { stream, bytes_left: &bytes_left });
+    let read = read_tar(&mut tar, ArchiveExtractor::new(into, budget), &bytes_left);
     // Read the stream to its end, because only gzip's final checksum shows that the data is intact.
     let read = read.and_then(|()| Ok(io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop)?));
-    if bytes_left.get() == 0 { Err(Unreadable::TooLarge(limit)) } else { read }
+    if bytes_left.get() == 0 { Err(UnpackError::TooLarge(limit)) } else { read }
 }
 
 /// A reader that reports end of file after `bytes_left` bytes.
 /// The limit can be raised while reading.
-struct Metered<'a, R> {
+struct LimitedReader<'a, R> {
     stream: R,
     bytes_left: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read> Read for LimitedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.stream.by_ref().take(self.bytes_left.get()).read(buffer)?;
         self.bytes_left.set(self.bytes_left.get() - read as u64);
@@ -148,43 +151,43 @@ impl<R: Read> Read for Metered<'_, R> {
 
 fn read_tar(
     tar: &mut tar::Archive<impl Read>,
-    mut sink: Sink,
+    mut extractor: ArchiveExtractor,
     bytes_left: &Cell<u64>,
-) -> Result<(), Unreadable> {
+) -> Result<(), UnpackError> {
     let mut clutter_bytes: u64 = 0;
     for entry in tar.entries()? {
         let mut entry = entry?;
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-        sink.note_environment(&name);
-        let Some(path) = sink.admit(&name)? else {
+        extractor.note_environment(&name);
+        let Some(path) = extractor.check_entry(&name)? else {
             let size = entry.size().saturating_add(TAR_OVERHEAD);
             clutter_bytes = clutter_bytes.saturating_add(size);
             if clutter_bytes > MAX_CLUTTER_BYTES {
-                return Err(Unreadable::TooLarge(sink.allowance.limit));
+                return Err(UnpackError::TooLarge(extractor.budget.limit));
             }
             bytes_left.set(bytes_left.get() + size);
             continue;
         };
         let target = entry.link_name()?.unwrap_or_default().into_owned();
         match entry.header().entry_type() {
-            EntryType::Directory => fs::create_dir_all(sink.root.join(path))?,
-            EntryType::Symlink => sink.links.push((path.with_file_name(target), path)),
-            EntryType::Link => sink.links.push((target, path)),
+            EntryType::Directory => fs::create_dir_all(extractor.root.join(path))?,
+            EntryType::Symlink => extractor.links.push((path.with_file_name(target), path)),
+            EntryType::Link => extractor.links.push((target, path)),
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
                 let (mode, size) = (entry.header().mode()?, entry.size());
-                if sink.write(&path, mode, &mut entry)? < size {
-                    return Err(Unreadable::Damaged("it ends too soon".into()));
+                if extractor.write(&path, mode, &mut entry)? < size {
+                    return Err(UnpackError::Damaged("it ends too soon".into()));
                 }
             }
             _ => {}
         }
     }
-    sink.finish()
+    extractor.finish()
 }
 
-struct Sink<'a> {
+struct ArchiveExtractor<'a> {
     root: &'a Path,
-    allowance: &'a mut Allowance,
+    budget: &'a mut UnpackBudget,
     /// The archive's links, as pairs of target and link path.
     /// Both paths are relative to the archive's root.
     links: Vec<(PathBuf, PathBuf)>,
@@ -192,13 +195,13 @@ struct Sink<'a> {
     environments: HashSet<PathBuf>,
 }
 
-impl<'a> Sink<'a> {
-    fn new(root: &'a Path, allowance: &'a mut Allowance) -> Self {
-        Self { root, allowance, links: Vec::new(), environments: HashSet::new() }
+impl<'a> ArchiveExtractor<'a> {
+    fn new(root: &'a Path, budget: &'a mut UnpackBudget) -> Self {
+        Self { root, budget, links: Vec::new(), environments: HashSet::new() }
     }
 
     fn note_environment(&mut self, name: &str) {
-        let Some(path) = inside(name) else { return };
+        let Some(path) = safe_relative_path(name) else { return };
         let is_mark = |part: &&Path| ENVIRONMENT_MARKS.iter().any(|mark| part.ends_with(mark));
         self.environments
             .extend(path.ancestors().find(is_mark).and_then(Path::parent).map(Path::to_owned));
@@ -214,35 +217,36 @@ impl<'a> Sink<'a> {
 
     /// Checks an archive entry against the limits, and returns the path to write it to.
     /// Returns `None` for an entry to skip, such as a file in `node_modules`.
-    fn admit(&mut self, name: &str) -> Result<Option<PathBuf>, Unreadable> {
+    fn check_entry(&mut self, name: &str) -> Result<Option<PathBuf>, UnpackError> {
         let shown = || crate::text::start_of(name.as_bytes(), 100);
-        let path = inside(name).ok_or_else(|| Unreadable::Escapes(shown()))?;
+        let path = safe_relative_path(name).ok_or_else(|| UnpackError::Escapes(shown()))?;
         if self.is_clutter(&path) {
             return Ok(None);
         }
-        if self.allowance.entries == 0 || path.components().count() > MAX_DEPTH {
-            return Err(Unreadable::TooLarge(self.allowance.limit));
+        if self.budget.entries == 0 || path.components().count() > MAX_DEPTH {
+            return Err(UnpackError::TooLarge(self.budget.limit));
         }
-        self.allowance.entries -= 1;
+        self.budget.entries -= 1;
         Ok((!path.as_os_str().is_empty()).then_some(path))
     }
 
-    fn write(&mut self, path: &Path, mode: u32, from: impl Read) -> Result<u64, Unreadable> {
+    fn write(&mut self, path: &Path, mode: u32, from: impl Read) -> Result<u64, UnpackError> {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap_or(self.root))?;
         let mut options = fs::OpenOptions::new();
         options.write(true).create(true).truncate(true).mode(0o600 | (mode & 0o100));
-        let written = io::copy(&mut from.take(self.allowance.bytes + 1), &mut options.open(path)?)?;
-        let left = self.allowance.bytes.checked_sub(written);
-        self.allowance.bytes = left.ok_or(Unreadable::TooLarge(self.allowance.limit))?;
+        let written = io::copy(&mut from.take(self.budget.bytes + 1), &mut options.open(path)?)?;
+        let left = self.budget.bytes.checked_sub(written);
+        self.budget.bytes = left.ok_or(UnpackError::TooLarge(self.budget.limit))?;
         Ok(written)
     }
 
     /// Writes each link as a copy of its target.
     /// A link is dropped if its target is not a file in the archive.
-    fn finish(mut self) -> Result<(), Unreadable> {
+    fn finish(mut self) -> Result<(), UnpackError> {
         for (target, path) in std::mem::take(&mut self.links) {
-            let target = inside(&target.to_string_lossy()).map(|target| self.root.join(target));
+            let target =
+                safe_relative_path(&target.to_string_lossy()).map(|target| self.root.join(target));
             if let Some(target) = target.filter(|it| it.is_file() && *it != self.root.join(&path)) {
                 self.write(&path, 0, fs::File::open(target)?)?;
             }
@@ -253,7 +257,7 @@ impl<'a> Sink<'a> {
 
 /// Resolves `.` and `..` in an archive entry's name.
 /// Returns `None` if the path is absolute or escapes the target folder.
-fn inside(name: &str) -> Option<PathBuf> {
+fn safe_relative_path(name: &str) -> Option<PathBuf> {
     let mut path = PathBuf::new();
     for part in name.split('/').filter(|part| !["", "."].contains(part)) {
         if part != ".." {

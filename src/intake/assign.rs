@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::lms::{self, ClassFolder, Download, HandIn, Person};
+use super::lms::{self, ClassFolder, LmsDownload, LmsSubmission, Submitter};
 use super::near_misses;
 use super::roster::{Enrolment, LmsStatus, Roster};
 use crate::course::Course;
@@ -32,10 +32,10 @@ pub struct RawSubmission {
 }
 
 /// The entries of a class folder, split into LMS uploads, other submissions and unrelated files.
-pub struct Entries {
-    pub download: Download,
+pub struct ClassFolderEntries {
+    pub download: LmsDownload,
     /// The submissions whose names do not follow any LMS's naming scheme.
-    plain: Vec<File>,
+    non_lms: Vec<File>,
     /// The names of the files and folders that are not any student's work.
     strays: Vec<String>,
 }
@@ -45,8 +45,8 @@ pub fn class_order(a: &str, b: &str) -> std::cmp::Ordering {
     natural_order(&normalize_name(a), &normalize_name(b)).then_with(|| a.cmp(b))
 }
 
-impl Entries {
-    pub fn sort(
+impl ClassFolderEntries {
+    pub fn classify(
         entries: &[File],
         roster: &Roster,
         root: &Path,
@@ -65,19 +65,19 @@ impl Entries {
                 own.push(File { origin: target, ..entry.clone() });
             }
         }
-        let (mut plain, unlisted): (Vec<File>, Vec<File>) =
+        let (mut non_lms, unlisted): (Vec<File>, Vec<File>) =
             own.into_iter().partition(|entry| roster.has(&entry.student()));
         let download = lms::read_download(ClassFolder { entries: &unlisted, roster, course })?;
         for entry in unlisted.into_iter().filter(|it| !download.claimed.contains(&it.path)) {
             if entry.may_be_work() {
-                plain.push(entry);
+                non_lms.push(entry);
             } else {
                 strays.push(entry.name());
             }
         }
-        plain.sort_by(|a, b| a.path.cmp(&b.path));
+        non_lms.sort_by(|a, b| a.path.cmp(&b.path));
         strays.sort();
-        Ok(Self { download, plain, strays })
+        Ok(Self { download, non_lms, strays })
     }
 
     /// Fails if one student seems to have several entries, named by a scheme that gradekit does not
@@ -88,9 +88,9 @@ impl Entries {
         course: &Course,
         shown: &Path,
     ) -> Result<(), InputError> {
-        let prefix = assignment_prefix(&self.plain, roster);
+        let prefix = assignment_prefix(&self.non_lms, roster);
         let (mut listed, mut unlisted) = (BTreeMap::new(), BTreeMap::new());
-        for entry in &self.plain {
+        for entry in &self.non_lms {
             let student = student_of(entry, &prefix);
             let is_listed = roster.has(&student) || !roster.team_members(&student).is_empty();
             if is_listed { &mut listed } else { &mut unlisted }.entry(student).or_insert(entry);
@@ -115,15 +115,15 @@ impl Entries {
     /// Returns every student's submission in report order, and a note that lists the entries that
     /// belong to no student.
     pub fn assign(self, roster: Roster) -> (Vec<RawSubmission>, Option<String>) {
-        let Self { download: Download { hand_ins, mut holds, .. }, plain, strays } = self;
+        let Self { download: LmsDownload { hand_ins, mut holds, .. }, non_lms, strays } = self;
         let mut found: BTreeMap<String, RawSubmission> = BTreeMap::new();
         for hand_in in &hand_ins {
             for owner in &hand_in.owners {
                 found.entry(owner.id.clone()).or_default().add(hand_in, owner);
             }
         }
-        let prefix = assignment_prefix(&plain, &roster);
-        for entry in plain {
+        let prefix = assignment_prefix(&non_lms, &roster);
+        for entry in non_lms {
             let name = student_of(&entry, &prefix);
             let is_a_student = roster.has(&name) || found.contains_key(&name);
             let members = if is_a_student { Vec::new() } else { roster.team_members(&name) };
@@ -134,7 +134,7 @@ impl Entries {
                 found.entry(name).or_default().entries.push(entry);
             }
         }
-        let (mut class, unlisted) = enrol(found, roster);
+        let (mut class, unlisted) = match_to_roster(found, roster);
         for raw in &mut class {
             raw.hold_if_missing = holds.remove(&raw.enrolment.student);
         }
@@ -165,7 +165,7 @@ fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
 }
 
 impl RawSubmission {
-    fn add(&mut self, hand_in: &HandIn, owner: &Person) {
+    fn add(&mut self, hand_in: &LmsSubmission, owner: &Submitter) {
         // An LMS may list one student twice, for example after a change of team.
         // The later submission counts.
         if self.is_upload && hand_in.submitted.is_some() {
@@ -196,7 +196,7 @@ impl RawSubmission {
 
 /// Pairs each submission with its roster row, and adds an empty submission for each remaining row.
 /// Also returns the indexes of the submissions that are not on the roster.
-fn enrol(
+fn match_to_roster(
     found: BTreeMap<String, RawSubmission>,
     mut roster: Roster,
 ) -> (Vec<RawSubmission>, Vec<usize>) {
@@ -218,8 +218,8 @@ fn enrol(
         // The roster's values override the download's. The LMS's own facts are the exception,
         // because the download knows best where feedback must be sent.
         let from_download = Enrolment { student: row.student.clone(), ..raw.enrolment };
-        let lms = from_download.lms.clone().over(row.lms.clone());
-        raw.enrolment = Enrolment { lms, ..row.over(from_download) };
+        let lms = from_download.lms.clone().merged_over(row.lms.clone());
+        raw.enrolment = Enrolment { lms, ..row.merged_over(from_download) };
         class.push(raw);
     }
     let has_lms_sheet = roster.has_lms_sheet;

@@ -4,38 +4,41 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::Allowance;
-use super::git::{Commit, Repository};
-use super::reader::{Reader, as_folder};
+use super::archive::UnpackBudget;
+use super::git::{Commit, GitRepository};
+use super::reader::{SubmissionReader, placeholder_folder};
 use super::{Enrolment, Submission, git};
 use crate::languages::{File, Kind};
 use crate::listing::{self};
 use crate::resolve::{Hold, Work};
 use crate::text::{list, normalize_name, unix_line_ends};
 
-const MOST_COMMITS: usize = 100_000;
+const MAX_COMMITS: usize = 100_000;
 
 fn lacks_work(submission: &Submission) -> bool {
     submission.works.iter().any(|work| matches!(work, Work::Missing))
 }
 
-impl Reader<'_> {
-    pub(super) fn commits(
+impl SubmissionReader<'_> {
+    pub(super) fn read_commits(
         &self,
         submission: &mut Submission,
         clone: &File,
-        repository: &Repository,
+        repository: &GitRepository,
     ) -> Result<(), String> {
-        let history = repository.history(self.at_deadline.map_or(1, |_| MOST_COMMITS))?;
+        let history = repository.history(self.at_deadline.map_or(1, |_| MAX_COMMITS))?;
         let exercises = &self.course.exercises;
-        let chosen =
-            exercises.iter().map(|it| self.choose(&history, &it.name, &submission.enrolment));
+        let chosen = exercises
+            .iter()
+            .map(|it| self.choose_commit(&history, &it.name, &submission.enrolment));
         let chosen: Vec<Option<usize>> = chosen.collect::<Result<_, _>>()?;
         if repository.is_shallow && chosen.contains(&None) {
             return Err(
                 "its history is cut short of the deadline: run git fetch --unshallow".into()
             );
         }
+
+        // Unpack each chosen commit once, and keep its work for the exercises that chose it.
         let mut distinct: Vec<usize> = chosen.iter().flatten().copied().collect();
         distinct.sort_unstable();
         distinct.dedup();
@@ -46,7 +49,7 @@ impl Reader<'_> {
             repository.unpack(&history[place], &folder)?;
             let files = File::list(&folder)?;
             sources.extend(files.iter().filter(|it| it.is_build_input()).map(|it| it.path.clone()));
-            let uncommitted = (place == 0).then(|| self.uncommitted(clone, &files)).flatten();
+            let uncommitted = (place == 0).then(|| self.uncommitted_names(clone, &files)).flatten();
             // Git does not track empty folders, so an empty folder in a commit is a submodule.
             let submodule = files
                 .iter()
@@ -57,8 +60,8 @@ impl Reader<'_> {
                     it.path.display()
                 )
             });
-            let is_bare = !files.iter().any(|file| file.kind.is_program());
-            self.find_works(submission, clone, files, Allowance::STUDENT)?;
+            let has_no_program = !files.iter().any(|file| file.kind.is_program());
+            self.find_works(submission, clone, files, UnpackBudget::STUDENT)?;
             submission.works.resize(exercises.len(), Work::Missing);
             // A submodule's files look uncommitted, but are committed in another repository.
             // Their dates are unknown here, so they cannot be checked against a deadline.
@@ -69,19 +72,24 @@ impl Reader<'_> {
             {
                 self.add_uncommitted(submission, clone, names)?;
             }
-            let is_elsewhere = is_bare && place == 0 && repository.has_other_branches();
-            let elsewhere = is_elsewhere.then(|| {
+            let may_be_on_other_branch =
+                has_no_program && place == 0 && repository.has_other_branches();
+            let other_branch_error = may_be_on_other_branch.then(|| {
                 "HEAD has no program, and there are other branches: check out the one with the work".into()
             });
-            if let Some(cause) = submodule.or(elsewhere).filter(|_| lacks_work(submission)) {
+            if let Some(cause) = submodule.or(other_branch_error).filter(|_| lacks_work(submission))
+            {
                 return Err(cause);
             }
-            let found = works.iter_mut().zip(submission.works.drain(..)).zip(&chosen);
-            found
-                .filter(|(_, own)| **own == Some(place))
-                .for_each(|((work, found), _)| *work = found);
+            for (exercise, work) in submission.works.drain(..).enumerate() {
+                if chosen[exercise] == Some(place) {
+                    works[exercise] = work;
+                }
+            }
         }
-        for (exercise, _) in exercises.iter().zip(&chosen).filter(|(_, own)| own.is_none()) {
+        for (exercise, _) in
+            exercises.iter().zip(&chosen).filter(|(_, commit_index)| commit_index.is_none())
+        {
             submission
                 .notes
                 .push(format!("has no commit before the deadline of {}", exercise.name));
@@ -91,15 +99,16 @@ impl Reader<'_> {
         if let Some(&oldest) = distinct.last() {
             submission.works = works;
             let (newest, row) = (&history[distinct[0]], &submission.enrolment);
-            if let Some(hold) = self.newer_elsewhere(repository, newest, &sources, row)? {
+            if let Some(hold) = self.newer_unmerged_work(repository, newest, &sources, row)? {
                 submission.works.iter_mut().for_each(|work| work.add_doubt(hold.clone().into()));
             }
             submission.commits = chosen
                 .iter()
-                .map(|own| own.map(|place| (history[place].id.clone(), place)))
+                .map(|commit_index| commit_index.map(|place| (history[place].id.clone(), place)))
                 .collect();
             if submission.enrolment.submitted.is_none() {
-                let change = repository.last_change(&history[oldest], self.papers())?;
+                let change =
+                    repository.last_change(&history[oldest], self.documentation_patterns())?;
                 submission.enrolment.submitted =
                     Some(change.unwrap_or(history[oldest].clone()).time);
                 submission.is_timed_by_git = true;
@@ -114,7 +123,7 @@ impl Reader<'_> {
 
     /// Returns glob patterns for documentation files, whose edits do not change a submission's
     /// date. Returns none if a test command mentions a README or a Markdown file.
-    fn papers(&self) -> &'static [&'static str] {
+    fn documentation_patterns(&self) -> &'static [&'static str] {
         let mut words = self
             .course
             .exercises
@@ -138,7 +147,7 @@ impl Reader<'_> {
     ) -> Result<(), String> {
         let mut working = Submission::default();
         let files = listing::list(clone, &self.not_work)?;
-        self.find_works(&mut working, clone, files, Allowance::STUDENT)?;
+        self.find_works(&mut working, clone, files, UnpackBudget::STUDENT)?;
         for (work, copy) in submission.works.iter_mut().zip(working.works) {
             let mut with_both = work.clone();
             with_both.add_copy(copy, |candidate| {
@@ -159,12 +168,16 @@ impl Reader<'_> {
     /// A clone then has the same candidates whether it arrives as a folder or as an archive.
     pub(super) fn add_committed_copy(&self, submission: &mut Submission, folder: &Path) {
         let works_at_head = || {
-            let (_, objects) = git::clone_in(&File::at(folder, "clone".into()))?;
-            let repository = Repository::open(&objects, self.new_folder().ok()?).ok()??;
+            let (_, objects) = git::find_clone(&File::at(folder, "clone".into()))?;
+            let repository = GitRepository::open(&objects, self.new_folder().ok()?).ok()??;
             let copy = self.new_folder().ok()?;
             repository.unpack(repository.history(1).ok()?.first()?, &copy).ok()?;
             let mut committed = Submission::default();
-            self.resolve(&mut committed, &as_folder(&submission.student), &File::list(&copy).ok()?);
+            self.resolve(
+                &mut committed,
+                &placeholder_folder(&submission.student),
+                &File::list(&copy).ok()?,
+            );
             Some(committed.works)
         };
         // If git is missing or the repository is damaged, the unpacked files are still graded.
@@ -176,24 +189,27 @@ impl Reader<'_> {
 
     /// Returns a reason to hold the grade if an unmerged branch has work that is newer than the
     /// graded commit and would not be too late.
-    fn newer_elsewhere(
+    fn newer_unmerged_work(
         &self,
-        repository: &Repository,
+        repository: &GitRepository,
         graded: &Commit,
         sources: &[PathBuf],
         row: &Enrolment,
     ) -> Result<Option<Hold>, String> {
         let counts = |commit: &Commit| {
             let mut exercises = self.course.exercises.iter();
-            exercises
-                .any(|it| self.choose(std::slice::from_ref(commit), &it.name, row) == Ok(Some(0)))
+            exercises.any(|it| {
+                self.choose_commit(std::slice::from_ref(commit), &it.name, row) == Ok(Some(0))
+            })
         };
         let names: Vec<&str> = self.course.exercises.iter().map(|it| &*it.name).collect();
         let newer = repository.unmerged_work(graded, sources, &names)?.into_iter().find(counts);
         Ok(newer.map(|commit| Hold::NewerBranch { commit: commit.id }))
     }
 
-    fn choose(
+    /// Returns the index in `history` of the commit to grade for an exercise, or `None` if no
+    /// commit is on time. Index 0 is HEAD.
+    fn choose_commit(
         &self,
         history: &[Commit],
         exercise: &str,
@@ -217,7 +233,7 @@ impl Reader<'_> {
 
     /// Returns the names of the source files in the working tree that are new or changed since
     /// HEAD.
-    fn uncommitted(&self, clone: &File, committed: &[File]) -> Option<String> {
+    fn uncommitted_names(&self, clone: &File, committed: &[File]) -> Option<String> {
         let read = |file: &File| fs::read(&file.origin).ok().map(unix_line_ends);
         let mut changed = listing::list(clone, &self.not_work).ok()?;
         changed.retain(|file| {

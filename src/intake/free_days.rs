@@ -74,19 +74,19 @@ pub fn add_up(
     for assignment in earlier {
         let found = assignment.find_each(&identities);
         let claimed: HashSet<usize> = found.iter().flatten().copied().collect();
-        let mut gone = Vec::new();
+        let mut unmatched = Vec::new();
         for (place, student) in assignment.students.iter().enumerate() {
             if student.used != Some(0) && !claimed.contains(&place) {
-                gone.push(student);
+                unmatched.push(student);
             }
         }
-        if !gone.is_empty() && claimed.is_empty() && class.len() > 1 {
+        if !unmatched.is_empty() && claimed.is_empty() && class.len() > 1 {
             let help = "grade both assignments with rosters that give the same emails or ids";
             return Err(InputError::new(&assignment.folder, "has no student of this class", help));
         }
-        if !gone.is_empty() {
+        if !unmatched.is_empty() {
             let (folder, names) =
-                (assignment.folder.display(), list(gone.iter().map(|it| &it.name)));
+                (assignment.folder.display(), list(unmatched.iter().map(|it| &it.name)));
             notes.push(format!(
                 "Used free late days in {folder}, and are not in this class: {names}."
             ));
@@ -95,7 +95,7 @@ pub fn add_up(
             let FreeDaysSpent::Known(before) = row.free_days_spent else { continue };
             let used = match place {
                 Some(place) => assignment.used_by(&assignment.students[place], before),
-                None => assignment.used_by_a_newcomer(identity, &gone),
+                None => assignment.used_by_a_newcomer(identity, &unmatched),
             };
             row.free_days_spent = match used {
                 Ok(used) => FreeDaysSpent::Known(before.saturating_add(used)),
@@ -131,9 +131,10 @@ impl EarlierAssignment {
     fn used_by_a_newcomer(
         &self,
         identity: &Identity,
-        gone: &[&EarlierStudent],
+        unmatched: &[&EarlierStudent],
     ) -> Result<u32, String> {
-        let Some(other) = gone.iter().find(|it| !it.identity.is_comparable_with(identity)) else {
+        let Some(other) = unmatched.iter().find(|it| !it.identity.is_comparable_with(identity))
+        else {
             return Ok(0);
         };
         Err(format!(

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::archive::{self, Allowance};
+use super::archive::{self, UnpackBudget};
 use crate::course::Moment;
 use crate::languages::{File, Kind, LANGUAGES};
 use crate::listing::{self};
@@ -15,9 +15,9 @@ use crate::listing::{self};
 /// omit or rewrite files.
 const ATTRIBUTES: &str =
     "* -export-ignore -export-subst -filter -ident -text -working-tree-encoding\n";
-const MOST_REF_BYTES: u64 = 16 << 20;
+const MAX_REF_BYTES: u64 = 16 << 20;
 /// The most branch tips, and the most file paths, to pass on one git command line.
-const MOST_NAMED: usize = 1000;
+const MAX_ARGUMENTS: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Commit {
@@ -26,9 +26,9 @@ pub struct Commit {
     pub time: Moment,
 }
 
-pub struct Repository {
+pub struct GitRepository {
     objects: PathBuf,
-    stand_in: PathBuf,
+    scratch_git_dir: PathBuf,
     head: String,
     pub is_shallow: bool,
     /// The ids of the commits that the repository's branches and tags point at, other than HEAD.
@@ -37,7 +37,7 @@ pub struct Repository {
 
 /// Finds a git clone, bare or not, that is `entry` itself or the only item in `entry`. Returns the
 /// clone and its git directory. A symlink to someone else's clone does not count.
-pub fn clone_in(entry: &File) -> Option<(File, PathBuf)> {
+pub fn find_clone(entry: &File) -> Option<(File, PathBuf)> {
     let is_folder = |folder: &Path| fs::symlink_metadata(folder).is_ok_and(|it| it.is_dir());
     let is_repository = |folder: &PathBuf| {
         is_folder(folder) && folder.join("HEAD").is_file() && folder.join("objects").is_dir()
@@ -55,21 +55,22 @@ pub fn clone_in(entry: &File) -> Option<(File, PathBuf)> {
     })
 }
 
-impl Repository {
+impl GitRepository {
     /// Opens a git directory, or returns `None` if it has no commits.
     /// `scratch_git_dir` must be an empty folder.
-    pub fn open(folder: &Path, stand_in: PathBuf) -> Result<Option<Self>, String> {
+    pub fn open(folder: &Path, scratch_git_dir: PathBuf) -> Result<Option<Self>, String> {
         let objects = folder.join("objects");
-        let is_odd = |it: walkdir::DirEntry| !it.file_type().is_dir() && !it.file_type().is_file();
+        let is_link_or_special =
+            |it: walkdir::DirEntry| !it.file_type().is_dir() && !it.file_type().is_file();
         let inside = walkdir::WalkDir::new(&objects).into_iter().flatten();
-        if objects.join("info/alternates").exists() || inside.into_iter().any(is_odd) {
+        if objects.join("info/alternates").exists() || inside.into_iter().any(is_link_or_special) {
             return Err("its repository borrows objects from elsewhere: clone it afresh".into());
         }
         if folder.join("reftable").exists() {
             return Err("its repository is a reftable: clone it with --ref-format=files".into());
         }
-        let tips = tips(folder);
-        let head = match head(folder) {
+        let tips = read_tips(folder);
+        let head = match read_head(folder) {
             Some(head) => head,
             None if tips.is_empty() => return Ok(None),
             None => {
@@ -79,29 +80,32 @@ impl Repository {
                 );
             }
         };
-        let tips = tips.into_iter().filter(|tip| *tip != head).take(MOST_NAMED).collect();
+        let tips = tips.into_iter().filter(|tip| *tip != head).take(MAX_ARGUMENTS).collect();
         let format = if head.len() == 64 { "sha256" } else { "sha1" };
         let config =
             format!("[core]\nrepositoryformatversion=1\n[extensions]\nobjectformat={format}\n");
-        let shallow = text(&folder.join("shallow"));
+        let shallow = read_ref_file(&folder.join("shallow"));
         let files = [
             ("HEAD", Some("ref: refs/heads/none\n")),
             ("config", Some(&*config)),
             ("info/attributes", Some(ATTRIBUTES)),
             ("shallow", shallow.as_deref()),
         ];
-        let made = ["refs", "info"].iter().try_for_each(|name| fs::create_dir(stand_in.join(name)));
+        let made =
+            ["refs", "info"].iter().try_for_each(|name| fs::create_dir(scratch_git_dir.join(name)));
         let mut files = files.iter().filter_map(|(name, text)| Some((name, (*text)?)));
-        made.and_then(|()| files.try_for_each(|(name, text)| fs::write(stand_in.join(name), text)))
-            .map_err(|cause| format!("the temporary folder cannot be written: {cause}"))?;
-        Ok(Some(Self { objects, stand_in, head, is_shallow: shallow.is_some(), tips }))
+        made.and_then(|()| {
+            files.try_for_each(|(name, text)| fs::write(scratch_git_dir.join(name), text))
+        })
+        .map_err(|cause| format!("the temporary folder cannot be written: {cause}"))?;
+        Ok(Some(Self { objects, scratch_git_dir, head, is_shallow: shallow.is_some(), tips }))
     }
 
     fn git(&self, args: &[&str]) -> Command {
         let mut git = Command::new("git");
-        git.args(args).current_dir(&self.stand_in).stdin(Stdio::null());
+        git.args(args).current_dir(&self.scratch_git_dir).stdin(Stdio::null());
         git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        git.env("GIT_DIR", &self.stand_in).env("GIT_OBJECT_DIRECTORY", &self.objects);
+        git.env("GIT_DIR", &self.scratch_git_dir).env("GIT_OBJECT_DIRECTORY", &self.objects);
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_ATTR_NOSYSTEM", "1");
         git
     }
@@ -114,8 +118,8 @@ impl Repository {
 
     /// Returns the newest commit, up to `commit`, that changes the student's work. Changes to
     /// hidden files (such as `.github/`) and to files that match an `ignored` pattern do not count.
-    pub fn last_change(&self, commit: &Commit, others: &[&str]) -> Result<Option<Commit>, String> {
-        let patterns = [".*", ".*/**"].iter().chain(others);
+    pub fn last_change(&self, commit: &Commit, ignored: &[&str]) -> Result<Option<Commit>, String> {
+        let patterns = [".*", ".*/**"].iter().chain(ignored);
         let excluded: Vec<String> =
             patterns.map(|it| format!(":(exclude,glob,icase)**/{it}")).collect();
         let mut args = vec!["--first-parent", "--max-count=1", &commit.id, "--"];
@@ -145,7 +149,7 @@ impl Repository {
             extensions.flat_map(|end| names.iter().map(move |it| format!(":(icase)*{it}*.{end}")));
         let sources = files
             .iter()
-            .take(MOST_NAMED)
+            .take(MAX_ARGUMENTS)
             .map(|it| format!(":(literal){}", it.display()))
             .chain(named);
         let args = options.into_iter().chain(range).chain(self.tips.clone()).chain(["--".into()]);
@@ -154,7 +158,8 @@ impl Repository {
     }
 
     fn log(&self, args: &[&str]) -> Result<Vec<Commit>, String> {
-        let output = self.git(&["log", "--format=%H %cI"]).args(args).output().map_err(no_git)?;
+        let output =
+            self.git(&["log", "--format=%H %cI"]).args(args).output().map_err(git_missing_error)?;
         if !output.status.success() {
             let cause = crate::text::start_of(output.stderr.trim_ascii(), 200);
             return Err(format!("its repository is damaged ({cause}): clone it afresh"));
@@ -169,10 +174,11 @@ impl Repository {
 
     pub fn unpack(&self, commit: &Commit, into: &Path) -> Result<(), String> {
         let mut git = self.git(&["archive", "--format=tar", &commit.id]);
-        let mut git = git.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(no_git)?;
-        let mut allowance = Allowance::STUDENT;
+        let mut git =
+            git.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(git_missing_error)?;
+        let mut budget = UnpackBudget::STUDENT;
         // If unpacking stops early, dropping the pipe makes git exit instead of blocking.
-        let unpacked = git.stdout.take().map(|tar| archive::unpack_tar(tar, into, &mut allowance));
+        let unpacked = git.stdout.take().map(|tar| archive::unpack_tar(tar, into, &mut budget));
         match (unpacked, git.wait()) {
             (Some(Err(cause)), _) => Err(format!("commit {} {cause}", commit.id)),
             (_, Ok(status)) if status.success() => Ok(()),
@@ -181,43 +187,43 @@ impl Repository {
     }
 }
 
-fn no_git(cause: std::io::Error) -> String {
+fn git_missing_error(cause: std::io::Error) -> String {
     format!(
         "git is needed to read a repository, and cannot be run ({cause}): install the package git"
     )
 }
 
-fn text(path: &Path) -> Option<String> {
+fn read_ref_file(path: &Path) -> Option<String> {
     let mut text = String::new();
     let file = fs::File::open(path.is_file().then_some(path)?).ok()?;
-    file.take(MOST_REF_BYTES).read_to_string(&mut text).ok().map(|_| text)
+    file.take(MAX_REF_BYTES).read_to_string(&mut text).ok().map(|_| text)
 }
 
-fn head(folder: &Path) -> Option<String> {
-    let head = text(&folder.join("HEAD"))?;
+fn read_head(folder: &Path) -> Option<String> {
+    let head = read_ref_file(&folder.join("HEAD"))?;
     let id = match head.trim().strip_prefix("ref: ") {
         None => head.clone(),
-        Some(name) => text(&folder.join(name)).or_else(|| {
-            let packed = text(&folder.join("packed-refs"))?;
+        Some(name) => read_ref_file(&folder.join(name)).or_else(|| {
+            let packed = read_ref_file(&folder.join("packed-refs"))?;
             packed
                 .lines()
                 .find_map(|line| line.strip_suffix(name)?.strip_suffix(' '))
                 .map(Into::into)
         })?,
     };
-    as_id(&id)
+    parse_commit_id(&id)
 }
 
 /// Returns the ids of the commits that the repository's branches and tags point at.
-fn tips(folder: &Path) -> Vec<String> {
+fn read_tips(folder: &Path) -> Vec<String> {
     let loose =
         walkdir::WalkDir::new(folder.join("refs")).into_iter().flatten().map(|it| it.into_path());
     let texts: Vec<String> =
-        loose.chain([folder.join("packed-refs")]).filter_map(|it| text(&it)).collect();
-    texts.iter().flat_map(|text| text.split_whitespace()).filter_map(as_id).collect()
+        loose.chain([folder.join("packed-refs")]).filter_map(|it| read_ref_file(&it)).collect();
+    texts.iter().flat_map(|text| text.split_whitespace()).filter_map(parse_commit_id).collect()
 }
 
-fn as_id(word: &str) -> Option<String> {
+fn parse_commit_id(word: &str) -> Option<String> {
     let id = word.trim();
     let is_id = [40, 64].contains(&id.len()) && id.bytes().all(|digit| digit.is_ascii_hexdigit());
     is_id.then(|| id.to_owned())

@@ -20,12 +20,12 @@ use std::path::{Path, PathBuf};
 use jiff::tz::TimeZone;
 
 pub use self::assign::class_order;
-use self::assign::{Entries, RawSubmission};
+use self::assign::{ClassFolderEntries, RawSubmission};
 pub use self::free_days::{EarlierAssignment, EarlierStudent, Identity};
 pub use self::lms::{GradeCell, Lms, Number, UploadForm, WantedColumn};
 pub use self::own::{OwnWork, own_work};
 pub use self::part::{Part, Shard, find_student};
-use self::reader::Reader;
+use self::reader::SubmissionReader;
 use self::roster::Roster;
 pub use self::roster::{Adjust, Enrolment, FreeDaysSpent, LmsLateness, LmsStatus, Row, Sheet};
 use crate::course::{Course, Deadlines};
@@ -96,13 +96,13 @@ impl Submission {
 
 /// A function that returns whether a student's submission time meets an exercise's deadline.
 /// If it cannot tell, its error says which information is missing.
-pub type OnTime = fn(&Deadlines, &str, &Enrolment) -> Result<bool, String>;
+pub type DeadlineCheck = fn(&Deadlines, &str, &Enrolment) -> Result<bool, String>;
 
 #[derive(Debug, Default)]
 pub struct Options {
     pub rosters: Vec<PathBuf>,
     /// When this deadline check is set, each git repository is graded at its last on-time commit.
-    pub at_deadline: Option<OnTime>,
+    pub at_deadline: Option<DeadlineCheck>,
     pub part: Part,
     /// The earlier assignments, on which students may have used free late days.
     pub earlier: Vec<EarlierAssignment>,
@@ -122,81 +122,85 @@ pub fn read(
             "add one in DATES.json, or leave out --at-deadline",
         ));
     }
-    let whole = path.canonicalize().map_err(|cause| InputError::unreadable(path, cause))?;
-    let whole = File::at(&whole, whole.file_name().unwrap_or_default().into());
+    let graded_path = path.canonicalize().map_err(|cause| InputError::unreadable(path, cause))?;
+    let graded_path = File::at(&graded_path, graded_path.file_name().unwrap_or_default().into());
     let unwritable =
         |cause: String| InputError::new(workspace.path(), cause, "set TMPDIR to another folder");
     let unpacked = workspace.folder().map_err(|cause| unwritable(cause.to_string()))?;
-    let mut reader = Reader::new(course, unpacked.path());
+    let mut reader = SubmissionReader::new(course, unpacked.path());
     reader.at_deadline = options.at_deadline;
     reader.not_work.extend(options.rosters.iter().filter_map(|roster| roster.canonicalize().ok()));
     let mut roster = Roster::read(&options.rosters, course)?;
 
-    let mut root = whole.origin.clone();
-    if whole.kind == Kind::Archive {
+    let mut root = graded_path.origin.clone();
+    if graded_path.kind == Kind::Archive {
         root = reader.new_folder().map_err(unwritable)?;
-        let mut allowance = archive::Allowance::CLASS;
-        archive::unpack(&whole.origin, &root, &mut allowance).map_err(|cause| {
+        let mut budget = archive::UnpackBudget::CLASS;
+        archive::unpack(&graded_path.origin, &root, &mut budget).map_err(|cause| {
             InputError::new(path, cause, "download it again, or unpack it and grade the folder")
         })?;
-        root = unwrapped(root, &reader, &roster);
+        root = skip_wrapper_folders(root, &reader, &roster);
     }
-    let mut entries = match root.is_dir() {
-        true => listing::entries(&root, &reader.not_work)
-            .map_err(|cause| InputError::unreadable(path, cause))?,
-        false => Vec::new(),
+    let mut entries = if root.is_dir() {
+        listing::entries(&root, &reader.not_work)
+            .map_err(|cause| InputError::unreadable(path, cause))?
+    } else {
+        Vec::new()
     };
-    let beside =
+
+    // Use the roster in the class folder, unless `--roster` names one.
+    let found_rosters =
         entries.extract_if(.., |entry| ROSTER_FILES.contains(&&*normalize_name(&entry.name())));
-    let shown = if whole.kind == Kind::Archive { &root } else { path };
-    let beside: Vec<PathBuf> = beside.map(|entry| shown.join(entry.path)).collect();
-    match &beside[..] {
+    let shown = if graded_path.kind == Kind::Archive { &root } else { path };
+    let found_rosters: Vec<PathBuf> = found_rosters.map(|entry| shown.join(entry.path)).collect();
+    match &found_rosters[..] {
         _ if roster.was_given => {}
         [_, _, ..] => {
             return Err(InputError::new(path, "holds two rosters", "name one with --roster"));
         }
-        _ => roster = Roster::read(&beside, course)?,
+        _ => roster = Roster::read(&found_rosters, course)?,
     }
-    let is_the_lab =
-        root == course.root && course.exercises.iter().any(|it| it.protected.is_some());
-    let sorted = Entries::sort(&entries, &roster, &root, course)?;
-    let is_class = roster.was_given || !sorted.download.hand_ins.is_empty();
-    reader.is_single = root.is_file()
-        || (!is_class && (is_the_lab || entries.iter().any(|it| is_work(it, course))));
 
-    let mut inputs: Vec<PathBuf> =
-        options.rosters.iter().chain(&beside).filter_map(|it| it.canonicalize().ok()).collect();
-    if root != whole.origin || root.is_file() {
-        inputs.push(whole.origin.clone());
+    // Decide whether the folder is a whole class or one student's work.
+    let is_lab_checkout =
+        root == course.root && course.exercises.iter().any(|it| it.protected.is_some());
+    let classified = ClassFolderEntries::classify(&entries, &roster, &root, course)?;
+    let is_class = roster.was_given || !classified.download.hand_ins.is_empty();
+    reader.is_single = root.is_file()
+        || (!is_class
+            && (is_lab_checkout || entries.iter().any(|it| marks_student_work(it, course))));
+
+    // Collect the input paths, which no output file may overwrite.
+    let mut inputs: Vec<PathBuf> = options
+        .rosters
+        .iter()
+        .chain(&found_rosters)
+        .filter_map(|it| it.canonicalize().ok())
+        .collect();
+    if root != graded_path.origin || root.is_file() {
+        inputs.push(graded_path.origin.clone());
     } else if reader.is_single {
         // Protect only the student's programs from being overwritten.
         // Results and exports may be written to the same folder.
-        let files = listing::list(&whole, &reader.not_work).unwrap_or_default().into_iter();
+        let files = listing::list(&graded_path, &reader.not_work).unwrap_or_default().into_iter();
         inputs.extend(files.filter(|file| file.kind.is_program()).map(|file| file.origin));
     }
 
+    // Decide which student owns each file or folder.
     let mut notes = std::mem::take(&mut roster.notes);
     let mut class = if reader.is_single {
-        let mut programs = entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_)));
-        let holds_work = |entry: &&File| {
-            let inside = listing::entries(&entry.origin, &reader.not_work).unwrap_or_default();
-            !is_work(entry, course) && inside.iter().any(|it| is_work(it, course))
-        };
-        let folders = entries.iter().filter(|entry| entry.kind == Kind::Folder);
-        if programs.clone().count() > 1 && !programs.any(|entry| is_work(entry, course))
-            || folders.filter(holds_work).count() > 2
-        {
+        if may_be_a_class(&entries, &reader) {
             notes.push(format!(
                 "If {} is a class, add a roster.csv that lists its students.",
                 path.display()
             ));
         }
-        let student = whole.student();
+        let student = graded_path.student();
         let enrolment = roster.take(&student).unwrap_or_else(|| Enrolment::of(&student));
-        vec![RawSubmission { enrolment, entries: vec![whole], ..RawSubmission::default() }]
+        vec![RawSubmission { enrolment, entries: vec![graded_path], ..RawSubmission::default() }]
     } else {
-        sorted.check_naming(&roster, course, path)?;
-        let (class, strays) = sorted.assign(roster);
+        classified.check_naming(&roster, course, path)?;
+        let (class, strays) = classified.assign(roster);
         notes.extend(strays);
         let entries = class.iter().flat_map(|raw| &raw.entries);
         let kept = entries.filter(|entry| !entry.origin.starts_with(unpacked.path()));
@@ -210,19 +214,21 @@ pub fn read(
     let mut rows: Vec<&mut Enrolment> = class.iter_mut().map(|raw| &mut raw.enrolment).collect();
     notes.extend(free_days::add_up(&options.earlier, &mut rows)?);
 
-    let knows_times = class.iter().any(tells_a_time);
+    let knows_times = class.iter().any(has_submission_time);
     let mut digest = Digest::default();
     for raw in &class {
         digest.bytes(format!("{:?} {}", raw.enrolment, raw.entries.len()).as_bytes());
     }
     let students = class.iter().map(|raw| raw.enrolment.student.clone()).collect();
+
+    // Read the files of only the students that this run grades.
     let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
     let (teams, left_out) = options
         .part
         .select(teams::form_teams(class, &zone))
         .map_err(|(cause, help)| InputError::new(path, cause, help))?;
     let mut submissions: Vec<Submission> =
-        teams.into_iter().flat_map(|team| reader.team(team, &zone)).collect();
+        teams.into_iter().flat_map(|team| reader.read_team(team, &zone)).collect();
     submissions.sort_by(|a, b| class_order(&a.student, &b.student));
     if !reader.is_single && matches!(options.part, Part::Everyone) {
         notes.extend(note_if_one_level_up(&submissions));
@@ -238,6 +244,24 @@ pub fn read(
         inputs,
         _unpacked: Some(unpacked),
     })
+}
+
+/// Returns whether a folder that was taken for one student's work may be a whole class. The signs
+/// are several programs with no exercise's name, or more than two subfolders that hold work.
+fn may_be_a_class(entries: &[File], reader: &SubmissionReader) -> bool {
+    let course = reader.course;
+    let programs: Vec<&File> =
+        entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_))).collect();
+    if programs.len() > 1 && !programs.iter().any(|entry| marks_student_work(entry, course)) {
+        return true;
+    }
+    let holds_work = |entry: &&File| {
+        let inside = listing::entries(&entry.origin, &reader.not_work).unwrap_or_default();
+        !marks_student_work(entry, course)
+            && inside.iter().any(|file| marks_student_work(file, course))
+    };
+    let folders = entries.iter().filter(|entry| entry.kind == Kind::Folder);
+    folders.filter(holds_work).count() > 2
 }
 
 /// Returns a warning if every submission has programs in several subfolders. The subfolders may be
@@ -257,19 +281,19 @@ fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
 }
 
 /// Returns whether the roster, the LMS or a git history says when this work was handed in.
-fn tells_a_time(raw: &RawSubmission) -> bool {
+fn has_submission_time(raw: &RawSubmission) -> bool {
     raw.enrolment.submitted.is_some()
         || raw.enrolment.is_marked_late().is_some()
-        || !raw.is_upload && raw.entries.iter().any(|entry| git::clone_in(entry).is_some())
+        || !raw.is_upload && raw.entries.iter().any(|entry| git::find_clone(entry).is_some())
 }
 
 /// Descends through the folders that only wrap an archive's contents, and returns the innermost
 /// one.
-fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
+fn skip_wrapper_folders(mut root: PathBuf, reader: &SubmissionReader, roster: &Roster) -> PathBuf {
     while let Ok(entries) = listing::entries(&root, &HashSet::new())
         && let [only] = &entries[..]
         && only.kind == Kind::Folder
-        && !(is_work(only, reader.course)
+        && !(marks_student_work(only, reader.course)
             || roster.has(&only.name())
             || !roster.team_members(&only.name()).is_empty()
             || lms::is_an_upload(&only.name()))
@@ -281,7 +305,7 @@ fn unwrapped(mut root: PathBuf, reader: &Reader, roster: &Roster) -> PathBuf {
 
 /// Returns whether `entry` marks its parent folder as one student's work.
 /// Examples are a Makefile, `src/`, `main.py` and a program named after an exercise.
-fn is_work(entry: &File, course: &Course) -> bool {
+fn marks_student_work(entry: &File, course: &Course) -> bool {
     let is_exercise = |name: String| {
         course.exercises.iter().any(|it| normalize_name(&it.name) == normalize_name(&name))
     };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::assign::RawSubmission;
-use super::roster::{Enrolment, bare};
+use super::roster::{Enrolment, letters_and_digits};
 use crate::text::{normalize_name, plain_words};
 
 /// Puts a student's grade on hold if they have no work but may own a submission that matches no
@@ -41,7 +41,7 @@ fn keys_of_student(row: &Enrolment) -> Vec<String> {
         [&row.student].into_iter().chain(&row.logins).map(String::as_str).chain(before_the_at);
     let mut keys: Vec<String> = ids.map(id_key).collect();
     keys.extend(row.name.as_deref().map(|name| name_key(plain_words(name))));
-    keys.extend(row.team.as_deref().map(bare));
+    keys.extend(row.team.as_deref().map(letters_and_digits));
     keys.retain(|key| !key.is_empty());
     keys
 }

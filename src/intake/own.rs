@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Enrolment, Reader, Submission};
+use super::{Enrolment, Submission, SubmissionReader};
 use crate::course::Course;
 use crate::input::InputError;
 use crate::languages::{File, Kind};
@@ -19,40 +19,41 @@ pub struct OwnWork {
 /// Archives in the folder are ignored, because they are usually packed copies of earlier work.
 pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     // The reader needs no temporary folder, because this function unpacks no archives.
-    let reader = Reader::new(course, Path::new(""));
+    let reader = SubmissionReader::new(course, Path::new(""));
     let not_work = &reader.not_work;
     let entry = File::at(folder, folder.file_name().unwrap_or_default().into());
     let entries = listing::entries(folder, not_work)
         .map_err(|cause| InputError::unreadable(folder, cause))?;
-    let is_named = |file: &&File| {
+    let is_named_after_exercise = |file: &&File| {
         course.exercises.iter().any(|it| {
             [file.name(), file.stem()]
                 .iter()
                 .any(|name| normalize_name(name) == normalize_name(&it.name))
         })
     };
-    let named_only = || {
-        let inside = entries.iter().filter(is_named).map(|named| {
-            let files = listing::list(named, not_work)?.into_iter();
-            Ok(files
-                .map(|file| {
-                    if named.kind == Kind::Folder {
-                        File { path: named.path.join(&file.path), ..file }
-                    } else {
-                        file
-                    }
-                })
-                .collect())
-        });
-        inside.collect::<Result<Vec<Vec<File>>, String>>().map(|lists| lists.concat())
+    let list_exercise_files = || -> Result<Vec<File>, String> {
+        let mut files = Vec::new();
+        for named in entries.iter().filter(is_named_after_exercise) {
+            for mut file in listing::list(named, not_work)? {
+                if named.kind == Kind::Folder {
+                    file.path = named.path.join(&file.path);
+                }
+                files.push(file);
+            }
+        }
+        Ok(files)
     };
     // The course's folder or a home folder holds many unrelated files.
     // In such a folder, list only the entries that are named after an exercise.
-    let listed = match folder == course.root && course.exercises.len() > 1 {
-        true => named_only(),
-        false => listing::list(&entry, not_work).or_else(|cause| {
-            if entries.iter().any(|it| is_named(&it)) { named_only() } else { Err(cause) }
-        }),
+    let listed = if folder == course.root && course.exercises.len() > 1 {
+        list_exercise_files()
+    } else {
+        match listing::list(&entry, not_work) {
+            Err(_) if entries.iter().any(|it| is_named_after_exercise(&it)) => {
+                list_exercise_files()
+            }
+            listed => listed,
+        }
     };
     let mut files = listed.map_err(|cause| {
         InputError::new(folder, cause, "work in a folder that holds only your exercises")

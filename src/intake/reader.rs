@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Allowance};
+use super::archive::{self, UnpackBudget};
 use super::assign::RawSubmission;
-use super::{LmsStatus, OnTime, Submission, git, lms};
+use super::{DeadlineCheck, LmsStatus, Submission, git, lms};
 use crate::course::{Course, TESTS_FILE};
 use crate::languages::{File, Kind};
 use crate::listing::{self};
@@ -18,18 +18,18 @@ use crate::text::list;
 /// The maximum depth to which archives inside archives are unpacked.
 const MAX_NESTING: usize = 3;
 
-pub struct Reader<'a> {
+pub struct SubmissionReader<'a> {
     pub course: &'a Course,
     pub not_work: HashSet<PathBuf>,
     pub is_single: bool,
-    pub at_deadline: Option<OnTime>,
+    pub at_deadline: Option<DeadlineCheck>,
     resolver: Resolver<'a>,
     /// The temporary folder that archives and git commits are unpacked into.
     temporary: &'a Path,
     folders_made: Cell<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SubmissionReader<'a> {
     pub fn new(course: &'a Course, temporary: &'a Path) -> Self {
         let not_work = course.own_paths().into_iter().chain([course.root.clone()]).collect();
         let folders_made = Cell::new(0);
@@ -45,22 +45,22 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn submission(&self, raw: &RawSubmission) -> Submission {
+    pub fn read_submission(&self, raw: &RawSubmission) -> Submission {
         let mut submission = Submission::new(raw.enrolment.clone());
         let read = if raw.is_upload {
-            self.upload(&mut submission, raw)
+            self.read_upload(&mut submission, raw)
         } else {
-            self.entry(&mut submission, &raw.entries)
+            self.read_entries(&mut submission, &raw.entries)
         };
         if let Err(reason) = read {
-            submission.works = self.all_held(reason);
+            submission.works = self.hold_all_exercises(reason);
         }
         submission
     }
 
     /// Puts every exercise on hold with the same reason, for a submission that cannot be graded at
     /// all.
-    pub fn all_held(&self, reason: String) -> Vec<Work> {
+    pub fn hold_all_exercises(&self, reason: String) -> Vec<Work> {
         vec![Work::Held(Hold::Unreadable(reason)); self.course.exercises.len()]
     }
 
@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
         fs::create_dir(&folder).map(|()| folder).map_err(unwritable)
     }
 
-    fn upload(&self, submission: &mut Submission, raw: &RawSubmission) -> Result<(), String> {
+    fn read_upload(&self, submission: &mut Submission, raw: &RawSubmission) -> Result<(), String> {
         if raw.entries.is_empty() && !raw.has_typed_text {
             return check_nothing_is_expected(submission);
         }
@@ -87,7 +87,12 @@ impl<'a> Reader<'a> {
                 submission.student
             ));
         }
-        self.find_works(submission, &as_folder(&submission.student), files, Allowance::STUDENT)?;
+        self.find_works(
+            submission,
+            &placeholder_folder(&submission.student),
+            files,
+            UnpackBudget::STUDENT,
+        )?;
         if !raw.dropped_files.is_empty() {
             submission.works.resize(self.course.exercises.len(), Work::Missing);
             let hold = Hold::InEarlierAttempt { files: raw.dropped_files.clone() };
@@ -98,7 +103,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn entry(&self, submission: &mut Submission, entries: &[File]) -> Result<(), String> {
+    fn read_entries(&self, submission: &mut Submission, entries: &[File]) -> Result<(), String> {
         // When a student has several entries, prefer source code: `ana.py` wins over the report
         // `ana.pdf` and over the executable `ana`.
         let best = entries.iter().map(File::rank).min();
@@ -112,37 +117,38 @@ impl<'a> Reader<'a> {
                 return Err(format!("{names} are the same student's: keep one"));
             }
         };
-        if let Some((clone, folder)) = git::clone_in(entry)
-            && let Some(repository) = git::Repository::open(&folder, self.new_folder()?)?
+        if let Some((clone, folder)) = git::find_clone(entry)
+            && let Some(repository) = git::GitRepository::open(&folder, self.new_folder()?)?
         {
-            return self.commits(submission, &clone, &repository);
+            return self.read_commits(submission, &clone, &repository);
         }
         let mut files = listing::list(entry, &self.not_work)?;
         if let Some(archive) = passed_over.into_iter().find(|it| it.kind == Kind::Archive) {
-            match files.iter().any(|file| file.kind.is_program()) {
-                true => submission.notes.push(format!(
+            if files.iter().any(|file| file.kind.is_program()) {
+                submission.notes.push(format!(
                     "{} was not read; {} was",
                     archive.name(),
                     entry.name()
-                )),
-                false => entry = archive,
+                ));
+            } else {
+                entry = archive;
             }
         }
         if entry.kind == Kind::Archive {
-            let mut allowance = Allowance::STUDENT;
-            let folder = self.unpack(entry, &mut allowance)?;
+            let mut budget = UnpackBudget::STUDENT;
+            let folder = self.unpack(entry, &mut budget)?;
             files = File::list(&folder)?;
-            self.find_works(submission, &as_folder(&entry.student()), files, allowance)?;
+            self.find_works(submission, &placeholder_folder(&entry.student()), files, budget)?;
             self.add_committed_copy(submission, &folder);
             return Ok(());
         }
-        self.find_works(submission, entry, files, Allowance::STUDENT)
+        self.find_works(submission, entry, files, UnpackBudget::STUDENT)
     }
 
     /// Unpacks an archive into a new temporary folder, and returns that folder.
-    fn unpack(&self, archive: &File, allowance: &mut Allowance) -> Result<PathBuf, String> {
+    fn unpack(&self, archive: &File, budget: &mut UnpackBudget) -> Result<PathBuf, String> {
         let folder = self.new_folder()?;
-        archive::unpack(&archive.origin, &folder, allowance).map_err(|cause| {
+        archive::unpack(&archive.origin, &folder, budget).map_err(|cause| {
             format!("{} {cause}: ask for it again, or put its files in its place", archive.name())
         })?;
         Ok(folder)
@@ -154,9 +160,9 @@ impl<'a> Reader<'a> {
         submission: &mut Submission,
         entry: &File,
         files: Vec<File>,
-        allowance: Allowance,
+        budget: UnpackBudget,
     ) -> Result<(), String> {
-        let opened = self.open_archives(&files, allowance)?;
+        let opened = self.open_archives(&files, budget)?;
         if opened.files.iter().all(|file| file.kind == Kind::EmptyFolder)
             && opened.unreadable.is_empty()
         {
@@ -192,22 +198,28 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn open_archives(&self, files: &[File], mut allowance: Allowance) -> Result<Opened, String> {
-        let mut opened =
-            Opened { files: files.to_vec(), unreadable: Vec::new(), folders: Vec::new() };
+    fn open_archives(
+        &self,
+        files: &[File],
+        mut budget: UnpackBudget,
+    ) -> Result<UnpackedSubmission, String> {
+        let mut opened = UnpackedSubmission {
+            files: files.to_vec(),
+            unreadable: Vec::new(),
+            folders: Vec::new(),
+        };
         for _ in 0..MAX_NESTING {
             let archives = opened.files.extract_if(.., |file| file.kind == Kind::Archive);
             for archive in archives.collect::<Vec<_>>() {
-                let place = archive.path.with_file_name(archive.student());
-                let is_taken = opened.files.iter().any(|file| file.path.starts_with(&place));
-                let place = if is_taken { &archive.path } else { &place };
-                let unpacked = self.unpack(&archive, &mut allowance);
+                let destination = archive.path.with_file_name(archive.student());
+                let is_taken = opened.files.iter().any(|file| file.path.starts_with(&destination));
+                let destination = if is_taken { &archive.path } else { &destination };
+                let unpacked = self.unpack(&archive, &mut budget);
                 match unpacked.and_then(|folder| Ok((File::list(&folder)?, folder))) {
-                    Ok((inside, folder)) => {
-                        let inside = inside.into_iter();
-                        opened
-                            .files
-                            .extend(inside.map(|it| File { path: place.join(&it.path), ..it }));
+                    Ok((contents, folder)) => {
+                        for file in contents {
+                            opened.files.push(File { path: destination.join(&file.path), ..file });
+                        }
                         opened.folders.push(folder);
                     }
                     Err(cause) => opened.unreadable.push(cause),
@@ -255,7 +267,7 @@ fn check_nothing_is_expected(submission: &Submission) -> Result<(), String> {
 }
 
 /// A submission's files, with each archive replaced by its contents.
-struct Opened {
+struct UnpackedSubmission {
     files: Vec<File>,
     /// An error message for each archive that could not be unpacked, with the cause and what to do.
     unreadable: Vec<String>,
@@ -265,6 +277,6 @@ struct Opened {
 
 /// Returns a placeholder for a folder called `name`.
 /// It has no path on disk, so the caller supplies the list of its files separately.
-pub fn as_folder(name: &str) -> File {
+pub fn placeholder_folder(name: &str) -> File {
     File { path: crate::text::file_name(name).into(), origin: PathBuf::new(), kind: Kind::Folder }
 }

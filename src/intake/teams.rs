@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::assign::RawSubmission;
-use super::reader::Reader;
+use super::reader::SubmissionReader;
 use super::{Enrolment, Submission};
 use crate::course::Moment;
 use crate::resolve::Work;
@@ -45,7 +45,7 @@ pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
 fn share_deadlines(team: &mut Team, zone: &TimeZone) {
     let rows = || team.iter().map(|member| &member.enrolment);
     let name = team[0].enrolment.team.clone();
-    let due = latest(rows().filter_map(|row| row.due.as_ref()), zone);
+    let due = latest_time(rows().filter_map(|row| row.due.as_ref()), zone);
     let mut groups: Vec<String> = rows().filter_map(|row| row.group.clone()).collect();
     groups.sort();
     groups.dedup();
@@ -56,13 +56,13 @@ fn share_deadlines(team: &mut Team, zone: &TimeZone) {
     }
 }
 
-fn latest<'a>(times: impl Iterator<Item = &'a Moment>, zone: &TimeZone) -> Option<Moment> {
+fn latest_time<'a>(times: impl Iterator<Item = &'a Moment>, zone: &TimeZone) -> Option<Moment> {
     times.max_by_key(|time| time.last_second(zone)).cloned()
 }
 
-impl Reader<'_> {
+impl SubmissionReader<'_> {
     /// Reads a team's work, and returns one submission for each member, all with that same work.
-    pub fn team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
+    pub fn read_team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
         let mut handed_in = Vec::new();
         for (place, member) in team.iter().enumerate() {
             let has_same_entries = |other: &RawSubmission| {
@@ -70,7 +70,7 @@ impl Reader<'_> {
                 !other.entries.is_empty() && origins.eq(member.entries.iter().map(|it| &it.origin))
             };
             if !team[..place].iter().any(has_same_entries) {
-                handed_in.push(self.submission(member));
+                handed_in.push(self.read_submission(member));
             }
         }
         // Drop the empty submissions only if some member handed in work.
@@ -79,21 +79,21 @@ impl Reader<'_> {
             handed_in.retain(|submission| !submission.works.is_empty());
         }
         let doubt = may_not_be_one_team(&handed_in);
-        let mut work = choose(handed_in, zone);
+        let mut work = choose_team_work(handed_in, zone);
         if let Some(reason) = doubt {
-            (work.works, work.notes) = (self.all_held(reason), Vec::new());
+            (work.works, work.notes) = (self.hold_all_exercises(reason), Vec::new());
         }
         if let Some(reason) = team.iter().find_map(|member| member.hold_if_missing.clone())
             && work.works.is_empty()
         {
-            work.works = self.all_held(reason);
+            work.works = self.hold_all_exercises(reason);
         }
         if work.enrolment.submitted.is_none() {
             let times = team.iter().filter_map(|member| member.enrolment.submitted.as_ref());
-            work.enrolment.submitted = latest(times, zone);
+            work.enrolment.submitted = latest_time(times, zone);
         }
         let first = team[0].enrolment.student.clone();
-        team.into_iter().map(|member| share_with(member, &work, &first)).collect()
+        team.into_iter().map(|member| submission_for_member(member, &work, &first)).collect()
     }
 }
 
@@ -108,7 +108,11 @@ fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
     let mut different: Vec<&Submission> = Vec::new();
     for submission in handed_in.iter().filter(|it| !it.works.is_empty()) {
         let is_another_exercise = |other: &&Submission| {
-            !submission.works.iter().zip(&other.works).any(|(a, b)| is_begun(a) && is_begun(b))
+            !submission
+                .works
+                .iter()
+                .zip(&other.works)
+                .any(|(a, b)| has_own_work(a) && has_own_work(b))
         };
         if different.len() < 3
             && !different
@@ -131,7 +135,11 @@ fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
 }
 
 /// Builds one member's submission from the work that was chosen for the whole team.
-fn share_with(member: RawSubmission, work: &Submission, first_member: &str) -> Submission {
+fn submission_for_member(
+    member: RawSubmission,
+    work: &Submission,
+    first_member: &str,
+) -> Submission {
     let mut row = member.enrolment;
     if row.submitted != work.enrolment.submitted || row.lms.lateness.is_none() {
         row.submitted.clone_from(&work.enrolment.submitted);
@@ -150,7 +158,7 @@ fn share_with(member: RawSubmission, work: &Submission, first_member: &str) -> S
 
 /// Returns a key that sorts submissions by when they were handed in, or `None` if that is unknown.
 /// Canvas gives no time, so its submissions sort only as on time or late.
-fn order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
+fn submission_order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
     match &row.submitted {
         Some(time) => Some((time.last_second(zone), false)),
         None => Some((None, row.is_marked_late()?)),
@@ -159,9 +167,9 @@ fn order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> 
 
 /// Chooses a team's work when several members handed in. The latest submission counts. If the order
 /// is unknown, the programs of all the members are tried.
-fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
-    let is_ordered = handed_in.iter().all(|it| order(&it.enrolment, zone).is_some());
-    let time_of = |it: &Submission| order(&it.enrolment, zone).filter(|_| is_ordered);
+fn choose_team_work(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
+    let is_ordered = handed_in.iter().all(|it| submission_order(&it.enrolment, zone).is_some());
+    let time_of = |it: &Submission| submission_order(&it.enrolment, zone).filter(|_| is_ordered);
     handed_in.sort_by_key(|submission| std::cmp::Reverse(time_of(submission)));
     let mut chosen = handed_in.remove(0);
     let (last_student, last_time) = (chosen.student.clone(), time_of(&chosen));
@@ -187,7 +195,7 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
         for (work, others) in chosen.works.iter_mut().zip(other.works) {
             // An earlier submission still supplies the exercises that the latest one lacks, because
             // members may have handed in one exercise each.
-            if !is_earlier || !is_begun(work) {
+            if !is_earlier || !has_own_work(work) {
                 work.add_copy(others, |it| it.name += &format!(" (from {})", other.student));
             }
         }
@@ -201,6 +209,6 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
     chosen
 }
 
-fn is_begun(work: &Work) -> bool {
+fn has_own_work(work: &Work) -> bool {
     work.is_started() && !work.candidates().first().is_some_and(|it| it.is_untouched_starter)
 }

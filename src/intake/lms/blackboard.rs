@@ -4,19 +4,19 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
-    WantedColumn,
+    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
+    UploadForm, WantedColumn,
 };
 use crate::course::{Deadlines, Moment};
 use crate::input::InputError;
-use crate::intake::roster::Column::*;
-use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Row, Sheet};
+use crate::intake::roster::RosterColumn::*;
+use crate::intake::roster::{ColumnHeaders, Enrolment, LmsStatus, Roster, Row, Sheet};
 use crate::languages::File;
 use crate::languages::source::{Source, pattern};
 use crate::text::normalize_name;
 
 /// The column headers of a Blackboard sheet, followed by those that an instructor may add to it.
-const HEADERS: Headers = &[
+const HEADERS: ColumnHeaders = &[
     (Student, "username nombredeusuario nomdutilisateur"),
     (Name, "lastname firstname apellidos nombre nom prénom"),
     (Login, "studentid codeétudiant iddeestudiante"),
@@ -39,15 +39,16 @@ const COMMENT_COLUMNS: usize = 4;
 pub struct Blackboard;
 
 impl LmsFormat for Blackboard {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
-        let mut download = Download::default();
-        let mut by_start: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+        let mut download = LmsDownload::default();
+        let mut by_start: BTreeMap<String, BTreeMap<String, SubmissionAttempt>> = BTreeMap::new();
         let names: HashSet<String> = folder.entries.iter().map(File::name).collect();
         for entry in folder.entries {
             // Blackboard translates the word "attempt" in file names. Accept an unknown word only
             // if the folder also has Blackboard's receipt file for that attempt.
-            let Some(FileName { start, time, file, .. }) = FileName::read(&entry.name())
-                .filter(|name| name.has_known_word() || names.contains(&name.receipt_name()))
+            let Some(BlackboardFileName { start, time, file, .. }) =
+                BlackboardFileName::read(&entry.name())
+                    .filter(|name| name.has_known_word() || names.contains(&name.receipt_name()))
             else {
                 continue;
             };
@@ -55,22 +56,23 @@ impl LmsFormat for Blackboard {
             let attempt = by_start.entry(start).or_default().entry(time).or_default();
             match file {
                 Some(name) => attempt.files.push((entry, name)),
-                None => attempt.receipt = Receipt::read(entry),
+                None => attempt.receipt = SubmissionReceipt::read(entry),
             }
         }
-        let assignment = shared_start(by_start.keys().map(String::as_str).collect()).to_owned();
+        let assignment = common_prefix(by_start.keys().map(String::as_str).collect()).to_owned();
         let mut unmatched = Vec::new();
         for (start, attempts) in &by_start {
             let receipt = attempts.values().next_back().map(|attempt| &attempt.receipt);
             let hand_ins = attempts.iter().map(|(time, attempt)| (time, attempt.hand_in(time)));
-            let Some((mut hand_in, receipt)) = HandIn::last_of(hand_ins.collect()).zip(receipt)
+            let Some((mut hand_in, receipt)) =
+                LmsSubmission::last_of(hand_ins.collect()).zip(receipt)
             else {
                 continue;
             };
             let owner = owner_in(start, &assignment, receipt, folder.roster);
             let members = folder.roster.team_members(&owner);
             if folder.roster.find(&owner).is_none() && !members.is_empty() {
-                hand_in.owners = Person::of_rows(&members);
+                hand_in.owners = Submitter::of_rows(&members);
             } else {
                 // An owner who is not on the roster may be a group. But if the receipt has a
                 // username, the owner is a student, who may have left the course.
@@ -78,7 +80,7 @@ impl LmsFormat for Blackboard {
                     unmatched.push(owner.clone());
                 }
                 let id = folder.roster.id_of(&owner);
-                hand_in.owners = vec![Person::named(&id, receipt.name.as_deref())];
+                hand_in.owners = vec![Submitter::named(&id, receipt.name.as_deref())];
             }
             download.hand_ins.push(hand_in);
         }
@@ -88,15 +90,17 @@ impl LmsFormat for Blackboard {
     }
 
     fn owner_in_name(&self, name: &str) -> Option<String> {
-        Some(FileName::read(name).filter(FileName::has_known_word)?.start)
+        Some(BlackboardFileName::read(name).filter(BlackboardFileName::has_known_word)?.start)
     }
 
     fn is_header(&self, cells: &[String]) -> bool {
         Lms::Blackboard.has_column(cells, Student)
-            && cells.iter().any(|cell| cell.contains('|') && GradeHeader::read(cell).is_some())
+            && cells
+                .iter()
+                .any(|cell| cell.contains('|') && GradeColumnHeader::read(cell).is_some())
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         HEADERS
     }
 
@@ -108,7 +112,8 @@ impl LmsFormat for Blackboard {
         rows: &mut [(&Row, Enrolment)],
         _: &Deadlines,
     ) -> Result<(), InputError> {
-        let headers = sheet.header().cells.iter().map(|cell| GradeHeader::read(cell)).enumerate();
+        let headers =
+            sheet.header().cells.iter().map(|cell| GradeColumnHeader::read(cell)).enumerate();
         let assignments =
             headers.filter(|(_, header)| header.as_ref().is_some_and(|it| !it.is_calculated));
         let [(place, _)] = assignments.collect::<Vec<_>>()[..] else { return Ok(()) };
@@ -128,11 +133,11 @@ impl LmsFormat for Blackboard {
         wanted: WantedColumn,
     ) -> Result<UploadForm<'a>, InputError> {
         let grade = wanted.find(sheet, |header| {
-            let header = GradeHeader::read(header).filter(|it| !it.is_calculated)?;
+            let header = GradeColumnHeader::read(header).filter(|it| !it.is_calculated)?;
             Some(vec![header.name, header.number])
         })?;
         let header = sheet.header();
-        let parts = GradeHeader::read(header.cell(grade)).expect("it was read to be found");
+        let parts = GradeColumnHeader::read(header.cell(grade)).expect("it was read to be found");
         if !["", "score", "puntuación", "note"].contains(&&*normalize_name(&parts.display)) {
             let cause =
                 format!("`{}` is shown as {}, and not as points", parts.name, parts.display);
@@ -150,7 +155,8 @@ impl LmsFormat for Blackboard {
         // A grade's comment columns come directly after its own column.
         let comment_columns = grade + 1..=grade + COMMENT_COLUMNS;
         let has_other_grade_between = |place: usize| {
-            (grade + 1..place).any(|between| GradeHeader::read(header.cell(between)).is_some())
+            (grade + 1..place)
+                .any(|between| GradeColumnHeader::read(header.cell(between)).is_some())
         };
         let feedback = sheet.place(Feedback).filter(|place| comment_columns.contains(place));
         if feedback.is_some_and(|place| !has_other_grade_between(place)) {
@@ -188,7 +194,7 @@ impl LmsFormat for Blackboard {
 
 /// The parsed name of a file in a Blackboard download, such as
 /// `Lab 1_bob_attempt_2027-03-01-10-00-00_total.py`.
-struct FileName {
+struct BlackboardFileName {
     /// The assignment's name and the username, joined by `_`.
     /// Both may contain underscores themselves.
     start: String,
@@ -200,7 +206,7 @@ struct FileName {
     file: Option<String>,
 }
 
-impl FileName {
+impl BlackboardFileName {
     fn read(name: &str) -> Option<Self> {
         if name.matches('-').count() < 5 {
             return None;
@@ -221,16 +227,17 @@ impl FileName {
 }
 
 #[derive(Default)]
-struct Attempt<'a> {
+struct SubmissionAttempt<'a> {
     files: Vec<(&'a File, String)>,
-    receipt: Receipt,
+    receipt: SubmissionReceipt,
 }
 
-impl Attempt<'_> {
+impl SubmissionAttempt<'_> {
     /// Converts this attempt to an LMS submission. `time` is the timestamp in the attempt's file
     /// names, which is used if the receipt has no time.
-    fn hand_in(&self, time: &str) -> HandIn {
-        let mut hand_in = HandIn { has_typed_text: self.files.is_empty(), ..HandIn::default() };
+    fn hand_in(&self, time: &str) -> LmsSubmission {
+        let mut hand_in =
+            LmsSubmission { has_typed_text: self.files.is_empty(), ..LmsSubmission::default() };
         for (entry, name) in &self.files {
             hand_in.add(entry, self.receipt.original_names.get(&entry.name()).unwrap_or(name));
         }
@@ -246,7 +253,7 @@ impl Attempt<'_> {
 /// The contents of the receipt, a text file that Blackboard writes for each attempt at an
 /// assignment.
 #[derive(Default)]
-struct Receipt {
+struct SubmissionReceipt {
     name: Option<String>,
     /// The submitter's username. It is `None` on the receipt of a group's submission.
     username: Option<String>,
@@ -257,7 +264,7 @@ struct Receipt {
     original_names: HashMap<String, String>,
 }
 
-impl Receipt {
+impl SubmissionReceipt {
     fn read(file: &File) -> Self {
         let text = Source::read(file).text;
         let mut receipt = Self::default();
@@ -306,7 +313,7 @@ impl Receipt {
 
 /// Returns the longest prefix that ends in `_` and that all the names share.
 /// In a Blackboard download, that prefix is normally the assignment's name.
-fn shared_start(starts: Vec<&str>) -> &str {
+fn common_prefix(starts: Vec<&str>) -> &str {
     let first = starts.first().copied().unwrap_or_default();
     let mut prefixes = first.rmatch_indices('_').map(|(place, _)| &first[..=place]);
     prefixes.find(|prefix| starts.iter().all(|start| start.starts_with(prefix))).unwrap_or_default()
@@ -314,23 +321,23 @@ fn shared_start(starts: Vec<&str>) -> &str {
 
 /// Returns the username or group name at the end of `start`, a file name prefix such as
 /// `Lab 1_bob`.
-fn owner_in(start: &str, assignment: &str, receipt: &Receipt, roster: &Roster) -> String {
+fn owner_in(start: &str, assignment: &str, receipt: &SubmissionReceipt, roster: &Roster) -> String {
     let in_receipt = receipt.username.as_ref().or(receipt.name.as_ref());
     if let Some(owner) =
         in_receipt.filter(|it| normalize_name(start).ends_with(&format!("_{}", normalize_name(it))))
     {
         return owner.clone();
     }
-    let by_shared_start = &start[assignment.len()..];
+    let after_common_prefix = &start[assignment.len()..];
     // The shared prefix may include part of the usernames, as with `s_101` and `s_102`.
     // So prefer a longer name if the roster has it.
     let longer = assignment.match_indices('_').map(|(place, _)| &start[place + 1..]);
     let mut known = longer.filter(|it| roster.has(it) || !roster.team_members(it).is_empty());
-    known.next().unwrap_or(by_shared_start).into()
+    known.next().unwrap_or(after_common_prefix).into()
 }
 
 /// The parsed header of a Blackboard grade column, such as `Lab 1 [Total Pts: 100 Score] |1344236`.
-struct GradeHeader {
+struct GradeColumnHeader {
     name: String,
     points: String,
     display: String,
@@ -339,7 +346,7 @@ struct GradeHeader {
     is_calculated: bool,
 }
 
-impl GradeHeader {
+impl GradeColumnHeader {
     fn read(header: &str) -> Option<Self> {
         let parts =
             pattern!(r"(?s)^(.*)\[[^\[:]*:\s*([^0-9\]]*)([0-9][0-9.,]*)([^\]]*)\]\s*\|([0-9]+)$")

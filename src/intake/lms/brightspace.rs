@@ -5,17 +5,20 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::tz::TimeZone;
 
 use super::{
-    ClassFolder, Download, HandIn, Lms, LmsFormat, Number, Person, UploadForm, WantedColumn,
+    ClassFolder, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter, UploadForm,
+    WantedColumn,
 };
 use crate::course::Moment;
 use crate::input::InputError;
-use crate::intake::roster::Column::*;
-use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Sheet, bare};
+use crate::intake::roster::RosterColumn::*;
+use crate::intake::roster::{
+    ColumnHeaders, Enrolment, LmsStatus, Roster, Sheet, letters_and_digits,
+};
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name, plain_words};
 
 /// The column headers of a Brightspace sheet, followed by those that an instructor may add to it.
-const HEADERS: Headers = &[
+const HEADERS: ColumnHeaders = &[
     (Student, "username"),
     (Login, "orgdefinedid"),
     (Name, "lastname firstname"),
@@ -34,14 +37,14 @@ const INDEX: &str = "index.html";
 pub struct Brightspace;
 
 impl LmsFormat for Brightspace {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
-        let mut download = Download::default();
-        let mut by_owner: BTreeMap<(String, String), BTreeMap<_, HandIn>> = BTreeMap::new();
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+        let mut download = LmsDownload::default();
+        let mut by_owner: BTreeMap<(String, String), BTreeMap<_, LmsSubmission>> = BTreeMap::new();
         for entry in folder.entries {
             if entry.name() == INDEX {
                 download.claimed.insert(entry.path.clone());
             }
-            let Some(name) = FileName::read(&entry.name()) else { continue };
+            let Some(name) = BrightspaceFileName::read(&entry.name()) else { continue };
             download.claimed.insert(entry.path.clone());
             let time: Moment = name.time.parse().map_err(|cause| {
                 let help = "set your Brightspace account to English, with dates such as Sep 20, 2024, and download again";
@@ -54,14 +57,14 @@ impl LmsFormat for Brightspace {
             let attempts = by_owner.entry((name.number.clone(), student_or_group)).or_default();
             let attempt = attempts.entry(order).or_default();
             attempt.add(entry, &name.file);
-            attempt.owners = vec![Person::named(&name.number, Some(&name.owner))];
+            attempt.owners = vec![Submitter::named(&name.number, Some(&name.owner))];
             attempt.submitted = Some(time);
             attempt.facts.status = Some(LmsStatus::Submitted);
         }
         let numbers: HashSet<&String> = by_owner.keys().map(|(number, _)| number).collect();
         let is_a_number_shared = numbers.len() < by_owner.len();
         for ((number, name), attempts) in by_owner {
-            let Some(mut hand_in) = HandIn::last_of(attempts) else { continue };
+            let Some(mut hand_in) = LmsSubmission::last_of(attempts) else { continue };
             if is_a_number_shared {
                 hand_in.owners[0].id = format!("{number} {name}");
             }
@@ -74,15 +77,16 @@ impl LmsFormat for Brightspace {
     }
 
     fn owner_in_name(&self, name: &str) -> Option<String> {
-        Some(FileName::read(name)?.number)
+        Some(BrightspaceFileName::read(name)?.number)
     }
 
     fn is_header(&self, cells: &[String]) -> bool {
         let has = |column| Lms::Brightspace.has_column(cells, column);
-        (has(Student) || has(Login)) && cells.iter().any(|cell| bare(cell) == END_OF_LINE)
+        (has(Student) || has(Login))
+            && cells.iter().any(|cell| letters_and_digits(cell) == END_OF_LINE)
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         HEADERS
     }
 
@@ -121,7 +125,7 @@ impl LmsFormat for Brightspace {
 
 /// The parsed name of a file in a Brightspace download, such as
 /// `202020-29393 - Ana López - Sep 20, 2024 1035 PM - main.py`.
-struct FileName {
+struct BrightspaceFileName {
     /// Brightspace's internal number for the student or group.
     /// Its exported sheets do not include this number.
     number: String,
@@ -132,7 +136,7 @@ struct FileName {
     file: String,
 }
 
-impl FileName {
+impl BrightspaceFileName {
     fn read(name: &str) -> Option<Self> {
         if !name.starts_with(|letter: char| letter.is_ascii_digit()) || !name.contains(" - ") {
             return None;
@@ -156,7 +160,7 @@ impl FileName {
 
 /// Matches each Brightspace submission to a roster row. The download and the grade sheet have no id
 /// in common, so students are matched by name, and only when the match is unambiguous.
-fn match_to_roster(download: &mut Download, roster: &Roster) {
+fn match_to_roster(download: &mut LmsDownload, roster: &Roster) {
     let mut by_name: HashMap<Vec<String>, Vec<&Enrolment>> = HashMap::new();
     for row in roster.rows() {
         if let Some(name) = &row.name {
@@ -188,16 +192,16 @@ fn match_to_roster(download: &mut Download, roster: &Roster) {
         if members.is_empty() {
             unmatched.push(format!("{} {written}", person.id));
         } else {
-            hand_in.owners = Person::of_rows(&members);
+            hand_in.owners = Submitter::of_rows(&members);
         }
     }
     let next_step = "add a roster with the student's username under `student`, and that number under `identifier`";
     download.hold_for_unmatched(roster, &unmatched, next_step);
-    download.hold_those_without_a_team(roster, &unknown_groups);
+    download.hold_students_without_team(roster, &unknown_groups);
 }
 
 fn find_row<'a>(
-    person: &Person,
+    person: &Submitter,
     roster: &'a Roster,
     by_name: &HashMap<Vec<String>, Vec<&'a Enrolment>>,
 ) -> Option<&'a Enrolment> {

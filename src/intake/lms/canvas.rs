@@ -5,20 +5,20 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{
-    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
-    WantedColumn,
+    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
+    UploadForm, WantedColumn,
 };
 use crate::course::Course;
 use crate::input::InputError;
-use crate::intake::roster::Column::*;
-use crate::intake::roster::{Headers, LmsLateness, Roster, Row, Sheet, bare};
+use crate::intake::roster::RosterColumn::*;
+use crate::intake::roster::{ColumnHeaders, LmsLateness, Roster, Row, Sheet, letters_and_digits};
 use crate::languages::source::{Source, pattern};
 use crate::languages::{File, Kind};
 use crate::text::{normalize_name, plain_words};
 
 /// The column headers of a Canvas sheet, and those that an instructor may add to it.
 /// Canvas's own `Notes` column is private, so it is not read as gradekit's `note` column.
-const HEADERS: Headers = &[
+const HEADERS: ColumnHeaders = &[
     (Name, "student lastname firstname"),
     (Student, "id canvasuserid"),
     (Login, "sisuserid sisloginid integrationid loginid"),
@@ -38,11 +38,11 @@ const ANONYMOUS: &str = "anon_";
 pub struct Canvas;
 
 impl LmsFormat for Canvas {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
         let mut uploads = Vec::new();
         let mut other_programs = 0;
         for entry in folder.entries {
-            match FileName::read(entry, folder.roster) {
+            match CanvasFileName::read(entry, folder.roster) {
                 Some(name) => uploads.push((name, entry)),
                 None => other_programs += usize::from(entry.may_be_work()),
             }
@@ -52,10 +52,10 @@ impl LmsFormat for Canvas {
         // without conflicts.
         let programs = uploads.iter().filter(|(_, entry)| entry.may_be_work()).count();
         if programs < other_programs.max(1) || !is_consistent(&uploads) {
-            return Ok(Download::default());
+            return Ok(LmsDownload::default());
         }
-        let mut download = Download::default();
-        let mut by_user: BTreeMap<&str, Vec<&(FileName, &File)>> = BTreeMap::new();
+        let mut download = LmsDownload::default();
+        let mut by_user: BTreeMap<&str, Vec<&(CanvasFileName, &File)>> = BTreeMap::new();
         for upload in &uploads {
             download.claimed.insert(upload.1.path.clone());
             by_user.entry(&upload.0.user).or_default().push(upload);
@@ -87,7 +87,7 @@ impl LmsFormat for Canvas {
         }
         let next_step = "Canvas hides the names, so grade without a roster, or download the work again once the grades are posted";
         download.hold_for_unmatched(folder.roster, &anonymous, next_step);
-        download.hold_those_without_a_team(folder.roster, &unknown_groups);
+        download.hold_students_without_team(folder.roster, &unknown_groups);
         Ok(download)
     }
 
@@ -96,12 +96,12 @@ impl LmsFormat for Canvas {
     }
 
     fn is_header(&self, cells: &[String]) -> bool {
-        let has = |header| cells.iter().any(|cell| bare(cell) == header);
+        let has = |header| cells.iter().any(|cell| letters_and_digits(cell) == header);
         let is_gradebook = has("id") && has("section") && Lms::Canvas.has_column(cells, Name);
         is_gradebook || has("canvasuserid") && has("groupname")
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         HEADERS
     }
 
@@ -155,7 +155,7 @@ impl LmsFormat for Canvas {
 }
 
 /// The parsed name of a file in a Canvas download, such as `doejo_LATE_101_5001_add.py`.
-struct FileName {
+struct CanvasFileName {
     /// The name of the student or group who submitted the file.
     /// It is empty under anonymous grading.
     owner: String,
@@ -167,7 +167,7 @@ struct FileName {
     attachment: Option<(String, String)>,
 }
 
-impl FileName {
+impl CanvasFileName {
     fn read(entry: &File, roster: &Roster) -> Option<Self> {
         let name = entry.name();
         if entry.kind == Kind::Folder || name.matches('_').count() < 2 {
@@ -216,7 +216,7 @@ impl FileName {
 
 /// Returns whether parsed Canvas file names agree with each other: each user id has one name, and
 /// each attachment id stands for one file.
-fn is_consistent(uploads: &[(FileName, &File)]) -> bool {
+fn is_consistent(uploads: &[(CanvasFileName, &File)]) -> bool {
     let (mut owners, mut attachments) = (HashMap::new(), HashMap::new());
     for (name, entry) in uploads {
         if *owners.entry(&name.user).or_insert(&name.owner) != &name.owner {
@@ -233,10 +233,11 @@ fn is_consistent(uploads: &[(FileName, &File)]) -> bool {
 }
 
 /// Builds one student's submission from `uploads`, which are all of that student's files.
-fn hand_in_of(uploads: &[&(FileName, &File)], course: &Course) -> HandIn {
-    let FileName { owner, user, is_late, .. } = &uploads[0].0;
+fn hand_in_of(uploads: &[&(CanvasFileName, &File)], course: &Course) -> LmsSubmission {
+    let CanvasFileName { owner, user, is_late, .. } = &uploads[0].0;
     let name = Some(owner.as_str()).filter(|name| !name.is_empty());
-    let mut hand_in = HandIn { owners: vec![Person::named(user, name)], ..HandIn::default() };
+    let mut hand_in =
+        LmsSubmission { owners: vec![Submitter::named(user, name)], ..LmsSubmission::default() };
     hand_in.facts.lateness = Some(if *is_late {
         LmsLateness::Late { days: None }
     } else {
@@ -263,9 +264,13 @@ fn hand_in_of(uploads: &[&(FileName, &File)], course: &Course) -> HandIn {
 
 /// Returns whether the name at the start of a Canvas file name is a group's.
 /// It is taken for a group's when it does not match the student whose id follows it.
-fn is_a_groups_name(name: &FileName, roster: &Roster) -> bool {
+fn is_a_groups_name(name: &CanvasFileName, roster: &Roster) -> bool {
     let Some(row) = roster.with_id(&name.user) else { return false };
-    if row.team.as_ref().is_some_and(|team| bare(team) == bare(&name.owner)) {
+    if row
+        .team
+        .as_ref()
+        .is_some_and(|team| letters_and_digits(team) == letters_and_digits(&name.owner))
+    {
         return true;
     }
     let Some(listed) = &row.name else { return false };
@@ -282,11 +287,11 @@ fn is_a_groups_name(name: &FileName, roster: &Roster) -> bool {
     !rest.is_empty() && !is_part_of_the_name
 }
 
-fn add_teammates(hand_in: &mut HandIn, name: &FileName, roster: &Roster) {
+fn add_teammates(hand_in: &mut LmsSubmission, name: &CanvasFileName, roster: &Roster) {
     let own_team = roster.with_id(&name.user).and_then(|row| row.team.as_deref());
     let members = roster.team_members(own_team.unwrap_or(&name.owner));
     hand_in.facts.team = members.first().and_then(|member| member.team.clone());
-    let others = Person::of_rows(&members).into_iter().filter(|member| member.id != name.user);
+    let others = Submitter::of_rows(&members).into_iter().filter(|member| member.id != name.user);
     hand_in.owners.extend(others);
 }
 

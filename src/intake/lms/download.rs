@@ -19,8 +19,8 @@ pub struct ClassFolder<'a> {
 }
 
 #[derive(Default)]
-pub struct Download {
-    pub hand_ins: Vec<HandIn>,
+pub struct LmsDownload {
+    pub hand_ins: Vec<LmsSubmission>,
     /// The paths, relative to the class folder, of the entries that were recognized as the LMS's
     /// files.
     pub claimed: HashSet<PathBuf>,
@@ -31,8 +31,8 @@ pub struct Download {
 
 /// The files that one student or team submitted through an LMS.
 #[derive(Debug, Clone, Default)]
-pub struct HandIn {
-    pub owners: Vec<Person>,
+pub struct LmsSubmission {
+    pub owners: Vec<Submitter>,
     /// The uploaded files, under the names that the student gave them.
     pub files: Vec<File>,
     /// Whether the student typed text or a link into the LMS.
@@ -46,7 +46,7 @@ pub struct HandIn {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Person {
+pub struct Submitter {
     /// The student's id. It is the id from their roster row, if they are on a roster.
     pub id: String,
     pub name: Option<String>,
@@ -54,7 +54,7 @@ pub struct Person {
     pub logins: Vec<String>,
 }
 
-impl Person {
+impl Submitter {
     pub fn named(id: &str, name: Option<&str>) -> Self {
         Self { id: id.into(), name: name.map(Into::into), ..Self::default() }
     }
@@ -64,7 +64,7 @@ impl Person {
     }
 }
 
-impl HandIn {
+impl LmsSubmission {
     /// Adds an uploaded folder or file to the submission.
     /// A file is added under `name`, the name that the student gave it.
     pub fn add(&mut self, entry: &File, name: &str) {
@@ -111,7 +111,7 @@ impl HandIn {
     }
 }
 
-impl Download {
+impl LmsDownload {
     /// Puts every student without work on hold when some submissions match nobody on the roster.
     /// Those submissions could belong to any of these students.
     pub fn hold_for_unmatched(&mut self, roster: &Roster, owners: &[String], next_step: &str) {
@@ -129,7 +129,7 @@ impl Download {
 
     /// Puts students with no work and no team on hold when groups with unknown members have handed
     /// in. These students could be members of those groups.
-    pub fn hold_those_without_a_team(&mut self, roster: &Roster, groups: &[String]) {
+    pub fn hold_students_without_team(&mut self, roster: &Roster, groups: &[String]) {
         let reason = format!(
             "no work was found, but this student may be in one of the groups that handed in ({}): fill in `team` for their members on a roster",
             list(groups)

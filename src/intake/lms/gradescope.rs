@@ -6,7 +6,7 @@ use std::path::Path;
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{ClassFolder, Download, HandIn, LmsFormat, Person};
+use super::{ClassFolder, LmsDownload, LmsFormat, LmsSubmission, Submitter};
 use crate::input::InputError;
 use crate::intake::roster::{LmsStatus, Roster};
 use crate::text::decode;
@@ -20,15 +20,15 @@ const DOWNLOAD_AGAIN: &str = "export the submissions from Gradescope again";
 pub struct Gradescope;
 
 impl LmsFormat for Gradescope {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
-        let mut download = Download::default();
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+        let mut download = LmsDownload::default();
         let Some(metadata) = folder.entries.iter().find(|entry| entry.name() == METADATA) else {
             return Ok(download);
         };
         download.claimed.insert(metadata.path.clone());
         let entries: HashMap<String, _> = folder.entries.iter().map(|it| (it.name(), it)).collect();
         for (name, record) in read_metadata(&metadata.origin)? {
-            let mut hand_in = HandIn::default();
+            let mut hand_in = LmsSubmission::default();
             if let Some(entry) = entries.get(&name) {
                 download.claimed.insert(entry.path.clone());
                 hand_in.add(entry, &name);
@@ -44,7 +44,7 @@ impl LmsFormat for Gradescope {
                 hand_in.owners.push(with_id(submitter, &name, folder.roster));
             }
             if hand_in.owners.is_empty() {
-                hand_in.owners.push(Person::named(&name, None));
+                hand_in.owners.push(Submitter::named(&name, None));
             }
             download.hand_ins.push(hand_in);
         }
@@ -62,22 +62,22 @@ impl LmsFormat for Gradescope {
 
 /// Sets a submitter's id to the id of their roster row.
 /// Without a row, it uses their email, student number or name, or else the submission's name.
-fn with_id(person: Person, submission: &str, roster: &Roster) -> Person {
+fn with_id(person: Submitter, submission: &str, roster: &Roster) -> Submitter {
     let keys = || person.email.iter().chain(&person.logins);
     let listed = keys().find_map(|key| roster.find(key)).map(|row| &row.student);
     let id = listed.or(keys().next()).or(person.name.as_ref());
-    Person { id: id.map_or(submission.into(), String::clone), ..person }
+    Submitter { id: id.map_or(submission.into(), String::clone), ..person }
 }
 
 /// The submitters and the time of one submission, as listed in Gradescope's metadata file.
 #[derive(Default)]
-struct Record {
-    submitters: Vec<Person>,
+struct SubmissionMetadata {
+    submitters: Vec<Submitter>,
     created_at: String,
 }
 
 /// A YAML mapping or list that the parser has entered and not yet left.
-struct Level {
+struct YamlNestingLevel {
     is_mapping: bool,
     /// The mapping key whose value the YAML parser is reading.
     key: Option<String>,
@@ -85,7 +85,7 @@ struct Level {
 
 /// Reads the submitters and time of each submission from Gradescope's metadata file. The YAML is
 /// parsed as a stream, because loading the whole document would take many times its size in memory.
-fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
+fn read_metadata(path: &Path) -> Result<BTreeMap<String, SubmissionMetadata>, InputError> {
     let error = |cause: String| InputError::new(METADATA.as_ref(), cause, DOWNLOAD_AGAIN);
     if path.metadata().is_ok_and(|file| file.len() > MAX_MB << 20) {
         return Err(error(format!("is larger than the limit of {MAX_MB} MB")));
@@ -93,8 +93,8 @@ fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
     let bytes = fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?;
     let text = decode(&bytes).text;
     let mut parser = Parser::new_from_str(&text);
-    let mut records: BTreeMap<String, Record> = BTreeMap::new();
-    let mut levels: Vec<Level> = Vec::new();
+    let mut records: BTreeMap<String, SubmissionMetadata> = BTreeMap::new();
+    let mut levels: Vec<YamlNestingLevel> = Vec::new();
     let mut anchored: HashMap<usize, String> = HashMap::new();
     loop {
         let (event, _) = parser.next_token().map_err(|it| error(format!("is not YAML: {it}")))?;
@@ -102,10 +102,10 @@ fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
             Event::StreamEnd => return Ok(records),
             Event::MappingStart(..) | Event::SequenceStart(..) => {
                 if let [Some(name), Some(":submitters"), None] = keys(&levels)[..] {
-                    records.entry(name.into()).or_default().submitters.push(Person::default());
+                    records.entry(name.into()).or_default().submitters.push(Submitter::default());
                 }
                 let is_mapping = matches!(event, Event::MappingStart(..));
-                levels.push(Level { is_mapping, key: None });
+                levels.push(YamlNestingLevel { is_mapping, key: None });
                 continue;
             }
             Event::MappingEnd | Event::SequenceEnd => {
@@ -121,9 +121,9 @@ fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
             _ => continue,
         };
         match levels.last_mut() {
-            Some(Level { is_mapping: true, key: key @ None }) => *key = Some(value),
+            Some(YamlNestingLevel { is_mapping: true, key: key @ None }) => *key = Some(value),
             _ => {
-                note_value(&mut records, &keys(&levels), value);
+                record_value(&mut records, &keys(&levels), value);
                 levels.last_mut().map(|level| level.key.take());
             }
         }
@@ -132,11 +132,15 @@ fn read_metadata(path: &Path) -> Result<BTreeMap<String, Record>, InputError> {
 
 /// Returns the YAML keys that lead to the current value.
 /// Five levels are enough, because no value that gradekit needs is deeper than four.
-fn keys(levels: &[Level]) -> Vec<Option<&str>> {
+fn keys(levels: &[YamlNestingLevel]) -> Vec<Option<&str>> {
     levels.iter().take(5).map(|level| level.key.as_deref()).collect()
 }
 
-fn note_value(records: &mut BTreeMap<String, Record>, keys: &[Option<&str>], value: String) {
+fn record_value(
+    records: &mut BTreeMap<String, SubmissionMetadata>,
+    keys: &[Option<&str>],
+    value: String,
+) {
     match *keys {
         _ if value.is_empty() || value == "~" => {}
         [Some(name), Some(":created_at")] => {

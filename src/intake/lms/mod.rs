@@ -17,10 +17,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::download::{ClassFolder, Download, HandIn, Person};
+pub use self::download::{ClassFolder, LmsDownload, LmsSubmission, Submitter};
 pub use self::unknown::files_of_one_student;
 pub use self::upload::{GradeCell, Number, UploadForm, WantedColumn};
-use super::roster::{Column, Enrolment, Headers, Row, Sheet, column_named};
+use super::roster::{ColumnHeaders, Enrolment, RosterColumn, Row, Sheet, column_named};
 use crate::course::Deadlines;
 use crate::input::InputError;
 use crate::languages::File;
@@ -41,7 +41,7 @@ pub enum Lms {
 pub trait LmsFormat {
     /// Finds the entries of a class folder that follow this LMS's naming scheme, and the owner of
     /// each.
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError>;
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError>;
 
     /// Returns the owner encoded in a file name, if the name alone proves that the file comes from
     /// this LMS.
@@ -59,7 +59,7 @@ pub trait LmsFormat {
         false
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         &[]
     }
 
@@ -122,7 +122,7 @@ impl Lms {
         Self::ALL.into_iter().find(|lms| lms.format().is_header(cells))
     }
 
-    fn has_column(self, header: &[String], column: Column) -> bool {
+    fn has_column(self, header: &[String], column: RosterColumn) -> bool {
         header.iter().any(|cell| column_named(self.format().headers(), cell) == Some(column))
     }
 }
@@ -135,8 +135,8 @@ impl fmt::Display for Lms {
 
 /// Reads a class folder as a download from the LMS that recognizes the most entries.
 /// The result is empty if no LMS recognizes any.
-pub fn read_download(folder: ClassFolder) -> Result<Download, InputError> {
-    let mut best = Download::default();
+pub fn read_download(folder: ClassFolder) -> Result<LmsDownload, InputError> {
+    let mut best = LmsDownload::default();
     for lms in Lms::ALL {
         let mut download = lms.format().read_download(folder)?;
         if !download.hand_ins.is_empty() && download.claimed.len() > best.claimed.len() {

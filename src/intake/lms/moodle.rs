@@ -7,18 +7,20 @@ use jiff::tz::TimeZone;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
-    WantedColumn,
+    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
+    UploadForm, WantedColumn,
 };
 use crate::course::{Deadlines, Moment};
 use crate::input::InputError;
-use crate::intake::roster::Column::{self, *};
-use crate::intake::roster::{Enrolment, Headers, LmsLateness, LmsStatus, Roster, Row, Sheet, bare};
+use crate::intake::roster::RosterColumn::{self, *};
+use crate::intake::roster::{
+    ColumnHeaders, Enrolment, LmsLateness, LmsStatus, Roster, Row, Sheet, letters_and_digits,
+};
 use crate::languages::Kind;
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name};
 
-const HEADERS: Headers = &[
+const HEADERS: ColumnHeaders = &[
     (Student, "identifier identificador identifiant"),
     (Name, "fullname nombrecompleto nomcomplet"),
     (Email, "emailaddress direccióndecorreo direcciónemail adressedecourriel"),
@@ -45,11 +47,12 @@ const NO_TEAM: [&str; 2] = ["not a member of any group", "member of more than on
 pub struct Moodle;
 
 impl LmsFormat for Moodle {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
-        let mut download = Download::default();
-        let mut by_owner: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+        let mut download = LmsDownload::default();
+        let mut by_owner: BTreeMap<(String, Option<String>), LmsSubmission> = BTreeMap::new();
         for entry in folder.entries {
-            let Some(FileName { owner, number, file }) = FileName::read(&entry.name()) else {
+            let Some(MoodleFileName { owner, number, file }) = MoodleFileName::read(&entry.name())
+            else {
                 continue;
             };
             download.claimed.insert(entry.path.clone());
@@ -67,7 +70,8 @@ impl LmsFormat for Moodle {
             if teams.is_empty() {
                 give_to_student(&mut hand_in, &owner, number.as_deref(), folder.roster);
             } else {
-                let members = teams.get(&comparable(&owner)).map_or(&[][..], Vec::as_slice);
+                let members =
+                    teams.get(&normalize_team_name(&owner)).map_or(&[][..], Vec::as_slice);
                 give_to_team(&mut hand_in, &owner, number.as_deref(), members, &mut download);
             }
             download.hand_ins.push(hand_in);
@@ -76,7 +80,7 @@ impl LmsFormat for Moodle {
     }
 
     fn owner_in_name(&self, name: &str) -> Option<String> {
-        FileName::read(name).map(|name| name.number.unwrap_or(name.owner))
+        MoodleFileName::read(name).map(|name| name.number.unwrap_or(name.owner))
     }
 
     /// A Moodle id does not last, because Moodle renumbers the participants for each assignment.
@@ -89,7 +93,7 @@ impl LmsFormat for Moodle {
         has(Student) && (has(MaximumGrade) || has(Submitted))
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         HEADERS
     }
 
@@ -105,15 +109,15 @@ impl LmsFormat for Moodle {
     ) -> Result<(), InputError> {
         let dues = rows.iter().map(|(row, _)| sheet.moment(row, LmsDue));
         let dues: Vec<Option<Moment>> = dues.collect::<Result<_, _>>()?;
-        let usual_dues = usual_dues(&dues, deadlines);
+        let class_due_dates = class_due_dates(&dues, deadlines);
         let statuses: Vec<&str> =
             rows.iter().map(|(row, _)| sheet.value(row, Status).unwrap_or_default()).collect();
-        let has_due_date =
-            !usual_dues.is_empty() || statuses.iter().any(|status| days_begun(status).is_some());
+        let has_due_date = !class_due_dates.is_empty()
+            || statuses.iter().any(|status| days_late_in(status).is_some());
 
         for (((row, student), due), status) in rows.iter_mut().zip(dues).zip(statuses) {
             let extension = extension_in(status).map(|date| sheet.parse_moment(row, Status, date));
-            let overridden = due.filter(|due| !usual_dues.contains(due));
+            let overridden = due.filter(|due| !class_due_dates.contains(due));
             student.due = extension.transpose()?.or(overridden);
             student
                 .team
@@ -124,7 +128,7 @@ impl LmsFormat for Moodle {
             facts.team.clone_from(&student.team);
             facts.status = read_status(status, student.submitted.is_some());
             if student.submitted.is_some() && !status.is_empty() {
-                facts.lateness = Some(match days_begun(status) {
+                facts.lateness = Some(match days_late_in(status) {
                     Some(days) => LmsLateness::Late { days: Some(days) },
                     None => LmsLateness::OnTime { has_due_date },
                 });
@@ -148,7 +152,7 @@ impl LmsFormat for Moodle {
             let cause = "is not a Moodle worksheet with a maximum grade";
             return Err(InputError::new(sheet.path(), cause, self.where_to_get_the_sheet()));
         };
-        let written = |row, column: Column| sheet.value(row, column).unwrap_or_default();
+        let written = |row, column: RosterColumn| sheet.value(row, column).unwrap_or_default();
         let maximum = Number::maximum(sheet, first, written(first, MaximumGrade))?;
 
         // Leave out the feedback columns, which follow the time of grading.
@@ -165,7 +169,7 @@ impl LmsFormat for Moodle {
         form.shown_decimals = grades.map(|it| it.decimals).fold(maximum.decimals, usize::max);
         // Never write a decimal comma in an English worksheet: Moodle would read 6,67 as 6.
         // Moodle accepts a decimal point in every language.
-        form.has_decimal_comma &= bare(&sheet.header().cells[grade]) != "grade";
+        form.has_decimal_comma &= letters_and_digits(&sheet.header().cells[grade]) != "grade";
         form.advice =
             Some("Moodle skips a student who was graded after you downloaded the worksheet.");
         Ok(form)
@@ -181,7 +185,7 @@ impl LmsFormat for Moodle {
     /// in those languages, and would skip every student who has been graded before.
     fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
         let Some(place) = sheet.place(GradedAt) else { return };
-        let is_english = bare(&sheet.header().cells[place]) == "lastmodifiedgrade";
+        let is_english = letters_and_digits(&sheet.header().cells[place]) == "lastmodifiedgrade";
         if !is_english && let Ok(time) = cells[place].parse::<Moment>() {
             cells[place] = time.to_string().replace('T', " ");
         }
@@ -194,7 +198,7 @@ impl LmsFormat for Moodle {
 
 /// The parsed name of a file in a Moodle download, such as
 /// `Ana López_123_assignsubmission_file_main.c`.
-struct FileName {
+struct MoodleFileName {
     owner: String,
     /// Moodle's number for the participant or team. It is `None` for Moodle's default team.
     number: Option<String>,
@@ -203,7 +207,7 @@ struct FileName {
     file: Option<String>,
 }
 
-impl FileName {
+impl MoodleFileName {
     fn read(name: &str) -> Option<Self> {
         if !name.contains("_assignsubmission_") {
             return None;
@@ -226,7 +230,12 @@ fn feedback_file(number: &str) -> String {
     format!("gradekit_{number}_assignsubmission_file_feedback.html")
 }
 
-fn give_to_student(hand_in: &mut HandIn, owner: &str, number: Option<&str>, roster: &Roster) {
+fn give_to_student(
+    hand_in: &mut LmsSubmission,
+    owner: &str,
+    number: Option<&str>,
+    roster: &Roster,
+) {
     let id = number.unwrap_or(owner);
     let name = Some(owner).filter(|name| !BLIND_NAMES.contains(&&*normalize_name(name)));
     let listed = roster.with_id(id).filter(|row| row.is_from_lms).and_then(|row| row.name.as_ref());
@@ -235,25 +244,25 @@ fn give_to_student(hand_in: &mut HandIn, owner: &str, number: Option<&str>, rost
     {
         hand_in.notes.push(format!("is {listed} on the roster, but {name} in the download"));
     }
-    hand_in.owners = vec![Person::named(id, name)];
+    hand_in.owners = vec![Submitter::named(id, name)];
 }
 
 /// Assigns a Moodle team's submission to `members`, the students whose team has this name.
 /// The team's number is never used as a student's id, because a student can have the same number.
 fn give_to_team(
-    hand_in: &mut HandIn,
+    hand_in: &mut LmsSubmission,
     owner: &str,
     number: Option<&str>,
     members: &[&Enrolment],
-    download: &mut Download,
+    download: &mut LmsDownload,
 ) {
     let teams: BTreeSet<&String> = members.iter().filter_map(|row| row.lms.team.as_ref()).collect();
     if teams.len() == 1 {
-        hand_in.owners = Person::of_rows(members);
+        hand_in.owners = Submitter::of_rows(members);
         return;
     }
     let id = format!("{owner} {}", number.unwrap_or_default());
-    hand_in.owners = vec![Person::named(id.trim(), Some(owner))];
+    hand_in.owners = vec![Submitter::named(id.trim(), Some(owner))];
     for member in members {
         let reason = format!(
             "several teams are called `{owner}` in the download: rename one in Moodle, and download the work and the worksheet again"
@@ -271,7 +280,7 @@ fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&Enrolment>> {
             // Moodle escapes a team's name as HTML, and then drops the characters that a file name
             // cannot have. So `&` becomes `amp;`.
             let as_html = team.replace('&', "amp;").replace('<', "lt;").replace('>', "gt;");
-            teams.entry(comparable(&as_html)).or_default().push(row);
+            teams.entry(normalize_team_name(&as_html)).or_default().push(row);
         }
     }
     teams
@@ -279,14 +288,14 @@ fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&Enrolment>> {
 
 /// Normalizes a team's name by removing the punctuation that Moodle drops or replaces in file
 /// names.
-fn comparable(team: &str) -> String {
+fn normalize_team_name(team: &str) -> String {
     let kept: String = team.nfc().filter(|letter| !"\"`|':\\/".contains(*letter)).collect();
     kept.replace(['_', '?', '*'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Returns the class-wide due dates in a Moodle worksheet.
 /// Every row has a due date, so any other date is one student's extension or override.
-fn usual_dues(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
+fn class_due_dates(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
     let mut counts: BTreeMap<_, (&Moment, usize)> = BTreeMap::new();
     for due in dues.iter().flatten() {
@@ -327,7 +336,7 @@ fn extension_in(status: &str) -> Option<&str> {
 
 /// Returns the days late, counting a started day, from a Moodle status. For example, "2 days 3
 /// hours late" gives 3. Returns `None` if the status has no duration.
-fn days_begun(status: &str) -> Option<u32> {
+fn days_late_in(status: &str) -> Option<u32> {
     let length = pattern!(
         r"\b([0-9]{1,4}) (?:(years?|años?|ans?)|(days?|días?|jours?)|hours?|horas?|heures?|mins?|minut[eo]s?|secs?|segundos?|s)\b"
     );

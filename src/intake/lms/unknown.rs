@@ -18,7 +18,7 @@ const MAX_FILES_OF_A_STUDENT: usize = 30;
 /// sections instead of students.
 const MAX_FILES_PER_ID: usize = 8;
 
-struct Entry<'a> {
+struct TokenizedFileName<'a> {
     file: &'a File,
     /// The words and numbers in the file's name, except those that every name in the class has.
     words: Vec<String>,
@@ -40,26 +40,27 @@ pub fn files_of_one_student<'a>(
     if let Some(copies) = copies_of_one_name(files, listed) {
         return Some(copies);
     }
-    let mut entries: Vec<Entry> = files.iter().map(|file| Entry::new(file)).collect();
+    let mut entries: Vec<TokenizedFileName> =
+        files.iter().map(|file| TokenizedFileName::new(file)).collect();
     let mut index = WordIndex::new();
     for (place, entry) in entries.iter().enumerate() {
         for word in &entry.words {
             index.entry(word.clone()).or_default().insert(place);
         }
     }
-    let work_words = work_words(&entries, &index, course);
-    drop_what_all_share(&mut entries, &index, &work_words);
+    let program_words = program_words(&entries, &index, course);
+    drop_common_words(&mut entries, &index, &program_words);
 
     // Trust program words such as `main` only if many file names have one.
     // A single odd name, such as `void_main.c`, does not show how the class's files are named.
-    let with_work_word = entries.iter().filter(|entry| entry.has_any(&work_words)).count();
-    let names_show_the_work =
-        with_work_word * 3 >= entries.len() && (with_work_word > 1 || !index.contains_key("main"));
+    let with_program_word = entries.iter().filter(|entry| entry.has_any(&program_words)).count();
+    let names_include_programs = with_program_word * 3 >= entries.len()
+        && (with_program_word > 1 || !index.contains_key("main"));
     let ids: BTreeSet<&String> = entries.iter().flat_map(|entry| &entry.ids).collect();
     let ids_are_of_students = ids.len() * MAX_FILES_PER_ID >= entries.len();
 
     for (place, entry) in entries.iter().enumerate() {
-        for other in sharing_a_rare_word(entry, &index, &work_words) {
+        for other in sharing_a_rare_word(entry, &index, &program_words) {
             if other == place {
                 continue;
             }
@@ -67,8 +68,8 @@ pub fn files_of_one_student<'a>(
             let are_files = entry.file.kind != Kind::Folder && other.file.kind != Kind::Folder;
             let has_same_owner = ids_are_of_students && !entry.ids.is_disjoint(&other.ids)
                 || has_same_full_name(entry, other)
-                || names_show_the_work
-                    && has_same_name_beside_the_work(entry, other, &work_words, entries.len());
+                || names_include_programs
+                    && has_same_owner_name(entry, other, &program_words, entries.len());
             if are_files && has_same_owner
                 || is_another_attempt(entry, other)
                 || is_imported_by(entry, other)
@@ -80,7 +81,7 @@ pub fn files_of_one_student<'a>(
     None
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TokenizedFileName<'a> {
     fn new(file: &'a File) -> Self {
         let name = file.student();
         Self { file, words: words_of(&name), ids: ids_in(&name) }
@@ -125,7 +126,11 @@ fn ids_in(name: &str) -> BTreeSet<String> {
 
 /// Removes the words and ids that every file name has, such as `lab1`, because they say nothing
 /// about a file's owner.
-fn drop_what_all_share(entries: &mut [Entry], index: &WordIndex, work_words: &BTreeSet<String>) {
+fn drop_common_words(
+    entries: &mut [TokenizedFileName],
+    index: &WordIndex,
+    program_words: &BTreeSet<String>,
+) {
     let count = entries.len();
     let mut shared_ids = entries.first().map(|entry| entry.ids.clone()).unwrap_or_default();
     for entry in entries.iter() {
@@ -134,7 +139,7 @@ fn drop_what_all_share(entries: &mut [Entry], index: &WordIndex, work_words: &BT
     for entry in entries {
         entry.ids.retain(|id| !shared_ids.contains(id));
         if count > 2 {
-            entry.words.retain(|word| index[word].len() < count || work_words.contains(word));
+            entry.words.retain(|word| index[word].len() < count || program_words.contains(word));
         }
     }
 }
@@ -142,13 +147,13 @@ fn drop_what_all_share(entries: &mut [Entry], index: &WordIndex, work_words: &BT
 /// Returns the indexes of the files whose names share a rare word with `entry`.
 /// Only those files are compared with it, because comparing every pair would be slow.
 fn sharing_a_rare_word(
-    entry: &Entry,
+    entry: &TokenizedFileName,
     index: &WordIndex,
-    work_words: &BTreeSet<String>,
+    program_words: &BTreeSet<String>,
 ) -> BTreeSet<usize> {
     let mut others = BTreeSet::new();
     for word in &entry.words {
-        if !work_words.contains(word) && index[word].len() <= MAX_FILES_OF_A_STUDENT {
+        if !program_words.contains(word) && index[word].len() <= MAX_FILES_OF_A_STUDENT {
             others.extend(&index[word]);
         }
     }
@@ -185,7 +190,11 @@ fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'
 
 /// Returns the words in the class's file names that name a program instead of a student, such as
 /// `main`.
-fn work_words(entries: &[Entry], index: &WordIndex, course: &Course) -> BTreeSet<String> {
+fn program_words(
+    entries: &[TokenizedFileName],
+    index: &WordIndex,
+    course: &Course,
+) -> BTreeSet<String> {
     let exercises = course.exercises.iter().chain(&course.set_aside);
     let mut words: BTreeSet<String> = exercises.flat_map(|it| words_of(&it.name)).collect();
     words.insert("main".into());
@@ -216,14 +225,14 @@ fn work_words(entries: &[Entry], index: &WordIndex, course: &Course) -> BTreeSet
 
 /// Returns whether `entry` is named after a student and a program, and `other` has the same
 /// student's name. An example is `ana-101-add.py` and `ana-102-helper.py`.
-fn has_same_name_beside_the_work(
-    entry: &Entry,
-    other: &Entry,
-    work_words: &BTreeSet<String>,
+fn has_same_owner_name(
+    entry: &TokenizedFileName,
+    other: &TokenizedFileName,
+    program_words: &BTreeSet<String>,
     class_size: usize,
 ) -> bool {
     let (work, rest): (Vec<&String>, Vec<&String>) =
-        entry.words.iter().partition(|word| work_words.contains(*word));
+        entry.words.iter().partition(|word| program_words.contains(*word));
     let (numbers, mut owner): (Vec<&String>, Vec<&String>) =
         rest.into_iter().partition(|word| is_a_number(word));
     // A number may identify the file instead of the student, so use it only if there is no name.
@@ -244,9 +253,9 @@ fn has_same_name_beside_the_work(
 
 /// Returns whether two file names contain the same person's full name, such as
 /// `Ana Lopez - snake.py` and `Ana Lopez - board.py`.
-fn has_same_full_name(entry: &Entry, other: &Entry) -> bool {
+fn has_same_full_name(entry: &TokenizedFileName, other: &TokenizedFileName) -> bool {
     let full_name = pattern!(r"\p{Lu}[\p{L}'’]+(?:,? \p{L}[\p{L}'’]+)+");
-    let full_names = |entry: &Entry| -> BTreeSet<String> {
+    let full_names = |entry: &TokenizedFileName| -> BTreeSet<String> {
         let name = entry.file.student();
         let found = full_name.find_iter(&name).map(|found| found.as_str());
         // Ignore a title such as `Homework One`, which looks like a person's name.
@@ -263,13 +272,13 @@ fn has_same_full_name(entry: &Entry, other: &Entry) -> bool {
 
 /// Returns whether two file names are the same up to a date or an attempt number. Examples are
 /// `bob attempt 1` and `bob attempt 2`, or `bob 2027-03-01 a.py` and `bob 2027-03-02 b.py`.
-fn is_another_attempt(entry: &Entry, other: &Entry) -> bool {
+fn is_another_attempt(entry: &TokenizedFileName, other: &TokenizedFileName) -> bool {
     let mark = pattern!(
         r"(?x) 20[0-9]{2} [-_.] [01][0-9] [-_.] [0-3][0-9]
              | 20[0-9]{2} [01][0-9] [0-3][0-9] [-_T\ ]? [0-2][0-9] [0-5][0-9]
              | (?i:attempt|intento|tentative) [-_\ ]? [0-9]"
     );
-    let owner = |entry: &Entry| {
+    let owner = |entry: &TokenizedFileName| {
         let name = entry.file.student();
         let before = words_of(&name[..mark.find(&name)?.start()]);
         Some(before).filter(|words| words.iter().any(|word| entry.words.contains(word)))
@@ -279,7 +288,7 @@ fn is_another_attempt(entry: &Entry, other: &Entry) -> bool {
 
 /// Returns whether the source file `other` imports `entry` by its name without the owner's part.
 /// For example, `ana-lab.c` includes `list.h`, which was downloaded as `ana-list.h`.
-fn is_imported_by(entry: &Entry, other: &Entry) -> bool {
+fn is_imported_by(entry: &TokenizedFileName, other: &TokenizedFileName) -> bool {
     if !entry.file.is_code() || !other.file.is_code() {
         return false;
     }

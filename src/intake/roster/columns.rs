@@ -3,7 +3,7 @@
 use crate::text::normalize_name;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Column {
+pub enum RosterColumn {
     Student,
     Name,
     Email,
@@ -28,16 +28,16 @@ pub enum Column {
     Feedback,
 }
 
-use Column::*;
+use RosterColumn::*;
 
 /// The header names accepted for each column, separated by spaces.
 /// Each name is in lower case, with only letters and digits.
-pub type Headers = &'static [(Column, &'static str)];
+pub type ColumnHeaders = &'static [(RosterColumn, &'static str)];
 
 /// The headers accepted in an instructor's own roster, including GitHub Classroom's and the usual
 /// Spanish and French ones. `Notas` is left out because it means grades, not notes. The docs use
 /// the first header of each column.
-pub const OWN_HEADERS: Headers = &[
+pub const OWN_HEADERS: ColumnHeaders = &[
     (Student, "student studentid login username githubusername"),
     (Login, "identifier"),
     (Name, "name fullname studentname nombre nom"),
@@ -52,12 +52,12 @@ pub const OWN_HEADERS: Headers = &[
 
 /// Normalizes text for comparison, and keeps only its letters and digits.
 /// For example, `Student ID` becomes `studentid`.
-pub fn bare(text: &str) -> String {
+pub fn letters_and_digits(text: &str) -> String {
     normalize_name(text).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
-pub fn column_named(headers: Headers, header: &str) -> Option<Column> {
-    let header = bare(header);
+pub fn column_named(headers: ColumnHeaders, header: &str) -> Option<RosterColumn> {
+    let header = letters_and_digits(header);
     let (column, _) = headers.iter().find(|(_, names)| names.split(' ').any(|it| it == header))?;
     Some(*column)
 }

@@ -112,7 +112,7 @@ impl Enrolment {
 
     /// Merges two roster rows of the same student. This row's values win, and `old` fills in the
     /// gaps. The student keeps the id from `old`.
-    pub(in crate::intake) fn over(self, old: Self) -> Self {
+    pub(in crate::intake) fn merged_over(self, old: Self) -> Self {
         let mut logins = old.logins;
         let other_id = Some(self.student).filter(|id| !id.is_empty() && *id != old.student);
         for login in self.logins.into_iter().chain(other_id) {
@@ -128,7 +128,7 @@ impl Enrolment {
             is_from_lms: self.is_from_lms || old.is_from_lms,
             name: self.name.or(old.name),
             email: self.email.or(old.email),
-            lms: self.lms.over(old.lms),
+            lms: self.lms.merged_over(old.lms),
             team: self.team.or(old.team),
             group: self.group.or(old.group),
             submitted: self.submitted.or(old.submitted),
@@ -143,7 +143,7 @@ impl Enrolment {
 }
 
 impl LmsFacts {
-    pub(in crate::intake) fn over(self, old: Self) -> Self {
+    pub(in crate::intake) fn merged_over(self, old: Self) -> Self {
         Self {
             system: self.system.or(old.system),
             team: self.team.or(old.team),

@@ -10,7 +10,7 @@ mod workbook;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-pub use self::columns::{Column, Headers, bare, column_named};
+pub use self::columns::{ColumnHeaders, RosterColumn, column_named, letters_and_digits};
 pub use self::enrolment::{Adjust, Enrolment, FreeDaysSpent, LmsFacts, LmsLateness, LmsStatus};
 pub use self::sheet::Sheet;
 pub use self::table::Row;
@@ -23,6 +23,7 @@ pub struct Roster {
     rows: Vec<Option<Enrolment>>,
     /// Maps each student id or login to the indexes of the rows that have it.
     by_id: HashMap<String, BTreeSet<usize>>,
+    /// Maps each email to the indexes of the rows that have it.
     by_email: HashMap<String, BTreeSet<usize>>,
     /// Maps each team's name, reduced to letters and digits, to the indexes of its members' rows.
     by_team: HashMap<String, Vec<usize>>,
@@ -44,19 +45,20 @@ impl Roster {
         };
         // Register students from LMS sheets first, then from rosters with ids, and last from
         // rosters with only emails. An email-only row can only add details to a known student.
-        let mut by_standing: Vec<_> = sheets.iter().enumerate().collect();
-        by_standing.sort_by_key(|(_, it)| (it.lms.is_none(), it.place(Column::Student).is_none()));
+        let mut by_priority: Vec<_> = sheets.iter().enumerate().collect();
+        by_priority
+            .sort_by_key(|(_, it)| (it.lms.is_none(), it.place(RosterColumn::Student).is_none()));
         let mut placed = Vec::new();
-        for (order, sheet) in by_standing {
+        for (order, sheet) in by_priority {
             roster.notes.extend(sheet.check_header()?);
             let (mut seen, earlier) = (HashMap::new(), roster.rows.len());
             let (remarks, rows): (Vec<_>, Vec<_>) =
                 sheet.rows().0.into_iter().partition(|row| sheet.is_a_remark(row));
-            roster.notes.extend(sheet.passed_over(&remarks));
+            roster.notes.extend(sheet.skipped_rows_note(&remarks));
             let enrolments = sheet.enrolments(&rows, course)?;
-            let mut enter = |(row, enrolment)| {
+            let mut register = |(row, enrolment)| {
                 let place = roster
-                    .enter(&enrolment, earlier)
+                    .register(&enrolment, earlier)
                     .map_err(|(cause, help)| sheet.error(row, cause, help))?;
                 if let Some(first) = seen.insert(place, row) {
                     let cause = format!("this student is also on line {}", sheet.line(first));
@@ -66,15 +68,17 @@ impl Roster {
                 placed.push((order, place, enrolment));
                 Ok(())
             };
-            InputError::first_few(enrolments.into_iter().filter_map(|it| enter(it).err()))?;
+            InputError::first_few(enrolments.into_iter().filter_map(|it| register(it).err()))?;
         }
+
+        // Merge each student's rows in the order that the rosters were given.
         placed.sort_by_key(|(order, ..)| *order);
         let mut adjusts: HashMap<usize, Vec<(Adjust, &Path)>> = HashMap::new();
         for (order, place, new) in placed {
             if let Some(adjust) = &new.adjust {
                 adjusts.entry(place).or_default().push((adjust.clone(), &paths[order]));
             }
-            roster.rows[place] = roster.rows[place].take().map(|old| new.over(old));
+            roster.rows[place] = roster.rows[place].take().map(|old| new.merged_over(old));
         }
         for (place, given) in adjusts {
             if let Some(row) = &mut roster.rows[place] {
@@ -83,7 +87,7 @@ impl Roster {
         }
         for (place, row) in roster.rows.iter().enumerate() {
             if let Some(team) = row.as_ref().and_then(|row| row.team.as_ref()) {
-                roster.by_team.entry(bare(team)).or_default().push(place);
+                roster.by_team.entry(letters_and_digits(team)).or_default().push(place);
             }
         }
         Ok(roster)
@@ -92,14 +96,18 @@ impl Roster {
     /// Returns the index of the student that the row `new` describes, and adds the student if they
     /// are new. The first `earlier` rows come from other files. An error holds the cause and a help
     /// message.
-    fn enter(&mut self, new: &Enrolment, earlier: usize) -> Result<usize, (String, &'static str)> {
+    fn register(
+        &mut self,
+        new: &Enrolment,
+        earlier: usize,
+    ) -> Result<usize, (String, &'static str)> {
         let (id, email) = (normalize_name(&new.student), new.email.as_deref().map(normalize_name));
-        let own =
+        let id_at =
             |place: &usize| self.rows[*place].as_ref().map(|row| normalize_name(&row.student));
         // Two rows of one file, or of two LMS sheets, are the same student only if their ids are
         // equal. A shared login or email is not enough.
         let may_join = |place: &usize| {
-            *place < earlier && !new.is_from_lms || own(place).as_ref() == Some(&id)
+            *place < earlier && !new.is_from_lms || id_at(place).as_ref() == Some(&id)
         };
         let found = |index: &HashMap<String, BTreeSet<usize>>, key: Option<&String>| {
             key.and_then(|key| index.get(key))
@@ -117,29 +125,28 @@ impl Roster {
         let places = if agreed.is_empty() { &by_id | &by_email } else { agreed };
         // An instructor's roster may number students in its own way, so an id can equal the LMS's
         // id of another student. A different email or name reveals the clash.
-        let is_only_a_number = |place: &usize| {
-            let differs = |row: &Enrolment| match (
-                row.email.as_ref().and(email.as_ref()),
-                &row.name,
-                &new.name,
-            ) {
-                (Some(_), ..) => by_email.is_empty(),
-                (None, Some(old), Some(new)) => !could_be_one_name(old, new),
+        let is_id_clash = |place: &usize| {
+            let Some(row) = &self.rows[*place] else { return false };
+            if new.is_from_lms || normalize_name(&row.student) != id {
+                return false;
+            }
+            if row.email.is_some() && email.is_some() {
+                return by_email.is_empty();
+            }
+            match (&row.name, &new.name) {
+                (Some(old_name), Some(new_name)) => !could_be_one_name(old_name, new_name),
                 _ => false,
-            };
-            own(place).as_ref() == Some(&id)
-                && !new.is_from_lms
-                && self.rows[*place].as_ref().is_some_and(differs)
+            }
         };
         let place = match places.first() {
             Some(_) if places.len() > 1 => {
                 let cause = format!(
                     "this row could be any of the students {}",
-                    list(places.iter().filter_map(own))
+                    list(places.iter().filter_map(id_at))
                 );
                 return Err((cause, "give an id and an email that are the same student's"));
             }
-            Some(place) if is_only_a_number(place) => {
+            Some(place) if is_id_clash(place) => {
                 let cause = format!("the LMS's student {id} has another email or name");
                 return Err((cause, "correct this row, or leave out the id and join by email"));
             }
@@ -213,7 +220,7 @@ impl Roster {
     /// Returns the members of the team called `name`. Punctuation and spaces are ignored where that
     /// is unambiguous, because file names may lose them.
     pub fn team_members(&self, name: &str) -> Vec<&Enrolment> {
-        let places = self.by_team.get(&bare(name)).into_iter().flatten();
+        let places = self.by_team.get(&letters_and_digits(name)).into_iter().flatten();
         let mut members: Vec<&Enrolment> = places.flat_map(|place| &self.rows[*place]).collect();
         let team_of = |row: &&Enrolment| row.team.as_deref().map(normalize_name);
         if members.iter().any(|row| team_of(row) != team_of(&members[0])) {

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use jiff::tz::TimeZone;
 
-use super::columns::{Column, OWN_HEADERS, bare, column_named, is_own_header};
-use super::table::{Row, Table};
+use super::columns::{OWN_HEADERS, RosterColumn, column_named, is_own_header, letters_and_digits};
+use super::table::{CsvTable, Row};
 use super::{Adjust, Enrolment, LmsFacts, workbook};
 use crate::course::{Course, Moment};
 use crate::exact::{self, Exact, whole};
@@ -26,8 +26,8 @@ pub struct Sheet {
     file: TextFile,
     has_bom: bool,
     has_crlf: bool,
-    table: Table,
-    columns: Vec<Option<Column>>,
+    table: CsvTable,
+    columns: Vec<Option<RosterColumn>>,
 }
 
 impl Sheet {
@@ -45,7 +45,7 @@ impl Sheet {
             _ => TextFile::as_saved(path)?,
         };
         let file = TextFile::new(path, &as_saved);
-        let Some(table) = Table::read(&file, is_header)? else {
+        let Some(table) = CsvTable::read(&file, is_header)? else {
             let help = "start it with a header, such as student,group or email,due; or give a sheet \
                         from Canvas, Blackboard or Brightspace, or a Moodle worksheet in English, \
                         Spanish or French";
@@ -75,17 +75,17 @@ impl Sheet {
     pub fn rows(&self) -> (Vec<&Row>, Vec<&Row>) {
         let has = |row: &Row, column| self.cells(row, column).next().is_some();
         let is_student = |row: &&Row| {
-            let has_an_id = has(row, Column::Student) || has(row, Column::Login);
-            self.lms.is_none() || has_an_id && !is_a_total_or_rule(row)
+            let has_an_id = has(row, RosterColumn::Student) || has(row, RosterColumn::Login);
+            self.lms.is_none() || has_an_id && !is_total_or_divider(row)
         };
         self.table.rows.iter().partition(is_student)
     }
 
-    pub fn place(&self, column: Column) -> Option<usize> {
+    pub fn place(&self, column: RosterColumn) -> Option<usize> {
         self.columns.iter().position(|other| *other == Some(column))
     }
 
-    pub fn places_meaning(&self, wanted: &[Column]) -> Vec<usize> {
+    pub fn places_meaning(&self, wanted: &[RosterColumn]) -> Vec<usize> {
         let is_wanted = |place: &usize| self.columns[*place].is_some_and(|it| wanted.contains(&it));
         (0..self.columns.len()).filter(is_wanted).collect()
     }
@@ -94,14 +94,18 @@ impl Sheet {
     /// `headers` is a space-separated list of names in lower case, with only letters and digits.
     pub fn places_of(&self, headers: &str) -> Vec<usize> {
         let is_wanted = |place: &usize| {
-            let header = bare(&self.header().cells[*place]);
+            let header = letters_and_digits(&self.header().cells[*place]);
             headers.split(' ').any(|wanted| wanted == header)
         };
         (0..self.columns.len()).filter(is_wanted).collect()
     }
 
     /// Returns a row's non-empty cells in all the columns of the given kind.
-    pub fn cells<'a>(&'a self, row: &'a Row, column: Column) -> impl Iterator<Item = &'a String> {
+    pub fn cells<'a>(
+        &'a self,
+        row: &'a Row,
+        column: RosterColumn,
+    ) -> impl Iterator<Item = &'a String> {
         let cells = row.cells.iter().zip(&self.columns);
         cells
             .filter(move |(cell, meaning)| **meaning == Some(column) && !cell.is_empty())
@@ -142,12 +146,12 @@ impl Sheet {
         let error = |cause: String, help: &str| Err(self.error(self.header(), cause, help));
         let mut unused = Vec::new();
         for (place, cell) in self.header().cells.iter().enumerate().filter(|it| !it.1.is_empty()) {
-            let is_meant = |(column, name): &(Column, &str)| match self.columns[place] {
+            let is_meant = |(column, name): &(RosterColumn, &str)| match self.columns[place] {
                 Some(meaning) => meaning == *column && self.place(meaning) != Some(place),
                 None => {
                     name.len() > 4
                         && self.place(*column).is_none()
-                        && strsim::osa_distance(&bare(cell), name) == 1
+                        && strsim::osa_distance(&letters_and_digits(cell), name) == 1
                 }
             };
             let own = OWN_HEADERS
@@ -169,7 +173,8 @@ impl Sheet {
                 // instructor may expect it to be read.
                 (None, None)
                     if self.lms.is_none()
-                        || column_named(OWN_HEADERS, cell).is_some() && bare(cell) != "name" =>
+                        || column_named(OWN_HEADERS, cell).is_some()
+                            && letters_and_digits(cell) != "name" =>
                 {
                     unused.push(format!("`{cell}`"));
                 }
@@ -185,13 +190,13 @@ impl Sheet {
     /// A row with a date or a score adjustment is not a footnote, so it is an error if it names no
     /// student.
     pub(super) fn is_a_remark(&self, row: &Row) -> bool {
-        let is_empty = |column: &Column| self.value(row, *column).is_none();
-        let names = [Column::Student, Column::Email, Column::Login];
-        let facts = [Column::Submitted, Column::Due, Column::Adjust];
-        self.lms.is_none() && (is_a_total_or_rule(row) || names.iter().chain(&facts).all(is_empty))
+        let is_empty = |column: &RosterColumn| self.value(row, *column).is_none();
+        let names = [RosterColumn::Student, RosterColumn::Email, RosterColumn::Login];
+        let facts = [RosterColumn::Submitted, RosterColumn::Due, RosterColumn::Adjust];
+        self.lms.is_none() && (is_total_or_divider(row) || names.iter().chain(&facts).all(is_empty))
     }
 
-    pub(super) fn passed_over(&self, rows: &[&Row]) -> Option<String> {
+    pub(super) fn skipped_rows_note(&self, rows: &[&Row]) -> Option<String> {
         let name = self.file.path.file_name().unwrap_or_default().display();
         let starts = rows.iter().filter_map(|row| row.cells.iter().find(|cell| !cell.is_empty()));
         let starts = list(starts.map(|cell| format!("`{}`", start_of(cell.as_bytes(), 30))));
@@ -202,7 +207,7 @@ impl Sheet {
     pub fn has_later_time(&self, row: &Row, time: &str) -> bool {
         let first =
             |time: &str| Some(time.parse::<Moment>().ok()?.readings(&TimeZone::UTC).first()?.0);
-        let own = self.value(row, Column::Submitted).and_then(first);
+        let own = self.value(row, RosterColumn::Submitted).and_then(first);
         own.zip(first(time)).is_some_and(|(own, other)| own > other)
     }
 
@@ -210,18 +215,18 @@ impl Sheet {
     pub fn identity(&self, row: &Row) -> Enrolment {
         let plain =
             |cell: &str| self.lms.map_or(cell, |lms| lms.format().plain_id(cell)).to_owned();
-        let id = self.cells(row, Column::Student).next().map(|cell| plain(cell));
-        let logins = self.cells(row, Column::Login).filter(|cell| *cell != "-");
+        let id = self.cells(row, RosterColumn::Student).next().map(|cell| plain(cell));
+        let logins = self.cells(row, RosterColumn::Login).filter(|cell| *cell != "-");
         // Strip the `#` that Brightspace puts before a login.
         // No other LMS adds anything to a login.
         let logins: Vec<String> = logins.map(|cell| cell.trim_start_matches('#').into()).collect();
-        let names: Vec<&str> = self.cells(row, Column::Name).map(String::as_str).collect();
+        let names: Vec<&str> = self.cells(row, RosterColumn::Name).map(String::as_str).collect();
         Enrolment {
             // Fall back on the first login. On a GitHub Classroom roster, a student who has not
             // linked an account has only an `identifier`.
             student: id.filter(|id| !id.is_empty()).or(logins.first().cloned()).unwrap_or_default(),
             name: (!names.is_empty()).then(|| names.join(", ")),
-            email: self.value(row, Column::Email).map(Into::into),
+            email: self.value(row, RosterColumn::Email).map(Into::into),
             logins,
             is_from_lms: self.lms.is_some(),
             lms: LmsFacts { system: self.lms, ..LmsFacts::default() },
@@ -230,13 +235,13 @@ impl Sheet {
     }
 
     /// Returns the row's value in the given column, or `None` if the cell is empty, `-` or `n/a`.
-    pub fn value<'a>(&'a self, row: &'a Row, column: Column) -> Option<&'a str> {
+    pub fn value<'a>(&'a self, row: &'a Row, column: RosterColumn) -> Option<&'a str> {
         self.cells(row, column)
             .map(String::as_str)
             .find(|cell| !["-", "n/a"].contains(&&*normalize_name(cell)))
     }
 
-    pub fn moment(&self, row: &Row, column: Column) -> Result<Option<Moment>, InputError> {
+    pub fn moment(&self, row: &Row, column: RosterColumn) -> Result<Option<Moment>, InputError> {
         self.value(row, column).map(|cell| self.parse_moment(row, column, cell)).transpose()
     }
 
@@ -245,7 +250,7 @@ impl Sheet {
     pub fn parse_moment(
         &self,
         row: &Row,
-        column: Column,
+        column: RosterColumn,
         text: &str,
     ) -> Result<Moment, InputError> {
         text.parse().map_err(|cause| {
@@ -271,27 +276,28 @@ impl Sheet {
     }
 
     fn enrolment(&self, row: &Row, scale: &Exact) -> Result<Enrolment, InputError> {
-        let adjust = self.value(row, Column::Adjust).map(|cell| adjust(cell, scale)).transpose();
+        let adjust =
+            self.value(row, RosterColumn::Adjust).map(|cell| parse_adjust(cell, scale)).transpose();
         let is_a_team = |name: &&str| {
             self.lms == Some(Lms::Moodle) || !NO_TEAM.contains(&&*normalize_name(name))
         };
         Ok(Enrolment {
-            group: self.value(row, Column::Group).map(Into::into),
-            team: self.value(row, Column::Team).filter(is_a_team).map(Into::into),
-            submitted: self.moment(row, Column::Submitted)?,
-            due: self.moment(row, Column::Due)?,
+            group: self.value(row, RosterColumn::Group).map(Into::into),
+            team: self.value(row, RosterColumn::Team).filter(is_a_team).map(Into::into),
+            submitted: self.moment(row, RosterColumn::Submitted)?,
+            due: self.moment(row, RosterColumn::Due)?,
             adjust: adjust.map_err(|(cause, help)| self.error(row, cause, help))?,
-            note: self.cells(row, Column::Note).next().cloned(),
+            note: self.cells(row, RosterColumn::Note).next().cloned(),
             ..self.identity(row)
         })
     }
 }
 
-fn is_a_total_or_rule(row: &Row) -> bool {
+fn is_total_or_divider(row: &Row) -> bool {
     const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
     let first = row.cells.iter().find(|cell| !cell.is_empty());
-    first.is_some_and(|cell| SUMS.contains(&&*bare(cell)))
-        || row.cells.iter().all(|cell| bare(cell).is_empty())
+    first.is_some_and(|cell| SUMS.contains(&&*letters_and_digits(cell)))
+        || row.cells.iter().all(|cell| letters_and_digits(cell).is_empty())
 }
 
 fn is_an_old_workbook(path: &Path) -> bool {
@@ -302,7 +308,7 @@ fn is_an_old_workbook(path: &Path) -> bool {
 
 /// Parses a cell of the `adjust` column, such as `-2` or `set to 7.5`.
 /// An error holds the cause and a help message.
-fn adjust(cell: &str, scale: &Exact) -> Result<Adjust, (String, &'static str)> {
+fn parse_adjust(cell: &str, scale: &Exact) -> Result<Adjust, (String, &'static str)> {
     let mut plain = normalize_name(cell).replace(',', ".").replace(['−', '–'], "-");
     plain.retain(|letter| letter != '\'' && !letter.is_whitespace());
     // `=7.5` also sets a score, but the help suggests only `set to`.

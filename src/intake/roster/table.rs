@@ -10,7 +10,7 @@ pub const MAX_ROWS: usize = 200_000;
 pub const MAX_CELLS: usize = 4_000_000;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
-pub struct Table {
+pub struct CsvTable {
     pub header: Row,
     pub rows: Vec<Row>,
     pub separator: u8,
@@ -38,7 +38,7 @@ impl Row {
     }
 }
 
-impl Table {
+impl CsvTable {
     /// Parses a CSV file. The header is the first row for which `is_header` is true, and rows above
     /// it are skipped. Returns `None` if there is no header.
     pub fn read(

@@ -16,7 +16,7 @@ use crate::text::list;
 const MAX_MB: u64 = 64;
 const MAX_MERGED: usize = 2_000;
 
-type Rows = Vec<Vec<String>>;
+type WorksheetRows = Vec<Vec<String>>;
 
 /// Returns, as CSV, the only worksheet that has a roster header.
 /// Returns an empty string if no worksheet has one.
@@ -77,14 +77,17 @@ fn is_small_enough(file: &File) -> Result<bool, XlsxError> {
 }
 
 /// Returns a worksheet's cells as text, or `None` if the worksheet exceeds the size limits.
-fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>, XlsxError> {
-    let percentages = percentages(workbook, name)?;
+fn rows(
+    workbook: &mut Xlsx<BufReader<File>>,
+    name: &str,
+) -> Result<Option<WorksheetRows>, XlsxError> {
+    let percent_cells = percent_cells(workbook, name)?;
     let merged = workbook.merge_cells_by_sheet_name(name)?;
     if merged.len() > MAX_MERGED {
         return Ok(None);
     }
     let mut cells = workbook.worksheet_cells_reader(name)?;
-    let (mut rows, mut width) = (Rows::new(), 0);
+    let (mut rows, mut width) = (WorksheetRows::new(), 0);
     while let Some(cell) = cells.next_cell_with_formula()? {
         let text = match cell.formula {
             // Keep the `=` of a formula such as `=7.5`.
@@ -97,7 +100,7 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
             }
             // A formula that a script wrote has no stored result, so use the formula's text.
             Some(formula) if cell.value == DataRef::Empty => format!("={formula}"),
-            _ if percentages.contains(&cell.pos) && cell.value.is_float() => {
+            _ if percent_cells.contains(&cell.pos) && cell.value.is_float() => {
                 format!("{}%", cell.value.as_f64().unwrap_or_default() * 100.0)
             }
             _ => text(cell.value),
@@ -131,7 +134,7 @@ fn rows(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option<Rows>
 
 /// Returns the positions of the cells that are formatted as percentages.
 /// A cell that shows 50% stores 0.5, which must not be read as 0.5 points.
-fn percentages(
+fn percent_cells(
     workbook: &mut Xlsx<BufReader<File>>,
     name: &str,
 ) -> Result<HashSet<(u32, u32)>, XlsxError> {
@@ -145,14 +148,14 @@ fn percentages(
 
 fn text(value: DataRef) -> String {
     match value {
-        DataRef::DateTime(time) => moment(time).unwrap_or_else(|| time.as_f64().to_string()),
+        DataRef::DateTime(time) => format_date(time).unwrap_or_else(|| time.as_f64().to_string()),
         value => calamine::Data::from(value).to_string(),
     }
 }
 
 /// Formats a spreadsheet's date cell as text. The cell does not record its precision, so midnight
 /// is written as a date alone, and zero seconds are omitted.
-fn moment(time: ExcelDateTime) -> Option<String> {
+fn format_date(time: ExcelDateTime) -> Option<String> {
     let is_a_date = time.is_datetime() && (1.0..400_000.0).contains(&time.as_f64());
     let (year, month, day, hour, minute, second, milli) =
         is_a_date.then(|| time.to_ymd_hms_milli())?;
