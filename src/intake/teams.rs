@@ -1,4 +1,4 @@
-//! Teams: several students with one submission, which is graded once.
+//! Handles teams. A team is several students who share one submission, which is graded once.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::assign::RawSubmission;
-use super::reader::Reader;
+use super::reader::SubmissionReader;
 use super::{Enrolment, Submission};
 use crate::course::Moment;
 use crate::resolve::Work;
@@ -15,13 +15,15 @@ use crate::text::{list, normalize_name};
 /// The members of a team, or one student who works alone.
 pub type Team = Vec<RawSubmission>;
 
-/// Puts the class into teams, in the order of their first members. Members share their deadlines.
+/// Groups the students into teams, ordered by each team's first member.
+/// All members of a team get the same deadlines.
 pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
     let mut teams: Vec<Team> = Vec::new();
     let mut places: HashMap<String, usize> = HashMap::new();
     for student in class {
         let row = &student.enrolment;
-        // People type a team's name in any letter case. In an LMS, `Red` and `red` are two teams.
+        // Team names typed by hand are compared without regard to case.
+        // Names from an LMS are compared exactly, because there `Red` and `red` are two teams.
         let name = row
             .team
             .as_ref()
@@ -38,11 +40,12 @@ pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
     teams
 }
 
-/// One member's extension delays the work of all, so the latest deadline is everyone's.
+/// Gives every member of a team the latest deadline of any member, because one member's extension
+/// delays the whole team's work.
 fn share_deadlines(team: &mut Team, zone: &TimeZone) {
     let rows = || team.iter().map(|member| &member.enrolment);
     let name = team[0].enrolment.team.clone();
-    let due = latest(rows().filter_map(|row| row.due.as_ref()), zone);
+    let due = latest_time(rows().filter_map(|row| row.due.as_ref()), zone);
     let mut groups: Vec<String> = rows().filter_map(|row| row.group.clone()).collect();
     groups.sort();
     groups.dedup();
@@ -53,13 +56,13 @@ fn share_deadlines(team: &mut Team, zone: &TimeZone) {
     }
 }
 
-fn latest<'a>(times: impl Iterator<Item = &'a Moment>, zone: &TimeZone) -> Option<Moment> {
+fn latest_time<'a>(times: impl Iterator<Item = &'a Moment>, zone: &TimeZone) -> Option<Moment> {
     times.max_by_key(|time| time.last_second(zone)).cloned()
 }
 
-impl Reader<'_> {
-    /// A submission for each member, all with the same work.
-    pub fn team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
+impl SubmissionReader<'_> {
+    /// Reads a team's work, and returns one submission for each member, all with that same work.
+    pub fn read_team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
         let mut handed_in = Vec::new();
         for (place, member) in team.iter().enumerate() {
             let has_same_entries = |other: &RawSubmission| {
@@ -67,29 +70,30 @@ impl Reader<'_> {
                 !other.entries.is_empty() && origins.eq(member.entries.iter().map(|it| &it.origin))
             };
             if !team[..place].iter().any(has_same_entries) {
-                handed_in.push(self.submission(member));
+                handed_in.push(self.read_submission(member));
             }
         }
-        // A note such as "has no commit before the deadline" explains why there is no work.
+        // Drop the empty submissions only if some member handed in work.
+        // Otherwise keep them, because their notes explain why there is no work.
         if handed_in.iter().any(|submission| !submission.works.is_empty()) {
             handed_in.retain(|submission| !submission.works.is_empty());
         }
         let doubt = may_not_be_one_team(&handed_in);
-        let mut work = choose(handed_in, zone);
+        let mut work = choose_team_work(handed_in, zone);
         if let Some(reason) = doubt {
-            (work.works, work.notes) = (self.all_held(reason), Vec::new());
+            (work.works, work.notes) = (self.hold_all_exercises(reason), Vec::new());
         }
         if let Some(reason) = team.iter().find_map(|member| member.hold_if_missing.clone())
             && work.works.is_empty()
         {
-            work.works = self.all_held(reason);
+            work.works = self.hold_all_exercises(reason);
         }
         if work.enrolment.submitted.is_none() {
             let times = team.iter().filter_map(|member| member.enrolment.submitted.as_ref());
-            work.enrolment.submitted = latest(times, zone);
+            work.enrolment.submitted = latest_time(times, zone);
         }
         let first = team[0].enrolment.student.clone();
-        team.into_iter().map(|member| share_with(member, &work, &first)).collect()
+        team.into_iter().map(|member| submission_for_member(member, &work, &first)).collect()
     }
 }
 
@@ -97,13 +101,18 @@ fn is_same_work(a: &Submission, b: &Submission) -> bool {
     a.works.iter().zip(&b.works).all(|(work, other)| work.has_same_programs(other))
 }
 
-/// A name can put strangers in one team: `0` for those without a team, or numbers that start again in
-/// each group. Their different work shows it.
+/// Returns a reason to hold the grade if students share a team name but handed in different work.
+/// They may not be a team: a roster may use `0` for "no team", or restart team numbers in each
+/// group.
 fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
     let mut different: Vec<&Submission> = Vec::new();
     for submission in handed_in.iter().filter(|it| !it.works.is_empty()) {
         let is_another_exercise = |other: &&Submission| {
-            !submission.works.iter().zip(&other.works).any(|(a, b)| is_begun(a) && is_begun(b))
+            !submission
+                .works
+                .iter()
+                .zip(&other.works)
+                .any(|(a, b)| has_own_work(a) && has_own_work(b))
         };
         if different.len() < 3
             && !different
@@ -125,8 +134,12 @@ fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
     })
 }
 
-/// The team's work, as one member's submission.
-fn share_with(member: RawSubmission, work: &Submission, first_member: &str) -> Submission {
+/// Builds one member's submission from the work that was chosen for the whole team.
+fn submission_for_member(
+    member: RawSubmission,
+    work: &Submission,
+    first_member: &str,
+) -> Submission {
     let mut row = member.enrolment;
     if row.submitted != work.enrolment.submitted || row.lms.lateness.is_none() {
         row.submitted.clone_from(&work.enrolment.submitted);
@@ -143,19 +156,20 @@ fn share_with(member: RawSubmission, work: &Submission, first_member: &str) -> S
     }
 }
 
-/// When work was handed in, as far as that is known. Canvas only tells late from on time.
-fn order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
+/// Returns a key that sorts submissions by when they were handed in, or `None` if that is unknown.
+/// Canvas gives no time, so its submissions sort only as on time or late.
+fn submission_order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
     match &row.submitted {
         Some(time) => Some((time.last_second(zone), false)),
         None => Some((None, row.is_marked_late()?)),
     }
 }
 
-/// The team's work, where several members handed in. The last counts. Where it is not known which
-/// is the last, all are candidates, as several versions in one folder are.
-fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
-    let is_ordered = handed_in.iter().all(|it| order(&it.enrolment, zone).is_some());
-    let time_of = |it: &Submission| order(&it.enrolment, zone).filter(|_| is_ordered);
+/// Chooses a team's work when several members handed in. The latest submission counts. If the order
+/// is unknown, the programs of all the members are tried.
+fn choose_team_work(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
+    let is_ordered = handed_in.iter().all(|it| submission_order(&it.enrolment, zone).is_some());
+    let time_of = |it: &Submission| submission_order(&it.enrolment, zone).filter(|_| is_ordered);
     handed_in.sort_by_key(|submission| std::cmp::Reverse(time_of(submission)));
     let mut chosen = handed_in.remove(0);
     let (last_student, last_time) = (chosen.student.clone(), time_of(&chosen));
@@ -163,7 +177,8 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
     for other in handed_in.into_iter().filter(|other| !other.works.is_empty()) {
         let is_earlier = time_of(&other) < last_time;
         if is_same_work(&chosen, &other) {
-            // A second copy of the same work does not make it late.
+            // Keep the earlier of two identical submissions, so that a second copy does not make
+            // the team late.
             if is_earlier {
                 chosen = other;
             }
@@ -178,8 +193,9 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
                 .push(format!("{students} both handed in for the team, and both were tried"));
         }
         for (work, others) in chosen.works.iter_mut().zip(other.works) {
-            // Members may have shared out the exercises, and handed in one each.
-            if !is_earlier || !is_begun(work) {
+            // An earlier submission still supplies the exercises that the latest one lacks, because
+            // members may have handed in one exercise each.
+            if !is_earlier || !has_own_work(work) {
                 work.add_copy(others, |it| it.name += &format!(" (from {})", other.student));
             }
         }
@@ -193,6 +209,6 @@ fn choose(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submission {
     chosen
 }
 
-fn is_begun(work: &Work) -> bool {
+fn has_own_work(work: &Work) -> bool {
     work.is_started() && !work.candidates().first().is_some_and(|it| it.is_untouched_starter)
 }

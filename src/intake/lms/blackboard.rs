@@ -1,21 +1,22 @@
-//! Blackboard Learn, in its Original view: "Assignment File Download", and the Grade Center's sheet.
+//! Reads Blackboard Learn's files (Original view): the "Assignment File Download" and the Grade
+//! Center's sheet.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
-    WantedColumn,
+    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
+    UploadForm, WantedColumn,
 };
 use crate::course::{Deadlines, Moment};
 use crate::input::InputError;
-use crate::intake::roster::Column::*;
-use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Row, Sheet};
+use crate::intake::roster::RosterColumn::*;
+use crate::intake::roster::{ColumnHeaders, Enrolment, LmsStatus, Roster, Row, Sheet};
 use crate::languages::File;
 use crate::languages::source::{Source, pattern};
 use crate::text::normalize_name;
 
-/// With the columns that an instructor may add.
-const HEADERS: Headers = &[
+/// The column headers of a Blackboard sheet, followed by those that an instructor may add to it.
+const HEADERS: ColumnHeaders = &[
     (Student, "username nombredeusuario nomdutilisateur"),
     (Name, "lastname firstname apellidos nombre nom prénom"),
     (Login, "studentid codeétudiant iddeestudiante"),
@@ -28,22 +29,26 @@ const HEADERS: Headers = &[
     (Adjust, "adjust"),
     (Note, "note"),
 ];
-/// The last of the columns that follow a grade which is downloaded with its comments.
+/// The header, in English and French, of the last comment column that follows a grade in a
+/// Blackboard sheet.
 const FEEDBACK_FORMAT: &str = "feedbackformat formatdufeedback";
-/// Those columns are the marker's notes and the feedback, each with its format.
+/// The number of comment columns after a grade in a Blackboard sheet: the grader's notes, the
+/// feedback, and a format column for each.
 const COMMENT_COLUMNS: usize = 4;
 
 pub struct Blackboard;
 
 impl LmsFormat for Blackboard {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
-        let mut download = Download::default();
-        let mut by_start: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+        let mut download = LmsDownload::default();
+        let mut by_start: BTreeMap<String, BTreeMap<String, SubmissionAttempt>> = BTreeMap::new();
         let names: HashSet<String> = folder.entries.iter().map(File::name).collect();
         for entry in folder.entries {
-            // Any word may mean "attempt" in some language, but only Blackboard adds a receipt.
-            let Some(FileName { start, time, file, .. }) = FileName::read(&entry.name())
-                .filter(|name| name.has_known_word() || names.contains(&name.receipt_name()))
+            // Blackboard translates the word "attempt" in file names. Accept an unknown word only
+            // if the folder also has Blackboard's receipt file for that attempt.
+            let Some(BlackboardFileName { start, time, file, .. }) =
+                BlackboardFileName::read(&entry.name())
+                    .filter(|name| name.has_known_word() || names.contains(&name.receipt_name()))
             else {
                 continue;
             };
@@ -51,29 +56,31 @@ impl LmsFormat for Blackboard {
             let attempt = by_start.entry(start).or_default().entry(time).or_default();
             match file {
                 Some(name) => attempt.files.push((entry, name)),
-                None => attempt.receipt = Receipt::read(entry),
+                None => attempt.receipt = SubmissionReceipt::read(entry),
             }
         }
-        let assignment = shared_start(by_start.keys().map(String::as_str).collect()).to_owned();
+        let assignment = common_prefix(by_start.keys().map(String::as_str).collect()).to_owned();
         let mut unmatched = Vec::new();
         for (start, attempts) in &by_start {
             let receipt = attempts.values().next_back().map(|attempt| &attempt.receipt);
             let hand_ins = attempts.iter().map(|(time, attempt)| (time, attempt.hand_in(time)));
-            let Some((mut hand_in, receipt)) = HandIn::last_of(hand_ins.collect()).zip(receipt)
+            let Some((mut hand_in, receipt)) =
+                LmsSubmission::last_of(hand_ins.collect()).zip(receipt)
             else {
                 continue;
             };
             let owner = owner_in(start, &assignment, receipt, folder.roster);
             let members = folder.roster.team_members(&owner);
             if folder.roster.find(&owner).is_none() && !members.is_empty() {
-                hand_in.owners = Person::of_rows(&members);
+                hand_in.owners = Submitter::of_rows(&members);
             } else {
-                // A receipt with a username shows that this is a student, who may have left.
+                // An owner who is not on the roster may be a group. But if the receipt has a
+                // username, the owner is a student, who may have left the course.
                 if folder.roster.find(&owner).is_none() && receipt.username.is_none() {
                     unmatched.push(owner.clone());
                 }
                 let id = folder.roster.id_of(&owner);
-                hand_in.owners = vec![Person::named(&id, receipt.name.as_deref())];
+                hand_in.owners = vec![Submitter::named(&id, receipt.name.as_deref())];
             }
             download.hand_ins.push(hand_in);
         }
@@ -83,31 +90,35 @@ impl LmsFormat for Blackboard {
     }
 
     fn owner_in_name(&self, name: &str) -> Option<String> {
-        Some(FileName::read(name).filter(FileName::has_known_word)?.start)
+        Some(BlackboardFileName::read(name).filter(BlackboardFileName::has_known_word)?.start)
     }
 
     fn is_header(&self, cells: &[String]) -> bool {
         Lms::Blackboard.has_column(cells, Student)
-            && cells.iter().any(|cell| cell.contains('|') && GradeHeader::read(cell).is_some())
+            && cells
+                .iter()
+                .any(|cell| cell.contains('|') && GradeColumnHeader::read(cell).is_some())
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         HEADERS
     }
 
-    /// In a sheet of one assignment, "Needs Grading" shows that the student handed in.
+    /// Marks a student as having submitted if their grade cell says "Needs Grading".
+    /// This applies only to a sheet with exactly one assignment.
     fn read_rows(
         &self,
         sheet: &Sheet,
         rows: &mut [(&Row, Enrolment)],
         _: &Deadlines,
     ) -> Result<(), InputError> {
-        let headers = sheet.header().cells.iter().map(|cell| GradeHeader::read(cell)).enumerate();
+        let headers =
+            sheet.header().cells.iter().map(|cell| GradeColumnHeader::read(cell)).enumerate();
         let assignments =
             headers.filter(|(_, header)| header.as_ref().is_some_and(|it| !it.is_calculated));
         let [(place, _)] = assignments.collect::<Vec<_>>()[..] else { return Ok(()) };
         for (row, student) in rows {
-            // After a new attempt, the old grade follows in brackets.
+            // After a new attempt, the cell has the old grade in parentheses after the status.
             let status = row.cell(place).split('(').next().unwrap_or_default();
             if self.grade_cell(sheet, row, status) == GradeCell::AwaitsGrade {
                 student.lms.status = Some(LmsStatus::Submitted);
@@ -122,11 +133,11 @@ impl LmsFormat for Blackboard {
         wanted: WantedColumn,
     ) -> Result<UploadForm<'a>, InputError> {
         let grade = wanted.find(sheet, |header| {
-            let header = GradeHeader::read(header).filter(|it| !it.is_calculated)?;
+            let header = GradeColumnHeader::read(header).filter(|it| !it.is_calculated)?;
             Some(vec![header.name, header.number])
         })?;
         let header = sheet.header();
-        let parts = GradeHeader::read(header.cell(grade)).expect("it was read to be found");
+        let parts = GradeColumnHeader::read(header.cell(grade)).expect("it was read to be found");
         if !["", "score", "puntuación", "note"].contains(&&*normalize_name(&parts.display)) {
             let cause =
                 format!("`{}` is shown as {}, and not as points", parts.name, parts.display);
@@ -141,10 +152,11 @@ impl LmsFormat for Blackboard {
         let (students, _) = sheet.rows();
         form.has_decimal_comma |=
             students.iter().any(|row| pattern!(r"^[0-9]+,[0-9]+$").is_match(row.cell(grade)));
-        // Comments are about the column before them.
+        // A grade's comment columns come directly after its own column.
         let comment_columns = grade + 1..=grade + COMMENT_COLUMNS;
         let has_other_grade_between = |place: usize| {
-            (grade + 1..place).any(|between| GradeHeader::read(header.cell(between)).is_some())
+            (grade + 1..place)
+                .any(|between| GradeColumnHeader::read(header.cell(between)).is_some())
         };
         let feedback = sheet.place(Feedback).filter(|place| comment_columns.contains(place));
         if feedback.is_some_and(|place| !has_other_grade_between(place)) {
@@ -160,7 +172,8 @@ impl LmsFormat for Blackboard {
         match &*normalize_name(cell) {
             "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
             "in progress" => GradeCell::Empty,
-            // Any other word, such as "Exempt", is a status that a person set.
+            // Any other word in a grade cell, such as "Exempt", is a status that a person set, so
+            // treat the student as excused.
             word if word.starts_with(char::is_alphabetic) && !word.contains('(') => {
                 GradeCell::Excused
             }
@@ -179,18 +192,21 @@ impl LmsFormat for Blackboard {
     }
 }
 
-/// The parts of `Lab 1_bob_attempt_2027-03-01-10-00-00_total.py`.
-struct FileName {
-    /// The assignment and the username. Either may have underscores.
+/// The parsed name of a file in a Blackboard download, such as
+/// `Lab 1_bob_attempt_2027-03-01-10-00-00_total.py`.
+struct BlackboardFileName {
+    /// The assignment's name and the username, joined by `_`.
+    /// Both may contain underscores themselves.
     start: String,
-    /// "attempt", in the language of the course.
+    /// The word "attempt" in the file name, which Blackboard writes in the course's language.
     word: String,
     time: String,
-    /// `None` for the attempt's receipt.
+    /// The student's own name for the file.
+    /// It is `None` for the receipt that Blackboard adds to each attempt.
     file: Option<String>,
 }
 
-impl FileName {
+impl BlackboardFileName {
     fn read(name: &str) -> Option<Self> {
         if name.matches('-').count() < 5 {
             return None;
@@ -211,15 +227,17 @@ impl FileName {
 }
 
 #[derive(Default)]
-struct Attempt<'a> {
+struct SubmissionAttempt<'a> {
     files: Vec<(&'a File, String)>,
-    receipt: Receipt,
+    receipt: SubmissionReceipt,
 }
 
-impl Attempt<'_> {
-    /// `time` is from the files' names.
-    fn hand_in(&self, time: &str) -> HandIn {
-        let mut hand_in = HandIn { has_typed_text: self.files.is_empty(), ..HandIn::default() };
+impl SubmissionAttempt<'_> {
+    /// Converts this attempt to an LMS submission. `time` is the timestamp in the attempt's file
+    /// names, which is used if the receipt has no time.
+    fn hand_in(&self, time: &str) -> LmsSubmission {
+        let mut hand_in =
+            LmsSubmission { has_typed_text: self.files.is_empty(), ..LmsSubmission::default() };
         for (entry, name) in &self.files {
             hand_in.add(entry, self.receipt.original_names.get(&entry.name()).unwrap_or(name));
         }
@@ -232,20 +250,21 @@ impl Attempt<'_> {
     }
 }
 
-/// The text file that Blackboard writes for each attempt.
+/// The contents of the receipt, a text file that Blackboard writes for each attempt at an
+/// assignment.
 #[derive(Default)]
-struct Receipt {
+struct SubmissionReceipt {
     name: Option<String>,
-    /// A group's receipt has none.
+    /// The submitter's username. It is `None` on the receipt of a group's submission.
     username: Option<String>,
     submitted: Option<Moment>,
-    /// Such as `CET`.
+    /// The time zone of the submission time, such as `CET`.
     zone: Option<String>,
-    /// The name that the student gave each file, by its name in the download.
+    /// Maps each file's name in the download to the name that the student gave the file.
     original_names: HashMap<String, String>,
 }
 
-impl Receipt {
+impl SubmissionReceipt {
     fn read(file: &File) -> Self {
         let text = Source::read(file).text;
         let mut receipt = Self::default();
@@ -254,7 +273,8 @@ impl Receipt {
         for (number, line) in lines.enumerate() {
             let Some((key, value)) = line.split_once(':') else { continue };
             let value = value.trim();
-            // What the student typed comes after the first three lines, and can look like them.
+            // Trust the name and date only in the receipt's first three lines.
+            // Later lines hold text that the student typed, which could imitate them.
             match &*normalize_name(key) {
                 "name" | "nombre" | "nom" if number < 3 => receipt.read_name(value),
                 "date submitted" if number < 3 => receipt.read_time(value),
@@ -270,14 +290,15 @@ impl Receipt {
         receipt
     }
 
-    /// As in `Ana López (alopez)`.
+    /// Parses a student's name and username from a value such as `Ana López (alopez)`.
     fn read_name(&mut self, value: &str) {
         let parts = value.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
         self.name = Some(parts.map_or(value, |(name, _)| name).trim().into());
         self.username = parts.map(|(_, username)| username.into());
     }
 
-    /// As in `Monday, 1 March 2027 10:00:00 o'clock GMT`.
+    /// Parses a submission time and its zone from a value such as
+    /// `Monday, 1 March 2027 10:00:00 o'clock GMT`.
     fn read_time(&mut self, value: &str) {
         let value = value.replace(" o'clock", "");
         self.submitted = value.parse().ok();
@@ -290,39 +311,42 @@ impl Receipt {
     }
 }
 
-/// The assignment's name with its underscore: as much as all the files' names share.
-fn shared_start(starts: Vec<&str>) -> &str {
+/// Returns the longest prefix that ends in `_` and that all the names share.
+/// In a Blackboard download, that prefix is normally the assignment's name.
+fn common_prefix(starts: Vec<&str>) -> &str {
     let first = starts.first().copied().unwrap_or_default();
     let mut prefixes = first.rmatch_indices('_').map(|(place, _)| &first[..=place]);
     prefixes.find(|prefix| starts.iter().all(|start| start.starts_with(prefix))).unwrap_or_default()
 }
 
-/// The username or group name that `start` ends with.
-fn owner_in(start: &str, assignment: &str, receipt: &Receipt, roster: &Roster) -> String {
+/// Returns the username or group name at the end of `start`, a file name prefix such as
+/// `Lab 1_bob`.
+fn owner_in(start: &str, assignment: &str, receipt: &SubmissionReceipt, roster: &Roster) -> String {
     let in_receipt = receipt.username.as_ref().or(receipt.name.as_ref());
     if let Some(owner) =
         in_receipt.filter(|it| normalize_name(start).ends_with(&format!("_{}", normalize_name(it))))
     {
         return owner.clone();
     }
-    let by_shared_start = &start[assignment.len()..];
-    // Usernames may share a start too, as `s_101` and `s_102` do.
+    let after_common_prefix = &start[assignment.len()..];
+    // The shared prefix may include part of the usernames, as with `s_101` and `s_102`.
+    // So prefer a longer name if the roster has it.
     let longer = assignment.match_indices('_').map(|(place, _)| &start[place + 1..]);
     let mut known = longer.filter(|it| roster.has(it) || !roster.team_members(it).is_empty());
-    known.next().unwrap_or(by_shared_start).into()
+    known.next().unwrap_or(after_common_prefix).into()
 }
 
-/// The parts of `Lab 1 [Total Pts: 100 Score] |1344236`.
-struct GradeHeader {
+/// The parsed header of a Blackboard grade column, such as `Lab 1 [Total Pts: 100 Score] |1344236`.
+struct GradeColumnHeader {
     name: String,
     points: String,
     display: String,
     number: String,
-    /// A total, whose points are written `up to 100`.
+    /// Whether the column is a calculated total. Blackboard writes a total's points as `up to 100`.
     is_calculated: bool,
 }
 
-impl GradeHeader {
+impl GradeColumnHeader {
     fn read(header: &str) -> Option<Self> {
         let parts =
             pattern!(r"(?s)^(.*)\[[^\[:]*:\s*([^0-9\]]*)([0-9][0-9.,]*)([^\]]*)\]\s*\|([0-9]+)$")

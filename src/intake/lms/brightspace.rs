@@ -1,21 +1,24 @@
-//! D2L Brightspace: an assignment's download, and the export of Grades.
+//! Reads D2L Brightspace's files: an assignment's download, and the sheet exported from Grades.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::tz::TimeZone;
 
 use super::{
-    ClassFolder, Download, HandIn, Lms, LmsFormat, Number, Person, UploadForm, WantedColumn,
+    ClassFolder, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter, UploadForm,
+    WantedColumn,
 };
 use crate::course::Moment;
 use crate::input::InputError;
-use crate::intake::roster::Column::*;
-use crate::intake::roster::{Enrolment, Headers, LmsStatus, Roster, Sheet, bare};
+use crate::intake::roster::RosterColumn::*;
+use crate::intake::roster::{
+    ColumnHeaders, Enrolment, LmsStatus, Roster, Sheet, letters_and_digits,
+};
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name, plain_words};
 
-/// With the columns that an instructor may add.
-const HEADERS: Headers = &[
+/// The column headers of a Brightspace sheet, followed by those that an instructor may add to it.
+const HEADERS: ColumnHeaders = &[
     (Student, "username"),
     (Login, "orgdefinedid"),
     (Name, "lastname firstname"),
@@ -28,39 +31,40 @@ const HEADERS: Headers = &[
     (Note, "note"),
 ];
 const END_OF_LINE: &str = "endoflineindicator";
-/// The page with the students' comments.
+/// The name of the page in a Brightspace download that holds the students' comments.
 const INDEX: &str = "index.html";
 
 pub struct Brightspace;
 
 impl LmsFormat for Brightspace {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
-        let mut download = Download::default();
-        let mut by_owner: BTreeMap<(String, String), BTreeMap<_, HandIn>> = BTreeMap::new();
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+        let mut download = LmsDownload::default();
+        let mut by_owner: BTreeMap<(String, String), BTreeMap<_, LmsSubmission>> = BTreeMap::new();
         for entry in folder.entries {
             if entry.name() == INDEX {
                 download.claimed.insert(entry.path.clone());
             }
-            let Some(name) = FileName::read(&entry.name()) else { continue };
+            let Some(name) = BrightspaceFileName::read(&entry.name()) else { continue };
             download.claimed.insert(entry.path.clone());
             let time: Moment = name.time.parse().map_err(|cause| {
                 let help = "set your Brightspace account to English, with dates such as Sep 20, 2024, and download again";
                 InputError::new(&entry.path, format!("`{}` {cause}", name.time), help)
             })?;
             let order = time.last_second(&TimeZone::UTC);
-            // Any member may hand in for a group, whose name comes before theirs.
+            // Collect a group's attempts under the group's name, because any member may hand in.
+            // The group's name comes before the member's name.
             let student_or_group = name.owner.split(" - ").next().unwrap_or_default().to_owned();
             let attempts = by_owner.entry((name.number.clone(), student_or_group)).or_default();
             let attempt = attempts.entry(order).or_default();
             attempt.add(entry, &name.file);
-            attempt.owners = vec![Person::named(&name.number, Some(&name.owner))];
+            attempt.owners = vec![Submitter::named(&name.number, Some(&name.owner))];
             attempt.submitted = Some(time);
             attempt.facts.status = Some(LmsStatus::Submitted);
         }
         let numbers: HashSet<&String> = by_owner.keys().map(|(number, _)| number).collect();
         let is_a_number_shared = numbers.len() < by_owner.len();
         for ((number, name), attempts) in by_owner {
-            let Some(mut hand_in) = HandIn::last_of(attempts) else { continue };
+            let Some(mut hand_in) = LmsSubmission::last_of(attempts) else { continue };
             if is_a_number_shared {
                 hand_in.owners[0].id = format!("{number} {name}");
             }
@@ -73,19 +77,21 @@ impl LmsFormat for Brightspace {
     }
 
     fn owner_in_name(&self, name: &str) -> Option<String> {
-        Some(FileName::read(name)?.number)
+        Some(BrightspaceFileName::read(name)?.number)
     }
 
     fn is_header(&self, cells: &[String]) -> bool {
         let has = |column| Lms::Brightspace.has_column(cells, column);
-        (has(Student) || has(Login)) && cells.iter().any(|cell| bare(cell) == END_OF_LINE)
+        (has(Student) || has(Login))
+            && cells.iter().any(|cell| letters_and_digits(cell) == END_OF_LINE)
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         HEADERS
     }
 
-    /// An export has `#` before each id, so that spreadsheets keep its leading zeros.
+    /// Removes the `#` that Brightspace puts before each id so that spreadsheets keep leading
+    /// zeros.
     fn plain_id<'a>(&self, cell: &'a str) -> &'a str {
         cell.trim_start_matches('#')
     }
@@ -95,7 +101,7 @@ impl LmsFormat for Brightspace {
         sheet: &'a Sheet,
         wanted: WantedColumn,
     ) -> Result<UploadForm<'a>, InputError> {
-        // As in `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
+        // A grade column's header looks like `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
         let item = pattern!(r"(?is)^(.*) Points Grade\s*<Numeric MaxPoints:([0-9][0-9.,]*)");
         let grade = wanted.find(sheet, |header| Some(vec![item.captures(header)?[1].into()]))?;
         let header = sheet.header();
@@ -117,18 +123,20 @@ impl LmsFormat for Brightspace {
     }
 }
 
-/// The parts of `202020-29393 - Ana López - Sep 20, 2024 1035 PM - main.py`.
-struct FileName {
-    /// Brightspace's own number for the student or group. Its sheets do not have it.
+/// The parsed name of a file in a Brightspace download, such as
+/// `202020-29393 - Ana López - Sep 20, 2024 1035 PM - main.py`.
+struct BrightspaceFileName {
+    /// Brightspace's internal number for the student or group.
+    /// Its exported sheets do not include this number.
     number: String,
     /// The student's name. An id or a group's name may come before it.
     owner: String,
     time: String,
-    /// It is empty for a folder.
+    /// The name of the uploaded file. It is empty when the entry is a folder.
     file: String,
 }
 
-impl FileName {
+impl BrightspaceFileName {
     fn read(name: &str) -> Option<Self> {
         if !name.starts_with(|letter: char| letter.is_ascii_digit()) || !name.contains(" - ") {
             return None;
@@ -150,9 +158,9 @@ impl FileName {
     }
 }
 
-/// Gives each hand-in to its row. No id is in both the download and the sheet, so names decide,
-/// and only where they leave no doubt.
-fn match_to_roster(download: &mut Download, roster: &Roster) {
+/// Matches each Brightspace submission to a roster row. The download and the grade sheet have no id
+/// in common, so students are matched by name, and only when the match is unambiguous.
+fn match_to_roster(download: &mut LmsDownload, roster: &Roster) {
     let mut by_name: HashMap<Vec<String>, Vec<&Enrolment>> = HashMap::new();
     for row in roster.rows() {
         if let Some(name) = &row.name {
@@ -184,16 +192,16 @@ fn match_to_roster(download: &mut Download, roster: &Roster) {
         if members.is_empty() {
             unmatched.push(format!("{} {written}", person.id));
         } else {
-            hand_in.owners = Person::of_rows(&members);
+            hand_in.owners = Submitter::of_rows(&members);
         }
     }
     let next_step = "add a roster with the student's username under `student`, and that number under `identifier`";
     download.hold_for_unmatched(roster, &unmatched, next_step);
-    download.hold_those_without_a_team(roster, &unknown_groups);
+    download.hold_students_without_team(roster, &unknown_groups);
 }
 
 fn find_row<'a>(
-    person: &Person,
+    person: &Submitter,
     roster: &'a Roster,
     by_name: &HashMap<Vec<String>, Vec<&'a Enrolment>>,
 ) -> Option<&'a Enrolment> {
@@ -211,7 +219,8 @@ fn find_row<'a>(
     if let Some(rows) = by_name.get(&sorted_words(without_group)) {
         return (rows.len() == 1).then_some(rows[0]);
     }
-    // The username `ana` must not get the work of another Ana, so a whole name has to follow it.
+    // The name may start with a username. Require a full name after it, so that the user `ana` does
+    // not get the work of another student called Ana.
     let (username, name) = without_group.split_once([' ', '_'])?;
     let row = roster.find(&normalize_name(username))?;
     let is_whole_name = match &row.name {
@@ -224,7 +233,7 @@ fn find_row<'a>(
     is_whole_name.then_some(row)
 }
 
-/// A name in a form that is the same for `López, Ana` and `Ana Lopez`.
+/// Returns the words of a name, normalized and sorted, so that `López, Ana` equals `Ana Lopez`.
 fn sorted_words(name: &str) -> Vec<String> {
     let mut words = plain_words(&name.replace(['\'', '’'], ""));
     words.sort_unstable();

@@ -1,5 +1,5 @@
-//! Moodle: "Download all submissions", and the offline grading worksheet in English, Spanish or
-//! French.
+//! Reads Moodle's files: "Download all submissions", and the offline grading worksheet in English,
+//! Spanish or French.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -7,18 +7,20 @@ use jiff::tz::TimeZone;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    ClassFolder, Download, GradeCell, HandIn, Lms, LmsFormat, Number, Person, UploadForm,
-    WantedColumn,
+    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
+    UploadForm, WantedColumn,
 };
 use crate::course::{Deadlines, Moment};
 use crate::input::InputError;
-use crate::intake::roster::Column::{self, *};
-use crate::intake::roster::{Enrolment, Headers, LmsLateness, LmsStatus, Roster, Row, Sheet, bare};
+use crate::intake::roster::RosterColumn::{self, *};
+use crate::intake::roster::{
+    ColumnHeaders, Enrolment, LmsLateness, LmsStatus, Roster, Row, Sheet, letters_and_digits,
+};
 use crate::languages::Kind;
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name};
 
-const HEADERS: Headers = &[
+const HEADERS: ColumnHeaders = &[
     (Student, "identifier identificador identifiant"),
     (Name, "fullname nombrecompleto nomcomplet"),
     (Email, "emailaddress direccióndecorreo direcciónemail adressedecourriel"),
@@ -36,25 +38,28 @@ const HEADERS: Headers = &[
     (Feedback, "feedbackcomments comentariosderetroalimentación"),
     (Feedback, "feedbackparcommentaires commentairesdefeedback"),
 ];
-/// Under blind marking, this stands in a download for each student's name.
+/// The words that Moodle puts in file names instead of a student's name when grading is anonymous.
 const BLIND_NAMES: [&str; 2] = ["participant", "participante"];
-/// How the group column starts for students who cannot hand in, since they are in no team.
+/// The messages that Moodle writes in the group column for students who have no single team, and so
+/// cannot hand in.
 const NO_TEAM: [&str; 2] = ["not a member of any group", "member of more than one group"];
 
 pub struct Moodle;
 
 impl LmsFormat for Moodle {
-    fn read_download(&self, folder: ClassFolder) -> Result<Download, InputError> {
-        let mut download = Download::default();
-        let mut by_owner: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
+    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+        let mut download = LmsDownload::default();
+        let mut by_owner: BTreeMap<(String, Option<String>), LmsSubmission> = BTreeMap::new();
         for entry in folder.entries {
-            let Some(FileName { owner, number, file }) = FileName::read(&entry.name()) else {
+            let Some(MoodleFileName { owner, number, file }) = MoodleFileName::read(&entry.name())
+            else {
                 continue;
             };
             download.claimed.insert(entry.path.clone());
             let hand_in = by_owner.entry((owner, number)).or_default();
             hand_in.has_typed_text |= file.is_none();
-            // The instructor may have saved the program in the folder of the typed text.
+            // Keep a folder even if it is for typed text, because the instructor may have saved the
+            // student's program in it.
             if file.is_some() || entry.kind == Kind::Folder {
                 hand_in.add(entry, &file.unwrap_or_default());
             }
@@ -65,7 +70,8 @@ impl LmsFormat for Moodle {
             if teams.is_empty() {
                 give_to_student(&mut hand_in, &owner, number.as_deref(), folder.roster);
             } else {
-                let members = teams.get(&comparable(&owner)).map_or(&[][..], Vec::as_slice);
+                let members =
+                    teams.get(&normalize_team_name(&owner)).map_or(&[][..], Vec::as_slice);
                 give_to_team(&mut hand_in, &owner, number.as_deref(), members, &mut download);
             }
             download.hand_ins.push(hand_in);
@@ -74,10 +80,10 @@ impl LmsFormat for Moodle {
     }
 
     fn owner_in_name(&self, name: &str) -> Option<String> {
-        FileName::read(name).map(|name| name.number.unwrap_or(name.owner))
+        MoodleFileName::read(name).map(|name| name.number.unwrap_or(name.owner))
     }
 
-    /// Moodle numbers the participants anew for each assignment.
+    /// A Moodle id does not last, because Moodle renumbers the participants for each assignment.
     fn is_lasting_id(&self, _id: &str) -> bool {
         false
     }
@@ -87,7 +93,7 @@ impl LmsFormat for Moodle {
         has(Student) && (has(MaximumGrade) || has(Submitted))
     }
 
-    fn headers(&self) -> Headers {
+    fn headers(&self) -> ColumnHeaders {
         HEADERS
     }
 
@@ -103,15 +109,15 @@ impl LmsFormat for Moodle {
     ) -> Result<(), InputError> {
         let dues = rows.iter().map(|(row, _)| sheet.moment(row, LmsDue));
         let dues: Vec<Option<Moment>> = dues.collect::<Result<_, _>>()?;
-        let usual_dues = usual_dues(&dues, deadlines);
+        let class_due_dates = class_due_dates(&dues, deadlines);
         let statuses: Vec<&str> =
             rows.iter().map(|(row, _)| sheet.value(row, Status).unwrap_or_default()).collect();
-        let has_due_date =
-            !usual_dues.is_empty() || statuses.iter().any(|status| days_begun(status).is_some());
+        let has_due_date = !class_due_dates.is_empty()
+            || statuses.iter().any(|status| days_late_in(status).is_some());
 
         for (((row, student), due), status) in rows.iter_mut().zip(dues).zip(statuses) {
             let extension = extension_in(status).map(|date| sheet.parse_moment(row, Status, date));
-            let overridden = due.filter(|due| !usual_dues.contains(due));
+            let overridden = due.filter(|due| !class_due_dates.contains(due));
             student.due = extension.transpose()?.or(overridden);
             student
                 .team
@@ -122,7 +128,7 @@ impl LmsFormat for Moodle {
             facts.team.clone_from(&student.team);
             facts.status = read_status(status, student.submitted.is_some());
             if student.submitted.is_some() && !status.is_empty() {
-                facts.lateness = Some(match days_begun(status) {
+                facts.lateness = Some(match days_late_in(status) {
                     Some(days) => LmsLateness::Late { days: Some(days) },
                     None => LmsLateness::OnTime { has_due_date },
                 });
@@ -146,10 +152,11 @@ impl LmsFormat for Moodle {
             let cause = "is not a Moodle worksheet with a maximum grade";
             return Err(InputError::new(sheet.path(), cause, self.where_to_get_the_sheet()));
         };
-        let written = |row, column: Column| sheet.value(row, column).unwrap_or_default();
+        let written = |row, column: RosterColumn| sheet.value(row, column).unwrap_or_default();
         let maximum = Number::maximum(sheet, first, written(first, MaximumGrade))?;
 
-        // Each kind of feedback has a column after the time of grading. Moodle imports them all.
+        // Leave out the feedback columns, which follow the time of grading.
+        // Moodle imports every feedback column that an upload has.
         let end = sheet.place(GradedAt).map_or(sheet.header().cells.len(), |place| place + 1);
         let comment = sheet.place(Feedback);
         let known = [Student, GradedAt].into_iter().filter_map(|column| sheet.place(column));
@@ -157,11 +164,12 @@ impl LmsFormat for Moodle {
         let mut form = UploadForm::new(columns, grade, &maximum);
         form.comment = comment;
         form.comment_columns.extend(comment);
-        // A spreadsheet drops the zeros at the end of a number, so the longest number tells.
+        // Take the most decimals that any grade shows, because a spreadsheet drops trailing zeros.
         let grades = students.iter().filter_map(|row| Number::read(written(row, Grade)));
         form.shown_decimals = grades.map(|it| it.decimals).fold(maximum.decimals, usize::max);
-        // In English, Moodle would read 6,67 as 6. It reads a point in every language.
-        form.has_decimal_comma &= bare(&sheet.header().cells[grade]) != "grade";
+        // Never write a decimal comma in an English worksheet: Moodle would read 6,67 as 6.
+        // Moodle accepts a decimal point in every language.
+        form.has_decimal_comma &= letters_and_digits(&sheet.header().cells[grade]) != "grade";
         form.advice =
             Some("Moodle skips a student who was graded after you downloaded the worksheet.");
         Ok(form)
@@ -173,11 +181,11 @@ impl LmsFormat for Moodle {
         if is_locked { GradeCell::Locked } else { GradeCell::of_text(cell) }
     }
 
-    /// Moodle cannot read back a date that it wrote in Spanish or French. It would then skip
-    /// everyone who has been graded before.
+    /// Rewrites a Spanish or French grading date in numeric form. Moodle cannot parse its own dates
+    /// in those languages, and would skip every student who has been graded before.
     fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
         let Some(place) = sheet.place(GradedAt) else { return };
-        let is_english = bare(&sheet.header().cells[place]) == "lastmodifiedgrade";
+        let is_english = letters_and_digits(&sheet.header().cells[place]) == "lastmodifiedgrade";
         if !is_english && let Ok(time) = cells[place].parse::<Moment>() {
             cells[place] = time.to_string().replace('T', " ");
         }
@@ -188,21 +196,24 @@ impl LmsFormat for Moodle {
     }
 }
 
-/// The parts of `Ana López_123_assignsubmission_file_main.c`.
-struct FileName {
+/// The parsed name of a file in a Moodle download, such as
+/// `Ana López_123_assignsubmission_file_main.c`.
+struct MoodleFileName {
     owner: String,
-    /// The participant's or the team's. The default team has none.
+    /// Moodle's number for the participant or team. It is `None` for Moodle's default team.
     number: Option<String>,
-    /// It is empty for a folder, and `None` for typed text.
+    /// The name of the uploaded file.
+    /// It is empty for a folder, and `None` for text typed into Moodle.
     file: Option<String>,
 }
 
-impl FileName {
+impl MoodleFileName {
     fn read(name: &str) -> Option<Self> {
         if !name.contains("_assignsubmission_") {
             return None;
         }
-        // The first match wins, so what a student names a file cannot change whose it is.
+        // The pattern takes the first `_assignsubmission_`, so a student cannot change a file's
+        // owner by the name they give the file.
         let parts = pattern!(r"(?s)^(.*?)(?:_([0-9]+))?_assignsubmission_([a-z]+)_?(.*)$")
             .captures(name)?;
         Some(Self {
@@ -213,12 +224,18 @@ impl FileName {
     }
 }
 
-/// Moodle hands out a feedback file by the number in its name: a participant's, or a team's.
+/// Returns the name for a feedback file.
+/// Moodle delivers the file to the participant or team whose number is in the name.
 fn feedback_file(number: &str) -> String {
     format!("gradekit_{number}_assignsubmission_file_feedback.html")
 }
 
-fn give_to_student(hand_in: &mut HandIn, owner: &str, number: Option<&str>, roster: &Roster) {
+fn give_to_student(
+    hand_in: &mut LmsSubmission,
+    owner: &str,
+    number: Option<&str>,
+    roster: &Roster,
+) {
     let id = number.unwrap_or(owner);
     let name = Some(owner).filter(|name| !BLIND_NAMES.contains(&&*normalize_name(name)));
     let listed = roster.with_id(id).filter(|row| row.is_from_lms).and_then(|row| row.name.as_ref());
@@ -227,25 +244,25 @@ fn give_to_student(hand_in: &mut HandIn, owner: &str, number: Option<&str>, rost
     {
         hand_in.notes.push(format!("is {listed} on the roster, but {name} in the download"));
     }
-    hand_in.owners = vec![Person::named(id, name)];
+    hand_in.owners = vec![Submitter::named(id, name)];
 }
 
-/// `members` are those whose team has this name in a download. A team's number is no
-/// participant's, even if it is the same number.
+/// Assigns a Moodle team's submission to `members`, the students whose team has this name.
+/// The team's number is never used as a student's id, because a student can have the same number.
 fn give_to_team(
-    hand_in: &mut HandIn,
+    hand_in: &mut LmsSubmission,
     owner: &str,
     number: Option<&str>,
     members: &[&Enrolment],
-    download: &mut Download,
+    download: &mut LmsDownload,
 ) {
     let teams: BTreeSet<&String> = members.iter().filter_map(|row| row.lms.team.as_ref()).collect();
     if teams.len() == 1 {
-        hand_in.owners = Person::of_rows(members);
+        hand_in.owners = Submitter::of_rows(members);
         return;
     }
     let id = format!("{owner} {}", number.unwrap_or_default());
-    hand_in.owners = vec![Person::named(id.trim(), Some(owner))];
+    hand_in.owners = vec![Submitter::named(id.trim(), Some(owner))];
     for member in members {
         let reason = format!(
             "several teams are called `{owner}` in the download: rename one in Moodle, and download the work and the worksheet again"
@@ -254,27 +271,31 @@ fn give_to_team(
     }
 }
 
-/// The worksheet's students, by the name that their team has in a download.
+/// Groups the students of a Moodle worksheet by their team's name, as it is spelt in downloaded
+/// file names.
 fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&Enrolment>> {
     let mut teams: HashMap<String, Vec<&Enrolment>> = HashMap::new();
     for row in roster.rows() {
         if let Some(team) = &row.lms.team {
-            // Moodle writes the name as HTML, and then drops what a file's name cannot have.
+            // Moodle escapes a team's name as HTML, and then drops the characters that a file name
+            // cannot have. So `&` becomes `amp;`.
             let as_html = team.replace('&', "amp;").replace('<', "lt;").replace('>', "gt;");
-            teams.entry(comparable(&as_html)).or_default().push(row);
+            teams.entry(normalize_team_name(&as_html)).or_default().push(row);
         }
     }
     teams
 }
 
-/// A team's name, without the signs that Moodle or its zip writer drops or turns into others.
-fn comparable(team: &str) -> String {
+/// Normalizes a team's name by removing the punctuation that Moodle drops or replaces in file
+/// names.
+fn normalize_team_name(team: &str) -> String {
     let kept: String = team.nfc().filter(|letter| !"\"`|':\\/".contains(*letter)).collect();
     kept.replace(['_', '?', '*'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The due dates that are not a student's own override. The column has one for everybody.
-fn usual_dues(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
+/// Returns the class-wide due dates in a Moodle worksheet.
+/// Every row has a due date, so any other date is one student's extension or override.
+fn class_due_dates(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
     let mut counts: BTreeMap<_, (&Moment, usize)> = BTreeMap::new();
     for due in dues.iter().flatten() {
@@ -286,7 +307,8 @@ fn usual_dues(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
     if !shared.is_empty() {
         return shared;
     }
-    // Among equally common dates, the earliest wins.
+    // No date matches a deadline of the course, so take the most common date.
+    // The earliest wins a tie.
     let commonest = counts.values().rev().max_by_key(|(_, students)| *students);
     Vec::from_iter(commonest.map(|(due, _)| (*due).clone()))
 }
@@ -304,15 +326,17 @@ fn read_status(status: &str, has_a_time: bool) -> Option<LmsStatus> {
     }
 }
 
-/// The only date in the status cell is that of an extension, whatever words lead up to it.
+/// Returns the date of the extension in a Moodle status cell.
+/// The cell never has any other date, so the words before the date do not matter.
 fn extension_in(status: &str) -> Option<&str> {
     let date =
         pattern!(r"[^:]*\b[12][0-9]{3}\b(?:[^:]*[0-9]:[0-9]{2}(?:\s?(?i:[AP]\.?\s?M\.?))?)?");
     Some(date.find(status)?.as_str().trim())
 }
 
-/// The late days begun, if the status has a length of time, as in "2 days 3 hours late".
-fn days_begun(status: &str) -> Option<u32> {
+/// Returns the days late, counting a started day, from a Moodle status. For example, "2 days 3
+/// hours late" gives 3. Returns `None` if the status has no duration.
+fn days_late_in(status: &str) -> Option<u32> {
     let length = pattern!(
         r"\b([0-9]{1,4}) (?:(years?|años?|ans?)|(days?|días?|jours?)|hours?|horas?|heures?|mins?|minut[eo]s?|secs?|segundos?|s)\b"
     );

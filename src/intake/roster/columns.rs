@@ -1,22 +1,23 @@
-//! What a roster's columns mean, and the headers of the instructor's own list.
+//! Defines the kinds of column in a roster, and the headers accepted in an instructor's own roster.
 
 use crate::text::normalize_name;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Column {
+pub enum RosterColumn {
     Student,
     Name,
     Email,
-    /// Another id that an instructor's list may use. There can be several.
+    /// An alternative id for the student. A roster can have several columns of this kind.
     Login,
     Group,
-    /// Those who hand in together, which is not the group that decides a deadline.
+    /// The team of students who hand in together.
+    /// It differs from `Group`, which decides the deadline.
     Team,
     Submitted,
     Due,
     Adjust,
     Note,
-    /// The deadline that an LMS has for the student.
+    /// The student's due date as recorded in the LMS.
     LmsDue,
     Status,
     Grade,
@@ -27,14 +28,16 @@ pub enum Column {
     Feedback,
 }
 
-use Column::*;
+use RosterColumn::*;
 
-/// Each column's headers, as [`bare`] leaves them.
-pub type Headers = &'static [(Column, &'static str)];
+/// The header names accepted for each column, separated by spaces.
+/// Each name is in lower case, with only letters and digits.
+pub type ColumnHeaders = &'static [(RosterColumn, &'static str)];
 
-/// With GitHub Classroom's, and the usual Spanish and French. `Notas` are grades, and no note.
-/// The first header of each column is the one that the docs give.
-pub const OWN_HEADERS: Headers = &[
+/// The headers accepted in an instructor's own roster, including GitHub Classroom's and the usual
+/// Spanish and French ones. `Notas` is left out because it means grades, not notes. The docs use
+/// the first header of each column.
+pub const OWN_HEADERS: ColumnHeaders = &[
     (Student, "student studentid login username githubusername"),
     (Login, "identifier"),
     (Name, "name fullname studentname nombre nom"),
@@ -47,13 +50,14 @@ pub const OWN_HEADERS: Headers = &[
     (Note, "note notes"),
 ];
 
-/// Letters and digits alone, in one case and form.
-pub fn bare(text: &str) -> String {
+/// Normalizes text for comparison, and keeps only its letters and digits.
+/// For example, `Student ID` becomes `studentid`.
+pub fn letters_and_digits(text: &str) -> String {
     normalize_name(text).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
-pub fn column_named(headers: Headers, header: &str) -> Option<Column> {
-    let header = bare(header);
+pub fn column_named(headers: ColumnHeaders, header: &str) -> Option<RosterColumn> {
+    let header = letters_and_digits(header);
     let (column, _) = headers.iter().find(|(_, names)| names.split(' ').any(|it| it == header))?;
     Some(*column)
 }

@@ -1,4 +1,5 @@
-//! The roster: who is in the class, their group, when they handed in, and any exception.
+//! Reads the class roster: the students, their groups, their submission times, and any extensions
+//! or score adjustments.
 
 mod columns;
 mod enrolment;
@@ -9,7 +10,7 @@ mod workbook;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-pub use self::columns::{Column, Headers, bare, column_named};
+pub use self::columns::{ColumnHeaders, RosterColumn, column_named, letters_and_digits};
 pub use self::enrolment::{Adjust, Enrolment, FreeDaysSpent, LmsFacts, LmsLateness, LmsStatus};
 pub use self::sheet::Sheet;
 pub use self::table::Row;
@@ -20,10 +21,11 @@ use crate::text::{could_be_one_name, list, normalize_name};
 #[derive(Default)]
 pub struct Roster {
     rows: Vec<Option<Enrolment>>,
-    /// The places of the rows that have each id or login, and of those that have each email.
+    /// Maps each student id or login to the indexes of the rows that have it.
     by_id: HashMap<String, BTreeSet<usize>>,
+    /// Maps each email to the indexes of the rows that have it.
     by_email: HashMap<String, BTreeSet<usize>>,
-    /// The places of each team's rows, by the letters and digits of its name.
+    /// Maps each team's name, reduced to letters and digits, to the indexes of its members' rows.
     by_team: HashMap<String, Vec<usize>>,
     pub was_given: bool,
     pub has_lms_sheet: bool,
@@ -31,7 +33,8 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// Joins several rosters on the id, else the email. A later cell that is not empty wins.
+    /// Reads several roster files and joins their rows by student id or email.
+    /// A non-empty cell in a later file overrides an earlier one.
     pub fn read(paths: &[PathBuf], course: &Course) -> Result<Self, InputError> {
         let sheets: Vec<Sheet> =
             paths.iter().map(|path| Sheet::read(path)).collect::<Result<_, _>>()?;
@@ -40,20 +43,22 @@ impl Roster {
             has_lms_sheet: sheets.iter().any(|sheet| sheet.lms.is_some()),
             ..Self::default()
         };
-        // Whatever their order, the LMS says who there is, and a list of emails only adds to that.
-        let mut by_standing: Vec<_> = sheets.iter().enumerate().collect();
-        by_standing.sort_by_key(|(_, it)| (it.lms.is_none(), it.place(Column::Student).is_none()));
+        // Register students from LMS sheets first, then from rosters with ids, and last from
+        // rosters with only emails. An email-only row can only add details to a known student.
+        let mut by_priority: Vec<_> = sheets.iter().enumerate().collect();
+        by_priority
+            .sort_by_key(|(_, it)| (it.lms.is_none(), it.place(RosterColumn::Student).is_none()));
         let mut placed = Vec::new();
-        for (order, sheet) in by_standing {
+        for (order, sheet) in by_priority {
             roster.notes.extend(sheet.check_header()?);
             let (mut seen, earlier) = (HashMap::new(), roster.rows.len());
             let (remarks, rows): (Vec<_>, Vec<_>) =
                 sheet.rows().0.into_iter().partition(|row| sheet.is_a_remark(row));
-            roster.notes.extend(sheet.passed_over(&remarks));
+            roster.notes.extend(sheet.skipped_rows_note(&remarks));
             let enrolments = sheet.enrolments(&rows, course)?;
-            let mut enter = |(row, enrolment)| {
+            let mut register = |(row, enrolment)| {
                 let place = roster
-                    .enter(&enrolment, earlier)
+                    .register(&enrolment, earlier)
                     .map_err(|(cause, help)| sheet.error(row, cause, help))?;
                 if let Some(first) = seen.insert(place, row) {
                     let cause = format!("this student is also on line {}", sheet.line(first));
@@ -63,15 +68,17 @@ impl Roster {
                 placed.push((order, place, enrolment));
                 Ok(())
             };
-            InputError::first_few(enrolments.into_iter().filter_map(|it| enter(it).err()))?;
+            InputError::first_few(enrolments.into_iter().filter_map(|it| register(it).err()))?;
         }
+
+        // Merge each student's rows in the order that the rosters were given.
         placed.sort_by_key(|(order, ..)| *order);
         let mut adjusts: HashMap<usize, Vec<(Adjust, &Path)>> = HashMap::new();
         for (order, place, new) in placed {
             if let Some(adjust) = &new.adjust {
                 adjusts.entry(place).or_default().push((adjust.clone(), &paths[order]));
             }
-            roster.rows[place] = roster.rows[place].take().map(|old| new.over(old));
+            roster.rows[place] = roster.rows[place].take().map(|old| new.merged_over(old));
         }
         for (place, given) in adjusts {
             if let Some(row) = &mut roster.rows[place] {
@@ -80,21 +87,27 @@ impl Roster {
         }
         for (place, row) in roster.rows.iter().enumerate() {
             if let Some(team) = row.as_ref().and_then(|row| row.team.as_ref()) {
-                roster.by_team.entry(bare(team)).or_default().push(place);
+                roster.by_team.entry(letters_and_digits(team)).or_default().push(place);
             }
         }
         Ok(roster)
     }
 
-    /// The place of a row's student, who is added if new. The first `earlier` rows are from other
-    /// files. The error is a cause and the next step.
-    fn enter(&mut self, new: &Enrolment, earlier: usize) -> Result<usize, (String, &'static str)> {
+    /// Returns the index of the student that the row `new` describes, and adds the student if they
+    /// are new. The first `earlier` rows come from other files. An error holds the cause and a help
+    /// message.
+    fn register(
+        &mut self,
+        new: &Enrolment,
+        earlier: usize,
+    ) -> Result<usize, (String, &'static str)> {
         let (id, email) = (normalize_name(&new.student), new.email.as_deref().map(normalize_name));
-        let own =
+        let id_at =
             |place: &usize| self.rows[*place].as_ref().map(|row| normalize_name(&row.student));
-        // Within one file, and between two of the LMS's, only the id itself makes two rows one.
+        // Two rows of one file, or of two LMS sheets, are the same student only if their ids are
+        // equal. A shared login or email is not enough.
         let may_join = |place: &usize| {
-            *place < earlier && !new.is_from_lms || own(place).as_ref() == Some(&id)
+            *place < earlier && !new.is_from_lms || id_at(place).as_ref() == Some(&id)
         };
         let found = |index: &HashMap<String, BTreeSet<usize>>, key: Option<&String>| {
             key.and_then(|key| index.get(key))
@@ -110,30 +123,30 @@ impl Roster {
         by_email.extend(found(&self.by_id, email.as_ref()));
         let agreed: BTreeSet<usize> = &by_id & &by_email;
         let places = if agreed.is_empty() { &by_id | &by_email } else { agreed };
-        // A list's own numbers can be the LMS's numbers of other people.
-        let is_only_a_number = |place: &usize| {
-            let differs = |row: &Enrolment| match (
-                row.email.as_ref().and(email.as_ref()),
-                &row.name,
-                &new.name,
-            ) {
-                (Some(_), ..) => by_email.is_empty(),
-                (None, Some(old), Some(new)) => !could_be_one_name(old, new),
+        // An instructor's roster may number students in its own way, so an id can equal the LMS's
+        // id of another student. A different email or name reveals the clash.
+        let is_id_clash = |place: &usize| {
+            let Some(row) = &self.rows[*place] else { return false };
+            if new.is_from_lms || normalize_name(&row.student) != id {
+                return false;
+            }
+            if row.email.is_some() && email.is_some() {
+                return by_email.is_empty();
+            }
+            match (&row.name, &new.name) {
+                (Some(old_name), Some(new_name)) => !could_be_one_name(old_name, new_name),
                 _ => false,
-            };
-            own(place).as_ref() == Some(&id)
-                && !new.is_from_lms
-                && self.rows[*place].as_ref().is_some_and(differs)
+            }
         };
         let place = match places.first() {
             Some(_) if places.len() > 1 => {
                 let cause = format!(
                     "this row could be any of the students {}",
-                    list(places.iter().filter_map(own))
+                    list(places.iter().filter_map(id_at))
                 );
                 return Err((cause, "give an id and an email that are the same student's"));
             }
-            Some(place) if is_only_a_number(place) => {
+            Some(place) if is_id_clash(place) => {
                 let cause = format!("the LMS's student {id} has another email or name");
                 return Err((cause, "correct this row, or leave out the id and join by email"));
             }
@@ -184,13 +197,13 @@ impl Roster {
         self.rows.iter().flatten()
     }
 
-    /// The row with exactly this id.
+    /// Returns the roster row whose student id is exactly `student`.
     pub fn with_id(&self, student: &str) -> Option<&Enrolment> {
         let places = self.by_id.get(&normalize_name(student))?;
         places.iter().find_map(|it| self.rows[*it].as_ref().filter(|row| row.student == student))
     }
 
-    /// The one row that has this id, login or email, in any letter case.
+    /// Returns the only roster row that has this id, login or email, ignoring letter case.
     pub fn find(&self, key: &str) -> Option<&Enrolment> {
         let places =
             self.by_id.get(&normalize_name(key)).or(self.by_email.get(&normalize_name(key)))?;
@@ -198,14 +211,16 @@ impl Roster {
         self.with_id(key).or_else(|| self.rows[*only?].as_ref())
     }
 
-    /// The id of the student whom [`Self::find`] finds, or else the key itself.
+    /// Returns the id of the student who has this id, login or email.
+    /// Returns `key` itself if no single student matches.
     pub fn id_of(&self, key: &str) -> String {
         self.find(key).map_or(key.into(), |row| row.student.clone())
     }
 
-    /// The members of the one team with this name. In a file's name, signs and spaces may be lost.
+    /// Returns the members of the team called `name`. Punctuation and spaces are ignored where that
+    /// is unambiguous, because file names may lose them.
     pub fn team_members(&self, name: &str) -> Vec<&Enrolment> {
-        let places = self.by_team.get(&bare(name)).into_iter().flatten();
+        let places = self.by_team.get(&letters_and_digits(name)).into_iter().flatten();
         let mut members: Vec<&Enrolment> = places.flat_map(|place| &self.rows[*place]).collect();
         let team_of = |row: &&Enrolment| row.team.as_deref().map(normalize_name);
         if members.iter().any(|row| team_of(row) != team_of(&members[0])) {
@@ -214,13 +229,13 @@ impl Roster {
         members
     }
 
-    /// Hands out the row with exactly this id, once.
+    /// Removes and returns the roster row whose student id is exactly `student`.
     pub fn take_exactly(&mut self, student: &str) -> Option<Enrolment> {
         let mut places = self.by_id.get(&normalize_name(student))?.iter();
         places.find_map(|place| self.rows[*place].take_if(|row| row.student == student))
     }
 
-    /// Hands out the one row that has this id or login in any letter case, once.
+    /// Removes and returns the only roster row that has this id or login, ignoring letter case.
     pub fn take(&mut self, student: &str) -> Option<Enrolment> {
         let places = self.by_id.get(&normalize_name(student)).filter(|places| places.len() == 1)?;
         self.rows[*places.first()?].take()
@@ -231,14 +246,16 @@ impl Roster {
     }
 }
 
-/// `given` has one student's `adjust` from each roster, in the rosters' order.
+/// Returns a warning if the last roster's score adjustment for a student discards an earlier one.
+/// `given` holds the student's adjustment from each roster, in the rosters' order.
 fn adjust_warning(given: &[(Adjust, &Path)]) -> Option<String> {
     let (last, earlier) = given.split_last()?;
     let described = |(adjust, roster): &(Adjust, &Path)| {
         let roster = roster.file_name().unwrap_or_default().display();
         format!("`{}` in {roster}", adjust.to_string().replace('=', "set to "))
     };
-    // Setting the same score twice loses nothing. Taking the same points twice does.
+    // Two rosters that set the same score agree, so they need no warning.
+    // Two that add or deduct the same points do need one, because only the last is applied.
     let is_lost =
         |(adjust, _): &&(Adjust, &Path)| matches!(adjust, Adjust::By(_)) || *adjust != last.0;
     let lost: Vec<String> = earlier.iter().filter(is_lost).map(described).collect();
