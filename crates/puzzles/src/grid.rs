@@ -1,16 +1,16 @@
-//! A rectangle of cells, and the eight directions that lead out of a cell.
+//! A two-dimensional grid type, and the eight directions from a cell to its neighbours.
 
-/// A position as `(row, column)`, counted from 0 at the top left.
+/// A grid position as `(row, column)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);
 
-/// One step as `(rows down, columns right)`.
+/// A move of one cell in a grid, as `(rows down, columns right)`.
 pub type Direction = (isize, isize);
 
-/// The steps to a cell's eight neighbours, row by row.
+/// The offsets from a grid cell to its eight neighbours, row by row.
 pub const DIRECTIONS: [Direction; 8] =
     [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
-/// A rectangle of values. Nothing wraps round its borders.
+/// A rectangular grid of values. Its edges do not wrap around.
 ///
 /// ```
 /// use gradekit_puzzles::grid::Grid;
@@ -28,17 +28,18 @@ pub struct Grid<T> {
     values: Vec<T>,
 }
 
-/// The index of the first row whose length differs from the top row's.
+/// The error for grid rows of unequal length. It holds the index of the first row whose length
+/// differs from the top row's.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the row at index {0} differs in length from the first row")]
 pub struct UnevenRow(pub usize);
 
 impl<T> Grid<T> {
-    /// Makes a grid of the given rows.
+    /// Creates a grid from the given rows.
     ///
     /// # Errors
     ///
-    /// When the rows are not all of one length.
+    /// Fails if the rows do not all have the same length.
     pub fn from_rows(
         rows: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
     ) -> Result<Self, UnevenRow> {
@@ -55,7 +56,8 @@ impl<T> Grid<T> {
         Ok(Self::from_values(height, width, values))
     }
 
-    /// Asks for each value, row by row. Private, because any size is taken on trust.
+    /// Creates a grid by calling `value` for each cell, row by row. This is not public, because it
+    /// does not limit the size.
     pub(super) fn from_fn(height: usize, width: usize, value: impl FnMut(Cell) -> T) -> Self {
         Self::from_values(height, width, cells(height, width).map(value).collect())
     }
@@ -65,45 +67,45 @@ impl<T> Grid<T> {
         Self { height, width, values }
     }
 
-    /// The number of rows.
+    /// Returns the number of rows.
     pub fn height(&self) -> usize {
         self.height
     }
 
-    /// The number of columns.
+    /// Returns the number of columns.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// The value in `cell`, or `None` outside the grid.
+    /// Returns the value in `cell`, or `None` if the cell is outside the grid.
     #[inline]
     pub fn get(&self, cell: Cell) -> Option<&T> {
         self.contains(cell).then(|| &self.values[cell.0 * self.width + cell.1])
     }
 
-    /// The value in `cell` for changing, or `None` outside the grid.
+    /// Returns a mutable reference to the value in `cell`, or `None` if it is outside the grid.
     pub fn get_mut(&mut self, cell: Cell) -> Option<&mut T> {
         self.contains(cell).then(|| &mut self.values[cell.0 * self.width + cell.1])
     }
 
-    /// The cell one step away, or `None` when that is outside the grid.
+    /// Returns a cell's neighbour in the given direction, or `None` if that is outside the grid.
     #[inline]
     pub fn step(&self, (row, column): Cell, (down, right): Direction) -> Option<Cell> {
         let next = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
         self.contains(next).then_some(next)
     }
 
-    /// Every position, row by row.
+    /// Iterates over every position in the grid, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
         cells(self.height, self.width)
     }
 
-    /// The rows, from the top.
+    /// Iterates over the grid's rows, from top to bottom.
     pub fn rows(&self) -> impl Iterator<Item = &[T]> {
         (0..self.height).map(|row| &self.values[row * self.width..][..self.width])
     }
 
-    /// A grid of the same shape with every value converted.
+    /// Returns a grid of the same shape, with `convert` applied to every value.
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
         Grid::from_values(self.height, self.width, self.values.iter().map(convert).collect())
     }
@@ -114,7 +116,7 @@ impl<T> Grid<T> {
     }
 }
 
-/// One line for each row, with nothing between the values.
+/// Writes each grid row on its own line, with no separator between the values.
 impl<T: std::fmt::Display> std::fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.rows().try_for_each(|row| {
@@ -128,14 +130,14 @@ fn cells(height: usize, width: usize) -> impl Iterator<Item = Cell> {
     (0..height).flat_map(move |row| (0..width).map(move |column| (row, column)))
 }
 
-/// The arrow that points from one cell towards another.
+/// Returns the arrow character, such as `↗`, that points from one grid cell towards another.
 pub(crate) fn arrow(from: Cell, to: Cell) -> &'static str {
     const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "·", "→"], ["↙", "↓", "↘"]];
     let side = |from: usize, to: usize| (to.cmp(&from) as isize + 1).unsigned_abs();
     ARROWS[side(from.0, to.0)][side(from.1, to.1)]
 }
 
-/// `label: [1,1] [1,2]`, with the cells counted from 1.
+/// Formats a path of grid cells as `label: [1,1] [1,2]`, with rows and columns counted from 1.
 #[doc(hidden)]
 pub fn format_path<'a>(label: &str, cells: impl IntoIterator<Item = &'a Cell>) -> String {
     let cell =

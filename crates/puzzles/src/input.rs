@@ -1,25 +1,25 @@
-//! Reading an exercise's input a line at a time, with errors that say where and what to do.
+//! Reads an exercise's input line by line. Errors give the line number and suggest a fix.
 
 use std::ops::RangeInclusive;
 
 use super::grid::Grid;
 
-/// Why an input cannot be read.
+/// An error in an exercise's input, with its line number and a suggested fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}; {next_step}")]
 pub struct LineError {
-    /// The line at fault, counted from 1.
+    /// The number of the input line that has the error, counted from 1.
     pub line: usize,
-    /// What is wrong there.
+    /// A description of what is wrong on the input line.
     pub cause: String,
-    /// What to do about it.
+    /// Advice that tells the user how to fix the error.
     pub next_step: String,
 }
 
-/// The most rows, and the most columns, that an input may announce.
+/// The maximum number of rows, and of columns, that an input may declare for its grid.
 pub const MAX_SIDE: usize = 10_000_000;
 
-/// A line that is not blank, without the spaces around it.
+/// A non-blank line of input, trimmed of surrounding whitespace, with its line number.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     pub number: usize,
@@ -31,12 +31,13 @@ impl Line<'_> {
         LineError { line: self.number, cause: cause.into(), next_step: next_step.into() }
     }
 
-    /// The error for a line that is not `wanted` at all.
+    /// Returns an error of the form "expected `wanted`, found (this line's text)".
     pub fn unexpected(self, wanted: &str, next_step: impl Into<String>) -> LineError {
         self.error(format!("expected {wanted}, found {}", quote(self.text)), next_step)
     }
 
-    /// Reads `field`, a part of this line, as the number of `things`.
+    /// Parses `field`, a part of this line, as a number in the `allowed` range. `things` names what
+    /// is counted, such as "rows", for the error message.
     pub fn count(
         self,
         field: &str,
@@ -52,7 +53,7 @@ impl Line<'_> {
     }
 }
 
-/// The lines of an input. It passes over a byte order mark and blank lines.
+/// An iterator over the lines of an input. It skips blank lines and a leading byte order mark.
 pub(super) struct Reader<'a> {
     lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
     last_read: usize,
@@ -71,12 +72,12 @@ impl<'a> Iterator for Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str) -> Self {
         let lines = text.trim_start_matches('\u{feff}').lines();
-        // `lines` knows LF and CRLF; a CR alone ends a line too.
+        // `str::lines` splits at LF and CRLF only, but a lone CR must also end a line.
         let lines = Box::new(lines.flat_map(|line| line.split('\r')).enumerate());
         Self { lines, last_read: 0 }
     }
 
-    /// The next line, which has to be there because it holds `wanted`.
+    /// Returns the next line. At the end of the input, returns an error that `wanted` is missing.
     pub fn line(
         &mut self,
         wanted: impl std::fmt::Display,
@@ -89,7 +90,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Reads the grid that ends the input. Its `rows` and `columns` are fields of `header`.
+    /// Reads a grid that must be the last thing in the input. `rows` and `columns` are the unparsed
+    /// size fields of the `header` line.
     pub fn final_grid<T>(
         mut self,
         header: Line<'_>,
@@ -101,7 +103,7 @@ impl<'a> Reader<'a> {
         let or_resize = |fix| format!("{fix}, or correct the size on line {}", header.number);
         let add_rows = or_resize("add the missing rows");
 
-        // The header may be wrong, so memory grows with the rows read, not with those announced.
+        // Do not preallocate from the size in the header, because that size may be wrong and huge.
         let mut values = Vec::new();
         for row in 1..=height {
             let line = self.line(format_args!("row {row} of {height}"), &add_rows)?;
@@ -122,7 +124,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The start of `text` for a message, with invisible characters spelt out.
+/// Quotes `text` for an error message. Long text is truncated, and invisible characters are
+/// escaped.
 pub(super) fn quote(text: &str) -> String {
     const MOST_SHOWN: usize = 40;
     match text.char_indices().nth(MOST_SHOWN) {

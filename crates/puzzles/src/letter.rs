@@ -1,17 +1,17 @@
-//! What counts as one letter, and which letters count as the same.
+//! Splits Unicode text into letters, and normalizes their case and accents for comparison.
 
 use std::fmt::{self, Write};
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-/// What a reader sees as one letter: a grapheme cluster, in Unicode normal form C.
+/// One letter as a reader sees it: a Unicode grapheme cluster, in normal form C (NFC).
 ///
 /// Letters are ordered by their code points, so `z` comes before `ñ`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Letter {
     first: char,
-    /// The rest of the cluster. Most letters have none, and so need no allocation.
+    /// The letter's code points after the first. Most letters have none, and need no allocation.
     rest: Option<Box<str>>,
 }
 
@@ -27,13 +27,13 @@ impl Letter {
         Self { first: byte.into(), rest: None }
     }
 
-    /// The letter's byte, if it is one character of ASCII.
+    /// Returns the letter as a byte, or `None` if it is not a single ASCII character.
     #[inline]
     pub(super) fn as_ascii(&self) -> Option<u8> {
         (self.first.is_ascii() && self.rest.is_none()).then_some(self.first as u8)
     }
 
-    /// The letter's code points.
+    /// Iterates over the letter's Unicode code points.
     pub fn chars(&self) -> impl Iterator<Item = char> {
         std::iter::once(self.first).chain(self.rest.as_deref().unwrap_or_default().chars())
     }
@@ -45,14 +45,14 @@ impl fmt::Display for Letter {
     }
 }
 
-/// Joins letters into a word.
+/// Concatenates letters into a string.
 impl<'a> FromIterator<&'a Letter> for String {
     fn from_iter<I: IntoIterator<Item = &'a Letter>>(letters: I) -> Self {
         letters.into_iter().flat_map(Letter::chars).collect()
     }
 }
 
-/// Splits a text into its letters.
+/// Splits text into letters (grapheme clusters), after normalizing it to NFC.
 ///
 /// ```
 /// use gradekit_puzzles::letter::letters;
@@ -61,7 +61,7 @@ impl<'a> FromIterator<&'a Letter> for String {
 /// assert_eq!(letters("e\u{301}"), letters("é"));
 /// ```
 pub fn letters(text: &str) -> Vec<Letter> {
-    // No Unicode tables are needed: in ASCII, only CR and LF join into one cluster.
+    // Fast path: in ASCII text, every byte is its own grapheme cluster, except for CR LF.
     if text.is_ascii() && !text.contains('\r') {
         return text.bytes().map(Letter::from_ascii).collect();
     }
@@ -69,7 +69,7 @@ pub fn letters(text: &str) -> Vec<Letter> {
     composed.graphemes(true).filter_map(Letter::from_cluster).collect()
 }
 
-/// Splits a text into its UTF-8 characters, each a slice of one to four bytes.
+/// Splits text into its UTF-8 characters, each a slice of one to four bytes.
 ///
 /// ```
 /// use gradekit_puzzles::letter::utf8_characters;
@@ -79,7 +79,7 @@ pub fn letters(text: &str) -> Vec<Letter> {
 /// ```
 pub fn utf8_characters(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        // A lead byte starts with 0, 110, 1110 or 11110: its ones count the character's bytes.
+        // A UTF-8 lead byte starts with 0, 110, 1110 or 11110, for a length of 1, 2, 3 or 4 bytes.
         let length = text.bytes().next()?.leading_ones().max(1);
         let (character, rest) = text.split_at_checked(length as usize)?;
         text = rest;
@@ -87,7 +87,7 @@ pub fn utf8_characters(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The differences between letters that a search overlooks.
+/// Selects which differences between letters a search ignores: case alone, or case and accents.
 ///
 /// ```
 /// use gradekit_puzzles::letter::{Folding, letters};
@@ -98,20 +98,21 @@ pub fn utf8_characters(mut text: &str) -> impl Iterator<Item = &str> {
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Folding {
-    /// `A` is `a`.
+    /// Ignores case, so `A` matches `a`.
     #[default]
     Case,
-    /// `Á` is `a` and `ç` is `c`. `ñ` and `й` stay, as letters of their own alphabets.
+    /// Ignores case and accents, so `Á` matches `a` and `ç` matches `c`. `ñ` and `й` stay distinct,
+    /// because they are separate letters in their alphabets.
     CaseAndAccents,
 }
 
 impl Folding {
-    /// The form that `letter` shares with all those that count as the same.
+    /// Returns the normalized form of `letter`. Letters that match have the same normalized form.
     pub fn letter(self, letter: &Letter) -> Letter {
         if let Some(byte) = letter.as_ascii() {
             return Letter::from_ascii(byte.to_ascii_lowercase());
         }
-        // Greek has two small sigmas for one capital.
+        // Greek has two lower-case sigmas, `ς` and `σ`, for one capital. Treat them as one letter.
         let one_sigma = |c| if c == 'ς' { 'σ' } else { c };
         let lower = letter.chars().flat_map(char::to_lowercase).map(one_sigma);
         let mut folded: String = lower.nfc().collect();
@@ -121,14 +122,15 @@ impl Folding {
         Letter::from_cluster(&folded).unwrap_or_else(|| letter.clone())
     }
 
-    /// Folds each letter, and joins them.
+    /// Normalizes each letter of `word`, and joins the results into a string.
     pub fn word(self, word: &[Letter]) -> String {
         let folded: Vec<_> = word.iter().map(|letter| self.letter(letter)).collect();
         folded.iter().collect()
     }
 }
 
-/// Only this block: other combining marks, such as Hindi vowels, are part of the spelling.
+/// Returns whether `c` is in Unicode's Combining Diacritical Marks block. Other combining marks,
+/// such as Hindi vowels, are part of a word's spelling and do not count as accents.
 fn is_accent(c: char) -> bool {
     ('\u{300}'..='\u{36f}').contains(&c)
 }

@@ -1,11 +1,12 @@
-//! The reference implementations of the built-in exercises. They know nothing of grading.
+//! The reference solutions of gradekit's built-in exercises. This crate has no grading logic.
 //!
-//! [`trie`], [`soup`], [`wordsearch`], [`boggle`] and [`life`] each read their exercise's input
-//! with [`str::parse`], solve it, and generate inputs from a seed. The other modules are the parts
-//! that they are made of.
+//! The modules [`trie`], [`soup`], [`wordsearch`], [`boggle`] and [`life`] are one exercise each.
+//! Each parses its input with [`str::parse`], solves it, and generates inputs from a seed. The
+//! other modules hold shared building blocks.
 //!
-//! Text is taken at any length, so bound what you read from outside. What it may ask for is held to
-//! each module's `MAX_` constants, such as [`input::MAX_SIDE`].
+//! The parsers accept text of any length, so limit the size of untrusted input yourself. The sizes
+//! and counts that an input may ask for are limited by each module's `MAX_` constants, such as
+//! [`input::MAX_SIDE`].
 
 pub mod boggle;
 pub mod grid;
@@ -13,7 +14,7 @@ pub mod input;
 pub mod letter;
 pub mod life;
 mod packed_trie;
-// Public only for the command line, and so that tests can drive a game with a clock of their own.
+// The terminal games are public only for gradekit's command line and for tests with a fake clock.
 #[doc(hidden)]
 pub mod play;
 pub mod seeded;

@@ -1,36 +1,40 @@
-//! A trie that is built once and never changed, for searches that take millions of steps in it.
+//! An immutable, compact trie, for searches that make millions of lookups.
 //!
-//! A [`Trie`](super::trie::Trie) takes keys at any time, so each of its nodes owns a list of edges.
-//! Here all the keys are known beforehand, so a node's children lie side by side in one array, and
-//! a mask tells where each is without a search. The nodes lie level by level, which keeps the short
-//! prefixes, where a search spends its time, together in the cache.
+//! A [`Trie`](super::trie::Trie) accepts new keys at any time, so each of its nodes owns a list of
+//! edges. Here all keys are known in advance, so a node's children are adjacent in one array, and a
+//! bit mask locates each child without a search. Nodes are stored in breadth-first order, which
+//! keeps the short prefixes, where a search spends its time, together in the CPU cache.
 
 use std::ops::Range;
 
-/// The number on an edge. Give the commonest letters the [quick](QUICK_LABELS) ones.
+/// The number that stands for a letter on a trie edge. Give the most common letters the labels
+/// below [`QUICK_LABELS`], which are the fastest to look up.
 pub(super) type Label = u32;
 
-/// The labels below this have a bit of their own in a node's mask. Others take a binary search.
+/// Edge labels below this value have their own bit in a trie node's child mask, so they are found
+/// in constant time. Larger labels need a binary search.
 pub(super) const QUICK_LABELS: Label = 30;
 
 const IS_KEY: u32 = 1 << (QUICK_LABELS + 1);
 
-/// The bit of a [mask](Node::mask) that stands for `label`. All that are not quick share one.
+/// Returns the bit that stands for `label` in a node's [child mask](PackedTrieNode::mask). All
+/// labels from [`QUICK_LABELS`] up share one bit.
 #[inline(always)]
 pub(super) fn bit(label: Label) -> u32 {
     1 << label.min(QUICK_LABELS)
 }
 
-/// The start of some key, as the index of its node.
+/// Identifies a prefix of some key by the index of its trie node.
 pub(super) type Prefix = u32;
 
 pub(super) const EMPTY_PREFIX: Prefix = 0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
-    /// The [`bit`] of each child is set.
+    /// A bit mask with the [`label_bit`] of each child set, plus `IS_KEY` if a key ends here.
     pub mask: u32,
-    /// The children start here, in order, and end where those of the next node start.
+    /// The index of the node's first child. The children are sorted by label, and end where the
+    /// next node's children start.
     first_child: Prefix,
 }
 
@@ -40,14 +44,15 @@ impl Node {
         self.mask & IS_KEY != 0
     }
 
-    /// The child whose quick label has this [`bit`]. It means nothing unless the mask has the bit.
+    /// Returns the child for a [`label_bit`] whose label is below [`QUICK_LABELS`]. The result is
+    /// meaningless unless the node's mask has that bit set.
     #[inline(always)]
     pub fn quick_child(self, bit: u32) -> Prefix {
         self.first_child + (self.mask & (bit - 1)).count_ones()
     }
 }
 
-/// The keys for a [`PackedTrie`], numbered from 0 as they are pushed.
+/// The keys from which a [`PackedTrie`] is built, numbered from 0 in the order they are pushed.
 #[derive(Default)]
 pub(super) struct Keys {
     labels: Vec<Label>,
@@ -68,7 +73,7 @@ impl Keys {
     }
 }
 
-/// A key on its way down a trie that is being built.
+/// A key that is being inserted while the trie is built, with its label at the current depth.
 struct Entry {
     number: u32,
     next: Option<Label>,
@@ -81,17 +86,19 @@ fn narrow(index: usize) -> u32 {
 #[derive(Clone, Debug)]
 pub(super) struct PackedTrie {
     nodes: Vec<Node>,
-    /// The label that leads to each node. Few steps read it, so it is kept out of their way.
+    /// The label of the edge into each node. Few lookups need it, so it is stored apart from
+    /// `nodes` to keep them small.
     labels: Vec<Label>,
 }
 
 impl PackedTrie {
-    /// Calls `placed` with each key's number and node, in the order of nodes and then of numbers.
+    /// Builds the trie, and calls `placed` with each key's number and the node where the key ends.
+    /// The calls are ordered by node, then by key number.
     pub fn new(keys: &Keys, mut placed: impl FnMut(u32, Prefix)) -> Self {
         let numbers = 0..narrow(keys.spans.len());
         let mut entries = Vec::from_iter(numbers.map(|number| Entry { number, next: None }));
         let (mut nodes, mut labels) = (Vec::new(), vec![0]);
-        // For each node of a level, the keys that start with its prefix.
+        // `level` holds, for each trie node at this depth, the keys that start with its prefix.
         let (mut level, mut next_level, mut depth) = (vec![&mut entries[..]], Vec::new(), 0);
         while !level.is_empty() {
             for entries in level.drain(..) {
@@ -115,12 +122,12 @@ impl PackedTrie {
         Self { nodes, labels }
     }
 
-    /// The number of different keys.
+    /// Returns the number of distinct keys in the trie.
     pub fn key_count(&self) -> usize {
         self.nodes.iter().filter(|node| node.is_key()).count()
     }
 
-    /// Every [`Prefix`] is below this number.
+    /// Returns the number of trie nodes. Every [`PrefixId`] is below this number.
     pub fn prefix_count(&self) -> usize {
         self.nodes.len()
     }
@@ -130,7 +137,7 @@ impl PackedTrie {
         self.nodes[prefix as usize]
     }
 
-    /// `prefix` followed by `labels`, if some key starts so.
+    /// Walks down from `prefix` along `labels`. Returns `None` if no key continues that way.
     pub fn follow(
         &self,
         prefix: Prefix,
@@ -139,7 +146,7 @@ impl PackedTrie {
         labels.into_iter().try_fold(prefix, |prefix, label| self.child(prefix, label))
     }
 
-    /// `prefix` followed by `label`, if some key starts so.
+    /// Returns the child of the node `prefix` for `label`, or `None` if there is no such child.
     pub fn child(&self, prefix: Prefix, label: Label) -> Option<Prefix> {
         let node = self.node(prefix);
         if node.mask & bit(label) == 0 {
@@ -149,7 +156,7 @@ impl PackedTrie {
         if label < QUICK_LABELS {
             return Some(first);
         }
-        // A node with children is never the last.
+        // `prefix + 1` is a valid index, because a node with children is never the last node.
         let others = &self.labels[first as usize..self.node(prefix + 1).first_child as usize];
         Some(first + others.binary_search(&label).ok()? as Prefix)
     }

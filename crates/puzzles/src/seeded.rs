@@ -1,4 +1,4 @@
-//! What generators are given: a size, and random choices that follow from a seed alone.
+//! The parameters of the input generators: a size, and a seeded random number generator.
 
 use std::ops::RangeInclusive;
 
@@ -7,11 +7,12 @@ use rand::{Rng, SeedableRng};
 
 use super::letter::{Letter, letters};
 
-/// Single code points of one to four bytes, none of them a capital.
+/// The alphabets for generated inputs. Each letter is one code point of one to four UTF-8 bytes,
+/// and none is upper case.
 const ALPHABETS: [&str; 4] =
     ["abcdefghilmnoprstu", "acdeilmnorstuñáéó", "авдеиклмнопрстуя", "aeilnorsñя山川月🌎🍎🐟"];
 
-/// How large a generated input is, from 1 to [`Size::MAX`].
+/// The size of a generated test input, from 1 to [`Size::MAX`].
 ///
 /// ```
 /// use gradekit_puzzles::seeded::Size;
@@ -22,25 +23,25 @@ const ALPHABETS: [&str; 4] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size(usize);
 
-/// A size that no generator takes.
+/// The error for an input size that is not a whole number from 1 to [`Size::MAX`].
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a size is a whole number from 1 to {}", Size::MAX)]
 pub struct BadSize;
 
 impl Size {
-    /// The largest size.
+    /// The largest size that the input generators accept.
     pub const MAX: usize = 2000;
 
-    /// Checks a size.
+    /// Creates a size, after checking that it is in range.
     ///
     /// # Errors
     ///
-    /// When it is 0 or above [`Size::MAX`].
+    /// Fails if `size` is 0 or above [`Size::MAX`].
     pub fn new(size: usize) -> Result<Self, BadSize> {
         (1..=Self::MAX).contains(&size).then_some(Self(size)).ok_or(BadSize)
     }
 
-    /// The size as a number.
+    /// Returns the size as a plain number.
     pub fn get(self) -> usize {
         self.0
     }
@@ -54,37 +55,37 @@ impl std::str::FromStr for Size {
     }
 }
 
-/// Random choices that are the same on every machine and in every release.
+/// A seeded random number generator whose results are the same on every platform and release.
 ///
-/// ChaCha8's output is fixed by its definition. `rand`'s ways of expanding a seed and of sampling
-/// a range may change, so both are done here.
+/// ChaCha8's output is fixed by its specification. The `rand` crate may change how it expands a
+/// seed and samples a range, so this type does both itself.
 pub struct Random(ChaCha8Rng);
 
 impl Random {
-    /// The choices that follow from `seed`.
+    /// Creates a random number generator from `seed`.
     pub fn new(seed: u32) -> Self {
         let mut key = [0; 32];
         key[..4].copy_from_slice(&seed.to_le_bytes());
         Self(ChaCha8Rng::from_seed(key))
     }
 
-    /// A number in `range`, which must not be empty. The remainder's bias is too small to see.
+    /// Returns a random number in `range`, which must not be empty. The modulo bias is negligible.
     pub(super) fn within(&mut self, range: RangeInclusive<usize>) -> usize {
         let choices = (range.end() - range.start() + 1) as u64;
         range.start() + (self.0.next_u64() % choices) as usize
     }
 
-    /// True `percent` times in a hundred.
+    /// Returns true with a probability of `percent` in 100.
     pub(super) fn chance(&mut self, percent: usize) -> bool {
         self.within(1..=100) <= percent
     }
 
-    /// One of `items`, which must not be empty.
+    /// Returns a random element of `items`, which must not be empty.
     pub(super) fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.within(0..=items.len() - 1)]
     }
 
-    /// `items` in a random order, each drawn when it is asked for.
+    /// Yields `items` in a random order. The shuffle is lazy: each item is chosen on demand.
     pub(super) fn shuffled<T>(&mut self, mut items: Vec<T>) -> impl Iterator<Item = T> {
         std::iter::from_fn(move || {
             let last = items.len().checked_sub(1)?;
@@ -92,12 +93,12 @@ impl Random {
         })
     }
 
-    /// The letters that one input is written in.
+    /// Picks a random alphabet for one generated input, and returns its letters.
     pub(super) fn alphabet(&mut self) -> Vec<Letter> {
         letters(self.pick::<&str>(&ALPHABETS))
     }
 
-    /// A grid's height or width: more than half of `size`, and at most all of it.
+    /// Returns a random grid height or width that is more than half of `size` and at most `size`.
     pub(super) fn side(&mut self, size: Size) -> usize {
         self.within(size.0 / 2 + 1..=size.0)
     }

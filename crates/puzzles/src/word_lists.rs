@@ -1,6 +1,6 @@
 //! The French, Spanish and English word lists. `words/README.md` gives their sources and format.
 //!
-//! A list is read where it lies in the binary, a block at a time, so there is nothing to load.
+//! The lists are embedded in the binary and decoded on demand, so there is no loading step.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::boggle::fold;
 use gradekit_text::{one_line, suggest};
 
-/// A language that has a word list in the binary.
+/// A language that has a built-in word list.
 ///
 /// ```
 /// use gradekit_puzzles::word_lists::Language;
@@ -21,15 +21,15 @@ use gradekit_text::{one_line, suggest};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
-    /// With plurals and conjugations.
+    /// The French word list, which includes plurals and conjugations.
     French,
-    /// Headwords only.
+    /// The Spanish word list, which has dictionary headwords only, with no inflected forms.
     Spanish,
-    /// American spelling, with inflections.
+    /// The English word list, which uses American spelling and includes inflected forms.
     English,
 }
 
-/// What a list says of a word.
+/// How a word list classifies a word: ordinary, suitable for classroom puzzles, or offensive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
     Plain,
@@ -38,26 +38,26 @@ enum Mark {
 }
 
 impl Language {
-    /// Every language.
+    /// All the languages that have a built-in word list.
     pub const ALL: [Self; 3] = [Self::French, Self::Spanish, Self::English];
 
-    /// The headwords of 4 to 10 letters that may be drawn at random, in alphabetical order.
-    /// They are in lower case, with their accents.
+    /// Returns the words that suit random classroom puzzles: headwords of 4 to 10 letters. They are
+    /// in alphabetical order and in lower case, with their accents.
     pub fn classroom_words(self) -> Vec<String> {
         self.select(|_, mark| mark == Mark::Classroom)
     }
 
-    /// The words that `keep` accepts, in alphabetical order. Offensive ones are among them.
+    /// Returns the words that `keep` accepts, in alphabetical order. Offensive words are included.
     pub fn words_where(self, mut keep: impl FnMut(&str) -> bool) -> Vec<String> {
         self.select(|word, _| keep(word))
     }
 
-    /// Whether the list has `word`, whatever its case and accents.
+    /// Returns whether the word list contains `word`, ignoring case and accents.
     pub fn has_word(self, word: &str) -> bool {
         !self.marks_of(word).is_empty()
     }
 
-    /// Whether the list has `word` as an obscenity or a slur, whatever its case and accents.
+    /// Returns whether the list marks `word` as an obscenity or a slur, ignoring case and accents.
     pub fn is_offensive(self, word: &str) -> bool {
         self.marks_of(word).contains(&Mark::Offensive)
     }
@@ -72,7 +72,8 @@ impl Language {
         kept
     }
 
-    /// Spellings that fold alike are all offensive or none is, so one block is enough to read.
+    /// Returns the categories of the entries that match `word`, ignoring case and accents. Such
+    /// entries are either all offensive or all not, so reading one block of the list is enough.
     fn marks_of(self, word: &str) -> Vec<Mark> {
         let word = fold(word);
         let blocks = self.blocks();
@@ -100,7 +101,9 @@ impl Language {
     }
 }
 
-/// Each line is the number of bytes kept from the word before (`A` is 0), the rest, and a mark.
+/// Decodes a prefix-compressed word list, and calls `visit` for each word. Each line has a capital
+/// for the number of bytes shared with the previous word (`A` is 0), the rest of the word, and an
+/// optional `*` (classroom) or `!` (offensive).
 fn decode(lines: &str, mut visit: impl FnMut(&str, Mark)) {
     let (mut word, mut mark) = (String::new(), Mark::Plain);
     for c in lines.chars() {
@@ -124,12 +127,12 @@ fn first_word(block: &str) -> &str {
     block[1..].split(['\n', '*', '!']).next().unwrap_or_default()
 }
 
-/// A name that is no [`Language`].
+/// The error for a language name that matches no built-in word list.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no word list for `{}`; {}", one_line(.0), suggest(.0, &["french", "spanish", "english"]))]
 pub struct UnknownLanguage(String);
 
-/// Reads a language's code, or its name in English or in itself.
+/// Parses a language from its code, English name or native name: `fr`, `French` or `français`.
 impl FromStr for Language {
     type Err = UnknownLanguage;
 

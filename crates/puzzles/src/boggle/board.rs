@@ -1,4 +1,4 @@
-//! The board, and how it is written on one line.
+//! The Boggle board, and its one-line text format, such as `abc/def`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,12 +9,13 @@ use crate::grid::{Cell, Grid, UnevenRow};
 use crate::input::{Line, LineError, Reader};
 use crate::letter::{Letter, letters};
 
-/// The most cells on a board.
+/// The maximum number of cells on a Boggle board.
 pub const MAX_CELLS: usize = 10_000;
 
-/// A rectangle of [folded](fold) letters.
+/// A Boggle board: a rectangle of letters that [`fold`] has lowercased and stripped of accents.
 ///
-/// It is written with `/` between its rows. A board of 4 × 4 may also be read from its 16 letters.
+/// A board is written with `/` between its rows. A 4 × 4 board can also be parsed from its 16
+/// letters alone.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::Board;
@@ -30,19 +31,19 @@ pub struct Board {
     q_is_qu: bool,
 }
 
-/// Why a text is not a board.
+/// The reason why a string could not be parsed as a Boggle board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadBoard {
-    /// Something that no die shows.
+    /// The board contains this character, which is not a letter.
     #[error("the board holds {0:?}, which is not a letter")]
     NotALetter(char),
-    /// The number of letters, when it is not 16 and no `/` gives the shape.
+    /// The board has no `/` between rows, so it must have 16 letters, but it has this many.
     #[error("the board has {0} letters, not 16")]
     Shapeless(usize),
-    /// A row, counted from 1, that is not as long as the first.
+    /// The row with this number, counted from 1, differs in length from the first row.
     #[error("row {0} of the board differs in length from the first")]
     Uneven(usize),
-    /// The number of cells, when it is 0 or above [`MAX_CELLS`].
+    /// The board has this number of cells, which is 0 or above [`MAX_CELLS`].
     #[error("the board has {0} cells")]
     Size(usize),
 }
@@ -64,28 +65,28 @@ impl Board {
         Self { grid, q_is_qu: false }
     }
 
-    /// The same board with each `q` read as the two letters `qu`, as on English dice.
+    /// Returns this board with each `q` read as the two letters `qu`, as on English Boggle dice.
     pub fn with_qu(self) -> Self {
         Self { q_is_qu: true, ..self }
     }
 
-    /// The letter in each cell.
+    /// Returns the board's letters as a grid.
     pub fn grid(&self) -> &Grid<Letter> {
         &self.grid
     }
 
-    /// What the cells of `path` spell. Those outside the board spell nothing.
+    /// Returns the word that the cells of `path` spell. Cells outside the board are skipped.
     pub fn spell(&self, path: &[Cell]) -> String {
         path.iter().flat_map(|&cell| self.face(cell)).collect()
     }
 
-    /// The characters that `cell` adds to a word.
+    /// Returns the characters that `cell` adds to a word: its letter, or `qu` for a Qu face.
     pub(super) fn face(&self, cell: Cell) -> impl Iterator<Item = char> {
         let letter = self.grid.get(cell).into_iter().flat_map(Letter::chars);
         letter.chain(self.shows_qu(cell).then_some('u'))
     }
 
-    /// The number of letters that `cell` adds to a word.
+    /// Returns the number of letters that `cell` adds to a word: 2 for a Qu face, otherwise 1.
     pub(super) fn face_length(&self, cell: Cell) -> u16 {
         1 + u16::from(self.shows_qu(cell))
     }
@@ -94,7 +95,8 @@ impl Board {
         self.q_is_qu && self.grid.get(cell).is_some_and(|letter| letter.as_ascii() == Some(b'q'))
     }
 
-    /// Reads `field`, a part of `line`.
+    /// Parses `field` as a board. An error points to `line`, the input line that contains the
+    /// field.
     pub(super) fn read(line: Line<'_>, field: &str) -> Result<Self, LineError> {
         field.parse().map_err(|fault: BadBoard| line.error(fault.to_string(), fault.next_step()))
     }
@@ -124,7 +126,8 @@ impl FromStr for Board {
     }
 }
 
-/// A lone row ends in `/`, which tells it from the 16 letters of a square.
+/// Writes the board with `/` between its rows. A one-row board ends in `/`, so that a row of 16
+/// letters is not parsed back as a 4 × 4 board.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (row, number) in self.grid.rows().zip(1..) {
@@ -137,7 +140,7 @@ impl fmt::Display for Board {
     }
 }
 
-/// Reads one board a line, as they are asked for. Each comes with its line's number.
+/// Lazily parses one Boggle board per line of `text`, and yields each with its line number.
 pub fn read_boards(text: &str) -> impl Iterator<Item = Result<(usize, Board), LineError>> {
     Reader::new(text).map(|line| Ok((line.number, Board::read(line, line.text)?)))
 }

@@ -1,7 +1,7 @@
-//! Whether an output is right for a script whose rolls are random.
+//! Checks a program's output for a Boggle script that asks for random dice rolls.
 //!
-//! Fair rolls are refused less than once in a million runs: the chances worked out below, for
-//! repeats, faces and positions, add up to less than 6e-7.
+//! A program with fair dice is rejected less than once in a million runs. The false-rejection
+//! probabilities of the three checks (repeats, faces and positions) add up to less than 6e-7.
 
 use std::collections::HashSet;
 
@@ -9,15 +9,16 @@ use super::dice::{CELLS, SIDE, cells_of, each_has_a_die};
 use super::script::{Reply, Script};
 use crate::input::{LineError, Reader, quote};
 
-/// From this many rolls on, every letter has to turn up in every cell.
+/// With at least this many rolled boards, every letter must appear in every cell at least once.
 const MANY_ROLLS: usize = 2000;
 
 type Roll = [u8; CELLS];
 
-/// Judges `output` as the answer to the script `input`. A refusal is a sentence for its author.
+/// Checks that `output` is a correct answer to the Boggle script `input`. If it is not, the inner
+/// error is a sentence that tells the program's author what is wrong.
 ///
-/// Each roll has to be one that the dice can show, and the rolls together have to vary as fair ones
-/// do. Every other line has to be the script's reply.
+/// Each rolled board must be possible with the dice, and the boards together must vary as fair
+/// rolls do. Every other line must equal the script's expected reply.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::check;
@@ -30,7 +31,7 @@ type Roll = [u8; CELLS];
 ///
 /// # Errors
 ///
-/// When `input` is not a script.
+/// Fails if `input` is not a valid script.
 pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
     Ok(read_rolls(&input.parse()?, output).and_then(|rolls| {
         check_repeats(&rolls)?;
@@ -42,7 +43,7 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
     }))
 }
 
-/// Checks each line by itself, and returns those that are rolls.
+/// Checks each output line against the script's expected reply, and returns the rolled boards.
 fn read_rolls(script: &Script, output: &str) -> Result<Vec<Roll>, String> {
     const A_BOARD: &str = "a board in lower case, written as abcd/efgh/ijkl/mnop";
     let mut reader = Reader::new(output);
@@ -83,9 +84,11 @@ fn read_rolls(script: &Script, output: &str) -> Result<Vec<Roll>, String> {
     }
 }
 
-/// No die has a letter more than twice, so no board has a chance above p = 3^-16. Of n rolls, some
-/// k >= n/2 then repeat earlier ones with a chance below 2^n (np)^k <= (4np)^k. For every n up to
-/// `MAX_ROLLS` that is below 2e-7.
+/// Rejects the output if at least half of the rolled boards are copies of earlier ones.
+///
+/// Fair dice almost never fail this check. No die has a letter more than twice, so no board has a
+/// probability above p = 3^-16. The probability that k >= n/2 of n rolls are repeats is then below
+/// 2^n (np)^k <= (4np)^k, which is below 2e-7 for every n up to `MAX_ROLLS`.
 fn check_repeats(rolls: &[Roll]) -> Result<(), String> {
     let repeats = rolls.len() - HashSet::<&Roll>::from_iter(rolls).len();
     if repeats > 0 && 2 * repeats >= rolls.len() {
@@ -98,9 +101,11 @@ fn check_repeats(rolls: &[Roll]) -> Result<(), String> {
     Ok(())
 }
 
-/// Each of k, w, x, y, z, j and q is on one face in all. A roll shows none of these letters, or
-/// any given one alone, with a chance above 0.05. So one of those eight kinds of roll is missing
-/// with a chance below 8 × 0.95^2000, which is next to nothing.
+/// Rejects the output if the rolled boards show fewer than eight different sets of letters.
+///
+/// Fair dice almost never fail this check. Each of k, w, x, y, z, j and q is on only one face. A
+/// roll shows none of these letters, or any given one alone, with a probability above 0.05. So 2000
+/// rolls miss one of those eight outcomes with a probability below 8 × 0.95^2000.
 fn check_faces(rolls: &[Roll]) -> Result<(), String> {
     const FEWEST_SETS_OF_LETTERS: usize = 8;
     let mut sets = HashSet::new();
@@ -118,8 +123,10 @@ fn check_faces(rolls: &[Roll]) -> Result<(), String> {
     ))
 }
 
-/// Every letter is on at least one of the 96 faces, so one of the 26 misses one of the 16 cells
-/// with a chance below 26 × 16 × (95/96)^2000 < 4e-7.
+/// Rejects the output if some letter never appears in some cell of the rolled boards.
+///
+/// Every letter is on at least one of the 96 faces, so fair dice fail this check with a probability
+/// below 26 × 16 × (95/96)^2000 < 4e-7.
 fn check_positions(rolls: &[Roll]) -> Result<(), String> {
     let count = rolls.len();
     for letter in b'a'..=b'z' {

@@ -1,4 +1,4 @@
-//! The dice: rolling them, and telling whether a board came from them.
+//! Rolls the Boggle dice, and checks whether a given board could have been rolled with them.
 
 use std::sync::LazyLock;
 
@@ -7,12 +7,12 @@ use crate::grid::Grid;
 use crate::letter::{Letter, letters};
 use crate::seeded::Random;
 
-/// The number of rows, and of columns, that the dice fill.
+/// The number of rows, and of columns, of a standard Boggle board.
 pub const SIDE: usize = 4;
 
 pub(super) const CELLS: usize = SIDE * SIDE;
 
-/// The faces of each die in the French set.
+/// The six faces of each die in the French edition of Boggle.
 pub const DICE: [&str; CELLS] = [
     "etukno", "evgtin", "decamp", "ielruw", "ehifse", "recals", "entdos", "ofxria", "navedz",
     "eioata", "glenyu", "bmaqjo", "tlibra", "spulte", "aimsor", "enhris",
@@ -20,9 +20,10 @@ pub const DICE: [&str; CELLS] = [
 
 static FACES: LazyLock<[Vec<Letter>; CELLS]> = LazyLock::new(|| DICE.map(letters));
 
-/// Boards without end, each with every die on a random cell and a random face up.
+/// Returns an endless sequence of random Boggle boards. Each die lands on a random cell, with a
+/// random face up.
 ///
-/// A seed gives the same boards everywhere, in every release.
+/// The same seed gives the same boards on every platform and in every release.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::{can_be_rolled, rolls};
@@ -42,7 +43,8 @@ pub(super) fn roll(random: &mut Random) -> Board {
     }))
 }
 
-/// Whether the [`DICE`] can show `board`, written exactly as `abcd/efgh/ijkl/mnop`.
+/// Returns whether a roll of the [`DICE`] can produce `board`. The board must be written exactly in
+/// the form `abcd/efgh/ijkl/mnop`.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::can_be_rolled;
@@ -55,7 +57,8 @@ pub fn can_be_rolled(board: &str) -> bool {
     cells_of(board).is_some_and(|cells| each_has_a_die(&cells))
 }
 
-/// The letters of a board that is written as a roll is.
+/// Parses a board written as `abcd/efgh/ijkl/mnop` into its 16 letters. Any other form gives
+/// `None`.
 pub(super) fn cells_of(board: &str) -> Option<[u8; CELLS]> {
     let text: [u8; CELLS + SIDE - 1] = board.as_bytes().try_into().ok()?;
     let cells: [u8; CELLS] = std::array::from_fn(|cell| text[cell + cell / SIDE]);
@@ -63,10 +66,10 @@ pub(super) fn cells_of(board: &str) -> Option<[u8; CELLS]> {
     (has_rows && cells.iter().all(u8::is_ascii_lowercase)).then_some(cells)
 }
 
-/// A set of dice, with one bit for each.
+/// A bit set of Boggle dice, with one bit per die.
 type DiceSet = u16;
 
-/// The dice that have each letter from `a` to `z`.
+/// For each letter from `a` to `z`, the set of dice that have the letter on a face.
 static DICE_WITH: LazyLock<[DiceSet; 26]> = LazyLock::new(|| {
     let mut sets = [0; 26];
     for (die, faces) in DICE.iter().enumerate() {
@@ -75,7 +78,8 @@ static DICE_WITH: LazyLock<[DiceSet; 26]> = LazyLock::new(|| {
     sets
 });
 
-/// Whether each of these letters, from `a` to `z`, can have a die of its own: a perfect matching.
+/// Returns whether each cell can be assigned its own die that has the cell's letter (a perfect
+/// bipartite matching). The letters must be from `a` to `z`.
 pub(super) fn each_has_a_die(cells: &[u8; CELLS]) -> bool {
     let suitable = cells.map(|letter| DICE_WITH[usize::from(letter - b'a')]);
     let mut matching = Matching { suitable, cell_of_die: [0; CELLS], taken: 0 };
@@ -83,15 +87,15 @@ pub(super) fn each_has_a_die(cells: &[u8; CELLS]) -> bool {
 }
 
 struct Matching {
-    /// For each cell, the dice that have its letter.
+    /// For each board cell, the set of dice that have the cell's letter on a face.
     suitable: [DiceSet; CELLS],
     cell_of_die: [usize; CELLS],
     taken: DiceSet,
 }
 
 impl Matching {
-    /// Gives `cell` a free die, or else one whose cell can find another. No die is `tried` twice,
-    /// so this recurses at most once for each.
+    /// Assigns `cell` a free die, or else takes a die from a cell that can switch to another one.
+    /// Returns whether that succeeded. No die is `tried` twice, which bounds the recursion.
     fn find_die(&mut self, cell: usize, tried: &mut DiceSet) -> bool {
         loop {
             let untried = self.suitable[cell] & !*tried;

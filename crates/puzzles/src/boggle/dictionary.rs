@@ -1,4 +1,4 @@
-//! The words that count.
+//! The dictionary of words that are valid in a Boggle game.
 
 use std::str::FromStr;
 
@@ -6,9 +6,10 @@ use super::word::{fold, is_part_of_a_letter};
 use crate::input::{LineError, Reader};
 use crate::packed_trie::{EMPTY_PREFIX, Keys, Label, PackedTrie};
 
-/// A set of [folded](fold) words. Entries with anything but letters, such as a hyphen, are dropped.
+/// The set of valid Boggle words, each normalized with [`fold`]. An entry that contains anything
+/// but letters, such as a hyphen, is dropped.
 ///
-/// [`str::parse`] reads a list of one entry a line.
+/// [`str::parse`] reads a word list with one entry per line.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::Dictionary;
@@ -25,24 +26,25 @@ pub struct Dictionary {
     len: usize,
 }
 
-/// Counts from `a`, so that the letters of the dice have the trie's quick labels.
+/// Converts a character to a trie edge label. Labels count from `a` = 0, so that `a` to `z` get the
+/// small labels that the trie looks up fastest.
 #[inline]
 pub(super) fn label(c: char) -> Label {
     Label::from(c).wrapping_sub('a'.into())
 }
 
 impl Dictionary {
-    /// The number of different words.
+    /// Returns the number of distinct words in the dictionary.
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Whether there are no words.
+    /// Returns whether the dictionary has no words.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// Whether `word`, once folded, is one of the words.
+    /// Returns whether the dictionary contains `word`, ignoring case and accents.
     pub fn contains(&self, word: &str) -> bool {
         let prefix = self.trie.follow(EMPTY_PREFIX, fold(word).chars().map(label));
         prefix.is_some_and(|prefix| self.trie.node(prefix).is_key())
@@ -61,7 +63,8 @@ impl<'a> FromIterator<&'a str> for Dictionary {
     }
 }
 
-/// A list with no word at all is refused: it is the wrong file, or has more than words on a line.
+/// Parses a word list with one word per line. A list with no valid word is an error, because it is
+/// probably the wrong file or has extra text on each line.
 impl FromStr for Dictionary {
     type Err = LineError;
 

@@ -1,4 +1,4 @@
-//! Random scripts.
+//! Generates random command scripts as test inputs for the Boggle exercise.
 
 use super::board::Board;
 use super::dice::{SIDE, roll};
@@ -8,15 +8,16 @@ use crate::seeded::{Random, Size};
 const WORDS_PER_ROUND: usize = 12;
 const LONGEST_WORD: usize = 9;
 
-/// Long enough that some rounds run out of time, and short enough that most words do not.
+/// The longest generated `wait` command, in seconds. The value makes some rounds run out of time,
+/// while most words are still played in time.
 const LONGEST_WAIT: usize = 120;
 
-/// Makes a script that plays `size` words, over as many rounds as that takes. It never rolls, so it
-/// has one right output.
+/// Generates a Boggle script that plays `size` words, over as many rounds as needed. The script has
+/// no `roll` command, so it has exactly one correct output.
 ///
-/// The words are made up. Most lie on their round's board, and others only would if a path could
-/// use a cell twice or wrap round an edge. A seed and a size give the same script everywhere, in
-/// every release.
+/// The words are invented. Most can be traced on their round's board. Others could be traced only
+/// by reusing a cell or wrapping around an edge. The same seed and size give the same script on
+/// every platform and in every release.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::{Script, generate};
@@ -62,7 +63,8 @@ impl Draft {
         self.commands.push("score".to_owned());
     }
 
-    /// A word to play. Most go into the dictionary, some of them twice or with a hyphen.
+    /// Invents a word for the script to play. Most such words are also added to the script's
+    /// dictionary, some of them twice or with a hyphen inserted.
     fn choose_word(&mut self, board: &Board) -> String {
         let word = board.spell(&draw_path(&mut self.random));
         match self.random.within(1..=10) {
@@ -75,7 +77,8 @@ impl Draft {
     }
 }
 
-/// A path of at least two cells. Now and then it may break one of the rules.
+/// Returns a random path of at least two board cells. Some paths break Boggle's rules on purpose,
+/// by reusing a cell or wrapping around an edge.
 fn draw_path(random: &mut Random) -> Vec<Cell> {
     let (may_return, may_wrap) = (random.chance(20), random.chance(15));
     let length = random.within(2..=LONGEST_WORD);

@@ -1,4 +1,4 @@
-//! Where a round gets its words: a dictionary, or a built-in list.
+//! The source of valid words for a Boggle round: a user's dictionary or a built-in word list.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
@@ -8,15 +8,15 @@ use super::dictionary::Dictionary;
 use super::word::fold;
 use crate::word_lists::Language;
 
-/// The words that count in a [`Round`](super::Round).
+/// A source of the words that are valid in a Boggle [`Round`](super::Round).
 pub trait Lexicon: Debug + Sync {
-    /// Whether `word`, once folded, is one of them.
+    /// Returns whether `word` is a valid word, ignoring case and accents.
     fn contains(&self, word: &str) -> bool;
 
-    /// A dictionary of these words, which may leave out any that are not on `board`.
+    /// Returns a dictionary for solving `board`. It may omit words that are not on that board.
     fn for_board(&self, board: &Board) -> Cow<'_, Dictionary>;
 
-    /// Whether `word` is not to be shown to a player who has not entered it.
+    /// Returns whether `word` is offensive. Such a word is shown only to a player who entered it.
     fn is_offensive(&self, word: &str) -> bool;
 }
 
@@ -29,13 +29,13 @@ impl Lexicon for Dictionary {
         Cow::Borrowed(self)
     }
 
-    /// Its language is unknown, so every built-in list has a say.
+    /// Checks `word` against every built-in word list, because a dictionary's language is unknown.
     fn is_offensive(&self, word: &str) -> bool {
         Language::ALL.iter().any(|language| language.is_offensive(word))
     }
 }
 
-/// The built-in lists have no letter beyond Latin Extended-A.
+/// The last code point of Latin Extended-A. The built-in word lists have no letter above it.
 const LAST_LETTER: char = '\u{17f}';
 
 impl Lexicon for Language {
@@ -43,7 +43,8 @@ impl Lexicon for Language {
         self.has_word(word)
     }
 
-    /// Folding a whole list would delay the start, so only words of the board's letters are kept.
+    /// Builds a dictionary of only the words whose letters are all on `board`, because normalizing
+    /// the whole word list would delay the start of the game.
     fn for_board(&self, board: &Board) -> Cow<'_, Dictionary> {
         let shown = board.spell(&Vec::from_iter(board.grid().cells()));
         let spellings = Vec::from_iter(('\0'..=LAST_LETTER).map(|c| {

@@ -1,4 +1,4 @@
-//! Boggle: spell words along cells that touch, against the clock.
+//! Boggle, a timed game in which the player spells words along adjacent cells of a letter grid.
 //!
 //! ```
 //! use gradekit_puzzles::boggle::{Board, Dictionary, solve, total};
@@ -12,11 +12,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A game takes a board from [`rolls`] and plays a [`Round`] on it. The exercise's [`Script`] does
-//! the same from a list of commands; [`generate`] writes one, and [`check`] judges its rolls.
+//! A game takes a board from [`rolls`] and plays a [`Round`] on it. The exercise's input is a
+//! [`Script`] of commands that does the same. [`generate`] writes a random script, and [`check`]
+//! checks a program's output for a script.
 //!
-//! A [`Dictionary`] takes memory in proportion to its list. A search takes time in proportion to
-//! the paths that spell the start of some word, and gives up after [`MAX_PATHS`] of them.
+//! A [`Dictionary`] uses memory in proportion to its word list. A search takes time in proportion
+//! to the number of paths that spell a prefix of some word, and gives up after [`MAX_PATHS`] paths.
 
 mod board;
 mod check;

@@ -1,4 +1,4 @@
-//! One player's round on one board.
+//! One player's round of Boggle: the time limit, the played words and the score.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -9,38 +9,39 @@ use super::search::{Find, TooManyPaths, solve};
 use super::word::{SHORTEST_WORD, fold};
 use crate::letter::letters;
 
-/// How long a round lasts. A word entered at its very end is still in time.
+/// The time limit of a Boggle round. A word entered exactly at the limit still counts.
 pub const ROUND_TIME: Duration = Duration::from_secs(180);
 
-/// What remains of a round that began `elapsed` ago.
+/// Returns the time left in a round that began `elapsed` ago.
 pub fn time_left(elapsed: Duration) -> Duration {
     ROUND_TIME.saturating_sub(elapsed)
 }
 
-/// Why a word earns nothing. Where several reasons hold, the first of these is given.
+/// The reason why a played Boggle word earns no points. If several reasons apply, the one declared
+/// first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// It came after [`ROUND_TIME`].
+    /// The word was entered after the time limit, [`ROUND_TIME`].
     #[error("too late")]
     TooLate,
-    /// It has fewer than [`SHORTEST_WORD`] letters.
+    /// The word has fewer than [`SHORTEST_WORD`] letters.
     #[error("too short")]
     TooShort,
-    /// The dictionary lacks it.
+    /// The word is not in the dictionary.
     #[error("not in the dictionary")]
     NotInDictionary,
-    /// No path spells it.
+    /// No path of adjacent cells on the board spells the word.
     #[error("not on the board")]
     NotOnBoard,
-    /// It has scored in this round.
+    /// The word has already scored in this round.
     #[error("already played")]
     AlreadyPlayed,
 }
 
-/// The words that a board holds, and which of them have been played.
+/// The state of one Boggle round: the words on the board, and which of them have been played.
 ///
-/// The caller keeps the clock, and gives its reading with each word: a game passes
-/// [`Instant::elapsed`](std::time::Instant::elapsed), and a test any time that it likes.
+/// A round never reads a clock. The caller passes the elapsed time with each word: a game uses
+/// [`Instant::elapsed`](std::time::Instant::elapsed), and a test can use any value.
 ///
 /// ```
 /// use std::time::Duration;
@@ -61,7 +62,7 @@ pub struct Round<'a> {
     board: Board,
     dictionary: &'a dyn Lexicon,
     finds: Vec<Find>,
-    /// Where each word is among the finds.
+    /// Maps each word on the board to its index in `finds`.
     places: HashMap<String, usize>,
     played: HashSet<usize>,
     score: usize,
@@ -72,18 +73,19 @@ impl<'a> Round<'a> {
     ///
     /// # Errors
     ///
-    /// When [`solve`] gives up, which it never does on a board of 4 × 4.
+    /// Fails if [`solve`] reaches its search limit, which never happens on a 4 × 4 board.
     pub fn new(board: Board, dictionary: &'a dyn Lexicon) -> Result<Self, TooManyPaths> {
         let finds = solve(&board, &dictionary.for_board(&board))?;
         let places = finds.iter().map(|find| find.word.clone()).zip(0..).collect();
         Ok(Self { board, dictionary, finds, places, played: HashSet::new(), score: 0 })
     }
 
-    /// Plays what was `typed`, once [folded](fold), `elapsed` after the round began.
+    /// Plays the word `typed`, which the player entered `elapsed` after the round began. The word
+    /// is normalized with [`fold`] first.
     ///
     /// # Errors
     ///
-    /// When the word earns nothing. The round is then as it was.
+    /// Fails if the word earns no points. The round is then unchanged.
     pub fn play(&mut self, typed: &str, elapsed: Duration) -> Result<&Find, Refusal> {
         let word = fold(typed.trim());
         if elapsed > ROUND_TIME {
@@ -103,27 +105,27 @@ impl<'a> Round<'a> {
         Ok(&self.finds[place])
     }
 
-    /// The board in play.
+    /// Returns the board that this round is played on.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
-    /// The points earned so far.
+    /// Returns the points that the player has earned so far.
     pub fn score(&self) -> usize {
         self.score
     }
 
-    /// Every word on the board, played or not, the best first.
+    /// Returns every word on the board, played or not, with the highest-scoring first.
     pub fn finds(&self) -> &[Find] {
         &self.finds
     }
 
-    /// The [missed](Self::missed) words that are fit to show.
+    /// Returns the words that the player [missed](Self::missed), leaving out offensive words.
     pub fn best_missed(&self) -> impl Iterator<Item = &Find> {
         self.missed().filter(|find| !self.dictionary.is_offensive(&find.word))
     }
 
-    /// The board's words that have not been played, the best first.
+    /// Returns the board's words that have not been played, with the highest-scoring first.
     pub fn missed(&self) -> impl Iterator<Item = &Find> {
         let finds = self.finds.iter().enumerate();
         finds.filter(|(place, _)| !self.played.contains(place)).map(|(_, find)| find)

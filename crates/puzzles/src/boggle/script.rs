@@ -1,4 +1,4 @@
-//! The exercise's input: a dictionary, and then one command a line.
+//! Parses and runs the Boggle exercise's input: a dictionary, then one command per line.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -14,16 +14,16 @@ use super::word::{fold, points};
 use crate::input::{Line, LineError, Reader, quote};
 use crate::letter::letters;
 
-/// The most boards that a script may roll, in all.
+/// The maximum total number of random boards that one script may ask for.
 pub const MAX_ROLLS: usize = 100_000;
 
-/// The longest time that one `wait` may let pass.
+/// The maximum number of seconds that one `wait` command may advance the game clock.
 pub const MAX_WAIT_SECONDS: usize = 1_000_000;
 
 const COMMANDS: &str = "`points WORD`, `lookup WORD`, `count`, `board ROWS`, `play WORD`, `score`, \
                         `wait SECONDS`, `trace WORD` or `roll COUNT`";
 
-/// A script that has been read and carried out, all but its rolls.
+/// A Boggle command script that has been parsed and run. Only its random boards are not rolled yet.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::Script;
@@ -36,25 +36,25 @@ const COMMANDS: &str = "`points WORD`, `lookup WORD`, `count`, `board ROWS`, `pl
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
-    /// What the commands print, in order.
+    /// The output of the script's commands, in order.
     pub replies: Vec<Reply>,
 }
 
-/// What one command prints.
+/// The output of one command of a Boggle script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
-    /// Exactly this line.
+    /// The command prints exactly this line.
     Line(String),
-    /// This many random boards, one on each line.
+    /// The command prints this many random boards, one per line.
     Rolls(usize),
 }
 
 impl Script {
-    /// Writes the replies, with the rolls that follow from `seed`.
+    /// Writes the script's output to `out`, using `seed` to roll the random boards.
     ///
     /// # Errors
     ///
-    /// When `out` fails.
+    /// Fails if writing to `out` fails.
     pub fn write_output(&self, seed: u32, out: &mut impl Write) -> io::Result<()> {
         let mut boards = rolls(seed);
         self.replies.iter().try_for_each(|reply| match *reply {
@@ -96,7 +96,7 @@ fn read_dictionary(reader: &mut Reader<'_>) -> Result<Dictionary, LineError> {
     (1..=count).map(read_entry).collect()
 }
 
-/// What the commands so far have left behind.
+/// Runs the commands of a Boggle script, and holds the game state between commands.
 struct Game<'a> {
     dictionary: &'a Dictionary,
     round: Option<Round<'a>>,
@@ -144,7 +144,7 @@ impl<'a> Game<'a> {
         }))
     }
 
-    /// The round in play, which the command on `line` needs.
+    /// Returns the current round, or an error for `line` if no `board` command has started one.
     fn round(&mut self, line: Line<'_>) -> Result<&mut Round<'a>, LineError> {
         self.round.as_mut().ok_or_else(|| {
             let cause = format!("{} comes before any board", quote(line.text));

@@ -1,4 +1,5 @@
-//! The solver and the grid check: what is asked of a [walk](super::walk) over a board.
+//! Finds all the words on a Boggle board, or the path of one given word. The search algorithm
+//! itself is in the [`walk`](super::walk) module.
 
 use std::cmp::Reverse;
 
@@ -9,16 +10,17 @@ use super::word::points;
 use crate::grid::Cell;
 use crate::input::LineError;
 
-/// The most paths that one search follows. A board of 4 × 4 has only 12,029,640 in all.
+/// The maximum number of paths that one board search follows. A 4 × 4 board has only 12,029,640.
 pub const MAX_PATHS: usize = 50_000_000;
 
-/// A search gave up. That takes a board larger than 4 × 4, with words that repeat its letters.
+/// The error for a board search that gave up after [`MAX_PATHS`] paths. It takes a board larger
+/// than 4 × 4, with repeated letters that many paths can spell words from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("over {MAX_PATHS} paths on this board spell the start of a word")]
 pub struct TooManyPaths;
 
 impl TooManyPaths {
-    /// The same fault, as one of an input's line.
+    /// Converts this error to a [`LineError`] that points to the given line of the input.
     #[doc(hidden)]
     pub fn on_line(self, line: usize) -> LineError {
         let next_step = "use a smaller board, or one with fewer repeated letters".to_owned();
@@ -26,36 +28,40 @@ impl TooManyPaths {
     }
 }
 
-/// A word on a board.
+/// A word found on a Boggle board, with its points and its path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Find {
-    /// The word, [folded](super::fold).
+    /// The word, normalized with [`fold`](super::fold).
     pub word: String,
-    /// What it is worth.
+    /// The number of points that the word scores.
     pub points: usize,
-    /// Its cells, first letter first. Of several paths, this is the first in the order of cells.
+    /// The cells that spell the word, first letter first. If several paths spell the word, this is
+    /// the one whose cells come first in row-by-row order.
     pub path: Vec<Cell>,
 }
 
-/// Every word that scores on `board`, once: the best first, and equals in alphabetical order.
+/// Returns every word that scores on `board`, without duplicates. The words are sorted by points,
+/// highest first, and then alphabetically.
 ///
 /// # Errors
 ///
-/// When the search would pass [`MAX_PATHS`].
+/// Fails if the search needs more than [`MAX_PATHS`] paths.
 pub fn solve(board: &Board, dictionary: &Dictionary) -> Result<Vec<Find>, TooManyPaths> {
     Solver::new(dictionary).solve(board)
 }
 
-/// The points of all the words on `board`. It is quicker than [`solve`], as it spells none out.
+/// Returns the total points of all words on `board`. It builds no strings, so it is faster than
+/// [`solve`].
 ///
 /// # Errors
 ///
-/// When the search would pass [`MAX_PATHS`].
+/// Fails if the search needs more than [`MAX_PATHS`] paths.
 pub fn total(board: &Board, dictionary: &Dictionary) -> Result<usize, TooManyPaths> {
     Solver::new(dictionary).total(board)
 }
 
-/// The grid check: the cells that spell `word`, if any do. It need not be in a dictionary.
+/// Returns a path of adjacent cells that spells `word` on `board`, or `None` if there is none. The
+/// word does not have to be in a dictionary.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::trace;
@@ -68,14 +74,14 @@ pub fn total(board: &Board, dictionary: &Dictionary) -> Result<usize, TooManyPat
 ///
 /// # Errors
 ///
-/// When the search would pass [`MAX_PATHS`].
+/// Fails if the search needs more than [`MAX_PATHS`] paths.
 pub fn trace(board: &Board, word: &str) -> Result<Option<Vec<Cell>>, TooManyPaths> {
     let mut found = None;
     Walk::new(&Dictionary::from_iter([word])).run(board, |word| found = Some(word.cells()))?;
     Ok(found)
 }
 
-/// Searches one board after another in the same working memory.
+/// A Boggle solver that reuses its buffers from one board to the next.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::{Dictionary, Solver};
@@ -89,16 +95,16 @@ pub fn trace(board: &Board, word: &str) -> Result<Option<Vec<Cell>>, TooManyPath
 pub struct Solver<'a>(Walk<'a>);
 
 impl<'a> Solver<'a> {
-    /// Prepares to look for the words of `dictionary`.
+    /// Creates a solver that looks for the words of `dictionary`.
     pub fn new(dictionary: &'a Dictionary) -> Self {
         Self(Walk::new(dictionary))
     }
 
-    /// What [`solve`] gives.
+    /// Returns every word that scores on `board`, like the free function [`solve`].
     ///
     /// # Errors
     ///
-    /// When the search would pass [`MAX_PATHS`].
+    /// Fails if the search needs more than [`MAX_PATHS`] paths.
     pub fn solve(&mut self, board: &Board) -> Result<Vec<Find>, TooManyPaths> {
         let mut finds = Vec::new();
         self.0.run(board, |word| match points(word.length()) {
@@ -112,11 +118,11 @@ impl<'a> Solver<'a> {
         Ok(finds)
     }
 
-    /// What [`total`] gives.
+    /// Returns the total points of all words on `board`, like the free function [`total`].
     ///
     /// # Errors
     ///
-    /// When the search would pass [`MAX_PATHS`].
+    /// Fails if the search needs more than [`MAX_PATHS`] paths.
     pub fn total(&mut self, board: &Board) -> Result<usize, TooManyPaths> {
         let mut total = 0;
         self.0.run(board, |word| total += points(word.length()))?;

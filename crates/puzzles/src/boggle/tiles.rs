@@ -1,32 +1,35 @@
-//! A board's cells, with what a walk asks about each worked out beforehand.
+//! Precomputes what the Boggle search needs to know about each board cell. A cell together with
+//! that data is called a tile.
 
 use super::board::Board;
 use super::dictionary::label;
 use crate::grid::{Cell, DIRECTIONS};
 use crate::packed_trie::{QUICK_LABELS, bit};
 
-/// A tile's place on the board, counted row by row. [`MAX_CELLS`](super::MAX_CELLS) fit.
+/// A tile's index on the board, counted row by row. The type is wide enough for
+/// [`MAX_CELLS`](super::MAX_CELLS) tiles.
 pub(super) type TileIndex = u16;
 
-/// Some of a board's first tiles, with one bit for each. It has no room for later ones.
+/// A bit set of board tiles. It can hold only the first 32 tiles of a board.
 pub(super) type TileSet = u32;
 
 #[derive(Clone, Default)]
 pub(super) struct Tile {
     pub cell: Cell,
-    /// The trie's bit for the first character of its face.
+    /// The bit that stands for this tile's first character in a trie node's child mask.
     pub letter: u32,
-    /// Whether that bit says all, as it does not for `qu` or `ñ`.
+    /// Whether the `letter` bit alone identifies the tile's text. It is false for `qu` or `ñ`,
+    /// which need a slower trie lookup.
     pub is_quick: bool,
-    /// The number of letters on its face.
+    /// The number of letters on the tile: 2 for `qu`, otherwise 1.
     pub length: u16,
-    /// The set of this tile alone.
+    /// The bit set that contains only this tile.
     pub set: TileSet,
     pub neighbours: Neighbours,
 }
 
-/// The tile in each direction, a field to an array so that one vector holds all eight.
-/// Past the border there is no letter.
+/// A tile's eight neighbours, stored as one array per field so that each fits in one SIMD vector. A
+/// neighbour outside the board has 0 in `letters`.
 #[derive(Clone, Default)]
 pub(super) struct Neighbours {
     pub letters: [u32; DIRECTIONS.len()],
@@ -34,10 +37,10 @@ pub(super) struct Neighbours {
     pub indexes: [TileIndex; DIRECTIONS.len()],
 }
 
-/// Replaces `tiles` with those of `board`, row by row.
+/// Replaces the contents of `tiles` with one tile per cell of `board`, row by row.
 pub(super) fn lay_tiles(board: &Board, tiles: &mut Vec<Tile>) {
     let grid = board.grid();
-    // Boards mostly come in one shape, and then only their letters differ.
+    // Consecutive boards usually have the same shape, and then only the letters need updating.
     let last_cell = (grid.height() - 1, grid.width() - 1);
     if tiles.last().is_none_or(|last| last.cell != last_cell) {
         *tiles = blank_tiles(board);

@@ -1,12 +1,13 @@
-//! What a walk remembers of where it has been.
+//! Sets that record which tiles the Boggle search is using, and which words it has found.
 
 use super::tiles::TileIndex;
 use crate::packed_trie::Prefix;
 
-/// The tiles of the path in hand, when paths are taken one at a time.
+/// The board tiles used by the current path, for a search that follows one path at a time.
 pub(super) struct Trail {
     tiles: Vec<TileIndex>,
-    /// Where each tile was last put in `tiles`. It is in use if it is still there.
+    /// For each board tile, the index at which it was last pushed to `tiles`. The tile is in use
+    /// only if `tiles` still holds it at that index.
     places: Vec<usize>,
 }
 
@@ -15,7 +16,8 @@ impl Trail {
         Self { tiles: Vec::new(), places: vec![0; tile_count] }
     }
 
-    /// Makes `tile` the last of `length` tiles, and says whether it was free.
+    /// Shortens the current path to `length - 1` tiles, then appends `tile` unless the path already
+    /// uses it. Returns whether the tile was appended.
     #[inline]
     pub fn enter(&mut self, tile: TileIndex, length: usize) -> bool {
         self.tiles.truncate(length - 1);
@@ -29,10 +31,10 @@ impl Trail {
     }
 }
 
-/// One bit for each prefix of a dictionary.
+/// A bit set of trie nodes, with one bit per word prefix in the dictionary.
 pub(super) struct PrefixSet {
     bits: Vec<u64>,
-    /// The first `count` are the members, so that clearing need not go through all the bits.
+    /// The first `count` entries list the set's members, so that `clear` need not scan all bits.
     members: Vec<Prefix>,
     count: usize,
 }
@@ -42,7 +44,7 @@ impl PrefixSet {
         Self { bits: vec![0; prefix_count.div_ceil(64)], members: Vec::new(), count: 0 }
     }
 
-    /// Adds `prefix`, and says whether it is new.
+    /// Adds `prefix` to the set, and returns whether it was absent before.
     #[inline(always)]
     pub fn insert(&mut self, prefix: Prefix) -> bool {
         let (bits, bit) = (&mut self.bits[prefix as usize / 64], 1 << (prefix % 64));

@@ -1,11 +1,11 @@
-//! One walk over a board and a dictionary together.
+//! The Boggle search, which follows paths on the board and in the dictionary's trie together.
 //!
-//! Whether a path can go on is a guess that a processor often gets wrong, and each wrong guess
-//! costs more than the step. So paths of one length are taken a batch at a time, through short
-//! loops that do not branch on the answer: they write every result, and count only those that hold.
+//! The CPU often mispredicts whether a path can be extended, and a misprediction costs more than
+//! the step itself. So paths of equal length are processed in batches, by short branchless loops.
+//! Each loop writes every result, and advances its output index only past the valid ones.
 //!
-//! The batches are taken depth first, which bounds the memory, and in the order of their cells, so
-//! a word is met first on its first path.
+//! Batches are processed depth first, which bounds memory use. They are also processed in cell
+//! order, so the first path found for a word is the one whose cells come first.
 
 use std::ops::Range;
 
@@ -21,26 +21,26 @@ use super::visited::{PrefixSet, Trail};
 use crate::grid::{Cell, DIRECTIONS};
 use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, Prefix};
 
-/// The most paths in a batch.
+/// The maximum number of board paths that are processed in one batch.
 const BATCH: usize = 256;
 
 const WAYS: usize = DIRECTIONS.len();
 
-/// Tiles that spell the start of some word.
+/// A path of adjacent board tiles that spells a prefix of some dictionary word.
 #[derive(Clone, Copy, Default)]
 struct Path {
     prefix: Prefix,
     used: TileSet,
-    /// Where the path without its last tile is on the stack. A path of one tile has [`NO_PARENT`].
+    /// The stack index of this path minus its last tile, or [`NO_PARENT`] for a one-tile path.
     parent: u32,
     last: TileIndex,
-    /// The number of letters spelt.
+    /// The number of letters that the path spells.
     length: u16,
 }
 
 const NO_PARENT: u32 = u32::MAX;
 
-/// A word that a walk has found.
+/// A word that the search has found. It borrows the search state to rebuild its path on demand.
 pub(super) struct Spelt<'a> {
     path: &'a Path,
     stack: &'a [Path],
@@ -52,7 +52,7 @@ impl Spelt<'_> {
         self.path.length.into()
     }
 
-    /// Its cells, first letter first.
+    /// Returns the cells that spell the word, first letter first.
     pub fn cells(&self) -> Vec<Cell> {
         let way_back =
             std::iter::successors(Some(self.path), |path| self.stack.get(path.parent as usize));
@@ -63,18 +63,19 @@ impl Spelt<'_> {
     }
 }
 
-/// A walk's working memory, which serves for one board after another.
+/// The buffers of the Boggle search, which are reused from one board to the next.
 pub(super) struct Walk<'a> {
     dictionary: &'a Dictionary,
     tiles: Vec<Tile>,
-    /// The paths of one tile, then those that a batch of them leads to, and so on. It does the work
-    /// of a recursion, so that no word can overflow the call stack.
+    /// All one-tile paths, then the extensions of one batch of them, and so on. This explicit stack
+    /// replaces recursion, so that a long word cannot overflow the call stack.
     stack: Vec<Path>,
-    /// For each number of tiles, the paths on the stack that are still to be taken.
+    /// For each path length in tiles, the range of `stack` that is still to be processed.
     waiting: Vec<Range<usize>>,
-    /// The steps that a batch can take, each as its path's place in the batch × [`WAYS`] + its way.
+    /// The possible one-tile extensions of the current batch of paths. Each is encoded as the
+    /// path's index in the batch × [`DIRECTION_COUNT`] + the direction's index.
     steps: Vec<u16>,
-    /// The places in a batch of the paths that spell a whole word.
+    /// The indexes, within the current batch, of the paths that spell a complete word.
     words: Vec<u16>,
     seen: PrefixSet,
 }
@@ -92,7 +93,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Calls `found` with the first path of each word that is on the board, however short.
+    /// Calls `found` once for each dictionary word on the board, even one too short to score.
     pub fn run(&mut self, board: &Board, found: impl FnMut(Spelt)) -> Result<(), TooManyPaths> {
         lay_tiles(board, &mut self.tiles);
         self.seen.clear();
@@ -121,8 +122,8 @@ impl<'a> Walk<'a> {
         board: &Board,
         mut found: impl FnMut(Spelt),
     ) -> Result<(), TooManyPaths> {
-        // On a larger board a batch is one path: a `TileSet` may not hold its tiles, and only the
-        // paths that come before the last word are to count towards the limit.
+        // A board of over 16 cells is searched one path at a time. Its tiles may not fit in a
+        // `TileSet`, and paths after the last word found must not count towards `MAX_PATHS`.
         let mut trail = (self.tiles.len() > dice::CELLS).then(|| Trail::new(self.tiles.len()));
         let batch_size = if trail.is_some() { 1 } else { BATCH };
         let mut paths_left = MAX_PATHS;
@@ -158,7 +159,8 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// Lists the steps and the words of a batch, and says how many there are of each.
+    /// Fills `steps` with the possible extensions of a batch of paths, and `words` with the paths
+    /// that spell a complete word. Returns the two counts.
     #[inline(always)]
     fn look_around<S: Simd>(&mut self, simd: S, batch: Range<usize>) -> (usize, usize) {
         let (trie, tiles) = (&self.dictionary.trie, &self.tiles[..]);
@@ -180,7 +182,8 @@ impl<'a> Walk<'a> {
         (step_count, word_count)
     }
 
-    /// Keeps those of the first `count` words that were not met before, and says how many they are.
+    /// Filters the first `count` entries of `words` down to the words not found before, and returns
+    /// how many remain.
     #[inline(always)]
     fn keep_new_words(&mut self, batch_start: usize, count: usize) -> usize {
         let (batch, words) = (&self.stack[batch_start..], &mut self.words[..count]);
@@ -193,7 +196,8 @@ impl<'a> Walk<'a> {
         kept
     }
 
-    /// Stacks the paths that the first `count` steps lead to at `top`, and says how many they are.
+    /// Applies the first `count` entries of `steps`, and writes the extended paths to the stack
+    /// from index `top`. Returns the number of paths written.
     #[inline(always)]
     fn take_steps(&mut self, board: &Board, batch_start: usize, count: usize, top: usize) -> usize {
         self.make_room(top + count);
@@ -226,13 +230,13 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// `prefix` followed by the whole face of `tile`, if some word starts so.
+/// Appends all the letters of `tile` to `prefix`. Returns `None` if no word starts with the result.
 #[cold]
 fn extend(trie: &PackedTrie, prefix: Prefix, board: &Board, tile: &Tile) -> Option<Prefix> {
     trie.follow(prefix, board.face(tile.cell).map(label))
 }
 
-/// For each byte, the places of its set bits, lowest first.
+/// A lookup table from each byte value to the positions of its set bits, lowest first.
 static SET_BITS: [[u16; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut byte = 0_usize;

@@ -1,4 +1,4 @@
-//! How a word is spelt, and what it is worth.
+//! Normalizes the spelling of Boggle words, and scores words by their length.
 
 use std::borrow::Cow;
 
@@ -6,10 +6,10 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::letter::{Folding, letters};
 
-/// The fewest letters in a word that scores.
+/// The minimum number of letters that a word needs to score.
 pub const SHORTEST_WORD: usize = 3;
 
-/// What a word of `length` letters is worth.
+/// Returns the Boggle points for a word of `length` letters.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::points;
@@ -27,7 +27,8 @@ pub fn points(length: usize) -> usize {
     }
 }
 
-/// Spells a text as dice do: in lower case, with no accents, cedillas or ligatures. `ñ` stays.
+/// Normalizes text to the letters on Boggle dice: lower case, with no accents, cedillas or
+/// ligatures. `ñ` is kept.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::fold;
@@ -35,7 +36,7 @@ pub fn points(length: usize) -> usize {
 /// assert_eq!(["Leçon", "CŒUR", "Ñandú"].map(fold), ["lecon", "coeur", "ñandu"]);
 /// ```
 pub fn fold(text: &str) -> Cow<'_, str> {
-    // Most of a word list needs no Unicode tables, and no copy.
+    // Fast path: most words are ASCII, and need no Unicode tables. Lower-case ones need no copy.
     if text.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return text.into();
     }
@@ -45,7 +46,7 @@ pub fn fold(text: &str) -> Cow<'_, str> {
     Folding::CaseAndAccents.word(&letters(text)).replace('œ', "oe").replace('æ', "ae").into()
 }
 
-/// Whether a die could show `c`, as it cannot show a hyphen, an apostrophe, a digit or a space.
+/// Returns whether `c` is a letter or a combining mark, and not a hyphen, digit, space or the like.
 pub(super) fn is_part_of_a_letter(c: char) -> bool {
     c.is_alphabetic() || is_combining_mark(c)
 }

@@ -1,4 +1,4 @@
-//! The exercise's input and output formats.
+//! The input and output formats of the Game of Life exercise.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use super::{Question, Task, digits};
 use crate::grid::Grid;
 use crate::input::{Line, LineError, Reader};
 
-/// The most generations that an input may ask for.
+/// The maximum number of Game of Life generations that an input may ask for.
 pub const MAX_GENERATIONS: usize = 1_000_000;
 
 const HEADER: &str = "`step ROWS COLUMNS GENERATIONS` or `count ROWS COLUMNS`";
@@ -35,7 +35,7 @@ impl FromStr for Task {
 }
 
 fn read_row(line: Line<'_>) -> Result<Vec<bool>, LineError> {
-    // Most rows are digits alone. A `fold` checks many at a time, which `all` would not.
+    // Fast path for rows of only 0 and 1. `fold` is used because, unlike `all`, it vectorizes.
     if line.text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b'0' | b'1')) {
         return Ok(line.text.bytes().map(|byte| byte == b'1').collect());
     }
@@ -64,11 +64,12 @@ impl fmt::Display for Task {
     }
 }
 
-/// Writes an [answer](Task::answer) as `Display` does, but a whole row at a time.
+/// Writes the digit grid from [`Task::answer`]. The output is the same as with `Display`, but is
+/// written a whole row at a time for speed.
 ///
 /// # Errors
 ///
-/// When `out` fails.
+/// Fails if writing to `out` fails.
 pub fn write_answer(answer: &Grid<u8>, out: &mut impl Write) -> io::Result<()> {
     let mut line = Vec::new();
     answer.rows().try_for_each(|row| {

@@ -1,4 +1,4 @@
-//! Random inputs.
+//! Generates random test inputs for the Game of Life exercise.
 
 use super::{MAX_PATTERN_SIDE, Question, Task};
 use crate::grid::Grid;
@@ -6,12 +6,14 @@ use crate::seeded::{Random, Size};
 
 const COUNT_PERCENT: usize = 25;
 
-/// Few enough that the grid is rarely empty by then, which a wrong program could also print.
+/// The maximum number of generations in a generated input. It is low so that the final grid is
+/// rarely all dead, because a wrong program could print that result too.
 const MOST_GENERATIONS: usize = 10;
 
-/// Makes an input with at most `size` rows and columns, and from one to ten generations.
+/// Generates a Game of Life input with at most `size` rows and columns. The input asks either for
+/// neighbour counts or for one to ten generations.
 ///
-/// A seed and a size give the same input everywhere, in every release.
+/// The same seed and size give the same input on every platform and in every release.
 ///
 /// ```
 /// use gradekit_puzzles::{life::generate, seeded::Size};
@@ -34,8 +36,8 @@ pub fn generate(seed: u32, size: Size) -> Task {
     Task { question, grid }
 }
 
-/// A random start for a game, in which each cell has one chance in ten of being alive. A side past
-/// [`MAX_PATTERN_SIDE`] is cut to that.
+/// Returns a random starting grid, in which each cell is alive with a probability of 10%. The
+/// height and width are capped at [`MAX_PATTERN_SIDE`].
 pub fn random_grid(height: usize, width: usize, random: &mut Random) -> Grid<bool> {
     Grid::from_fn(height.min(MAX_PATTERN_SIDE), width.min(MAX_PATTERN_SIDE), |_| random.chance(10))
 }

@@ -1,4 +1,4 @@
-//! Conway's Game of Life on a bounded grid whose outside is dead.
+//! Conway's Game of Life on a bounded grid. Cells outside the grid are always dead.
 //!
 //! A live cell with 2 or 3 live neighbours survives, a dead cell with exactly 3 is born, and all
 //! cells change at once.
@@ -11,7 +11,7 @@
 //! # Ok::<(), gradekit_puzzles::input::LineError>(())
 //! ```
 //!
-//! Memory is in proportion to the number of cells, and time to cells times generations.
+//! Memory use is proportional to the number of cells, and time to cells times generations.
 
 mod format;
 mod generate;
@@ -26,29 +26,29 @@ pub use world::World;
 
 use super::grid::{DIRECTIONS, Grid};
 
-/// One input of the exercise. [`str::parse`] reads its format, and `Display` writes it.
+/// One input of the Game of Life exercise. [`str::parse`] reads it, and `Display` writes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Task {
-    /// What is asked.
+    /// The result that the input asks for: neighbour counts or a later generation.
     pub question: Question,
-    /// Which cells are alive.
+    /// The starting grid, in which `true` is a live cell.
     pub grid: Grid<bool>,
 }
 
-/// What a [`Task`] asks about its grid.
+/// The result that a Game of Life [`Task`] asks the program to compute from its grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
-    /// Each cell's number of live neighbours.
+    /// Asks for the number of live neighbours of each cell.
     Count,
-    /// The grid some generations later.
+    /// Asks for the grid after a number of generations.
     Step {
-        /// How many generations pass.
+        /// The number of generations to simulate.
         generations: usize,
     },
 }
 
 impl Task {
-    /// The digits to print: neighbour counts, or 1 for alive and 0 for dead.
+    /// Computes the grid of digits to print: neighbour counts, or 1 for alive and 0 for dead.
     pub fn answer(&self) -> Grid<u8> {
         match self.question {
             Question::Count => neighbour_counts(&self.grid),
@@ -61,7 +61,7 @@ impl Task {
     }
 }
 
-/// How many of each cell's eight neighbours are alive.
+/// Returns a grid that gives, for each cell, how many of its eight neighbours are alive.
 ///
 /// ```
 /// use gradekit_puzzles::{grid::Grid, life::neighbour_counts};

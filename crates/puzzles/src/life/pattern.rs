@@ -1,14 +1,15 @@
-//! Patterns in the two formats that collections use: RLE and plain `.cells`.
+//! Parses Game of Life pattern files, in the RLE and plain-text `.cells` formats.
 
 use std::str::FromStr;
 
 use crate::grid::{Cell, Grid};
 use crate::input::{Line, LineError, Reader};
 
-/// The most rows, and the most columns, of a [`Pattern`].
+/// The maximum number of rows, and of columns, of a Game of Life [`Pattern`].
 pub const MAX_PATTERN_SIDE: usize = 4000;
 
-/// Some live cells. [`str::parse`] tells the format from the text.
+/// A Game of Life pattern, such as a glider. [`str::parse`] detects whether the text is in the RLE
+/// or the `.cells` format.
 ///
 /// ```
 /// use gradekit_puzzles::life::Pattern;
@@ -20,20 +21,20 @@ pub const MAX_PATTERN_SIDE: usize = 4000;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
-    /// The name in its comments, if there is one.
+    /// The pattern's name, if the comments of the pattern file give one.
     pub name: Option<String>,
-    /// Each row as far as its last live cell.
+    /// The pattern's rows. Each row ends at its last live cell.
     rows: Vec<Vec<bool>>,
 }
 
 impl Pattern {
-    /// Its rows and columns, up to the last live cell.
+    /// Returns the pattern's height and width, measured up to the last live cell.
     pub fn size(&self) -> (usize, usize) {
         (self.rows.len(), self.rows.iter().map(Vec::len).max().unwrap_or(0))
     }
 
-    /// The pattern in the centre of a grid. `None` if it does not fit, or a side is past twice
-    /// [`MAX_PATTERN_SIDE`].
+    /// Returns a grid of the given size with the pattern in its centre. Returns `None` if the
+    /// pattern does not fit, or if a side is longer than twice [`MAX_PATTERN_SIDE`].
     pub fn centred(&self, height: usize, width: usize) -> Option<Grid<bool>> {
         let (top, left) =
             (height.checked_sub(self.size().0)? / 2, width.checked_sub(self.size().1)? / 2);
@@ -84,7 +85,7 @@ impl Pattern {
                         (row, column) = (row.saturating_add(run), if run == 0 { column } else { 0 })
                     }
                     'b' | '.' => column = column.saturating_add(run),
-                    // Some collections use other letters to colour the parts of a pattern.
+                    // Any other letter is a live cell: some RLE files use letters as colours.
                     'a'..='z' if run == 0 => {}
                     'a'..='z' => {
                         self.add((row, column), run, line)?;
@@ -112,7 +113,7 @@ impl Pattern {
                 comments += 1;
                 continue;
             }
-            // An empty line is an empty row, so rows are counted by the lines' numbers.
+            // The reader skips blank lines, but each is an empty row, so count rows by line number.
             let row = line.number - comments - *first.get_or_insert(line.number - comments);
             for (column, mark) in line.text.chars().enumerate() {
                 match mark {

@@ -1,11 +1,11 @@
-//! One generation of a strip of the world, worked out for 512 cells at a time.
+//! Computes one Game of Life generation for a vertical strip of the grid, 512 cells at a time.
 //!
-//! A row's cells are packed into `u64` blocks, one bit for each. A small number for each of a
-//! block's cells is then a few blocks: one with all their ones, one with their twos, one with their
-//! fours. Adding such numbers takes the same few logical operations as an adder circuit.
+//! A row's cells are packed into `u64` blocks, one bit per cell. Neighbour counts are bit-sliced:
+//! one block holds the ones digit of 64 counts, another the twos digit and a third the fours digit.
+//! Adding such counts takes the same few bitwise operations as an adder circuit.
 //!
-//! A strip is one block wide, and is cut into eight bands that lie side by side in the lanes of a
-//! vector. A cell's neighbours are then in its own lane, except at the top and bottom of a band.
+//! A strip is one block wide. Its rows are split into eight bands, one per SIMD lane. The rows
+//! above and below a cell are then in the cell's own lane, except at the top and bottom of a band.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -13,13 +13,15 @@ use fearless_simd::u64x8;
 pub(super) const BLOCK_CELLS: usize = u64::BITS as usize;
 pub(super) const BANDS: usize = 8;
 
-/// The block at one height in each band. A block's lowest bit is its leftmost cell.
+/// Eight 64-cell blocks, one from the same row offset in each of the grid's eight horizontal bands.
+/// A block's lowest bit is its leftmost cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// So that it fills one cache line, and does not straddle two.
+// Align to 64 bytes, so that a value fills one cache line and never straddles two.
 #[repr(align(64))]
 pub(super) struct Blocks(pub [u64; BANDS]);
 
-/// Writes the generation after `strip` into `next`. All four have one length, which is not 0.
+/// Writes the next generation of `strip` into `next`. `left` and `right` are the adjacent strips.
+/// All four slices must have the same non-zero length.
 #[inline(always)]
 pub(super) fn step<S: Simd>(simd: S, [left, strip, right]: [&[Blocks]; 3], next: &mut [Blocks]) {
     let last = next.len() - 1;
@@ -36,7 +38,7 @@ pub(super) fn step<S: Simd>(simd: S, [left, strip, right]: [&[Blocks]; 3], next:
     next[last] = apply_rules(simd, &strip[last], [above, level, top.of_bands_below()]);
 }
 
-/// A number from 0 to 3 for each cell, as its two binary digits.
+/// A count from 0 to 3 for each of 512 cells, stored as one bit vector per binary digit.
 #[derive(Clone, Copy)]
 struct Sum<S: Simd> {
     ones: u64x8<S>,
@@ -44,7 +46,8 @@ struct Sum<S: Simd> {
 }
 
 impl<S: Simd> Sum<S> {
-    /// Gives each band the sums of the one above it. Above the first, all is dead.
+    /// Shifts the sums by one SIMD lane, so that each band of rows gets the sums of the band above
+    /// it. The top band gets zeros, because cells outside the grid are dead.
     #[inline(always)]
     fn of_bands_above(self) -> Self {
         let Self { ones, twos } = self;
@@ -63,7 +66,7 @@ fn add<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> Sum<S> {
     Sum { ones: a ^ b ^ c, twos: (a & b) | (c & (a | b)) }
 }
 
-/// Adds each cell of `middle` to those on its left and right.
+/// For each cell of `middle`, counts the live cells among itself and its left and right neighbours.
 #[inline(always)]
 fn sum_across<S: Simd>(simd: S, left: &Blocks, middle: &Blocks, right: &Blocks) -> Sum<S> {
     const LAST_BIT: u32 = u64::BITS - 1;
@@ -73,15 +76,16 @@ fn sum_across<S: Simd>(simd: S, left: &Blocks, middle: &Blocks, right: &Blocks) 
     add(on_the_left, cells, on_the_right)
 }
 
-/// The three sums cover a cell's whole 3×3 square, itself included, so a total of 3 is a birth or
-/// a survival with two neighbours, and 4 lets a live cell survive with three.
+/// Applies the Game of Life rules. The three row sums cover a cell's 3×3 square, itself included.
+/// So a total of 3 is a birth or a survival with two neighbours, and a total of 4 lets a live cell
+/// survive with three.
 #[inline(always)]
 fn apply_rules<S: Simd>(simd: S, alive: &Blocks, [above, level, below]: [Sum<S>; 3]) -> Blocks {
     let low = add(above.ones, level.ones, below.ones);
     let high = add(above.twos, level.twos, below.twos);
     let ones = low.ones;
     let twos = low.twos ^ high.ones;
-    // The eights are dropped: totals of 8 and 9 then read as 0 and 1, which are just as dead.
+    // The eights digit is dropped. Totals of 8 and 9 then read as 0 and 1, which also mean dead.
     let fours = high.twos ^ (low.twos & high.ones);
 
     let total_is_3 = ones & twos & !fours;

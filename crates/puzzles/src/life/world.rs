@@ -1,4 +1,4 @@
-//! The cells, packed into [strips](super::strip), and their generations.
+//! The Game of Life simulation, with the cells bit-packed into vertical [strips](super::strip).
 
 use std::mem::swap;
 
@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::strip::{self, BANDS, BLOCK_CELLS, Blocks};
 use crate::grid::{Cell, Grid};
 
-/// A grid of cells that can move on through the generations.
+/// A Game of Life grid that can be advanced by any number of generations.
 ///
 /// ```
 /// use gradekit_puzzles::{grid::Grid, life::World};
@@ -22,12 +22,12 @@ use crate::grid::{Cell, Grid};
 pub struct World {
     height: usize,
     width: usize,
-    /// From left to right. The bits past `width` and the blocks past `height` are 0.
+    /// The grid's 64-column strips, from left to right. Padding beyond `width` and `height` is 0.
     strips: Vec<Vec<Blocks>>,
 }
 
 impl World {
-    /// Starts from `grid`, in which `true` is alive.
+    /// Creates a world from `grid`, in which `true` is a live cell.
     pub fn new(grid: &Grid<bool>) -> Self {
         let (height, width) = (grid.height(), grid.width());
         let mut world = Self { height, width, strips: Vec::new() };
@@ -42,7 +42,7 @@ impl World {
         world
     }
 
-    /// Whether `cell` is alive. Cells outside the grid never are.
+    /// Returns whether `cell` is alive. Cells outside the grid are always dead.
     pub fn is_alive(&self, (row, column): Cell) -> bool {
         row < self.height && column < self.width && {
             let (band, depth) = self.band_and_depth(row);
@@ -59,18 +59,18 @@ impl World {
         }
     }
 
-    /// The number of rows and of columns.
+    /// Returns the grid's size as `(rows, columns)`.
     pub fn size(&self) -> (usize, usize) {
         (self.height, self.width)
     }
 
-    /// The number of live cells.
+    /// Returns the number of live cells.
     pub fn population(&self) -> usize {
         let blocks = self.strips.iter().flatten().flat_map(|blocks| blocks.0);
         blocks.map(|block| block.count_ones() as usize).sum()
     }
 
-    /// The cells as they are now.
+    /// Returns the current generation as a grid, in which `true` is a live cell.
     pub fn to_grid(&self) -> Grid<bool> {
         let mut cells = Vec::with_capacity(self.height * self.width);
         for row in 0..self.height {
@@ -83,7 +83,7 @@ impl World {
         Grid::from_values(self.height, self.width, cells)
     }
 
-    /// Moves on by a number of generations, with the widest vectors that the processor has.
+    /// Simulates a number of generations, using the widest SIMD vectors that the CPU supports.
     pub fn advance(&mut self, generations: usize) {
         if self.height > 0 && self.width > 0 {
             dispatch!(Level::new(), simd => self.advance_with(simd, generations));
@@ -95,7 +95,7 @@ impl World {
         let [outside, mut replaced, mut next] = [(); 3].map(|()| self.dead_strip());
         for _ in 0..generations {
             for index in 0..self.strips.len() {
-                // The strip on the left has moved on already, so its old cells were set aside.
+                // The strip on the left is already updated, so use its old cells from `replaced`.
                 let left = if index == 0 { &outside } else { &replaced };
                 let right = self.strips.get(index + 1).unwrap_or(&outside);
                 strip::step(simd, [left, &self.strips[index], right], &mut next);
@@ -106,7 +106,7 @@ impl World {
         }
     }
 
-    /// Undoes the births in the bits and the blocks that only pad the strips.
+    /// Clears any cells that were born in the padding to the right of the grid or below it.
     #[inline(always)]
     fn clear_past_the_borders(&mut self) {
         let unused_bits = self.strips.len() * BLOCK_CELLS - self.width;
@@ -115,7 +115,7 @@ impl World {
                 blocks.iter_mut().for_each(|block| *block &= u64::MAX >> unused_bits);
             }
         }
-        // Only the first row below the grid has live neighbours.
+        // Of the padding rows, only the first can have births, because only it touches the grid.
         if let (band @ ..BANDS, depth) = self.band_and_depth(self.height) {
             self.strips.iter_mut().for_each(|strip| strip[depth].0[band] = 0);
         }
@@ -125,7 +125,7 @@ impl World {
         vec![Blocks::default(); self.band_height()]
     }
 
-    /// The band that holds `row`, and how far down in it the row is.
+    /// Returns the index of the horizontal band that holds `row`, and the row's offset within it.
     fn band_and_depth(&self, row: usize) -> (usize, usize) {
         (row / self.band_height(), row % self.band_height())
     }

@@ -1,7 +1,7 @@
-//! Ends a game whose terminal has closed.
+//! Exits the process when the terminal that a game runs in is closed.
 //!
-//! The game's own loop cannot do this: crossterm reads a closed terminal again and again, and never
-//! returns. SIGHUP does not always come either.
+//! The game's event loop cannot detect this, because crossterm retries reading a closed terminal
+//! forever. SIGHUP is not always delivered either.
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use signal_hook::consts::SIGHUP;
 
 const CHECK_EVERY: Duration = Duration::from_millis(200);
 
-/// From now on, the process ends when a terminal that it reads or writes closes.
+/// Starts a background thread that exits the process when the terminal on stdin or stdout closes.
 pub fn end_when_terminal_closes() {
     let at_start = terminals();
     if at_start.contains(&true) {
@@ -23,12 +23,13 @@ pub fn end_when_terminal_closes() {
     }
 }
 
-/// Whether standard input and output are terminals. One that has closed is not.
+/// Returns whether stdin and stdout are terminals. A closed terminal counts as not a terminal.
 pub(super) fn terminals() -> [bool; 2] {
     [io::stdin().is_terminal(), io::stdout().is_terminal()]
 }
 
-/// Ends with the status that a shell shows after SIGHUP. No terminal is left to restore.
+/// Exits with the status that a shell reports after SIGHUP. The terminal is gone, so it is not
+/// restored.
 pub(super) fn end() -> ! {
     std::process::exit(128 + SIGHUP)
 }

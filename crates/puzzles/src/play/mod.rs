@@ -1,5 +1,5 @@
-//! The terminal games. Their rules are in the other modules; here is how they look and
-//! answer keys. A game never reads a clock or a terminal itself, so tests can drive it.
+//! The drawing and input handling of the terminal games. The games' rules are in other modules. A
+//! game never reads the clock or the terminal itself, so tests can drive it.
 
 pub mod boggle;
 mod hangup;
@@ -18,40 +18,44 @@ pub use self::hangup::end_when_terminal_closes;
 pub use self::screen::{clock, render, theme};
 pub use self::terminal::play;
 
-/// What the player did. Positions are those of the whole screen.
+/// A keyboard or mouse event from the player. Mouse positions are relative to the whole screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Input {
+    /// The player pressed this key.
     Key(KeyCode),
-    /// The left button went down.
+    /// The player pressed the left mouse button at this position.
     Press(Position),
+    /// The player moved the mouse to this position while holding the left button.
     Drag(Position),
+    /// The player released the left mouse button at this position.
     Release(Position),
 }
 
+/// Whether a game keeps running or quits after it has handled an input event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Continue,
     Quit,
 }
 
-/// `now` is always the time since the game was first shown.
+/// A full-screen terminal game. In every method, `now` is the time since the game was first shown.
 pub trait Game {
     fn title(&self) -> &'static str;
 
-    /// The keys that work at the moment, each with what it does.
+    /// Returns the currently active keys for the help line, as `(key, description)` pairs.
     fn keys(&self) -> Vec<(&'static str, &'static str)>;
 
-    /// The least room that [`draw`](Self::draw) needs.
+    /// Returns the minimum screen area that [`draw`](Self::draw) needs.
     fn least_size(&self) -> Size;
 
-    /// Lets time pass, and tells how soon the screen will change by itself.
+    /// Advances the game to the time `now`, and returns how long until the screen needs redrawing.
     fn tick(&mut self, now: Duration) -> Duration;
 
     fn handle(&mut self, input: Input, now: Duration) -> Flow;
 
-    /// Draws within `area`, and remembers where things are for the mouse.
+    /// Draws the game within `area`, and records the layout for handling mouse events.
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, now: Duration);
 
-    /// A line to leave in the terminal once the game is closed.
+    /// Returns a summary line to print in the terminal after the game closes.
     fn farewell(&self, now: Duration) -> String;
 }

@@ -1,4 +1,4 @@
-//! What every game has around it: a frame, a title and its keys.
+//! Draws the parts that all terminal games share: a border, a title and a list of keys.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget, Wrap};
 
 use super::Game;
 
-/// The terminal's own palette, so that the games suit light and dark themes alike.
+/// Text styles that use the terminal's own palette, so the games suit light and dark themes.
 pub mod theme {
     use ratatui::style::Style;
 
@@ -20,7 +20,8 @@ pub mod theme {
     pub const QUIET: Style = Style::new().dim();
 }
 
-/// Draws a game with its frame. In a window that is too small it says so, and returns false.
+/// Draws a game with its border and key help. If the window is too small, draws a message about
+/// that instead and returns false.
 pub fn render(game: &mut dyn Game, buffer: &mut Buffer, now: Duration) -> bool {
     let window = buffer.area;
     let frame = Block::bordered()
@@ -53,7 +54,7 @@ pub fn render(game: &mut dyn Game, buffer: &mut Buffer, now: Duration) -> bool {
     true
 }
 
-/// The keys, on as many lines as they need, never parted from what they do.
+/// Wraps the key help into lines of `width` columns, keeping each key with its description.
 fn key_lines(keys: &[(&'static str, &'static str)], width: u16) -> Vec<Line<'static>> {
     let mut lines: Vec<Line> = Vec::new();
     for (key, does) in keys {
@@ -71,7 +72,7 @@ fn key_lines(keys: &[(&'static str, &'static str)], width: u16) -> Vec<Line<'sta
     lines
 }
 
-/// Whole seconds as `2:05`.
+/// Formats a duration as minutes and whole seconds, such as `2:05`.
 pub fn clock(time: Duration) -> String {
     format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
 }

@@ -1,4 +1,4 @@
-//! Runs a game in the terminal, and gives the terminal back however the game ends.
+//! Runs a game in the terminal, and restores the terminal's state however the game ends.
 
 use std::io;
 use std::sync::Arc;
@@ -13,10 +13,10 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::{Flow, Game, Input, hangup, render};
 
-/// How long a signal may go unnoticed.
+/// The longest time that the event loop blocks, which bounds how late it notices a signal.
 const LONGEST_WAIT: Duration = Duration::from_millis(200);
 
-/// Plays until the player quits, and returns the game's farewell.
+/// Runs `game` in the terminal until the player quits, and returns the game's closing summary.
 pub fn play(game: &mut dyn Game) -> io::Result<String> {
     if hangup::terminals().contains(&false) {
         return Err(io::Error::other(
@@ -27,7 +27,7 @@ pub fn play(game: &mut dyn Game) -> io::Result<String> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         signal_hook::flag::register(signal, Arc::clone(&is_told_to_stop))?;
     }
-    // ratatui's own hook leaves the alternate screen before a panic's message is printed.
+    // `try_init` installs a panic hook that leaves the alternate screen before the message prints.
     let mut terminal = ratatui::try_init()?;
     let _restore = Restore;
     execute!(io::stdout(), EnableMouseCapture)?;
@@ -36,7 +36,7 @@ pub fn play(game: &mut dyn Game) -> io::Result<String> {
         let next_change = start.elapsed() + game.tick(start.elapsed()).min(LONGEST_WAIT);
         let mut is_shown = false;
         terminal.draw(|frame| is_shown = render(game, frame.buffer_mut(), start.elapsed()))?;
-        // All that has piled up is handled before the next drawing, so that a drag never lags.
+        // Handle all queued events before drawing again, so that a mouse drag never lags.
         let mut wait = next_change.saturating_sub(start.elapsed());
         while event::poll(std::mem::take(&mut wait))? {
             let flow = match event::read()? {
@@ -83,12 +83,14 @@ struct Restore;
 
 impl Drop for Restore {
     fn drop(&mut self) {
-        // ratatui panics when it cannot print that it failed to restore a closed terminal.
+        // Exit if the terminal has closed. Otherwise ratatui would fail to restore it, and then
+        // panic when it cannot print that error.
         if hangup::terminals().contains(&false) {
             hangup::end();
         }
         let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
-        // Leaving the alternate screen twice would move the cursor back over a panic's message.
+        // After a panic, ratatui's hook has already left the alternate screen. Leaving it twice
+        // would move the cursor back over the panic message.
         if !std::thread::panicking() {
             let _ = ratatui::try_restore();
         }

@@ -1,4 +1,4 @@
-//! Small numbers for the letters of a grid, which are quicker to compare than the letters.
+//! Maps a grid's letters to small integers, called labels, which are faster to compare.
 
 use std::collections::HashMap;
 
@@ -6,16 +6,17 @@ use super::letters_without_spaces;
 use crate::letter::{Folding, Letter, letters};
 use crate::packed_trie::Label;
 
-/// The label of no letter, so that every word stops at a cell that has it.
+/// The label of the padding cells around the grid. No letter has it, so every word stops there.
 pub(super) const BORDER: Label = 0;
 
-/// Letters are numbered as they turn up, so the common ones tend to get the trie's quick labels.
+/// Assigns each distinct letter an integer label, in order of first appearance. Common letters
+/// therefore tend to get the small labels that the trie looks up fastest.
 pub(super) struct Alphabet {
     folding: Folding,
     folded: HashMap<Letter, Label>,
-    /// The letters as they were written, so that each is folded only once.
+    /// Caches the label of each letter as written, so that each letter is normalized only once.
     written: HashMap<Letter, Label>,
-    /// The same for ASCII, which needs no hashing. [`BORDER`] stands for one not met yet.
+    /// Caches the label of each ASCII letter, without hashing. [`BORDER`] means not yet seen.
     ascii: [Label; 128],
 }
 
@@ -24,7 +25,7 @@ impl Alphabet {
         Self { folding, folded: HashMap::new(), written: HashMap::new(), ascii: [BORDER; 128] }
     }
 
-    /// The label that `letter` shares with all those that count as the same.
+    /// Returns the label for `letter`. Letters that are equal after normalization share a label.
     #[inline]
     pub fn label(&mut self, letter: &Letter) -> Label {
         match letter.as_ascii() {
@@ -33,7 +34,7 @@ impl Alphabet {
         }
     }
 
-    /// The labels of a row of the input.
+    /// Converts one grid row of the input to a label per letter, skipping whitespace.
     pub fn row(&mut self, text: &str) -> Vec<Label> {
         if is_a_letter_a_byte(text) {
             return text.bytes().map(|byte| self.ascii_label(byte)).collect();
@@ -41,13 +42,14 @@ impl Alphabet {
         letters_without_spaces(text).iter().map(|letter| self.label(letter)).collect()
     }
 
-    /// Replaces `labels` with those of `word`, or with none if no cells can spell it.
+    /// Replaces the contents of `labels` with the labels of the letters in `word`. Leaves `labels`
+    /// empty if no sequence of grid cells could spell the word.
     pub fn spell(&mut self, word: &str, labels: &mut Vec<Label>) {
         labels.clear();
         if is_a_letter_a_byte(word) {
             return labels.extend(word.bytes().map(|byte| self.ascii_label(byte)));
         }
-        // Letters that a space kept apart may join once it is gone.
+        // Split the word into letters again, because removing a space can merge two letters.
         let key = self.folding.word(&letters_without_spaces(word));
         let joined = letters(&key);
         if String::from_iter(&joined) == key {

@@ -1,4 +1,4 @@
-//! The exercise's input and output formats.
+//! The input and output formats of the letter soup exercise, which finds words in a grid.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,10 +7,10 @@ use super::{Hit, Soup, letters_without_spaces};
 use crate::grid::Grid;
 use crate::input::{Line, LineError, Reader, quote};
 
-/// The most words that an input may list.
+/// The maximum number of words that an input may list.
 pub const MAX_WORDS: usize = 1_000_000;
 
-/// The most letters in a listed word. It bounds the work done for each cell.
+/// The maximum number of letters in a listed word. This bounds the search work per grid cell.
 pub const MAX_WORD_LETTERS: usize = 256;
 
 impl FromStr for Soup {
@@ -22,7 +22,7 @@ impl FromStr for Soup {
     }
 }
 
-/// The words and the grid of an input. `cells_of` splits a row.
+/// Parses an input into its word list and its grid. `cells_of` splits a row's text into cells.
 pub(super) fn read_soup<T>(
     text: &str,
     mut cells_of: impl FnMut(&str) -> Vec<T>,
@@ -50,7 +50,7 @@ pub(super) fn read_soup<T>(
 }
 
 fn read_word(line: Line<'_>) -> Result<&str, LineError> {
-    // A letter takes at least a byte, so few words have to be split.
+    // A letter takes at least one byte, so only words with many bytes need their letters counted.
     let may_be_long = line.text.len() > MAX_WORD_LETTERS;
     if may_be_long && letters_without_spaces(line.text).len() > MAX_WORD_LETTERS {
         let cause = format!("{} has over {MAX_WORD_LETTERS} letters", quote(line.text));
@@ -59,7 +59,7 @@ fn read_word(line: Line<'_>) -> Result<&str, LineError> {
     Ok(line.text)
 }
 
-/// The two numbers on `line`, if that is all it holds.
+/// Returns the two numbers of a `ROWS COLUMNS` line, or `None` if the line holds anything else.
 fn size_fields(line: Line<'_>) -> Option<[&str; 2]> {
     let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit());
     let mut fields = line.text.split_whitespace();
@@ -76,7 +76,8 @@ impl fmt::Display for Soup {
     }
 }
 
-/// A hit as one line of output: the word, then its cells from the first letter, counted from 1.
+/// Formats a found word as an output line: the word, then its cells from the first letter on. Rows
+/// and columns are counted from 1.
 ///
 /// ```
 /// use gradekit_puzzles::soup::format_hit;

@@ -1,4 +1,4 @@
-//! Random puzzles.
+//! Generates random grids and word lists as test inputs for the letter soup exercise.
 
 use std::collections::HashSet;
 
@@ -10,11 +10,11 @@ use crate::seeded::{Random, Size};
 const LONGEST_WORD: usize = 8;
 const BENT_PERCENT: usize = 20;
 
-/// Makes a puzzle with at most `size` rows, columns and words.
+/// Generates a letter soup puzzle with at most `size` rows, columns and words.
 ///
-/// It has at least one hit, and no cell starts more than one. Some words are listed only to
-/// mislead: they lie along a path that turns a corner. A seed and a size give the same puzzle
-/// everywhere, in every release.
+/// At least one listed word is in the grid, and at most one match starts in any cell. Some words
+/// are decoys, which lie along a path that turns a corner. The same seed and size give the same
+/// puzzle on every platform and in every release.
 ///
 /// ```
 /// use gradekit_puzzles::{seeded::Size, soup::generate};
@@ -25,7 +25,7 @@ const BENT_PERCENT: usize = 20;
 /// ```
 pub fn generate(seed: u32, size: Size) -> Soup {
     let mut random = Random::new(seed);
-    // On a tiny grid every word may have to be dropped, and then another grid is drawn.
+    // Retry with a new grid if every matching word had to be dropped, as can happen on a tiny grid.
     loop {
         let mut soup = draw(size, &mut random);
         if keep_one_hit_for_each_start(&mut soup) {
@@ -39,7 +39,7 @@ fn draw(size: Size, random: &mut Random) -> Soup {
     let (height, width) = (random.side(size), random.side(size));
     let grid = Grid::from_fn(height, width, |_| random.pick(&alphabet).clone());
 
-    // Words are read off the grid, not placed in it, so they always fit.
+    // Words are copied from paths in the grid, rather than placed in it, so they always fit.
     let mut words = Vec::new();
     for _ in 0..size.get() {
         let bent = random.chance(BENT_PERCENT);
@@ -51,11 +51,13 @@ fn draw(size: Size, random: &mut Random) -> Soup {
     Soup { words, grid }
 }
 
-/// The letters along a random path. A `bent` one draws a new direction halfway.
+/// Returns the letters along a random straight path in the grid. If `bent` is set, the path picks a
+/// new random direction halfway.
 fn read_off_word(grid: &Grid<Letter>, bent: bool, random: &mut Random) -> String {
     let longest = LONGEST_WORD.min(grid.height().max(grid.width()));
     let length = random.within(longest.min(3)..=longest);
-    // This ends soon: a straight path fits along the longer side, and a bent one may go straight.
+    // Retry until a path stays inside the grid. This ends quickly, because a straight path fits
+    // along the longer side, and a bent path may also go straight.
     loop {
         let mut cell =
             Some((random.within(0..=grid.height() - 1), random.within(0..=grid.width() - 1)));
@@ -74,8 +76,8 @@ fn read_off_word(grid: &Grid<Letter>, bent: bool, random: &mut Random) -> String
     }
 }
 
-/// Drops the words behind a cell's further hits, and says whether any hit is left. One pass is
-/// enough, because dropping a word never adds a hit.
+/// Removes words from the list until at most one match starts in each cell, and returns whether any
+/// match remains. One pass is enough, because removing a word never adds a match.
 fn keep_one_hit_for_each_start(soup: &mut Soup) -> bool {
     let solver = Solver::new(soup, Folding::Case);
     let (mut found, mut dropped) = (HashSet::new(), HashSet::new());

@@ -1,25 +1,25 @@
-//! The lines of output for millions of hits, put together from pieces that are formatted once.
+//! Writes millions of found words quickly, by joining text fragments that are formatted only once.
 
 use std::fmt;
 use std::io::{self, Write};
 
 use super::solver::{Occurrence, Solver};
 
-/// Lines are passed on when they fill this many bytes.
+/// The output buffer is flushed once it holds this many bytes.
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// Writes occurrences as [`format_hit`](super::format_hit) gives them, a line each.
+/// A buffered writer that prints one line per found word, like [`format_hit`](super::format_hit).
 pub struct HitWriter {
     words: Pieces,
     rows: Pieces,
     columns: Pieces,
-    /// The first `filled` bytes are lines. The rest is room for the next.
+    /// The output buffer. Its first `filled` bytes are complete lines, and the rest is spare room.
     buffer: Vec<u8>,
     filled: usize,
 }
 
 impl HitWriter {
-    /// Prepares for the occurrences that `solver` finds.
+    /// Creates a writer for the word occurrences that `solver` finds.
     pub fn new(solver: &Solver) -> Self {
         let (height, width) = solver.size();
         let words = Pieces::new(solver.words(), |word, out| write!(out, "{word}:"));
@@ -28,11 +28,11 @@ impl HitWriter {
         Self { words, rows, columns, buffer: Vec::new(), filled: 0 }
     }
 
-    /// Adds a line, which may wait for [`finish`](Self::finish).
+    /// Writes one occurrence's line. The line may stay buffered until [`finish`](Self::finish).
     ///
     /// # Errors
     ///
-    /// When `out` fails.
+    /// Fails if writing to `out` fails.
     #[inline(always)]
     pub fn write(&mut self, occurrence: Occurrence, out: &mut impl Write) -> io::Result<()> {
         let cells = occurrence.cells();
@@ -51,21 +51,22 @@ impl HitWriter {
         if self.filled < BUFFER_BYTES { Ok(()) } else { self.finish(out) }
     }
 
-    /// Passes on the lines that are waiting.
+    /// Writes the buffered lines to `out`.
     ///
     /// # Errors
     ///
-    /// When `out` fails.
+    /// Fails if writing to `out` fails.
     pub fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
         out.write_all(&self.buffer[..std::mem::take(&mut self.filled)])
     }
 }
 
-/// A copy of this many bytes is one instruction, so a shorter piece is copied with what follows it.
-/// The piece of a row or a column is never longer.
+/// Copying this many bytes takes one instruction, so shorter text is copied as a whole chunk, along
+/// with the bytes after it. The text of a row or column number always fits in one chunk.
 const CHUNK: usize = 16;
 
-/// Texts that lie end to end, with a [`CHUNK`] to spare after the last.
+/// Many short strings concatenated in one buffer. [`CHUNK`] bytes of padding follow the last, so
+/// that a fixed-size copy never reads out of bounds.
 struct Pieces {
     text: String,
     bounds: Vec<usize>,
@@ -87,7 +88,7 @@ impl Pieces {
         Self { text: text + &" ".repeat(CHUNK), bounds, longest }
     }
 
-    /// Copies a piece to `buffer` at `place`, and says where it ends.
+    /// Copies the string numbered `index` into `buffer` at `offset`, and returns the end offset.
     #[inline(always)]
     fn copy(&self, index: usize, buffer: &mut [u8], place: usize) -> usize {
         let (start, end) = (self.bounds[index], self.bounds[index + 1]);

@@ -1,4 +1,4 @@
-//! Letter soup: find listed words in a grid, along straight lines in eight directions.
+//! Letter soup: finds listed words in a grid of letters, along straight lines in eight directions.
 //!
 //! ```
 //! use gradekit_puzzles::letter::Folding;
@@ -11,8 +11,8 @@
 //! # Ok::<(), gradekit_puzzles::input::LineError>(())
 //! ```
 //!
-//! Memory is in proportion to the input. From each cell the search takes at most eight times as
-//! many steps as the longest word has letters, however many words there are.
+//! Memory use is proportional to the input. From each cell, the search takes at most eight steps
+//! per letter of the longest word, regardless of the number of words.
 
 mod alphabet;
 mod format;
@@ -32,17 +32,18 @@ pub use solver::{Hit, Occurrence, Solver, Stack};
 use super::grid::Grid;
 use super::letter::{Letter, letters};
 
-/// A puzzle. [`str::parse`] reads the exercise's input format, and `Display` writes it.
+/// A letter soup puzzle: a grid of letters and the words to find in it. [`str::parse`] reads the
+/// exercise's input format, and `Display` writes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Soup {
-    /// The words to look for. Spaces in a word fill no cell.
+    /// The words to look for. Spaces inside a word are ignored when it is matched against the grid.
     pub words: Vec<String>,
-    /// The letters to look among.
+    /// The grid of letters to search.
     pub grid: Grid<Letter>,
 }
 
 impl Soup {
-    /// The words in the order of the list, each once.
+    /// Iterates over the listed words in order, skipping duplicates.
     pub fn distinct_words(&self) -> impl Iterator<Item = &str> {
         distinct(self.words.iter().map(String::as_str))
     }

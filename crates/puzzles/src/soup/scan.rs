@@ -1,8 +1,8 @@
-//! The search from some cells of a row, in all eight directions at once.
+//! Searches for words that start in a range of cells of one row, in all eight directions at once.
 //!
-//! Whether a word goes on is a guess that a processor often gets wrong, and each wrong guess costs
-//! more than the step. So all the rays take their steps in turn, in a loop that does not branch on
-//! the answer: it writes every result, and counts only those that hold.
+//! The CPU often mispredicts whether a word continues, and a misprediction costs more than the step
+//! itself. So all partial matches (rays) advance one letter at a time, in a branchless loop. The
+//! loop writes every result, and advances its output index only past the valid ones.
 
 use std::ops::Range;
 
@@ -12,16 +12,16 @@ use super::alphabet::BORDER;
 use crate::grid::{DIRECTIONS, Direction, Grid};
 use crate::packed_trie::{EMPTY_PREFIX, Label, Node, PackedTrie, Prefix, QUICK_LABELS, bit};
 
-/// The most cells in one scan: their rays fit in the nearest cache.
+/// The maximum number of start cells in one scan, chosen so that the scan's data fits in L1 cache.
 pub(super) const MOST_STARTS: usize = 256;
 
 const WAYS: usize = DIRECTIONS.len();
 
-/// A grid's labels with a [`BORDER`] all round, so that a step never has to ask where it is.
+/// A grid of letter labels surrounded by [`BORDER`] cells, so the search needs no edge checks.
 #[derive(Clone, Debug)]
 pub(super) struct FramedGrid {
     labels: Vec<Label>,
-    /// From one row to the next. One cell of border lies between them.
+    /// The index distance between rows: the grid's width plus one border cell.
     stride: usize,
 }
 
@@ -40,7 +40,8 @@ impl FramedGrid {
         (row + 1) * self.stride + column + 1
     }
 
-    /// The index at `distance` from `centre` in each direction. It wraps round outside the frame.
+    /// Returns the index of the cell at `distance` from `centre` in each of the eight directions.
+    /// An index outside the border wraps around and is meaningless.
     #[inline(always)]
     fn around(&self, centre: usize, distance: u32) -> [usize; WAYS] {
         let stride = |(down, right): Direction| down * self.stride as isize + right;
@@ -48,11 +49,12 @@ impl FramedGrid {
     }
 }
 
-/// Letters in a straight line that spell the start of some word.
+/// A straight line of grid letters that spells a prefix of some listed word.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ray {
     pub prefix: Prefix,
-    /// Its start's place among those of the scan × [`WAYS`] + its way.
+    /// Encodes the ray's origin as its start cell's offset in the scan × [`DIRECTION_COUNT`] + its
+    /// direction's index.
     number: u32,
 }
 
@@ -61,7 +63,7 @@ impl Ray {
         Self { prefix, number: (start * WAYS + way) as u32 }
     }
 
-    /// How far its start is to the right of the scan's first.
+    /// Returns how many columns the ray starts to the right of the first cell of the scan.
     pub fn start(self) -> usize {
         self.number as usize / WAYS
     }
@@ -75,21 +77,21 @@ impl Ray {
     }
 }
 
-/// A ray that spells a whole key, and its number of letters.
+/// A line of grid letters that spells a complete trie key, paired with its length in letters.
 pub(super) type Key = (Ray, u32);
 
-/// A scan's working memory. Each list has room to spare after what it holds.
+/// The reusable buffers of a grid scan. Each vector may be longer than its valid contents.
 #[derive(Default)]
 pub(super) struct Scanner {
     rays: Vec<Ray>,
     longer_rays: Vec<Ray>,
-    /// In the order in which they are found.
+    /// The complete matches, in the order in which the scan found them.
     keys: Vec<Key>,
 }
 
 impl Scanner {
-    /// Every key that starts in these cells, ordered by start, then direction, then length.
-    /// A key of one letter comes once, with the first direction.
+    /// Returns every match that starts in the given cells, ordered by start cell, then direction,
+    /// then length. A one-letter match is reported once, with the first direction.
     pub fn scan(
         &mut self,
         grid: &FramedGrid,
@@ -97,12 +99,13 @@ impl Scanner {
         (row, columns): (usize, Range<usize>),
     ) -> Vec<Key> {
         let starts = grid.index(row, columns.start)..grid.index(row, columns.end);
-        // There are no vectors here, but the instruction that counts bits comes with them.
+        // This code uses no SIMD. `dispatch!` is here because it also enables the popcount
+        // instruction.
         let found = dispatch!(Level::new(), _ => self.follow_rays(grid, trie, starts));
         in_order_of_rays(&self.keys[..found], columns.len() * WAYS)
     }
 
-    /// Lists the keys, the shortest first, and says how many there are.
+    /// Fills `keys` with every complete match, shortest first, and returns the number of matches.
     #[inline(always)]
     fn follow_rays(&mut self, grid: &FramedGrid, trie: &PackedTrie, starts: Range<usize>) -> usize {
         let (mut live, mut found) = self.start_rays(grid, trie, starts.clone());
@@ -128,7 +131,8 @@ impl Scanner {
         found
     }
 
-    /// Lists the rays of two letters and the keys of one, and says how many there are of each.
+    /// Fills `rays` with the two-letter prefixes and `keys` with the one-letter matches that begin
+    /// in the cells `starts`. Returns the two counts.
     #[inline(always)]
     fn start_rays(
         &mut self,
@@ -157,7 +161,8 @@ impl Scanner {
     }
 }
 
-/// `prefix`, whose node is `node`, followed by `label`, and whether some word starts so.
+/// Follows the trie edge `label` from `prefix`, whose node is `node`. Returns the child and whether
+/// it exists. The child is meaningless if it does not exist.
 #[inline(always)]
 fn step(trie: &PackedTrie, prefix: Prefix, node: Node, label: Label) -> (Prefix, bool) {
     if label < QUICK_LABELS {
@@ -179,7 +184,8 @@ fn make_room<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
     }
 }
 
-/// A counting sort, which keeps the keys of one ray in their order.
+/// Sorts matches by start cell and direction. The counting sort is stable, so the matches along one
+/// line stay ordered by length.
 fn in_order_of_rays(keys: &[Key], ray_count: usize) -> Vec<Key> {
     let mut places = vec![0_u32; ray_count];
     keys.iter().for_each(|(ray, _)| places[ray.number as usize] += 1);

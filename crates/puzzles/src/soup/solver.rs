@@ -1,4 +1,4 @@
-//! A soup made ready for searching, and what it finds.
+//! The letter soup solver, which finds listed words in a grid, and its result types.
 
 use std::ops::Range;
 
@@ -11,16 +11,16 @@ use crate::input::LineError;
 use crate::letter::Folding;
 use crate::packed_trie::{Keys, Label, PackedTrie};
 
-/// A word's cells, pushed last letter first, so that `pop` gives the first letter first.
+/// A found word's cells, pushed last letter first, so that `pop` gives the first letter first.
 pub type Stack = Vec<Cell>;
 
-/// One occurrence of a word: the pair of the word and its cells.
+/// One occurrence of a listed word in the grid, as the pair of the word and its cells.
 pub type Hit = (String, Stack);
 
-/// A [`Hit`] that is not spelt out, and so needs no memory of its own.
+/// One occurrence of a listed word in the grid. Unlike a [`Hit`], it needs no heap allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Occurrence {
-    /// The word's index among the solver's [words](Solver::words).
+    /// The index of the found word in [`Solver::words`].
     pub word: usize,
     start: Cell,
     direction: Direction,
@@ -28,7 +28,7 @@ pub struct Occurrence {
 }
 
 impl Occurrence {
-    /// Its cells, first letter first.
+    /// Iterates over the cells that spell the word, first letter first.
     #[inline]
     pub fn cells(self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
         let Self { start: (row, column), direction: (down, right), length, .. } = self;
@@ -38,32 +38,35 @@ impl Occurrence {
     }
 }
 
-/// A [`Soup`] made ready for searching, with its words in a trie.
+/// Finds the listed words of a [`Soup`] in its grid, using a trie of the words.
 #[derive(Clone, Debug)]
 pub struct Solver<'a> {
     words: Vec<&'a str>,
     size: (usize, usize),
     grid: FramedGrid,
     trie: PackedTrie,
-    /// The words behind each key: without accents, `papa` and `papá` share one.
+    /// Indexes into `words`, grouped by trie key. Several words can share a key, as `papa` and
+    /// `papá` do when accents are ignored.
     spellings: Vec<u32>,
-    /// Where each prefix's words start in `spellings`. They end where the next one's start.
+    /// For each trie node, the index in `spellings` where its words start. They end where the next
+    /// node's words start.
     first_spellings: Vec<u32>,
 }
 
 impl<'a> Solver<'a> {
-    /// Prepares a search that overlooks the differences named by `folding`.
+    /// Creates a solver for `soup`. `folding` selects whether accents are ignored as well as case.
     pub fn new(soup: &'a Soup, folding: Folding) -> Self {
         let mut alphabet = Alphabet::new(folding);
         let grid = soup.grid.map(|letter| alphabet.label(letter));
         Self::with_labels(soup.distinct_words().collect(), grid, alphabet)
     }
 
-    /// The same as parsing a [`Soup`] and preparing that, but with no copy of its words or letters.
+    /// Creates a solver directly from input text. This equals parsing a [`Soup`] and calling
+    /// [`Solver::new`], but avoids copying the words and letters.
     ///
     /// # Errors
     ///
-    /// When `text` is not in the exercise's input format.
+    /// Fails if `text` is not in the exercise's input format.
     pub fn parse(text: &'a str, folding: Folding) -> Result<Self, LineError> {
         let mut alphabet = Alphabet::new(folding);
         let (words, grid) = read_soup(text, |row| alphabet.row(row))?;
@@ -88,25 +91,25 @@ impl<'a> Solver<'a> {
         Self { words, size, grid: framed, trie, spellings, first_spellings }
     }
 
-    /// The words in the order of the list, each once.
+    /// Returns the listed words in order, without duplicates.
     pub fn words(&self) -> &[&'a str] {
         &self.words
     }
 
-    /// The grid's number of rows and of columns.
+    /// Returns the grid's size as `(rows, columns)`.
     pub(super) fn size(&self) -> (usize, usize) {
         self.size
     }
 
-    /// Every occurrence of every word, spelt as it was listed.
+    /// Iterates over every occurrence of every listed word. Each word is spelt as in the list.
     ///
-    /// Hits are ordered by start cell, then direction, then length. They are found as they are
-    /// asked for, so there may be more of them than would fit in memory.
+    /// Hits are ordered by start cell, then direction, then length. The search is lazy, so there
+    /// may be more hits than would fit in memory.
     pub fn hits(&self) -> impl Iterator<Item = Hit> {
         self.occurrences().map(|occurrence| self.hit(occurrence))
     }
 
-    /// The same as [`hits`](Self::hits), and quicker, as it spells none out.
+    /// Iterates over the same matches as [`hits`](Self::hits), but faster, as it builds no strings.
     pub fn occurrences(&self) -> impl Iterator<Item = Occurrence> {
         let ((height, width), mut scanner) = (self.size, Scanner::default());
         let pieces = move |row| {
@@ -116,11 +119,11 @@ impl<'a> Solver<'a> {
         (0..height).flat_map(pieces).flat_map(move |starts| self.scan(&mut scanner, starts))
     }
 
-    /// The hits that start in `start`, ordered by direction and then by length.
+    /// Returns the words that start in the given cell, ordered by direction and then by length.
     ///
-    /// Where the statement recurses over sub-tries, this walks a packed trie and then builds each
-    /// stack; the hits are the same. A word of one letter has no direction, and comes first and
-    /// once. A cell outside the grid has no hits.
+    /// The exercise's statement describes a recursion over sub-tries. This method gets the same
+    /// hits by walking a packed trie. A one-letter word has no direction, so it is reported once,
+    /// before the others. A cell outside the grid has no hits.
     ///
     /// ```
     /// use gradekit_puzzles::letter::Folding;
@@ -151,7 +154,7 @@ impl<'a> Solver<'a> {
     ) -> impl Iterator<Item = Occurrence> + use<'_, 'a> {
         let mut keys = scanner.scan(&self.grid, &self.trie, (row, columns.clone())).into_iter();
         let (mut key, mut spellings) = (Key::default(), 0..0);
-        // A `flat_map` would say the same, but setting one up for each key costs more than the hit.
+        // `from_fn` is used for speed: `flat_map` would set up an inner iterator for every match.
         std::iter::from_fn(move || {
             if spellings.is_empty() {
                 key = keys.next()?;

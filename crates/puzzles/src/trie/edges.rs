@@ -1,16 +1,17 @@
-//! The edges that leave one node.
+//! Stores the edges from one trie node to its children.
 
 use std::collections::BTreeMap;
 
 use crate::letter::Letter;
 
-/// More than an alphabet has, and few enough to shift along at each insertion.
+/// A node with more edges than this switches from a sorted list to a map. The limit is larger than
+/// an alphabet, yet small enough that inserting into the list is cheap.
 const MOST_IN_A_LIST: usize = 256;
 
-/// Each letter that can come next, in order, with the index of the node that it leads to.
+/// An ordered mapping from each next letter of a trie node to the index of the child node.
 ///
-/// A sorted list is smaller and quicker to search, but filling one takes quadratic time, so a node
-/// with very many edges keeps them in a map.
+/// A sorted list is smaller and faster to search, but takes quadratic time to fill. So a node with
+/// very many edges uses a map instead.
 #[derive(Clone, Debug)]
 pub(super) enum Edges {
     List(Vec<(Letter, usize)>),
@@ -35,10 +36,10 @@ impl Edges {
         }
     }
 
-    /// Adds the edge for a `letter` that has none yet.
+    /// Adds an edge from this node to `child`. The node must not have an edge for `letter` yet.
     pub fn add(&mut self, letter: Letter, child: usize) {
         match self {
-            // Most nodes never get a second child, and a growing `Vec` would make room for four.
+            // Allocate exactly one slot: most nodes have one child, and `push` would reserve four.
             Self::List(list) if list.is_empty() => *list = vec![(letter, child)],
             Self::List(list) if list.len() < MOST_IN_A_LIST => {
                 list.insert(list.partition_point(|(label, _)| *label < letter), (letter, child));

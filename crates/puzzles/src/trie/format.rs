@@ -1,4 +1,4 @@
-//! The exercise's input format.
+//! The input format of the trie exercise: one command per line.
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,7 +21,7 @@ impl Action {
         }
     }
 
-    /// Whether the argument may be left out, to ask about the whole trie.
+    /// Returns whether the command's argument may be omitted, in order to query the whole trie.
     pub(super) fn may_stand_alone(self) -> bool {
         matches!(self, Self::Keys | Self::Next)
     }
@@ -51,7 +51,7 @@ fn read_command(line: Line<'_>) -> Result<Command, LineError> {
         let cause = format!("nothing follows `{name}`");
         return Err(line.error(cause, format!("add a word, as in `{name} sol`")));
     }
-    // Spaces part the keys in an answer, so a key with one would read as two.
+    // Answers separate keys with spaces, so a key that contains a space would look like two keys.
     if action != Action::Split && argument.contains(char::is_whitespace) {
         let cause = format!("`{name}` takes one word, found {}", quote(argument));
         return Err(line.error(cause, "remove the spaces, or write a command for each word"));

@@ -1,4 +1,4 @@
-//! Random scripts.
+//! Generates random command scripts as test inputs for the trie exercise.
 
 use super::{Action, Command, Script};
 use crate::letter::Letter;
@@ -14,9 +14,9 @@ const LONGER_QUESTION_PERCENT: usize = 20;
 const MOST_ADDED_LETTERS: usize = 3;
 const LONGEST_ARGUMENT: usize = 12;
 
-/// Makes a script of `size` commands, the first of which inserts a key.
+/// Generates a trie script of `size` commands. The first command always inserts a key.
 ///
-/// A seed and a size give the same script everywhere, in every release.
+/// The same seed and size give the same script on every platform and in every release.
 ///
 /// ```
 /// use gradekit_puzzles::{seeded::Size, trie::generate};
@@ -49,7 +49,8 @@ pub fn generate(seed: u32, size: Size) -> Script {
     Script { commands }
 }
 
-/// None, some or all of an earlier key. Words drawn afresh would hardly ever share a prefix.
+/// Returns a random prefix, possibly empty or complete, of an already inserted key. Fully random
+/// words would almost never share a prefix.
 fn start_of_a_key(keys: &[Vec<Letter>], random: &mut Random) -> Vec<Letter> {
     if keys.is_empty() {
         return Vec::new();

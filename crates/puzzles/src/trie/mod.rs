@@ -1,10 +1,10 @@
-//! A set of keys stored as a tree, with one [`Letter`] on each edge.
+//! A trie: a set of strings stored as a tree, with one [`Letter`] on each edge.
 //!
-//! Nothing here recurses, so a key may be of any length. A query takes one binary search for each
-//! of its letters, however many keys there are, and a listing also takes time in proportion to its
-//! length. Memory grows with the number of different prefixes.
+//! No trie operation recurses, so a key may have any length. A query takes one binary search per
+//! letter, regardless of the number of keys. Listing keys also takes time in proportion to the
+//! output. Memory use grows with the number of distinct prefixes.
 //!
-//! The exercise drives a [`Trie`] with a [`Script`] of commands.
+//! The exercise's input is a [`Script`] of commands that run on a [`Trie`].
 
 mod edges;
 mod format;
@@ -17,7 +17,7 @@ pub use script::{Action, Command, Script};
 use super::letter::{Letter, letters};
 use edges::Edges;
 
-/// A set of keys that can be asked about prefixes.
+/// A set of strings, called keys, that supports prefix queries.
 ///
 /// ```
 /// use gradekit_puzzles::trie::Trie;
@@ -30,7 +30,7 @@ use edges::Edges;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Trie {
-    /// Nodes refer to each other by index, so that dropping a deep trie needs no recursion either.
+    /// All nodes of the trie. They link by index, so that dropping a deep trie does not recurse.
     nodes: Vec<Node>,
     len: usize,
 }
@@ -44,22 +44,22 @@ struct Node {
 }
 
 impl Trie {
-    /// Makes a trie with no keys.
+    /// Creates an empty trie.
     pub fn new() -> Self {
         Self { nodes: vec![Node::default()], len: 0 }
     }
 
-    /// The number of keys.
+    /// Returns the number of keys in the trie.
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Whether there are no keys.
+    /// Returns whether the trie has no keys.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// Adds `key`, and says whether it is new.
+    /// Adds `key` to the trie, and returns whether it was absent before.
     pub fn insert(&mut self, key: &str) -> bool {
         let mut node = ROOT;
         for letter in letters(key) {
@@ -78,21 +78,21 @@ impl Trie {
         child
     }
 
-    /// Whether `key` was inserted.
+    /// Returns whether `key` has been inserted into the trie.
     pub fn contains(&self, key: &str) -> bool {
         self.sub_trie(key).is_some_and(SubTrie::is_key)
     }
 
-    /// Whether some key begins with `prefix`. A key is a prefix of itself.
+    /// Returns whether some key begins with `prefix`. A key counts as a prefix of itself.
     pub fn has_prefix(&self, prefix: &str) -> bool {
         !self.is_empty() && self.sub_trie(prefix).is_some()
     }
 
-    /// The keys that begin with `prefix`, in the order of their [`Letter`]s.
+    /// Returns the keys that begin with `prefix`, sorted by their [`Letter`]s.
     pub fn keys_with_prefix(&self, prefix: &str) -> Vec<String> {
         let mut keys = Vec::new();
         let mut key: String = letters(prefix).iter().collect();
-        // Each entry is a node to visit, the length of its parent's key, and the letter between.
+        // Each stack entry is (node to visit, byte length of its parent's key, letter on its edge).
         let mut pending = Vec::from_iter(self.sub_trie(prefix).map(|top| (top, key.len(), None)));
         while let Some((node, parent_length, letter)) = pending.pop() {
             key.truncate(parent_length);
@@ -106,13 +106,13 @@ impl Trie {
         keys
     }
 
-    /// The letters that follow `prefix` in some key, in order.
+    /// Iterates, in sorted order, over the letters that directly follow `prefix` in some key.
     pub fn letters_after(&self, prefix: &str) -> impl Iterator<Item = &Letter> + use<'_> {
         let children = self.sub_trie(prefix).into_iter().flat_map(SubTrie::children);
         children.map(|(letter, _)| letter)
     }
 
-    /// The whole trie as a [`SubTrie`], from which to walk a letter at a time.
+    /// Returns the trie's root as a [`SubTrie`], for walking down one letter at a time.
     #[inline]
     pub fn root(&self) -> SubTrie<'_> {
         self.node(ROOT)
@@ -144,7 +144,7 @@ impl<Key: AsRef<str>> FromIterator<Key> for Trie {
     }
 }
 
-/// The part of a [`Trie`] that lies under a prefix.
+/// A view of one node of a [`Trie`] and everything below it, which is all keys with one prefix.
 ///
 /// ```
 /// use gradekit_puzzles::{letter::letters, trie::Trie};
@@ -162,19 +162,19 @@ pub struct SubTrie<'a> {
 }
 
 impl<'a> SubTrie<'a> {
-    /// Whether the prefix is itself a key.
+    /// Returns whether the prefix that leads to this node is itself a complete key.
     #[inline]
     pub fn is_key(self) -> bool {
         self.node.is_key
     }
 
-    /// The sub-trie one letter further down, if some key goes on with `letter`.
+    /// Returns the sub-trie below the edge `letter`, or `None` if no key continues with it.
     #[inline]
     pub fn child(self, letter: &Letter) -> Option<Self> {
         self.node.edges.get(letter).map(|child| self.trie.node(child))
     }
 
-    /// Each letter that can come next, in order, with its sub-trie.
+    /// Iterates over this node's children in letter order, as `(letter, sub-trie)` pairs.
     pub fn children(self) -> impl DoubleEndedIterator<Item = (&'a Letter, Self)> {
         self.node.edges.iter().map(move |(letter, child)| (letter, self.trie.node(child)))
     }

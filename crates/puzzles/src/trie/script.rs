@@ -1,9 +1,9 @@
-//! The exercise: commands that drive a [`Trie`], and their answers.
+//! The commands of the trie exercise, and the answers that they print when run on a [`Trie`].
 
 use super::Trie;
 use crate::letter::{Letter, utf8_characters};
 
-/// One input of the exercise. [`str::parse`] reads its format, and `Display` writes it.
+/// One input of the trie exercise. [`str::parse`] reads it, and `Display` writes it.
 ///
 /// ```
 /// use gradekit_puzzles::trie::Script;
@@ -17,41 +17,41 @@ use crate::letter::{Letter, utf8_characters};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
-    /// The commands, in the order in which they run.
+    /// The script's commands, in the order in which they run.
     pub commands: Vec<Command>,
 }
 
-/// One line of a [`Script`].
+/// One line of a trie [`Script`], such as `insert sol`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Command {
-    /// What to do.
+    /// The operation that the command performs.
     pub action: Action,
-    /// The key, prefix or text to do it with.
+    /// The key, prefix or text that the command operates on.
     pub argument: String,
 }
 
-/// What a [`Command`] does with its argument.
+/// The operation that a trie [`Command`] performs on its argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Adds a key, and answers `new` or `old`.
+    /// Inserts the argument as a key. Answers `new`, or `old` if the trie already had it.
     Insert,
-    /// Asks whether it is a key: `yes` or `no`.
+    /// Answers `yes` if the argument is a key in the trie, and `no` otherwise.
     Has,
-    /// Asks whether some key begins with it: `yes` or `no`.
+    /// Answers `yes` if some key begins with the argument, and `no` otherwise.
     Prefix,
-    /// Lists the keys that begin with it.
+    /// Lists the keys that begin with the argument.
     Keys,
-    /// Lists the letters that follow it in some key.
+    /// Lists the letters that directly follow the argument in some key.
     Next,
-    /// Lists its UTF-8 characters as they were written, each as `CHARACTER=BYTES`.
+    /// Lists the argument's UTF-8 characters, unnormalized, with their byte lengths, as in `ñ=2`.
     Split,
 }
 
 impl Script {
-    /// Runs the commands on an empty trie, and gives a line for each: the command, a colon, and
-    /// each part of its answer after a space.
+    /// Runs the commands on an empty trie, and yields one output line per command. A line is the
+    /// command, a colon and the space-separated answer, as in `has a: no`.
     ///
-    /// The lines are made one at a time, because together they can be far longer than the script.
+    /// The lines are produced lazily, because the output can be far longer than the script.
     pub fn answers(&self) -> impl Iterator<Item = String> {
         let mut trie = Trie::new();
         self.commands.iter().map(move |command| {
@@ -62,7 +62,7 @@ impl Script {
 }
 
 impl Command {
-    /// Runs the command on `trie`, and gives the parts of its answer.
+    /// Runs the command on `trie`, and returns the items of its answer, such as the matching keys.
     pub fn run(&self, trie: &mut Trie) -> Vec<String> {
         let argument = self.argument.as_str();
         let word = |word: &str| vec![word.to_owned()];

@@ -1,24 +1,25 @@
-//! The three functions that draw at random.
+//! The three functions of the word-search exercise whose results are random.
 
 use super::{Error, PlacedWord, Rules, check_board_size, place_words};
 use crate::grid::Grid;
 use crate::letter::{Letter, letters};
 use crate::seeded::Random;
 
-/// The letters for the cells that no word uses.
+/// The letters that fill the grid cells that no hidden word uses.
 pub(super) const FILLER: &str = "abcdefghijklmnopqrstuvwxyz";
 
-/// A puzzle with its answer key.
+/// A word-search puzzle with its answer key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WordSearch {
-    /// The board.
+    /// The puzzle's grid of letters.
     pub grid: Grid<Letter>,
-    /// Where the words are, in the order in which they were listed.
+    /// Each hidden word with its cells, in the order of the word list.
     pub words: Vec<PlacedWord>,
 }
 
 impl WordSearch {
-    /// Writes the words over a grid of filler. A cell outside the grid is passed over.
+    /// Creates a puzzle by writing `words` over a grid of filler letters. Cells outside the grid
+    /// are skipped.
     pub fn new(mut grid: Grid<Letter>, words: Vec<PlacedWord>) -> Self {
         for (word, cells) in &words {
             for (&cell, letter) in cells.iter().zip(letters(word)) {
@@ -31,7 +32,7 @@ impl WordSearch {
     }
 }
 
-/// A square board, with each cell drawn by itself from `available_letters`.
+/// Returns a square board in which each cell is an independent random pick of `available_letters`.
 ///
 /// ```
 /// use gradekit_puzzles::{letter::letters, seeded::Random, wordsearch::fill_soup_random};
@@ -43,7 +44,7 @@ impl WordSearch {
 ///
 /// # Errors
 ///
-/// When there are no letters, or the size is out of range.
+/// Fails if `available_letters` is empty or the board size is out of range.
 pub fn fill_soup_random(
     available_letters: &[Letter],
     board_size: usize,
@@ -56,7 +57,7 @@ pub fn fill_soup_random(
     Ok(Grid::from_fn(board_size, board_size, |_| random.pick(available_letters).clone()))
 }
 
-/// Two tosses of a coin: `(is_horizontal, is_reverse)`.
+/// Returns a random word orientation, as two independent coin flips `(is_horizontal, is_reverse)`.
 ///
 /// ```
 /// use gradekit_puzzles::{seeded::Random, wordsearch::get_params};
@@ -67,8 +68,8 @@ pub fn get_params(random: &mut Random) -> (bool, bool) {
     (random.chance(50), random.chance(50))
 }
 
-/// Hides the words among the letters `a` to `z`: horizontal or vertical, either way round, and with
-/// no cell shared.
+/// Creates a word-search puzzle, with the unused cells filled from `a` to `z`. Words run
+/// horizontally or vertically, forwards or backwards, and never share a cell.
 ///
 /// ```
 /// use gradekit_puzzles::seeded::Random;
@@ -81,7 +82,7 @@ pub fn get_params(random: &mut Random) -> (bool, bool) {
 ///
 /// # Errors
 ///
-/// Those of [`place_words`].
+/// Fails in the same cases as [`place_words`].
 pub fn create_soup(
     words: &[impl AsRef<str>],
     board_size: usize,

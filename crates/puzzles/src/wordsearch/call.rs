@@ -1,4 +1,4 @@
-//! A call to one of the seven functions, and its reply.
+//! Represents and runs a call to one of the seven functions of the word-search exercise.
 
 use std::fmt;
 
@@ -13,7 +13,7 @@ use crate::grid::{Cell, Grid};
 use crate::letter::{Letter, letters};
 use crate::seeded::Random;
 
-/// A function with its arguments. `Display` writes it as a line of JSON.
+/// A call to a word-search function, with its arguments. `Display` writes it as a line of JSON.
 ///
 /// ```
 /// use gradekit_puzzles::{seeded::Random, wordsearch::Call};
@@ -26,50 +26,51 @@ use crate::seeded::Random;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "call", content = "args", rename_all = "snake_case")]
 pub enum Call {
-    /// See [`fill_soup_random`].
+    /// A call to [`fill_soup_random`], with the available letters and the board size.
     FillSoupRandom(Vec<String>, usize),
-    /// See [`get_params`].
+    /// A call to [`get_params`], which picks a random word orientation.
     GetParams(),
-    /// See [`get_indexes`].
+    /// A call to [`get_indexes`], with the word, board size, `horizontal` and `reverse`.
     GetIndexes(String, usize, bool, bool),
-    /// See [`get_word_positions`].
+    /// A call to [`get_word_positions`]: start row and column, `horizontal`, `reverse` and word.
     GetWordPositions(usize, usize, bool, bool, String),
-    /// See [`is_valid_position`].
+    /// A call to [`is_valid_position`], with a word's cells and the cells already in use.
     IsValidPosition(Vec<Cell>, Vec<Cell>),
-    /// See [`create_soup`].
+    /// A call to [`create_soup`], with the words to hide and the board size.
     CreateSoup(Vec<String>, usize),
-    /// See [`detect_words`].
+    /// A call to [`detect_words`], with the hidden words and the player's selected cells.
     DetectWords(#[serde(serialize_with = "as_object")] Vec<PlacedWord>, Vec<Cell>),
 }
 
-/// What a function returned. `Display` writes it as a line of JSON.
+/// The return value of a word-search function. `Display` writes it as a line of JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum Reply {
-    /// A board's rows.
+    /// The result of [`fill_soup_random`]: a board, as rows of letters.
     Board(Vec<Vec<String>>),
-    /// Whether a word is horizontal, and whether it is reversed.
+    /// The result of [`get_params`]: whether a word is horizontal, and whether it is reversed.
     Params(bool, bool),
-    /// The rows and the columns where a word may start.
+    /// The result of [`get_indexes`]: the rows and the columns where a word may start.
     Indexes(Vec<usize>, Vec<usize>),
-    /// A word's cells.
+    /// The result of [`get_word_positions`]: the cells that a word occupies.
     Positions(Vec<Cell>),
-    /// Whether a word's cells are free.
+    /// The result of [`is_valid_position`]: whether all of a word's cells are unused.
     IsValid(bool),
-    /// A board's rows, and where its words are.
+    /// The result of [`create_soup`]: the board's rows, and the cells of each hidden word.
     Soup(Vec<Vec<String>>, #[serde(serialize_with = "as_object")] Vec<PlacedWord>),
-    /// The words cannot fit: `null`.
+    /// The result of [`create_soup`] when the words cannot fit on the board. Its JSON is `null`.
     NoRoom,
-    /// The words not yet found.
+    /// The result of [`detect_words`]: the words that the player has not found yet.
     Pending(Vec<String>),
 }
 
 impl Call {
-    /// Makes the call.
+    /// Runs the function that this call names, and returns its result.
     ///
     /// # Errors
     ///
-    /// When an argument is out of range, or the search gives up. [`Error::NoRoom`] is a reply.
+    /// Fails if an argument is out of range, or if the search for a word placement gives up. Words
+    /// that cannot fit are not an error, and give [`Reply::NoRoom`].
     pub fn reply(&self, random: &mut Random) -> Result<Reply, Error> {
         self.check_arguments()?;
         Ok(match self {
@@ -99,7 +100,8 @@ impl Call {
         })
     }
 
-    /// Finds, without drawing a board, every error of [`Self::reply`] but [`Error::GaveUp`].
+    /// Validates the call's arguments without generating a board. This detects every error of
+    /// [`Self::reply`] except [`Error::GaveUp`].
     pub(super) fn check_arguments(&self) -> Result<(), Error> {
         match self {
             Self::FillSoupRandom(available, _) if available.is_empty() => Err(Error::NoLetters),
@@ -118,7 +120,7 @@ impl Call {
     }
 }
 
-/// Reads each text as exactly one letter.
+/// Converts each string to a letter. Fails if a string is not exactly one letter.
 pub(super) fn single_letters(texts: &[String]) -> Result<Vec<Letter>, Error> {
     let single = |text: &String| match <[Letter; 1]>::try_from(letters(text)) {
         Ok([letter]) => Ok(letter),

@@ -1,4 +1,4 @@
-//! The exercise's input format: one call a line.
+//! The input format of the word-search exercise: one function call per line, in JSON.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -13,13 +13,13 @@ use super::{Call, Error, Reply};
 use crate::input::{Line, LineError, Reader, quote};
 use crate::seeded::Random;
 
-/// The most calls that an input may hold.
+/// The maximum number of function calls in one input.
 pub const MAX_CALLS: usize = 100_000;
 
 const CALL_EXAMPLE: &str =
     r#"write one call a line, such as {"call": "get_indexes", "args": ["sol", 5, true, false]}"#;
 
-/// One input of the exercise. [`str::parse`] reads its format, and `Display` writes it.
+/// One input of the word-search exercise. [`str::parse`] reads it, and `Display` writes it.
 ///
 /// ```
 /// use gradekit_puzzles::{seeded::Random, wordsearch::Script};
@@ -32,13 +32,13 @@ const CALL_EXAMPLE: &str =
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
-    /// Each call, after the number of its line.
+    /// The script's function calls, as `(line number, call)` pairs.
     pub calls: Vec<(usize, Call)>,
 }
 
 impl Script {
-    /// Each call's reply, worked out when it is asked for. In a script that was parsed, the only
-    /// error is a search that gave up.
+    /// Lazily runs each call and yields its reply. Parsing validates the arguments, so for a parsed
+    /// script the only possible error is a placement search that gave up.
     pub fn replies(&self, random: &mut Random) -> impl Iterator<Item = Result<Reply, LineError>> {
         self.calls.iter().map(|(line, call)| call.reply(random).map_err(|error| error.at(*line)))
     }
@@ -80,7 +80,7 @@ impl fmt::Display for Script {
     }
 }
 
-/// A function's name, an example of its arguments, and how to read them.
+/// A function's name, example arguments for error messages, and a parser for its JSON arguments.
 type Signature = (&'static str, &'static str, fn(&str) -> serde_json::Result<Call>);
 
 const SIGNATURES: [Signature; 7] = [

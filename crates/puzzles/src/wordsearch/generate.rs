@@ -1,17 +1,17 @@
-//! Random inputs.
+//! Generates random function calls as test inputs for the word-search exercise.
 
 use super::{Call, PlacedWord, Script, get_indexes, get_params, get_word_positions};
 use crate::grid::Cell;
 use crate::seeded::{Random, Size};
 
-/// The statement's limit.
+/// The largest board size that the exercise's statement allows.
 const LARGEST_BOARD: usize = 20;
 const MOST_WORDS: usize = 5;
 
-/// Makes `size` calls, on boards of at most `size` rows and never more than 20.
+/// Generates a script of `size` function calls. Boards have at most `size` rows, and never over 20.
 ///
-/// They go to the four functions that leave nothing to chance, so the input has one right output.
-/// A seed and a size give the same input everywhere, in every release.
+/// Only the four deterministic functions are called, so the input has exactly one correct output.
+/// The same seed and size give the same input on every platform and in every release.
 ///
 /// ```
 /// use gradekit_puzzles::{seeded::Size, wordsearch::generate};
@@ -50,7 +50,7 @@ fn draw_call(board_size: usize, random: &mut Random) -> Call {
     }
 }
 
-/// A word, and a place on the board where it fits.
+/// A random word, with a start cell and an orientation in which it fits on the board.
 struct Drawn {
     word: String,
     start: Cell,
@@ -67,7 +67,7 @@ fn draw(board_size: usize, random: &mut Random) -> Drawn {
     Drawn { word, start: (row, column), horizontal, reverse }
 }
 
-/// Different words, which may cross.
+/// Returns a few distinct random words with their cells. The words may overlap on the board.
 fn draw_words(board_size: usize, random: &mut Random) -> Vec<PlacedWord> {
     let mut words: Vec<PlacedWord> = Vec::new();
     for _ in 0..random.within(1..=board_size.min(MOST_WORDS)) {

@@ -1,4 +1,4 @@
-//! Words with their cells as a JSON object, whose order a map would lose.
+//! Converts words and their cells to and from a JSON object, preserving the order of the keys.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serializer};
 
 use super::PlacedWord;
 
-/// An object's entries, in the order in which they were written.
+/// The entries of a JSON object from words to their cells, in the order in which they were written.
 pub struct InOrder(pub Vec<PlacedWord>);
 
 pub fn as_object<S: Serializer>(words: &[PlacedWord], serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,4 +1,4 @@
-//! Word search: the seven functions that make a puzzle and follow a player's progress.
+//! The word-search exercise: seven functions that build a puzzle and track a player's progress.
 //!
 //! ```
 //! use gradekit_puzzles::seeded::Random;
@@ -10,12 +10,12 @@
 //! # Ok::<(), gradekit_puzzles::wordsearch::Error>(())
 //! ```
 //!
-//! [`place_words`] is the search under [`create_soup`]. [`Script`] reads calls to the functions as
-//! lines of JSON, and [`check`] says whether some replies to them could be right. [`puzzle`] makes
-//! word searches for people to solve.
+//! [`place_words`] is the placement search that [`create_soup`] uses. [`Script`] parses calls to
+//! the functions from lines of JSON, and [`check`] checks a program's replies to those calls.
+//! [`puzzle`] makes word searches for people to solve.
 //!
-//! Time and memory are in proportion to a function's arguments and its result. Only the search may
-//! need more, and it stops after [`MAX_STEPS`].
+//! Each function uses time and memory in proportion to its arguments and result. Only the placement
+//! search may need more, and it stops after [`MAX_STEPS`].
 
 mod board;
 mod call;
@@ -41,41 +41,41 @@ pub use positions::{detect_words, get_indexes, get_word_positions, is_valid_posi
 use super::grid::Cell;
 use super::input::quote;
 
-/// A word and its cells, first letter first.
+/// A word hidden in the grid, with the cells that it occupies, first letter first.
 pub type PlacedWord = (String, Vec<Cell>);
 
-/// The most rows and columns that a board may have.
+/// The maximum number of rows, and of columns, of a word-search board.
 pub const MAX_BOARD_SIZE: usize = 1000;
 
-/// Why a function has no result.
+/// The reason why a word-search function failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// The size is 0, or above [`MAX_BOARD_SIZE`].
+    /// The board size is 0 or above [`MAX_BOARD_SIZE`].
     #[error("a board cannot have a size of {0}")]
     BoardSize(usize),
-    /// There is nothing to fill a board with.
+    /// No letters are available to fill the board with.
     #[error("there are no letters to draw from")]
     NoLetters,
-    /// What was given as a letter is none, or several.
+    /// A string that should be a single letter is empty or has several letters.
     #[error("{} is not one letter", quote(.0))]
     NotALetter(String),
-    /// A word has no letters.
+    /// One of the given words is the empty string.
     #[error("a word is empty")]
     EmptyWord,
-    /// A word would need a row or column before the first, or past the last that can be counted.
+    /// The word would run past row 0 or column 0, or a coordinate would overflow `usize`.
     #[error("the word runs off the board")]
     OffTheBoard,
-    /// No arrangement holds all the words. Those listed are the ones left over, longest first.
+    /// The words cannot all fit on the board. The value lists the words left over, longest first.
     #[error("there is no room for {}", name_some(.0))]
     NoRoom(Vec<String>),
-    /// The search took [`MAX_STEPS`] without finding an arrangement or ruling one out. It did
-    /// place all the words but the ones listed.
+    /// The search used up [`MAX_STEPS`] without placing all the words or proving that they cannot
+    /// fit. The value lists the words that it did not place.
     #[error("the search gave up on finding room for {}", name_some(.0))]
     GaveUp(Vec<String>),
 }
 
 impl Error {
-    /// What to do about it.
+    /// Returns advice that tells the user how to fix this error.
     pub fn next_step(&self) -> String {
         match self {
             Self::BoardSize(_) => format!("give a size from 1 to {MAX_BOARD_SIZE}"),

@@ -1,4 +1,4 @@
-//! The search for a place for every word.
+//! Chooses a position and direction on the board for every word of a word-search puzzle.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -11,17 +11,19 @@ use crate::grid::{DIRECTIONS, Direction};
 use crate::letter::letters;
 use crate::seeded::Random;
 
-/// How many cells each of the search's two passes may look at. Packing is a hard problem, and
-/// without a limit a crowded board could take years.
+/// The maximum number of cells that each of the two passes of the placement search may examine.
+/// Packing words is a hard problem: without a limit, a crowded board could take years.
 pub const MAX_STEPS: usize = 20_000_000;
 
-/// The first pass is kept short: if it does not succeed soon, the board is too crowded for it.
+/// The step budget per board cell for the first pass, which places words at random. The budget is
+/// small, because random placement either succeeds quickly or the board is too crowded for it.
 const SCATTER_STEPS_PER_CELL: usize = 200;
 
-/// Looking for strays takes steps of its own.
+/// The larger step budget per board cell for a random pass that also checks for accidental words.
 const WATCHED_STEPS_PER_CELL: usize = 10 * SCATTER_STEPS_PER_CELL;
 
-/// How words may lie. By default they are horizontal or vertical, and share no cell.
+/// The rules for placing words in the grid. By default, words are horizontal or vertical and never
+/// share a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rules {
     /// Whether a word may also run along a diagonal.
@@ -31,8 +33,8 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Where no cell is shared, a word fits backwards just where it fits forwards. Then half the
-    /// directions are enough for the search, and words are turned round afterwards.
+    /// Returns the directions that the search must try. Without overlap, a word fits backwards
+    /// wherever it fits forwards, so half the directions suffice and words are reversed afterwards.
     fn directions(self) -> Vec<Direction> {
         let is_allowed = |&(down, right): &Direction| self.diagonals || down == 0 || right == 0;
         let is_needed = |&direction: &Direction| self.overlap || direction > (0, 0);
@@ -40,10 +42,11 @@ impl Rules {
     }
 }
 
-/// Finds cells for all the words, either way round. They come back in their order, each once.
+/// Finds cells on the board for all the words, each forwards or backwards. Returns the words in
+/// their original order, without duplicates.
 ///
-/// The search takes the longest word first, and backtracks. It first tries to scatter the words at
-/// random; if that takes long, it starts again and packs them from the top left.
+/// The search backtracks, and places the longest word first. Its first pass tries random positions.
+/// If that takes too long, a second pass packs the words from the top left.
 ///
 /// ```
 /// use gradekit_puzzles::seeded::Random;
@@ -57,8 +60,8 @@ impl Rules {
 ///
 /// # Errors
 ///
-/// [`Error::NoRoom`] when no arrangement exists, and [`Error::GaveUp`] when [`MAX_STEPS`] were not
-/// enough to tell. Also when the size is out of range or a word is empty.
+/// Returns [`Error::NoRoom`] if no arrangement exists, and [`Error::GaveUp`] if [`MAX_STEPS`] were
+/// not enough to tell. Also fails if the board size is out of range or a word is empty.
 pub fn place_words(
     words: &[impl AsRef<str>],
     board_size: usize,
@@ -76,7 +79,7 @@ pub fn place_words(
     let found =
         search(scatter_steps).run(|word, _| slots(word).scattered(random)).or_else(|_| {
             search(MAX_STEPS).run(|word, previous| match previous {
-                // Words of one length could swap places, so only one order of them needs trying.
+                // Words of equal length are interchangeable, so try them in only one order.
                 Some((slot, later)) if !rules.overlap && slot.length == word.letters.len() => {
                     later.clone()
                 }
@@ -94,8 +97,9 @@ pub fn place_words(
     Ok(in_listed_order(&words, found).map(with_cells).collect())
 }
 
-/// Like [`place_words`], but letters of different words never line up to spell a listed word.
-/// Words that may overlap are made to cross. Packing is tried only if `may_pack`.
+/// Like [`place_words`], but letters of different words never spell a listed word by accident. If
+/// overlap is allowed, crossing positions are preferred. The second pass, which packs the words
+/// from the top left, runs only if `may_pack` is set.
 pub(super) fn place_without_strays(
     words: &[String],
     board_size: usize,
@@ -107,7 +111,7 @@ pub(super) fn place_without_strays(
     let words = longest_first(words)?;
     refuse_by_length(&words, board_size, rules)?;
 
-    // Which way round a word lies, and which word lies where, now matter: nothing is skipped.
+    // Try forwards and backwards, because a word's direction affects which accidental words form.
     let mut directions = Rules { overlap: true, ..rules }.directions();
     directions.sort_by_key(|&(down, right)| (down.abs(), right.abs()));
     let slots = |word: &Unplaced| Slots::in_order(word.letters.len(), board_size, &directions);
@@ -140,7 +144,8 @@ fn longest_first(listed: &[impl AsRef<str>]) -> Result<Vec<Unplaced<'_>>, Error>
     Ok(words)
 }
 
-/// Rules out, with no search, words longer than the board and letters that outnumber its cells.
+/// Fails early if a word is longer than the board, or if words that may not overlap have more
+/// letters than the board has cells.
 fn refuse_by_length(words: &[Unplaced], board_size: usize, rules: Rules) -> Result<(), Error> {
     let mut free_cells = board_size * board_size;
     let mut left_out = Vec::new();

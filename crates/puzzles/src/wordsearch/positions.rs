@@ -1,4 +1,4 @@
-//! The four functions that leave nothing to chance.
+//! The four deterministic functions of the word-search exercise.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -8,7 +8,8 @@ use super::{Error, PlacedWord};
 use crate::grid::{Cell, Direction};
 use crate::letter::letters;
 
-/// The rows and the columns where `word` may start. One is empty if the word is too long.
+/// Returns the ranges of rows and of columns where `word` can start and still fit on the board. One
+/// of the ranges is empty if the word is too long.
 ///
 /// ```
 /// use gradekit_puzzles::wordsearch::get_indexes;
@@ -25,7 +26,7 @@ pub fn get_indexes(
     starts(letters(word).len(), board_size, direction(horizontal, reverse))
 }
 
-/// The cells of `word`, first letter first, when that letter is in the given row and column.
+/// Returns the cells that `word` occupies, first letter first, from the given start row and column.
 ///
 /// ```
 /// use gradekit_puzzles::wordsearch::{Error, get_word_positions};
@@ -36,7 +37,7 @@ pub fn get_indexes(
 ///
 /// # Errors
 ///
-/// When the word would run past row 0 or column 0.
+/// Fails if the word would run past row 0 or column 0.
 pub fn get_word_positions(
     start_row: usize,
     start_column: usize,
@@ -53,7 +54,7 @@ pub fn get_word_positions(
     (cells.len() == slot.length).then_some(cells).ok_or(Error::OffTheBoard)
 }
 
-/// Whether none of a word's cells is already used.
+/// Returns whether a word can go in `word_positions`, meaning that none of those cells is used.
 ///
 /// ```
 /// use gradekit_puzzles::wordsearch::is_valid_position;
@@ -66,7 +67,8 @@ pub fn is_valid_position(word_positions: &[Cell], used_positions: &[Cell]) -> bo
     !word_positions.iter().any(|cell| used.contains(cell))
 }
 
-/// The words still pending, in their order: those with a cell that is not in `coordinates`.
+/// Returns the words that the player has not found yet, in their original order. A word is found
+/// when all its cells are in `coordinates`.
 ///
 /// ```
 /// use gradekit_puzzles::wordsearch::detect_words;

@@ -1,4 +1,4 @@
-//! Backtracking over the slots that each word may take.
+//! A backtracking search that assigns each word a slot: a straight run of cells on the board.
 
 use super::Error;
 use super::slots::{Slot, Slots};
@@ -6,7 +6,7 @@ use super::strays::{Watch, lies_within};
 use crate::grid::{Cell, Grid};
 use crate::letter::Letter;
 
-/// How many slots are looked through for one that crosses another word.
+/// The number of candidate positions to try when looking for one that crosses another word.
 const CROSSING_TRIES: usize = 400;
 
 pub struct Unplaced<'a> {
@@ -15,13 +15,13 @@ pub struct Unplaced<'a> {
     pub listed_at: usize,
 }
 
-/// The slot that a word has taken, and those that it has yet to try.
+/// The position chosen for a word, and the positions that remain to try after backtracking.
 pub type Choice<'a> = (Slot, Slots<'a>);
 
 pub struct Search<'a> {
     words: &'a [Unplaced<'a>],
     overlap: bool,
-    /// Each used cell's letter, with the index of the first word to use it.
+    /// Each occupied cell's letter, with the index of the first word that was placed on the cell.
     board: Grid<Option<(&'a Letter, usize)>>,
     steps_left: usize,
     watch: Option<&'a Watch>,
@@ -33,13 +33,14 @@ impl<'a> Search<'a> {
         Self { words, overlap, board, steps_left: steps, watch: None }
     }
 
-    /// Makes it a search for a good puzzle: one with no stray word, and with crossings if allowed.
+    /// Makes the search reject positions that spell a listed word by accident. If overlap is
+    /// allowed, the search also prefers positions that cross another word.
     pub fn watched_by(self, watch: &'a Watch) -> Self {
         Self { watch: Some(watch), ..self }
     }
 
-    /// Gives each word a slot, from those that `slots_for` offers it after the previous word's
-    /// choice. The choices are a stack of their own, so no list can overflow the call stack.
+    /// Finds a slot for every word. `slots_for` supplies a word's candidate slots, given the
+    /// previous word's choice. An explicit stack keeps long lists from overflowing the call stack.
     pub fn run(
         mut self,
         mut slots_for: impl FnMut(&Unplaced, Option<&Choice<'a>>) -> Slots<'a>,
@@ -78,7 +79,7 @@ impl<'a> Search<'a> {
         (1..slot.length).contains(&shared)
     }
 
-    /// Whether the word that comes after `choices` may lie in `slot`.
+    /// Returns whether the next word to place, after those in `choices`, can go in `slot`.
     fn may_take(&mut self, slot: Slot, choices: &[Choice]) -> bool {
         self.fits(&self.words[choices.len()], slot) && !self.makes_a_stray(slot, choices)
     }
@@ -88,7 +89,8 @@ impl<'a> Search<'a> {
         let new_cells: Vec<_> = slot.cells().filter(|&cell| self.letter(cell).is_none()).collect();
         self.write(choices.len(), slot);
         let mut steps = 0;
-        // What passes through a new cell lies within no earlier word.
+        // A match through a newly filled cell cannot lie inside an earlier word. So the match is
+        // accidental unless it lies inside the word being placed.
         let is_stray = |ends| !lies_within(ends, slot.cells());
         let has_stray = new_cells.into_iter().any(|cell| {
             watch

@@ -1,11 +1,11 @@
-//! The straight runs of cells that a word can take, in any of the eight directions.
+//! Enumerates slots: the straight runs of cells, in any of eight directions, that can hold a word.
 
 use std::ops::Range;
 
 use crate::grid::{Cell, Direction};
 use crate::seeded::Random;
 
-/// A straight run of cells.
+/// A straight run of grid cells that can hold one word.
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub start: Cell,
@@ -14,7 +14,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// The cells in order. They end early where a row or column could not be counted.
+    /// Iterates over the slot's cells in order. Stops early if a coordinate would leave `usize`.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         let (down, right) = self.direction;
         let step = move |&(row, column): &Cell| {
@@ -24,7 +24,8 @@ impl Slot {
     }
 }
 
-/// The rows and the columns from which `length` cells in `direction` stay on the board.
+/// Returns the ranges of start rows and start columns from which `length` cells in the given
+/// direction stay on the board.
 pub fn starts(
     length: usize,
     board_size: usize,
@@ -39,8 +40,8 @@ pub fn starts(
     (along(down), along(right))
 }
 
-/// Every slot of one length, each once. They are numbered rather than stored, so that a search can
-/// keep its place among a million of them for each word.
+/// An iterator over every position on the board for a word of one length. Positions are computed
+/// from an index rather than stored, because each word may have a million of them.
 #[derive(Clone)]
 pub struct Slots<'a> {
     length: usize,
@@ -53,15 +54,15 @@ pub struct Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
-    /// By direction, and then row by row.
+    /// Creates an iterator over the slots, ordered by direction and then row by row.
     pub fn in_order(length: usize, board_size: usize, directions: &'a [Direction]) -> Self {
         let areas = directions.iter().map(|&direction| starts(length, board_size, direction));
         let count = areas.map(|(rows, columns)| rows.len() * columns.len()).sum();
         Self { length, board_size, directions, count, given: 0, next: 0, stride: 1 }
     }
 
-    /// The same slots from a random one on, in random strides. A stride that shares no factor with
-    /// the count meets every number before it repeats one.
+    /// Shuffles the order of the slots, by picking a random first index and a random stride. The
+    /// stride is coprime with the slot count, so every slot is still visited exactly once.
     pub fn scattered(mut self, random: &mut Random) -> Self {
         if self.count > 1 {
             self.next = random.within(0..=self.count - 1);

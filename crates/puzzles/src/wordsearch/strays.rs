@@ -1,19 +1,19 @@
-//! Strays: listed words that letters spell by chance, where nobody hid them.
+//! Detects stray words: listed words that the grid spells by accident, where they were not hidden.
 
 use super::slots::Slot;
 use crate::grid::{Cell, DIRECTIONS};
 use crate::letter::{Letter, letters};
 use crate::trie::Trie;
 
-/// The cells of a word's first and last letters.
+/// The grid cells of a word's first and last letters.
 pub type Ends = (Cell, Cell);
 
-/// Whether a straight run of `cells` holds all that lies between two ends.
+/// Returns whether the word with the given end cells lies entirely within the straight run `cells`.
 pub fn lies_within((first, last): Ends, cells: impl Iterator<Item = Cell> + Clone) -> bool {
     [first, last].iter().all(|end| cells.clone().any(|cell| cell == *end))
 }
 
-/// Looks for the listed words on a board that is still being written.
+/// Finds listed words on a partly filled board, so that accidental occurrences can be avoided.
 pub struct Watch {
     words: Trie,
     longest: usize,
@@ -25,8 +25,9 @@ impl Watch {
         Self { words: words.iter().collect(), longest }
     }
 
-    /// The listed words that use `cell`, in any of the eight directions, since a reader who spots
-    /// one does not ask whether diagonals are allowed. Each cell looked at adds one to `steps`.
+    /// Returns the end cells of each listed word that passes through `cell`. All eight directions
+    /// are checked, because a player can spot a diagonal word even when the rules exclude
+    /// diagonals. Each cell examined adds one to `steps`.
     pub fn words_through<'a>(
         &self,
         cell: Cell,

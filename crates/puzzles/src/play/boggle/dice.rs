@@ -1,4 +1,4 @@
-//! The dice on the screen, with a word's path drawn between them.
+//! Draws the Boggle dice in the terminal, with arrows that show a word's path.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect, Size};
@@ -11,25 +11,28 @@ use crate::grid::{Cell, arrow};
 use crate::play::theme;
 
 const DIE: Size = Size::new(7, 3);
-/// From one die to the next. The gaps hold the arrows, and let a drag pass diagonally.
+/// The distance from one die to the next, in terminal cells. The gaps between dice hold the arrows,
+/// and let the mouse drag diagonally without touching another die.
 const PITCH: Size = Size::new(10, 4);
 pub const SIZE: Size = Size::new(
     PITCH.width * (SIDE as u16 - 1) + DIE.width,
     PITCH.height * (SIDE as u16 - 1) + DIE.height,
 );
 
-/// Where the die of `cell` is, on a board that fills `area`.
+/// Returns the screen rectangle of the die at a board cell, when the board is drawn in `area`.
 pub fn place(area: Rect, (row, column): Cell) -> Rect {
     let (x, y) = (area.x + column as u16 * PITCH.width, area.y + row as u16 * PITCH.height);
     Rect::from((Position::new(x, y), DIE))
 }
 
-/// The part of a die that a drag has to reach, so that brushing past it picks nothing.
+/// Returns the inner part of a die, which a mouse drag must reach to select the die. A drag that
+/// only brushes the die's side selects nothing.
 pub fn core(die: Rect) -> Rect {
     die.inner(Margin::new(1, 0))
 }
 
-/// The path's first die has a double border, and its others a thick one.
+/// Draws the dice and highlights `path`. The path's first die has a double border, and its other
+/// dice have a thick border.
 pub fn draw(board: &Board, path: &[Cell], style: Style, area: Rect, buffer: &mut Buffer) {
     for cell in board.grid().cells() {
         let (border, border_style, face_style) = match path.iter().position(|&on| on == cell) {

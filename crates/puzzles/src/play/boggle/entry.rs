@@ -1,17 +1,18 @@
-//! The word that the player is putting together, by typing or by picking dice.
+//! The word that the Boggle player is entering, by typing or by selecting dice with the mouse.
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::boggle::{Board, trace};
 use crate::grid::{Cell, DIRECTIONS};
 
-/// Well above the 16 letters of a board, to leave room for accents that are typed apart.
+/// The maximum length of a typed word. It is well above a board's 16 letters, to leave room for
+/// accents that are typed as separate characters.
 const MAX_CHARACTERS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Entry {
     text: String,
-    /// The dice that spell the text. There are none when it is not on the board.
+    /// The dice that spell the entered text. The list is empty when the text is not on the board.
     path: Vec<Cell>,
 }
 
@@ -38,14 +39,15 @@ impl Entry {
     pub fn erase_letter(&mut self, board: &Board) {
         let last = self.text.grapheme_indices(true).next_back();
         self.text.truncate(last.map_or(0, |(start, _)| start));
-        // Dice that the player picked stay picked, though others may spell the same.
+        // Keep the dice that the player selected, even if another path spells the same text.
         self.path.pop();
         if board.spell(&self.path) != self.text {
             self.retrace(board);
         }
     }
 
-    /// Goes back to a die that is in the word, adds one that touches its end, or starts anew.
+    /// Handles a click on a die. A die already in the word cuts the word back to that die. A die
+    /// next to the last one extends the word. Any other die starts a new word.
     pub fn click(&mut self, cell: Cell, board: &Board) {
         if let Some(place) = self.path.iter().position(|&picked| picked == cell) {
             self.path.truncate(place);
@@ -56,7 +58,8 @@ impl Entry {
         self.text = board.spell(&self.path);
     }
 
-    /// Steps on to a free die or back to the one before, and tells whether it did either.
+    /// Handles a drag onto a die. An unused adjacent die extends the word, and the previous die
+    /// undoes a step. Returns whether the word changed.
     pub fn drag(&mut self, cell: Cell, board: &Board) -> bool {
         let is_step_back = self.path.iter().nth_back(1) == Some(&cell);
         let is_step = is_step_back || (self.ends_beside(cell, board) && !self.path.contains(&cell));

@@ -1,4 +1,4 @@
-//! Boggle for a pipe: one word a line in, one reply a line out.
+//! Line-based Boggle for piped input: it reads one word per line and prints one reply per line.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -7,8 +7,8 @@ use super::table::{Table, accepted, countdown, refused};
 use crate::boggle::{Find, Lexicon, ROUND_TIME};
 use crate::grid::format_path;
 
-/// Plays one round. Each entry comes with its time since the start, and is answered before the
-/// next is asked for. The round ends with the entries, or with the first that is too late.
+/// Plays one line-based round of Boggle. Each entry is a word and its time since the start, and is
+/// answered before the next is read. The round ends when the entries run out or one is too late.
 pub fn play_lines(
     lexicon: &dyn Lexicon,
     seed: u32,

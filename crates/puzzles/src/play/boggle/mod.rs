@@ -1,4 +1,4 @@
-//! Boggle: three minutes to find words among sixteen dice.
+//! The terminal Boggle game, in which the player has three minutes to find words on sixteen dice.
 
 mod dice;
 mod entry;
@@ -18,20 +18,20 @@ use super::{Flow, Game, Input, KeyCode};
 use crate::boggle::{Find, Lexicon, ROUND_TIME, time_left};
 use crate::grid::Cell;
 
-/// The full-screen game. Each new round takes the next seed, so any board can be played again.
+/// The full-screen Boggle game. Each new round uses the next seed, so any board can be replayed.
 pub struct Boggle<'a> {
     table: Table<'a>,
-    /// The language, or the name of the player's own list.
+    /// The word list's display name: its language, or the name of the player's own list.
     list_name: String,
     started: Duration,
     entry: Entry,
-    /// What came of the latest entry.
+    /// The message about the last submitted word: `Ok` if it scored, `Err` if it was rejected.
     reply: Option<Result<String, String>>,
     ending: Option<Ending>,
-    /// The [listed](Self::listed) word whose path is on the board.
+    /// The index, in [`Self::listed_words`], of the word whose path is highlighted on the board.
     selected: Option<usize>,
     gesture: Gesture,
-    /// What a click does where, as of the latest drawing.
+    /// The clickable screen areas from the last drawn frame, each with what it stands for.
     targets: Vec<(Rect, Target)>,
 }
 
@@ -47,10 +47,10 @@ enum Target {
     NewRound,
 }
 
-/// What letting go of the mouse button will do.
+/// The action to take when the player releases the mouse button.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Gesture {
-    /// It is up, or went down away from the dice.
+    /// Releasing does nothing: the button is already up, or was pressed outside the dice.
     None,
     Pick,
     Submit,
@@ -75,7 +75,8 @@ impl<'a> Boggle<'a> {
         self.ending.as_ref().map_or(now.saturating_sub(self.started), |ending| ending.elapsed)
     }
 
-    /// The words beside the board: those found, and at the end those missed.
+    /// Returns the words listed beside the board: the found words during a round, and the best
+    /// missed words after it.
     fn listed(&self) -> &[Find] {
         self.ending.as_ref().map_or(&self.table.found, |ending| &ending.missed)
     }
@@ -115,7 +116,8 @@ impl<'a> Boggle<'a> {
         self.selected = self.listed().len().checked_sub(1).map(|last| wanted.min(last));
     }
 
-    /// Letters and Enter do nothing at the end, where a player may still be typing.
+    /// Handles a key press. Letters and Enter are ignored once the round is over, because the
+    /// player may still be typing.
     fn press_key(&mut self, key: KeyCode, now: Duration) -> Flow {
         let board = self.table.round.board();
         match (key, self.ending.is_some()) {
@@ -159,7 +161,7 @@ impl<'a> Boggle<'a> {
 
     fn release_button(&mut self, now: Duration) {
         match std::mem::replace(&mut self.gesture, Gesture::None) {
-            // Coming back to a lone die takes it back.
+            // Clicking the only selected die again, or dragging back to it, deselects it.
             Gesture::Submit if self.entry.path().len() == 1 => self.entry = Entry::default(),
             Gesture::Submit => self.submit(now),
             Gesture::Pick | Gesture::None => {}

@@ -1,4 +1,4 @@
-//! What the full-screen game and the line-by-line game share: a seeded round, and its wording.
+//! The round state and messages that the full-screen and line-based Boggle games share.
 
 use std::time::Duration;
 
@@ -6,14 +6,14 @@ use crate::boggle::{Find, Lexicon, Refusal, Round, rolls, time_left};
 use crate::play::clock;
 use gradekit_text::{count, one_line};
 
-/// How many missed words the end of a round shows.
+/// The maximum number of missed words to show at the end of a round.
 const MISSED_SHOWN: usize = 12;
 
 pub(super) struct Table<'a> {
     pub lexicon: &'a dyn Lexicon,
     pub seed: u32,
     pub round: Round<'a>,
-    /// The latest comes first.
+    /// The words that the player has found, most recent first.
     pub found: Vec<Find>,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Table<'a> {
         self.round.best_missed().take(MISSED_SHOWN).cloned().collect()
     }
 
-    /// As in `4 of 310 points, 3 of 152 words`.
+    /// Returns a summary of the player's score, such as `4 of 310 points, 3 of 152 words`.
     pub fn result(&self) -> String {
         let finds = self.round.finds();
         let points = count(finds.iter().map(|find| find.points).sum(), "point");
@@ -54,7 +54,7 @@ pub(super) fn refused(typed: &str, refusal: Refusal) -> String {
     format!("✗ {}: {refusal}", one_line(&typed.to_uppercase()))
 }
 
-/// Rounded up, so that it reads 0:00 only when no time is left.
+/// Formats the time left as `2:05`. It rounds up, so that `0:00` appears only when time is up.
 pub(super) fn countdown(elapsed: Duration) -> String {
     clock(time_left(elapsed) + Duration::from_nanos(999_999_999))
 }

@@ -1,4 +1,4 @@
-//! The screen: the countdown above, the dice beside a list of words, and the entry below.
+//! Draws the Boggle screen: the countdown on top, the dice beside a word list, and the input below.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ const BOLD: Style = Style::new().bold();
 
 type Targets = Vec<(Rect, Target)>;
 
-/// Draws the game, and returns what can be clicked.
+/// Draws the Boggle game, and returns the screen areas that the player can click.
 pub fn draw(game: &Boggle, area: Rect, buffer: &mut Buffer, now: Duration) -> Targets {
     let area = area.centered(Length(SIZE.width), Length(SIZE.height));
     let rows = [1, 1, dice::SIZE.height, 1, 1, 1].map(Length);

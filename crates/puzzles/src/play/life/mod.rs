@@ -1,4 +1,4 @@
-//! Life, animated.
+//! An animated, interactive Game of Life for the terminal.
 
 mod view;
 
@@ -15,7 +15,7 @@ use crate::grid::{Cell, Grid};
 use crate::life::{World, random_grid};
 use crate::seeded::Random;
 
-/// Generations a second.
+/// The animation speeds that the player can choose from, in generations per second.
 const SPEEDS: [u32; 8] = [1, 2, 5, 10, 20, 30, 60, 240];
 const MOST_CELLS_A_FRAME: usize = 50_000_000;
 const FRAME: Duration = Duration::from_millis(16);
@@ -25,19 +25,19 @@ pub struct Life {
     world: World,
     generation: u64,
     seed: u32,
-    /// What the start is called, unless it is the random one of `seed`.
+    /// The display name of the starting pattern, or `None` if it was generated from `seed`.
     name: Option<String>,
     speed: usize,
-    /// When the last generation was due; `None` while paused.
+    /// The time at which the latest generation was due, or `None` while the game is paused.
     last_step: Option<Duration>,
     cursor: Cell,
-    /// What a drag turns cells into, and the last cell that it reached.
+    /// During a mouse drag: whether it paints cells alive or dead, and the last cell it reached.
     brush: Option<(bool, Cell)>,
     view: View,
 }
 
 impl Life {
-    /// A tenth of the cells alive, running.
+    /// Creates a running game on a random grid, in which about a tenth of the cells are alive.
     pub fn random(height: usize, width: usize, seed: u32) -> Self {
         Self {
             name: None,
@@ -46,7 +46,8 @@ impl Life {
         }
     }
 
-    /// A given start, paused so that it can be seen. `seed` is for the random starts after it.
+    /// Creates a game that starts from `grid`, paused so that the player can see the pattern.
+    /// `seed` is used if the player later asks for a random grid.
     pub fn of(grid: &Grid<bool>, name: String, seed: u32) -> Self {
         let world = World::new(grid);
         let cursor = (grid.height() / 2, grid.width() / 2);
@@ -81,7 +82,8 @@ impl Life {
         (self.world, self.start, self.generation) = (start.clone(), start, 0);
     }
 
-    /// An edit before the first generation is part of the start, which `r` goes back to.
+    /// Pauses the game and sets a cell. An edit at generation 0 also changes the starting pattern,
+    /// which the `r` key restores.
     fn set(&mut self, cell: Cell, is_alive: bool) {
         self.last_step = None;
         self.world.set(cell, is_alive);
@@ -90,7 +92,7 @@ impl Life {
         }
     }
 
-    /// Paints every cell on the way, since a quick drag reports only some.
+    /// Paints every cell on the line between two cells, because a fast mouse drag skips some.
     fn paint(&mut self, from: Cell, to: Cell, is_alive: bool) {
         let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)).max(1);
         let between =
@@ -167,7 +169,7 @@ impl Game for Life {
         let Some(last) = self.last_step else { return Duration::MAX };
         let (interval, behind) = (self.interval(), now.saturating_sub(last));
         let due = (behind.as_nanos() / interval.as_nanos()) as u32;
-        // A world that is too large for its speed slows down, rather than falling ever further behind.
+        // Cap the work per frame, so that a large grid slows down instead of building a backlog.
         let (height, width) = self.world.size();
         let affordable = (MOST_CELLS_A_FRAME / (height * width).max(1)).max(1) as u32;
         self.advance(due.min(affordable));

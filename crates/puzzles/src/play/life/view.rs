@@ -1,4 +1,4 @@
-//! The part of the world that is on the screen, and where each cell is in it.
+//! Draws the visible part of the Game of Life grid, and maps screen positions to its cells.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Position, Rect};
@@ -7,17 +7,18 @@ use crate::grid::Cell;
 use crate::life::World;
 use crate::play::theme;
 
-/// Characters are twice as tall as they are wide, and cells should be square.
+/// The scale at which Game of Life cells are drawn. Both scales make cells look square, given that
+/// a terminal character is twice as tall as it is wide.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Zoom {
-    /// Two characters for a cell, which the mouse can hit.
+    /// Each cell is two characters wide, which is large enough to click.
     Near,
-    /// Two cells in a character, one above the other.
+    /// Each character shows two cells, one above the other.
     Far,
 }
 
 impl Zoom {
-    /// The rows and columns of cells that fit in `area`.
+    /// Returns how many rows and columns of cells fit in `area` at this zoom level.
     pub fn room(self, area: Rect) -> (usize, usize) {
         let (height, width) = (usize::from(area.height), usize::from(area.width));
         if self == Self::Near { (height, width / 2) } else { (height * 2, width) }
@@ -26,10 +27,10 @@ impl Zoom {
 
 #[derive(Debug, Default)]
 pub struct View {
-    /// `None` until the first drawing, which picks what suits the window.
+    /// The zoom level. It is `None` until the first frame, which picks one to suit the window.
     pub zoom: Option<Zoom>,
     area: Rect,
-    /// The top left cell. `None` puts the cursor in the middle.
+    /// The top-left visible cell. `None` makes the next frame centre the view on the cursor.
     corner: Option<Cell>,
 }
 
@@ -49,8 +50,8 @@ impl View {
         })
     }
 
-    /// Draws as much as fits around the cursor, which is marked if `is_marked`. Tells whether that
-    /// was all of the world.
+    /// Draws as much of the world as fits around the cursor, and highlights the cursor if
+    /// `shows_cursor` is set. Returns whether the whole world is visible.
     pub fn draw(
         &mut self,
         world: &World,

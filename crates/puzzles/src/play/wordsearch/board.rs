@@ -1,4 +1,4 @@
-//! Where the grid's cells are on the screen. A grid larger than the window scrolls.
+//! Maps word-search grid cells to screen positions, and scrolls a grid larger than the window.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect, Size};
@@ -12,11 +12,11 @@ use crate::play::theme;
 
 pub struct Board {
     side: u16,
-    /// The widest letter, and a mark on each side of it.
+    /// A grid cell's width in terminal columns: the widest letter, plus a marker on each side.
     pub cell_width: u16,
-    /// The cells in view: `x` counts columns and `y` rows.
+    /// The visible part of the grid, in cells: `x` counts columns and `y` counts rows.
     view: Rect,
-    /// Where the first of them is on the screen.
+    /// The screen position of the top-left visible cell.
     origin: Position,
 }
 
@@ -27,13 +27,14 @@ impl Board {
         Self { side: grid.width() as u16, cell_width, view: Rect::ZERO, origin: Position::ORIGIN }
     }
 
-    /// The size, with the border, that shows as many cells as fit in `room`.
+    /// Returns the grid's size on screen, border included, when it shows all cells that fit `room`.
     pub fn size_within(&self, room: Size) -> Size {
         let columns = self.side.min(room.width.saturating_sub(2) / self.cell_width);
         Size::new(columns * self.cell_width + 2, room.height.min(self.side + 2))
     }
 
-    /// Takes its place with `cursor` in view, and draws a border that points to any hidden cells.
+    /// Places the grid in `area`, scrolls the cursor into view, and draws the border. Arrows on the
+    /// border point to any cells that are out of view.
     pub fn draw_frame(&mut self, area: Rect, (row, column): Cell, buffer: &mut Buffer) {
         let inner = area.inner(Margin::new(1, 1));
         let (width, height) = (inner.width / self.cell_width, inner.height);
@@ -60,7 +61,7 @@ impl Board {
         self.view.positions().map(|place| (place.y.into(), place.x.into()))
     }
 
-    /// Where a cell's letter starts.
+    /// Returns the screen position of a cell's letter, or `None` if the cell is out of view.
     pub fn position_of(&self, (row, column): Cell) -> Option<Position> {
         let (x, y) = (column.try_into().ok()?, row.try_into().ok()?);
         self.view.contains(Position::new(x, y)).then(|| Position {

@@ -1,4 +1,4 @@
-//! How a round looks: the grid, the words beside it, and a line above and below.
+//! Draws a word-search round: the grid, the word list beside it, a status line and a message line.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -27,11 +27,11 @@ const WORD_COLOURS: [Color; 10] = [
     Color::LightCyan,
 ];
 
-/// Between the grid and the words, and between columns of words.
+/// The number of blank columns between the grid and the word list, and between columns of words.
 const GAP: u16 = 2;
 const WORD_WIDTHS: (usize, usize) = (11, 26);
 
-/// Enough for the messages, and for a useful part of a large grid.
+/// The minimum screen area, which fits the messages and a useful part of a large grid.
 pub const LEAST_SIZE: Size = Size::new(46, 10);
 
 fn found_style(index: usize) -> Style {
@@ -44,7 +44,7 @@ impl Round {
         let room = Size::new(area.width - word_width - GAP, area.height - 2);
         let board = self.board.size_within(room);
         let words = self.hunt.puzzle().answers.len() as u16;
-        // The list starts level with the first row, and grows down and then across.
+        // The word list starts beside the grid's first row. It grows down, then into more columns.
         let height = board.height.max(room.height.min(words + 1));
         let columns =
             words.div_ceil(height - 1).min((area.width - board.width) / (word_width + GAP));
@@ -61,18 +61,20 @@ impl Round {
         self.board.draw_frame(Rect { height: board.height, ..left }, self.cursor, buffer);
         self.draw_letters(buffer);
         self.draw_words(Rect { y: right.y + 1, height: height - 1, ..right }, buffer);
-        // Centring a line that is too long would cut off its start.
+        // Left-align the message in a centred area, so that a long message keeps its beginning.
         let fitted = message.centered_horizontally(Constraint::Length(self.message.width() as u16));
         (&self.message).render(fitted, buffer);
     }
 
-    /// The longest word with its mark.
+    /// Returns the width of a word-list column: the longest word plus its check mark, within
+    /// limits.
     fn word_width(&self) -> u16 {
         let widths = self.hunt.puzzle().answers.iter().map(|a| a.word.to_string().width() + 2);
         widths.fold(WORD_WIDTHS.0, usize::max).min(WORD_WIDTHS.1) as u16
     }
 
-    /// Marks say what colours do: `[a]` is selected, `›a‹` has the cursor, and `·a` is found.
+    /// Draws the grid's letters. Markers repeat what the colours show: `[a]` is selected, `›a‹` has
+    /// the cursor, and `·a` is part of a found word.
     fn draw_letters(&self, buffer: &mut Buffer) {
         let mut finders = HashMap::new();
         for (index, answer) in self.hunt.found().iter().enumerate() {
@@ -102,7 +104,7 @@ impl Round {
         }
     }
 
-    /// The words left come first, so those are the ones shown when there is no room for all.
+    /// Draws the word list. Words not yet found come first, so they stay visible if space runs out.
     fn draw_words(&self, area: Rect, buffer: &mut Buffer) {
         let pending = self.hunt.pending().map(|a| (format!("  {}", a.word), Style::new()));
         let found = self.hunt.found().iter().enumerate();

@@ -1,4 +1,4 @@
-//! The word-search game: what each key and click does.
+//! The terminal word-search game: its state, and its handling of keys and mouse clicks.
 
 mod board;
 mod draw;
@@ -23,12 +23,12 @@ pub struct WordSearchGame {
     round: Round,
 }
 
-/// One grid, from its first showing.
+/// The state of play on one word-search grid. Restarting the game creates a new round.
 struct Round {
     hunt: Hunt,
     board: Board,
     cursor: Cell,
-    /// Where a line of cells starts, while it is being drawn to the cursor.
+    /// The first cell of the line that the player is selecting. The line ends at the cursor.
     anchor: Option<Cell>,
     message: Span<'static>,
     started: Duration,
@@ -36,7 +36,7 @@ struct Round {
 }
 
 impl WordSearchGame {
-    /// Its first grid is the one that `recipe` makes from `seed`.
+    /// Creates a game whose first puzzle is generated from `recipe` and `seed`.
     pub fn new(recipe: Recipe, seed: u32) -> Result<Self, RecipeError> {
         let mut random = Random::new(seed);
         let round = Round::new(Hunt::new(recipe.make(&mut random)?), Duration::ZERO);
@@ -47,7 +47,7 @@ impl WordSearchGame {
         &self.round.hunt
     }
 
-    /// Where a cell's letter was last drawn, if it was in view.
+    /// Returns the screen position of a cell's letter in the last frame, if the cell was visible.
     pub fn position_of(&self, cell: Cell) -> Option<Position> {
         self.round.board.position_of(cell)
     }
@@ -121,7 +121,8 @@ impl Round {
         self.cursor = self.hunt.puzzle().grid.step(self.cursor, direction).unwrap_or(self.cursor);
     }
 
-    /// Tries the line from `start` to the cursor as a word. A single cell is toggled instead.
+    /// Checks whether the line of cells from `start` to the cursor is a hidden word. If the line is
+    /// a single cell, toggles that cell's selection instead.
     fn finish_line(&mut self, start: Cell) {
         self.anchor = None;
         let found = match straight_line(start, self.cursor) {

@@ -1,8 +1,8 @@
-//! Replies that keep the rules, but are too regular to be random.
+//! Statistical checks that reject a program's replies if they are too regular to be random.
 //!
-//! Each check works out a bound on the chance that fair, independent draws would do what it saw,
-//! and refuses only if that is below [`TOO_UNLIKELY`]. So a few calls or a small board prove
-//! nothing, and pass.
+//! Each check bounds the probability that fair, independent random choices would give the observed
+//! pattern. It rejects the replies only if that bound is below [`TOO_UNLIKELY`]. So an input with
+//! few calls or a small board, which proves nothing, passes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -13,25 +13,27 @@ use crate::wordsearch::board::FILLER;
 use crate::wordsearch::slots::Slots;
 use crate::wordsearch::{MAX_CALLS, PlacedWord};
 
-/// A call meets at most four checks, and the input as a whole two more. So right replies are
-/// refused with a chance of at most (4 × 100,000 + 2) × 10⁻¹³, which is below 10⁻⁷.
+/// The probability below which a pattern is rejected as not random. There are at most four checks
+/// per call and two more per input. So correct replies are rejected with a probability of at most
+/// (4 × 100,000 + 2) × 10⁻¹³, which is below 10⁻⁷.
 const TOO_UNLIKELY: f64 = 1e-8 / MAX_CALLS as f64;
 
-/// Whether it is too unlikely that any of `ways` events, each with `chance`, happens `times` in a
-/// row.
+/// Returns whether it is implausible that any of `ways` events, each with probability `chance`,
+/// happens `times` times in a row.
 fn is_too_unlikely(ways: f64, chance: f64, times: usize) -> bool {
     ways * chance.powf(times as f64) < TOO_UNLIKELY
 }
 
-/// What the replies so far have drawn.
+/// The random results that the checked program has returned so far, kept for the randomness checks.
 #[derive(Default)]
 pub struct History {
     params: Vec<(bool, bool)>,
-    /// The last board for each list of letters and size.
+    /// The most recent random board for each combination of available letters and board size.
     boards: HashMap<(Vec<Letter>, usize), Grid<Letter>>,
-    /// Only for a word alone on its board are all places known to be equally likely.
+    /// The word orientations in puzzles that have a single word. Only in such puzzles are all
+    /// placements known to be equally likely.
     lone_params: Vec<(bool, bool)>,
-    /// Where such words started, and which way they ran, by board size and word length.
+    /// The word's first two cells in each single-word puzzle, keyed by board size and word length.
     lone_places: BTreeMap<(usize, usize), Vec<(Cell, Cell)>>,
 }
 
@@ -45,7 +47,7 @@ impl History {
         let mut copies: HashMap<&Letter, usize> = HashMap::new();
         available.iter().for_each(|letter| *copies.entry(letter).or_default() += 1);
         let share = |copies: usize| copies as f64 / available.len() as f64;
-        // A cell matches a given letter with at most this chance.
+        // `matching` is an upper bound on the probability that a cell equals any given letter.
         let matching = share(copies.values().copied().max().unwrap_or_default());
 
         if is_too_unlikely(1.0, matching, size * (size - 1)) {
@@ -70,7 +72,7 @@ impl History {
     }
 
     pub fn add_soup(&mut self, board_size: usize, words: &[PlacedWord]) {
-        // A word of one letter has no direction.
+        // Record only single-word puzzles, and skip a one-letter word, which has no direction.
         if let [(word, cells)] = words
             && let [first, second, ..] = cells[..]
         {
@@ -97,8 +99,8 @@ impl History {
             return Err(format!("in {} soups, no word ran from {way}", self.lone_params.len()));
         }
         for (&(board_size, length), taken) in &self.lone_places {
-            // With its start fixed for each direction, a word keeps to 4 places. There are fewer
-            // than `places`⁴ ways to choose those.
+            // A program that always uses the same start cell for each direction produces at most 4
+            // placements. There are fewer than `places`⁴ ways to choose those 4.
             let places = 4.0 * Slots::in_order(length, board_size, &[(0, 1)]).count() as f64;
             if HashSet::<_>::from_iter(taken).len() <= 4
                 && is_too_unlikely(places.powi(4), 4.0 / places, taken.len())
@@ -118,7 +120,8 @@ pub fn check_filler(filler: &[&Letter]) -> Result<(), String> {
     Ok(())
 }
 
-/// One of the four pairs that is missing from too many draws.
+/// Returns an `(is_horizontal, is_reverse)` pair that never occurs in `drawn`, if there are too
+/// many samples for that to be chance.
 fn never_drawn(drawn: &[(bool, bool)]) -> Option<(bool, bool)> {
     let missing = ALL_PARAMS.into_iter().find(|params| !drawn.contains(params));
     missing.filter(|_| is_too_unlikely(4.0, 0.75, drawn.len()))

@@ -1,4 +1,4 @@
-//! Whether replies could have come from the seven functions, three of which are random.
+//! Checks a program's replies to calls of the seven word-search functions, three of them random.
 
 mod chance;
 mod soup;
@@ -15,11 +15,11 @@ use crate::letter::Letter;
 use crate::seeded::Random;
 use chance::History;
 
-/// Checks that `output` has a right reply for each call of `input`. If not, the inner error is a
-/// sentence that says what is wrong.
+/// Checks that `output` has a correct reply for each function call in `input`. If not, the inner
+/// error is a sentence that says what is wrong.
 ///
-/// Random replies must keep the rules, and must also vary where there are enough of them to tell.
-/// The chance that right ones are refused is below one in ten million.
+/// Random replies must follow the rules, and must also vary when there are enough of them to tell.
+/// Correct replies are rejected with a probability below one in ten million.
 ///
 /// ```
 /// use gradekit_puzzles::wordsearch::check;
@@ -32,7 +32,8 @@ use chance::History;
 ///
 /// # Errors
 ///
-/// When `input` is malformed, or a reply says that words cannot fit and the search cannot tell.
+/// Fails if `input` is malformed. Also fails if a reply claims that the words cannot fit, and the
+/// reference search gives up before it can confirm or refute that.
 pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
     let script: Script = input.parse()?;
     let mut replies = Reader::new(output);
@@ -67,7 +68,7 @@ impl From<String> for Rejection {
 }
 
 fn check_reply(call: &Call, reply: &str, history: &mut History) -> Result<(), Rejection> {
-    // Any seed will do: it is asked only for what does not depend on chance.
+    // The seed is arbitrary, because the reference solution is used only for non-random results.
     let reference = || call.reply(&mut Random::new(0)).map_err(Rejection::Call);
     match call {
         Call::GetParams() => history.add_params(read(reply, "a pair of booleans")?),

@@ -1,4 +1,4 @@
-//! The rules that every soup keeps, however it was drawn.
+//! Checks the rules that every generated word-search puzzle must follow, whatever its randomness.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,11 +8,12 @@ use crate::letter::{Letter, letters};
 use crate::wordsearch::board::FILLER;
 use crate::wordsearch::{PlacedWord, get_word_positions};
 
-/// Every `(is_horizontal, is_reverse)`.
+/// The four word orientations, as `(is_horizontal, is_reverse)` pairs.
 pub const ALL_PARAMS: [(bool, bool); 4] =
     [(true, false), (true, true), (false, false), (false, true)];
 
-/// Checks that `board` holds the `listed` words where `words` says, and returns its filler.
+/// Checks that `board` holds every `listed` word in the cells that `words` gives for it. Returns
+/// the letters of the remaining cells.
 pub fn check_soup<'a>(
     listed: &[String],
     board: &'a Grid<Letter>,
@@ -47,7 +48,8 @@ pub fn check_soup<'a>(
     Ok(filler)
 }
 
-/// The `(is_horizontal, is_reverse)` with which `word` takes these cells, if there is one.
+/// Returns the orientation `(is_horizontal, is_reverse)` in which `word` occupies exactly `cells`,
+/// or `None` if there is no such orientation.
 pub fn params_of(word: &str, cells: &[Cell]) -> Option<(bool, bool)> {
     let &(row, column) = cells.first()?;
     ALL_PARAMS.into_iter().find(|&(horizontal, reverse)| {

@@ -1,4 +1,4 @@
-//! The letters between the words.
+//! Fills the cells that no hidden word uses with random letters from the words' writing system.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -13,7 +13,7 @@ use crate::wordsearch::board::FILLER;
 use crate::wordsearch::strays::Watch;
 use crate::wordsearch::{Error, PlacedWord};
 
-/// A script's code points, and letters that its languages have in common.
+/// For each writing system: its range of code points, and the letters that its languages share.
 const SCRIPTS: [(RangeInclusive<char>, &str); 14] = [
     ('0'..='9', "0123456789"),
     ('a'..='z', FILLER),
@@ -31,13 +31,14 @@ const SCRIPTS: [(RangeInclusive<char>, &str); 14] = [
     ('🌀'..='\u{1faff}', "🌎🌙🌵🌻🍀🍎🍋🍇🐟🐢🐝🐘🎈🎲🚀🚲"),
 ];
 
-/// A grid of the placed words, in which the other cells spell none of them again.
+/// Builds a grid from the placed words, and fills the other cells with random letters that never
+/// spell a listed word by accident.
 pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Grid<Letter>, Error> {
     let spellings: Vec<_> = words.iter().map(|(word, _)| word.clone()).collect();
     let used: Vec<_> = spellings.iter().flat_map(|word| letters(word)).collect();
     let distinct: BTreeSet<_> = used.iter().collect();
     let alphabet: BTreeSet<_> = distinct.iter().flat_map(|letter| script_of(letter)).collect();
-    // A letter that is a whole word can stand nowhere else.
+    // A one-letter word must not be used as filler, because the word would then appear twice.
     let is_a_word: BTreeSet<_> = spellings
         .iter()
         .filter_map(|word| <[Letter; 1]>::try_from(letters(word)).ok())
@@ -47,7 +48,7 @@ pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Gr
     let special = distinct.iter().copied().filter(is_special).collect();
     let mut special: Vec<_> = random.shuffled(special).collect();
     let alphabet = Vec::from_iter(alphabet);
-    // For a list that leaves no letter of its own script safe, such as one of all 26 letters.
+    // Fall back to other alphabets if no usual letter is safe, as when all 26 are listed as words.
     let foreign: Vec<_> = SCRIPTS.iter().flat_map(|(_, common)| letters(common)).collect();
 
     let mut board =
@@ -57,7 +58,7 @@ pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Gr
 
     let empty = board.grid.cells().filter(|&cell| board.letter(cell).is_none()).collect();
     for cell in Vec::from_iter(random.shuffled(empty)) {
-        // Each special letter comes once for certain, so that none marks out its word.
+        // Use each unusual letter, such as `ñ`, once as filler, so it does not give its word away.
         if let Some(index) = special.iter().position(|letter| board.try_put(cell, letter)) {
             special.swap_remove(index);
             continue;
@@ -89,15 +90,15 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// Puts the letter there, and tells whether it can stay.
+    /// Writes `letter` in `cell`, and returns true if no listed word then passes through the cell.
     fn try_put(&mut self, cell: Cell, letter: &'a Letter) -> bool {
         self.put(cell, letter);
         self.watch.words_through(cell, |cell| self.letter(cell), &mut 0).is_empty()
     }
 }
 
-/// The common letters of this letter's script. Unicode keeps a script's letters together, so for
-/// one that is not listed they are the letter's neighbours.
+/// Returns the common letters of the writing system that `letter` belongs to. For a system not in
+/// `SCRIPTS`, returns nearby code points, because Unicode keeps each system's letters together.
 fn script_of(letter: &Letter) -> Vec<Letter> {
     const NEIGHBOURS: u32 = 16;
     let Some(first) = letter.chars().next() else { return Vec::new() };

@@ -1,57 +1,58 @@
-//! The rules of solving a puzzle by selecting cells.
+//! Tracks a player's progress through a word search: the selected cells and the found words.
 
 use super::{Answer, Puzzle};
 use crate::grid::Cell;
 use crate::wordsearch::slots::Slot;
 
-/// A puzzle that is being solved.
+/// A word-search puzzle in play, with the player's current selection and the words found so far.
 ///
-/// A word is found when the selection is its cells and no others, so selecting everything finds
-/// nothing. It counts wherever it can be read, such as `cream` within `icecream`.
+/// A word is found when exactly its cells are selected, so selecting the whole grid finds nothing.
+/// A word counts wherever it can be read, such as `cream` inside `icecream`.
 #[derive(Clone, Debug)]
 pub struct Hunt {
     puzzle: Puzzle,
-    /// Each word's index with its cells, sorted as the selection is.
+    /// Every place where an unfound word can be read, as its answer index and its cells. The cells
+    /// are sorted, so that they can be compared with `selected`.
     occurrences: Vec<(usize, Vec<Cell>)>,
     selected: Vec<Cell>,
     found: Vec<Answer>,
 }
 
 impl Hunt {
-    /// Starts with nothing selected.
+    /// Starts solving `puzzle`, with no cells selected.
     pub fn new(puzzle: Puzzle) -> Self {
         let mut occurrences = puzzle.occurrences();
         occurrences.iter_mut().for_each(|(_, cells)| cells.sort_unstable());
         Self { puzzle, occurrences, selected: Vec::new(), found: Vec::new() }
     }
 
-    /// The puzzle.
+    /// Returns the puzzle that is being solved.
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }
 
-    /// The selected cells, row by row.
+    /// Returns the cells that the player has selected, row by row.
     pub fn selected(&self) -> &[Cell] {
         &self.selected
     }
 
-    /// The words found and where, the earliest first.
+    /// Returns the words that the player has found, with their cells, earliest first.
     pub fn found(&self) -> &[Answer] {
         &self.found
     }
 
-    /// The words still to find, in the order of the list.
+    /// Iterates over the words that the player has not found yet, in the order of the word list.
     pub fn pending(&self) -> impl Iterator<Item = &Answer> {
         let is_found = |answer: &Answer| self.found.iter().any(|found| found.word == answer.word);
         self.puzzle.answers.iter().filter(move |answer| !is_found(answer))
     }
 
-    /// Whether every word has been found.
+    /// Returns whether the player has found every word.
     pub fn is_won(&self) -> bool {
         self.found.len() == self.puzzle.answers.len()
     }
 
-    /// Selects a cell, or undoes that. Returns the word that this finds.
+    /// Selects or deselects `cell`. Returns the word that the new selection spells, if any.
     pub fn toggle(&mut self, cell: Cell) -> Option<&Answer> {
         let mut cells = std::mem::take(&mut self.selected);
         match cells.binary_search(&cell) {
@@ -61,12 +62,13 @@ impl Hunt {
         self.select(cells)
     }
 
-    /// Replaces the selection. Returns the word that this finds, and then nothing stays selected.
+    /// Replaces the selection with `cells`. If they spell a word not yet found, marks that word as
+    /// found, clears the selection and returns the word.
     pub fn select(&mut self, mut cells: Vec<Cell>) -> Option<&Answer> {
         cells.sort_unstable();
         self.selected = cells;
         let here = self.occurrences.iter().filter(|(_, cells)| *cells == self.selected);
-        // A word and its reverse are read in the same cells. The one that was hidden here is first.
+        // A word and its reverse match the same cells. Prefer the word that was hidden there.
         let is_hidden_here = |index: &usize| {
             self.puzzle.answers[*index].cells.iter().all(|cell| self.selected.contains(cell))
         };
@@ -78,7 +80,7 @@ impl Hunt {
     }
 }
 
-/// The cells from one to another, if they share a row, a column or a diagonal.
+/// Returns the cells from `start` to `end`, or `None` if they share no row, column or diagonal.
 pub fn straight_line(start: Cell, end: Cell) -> Option<Vec<Cell>> {
     let direction = (end.0.cmp(&start.0) as isize, end.1.cmp(&start.1) as isize);
     let length = start.0.abs_diff(end.0).max(start.1.abs_diff(end.1)) + 1;

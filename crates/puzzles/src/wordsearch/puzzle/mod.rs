@@ -1,4 +1,5 @@
-//! Word searches for people: any script, a size that suits the words, and no misleading filler.
+//! Generates word searches for people to solve. Words may be in any writing system, the grid size
+//! is chosen to suit them, and the filler letters never spell a listed word.
 //!
 //! ```
 //! use gradekit_puzzles::seeded::Random;
@@ -39,22 +40,22 @@ use crate::input::quote;
 use crate::letter::{Folding, Letter};
 use crate::soup::{Solver, Soup};
 
-/// The most rows and columns of a puzzle.
+/// The maximum number of rows, and of columns, of a puzzle's grid.
 pub const MAX_SIZE: usize = 300;
 
-/// The most words in a puzzle.
+/// The maximum number of hidden words in a puzzle.
 pub const MAX_WORDS: usize = 2000;
 
-/// The most letters in a word.
+/// The maximum number of letters in a hidden word.
 pub const MAX_WORD_LETTERS: usize = 100;
 
-/// Why there is no puzzle.
+/// The reason why a word-search puzzle could not be generated, with a suggested fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}\n  help: {next_step}")]
 pub struct RecipeError {
-    /// What is wrong.
+    /// A description of what prevented the puzzle from being generated.
     pub cause: String,
-    /// What to do about it.
+    /// Advice that tells the user how to fix the error.
     pub next_step: String,
 }
 
@@ -74,26 +75,27 @@ impl From<Error> for RecipeError {
     }
 }
 
-/// A grid with its answer key.
+/// A word-search grid with its answer key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
-    /// A square of letters, all in one case.
+    /// The square grid of letters, either all upper case or all lower case.
     pub grid: Grid<Letter>,
-    /// One for each word, in the order of the list.
+    /// The answer key: the location of each hidden word, in the order of the word list.
     pub answers: Vec<Answer>,
 }
 
-/// Where a word is.
+/// One entry of a word search's answer key: a hidden word and its location.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
-    /// The word.
+    /// The word that is hidden in the grid.
     pub word: Word,
-    /// Its cells, first letter first.
+    /// The grid cells that spell the word, first letter first.
     pub cells: Vec<Cell>,
 }
 
 impl Puzzle {
-    /// `{"grid": [["a", ...], ...], "words": {"sol": [[0,0], ...]}}`, on one line.
+    /// Returns the puzzle as one line of JSON, in this form:
+    /// `{"grid":[["a",...],...],"words":{"sol":[[0,0],...]}}`.
     pub fn json(&self) -> String {
         #[derive(serde::Serialize)]
         struct Json {
@@ -108,21 +110,21 @@ impl Puzzle {
             .expect("texts and numbers can always be written")
     }
 
-    /// The puzzle in the input format of the `soup` exercise.
+    /// Returns the puzzle as text in the input format of the `soup` exercise.
     pub fn soup_input(&self) -> String {
         let soup = self.soup();
         let compact = soup.to_string();
         if compact.parse().as_ref() == Ok(&soup) {
             return compact;
         }
-        // In some scripts two letters side by side would be read as one.
+        // Separate the cells with spaces, because in some scripts adjacent letters merge into one.
         let head = compact.lines().take(soup.words.len() + 2).map(str::to_owned);
         let lines = head.chain(rows(&self.grid).into_iter().map(|row| row.join(" ")));
         lines.map(|line| line + "\n").collect()
     }
 
-    /// The words that can also be read across the letters of several others. There are none
-    /// unless the grid was too full to avoid it.
+    /// Returns the words that also appear by accident, spelt by letters of several other words. The
+    /// list is empty unless the grid was too crowded to avoid that.
     pub fn repeated_by_chance(&self) -> Vec<&Word> {
         let mut users: HashMap<Cell, Vec<&Answer>> = HashMap::new();
         for answer in &self.answers {
@@ -139,7 +141,7 @@ impl Puzzle {
         indexes.map(|index| &self.answers[index].word).collect()
     }
 
-    /// Every place where the solver reads a word, with the index of that word's answer.
+    /// Returns every place in the grid where a listed word can be read, as `(answer index, cells)`.
     fn occurrences(&self) -> Vec<(usize, Vec<Cell>)> {
         let soup = self.soup();
         let indexes: HashMap<_, _> = soup.words.iter().zip(0..).collect();

@@ -1,4 +1,4 @@
-//! A puzzle as a page to print. The grid is drawn in SVG, so that any size fits on one sheet.
+//! Renders a word search as a printable HTML page. The grid is SVG, so any size fits on one sheet.
 
 use std::collections::HashSet;
 
@@ -6,18 +6,20 @@ use super::text::widest;
 use super::{Answer, Sheet};
 use crate::wordsearch::call::rows;
 
-/// A cell's side, in the drawing's units.
+/// The side length of one grid cell, in SVG units.
 const CELL: usize = 20;
 
-/// In millimetres: the sheet's width, the largest cell, and the most height for the words.
+/// The printable width of the page, in millimetres.
 const SHEET_WIDTH: usize = 180;
+/// The maximum side length of a printed grid cell, in millimetres.
 const LARGEST_CELL: usize = 15;
+/// The maximum height of the printed word list, in millimetres.
 const LIST_HEIGHT: f64 = 62.0;
 
 const MARKERS: [&str; 6] = ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00"];
 
 impl Sheet<'_> {
-    /// A page that needs no other file: the puzzle on one sheet, and its answer key on a second.
+    /// Returns a self-contained HTML page, with the puzzle on one sheet and the answers on another.
     pub fn html(&self) -> String {
         let title = escape(self.title);
         format!(
@@ -37,7 +39,7 @@ impl Sheet<'_> {
 
     fn drawing(&self, is_key: bool) -> String {
         let (size, answers) = (self.puzzle.grid.width(), &self.puzzle.answers);
-        // A margin of one cell holds the key's row and column numbers.
+        // The grid has a margin of one cell, where the answer key shows row and column numbers.
         let middle = |index: usize| (index + 1) * CELL + CELL / 2;
         let text = |class: &str, x: usize, y: usize, text: &str| {
             format!("<text{class} x=\"{x}\" y=\"{y}\">{}</text>", escape(text))
@@ -92,9 +94,10 @@ impl Sheet<'_> {
     }
 }
 
-/// The largest type, in millimetres, at which the entries fit below the grid; and their rows.
+/// Returns the largest font size, in millimetres, at which the word list fits below the grid, and
+/// the number of rows that the list then has.
 fn fit_list(entries: usize, widest: usize) -> (f64, usize) {
-    // In ems. Capitals and Cyrillic letters are the wide ones.
+    // These sizes are in ems. The letter width allows for wide letters: capitals and Cyrillic.
     const LETTER_WIDTH: f64 = 0.68;
     const LINE_HEIGHT: f64 = 1.4;
     let mut font_size = 5.0;

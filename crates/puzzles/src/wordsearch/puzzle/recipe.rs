@@ -1,4 +1,4 @@
-//! From a wish to a puzzle: the words are drawn, a size is chosen, and the grid is filled.
+//! Generates a word search from its settings: picks the words, chooses a size and fills the grid.
 
 use std::collections::HashSet;
 
@@ -10,35 +10,38 @@ use crate::seeded::Random;
 use crate::wordsearch::place::place_without_strays;
 use crate::wordsearch::{Error, PlacedWord, Rules, place_words};
 
-/// A smaller grid is solved at a glance.
+/// The minimum grid size when the size is chosen automatically. A smaller grid is too easy.
 const SMALLEST_CHOSEN_SIZE: usize = 6;
 
-/// How many sizes are tried, each a fifth larger than the last, for a grid with no strays.
+/// The number of grid sizes to try, each 20% larger than the last, when looking for a layout in
+/// which no listed word also appears by accident.
 const SIZES_TRIED: usize = 6;
 
-/// What a puzzle is to be made of.
+/// The settings for generating a word-search puzzle: its words, grid size and placement rules.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    /// The words that must be in it. Those that the grid would spell alike count once.
+    /// The words that the puzzle must contain. Words spelt the same way in the grid count once.
     pub words: Vec<Word>,
-    /// How many more to draw from `dictionary`.
+    /// The number of extra words to pick at random from `dictionary`.
     pub draws: usize,
-    /// One word a line. Entries of one letter, or that could not be hidden, are passed over.
+    /// The text to pick random words from, with one word per line. Entries that have one letter,
+    /// are invalid or are too long for the grid are skipped.
     pub dictionary: String,
-    /// What errors call the dictionary, such as its file.
+    /// The dictionary's name in error messages, such as its file name.
     pub dictionary_name: Option<String>,
-    /// The number of rows and of columns, or `None` for one that suits the words.
+    /// The number of rows and columns of the square grid, or `None` to choose it from the words.
     pub size: Option<usize>,
-    /// How the words may lie.
+    /// Whether words may run diagonally, and whether they may overlap.
     pub rules: Rules,
 }
 
 impl Recipe {
-    /// Hides every word. The grid is in capitals if all the words are, and else in lower case.
+    /// Generates a puzzle that hides every word. The grid is in upper case if all the words are,
+    /// and in lower case otherwise.
     ///
     /// # Errors
     ///
-    /// When a limit is passed, the dictionary has too few words, or some words find no room.
+    /// Fails if a limit is exceeded, the dictionary has too few words, or some words do not fit.
     pub fn make(&self, random: &mut Random) -> Result<Puzzle, RecipeError> {
         if let Some(size) = self.size.filter(|size| !(1..=MAX_SIZE).contains(size)) {
             let next_step = format!("give a size from 1 to {MAX_SIZE}");
@@ -108,21 +111,22 @@ impl Recipe {
                 }
             }
         }
-        // The plain search is the quicker to refuse, and a stray is better than no puzzle.
+        // Run the plain search first, because it fails faster when the words cannot fit. Its layout
+        // is also the fallback, since an accidental extra word is better than no puzzle.
         let plain = place_words(&spellings, size, self.rules, random)?;
         let clean = place_without_strays(&spellings, size, self.rules, true, random);
         Ok((size, clean.unwrap_or(plain)))
     }
 }
 
-/// A size at which the words cover about half of the cells.
+/// Returns a grid size at which the words cover about half of the cells.
 fn roomy_size(words: &[Word]) -> usize {
     let lengths = || words.iter().map(|word| word.length);
     let half_covered = (2 * lengths().sum::<usize>()).isqrt() + 1;
     lengths().fold(half_covered, usize::max).clamp(SMALLEST_CHOSEN_SIZE, MAX_SIZE)
 }
 
-/// The search knows words by their spelling in the grid, and a person as they were listed.
+/// Rewrites the words named in a placement error from their grid spelling to the user's spelling.
 fn as_listed(mut error: Error, words: &[Word]) -> Error {
     if let Error::NoRoom(left_out) | Error::GaveUp(left_out) = &mut error {
         for name in left_out {
@@ -134,7 +138,7 @@ fn as_listed(mut error: Error, words: &[Word]) -> Error {
     error
 }
 
-/// A letter with no capital of its own, such as `ß`, stays as it is.
+/// Converts a letter to upper case. A letter with no capital of its own, such as `ß`, is unchanged.
 fn capital(letter: &Letter) -> Letter {
     match letters(&letter.to_string().to_uppercase()).as_slice() {
         [capital] if Folding::Case.letter(capital) == *letter => capital.clone(),

@@ -1,4 +1,4 @@
-//! A puzzle as plain text.
+//! Renders a word-search puzzle as plain text.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -8,19 +8,19 @@ use crate::wordsearch::call::rows;
 
 const LINE_WIDTH: usize = 80;
 
-/// A puzzle made ready to hand out.
+/// A printable handout of a word-search puzzle, which can be rendered as text or HTML.
 #[derive(Clone, Copy, Debug)]
 pub struct Sheet<'a> {
-    /// The puzzle.
+    /// The puzzle to print.
     pub puzzle: &'a Puzzle,
-    /// Its heading, on one line.
+    /// The handout's heading, which must be a single line.
     pub title: &'a str,
-    /// It is shown with the answers, so that the puzzle can be made again.
+    /// The random seed. It is printed with the answers, so that the puzzle can be generated again.
     pub seed: u32,
 }
 
 impl Sheet<'_> {
-    /// The grid, the words and then the answers.
+    /// Returns the handout as plain text: the title, the grid, the word list and the answers.
     pub fn text(&self) -> String {
         let Puzzle { grid, answers } = self.puzzle;
         let words: Vec<_> = answers.iter().map(|answer| answer.word.to_string()).collect();
@@ -45,7 +45,7 @@ impl Sheet<'_> {
 }
 
 impl Answer {
-    /// Where it starts, counted from 1, and which way it runs: `3,1 →`.
+    /// Formats the word's start row and column, counted from 1, and its direction, as in `3,1 →`.
     pub(super) fn place(&self) -> String {
         let Some(&(row, column)) = self.cells.first() else { return String::new() };
         let next = self.cells.get(1).copied().unwrap_or((row, column));

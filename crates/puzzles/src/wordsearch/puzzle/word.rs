@@ -1,4 +1,4 @@
-//! A word as it is listed, and as the grid spells it.
+//! A word to hide in a puzzle, in two forms: as the user listed it, and as the grid spells it.
 
 use std::fmt;
 
@@ -9,13 +9,14 @@ use super::{MAX_WORD_LETTERS, MAX_WORDS, RecipeError};
 use crate::input::{LineError, Reader};
 use crate::letter::{Folding, letters};
 
-/// Far more than any emoji has. The filler copies a letter into many cells.
+/// The maximum number of code points in one letter, far more than any emoji has. The limit bounds
+/// memory use, because a word's letters are copied into many filler cells.
 const MAX_LETTER_CODE_POINTS: usize = 32;
 
-/// They are shown in the list, but in the grid they would give the word away.
+/// Characters that appear in the word list but not in the grid, where they would give a word away.
 const FILL_NO_CELL: [char; 6] = [' ', '-', '‐', '‑', '\'', '’'];
 
-/// A word or phrase to hide. `Display` writes it as it was listed.
+/// A word or phrase to hide in a puzzle. `Display` writes it as the user listed it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word {
     listed: String,
@@ -24,11 +25,13 @@ pub struct Word {
 }
 
 impl Word {
-    /// Reads a word. Its accents stay; its spaces, hyphens and apostrophes fill no cell.
+    /// Validates a word or phrase. In the grid it keeps its accents, but loses its spaces, hyphens
+    /// and apostrophes.
     ///
     /// # Errors
     ///
-    /// When it has no letters or too many, holds something invisible, or looks like a list.
+    /// Fails if the text has no letters or too many, contains an invisible character, or looks like
+    /// a list of several words.
     pub fn new(text: &str) -> Result<Self, RecipeError> {
         let refuse = |fault: &str, next_step| Err(RecipeError::of_word(text, fault, next_step));
         let listed: String = Vec::from_iter(text.split_whitespace()).join(" ").nfc().collect();
@@ -50,7 +53,7 @@ impl Word {
         }
     }
 
-    /// As it was listed, but with only what fills a cell.
+    /// Returns the word as the user listed it, but without spaces, hyphens and apostrophes.
     pub(super) fn joined(&self) -> String {
         self.listed.replace(FILL_NO_CELL, "")
     }
@@ -66,11 +69,11 @@ impl fmt::Display for Word {
     }
 }
 
-/// Reads one word a line, and passes over blank lines.
+/// Parses a list with one word per line, skipping blank lines.
 ///
 /// # Errors
 ///
-/// Those of [`Word::new`]; also when there is no word, or more than [`MAX_WORDS`].
+/// Fails if [`Word::new`] rejects a line, or the list is empty or has over [`MAX_WORDS`] words.
 pub fn read_words(text: &str) -> Result<Vec<Word>, LineError> {
     let mut reader = Reader::new(text);
     let first = reader.line("its first word", "write one word a line")?;
