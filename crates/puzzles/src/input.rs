@@ -21,12 +21,12 @@ pub const MAX_SIDE: usize = 10_000_000;
 
 /// A non-blank line of input, trimmed of surrounding whitespace, with its line number.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct InputLine<'a> {
     pub number: usize,
     pub text: &'a str,
 }
 
-impl Line<'_> {
+impl InputLine<'_> {
     pub fn error(self, cause: impl Into<String>, next_step: impl Into<String>) -> LineError {
         LineError { line: self.number, cause: cause.into(), next_step: next_step.into() }
     }
@@ -54,22 +54,22 @@ impl Line<'_> {
 }
 
 /// An iterator over the lines of an input. It skips blank lines and a leading byte order mark.
-pub(super) struct Reader<'a> {
+pub(super) struct LineReader<'a> {
     lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
     last_read: usize,
 }
 
-impl<'a> Iterator for Reader<'a> {
-    type Item = Line<'a>;
+impl<'a> Iterator for LineReader<'a> {
+    type Item = InputLine<'a>;
 
-    fn next(&mut self) -> Option<Line<'a>> {
+    fn next(&mut self) -> Option<InputLine<'a>> {
         let (index, text) = self.lines.find(|(_, text)| !text.trim().is_empty())?;
         self.last_read = index + 1;
-        Some(Line { number: self.last_read, text: text.trim() })
+        Some(InputLine { number: self.last_read, text: text.trim() })
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LineReader<'a> {
     pub fn new(text: &'a str) -> Self {
         let lines = text.trim_start_matches('\u{feff}').lines();
         // `str::lines` splits at LF and CRLF only, but a lone CR must also end a line.
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
         &mut self,
         wanted: impl std::fmt::Display,
         next_step: &str,
-    ) -> Result<Line<'a>, LineError> {
+    ) -> Result<InputLine<'a>, LineError> {
         self.next().ok_or_else(|| LineError {
             line: self.last_read + 1,
             cause: format!("the input ends before {wanted}"),
@@ -94,9 +94,9 @@ impl<'a> Reader<'a> {
     /// size fields of the `header` line.
     pub fn final_grid<T>(
         mut self,
-        header: Line<'_>,
+        header: InputLine<'_>,
         [rows, columns]: [&str; 2],
-        mut read_row: impl FnMut(Line<'_>) -> Result<Vec<T>, LineError>,
+        mut read_row: impl FnMut(InputLine<'_>) -> Result<Vec<T>, LineError>,
     ) -> Result<Grid<T>, LineError> {
         let height = header.count(rows, "rows", 1..=MAX_SIDE)?;
         let width = header.count(columns, "columns", 1..=MAX_SIDE)?;

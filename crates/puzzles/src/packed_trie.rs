@@ -9,36 +9,36 @@ use std::ops::Range;
 
 /// The number that stands for a letter on a trie edge. Give the most common letters the labels
 /// below [`QUICK_LABELS`], which are the fastest to look up.
-pub(super) type Label = u32;
+pub(super) type EdgeLabel = u32;
 
 /// Edge labels below this value have their own bit in a trie node's child mask, so they are found
 /// in constant time. Larger labels need a binary search.
-pub(super) const QUICK_LABELS: Label = 30;
+pub(super) const QUICK_LABELS: EdgeLabel = 30;
 
 const IS_KEY: u32 = 1 << (QUICK_LABELS + 1);
 
 /// Returns the bit that stands for `label` in a node's [child mask](PackedTrieNode::mask). All
 /// labels from [`QUICK_LABELS`] up share one bit.
 #[inline(always)]
-pub(super) fn bit(label: Label) -> u32 {
+pub(super) fn label_bit(label: EdgeLabel) -> u32 {
     1 << label.min(QUICK_LABELS)
 }
 
 /// Identifies a prefix of some key by the index of its trie node.
-pub(super) type Prefix = u32;
+pub(super) type PrefixId = u32;
 
-pub(super) const EMPTY_PREFIX: Prefix = 0;
+pub(super) const EMPTY_PREFIX: PrefixId = 0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct PackedTrieNode {
     /// A bit mask with the [`label_bit`] of each child set, plus `IS_KEY` if a key ends here.
     pub mask: u32,
     /// The index of the node's first child. The children are sorted by label, and end where the
     /// next node's children start.
-    first_child: Prefix,
+    first_child: PrefixId,
 }
 
-impl Node {
+impl PackedTrieNode {
     #[inline(always)]
     pub fn is_key(self) -> bool {
         self.mask & IS_KEY != 0
@@ -47,56 +47,56 @@ impl Node {
     /// Returns the child for a [`label_bit`] whose label is below [`QUICK_LABELS`]. The result is
     /// meaningless unless the node's mask has that bit set.
     #[inline(always)]
-    pub fn quick_child(self, bit: u32) -> Prefix {
+    pub fn quick_child(self, bit: u32) -> PrefixId {
         self.first_child + (self.mask & (bit - 1)).count_ones()
     }
 }
 
 /// The keys from which a [`PackedTrie`] is built, numbered from 0 in the order they are pushed.
 #[derive(Default)]
-pub(super) struct Keys {
-    labels: Vec<Label>,
+pub(super) struct TrieKeys {
+    labels: Vec<EdgeLabel>,
     spans: Vec<Range<u32>>,
 }
 
-impl Keys {
-    pub fn push(&mut self, key: impl IntoIterator<Item = Label>) {
-        let start = narrow(self.labels.len());
+impl TrieKeys {
+    pub fn push(&mut self, key: impl IntoIterator<Item = EdgeLabel>) {
+        let start = to_u32(self.labels.len());
         self.labels.extend(key);
-        self.spans.push(start..narrow(self.labels.len()));
+        self.spans.push(start..to_u32(self.labels.len()));
     }
 
     #[inline]
-    fn label(&self, number: u32, depth: usize) -> Option<Label> {
+    fn label(&self, number: u32, depth: usize) -> Option<EdgeLabel> {
         let Range { start, end } = self.spans[number as usize];
         self.labels[start as usize..end as usize].get(depth).copied()
     }
 }
 
 /// A key that is being inserted while the trie is built, with its label at the current depth.
-struct Entry {
+struct PendingKey {
     number: u32,
-    next: Option<Label>,
+    next: Option<EdgeLabel>,
 }
 
-fn narrow(index: usize) -> u32 {
+fn to_u32(index: usize) -> u32 {
     index.try_into().expect("the keys have under four billion letters in all")
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct PackedTrie {
-    nodes: Vec<Node>,
+    nodes: Vec<PackedTrieNode>,
     /// The label of the edge into each node. Few lookups need it, so it is stored apart from
     /// `nodes` to keep them small.
-    labels: Vec<Label>,
+    labels: Vec<EdgeLabel>,
 }
 
 impl PackedTrie {
     /// Builds the trie, and calls `placed` with each key's number and the node where the key ends.
     /// The calls are ordered by node, then by key number.
-    pub fn new(keys: &Keys, mut placed: impl FnMut(u32, Prefix)) -> Self {
-        let numbers = 0..narrow(keys.spans.len());
-        let mut entries = Vec::from_iter(numbers.map(|number| Entry { number, next: None }));
+    pub fn new(keys: &TrieKeys, mut placed: impl FnMut(u32, PrefixId)) -> Self {
+        let numbers = 0..to_u32(keys.spans.len());
+        let mut entries = Vec::from_iter(numbers.map(|number| PendingKey { number, next: None }));
         let (mut nodes, mut labels) = (Vec::new(), vec![0]);
         // `level` holds, for each trie node at this depth, the keys that start with its prefix.
         let (mut level, mut next_level, mut depth) = (vec![&mut entries[..]], Vec::new(), 0);
@@ -104,15 +104,15 @@ impl PackedTrie {
             for entries in level.drain(..) {
                 entries.iter_mut().for_each(|entry| entry.next = keys.label(entry.number, depth));
                 entries.sort_by_key(|entry| entry.next);
-                let mut node = Node { mask: 0, first_child: narrow(labels.len()) };
+                let mut node = PackedTrieNode { mask: 0, first_child: to_u32(labels.len()) };
                 for group in entries.chunk_by_mut(|one, other| one.next == other.next) {
                     if let Some(label) = group[0].next {
-                        node.mask |= bit(label);
+                        node.mask |= label_bit(label);
                         labels.push(label);
                         next_level.push(group);
                     } else {
                         node.mask |= IS_KEY;
-                        group.iter().for_each(|entry| placed(entry.number, narrow(nodes.len())));
+                        group.iter().for_each(|entry| placed(entry.number, to_u32(nodes.len())));
                     }
                 }
                 nodes.push(node);
@@ -133,31 +133,31 @@ impl PackedTrie {
     }
 
     #[inline(always)]
-    pub fn node(&self, prefix: Prefix) -> Node {
+    pub fn node(&self, prefix: PrefixId) -> PackedTrieNode {
         self.nodes[prefix as usize]
     }
 
     /// Walks down from `prefix` along `labels`. Returns `None` if no key continues that way.
     pub fn follow(
         &self,
-        prefix: Prefix,
-        labels: impl IntoIterator<Item = Label>,
-    ) -> Option<Prefix> {
+        prefix: PrefixId,
+        labels: impl IntoIterator<Item = EdgeLabel>,
+    ) -> Option<PrefixId> {
         labels.into_iter().try_fold(prefix, |prefix, label| self.child(prefix, label))
     }
 
     /// Returns the child of the node `prefix` for `label`, or `None` if there is no such child.
-    pub fn child(&self, prefix: Prefix, label: Label) -> Option<Prefix> {
+    pub fn child(&self, prefix: PrefixId, label: EdgeLabel) -> Option<PrefixId> {
         let node = self.node(prefix);
-        if node.mask & bit(label) == 0 {
+        if node.mask & label_bit(label) == 0 {
             return None;
         }
-        let first = node.quick_child(bit(label));
+        let first = node.quick_child(label_bit(label));
         if label < QUICK_LABELS {
             return Some(first);
         }
         // `prefix + 1` is a valid index, because a node with children is never the last node.
         let others = &self.labels[first as usize..self.node(prefix + 1).first_child as usize];
-        Some(first + others.binary_search(&label).ok()? as Prefix)
+        Some(first + others.binary_search(&label).ok()? as PrefixId)
     }
 }

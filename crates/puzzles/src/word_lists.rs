@@ -31,7 +31,7 @@ pub enum Language {
 
 /// How a word list classifies a word: ordinary, suitable for classroom puzzles, or offensive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
+enum WordCategory {
     Plain,
     Classroom,
     Offensive,
@@ -44,7 +44,7 @@ impl Language {
     /// Returns the words that suit random classroom puzzles: headwords of 4 to 10 letters. They are
     /// in alphabetical order and in lower case, with their accents.
     pub fn classroom_words(self) -> Vec<String> {
-        self.select(|_, mark| mark == Mark::Classroom)
+        self.select(|_, category| category == WordCategory::Classroom)
     }
 
     /// Returns the words that `keep` accepts, in alphabetical order. Offensive words are included.
@@ -54,18 +54,18 @@ impl Language {
 
     /// Returns whether the word list contains `word`, ignoring case and accents.
     pub fn has_word(self, word: &str) -> bool {
-        !self.marks_of(word).is_empty()
+        !self.categories_of(word).is_empty()
     }
 
     /// Returns whether the list marks `word` as an obscenity or a slur, ignoring case and accents.
     pub fn is_offensive(self, word: &str) -> bool {
-        self.marks_of(word).contains(&Mark::Offensive)
+        self.categories_of(word).contains(&WordCategory::Offensive)
     }
 
-    fn select(self, mut keep: impl FnMut(&str, Mark) -> bool) -> Vec<String> {
+    fn select(self, mut keep: impl FnMut(&str, WordCategory) -> bool) -> Vec<String> {
         let mut kept = Vec::new();
-        decode(self.text(), |word, mark| {
-            if keep(word, mark) {
+        decode(self.text(), |word, category| {
+            if keep(word, category) {
                 kept.push(word.to_owned());
             }
         });
@@ -74,17 +74,17 @@ impl Language {
 
     /// Returns the categories of the entries that match `word`, ignoring case and accents. Such
     /// entries are either all offensive or all not, so reading one block of the list is enough.
-    fn marks_of(self, word: &str) -> Vec<Mark> {
+    fn categories_of(self, word: &str) -> Vec<WordCategory> {
         let word = fold(word);
         let blocks = self.blocks();
         let after = blocks.partition_point(|block| fold(first_word(block)) <= word);
-        let mut marks = Vec::new();
-        decode(blocks[after.saturating_sub(1)], |entry, mark| {
+        let mut categories = Vec::new();
+        decode(blocks[after.saturating_sub(1)], |entry, category| {
             if fold(entry) == word {
-                marks.push(mark);
+                categories.push(category);
             }
         });
-        marks
+        categories
     }
 
     fn blocks(self) -> &'static [&'static str] {
@@ -104,23 +104,23 @@ impl Language {
 /// Decodes a prefix-compressed word list, and calls `visit` for each word. Each line has a capital
 /// for the number of bytes shared with the previous word (`A` is 0), the rest of the word, and an
 /// optional `*` (classroom) or `!` (offensive).
-fn decode(lines: &str, mut visit: impl FnMut(&str, Mark)) {
-    let (mut word, mut mark) = (String::new(), Mark::Plain);
+fn decode(lines: &str, mut visit: impl FnMut(&str, WordCategory)) {
+    let (mut word, mut category) = (String::new(), WordCategory::Plain);
     for c in lines.chars() {
         match c {
             'A'..='Z' => {
                 if !word.is_empty() {
-                    visit(&word, std::mem::replace(&mut mark, Mark::Plain));
+                    visit(&word, std::mem::replace(&mut category, WordCategory::Plain));
                 }
                 word.truncate(c as usize - 'A' as usize);
             }
-            '*' => mark = Mark::Classroom,
-            '!' => mark = Mark::Offensive,
+            '*' => category = WordCategory::Classroom,
+            '!' => category = WordCategory::Offensive,
             '\n' => {}
             letter => word.push(letter),
         }
     }
-    visit(&word, mark);
+    visit(&word, category);
 }
 
 fn first_word(block: &str) -> &str {

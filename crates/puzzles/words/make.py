@@ -12,14 +12,14 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 BLOCK_WORDS = 128
-# Three letters are the fewest that score, and a board has sixteen.
+# Keep words of 3 to 16 letters: shorter words never score in Boggle, and a board has 16 cells.
 WORD = re.compile("[a-zàâäáçéèêëíîïñóôöúùûüÿœæ]{3,16}")
 CLASSROOM_LENGTHS = range(4, 11)
 ENGLISH_ENDINGS = ("s", "es", "ed", "ing", "er", "ers", "est", "ly", "ier", "iest", "ies", "ied")
 
 
 @dataclass
-class Family:
+class WordFamily:
     """A headword with its inflections."""
 
     head: str
@@ -28,7 +28,7 @@ class Family:
 
 
 def fold(word: str) -> str:
-    """The spelling on dice, by which a list is sorted."""
+    """Returns the word in lower case without accents, which is the sort key of the word lists."""
     plain = (c if c == "ñ" else unicodedata.normalize("NFD", c)[0] for c in word.lower())
     return "".join(plain).replace("œ", "oe").replace("æ", "ae")
 
@@ -37,8 +37,11 @@ def lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").splitlines()
 
 
-def french(packages: Path) -> Iterator[Family]:
-    """Applies Hunspell's suffix rules. Its prefixes only make elisions and multiples of units."""
+def french(packages: Path) -> Iterator[WordFamily]:
+    """Yields each French headword with the forms that Hunspell's suffix rules make from it.
+
+    Prefix rules are ignored, because they only make elisions and multiples of units.
+    """
     folder = packages / "dictionary-fr/package"
     rules: dict[str, list[tuple[str, str, re.Pattern[str]]]] = defaultdict(list)
     for fields in map(str.split, lines(folder / "index.aff")):
@@ -50,7 +53,7 @@ def french(packages: Path) -> Iterator[Family]:
     for entry in lines(folder / "index.dic")[1:]:
         head, _, flag_text = entry.partition("/")
         flags = set(re.findall("..", flag_text))
-        # Forbidden spellings, and symbols such as `kcal`.
+        # Skip forbidden spellings, and unit symbols such as `kcal`.
         if flags & {"{}", "||", "U."}:
             continue
         forms = set() if "()" in flags else {head}
@@ -60,16 +63,17 @@ def french(packages: Path) -> Iterator[Family]:
             for cut, ending, condition in rules[flag]:
                 if head.endswith(cut) and condition.search(head):
                     forms.add(head.removesuffix(cut) + ending)
-        # What does not inflect is often an abbreviation, or half of a set phrase.
-        yield Family(head, forms, len(forms) > 1 and "--" not in flags)
+        # A word with no inflections is often an abbreviation or part of a set phrase, so it is
+        # not used in classroom puzzles.
+        yield WordFamily(head, forms, len(forms) > 1 and "--" not in flags)
 
 
-def spanish(packages: Path) -> Iterator[Family]:
+def spanish(packages: Path) -> Iterator[WordFamily]:
     for word in lines(packages / "usr/share/dict/spanish"):
-        yield Family(word, {word}, suits_classroom=True)
+        yield WordFamily(word, {word}, suits_classroom=True)
 
 
-def english(packages: Path) -> Iterator[Family]:
+def english(packages: Path) -> Iterator[WordFamily]:
     words = set(lines(packages / "usr/share/dict/american-english"))
     common = set(lines(packages / "usr/share/dict/american-english-small"))
     inflections = {}
@@ -79,7 +83,7 @@ def english(packages: Path) -> Iterator[Family]:
         inflections[word] = (made & words) - {word}
     inflected = set().union(*inflections.values())
     for word, forms in inflections.items():
-        yield Family(word, forms | {word}, word in common and word not in inflected)
+        yield WordFamily(word, forms | {word}, word in common and word not in inflected)
 
 
 def offensive(packages: Path, code: str) -> re.Pattern[str]:
@@ -91,8 +95,11 @@ def offensive(packages: Path, code: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
 
 
-def marked(families: list[Family], unfit: re.Pattern[str]) -> dict[str, str]:
-    """Each word with its mark. All the forms of an offensive headword are offensive."""
+def marked(families: list[WordFamily], unfit: re.Pattern[str]) -> dict[str, str]:
+    """Maps each word to its mark: `!` if offensive, `*` if it suits a classroom, or else empty.
+
+    All the forms of an offensive headword are offensive.
+    """
     hidden = {fold(form) for f in families if unfit.fullmatch(fold(f.head)) for form in f.forms}
     drawn = {f.head for f in families if f.suits_classroom and len(f.head) in CLASSROOM_LENGTHS}
     marks = {}

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::dice::SIDE;
 use super::word::{fold, is_part_of_a_letter};
 use crate::grid::{Cell, Grid, UnevenRow};
-use crate::input::{Line, LineError, Reader};
+use crate::input::{InputLine, LineError, LineReader};
 use crate::letter::{Letter, letters};
 
 /// The maximum number of cells on a Boggle board.
@@ -97,7 +97,7 @@ impl Board {
 
     /// Parses `field` as a board. An error points to `line`, the input line that contains the
     /// field.
-    pub(super) fn read(line: Line<'_>, field: &str) -> Result<Self, LineError> {
+    pub(super) fn read(line: InputLine<'_>, field: &str) -> Result<Self, LineError> {
         field.parse().map_err(|fault: BadBoard| line.error(fault.to_string(), fault.next_step()))
     }
 }
@@ -142,5 +142,5 @@ impl fmt::Display for Board {
 
 /// Lazily parses one Boggle board per line of `text`, and yields each with its line number.
 pub fn read_boards(text: &str) -> impl Iterator<Item = Result<(usize, Board), LineError>> {
-    Reader::new(text).map(|line| Ok((line.number, Board::read(line, line.text)?)))
+    LineReader::new(text).map(|line| Ok((line.number, Board::read(line, line.text)?)))
 }

@@ -5,14 +5,14 @@
 
 use std::collections::HashSet;
 
-use super::dice::{CELLS, SIDE, cells_of, each_has_a_die};
+use super::dice::{CELLS, SIDE, each_has_a_die, parse_rolled_board};
 use super::script::{Reply, Script};
-use crate::input::{LineError, Reader, quote};
+use crate::input::{LineError, LineReader, quote};
 
 /// With at least this many rolled boards, every letter must appear in every cell at least once.
 const MANY_ROLLS: usize = 2000;
 
-type Roll = [u8; CELLS];
+type RolledBoard = [u8; CELLS];
 
 /// Checks that `output` is a correct answer to the Boggle script `input`. If it is not, the inner
 /// error is a sentence that tells the program's author what is wrong.
@@ -44,9 +44,9 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
 }
 
 /// Checks each output line against the script's expected reply, and returns the rolled boards.
-fn read_rolls(script: &Script, output: &str) -> Result<Vec<Roll>, String> {
+fn read_rolls(script: &Script, output: &str) -> Result<Vec<RolledBoard>, String> {
     const A_BOARD: &str = "a board in lower case, written as abcd/efgh/ijkl/mnop";
-    let mut reader = Reader::new(output);
+    let mut reader = LineReader::new(output);
     let mut next_line =
         |wanted: &str| reader.next().ok_or_else(|| format!("The output ends before {wanted}."));
     let mismatch = |number, text, wanted: &str| {
@@ -65,7 +65,7 @@ fn read_rolls(script: &Script, output: &str) -> Result<Vec<Roll>, String> {
             Reply::Rolls(count) => {
                 for _ in 0..count {
                     let line = next_line("its last board")?;
-                    let roll = cells_of(line.text)
+                    let roll = parse_rolled_board(line.text)
                         .ok_or_else(|| mismatch(line.number, line.text, A_BOARD))?;
                     if !each_has_a_die(&roll) {
                         return Err(format!(
@@ -89,8 +89,8 @@ fn read_rolls(script: &Script, output: &str) -> Result<Vec<Roll>, String> {
 /// Fair dice almost never fail this check. No die has a letter more than twice, so no board has a
 /// probability above p = 3^-16. The probability that k >= n/2 of n rolls are repeats is then below
 /// 2^n (np)^k <= (4np)^k, which is below 2e-7 for every n up to `MAX_ROLLS`.
-fn check_repeats(rolls: &[Roll]) -> Result<(), String> {
-    let repeats = rolls.len() - HashSet::<&Roll>::from_iter(rolls).len();
+fn check_repeats(rolls: &[RolledBoard]) -> Result<(), String> {
+    let repeats = rolls.len() - HashSet::<&RolledBoard>::from_iter(rolls).len();
     if repeats > 0 && 2 * repeats >= rolls.len() {
         return Err(format!(
             "Of {} boards, {repeats} are copies of earlier ones. Roll afresh for each board, and \
@@ -106,7 +106,7 @@ fn check_repeats(rolls: &[Roll]) -> Result<(), String> {
 /// Fair dice almost never fail this check. Each of k, w, x, y, z, j and q is on only one face. A
 /// roll shows none of these letters, or any given one alone, with a probability above 0.05. So 2000
 /// rolls miss one of those eight outcomes with a probability below 8 × 0.95^2000.
-fn check_faces(rolls: &[Roll]) -> Result<(), String> {
+fn check_faces(rolls: &[RolledBoard]) -> Result<(), String> {
     const FEWEST_SETS_OF_LETTERS: usize = 8;
     let mut sets = HashSet::new();
     for mut roll in rolls.iter().copied() {
@@ -127,13 +127,13 @@ fn check_faces(rolls: &[Roll]) -> Result<(), String> {
 ///
 /// Every letter is on at least one of the 96 faces, so fair dice fail this check with a probability
 /// below 26 × 16 × (95/96)^2000 < 4e-7.
-fn check_positions(rolls: &[Roll]) -> Result<(), String> {
+fn check_positions(rolls: &[RolledBoard]) -> Result<(), String> {
     let count = rolls.len();
     for letter in b'a'..=b'z' {
-        let turns_up_in = |cell: usize| rolls.iter().any(|roll| roll[cell] == letter);
-        let Some(cell) = (0..CELLS).find(|&cell| !turns_up_in(cell)) else { continue };
+        let appears_in = |cell: usize| rolls.iter().any(|roll| roll[cell] == letter);
+        let Some(cell) = (0..CELLS).find(|&cell| !appears_in(cell)) else { continue };
         let (letter, row, column) = (char::from(letter), cell / SIDE + 1, cell % SIDE + 1);
-        return Err(if (0..CELLS).any(turns_up_in) {
+        return Err(if (0..CELLS).any(appears_in) {
             format!(
                 "The positions do not vary enough: in {count} boards, {letter} is never in row \
                  {row}, column {column}. Any die must be able to land on any cell."

@@ -36,9 +36,9 @@ pub fn rolls(seed: u32) -> impl Iterator<Item = Board> {
 }
 
 pub(super) fn roll(random: &mut Random) -> Board {
-    let mut in_hand = Vec::from_iter(FACES.iter());
+    let mut remaining_dice = Vec::from_iter(FACES.iter());
     Board::new(Grid::from_fn(SIDE, SIDE, |_| {
-        let die = in_hand.swap_remove(random.within(0..=in_hand.len() - 1));
+        let die = remaining_dice.swap_remove(random.within(0..=remaining_dice.len() - 1));
         random.pick(die).clone()
     }))
 }
@@ -54,12 +54,12 @@ pub(super) fn roll(random: &mut Random) -> Board {
 /// assert!(!can_be_rolled("qedi/ereo/negj/tsae"));
 /// ```
 pub fn can_be_rolled(board: &str) -> bool {
-    cells_of(board).is_some_and(|cells| each_has_a_die(&cells))
+    parse_rolled_board(board).is_some_and(|cells| each_has_a_die(&cells))
 }
 
 /// Parses a board written as `abcd/efgh/ijkl/mnop` into its 16 letters. Any other form gives
 /// `None`.
-pub(super) fn cells_of(board: &str) -> Option<[u8; CELLS]> {
+pub(super) fn parse_rolled_board(board: &str) -> Option<[u8; CELLS]> {
     let text: [u8; CELLS + SIDE - 1] = board.as_bytes().try_into().ok()?;
     let cells: [u8; CELLS] = std::array::from_fn(|cell| text[cell + cell / SIDE]);
     let has_rows = (1..SIDE).all(|row| text[row * (SIDE + 1) - 1] == b'/');
@@ -82,18 +82,18 @@ static DICE_WITH: LazyLock<[DiceSet; 26]> = LazyLock::new(|| {
 /// bipartite matching). The letters must be from `a` to `z`.
 pub(super) fn each_has_a_die(cells: &[u8; CELLS]) -> bool {
     let suitable = cells.map(|letter| DICE_WITH[usize::from(letter - b'a')]);
-    let mut matching = Matching { suitable, cell_of_die: [0; CELLS], taken: 0 };
+    let mut matching = DiceMatching { suitable, cell_of_die: [0; CELLS], taken: 0 };
     (0..CELLS).all(|cell| matching.find_die(cell, &mut 0))
 }
 
-struct Matching {
+struct DiceMatching {
     /// For each board cell, the set of dice that have the cell's letter on a face.
     suitable: [DiceSet; CELLS],
     cell_of_die: [usize; CELLS],
     taken: DiceSet,
 }
 
-impl Matching {
+impl DiceMatching {
     /// Assigns `cell` a free die, or else takes a die from a cell that can switch to another one.
     /// Returns whether that succeeded. No die is `tried` twice, which bounds the recursion.
     fn find_die(&mut self, cell: usize, tried: &mut DiceSet) -> bool {

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use super::word::{fold, is_part_of_a_letter};
-use crate::input::{LineError, Reader};
-use crate::packed_trie::{EMPTY_PREFIX, Keys, Label, PackedTrie};
+use crate::input::{LineError, LineReader};
+use crate::packed_trie::{EMPTY_PREFIX, EdgeLabel, PackedTrie, TrieKeys};
 
 /// The set of valid Boggle words, each normalized with [`fold`]. An entry that contains anything
 /// but letters, such as a hyphen, is dropped.
@@ -29,8 +29,8 @@ pub struct Dictionary {
 /// Converts a character to a trie edge label. Labels count from `a` = 0, so that `a` to `z` get the
 /// small labels that the trie looks up fastest.
 #[inline]
-pub(super) fn label(c: char) -> Label {
-    Label::from(c).wrapping_sub('a'.into())
+pub(super) fn label(c: char) -> EdgeLabel {
+    EdgeLabel::from(c).wrapping_sub('a'.into())
 }
 
 impl Dictionary {
@@ -54,7 +54,7 @@ impl Dictionary {
 impl<'a> FromIterator<&'a str> for Dictionary {
     fn from_iter<I: IntoIterator<Item = &'a str>>(entries: I) -> Self {
         let words = entries.into_iter().map(fold);
-        let mut keys = Keys::default();
+        let mut keys = TrieKeys::default();
         for word in words.filter(|word| !word.is_empty() && word.chars().all(is_part_of_a_letter)) {
             keys.push(word.chars().map(label));
         }
@@ -70,7 +70,7 @@ impl FromStr for Dictionary {
 
     fn from_str(text: &str) -> Result<Self, LineError> {
         const NEXT_STEP: &str = "give a list with one word on each line, and nothing else";
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let first = reader.line("the first word", NEXT_STEP)?;
         let lines = std::iter::successors(Some(first), |_| reader.next());
         let dictionary: Self = lines.map(|line| line.text).collect();

@@ -10,7 +10,7 @@ const LONGEST_WORD: usize = 9;
 
 /// The longest generated `wait` command, in seconds. The value makes some rounds run out of time,
 /// while most words are still played in time.
-const LONGEST_WAIT: usize = 120;
+const MAX_WAIT_SECONDS: usize = 120;
 
 /// Generates a Boggle script that plays `size` words, over as many rounds as needed. The script has
 /// no `roll` command, so it has exactly one correct output.
@@ -28,27 +28,29 @@ const LONGEST_WAIT: usize = 120;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn generate(seed: u32, size: Size) -> String {
-    let mut draft = Draft { random: Random::new(seed), entries: Vec::new(), commands: Vec::new() };
+    let mut builder =
+        ScriptBuilder { random: Random::new(seed), entries: Vec::new(), commands: Vec::new() };
     for played in (0..size.get()).step_by(WORDS_PER_ROUND) {
-        draft.add_round(WORDS_PER_ROUND.min(size.get() - played));
+        builder.add_round(WORDS_PER_ROUND.min(size.get() - played));
     }
-    let lines = [vec![draft.entries.len().to_string()], draft.entries, draft.commands].concat();
+    let lines =
+        [vec![builder.entries.len().to_string()], builder.entries, builder.commands].concat();
     lines.join("\n") + "\ncount\n"
 }
 
-struct Draft {
+struct ScriptBuilder {
     random: Random,
     entries: Vec<String>,
     commands: Vec<String>,
 }
 
-impl Draft {
+impl ScriptBuilder {
     fn add_round(&mut self, words: usize) {
         let board = roll(&mut self.random);
         self.commands.push(format!("board {board}"));
         for _ in 0..words {
             if self.random.chance(20) {
-                self.commands.push(format!("wait {}", self.random.within(0..=LONGEST_WAIT)));
+                self.commands.push(format!("wait {}", self.random.within(0..=MAX_WAIT_SECONDS)));
             }
             let word = self.choose_word(&board);
             if self.random.chance(50) {
@@ -66,7 +68,7 @@ impl Draft {
     /// Invents a word for the script to play. Most such words are also added to the script's
     /// dictionary, some of them twice or with a hyphen inserted.
     fn choose_word(&mut self, board: &Board) -> String {
-        let word = board.spell(&draw_path(&mut self.random));
+        let word = board.spell(&random_path(&mut self.random));
         match self.random.within(1..=10) {
             1 => {}
             2 => self.entries.push(format!("{}-{}", &word[..1], &word[1..])),
@@ -79,8 +81,8 @@ impl Draft {
 
 /// Returns a random path of at least two board cells. Some paths break Boggle's rules on purpose,
 /// by reusing a cell or wrapping around an edge.
-fn draw_path(random: &mut Random) -> Vec<Cell> {
-    let (may_return, may_wrap) = (random.chance(20), random.chance(15));
+fn random_path(random: &mut Random) -> Vec<Cell> {
+    let (may_reuse_cell, may_wrap) = (random.chance(20), random.chance(15));
     let length = random.within(2..=LONGEST_WORD);
     let move_along = |place: usize, step: isize| {
         let moved = place as isize + step;
@@ -93,7 +95,7 @@ fn draw_path(random: &mut Random) -> Vec<Cell> {
     while path.len() < length {
         let step = |&(down, right)| move_along(end.0, down).zip(move_along(end.1, right));
         let mut choices = Vec::from_iter(DIRECTIONS.iter().filter_map(step));
-        choices.retain(|cell| may_return || !path.contains(cell));
+        choices.retain(|cell| may_reuse_cell || !path.contains(cell));
         if choices.is_empty() {
             break;
         }

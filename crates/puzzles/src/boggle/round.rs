@@ -63,21 +63,21 @@ pub struct Round<'a> {
     dictionary: &'a dyn Lexicon,
     finds: Vec<Find>,
     /// Maps each word on the board to its index in `finds`.
-    places: HashMap<String, usize>,
+    find_indexes: HashMap<String, usize>,
     played: HashSet<usize>,
     score: usize,
 }
 
 impl<'a> Round<'a> {
-    /// Starts a round. The board is solved here, so that playing a word needs no search.
+    /// Starts a round and finds all words on the board, so that playing a word needs no search.
     ///
     /// # Errors
     ///
     /// Fails if [`solve`] reaches its search limit, which never happens on a 4 × 4 board.
     pub fn new(board: Board, dictionary: &'a dyn Lexicon) -> Result<Self, TooManyPaths> {
         let finds = solve(&board, &dictionary.for_board(&board))?;
-        let places = finds.iter().map(|find| find.word.clone()).zip(0..).collect();
-        Ok(Self { board, dictionary, finds, places, played: HashSet::new(), score: 0 })
+        let find_indexes = finds.iter().map(|find| find.word.clone()).zip(0..).collect();
+        Ok(Self { board, dictionary, finds, find_indexes, played: HashSet::new(), score: 0 })
     }
 
     /// Plays the word `typed`, which the player entered `elapsed` after the round began. The word
@@ -97,12 +97,12 @@ impl<'a> Round<'a> {
         if !self.dictionary.contains(&word) {
             return Err(Refusal::NotInDictionary);
         }
-        let place = *self.places.get(&*word).ok_or(Refusal::NotOnBoard)?;
-        if !self.played.insert(place) {
+        let index = *self.find_indexes.get(&*word).ok_or(Refusal::NotOnBoard)?;
+        if !self.played.insert(index) {
             return Err(Refusal::AlreadyPlayed);
         }
-        self.score += self.finds[place].points;
-        Ok(&self.finds[place])
+        self.score += self.finds[index].points;
+        Ok(&self.finds[index])
     }
 
     /// Returns the board that this round is played on.
@@ -128,6 +128,6 @@ impl<'a> Round<'a> {
     /// Returns the board's words that have not been played, with the highest-scoring first.
     pub fn missed(&self) -> impl Iterator<Item = &Find> {
         let finds = self.finds.iter().enumerate();
-        finds.filter(|(place, _)| !self.played.contains(place)).map(|(_, find)| find)
+        finds.filter(|(index, _)| !self.played.contains(index)).map(|(_, find)| find)
     }
 }

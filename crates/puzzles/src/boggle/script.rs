@@ -11,7 +11,7 @@ use super::dictionary::Dictionary;
 use super::round::{Round, time_left};
 use super::search::trace;
 use super::word::{fold, points};
-use crate::input::{Line, LineError, Reader, quote};
+use crate::input::{InputLine, LineError, LineReader, quote};
 use crate::letter::letters;
 
 /// The maximum total number of random boards that one script may ask for.
@@ -70,19 +70,23 @@ impl FromStr for Script {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let dictionary = read_dictionary(&mut reader)?;
-        let mut game =
-            Game { dictionary: &dictionary, round: None, clock: Duration::ZERO, rolled: 0 };
+        let mut interpreter = ScriptInterpreter {
+            dictionary: &dictionary,
+            round: None,
+            clock: Duration::ZERO,
+            rolled: 0,
+        };
         let mut replies = Vec::new();
         for line in reader {
-            replies.extend(game.obey(line)?);
+            replies.extend(interpreter.run_command(line)?);
         }
         Ok(Self { replies })
     }
 }
 
-fn read_dictionary(reader: &mut Reader<'_>) -> Result<Dictionary, LineError> {
+fn read_dictionary(reader: &mut LineReader<'_>) -> Result<Dictionary, LineError> {
     let first = reader.line("the number of entries", "start with that number, such as `2`")?;
     let count = first.count(first.text, "entries", 0..=u32::MAX as usize)?;
     let recount = format!("check that line {} gives the number of entries listed", first.number);
@@ -97,15 +101,15 @@ fn read_dictionary(reader: &mut Reader<'_>) -> Result<Dictionary, LineError> {
 }
 
 /// Runs the commands of a Boggle script, and holds the game state between commands.
-struct Game<'a> {
+struct ScriptInterpreter<'a> {
     dictionary: &'a Dictionary,
     round: Option<Round<'a>>,
     clock: Duration,
     rolled: usize,
 }
 
-impl<'a> Game<'a> {
-    fn obey(&mut self, line: Line<'_>) -> Result<Option<Reply>, LineError> {
+impl<'a> ScriptInterpreter<'a> {
+    fn run_command(&mut self, line: InputLine<'_>) -> Result<Option<Reply>, LineError> {
         let lower_case = line.text.to_ascii_lowercase();
         let fields = Vec::from_iter(lower_case.split_whitespace());
         Ok(Some(match fields[..] {
@@ -145,14 +149,14 @@ impl<'a> Game<'a> {
     }
 
     /// Returns the current round, or an error for `line` if no `board` command has started one.
-    fn round(&mut self, line: Line<'_>) -> Result<&mut Round<'a>, LineError> {
+    fn round(&mut self, line: InputLine<'_>) -> Result<&mut Round<'a>, LineError> {
         self.round.as_mut().ok_or_else(|| {
             let cause = format!("{} comes before any board", quote(line.text));
             line.error(cause, "start a round first, as in `board abcd/efgh/ijkl/mnop`")
         })
     }
 
-    fn roll(&mut self, line: Line<'_>, count: &str) -> Result<Reply, LineError> {
+    fn roll(&mut self, line: InputLine<'_>, count: &str) -> Result<Reply, LineError> {
         let count = line.count(count, "boards", 1..=MAX_ROLLS)?;
         self.rolled += count;
         if self.rolled > MAX_ROLLS {

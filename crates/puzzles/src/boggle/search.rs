@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::board::Board;
 use super::dictionary::Dictionary;
-use super::walk::Walk;
+use super::walk::BoardSearch;
 use super::word::points;
 use crate::grid::Cell;
 use crate::input::LineError;
@@ -13,8 +13,8 @@ use crate::input::LineError;
 /// The maximum number of paths that one board search follows. A 4 × 4 board has only 12,029,640.
 pub const MAX_PATHS: usize = 50_000_000;
 
-/// The error for a board search that gave up after [`MAX_PATHS`] paths. It takes a board larger
-/// than 4 × 4, with repeated letters that many paths can spell words from.
+/// The error for a Boggle search that gave up after [`MAX_PATHS`] paths. This happens only on a
+/// board larger than 4 × 4, when repeated letters let very many paths spell the same prefixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("over {MAX_PATHS} paths on this board spell the start of a word")]
 pub struct TooManyPaths;
@@ -77,7 +77,8 @@ pub fn total(board: &Board, dictionary: &Dictionary) -> Result<usize, TooManyPat
 /// Fails if the search needs more than [`MAX_PATHS`] paths.
 pub fn trace(board: &Board, word: &str) -> Result<Option<Vec<Cell>>, TooManyPaths> {
     let mut found = None;
-    Walk::new(&Dictionary::from_iter([word])).run(board, |word| found = Some(word.cells()))?;
+    BoardSearch::new(&Dictionary::from_iter([word]))
+        .run(board, |word| found = Some(word.cells()))?;
     Ok(found)
 }
 
@@ -92,12 +93,12 @@ pub fn trace(board: &Board, word: &str) -> Result<Option<Vec<Cell>>, TooManyPath
 /// assert_eq!(solver.total(&"no/et".parse()?)?, 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Solver<'a>(Walk<'a>);
+pub struct Solver<'a>(BoardSearch<'a>);
 
 impl<'a> Solver<'a> {
     /// Creates a solver that looks for the words of `dictionary`.
     pub fn new(dictionary: &'a Dictionary) -> Self {
-        Self(Walk::new(dictionary))
+        Self(BoardSearch::new(dictionary))
     }
 
     /// Returns every word that scores on `board`, like the free function [`solve`].

@@ -4,7 +4,7 @@
 use super::board::Board;
 use super::dictionary::label;
 use crate::grid::{Cell, DIRECTIONS};
-use crate::packed_trie::{QUICK_LABELS, bit};
+use crate::packed_trie::{QUICK_LABELS, label_bit};
 
 /// A tile's index on the board, counted row by row. The type is wide enough for
 /// [`MAX_CELLS`](super::MAX_CELLS) tiles.
@@ -14,7 +14,7 @@ pub(super) type TileIndex = u16;
 pub(super) type TileSet = u32;
 
 #[derive(Clone, Default)]
-pub(super) struct Tile {
+pub(super) struct BoardTile {
     pub cell: Cell,
     /// The bit that stands for this tile's first character in a trie node's child mask.
     pub letter: u32,
@@ -25,20 +25,20 @@ pub(super) struct Tile {
     pub length: u16,
     /// The bit set that contains only this tile.
     pub set: TileSet,
-    pub neighbours: Neighbours,
+    pub neighbours: TileNeighbours,
 }
 
 /// A tile's eight neighbours, stored as one array per field so that each fits in one SIMD vector. A
 /// neighbour outside the board has 0 in `letters`.
 #[derive(Clone, Default)]
-pub(super) struct Neighbours {
+pub(super) struct TileNeighbours {
     pub letters: [u32; DIRECTIONS.len()],
     pub sets: [TileSet; DIRECTIONS.len()],
     pub indexes: [TileIndex; DIRECTIONS.len()],
 }
 
 /// Replaces the contents of `tiles` with one tile per cell of `board`, row by row.
-pub(super) fn lay_tiles(board: &Board, tiles: &mut Vec<Tile>) {
+pub(super) fn fill_tiles(board: &Board, tiles: &mut Vec<BoardTile>) {
     let grid = board.grid();
     // Consecutive boards usually have the same shape, and then only the letters need updating.
     let last_cell = (grid.height() - 1, grid.width() - 1);
@@ -48,7 +48,7 @@ pub(super) fn lay_tiles(board: &Board, tiles: &mut Vec<Tile>) {
     for tile in tiles.iter_mut() {
         let mut face = board.face(tile.cell).map(label);
         let first = face.next().unwrap_or_default();
-        tile.letter = bit(first);
+        tile.letter = label_bit(first);
         tile.is_quick = first < QUICK_LABELS && face.next().is_none();
         tile.length = board.face_length(tile.cell);
     }
@@ -58,15 +58,17 @@ pub(super) fn lay_tiles(board: &Board, tiles: &mut Vec<Tile>) {
     }
 }
 
-fn blank_tiles(board: &Board) -> Vec<Tile> {
+fn blank_tiles(board: &Board) -> Vec<BoardTile> {
     const NO_TILE: TileIndex = TileIndex::MAX;
     let grid = board.grid();
     let index_of = |(row, column): Cell| (row * grid.width() + column) as TileIndex;
     let set_of = |index: TileIndex| TileSet::checked_shl(1, index.into()).unwrap_or(0);
     let blank = |cell| {
-        let indexes = DIRECTIONS.map(|way| grid.step(cell, way).map_or(NO_TILE, index_of));
-        let neighbours = Neighbours { indexes, sets: indexes.map(set_of), ..Neighbours::default() };
-        Tile { cell, set: set_of(index_of(cell)), neighbours, ..Tile::default() }
+        let indexes =
+            DIRECTIONS.map(|direction| grid.step(cell, direction).map_or(NO_TILE, index_of));
+        let neighbours =
+            TileNeighbours { indexes, sets: indexes.map(set_of), ..TileNeighbours::default() };
+        BoardTile { cell, set: set_of(index_of(cell)), neighbours, ..BoardTile::default() }
     };
     grid.cells().map(blank).collect()
 }

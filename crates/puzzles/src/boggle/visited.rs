@@ -1,30 +1,30 @@
 //! Sets that record which tiles the Boggle search is using, and which words it has found.
 
 use super::tiles::TileIndex;
-use crate::packed_trie::Prefix;
+use crate::packed_trie::PrefixId;
 
 /// The board tiles used by the current path, for a search that follows one path at a time.
-pub(super) struct Trail {
+pub(super) struct VisitedTiles {
     tiles: Vec<TileIndex>,
     /// For each board tile, the index at which it was last pushed to `tiles`. The tile is in use
     /// only if `tiles` still holds it at that index.
-    places: Vec<usize>,
+    positions: Vec<usize>,
 }
 
-impl Trail {
+impl VisitedTiles {
     pub fn new(tile_count: usize) -> Self {
-        Self { tiles: Vec::new(), places: vec![0; tile_count] }
+        Self { tiles: Vec::new(), positions: vec![0; tile_count] }
     }
 
     /// Shortens the current path to `length - 1` tiles, then appends `tile` unless the path already
     /// uses it. Returns whether the tile was appended.
     #[inline]
-    pub fn enter(&mut self, tile: TileIndex, length: usize) -> bool {
+    pub fn try_push(&mut self, tile: TileIndex, length: usize) -> bool {
         self.tiles.truncate(length - 1);
-        let place = &mut self.places[usize::from(tile)];
-        let is_free = self.tiles.get(*place) != Some(&tile);
+        let position = &mut self.positions[usize::from(tile)];
+        let is_free = self.tiles.get(*position) != Some(&tile);
         if is_free {
-            *place = self.tiles.len();
+            *position = self.tiles.len();
             self.tiles.push(tile);
         }
         is_free
@@ -35,7 +35,7 @@ impl Trail {
 pub(super) struct PrefixSet {
     bits: Vec<u64>,
     /// The first `count` entries list the set's members, so that `clear` need not scan all bits.
-    members: Vec<Prefix>,
+    members: Vec<PrefixId>,
     count: usize,
 }
 
@@ -46,7 +46,7 @@ impl PrefixSet {
 
     /// Adds `prefix` to the set, and returns whether it was absent before.
     #[inline(always)]
-    pub fn insert(&mut self, prefix: Prefix) -> bool {
+    pub fn insert(&mut self, prefix: PrefixId) -> bool {
         let (bits, bit) = (&mut self.bits[prefix as usize / 64], 1 << (prefix % 64));
         let is_new = *bits & bit == 0;
         *bits |= bit;

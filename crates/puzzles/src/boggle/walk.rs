@@ -16,20 +16,20 @@ use super::board::Board;
 use super::dice;
 use super::dictionary::{Dictionary, label};
 use super::search::{MAX_PATHS, TooManyPaths};
-use super::tiles::{Tile, TileIndex, TileSet, lay_tiles};
-use super::visited::{PrefixSet, Trail};
+use super::tiles::{BoardTile, TileIndex, TileSet, fill_tiles};
+use super::visited::{PrefixSet, VisitedTiles};
 use crate::grid::{Cell, DIRECTIONS};
-use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, Prefix};
+use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, PrefixId};
 
 /// The maximum number of board paths that are processed in one batch.
-const BATCH: usize = 256;
+const MAX_BATCH_SIZE: usize = 256;
 
-const WAYS: usize = DIRECTIONS.len();
+const DIRECTION_COUNT: usize = DIRECTIONS.len();
 
 /// A path of adjacent board tiles that spells a prefix of some dictionary word.
 #[derive(Clone, Copy, Default)]
-struct Path {
-    prefix: Prefix,
+struct TilePath {
+    prefix: PrefixId,
     used: TileSet,
     /// The stack index of this path minus its last tile, or [`NO_PARENT`] for a one-tile path.
     parent: u32,
@@ -41,13 +41,13 @@ struct Path {
 const NO_PARENT: u32 = u32::MAX;
 
 /// A word that the search has found. It borrows the search state to rebuild its path on demand.
-pub(super) struct Spelt<'a> {
-    path: &'a Path,
-    stack: &'a [Path],
-    tiles: &'a [Tile],
+pub(super) struct FoundWord<'a> {
+    path: &'a TilePath,
+    stack: &'a [TilePath],
+    tiles: &'a [BoardTile],
 }
 
-impl Spelt<'_> {
+impl FoundWord<'_> {
     pub fn length(&self) -> usize {
         self.path.length.into()
     }
@@ -64,12 +64,12 @@ impl Spelt<'_> {
 }
 
 /// The buffers of the Boggle search, which are reused from one board to the next.
-pub(super) struct Walk<'a> {
+pub(super) struct BoardSearch<'a> {
     dictionary: &'a Dictionary,
-    tiles: Vec<Tile>,
+    tiles: Vec<BoardTile>,
     /// All one-tile paths, then the extensions of one batch of them, and so on. This explicit stack
     /// replaces recursion, so that a long word cannot overflow the call stack.
-    stack: Vec<Path>,
+    stack: Vec<TilePath>,
     /// For each path length in tiles, the range of `stack` that is still to be processed.
     waiting: Vec<Range<usize>>,
     /// The possible one-tile extensions of the current batch of paths. Each is encoded as the
@@ -80,34 +80,34 @@ pub(super) struct Walk<'a> {
     seen: PrefixSet,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> BoardSearch<'a> {
     pub fn new(dictionary: &'a Dictionary) -> Self {
         Self {
             dictionary,
             tiles: Vec::new(),
             stack: Vec::new(),
             waiting: Vec::new(),
-            steps: vec![0; BATCH * WAYS],
-            words: vec![0; BATCH],
+            steps: vec![0; MAX_BATCH_SIZE * DIRECTION_COUNT],
+            words: vec![0; MAX_BATCH_SIZE],
             seen: PrefixSet::new(dictionary.trie.prefix_count()),
         }
     }
 
     /// Calls `found` once for each dictionary word on the board, even one too short to score.
-    pub fn run(&mut self, board: &Board, found: impl FnMut(Spelt)) -> Result<(), TooManyPaths> {
-        lay_tiles(board, &mut self.tiles);
+    pub fn run(&mut self, board: &Board, found: impl FnMut(FoundWord)) -> Result<(), TooManyPaths> {
+        fill_tiles(board, &mut self.tiles);
         self.seen.clear();
         self.start_on_each_tile(board);
         dispatch!(Level::new(), simd => self.take_batches(simd, board, found))
     }
 
     fn start_on_each_tile(&mut self, board: &Board) {
-        self.make_room(self.tiles.len());
+        self.grow_stack(self.tiles.len());
         let mut count = 0;
         for (tile, last) in self.tiles.iter().zip(0..) {
             if let Some(prefix) = extend(&self.dictionary.trie, EMPTY_PREFIX, board, tile) {
                 let (used, length) = (tile.set, tile.length);
-                self.stack[count] = Path { prefix, used, parent: NO_PARENT, last, length };
+                self.stack[count] = TilePath { prefix, used, parent: NO_PARENT, last, length };
                 count += 1;
             }
         }
@@ -120,12 +120,13 @@ impl<'a> Walk<'a> {
         &mut self,
         simd: S,
         board: &Board,
-        mut found: impl FnMut(Spelt),
+        mut found: impl FnMut(FoundWord),
     ) -> Result<(), TooManyPaths> {
         // A board of over 16 cells is searched one path at a time. Its tiles may not fit in a
         // `TileSet`, and paths after the last word found must not count towards `MAX_PATHS`.
-        let mut trail = (self.tiles.len() > dice::CELLS).then(|| Trail::new(self.tiles.len()));
-        let batch_size = if trail.is_some() { 1 } else { BATCH };
+        let mut visited =
+            (self.tiles.len() > dice::CELLS).then(|| VisitedTiles::new(self.tiles.len()));
+        let batch_size = if visited.is_some() { 1 } else { MAX_BATCH_SIZE };
         let mut paths_left = MAX_PATHS;
 
         while self.seen.count() < self.dictionary.len() {
@@ -138,18 +139,22 @@ impl<'a> Walk<'a> {
                 self.waiting.pop();
                 continue;
             }
-            if let Some(trail) = &mut trail
-                && !trail.enter(self.stack[batch.start].last, depth)
+            if let Some(visited) = &mut visited
+                && !visited.try_push(self.stack[batch.start].last, depth)
             {
                 continue;
             }
             paths_left = paths_left.checked_sub(batch.len()).ok_or(TooManyPaths)?;
 
-            let (steps, words) = self.look_around(simd, batch.clone());
+            let (steps, words) = self.list_steps_and_words(simd, batch.clone());
             let new_words = self.keep_new_words(batch.start, words);
             let (stack, tiles) = (&self.stack[..], &self.tiles[..]);
-            for &place in &self.words[..new_words] {
-                found(Spelt { path: &stack[batch.start + usize::from(place)], stack, tiles });
+            for &batch_index in &self.words[..new_words] {
+                found(FoundWord {
+                    path: &stack[batch.start + usize::from(batch_index)],
+                    stack,
+                    tiles,
+                });
             }
             if steps > 0 {
                 let longer = self.take_steps(board, batch.start, steps, top);
@@ -162,22 +167,23 @@ impl<'a> Walk<'a> {
     /// Fills `steps` with the possible extensions of a batch of paths, and `words` with the paths
     /// that spell a complete word. Returns the two counts.
     #[inline(always)]
-    fn look_around<S: Simd>(&mut self, simd: S, batch: Range<usize>) -> (usize, usize) {
+    fn list_steps_and_words<S: Simd>(&mut self, simd: S, batch: Range<usize>) -> (usize, usize) {
         let (trie, tiles) = (&self.dictionary.trie, &self.tiles[..]);
         let (steps, words) = (&mut self.steps[..], &mut self.words[..]);
         let (mut step_count, mut word_count) = (0, 0);
-        for (path, place) in self.stack[batch].iter().zip(0..) {
+        for (path, batch_index) in self.stack[batch].iter().zip(0..) {
             let node = trie.node(path.prefix);
-            words[word_count] = place;
+            words[word_count] = batch_index;
             word_count += usize::from(node.is_key());
 
             let neighbours = &tiles[usize::from(path.last)].neighbours;
-            let unwanted = (u32x8::load_array(simd, neighbours.letters) & node.mask).simd_eq(0);
+            let no_child = (u32x8::load_array(simd, neighbours.letters) & node.mask).simd_eq(0);
             let free = (u32x8::load_array(simd, neighbours.sets) & path.used).simd_eq(0);
-            let ways = (free & !unwanted).to_bitmask() as u8;
-            let listed = u16x8::load_array(simd, SET_BITS[usize::from(ways)]);
-            (listed + place * WAYS as u16).store_slice(&mut steps[step_count..][..WAYS]);
-            step_count += ways.count_ones() as usize;
+            let open_directions = (free & !no_child).to_bitmask() as u8;
+            let listed = u16x8::load_array(simd, SET_BITS[usize::from(open_directions)]);
+            (listed + batch_index * DIRECTION_COUNT as u16)
+                .store_slice(&mut steps[step_count..][..DIRECTION_COUNT]);
+            step_count += open_directions.count_ones() as usize;
         }
         (step_count, word_count)
     }
@@ -189,9 +195,9 @@ impl<'a> Walk<'a> {
         let (batch, words) = (&self.stack[batch_start..], &mut self.words[..count]);
         let mut kept = 0;
         for index in 0..count {
-            let place = words[index];
-            words[kept] = place;
-            kept += usize::from(self.seen.insert(batch[usize::from(place)].prefix));
+            let batch_index = words[index];
+            words[kept] = batch_index;
+            kept += usize::from(self.seen.insert(batch[usize::from(batch_index)].prefix));
         }
         kept
     }
@@ -200,14 +206,17 @@ impl<'a> Walk<'a> {
     /// from index `top`. Returns the number of paths written.
     #[inline(always)]
     fn take_steps(&mut self, board: &Board, batch_start: usize, count: usize, top: usize) -> usize {
-        self.make_room(top + count);
+        self.grow_stack(top + count);
         let (trie, tiles) = (&self.dictionary.trie, &self.tiles[..]);
         let (shorter, longer) = self.stack.split_at_mut(top);
         let mut taken = 0;
         for &step in &self.steps[..count] {
-            let (parent, way) = (batch_start + usize::from(step) / WAYS, usize::from(step) % WAYS);
+            let (parent, direction) = (
+                batch_start + usize::from(step) / DIRECTION_COUNT,
+                usize::from(step) % DIRECTION_COUNT,
+            );
             let path = &shorter[parent];
-            let last = tiles[usize::from(path.last)].neighbours.indexes[way];
+            let last = tiles[usize::from(path.last)].neighbours.indexes[direction];
             let tile = &tiles[usize::from(last)];
             let prefix = if tile.is_quick {
                 trie.node(path.prefix).quick_child(tile.letter)
@@ -216,23 +225,28 @@ impl<'a> Walk<'a> {
                 prefix
             };
             let (used, length) = (path.used | tile.set, path.length + tile.length);
-            longer[taken] = Path { prefix, used, parent: parent as u32, last, length };
+            longer[taken] = TilePath { prefix, used, parent: parent as u32, last, length };
             taken += 1;
         }
         taken
     }
 
     #[inline(always)]
-    fn make_room(&mut self, paths: usize) {
+    fn grow_stack(&mut self, paths: usize) {
         if self.stack.len() < paths {
-            self.stack.resize(paths, Path::default());
+            self.stack.resize(paths, TilePath::default());
         }
     }
 }
 
 /// Appends all the letters of `tile` to `prefix`. Returns `None` if no word starts with the result.
 #[cold]
-fn extend(trie: &PackedTrie, prefix: Prefix, board: &Board, tile: &Tile) -> Option<Prefix> {
+fn extend(
+    trie: &PackedTrie,
+    prefix: PrefixId,
+    board: &Board,
+    tile: &BoardTile,
+) -> Option<PrefixId> {
     trie.follow(prefix, board.face(tile.cell).map(label))
 }
 

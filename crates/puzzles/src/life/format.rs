@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::{Question, Task, digits};
 use crate::grid::Grid;
-use crate::input::{Line, LineError, Reader};
+use crate::input::{InputLine, LineError, LineReader};
 
 /// The maximum number of Game of Life generations that an input may ask for.
 pub const MAX_GENERATIONS: usize = 1_000_000;
@@ -18,7 +18,7 @@ impl FromStr for Task {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let header = reader.line(HEADER, HEADER_EXAMPLE)?;
         let lower_case = header.text.to_ascii_lowercase();
         let (question, size) = match Vec::from_iter(lower_case.split_whitespace())[..] {
@@ -34,7 +34,7 @@ impl FromStr for Task {
     }
 }
 
-fn read_row(line: Line<'_>) -> Result<Vec<bool>, LineError> {
+fn read_row(line: InputLine<'_>) -> Result<Vec<bool>, LineError> {
     // Fast path for rows of only 0 and 1. `fold` is used because, unlike `all`, it vectorizes.
     if line.text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b'0' | b'1')) {
         return Ok(line.text.bytes().map(|byte| byte == b'1').collect());

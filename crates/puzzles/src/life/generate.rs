@@ -8,7 +8,7 @@ const COUNT_PERCENT: usize = 25;
 
 /// The maximum number of generations in a generated input. It is low so that the final grid is
 /// rarely all dead, because a wrong program could print that result too.
-const MOST_GENERATIONS: usize = 10;
+const MAX_GENERATED_STEPS: usize = 10;
 
 /// Generates a Game of Life input with at most `size` rows and columns. The input asks either for
 /// neighbour counts or for one to ten generations.
@@ -27,7 +27,7 @@ pub fn generate(seed: u32, size: Size) -> Task {
     let question = if random.chance(COUNT_PERCENT) {
         Question::Count
     } else {
-        let most = MOST_GENERATIONS.min(size.get().div_ceil(2));
+        let most = MAX_GENERATED_STEPS.min(size.get().div_ceil(2));
         Question::Step { generations: random.within(1..=most) }
     };
     let (height, width) = (random.side(size), random.side(size));

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::grid::{Cell, Grid};
-use crate::input::{Line, LineError, Reader};
+use crate::input::{InputLine, LineError, LineReader};
 
 /// The maximum number of rows, and of columns, of a Game of Life [`Pattern`].
 pub const MAX_PATTERN_SIDE: usize = 4000;
@@ -45,7 +45,12 @@ impl Pattern {
             .then(|| Grid::from_fn(height, width, |cell| at(cell) == Some(&true)))
     }
 
-    fn add(&mut self, (row, column): Cell, length: usize, line: Line) -> Result<(), LineError> {
+    fn add_live_run(
+        &mut self,
+        (row, column): Cell,
+        length: usize,
+        line: InputLine,
+    ) -> Result<(), LineError> {
         let end = column.saturating_add(length);
         if row >= MAX_PATTERN_SIDE || end > MAX_PATTERN_SIDE {
             return Err(line.error(
@@ -61,8 +66,8 @@ impl Pattern {
 
     fn read_rle<'a>(
         &mut self,
-        header: Line,
-        lines: impl Iterator<Item = Line<'a>>,
+        header: InputLine,
+        lines: impl Iterator<Item = InputLine<'a>>,
     ) -> Result<(), LineError> {
         check_rule(
             header,
@@ -88,7 +93,7 @@ impl Pattern {
                     // Any other letter is a live cell: some RLE files use letters as colours.
                     'a'..='z' if run == 0 => {}
                     'a'..='z' => {
-                        self.add((row, column), run, line)?;
+                        self.add_live_run((row, column), run, line)?;
                         column += run;
                     }
                     _ => {
@@ -106,7 +111,10 @@ impl Pattern {
         ))
     }
 
-    fn read_cells<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Result<(), LineError> {
+    fn read_cells<'a>(
+        &mut self,
+        lines: impl Iterator<Item = InputLine<'a>>,
+    ) -> Result<(), LineError> {
         let (mut first, mut comments) = (None, 0);
         for line in lines {
             if is_comment(line) {
@@ -118,7 +126,9 @@ impl Pattern {
             for (column, mark) in line.text.chars().enumerate() {
                 match mark {
                     '.' | '0' => {}
-                    'O' | 'o' | '*' | 'X' | 'x' | '1' => self.add((row, column), 1, line)?,
+                    'O' | 'o' | '*' | 'X' | 'x' | '1' => {
+                        self.add_live_run((row, column), 1, line)?
+                    }
                     _ => return Err(line.error(
                         format!("{mark:?} is not a cell"),
                         "use . for dead and O for alive; or start an RLE file with its x = line",
@@ -130,19 +140,20 @@ impl Pattern {
     }
 }
 
-fn is_comment(line: Line) -> bool {
+fn is_comment(line: InputLine) -> bool {
     line.text.starts_with(['#', '!'])
 }
 
-fn check_rule(line: Line, rule: &str) -> Result<(), LineError> {
+fn check_rule(line: InputLine, rule: &str) -> Result<(), LineError> {
     let rule: String =
         rule.to_lowercase().chars().filter(|mark| !mark.is_whitespace() && *mark != '=').collect();
-    match ["b3/s23", "b3s23", "s23/b3", "23/3", "life"].contains(&rule.as_str()) {
-        true => Ok(()),
-        false => Err(line.error(
+    if ["b3/s23", "b3s23", "s23/b3", "23/3", "life"].contains(&rule.as_str()) {
+        Ok(())
+    } else {
+        Err(line.error(
             "this pattern is for other rules, or edges that wrap",
             "choose one whose rule is B3/S23",
-        )),
+        ))
     }
 }
 
@@ -150,7 +161,7 @@ impl FromStr for Pattern {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut lines = Reader::new(text).peekable();
+        let mut lines = LineReader::new(text).peekable();
         let mut pattern = Self::default();
         while let Some(comment) = lines.next_if(|line| is_comment(*line)) {
             if let Some(rule) = comment.text.strip_prefix("#r ") {

@@ -18,12 +18,16 @@ pub(super) const BANDS: usize = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 // Align to 64 bytes, so that a value fills one cache line and never straddles two.
 #[repr(align(64))]
-pub(super) struct Blocks(pub [u64; BANDS]);
+pub(super) struct BandBlocks(pub [u64; BANDS]);
 
 /// Writes the next generation of `strip` into `next`. `left` and `right` are the adjacent strips.
 /// All four slices must have the same non-zero length.
 #[inline(always)]
-pub(super) fn step<S: Simd>(simd: S, [left, strip, right]: [&[Blocks]; 3], next: &mut [Blocks]) {
+pub(super) fn step<S: Simd>(
+    simd: S,
+    [left, strip, right]: [&[BandBlocks]; 3],
+    next: &mut [BandBlocks],
+) {
     let last = next.len() - 1;
     let (left, strip, right) = (&left[..=last], &strip[..=last], &right[..=last]);
     let top = sum_across(simd, &left[0], &strip[0], &right[0]);
@@ -40,12 +44,12 @@ pub(super) fn step<S: Simd>(simd: S, [left, strip, right]: [&[Blocks]; 3], next:
 
 /// A count from 0 to 3 for each of 512 cells, stored as one bit vector per binary digit.
 #[derive(Clone, Copy)]
-struct Sum<S: Simd> {
+struct BitSlicedSum<S: Simd> {
     ones: u64x8<S>,
     twos: u64x8<S>,
 }
 
-impl<S: Simd> Sum<S> {
+impl<S: Simd> BitSlicedSum<S> {
     /// Shifts the sums by one SIMD lane, so that each band of rows gets the sums of the band above
     /// it. The top band gets zeros, because cells outside the grid are dead.
     #[inline(always)]
@@ -62,13 +66,18 @@ impl<S: Simd> Sum<S> {
 }
 
 #[inline(always)]
-fn add<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> Sum<S> {
-    Sum { ones: a ^ b ^ c, twos: (a & b) | (c & (a | b)) }
+fn add<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> BitSlicedSum<S> {
+    BitSlicedSum { ones: a ^ b ^ c, twos: (a & b) | (c & (a | b)) }
 }
 
 /// For each cell of `middle`, counts the live cells among itself and its left and right neighbours.
 #[inline(always)]
-fn sum_across<S: Simd>(simd: S, left: &Blocks, middle: &Blocks, right: &Blocks) -> Sum<S> {
+fn sum_across<S: Simd>(
+    simd: S,
+    left: &BandBlocks,
+    middle: &BandBlocks,
+    right: &BandBlocks,
+) -> BitSlicedSum<S> {
     const LAST_BIT: u32 = u64::BITS - 1;
     let cells = u64x8::load_array(simd, middle.0);
     let on_the_left = cells << 1 | u64x8::load_array(simd, left.0) >> LAST_BIT;
@@ -80,7 +89,11 @@ fn sum_across<S: Simd>(simd: S, left: &Blocks, middle: &Blocks, right: &Blocks) 
 /// So a total of 3 is a birth or a survival with two neighbours, and a total of 4 lets a live cell
 /// survive with three.
 #[inline(always)]
-fn apply_rules<S: Simd>(simd: S, alive: &Blocks, [above, level, below]: [Sum<S>; 3]) -> Blocks {
+fn apply_rules<S: Simd>(
+    simd: S,
+    alive: &BandBlocks,
+    [above, level, below]: [BitSlicedSum<S>; 3],
+) -> BandBlocks {
     let low = add(above.ones, level.ones, below.ones);
     let high = add(above.twos, level.twos, below.twos);
     let ones = low.ones;
@@ -90,5 +103,5 @@ fn apply_rules<S: Simd>(simd: S, alive: &Blocks, [above, level, below]: [Sum<S>;
 
     let total_is_3 = ones & twos & !fours;
     let total_is_4 = !ones & !twos & fours;
-    Blocks((total_is_3 | (u64x8::load_array(simd, alive.0) & total_is_4)).to_array())
+    BandBlocks((total_is_3 | (u64x8::load_array(simd, alive.0) & total_is_4)).to_array())
 }

@@ -14,11 +14,11 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use super::{Flow, Game, Input, hangup, render};
 
 /// The longest time that the event loop blocks, which bounds how late it notices a signal.
-const LONGEST_WAIT: Duration = Duration::from_millis(200);
+const MAX_POLL_TIME: Duration = Duration::from_millis(200);
 
 /// Runs `game` in the terminal until the player quits, and returns the game's closing summary.
 pub fn play(game: &mut dyn Game) -> io::Result<String> {
-    if hangup::terminals().contains(&false) {
+    if hangup::stdio_are_terminals().contains(&false) {
         return Err(io::Error::other(
             "this game needs a terminal\n  help: run it with no pipe or redirection",
         ));
@@ -29,11 +29,11 @@ pub fn play(game: &mut dyn Game) -> io::Result<String> {
     }
     // `try_init` installs a panic hook that leaves the alternate screen before the message prints.
     let mut terminal = ratatui::try_init()?;
-    let _restore = Restore;
+    let _restore = TerminalRestoreGuard;
     execute!(io::stdout(), EnableMouseCapture)?;
     let start = Instant::now();
     while !is_told_to_stop.load(Ordering::Relaxed) {
-        let next_change = start.elapsed() + game.tick(start.elapsed()).min(LONGEST_WAIT);
+        let next_change = start.elapsed() + game.tick(start.elapsed()).min(MAX_POLL_TIME);
         let mut is_shown = false;
         terminal.draw(|frame| is_shown = render(game, frame.buffer_mut(), start.elapsed()))?;
         // Handle all queued events before drawing again, so that a mouse drag never lags.
@@ -67,11 +67,11 @@ fn input(event: &Event) -> Option<Input> {
             Some(Input::Key(key.code))
         }
         Event::Mouse(mouse) => {
-            let place = Position::new(mouse.column, mouse.row);
+            let position = Position::new(mouse.column, mouse.row);
             match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Some(Input::Press(place)),
-                MouseEventKind::Drag(MouseButton::Left) => Some(Input::Drag(place)),
-                MouseEventKind::Up(MouseButton::Left) => Some(Input::Release(place)),
+                MouseEventKind::Down(MouseButton::Left) => Some(Input::Press(position)),
+                MouseEventKind::Drag(MouseButton::Left) => Some(Input::Drag(position)),
+                MouseEventKind::Up(MouseButton::Left) => Some(Input::Release(position)),
                 _ => None,
             }
         }
@@ -79,14 +79,14 @@ fn input(event: &Event) -> Option<Input> {
     }
 }
 
-struct Restore;
+struct TerminalRestoreGuard;
 
-impl Drop for Restore {
+impl Drop for TerminalRestoreGuard {
     fn drop(&mut self) {
         // Exit if the terminal has closed. Otherwise ratatui would fail to restore it, and then
         // panic when it cannot print that error.
-        if hangup::terminals().contains(&false) {
-            hangup::end();
+        if hangup::stdio_are_terminals().contains(&false) {
+            hangup::exit_as_hung_up();
         }
         let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
         // After a panic, ratatui's hook has already left the alternate screen. Leaving it twice

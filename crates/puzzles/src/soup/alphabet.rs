@@ -4,30 +4,30 @@ use std::collections::HashMap;
 
 use super::letters_without_spaces;
 use crate::letter::{Folding, Letter, letters};
-use crate::packed_trie::Label;
+use crate::packed_trie::EdgeLabel;
 
 /// The label of the padding cells around the grid. No letter has it, so every word stops there.
-pub(super) const BORDER: Label = 0;
+pub(super) const BORDER: EdgeLabel = 0;
 
 /// Assigns each distinct letter an integer label, in order of first appearance. Common letters
 /// therefore tend to get the small labels that the trie looks up fastest.
-pub(super) struct Alphabet {
+pub(super) struct LetterLabeler {
     folding: Folding,
-    folded: HashMap<Letter, Label>,
+    folded: HashMap<Letter, EdgeLabel>,
     /// Caches the label of each letter as written, so that each letter is normalized only once.
-    written: HashMap<Letter, Label>,
+    written: HashMap<Letter, EdgeLabel>,
     /// Caches the label of each ASCII letter, without hashing. [`BORDER`] means not yet seen.
-    ascii: [Label; 128],
+    ascii: [EdgeLabel; 128],
 }
 
-impl Alphabet {
+impl LetterLabeler {
     pub fn new(folding: Folding) -> Self {
         Self { folding, folded: HashMap::new(), written: HashMap::new(), ascii: [BORDER; 128] }
     }
 
     /// Returns the label for `letter`. Letters that are equal after normalization share a label.
     #[inline]
-    pub fn label(&mut self, letter: &Letter) -> Label {
+    pub fn label(&mut self, letter: &Letter) -> EdgeLabel {
         match letter.as_ascii() {
             Some(byte) => self.ascii_label(byte),
             None => self.hashed_label(letter),
@@ -35,8 +35,8 @@ impl Alphabet {
     }
 
     /// Converts one grid row of the input to a label per letter, skipping whitespace.
-    pub fn row(&mut self, text: &str) -> Vec<Label> {
-        if is_a_letter_a_byte(text) {
+    pub fn row(&mut self, text: &str) -> Vec<EdgeLabel> {
+        if is_ascii_without_spaces(text) {
             return text.bytes().map(|byte| self.ascii_label(byte)).collect();
         }
         letters_without_spaces(text).iter().map(|letter| self.label(letter)).collect()
@@ -44,9 +44,9 @@ impl Alphabet {
 
     /// Replaces the contents of `labels` with the labels of the letters in `word`. Leaves `labels`
     /// empty if no sequence of grid cells could spell the word.
-    pub fn spell(&mut self, word: &str, labels: &mut Vec<Label>) {
+    pub fn spell(&mut self, word: &str, labels: &mut Vec<EdgeLabel>) {
         labels.clear();
-        if is_a_letter_a_byte(word) {
+        if is_ascii_without_spaces(word) {
             return labels.extend(word.bytes().map(|byte| self.ascii_label(byte)));
         }
         // Split the word into letters again, because removing a space can merge two letters.
@@ -58,14 +58,14 @@ impl Alphabet {
     }
 
     #[inline]
-    fn ascii_label(&mut self, byte: u8) -> Label {
+    fn ascii_label(&mut self, byte: u8) -> EdgeLabel {
         if self.ascii[usize::from(byte)] == BORDER {
             self.ascii[usize::from(byte)] = self.hashed_label(&Letter::from_ascii(byte));
         }
         self.ascii[usize::from(byte)]
     }
 
-    fn hashed_label(&mut self, letter: &Letter) -> Label {
+    fn hashed_label(&mut self, letter: &Letter) -> EdgeLabel {
         self.written.get(letter).copied().unwrap_or_else(|| {
             let label = self.folded_label(self.folding.letter(letter));
             self.written.insert(letter.clone(), label);
@@ -73,12 +73,12 @@ impl Alphabet {
         })
     }
 
-    fn folded_label(&mut self, folded: Letter) -> Label {
-        let unused = self.folded.len() as Label + 1;
+    fn folded_label(&mut self, folded: Letter) -> EdgeLabel {
+        let unused = self.folded.len() as EdgeLabel + 1;
         *self.folded.entry(folded).or_insert(unused)
     }
 }
 
-fn is_a_letter_a_byte(text: &str) -> bool {
+fn is_ascii_without_spaces(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_graphic())
 }

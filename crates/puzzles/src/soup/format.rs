@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Hit, Soup, letters_without_spaces};
 use crate::grid::Grid;
-use crate::input::{Line, LineError, Reader, quote};
+use crate::input::{InputLine, LineError, LineReader, quote};
 
 /// The maximum number of words that an input may list.
 pub const MAX_WORDS: usize = 1_000_000;
@@ -27,7 +27,7 @@ pub(super) fn read_soup<T>(
     text: &str,
     mut cells_of: impl FnMut(&str) -> Vec<T>,
 ) -> Result<(Vec<&str>, Grid<T>), LineError> {
-    let mut reader = Reader::new(text);
+    let mut reader = LineReader::new(text);
     let first = reader.line("the number of words", "start with that number, such as `2`")?;
     let count = first.count(first.text, "words", 0..=MAX_WORDS)?;
     let recount = format!("check that line {} gives the number of words listed", first.number);
@@ -49,7 +49,7 @@ pub(super) fn read_soup<T>(
     Ok((words, reader.final_grid(header, size, |row| Ok(cells_of(row.text)))?))
 }
 
-fn read_word(line: Line<'_>) -> Result<&str, LineError> {
+fn read_word(line: InputLine<'_>) -> Result<&str, LineError> {
     // A letter takes at least one byte, so only words with many bytes need their letters counted.
     let may_be_long = line.text.len() > MAX_WORD_LETTERS;
     if may_be_long && letters_without_spaces(line.text).len() > MAX_WORD_LETTERS {
@@ -60,7 +60,7 @@ fn read_word(line: Line<'_>) -> Result<&str, LineError> {
 }
 
 /// Returns the two numbers of a `ROWS COLUMNS` line, or `None` if the line holds anything else.
-fn size_fields(line: Line<'_>) -> Option<[&str; 2]> {
+fn size_fields(line: InputLine<'_>) -> Option<[&str; 2]> {
     let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit());
     let mut fields = line.text.split_whitespace();
     let mut number = || fields.next().filter(|field| is_number(field));

@@ -27,14 +27,14 @@ pub fn generate(seed: u32, size: Size) -> Soup {
     let mut random = Random::new(seed);
     // Retry with a new grid if every matching word had to be dropped, as can happen on a tiny grid.
     loop {
-        let mut soup = draw(size, &mut random);
+        let mut soup = random_soup(size, &mut random);
         if keep_one_hit_for_each_start(&mut soup) {
             return soup;
         }
     }
 }
 
-fn draw(size: Size, random: &mut Random) -> Soup {
+fn random_soup(size: Size, random: &mut Random) -> Soup {
     let alphabet = random.alphabet();
     let (height, width) = (random.side(size), random.side(size));
     let grid = Grid::from_fn(height, width, |_| random.pick(&alphabet).clone());

@@ -10,9 +10,9 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// A buffered writer that prints one line per found word, like [`format_hit`](super::format_hit).
 pub struct HitWriter {
-    words: Pieces,
-    rows: Pieces,
-    columns: Pieces,
+    words: PreformattedStrings,
+    rows: PreformattedStrings,
+    columns: PreformattedStrings,
     /// The output buffer. Its first `filled` bytes are complete lines, and the rest is spare room.
     buffer: Vec<u8>,
     filled: usize,
@@ -22,9 +22,9 @@ impl HitWriter {
     /// Creates a writer for the word occurrences that `solver` finds.
     pub fn new(solver: &Solver) -> Self {
         let (height, width) = solver.size();
-        let words = Pieces::new(solver.words(), |word, out| write!(out, "{word}:"));
-        let rows = Pieces::new(1..=height, |row, out| write!(out, " [{row},"));
-        let columns = Pieces::new(1..=width, |column, out| write!(out, "{column}]"));
+        let words = PreformattedStrings::new(solver.words(), |word, out| write!(out, "{word}:"));
+        let rows = PreformattedStrings::new(1..=height, |row, out| write!(out, " [{row},"));
+        let columns = PreformattedStrings::new(1..=width, |column, out| write!(out, "{column}]"));
         Self { words, rows, columns, buffer: Vec::new(), filled: 0 }
     }
 
@@ -67,13 +67,13 @@ const CHUNK: usize = 16;
 
 /// Many short strings concatenated in one buffer. [`CHUNK`] bytes of padding follow the last, so
 /// that a fixed-size copy never reads out of bounds.
-struct Pieces {
+struct PreformattedStrings {
     text: String,
     bounds: Vec<usize>,
     longest: usize,
 }
 
-impl Pieces {
+impl PreformattedStrings {
     fn new<T>(
         items: impl IntoIterator<Item = T>,
         format: impl Fn(T, &mut dyn fmt::Write) -> fmt::Result,
@@ -90,14 +90,14 @@ impl Pieces {
 
     /// Copies the string numbered `index` into `buffer` at `offset`, and returns the end offset.
     #[inline(always)]
-    fn copy(&self, index: usize, buffer: &mut [u8], place: usize) -> usize {
+    fn copy(&self, index: usize, buffer: &mut [u8], offset: usize) -> usize {
         let (start, end) = (self.bounds[index], self.bounds[index + 1]);
         let (text, length) = (self.text.as_bytes(), end - start);
         if length <= CHUNK {
-            buffer[place..place + CHUNK].copy_from_slice(&text[start..start + CHUNK]);
+            buffer[offset..offset + CHUNK].copy_from_slice(&text[start..start + CHUNK]);
         } else {
-            buffer[place..place + length].copy_from_slice(&text[start..end]);
+            buffer[offset..offset + length].copy_from_slice(&text[start..end]);
         }
-        place + length
+        offset + length
     }
 }

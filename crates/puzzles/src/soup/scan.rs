@@ -10,30 +10,32 @@ use fearless_simd::{Level, dispatch};
 
 use super::alphabet::BORDER;
 use crate::grid::{DIRECTIONS, Direction, Grid};
-use crate::packed_trie::{EMPTY_PREFIX, Label, Node, PackedTrie, Prefix, QUICK_LABELS, bit};
+use crate::packed_trie::{
+    EMPTY_PREFIX, EdgeLabel, PackedTrie, PackedTrieNode, PrefixId, QUICK_LABELS, label_bit,
+};
 
 /// The maximum number of start cells in one scan, chosen so that the scan's data fits in L1 cache.
-pub(super) const MOST_STARTS: usize = 256;
+pub(super) const MAX_START_CELLS: usize = 256;
 
-const WAYS: usize = DIRECTIONS.len();
+const DIRECTION_COUNT: usize = DIRECTIONS.len();
 
 /// A grid of letter labels surrounded by [`BORDER`] cells, so the search needs no edge checks.
 #[derive(Clone, Debug)]
-pub(super) struct FramedGrid {
-    labels: Vec<Label>,
+pub(super) struct BorderedGrid {
+    labels: Vec<EdgeLabel>,
     /// The index distance between rows: the grid's width plus one border cell.
     stride: usize,
 }
 
-impl FramedGrid {
-    pub fn new(grid: &Grid<Label>) -> Self {
+impl BorderedGrid {
+    pub fn new(grid: &Grid<EdgeLabel>) -> Self {
         let stride = grid.width() + 1;
-        let mut framed = Self { labels: vec![BORDER; (grid.height() + 2) * stride + 1], stride };
+        let mut bordered = Self { labels: vec![BORDER; (grid.height() + 2) * stride + 1], stride };
         for (row, labels) in grid.rows().enumerate() {
-            let start = framed.index(row, 0);
-            framed.labels[start..][..labels.len()].copy_from_slice(labels);
+            let start = bordered.index(row, 0);
+            bordered.labels[start..][..labels.len()].copy_from_slice(labels);
         }
-        framed
+        bordered
     }
 
     fn index(&self, row: usize, column: usize) -> usize {
@@ -43,87 +45,94 @@ impl FramedGrid {
     /// Returns the index of the cell at `distance` from `centre` in each of the eight directions.
     /// An index outside the border wraps around and is meaningless.
     #[inline(always)]
-    fn around(&self, centre: usize, distance: u32) -> [usize; WAYS] {
+    fn around(&self, centre: usize, distance: u32) -> [usize; DIRECTION_COUNT] {
         let stride = |(down, right): Direction| down * self.stride as isize + right;
-        DIRECTIONS.map(|way| centre.wrapping_add_signed(stride(way) * distance as isize))
+        DIRECTIONS.map(|direction_index| {
+            centre.wrapping_add_signed(stride(direction_index) * distance as isize)
+        })
     }
 }
 
 /// A straight line of grid letters that spells a prefix of some listed word.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ray {
-    pub prefix: Prefix,
+pub(super) struct PrefixRay {
+    pub prefix: PrefixId,
     /// Encodes the ray's origin as its start cell's offset in the scan × [`DIRECTION_COUNT`] + its
     /// direction's index.
     number: u32,
 }
 
-impl Ray {
-    fn new(prefix: Prefix, start: usize, way: usize) -> Self {
-        Self { prefix, number: (start * WAYS + way) as u32 }
+impl PrefixRay {
+    fn new(prefix: PrefixId, start: usize, direction_index: usize) -> Self {
+        Self { prefix, number: (start * DIRECTION_COUNT + direction_index) as u32 }
     }
 
     /// Returns how many columns the ray starts to the right of the first cell of the scan.
     pub fn start(self) -> usize {
-        self.number as usize / WAYS
+        self.number as usize / DIRECTION_COUNT
     }
 
     pub fn direction(self) -> Direction {
-        DIRECTIONS[self.way()]
+        DIRECTIONS[self.direction_index()]
     }
 
-    fn way(self) -> usize {
-        self.number as usize % WAYS
+    fn direction_index(self) -> usize {
+        self.number as usize % DIRECTION_COUNT
     }
 }
 
 /// A line of grid letters that spells a complete trie key, paired with its length in letters.
-pub(super) type Key = (Ray, u32);
+pub(super) type KeyMatch = (PrefixRay, u32);
 
 /// The reusable buffers of a grid scan. Each vector may be longer than its valid contents.
 #[derive(Default)]
-pub(super) struct Scanner {
-    rays: Vec<Ray>,
-    longer_rays: Vec<Ray>,
+pub(super) struct RayScanner {
+    rays: Vec<PrefixRay>,
+    longer_rays: Vec<PrefixRay>,
     /// The complete matches, in the order in which the scan found them.
-    keys: Vec<Key>,
+    keys: Vec<KeyMatch>,
 }
 
-impl Scanner {
+impl RayScanner {
     /// Returns every match that starts in the given cells, ordered by start cell, then direction,
     /// then length. A one-letter match is reported once, with the first direction.
     pub fn scan(
         &mut self,
-        grid: &FramedGrid,
+        grid: &BorderedGrid,
         trie: &PackedTrie,
         (row, columns): (usize, Range<usize>),
-    ) -> Vec<Key> {
+    ) -> Vec<KeyMatch> {
         let starts = grid.index(row, columns.start)..grid.index(row, columns.end);
         // This code uses no SIMD. `dispatch!` is here because it also enables the popcount
         // instruction.
         let found = dispatch!(Level::new(), _ => self.follow_rays(grid, trie, starts));
-        in_order_of_rays(&self.keys[..found], columns.len() * WAYS)
+        sort_by_ray(&self.keys[..found], columns.len() * DIRECTION_COUNT)
     }
 
     /// Fills `keys` with every complete match, shortest first, and returns the number of matches.
     #[inline(always)]
-    fn follow_rays(&mut self, grid: &FramedGrid, trie: &PackedTrie, starts: Range<usize>) -> usize {
+    fn follow_rays(
+        &mut self,
+        grid: &BorderedGrid,
+        trie: &PackedTrie,
+        starts: Range<usize>,
+    ) -> usize {
         let (mut live, mut found) = self.start_rays(grid, trie, starts.clone());
         let mut length = 2;
         while live > 0 {
-            make_room(&mut self.keys, found + live);
+            grow_to(&mut self.keys, found + live);
             let (rays, longer) = (&self.rays[..live], &mut self.longer_rays[..live]);
             let (keys, labels) = (&mut self.keys[..], &grid.labels[..]);
             let ahead = grid.around(starts.start, length);
             live = 0;
             for &ray in rays {
                 let node = trie.node(ray.prefix);
-                let label = labels[ahead[ray.way()].wrapping_add(ray.start())];
-                let (prefix, goes_on) = step(trie, ray.prefix, node, label);
+                let label = labels[ahead[ray.direction_index()].wrapping_add(ray.start())];
+                let (prefix, has_child) = step(trie, ray.prefix, node, label);
                 keys[found] = (ray, length);
                 found += usize::from(node.is_key());
-                longer[live] = Ray { prefix, ..ray };
-                live += usize::from(goes_on);
+                longer[live] = PrefixRay { prefix, ..ray };
+                live += usize::from(has_child);
             }
             std::mem::swap(&mut self.rays, &mut self.longer_rays);
             length += 1;
@@ -136,25 +145,25 @@ impl Scanner {
     #[inline(always)]
     fn start_rays(
         &mut self,
-        grid: &FramedGrid,
+        grid: &BorderedGrid,
         trie: &PackedTrie,
         starts: Range<usize>,
     ) -> (usize, usize) {
-        make_room(&mut self.rays, starts.len() * WAYS);
-        make_room(&mut self.longer_rays, starts.len() * WAYS);
-        make_room(&mut self.keys, starts.len());
+        grow_to(&mut self.rays, starts.len() * DIRECTION_COUNT);
+        grow_to(&mut self.longer_rays, starts.len() * DIRECTION_COUNT);
+        grow_to(&mut self.keys, starts.len());
         let (rays, keys, labels) = (&mut self.rays[..], &mut self.keys[..], &grid.labels[..]);
         let (root, ahead) = (trie.node(EMPTY_PREFIX), grid.around(starts.start, 1));
         let (mut live, mut found) = (0, 0);
         for (start, &label) in labels[starts].iter().enumerate() {
             let (first, true) = step(trie, EMPTY_PREFIX, root, label) else { continue };
             let node = trie.node(first);
-            keys[found] = (Ray::new(first, start, 0), 1);
+            keys[found] = (PrefixRay::new(first, start, 0), 1);
             found += usize::from(node.is_key());
-            for (way, neighbour) in ahead.into_iter().enumerate() {
-                let (prefix, goes_on) = step(trie, first, node, labels[neighbour + start]);
-                rays[live] = Ray::new(prefix, start, way);
-                live += usize::from(goes_on);
+            for (direction_index, neighbour) in ahead.into_iter().enumerate() {
+                let (prefix, has_child) = step(trie, first, node, labels[neighbour + start]);
+                rays[live] = PrefixRay::new(prefix, start, direction_index);
+                live += usize::from(has_child);
             }
         }
         (live, found)
@@ -164,21 +173,26 @@ impl Scanner {
 /// Follows the trie edge `label` from `prefix`, whose node is `node`. Returns the child and whether
 /// it exists. The child is meaningless if it does not exist.
 #[inline(always)]
-fn step(trie: &PackedTrie, prefix: Prefix, node: Node, label: Label) -> (Prefix, bool) {
+fn step(
+    trie: &PackedTrie,
+    prefix: PrefixId,
+    node: PackedTrieNode,
+    label: EdgeLabel,
+) -> (PrefixId, bool) {
     if label < QUICK_LABELS {
-        return (node.quick_child(bit(label)), node.mask & bit(label) != 0);
+        return (node.quick_child(label_bit(label)), node.mask & label_bit(label) != 0);
     }
     slow_step(trie, prefix, label)
 }
 
 #[cold]
 #[inline(never)]
-fn slow_step(trie: &PackedTrie, prefix: Prefix, label: Label) -> (Prefix, bool) {
+fn slow_step(trie: &PackedTrie, prefix: PrefixId, label: EdgeLabel) -> (PrefixId, bool) {
     trie.child(prefix, label).map_or((EMPTY_PREFIX, false), |child| (child, true))
 }
 
 #[inline(always)]
-fn make_room<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
+fn grow_to<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
     if list.len() < length {
         list.resize(length, T::default());
     }
@@ -186,7 +200,7 @@ fn make_room<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
 
 /// Sorts matches by start cell and direction. The counting sort is stable, so the matches along one
 /// line stay ordered by length.
-fn in_order_of_rays(keys: &[Key], ray_count: usize) -> Vec<Key> {
+fn sort_by_ray(keys: &[KeyMatch], ray_count: usize) -> Vec<KeyMatch> {
     let mut places = vec![0_u32; ray_count];
     keys.iter().for_each(|(ray, _)| places[ray.number as usize] += 1);
     places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));

@@ -6,25 +6,25 @@ use crate::letter::Letter;
 
 /// A node with more edges than this switches from a sorted list to a map. The limit is larger than
 /// an alphabet, yet small enough that inserting into the list is cheap.
-const MOST_IN_A_LIST: usize = 256;
+const MAX_LIST_EDGES: usize = 256;
 
 /// An ordered mapping from each next letter of a trie node to the index of the child node.
 ///
 /// A sorted list is smaller and faster to search, but takes quadratic time to fill. So a node with
 /// very many edges uses a map instead.
 #[derive(Clone, Debug)]
-pub(super) enum Edges {
+pub(super) enum ChildEdges {
     List(Vec<(Letter, usize)>),
     Map(BTreeMap<Letter, usize>),
 }
 
-impl Default for Edges {
+impl Default for ChildEdges {
     fn default() -> Self {
         Self::List(Vec::new())
     }
 }
 
-impl Edges {
+impl ChildEdges {
     #[inline]
     pub fn get(&self, letter: &Letter) -> Option<usize> {
         match self {
@@ -41,7 +41,7 @@ impl Edges {
         match self {
             // Allocate exactly one slot: most nodes have one child, and `push` would reserve four.
             Self::List(list) if list.is_empty() => *list = vec![(letter, child)],
-            Self::List(list) if list.len() < MOST_IN_A_LIST => {
+            Self::List(list) if list.len() < MAX_LIST_EDGES => {
                 list.insert(list.partition_point(|(label, _)| *label < letter), (letter, child));
             }
             Self::List(list) => {

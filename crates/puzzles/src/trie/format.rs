@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Action, Command, Script};
-use crate::input::{Line, LineError, Reader, quote};
+use crate::input::{InputLine, LineError, LineReader, quote};
 
 impl Action {
     const ALL: [Self; 6] =
@@ -22,7 +22,7 @@ impl Action {
     }
 
     /// Returns whether the command's argument may be omitted, in order to query the whole trie.
-    pub(super) fn may_stand_alone(self) -> bool {
+    pub(super) fn argument_is_optional(self) -> bool {
         matches!(self, Self::Keys | Self::Next)
     }
 }
@@ -31,14 +31,14 @@ impl FromStr for Script {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let first = reader.line("the first command", "start with a line such as `insert sol`")?;
         let lines = std::iter::once(first).chain(reader);
         Ok(Self { commands: lines.map(read_command).collect::<Result<_, _>>()? })
     }
 }
 
-fn read_command(line: Line<'_>) -> Result<Command, LineError> {
+fn read_command(line: InputLine<'_>) -> Result<Command, LineError> {
     let (name, rest) = line.text.split_once(char::is_whitespace).unwrap_or((line.text, ""));
     let argument = rest.trim_start();
     let is_named = |action: &Action| name.eq_ignore_ascii_case(action.name());
@@ -47,7 +47,7 @@ fn read_command(line: Line<'_>) -> Result<Command, LineError> {
         line.unexpected("a command", format!("start the line with one of: {names}"))
     })?;
 
-    if argument.is_empty() && !action.may_stand_alone() {
+    if argument.is_empty() && !action.argument_is_optional() {
         let cause = format!("nothing follows `{name}`");
         return Err(line.error(cause, format!("add a word, as in `{name} sol`")));
     }

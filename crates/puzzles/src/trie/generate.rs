@@ -33,9 +33,10 @@ pub fn generate(seed: u32, size: Size) -> Script {
         let inserts = keys.is_empty() || random.chance(INSERT_PERCENT);
         let action = if inserts { Action::Insert } else { *random.pick(&QUESTIONS) };
 
-        let mut argument = start_of_a_key(&keys, &mut random);
+        let mut argument = random_key_prefix(&keys, &mut random);
         let longer_percent = if inserts { LONGER_KEY_PERCENT } else { LONGER_QUESTION_PERCENT };
-        if random.chance(longer_percent) || (argument.is_empty() && !action.may_stand_alone()) {
+        if random.chance(longer_percent) || (argument.is_empty() && !action.argument_is_optional())
+        {
             let added = random.within(1..=MOST_ADDED_LETTERS);
             argument.extend((0..added).map(|_| random.pick(&alphabet).clone()));
             argument.truncate(LONGEST_ARGUMENT);
@@ -51,7 +52,7 @@ pub fn generate(seed: u32, size: Size) -> Script {
 
 /// Returns a random prefix, possibly empty or complete, of an already inserted key. Fully random
 /// words would almost never share a prefix.
-fn start_of_a_key(keys: &[Vec<Letter>], random: &mut Random) -> Vec<Letter> {
+fn random_key_prefix(keys: &[Vec<Letter>], random: &mut Random) -> Vec<Letter> {
     if keys.is_empty() {
         return Vec::new();
     }

@@ -15,7 +15,7 @@ pub use generate::generate;
 pub use script::{Action, Command, Script};
 
 use super::letter::{Letter, letters};
-use edges::Edges;
+use edges::ChildEdges;
 
 /// A set of strings, called keys, that supports prefix queries.
 ///
@@ -31,22 +31,22 @@ use edges::Edges;
 #[derive(Clone, Debug)]
 pub struct Trie {
     /// All nodes of the trie. They link by index, so that dropping a deep trie does not recurse.
-    nodes: Vec<Node>,
+    nodes: Vec<TrieNode>,
     len: usize,
 }
 
 const ROOT: usize = 0;
 
 #[derive(Clone, Debug, Default)]
-struct Node {
+struct TrieNode {
     is_key: bool,
-    edges: Edges,
+    edges: ChildEdges,
 }
 
 impl Trie {
     /// Creates an empty trie.
     pub fn new() -> Self {
-        Self { nodes: vec![Node::default()], len: 0 }
+        Self { nodes: vec![TrieNode::default()], len: 0 }
     }
 
     /// Returns the number of keys in the trie.
@@ -73,7 +73,7 @@ impl Trie {
 
     fn add_child(&mut self, parent: usize, letter: Letter) -> usize {
         let child = self.nodes.len();
-        self.nodes.push(Node::default());
+        self.nodes.push(TrieNode::default());
         self.nodes[parent].edges.add(letter, child);
         child
     }
@@ -158,7 +158,7 @@ impl<Key: AsRef<str>> FromIterator<Key> for Trie {
 #[derive(Clone, Copy, Debug)]
 pub struct SubTrie<'a> {
     trie: &'a Trie,
-    node: &'a Node,
+    node: &'a TrieNode,
 }
 
 impl<'a> SubTrie<'a> {

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::from_str;
 use serde_json::value::RawValue;
 
-use super::json::InOrder;
+use super::json::OrderedWordMap;
 use super::{Call, Error, Reply};
-use crate::input::{Line, LineError, Reader, quote};
+use crate::input::{InputLine, LineError, LineReader, quote};
 use crate::seeded::Random;
 
 /// The maximum number of function calls in one input.
@@ -54,7 +54,7 @@ impl FromStr for Script {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let first = reader.line("its first call", CALL_EXAMPLE)?;
         let mut calls = Vec::new();
         for line in std::iter::once(first).chain(reader) {
@@ -81,9 +81,9 @@ impl fmt::Display for Script {
 }
 
 /// A function's name, example arguments for error messages, and a parser for its JSON arguments.
-type Signature = (&'static str, &'static str, fn(&str) -> serde_json::Result<Call>);
+type FunctionSignature = (&'static str, &'static str, fn(&str) -> serde_json::Result<Call>);
 
-const SIGNATURES: [Signature; 7] = [
+const SIGNATURES: [FunctionSignature; 7] = [
     ("fill_soup_random", r#"[["a", "b"], 5]"#, |args| {
         from_str(args).map(|(letters, size)| Call::FillSoupRandom(letters, size))
     }),
@@ -105,20 +105,20 @@ const SIGNATURES: [Signature; 7] = [
         from_str(args).map(|(words, size)| Call::CreateSoup(words, size))
     }),
     ("detect_words", r#"[{"yo": [[0, 0], [0, 1]]}, [[0, 1]]]"#, |args| {
-        from_str(args).map(|(InOrder(words), selected)| Call::DetectWords(words, selected))
+        from_str(args).map(|(OrderedWordMap(words), selected)| Call::DetectWords(words, selected))
     }),
 ];
 
-fn read_call(line: Line<'_>) -> Result<Call, LineError> {
+fn read_call(line: InputLine<'_>) -> Result<Call, LineError> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
-    struct Envelope<'a> {
+    struct RawCall<'a> {
         call: String,
         #[serde(borrow)]
         args: &'a RawValue,
     }
 
-    let Envelope { call, args } = from_str(line.text).map_err(|error| {
+    let RawCall { call, args } = from_str(line.text).map_err(|error| {
         if error.is_data() {
             line.unexpected(r#"an object with just "call" and "args""#, CALL_EXAMPLE)
         } else if error.is_eof() {

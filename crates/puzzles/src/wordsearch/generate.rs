@@ -23,23 +23,24 @@ pub fn generate(seed: u32, size: Size) -> Script {
     let mut random = Random::new(seed);
     let calls = (1..=size.get()).map(|line| {
         let board_size = random.within(1..=size.get().min(LARGEST_BOARD));
-        (line, draw_call(board_size, &mut random))
+        (line, random_call(board_size, &mut random))
     });
     Script { calls: calls.collect() }
 }
 
-fn draw_call(board_size: usize, random: &mut Random) -> Call {
-    let Drawn { word, start: (row, column), horizontal, reverse } = draw(board_size, random);
+fn random_call(board_size: usize, random: &mut Random) -> Call {
+    let RandomPlacement { word, start: (row, column), horizontal, reverse } =
+        random_placement(board_size, random);
     match random.within(1..=4) {
         1 => Call::GetIndexes(word, board_size, horizontal, reverse),
         2 => Call::GetWordPositions(row, column, horizontal, reverse, word),
         3 => {
-            let mut words = draw_words(board_size, random).into_iter().map(|(_, cells)| cells);
+            let mut words = random_words(board_size, random).into_iter().map(|(_, cells)| cells);
             let cells = words.next().unwrap_or_default();
             Call::IsValidPosition(cells, distinct(words.flatten().collect()))
         }
         _ => {
-            let words = draw_words(board_size, random);
+            let words = random_words(board_size, random);
             let mut selected = Vec::new();
             for (_, cells) in &words {
                 let percent = *random.pick(&[0, 70, 100, 100]);
@@ -51,27 +52,28 @@ fn draw_call(board_size: usize, random: &mut Random) -> Call {
 }
 
 /// A random word, with a start cell and an orientation in which it fits on the board.
-struct Drawn {
+struct RandomPlacement {
     word: String,
     start: Cell,
     horizontal: bool,
     reverse: bool,
 }
 
-fn draw(board_size: usize, random: &mut Random) -> Drawn {
+fn random_placement(board_size: usize, random: &mut Random) -> RandomPlacement {
     let alphabet = random.alphabet();
     let word: String = (0..random.within(1..=board_size)).map(|_| random.pick(&alphabet)).collect();
     let (horizontal, reverse) = get_params(random);
     let (rows, columns) = get_indexes(&word, board_size, horizontal, reverse);
     let [row, column] = [rows, columns].map(|range| random.within(range.start..=range.end - 1));
-    Drawn { word, start: (row, column), horizontal, reverse }
+    RandomPlacement { word, start: (row, column), horizontal, reverse }
 }
 
 /// Returns a few distinct random words with their cells. The words may overlap on the board.
-fn draw_words(board_size: usize, random: &mut Random) -> Vec<PlacedWord> {
+fn random_words(board_size: usize, random: &mut Random) -> Vec<PlacedWord> {
     let mut words: Vec<PlacedWord> = Vec::new();
     for _ in 0..random.within(1..=board_size.min(MOST_WORDS)) {
-        let Drawn { word, start: (row, column), horizontal, reverse } = draw(board_size, random);
+        let RandomPlacement { word, start: (row, column), horizontal, reverse } =
+            random_placement(board_size, random);
         if words.iter().all(|(other, _)| *other != word) {
             let cells = get_word_positions(row, column, horizontal, reverse, &word);
             words.extend(cells.map(|cells| (word, cells)));

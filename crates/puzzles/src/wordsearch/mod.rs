@@ -66,11 +66,11 @@ pub enum Error {
     #[error("the word runs off the board")]
     OffTheBoard,
     /// The words cannot all fit on the board. The value lists the words left over, longest first.
-    #[error("there is no room for {}", name_some(.0))]
+    #[error("there is no room for {}", quote_first_few(.0))]
     NoRoom(Vec<String>),
     /// The search used up [`MAX_STEPS`] without placing all the words or proving that they cannot
     /// fit. The value lists the words that it did not place.
-    #[error("the search gave up on finding room for {}", name_some(.0))]
+    #[error("the search gave up on finding room for {}", quote_first_few(.0))]
     GaveUp(Vec<String>),
 }
 
@@ -87,7 +87,7 @@ impl Error {
     }
 }
 
-fn name_some(words: &[String]) -> String {
+fn quote_first_few(words: &[String]) -> String {
     const MOST_NAMED: usize = 5;
     let named = Vec::from_iter(words.iter().take(MOST_NAMED).map(|word| quote(word))).join(", ");
     match words.len().saturating_sub(MOST_NAMED) {

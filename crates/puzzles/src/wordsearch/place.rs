@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::search::{Search, Unplaced};
-use super::slots::{Slot, Slots};
-use super::strays::Watch;
+use super::search::{PlacementSearch, UnplacedWord};
+use super::slots::{WordSlot, WordSlotIter};
+use super::strays::StrayWordDetector;
 use super::{Error, PlacedWord, check_board_size, check_word};
 use crate::grid::{DIRECTIONS, Direction};
 use crate::letter::letters;
@@ -20,7 +20,7 @@ pub const MAX_STEPS: usize = 20_000_000;
 const SCATTER_STEPS_PER_CELL: usize = 200;
 
 /// The larger step budget per board cell for a random pass that also checks for accidental words.
-const WATCHED_STEPS_PER_CELL: usize = 10 * SCATTER_STEPS_PER_CELL;
+const STRAY_CHECK_STEPS_PER_CELL: usize = 10 * SCATTER_STEPS_PER_CELL;
 
 /// The rules for placing words in the grid. By default, words are horizontal or vertical and never
 /// share a cell.
@@ -70,11 +70,12 @@ pub fn place_words(
 ) -> Result<Vec<PlacedWord>, Error> {
     check_board_size(board_size)?;
     let words = longest_first(words)?;
-    refuse_by_length(&words, board_size, rules)?;
+    check_lengths_fit(&words, board_size, rules)?;
 
     let directions = rules.directions();
-    let slots = |word: &Unplaced| Slots::in_order(word.letters.len(), board_size, &directions);
-    let search = |steps| Search::new(&words, board_size, rules.overlap, steps);
+    let slots =
+        |word: &UnplacedWord| WordSlotIter::in_order(word.letters.len(), board_size, &directions);
+    let search = |steps| PlacementSearch::new(&words, board_size, rules.overlap, steps);
     let scatter_steps = MAX_STEPS.min(SCATTER_STEPS_PER_CELL * board_size * board_size);
     let found =
         search(scatter_steps).run(|word, _| slots(word).scattered(random)).or_else(|_| {
@@ -87,7 +88,7 @@ pub fn place_words(
             })
         })?;
 
-    let with_cells = |(word, slot): (&Unplaced, Slot)| {
+    let with_cells = |(word, slot): (&UnplacedWord, WordSlot)| {
         let mut cells: Vec<_> = slot.cells().collect();
         if !rules.overlap && random.chance(50) {
             cells.reverse();
@@ -107,16 +108,20 @@ pub(super) fn place_without_strays(
     may_pack: bool,
     random: &mut Random,
 ) -> Result<Vec<PlacedWord>, Error> {
-    let watch = Watch::new(words);
+    let stray_detector = StrayWordDetector::new(words);
     let words = longest_first(words)?;
-    refuse_by_length(&words, board_size, rules)?;
+    check_lengths_fit(&words, board_size, rules)?;
 
     // Try forwards and backwards, because a word's direction affects which accidental words form.
     let mut directions = Rules { overlap: true, ..rules }.directions();
     directions.sort_by_key(|&(down, right)| (down.abs(), right.abs()));
-    let slots = |word: &Unplaced| Slots::in_order(word.letters.len(), board_size, &directions);
-    let search = |steps| Search::new(&words, board_size, rules.overlap, steps).watched_by(&watch);
-    let scatter_steps = MAX_STEPS.min(WATCHED_STEPS_PER_CELL * board_size * board_size);
+    let slots =
+        |word: &UnplacedWord| WordSlotIter::in_order(word.letters.len(), board_size, &directions);
+    let search = |steps| {
+        PlacementSearch::new(&words, board_size, rules.overlap, steps)
+            .avoiding_strays(&stray_detector)
+    };
+    let scatter_steps = MAX_STEPS.min(STRAY_CHECK_STEPS_PER_CELL * board_size * board_size);
     let found = match search(scatter_steps).run(|word, _| slots(word).scattered(random)) {
         Err(Error::GaveUp(_)) if may_pack => search(MAX_STEPS).run(|word, _| slots(word)),
         found => found,
@@ -126,19 +131,19 @@ pub(super) fn place_without_strays(
 }
 
 fn in_listed_order<'a>(
-    words: &'a [Unplaced<'a>],
-    slots: Vec<Slot>,
-) -> impl Iterator<Item = (&'a Unplaced<'a>, Slot)> {
+    words: &'a [UnplacedWord<'a>],
+    slots: Vec<WordSlot>,
+) -> impl Iterator<Item = (&'a UnplacedWord<'a>, WordSlot)> {
     let mut placed: Vec<_> = words.iter().zip(slots).collect();
-    placed.sort_by_key(|(word, _)| word.listed_at);
+    placed.sort_by_key(|(word, _)| word.list_index);
     placed.into_iter()
 }
 
-fn longest_first(listed: &[impl AsRef<str>]) -> Result<Vec<Unplaced<'_>>, Error> {
+fn longest_first(listed: &[impl AsRef<str>]) -> Result<Vec<UnplacedWord<'_>>, Error> {
     let (mut words, mut seen) = (Vec::new(), HashSet::new());
     for text in listed.iter().map(AsRef::as_ref).filter(|&text| seen.insert(text)) {
         check_word(text)?;
-        words.push(Unplaced { text, letters: letters(text), listed_at: words.len() });
+        words.push(UnplacedWord { text, letters: letters(text), list_index: words.len() });
     }
     words.sort_by_key(|word| Reverse(word.letters.len()));
     Ok(words)
@@ -146,7 +151,7 @@ fn longest_first(listed: &[impl AsRef<str>]) -> Result<Vec<Unplaced<'_>>, Error>
 
 /// Fails early if a word is longer than the board, or if words that may not overlap have more
 /// letters than the board has cells.
-fn refuse_by_length(words: &[Unplaced], board_size: usize, rules: Rules) -> Result<(), Error> {
+fn check_lengths_fit(words: &[UnplacedWord], board_size: usize, rules: Rules) -> Result<(), Error> {
     let mut free_cells = board_size * board_size;
     let mut left_out = Vec::new();
     for word in words {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::slots::{Slot, starts};
+use super::slots::{WordSlot, starts};
 use super::{Error, PlacedWord};
 use crate::grid::{Cell, Direction};
 use crate::letter::letters;
@@ -45,7 +45,7 @@ pub fn get_word_positions(
     is_reverse: bool,
     word: &str,
 ) -> Result<Vec<Cell>, Error> {
-    let slot = Slot {
+    let slot = WordSlot {
         start: (start_row, start_column),
         direction: direction(is_horizontal, is_reverse),
         length: letters(word).len(),

@@ -1,55 +1,60 @@
 //! A backtracking search that assigns each word a slot: a straight run of cells on the board.
 
 use super::Error;
-use super::slots::{Slot, Slots};
-use super::strays::{Watch, lies_within};
+use super::slots::{WordSlot, WordSlotIter};
+use super::strays::{StrayWordDetector, lies_within};
 use crate::grid::{Cell, Grid};
 use crate::letter::Letter;
 
 /// The number of candidate positions to try when looking for one that crosses another word.
 const CROSSING_TRIES: usize = 400;
 
-pub struct Unplaced<'a> {
+pub struct UnplacedWord<'a> {
     pub text: &'a str,
     pub letters: Vec<Letter>,
-    pub listed_at: usize,
+    pub list_index: usize,
 }
 
 /// The position chosen for a word, and the positions that remain to try after backtracking.
-pub type Choice<'a> = (Slot, Slots<'a>);
+pub type SlotChoice<'a> = (WordSlot, WordSlotIter<'a>);
 
-pub struct Search<'a> {
-    words: &'a [Unplaced<'a>],
+pub struct PlacementSearch<'a> {
+    words: &'a [UnplacedWord<'a>],
     overlap: bool,
     /// Each occupied cell's letter, with the index of the first word that was placed on the cell.
     board: Grid<Option<(&'a Letter, usize)>>,
     steps_left: usize,
-    watch: Option<&'a Watch>,
+    stray_detector: Option<&'a StrayWordDetector>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(words: &'a [Unplaced<'a>], board_size: usize, overlap: bool, steps: usize) -> Self {
+impl<'a> PlacementSearch<'a> {
+    pub fn new(
+        words: &'a [UnplacedWord<'a>],
+        board_size: usize,
+        overlap: bool,
+        steps: usize,
+    ) -> Self {
         let board = Grid::from_fn(board_size, board_size, |_| None);
-        Self { words, overlap, board, steps_left: steps, watch: None }
+        Self { words, overlap, board, steps_left: steps, stray_detector: None }
     }
 
     /// Makes the search reject positions that spell a listed word by accident. If overlap is
     /// allowed, the search also prefers positions that cross another word.
-    pub fn watched_by(self, watch: &'a Watch) -> Self {
-        Self { watch: Some(watch), ..self }
+    pub fn avoiding_strays(self, stray_detector: &'a StrayWordDetector) -> Self {
+        Self { stray_detector: Some(stray_detector), ..self }
     }
 
     /// Finds a slot for every word. `slots_for` supplies a word's candidate slots, given the
     /// previous word's choice. An explicit stack keeps long lists from overflowing the call stack.
     pub fn run(
         mut self,
-        mut slots_for: impl FnMut(&Unplaced, Option<&Choice<'a>>) -> Slots<'a>,
-    ) -> Result<Vec<Slot>, Error> {
-        let mut choices: Vec<Choice> = Vec::new();
+        mut slots_for: impl FnMut(&UnplacedWord, Option<&SlotChoice<'a>>) -> WordSlotIter<'a>,
+    ) -> Result<Vec<WordSlot>, Error> {
+        let mut choices: Vec<SlotChoice> = Vec::new();
         let mut resumed = None;
         let mut most_placed = 0;
         while let Some(word) = self.words.get(choices.len()) {
-            let seeks_crossing = self.overlap && self.watch.is_some() && resumed.is_none();
+            let seeks_crossing = self.overlap && self.stray_detector.is_some() && resumed.is_none();
             let mut slots = resumed.take().unwrap_or_else(|| slots_for(word, choices.last()));
             let tries = if seeks_crossing { CROSSING_TRIES } else { 0 };
             let free = (slots.clone().take(tries))
@@ -73,19 +78,19 @@ impl<'a> Search<'a> {
         Ok(choices.into_iter().map(|(slot, _)| slot).collect())
     }
 
-    fn crosses(&mut self, slot: Slot) -> bool {
+    fn crosses(&mut self, slot: WordSlot) -> bool {
         self.steps_left = self.steps_left.saturating_sub(slot.length);
         let shared = slot.cells().filter(|&cell| self.letter(cell).is_some()).count();
         (1..slot.length).contains(&shared)
     }
 
     /// Returns whether the next word to place, after those in `choices`, can go in `slot`.
-    fn may_take(&mut self, slot: Slot, choices: &[Choice]) -> bool {
+    fn may_take(&mut self, slot: WordSlot, choices: &[SlotChoice]) -> bool {
         self.fits(&self.words[choices.len()], slot) && !self.makes_a_stray(slot, choices)
     }
 
-    fn makes_a_stray(&mut self, slot: Slot, choices: &[Choice]) -> bool {
-        let Some(watch) = self.watch else { return false };
+    fn makes_a_stray(&mut self, slot: WordSlot, choices: &[SlotChoice]) -> bool {
+        let Some(stray_detector) = self.stray_detector else { return false };
         let new_cells: Vec<_> = slot.cells().filter(|&cell| self.letter(cell).is_none()).collect();
         self.write(choices.len(), slot);
         let mut steps = 0;
@@ -93,7 +98,7 @@ impl<'a> Search<'a> {
         // accidental unless it lies inside the word being placed.
         let is_stray = |ends| !lies_within(ends, slot.cells());
         let has_stray = new_cells.into_iter().any(|cell| {
-            watch
+            stray_detector
                 .words_through(cell, |cell| self.letter(cell), &mut steps)
                 .into_iter()
                 .any(is_stray)
@@ -107,14 +112,14 @@ impl<'a> Search<'a> {
         self.board.get(cell).copied().flatten().map(|(letter, _)| letter)
     }
 
-    fn fits(&mut self, word: &Unplaced, slot: Slot) -> bool {
+    fn fits(&mut self, word: &UnplacedWord, slot: WordSlot) -> bool {
         slot.cells().zip(&word.letters).all(|(cell, letter)| {
             self.steps_left = self.steps_left.saturating_sub(1);
             self.letter(cell).is_none_or(|there| self.overlap && there == letter)
         })
     }
 
-    fn write(&mut self, index: usize, slot: Slot) {
+    fn write(&mut self, index: usize, slot: WordSlot) {
         for (cell, letter) in slot.cells().zip(&self.words[index].letters) {
             if let Some(used) = self.board.get_mut(cell) {
                 used.get_or_insert((letter, index));
@@ -122,7 +127,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn erase(&mut self, index: usize, slot: Slot) {
+    fn erase(&mut self, index: usize, slot: WordSlot) {
         for cell in slot.cells() {
             if let Some(used) = self.board.get_mut(cell) {
                 used.take_if(|(_, first_user)| *first_user == index);

@@ -7,13 +7,13 @@ use crate::seeded::Random;
 
 /// A straight run of grid cells that can hold one word.
 #[derive(Clone, Copy)]
-pub struct Slot {
+pub struct WordSlot {
     pub start: Cell,
     pub direction: Direction,
     pub length: usize,
 }
 
-impl Slot {
+impl WordSlot {
     /// Iterates over the slot's cells in order. Stops early if a coordinate would leave `usize`.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         let (down, right) = self.direction;
@@ -43,7 +43,7 @@ pub fn starts(
 /// An iterator over every position on the board for a word of one length. Positions are computed
 /// from an index rather than stored, because each word may have a million of them.
 #[derive(Clone)]
-pub struct Slots<'a> {
+pub struct WordSlotIter<'a> {
     length: usize,
     board_size: usize,
     directions: &'a [Direction],
@@ -53,7 +53,7 @@ pub struct Slots<'a> {
     stride: usize,
 }
 
-impl<'a> Slots<'a> {
+impl<'a> WordSlotIter<'a> {
     /// Creates an iterator over the slots, ordered by direction and then row by row.
     pub fn in_order(length: usize, board_size: usize, directions: &'a [Direction]) -> Self {
         let areas = directions.iter().map(|&direction| starts(length, board_size, direction));
@@ -74,13 +74,13 @@ impl<'a> Slots<'a> {
         self
     }
 
-    fn numbered(&self, mut number: usize) -> Option<Slot> {
+    fn numbered(&self, mut number: usize) -> Option<WordSlot> {
         for &direction in self.directions {
             let (rows, columns) = starts(self.length, self.board_size, direction);
             let width = columns.len();
             if number < rows.len() * width {
                 let start = (rows.start + number / width, columns.start + number % width);
-                return Some(Slot { start, direction, length: self.length });
+                return Some(WordSlot { start, direction, length: self.length });
             }
             number -= rows.len() * width;
         }
@@ -88,10 +88,10 @@ impl<'a> Slots<'a> {
     }
 }
 
-impl Iterator for Slots<'_> {
-    type Item = Slot;
+impl Iterator for WordSlotIter<'_> {
+    type Item = WordSlot;
 
-    fn next(&mut self) -> Option<Slot> {
+    fn next(&mut self) -> Option<WordSlot> {
         if self.given == self.count {
             return None;
         }

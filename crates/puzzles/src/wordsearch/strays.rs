@@ -1,25 +1,25 @@
 //! Detects stray words: listed words that the grid spells by accident, where they were not hidden.
 
-use super::slots::Slot;
+use super::slots::WordSlot;
 use crate::grid::{Cell, DIRECTIONS};
 use crate::letter::{Letter, letters};
 use crate::trie::Trie;
 
 /// The grid cells of a word's first and last letters.
-pub type Ends = (Cell, Cell);
+pub type WordEnds = (Cell, Cell);
 
 /// Returns whether the word with the given end cells lies entirely within the straight run `cells`.
-pub fn lies_within((first, last): Ends, cells: impl Iterator<Item = Cell> + Clone) -> bool {
+pub fn lies_within((first, last): WordEnds, cells: impl Iterator<Item = Cell> + Clone) -> bool {
     [first, last].iter().all(|end| cells.clone().any(|cell| cell == *end))
 }
 
 /// Finds listed words on a partly filled board, so that accidental occurrences can be avoided.
-pub struct Watch {
+pub struct StrayWordDetector {
     words: Trie,
     longest: usize,
 }
 
-impl Watch {
+impl StrayWordDetector {
     pub fn new(words: &[String]) -> Self {
         let longest = words.iter().map(|word| letters(word).len()).max().unwrap_or(0);
         Self { words: words.iter().collect(), longest }
@@ -33,8 +33,8 @@ impl Watch {
         cell: Cell,
         letter_in: impl Fn(Cell) -> Option<&'a Letter>,
         steps: &mut usize,
-    ) -> Vec<Ends> {
-        let run = |start, direction| Slot { start, direction, length: self.longest }.cells();
+    ) -> Vec<WordEnds> {
+        let run = |start, direction| WordSlot { start, direction, length: self.longest }.cells();
         let mut found = Vec::new();
         for (down, right) in DIRECTIONS {
             let starts = run(cell, (-down, -right)).take_while(|&cell| letter_in(cell).is_some());

@@ -13,21 +13,22 @@ use crate::play::theme;
 const DIE: Size = Size::new(7, 3);
 /// The distance from one die to the next, in terminal cells. The gaps between dice hold the arrows,
 /// and let the mouse drag diagonally without touching another die.
-const PITCH: Size = Size::new(10, 4);
+const DIE_SPACING: Size = Size::new(10, 4);
 pub const SIZE: Size = Size::new(
-    PITCH.width * (SIDE as u16 - 1) + DIE.width,
-    PITCH.height * (SIDE as u16 - 1) + DIE.height,
+    DIE_SPACING.width * (SIDE as u16 - 1) + DIE.width,
+    DIE_SPACING.height * (SIDE as u16 - 1) + DIE.height,
 );
 
 /// Returns the screen rectangle of the die at a board cell, when the board is drawn in `area`.
-pub fn place(area: Rect, (row, column): Cell) -> Rect {
-    let (x, y) = (area.x + column as u16 * PITCH.width, area.y + row as u16 * PITCH.height);
+pub fn die_area(area: Rect, (row, column): Cell) -> Rect {
+    let (x, y) =
+        (area.x + column as u16 * DIE_SPACING.width, area.y + row as u16 * DIE_SPACING.height);
     Rect::from((Position::new(x, y), DIE))
 }
 
 /// Returns the inner part of a die, which a mouse drag must reach to select the die. A drag that
 /// only brushes the die's side selects nothing.
-pub fn core(die: Rect) -> Rect {
+pub fn drag_area(die: Rect) -> Rect {
     die.inner(Margin::new(1, 0))
 }
 
@@ -42,11 +43,11 @@ pub fn draw(board: &Board, path: &[Cell], style: Style, area: Rect, buffer: &mut
         };
         let die = Block::bordered().border_type(border).border_style(border_style);
         let face = Line::styled(board.spell(&[cell]).to_uppercase(), face_style.bold());
-        face.centered().render(die.inner(place(area, cell)), buffer);
-        die.render(place(area, cell), buffer);
+        face.centered().render(die.inner(die_area(area, cell)), buffer);
+        die.render(die_area(area, cell), buffer);
     }
     for (&from, &to) in path.iter().zip(path.iter().skip(1)) {
-        let (one, other) = (place(area, from), place(area, to));
+        let (one, other) = (die_area(area, from), die_area(area, to));
         let gap = &mut buffer[((one.x + other.right()) / 2, (one.y + other.bottom()) / 2)];
         let is_crossing = gap.symbol() != " ";
         gap.set_symbol(if is_crossing { "╳" } else { arrow(from, to) }).set_style(style.bold());

@@ -10,13 +10,13 @@ use crate::grid::{Cell, DIRECTIONS};
 const MAX_CHARACTERS: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Entry {
+pub(super) struct WordEntry {
     text: String,
     /// The dice that spell the entered text. The list is empty when the text is not on the board.
     path: Vec<Cell>,
 }
 
-impl Entry {
+impl WordEntry {
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::table::{Table, accepted, countdown, refused};
+use super::table::{SeededRound, accepted_message, countdown, refused_message};
 use crate::boggle::{Find, Lexicon, ROUND_TIME};
 use crate::grid::format_path;
 
@@ -15,7 +15,7 @@ pub fn play_lines(
     entries: impl IntoIterator<Item = (String, Duration)>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut table = Table::new(lexicon, seed);
+    let mut table = SeededRound::new(lexicon, seed);
     for row in table.round.board().grid().rows() {
         let letters = Vec::from_iter(row.iter().map(|letter| letter.to_string().to_uppercase()));
         writeln!(out, "{}", letters.join(" "))?;
@@ -28,8 +28,10 @@ pub fn play_lines(
         match entry.trim() {
             "" => writeln!(out)?,
             typed => match table.play(typed, elapsed) {
-                Ok(find) => writeln!(out, "  {}", with_path(accepted(find) + ", path", find))?,
-                Err(refusal) => writeln!(out, "  {}", refused(typed, refusal))?,
+                Ok(find) => {
+                    writeln!(out, "  {}", with_path(accepted_message(find) + ", path", find))?
+                }
+                Err(refusal) => writeln!(out, "  {}", refused_message(typed, refusal))?,
             },
         }
         out.flush()?;

@@ -11,37 +11,37 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
-use self::entry::Entry;
+use self::entry::WordEntry;
 pub use self::lines::play_lines;
-use self::table::{Table, accepted, refused};
+use self::table::{SeededRound, accepted_message, refused_message};
 use super::{Flow, Game, Input, KeyCode};
 use crate::boggle::{Find, Lexicon, ROUND_TIME, time_left};
 use crate::grid::Cell;
 
 /// The full-screen Boggle game. Each new round uses the next seed, so any board can be replayed.
 pub struct Boggle<'a> {
-    table: Table<'a>,
+    table: SeededRound<'a>,
     /// The word list's display name: its language, or the name of the player's own list.
     list_name: String,
     started: Duration,
-    entry: Entry,
+    entry: WordEntry,
     /// The message about the last submitted word: `Ok` if it scored, `Err` if it was rejected.
     reply: Option<Result<String, String>>,
-    ending: Option<Ending>,
+    ending: Option<RoundResult>,
     /// The index, in [`Self::listed_words`], of the word whose path is highlighted on the board.
     selected: Option<usize>,
-    gesture: Gesture,
+    on_release: ReleaseAction,
     /// The clickable screen areas from the last drawn frame, each with what it stands for.
-    targets: Vec<(Rect, Target)>,
+    targets: Vec<(Rect, ClickTarget)>,
 }
 
-struct Ending {
+struct RoundResult {
     elapsed: Duration,
     missed: Vec<Find>,
 }
 
 #[derive(Clone, Copy)]
-enum Target {
+enum ClickTarget {
     Die(Cell),
     Word(usize),
     NewRound,
@@ -49,7 +49,7 @@ enum Target {
 
 /// The action to take when the player releases the mouse button.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Gesture {
+enum ReleaseAction {
     /// Releasing does nothing: the button is already up, or was pressed outside the dice.
     None,
     Pick,
@@ -59,14 +59,14 @@ enum Gesture {
 impl<'a> Boggle<'a> {
     pub fn new(lexicon: &'a dyn Lexicon, list_name: &str, seed: u32) -> Self {
         Self {
-            table: Table::new(lexicon, seed),
+            table: SeededRound::new(lexicon, seed),
             list_name: list_name.to_owned(),
             started: Duration::ZERO,
-            entry: Entry::default(),
+            entry: WordEntry::default(),
             reply: None,
             ending: None,
             selected: None,
-            gesture: Gesture::None,
+            on_release: ReleaseAction::None,
             targets: Vec::new(),
         }
     }
@@ -77,13 +77,13 @@ impl<'a> Boggle<'a> {
 
     /// Returns the words listed beside the board: the found words during a round, and the best
     /// missed words after it.
-    fn listed(&self) -> &[Find] {
+    fn listed_words(&self) -> &[Find] {
         self.ending.as_ref().map_or(&self.table.found, |ending| &ending.missed)
     }
 
     fn submit(&mut self, now: Duration) {
         let (entry, elapsed) = (std::mem::take(&mut self.entry), self.elapsed(now));
-        self.gesture = Gesture::None;
+        self.on_release = ReleaseAction::None;
         if entry.is_empty() {
             return;
         }
@@ -92,9 +92,9 @@ impl<'a> Boggle<'a> {
         self.reply = Some(match played {
             Ok(find) => {
                 find.path = entry.path().to_vec();
-                Ok(accepted(find))
+                Ok(accepted_message(find))
             }
-            Err(refusal) => Err(refused(entry.text(), refusal)),
+            Err(refusal) => Err(refused_message(entry.text(), refusal)),
         });
     }
 
@@ -103,7 +103,7 @@ impl<'a> Boggle<'a> {
         self.submit(now);
         let missed = self.table.best_missed();
         self.selected = (!missed.is_empty()).then_some(0);
-        self.ending = Some(Ending { elapsed: self.elapsed(now), missed });
+        self.ending = Some(RoundResult { elapsed: self.elapsed(now), missed });
     }
 
     fn new_round(&mut self, now: Duration) {
@@ -113,7 +113,7 @@ impl<'a> Boggle<'a> {
 
     fn move_selection(&mut self, step: isize) {
         let wanted = self.selected.map_or(0, |place| place.saturating_add_signed(step));
-        self.selected = self.listed().len().checked_sub(1).map(|last| wanted.min(last));
+        self.selected = self.listed_words().len().checked_sub(1).map(|last| wanted.min(last));
     }
 
     /// Handles a key press. Letters and Enter are ignored once the round is over, because the
@@ -126,7 +126,7 @@ impl<'a> Boggle<'a> {
             (KeyCode::Tab, true) => self.new_round(now),
             (KeyCode::Esc, true) => return Flow::Quit,
             (KeyCode::Esc, false) if self.entry.is_empty() => self.end_round(now),
-            (KeyCode::Esc, false) => self.entry = Entry::default(),
+            (KeyCode::Esc, false) => self.entry = WordEntry::default(),
             (KeyCode::Enter, false) => self.submit(now),
             (KeyCode::Backspace, false) => self.entry.erase_letter(board),
             (KeyCode::Char(c), false) => self.entry.type_character(c, board),
@@ -136,39 +136,41 @@ impl<'a> Boggle<'a> {
     }
 
     fn press_button(&mut self, place: Position, now: Duration) {
-        self.gesture = Gesture::None;
+        self.on_release = ReleaseAction::None;
         match self.target_at(place) {
-            Some((_, Target::Die(cell))) if self.ending.is_none() => {
+            Some((_, ClickTarget::Die(cell))) if self.ending.is_none() => {
                 let is_last = self.entry.path().last() == Some(&cell);
-                self.gesture = if is_last { Gesture::Submit } else { Gesture::Pick };
+                self.on_release = if is_last { ReleaseAction::Submit } else { ReleaseAction::Pick };
                 self.entry.click(cell, self.table.round.board());
             }
-            Some((_, Target::Word(place))) => self.selected = Some(place),
-            Some((_, Target::NewRound)) => self.new_round(now),
+            Some((_, ClickTarget::Word(place))) => self.selected = Some(place),
+            Some((_, ClickTarget::NewRound)) => self.new_round(now),
             _ => {}
         }
     }
 
     fn drag_to(&mut self, place: Position) {
-        if self.gesture != Gesture::None
-            && let Some((die, Target::Die(cell))) = self.target_at(place)
-            && dice::core(die).contains(place)
+        if self.on_release != ReleaseAction::None
+            && let Some((die, ClickTarget::Die(cell))) = self.target_at(place)
+            && dice::drag_area(die).contains(place)
             && self.entry.drag(cell, self.table.round.board())
         {
-            self.gesture = Gesture::Submit;
+            self.on_release = ReleaseAction::Submit;
         }
     }
 
     fn release_button(&mut self, now: Duration) {
-        match std::mem::replace(&mut self.gesture, Gesture::None) {
+        match std::mem::replace(&mut self.on_release, ReleaseAction::None) {
             // Clicking the only selected die again, or dragging back to it, deselects it.
-            Gesture::Submit if self.entry.path().len() == 1 => self.entry = Entry::default(),
-            Gesture::Submit => self.submit(now),
-            Gesture::Pick | Gesture::None => {}
+            ReleaseAction::Submit if self.entry.path().len() == 1 => {
+                self.entry = WordEntry::default()
+            }
+            ReleaseAction::Submit => self.submit(now),
+            ReleaseAction::Pick | ReleaseAction::None => {}
         }
     }
 
-    fn target_at(&self, place: Position) -> Option<(Rect, Target)> {
+    fn target_at(&self, place: Position) -> Option<(Rect, ClickTarget)> {
         self.targets.iter().copied().find(|(area, _)| area.contains(place))
     }
 }

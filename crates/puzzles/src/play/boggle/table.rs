@@ -9,7 +9,7 @@ use gradekit_text::{count, one_line};
 /// The maximum number of missed words to show at the end of a round.
 const MISSED_SHOWN: usize = 12;
 
-pub(super) struct Table<'a> {
+pub(super) struct SeededRound<'a> {
     pub lexicon: &'a dyn Lexicon,
     pub seed: u32,
     pub round: Round<'a>,
@@ -17,7 +17,7 @@ pub(super) struct Table<'a> {
     pub found: Vec<Find>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> SeededRound<'a> {
     pub fn new(lexicon: &'a dyn Lexicon, seed: u32) -> Self {
         let board = rolls(seed).next().expect("the rolls never end");
         let round = Round::new(board, lexicon).expect("a board of 4 × 4 can always be solved");
@@ -46,11 +46,11 @@ impl<'a> Table<'a> {
     }
 }
 
-pub(super) fn accepted(find: &Find) -> String {
+pub(super) fn accepted_message(find: &Find) -> String {
     format!("✓ {}: {}", find.word.to_uppercase(), count(find.points, "point"))
 }
 
-pub(super) fn refused(typed: &str, refusal: Refusal) -> String {
+pub(super) fn refused_message(typed: &str, refusal: Refusal) -> String {
     format!("✗ {}: {refusal}", one_line(&typed.to_uppercase()))
 }
 

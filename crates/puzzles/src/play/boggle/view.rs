@@ -10,20 +10,20 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget, Wrap};
 
 use super::table::countdown;
-use super::{Boggle, Target, dice};
+use super::{Boggle, ClickTarget, dice};
 use crate::boggle::{ROUND_TIME, SHORTEST_WORD, time_left};
 use crate::play::theme::{ACCENT, BAD, GOOD, QUIET};
 use gradekit_text::{count, one_line};
 
 const LIST_WIDTH: u16 = 28;
 pub const SIZE: Size = Size::new(dice::SIZE.width + 4 + LIST_WIDTH, dice::SIZE.height + 5);
-const HURRY: Duration = Duration::from_secs(20);
+const LOW_TIME_WARNING: Duration = Duration::from_secs(20);
 const BOLD: Style = Style::new().bold();
 
-type Targets = Vec<(Rect, Target)>;
+type ClickAreas = Vec<(Rect, ClickTarget)>;
 
 /// Draws the Boggle game, and returns the screen areas that the player can click.
-pub fn draw(game: &Boggle, area: Rect, buffer: &mut Buffer, now: Duration) -> Targets {
+pub fn draw(game: &Boggle, area: Rect, buffer: &mut Buffer, now: Duration) -> ClickAreas {
     let area = area.centered(Length(SIZE.width), Length(SIZE.height));
     let rows = [1, 1, dice::SIZE.height, 1, 1, 1].map(Length);
     let [top, _, middle, _, prompt, bottom] = Layout::vertical(rows).areas(area);
@@ -38,14 +38,14 @@ pub fn draw(game: &Boggle, area: Rect, buffer: &mut Buffer, now: Duration) -> Ta
 
     let board = game.table.round.board();
     let (path, style) = match game.selected.filter(|_| game.entry.is_empty()) {
-        Some(place) if game.ending.is_none() => (&game.listed()[place].path[..], GOOD),
-        Some(place) => (&game.listed()[place].path[..], ACCENT),
+        Some(place) if game.ending.is_none() => (&game.listed_words()[place].path[..], GOOD),
+        Some(place) => (&game.listed_words()[place].path[..], ACCENT),
         None => (game.entry.path(), ACCENT),
     };
     dice::draw(board, path, style, board_area, buffer);
 
     let mut targets = draw_list(game, list, buffer);
-    let die = |cell| (dice::place(board_area, cell), Target::Die(cell));
+    let die = |cell| (dice::die_area(board_area, cell), ClickTarget::Die(cell));
     targets.extend(board.grid().cells().map(die));
     prompt_line(game).render(prompt, buffer);
     message_line(game).render(bottom, buffer);
@@ -53,7 +53,7 @@ pub fn draw(game: &Boggle, area: Rect, buffer: &mut Buffer, now: Duration) -> Ta
         let label = Span::styled("[ New round ]", ACCENT);
         let button = right_part(prompt, label.width() as u16);
         label.render(button, buffer);
-        targets.push((button, Target::NewRound));
+        targets.push((button, ClickTarget::NewRound));
     }
     targets
 }
@@ -64,7 +64,7 @@ fn right_part(area: Rect, width: u16) -> Rect {
 
 fn timer_line(elapsed: Duration, width: u16) -> Line<'static> {
     let left = time_left(elapsed);
-    let style = if left <= HURRY { BAD.bold() } else { ACCENT };
+    let style = if left <= LOW_TIME_WARNING { BAD.bold() } else { ACCENT };
     let label = Span::styled(format!("{} ", countdown(elapsed)), style);
     let length = usize::from(width) - label.width();
     let full = (left.div_duration_f64(ROUND_TIME) * length as f64).ceil() as usize;
@@ -83,13 +83,13 @@ fn prompt_line(game: &Boggle) -> Line<'static> {
 
 fn message_line<'a>(game: &'a Boggle) -> Line<'a> {
     match &game.reply {
-        Some(Ok(accepted)) => Line::styled(accepted.as_str(), GOOD),
-        Some(Err(refused)) => Line::styled(refused.as_str(), BAD),
+        Some(Ok(message)) => Line::styled(message.as_str(), GOOD),
+        Some(Err(message)) => Line::styled(message.as_str(), BAD),
         None => Line::default(),
     }
 }
 
-fn draw_list(game: &Boggle, area: Rect, buffer: &mut Buffer) -> Targets {
+fn draw_list(game: &Boggle, area: Rect, buffer: &mut Buffer) -> ClickAreas {
     let title = match game.ending {
         Some(_) => " Best words missed ".to_owned(),
         None => {
@@ -105,19 +105,20 @@ fn draw_list(game: &Boggle, area: Rect, buffer: &mut Buffer) -> Targets {
         .title_bottom(Line::from(format!(" {} ", one_line(&game.list_name))).right_aligned());
     let inner = frame.inner(area);
     frame.render(area, buffer);
-    if game.listed().is_empty() {
+    if game.listed_words().is_empty() {
         let note = Paragraph::new(empty_list_note(game)).style(QUIET);
         note.wrap(Wrap { trim: true }).render(inner, buffer);
     }
 
     let first = game.selected.unwrap_or(0).saturating_sub(usize::from(inner.height) - 1);
-    let mut targets = Targets::new();
-    for ((place, find), row) in game.listed().iter().enumerate().skip(first).zip(inner.rows()) {
+    let mut targets = ClickAreas::new();
+    for ((place, find), row) in game.listed_words().iter().enumerate().skip(first).zip(inner.rows())
+    {
         let is_selected = game.selected == Some(place);
         let (mark, style) = if is_selected { ('▸', ACCENT) } else { (' ', Style::new()) };
         let text = format!("{mark} {:<19}{:>3}", find.word.to_uppercase(), find.points);
         Line::styled(text, style).render(row, buffer);
-        targets.push((row, Target::Word(place)));
+        targets.push((row, ClickTarget::Word(place)));
     }
     targets
 }

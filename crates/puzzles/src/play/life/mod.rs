@@ -9,7 +9,7 @@ use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use self::view::{View, Zoom};
+use self::view::{WorldViewport, ZoomLevel};
 use super::{Flow, Game, Input, KeyCode, theme};
 use crate::grid::{Cell, Grid};
 use crate::life::{World, random_grid};
@@ -17,7 +17,7 @@ use crate::seeded::Random;
 
 /// The animation speeds that the player can choose from, in generations per second.
 const SPEEDS: [u32; 8] = [1, 2, 5, 10, 20, 30, 60, 240];
-const MOST_CELLS_A_FRAME: usize = 50_000_000;
+const MAX_CELL_UPDATES_PER_FRAME: usize = 50_000_000;
 const FRAME: Duration = Duration::from_millis(16);
 
 pub struct Life {
@@ -27,13 +27,13 @@ pub struct Life {
     seed: u32,
     /// The display name of the starting pattern, or `None` if it was generated from `seed`.
     name: Option<String>,
-    speed: usize,
+    speed_index: usize,
     /// The time at which the latest generation was due, or `None` while the game is paused.
     last_step: Option<Duration>,
     cursor: Cell,
     /// During a mouse drag: whether it paints cells alive or dead, and the last cell it reached.
     brush: Option<(bool, Cell)>,
-    view: View,
+    view: WorldViewport,
 }
 
 impl Life {
@@ -57,20 +57,20 @@ impl Life {
             generation: 0,
             seed,
             name: Some(name),
-            speed: 3,
+            speed_index: 3,
             last_step: None,
             cursor,
             brush: None,
-            view: View::default(),
+            view: WorldViewport::default(),
         }
     }
 
-    fn origin(&self) -> String {
+    fn start_name(&self) -> String {
         self.name.clone().unwrap_or_else(|| format!("seed {}", self.seed))
     }
 
     fn interval(&self) -> Duration {
-        Duration::from_secs(1) / SPEEDS[self.speed]
+        Duration::from_secs(1) / SPEEDS[self.speed_index]
     }
 
     fn advance(&mut self, generations: u32) {
@@ -112,8 +112,10 @@ impl Life {
                 self.last_step = None;
                 self.advance(1);
             }
-            KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            KeyCode::Char('-') => self.speed = self.speed.saturating_sub(1),
+            KeyCode::Char('+' | '=') => {
+                self.speed_index = (self.speed_index + 1).min(SPEEDS.len() - 1)
+            }
+            KeyCode::Char('-') => self.speed_index = self.speed_index.saturating_sub(1),
             KeyCode::Char('r') => self.restart(self.start.clone()),
             KeyCode::Char('n') => {
                 (self.seed, self.name) = (self.seed.wrapping_add(1), None);
@@ -123,10 +125,10 @@ impl Life {
                 (self.last_step, self.name) = (None, Some("your own".into()));
                 self.restart(World::new(&self.world.to_grid().map(|_| false)));
             }
-            KeyCode::Char('z') => self.view.zoom_to(if self.view.zoom == Some(Zoom::Near) {
-                Zoom::Far
+            KeyCode::Char('z') => self.view.zoom_to(if self.view.zoom == Some(ZoomLevel::Near) {
+                ZoomLevel::Far
             } else {
-                Zoom::Near
+                ZoomLevel::Near
             }),
             KeyCode::Enter => self.set(self.cursor, !self.world.is_alive(self.cursor)),
             KeyCode::Up => self.cursor.0 = row.saturating_sub(1),
@@ -145,7 +147,7 @@ impl Game for Life {
     }
 
     fn keys(&self) -> Vec<(&'static str, &'static str)> {
-        let is_near = self.view.zoom == Some(Zoom::Near);
+        let is_near = self.view.zoom == Some(ZoomLevel::Near);
         vec![
             ("Space", if self.last_step.is_some() { "pause" } else { "run  " }),
             ("s", "step"),
@@ -171,7 +173,7 @@ impl Game for Life {
         let due = (behind.as_nanos() / interval.as_nanos()) as u32;
         // Cap the work per frame, so that a large grid slows down instead of building a backlog.
         let (height, width) = self.world.size();
-        let affordable = (MOST_CELLS_A_FRAME / (height * width).max(1)).max(1) as u32;
+        let affordable = (MAX_CELL_UPDATES_PER_FRAME / (height * width).max(1)).max(1) as u32;
         self.advance(due.min(affordable));
         let last = last + interval * due;
         self.last_step = Some(last);
@@ -181,18 +183,18 @@ impl Game for Life {
     fn handle(&mut self, input: Input, now: Duration) -> Flow {
         match input {
             Input::Key(key) => return self.press(key, now),
-            Input::Press(place) => match self.view.cell_at(place) {
-                Some(cell) if self.view.zoom == Some(Zoom::Near) => {
+            Input::Press(position) => match self.view.cell_at(position) {
+                Some(cell) if self.view.zoom == Some(ZoomLevel::Near) => {
                     self.paint(cell, cell, !self.world.is_alive(cell))
                 }
                 Some(cell) => {
                     (self.cursor, self.last_step) = (cell, None);
-                    self.view.zoom_to(Zoom::Near);
+                    self.view.zoom_to(ZoomLevel::Near);
                 }
                 None => {}
             },
-            Input::Drag(place) => {
-                if let Some(((is_alive, from), to)) = self.brush.zip(self.view.cell_at(place)) {
+            Input::Drag(position) => {
+                if let Some(((is_alive, from), to)) = self.brush.zip(self.view.cell_at(position)) {
                     self.paint(from, to, is_alive);
                 }
             }
@@ -213,10 +215,12 @@ impl Game for Life {
             Span::styled(format!("{:<5}", self.generation), theme::ACCENT),
             Span::raw(" Population "),
             Span::styled(format!("{:<5}", self.world.population()), theme::ACCENT),
-            Span::raw(format!(" {pace} {}/s", SPEEDS[self.speed])),
+            Span::raw(format!(" {pace} {}/s", SPEEDS[self.speed_index])),
         ]);
-        let place = if is_whole { String::new() } else { format!(", part of {height}×{width}") };
-        let about = Line::styled(format!("{}{place}", self.origin()), theme::QUIET).right_aligned();
+        let partial_note =
+            if is_whole { String::new() } else { format!(", part of {height}×{width}") };
+        let about = Line::styled(format!("{}{partial_note}", self.start_name()), theme::QUIET)
+            .right_aligned();
         if figures.width() + about.width() < usize::from(status.width) {
             about.render(status, buffer);
         }
@@ -226,7 +230,7 @@ impl Game for Life {
     fn farewell(&self, _: Duration) -> String {
         format!(
             "Life, {}: generation {}, population {}.",
-            self.origin(),
+            self.start_name(),
             self.generation,
             self.world.population()
         )

@@ -10,7 +10,7 @@ use crate::grid::{Cell, Grid};
 use crate::letter::Letter;
 use crate::play::theme;
 
-pub struct Board {
+pub struct GridViewport {
     side: u16,
     /// A grid cell's width in terminal columns: the widest letter, plus a marker on each side.
     pub cell_width: u16,
@@ -20,7 +20,7 @@ pub struct Board {
     origin: Position,
 }
 
-impl Board {
+impl GridViewport {
     pub fn new(grid: &Grid<Letter>) -> Self {
         let widest = grid.rows().flatten().map(|letter| letter.to_string().width()).max();
         let cell_width = widest.unwrap_or(1).min(8) as u16 + 2;

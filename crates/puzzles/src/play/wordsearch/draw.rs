@@ -10,7 +10,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
-use super::Round;
+use super::RoundState;
 use crate::play::{clock, theme};
 use crate::wordsearch::puzzle::straight_line;
 
@@ -32,13 +32,13 @@ const GAP: u16 = 2;
 const WORD_WIDTHS: (usize, usize) = (11, 26);
 
 /// The minimum screen area, which fits the messages and a useful part of a large grid.
-pub const LEAST_SIZE: Size = Size::new(46, 10);
+pub const MIN_SIZE: Size = Size::new(46, 10);
 
 fn found_style(index: usize) -> Style {
     Style::new().black().bg(WORD_COLOURS[index % WORD_COLOURS.len()])
 }
 
-impl Round {
+impl RoundState {
     pub fn draw(&mut self, area: Rect, buffer: &mut Buffer, now: Duration) {
         let word_width = self.word_width();
         let room = Size::new(area.width - word_width - GAP, area.height - 2);
@@ -76,9 +76,9 @@ impl Round {
     /// Draws the grid's letters. Markers repeat what the colours show: `[a]` is selected, `›a‹` has
     /// the cursor, and `·a` is part of a found word.
     fn draw_letters(&self, buffer: &mut Buffer) {
-        let mut finders = HashMap::new();
+        let mut found_word_at = HashMap::new();
         for (index, answer) in self.hunt.found().iter().enumerate() {
-            finders.extend(answer.cells.iter().map(|&cell| (cell, index)));
+            found_word_at.extend(answer.cells.iter().map(|&cell| (cell, index)));
         }
         let line =
             self.anchor.map(|start| straight_line(start, self.cursor).unwrap_or(vec![start]));
@@ -88,7 +88,7 @@ impl Round {
             let Some((letter, place)) = letter.zip(self.board.position_of(cell)) else { continue };
             let has_cursor = cell == self.cursor && self.won_after.is_none();
             let is_selected = line.contains(&cell) || self.hunt.selected().contains(&cell);
-            let (marks, style) = match finders.get(&cell) {
+            let (marks, style) = match found_word_at.get(&cell) {
                 _ if is_selected => (["[", "]"], theme::ACCENT),
                 _ if has_cursor => (["›", "‹"], Style::new().bold()),
                 Some(&index) => (["·", " "], found_style(index)),

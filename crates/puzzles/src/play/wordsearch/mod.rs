@@ -9,7 +9,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::text::Span;
 
-use self::board::Board;
+use self::board::GridViewport;
 use super::{Flow, Game, Input, KeyCode, clock, theme};
 use crate::grid::{Cell, Direction};
 use crate::seeded::Random;
@@ -20,13 +20,13 @@ pub struct WordSearchGame {
     recipe: Recipe,
     seed: u32,
     random: Random,
-    round: Round,
+    round: RoundState,
 }
 
 /// The state of play on one word-search grid. Restarting the game creates a new round.
-struct Round {
+struct RoundState {
     hunt: Hunt,
-    board: Board,
+    board: GridViewport,
     cursor: Cell,
     /// The first cell of the line that the player is selecting. The line ends at the cursor.
     anchor: Option<Cell>,
@@ -39,7 +39,7 @@ impl WordSearchGame {
     /// Creates a game whose first puzzle is generated from `recipe` and `seed`.
     pub fn new(recipe: Recipe, seed: u32) -> Result<Self, RecipeError> {
         let mut random = Random::new(seed);
-        let round = Round::new(Hunt::new(recipe.make(&mut random)?), Duration::ZERO);
+        let round = RoundState::new(Hunt::new(recipe.make(&mut random)?), Duration::ZERO);
         Ok(Self { recipe, seed, random, round })
     }
 
@@ -61,7 +61,7 @@ impl WordSearchGame {
         };
         (self.recipe.words, self.recipe.draws) = (words, draws);
         match self.recipe.make(&mut self.random) {
-            Ok(puzzle) => self.round = Round::new(Hunt::new(puzzle), now),
+            Ok(puzzle) => self.round = RoundState::new(Hunt::new(puzzle), now),
             Err(refusal) => {
                 let text = format!("No new grid: {}.", refusal.cause);
                 self.round.message = Span::styled(text, theme::BAD);
@@ -70,10 +70,10 @@ impl WordSearchGame {
     }
 }
 
-impl Round {
+impl RoundState {
     fn new(hunt: Hunt, now: Duration) -> Self {
         Self {
-            board: Board::new(&hunt.puzzle().grid),
+            board: GridViewport::new(&hunt.puzzle().grid),
             hunt,
             cursor: (0, 0),
             anchor: None,
@@ -168,7 +168,7 @@ impl Game for WordSearchGame {
     }
 
     fn least_size(&self) -> Size {
-        draw::LEAST_SIZE
+        draw::MIN_SIZE
     }
 
     fn tick(&mut self, now: Duration) -> Duration {

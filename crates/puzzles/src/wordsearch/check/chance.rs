@@ -10,7 +10,7 @@ use super::soup::{ALL_PARAMS, params_of, show};
 use crate::grid::{Cell, Grid};
 use crate::letter::Letter;
 use crate::wordsearch::board::FILLER;
-use crate::wordsearch::slots::Slots;
+use crate::wordsearch::slots::WordSlotIter;
 use crate::wordsearch::{MAX_CALLS, PlacedWord};
 
 /// The probability below which a pattern is rejected as not random. There are at most four checks
@@ -26,18 +26,18 @@ fn is_too_unlikely(ways: f64, chance: f64, times: usize) -> bool {
 
 /// The random results that the checked program has returned so far, kept for the randomness checks.
 #[derive(Default)]
-pub struct History {
+pub struct RandomReplyHistory {
     params: Vec<(bool, bool)>,
     /// The most recent random board for each combination of available letters and board size.
     boards: HashMap<(Vec<Letter>, usize), Grid<Letter>>,
     /// The word orientations in puzzles that have a single word. Only in such puzzles are all
     /// placements known to be equally likely.
-    lone_params: Vec<(bool, bool)>,
+    single_word_params: Vec<(bool, bool)>,
     /// The word's first two cells in each single-word puzzle, keyed by board size and word length.
-    lone_places: BTreeMap<(usize, usize), Vec<(Cell, Cell)>>,
+    single_word_placements: BTreeMap<(usize, usize), Vec<(Cell, Cell)>>,
 }
 
-impl History {
+impl RandomReplyHistory {
     pub fn add_params(&mut self, params: (bool, bool)) {
         self.params.push(params);
     }
@@ -76,8 +76,11 @@ impl History {
         if let [(word, cells)] = words
             && let [first, second, ..] = cells[..]
         {
-            self.lone_params.extend(params_of(word, cells));
-            self.lone_places.entry((board_size, cells.len())).or_default().push((first, second));
+            self.single_word_params.extend(params_of(word, cells));
+            self.single_word_placements
+                .entry((board_size, cells.len()))
+                .or_default()
+                .push((first, second));
         }
     }
 
@@ -89,19 +92,22 @@ impl History {
                 self.params.len()
             ));
         }
-        if let Some(params) = never_drawn(&self.lone_params) {
+        if let Some(params) = never_drawn(&self.single_word_params) {
             let way = match params {
                 (true, false) => "left to right",
                 (true, true) => "right to left",
                 (false, false) => "top to bottom",
                 (false, true) => "bottom to top",
             };
-            return Err(format!("in {} soups, no word ran from {way}", self.lone_params.len()));
+            return Err(format!(
+                "in {} soups, no word ran from {way}",
+                self.single_word_params.len()
+            ));
         }
-        for (&(board_size, length), taken) in &self.lone_places {
+        for (&(board_size, length), taken) in &self.single_word_placements {
             // A program that always uses the same start cell for each direction produces at most 4
             // placements. There are fewer than `places`⁴ ways to choose those 4.
-            let places = 4.0 * Slots::in_order(length, board_size, &[(0, 1)]).count() as f64;
+            let places = 4.0 * WordSlotIter::in_order(length, board_size, &[(0, 1)]).count() as f64;
             if HashSet::<_>::from_iter(taken).len() <= 4
                 && is_too_unlikely(places.powi(4), 4.0 / places, taken.len())
             {

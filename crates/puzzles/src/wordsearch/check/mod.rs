@@ -7,13 +7,13 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, from_str};
 
 use super::call::single_letters;
-use super::json::InOrder;
+use super::json::OrderedWordMap;
 use super::{Call, Error, Reply, Script};
 use crate::grid::Grid;
-use crate::input::{LineError, Reader, quote};
+use crate::input::{LineError, LineReader, quote};
 use crate::letter::Letter;
 use crate::seeded::Random;
-use chance::History;
+use chance::RandomReplyHistory;
 
 /// Checks that `output` has a correct reply for each function call in `input`. If not, the inner
 /// error is a sentence that says what is wrong.
@@ -36,18 +36,18 @@ use chance::History;
 /// reference search gives up before it can confirm or refute that.
 pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
     let script: Script = input.parse()?;
-    let mut replies = Reader::new(output);
-    let mut history = History::default();
+    let mut replies = LineReader::new(output);
+    let mut history = RandomReplyHistory::default();
     for (line, call) in &script.calls {
         let Some(reply) = replies.next() else {
             return Ok(Err(format!("the call on line {line} got no reply")));
         };
         match check_reply(call, reply.text, &mut history) {
             Ok(()) => {}
-            Err(Rejection::Reply(why)) => {
+            Err(CheckFailure::WrongReply(why)) => {
                 return Ok(Err(format!("the call on line {line}: {why}")));
             }
-            Err(Rejection::Call(error)) => return Err(error.at(*line)),
+            Err(CheckFailure::ReferenceFailed(error)) => return Err(error.at(*line)),
         }
     }
     Ok(match replies.next() {
@@ -56,24 +56,28 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
     })
 }
 
-enum Rejection {
-    Reply(String),
-    Call(Error),
+enum CheckFailure {
+    WrongReply(String),
+    ReferenceFailed(Error),
 }
 
-impl From<String> for Rejection {
+impl From<String> for CheckFailure {
     fn from(why: String) -> Self {
-        Self::Reply(why)
+        Self::WrongReply(why)
     }
 }
 
-fn check_reply(call: &Call, reply: &str, history: &mut History) -> Result<(), Rejection> {
+fn check_reply(
+    call: &Call,
+    reply: &str,
+    history: &mut RandomReplyHistory,
+) -> Result<(), CheckFailure> {
     // The seed is arbitrary, because the reference solution is used only for non-random results.
-    let reference = || call.reply(&mut Random::new(0)).map_err(Rejection::Call);
+    let reference = || call.reply(&mut Random::new(0)).map_err(CheckFailure::ReferenceFailed);
     match call {
         Call::GetParams() => history.add_params(read(reply, "a pair of booleans")?),
         Call::FillSoupRandom(available, size) => {
-            let available = single_letters(available).map_err(Rejection::Call)?;
+            let available = single_letters(available).map_err(CheckFailure::ReferenceFailed)?;
             let board = square(read(reply, "a list of rows, each a list of letters")?, *size)?;
             soup::check_drawn_from(board.rows().flatten(), &available, "an available letter")?;
             history.add_board(available, board)?;
@@ -84,7 +88,7 @@ fn check_reply(call: &Call, reply: &str, history: &mut History) -> Result<(), Re
             }
         }
         Call::CreateSoup(listed, size) => {
-            let (rows, InOrder(words)) =
+            let (rows, OrderedWordMap(words)) =
                 read(reply, "a pair of a board and a map from each word to its cells")?;
             let board = square(rows, *size)?;
             let filler = soup::check_soup(listed, &board, &words)?;

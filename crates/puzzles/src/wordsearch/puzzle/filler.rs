@@ -10,7 +10,7 @@ use crate::grid::{Cell, Grid};
 use crate::letter::{Folding, Letter, letters};
 use crate::seeded::Random;
 use crate::wordsearch::board::FILLER;
-use crate::wordsearch::strays::Watch;
+use crate::wordsearch::strays::StrayWordDetector;
 use crate::wordsearch::{Error, PlacedWord};
 
 /// For each writing system: its range of code points, and the letters that its languages share.
@@ -39,20 +39,23 @@ pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Gr
     let distinct: BTreeSet<_> = used.iter().collect();
     let alphabet: BTreeSet<_> = distinct.iter().flat_map(|letter| script_of(letter)).collect();
     // A one-letter word must not be used as filler, because the word would then appear twice.
-    let is_a_word: BTreeSet<_> = spellings
+    let one_letter_words: BTreeSet<_> = spellings
         .iter()
         .filter_map(|word| <[Letter; 1]>::try_from(letters(word)).ok())
         .flatten()
         .collect();
-    let is_special = |&letter: &&Letter| !alphabet.contains(letter) && !is_a_word.contains(letter);
+    let is_special =
+        |&letter: &&Letter| !alphabet.contains(letter) && !one_letter_words.contains(letter);
     let special = distinct.iter().copied().filter(is_special).collect();
     let mut special: Vec<_> = random.shuffled(special).collect();
     let alphabet = Vec::from_iter(alphabet);
     // Fall back to other alphabets if no usual letter is safe, as when all 26 are listed as words.
     let foreign: Vec<_> = SCRIPTS.iter().flat_map(|(_, common)| letters(common)).collect();
 
-    let mut board =
-        Board { grid: Grid::from_fn(size, size, |_| None), watch: Watch::new(&spellings) };
+    let mut board = PartlyFilledGrid {
+        grid: Grid::from_fn(size, size, |_| None),
+        stray_detector: StrayWordDetector::new(&spellings),
+    };
     let cells = words.iter().flat_map(|(_, cells)| cells);
     cells.zip(&used).for_each(|(&cell, letter)| board.put(cell, letter));
 
@@ -74,12 +77,12 @@ pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Gr
     Ok(Grid::from_values(size, size, letters))
 }
 
-struct Board<'a> {
+struct PartlyFilledGrid<'a> {
     grid: Grid<Option<&'a Letter>>,
-    watch: Watch,
+    stray_detector: StrayWordDetector,
 }
 
-impl<'a> Board<'a> {
+impl<'a> PartlyFilledGrid<'a> {
     fn letter(&self, cell: Cell) -> Option<&'a Letter> {
         *self.grid.get(cell)?
     }
@@ -93,7 +96,7 @@ impl<'a> Board<'a> {
     /// Writes `letter` in `cell`, and returns true if no listed word then passes through the cell.
     fn try_put(&mut self, cell: Cell, letter: &'a Letter) -> bool {
         self.put(cell, letter);
-        self.watch.words_through(cell, |cell| self.letter(cell), &mut 0).is_empty()
+        self.stray_detector.words_through(cell, |cell| self.letter(cell), &mut 0).is_empty()
     }
 }
 

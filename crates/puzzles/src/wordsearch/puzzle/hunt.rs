@@ -2,7 +2,7 @@
 
 use super::{Answer, Puzzle};
 use crate::grid::Cell;
-use crate::wordsearch::slots::Slot;
+use crate::wordsearch::slots::WordSlot;
 
 /// A word-search puzzle in play, with the player's current selection and the words found so far.
 ///
@@ -84,6 +84,6 @@ impl Hunt {
 pub fn straight_line(start: Cell, end: Cell) -> Option<Vec<Cell>> {
     let direction = (end.0.cmp(&start.0) as isize, end.1.cmp(&start.1) as isize);
     let length = start.0.abs_diff(end.0).max(start.1.abs_diff(end.1)) + 1;
-    let cells: Vec<_> = Slot { start, direction, length }.cells().collect();
+    let cells: Vec<_> = WordSlot { start, direction, length }.cells().collect();
     (cells.len() == length && cells.last() == Some(&end)).then_some(cells)
 }

@@ -98,7 +98,7 @@ impl Puzzle {
     /// `{"grid":[["a",...],...],"words":{"sol":[[0,0],...]}}`.
     pub fn json(&self) -> String {
         #[derive(serde::Serialize)]
-        struct Json {
+        struct PuzzleJson {
             grid: Vec<Vec<String>>,
             #[serde(serialize_with = "as_object")]
             words: Vec<PlacedWord>,
@@ -106,7 +106,7 @@ impl Puzzle {
 
         let entry = |answer: &Answer| (answer.word.to_string(), answer.cells.clone());
         let words = self.answers.iter().map(entry).collect();
-        serde_json::to_string(&Json { grid: rows(&self.grid), words })
+        serde_json::to_string(&PuzzleJson { grid: rows(&self.grid), words })
             .expect("texts and numbers can always be written")
     }
 
@@ -126,17 +126,22 @@ impl Puzzle {
     /// Returns the words that also appear by accident, spelt by letters of several other words. The
     /// list is empty unless the grid was too crowded to avoid that.
     pub fn repeated_by_chance(&self) -> Vec<&Word> {
-        let mut users: HashMap<Cell, Vec<&Answer>> = HashMap::new();
+        let mut answers_at: HashMap<Cell, Vec<&Answer>> = HashMap::new();
         for answer in &self.answers {
-            answer.cells.iter().for_each(|&cell| users.entry(cell).or_default().push(answer));
+            answer.cells.iter().for_each(|&cell| answers_at.entry(cell).or_default().push(answer));
         }
-        let is_stray = |cells: &[Cell]| {
+
+        let mut repeated = HashSet::new();
+        for (index, cells) in self.occurrences() {
             let ends = (cells[0], cells[cells.len() - 1]);
-            let mut hosts = users.get(&ends.0).into_iter().flatten();
-            !hosts.any(|host| lies_within(ends, host.cells.iter().copied()))
-        };
-        let strays = self.occurrences().into_iter().filter(|(_, cells)| is_stray(cells));
-        let repeated: HashSet<_> = strays.map(|(index, _)| index).collect();
+            let mut candidates = answers_at.get(&ends.0).into_iter().flatten();
+            let is_inside_an_answer =
+                candidates.any(|answer| lies_within(ends, answer.cells.iter().copied()));
+            if !is_inside_an_answer {
+                repeated.insert(index);
+            }
+        }
+
         let indexes = (0..self.answers.len()).filter(|index| repeated.contains(index));
         indexes.map(|index| &self.answers[index].word).collect()
     }

@@ -16,7 +16,8 @@ const LARGEST_CELL: usize = 15;
 /// The maximum height of the printed word list, in millimetres.
 const LIST_HEIGHT: f64 = 62.0;
 
-const MARKERS: [&str; 6] = ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00"];
+const HIGHLIGHT_COLOURS: [&str; 6] =
+    ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00"];
 
 impl Sheet<'_> {
     /// Returns a self-contained HTML page, with the puzzle on one sheet and the answers on another.
@@ -33,7 +34,7 @@ impl Sheet<'_> {
             self.word_list(|_| String::new()),
             self.legend(),
             self.drawing(true),
-            self.word_list(Answer::place),
+            self.word_list(Answer::format_location),
         )
     }
 
@@ -57,7 +58,7 @@ impl Sheet<'_> {
                     svg += &text(" class=\"ruler\"", x, y, &(index + 1).to_string());
                 }
             }
-            for (answer, colour) in answers.iter().zip(MARKERS.iter().cycle()) {
+            for (answer, colour) in answers.iter().zip(HIGHLIGHT_COLOURS.iter().cycle()) {
                 if let Some((first, last)) = answer.cells.first().zip(answer.cells.last()) {
                     let [y1, x1, y2, x2] = [first.0, first.1, last.0, last.1].map(middle);
                     svg += &format!(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::filler::fill;
 use super::{Answer, MAX_SIZE, MAX_WORDS, Puzzle, RecipeError, Word};
-use crate::input::Reader;
+use crate::input::LineReader;
 use crate::letter::{Folding, Letter, letters};
 use crate::seeded::Random;
 use crate::wordsearch::place::place_without_strays;
@@ -59,7 +59,7 @@ impl Recipe {
             ));
         }
         let (size, placed) =
-            self.place(&words, random).map_err(|error| as_listed(error, &words))?;
+            self.place(&words, random).map_err(|error| with_listed_spellings(error, &words))?;
         let mut grid = fill(size, &placed, random)?;
         let any_has = |case| words.iter().any(|word| word.has_case(case));
         if any_has(char::is_uppercase) && !any_has(char::is_lowercase) {
@@ -80,7 +80,7 @@ impl Recipe {
             return Err(RecipeError::new(cause, format!("give it 1 to {MAX_WORDS}")));
         }
         let lengths = 2..=self.size.unwrap_or(MAX_SIZE);
-        let entries = Reader::new(&self.dictionary).map(|line| line.text).collect();
+        let entries = LineReader::new(&self.dictionary).map(|line| line.text).collect();
         let usable = random.shuffled(entries).filter_map(|entry| Word::new(entry).ok());
         let usable = usable.filter(|word| lengths.contains(&word.length) && is_new(word));
         let mut drawn: Vec<_> = usable.take(self.draws).collect();
@@ -127,7 +127,7 @@ fn roomy_size(words: &[Word]) -> usize {
 }
 
 /// Rewrites the words named in a placement error from their grid spelling to the user's spelling.
-fn as_listed(mut error: Error, words: &[Word]) -> Error {
+fn with_listed_spellings(mut error: Error, words: &[Word]) -> Error {
     if let Error::NoRoom(left_out) | Error::GaveUp(left_out) = &mut error {
         for name in left_out {
             if let Some(word) = words.iter().find(|word| word.spelling == *name) {

@@ -24,7 +24,8 @@ impl Sheet<'_> {
     pub fn text(&self) -> String {
         let Puzzle { grid, answers } = self.puzzle;
         let words: Vec<_> = answers.iter().map(|answer| answer.word.to_string()).collect();
-        let places: Vec<_> = answers.iter().map(|a| format!("{} {}", a.word, a.place())).collect();
+        let places: Vec<_> =
+            answers.iter().map(|a| format!("{} {}", a.word, a.format_location())).collect();
         let list = |entries: &[String]| {
             const GAP: usize = 3;
             table(entries, (LINE_WIDTH / (widest(entries) + GAP)).max(1), GAP)
@@ -46,7 +47,7 @@ impl Sheet<'_> {
 
 impl Answer {
     /// Formats the word's start row and column, counted from 1, and its direction, as in `3,1 →`.
-    pub(super) fn place(&self) -> String {
+    pub(super) fn format_location(&self) -> String {
         let Some(&(row, column)) = self.cells.first() else { return String::new() };
         let next = self.cells.get(1).copied().unwrap_or((row, column));
         format!("{},{} {}", row + 1, column + 1, arrow((row, column), next))

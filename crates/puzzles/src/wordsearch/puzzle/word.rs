@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
 use super::{MAX_WORD_LETTERS, MAX_WORDS, RecipeError};
-use crate::input::{LineError, Reader};
+use crate::input::{LineError, LineReader};
 use crate::letter::{Folding, letters};
 
 /// The maximum number of code points in one letter, far more than any emoji has. The limit bounds
@@ -14,7 +14,7 @@ use crate::letter::{Folding, letters};
 const MAX_LETTER_CODE_POINTS: usize = 32;
 
 /// Characters that appear in the word list but not in the grid, where they would give a word away.
-const FILL_NO_CELL: [char; 6] = [' ', '-', '‐', '‑', '\'', '’'];
+const OMITTED_FROM_GRID: [char; 6] = [' ', '-', '‐', '‑', '\'', '’'];
 
 /// A word or phrase to hide in a puzzle. `Display` writes it as the user listed it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Word {
     pub fn new(text: &str) -> Result<Self, RecipeError> {
         let refuse = |fault: &str, next_step| Err(RecipeError::of_word(text, fault, next_step));
         let listed: String = Vec::from_iter(text.split_whitespace()).join(" ").nfc().collect();
-        let cells = letters(&listed.replace(FILL_NO_CELL, ""));
+        let cells = letters(&listed.replace(OMITTED_FROM_GRID, ""));
         let is_invisible = |text: String| text.width() == 0 || text.contains(char::is_control);
         if cells.is_empty() {
             refuse("has no letters", "remove it")
@@ -55,7 +55,7 @@ impl Word {
 
     /// Returns the word as the user listed it, but without spaces, hyphens and apostrophes.
     pub(super) fn joined(&self) -> String {
-        self.listed.replace(FILL_NO_CELL, "")
+        self.listed.replace(OMITTED_FROM_GRID, "")
     }
 
     pub(super) fn has_case(&self, is_of_case: fn(char) -> bool) -> bool {
@@ -75,16 +75,17 @@ impl fmt::Display for Word {
 ///
 /// Fails if [`Word::new`] rejects a line, or the list is empty or has over [`MAX_WORDS`] words.
 pub fn read_words(text: &str) -> Result<Vec<Word>, LineError> {
-    let mut reader = Reader::new(text);
+    let mut reader = LineReader::new(text);
     let first = reader.line("its first word", "write one word a line")?;
-    let lines = std::iter::once(first).chain(reader).enumerate();
-    lines
-        .map(|(index, line)| {
-            if index == MAX_WORDS {
-                let cause = format!("there are more than {MAX_WORDS} words");
-                return Err(line.error(cause, "draw some of them with --dictionary and --random"));
-            }
-            Word::new(line.text).map_err(|refusal| line.error(refusal.cause, refusal.next_step))
-        })
-        .collect()
+    let mut words = Vec::new();
+    for line in std::iter::once(first).chain(reader) {
+        if words.len() == MAX_WORDS {
+            let cause = format!("there are more than {MAX_WORDS} words");
+            return Err(line.error(cause, "draw some of them with --dictionary and --random"));
+        }
+        let word =
+            Word::new(line.text).map_err(|error| line.error(error.cause, error.next_step))?;
+        words.push(word);
+    }
+    Ok(words)
 }
