@@ -1,111 +1,118 @@
-//! A trie that is built once and never changed, for searches that take millions of steps in it.
+//! An immutable, compact trie, for searches that make millions of lookups.
 //!
-//! A [`Trie`](super::trie::Trie) takes keys at any time, so each of its nodes owns a list of edges.
-//! Here all the keys are known beforehand, so a node's children lie side by side in one array, and
-//! a mask tells where each is without a search. The nodes lie level by level, which keeps the short
-//! prefixes, where a search spends its time, together in the cache.
+//! A [`Trie`](super::trie::Trie) accepts new keys at any time, so each of its nodes owns a list of
+//! edges. Here all keys are known in advance, so a node's children are adjacent in one array, and a
+//! bit mask locates each child without a search. Nodes are stored in breadth-first order, which
+//! keeps the short prefixes, where a search spends its time, together in the CPU cache.
 
 use std::ops::Range;
 
-/// The number on an edge. Give the commonest letters the [quick](QUICK_LABELS) ones.
-pub(super) type Label = u32;
+/// The number that stands for a letter on a trie edge. Give the most common letters the labels
+/// below [`QUICK_LABELS`], which are the fastest to look up.
+pub(super) type EdgeLabel = u32;
 
-/// The labels below this have a bit of their own in a node's mask. Others take a binary search.
-pub(super) const QUICK_LABELS: Label = 30;
+/// Edge labels below this value have their own bit in a trie node's child mask, so they are found
+/// in constant time. Larger labels need a binary search.
+pub(super) const QUICK_LABELS: EdgeLabel = 30;
 
 const IS_KEY: u32 = 1 << (QUICK_LABELS + 1);
 
-/// The bit of a [mask](Node::mask) that stands for `label`. All that are not quick share one.
+/// Returns the bit that stands for `label` in a node's [child mask](PackedTrieNode::mask). All
+/// labels from [`QUICK_LABELS`] up share one bit.
 #[inline(always)]
-pub(super) fn bit(label: Label) -> u32 {
+pub(super) fn label_bit(label: EdgeLabel) -> u32 {
     1 << label.min(QUICK_LABELS)
 }
 
-/// The start of some key, as the index of its node.
-pub(super) type Prefix = u32;
+/// Identifies a prefix of some key by the index of its trie node.
+pub(super) type PrefixId = u32;
 
-pub(super) const EMPTY_PREFIX: Prefix = 0;
+pub(super) const EMPTY_PREFIX: PrefixId = 0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    /// The [`bit`] of each child is set.
+pub(super) struct PackedTrieNode {
+    /// A bit mask with the [`label_bit`] of each child set, plus `IS_KEY` if a key ends here.
     pub mask: u32,
-    /// The children start here, in order, and end where those of the next node start.
-    first_child: Prefix,
+    /// The index of the node's first child. The children are sorted by label, and end where the
+    /// next node's children start.
+    first_child: PrefixId,
 }
 
-impl Node {
+impl PackedTrieNode {
     #[inline(always)]
     pub fn is_key(self) -> bool {
         self.mask & IS_KEY != 0
     }
 
-    /// The child whose quick label has this [`bit`]. It means nothing unless the mask has the bit.
+    /// Returns the child for a [`label_bit`] whose label is below [`QUICK_LABELS`]. The result is
+    /// meaningless unless the node's mask has that bit set.
     #[inline(always)]
-    pub fn quick_child(self, bit: u32) -> Prefix {
+    pub fn quick_child(self, bit: u32) -> PrefixId {
         self.first_child + (self.mask & (bit - 1)).count_ones()
     }
 }
 
-/// The keys for a [`PackedTrie`], numbered from 0 as they are pushed.
+/// The keys from which a [`PackedTrie`] is built, numbered from 0 in the order they are pushed.
 #[derive(Default)]
-pub(super) struct Keys {
-    labels: Vec<Label>,
+pub(super) struct TrieKeys {
+    labels: Vec<EdgeLabel>,
     spans: Vec<Range<u32>>,
 }
 
-impl Keys {
-    pub fn push(&mut self, key: impl IntoIterator<Item = Label>) {
-        let start = narrow(self.labels.len());
+impl TrieKeys {
+    pub fn push(&mut self, key: impl IntoIterator<Item = EdgeLabel>) {
+        let start = to_u32(self.labels.len());
         self.labels.extend(key);
-        self.spans.push(start..narrow(self.labels.len()));
+        self.spans.push(start..to_u32(self.labels.len()));
     }
 
     #[inline]
-    fn label(&self, number: u32, depth: usize) -> Option<Label> {
+    fn label(&self, number: u32, depth: usize) -> Option<EdgeLabel> {
         let Range { start, end } = self.spans[number as usize];
         self.labels[start as usize..end as usize].get(depth).copied()
     }
 }
 
-/// A key on its way down a trie that is being built.
-struct Entry {
+/// A key that is being inserted while the trie is built, with its label at the current depth.
+struct PendingKey {
     number: u32,
-    next: Option<Label>,
+    next: Option<EdgeLabel>,
 }
 
-fn narrow(index: usize) -> u32 {
+fn to_u32(index: usize) -> u32 {
     index.try_into().expect("the keys have under four billion letters in all")
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct PackedTrie {
-    nodes: Vec<Node>,
-    /// The label that leads to each node. Few steps read it, so it is kept out of their way.
-    labels: Vec<Label>,
+    nodes: Vec<PackedTrieNode>,
+    /// The label of the edge into each node. Few lookups need it, so it is stored apart from
+    /// `nodes` to keep them small.
+    labels: Vec<EdgeLabel>,
 }
 
 impl PackedTrie {
-    /// Calls `placed` with each key's number and node, in the order of nodes and then of numbers.
-    pub fn new(keys: &Keys, mut placed: impl FnMut(u32, Prefix)) -> Self {
-        let numbers = 0..narrow(keys.spans.len());
-        let mut entries = Vec::from_iter(numbers.map(|number| Entry { number, next: None }));
+    /// Builds the trie, and calls `placed` with each key's number and the node where the key ends.
+    /// The calls are ordered by node, then by key number.
+    pub fn new(keys: &TrieKeys, mut placed: impl FnMut(u32, PrefixId)) -> Self {
+        let numbers = 0..to_u32(keys.spans.len());
+        let mut entries = Vec::from_iter(numbers.map(|number| PendingKey { number, next: None }));
         let (mut nodes, mut labels) = (Vec::new(), vec![0]);
-        // For each node of a level, the keys that start with its prefix.
+        // `level` holds, for each trie node at this depth, the keys that start with its prefix.
         let (mut level, mut next_level, mut depth) = (vec![&mut entries[..]], Vec::new(), 0);
         while !level.is_empty() {
             for entries in level.drain(..) {
                 entries.iter_mut().for_each(|entry| entry.next = keys.label(entry.number, depth));
                 entries.sort_by_key(|entry| entry.next);
-                let mut node = Node { mask: 0, first_child: narrow(labels.len()) };
+                let mut node = PackedTrieNode { mask: 0, first_child: to_u32(labels.len()) };
                 for group in entries.chunk_by_mut(|one, other| one.next == other.next) {
                     if let Some(label) = group[0].next {
-                        node.mask |= bit(label);
+                        node.mask |= label_bit(label);
                         labels.push(label);
                         next_level.push(group);
                     } else {
                         node.mask |= IS_KEY;
-                        group.iter().for_each(|entry| placed(entry.number, narrow(nodes.len())));
+                        group.iter().for_each(|entry| placed(entry.number, to_u32(nodes.len())));
                     }
                 }
                 nodes.push(node);
@@ -115,42 +122,42 @@ impl PackedTrie {
         Self { nodes, labels }
     }
 
-    /// The number of different keys.
+    /// Returns the number of distinct keys in the trie.
     pub fn key_count(&self) -> usize {
         self.nodes.iter().filter(|node| node.is_key()).count()
     }
 
-    /// Every [`Prefix`] is below this number.
+    /// Returns the number of trie nodes. Every [`PrefixId`] is below this number.
     pub fn prefix_count(&self) -> usize {
         self.nodes.len()
     }
 
     #[inline(always)]
-    pub fn node(&self, prefix: Prefix) -> Node {
+    pub fn node(&self, prefix: PrefixId) -> PackedTrieNode {
         self.nodes[prefix as usize]
     }
 
-    /// `prefix` followed by `labels`, if some key starts so.
+    /// Walks down from `prefix` along `labels`. Returns `None` if no key continues that way.
     pub fn follow(
         &self,
-        prefix: Prefix,
-        labels: impl IntoIterator<Item = Label>,
-    ) -> Option<Prefix> {
+        prefix: PrefixId,
+        labels: impl IntoIterator<Item = EdgeLabel>,
+    ) -> Option<PrefixId> {
         labels.into_iter().try_fold(prefix, |prefix, label| self.child(prefix, label))
     }
 
-    /// `prefix` followed by `label`, if some key starts so.
-    pub fn child(&self, prefix: Prefix, label: Label) -> Option<Prefix> {
+    /// Returns the child of the node `prefix` for `label`, or `None` if there is no such child.
+    pub fn child(&self, prefix: PrefixId, label: EdgeLabel) -> Option<PrefixId> {
         let node = self.node(prefix);
-        if node.mask & bit(label) == 0 {
+        if node.mask & label_bit(label) == 0 {
             return None;
         }
-        let first = node.quick_child(bit(label));
+        let first = node.quick_child(label_bit(label));
         if label < QUICK_LABELS {
             return Some(first);
         }
-        // A node with children is never the last.
+        // `prefix + 1` is a valid index, because a node with children is never the last node.
         let others = &self.labels[first as usize..self.node(prefix + 1).first_child as usize];
-        Some(first + others.binary_search(&label).ok()? as Prefix)
+        Some(first + others.binary_search(&label).ok()? as PrefixId)
     }
 }

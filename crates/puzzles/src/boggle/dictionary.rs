@@ -1,14 +1,15 @@
-//! The words that count.
+//! The dictionary of words that are valid in a Boggle game.
 
 use std::str::FromStr;
 
 use super::word::{fold, is_part_of_a_letter};
-use crate::input::{LineError, Reader};
-use crate::packed_trie::{EMPTY_PREFIX, Keys, Label, PackedTrie};
+use crate::input::{LineError, LineReader};
+use crate::packed_trie::{EMPTY_PREFIX, EdgeLabel, PackedTrie, TrieKeys};
 
-/// A set of [folded](fold) words. Entries with anything but letters, such as a hyphen, are dropped.
+/// The set of valid Boggle words, each normalized with [`fold`]. An entry that contains anything
+/// but letters, such as a hyphen, is dropped.
 ///
-/// [`str::parse`] reads a list of one entry a line.
+/// [`str::parse`] reads a word list with one entry per line.
 ///
 /// ```
 /// use gradekit_puzzles::boggle::Dictionary;
@@ -25,24 +26,25 @@ pub struct Dictionary {
     len: usize,
 }
 
-/// Counts from `a`, so that the letters of the dice have the trie's quick labels.
+/// Converts a character to a trie edge label. Labels count from `a` = 0, so that `a` to `z` get the
+/// small labels that the trie looks up fastest.
 #[inline]
-pub(super) fn label(c: char) -> Label {
-    Label::from(c).wrapping_sub('a'.into())
+pub(super) fn label(c: char) -> EdgeLabel {
+    EdgeLabel::from(c).wrapping_sub('a'.into())
 }
 
 impl Dictionary {
-    /// The number of different words.
+    /// Returns the number of distinct words in the dictionary.
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Whether there are no words.
+    /// Returns whether the dictionary has no words.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// Whether `word`, once folded, is one of the words.
+    /// Returns whether the dictionary contains `word`, ignoring case and accents.
     pub fn contains(&self, word: &str) -> bool {
         let prefix = self.trie.follow(EMPTY_PREFIX, fold(word).chars().map(label));
         prefix.is_some_and(|prefix| self.trie.node(prefix).is_key())
@@ -52,7 +54,7 @@ impl Dictionary {
 impl<'a> FromIterator<&'a str> for Dictionary {
     fn from_iter<I: IntoIterator<Item = &'a str>>(entries: I) -> Self {
         let words = entries.into_iter().map(fold);
-        let mut keys = Keys::default();
+        let mut keys = TrieKeys::default();
         for word in words.filter(|word| !word.is_empty() && word.chars().all(is_part_of_a_letter)) {
             keys.push(word.chars().map(label));
         }
@@ -61,13 +63,14 @@ impl<'a> FromIterator<&'a str> for Dictionary {
     }
 }
 
-/// A list with no word at all is refused: it is the wrong file, or has more than words on a line.
+/// Parses a word list with one word per line. A list with no valid word is an error, because it is
+/// probably the wrong file or has extra text on each line.
 impl FromStr for Dictionary {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
         const NEXT_STEP: &str = "give a list with one word on each line, and nothing else";
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let first = reader.line("the first word", NEXT_STEP)?;
         let lines = std::iter::successors(Some(first), |_| reader.next());
         let dictionary: Self = lines.map(|line| line.text).collect();

@@ -1,39 +1,41 @@
-//! What a walk remembers of where it has been.
+//! Sets that record which tiles the Boggle search is using, and which words it has found.
 
 use super::tiles::TileIndex;
-use crate::packed_trie::Prefix;
+use crate::packed_trie::PrefixId;
 
-/// The tiles of the path in hand, when paths are taken one at a time.
-pub(super) struct Trail {
+/// The board tiles used by the current path, for a search that follows one path at a time.
+pub(super) struct VisitedTiles {
     tiles: Vec<TileIndex>,
-    /// Where each tile was last put in `tiles`. It is in use if it is still there.
-    places: Vec<usize>,
+    /// For each board tile, the index at which it was last pushed to `tiles`. The tile is in use
+    /// only if `tiles` still holds it at that index.
+    positions: Vec<usize>,
 }
 
-impl Trail {
+impl VisitedTiles {
     pub fn new(tile_count: usize) -> Self {
-        Self { tiles: Vec::new(), places: vec![0; tile_count] }
+        Self { tiles: Vec::new(), positions: vec![0; tile_count] }
     }
 
-    /// Makes `tile` the last of `length` tiles, and says whether it was free.
+    /// Shortens the current path to `length - 1` tiles, then appends `tile` unless the path already
+    /// uses it. Returns whether the tile was appended.
     #[inline]
-    pub fn enter(&mut self, tile: TileIndex, length: usize) -> bool {
+    pub fn try_push(&mut self, tile: TileIndex, length: usize) -> bool {
         self.tiles.truncate(length - 1);
-        let place = &mut self.places[usize::from(tile)];
-        let is_free = self.tiles.get(*place) != Some(&tile);
+        let position = &mut self.positions[usize::from(tile)];
+        let is_free = self.tiles.get(*position) != Some(&tile);
         if is_free {
-            *place = self.tiles.len();
+            *position = self.tiles.len();
             self.tiles.push(tile);
         }
         is_free
     }
 }
 
-/// One bit for each prefix of a dictionary.
+/// A bit set of trie nodes, with one bit per word prefix in the dictionary.
 pub(super) struct PrefixSet {
     bits: Vec<u64>,
-    /// The first `count` are the members, so that clearing need not go through all the bits.
-    members: Vec<Prefix>,
+    /// The first `count` entries list the set's members, so that `clear` need not scan all bits.
+    members: Vec<PrefixId>,
     count: usize,
 }
 
@@ -42,9 +44,9 @@ impl PrefixSet {
         Self { bits: vec![0; prefix_count.div_ceil(64)], members: Vec::new(), count: 0 }
     }
 
-    /// Adds `prefix`, and says whether it is new.
+    /// Adds `prefix` to the set, and returns whether it was absent before.
     #[inline(always)]
-    pub fn insert(&mut self, prefix: Prefix) -> bool {
+    pub fn insert(&mut self, prefix: PrefixId) -> bool {
         let (bits, bit) = (&mut self.bits[prefix as usize / 64], 1 << (prefix % 64));
         let is_new = *bits & bit == 0;
         *bits |= bit;

@@ -1,14 +1,15 @@
-//! Patterns in the two formats that collections use: RLE and plain `.cells`.
+//! Parses Game of Life pattern files, in the RLE and plain-text `.cells` formats.
 
 use std::str::FromStr;
 
 use crate::grid::{Cell, Grid};
-use crate::input::{Line, LineError, Reader};
+use crate::input::{InputLine, LineError, LineReader};
 
-/// The most rows, and the most columns, of a [`Pattern`].
+/// The maximum number of rows, and of columns, of a Game of Life [`Pattern`].
 pub const MAX_PATTERN_SIDE: usize = 4000;
 
-/// Some live cells. [`str::parse`] tells the format from the text.
+/// A Game of Life pattern, such as a glider. [`str::parse`] detects whether the text is in the RLE
+/// or the `.cells` format.
 ///
 /// ```
 /// use gradekit_puzzles::life::Pattern;
@@ -20,20 +21,20 @@ pub const MAX_PATTERN_SIDE: usize = 4000;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
-    /// The name in its comments, if there is one.
+    /// The pattern's name, if the comments of the pattern file give one.
     pub name: Option<String>,
-    /// Each row as far as its last live cell.
+    /// The pattern's rows. Each row ends at its last live cell.
     rows: Vec<Vec<bool>>,
 }
 
 impl Pattern {
-    /// Its rows and columns, up to the last live cell.
+    /// Returns the pattern's height and width, measured up to the last live cell.
     pub fn size(&self) -> (usize, usize) {
         (self.rows.len(), self.rows.iter().map(Vec::len).max().unwrap_or(0))
     }
 
-    /// The pattern in the centre of a grid. `None` if it does not fit, or a side is past twice
-    /// [`MAX_PATTERN_SIDE`].
+    /// Returns a grid of the given size with the pattern in its centre. Returns `None` if the
+    /// pattern does not fit, or if a side is longer than twice [`MAX_PATTERN_SIDE`].
     pub fn centred(&self, height: usize, width: usize) -> Option<Grid<bool>> {
         let (top, left) =
             (height.checked_sub(self.size().0)? / 2, width.checked_sub(self.size().1)? / 2);
@@ -44,7 +45,12 @@ impl Pattern {
             .then(|| Grid::from_fn(height, width, |cell| at(cell) == Some(&true)))
     }
 
-    fn add(&mut self, (row, column): Cell, length: usize, line: Line) -> Result<(), LineError> {
+    fn add_live_run(
+        &mut self,
+        (row, column): Cell,
+        length: usize,
+        line: InputLine,
+    ) -> Result<(), LineError> {
         let end = column.saturating_add(length);
         if row >= MAX_PATTERN_SIDE || end > MAX_PATTERN_SIDE {
             return Err(line.error(
@@ -60,8 +66,8 @@ impl Pattern {
 
     fn read_rle<'a>(
         &mut self,
-        header: Line,
-        lines: impl Iterator<Item = Line<'a>>,
+        header: InputLine,
+        lines: impl Iterator<Item = InputLine<'a>>,
     ) -> Result<(), LineError> {
         check_rule(
             header,
@@ -84,10 +90,10 @@ impl Pattern {
                         (row, column) = (row.saturating_add(run), if run == 0 { column } else { 0 })
                     }
                     'b' | '.' => column = column.saturating_add(run),
-                    // Some collections use other letters to colour the parts of a pattern.
+                    // Any other letter is a live cell: some RLE files use letters as colours.
                     'a'..='z' if run == 0 => {}
                     'a'..='z' => {
-                        self.add((row, column), run, line)?;
+                        self.add_live_run((row, column), run, line)?;
                         column += run;
                     }
                     _ => {
@@ -105,19 +111,24 @@ impl Pattern {
         ))
     }
 
-    fn read_cells<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Result<(), LineError> {
+    fn read_cells<'a>(
+        &mut self,
+        lines: impl Iterator<Item = InputLine<'a>>,
+    ) -> Result<(), LineError> {
         let (mut first, mut comments) = (None, 0);
         for line in lines {
             if is_comment(line) {
                 comments += 1;
                 continue;
             }
-            // An empty line is an empty row, so rows are counted by the lines' numbers.
+            // The reader skips blank lines, but each is an empty row, so count rows by line number.
             let row = line.number - comments - *first.get_or_insert(line.number - comments);
             for (column, mark) in line.text.chars().enumerate() {
                 match mark {
                     '.' | '0' => {}
-                    'O' | 'o' | '*' | 'X' | 'x' | '1' => self.add((row, column), 1, line)?,
+                    'O' | 'o' | '*' | 'X' | 'x' | '1' => {
+                        self.add_live_run((row, column), 1, line)?
+                    }
                     _ => return Err(line.error(
                         format!("{mark:?} is not a cell"),
                         "use . for dead and O for alive; or start an RLE file with its x = line",
@@ -129,19 +140,20 @@ impl Pattern {
     }
 }
 
-fn is_comment(line: Line) -> bool {
+fn is_comment(line: InputLine) -> bool {
     line.text.starts_with(['#', '!'])
 }
 
-fn check_rule(line: Line, rule: &str) -> Result<(), LineError> {
+fn check_rule(line: InputLine, rule: &str) -> Result<(), LineError> {
     let rule: String =
         rule.to_lowercase().chars().filter(|mark| !mark.is_whitespace() && *mark != '=').collect();
-    match ["b3/s23", "b3s23", "s23/b3", "23/3", "life"].contains(&rule.as_str()) {
-        true => Ok(()),
-        false => Err(line.error(
+    if ["b3/s23", "b3s23", "s23/b3", "23/3", "life"].contains(&rule.as_str()) {
+        Ok(())
+    } else {
+        Err(line.error(
             "this pattern is for other rules, or edges that wrap",
             "choose one whose rule is B3/S23",
-        )),
+        ))
     }
 }
 
@@ -149,7 +161,7 @@ impl FromStr for Pattern {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut lines = Reader::new(text).peekable();
+        let mut lines = LineReader::new(text).peekable();
         let mut pattern = Self::default();
         while let Some(comment) = lines.next_if(|line| is_comment(*line)) {
             if let Some(rule) = comment.text.strip_prefix("#r ") {

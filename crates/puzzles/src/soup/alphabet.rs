@@ -1,53 +1,55 @@
-//! Small numbers for the letters of a grid, which are quicker to compare than the letters.
+//! Maps a grid's letters to small integers, called labels, which are faster to compare.
 
 use std::collections::HashMap;
 
 use super::letters_without_spaces;
 use crate::letter::{Folding, Letter, letters};
-use crate::packed_trie::Label;
+use crate::packed_trie::EdgeLabel;
 
-/// The label of no letter, so that every word stops at a cell that has it.
-pub(super) const BORDER: Label = 0;
+/// The label of the padding cells around the grid. No letter has it, so every word stops there.
+pub(super) const BORDER: EdgeLabel = 0;
 
-/// Letters are numbered as they turn up, so the common ones tend to get the trie's quick labels.
-pub(super) struct Alphabet {
+/// Assigns each distinct letter an integer label, in order of first appearance. Common letters
+/// therefore tend to get the small labels that the trie looks up fastest.
+pub(super) struct LetterLabeler {
     folding: Folding,
-    folded: HashMap<Letter, Label>,
-    /// The letters as they were written, so that each is folded only once.
-    written: HashMap<Letter, Label>,
-    /// The same for ASCII, which needs no hashing. [`BORDER`] stands for one not met yet.
-    ascii: [Label; 128],
+    folded: HashMap<Letter, EdgeLabel>,
+    /// Caches the label of each letter as written, so that each letter is normalized only once.
+    written: HashMap<Letter, EdgeLabel>,
+    /// Caches the label of each ASCII letter, without hashing. [`BORDER`] means not yet seen.
+    ascii: [EdgeLabel; 128],
 }
 
-impl Alphabet {
+impl LetterLabeler {
     pub fn new(folding: Folding) -> Self {
         Self { folding, folded: HashMap::new(), written: HashMap::new(), ascii: [BORDER; 128] }
     }
 
-    /// The label that `letter` shares with all those that count as the same.
+    /// Returns the label for `letter`. Letters that are equal after normalization share a label.
     #[inline]
-    pub fn label(&mut self, letter: &Letter) -> Label {
+    pub fn label(&mut self, letter: &Letter) -> EdgeLabel {
         match letter.as_ascii() {
             Some(byte) => self.ascii_label(byte),
             None => self.hashed_label(letter),
         }
     }
 
-    /// The labels of a row of the input.
-    pub fn row(&mut self, text: &str) -> Vec<Label> {
-        if is_a_letter_a_byte(text) {
+    /// Converts one grid row of the input to a label per letter, skipping whitespace.
+    pub fn row(&mut self, text: &str) -> Vec<EdgeLabel> {
+        if is_ascii_without_spaces(text) {
             return text.bytes().map(|byte| self.ascii_label(byte)).collect();
         }
         letters_without_spaces(text).iter().map(|letter| self.label(letter)).collect()
     }
 
-    /// Replaces `labels` with those of `word`, or with none if no cells can spell it.
-    pub fn spell(&mut self, word: &str, labels: &mut Vec<Label>) {
+    /// Replaces the contents of `labels` with the labels of the letters in `word`. Leaves `labels`
+    /// empty if no sequence of grid cells could spell the word.
+    pub fn spell(&mut self, word: &str, labels: &mut Vec<EdgeLabel>) {
         labels.clear();
-        if is_a_letter_a_byte(word) {
+        if is_ascii_without_spaces(word) {
             return labels.extend(word.bytes().map(|byte| self.ascii_label(byte)));
         }
-        // Letters that a space kept apart may join once it is gone.
+        // Split the word into letters again, because removing a space can merge two letters.
         let key = self.folding.word(&letters_without_spaces(word));
         let joined = letters(&key);
         if String::from_iter(&joined) == key {
@@ -56,14 +58,14 @@ impl Alphabet {
     }
 
     #[inline]
-    fn ascii_label(&mut self, byte: u8) -> Label {
+    fn ascii_label(&mut self, byte: u8) -> EdgeLabel {
         if self.ascii[usize::from(byte)] == BORDER {
             self.ascii[usize::from(byte)] = self.hashed_label(&Letter::from_ascii(byte));
         }
         self.ascii[usize::from(byte)]
     }
 
-    fn hashed_label(&mut self, letter: &Letter) -> Label {
+    fn hashed_label(&mut self, letter: &Letter) -> EdgeLabel {
         self.written.get(letter).copied().unwrap_or_else(|| {
             let label = self.folded_label(self.folding.letter(letter));
             self.written.insert(letter.clone(), label);
@@ -71,12 +73,12 @@ impl Alphabet {
         })
     }
 
-    fn folded_label(&mut self, folded: Letter) -> Label {
-        let unused = self.folded.len() as Label + 1;
+    fn folded_label(&mut self, folded: Letter) -> EdgeLabel {
+        let unused = self.folded.len() as EdgeLabel + 1;
         *self.folded.entry(folded).or_insert(unused)
     }
 }
 
-fn is_a_letter_a_byte(text: &str) -> bool {
+fn is_ascii_without_spaces(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_graphic())
 }

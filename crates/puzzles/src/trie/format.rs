@@ -1,10 +1,10 @@
-//! The exercise's input format.
+//! The input format of the trie exercise: one command per line.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::{Action, Command, Script};
-use crate::input::{Line, LineError, Reader, quote};
+use crate::input::{InputLine, LineError, LineReader, quote};
 
 impl Action {
     const ALL: [Self; 6] =
@@ -21,8 +21,8 @@ impl Action {
         }
     }
 
-    /// Whether the argument may be left out, to ask about the whole trie.
-    pub(super) fn may_stand_alone(self) -> bool {
+    /// Returns whether the command's argument may be omitted, in order to query the whole trie.
+    pub(super) fn argument_is_optional(self) -> bool {
         matches!(self, Self::Keys | Self::Next)
     }
 }
@@ -31,14 +31,14 @@ impl FromStr for Script {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let first = reader.line("the first command", "start with a line such as `insert sol`")?;
         let lines = std::iter::once(first).chain(reader);
         Ok(Self { commands: lines.map(read_command).collect::<Result<_, _>>()? })
     }
 }
 
-fn read_command(line: Line<'_>) -> Result<Command, LineError> {
+fn read_command(line: InputLine<'_>) -> Result<Command, LineError> {
     let (name, rest) = line.text.split_once(char::is_whitespace).unwrap_or((line.text, ""));
     let argument = rest.trim_start();
     let is_named = |action: &Action| name.eq_ignore_ascii_case(action.name());
@@ -47,11 +47,11 @@ fn read_command(line: Line<'_>) -> Result<Command, LineError> {
         line.unexpected("a command", format!("start the line with one of: {names}"))
     })?;
 
-    if argument.is_empty() && !action.may_stand_alone() {
+    if argument.is_empty() && !action.argument_is_optional() {
         let cause = format!("nothing follows `{name}`");
         return Err(line.error(cause, format!("add a word, as in `{name} sol`")));
     }
-    // Spaces part the keys in an answer, so a key with one would read as two.
+    // Answers separate keys with spaces, so a key that contains a space would look like two keys.
     if action != Action::Split && argument.contains(char::is_whitespace) {
         let cause = format!("`{name}` takes one word, found {}", quote(argument));
         return Err(line.error(cause, "remove the spaces, or write a command for each word"));

@@ -1,4 +1,4 @@
-//! The exercise's input format: one call a line.
+//! The input format of the word-search exercise: one function call per line, in JSON.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -8,18 +8,18 @@ use serde::Deserialize;
 use serde_json::from_str;
 use serde_json::value::RawValue;
 
-use super::json::InOrder;
+use super::json::OrderedWordMap;
 use super::{Call, Error, Reply};
-use crate::input::{Line, LineError, Reader, quote};
+use crate::input::{InputLine, LineError, LineReader, quote};
 use crate::seeded::Random;
 
-/// The most calls that an input may hold.
+/// The maximum number of function calls in one input.
 pub const MAX_CALLS: usize = 100_000;
 
 const CALL_EXAMPLE: &str =
     r#"write one call a line, such as {"call": "get_indexes", "args": ["sol", 5, true, false]}"#;
 
-/// One input of the exercise. [`str::parse`] reads its format, and `Display` writes it.
+/// One input of the word-search exercise. [`str::parse`] reads it, and `Display` writes it.
 ///
 /// ```
 /// use gradekit_puzzles::{seeded::Random, wordsearch::Script};
@@ -32,13 +32,13 @@ const CALL_EXAMPLE: &str =
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
-    /// Each call, after the number of its line.
+    /// The script's function calls, as `(line number, call)` pairs.
     pub calls: Vec<(usize, Call)>,
 }
 
 impl Script {
-    /// Each call's reply, worked out when it is asked for. In a script that was parsed, the only
-    /// error is a search that gave up.
+    /// Lazily runs each call and yields its reply. Parsing validates the arguments, so for a parsed
+    /// script the only possible error is a placement search that gave up.
     pub fn replies(&self, random: &mut Random) -> impl Iterator<Item = Result<Reply, LineError>> {
         self.calls.iter().map(|(line, call)| call.reply(random).map_err(|error| error.at(*line)))
     }
@@ -54,7 +54,7 @@ impl FromStr for Script {
     type Err = LineError;
 
     fn from_str(text: &str) -> Result<Self, LineError> {
-        let mut reader = Reader::new(text);
+        let mut reader = LineReader::new(text);
         let first = reader.line("its first call", CALL_EXAMPLE)?;
         let mut calls = Vec::new();
         for line in std::iter::once(first).chain(reader) {
@@ -80,10 +80,10 @@ impl fmt::Display for Script {
     }
 }
 
-/// A function's name, an example of its arguments, and how to read them.
-type Signature = (&'static str, &'static str, fn(&str) -> serde_json::Result<Call>);
+/// A function's name, example arguments for error messages, and a parser for its JSON arguments.
+type FunctionSignature = (&'static str, &'static str, fn(&str) -> serde_json::Result<Call>);
 
-const SIGNATURES: [Signature; 7] = [
+const SIGNATURES: [FunctionSignature; 7] = [
     ("fill_soup_random", r#"[["a", "b"], 5]"#, |args| {
         from_str(args).map(|(letters, size)| Call::FillSoupRandom(letters, size))
     }),
@@ -105,20 +105,20 @@ const SIGNATURES: [Signature; 7] = [
         from_str(args).map(|(words, size)| Call::CreateSoup(words, size))
     }),
     ("detect_words", r#"[{"yo": [[0, 0], [0, 1]]}, [[0, 1]]]"#, |args| {
-        from_str(args).map(|(InOrder(words), selected)| Call::DetectWords(words, selected))
+        from_str(args).map(|(OrderedWordMap(words), selected)| Call::DetectWords(words, selected))
     }),
 ];
 
-fn read_call(line: Line<'_>) -> Result<Call, LineError> {
+fn read_call(line: InputLine<'_>) -> Result<Call, LineError> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
-    struct Envelope<'a> {
+    struct RawCall<'a> {
         call: String,
         #[serde(borrow)]
         args: &'a RawValue,
     }
 
-    let Envelope { call, args } = from_str(line.text).map_err(|error| {
+    let RawCall { call, args } = from_str(line.text).map_err(|error| {
         if error.is_data() {
             line.unexpected(r#"an object with just "call" and "args""#, CALL_EXAMPLE)
         } else if error.is_eof() {

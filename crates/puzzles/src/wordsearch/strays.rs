@@ -1,39 +1,40 @@
-//! Strays: listed words that letters spell by chance, where nobody hid them.
+//! Detects stray words: listed words that the grid spells by accident, where they were not hidden.
 
-use super::slots::Slot;
+use super::slots::WordSlot;
 use crate::grid::{Cell, DIRECTIONS};
 use crate::letter::{Letter, letters};
 use crate::trie::Trie;
 
-/// The cells of a word's first and last letters.
-pub type Ends = (Cell, Cell);
+/// The grid cells of a word's first and last letters.
+pub type WordEnds = (Cell, Cell);
 
-/// Whether a straight run of `cells` holds all that lies between two ends.
-pub fn lies_within((first, last): Ends, cells: impl Iterator<Item = Cell> + Clone) -> bool {
+/// Returns whether the word with the given end cells lies entirely within the straight run `cells`.
+pub fn lies_within((first, last): WordEnds, cells: impl Iterator<Item = Cell> + Clone) -> bool {
     [first, last].iter().all(|end| cells.clone().any(|cell| cell == *end))
 }
 
-/// Looks for the listed words on a board that is still being written.
-pub struct Watch {
+/// Finds listed words on a partly filled board, so that accidental occurrences can be avoided.
+pub struct StrayWordDetector {
     words: Trie,
     longest: usize,
 }
 
-impl Watch {
+impl StrayWordDetector {
     pub fn new(words: &[String]) -> Self {
         let longest = words.iter().map(|word| letters(word).len()).max().unwrap_or(0);
         Self { words: words.iter().collect(), longest }
     }
 
-    /// The listed words that use `cell`, in any of the eight directions, since a reader who spots
-    /// one does not ask whether diagonals are allowed. Each cell looked at adds one to `steps`.
+    /// Returns the end cells of each listed word that passes through `cell`. All eight directions
+    /// are checked, because a player can spot a diagonal word even when the rules exclude
+    /// diagonals. Each cell examined adds one to `steps`.
     pub fn words_through<'a>(
         &self,
         cell: Cell,
         letter_in: impl Fn(Cell) -> Option<&'a Letter>,
         steps: &mut usize,
-    ) -> Vec<Ends> {
-        let run = |start, direction| Slot { start, direction, length: self.longest }.cells();
+    ) -> Vec<WordEnds> {
+        let run = |start, direction| WordSlot { start, direction, length: self.longest }.cells();
         let mut found = Vec::new();
         for (down, right) in DIRECTIONS {
             let starts = run(cell, (-down, -right)).take_while(|&cell| letter_in(cell).is_some());

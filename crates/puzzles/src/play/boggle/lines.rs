@@ -1,21 +1,21 @@
-//! Boggle for a pipe: one word a line in, one reply a line out.
+//! Line-based Boggle for piped input: it reads one word per line and prints one reply per line.
 
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::table::{Table, accepted, countdown, refused};
+use super::table::{SeededRound, accepted_message, countdown, refused_message};
 use crate::boggle::{Find, Lexicon, ROUND_TIME};
 use crate::grid::format_path;
 
-/// Plays one round. Each entry comes with its time since the start, and is answered before the
-/// next is asked for. The round ends with the entries, or with the first that is too late.
+/// Plays one line-based round of Boggle. Each entry is a word and its time since the start, and is
+/// answered before the next is read. The round ends when the entries run out or one is too late.
 pub fn play_lines(
     lexicon: &dyn Lexicon,
     seed: u32,
     entries: impl IntoIterator<Item = (String, Duration)>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut table = Table::new(lexicon, seed);
+    let mut table = SeededRound::new(lexicon, seed);
     for row in table.round.board().grid().rows() {
         let letters = Vec::from_iter(row.iter().map(|letter| letter.to_string().to_uppercase()));
         writeln!(out, "{}", letters.join(" "))?;
@@ -28,8 +28,10 @@ pub fn play_lines(
         match entry.trim() {
             "" => writeln!(out)?,
             typed => match table.play(typed, elapsed) {
-                Ok(find) => writeln!(out, "  {}", with_path(accepted(find) + ", path", find))?,
-                Err(refusal) => writeln!(out, "  {}", refused(typed, refusal))?,
+                Ok(find) => {
+                    writeln!(out, "  {}", with_path(accepted_message(find) + ", path", find))?
+                }
+                Err(refusal) => writeln!(out, "  {}", refused_message(typed, refusal))?,
             },
         }
         out.flush()?;

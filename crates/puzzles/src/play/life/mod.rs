@@ -1,4 +1,4 @@
-//! Life, animated.
+//! An animated, interactive Game of Life for the terminal.
 
 mod view;
 
@@ -9,15 +9,15 @@ use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use self::view::{View, Zoom};
+use self::view::{WorldViewport, ZoomLevel};
 use super::{Flow, Game, Input, KeyCode, theme};
 use crate::grid::{Cell, Grid};
 use crate::life::{World, random_grid};
 use crate::seeded::Random;
 
-/// Generations a second.
+/// The animation speeds that the player can choose from, in generations per second.
 const SPEEDS: [u32; 8] = [1, 2, 5, 10, 20, 30, 60, 240];
-const MOST_CELLS_A_FRAME: usize = 50_000_000;
+const MAX_CELL_UPDATES_PER_FRAME: usize = 50_000_000;
 const FRAME: Duration = Duration::from_millis(16);
 
 pub struct Life {
@@ -25,19 +25,19 @@ pub struct Life {
     world: World,
     generation: u64,
     seed: u32,
-    /// What the start is called, unless it is the random one of `seed`.
+    /// The display name of the starting pattern, or `None` if it was generated from `seed`.
     name: Option<String>,
-    speed: usize,
-    /// When the last generation was due; `None` while paused.
+    speed_index: usize,
+    /// The time at which the latest generation was due, or `None` while the game is paused.
     last_step: Option<Duration>,
     cursor: Cell,
-    /// What a drag turns cells into, and the last cell that it reached.
+    /// During a mouse drag: whether it paints cells alive or dead, and the last cell it reached.
     brush: Option<(bool, Cell)>,
-    view: View,
+    view: WorldViewport,
 }
 
 impl Life {
-    /// A tenth of the cells alive, running.
+    /// Creates a running game on a random grid, in which about a tenth of the cells are alive.
     pub fn random(height: usize, width: usize, seed: u32) -> Self {
         Self {
             name: None,
@@ -46,7 +46,8 @@ impl Life {
         }
     }
 
-    /// A given start, paused so that it can be seen. `seed` is for the random starts after it.
+    /// Creates a game that starts from `grid`, paused so that the player can see the pattern.
+    /// `seed` is used if the player later asks for a random grid.
     pub fn of(grid: &Grid<bool>, name: String, seed: u32) -> Self {
         let world = World::new(grid);
         let cursor = (grid.height() / 2, grid.width() / 2);
@@ -56,20 +57,20 @@ impl Life {
             generation: 0,
             seed,
             name: Some(name),
-            speed: 3,
+            speed_index: 3,
             last_step: None,
             cursor,
             brush: None,
-            view: View::default(),
+            view: WorldViewport::default(),
         }
     }
 
-    fn origin(&self) -> String {
+    fn start_name(&self) -> String {
         self.name.clone().unwrap_or_else(|| format!("seed {}", self.seed))
     }
 
     fn interval(&self) -> Duration {
-        Duration::from_secs(1) / SPEEDS[self.speed]
+        Duration::from_secs(1) / SPEEDS[self.speed_index]
     }
 
     fn advance(&mut self, generations: u32) {
@@ -81,7 +82,8 @@ impl Life {
         (self.world, self.start, self.generation) = (start.clone(), start, 0);
     }
 
-    /// An edit before the first generation is part of the start, which `r` goes back to.
+    /// Pauses the game and sets a cell. An edit at generation 0 also changes the starting pattern,
+    /// which the `r` key restores.
     fn set(&mut self, cell: Cell, is_alive: bool) {
         self.last_step = None;
         self.world.set(cell, is_alive);
@@ -90,7 +92,7 @@ impl Life {
         }
     }
 
-    /// Paints every cell on the way, since a quick drag reports only some.
+    /// Paints every cell on the line between two cells, because a fast mouse drag skips some.
     fn paint(&mut self, from: Cell, to: Cell, is_alive: bool) {
         let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)).max(1);
         let between =
@@ -110,8 +112,10 @@ impl Life {
                 self.last_step = None;
                 self.advance(1);
             }
-            KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            KeyCode::Char('-') => self.speed = self.speed.saturating_sub(1),
+            KeyCode::Char('+' | '=') => {
+                self.speed_index = (self.speed_index + 1).min(SPEEDS.len() - 1)
+            }
+            KeyCode::Char('-') => self.speed_index = self.speed_index.saturating_sub(1),
             KeyCode::Char('r') => self.restart(self.start.clone()),
             KeyCode::Char('n') => {
                 (self.seed, self.name) = (self.seed.wrapping_add(1), None);
@@ -121,10 +125,10 @@ impl Life {
                 (self.last_step, self.name) = (None, Some("your own".into()));
                 self.restart(World::new(&self.world.to_grid().map(|_| false)));
             }
-            KeyCode::Char('z') => self.view.zoom_to(if self.view.zoom == Some(Zoom::Near) {
-                Zoom::Far
+            KeyCode::Char('z') => self.view.zoom_to(if self.view.zoom == Some(ZoomLevel::Near) {
+                ZoomLevel::Far
             } else {
-                Zoom::Near
+                ZoomLevel::Near
             }),
             KeyCode::Enter => self.set(self.cursor, !self.world.is_alive(self.cursor)),
             KeyCode::Up => self.cursor.0 = row.saturating_sub(1),
@@ -143,7 +147,7 @@ impl Game for Life {
     }
 
     fn keys(&self) -> Vec<(&'static str, &'static str)> {
-        let is_near = self.view.zoom == Some(Zoom::Near);
+        let is_near = self.view.zoom == Some(ZoomLevel::Near);
         vec![
             ("Space", if self.last_step.is_some() { "pause" } else { "run  " }),
             ("s", "step"),
@@ -167,9 +171,9 @@ impl Game for Life {
         let Some(last) = self.last_step else { return Duration::MAX };
         let (interval, behind) = (self.interval(), now.saturating_sub(last));
         let due = (behind.as_nanos() / interval.as_nanos()) as u32;
-        // A world that is too large for its speed slows down, rather than falling ever further behind.
+        // Cap the work per frame, so that a large grid slows down instead of building a backlog.
         let (height, width) = self.world.size();
-        let affordable = (MOST_CELLS_A_FRAME / (height * width).max(1)).max(1) as u32;
+        let affordable = (MAX_CELL_UPDATES_PER_FRAME / (height * width).max(1)).max(1) as u32;
         self.advance(due.min(affordable));
         let last = last + interval * due;
         self.last_step = Some(last);
@@ -179,18 +183,18 @@ impl Game for Life {
     fn handle(&mut self, input: Input, now: Duration) -> Flow {
         match input {
             Input::Key(key) => return self.press(key, now),
-            Input::Press(place) => match self.view.cell_at(place) {
-                Some(cell) if self.view.zoom == Some(Zoom::Near) => {
+            Input::Press(position) => match self.view.cell_at(position) {
+                Some(cell) if self.view.zoom == Some(ZoomLevel::Near) => {
                     self.paint(cell, cell, !self.world.is_alive(cell))
                 }
                 Some(cell) => {
                     (self.cursor, self.last_step) = (cell, None);
-                    self.view.zoom_to(Zoom::Near);
+                    self.view.zoom_to(ZoomLevel::Near);
                 }
                 None => {}
             },
-            Input::Drag(place) => {
-                if let Some(((is_alive, from), to)) = self.brush.zip(self.view.cell_at(place)) {
+            Input::Drag(position) => {
+                if let Some(((is_alive, from), to)) = self.brush.zip(self.view.cell_at(position)) {
                     self.paint(from, to, is_alive);
                 }
             }
@@ -211,10 +215,12 @@ impl Game for Life {
             Span::styled(format!("{:<5}", self.generation), theme::ACCENT),
             Span::raw(" Population "),
             Span::styled(format!("{:<5}", self.world.population()), theme::ACCENT),
-            Span::raw(format!(" {pace} {}/s", SPEEDS[self.speed])),
+            Span::raw(format!(" {pace} {}/s", SPEEDS[self.speed_index])),
         ]);
-        let place = if is_whole { String::new() } else { format!(", part of {height}×{width}") };
-        let about = Line::styled(format!("{}{place}", self.origin()), theme::QUIET).right_aligned();
+        let partial_note =
+            if is_whole { String::new() } else { format!(", part of {height}×{width}") };
+        let about = Line::styled(format!("{}{partial_note}", self.start_name()), theme::QUIET)
+            .right_aligned();
         if figures.width() + about.width() < usize::from(status.width) {
             about.render(status, buffer);
         }
@@ -224,7 +230,7 @@ impl Game for Life {
     fn farewell(&self, _: Duration) -> String {
         format!(
             "Life, {}: generation {}, population {}.",
-            self.origin(),
+            self.start_name(),
             self.generation,
             self.world.population()
         )

@@ -1,4 +1,4 @@
-//! The word-search game: what each key and click does.
+//! The terminal word-search game: its state, and its handling of keys and mouse clicks.
 
 mod board;
 mod draw;
@@ -9,7 +9,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::text::Span;
 
-use self::board::Board;
+use self::board::GridViewport;
 use super::{Flow, Game, Input, KeyCode, clock, theme};
 use crate::grid::{Cell, Direction};
 use crate::seeded::Random;
@@ -20,15 +20,15 @@ pub struct WordSearchGame {
     recipe: Recipe,
     seed: u32,
     random: Random,
-    round: Round,
+    round: RoundState,
 }
 
-/// One grid, from its first showing.
-struct Round {
+/// The state of play on one word-search grid. Restarting the game creates a new round.
+struct RoundState {
     hunt: Hunt,
-    board: Board,
+    board: GridViewport,
     cursor: Cell,
-    /// Where a line of cells starts, while it is being drawn to the cursor.
+    /// The first cell of the line that the player is selecting. The line ends at the cursor.
     anchor: Option<Cell>,
     message: Span<'static>,
     started: Duration,
@@ -36,10 +36,10 @@ struct Round {
 }
 
 impl WordSearchGame {
-    /// Its first grid is the one that `recipe` makes from `seed`.
+    /// Creates a game whose first puzzle is generated from `recipe` and `seed`.
     pub fn new(recipe: Recipe, seed: u32) -> Result<Self, RecipeError> {
         let mut random = Random::new(seed);
-        let round = Round::new(Hunt::new(recipe.make(&mut random)?), Duration::ZERO);
+        let round = RoundState::new(Hunt::new(recipe.make(&mut random)?), Duration::ZERO);
         Ok(Self { recipe, seed, random, round })
     }
 
@@ -47,7 +47,7 @@ impl WordSearchGame {
         &self.round.hunt
     }
 
-    /// Where a cell's letter was last drawn, if it was in view.
+    /// Returns the screen position of a cell's letter in the last frame, if the cell was visible.
     pub fn position_of(&self, cell: Cell) -> Option<Position> {
         self.round.board.position_of(cell)
     }
@@ -61,7 +61,7 @@ impl WordSearchGame {
         };
         (self.recipe.words, self.recipe.draws) = (words, draws);
         match self.recipe.make(&mut self.random) {
-            Ok(puzzle) => self.round = Round::new(Hunt::new(puzzle), now),
+            Ok(puzzle) => self.round = RoundState::new(Hunt::new(puzzle), now),
             Err(refusal) => {
                 let text = format!("No new grid: {}.", refusal.cause);
                 self.round.message = Span::styled(text, theme::BAD);
@@ -70,10 +70,10 @@ impl WordSearchGame {
     }
 }
 
-impl Round {
+impl RoundState {
     fn new(hunt: Hunt, now: Duration) -> Self {
         Self {
-            board: Board::new(&hunt.puzzle().grid),
+            board: GridViewport::new(&hunt.puzzle().grid),
             hunt,
             cursor: (0, 0),
             anchor: None,
@@ -121,7 +121,8 @@ impl Round {
         self.cursor = self.hunt.puzzle().grid.step(self.cursor, direction).unwrap_or(self.cursor);
     }
 
-    /// Tries the line from `start` to the cursor as a word. A single cell is toggled instead.
+    /// Checks whether the line of cells from `start` to the cursor is a hidden word. If the line is
+    /// a single cell, toggles that cell's selection instead.
     fn finish_line(&mut self, start: Cell) {
         self.anchor = None;
         let found = match straight_line(start, self.cursor) {
@@ -167,7 +168,7 @@ impl Game for WordSearchGame {
     }
 
     fn least_size(&self) -> Size {
-        draw::LEAST_SIZE
+        draw::MIN_SIZE
     }
 
     fn tick(&mut self, now: Duration) -> Duration {
