@@ -1,4 +1,4 @@
-//! What every program may read, and how secrets are kept out of it.
+//! Decides which paths a sandboxed program may read, and excludes the secret ones.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,8 +6,9 @@ use std::path::PathBuf;
 #[cfg(target_os = "linux")]
 pub const WRITABLE_DEVICES: [&str; 2] = ["/dev/null", "/dev/zero"];
 
-/// Installed software, and the little of `/etc`, `/dev` and `/sys` that any program looks at. Each
-/// path adds to the cost of every start, so what only one toolchain needs is listed with that.
+/// The paths that every program may read: installed software, and the few parts of `/etc`, `/dev`
+/// and `/sys` that most programs need. Each path slows every program start, so a path that only one
+/// toolchain needs is listed with that toolchain.
 const SYSTEM: &str = "
     /bin /lib /lib64 /nix/store /gnu/store
     /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin /usr/local/lib /usr/local/lib64
@@ -18,7 +19,8 @@ const SYSTEM: &str = "
 pub struct Access {
     system: Vec<PathBuf>,
     secrets: BTreeSet<PathBuf>,
-    /// `system` without the secrets, since that is the same for every program.
+    /// The system paths with the secret paths excluded. The list is cached because it is the same
+    /// for every program.
     open_system: Vec<PathBuf>,
 }
 
@@ -33,8 +35,9 @@ impl Access {
         self.open_system = self.without_secrets(self.system.clone());
     }
 
-    /// The real paths that a program with these `own` ones may read. The course's own programs are
-    /// given secrets on purpose.
+    /// Returns the canonical paths that a program may read: the system paths plus its `own`.
+    /// Secrets are excluded from `own` unless the program is trusted, because the instructor's
+    /// programs need them.
     pub fn readable(&self, own: &[PathBuf], is_trusted: bool) -> Vec<PathBuf> {
         let is_new = |path: &&PathBuf| !self.system.contains(path);
         let own = real_forms(own.iter().filter(is_new).cloned());
@@ -45,7 +48,8 @@ impl Access {
         open
     }
 
-    /// Landlock can only allow, so a folder that holds a secret is replaced by all else in it.
+    /// Excludes the secret paths from a list of paths. Landlock has no deny rules, so a folder that
+    /// contains a secret is replaced by its other entries.
     fn without_secrets(&self, mut pending: Vec<PathBuf>) -> Vec<PathBuf> {
         let mut open = Vec::new();
         while let Some(path) = pending.pop() {
@@ -71,7 +75,7 @@ impl Access {
     }
 }
 
-/// The real forms of the paths that exist.
+/// Returns the canonical form of each path that exists, sorted and without duplicates.
 fn real_forms(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
     let mut real: Vec<PathBuf> = paths.filter_map(|path| path.canonicalize().ok()).collect();
     real.sort();

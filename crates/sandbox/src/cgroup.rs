@@ -1,5 +1,6 @@
-//! Control groups, where the host grants them. They are a hard stop well above the limits, which
-//! guards the host between two of the warden's looks. Verdicts come from the looks, on every host.
+//! Limits memory and process count with cgroups, where the host allows it. The cgroup limits are
+//! well above the run's own, and only protect the host between two usage samples. Verdicts come
+//! from the samples, on every host.
 
 use std::fs;
 use std::io;
@@ -13,7 +14,7 @@ use crate::limits::{Limits, MB};
 const MOUNT: &str = "/sys/fs/cgroup";
 const PREFIX: &str = "gradekit-";
 
-/// One warden's groups. In version 2 the two folders are the same.
+/// The memory cgroup and the pids cgroup of one sandbox. With cgroup v2, both are the same folder.
 #[derive(Debug)]
 pub struct Cgroup {
     memory: PathBuf,
@@ -21,7 +22,7 @@ pub struct Cgroup {
     oom_kills: u64,
 }
 
-/// The folder of this process's group in the hierarchy of `controller`; "" is version 2.
+/// Returns the folder of this process's cgroup for `controller`. Pass "" for cgroup v2.
 fn own_group(controller: &str) -> Option<PathBuf> {
     let lines = fs::read_to_string("/proc/self/cgroup").ok()?;
     let path = lines
@@ -31,7 +32,7 @@ fn own_group(controller: &str) -> Option<PathBuf> {
         .filter(|folder| folder.join("cgroup.procs").exists())
 }
 
-/// Where to make groups for memory and for processes.
+/// Returns the parent folders in which to create the memory cgroup and the pids cgroup.
 fn parents() -> Option<[PathBuf; 2]> {
     let delegates = |folder: &&Path| {
         let enabled = fs::read_to_string(folder.join("cgroup.subtree_control")).unwrap_or_default();
@@ -40,8 +41,9 @@ fn parents() -> Option<[PathBuf; 2]> {
             .all(|needed| enabled.split_whitespace().any(|name| name == *needed))
     };
     let version_1 = || Some([own_group("memory")?, own_group("pids")?]);
-    // In version 2 a group with processes has no children, so ours go beside it. That would escape
-    // any memory limit of its own, such as a cluster job's.
+    // In cgroup v2, a group that contains processes cannot have child groups, so new groups become
+    // siblings of this process's group. A sibling would escape that group's memory limit (a cluster
+    // job's, for example), so cgroups are not used if it has one.
     let version_2 = || {
         let own = own_group("").filter(|own| number_in(&own.join("memory.max")).is_none())?;
         own.ancestors().take(2).find(delegates).map(|parent| [parent.to_owned(), parent.to_owned()])
@@ -53,12 +55,13 @@ fn number_in(file: &Path) -> Option<u64> {
     fs::read_to_string(file).ok()?.trim().parse().ok()
 }
 
-/// The memory that this process and its children can still use, if the system tells.
+/// Returns how many bytes of memory this process and its children can still use, or `None` if the
+/// system does not report it.
 pub fn available_memory() -> Option<u64> {
     let info = fs::read_to_string("/proc/meminfo").ok()?;
     let line = info.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
     let free = line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024;
-    // In a container, the group's own folder is often mounted as the top.
+    // In a container, the process's own cgroup is often mounted as the root of the hierarchy.
     let groups =
         [("memory", "memory.limit_in_bytes"), ("", "memory.max")].map(|(controller, file)| {
             let own = own_group(controller).unwrap_or_else(|| Path::new(MOUNT).join(controller));
@@ -67,7 +70,7 @@ pub fn available_memory() -> Option<u64> {
     groups.into_iter().flatten().chain([free]).min()
 }
 
-/// Removes the groups of graders that were killed.
+/// Removes the cgroups left behind by grader processes that were killed.
 pub fn remove_abandoned() {
     for entry in
         parents().iter().flatten().filter_map(|parent| parent.read_dir().ok()).flatten().flatten()
@@ -82,9 +85,9 @@ pub fn remove_abandoned() {
     }
 }
 
-/// Moves this process, which has one thread, into a group.
+/// Moves this process into a cgroup. The process must have only one thread.
 pub fn join(folder: &Path) -> io::Result<()> {
-    // Version 1 can move just the thread, which spares a wait of some 10 ms.
+    // With cgroup v1, moving only the thread avoids a wait of about 10 ms.
     let thread_file = Some(folder.join("tasks")).filter(|file| file.exists());
     fs::write(thread_file.unwrap_or_else(|| folder.join("cgroup.procs")), "0")
 }
@@ -113,9 +116,10 @@ impl Cgroup {
     }
 
     pub fn limit(&self, limits: &Limits) {
-        // Files count as memory where the temporary folder is in RAM.
+        // Files count toward the cgroup's memory when the temporary folder is in RAM.
         let memory = (limits.memory_bytes * 3 / 2 + limits.scratch_bytes + 256 * MB).to_string();
-        // Only one of the two memory files exists; and a limit that is refused leaves the last one.
+        // Write errors are ignored. Only one of the two memory limit files exists, and if the
+        // kernel rejects a limit, the previous limit stays in force.
         for (folder, file, value) in [
             (&self.memory, "memory.max", &memory),
             (&self.memory, "memory.limit_in_bytes", &memory),
@@ -125,7 +129,7 @@ impl Cgroup {
         }
     }
 
-    /// Whether the kernel has killed a process here for memory since this was last asked.
+    /// Returns whether the OOM killer has killed a process in this cgroup since the last call.
     pub fn ran_out_of_memory(&mut self) -> bool {
         let events = ["memory.events", "memory.oom_control"]
             .map(|file| fs::read_to_string(self.memory.join(file)));

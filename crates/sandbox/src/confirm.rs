@@ -1,4 +1,4 @@
-//! Keeps the state of the host out of verdicts.
+//! Keeps machine load and a full disk from affecting verdicts, by rechecking doubtful runs.
 
 use std::io;
 use std::path::Path;
@@ -10,14 +10,14 @@ use crate::limits::{Limits, MB};
 
 const CALM_RETRIES: usize = 4;
 
-/// When a program is stopped. It runs somewhat past its limit, because shared cores and caches
-/// stretch CPU time, and one that finishes in that margin deserves a second try.
+/// Returns the CPU time at which a program is killed, which is somewhat above its limit. Shared
+/// cores and caches inflate CPU time, so a program that finishes within this margin is run again.
 pub fn cpu_cutoff(limits: &Limits) -> Duration {
     limits.cpu + (limits.cpu / 2).min(Duration::from_secs(5))
 }
 
-/// Runs, and repeats a run whose ending a busy host, or the supervisor, may have caused. `run` is
-/// told whether to pin it to one CPU.
+/// Calls `run`, and calls it again if machine load or the seccomp supervisor may have changed how
+/// the program ended. The argument of `run` says whether to pin the program to one CPU.
 pub fn confirmed(
     turn: &RwLock<()>,
     limits: &Limits,
@@ -31,7 +31,8 @@ pub fn confirmed(
     let alone = match first.ending {
         Ending::Exceeded(Resource::Cpu) if first.cpu < cpu_cutoff(limits) => true,
         Ending::Signalled(libc::SIGKILL) => true,
-        // Other jobs cannot make a program sleep, so they need not wait for it to sleep again.
+        // Load from other jobs cannot make a program sleep, so a rerun after a wall timeout does
+        // not need the machine to itself.
         Ending::Exceeded(Resource::Wall) => false,
         Ending::Exited(_) | Ending::Signalled(_) if first.was_interrupted => true,
         _ => return Ok(first),
@@ -39,7 +40,8 @@ pub fn confirmed(
     let _alone = alone.then(|| turn.write().unwrap_or_else(PoisonError::into_inner));
     let _turn = (!alone).then(shared);
     let mut again = run(first.was_interrupted)?;
-    // A timer can still strike in the instant before a call reaches the supervisor.
+    // Even on a pinned CPU, a timer signal can interrupt a system call just before the seccomp
+    // supervisor receives it, so retry a few times.
     for _ in 0..CALM_RETRIES {
         if !again.was_interrupted || matches!(again.ending, Ending::Exited(0) | Ending::Exceeded(_))
         {
@@ -50,7 +52,8 @@ pub fn confirmed(
     Ok(again)
 }
 
-/// Whether a fork came so near a limit that the cost of starting an interpreter could pass it.
+/// Returns whether a forked run came so close to its CPU or memory limit that it might have
+/// exceeded the limit if it had started its own interpreter.
 pub fn was_spared_by_forking(outcome: &Outcome, limits: &Limits) -> bool {
     outcome.was_forked
         && !matches!(outcome.ending, Ending::Exceeded(_))
@@ -58,11 +61,12 @@ pub fn was_spared_by_forking(outcome: &Outcome, limits: &Limits) -> bool {
             || outcome.peak_memory + 32 * MB > limits.memory_bytes)
 }
 
-/// A program that went wrong while the disk was nearly full may have done so because of it.
+/// Returns an error if the disk is nearly full, because that may be why the program failed.
 pub fn blame_full_disk(outcome: &Outcome, limits: &Limits, workspace: &Path) -> Result<(), Fault> {
     let says_so =
         |output: &Vec<u8>| memchr::memmem::find(output, b"No space left on device").is_some();
-    // A program may delete what it half wrote, so there can be room again by now.
+    // A program may delete its half-written files, so a disk that was full during the run can have
+    // some free space again.
     let room_needed = if says_so(&outcome.stderr) || says_so(&outcome.stdout) {
         2048 * MB
     } else if outcome.wrote_files {

@@ -1,5 +1,6 @@
-//! Runs two programs in two sandboxes, each hearing what the other prints. All of it passes through
-//! the grader, so neither can block the other by not reading, and the dialogue is known.
+//! Runs two programs in separate sandboxes, with the stdout of each connected to the stdin of the
+//! other. The grader relays and records all the data, so neither program can block the other by not
+//! reading.
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{Sender, channel};
@@ -11,23 +12,28 @@ use super::{Ending, Fault, Invocation, Outcome, Program, Resource, Sandbox, conf
 use crate::limits::Limits;
 
 const KEPT_BYTES: usize = 2000;
-/// A program that has failed may have earned a rejection first, which is then the verdict.
+/// How long to wait for the interactor after the student's program fails. If the interactor rejects
+/// an answer in that time, the rejection becomes the verdict.
 const LAST_WORD: Duration = Duration::from_millis(100);
-/// What passing on one message may cost the program in waiting, on a slow host.
+/// An estimate of how long the program waits for one message to be relayed on a slow machine.
 const RELAY: Duration = Duration::from_millis(1);
 
 pub struct Conversation {
     pub program: Outcome,
     pub partner: Outcome,
-    /// The partner ended before it could know that the program had.
+    /// Whether the partner program (the interactor) ended before it could have noticed that the
+    /// tested program had ended.
     pub partner_ended_first: bool,
     pub transcript: Transcript,
 }
 
-/// The end of what was said: each piece, and whether the program said it.
+/// The most recent messages that the two programs exchanged.
 #[derive(Default)]
 pub struct Transcript {
+    /// Each entry is a flag and a message. The flag is true if the tested program sent the message,
+    /// and false if its partner did.
     pub pieces: VecDeque<(bool, Vec<u8>)>,
+    /// Whether older messages were dropped to keep the transcript short.
     pub is_cut: bool,
     bytes: usize,
     messages: u32,
@@ -45,14 +51,15 @@ impl Transcript {
     }
 }
 
-/// One side of a conversation.
+/// One of the two programs in an interactive run, with its sandbox and its invocation.
 pub struct Party<'a, 'host> {
     pub sandbox: &'a mut Sandbox<'host>,
     pub program: &'a Arc<Program>,
     pub invocation: Invocation<'a>,
 }
 
-/// Has `program` talk with `partner`. The time that it waits for the partner is not held against it.
+/// Runs `program` interactively with `partner`. If `program` may have timed out because `partner`
+/// was slow, the run is repeated with a longer wall limit.
 pub fn converse(mut program: Party, mut partner: Party) -> Result<Conversation, Fault> {
     let (host, limits) = (program.sandbox.host, program.invocation.limits);
     let _pass = program.sandbox.pass(program.program, &program.invocation);
@@ -81,7 +88,8 @@ pub fn converse(mut program: Party, mut partner: Party) -> Result<Conversation, 
     last.ok_or_else(|| Fault("the conversation did not take place: grade again".into()))
 }
 
-/// The partner sleeps for as long as the program works or waits.
+/// Extends the partner's wall limit, because the partner is blocked for as long as the tested
+/// program computes or sleeps.
 fn waiting_for(program: &Limits, own: Limits) -> Limits {
     Limits { wall: own.wall + program.wall + program.cpu * 20, ..own }
 }
@@ -97,7 +105,7 @@ fn once(program: &mut Party, partner: &mut Party, is_pinned: bool) -> Result<Con
         }
         let _ = to.send(said.into());
     };
-    // Tells whether this side is the first to end.
+    // Records that one of the two programs has ended, and returns whether it was the first.
     let end =
         || !std::mem::replace(&mut *has_ended.lock().unwrap_or_else(PoisonError::into_inner), true);
     let (partner_done, partner_is_done) = channel::<()>();

@@ -1,4 +1,4 @@
-//! Keeps hidden cases from running at the same time as anything whose output a student sees.
+//! Prevents hidden test cases from running at the same time as any run whose output a student sees.
 //!
 //! Without namespaces, every program can read the command line of every other, as `ps` does.
 
@@ -6,17 +6,17 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 #[derive(Debug, Default)]
 pub struct Curtain {
-    /// Whether the runs under way are hidden ones, and how many there are.
+    /// Whether the runs in progress are hidden test cases, and how many runs are in progress.
     running: Mutex<(bool, usize)>,
     emptied: Condvar,
 }
 
-/// The run counts as under way until this is dropped.
+/// A guard that counts a run as in progress until the guard is dropped.
 pub struct Pass<'a>(&'a Curtain);
 
 impl Curtain {
-    /// Waits until no run of the other kind is under way. Runs of the same kind may overtake one
-    /// that waits, which keeps all jobs busy with one kind for as long as there is any.
+    /// Blocks a hidden run until no visible run is in progress, and the other way round. New runs
+    /// of the kind in progress may overtake a waiting run, which keeps all worker threads busy.
     pub fn enter(&self, is_hidden: bool) -> Pass<'_> {
         let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
         let must_wait =

@@ -1,4 +1,5 @@
-//! What the sandboxes of one grader share: the workspace, the protections and the secrets.
+//! Holds the state that all sandboxes of one grader share: the workspace, the protections and the
+//! list of secret paths.
 
 use std::path::PathBuf;
 use std::sync::RwLock;
@@ -15,17 +16,18 @@ use gradekit_text::list;
 #[derive(Debug)]
 pub struct Host {
     pub workspace: Workspace,
-    /// The gradekit binary.
+    /// The path of the running gradekit executable.
     pub binary: PathBuf,
     pub shortcuts: Shortcuts,
     pub(super) protections: Protections,
     pub(super) access: Access,
-    /// Held shared by each run, and alone by one that is being confirmed.
+    /// Every run holds this lock for reading. A rerun that needs the machine to itself holds it for
+    /// writing.
     pub(super) turn: RwLock<()>,
     pub(super) curtain: Curtain,
 }
 
-/// Why a host cannot confine programs, and what would change that.
+/// The error that explains why this machine cannot confine programs, and how to fix that.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("this machine cannot confine students' programs: {cause}\n  help: {fix}")]
 pub struct CannotConfine {
@@ -34,7 +36,7 @@ pub struct CannotConfine {
 }
 
 impl Host {
-    /// A host that only applies limits, until it is told to [`confine`](Self::confine).
+    /// Creates a host that applies only resource limits until [`confine`](Self::confine) is called.
     pub fn new() -> Result<Self, Fault> {
         let workspace = Workspace::create().map_err(|cause| {
             let place = std::env::temp_dir();
@@ -60,7 +62,8 @@ impl Host {
             turn: RwLock::new(()),
             curtain: Curtain::default(),
         };
-        // Any copy of gradekit can solve the built-in course.
+        // Hide every copy of gradekit from students' programs, because gradekit can solve the
+        // exercises of the built-in course.
         let installed = ["/usr/local/bin/gradekit", "/usr/bin/gradekit"].map(PathBuf::from);
         let on_path = which::which_all("gradekit").into_iter().flatten();
         let own = [host.binary.clone(), host.workspace.path().to_owned()];
@@ -70,8 +73,8 @@ impl Host {
         Ok(host)
     }
 
-    /// Turns on the best protections that pass a real trial here, and tells how that trial went.
-    /// If none does, the host goes on applying limits alone.
+    /// Enables the best set of protections that passes the sandbox's self-test, and returns the
+    /// test's results. If no set passes, the host keeps applying only resource limits.
     pub fn confine(&mut self) -> Result<Vec<Trial>, CannotConfine> {
         let mut causes = Vec::new();
         for candidate in Protections::candidates() {
@@ -114,7 +117,8 @@ impl Host {
         self.protections
     }
 
-    /// Keeps these paths from students' programs, even where they lie among the toolchain's files.
+    /// Makes these paths unreadable to students' programs, even if they are inside a readable
+    /// toolchain folder.
     pub fn keep_secret(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         self.access.keep_secret(paths);
     }
@@ -123,7 +127,8 @@ impl Host {
         Sandbox { host: self, link: None, audit_link: None }
     }
 
-    /// How many programs of this size the cores and the memory have room for.
+    /// Returns how many programs can run in parallel, given the number of cores and that each
+    /// program needs `memory_bytes` of memory.
     pub fn fitting_jobs(memory_bytes: u64) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         cgroup::available_memory()

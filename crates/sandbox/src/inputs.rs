@@ -1,4 +1,4 @@
-//! The files through which a program gets its input.
+//! Manages the files from which a sandboxed program reads its input.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -11,15 +11,17 @@ use std::sync::mpsc::Receiver;
 
 use super::Invocation;
 
+/// The name of the file that holds the program's standard input.
 pub const STDIN: &str = "stdin";
-/// The pipe that stands in for it while another program gives the input.
+/// The name of the FIFO that replaces the stdin file when another program supplies the input.
 pub const STREAM: &str = "stream";
 
-/// The copies of a program's input, under names that say nothing of where they came from. A file
-/// cannot fill up as a pipe does, so a program may read all of its input, some or none.
+/// Copies of a program's input files, under names that do not reveal where they came from. Unlike a
+/// pipe, a file never blocks the writer, so the program may read all, some or none of its input.
 pub struct Inputs {
     pub folder: PathBuf,
-    /// Kept open, with their lengths: rewriting a file costs far less than making one.
+    /// The open input files and their lengths. They stay open because rewriting a file is much
+    /// faster than creating one.
     files: HashMap<&'static str, (File, usize)>,
     kept: HashSet<&'static str>,
 }
@@ -30,7 +32,7 @@ impl Inputs {
         Ok(Self { folder, files: HashMap::new(), kept: HashSet::new() })
     }
 
-    /// Writes a file that stays for every later run.
+    /// Writes a file once, and keeps it for all later runs.
     pub fn keep(&mut self, (name, text): (&'static str, &str)) -> io::Result<()> {
         let path = self.folder.join(name);
         if self.kept.insert(name) {
@@ -40,12 +42,13 @@ impl Inputs {
         Ok(())
     }
 
-    /// Makes the pipe and keeps filling it. What is not read is dropped once the result is.
+    /// Creates the input FIFO and starts a thread that writes each received message to it. Dropping
+    /// the returned file discards any unread input.
     pub fn stream(&self, hears: Receiver<Vec<u8>>) -> io::Result<File> {
         let path = self.folder.join(STREAM);
         let _ = fs::remove_file(&path);
         let name = CString::new(path.as_os_str().as_encoded_bytes())?;
-        // SAFETY: the name is a valid string.
+        // SAFETY: `name` is a valid NUL-terminated string.
         if unsafe { libc::mkfifo(name.as_ptr(), 0o600) } != 0 {
             return Err(io::Error::last_os_error());
         }

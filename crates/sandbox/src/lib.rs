@@ -1,8 +1,8 @@
-//! Runs a [`Program`] on an input confined and under limits, and tells its [`Outcome`].
+//! Runs a [`Program`] in a sandbox with resource limits, and reports its [`Outcome`].
 //!
-//! Each [`Sandbox`] drives a helper process, the warden, which starts the program, watches its
-//! whole process tree and ends it. The warden outlives a killed grader just long enough to clean
-//! up, and never sees an expected output.
+//! Each [`Sandbox`] controls a helper process called the warden. The warden starts the program,
+//! monitors its whole process tree and kills the tree at the end. If the grader is killed, the
+//! warden cleans up and exits. The warden never sees an expected output.
 
 mod access;
 mod cgroup;
@@ -42,47 +42,55 @@ pub use self::warden::serve as serve_warden;
 pub use self::workspace::{Folder, Workspace, lock_soon};
 use crate::limits::{Limits, Used};
 
-/// The hidden command that makes the gradekit binary a warden.
+/// The hidden subcommand that runs the gradekit binary as the sandbox's helper process, the warden.
 pub const WARDEN_COMMAND: &str = "__warden";
 
-/// The exit status with which a checker or interactor accepts, by the Kattis convention.
+/// The exit status with which a checker or interactor accepts an answer, by the Kattis convention.
 pub const ACCEPTED: i32 = 42;
-/// The one with which it rejects.
+/// The exit status with which a checker or interactor rejects an answer.
 pub const REJECTED: i32 = 43;
 
-/// Stands for the scratch folder in a program's arguments and environment.
+/// A placeholder in a program's arguments and environment, replaced by the scratch folder's path.
 pub const SCRATCH: &str = "{scratch}";
-/// Stands for the folder of a [`Invocation`]'s files in its arguments.
+/// A placeholder in a program's arguments, replaced by the path of the folder that holds
+/// [`Invocation::files`].
 pub const INPUTS: &str = "{inputs}";
-/// Stands for the megabytes that a garbage-collected heap may take within the memory limit.
+/// A placeholder that is replaced by the largest size, in megabytes, that a garbage-collected heap
+/// can have within the memory limit.
 pub const HEAP_MB: &str = "{heap_mb}";
 
-/// Something that can be started, and all that it may touch.
+/// A command to run in the sandbox, with its environment and the files that it may access.
 #[derive(Debug, Clone)]
 pub struct Program {
     pub command: Vec<String>,
     pub env: Vec<(String, String)>,
-    /// What it may read besides the system's files, its `home` and its input.
+    /// Paths that the program may read in addition to the system's files, its `home` and its input.
     pub readable: Vec<PathBuf>,
-    /// It is the instructor's, so `readable` may name what students must not see.
+    /// Whether the program is the instructor's. If so, `readable` may include paths that are kept
+    /// secret from students.
     pub is_trusted: bool,
-    /// Its own files. Their path is left out of what it prints, which keeps snapshots stable.
+    /// The folder with the program's own files. This path is removed from the program's output,
+    /// which keeps snapshots stable.
     pub home: PathBuf,
     pub start: Start,
-    /// It is a Python interpreter with a script, and so can be forked.
+    /// Whether the command runs a Python script. Such a program can start faster by forking an
+    /// interpreter that is already running.
     pub is_python_script: bool,
 }
 
+/// Chooses the working folder that a program starts in.
 #[derive(Debug, Clone)]
 pub enum Start {
-    /// In `folder` of a scratch copy of `files`, which is made clean again for each run.
+    /// The program starts in `folder`, inside a scratch copy of `files`. The copy is restored
+    /// before each run.
     InCopy { files: PathBuf, folder: PathBuf },
-    /// In this folder, free to write all of `home`, with both output streams as one: a build step.
+    /// The program starts in this folder and may write anywhere in its `home`. Its stderr is merged
+    /// into stdout. Build steps run this way.
     InPlace(PathBuf),
 }
 
 impl Start {
-    /// Where in the scratch folder a case works.
+    /// Returns the working folder of a test case, relative to the scratch folder.
     fn within(&self) -> &std::path::Path {
         match self {
             Self::InCopy { folder, .. } => folder,
@@ -91,28 +99,31 @@ impl Start {
     }
 }
 
-/// One run of a program.
+/// The arguments, input and limits for one run of a program.
 #[derive(Debug, Clone, Copy)]
 pub struct Invocation<'a> {
     pub args: &'a [String],
     pub stdin: &'a [u8],
-    /// It gets each line of `stdin` only once it waits for one, as from a person.
+    /// Whether to simulate typing: each line of `stdin` is sent only when the program is waiting
+    /// for input.
     pub is_typed: bool,
-    /// It may start as a fork of an interpreter that was started for an earlier run.
+    /// Whether the program may start as a fork of an interpreter left running by an earlier run.
     pub may_fork: bool,
-    /// Files that the program can read in [`INPUTS`], by name.
+    /// The names and contents of files that the program can read in the [`INPUTS`] folder.
     pub files: &'a [(&'static str, &'a [u8])],
-    /// Files for its working folder, by path. One without contents is made not to be there.
+    /// Files to put in the working folder, as path and contents. If the contents are `None`, any
+    /// file at that path is deleted.
     pub placed: &'a [(&'a str, Option<Vec<u8>>)],
     /// Secret files that this run may read, though other runs of the program may not.
     pub readable_secrets: &'a [PathBuf],
-    /// It is a hidden case, so no other kind of run may see its command line.
+    /// Whether this run is a hidden test case. Runs that are not hidden must not be able to see its
+    /// command line.
     pub is_hidden: bool,
     pub limits: Limits,
 }
 
 impl Invocation<'_> {
-    /// A run with no arguments and no input.
+    /// Returns an invocation with no arguments and no input.
     pub fn bare(limits: Limits) -> Self {
         Self {
             args: &[],
@@ -128,21 +139,24 @@ impl Invocation<'_> {
     }
 }
 
+/// The result of one run: how the program ended, what it printed and what resources it used.
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub ending: Ending,
     pub stdout: Vec<u8>,
-    /// The end of standard error.
+    /// The last part of stderr. Earlier output is dropped if stderr is long.
     pub stderr: Vec<u8>,
     pub cpu: Duration,
-    /// The most that any one of its processes held.
+    /// The peak memory use of the program's largest single process, in bytes.
     pub peak_memory: u64,
-    /// What the sandbox kept it from. Only [`Sandbox::audit`] finds all the files.
+    /// The operations that the sandbox denied. Only [`Sandbox::audit`] finds every denied file.
     pub refused: Vec<Refusal>,
-    /// It asked for more memory at once than its limit, and may have died of not getting it.
+    /// Whether the program requested a single allocation larger than its memory limit. The program
+    /// may have crashed because that allocation failed.
     pub asked_too_much: bool,
     pub was_forked: bool,
-    /// How much it had printed when each line of a typed input was sent.
+    /// For each line of typed input, the number of bytes that the program had written to stdout
+    /// when the line was sent.
     pub typed_at: Vec<usize>,
     wrote_files: bool,
     was_interrupted: bool,
@@ -158,6 +172,7 @@ impl Outcome {
     }
 }
 
+/// How a run ended: with an exit code, by a signal, or by exceeding a resource limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
@@ -175,7 +190,8 @@ pub enum Resource {
     Scratch,
 }
 
-/// Something that kept the grader from its work. It is never the program's fault, and never a score.
+/// A failure of the grader itself, such as a full disk. It is never blamed on the student's program
+/// and never produces a score.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
 pub struct Fault(pub String);
@@ -193,27 +209,28 @@ impl From<io::Error> for Fault {
     }
 }
 
-/// Runs one program at a time.
+/// A sandbox that runs one program at a time.
 pub struct Sandbox<'a> {
     host: &'a Host,
-    /// Started on first use, and again after a fault.
+    /// The connection to the helper process, which starts on first use and restarts after a fault.
     link: Option<Link>,
     audit_link: Option<Link>,
 }
 
 impl<'a> Sandbox<'a> {
-    /// Whether a confined program can see the command lines of other runs.
+    /// Returns whether a confined program can see the command lines of other runs.
     pub fn shows_processes(&self) -> bool {
         self.host.protections.is_confined() && !self.host.protections.namespaces
     }
 
-    /// A student's program needs it to start, where it could see or be seen by others.
+    /// Waits until the run may start without exposing a hidden case's command line. No permit is
+    /// needed for the instructor's programs, or unless `shows_processes` is true.
     fn pass(&self, program: &Program, invocation: &Invocation) -> Option<curtain::Pass<'a>> {
         let is_needed = self.shows_processes() && !program.is_trusted;
         is_needed.then(|| self.host.curtain.enter(invocation.is_hidden))
     }
 
-    /// Runs a program, again if need be to be sure that a busy host did not decide how it ended.
+    /// Runs a program. The run is repeated if load on the machine may have changed how it ended.
     pub fn run(
         &mut self,
         program: &Arc<Program>,
@@ -234,7 +251,7 @@ impl<'a> Sandbox<'a> {
         })
     }
 
-    /// Runs a program again, only to list all that the sandbox refuses to it.
+    /// Runs a program again in audit mode, and returns the operations that the sandbox denied.
     pub fn audit(
         &mut self,
         program: &Arc<Program>,
@@ -249,7 +266,7 @@ impl<'a> Sandbox<'a> {
         };
         let _pass = self.pass(program, &invocation);
         let _turn = self.host.turn.read().unwrap_or_else(PoisonError::into_inner);
-        // Here all the time that passes counts as waiting.
+        // In an audit all elapsed time counts against the wall limit, so add the CPU limit to it.
         let limits =
             Limits { wall: invocation.limits.wall + invocation.limits.cpu, ..invocation.limits };
         let invocation = Invocation { is_typed: false, may_fork: false, limits, ..invocation };
@@ -258,7 +275,7 @@ impl<'a> Sandbox<'a> {
         Ok(outcome.refused)
     }
 
-    /// Fails if a full disk may be why a run went wrong.
+    /// Returns an error if a full disk may have caused the run to fail.
     pub fn check_disk(&self, outcome: &Outcome, limits: &Limits) -> Result<(), Fault> {
         confirm::blame_full_disk(outcome, limits, self.host.workspace.path())
     }
@@ -279,7 +296,7 @@ impl<'a> Sandbox<'a> {
         Ok(outcome)
     }
 
-    /// A file that the last run left in its working folder, as far as its limit on output goes.
+    /// Reads a file that the last run left in its working folder, truncated to the output limit.
     pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
         self.link.as_ref()?.left_behind(name)
     }

@@ -1,4 +1,4 @@
-//! What one run of a program may use.
+//! Defines the resource limits for one run of a program.
 
 use std::time::Duration;
 
@@ -8,28 +8,28 @@ pub const MB: u64 = 1 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
-    /// CPU time of the whole process tree.
+    /// The limit on the total CPU time of the program and all its descendants.
     pub cpu: Duration,
-    /// Time spent sleeping or blocked. Waiting for a CPU does not count.
+    /// The limit on time spent sleeping or blocked. Time spent waiting for a CPU does not count.
     pub wall: Duration,
     pub memory_bytes: u64,
-    /// Standard output and standard error, each.
+    /// The limit on output size, which applies to stdout and stderr separately.
     pub output_bytes: u64,
-    /// Processes and threads alive at once.
+    /// The maximum number of processes and threads alive at the same time.
     pub processes: u64,
-    /// What the program may add to the folders that it can write.
+    /// The maximum number of bytes that the program may add to its writable folders.
     pub scratch_bytes: u64,
     pub scratch_files: u64,
 }
 
 impl Limits {
-    /// Where the kernel refuses further processes: far enough above the limit that the warden sees
-    /// it passed first, with room for the warden's own threads.
+    /// Returns the hard limit on processes that the kernel enforces. It is well above `processes`,
+    /// so that sampling detects the excess first and the helper process has room for its threads.
     pub fn process_backstop(&self) -> u64 {
         self.processes * 2 + 16
     }
 
-    /// The defaults for a case.
+    /// The default limits for a test case.
     pub const CASE: Self = Self {
         cpu: Duration::from_secs(2),
         wall: Duration::from_secs(4),
@@ -40,7 +40,7 @@ impl Limits {
         scratch_files: 2_000,
     };
 
-    /// The defaults for each step of a build, and for the course's own programs.
+    /// The default limits for each build step, and for the instructor's programs.
     pub const BUILD: Self = Self {
         cpu: Duration::from_secs(120),
         wall: Duration::from_secs(30),
@@ -52,7 +52,7 @@ impl Limits {
     };
 }
 
-/// What one run took.
+/// The CPU time, memory and output that one run used.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Used {
     pub cpu: Duration,
@@ -61,7 +61,8 @@ pub struct Used {
 }
 
 impl Used {
-    /// Each as a share of its limit, with that limit's key in `TESTS.json`.
+    /// Returns the CPU time, memory and output used, each as a fraction of its limit and paired
+    /// with that limit's key in `TESTS.json`.
     pub fn shares(&self, limits: &Limits) -> [(f64, &'static str); 3] {
         [
             (self.cpu.div_duration_f64(limits.cpu), "cpu_seconds"),

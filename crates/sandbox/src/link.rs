@@ -1,4 +1,5 @@
-//! The grader's end of one warden: it lays out the files, asks for a run and collects the output.
+//! The grader's client for one warden (a sandbox's helper process). The client prepares the files,
+//! requests a run and collects the output.
 
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -31,16 +32,18 @@ pub struct Link {
     folder: Folder,
 }
 
-/// The streams of a run whose input arrives while it runs.
+/// The stdin and stdout connections of an interactive run, whose input arrives while it runs.
 pub struct Live<'a> {
-    /// The input ends when the sender is dropped.
+    /// Receives the data for the program's stdin. The program sees end-of-file when the sender is
+    /// dropped.
     pub hears: Receiver<Vec<u8>>,
     pub says: Listener<'a>,
 }
 
 type Listener<'a> = &'a dyn Fn(&[u8]);
 
-/// What the warden was last set up for.
+/// The configuration last sent to the helper process. It is reused while the program, the limits
+/// and the readable secrets stay the same.
 struct Current {
     program: Arc<Program>,
     limits: Limits,
@@ -70,7 +73,7 @@ impl Link {
         let (Some(requests), Some(replies)) = (warden.stdin.take(), warden.stdout.take()) else {
             unreachable!("both streams are pipes");
         };
-        // A roomy pipe passes a long output with fewer switches between the two processes.
+        // A larger pipe buffer transfers long output with fewer context switches.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&replies, 512 << 10);
         let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
@@ -154,7 +157,7 @@ impl Link {
         }
         self.scratch.inspect();
         let wrote = !self.scratch.is_clean || matches!(program.start, Start::InPlace(_));
-        // A compiler says so itself when the disk is full.
+        // Build steps are excluded, because a compiler reports a full disk in its own output.
         outcome.wrote_files = wrote && matches!(program.start, Start::InCopy { .. });
         if wrote && Usage::of(&current.writable, current.room).exceeds(current.room) {
             outcome.ending = Ending::Exceeded(Resource::Scratch);
@@ -211,7 +214,8 @@ impl Link {
         if !word.contains('{') {
             return word.to_owned();
         }
-        // The rest is for the runtime's code, stacks and garbage.
+        // The heap gets three quarters of the memory limit. The rest is left for the runtime's
+        // code, stacks and garbage collection.
         let heap_mb = (limits.memory_bytes / MB * 3 / 4).max(16);
         word.replace(SCRATCH, &self.scratch().to_string_lossy())
             .replace(INPUTS, &self.inputs.folder.to_string_lossy())
@@ -268,7 +272,7 @@ impl Link {
         ))
     }
 
-    /// Output without the temporary paths, which differ from run to run.
+    /// Removes the temporary folders' paths from the output, because they differ from run to run.
     fn without_paths(&self, mut output: Vec<u8>, program: &Program) -> Vec<u8> {
         let workspace =
             program.home.parent().unwrap_or(&program.home).as_os_str().as_encoded_bytes();
@@ -294,7 +298,8 @@ impl Drop for Link {
     fn drop(&mut self) {
         let _ = wire::write_message(&mut self.requests, &Request::Quit)
             .and_then(|()| self.requests.flush());
-        // A warden that is still sending would wait for ever for a reader.
+        // Drain the pipe, because a helper process that is still writing would otherwise block
+        // forever.
         let _ = io::copy(&mut self.replies, &mut io::sink());
         if !self.warden.wait().is_ok_and(|status| status.success()) {
             strays::kill_marked(&[strays::mark(self.folder.path())]);

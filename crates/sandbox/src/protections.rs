@@ -1,4 +1,4 @@
-//! Which protections are in force, and choosing the best that the host grants.
+//! Describes the sandbox protections in force, and lists the combinations to try on this host.
 
 use std::fmt;
 
@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::warden::landlock_abi;
 use gradekit_text::list;
 
-/// Withholds protections, to see what a poorer host would do: `landlock=3,no-namespaces,no-cgroups`.
+/// The environment variable that disables protections, to simulate a host with fewer features.
+/// Example value: `landlock=3,no-namespaces,no-cgroups`.
 pub const WITHHOLD_VARIABLE: &str = "GRADEKIT_SANDBOX";
 
-/// From this version, that of Linux 6.2, Landlock covers every way of changing a file's contents.
+/// The first Landlock version (Linux 6.2) that controls every way of changing a file's contents.
 const COMPLETE_LANDLOCK: u8 = 3;
-/// Before this version Landlock forbids moving a file to another folder, which Cargo needs.
+/// The first Landlock version that can allow moving a file to another folder, which Cargo needs.
 const USABLE_LANDLOCK: u8 = 2;
 
 /// The default is limits alone.
@@ -27,7 +28,8 @@ pub struct Protections {
 }
 
 impl Protections {
-    /// What to try on this host, best first. Each keeps the whole promise if it works.
+    /// Returns the sets of protections to try on this host, best first. Any set that works gives
+    /// all of the sandbox's guarantees.
     pub(super) fn candidates() -> Vec<Self> {
         let withheld = std::env::var(WITHHOLD_VARIABLE).unwrap_or_default();
         let allows = |name: &str| {
@@ -53,15 +55,17 @@ impl Protections {
         self.seccomp
     }
 
-    /// Whether a program's signals cannot leave its run, even with no supervisor.
+    /// Returns whether the kernel itself stops a program from signalling processes outside its run,
+    /// without help from the seccomp supervisor.
     #[cfg(target_os = "linux")]
     pub fn kernel_guards_signals(&self) -> bool {
-        /// From this version, that of Linux 6.12, Landlock covers signals too.
+        /// The first Landlock version (Linux 6.12) that can restrict signals.
         const SIGNAL_LANDLOCK: u8 = 6;
         self.namespaces || self.landlock >= Some(SIGNAL_LANDLOCK)
     }
 
-    /// Whether mounts have to do what Landlock cannot.
+    /// Returns whether file access must be restricted with mounts, because Landlock is missing or
+    /// too old.
     pub fn needs_view(&self) -> bool {
         self.seccomp && self.landlock.is_none_or(|abi| abi < COMPLETE_LANDLOCK)
     }

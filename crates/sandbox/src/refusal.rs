@@ -1,4 +1,4 @@
-//! What the sandbox kept a program from doing.
+//! Describes the operations that the sandbox can deny to a program.
 
 use std::path::PathBuf;
 
@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Refusal {
-    /// The path is as the program gave it.
+    /// The program was denied reading a file. The path is stored as the program wrote it.
     Read(PathBuf),
     Write(PathBuf),
     Network,
     OutsideSocket,
-    /// System V shared memory, semaphores or message queues, or POSIX message queues.
+    /// The program tried to use System V shared memory, semaphores or message queues, or POSIX
+    /// message queues.
     Ipc,
     MemoryFile,
     WatchFiles,
@@ -30,8 +31,9 @@ impl Refusal {
         }
     }
 
-    /// Runtimes try some calls without being asked. A program that means such a call has one of
-    /// these words in its text or its output. There are none for the other calls.
+    /// Returns keywords which, in a program's source or output, show that the program made the
+    /// denied call on purpose. Language runtimes try some calls on their own; for all other calls
+    /// the list is empty.
     pub fn words_in_a_caller(&self) -> &'static [&'static str] {
         match self {
             Self::Network => &[
@@ -43,7 +45,7 @@ impl Refusal {
         }
     }
 
-    /// What the instructor can do about it.
+    /// Returns advice for the instructor on how to handle this denied operation.
     pub fn next_step(&self) -> &'static str {
         match self {
             Self::Read(_) => "if it may, add that path to `readable` in TESTS.json",

@@ -1,4 +1,5 @@
-//! The folder that a case starts in: a copy of the program's files, the same for every case.
+//! Manages the scratch folder in which a test case runs. Every case starts with an identical copy
+//! of the program's files.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata, Permissions};
@@ -11,17 +12,20 @@ use walkdir::WalkDir;
 
 use super::workspace::remove;
 
-/// Copies are dated this much earlier, so that a write shows in the date however coarse the clock.
+/// How far back the modification time of each copied file is set. A later write then always changes
+/// the timestamp, even if the file system's clock is coarse.
 const BACKDATED: Duration = Duration::from_secs(3600);
 
 pub struct Scratch {
     path: PathBuf,
     files: Option<PathBuf>,
-    /// Each path as it was put there. Most programs change nothing, and then nothing is copied.
+    /// The metadata of each file just after it was copied, used to detect changes. Most programs
+    /// change no files, so usually nothing has to be copied again.
     stamps: BTreeMap<PathBuf, Stamp>,
     pub is_clean: bool,
 }
 
+/// A file's inode number, size, mode and timestamps, which are compared to detect a change.
 type Stamp = (u64, u64, u32, [i64; 4]);
 
 fn stamp(it: &Metadata) -> Stamp {
@@ -42,12 +46,12 @@ impl Scratch {
         fs::symlink_metadata(path).is_ok_and(|now| self.stamps.get(path) == Some(&stamp(&now)))
     }
 
-    /// Notes whether the last run changed anything.
+    /// Clears `is_clean` if the last run changed anything in the scratch folder.
     pub fn inspect(&mut self) {
         self.is_clean &= self.stamps.keys().all(|path| self.is_untouched(path));
     }
 
-    /// Makes the folder hold a copy of `files` and nothing else.
+    /// Restores the scratch folder so that it contains a copy of `files` and nothing else.
     pub fn reset(&mut self, files: Option<&Path>) -> io::Result<()> {
         if self.files.as_deref() != files {
             self.files = files.map(Path::to_owned);
@@ -84,7 +88,8 @@ impl Scratch {
         Ok(())
     }
 
-    /// Puts a file here for one run, or takes it away. A link that a build left is never followed.
+    /// Writes a file into the scratch folder for one run, or deletes the file if `contents` is
+    /// `None`. Symlinks left by a build are never followed.
     pub fn place(&mut self, name: &Path, contents: Option<&[u8]>) -> io::Result<()> {
         let mut path = self.path.clone();
         let mut parts = name.components().peekable();
@@ -106,7 +111,8 @@ impl Scratch {
         Ok(())
     }
 
-    /// The start of a plain file that is really here.
+    /// Reads up to `most` bytes of a regular file. Returns `None` if the path resolves to a
+    /// location outside the scratch folder.
     pub fn read(&self, name: &Path, most: u64) -> Option<Vec<u8>> {
         let path = self
             .path

@@ -1,4 +1,4 @@
-//! Bytes that nobody can guess.
+//! Generates unpredictable bytes with the operating system's secure random number generator.
 
 use std::io;
 

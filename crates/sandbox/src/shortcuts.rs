@@ -1,19 +1,22 @@
-//! Ways to grade faster that change no result. Each can be turned off, to show that.
+//! Lists the optimizations that speed up grading without changing any result. Each can be turned
+//! off, to verify that the results stay the same.
 
 use serde::Serialize;
 
-/// Turns shortcuts off: `no-forking,no-headers,no-probes,no-objects`, or `none`.
+/// The environment variable that turns optimizations off. Its value is `none`, or a list such as
+/// `no-forking,no-headers,no-probes,no-objects`.
 const VARIABLE: &str = "GRADEKIT_SHORTCUTS";
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Shortcuts {
-    /// A Python case starts as a fork of an interpreter that has loaded no student's code.
+    /// Whether a Python test case starts by forking a running interpreter that has not loaded any
+    /// student code.
     pub forking: bool,
-    /// The system headers that many C++ sources start with are compiled once.
+    /// Whether the system headers that many C++ sources include first are compiled only once.
     pub headers: bool,
-    /// CMake examines the compilers once, for the instructor's lab.
+    /// Whether CMake's compiler detection runs only once, on the instructor's copy of the lab.
     pub probes: bool,
-    /// A source that is in several programs of one student's lab is compiled once.
+    /// Whether a source file shared by several programs in a student's lab is compiled only once.
     pub objects: bool,
 }
 

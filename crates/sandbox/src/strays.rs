@@ -1,21 +1,23 @@
-//! Finds the processes of a warden that was itself killed.
+//! Finds and kills the processes left running when a warden (a sandbox's helper process) is killed.
 //!
-//! Each warden starts with a limit on file locks, which Linux does not enforce, set to a large
-//! number that stands for its sandbox. Children inherit it, and the supervisor keeps it as it is.
+//! Each warden marks itself by setting `RLIMIT_LOCKS`, which Linux does not enforce, to a large
+//! number that identifies its sandbox. Child processes inherit this mark, and the seccomp
+//! supervisor stops them from changing it.
 
 use std::fs;
 use std::path::Path;
 
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 
-/// The mark of the sandbox that has this folder.
+/// Hashes a sandbox's folder path into the number that marks the sandbox's processes.
 pub fn mark(folder: &Path) -> u64 {
     let hash = blake3::hash(folder.as_os_str().as_encoded_bytes());
     let (words, _) = hash.as_bytes().as_chunks();
     (u64::from_le_bytes(words[0]) >> 2) | (1 << 61)
 }
 
-/// Marks this process and all that it starts.
+/// Sets the sandbox's identifying mark on this process. Every process that it starts inherits the
+/// mark.
 #[cfg(target_os = "linux")]
 pub fn wear(mark: u64) {
     use rustix::process::{Resource, Rlimit, setrlimit};
@@ -27,7 +29,8 @@ pub fn wear(_: u64) {}
 
 /// Kills every process that has one of these marks.
 pub fn kill_marked(marks: &[u64]) {
-    // They may start others meanwhile; but a killed one can linger until its parent collects it.
+    // Scan repeatedly, because a marked process may fork during a scan. Remember the killed pids,
+    // because a killed process stays listed until its parent reaps it.
     let mut killed = std::collections::HashSet::new();
     loop {
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
@@ -42,7 +45,8 @@ pub fn kill_marked(marks: &[u64]) {
             return;
         }
         for pid in found {
-            // Its session is the sandbox's own, and so is every group in it.
+            // Killing the whole process group is safe, because the process's session contains only
+            // processes of the sandbox.
             let _ = getpgid(Some(pid)).and_then(|group| kill_process_group(group, Signal::KILL));
             let _ = kill_process(pid, Signal::KILL);
         }

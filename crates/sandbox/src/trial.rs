@@ -1,4 +1,5 @@
-//! Tries each promise of the sandbox for real, with gradekit's own binary as the program.
+//! The sandbox's self-test. It checks each guarantee by running gradekit's own binary inside the
+//! sandbox.
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -12,10 +13,11 @@ use rustix::process::{Pid, test_kill_process};
 use super::{Fault, Host, Invocation, Program, Start};
 use crate::limits::Limits;
 
-/// The hidden command that makes the gradekit binary the program on trial.
+/// The hidden subcommand that runs the gradekit binary as the sandbox's self-test program.
 pub const PROBE_COMMAND: &str = "__probe";
 
-/// Each promise, and an attempt that keeps it or not, given a foreign folder and process.
+/// A description of one sandbox guarantee, and a function that returns whether the guarantee holds.
+/// The function receives a folder and a process that are outside the sandbox.
 type Check = (&'static str, fn(&Path, Pid) -> bool);
 
 const CHECKS: [Check; 8] = [
@@ -35,7 +37,7 @@ const CHECKS: [Check; 8] = [
     ("cannot reach local sockets", |foreign, _| {
         UnixStream::connect(foreign.join("socket")).is_err()
     }),
-    // In a namespace, the grader's number may be the program's own.
+    // Inside a PID namespace, the test program may happen to have the same pid as the grader.
     ("cannot signal other processes", |_, grader| {
         grader == rustix::process::getpid() || test_kill_process(grader).is_err()
     }),
@@ -45,14 +47,15 @@ const CHECKS: [Check; 8] = [
     }),
 ];
 
-/// A promise about a confined program, such as "cannot use the network", and whether it held.
+/// The self-test result for one sandbox guarantee, such as "cannot use the network".
 #[derive(Debug, Clone, Copy)]
 pub struct Trial {
     pub promise: &'static str,
     pub held: bool,
 }
 
-/// Makes each attempt, from inside the sandbox. One character says how each went.
+/// Runs every self-test check from inside the sandbox. Returns one character per check: `+` if the
+/// guarantee held and `-` if it did not.
 pub fn probe(foreign: &Path, grader: i32) -> String {
     let held =
         |(_, attempt): &Check| Pid::from_raw(grader).is_some_and(|grader| attempt(foreign, grader));
@@ -62,7 +65,8 @@ pub fn probe(foreign: &Path, grader: i32) -> String {
 pub fn run(host: &Host) -> Result<Vec<Trial>, Fault> {
     let (foreign, home) = (host.workspace.folder()?, host.workspace.folder()?);
     fs::write(foreign.path().join("file"), "")?;
-    // With a long temporary path there is no socket, and that one attempt proves nothing.
+    // Binding fails if the temporary path is too long for a socket address. The socket check then
+    // passes without proving anything.
     let _listener = UnixListener::bind(foreign.path().join("socket"));
     let words = [
         &*host.binary.to_string_lossy(),

@@ -1,4 +1,4 @@
-//! Measures what a program has written.
+//! Measures the disk space and the number of files that a program has written.
 
 use std::io;
 use std::ops::Add;
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-/// How much some folders hold.
+/// The total size and number of the files in a set of folders.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub bytes: u64,
@@ -32,7 +32,8 @@ impl Usage {
         self.bytes > most.bytes || self.files > most.files
     }
 
-    /// Counts until `most` is exceeded. A folder that cannot be listed could hide any amount.
+    /// Measures the folders, and stops early once `most` is exceeded. A folder that cannot be
+    /// listed counts as unlimited, because it could hide any amount of data.
     pub fn of(folders: &[PathBuf], most: Self) -> Self {
         let mut usage = Self::default();
         for entry in folders.iter().flat_map(|folder| WalkDir::new(folder).min_depth(1)) {

@@ -1,4 +1,4 @@
-//! What the grader and a warden say to each other.
+//! Defines the messages between the grader and the warden, the sandbox's helper process.
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -10,22 +10,24 @@ use super::usage::Usage;
 use super::{Ending, Protections, Refusal};
 use crate::limits::Limits;
 
-/// The grader's first message.
+/// The first message that the grader sends to a new helper process.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Greeting {
     pub protections: Protections,
     pub cgroups: Vec<PathBuf>,
-    /// What tells the warden's processes from all others.
+    /// A number that identifies this sandbox's processes, so that leftover ones can be killed.
     pub mark: u64,
-    /// Whether to find out which files each program is refused. That makes it slower.
+    /// Whether to record which files each program is denied. Recording slows the program down.
     pub is_audit: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Holds for every run until the next one, so that its cost is not paid for each case.
+    /// Sets the configuration for all runs until the next `Setup` request, so that the setup cost
+    /// is not paid for each test case.
     Setup(Box<Setup>),
-    /// A run that is pinned to one CPU is slower, but keeps signals from interrupting calls that wait for the supervisor.
+    /// Runs the command line `words` once. Pinning the run to one CPU is slower, but stops signals
+    /// from interrupting system calls that are waiting for the seccomp supervisor.
     Run {
         words: Vec<String>,
         is_pinned: bool,
@@ -35,13 +37,14 @@ pub enum Request {
     Quit,
 }
 
-/// How a program gets its input.
+/// Selects how a program receives its standard input.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Feed {
     File,
-    /// From the grader through a pipe, and its output is passed on at once.
+    /// Input arrives from the grader through a pipe while the program runs, and the program's
+    /// output is forwarded immediately.
     Live,
-    /// From the file through a pipe, a line at a time.
+    /// The input file is sent through a pipe one line at a time, as if a person were typing.
     Typed,
 }
 
@@ -53,9 +56,10 @@ pub struct Setup {
     pub merge_output: bool,
     pub is_audit: bool,
     pub readable: Vec<PathBuf>,
-    /// The scratch folder comes first.
+    /// The folders that the program may write to. The first is the scratch folder.
     pub writable: Vec<PathBuf>,
-    /// What the writable folders may hold, with what was in them at the start.
+    /// The maximum total size and file count of the writable folders, including the files that were
+    /// there before the run.
     pub room: Usage,
     pub limits: Limits,
 }
@@ -70,19 +74,23 @@ pub struct Report {
     pub findings: Findings,
 }
 
-/// What the supervisor saw of a run.
+/// The facts that the seccomp supervisor recorded during one run.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
     pub refused: Vec<Refusal>,
-    /// The most memory that was asked for at once, if that was a gigabyte or more.
+    /// The size in bytes of the largest single allocation requested. Allocations under a gigabyte
+    /// are not recorded.
     pub largest_allocation: u64,
-    /// A file's date may have been put back, so it proves nothing.
+    /// Whether the program made a file call that the supervisor handles, such as setting a
+    /// timestamp. If so, unchanged timestamps do not prove that the files are unchanged.
     pub touched_files: bool,
-    /// A signal came while a call waited for the supervisor, and may have made it fail.
+    /// Whether a signal arrived while a system call was waiting for the seccomp supervisor. The
+    /// signal may have made that call fail.
     pub was_interrupted: bool,
 }
 
-/// The warden's last frame for a run. The error is the grader's fault, in words.
+/// The helper process's final message for a run. An error describes a failure of the grader, never
+/// one of the program being run.
 pub type Reply = Result<Report, String>;
 
 pub const MESSAGE: u8 = 0;
@@ -99,7 +107,7 @@ pub fn write_message(out: &mut impl Write, message: &impl Serialize) -> io::Resu
     write_frame(out, MESSAGE, &serde_json::to_vec(message)?)
 }
 
-/// A frame's tag, and the length of the payload that follows.
+/// Reads a frame's header, and returns the frame's tag and the length of its payload.
 pub fn read_header(input: &mut impl Read) -> io::Result<(u8, usize)> {
     let mut header = [0; 5];
     input.read_exact(&mut header)?;
@@ -107,7 +115,7 @@ pub fn read_header(input: &mut impl Read) -> io::Result<(u8, usize)> {
     Ok((tag, u32::from_le_bytes(length) as usize))
 }
 
-/// Adds a payload to what `to` holds, and gives that part.
+/// Reads `length` bytes of payload, appends them to `to`, and returns the appended bytes.
 pub fn read_payload<'a>(
     input: &mut impl Read,
     length: usize,

@@ -1,4 +1,4 @@
-//! The temporary folder of one grader, which holds every build and scratch folder.
+//! Manages a grader's temporary folder, which contains all of its build and scratch folders.
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -13,13 +13,14 @@ const PREFIX: &str = "gradekit-run-";
 #[derive(Debug)]
 pub struct Workspace {
     folder: Folder,
-    /// The system releases this when the process dies, which is how others know to clean up.
+    /// A lock on the workspace folder. The OS releases the lock when this process dies, which tells
+    /// other graders that they may delete the folder.
     _lock: File,
     next: AtomicU64,
 }
 
 impl Workspace {
-    /// Makes a private folder, and removes those that killed graders left behind.
+    /// Creates a private temporary folder, and removes any that killed graders left behind.
     pub fn create() -> io::Result<Self> {
         let temp = std::env::temp_dir().canonicalize()?;
         remove_abandoned(&temp);
@@ -27,7 +28,8 @@ impl Workspace {
             let mut builder = tempfile::Builder::new();
             builder.prefix(PREFIX).rand_bytes(10).permissions(Permissions::from_mode(0o700));
             let folder = Folder(builder.tempdir_in(&temp)?.keep());
-            // Until it is locked, another grader may take it for abandoned.
+            // Until the new folder is locked, another grader may delete it as abandoned. If that
+            // happens, try again.
             match File::open(folder.path()).and_then(|lock| lock.lock().map(|()| lock)) {
                 Ok(lock) if folder.path().exists() => {
                     return Ok(Self { folder, _lock: lock, next: AtomicU64::new(0) });
@@ -42,7 +44,8 @@ impl Workspace {
         self.folder.path()
     }
 
-    /// A new, empty folder. All have paths of one length, as a program may print that.
+    /// Creates an empty folder in the workspace. All these folders have paths of equal length, so a
+    /// program that prints the length gives the same output every time.
     pub fn folder(&self) -> io::Result<Folder> {
         let path = self.path().join(format!("{:07}", self.next.fetch_add(1, Ordering::Relaxed)));
         fs::create_dir(&path)?;
@@ -50,7 +53,7 @@ impl Workspace {
     }
 }
 
-/// A folder that is removed when it is dropped.
+/// A temporary folder that is deleted when this value is dropped.
 #[derive(Debug)]
 pub struct Folder(PathBuf);
 
@@ -85,13 +88,14 @@ fn remove_abandoned(temp: &Path) {
     }
 }
 
-/// Removes a workspace if the grader that owns it is gone, or goes in the next moments.
+/// Deletes a workspace if the grader that owns it has exited, or exits within two seconds.
 pub fn remove_when_abandoned(workspace: &Path) -> io::Result<()> {
     let lock = File::open(workspace)?;
     if lock_soon(&lock) { remove(workspace) } else { Ok(()) }
 }
 
-/// Takes a lock, allowing a process that was just killed two seconds to let go of it.
+/// Tries to lock a file for up to two seconds, which gives a process that was just killed time to
+/// release it. Returns false if another process still holds the lock.
 pub fn lock_soon(lock: &File) -> bool {
     (0..200).any(|_| {
         let is_held = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
@@ -102,12 +106,14 @@ pub fn lock_soon(lock: &File) -> bool {
     })
 }
 
-/// Removes a file or folder, whatever permissions and depth a program gave it.
+/// Deletes a file or a folder tree, even if a program removed its permissions or nested it very
+/// deeply.
 pub fn remove(path: &Path) -> io::Result<()> {
     if !fs::symlink_metadata(path)?.is_dir() {
         return fs::remove_file(path);
     }
-    // Subfolders are moved up rather than entered, so that no path or stack grows with the depth.
+    // Move nested folders up to the top folder instead of recursing into them, so that neither path
+    // length nor stack use grows with the depth.
     let mut pending = vec![path.to_owned()];
     let mut moved = 0u64;
     while let Some(folder) = pending.pop() {

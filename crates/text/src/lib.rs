@@ -1,4 +1,4 @@
-//! Small helpers for text that people wrote or programs printed.
+//! Small helpers for handling names, messages and program output.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -8,36 +8,37 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// The form in which two names count as the same: letter case and Unicode form aside.
+/// Normalizes a name for comparison: trims it, lowercases it and converts it to Unicode NFC.
 pub fn normalize_name(name: &str) -> String {
     name.trim().to_lowercase().nfc().collect()
 }
 
-/// The folder that holds `path`, which is empty for a bare name.
+/// Returns the parent folder of `path`, or an empty path if `path` is only a file name.
 pub fn parent(path: &Path) -> PathBuf {
     path.parent().unwrap_or("".as_ref()).to_owned()
 }
 
 pub struct Decoded<'a> {
-    /// Without a byte-order mark. Bytes that are not valid became U+FFFD.
+    /// The decoded text, without a byte-order mark. Invalid bytes are replaced by U+FFFD.
     pub text: Cow<'a, str>,
     pub is_malformed: bool,
 }
 
-/// A file's bytes as text: UTF-8, or UTF-16 if a byte-order mark says so.
+/// Decodes a file's bytes as UTF-8, or as UTF-16 if they start with a UTF-16 byte-order mark.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     Decoded { text, is_malformed }
 }
 
-/// The words of a person's name, in lower case and without accents.
+/// Splits a person's name into lowercase words without accents.
 pub fn plain_words(name: &str) -> Vec<String> {
     let plain: String = normalize_name(name).nfd().filter(|it| !is_combining_mark(*it)).collect();
     let words = plain.split(|letter: char| !letter.is_alphabetic());
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-/// Whether two spellings could be one person's name: accents, order and missing parts aside.
+/// Returns whether two spellings could be the same person's name, ignoring accents, word order and
+/// missing words.
 pub fn could_be_one_name(a: &str, b: &str) -> bool {
     let (a, b) = (plain_words(a), plain_words(b));
     let is_in = |words: &[String], other: &[String]| {
@@ -49,7 +50,7 @@ pub fn could_be_one_name(a: &str, b: &str) -> bool {
     a.concat() == b.concat() || is_in(&a, &b) || is_in(&b, &a)
 }
 
-/// The known word that `typed` is most likely a slip for.
+/// Returns the known word that `typed` is most likely a typo of, if any is similar enough.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = normalize_name(typed);
     known
@@ -60,7 +61,8 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .map(|(_, word)| word)
 }
 
-/// "did you mean `x`?", or else the list of what is accepted.
+/// Returns a hint for a mistyped word: "did you mean `x`?" if a known word is similar, and
+/// otherwise a list of the known words.
 pub fn suggest(typed: &str, known: &[&str]) -> String {
     match closest(typed, known.iter().copied()) {
         Some(word) => format!("did you mean `{word}`?"),
@@ -68,7 +70,7 @@ pub fn suggest(typed: &str, known: &[&str]) -> String {
     }
 }
 
-/// "a, b and c", cut short after a dozen.
+/// Formats items as "a, b and c". A long list shows its first 12 items and then "and N more".
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 12;
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
@@ -84,7 +86,7 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// "1 case", "2 cases".
+/// Formats a number with a singular or plural noun, such as "1 case" or "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -104,8 +106,8 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
 
-/// Any bytes as inert text: what could drive a terminal, reorder a line or is not UTF-8 is spelt
-/// out as an escape. Line feeds and tabs stay.
+/// Converts any bytes to text that is safe to print. Control characters, characters that reorder
+/// text and invalid UTF-8 are shown as escapes. Newlines and tabs are kept.
 pub fn printable(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -128,31 +130,31 @@ pub fn printable(bytes: &[u8]) -> String {
     text
 }
 
-/// [`printable`], kept to one line.
+/// Escapes text as [`printable`] does, and also escapes newlines and tabs so that it fits one line.
 pub fn one_line(text: &str) -> String {
     printable(text.as_bytes()).replace('\n', "\\n").replace('\t', "\\t")
 }
 
-/// The nearest place at or before `at` that does not split a UTF-8 character.
+/// Returns the nearest byte offset at or before `at` that does not split a UTF-8 character.
 pub fn boundary(bytes: &[u8], at: usize) -> usize {
     let continues = |place: &usize| bytes.get(*place).is_some_and(|byte| byte & 0xc0 == 0x80);
     let at = at.min(bytes.len());
     (at.saturating_sub(3)..=at).rev().find(|place| !continues(place)).unwrap_or(at)
 }
 
-/// The first `limit` bytes as [`printable`] text, with `…` where more followed.
+/// Returns the first `limit` bytes as [`printable`] text, followed by `…` if bytes were cut off.
 pub fn start_of(bytes: &[u8], limit: usize) -> String {
     let end = boundary(bytes, limit);
     printable(&bytes[..end]) + if end < bytes.len() { "…" } else { "" }
 }
 
-/// The last `limit` bytes as [`printable`] text, with `…` where more came before.
+/// Returns the last `limit` bytes as [`printable`] text, preceded by `…` if bytes were cut off.
 pub fn end_of(bytes: &[u8], limit: usize) -> String {
     let start = boundary(bytes, bytes.len().saturating_sub(limit));
     format!("{}{}", if start > 0 { "…" } else { "" }, printable(&bytes[start..]))
 }
 
-/// `bytes` with each `from` replaced by `to`.
+/// Replaces every occurrence of `from` in `bytes` with `to`.
 pub fn replace(bytes: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
     let mut replaced = Vec::new();
     let mut copied = 0;
@@ -168,17 +170,18 @@ pub fn replace(bytes: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
     replaced
 }
 
-/// `bytes` with each CRLF as LF.
+/// Converts every CRLF line ending in `bytes` to LF.
 pub fn unix_line_ends(bytes: Vec<u8>) -> Vec<u8> {
     replace(bytes, b"\r\n", b"\n")
 }
 
-/// `bytes` without a leading byte-order mark.
+/// Strips a leading UTF-8 byte-order mark from `bytes`.
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
-/// A name as one harmless path component. Different names stay different.
+/// Encodes any name as a safe file name, so that `../x` becomes `%2E.%2Fx`. Different names give
+/// different results.
 pub fn file_name(name: &str) -> String {
     let mut safe = String::new();
     for (place, letter) in name.char_indices() {
@@ -197,14 +200,14 @@ pub fn file_name(name: &str) -> String {
     safe
 }
 
-/// The path that leads from `folder` to `path`. Both start at the same place.
+/// Returns the relative path from `folder` to `path`. Both must be relative to the same base.
 pub fn path_from(folder: &Path, path: &Path) -> PathBuf {
     let shared = folder.iter().zip(path).take_while(|(a, b)| a == b).count();
     let up = folder.iter().skip(shared).map(|_| "..".as_ref());
     up.chain(path.iter().skip(shared)).collect()
 }
 
-/// A word as a shell has to be given it.
+/// Quotes a word for a POSIX shell, if the word needs quoting.
 pub fn shell_word(word: &str) -> String {
     let is_plain = !word.is_empty()
         && word.chars().all(|letter| letter.is_alphanumeric() || "_-+=./:,@%".contains(letter));

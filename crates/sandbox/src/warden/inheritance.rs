@@ -1,9 +1,11 @@
-//! Undoes what the instructor's shell may have handed down, which programs would inherit in turn.
+//! Resets the process state inherited from the instructor's shell (umask, signal handling and file
+//! descriptors), so that sandboxed programs do not inherit it too.
 
 use std::io;
 use std::sync::atomic::AtomicBool;
 
-/// A signal with a handler, unlike an ignored one, is back to normal in the programs that we start.
+/// A flag that signal handlers set and nothing reads. Signals are handled instead of ignored
+/// because exec resets a handled signal to its default, while an ignored signal stays ignored.
 static UNHEEDED: AtomicBool = AtomicBool::new(false);
 
 pub fn normalise() -> io::Result<()> {
@@ -12,20 +14,22 @@ pub fn normalise() -> io::Result<()> {
         // SAFETY: the default action needs no handler, and no other thread is running yet.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
-    // Whoever stops every gradekit stops the grader, and the warden then has work to do.
+    // Survive these signals. A user who kills all gradekit processes also kills the grader, and
+    // this helper process must then clean up.
     for signal in [libc::SIGTERM, libc::SIGHUP, libc::SIGINT] {
         signal_hook::flag::register(signal, &UNHEEDED)?;
     }
     let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     for descriptor in open.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok()) {
         if descriptor > 2 {
-            // SAFETY: setting this flag leaves the descriptor valid for whoever owns it.
+            // SAFETY: setting close-on-exec leaves the file descriptor valid for its owner.
             unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
         }
     }
-    // With fixed addresses, a program that reads stray memory tends to print the same each time.
+    // Disable address randomization, so that a program that reads invalid memory tends to print the
+    // same output on every run.
     #[cfg(target_os = "linux")]
-    // SAFETY: it only changes how later programs are loaded, and may fail without harm.
+    // SAFETY: `personality` only changes how later programs are loaded, and a failure is harmless.
     unsafe {
         libc::personality(libc::ADDR_NO_RANDOMIZE as _)
     };

@@ -1,4 +1,5 @@
-//! Starts a program in its own process group, with its limits and nothing inherited by chance.
+//! Starts a program in its own process group, with its resource limits set and with only the
+//! environment and file descriptors chosen for it.
 
 use std::ffi::CString;
 use std::io;
@@ -34,13 +35,15 @@ impl<'a> Launcher<'a> {
         let enclosure = confinement.enclosure(&setup)?;
         let limits = &setup.limits;
         let wanted = [
-            // The warden judges CPU time; this ends a program that has lost its warden.
+            // The helper process enforces the CPU limit. This rlimit is a fallback that kills the
+            // program if the helper has died.
             (Resource::Cpu, cpu_cutoff(limits).as_secs() + 2),
-            // Deep recursion works, and endless recursion still overflows before memory runs out.
+            // The stack is large enough for deep recursion, but small enough that infinite
+            // recursion overflows it before reaching the memory limit.
             (Resource::Stack, (limits.memory_bytes / 2).clamp(8 * MB, MAX_STACK)),
             (Resource::Fsize, setup.room.bytes.saturating_add(1).min(i64::MAX as u64)),
             (Resource::Nofile, MAX_OPEN_FILES),
-            // 1 rather than 0, which Linux takes as leave to wake a crash reporter.
+            // The core size limit is 1 because with 0, Linux still starts the crash reporter.
             (Resource::Core, 1),
         ];
         let rlimits =
@@ -78,7 +81,7 @@ impl<'a> Launcher<'a> {
         let (args, env) = (pointers(&args), pointers(self.env.iter().chain(&more_env)));
         let prepare = || -> io::Result<()> {
             unsupervised::start_group_of(0)?;
-            // If even the warden is killed, this much dies with it.
+            // If the helper process is killed, the kernel kills the program's main process too.
             #[cfg(target_os = "linux")]
             rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
             dup2_stdin(stdin)?;
@@ -90,8 +93,9 @@ impl<'a> Launcher<'a> {
         };
         let become_program = || {
             prepare().err().unwrap_or_else(|| {
-                // SAFETY: both arrays end in null, and their strings outlive the call. It is not
-                // execvp, which would hand an executable of another machine to the shell.
+                // SAFETY: both arrays end with a null pointer, and their strings outlive the call.
+                // `execvp` is avoided because it would run a binary for another platform as a shell
+                // script.
                 unsafe {
                     libc::signal(libc::SIGPIPE, libc::SIG_DFL);
                     libc::execve(args[0] as _, args.as_ptr().cast(), env.as_ptr().cast());
@@ -99,8 +103,8 @@ impl<'a> Launcher<'a> {
                 io::Error::last_os_error()
             })
         };
-        // An executable that the grader has just copied is busy until a child that another of its
-        // threads is starting lets go of it.
+        // Retry on `ETXTBSY`. A child forked by another of the grader's threads can briefly hold a
+        // newly copied executable open for writing.
         let mut tries = 0..200;
         loop {
             // SAFETY: the closure only makes system calls.
@@ -125,7 +129,7 @@ fn c_strings(strings: impl Iterator<Item = String>) -> io::Result<Vec<CString>> 
     Ok(strings.map(CString::new).collect::<Result<_, _>>()?)
 }
 
-/// A null-ended array of addresses.
+/// Returns the strings' addresses as a null-terminated array, which is the form `execve` takes.
 fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<usize> {
     strings.into_iter().map(|string| string.as_ptr().expose_provenance()).chain([0]).collect()
 }

@@ -1,4 +1,4 @@
-//! Holds a run to its limits, by looking at its processes and files.
+//! Checks a run against its resource limits, by sampling its processes and files periodically.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -12,10 +12,11 @@ use crate::confirm::cpu_cutoff;
 use crate::usage::Usage;
 use crate::wire::Setup;
 
-/// How often a run is measured. Most cases end before the first look and never pay for one.
+/// The interval between samples of a run's resource usage. Most test cases finish before the first
+/// sample, so sampling costs them nothing.
 const TICK: Duration = Duration::from_millis(20);
 
-/// What a run has used so far, from a look at its processes every [`TICK`].
+/// Tracks the resources that a run has used so far, by sampling its processes at a fixed interval.
 pub struct Meter<'a> {
     pub setup: &'a Setup,
     last_look: Instant,
@@ -23,7 +24,8 @@ pub struct Meter<'a> {
     next_disk_look: Instant,
     waited: Duration,
     pub cpu: Duration,
-    /// The CPU time last seen for each process. Nobody else counts one that no parent collects.
+    /// The CPU time last sampled for each process, keyed by pid and start time. This is the only
+    /// record for a process that its parent never waits for.
     seen: HashMap<(Pid, u64), Duration>,
 }
 
@@ -42,18 +44,22 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Samples the run's processes and files, and returns the limit that the run exceeded, if any.
     pub fn look(&mut self, ended: &Tally) -> Option<Resource> {
         let limits = &self.setup.limits;
         let sample = Sample::take(limits.processes);
-        // A long gap is a stalled or suspended host, which says nothing of the program.
+        // Cap the time since the last sample. A long gap means that the machine stalled or was
+        // suspended, which is not the program's fault.
         let elapsed = self.last_look.elapsed().min(TICK * 5);
         self.last_look = Instant::now();
         self.next_look = self.last_look + TICK;
         self.waited += match sample.activity {
-            // In an audit our own looks wake the supervisor, so the run never seems asleep.
+            // In audit mode, count all elapsed time. Sampling wakes the seccomp supervisor, so the
+            // run would never appear to be asleep.
             _ if self.setup.is_audit => elapsed,
             Activity::Runnable => Duration::ZERO,
-            // Most likely a slow disk; yet it must not go on for ever.
+            // Uninterruptible sleep usually means a slow disk. Count a tenth of the time, so that
+            // the run still times out eventually.
             Activity::InKernel => elapsed / 10,
             Activity::Asleep => elapsed,
         };
@@ -80,7 +86,8 @@ impl<'a> Meter<'a> {
         }
         let unnamed = Usage { bytes: sample.unnamed_file_bytes(), files: 0 };
         let usage = Usage::of(&self.setup.writable, self.setup.room) + unnamed;
-        // A large build tree is walked less often, so that watching it stays cheap.
+        // The longer a directory walk takes, the less often it runs, so that monitoring a large
+        // build tree stays cheap.
         self.next_disk_look = start + (start.elapsed() * 50).min(TICK * 10);
         usage.exceeds(self.setup.room)
     }

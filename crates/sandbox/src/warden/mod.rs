@@ -1,4 +1,5 @@
-//! The helper process that starts programs and answers for all that they start.
+//! The warden: the helper process that starts sandboxed programs, and is responsible for every
+//! process that they create.
 
 #[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
 mod confine;
@@ -28,9 +29,9 @@ pub use self::zygote::HOOK as PYTHON_HOOK;
 use super::wire::{self, Feed, Greeting, Reply, Report, Request};
 use super::{Fault, cgroup, strays, workspace};
 
-/// Serves the grader on standard input and output until it says to quit, or dies.
+/// Handles the grader's requests over stdin and stdout, until the grader sends `Quit` or dies.
 pub fn serve() -> io::Result<()> {
-    // Out of the terminal's reach, so that Ctrl-C ends the grader and leaves us to clean up.
+    // Start a new session, so that Ctrl-C kills only the grader and this process can clean up.
     rustix::process::setsid()?;
     let workspace = std::env::current_dir()?;
     serve_requests().or_else(|_| workspace::remove_when_abandoned(&workspace))

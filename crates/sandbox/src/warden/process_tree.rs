@@ -1,4 +1,5 @@
-//! The warden's descendants: collecting those that end, and ending those that do not.
+//! Manages the helper process's descendants: reaps those that have exited, and kills the rest when
+//! a run ends.
 
 use std::collections::{HashSet, VecDeque};
 use std::io::{self, Read};
@@ -14,22 +15,22 @@ use super::confine::unsupervised::kill;
 use super::sample;
 
 pub struct ProcessTree {
-    /// Readable once a child has ended.
+    /// A socket that becomes readable when a child process exits (on `SIGCHLD`).
     deaths: UnixStream,
 }
 
-/// What the processes of one run that have ended used.
+/// The exit status and total resource usage of the processes of one run that have been reaped.
 #[derive(Default)]
 pub struct Tally {
-    /// How the first process ended.
+    /// The exit status of the program's main process, once that process has been reaped.
     pub status: Option<ExitStatus>,
     pub cpu: Duration,
-    /// The most that any one process held.
+    /// The peak memory use of the largest single process, in bytes.
     pub peak_memory: u64,
 }
 
 impl ProcessTree {
-    /// Makes this process the parent of every orphan among its descendants.
+    /// Makes this process a subreaper, so that it becomes the parent of any orphaned descendant.
     pub fn adopt_orphans() -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
@@ -43,10 +44,11 @@ impl ProcessTree {
         self.deaths.as_fd()
     }
 
-    /// Collects the children that have ended, and tells whether any are left.
+    /// Reaps the child processes that have exited, and returns whether any children may remain.
     pub fn collect(&mut self, first: Option<Pid>, tally: &mut Tally) -> bool {
         let _ = self.deaths.read(&mut [0; 256]);
-        // A program can leave orphans as fast as they are collected, and its limits need a look too.
+        // The loop is bounded because a program can create orphans as fast as they are reaped, and
+        // the caller must also get time to check the resource limits.
         for _ in 0..256 {
             match wait(libc::WNOHANG, first, tally) {
                 Waited::Collected => {}
@@ -57,14 +59,15 @@ impl ProcessTree {
         true
     }
 
-    /// Kills and collects every descendant. Whole groups are killed, since that cannot race with a
-    /// fork; and whoever is missed becomes our child once its parent is dead.
+    /// Kills and reaps every descendant. Whole process groups are killed, because that cannot race
+    /// with a fork. A missed process becomes this process's child when its parent dies, and is
+    /// killed then.
     pub fn end_all(&mut self, first: Pid, tally: &mut Tally) {
         kill(-first.as_raw_pid());
         self.end_descendants(Some(first), tally);
     }
 
-    /// Ends whatever a start that failed has left.
+    /// Kills and reaps any processes left over after a program failed to start.
     pub fn end_the_rest(&mut self) {
         self.end_descendants(None, &mut Tally::default());
     }
@@ -101,9 +104,9 @@ enum Waited {
 
 fn wait(options: i32, first: Option<Pid>, tally: &mut Tally) -> Waited {
     let mut status = 0;
-    // SAFETY: `rusage` is plain numbers, for which zero is valid.
+    // SAFETY: `rusage` contains only integers, so all zeros is a valid value.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-    // SAFETY: both pointers lead to values that outlive the call.
+    // SAFETY: both pointers point to values that outlive the call.
     let pid = unsafe { libc::wait4(-1, &mut status, options, &mut usage) };
     match pid {
         -1 if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted => {

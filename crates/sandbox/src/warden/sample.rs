@@ -1,4 +1,5 @@
-//! A look at the warden's live descendants, through `/proc`. Without `/proc` it sees nobody.
+//! Samples the helper process's live descendants through `/proc`. On a system without `/proc`, a
+//! sample contains no processes.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -7,13 +8,14 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-/// What the busiest thread is doing, from the least busy up.
+/// A thread's scheduling state. The variants are ordered from least to most active.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Activity {
     #[default]
     Asleep,
+    /// The thread is in uninterruptible sleep, which usually means waiting for the disk.
     InKernel,
-    /// Running, or waiting for a CPU.
+    /// The thread is running, or is waiting for a CPU.
     Runnable,
 }
 
@@ -21,23 +23,26 @@ pub enum Activity {
 pub struct Sample {
     pub processes: Vec<Process>,
     pub threads: u64,
+    /// The state of the most active thread in the sample.
     pub activity: Activity,
 }
 
 #[derive(Debug)]
 pub struct Process {
     pub pid: Pid,
-    /// With `pid`, this tells one process from every other.
+    /// The process's start time. Pids are reused, but pid and start time together are unique.
     pub started: u64,
     pub own_cpu: Duration,
-    /// That of the children that it has collected.
+    /// The CPU time of the child processes that this process has reaped.
     pub collected_cpu: Duration,
     resident: u64,
-    /// The `/proc` folder of a live thread; the first may have ended before the others.
+    /// The `/proc` folder of one of the process's live threads. The main thread may have exited
+    /// before the others.
     thread: String,
 }
 
-/// The fields of a `stat` file after the name, by their numbers in proc(5).
+/// The fields of `/proc/<pid>/stat` that follow the command name. They are accessed by the field
+/// numbers given in proc(5).
 struct Stat(String);
 
 impl Stat {
@@ -85,7 +90,8 @@ pub fn children(process: Pid) -> Vec<Pid> {
         .collect()
 }
 
-/// The one child that belongs to no run, or 0.
+/// The pid of the paused Python interpreter (the zygote), or 0 if there is none. This child belongs
+/// to no run, so it is not measured or killed with one.
 static SPARED: AtomicI32 = AtomicI32::new(0);
 
 pub fn spare(child: Option<Pid>) {
@@ -111,18 +117,21 @@ pub fn parent_of(thread: i32) -> Option<i32> {
     Stat::read(&format!("/proc/{thread}")).map(|stat| stat.number(4) as i32)
 }
 
-/// Whether a process or thread belongs to the run. The warden's own threads do not.
+/// Returns whether a process or thread belongs to the sandboxed program. The helper process's own
+/// threads do not.
 #[cfg(target_os = "linux")]
 pub fn is_descendant(thread: i32) -> bool {
     let warden = rustix::process::getpid().as_raw_pid();
     let descends = || {
         std::iter::successors(parent_of(thread), |&child| parent_of(child)).any(|it| it == warden)
     };
-    // An ancestor may end while we climb, and then there is a shorter way up.
+    // Try twice, because an ancestor may exit during the walk up the tree. Its children are then
+    // reparented, and the second walk follows the new parent.
     !Pid::from_raw(thread.max(0)).is_some_and(is_spared) && (descends() || descends())
 }
 
-/// A program that waits for the supervisor is waiting for a CPU, though it looks asleep.
+/// Returns the state of the seccomp supervisor's threads. A program blocked on a busy supervisor
+/// appears to be asleep, but is really waiting for a CPU.
 fn supervisor_activity() -> Activity {
     let own = format!("/{}", rustix::process::getpid().as_raw_pid());
     let others = threads_of("/proc/self").filter(|thread| !thread.ends_with(&own));
@@ -130,7 +139,7 @@ fn supervisor_activity() -> Activity {
 }
 
 impl Sample {
-    /// Looks at every descendant, but gives up past `most_threads`.
+    /// Samples every descendant process, but stops early once the thread count exceeds the limit.
     pub fn take(most_threads: u64) -> Self {
         let mut sample = Self { activity: supervisor_activity(), ..Self::default() };
         let mut pending: Vec<(Pid, bool)> =
@@ -138,12 +147,14 @@ impl Sample {
         while let Some((pid, parent_in_kernel)) = pending.pop() {
             let folder = format!("/proc/{}", pid.as_raw_pid());
             let Some(stat) = Stat::read(&folder) else { continue };
-            // One that moves to a new parent while we look is listed under both.
+            // Skip duplicates: a process that is reparented during the scan is listed under both
+            // parents.
             if sample.processes.iter().any(|seen| seen.pid == pid) {
                 continue;
             }
             sample.threads += stat.number(20).max(1);
-            // Amid a fork bomb the warden gets little CPU, so it must not waste any.
+            // Stop as soon as the thread limit is exceeded, because this process gets little CPU
+            // time during a fork bomb.
             if sample.threads + pending.len() as u64 > most_threads {
                 sample.threads += pending.len() as u64;
                 break;
@@ -158,7 +169,8 @@ impl Sample {
                     (pages, live_thread) = (stat.number(24), thread);
                 }
             }
-            // Between vfork and exec, a child shows its parent's memory as its own.
+            // Between vfork and exec, a child reports its parent's memory as its own, so do not
+            // count that memory twice.
             let borrowed = parent_in_kernel && stat.has_yet_to_exec();
             sample.processes.push(Process {
                 pid,
@@ -172,7 +184,8 @@ impl Sample {
         Self { activity: sample.activity.max(supervisor_activity()), ..sample }
     }
 
-    /// Whether the processes hold more than `limit` together, counting what they share once.
+    /// Returns whether the processes together use more than `limit` bytes of memory. Shared memory
+    /// is counted once.
     pub fn exceeds_memory(&self, limit: u64) -> bool {
         let holders = || self.processes.iter().filter(|process| process.resident > 0);
         holders().map(|process| process.resident).sum::<u64>() > limit
@@ -180,7 +193,8 @@ impl Sample {
                 || holders().map(Process::proportional_memory).sum::<u64>() > limit)
     }
 
-    /// The size of the files that are open but have no name, which no walk of a folder finds.
+    /// Returns the total size of the files that are deleted but still open. A directory walk cannot
+    /// find these files.
     pub fn unnamed_file_bytes(&self) -> u64 {
         let folders =
             self.processes.iter().filter_map(|it| fs::read_dir(format!("{}/fd", it.thread)).ok());
@@ -193,7 +207,8 @@ impl Sample {
 }
 
 impl Process {
-    /// Exact but slow to measure, so it is asked for only near the limit.
+    /// Returns the process's proportional set size (PSS) in bytes. PSS is accurate but slow to
+    /// measure, so it is read only when the program is near its memory limit.
     fn proportional_memory(&self) -> u64 {
         match fs::read_to_string(format!("{}/smaps_rollup", self.thread)) {
             Ok(text) => {

@@ -1,6 +1,6 @@
-"""Holds a starting interpreter before it has read its script, and forks it for each case.
+"""Pauses the Python interpreter before it reads its script, and forks it for each test case.
 
-A fork returns from this module, and Python then runs the script in its own usual way.
+Each forked child returns from this module, and Python then runs the script as usual.
 """
 
 import sys
@@ -11,7 +11,7 @@ PR_SET_PDEATHSIG, SIGKILL = 1, 9
 
 
 def serve() -> None:
-    """Returns only in a fork that is ready to be a case."""
+    """Forks on each request. Returns only in a forked child that is ready to run a test case."""
     import _ctypes
     import _socket
     import _thread
@@ -25,16 +25,16 @@ def serve() -> None:
     warden = _socket.socket(fileno=int(os.environ.pop("GRADEKIT_WARDEN")))
     for name in set(sys.modules) - MODULES_BEFORE:
         del sys.modules[name]
-    # A thread would be missing from the forks.
+    # Give up if another thread is running, because fork does not copy threads to the child.
     while _thread._count() == 0:
         _, [(_, _, given)], _, _ = warden.recvmsg(1, 256)
         *streams, rules, start = memoryview(given).cast("i")
         middle = os.fork()
         if middle == 0:
-            # An orphan becomes the warden's child, as any other program is.
+            # Fork twice, so that the sandbox's helper process adopts the orphaned grandchild.
             if os.fork() != 0:
                 os._exit(0)
-            # A layer of its own keeps it out of the memory of the interpreter that waits.
+            # A new Landlock domain stops the child from accessing the paused parent's memory.
             if call("syscall", LANDLOCK_RESTRICT_SELF, rules, 0) != 0:
                 break
             os.chdir(folder)
@@ -55,7 +55,7 @@ def serve() -> None:
 
 
 def step_aside() -> None:
-    """Leaves no trace of this module, and imports the one that it stands in front of."""
+    """Removes all traces of this module, imports the real sitecustomize, then serves forks."""
     import os
 
     own_folder = os.environ.pop("PYTHONPATH")
@@ -68,7 +68,7 @@ def step_aside() -> None:
         MODULES_BEFORE.update(sys.modules)
         try:
             serve()
-        except BaseException:  # noqa: BLE001 - nothing but a fork may go on to the script
+        except BaseException:  # noqa: BLE001 - only a forked child may run the script
             os._exit(1)
 
 

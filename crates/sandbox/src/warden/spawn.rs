@@ -1,10 +1,11 @@
-//! Starts a process that runs a few system calls before it becomes the program.
+//! Spawns a child process that makes a few setup system calls and then executes the program.
 
 use std::io;
 
 use rustix::process::Pid;
 
-/// Runs `become_program` in a new process. It ends in `execve`, or returns why it could not.
+/// Runs `become_program` in a new process. The closure must call `execve`, or return the error that
+/// prevented it.
 ///
 /// # Safety
 ///
@@ -16,16 +17,17 @@ pub unsafe fn spawn(become_program: &dyn Fn() -> io::Error) -> io::Result<Pid> {
         failure: Option<io::Error>,
     }
     extern "C" fn start(task: *mut libc::c_void) -> libc::c_int {
-        // SAFETY: `task` is the one below, whose owner is suspended until this process ends.
+        // SAFETY: `task` points to the parent's local variable, and the parent thread is suspended
+        // until this child process execs or exits.
         let task = unsafe { &mut *task.cast::<Task>() };
         task.failure = Some((task.become_program)());
         127
     }
     let mut task = Task { become_program, failure: None };
     let mut stack = [std::mem::MaybeUninit::<u128>::uninit(); 4096];
-    // Borrowing our memory, as posix_spawn does, saves copying page tables for every case.
+    // Sharing the parent's memory, as posix_spawn does, avoids copying page tables for every run.
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: this thread is suspended until the child has left `stack` and `task` for good.
+    // SAFETY: `CLONE_VFORK` suspends this thread until the child no longer uses `stack` or `task`.
     let pid = unsafe {
         libc::clone(start, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut task).cast())
     };
@@ -39,7 +41,8 @@ pub unsafe fn spawn(become_program: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     }
 }
 
-/// Runs `become_program` in a new process. It ends in `execve`, or returns why it could not.
+/// Runs `become_program` in a new process. The closure must call `execve`, or return the error that
+/// prevented it.
 ///
 /// # Safety
 ///
@@ -51,9 +54,9 @@ pub unsafe fn spawn(become_program: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     // SAFETY: `command` is the only holder of the reference, and is dropped before this returns.
     let become_program: &'static (dyn Fn() -> io::Error + Sync) =
         unsafe { std::mem::transmute(become_program) };
-    // The standard library forks and reports the error; its own exec is never reached.
+    // `Command` is used only to fork and to report the error. Its own exec is never reached.
     let mut command = std::process::Command::new("unused");
-    // SAFETY: the caller promises that the closure is fit for this.
+    // SAFETY: the caller guarantees that the closure is safe to run between fork and exec.
     unsafe { command.pre_exec(move || Err(become_program())) };
     Ok(Pid::from_child(&command.spawn()?))
 }

@@ -1,4 +1,4 @@
-//! The standard streams of one run.
+//! Opens stdin, stdout and stderr for one run of a program.
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
@@ -20,7 +20,7 @@ pub struct Streams {
     feed: Feed,
 }
 
-/// A program, and the warden's ends of its streams.
+/// A running program's pid, and the helper process's ends of its stdin, stdout and stderr.
 pub struct Started {
     pub pid: Pid,
     pub stdout: PipeReader,
@@ -39,7 +39,7 @@ impl Streams {
         Ok(Self { stdin, stdout: io::pipe()?, stderr: io::pipe()?, typist, feed })
     }
 
-    /// The program's ends.
+    /// Returns the file descriptors that become the program's stdin, stdout and stderr.
     pub fn programs(&self) -> [BorrowedFd<'_>; 3] {
         [self.stdin.as_fd(), self.stdout.1.as_fd(), self.stderr.1.as_fd()]
     }
@@ -50,7 +50,8 @@ impl Streams {
     }
 }
 
-/// The pipe's writer may have gone already, and opening must not wait for another.
+/// Opens a FIFO for reading without waiting for a writer, because the writer may already have
+/// closed it. Reads from the returned file block as usual.
 fn open_pipe(path: &Path) -> io::Result<File> {
     let pipe = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
     rustix::fs::fcntl_setfl(&pipe, rustix::fs::OFlags::empty())?;

@@ -1,4 +1,4 @@
-//! Gives a program its input as a person would: the next line once it waits for one.
+//! Simulates a person typing a program's input: each line is sent when the program waits for one.
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
@@ -9,25 +9,28 @@ use std::time::Duration;
 
 use super::sample::{Activity, Sample};
 
-/// The pause between two looks at the program grows from the first of these to the second.
+/// The initial interval between checks of whether the program is waiting for input. The interval
+/// doubles after each check, up to a maximum.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(1);
-/// What follows this many lines is given as fast as it is read, since nobody types that much.
+/// Only this many input lines are sent one at a time. The rest is sent as fast as the program reads
+/// it, because no person types that much.
 const MAX_TYPED_LINES: usize = 2000;
 
 pub struct Typist {
     pipe: PipeWriter,
-    /// What is left to give: each line, and then all the rest in pieces.
+    /// The input not yet sent: first the lines to send one at a time, then the rest in large
+    /// chunks.
     pieces: VecDeque<Vec<u8>>,
     lines_left: usize,
-    /// The program has had only a part of the next piece.
+    /// Whether the first pending chunk of input has been only partly written to the pipe.
     is_in_a_line: bool,
-    /// How long to wait before the next look.
+    /// How long to wait before checking again whether the program is ready for more input.
     pub pause: Duration,
 }
 
 impl Typist {
-    /// The program's standard input, and who types the file into it.
+    /// Returns a pipe to use as the program's stdin, and a feeder that writes `file` into the pipe.
     pub fn of(file: &Path) -> io::Result<(File, Self)> {
         let (stdin, pipe) = io::pipe()?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
@@ -40,8 +43,8 @@ impl Typist {
         Ok((OwnedFd::from(stdin).into(), typist))
     }
 
-    /// Gives more input if it is time to. If that starts a line, it returns what `before` said
-    /// while the program waited.
+    /// Sends more input if the program is ready for it. Just before starting a new line, calls
+    /// `before` and returns its result. Otherwise returns `None`.
     pub fn go_on<T>(&mut self, most_threads: u64, before: impl FnOnce() -> T) -> Option<T> {
         self.pause = (self.pause * 2).min(LONGEST_PAUSE);
         let mut said = None;
@@ -69,7 +72,7 @@ impl Typist {
         said
     }
 
-    /// Dropping the typist then ends the input.
+    /// Returns whether all input has been sent. Dropping the feeder closes the program's stdin.
     pub fn is_done(&self) -> bool {
         self.pieces.is_empty()
     }

@@ -1,4 +1,5 @@
-//! What stands in for confinement on systems other than Linux: limits alone.
+//! Stubs that replace the confinement code on systems other than Linux, where only resource limits
+//! apply.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -60,13 +61,13 @@ impl Enclosure {
 }
 
 pub mod unsupervised {
-    /// Kills a process or, given a negative number, a group.
+    /// Sends `SIGKILL` to a process, or to a process group if `target` is negative.
     pub fn kill(target: i32) {
-        // SAFETY: the call takes only numbers.
+        // SAFETY: `kill` takes only integers, and no pointers.
         unsafe { libc::kill(target, libc::SIGKILL) };
     }
 
-    /// 0 is the caller.
+    /// Makes `process` the leader of a new process group. Pass 0 for the calling process.
     pub fn start_group_of(process: i32) -> std::io::Result<()> {
         Ok(rustix::process::setpgid(rustix::process::Pid::from_raw(process), None)?)
     }

@@ -1,4 +1,4 @@
-//! Watches one run: passes its output on, holds it to its limits and tells how it ended.
+//! Monitors one run: forwards its output, enforces its limits and reports how it ended.
 
 use std::io::{self, PipeReader, Write};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -16,7 +16,7 @@ use super::typist::Typist;
 use crate::wire::{self, Findings, Report};
 use crate::{Ending, Resource};
 
-/// Returns once every process of the run is gone. An error means that the grader is.
+/// Monitors a run until all of its processes are gone. An error means that the grader has exited.
 pub fn watch(
     started: Started,
     launcher: &Launcher,
@@ -64,7 +64,8 @@ struct Polled {
 }
 
 impl Run<'_> {
-    /// Returns when the first process ends, or with the limit that the run went past.
+    /// Monitors the run until its main process exits or a limit is exceeded. Returns the resource
+    /// if sampling found one over its limit.
     fn follow(
         &mut self,
         process_tree: &mut ProcessTree,
@@ -108,7 +109,8 @@ impl Run<'_> {
         self.streams.iter().any(|stream| stream.overflowed)
     }
 
-    /// Waits for output or for one of `others` to be readable, and passes on what output there is.
+    /// Waits until the program prints or one of the `others` descriptors is readable, then forwards
+    /// any available output to the grader.
     fn pass_output(
         &mut self,
         wait: Duration,

@@ -1,4 +1,5 @@
-//! A confined Python interpreter that has yet to read its script, and is forked for each case.
+//! Speeds up Python test cases with a zygote: a confined interpreter that is paused before it reads
+//! the script, and is forked for each case.
 
 use std::io::{self, IoSlice, Read, Write};
 use std::mem::MaybeUninit;
@@ -18,12 +19,15 @@ use super::sample;
 use super::streams::Started;
 use crate::wire::Feed;
 
-/// The module that holds the interpreter. Python imports it from `PYTHONPATH` as it starts.
+/// The path and source of the Python module that pauses the interpreter so that it can be forked.
+/// Python imports the module from `PYTHONPATH` at startup.
 pub const HOOK: (&str, &str) = ("python/sitecustomize.py", include_str!("sitecustomize.py"));
-/// Past this, cases start in the usual way.
+/// How long to wait for the paused interpreter to fork. After a timeout, each test case starts its
+/// own interpreter.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Forks the cases of one setup, for as long as that works.
+/// Starts Python test cases by forking a paused interpreter. After one failure, it stops trying
+/// until the sandbox is set up again.
 #[derive(Default)]
 pub struct Forker {
     zygote: Option<Zygote>,
@@ -31,14 +35,15 @@ pub struct Forker {
 }
 
 impl Forker {
-    /// `None` if the program has to start in the usual way.
+    /// Starts the program as a fork. Returns `None` if the caller must start it normally instead.
     pub fn start(
         &mut self,
         launcher: &Launcher,
         words: &[String],
         process_tree: &mut ProcessTree,
     ) -> Option<Started> {
-        // Only Landlock can keep a fork out of the interpreter that later cases come from.
+        // Forking requires Landlock. Nothing else stops a forked test case from tampering with the
+        // parent interpreter, from which later cases are forked.
         let rules = launcher.rules().filter(|_| !self.has_failed)?;
         let known = self.zygote.take().filter(|it| it.words == words);
         let zygote = known.map_or_else(|| Zygote::start(launcher, words), Ok);
@@ -61,7 +66,8 @@ struct Zygote {
 
 impl Zygote {
     fn start(launcher: &Launcher, words: &[String]) -> io::Result<Self> {
-        // Python would take packages from there as it starts.
+        // Do not fork if the scratch folder has a `.local` entry, because Python would load user
+        // packages from there at startup.
         if launcher.setup.writable[0].join(".local").symlink_metadata().is_ok() {
             return Err(io::ErrorKind::Unsupported.into());
         }
@@ -73,7 +79,8 @@ impl Zygote {
             format!("PYTHONPATH={}", hook.parent().unwrap_or(Path::new("")).display()),
             format!("GRADEKIT_WARDEN={}", its_end.as_raw_fd()),
         ];
-        // Its streams are of the same kinds as a case's, since Python looks at them only once.
+        // The paused interpreter gets the same kinds of standard streams as a test case, because
+        // Python inspects them only once, at startup.
         let pid = launcher.launch(words, &env, false, Feed::File)?.pid;
         sample::spare(Some(pid));
         Ok(Self { words: words.to_vec(), pid, socket })

@@ -1,8 +1,11 @@
-//! The seccomp filter: which system calls fail, and which go to the supervisor.
+//! Builds the seccomp filter, which decides which system calls fail and which are sent to the
+//! supervisor thread for a decision.
 //!
-//! A call that waits for the supervisor fails with `EINTR` if a signal comes first. So few calls
-//! go there, and never `fork` or a plain `open`; and a run in which that happens is repeated. The filter is assembled here because the
-//! seccompiler crate cannot send calls to a supervisor.
+//! A call that is waiting for the supervisor fails with `EINTR` if a signal arrives first. For that
+//! reason few calls are sent there, and never `fork` or a plain `open`. A run in which a call was
+//! interrupted is repeated.
+//!
+//! The filter is assembled by hand because the seccompiler crate cannot send calls to a supervisor.
 
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -14,25 +17,27 @@ use self::Action::{Allow, Ask, Fail, Pretend};
 use self::Condition::{AnyBit, AtLeast, Is};
 use super::checked;
 
-/// A call with this as its sixth argument skips the supervisor. Only the warden knows it: no
-/// program can read the filter, or the warden's memory.
+/// A random token. A `kill` or `setpgid` call with this token as its sixth argument bypasses the
+/// seccomp supervisor. Only the helper process knows the token, because sandboxed programs can read
+/// neither the filter nor the helper's memory.
 static PASS: AtomicU64 = AtomicU64::new(0);
 
-/// The calls that the warden itself makes for every run, or must make without delay.
+/// System calls that bypass the seccomp supervisor, because the helper process makes them for every
+/// run or cannot afford a delay.
 pub mod unsupervised {
     use super::*;
 
     fn call(number: c_long, first: i32, second: i32) -> io::Result<()> {
-        // SAFETY: both callers' calls take only numbers.
+        // SAFETY: this function is used only for `kill` and `setpgid`, which take only integers.
         checked(unsafe { syscall(number, first, second, 0, 0, 0, PASS.load(Relaxed)) }).map(drop)
     }
 
-    /// Kills a process or, given a negative number, a group.
+    /// Sends `SIGKILL` to a process, or to a process group if `target` is negative.
     pub fn kill(target: i32) {
         let _ = call(SYS_kill, target, SIGKILL);
     }
 
-    /// 0 is the caller.
+    /// Makes `process` the leader of a new process group. Pass 0 for the calling process.
     pub fn start_group_of(process: i32) -> io::Result<()> {
         call(SYS_setpgid, process, 0)
     }
@@ -41,13 +46,15 @@ pub mod unsupervised {
 #[derive(Clone, Copy)]
 enum Action {
     Allow,
+    /// The system call is sent to the supervisor thread, which decides what happens.
     Ask,
     Fail(i32),
-    /// Succeeds without doing anything.
+    /// The system call returns success but does nothing.
     Pretend,
 }
 
-/// A test on half an argument, given by [`low`] or [`high`].
+/// A test on a 32-bit word of the system call's data. The first field is the word's offset, which
+/// [`low`] and [`high`] compute for the two halves of an argument.
 #[derive(Clone, Copy)]
 enum Condition {
     Is(u32, i32),
@@ -63,7 +70,8 @@ const fn high(argument: u32) -> u32 {
     low(argument) + 4
 }
 
-/// The first rule whose call and tests match decides. With none, the call is allowed.
+/// A seccomp rule: the system calls it covers, the conditions that must all hold, and the action.
+/// The first matching rule applies, and a call that matches no rule is allowed.
 type Rule = (&'static [c_long], &'static [Condition], Action);
 
 const NEW_NAMESPACE: i32 = CLONE_NEWUSER
@@ -79,35 +87,41 @@ const GB: i32 = 1 << 30;
 
 #[rustfmt::skip]
 const RULES: &[Rule] = &[
-    // A failed allocation, which the program may die of. Reserved address space is no allocation.
+    // Report writable mappings of 1 GB or more, because the program may crash if one fails. A
+    // mapping with `MAP_NORESERVE` only reserves address space, so it is not reported.
     (&[SYS_mmap], &[AnyBit(low(3), MAP_NORESERVE)], Allow),
     (&[SYS_mmap], &[AnyBit(low(2), PROT_WRITE), AtLeast(low(1), GB)], Ask),
     (&[SYS_mmap], &[AnyBit(low(2), PROT_WRITE), AtLeast(high(1), 1)], Ask),
 
-    // Files: what Landlock does not cover, and how the C library uses /tmp and /dev/shm.
+    // These rules cover the file operations that Landlock does not control, and the calls with
+    // which the C library uses /tmp and /dev/shm.
     (&[SYS_openat], &[AnyBit(low(2), O_RDWR), AnyBit(low(2), O_EXCL | O_NOFOLLOW)], Ask),
     (&[SYS_unlinkat], &[Is(low(0), AT_FDCWD)], Ask),
     (&[SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_linkat], &[], Ask),
     (&[SYS_fchown, SYS_fchownat, SYS_sync, SYS_syncfs], &[], Pretend),
     (&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr], &[], Fail(EOPNOTSUPP)),
-    // It could fill the disk between two looks. The C library then writes zeros instead.
+    // `fallocate` could fill the disk between two usage samples. When it fails, the C library falls
+    // back to writing zeros.
     (&[SYS_fallocate], &[], Fail(EOPNOTSUPP)),
     (&[SYS_ioctl], &[Is(low(1), FIONREAD as i32)], Allow),
     (&[SYS_ioctl], &[Is(low(1), FIONBIO as i32)], Allow),
     (&[SYS_ioctl], &[Is(low(1), FIOCLEX as i32)], Allow),
     (&[SYS_ioctl], &[Is(low(1), FIONCLEX as i32)], Allow),
     (&[SYS_ioctl], &[], Fail(ENOTTY)),
-    // The first two have a signal sent to any process; a lease holds up others who open the file.
+    // `F_SETOWN` and `F_SETOWN_EX` can direct a signal at any process. A lease (`F_SETLEASE`)
+    // blocks other processes that open the file.
     (&[SYS_fcntl], &[Is(low(1), F_SETOWN)], Fail(EPERM)),
     (&[SYS_fcntl], &[Is(low(1), F_SETOWN_EX)], Fail(EPERM)),
     (&[SYS_fcntl], &[Is(low(1), F_SETLEASE)], Fail(EPERM)),
 
-    // Sockets. A datagram socket can send to any address without connecting.
+    // Unix stream sockets may be created freely. Datagram sockets may not, because they can send to
+    // any address without connecting.
     (&[SYS_socket, SYS_socketpair], &[AnyBit(low(1), SOCK_DGRAM)], Ask),
     (&[SYS_socket, SYS_socketpair], &[Is(low(0), AF_UNIX)], Allow),
     (&[SYS_socket, SYS_socketpair, SYS_connect, SYS_bind, SYS_listen], &[], Ask),
 
-    // Other processes. 0 is the caller itself, or its own group.
+    // These rules cover calls that act on other processes. A pid of 0 means the caller itself, or
+    // its own process group.
     (&[SYS_prlimit64], &[Is(low(1), RLIMIT_LOCKS as i32), AtLeast(low(2), 1)], Ask),
     (&[SYS_prlimit64], &[Is(low(1), RLIMIT_LOCKS as i32), AtLeast(high(2), 1)], Ask),
     (&[SYS_setrlimit], &[Is(low(0), RLIMIT_LOCKS as i32)], Pretend),
@@ -116,22 +130,24 @@ const RULES: &[Rule] = &[
     (SIGNALLING, &[], Ask),
     (&[SYS_setsid, SYS_setpgid, SYS_setpriority], &[], Ask),
     (&[SYS_ioprio_set], &[Is(low(0), IOPRIO_WHO_PROCESS), Is(low(1), 0)], Allow),
-    // LeakSanitizer attaches to its own process; every other request needs that first.
+    // The supervisor checks ptrace attaches, because LeakSanitizer must attach to its own process.
+    // The remaining ptrace requests work only after an attach.
     (&[SYS_ptrace], &[Is(low(0), PTRACE_ATTACH as i32)], Ask),
     (&[SYS_ptrace], &[Is(low(0), PTRACE_SEIZE as i32)], Ask),
     (&[SYS_ptrace], &[Is(low(0), PTRACE_TRACEME as i32)], Fail(EPERM)),
 
-    // Ways to hide from the warden, or to overrule it.
+    // Block the calls with which a program could hide from monitoring or override the sandbox.
     (&[SYS_prctl], &[Is(low(0), PR_SET_DUMPABLE), Is(low(1), 0)], Pretend),
     (&[SYS_seccomp], &[AnyBit(low(1), SECCOMP_FILTER_FLAG_NEW_LISTENER as i32)], Fail(EPERM)),
     (&[SYS_clone], &[AnyBit(low(0), NEW_NAMESPACE)], Fail(EPERM)),
     (&[SYS_unshare, SYS_setns, SYS_ioprio_set, SYS_syslog], &[], Fail(EPERM)),
 
-    // The supervisor refuses these, and so can tell that they were tried.
+    // These calls always fail. They go to the supervisor so that it can record the attempt.
     (&[SYS_shmget, SYS_semget, SYS_msgget, SYS_mq_open, SYS_memfd_create, SYS_inotify_init1], &[], Ask),
 
-    // As if the kernel had none of these, which libraries take in their stride. They bypass the
-    // rules above, reach other processes, or make things that outlive the run or escape its limits.
+    // These calls fail as if the kernel lacked them, which libraries handle well. They could bypass
+    // the rules above, reach other processes, or create objects that outlive the run or escape its
+    // limits.
     (&[
         SYS_clone3, SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register, SYS_bpf,
         SYS_perf_event_open, SYS_userfaultfd, SYS_process_vm_readv, SYS_process_vm_writev,
@@ -146,15 +162,16 @@ const RULES: &[Rule] = &[
 const SIGNALLING: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
-/// These come first where the kernel itself keeps signals inside the run. A namespace still shows
-/// the warden, as process 1.
+/// Rules that let most signals skip the supervisor, used when the kernel itself keeps signals
+/// inside the run. Pids 1 and -1 are still checked, because the helper process is visible as pid 1
+/// in the namespace.
 const FREE_SIGNALS: &[Rule] = &[
     (SIGNALLING, &[Is(low(0), 1)], Ask),
     (SIGNALLING, &[Is(low(0), -1)], Ask),
     (SIGNALLING, &[], Allow),
 ];
 
-/// The older forms of the calls above, which only x86 has.
+/// Seccomp rules for legacy system calls that only x86 has, such as `open` and `chmod`.
 #[cfg(target_arch = "x86_64")]
 const OLDER_RULES: &[Rule] = &[
     (&[SYS_open], &[AnyBit(low(1), O_RDWR), AnyBit(low(1), O_EXCL | O_NOFOLLOW)], Ask),
@@ -165,14 +182,16 @@ const OLDER_RULES: &[Rule] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_RULES: &[Rule] = &[];
 
-/// In an audit, the supervisor sees each call that opens or makes a file.
+/// Extra rules for audit mode, which send every call that opens or creates a file to the
+/// supervisor.
 const AUDIT_RULES: &[Rule] = &[
     (&[SYS_openat, SYS_mkdirat, SYS_mknodat, SYS_renameat2, SYS_execve], &[], Ask),
     #[cfg(target_arch = "x86_64")]
     (&[SYS_open, SYS_creat, SYS_mkdir, SYS_rename], &[], Ask),
 ];
 
-/// The last call that the rules have considered. Newer ones, and x32's, do not exist for programs.
+/// The highest system call number that the rules were written for. Higher numbers, including all
+/// x32 calls, fail with `ENOSYS`.
 const NEWEST_CALL: u32 = 450;
 
 const ARCHITECTURE: Option<u32> = match () {
@@ -185,11 +204,12 @@ fn statement(code: u32, k: u32) -> sock_filter {
     sock_filter { code: code as u16, jt: 0, jf: 0, k }
 }
 
-/// Where the call's number and architecture are, beside its arguments.
+/// The byte offsets of the system call number and of the architecture in `seccomp_data`.
 const NUMBER: u32 = 0;
 const ARCH: u32 = 4;
 
-/// Returns `result` if all the tests hold, and otherwise goes on.
+/// Builds BPF instructions that return `result` if all the tests hold, and otherwise fall through
+/// to the next instruction.
 fn clause(tests: &[Condition], result: u32) -> Vec<sock_filter> {
     let checks = tests.iter().enumerate().flat_map(|(place, test)| {
         let (at, comparison, value) = match *test {
@@ -243,7 +263,8 @@ fn assemble(
     program
 }
 
-/// Filters the calling thread and all that it starts. Returns where their questions arrive.
+/// Installs the seccomp filter on the calling thread and everything that it starts. Returns the
+/// file descriptor on which the supervisor receives their system calls.
 pub fn install(kernel_guards_signals: bool, is_audit: bool) -> io::Result<OwnedFd> {
     let architecture =
         ARCHITECTURE.ok_or_else(|| io::Error::other("there is no filter for this processor"))?;
@@ -256,6 +277,6 @@ pub fn install(kernel_guards_signals: bool, is_audit: bool) -> io::Result<OwnedF
         checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) })
     };
     let listener = install(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| install(0))?;
-    // SAFETY: the kernel has just opened this descriptor for us.
+    // SAFETY: the kernel has just opened this file descriptor, so nothing else owns it.
     Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
 }

@@ -1,4 +1,4 @@
-//! The files that a program may read and write, as a Landlock ruleset.
+//! Builds the Landlock ruleset that limits which files a program may read and write.
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -11,13 +11,14 @@ use super::checked;
 use crate::access::WRITABLE_DEVICES;
 use crate::wire::Setup;
 
-/// The newest version whose rights this file was written for.
+/// The newest Landlock ABI version whose access rights this code handles.
 const NEWEST_ABI: i64 = 6;
 
-/// The kernel's version of Landlock, or 0.
+/// Returns the newest Landlock ABI version that both the kernel and this code support, or 0 if
+/// Landlock is unavailable.
 pub fn abi() -> u8 {
     const ASK_VERSION: u32 = 1;
-    // SAFETY: with this flag the call reads no memory.
+    // SAFETY: with the version flag, `landlock_create_ruleset` reads no memory.
     let version =
         unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) };
     version.clamp(0, NEWEST_ABI) as u8
@@ -29,10 +30,11 @@ pub fn ruleset(abi: u8, setup: &Setup) -> io::Result<OwnedFd> {
 }
 
 fn build(abi: ABI, setup: &Setup) -> Result<Option<OwnedFd>, RulesetError> {
-    // By default the crate drops, in silence, any right that the kernel lacks.
+    // Make unsupported access rights an error. By default the landlock crate silently drops them.
     let mut ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     ruleset = ruleset.handle_access(AccessFs::from_all(abi))?;
-    // The filter and the supervisor see to these as well, on any kernel.
+    // Restrict the network, signals and abstract sockets where Landlock can. The seccomp filter and
+    // its supervisor also restrict them, on every kernel.
     if !AccessNet::from_all(abi).is_empty() {
         ruleset = ruleset.handle_access(AccessNet::from_all(abi))?;
     }
@@ -53,9 +55,10 @@ fn build(abi: ABI, setup: &Setup) -> Result<Option<OwnedFd>, RulesetError> {
     Ok(ruleset.into())
 }
 
-/// Each run restricts itself anew, and so cannot trace or look into any process but its own.
+/// Applies the ruleset to the calling process. Each run gets a new Landlock domain, so it cannot
+/// trace or inspect processes outside the run.
 pub fn restrict(ruleset: &OwnedFd) -> io::Result<()> {
-    // SAFETY: the call takes only numbers.
+    // SAFETY: `landlock_restrict_self` takes only integers, and no pointers.
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0u32) })
         .map(drop)
 }

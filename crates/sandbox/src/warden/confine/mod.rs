@@ -1,5 +1,6 @@
-//! Confinement on Linux. Landlock keeps a program to its files, a seccomp filter keeps it from
-//! other processes and the network, and a supervisor decides what neither of them can.
+//! Confines programs on Linux. Landlock restricts file access, and a seccomp filter blocks access
+//! to other processes and the network. A supervisor thread decides the system calls that neither of
+//! them can.
 
 mod filter;
 mod landlock;
@@ -24,24 +25,25 @@ use self::view::Viewmaker;
 use crate::Protections;
 use crate::wire::{Findings, Setup};
 
-/// What the warden set up once, and every program inherits.
+/// The protections that the helper process sets up once, and that every program inherits.
 pub struct Confinement {
     protections: Protections,
     supervisor: Option<Supervisor>,
     viewmaker: Option<Viewmaker>,
 }
 
-/// What one program may touch.
+/// The restrictions specific to one program: the files it may access and its process limit.
 pub struct Enclosure {
     ruleset: Option<OwnedFd>,
-    /// The root of the program's own view of the files, and its working folder in there.
+    /// The folder to `chroot` into and the working folder inside it, when mounts restrict the
+    /// program's file access.
     view: Option<(CString, CString)>,
     pub process_limit: Option<(Resource, u64)>,
 }
 
 impl Confinement {
-    /// Confines the calling thread, which must be the only one. With namespaces it returns in a
-    /// new process.
+    /// Confines the calling thread, which must be the process's only thread. If namespaces are
+    /// enabled, this function forks and returns only in the child.
     pub fn start(protections: Protections, is_audit: bool) -> io::Result<Self> {
         if protections.seccomp && !protections.cgroups {
             outrank_programs();
@@ -52,12 +54,13 @@ impl Confinement {
         let viewmaker = protections.needs_view().then(Viewmaker::start).transpose()?;
         let mut supervisor = None;
         if protections.seccomp {
-            // Otherwise Linux takes each of root's programs for one that nearly gained privileges,
-            // and undoes its fixed addresses. An ordinary user may not do this, and need not.
+            // Empty the capability bounding set. Otherwise Linux treats each program that root runs
+            // as an attempt to gain privileges, and turns address randomization back on. The calls
+            // fail for an ordinary user, who does not need them.
             for capability in CapabilitySet::all().iter() {
                 let _ = rustix::thread::remove_capability_from_bounding_set(capability);
             }
-            // Root without capabilities can read no other process's environment.
+            // Drop capabilities, so that even root cannot read another process's environment.
             keep_capabilities(if viewmaker.is_some() {
                 CapabilitySet::SYS_CHROOT
             } else {
@@ -86,8 +89,8 @@ impl Confinement {
         }
         let ruleset =
             self.protections.landlock.map(|abi| landlock::ruleset(abi, setup)).transpose()?;
-        // Only a guard for the host, far above the limit that decides verdicts. It counts all of a
-        // user's threads, except in a user namespace, and does not bind root.
+        // `RLIMIT_NPROC` only protects the host, and is far above the limit that decides verdicts.
+        // Outside a user namespace it counts all of the user's threads. It does not apply to root.
         let others = if self.protections.namespaces { 0 } else { threads_on_host() + 4096 };
         let process_limit = self
             .protections
@@ -96,29 +99,31 @@ impl Confinement {
         Ok(Enclosure { ruleset, view, process_limit })
     }
 
-    /// The path through which to open a file for the program, so that it cannot reopen it to write.
+    /// Returns the path at which to open a file that will be passed to the program. With a mount
+    /// view, the path is on a read-only mount, so the program cannot reopen the file for writing.
     pub fn as_seen(&self, path: &Path) -> PathBuf {
         if self.viewmaker.is_some() { view::inside(path) } else { path.to_owned() }
     }
 
-    /// Stops the run's processes from leaving their groups, so that all can be killed.
+    /// Stops the run's processes from leaving their process groups, so that all can be killed.
     pub fn close_run(&self) {
         self.supervisor.iter().for_each(Supervisor::close_run);
     }
 
-    /// What the supervisor saw of the run that has ended.
+    /// Returns and resets what the seccomp supervisor recorded during the run that just ended.
     pub fn take_findings(&self) -> Findings {
         self.supervisor.as_ref().map(Supervisor::take_findings).unwrap_or_default()
     }
 }
 
 impl Enclosure {
-    /// The Landlock ruleset.
+    /// Returns the file descriptor of the Landlock ruleset, if Landlock is in use.
     pub fn rules(&self) -> Option<BorrowedFd<'_>> {
         self.ruleset.as_ref().map(AsFd::as_fd)
     }
 
-    /// Shuts the calling process in. It only makes system calls.
+    /// Applies the restrictions to the calling process. This function only makes system calls, so
+    /// it is safe to call between fork and exec.
     pub fn enter(&self, is_pinned: bool) -> io::Result<()> {
         if is_pinned {
             PinnedCpu::give_way();
@@ -132,14 +137,15 @@ impl Enclosure {
     }
 }
 
-/// Root's programs have no limit on processes but the warden, so it must get a CPU however many
-/// there are. Only root may do this, and what the warden starts has the usual priority again.
+/// Raises the helper process's scheduling priority, which only root may do. `RLIMIT_NPROC` does not
+/// apply to root, so the helper must get CPU time to stop a fork bomb itself. The helper's children
+/// start with normal priority.
 fn outrank_programs() {
     let no_priority = 0;
     if rustix::process::getpriority_process(None) == Ok(0)
         && rustix::process::setpriority_process(None, -20).is_ok()
     {
-        // SAFETY: the last argument is a `sched_param`, which is one `int`.
+        // SAFETY: the last argument must point to a `sched_param`, which is a single `int`.
         unsafe {
             libc::syscall(
                 libc::SYS_sched_setscheduler,
@@ -159,11 +165,12 @@ fn keep_capabilities(kept: CapabilitySet) -> io::Result<()> {
 
 fn threads_on_host() -> u64 {
     let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    // In a container this may be made up, so it is trusted only to raise the limit.
+    // A container may report a fake thread count, so the count is used only if it is above 4096.
     load.split(['/', ' ']).nth(4).and_then(|threads| threads.parse().ok()).unwrap_or(0).max(4096)
 }
 
-/// The result of a raw system call.
+/// Converts a raw system call's return value to a `Result`. A value of -1 becomes the `errno`
+/// error.
 fn checked(result: impl Into<i64>) -> io::Result<i64> {
     match result.into() {
         -1 => Err(io::Error::last_os_error()),

@@ -1,5 +1,5 @@
-//! Namespaces, where the host grants them: no network, no other process in sight, and nothing
-//! that outlives the warden, which becomes their first process.
+//! Isolates programs in Linux namespaces, where the host allows it. Programs then have no network
+//! and see no outside processes. The helper process becomes pid 1, so no program outlives it.
 
 use std::{fs, io};
 
@@ -11,7 +11,8 @@ use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::checked;
 
-/// Returns in a child inside the namespaces. The calling process waits for it, and exits.
+/// Creates the namespaces and forks. Only the child returns, inside the namespaces. The parent
+/// waits for the child and then exits.
 pub fn enter() -> io::Result<()> {
     let (user, group) = (geteuid().as_raw(), getegid().as_raw());
     let kinds = UnshareFlags::NEWUSER
@@ -19,12 +20,12 @@ pub fn enter() -> io::Result<()> {
         | UnshareFlags::NEWNS
         | UnshareFlags::NEWNET
         | UnshareFlags::NEWIPC;
-    // SAFETY: the table of descriptors is not among what is unshared.
+    // SAFETY: the flags do not unshare the file descriptor table.
     unsafe { unshare_unsafe(kinds) }?;
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
     fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
-    // SAFETY: this is the only thread, so the child may do anything.
+    // SAFETY: the process has only one thread, so the forked child may safely run any code.
     if let Some(child) = Pid::from_raw(checked(unsafe { libc::fork() })? as i32) {
         while waitpid(Some(child), WaitOptions::empty())
             .is_err_and(|cause| cause == rustix::io::Errno::INTR)

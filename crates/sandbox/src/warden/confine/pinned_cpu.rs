@@ -1,10 +1,12 @@
-//! A run on one CPU, on which the program gives way to the supervisor. The supervisor then takes
-//! each call before any other process of the program can send the signal that would interrupt it.
+//! Pins a run to one CPU, on which the program has lower priority than the seccomp supervisor. The
+//! supervisor then receives each system call before another of the program's processes can send a
+//! signal that would interrupt the call.
 
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-/// Holds the warden's threads, and so what they start, to one CPU until it is dropped.
+/// A guard that pins this process's threads, and the programs they start, to one CPU until the
+/// guard is dropped.
 pub struct PinnedCpu(Option<CpuSet>);
 
 impl PinnedCpu {
@@ -15,10 +17,11 @@ impl PinnedCpu {
         Self(before)
     }
 
-    /// Has the calling process run only when nothing else would.
+    /// Gives the calling process idle priority, so that it runs only when the CPU has no other
+    /// work.
     pub(super) fn give_way() {
         let no_priority = 0;
-        // SAFETY: the last argument is a `sched_param`, which is one `int`.
+        // SAFETY: the last argument must point to a `sched_param`, which is a single `int`.
         unsafe { libc::syscall(libc::SYS_sched_setscheduler, 0, libc::SCHED_IDLE, &no_priority) };
     }
 }

@@ -1,5 +1,6 @@
-//! For kernels whose Landlock is too old or absent: a root folder that holds only what a program
-//! may read, mounted read-only, and what it may write.
+//! Restricts file access with mounts, for kernels whose Landlock is missing or too old. The program
+//! gets a private root folder, called the view, that contains only its readable paths (mounted
+//! read-only) and its writable folders.
 
 use std::ffi::CString;
 use std::os::unix::fs::symlink;
@@ -13,12 +14,15 @@ use super::checked;
 use crate::access::WRITABLE_DEVICES;
 use crate::wire::Setup;
 
-/// Always there, never needed, and far from any folder that is ever emptied.
+/// The mount point for the program's private root folder. `/proc/fs` always exists, is not
+/// otherwise needed, and is outside every folder that gradekit deletes.
 pub const ROOT: &str = "/proc/fs";
 
+/// The readable paths and the writable paths of a program, in that order.
 type Paths = (Vec<PathBuf>, Vec<PathBuf>);
 
-/// A thread that keeps the right to mount after the warden has given it up.
+/// A handle to the thread that mounts each program's private root folder. That thread keeps the
+/// capability to mount after the main thread has dropped it.
 pub struct Viewmaker {
     requests: Sender<Paths>,
     replies: Receiver<io::Result<()>>,
@@ -45,7 +49,7 @@ impl Viewmaker {
     }
 }
 
-/// Where a path of the program's is, from outside.
+/// Converts a path as the program sees it to the same file's path outside the chroot.
 pub fn inside(path: &Path) -> PathBuf {
     Path::new(ROOT).join(path.strip_prefix("/").unwrap_or(path))
 }
@@ -57,7 +61,8 @@ fn make(readable: &[PathBuf], writable: &[PathBuf]) -> io::Result<()> {
         readable.iter().map(|path| &**path).chain(WRITABLE_DEVICES.map(Path::new)).collect();
     shown.sort();
     shown.dedup_by(|inner, outer| inner.starts_with(outer));
-    // Every place is made before anything is mounted, so that nothing is made in a real folder.
+    // Create all mount points before mounting anything on them, so that nothing is created inside a
+    // real folder of the host.
     for path in shown.iter().copied().chain(writable.iter().map(|path| &**path)) {
         let place = inside(path);
         fs::create_dir_all(if path.is_dir() { &place } else { place.parent().unwrap_or(&place) })?;
@@ -65,13 +70,14 @@ fn make(readable: &[PathBuf], writable: &[PathBuf]) -> io::Result<()> {
             fs::write(place, "")?;
         }
     }
-    // Programs look for these, though the supervisor moves their files elsewhere.
+    // Programs expect /tmp and /dev/shm to exist, even though the supervisor redirects their files
+    // to the scratch folder.
     ["/tmp", "/dev/shm"]
         .into_iter()
         .try_for_each(|path| fs::create_dir_all(inside(path.as_ref())))?;
     copy_links(&shown)?;
     for path in shown.into_iter().filter(|path| path.exists()) {
-        // The view itself is mounted under /proc.
+        // Bind /proc without its submounts, because the new root is itself mounted under /proc.
         if path == Path::new("/proc") {
             mount_bind(path, inside(path))
         } else {
@@ -82,7 +88,8 @@ fn make(readable: &[PathBuf], writable: &[PathBuf]) -> io::Result<()> {
     writable.iter().try_for_each(|path| Ok(mount_bind(path, inside(path))?))
 }
 
-/// Paths are given in their real form, so the links beside them, such as `/lib`, are copied too.
+/// Copies the symlinks in the parent folders of the mounted paths. Only canonical paths are
+/// mounted, so links such as `/lib` would otherwise be missing.
 fn copy_links(shown: &[&Path]) -> io::Result<()> {
     let folders: std::collections::BTreeSet<&Path> =
         shown.iter().flat_map(|path| path.ancestors().skip(1)).collect();
@@ -103,7 +110,8 @@ fn make_read_only(path: &str) -> io::Result<()> {
         propagation: 0,
         userns_fd: 0,
     };
-    // SAFETY: both pointers lead to values that outlive the call, and the size is that of the second.
+    // SAFETY: both pointers point to values that outlive the call, and the size is that of
+    // `change`.
     let done = unsafe {
         libc::syscall(
             libc::SYS_mount_setattr,

@@ -1,5 +1,6 @@
-//! Finds out which files the kernel refuses to a program. Landlock tells nobody, so in an audit
-//! every call that opens or makes a file comes here first. Nothing here decides a call.
+//! Works out which files the kernel denies to a program. Landlock does not report denials, so in
+//! audit mode every call that opens or creates a file is inspected here first. This module only
+//! observes calls, and never allows or denies one.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,8 @@ use super::files::moved_to_scratch;
 use crate::Refusal;
 use crate::access::WRITABLE_DEVICES;
 
-/// Runtimes look at these as they start, and work as well without them. Each is a path's start.
+/// Path prefixes whose denial is not reported. Language runtimes try these paths at startup, and
+/// work normally without them.
 const HARMLESS: &str = "
     /sys/ /proc/ /run/ /var/run/ /dev/tty /dev/shm/mono /tmp/hsperfdata /tmp/.java_pid /tmp/.dotnet
     /etc/localtime /etc/timezone /etc/nsswitch.conf /etc/hosts /etc/host.conf /etc/resolv.conf /etc/gai.conf
@@ -16,10 +18,10 @@ const HARMLESS: &str = "
     /etc/machine-id /etc/os-release /etc/gitconfig /etc/gemrc /etc/mtab /usr/share/locale /usr/share/zoneinfo
     /usr/lib/ssl";
 
-/// A call that names a file.
+/// The arguments of a system call that opens, creates or executes a file by its path.
 pub struct FileUse {
     folder: i32,
-    /// The address of the path in the caller.
+    /// The address of the path string in the calling process's memory.
     path: u64,
     flags: i32,
 }
@@ -44,12 +46,14 @@ impl FileUse {
         Some(Self { folder, path, flags })
     }
 
-    /// Whether the supervisor decides this call in any run, as it may open a temporary file.
+    /// Returns whether the supervisor handles this call even outside audit mode, because the call
+    /// may be opening a temporary file.
     pub fn is_supervised(&self) -> bool {
         self.flags & libc::O_RDWR != 0 && self.flags & (libc::O_EXCL | libc::O_NOFOLLOW) != 0
     }
 
-    /// What the kernel will refuse, if the same call would work outside the sandbox.
+    /// Predicts whether the sandbox will deny this file access. Returns `None` if the access is
+    /// allowed, is harmless, or would also fail outside the sandbox.
     pub fn refusal(
         &self,
         call: &Call,
@@ -68,7 +72,7 @@ impl FileUse {
             Err(_) if is_new => call.pin(self.folder, path.parent()?, true).ok()?,
             Err(_) => return None,
         };
-        // A pipe, such as /dev/stdout, has no place among the files.
+        // Ignore pipes, such as /dev/stdout, which have no path in the file system.
         let place = target.place().ok().filter(|place| place.is_absolute())?;
         if target.is_within(writable) || WRITABLE_DEVICES.iter().any(|it| place == Path::new(it)) {
             return None;
@@ -76,7 +80,7 @@ impl FileUse {
         if is_new || self.flags & libc::O_ACCMODE != libc::O_RDONLY {
             return Some(Refusal::Write(path));
         }
-        // Tools look for their settings in each folder above their own.
+        // Many tools search every parent folder for configuration files. Do not report those reads.
         let is_above = |folder: &Path| writable.iter().any(|own| own.starts_with(folder));
         let is_a_search = is_above(&place)
             || path.is_absolute()
@@ -87,6 +91,6 @@ impl FileUse {
 
 fn is_harmless(path: &Path) -> bool {
     let path = path.to_string_lossy();
-    // Mono lists this folder as it starts.
+    // The Mono runtime lists /dev/shm at startup.
     path == "/dev/shm/" || HARMLESS.split_whitespace().any(|start| path.starts_with(start))
 }

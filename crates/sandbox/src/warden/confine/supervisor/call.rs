@@ -1,4 +1,5 @@
-//! One system call that waits for the supervisor: what it asks, and how to answer.
+//! Reads the arguments of a system call that is waiting for the seccomp supervisor, and sends the
+//! supervisor's response.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -23,26 +24,28 @@ pub struct Call<'a> {
 }
 
 pub enum Answer {
-    /// The kernel carries the call out.
+    /// The kernel executes the system call normally.
     Continue,
-    /// The supervisor has carried it out.
+    /// The system call returns success without the kernel executing it. The supervisor has already
+    /// done any work needed.
     Done,
-    /// The call returns this file.
+    /// The system call returns a new file descriptor for this file.
     File { file: OwnedFd, close_on_exec: bool },
-    /// The error, and what the program tried.
+    /// The system call fails with this errno. The second field is the denial to report, if any.
     Refuse(i32, Option<Refusal>),
 }
 
-/// A file that the supervisor holds by an `O_PATH` descriptor, so that it cannot be swapped.
+/// A file held open by an `O_PATH` descriptor, so that the program cannot swap it for another file
+/// between the check and the use.
 pub struct Pinned(OwnedFd);
 
 impl Pinned {
-    /// A path that leads to this very file.
+    /// Returns a `/proc/self/fd` path that always refers to this open file, even after a rename.
     pub fn handle(&self) -> String {
         format!("/proc/self/fd/{}", self.0.as_raw_fd())
     }
 
-    /// Where it is, as the program would say it.
+    /// Returns the file's path as the sandboxed program sees it.
     pub fn place(&self) -> io::Result<PathBuf> {
         let place = fs::read_link(self.handle())?;
         Ok(place
@@ -56,11 +59,12 @@ impl Pinned {
 }
 
 impl<'a> Call<'a> {
-    /// `NotFound` means that a signal took a caller away before its call was seen.
+    /// Waits for the next system call. A `NotFound` error means that a signal interrupted a call
+    /// before the supervisor received it.
     pub fn receive(listener: &'a OwnedFd) -> io::Result<Self> {
-        // SAFETY: it is plain numbers, and the kernel wants it zeroed.
+        // SAFETY: `seccomp_notif` contains only integers, and the kernel requires it to be zeroed.
         let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-        // SAFETY: this request fills in a `seccomp_notif`.
+        // SAFETY: this ioctl writes a `seccomp_notif`, which is the type of `notice`.
         checked(unsafe {
             libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice)
         })?;
@@ -73,12 +77,13 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// An argument that is a C `int`, whose upper half the kernel ignores.
+    /// Returns a system call argument as a C `int`. The kernel ignores the upper 32 bits too.
     pub fn int(&self, argument: usize) -> i32 {
         self.args[argument] as i32
     }
 
-    /// Up to `length` bytes of the caller's memory; fewer where its memory ends.
+    /// Reads up to `length` bytes of the calling process's memory. The result is shorter if the
+    /// mapped memory ends first.
     pub fn bytes(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length];
         let read =
@@ -93,7 +98,8 @@ impl<'a> Call<'a> {
         Ok(OsString::from_vec(bytes).into())
     }
 
-    /// Opens what the caller means by `path` in the folder `at`. An empty path is `at` itself.
+    /// Resolves `path` as the calling process would, relative to its file descriptor `at`, and
+    /// opens the file with `O_PATH`. An empty path opens `at` itself.
     pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<Pinned> {
         let caller = PathBuf::from(format!("/proc/{}", self.thread));
         let start =
@@ -122,7 +128,8 @@ impl<'a> Call<'a> {
             Err(cause) => (cause.raw_os_error().unwrap_or(libc::EPERM), 0),
         };
         let response = libc::seccomp_notif_resp { id: self.id, val: 0, error: -error, flags };
-        // SAFETY: this request reads a `seccomp_notif_resp`. It fails only if the caller has gone.
+        // SAFETY: this ioctl reads a `seccomp_notif_resp`, which is the type of `response`. It
+        // fails only if the calling process is no longer waiting.
         unsafe {
             libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &response)
         };
@@ -136,7 +143,7 @@ impl<'a> Call<'a> {
             newfd: 0,
             newfd_flags: if close_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
         };
-        // SAFETY: this request reads a `seccomp_notif_addfd`.
+        // SAFETY: this ioctl reads a `seccomp_notif_addfd`, which is the type of `request`.
         checked(unsafe {
             libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift)
         })

@@ -1,5 +1,6 @@
-//! Permissions and dates, which may change only inside the writable folders; and the C library's
-//! temporary files and semaphores, which are moved from `/tmp` and `/dev/shm` into scratch.
+//! Handles the file system calls that the seccomp supervisor receives. Permissions and timestamps
+//! may change only inside the writable folders. The C library's temporary files and semaphores are
+//! redirected from `/tmp` and `/dev/shm` to the scratch folder.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -12,7 +13,8 @@ use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 use super::call::{Answer, Call};
 use crate::Refusal;
 
-/// A file call, whichever of its forms was used. Paths and times are addresses in the caller.
+/// A decoded file system call. Related calls, such as `chmod` and `fchmodat`, share a variant.
+/// Paths and times are addresses in the calling process's memory.
 pub enum FileCall {
     Chmod { at: i32, path: u64, mode: u32 },
     SetTimes { at: i32, path: u64, times: u64, follow: bool },
@@ -63,7 +65,8 @@ impl FileCall {
         match self {
             Self::Chmod { at, path, mode } => {
                 change(Refusal::ChangePermissions, at, path, true, &|file| {
-                    // The warden has to be able to measure every folder.
+                    // Folders stay readable and searchable, so that their disk usage can be
+                    // measured.
                     let kept = if Path::new(file).is_dir() { 0o500 } else { 0 };
                     fs::set_permissions(file, Permissions::from_mode(mode & 0o1777 | kept))
                 })
@@ -75,7 +78,7 @@ impl FileCall {
                 })
             }
             Self::Open { path, flags, mode } => moved(path).map_or(Ok(Answer::Continue), |path| {
-                // It is never followed: the program can make it a link to anywhere.
+                // Never follow a symlink here, because the program could point one at any file.
                 let own_flags =
                     OFlags::from_bits_truncate(flags as u32) | OFlags::NOFOLLOW | OFlags::CLOEXEC;
                 let file = rustix::fs::open(path, own_flags, Mode::from_raw_mode(mode & 0o777))?;
@@ -91,8 +94,8 @@ impl FileCall {
     }
 }
 
-/// The stand-in for `/tmp`, or for a file directly in it or in `/dev/shm`. `tmpfile`, `mkstemp`
-/// and `sem_open` use those whatever `TMPDIR` says.
+/// Maps `/tmp`, or a file directly in `/tmp` or `/dev/shm`, to its replacement in the scratch
+/// folder. `tmpfile`, `mkstemp` and `sem_open` use those folders regardless of `TMPDIR`.
 pub fn moved_to_scratch(path: &Path, scratch: &Path) -> Option<PathBuf> {
     if path == Path::new("/tmp") {
         return Some(scratch.to_owned());

@@ -1,8 +1,9 @@
-//! The warden's second thread, which answers the system calls that the filter cannot decide.
+//! The seccomp supervisor: a thread of the helper process that decides the system calls that the
+//! filter cannot decide alone.
 //!
-//! A program can change a path in its memory after it was read. So a call is let through only on
-//! the strength of its numbers, or where Landlock checks it again; otherwise the supervisor makes
-//! the call itself, on what it has opened and checked.
+//! A program can change a path in its memory after the supervisor has read it. So the supervisor
+//! lets a call continue only if the decision rests on integer arguments, or if Landlock checks the
+//! call again. Otherwise the supervisor makes the call itself, on a file it has opened and checked.
 
 mod audit;
 mod call;
@@ -25,7 +26,7 @@ pub struct Supervisor(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
-    /// The scratch folder comes first.
+    /// The folders that the program may write to. The first is the scratch folder.
     writable: Arc<[PathBuf]>,
     readable: Arc<[PathBuf]>,
     most_processes: u64,
@@ -34,7 +35,8 @@ struct State {
 }
 
 impl Supervisor {
-    /// Starts the thread, and only then has `install` filter the calling one.
+    /// Starts the supervisor thread, then calls `install` to put the seccomp filter on the calling
+    /// thread. This order leaves the supervisor thread unfiltered.
     pub fn start(install: impl FnOnce() -> io::Result<OwnedFd>) -> io::Result<Self> {
         let state = Arc::default();
         let (hand_over, handed) = mpsc::channel();
@@ -70,7 +72,8 @@ impl Supervisor {
         thread::scope(|scope| {
             loop {
                 match Call::receive(listener) {
-                    // It can block until the program's next call has been answered.
+                    // Handle `connect` on its own thread, because it can block until the supervisor
+                    // has answered another of the program's calls.
                     Ok(call) if call.number == libc::SYS_connect => {
                         let failed = call.clone();
                         if let Err(cause) =

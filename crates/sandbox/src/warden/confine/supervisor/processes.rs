@@ -1,4 +1,5 @@
-//! Calls that are aimed at a process, which has to be one of the run's own.
+//! Decides the system calls that act on a process, such as `kill`. The target must be a process of
+//! the same run.
 
 use rustix::process::getpgid;
 
@@ -7,7 +8,7 @@ use crate::Refusal;
 use crate::warden::sample::{Process, Sample, is_descendant, parent_of};
 
 pub fn decide(call: &Call, most_processes: u64) -> Answer {
-    // A group outlives its leader, as that of a pipeline does.
+    // A process group can outlive its leader, as in a shell pipeline, so check its members too.
     let is_own_group = |group: i32| {
         let is_member = |process: &Process| {
             getpgid(Some(process.pid)).is_ok_and(|its| its.as_raw_pid() == group)
@@ -28,7 +29,8 @@ pub fn decide(call: &Call, most_processes: u64) -> Answer {
             own(first, Refusal::SignalAnother)
         }
         libc::SYS_ptrace => own(second, Refusal::TraceAnother),
-        // Each group takes a kill of its own, so a fork bomb gets no more of them.
+        // Deny new process groups once the run is over its process limit. Each group needs a
+        // separate kill, so more groups would make a fork bomb harder to stop.
         libc::SYS_setsid | libc::SYS_setpgid
             if Sample::take(most_processes).threads > most_processes =>
         {
@@ -42,7 +44,8 @@ pub fn decide(call: &Call, most_processes: u64) -> Answer {
         }
         libc::SYS_setpriority if second == 0 => Answer::Continue,
         libc::SYS_setpriority => own(second, Refusal::ControlAnother),
-        // This limit has no effect, and marks the run's processes for good.
+        // Pretend to set `RLIMIT_LOCKS`. Linux does not enforce this limit, and its value must not
+        // change because it identifies the sandbox's processes.
         libc::SYS_prlimit64 if second == libc::RLIMIT_LOCKS as i32 && call.args[2] != 0 => {
             Answer::Done
         }
@@ -51,7 +54,7 @@ pub fn decide(call: &Call, most_processes: u64) -> Answer {
             own(first, Refusal::ControlAnother)
         }
         libc::SYS_sched_setparam | libc::SYS_sched_setattr => own(first, Refusal::ControlAnother),
-        // As if the kernel had none of these, which libraries take in their stride.
+        // These calls fail as if the kernel lacked them, which libraries handle well.
         libc::SYS_shmget | libc::SYS_semget | libc::SYS_msgget | libc::SYS_mq_open => {
             Answer::Refuse(libc::ENOSYS, Some(Refusal::Ipc))
         }

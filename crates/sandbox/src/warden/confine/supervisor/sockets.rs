@@ -1,5 +1,5 @@
-//! Sockets. The only ones that work are Unix stream sockets in the program's own folder, which
-//! Python's `multiprocessing` needs.
+//! Decides socket system calls. Only Unix stream sockets in the program's own folder are allowed,
+//! because Python's `multiprocessing` needs them.
 
 use std::ffi::OsStr;
 use std::io;
@@ -13,14 +13,15 @@ use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open}
 use super::call::{Answer, Call};
 use crate::Refusal;
 
-/// `None` if the call is not about a socket.
+/// Decides a socket system call. Returns `None` for any other kind of system call.
 pub fn decide(call: &Call, writable: &[PathBuf]) -> Option<io::Result<Answer>> {
     Some(match call.number {
         libc::SYS_socket | libc::SYS_socketpair => Ok(match call.int(0) {
             libc::AF_INET | libc::AF_INET6 => Answer::Refuse(libc::EACCES, Some(Refusal::Network)),
             _ => Answer::Refuse(libc::EACCES, None),
         }),
-        // Landlock decides where the file may be made; `listen` checks that it is a file.
+        // Landlock controls where `bind` may create the socket file. The `listen` handler later
+        // checks that the socket really is bound to a file.
         libc::SYS_bind => {
             named_path(call).map(|path| path.map_or_else(outside, |_| Answer::Continue))
         }
@@ -34,7 +35,8 @@ fn outside() -> Answer {
     Answer::Refuse(libc::EACCES, Some(Refusal::OutsideSocket))
 }
 
-/// The path in the call's address. `None` for an abstract address, which is open to all.
+/// Returns the file path in the call's socket address. Returns `None` for an abstract address,
+/// which any process could reach.
 fn named_path(call: &Call) -> io::Result<Option<PathBuf>> {
     let address =
         call.bytes(call.args[1], (call.args[2] as usize).min(size_of::<libc::sockaddr_un>()))?;
@@ -42,7 +44,7 @@ fn named_path(call: &Call) -> io::Result<Option<PathBuf>> {
     Ok(name.filter(|name| !name.is_empty()).map(|name| OsStr::from_bytes(name).into()))
 }
 
-/// A copy of the caller's socket.
+/// Duplicates the calling process's socket descriptor into this process.
 fn socket(call: &Call) -> io::Result<OwnedFd> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", call.thread))?;
     let process = status
@@ -63,7 +65,8 @@ fn listen(call: &Call) -> io::Result<Answer> {
 
 fn connect(call: &Call, writable: &[PathBuf]) -> io::Result<Answer> {
     let Some(path) = named_path(call)? else { return Ok(outside()) };
-    // The C library asks these about users and hosts, and does as well without.
+    // The C library queries these services for user and host names, and works without them, so fail
+    // the call without reporting a denial.
     if ["/var/run/nscd", "/run/systemd", "/var/lib/sss"]
         .iter()
         .any(|service| path.starts_with(Path::new(service)))
