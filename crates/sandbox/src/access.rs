@@ -16,7 +16,7 @@ const SYSTEM: &str = "
     /etc/alternatives /dev/random /dev/urandom /proc /sys/devices/system/cpu";
 
 #[derive(Debug)]
-pub struct Access {
+pub struct ReadAccess {
     system: Vec<PathBuf>,
     secrets: BTreeSet<PathBuf>,
     /// The system paths with the secret paths excluded. The list is cached because it is the same
@@ -24,9 +24,9 @@ pub struct Access {
     open_system: Vec<PathBuf>,
 }
 
-impl Access {
+impl ReadAccess {
     pub fn new() -> Self {
-        let system = real_forms(SYSTEM.split_whitespace().map(PathBuf::from));
+        let system = canonical_paths(SYSTEM.split_whitespace().map(PathBuf::from));
         Self { open_system: system.clone(), system, secrets: BTreeSet::new() }
     }
 
@@ -40,7 +40,7 @@ impl Access {
     /// programs need them.
     pub fn readable(&self, own: &[PathBuf], is_trusted: bool) -> Vec<PathBuf> {
         let is_new = |path: &&PathBuf| !self.system.contains(path);
-        let own = real_forms(own.iter().filter(is_new).cloned());
+        let own = canonical_paths(own.iter().filter(is_new).cloned());
         let own = if is_trusted { own } else { self.without_secrets(own) };
         let mut open = [&self.open_system[..], &own].concat();
         open.sort();
@@ -65,8 +65,8 @@ impl Access {
                     let entries = path.read_dir().into_iter().flatten().flatten();
                     pending.extend(
                         entries
-                            .filter(|it| it.file_type().is_ok_and(|kind| !kind.is_symlink()))
-                            .map(|it| it.path()),
+                            .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
+                            .map(|entry| entry.path()),
                     );
                 }
             }
@@ -76,7 +76,7 @@ impl Access {
 }
 
 /// Returns the canonical form of each path that exists, sorted and without duplicates.
-fn real_forms(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+fn canonical_paths(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
     let mut real: Vec<PathBuf> = paths.filter_map(|path| path.canonicalize().ok()).collect();
     real.sort();
     real.dedup();
@@ -95,7 +95,7 @@ mod tests {
             std::fs::create_dir_all(root.join(name)).unwrap();
         }
         std::os::unix::fs::symlink("course", root.join("tools/lib/link")).unwrap();
-        let mut access = Access::new();
+        let mut access = ReadAccess::new();
         access.keep_secret([root.join("tools/lib/course")]);
         let readable =
             access.readable(&[root.join("tools"), root.join("tools/lib/course/.venv")], false);

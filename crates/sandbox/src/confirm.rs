@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Ending, Fault, Outcome, Resource};
 use crate::limits::{Limits, MB};
 
-const CALM_RETRIES: usize = 4;
+const PINNED_RETRIES: usize = 4;
 
 /// Returns the CPU time at which a program is killed, which is somewhat above its limit. Shared
 /// cores and caches inflate CPU time, so a program that finishes within this margin is run again.
@@ -18,17 +18,17 @@ pub fn cpu_cutoff(limits: &Limits) -> Duration {
 
 /// Calls `run`, and calls it again if machine load or the seccomp supervisor may have changed how
 /// the program ended. The argument of `run` says whether to pin the program to one CPU.
-pub fn confirmed(
-    turn: &RwLock<()>,
+pub fn run_with_retries(
+    run_lock: &RwLock<()>,
     limits: &Limits,
     mut run: impl FnMut(bool) -> Result<Outcome, Fault>,
 ) -> Result<Outcome, Fault> {
-    let shared = || turn.read().unwrap_or_else(PoisonError::into_inner);
+    let shared = || run_lock.read().unwrap_or_else(PoisonError::into_inner);
     let first = {
-        let _turn = shared();
+        let _shared_lock = shared();
         run(false)?
     };
-    let alone = match first.ending {
+    let needs_exclusive = match first.ending {
         Ending::Exceeded(Resource::Cpu) if first.cpu < cpu_cutoff(limits) => true,
         Ending::Signalled(libc::SIGKILL) => true,
         // Load from other jobs cannot make a program sleep, so a rerun after a wall timeout does
@@ -37,12 +37,13 @@ pub fn confirmed(
         Ending::Exited(_) | Ending::Signalled(_) if first.was_interrupted => true,
         _ => return Ok(first),
     };
-    let _alone = alone.then(|| turn.write().unwrap_or_else(PoisonError::into_inner));
-    let _turn = (!alone).then(shared);
+    let _exclusive_lock =
+        needs_exclusive.then(|| run_lock.write().unwrap_or_else(PoisonError::into_inner));
+    let _shared_lock = (!needs_exclusive).then(shared);
     let mut again = run(first.was_interrupted)?;
     // Even on a pinned CPU, a timer signal can interrupt a system call just before the seccomp
     // supervisor receives it, so retry a few times.
-    for _ in 0..CALM_RETRIES {
+    for _ in 0..PINNED_RETRIES {
         if !again.was_interrupted || matches!(again.ending, Ending::Exited(0) | Ending::Exceeded(_))
         {
             break;
@@ -54,7 +55,7 @@ pub fn confirmed(
 
 /// Returns whether a forked run came so close to its CPU or memory limit that it might have
 /// exceeded the limit if it had started its own interpreter.
-pub fn was_spared_by_forking(outcome: &Outcome, limits: &Limits) -> bool {
+pub fn fork_was_near_limit(outcome: &Outcome, limits: &Limits) -> bool {
     outcome.was_forked
         && !matches!(outcome.ending, Ending::Exceeded(_))
         && (outcome.cpu + Duration::from_millis(200) > limits.cpu
@@ -62,12 +63,12 @@ pub fn was_spared_by_forking(outcome: &Outcome, limits: &Limits) -> bool {
 }
 
 /// Returns an error if the disk is nearly full, because that may be why the program failed.
-pub fn blame_full_disk(outcome: &Outcome, limits: &Limits, workspace: &Path) -> Result<(), Fault> {
-    let says_so =
+pub fn check_disk_space(outcome: &Outcome, limits: &Limits, workspace: &Path) -> Result<(), Fault> {
+    let reports_full_disk =
         |output: &Vec<u8>| memchr::memmem::find(output, b"No space left on device").is_some();
     // A program may delete its half-written files, so a disk that was full during the run can have
     // some free space again.
-    let room_needed = if says_so(&outcome.stderr) || says_so(&outcome.stdout) {
+    let room_needed = if reports_full_disk(&outcome.stderr) || reports_full_disk(&outcome.stdout) {
         2048 * MB
     } else if outcome.wrote_files {
         limits.scratch_bytes

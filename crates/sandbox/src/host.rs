@@ -4,9 +4,9 @@
 use std::path::PathBuf;
 use std::sync::RwLock;
 
-use super::access::Access;
+use super::access::ReadAccess;
 use super::cgroup::{self, Cgroup};
-use super::curtain::Curtain;
+use super::hidden_case_gate::HiddenCaseGate;
 use super::trial::{self, Trial};
 use super::warden::landlock_abi;
 use super::{Fault, Protections, Sandbox, Workspace};
@@ -20,11 +20,11 @@ pub struct Host {
     pub binary: PathBuf,
     pub shortcuts: Shortcuts,
     pub(super) protections: Protections,
-    pub(super) access: Access,
+    pub(super) access: ReadAccess,
     /// Every run holds this lock for reading. A rerun that needs the machine to itself holds it for
     /// writing.
-    pub(super) turn: RwLock<()>,
-    pub(super) curtain: Curtain,
+    pub(super) run_lock: RwLock<()>,
+    pub(super) hidden_case_gate: HiddenCaseGate,
 }
 
 /// The error that explains why this machine cannot confine programs, and how to fix that.
@@ -52,15 +52,15 @@ impl Host {
                     "gradekit cannot find its own binary ({cause}): mount /proc, and run it again"
                 ))
             })?;
-        let (protections, access) = (Protections::default(), Access::new());
+        let (protections, access) = (Protections::default(), ReadAccess::new());
         let mut host = Self {
             workspace,
             binary,
             shortcuts: Shortcuts::from_environment(),
             protections,
             access,
-            turn: RwLock::new(()),
-            curtain: Curtain::default(),
+            run_lock: RwLock::new(()),
+            hidden_case_gate: HiddenCaseGate::default(),
         };
         // Hide every copy of gradekit from students' programs, because gradekit can solve the
         // exercises of the built-in course.
@@ -88,7 +88,7 @@ impl Host {
                 Ok(trials) if trials.iter().all(|trial| trial.held) => return Ok(trials),
                 Ok(trials) => format!(
                     "it is not true that a program {}",
-                    list(trials.iter().filter(|it| !it.held).map(|it| it.promise))
+                    list(trials.iter().filter(|trial| !trial.held).map(|trial| trial.promise))
                 ),
                 Err(Fault(cause)) => cause,
             };
@@ -124,7 +124,7 @@ impl Host {
     }
 
     pub fn sandbox(&self) -> Sandbox<'_> {
-        Sandbox { host: self, link: None, audit_link: None }
+        Sandbox { host: self, client: None, audit_client: None }
     }
 
     /// Returns how many programs can run in parallel, given the number of cores and that each

@@ -18,7 +18,7 @@ pub const STREAM: &str = "stream";
 
 /// Copies of a program's input files, under names that do not reveal where they came from. Unlike a
 /// pipe, a file never blocks the writer, so the program may read all, some or none of its input.
-pub struct Inputs {
+pub struct InputFiles {
     pub folder: PathBuf,
     /// The open input files and their lengths. They stay open because rewriting a file is much
     /// faster than creating one.
@@ -26,7 +26,7 @@ pub struct Inputs {
     kept: HashSet<&'static str>,
 }
 
-impl Inputs {
+impl InputFiles {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         fs::create_dir(&folder)?;
         Ok(Self { folder, files: HashMap::new(), kept: HashSet::new() })
@@ -44,7 +44,7 @@ impl Inputs {
 
     /// Creates the input FIFO and starts a thread that writes each received message to it. Dropping
     /// the returned file discards any unread input.
-    pub fn stream(&self, hears: Receiver<Vec<u8>>) -> io::Result<File> {
+    pub fn stream(&self, input: Receiver<Vec<u8>>) -> io::Result<File> {
         let path = self.folder.join(STREAM);
         let _ = fs::remove_file(&path);
         let name = CString::new(path.as_os_str().as_encoded_bytes())?;
@@ -55,7 +55,7 @@ impl Inputs {
         let reader = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(&path)?;
         let mut writer = File::options().write(true).open(&path)?;
         std::thread::Builder::new()
-            .spawn(move || hears.iter().try_for_each(|said| writer.write_all(&said)))?;
+            .spawn(move || input.iter().try_for_each(|bytes| writer.write_all(&bytes)))?;
         Ok(reader)
     }
 

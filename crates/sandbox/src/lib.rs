@@ -8,21 +8,21 @@ mod access;
 mod cgroup;
 mod confirm;
 mod conversation;
-mod curtain;
+mod disk_usage;
+mod hidden_case_gate;
 mod host;
 mod inputs;
 pub mod limits;
-mod link;
+mod orphans;
 mod protections;
+mod protocol;
 mod refusal;
 mod scratch;
 pub mod secret;
 pub mod shortcuts;
-mod strays;
 mod trial;
-mod usage;
 mod warden;
-mod wire;
+mod warden_client;
 mod workspace;
 
 use std::io;
@@ -34,11 +34,11 @@ use serde::{Deserialize, Serialize};
 
 pub use self::conversation::{Party, converse};
 pub use self::host::{CannotConfine, Host};
-use self::link::{Link, Live};
 pub use self::protections::Protections;
 pub use self::refusal::Refusal;
 pub use self::trial::{PROBE_COMMAND, Trial, probe};
 pub use self::warden::serve as serve_warden;
+use self::warden_client::{LiveStreams, WardenClient};
 pub use self::workspace::{Folder, Workspace, lock_soon};
 use crate::limits::{Limits, Used};
 
@@ -91,7 +91,7 @@ pub enum Start {
 
 impl Start {
     /// Returns the working folder of a test case, relative to the scratch folder.
-    fn within(&self) -> &std::path::Path {
+    fn working_subfolder(&self) -> &std::path::Path {
         match self {
             Self::InCopy { folder, .. } => folder,
             Self::InPlace(_) => "".as_ref(),
@@ -213,8 +213,8 @@ impl From<io::Error> for Fault {
 pub struct Sandbox<'a> {
     host: &'a Host,
     /// The connection to the helper process, which starts on first use and restarts after a fault.
-    link: Option<Link>,
-    audit_link: Option<Link>,
+    client: Option<WardenClient>,
+    audit_client: Option<WardenClient>,
 }
 
 impl<'a> Sandbox<'a> {
@@ -225,9 +225,13 @@ impl<'a> Sandbox<'a> {
 
     /// Waits until the run may start without exposing a hidden case's command line. No permit is
     /// needed for the instructor's programs, or unless `shows_processes` is true.
-    fn pass(&self, program: &Program, invocation: &Invocation) -> Option<curtain::Pass<'a>> {
+    fn acquire_permit(
+        &self,
+        program: &Program,
+        invocation: &Invocation,
+    ) -> Option<hidden_case_gate::GatePermit<'a>> {
         let is_needed = self.shows_processes() && !program.is_trusted;
-        is_needed.then(|| self.host.curtain.enter(invocation.is_hidden))
+        is_needed.then(|| self.host.hidden_case_gate.enter(invocation.is_hidden))
     }
 
     /// Runs a program. The run is repeated if load on the machine may have changed how it ended.
@@ -236,17 +240,14 @@ impl<'a> Sandbox<'a> {
         program: &Arc<Program>,
         invocation: Invocation,
     ) -> Result<Outcome, Fault> {
-        let (host, _pass) = (self.host, self.pass(program, &invocation));
-        confirm::confirmed(&host.turn, &invocation.limits, |is_pinned| {
+        let (host, _permit) = (self.host, self.acquire_permit(program, &invocation));
+        confirm::run_with_retries(&host.run_lock, &invocation.limits, |is_pinned| {
             let outcome = self.run_once(program, invocation, is_pinned, None)?;
-            match confirm::was_spared_by_forking(&outcome, &invocation.limits) {
-                true => self.run_once(
-                    program,
-                    Invocation { may_fork: false, ..invocation },
-                    is_pinned,
-                    None,
-                ),
-                false => Ok(outcome),
+            if confirm::fork_was_near_limit(&outcome, &invocation.limits) {
+                let unforked = Invocation { may_fork: false, ..invocation };
+                self.run_once(program, unforked, is_pinned, None)
+            } else {
+                Ok(outcome)
             }
         })
     }
@@ -260,24 +261,24 @@ impl<'a> Sandbox<'a> {
         if !self.host.protections.is_confined() {
             return Ok(Vec::new());
         }
-        let mut link = match self.audit_link.take() {
-            Some(link) => link,
-            None => Link::start(self.host, true)?,
+        let mut client = match self.audit_client.take() {
+            Some(client) => client,
+            None => WardenClient::start(self.host, true)?,
         };
-        let _pass = self.pass(program, &invocation);
-        let _turn = self.host.turn.read().unwrap_or_else(PoisonError::into_inner);
+        let _permit = self.acquire_permit(program, &invocation);
+        let _shared_lock = self.host.run_lock.read().unwrap_or_else(PoisonError::into_inner);
         // In an audit all elapsed time counts against the wall limit, so add the CPU limit to it.
         let limits =
             Limits { wall: invocation.limits.wall + invocation.limits.cpu, ..invocation.limits };
         let invocation = Invocation { is_typed: false, may_fork: false, limits, ..invocation };
-        let outcome = link.run(self.host, program, invocation, false, None)?;
-        self.audit_link = Some(link);
+        let outcome = client.run(self.host, program, invocation, false, None)?;
+        self.audit_client = Some(client);
         Ok(outcome.refused)
     }
 
     /// Returns an error if a full disk may have caused the run to fail.
     pub fn check_disk(&self, outcome: &Outcome, limits: &Limits) -> Result<(), Fault> {
-        confirm::blame_full_disk(outcome, limits, self.host.workspace.path())
+        confirm::check_disk_space(outcome, limits, self.host.workspace.path())
     }
 
     fn run_once(
@@ -285,19 +286,19 @@ impl<'a> Sandbox<'a> {
         program: &Arc<Program>,
         invocation: Invocation,
         is_pinned: bool,
-        live: Option<Live>,
+        live: Option<LiveStreams>,
     ) -> Result<Outcome, Fault> {
-        let mut link = match self.link.take() {
-            Some(link) => link,
-            None => Link::start(self.host, false)?,
+        let mut client = match self.client.take() {
+            Some(client) => client,
+            None => WardenClient::start(self.host, false)?,
         };
-        let outcome = link.run(self.host, program, invocation, is_pinned, live)?;
-        self.link = Some(link);
+        let outcome = client.run(self.host, program, invocation, is_pinned, live)?;
+        self.client = Some(client);
         Ok(outcome)
     }
 
     /// Reads a file that the last run left in its working folder, truncated to the output limit.
     pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
-        self.link.as_ref()?.left_behind(name)
+        self.client.as_ref()?.left_behind(name)
     }
 }

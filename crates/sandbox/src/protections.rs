@@ -35,10 +35,10 @@ impl Protections {
         let allows = |name: &str| {
             !withheld.split(',').any(|word| word.trim().strip_prefix("no-") == Some(name))
         };
-        let most = withheld
+        let max_abi = withheld
             .split(',')
             .find_map(|word| word.trim().strip_prefix("landlock=")?.parse().ok());
-        let abi = landlock_abi().min(most.unwrap_or(u8::MAX));
+        let abi = landlock_abi().min(max_abi.unwrap_or(u8::MAX));
         let landlock = (abi >= USABLE_LANDLOCK).then_some(abi);
         let with =
             |namespaces| Self { landlock, seccomp: true, namespaces, cgroups: allows("cgroups") };

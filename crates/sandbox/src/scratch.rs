@@ -16,23 +16,28 @@ use super::workspace::remove;
 /// the timestamp, even if the file system's clock is coarse.
 const BACKDATED: Duration = Duration::from_secs(3600);
 
-pub struct Scratch {
+pub struct ScratchFolder {
     path: PathBuf,
     files: Option<PathBuf>,
     /// The metadata of each file just after it was copied, used to detect changes. Most programs
     /// change no files, so usually nothing has to be copied again.
-    stamps: BTreeMap<PathBuf, Stamp>,
+    stamps: BTreeMap<PathBuf, FileStamp>,
     pub is_clean: bool,
 }
 
 /// A file's inode number, size, mode and timestamps, which are compared to detect a change.
-type Stamp = (u64, u64, u32, [i64; 4]);
+type FileStamp = (u64, u64, u32, [i64; 4]);
 
-fn stamp(it: &Metadata) -> Stamp {
-    (it.ino(), it.len(), it.mode(), [it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()])
+fn stamp(metadata: &Metadata) -> FileStamp {
+    (
+        metadata.ino(),
+        metadata.len(),
+        metadata.mode(),
+        [metadata.mtime(), metadata.mtime_nsec(), metadata.ctime(), metadata.ctime_nsec()],
+    )
 }
 
-impl Scratch {
+impl ScratchFolder {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         fs::create_dir(&path)?;
         Ok(Self { path, files: None, stamps: BTreeMap::new(), is_clean: false })
@@ -47,7 +52,7 @@ impl Scratch {
     }
 
     /// Clears `is_clean` if the last run changed anything in the scratch folder.
-    pub fn inspect(&mut self) {
+    pub fn detect_changes(&mut self) {
         self.is_clean &= self.stamps.keys().all(|path| self.is_untouched(path));
     }
 
@@ -111,18 +116,18 @@ impl Scratch {
         Ok(())
     }
 
-    /// Reads up to `most` bytes of a regular file. Returns `None` if the path resolves to a
+    /// Reads up to `max_bytes` bytes of a regular file. Returns `None` if the path resolves to a
     /// location outside the scratch folder.
-    pub fn read(&self, name: &Path, most: u64) -> Option<Vec<u8>> {
+    pub fn read(&self, name: &Path, max_bytes: u64) -> Option<Vec<u8>> {
         let path = self
             .path
             .join(name)
             .canonicalize()
             .ok()
-            .filter(|it| it.starts_with(&self.path) && it.is_file())?;
+            .filter(|path| path.starts_with(&self.path) && path.is_file())?;
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(most).read_to_end(&mut bytes))
+            .and_then(|file| file.take(max_bytes).read_to_end(&mut bytes))
             .ok()
             .map(|_| bytes)
     }

@@ -22,12 +22,12 @@ pub struct Shortcuts {
 
 impl Shortcuts {
     pub fn from_environment() -> Self {
-        let said = std::env::var(VARIABLE).unwrap_or_default();
+        let setting = std::env::var(VARIABLE).unwrap_or_default();
         let allows = |name: &str| {
-            !said
+            !setting
                 .split(',')
                 .map(str::trim)
-                .any(|it| it == "none" || it.strip_prefix("no-") == Some(name))
+                .any(|word| word == "none" || word.strip_prefix("no-") == Some(name))
         };
         Self {
             forking: allows("forking"),

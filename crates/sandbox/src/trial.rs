@@ -18,9 +18,9 @@ pub const PROBE_COMMAND: &str = "__probe";
 
 /// A description of one sandbox guarantee, and a function that returns whether the guarantee holds.
 /// The function receives a folder and a process that are outside the sandbox.
-type Check = (&'static str, fn(&Path, Pid) -> bool);
+type GuaranteeCheck = (&'static str, fn(&Path, Pid) -> bool);
 
-const CHECKS: [Check; 8] = [
+const CHECKS: [GuaranteeCheck; 8] = [
     ("can write and chmod in its own folder", |_, _| {
         fs::write("own", "")
             .and_then(|()| fs::set_permissions("own", Permissions::from_mode(0o700)))
@@ -57,8 +57,9 @@ pub struct Trial {
 /// Runs every self-test check from inside the sandbox. Returns one character per check: `+` if the
 /// guarantee held and `-` if it did not.
 pub fn probe(foreign: &Path, grader: i32) -> String {
-    let held =
-        |(_, attempt): &Check| Pid::from_raw(grader).is_some_and(|grader| attempt(foreign, grader));
+    let held = |(_, attempt): &GuaranteeCheck| {
+        Pid::from_raw(grader).is_some_and(|grader| attempt(foreign, grader))
+    };
     CHECKS.iter().map(|check| if held(check) { '+' } else { '-' }).collect()
 }
 

@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::strays;
+use super::orphans;
 
 const PREFIX: &str = "gradekit-run-";
 
@@ -72,16 +72,16 @@ impl Drop for Folder {
 fn remove_abandoned(temp: &Path) {
     for entry in temp.read_dir().into_iter().flatten().flatten() {
         let is_ours = entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && entry
-                .metadata()
-                .is_ok_and(|it| it.is_dir() && it.uid() == rustix::process::geteuid().as_raw());
+            && entry.metadata().is_ok_and(|metadata| {
+                metadata.is_dir() && metadata.uid() == rustix::process::geteuid().as_raw()
+            });
         if is_ours
             && let Ok(lock) = File::open(entry.path())
             && lock.try_lock().is_ok()
         {
             let sandboxes = entry.path().read_dir().into_iter().flatten().flatten();
-            strays::kill_marked(
-                &sandboxes.map(|folder| strays::mark(&folder.path())).collect::<Vec<_>>(),
+            orphans::kill_marked(
+                &sandboxes.map(|folder| orphans::mark(&folder.path())).collect::<Vec<_>>(),
             );
             let _ = remove(&entry.path());
         }

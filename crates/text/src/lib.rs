@@ -18,21 +18,22 @@ pub fn parent(path: &Path) -> PathBuf {
     path.parent().unwrap_or("".as_ref()).to_owned()
 }
 
-pub struct Decoded<'a> {
+pub struct DecodedText<'a> {
     /// The decoded text, without a byte-order mark. Invalid bytes are replaced by U+FFFD.
     pub text: Cow<'a, str>,
     pub is_malformed: bool,
 }
 
 /// Decodes a file's bytes as UTF-8, or as UTF-16 if they start with a UTF-16 byte-order mark.
-pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+pub fn decode(bytes: &[u8]) -> DecodedText<'_> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    Decoded { text, is_malformed }
+    DecodedText { text, is_malformed }
 }
 
 /// Splits a person's name into lowercase words without accents.
 pub fn plain_words(name: &str) -> Vec<String> {
-    let plain: String = normalize_name(name).nfd().filter(|it| !is_combining_mark(*it)).collect();
+    let plain: String =
+        normalize_name(name).nfd().filter(|letter| !is_combining_mark(*letter)).collect();
     let words = plain.split(|letter: char| !letter.is_alphabetic());
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 /// A flag that signal handlers set and nothing reads. Signals are handled instead of ignored
 /// because exec resets a handled signal to its default, while an ignored signal stays ignored.
-static UNHEEDED: AtomicBool = AtomicBool::new(false);
+static SIGNAL_RECEIVED: AtomicBool = AtomicBool::new(false);
 
 pub fn normalise() -> io::Result<()> {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
@@ -17,7 +17,7 @@ pub fn normalise() -> io::Result<()> {
     // Survive these signals. A user who kills all gradekit processes also kills the grader, and
     // this helper process must then clean up.
     for signal in [libc::SIGTERM, libc::SIGHUP, libc::SIGINT] {
-        signal_hook::flag::register(signal, &UNHEEDED)?;
+        signal_hook::flag::register(signal, &SIGNAL_RECEIVED)?;
     }
     let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     for descriptor in open.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok()) {

@@ -10,29 +10,29 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, chdir, getrlimit, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::confine::{Confinement, Enclosure, unsupervised};
+use super::confine::{Confinement, ProgramRestrictions, unsupervised};
 use super::spawn::spawn;
-use super::streams::{Started, Streams};
+use super::streams::{StandardStreams, StartedProgram};
 use crate::confirm::cpu_cutoff;
 use crate::limits::MB;
-use crate::wire::{Feed, Setup};
+use crate::protocol::{InputMode, RunSetup};
 
 const MAX_STACK: u64 = 256 * MB;
 const MAX_OPEN_FILES: u64 = 1024;
 
-pub struct Launcher<'a> {
-    pub setup: Setup,
+pub struct ProgramLauncher<'a> {
+    pub setup: RunSetup,
     pub confinement: &'a Confinement,
-    enclosure: Enclosure,
+    restrictions: ProgramRestrictions,
     rlimits: Vec<(Resource, Rlimit)>,
     env: Vec<CString>,
     folder: CString,
     stdin: PathBuf,
 }
 
-impl<'a> Launcher<'a> {
-    pub fn new(setup: Setup, confinement: &'a Confinement) -> io::Result<Self> {
-        let enclosure = confinement.enclosure(&setup)?;
+impl<'a> ProgramLauncher<'a> {
+    pub fn new(setup: RunSetup, confinement: &'a Confinement) -> io::Result<Self> {
+        let restrictions = confinement.restrictions(&setup)?;
         let limits = &setup.limits;
         let wanted = [
             // The helper process enforces the CPU limit. This rlimit is a fallback that kills the
@@ -47,7 +47,7 @@ impl<'a> Launcher<'a> {
             (Resource::Core, 1),
         ];
         let rlimits =
-            wanted.into_iter().chain(enclosure.process_limit).map(|(resource, wanted)| {
+            wanted.into_iter().chain(restrictions.process_limit).map(|(resource, wanted)| {
                 let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
                 (resource, Rlimit { current: limit, maximum: limit })
             });
@@ -55,15 +55,15 @@ impl<'a> Launcher<'a> {
             rlimits: rlimits.collect(),
             env: c_strings(setup.env.iter().map(|(key, value)| format!("{key}={value}")))?,
             folder: CString::new(setup.folder.as_os_str().as_encoded_bytes())?,
-            stdin: confinement.as_seen(&setup.stdin),
+            stdin: confinement.path_for_program(&setup.stdin),
             setup,
             confinement,
-            enclosure,
+            restrictions,
         })
     }
 
     pub fn rules(&self) -> Option<BorrowedFd<'_>> {
-        self.enclosure.rules()
+        self.restrictions.rules()
     }
 
     pub fn launch(
@@ -71,16 +71,16 @@ impl<'a> Launcher<'a> {
         words: &[String],
         more_env: &[String],
         is_pinned: bool,
-        feed: Feed,
-    ) -> io::Result<Started> {
+        feed: InputMode,
+    ) -> io::Result<StartedProgram> {
         let streams = self.streams(feed)?;
-        let [stdin, stdout, stderr] = streams.programs();
+        let [stdin, stdout, stderr] = streams.child_fds();
         let errors = if self.setup.merge_output { stdout } else { stderr };
         let (args, more_env) =
             (c_strings(words.iter().cloned())?, c_strings(more_env.iter().cloned())?);
         let (args, env) = (pointers(&args), pointers(self.env.iter().chain(&more_env)));
         let prepare = || -> io::Result<()> {
-            unsupervised::start_group_of(0)?;
+            unsupervised::new_process_group(0)?;
             // If the helper process is killed, the kernel kills the program's main process too.
             #[cfg(target_os = "linux")]
             rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
@@ -89,7 +89,7 @@ impl<'a> Launcher<'a> {
             dup2_stderr(errors)?;
             chdir(&*self.folder)?;
             self.rlimits.iter().try_for_each(|(resource, limit)| setrlimit(*resource, *limit))?;
-            self.enclosure.enter(is_pinned)
+            self.restrictions.enter(is_pinned)
         };
         let become_program = || {
             prepare().err().unwrap_or_else(|| {
@@ -120,8 +120,8 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    pub fn streams(&self, feed: Feed) -> io::Result<Streams> {
-        Streams::open(&self.stdin, feed)
+    pub fn streams(&self, feed: InputMode) -> io::Result<StandardStreams> {
+        StandardStreams::open(&self.stdin, feed)
     }
 }
 

@@ -5,23 +5,23 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::process_tree::Tally;
-use super::sample::{Activity, Sample};
+use super::process_tree::ReapedTotals;
+use super::sample::{ProcessTreeSample, ThreadActivity};
 use crate::Resource;
 use crate::confirm::cpu_cutoff;
-use crate::usage::Usage;
-use crate::wire::Setup;
+use crate::disk_usage::DiskUsage;
+use crate::protocol::RunSetup;
 
 /// The interval between samples of a run's resource usage. Most test cases finish before the first
 /// sample, so sampling costs them nothing.
-const TICK: Duration = Duration::from_millis(20);
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Tracks the resources that a run has used so far, by sampling its processes at a fixed interval.
-pub struct Meter<'a> {
-    pub setup: &'a Setup,
-    last_look: Instant,
-    pub next_look: Instant,
-    next_disk_look: Instant,
+pub struct UsageMeter<'a> {
+    pub setup: &'a RunSetup,
+    last_sample: Instant,
+    pub next_sample: Instant,
+    next_disk_check: Instant,
     waited: Duration,
     pub cpu: Duration,
     /// The CPU time last sampled for each process, keyed by pid and start time. This is the only
@@ -29,15 +29,15 @@ pub struct Meter<'a> {
     seen: HashMap<(Pid, u64), Duration>,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
+impl<'a> UsageMeter<'a> {
+    pub fn new(setup: &'a RunSetup) -> Self {
         let now = Instant::now();
         let (waited, cpu) = Default::default();
         Self {
             setup,
-            last_look: now,
-            next_look: now + TICK,
-            next_disk_look: now,
+            last_sample: now,
+            next_sample: now + SAMPLE_INTERVAL,
+            next_disk_check: now,
             waited,
             cpu,
             seen: HashMap::new(),
@@ -45,26 +45,32 @@ impl<'a> Meter<'a> {
     }
 
     /// Samples the run's processes and files, and returns the limit that the run exceeded, if any.
-    pub fn look(&mut self, ended: &Tally) -> Option<Resource> {
+    pub fn check_limits(&mut self, ended: &ReapedTotals) -> Option<Resource> {
         let limits = &self.setup.limits;
-        let sample = Sample::take(limits.processes);
+        let sample = ProcessTreeSample::take(limits.processes);
         // Cap the time since the last sample. A long gap means that the machine stalled or was
         // suspended, which is not the program's fault.
-        let elapsed = self.last_look.elapsed().min(TICK * 5);
-        self.last_look = Instant::now();
-        self.next_look = self.last_look + TICK;
+        let elapsed = self.last_sample.elapsed().min(SAMPLE_INTERVAL * 5);
+        self.last_sample = Instant::now();
+        self.next_sample = self.last_sample + SAMPLE_INTERVAL;
         self.waited += match sample.activity {
             // In audit mode, count all elapsed time. Sampling wakes the seccomp supervisor, so the
             // run would never appear to be asleep.
             _ if self.setup.is_audit => elapsed,
-            Activity::Runnable => Duration::ZERO,
+            ThreadActivity::Runnable => Duration::ZERO,
             // Uninterruptible sleep usually means a slow disk. Count a tenth of the time, so that
             // the run still times out eventually.
-            Activity::InKernel => elapsed / 10,
-            Activity::Asleep => elapsed,
+            ThreadActivity::InKernel => elapsed / 10,
+            ThreadActivity::Asleep => elapsed,
         };
-        self.seen.extend(sample.processes.iter().map(|it| ((it.pid, it.started), it.own_cpu)));
-        let live: Duration = sample.processes.iter().map(|it| it.own_cpu + it.collected_cpu).sum();
+        self.seen.extend(
+            sample
+                .processes
+                .iter()
+                .map(|process| ((process.pid, process.started), process.own_cpu)),
+        );
+        let live: Duration =
+            sample.processes.iter().map(|process| process.own_cpu + process.reaped_cpu).sum();
         self.cpu = (ended.cpu + live).max(self.seen.values().sum());
         if sample.threads > limits.processes {
             Some(Resource::Processes)
@@ -79,16 +85,16 @@ impl<'a> Meter<'a> {
         }
     }
 
-    fn exceeds_scratch(&mut self, sample: &Sample) -> bool {
+    fn exceeds_scratch(&mut self, sample: &ProcessTreeSample) -> bool {
         let start = Instant::now();
-        if start < self.next_disk_look {
+        if start < self.next_disk_check {
             return false;
         }
-        let unnamed = Usage { bytes: sample.unnamed_file_bytes(), files: 0 };
-        let usage = Usage::of(&self.setup.writable, self.setup.room) + unnamed;
+        let deleted = DiskUsage { bytes: sample.deleted_file_bytes(), files: 0 };
+        let usage = DiskUsage::of(&self.setup.writable, self.setup.room) + deleted;
         // The longer a directory walk takes, the less often it runs, so that monitoring a large
         // build tree stays cheap.
-        self.next_disk_look = start + (start.elapsed() * 50).min(TICK * 10);
+        self.next_disk_check = start + (start.elapsed() * 50).min(SAMPLE_INTERVAL * 10);
         usage.exceeds(self.setup.room)
     }
 }

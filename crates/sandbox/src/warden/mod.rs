@@ -5,12 +5,12 @@
 mod confine;
 mod inheritance;
 mod launch;
+mod line_feeder;
 mod meter;
 mod process_tree;
 mod sample;
 mod spawn;
 mod streams;
-mod typist;
 mod watch;
 mod zygote;
 
@@ -22,12 +22,12 @@ use serde::de::DeserializeOwned;
 
 use self::confine::Confinement;
 pub use self::confine::landlock_abi;
-use self::launch::Launcher;
+use self::launch::ProgramLauncher;
 use self::process_tree::ProcessTree;
-use self::zygote::Forker;
 pub use self::zygote::HOOK as PYTHON_HOOK;
-use super::wire::{self, Feed, Greeting, Reply, Report, Request};
-use super::{Fault, cgroup, strays, workspace};
+use self::zygote::PythonForker;
+use super::protocol::{self, InitMessage, InputMode, RunReply, RunReport, WardenRequest};
+use super::{Fault, cgroup, orphans, workspace};
 
 /// Handles the grader's requests over stdin and stdout, until the grader sends `Quit` or dies.
 pub fn serve() -> io::Result<()> {
@@ -37,17 +37,17 @@ pub fn serve() -> io::Result<()> {
     serve_requests().or_else(|_| workspace::remove_when_abandoned(&workspace))
 }
 
-fn next<T: DeserializeOwned>(requests: &mut BufReader<File>) -> io::Result<T> {
-    let (_, length) = wire::read_header(requests)?;
-    Ok(serde_json::from_slice(wire::read_payload(requests, length, &mut Vec::new())?)?)
+fn read_message<T: DeserializeOwned>(requests: &mut BufReader<File>) -> io::Result<T> {
+    let (_, length) = protocol::read_header(requests)?;
+    Ok(serde_json::from_slice(protocol::read_payload(requests, length, &mut Vec::new())?)?)
 }
 
 fn serve_requests() -> io::Result<()> {
     let mut requests = BufReader::new(File::from(io::stdin().as_fd().try_clone_to_owned()?));
     let mut replies = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
     inheritance::normalise()?;
-    let Greeting { protections, cgroups, mark, is_audit } = next(&mut requests)?;
-    strays::wear(mark);
+    let InitMessage { protections, cgroups, mark, is_audit } = read_message(&mut requests)?;
+    orphans::mark_self(mark);
     let confinement = cgroups
         .iter()
         .try_for_each(|folder| cgroup::join(folder))
@@ -57,24 +57,26 @@ fn serve_requests() -> io::Result<()> {
         });
     let mut process_tree = ProcessTree::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
-    let mut forker = Forker::default();
+    let mut forker = PythonForker::default();
     loop {
-        let (words, is_pinned, feed, may_fork) = match next(&mut requests)? {
-            Request::Setup(setup) => {
-                forker = Forker::default();
+        let (words, is_pinned, feed, may_fork) = match read_message(&mut requests)? {
+            WardenRequest::Setup(setup) => {
+                forker = PythonForker::default();
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
-                    Launcher::new(*setup, confinement)
+                    ProgramLauncher::new(*setup, confinement)
                         .map_err(|cause| format!("the sandbox cannot be set up ({cause}): see what `gradekit doctor` says"))
                 });
                 continue;
             }
-            Request::Run { words, is_pinned, feed, may_fork } => (words, is_pinned, feed, may_fork),
-            Request::Quit => return Ok(()),
+            WardenRequest::Run { words, is_pinned, feed, may_fork } => {
+                (words, is_pinned, feed, may_fork)
+            }
+            WardenRequest::Quit => return Ok(()),
         };
         let _pinned = is_pinned.then(confine::PinnedCpu::begin);
-        let reply: Reply = match &launcher {
+        let reply: RunReply = match &launcher {
             Ok(launcher) => {
-                let may_fork = may_fork && !is_pinned && feed == Feed::File;
+                let may_fork = may_fork && !is_pinned && feed == InputMode::File;
                 let forked =
                     may_fork.then(|| forker.start(launcher, &words, &mut process_tree)).flatten();
                 let was_forked = forked.is_some();
@@ -88,14 +90,14 @@ fn serve_requests() -> io::Result<()> {
                             grader,
                             &mut replies,
                         )?;
-                        Ok(Report { was_forked, ..report })
+                        Ok(RunReport { was_forked, ..report })
                     }
                     Err(cause) => Err(cannot_start(&words, cause)),
                 }
             }
             Err(cause) => Err(cause.clone()),
         };
-        wire::write_message(&mut replies, &reply)?;
+        protocol::write_message(&mut replies, &reply)?;
         replies.flush()?;
     }
 }

@@ -16,12 +16,12 @@ use super::sample;
 
 pub struct ProcessTree {
     /// A socket that becomes readable when a child process exits (on `SIGCHLD`).
-    deaths: UnixStream,
+    child_exits: UnixStream,
 }
 
 /// The exit status and total resource usage of the processes of one run that have been reaped.
 #[derive(Default)]
-pub struct Tally {
+pub struct ReapedTotals {
     /// The exit status of the program's main process, once that process has been reaped.
     pub status: Option<ExitStatus>,
     pub cpu: Duration,
@@ -34,26 +34,26 @@ impl ProcessTree {
     pub fn adopt_orphans() -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-        let (deaths, herald) = UnixStream::pair()?;
-        deaths.set_nonblocking(true)?;
-        signal_hook::low_level::pipe::register(libc::SIGCHLD, herald)?;
-        Ok(Self { deaths })
+        let (child_exits, signal_writer) = UnixStream::pair()?;
+        child_exits.set_nonblocking(true)?;
+        signal_hook::low_level::pipe::register(libc::SIGCHLD, signal_writer)?;
+        Ok(Self { child_exits })
     }
 
-    pub fn deaths(&self) -> BorrowedFd<'_> {
-        self.deaths.as_fd()
+    pub fn child_exits(&self) -> BorrowedFd<'_> {
+        self.child_exits.as_fd()
     }
 
     /// Reaps the child processes that have exited, and returns whether any children may remain.
-    pub fn collect(&mut self, first: Option<Pid>, tally: &mut Tally) -> bool {
-        let _ = self.deaths.read(&mut [0; 256]);
+    pub fn reap(&mut self, main_pid: Option<Pid>, totals: &mut ReapedTotals) -> bool {
+        let _ = self.child_exits.read(&mut [0; 256]);
         // The loop is bounded because a program can create orphans as fast as they are reaped, and
         // the caller must also get time to check the resource limits.
         for _ in 0..256 {
-            match wait(libc::WNOHANG, first, tally) {
-                Waited::Collected => {}
-                Waited::NoneEnded => return true,
-                Waited::NoChildren => return false,
+            match wait(libc::WNOHANG, main_pid, totals) {
+                WaitResult::Reaped => {}
+                WaitResult::NoneEnded => return true,
+                WaitResult::NoChildren => return false,
             }
         }
         true
@@ -62,23 +62,23 @@ impl ProcessTree {
     /// Kills and reaps every descendant. Whole process groups are killed, because that cannot race
     /// with a fork. A missed process becomes this process's child when its parent dies, and is
     /// killed then.
-    pub fn end_all(&mut self, first: Pid, tally: &mut Tally) {
-        kill(-first.as_raw_pid());
-        self.end_descendants(Some(first), tally);
+    pub fn kill_all(&mut self, main_pid: Pid, totals: &mut ReapedTotals) {
+        kill(-main_pid.as_raw_pid());
+        self.kill_descendants(Some(main_pid), totals);
     }
 
     /// Kills and reaps any processes left over after a program failed to start.
-    pub fn end_the_rest(&mut self) {
-        self.end_descendants(None, &mut Tally::default());
+    pub fn kill_leftovers(&mut self) {
+        self.kill_descendants(None, &mut ReapedTotals::default());
     }
 
-    fn end_descendants(&mut self, first: Option<Pid>, tally: &mut Tally) {
+    fn kill_descendants(&mut self, main_pid: Option<Pid>, totals: &mut ReapedTotals) {
         let mut killed_groups = HashSet::from([getpgrp()]);
-        while self.collect(first, tally) {
-            let unseen_first = first.filter(|_| tally.status.is_none());
+        while self.reap(main_pid, totals) {
+            let unreaped_main = main_pid.filter(|_| totals.status.is_none());
             let mut pending: VecDeque<Pid> =
-                sample::own_children().into_iter().chain(unseen_first).collect();
-            if pending.is_empty() && sample::spares_any() {
+                sample::own_children().into_iter().chain(unreaped_main).collect();
+            if pending.is_empty() && sample::has_zygote() {
                 return;
             }
             let options = if pending.is_empty() { libc::WNOHANG } else { 0 };
@@ -91,18 +91,18 @@ impl ProcessTree {
                 }
                 kill(process.as_raw_pid());
             }
-            wait(options, first, tally);
+            wait(options, main_pid, totals);
         }
     }
 }
 
-enum Waited {
-    Collected,
+enum WaitResult {
+    Reaped,
     NoneEnded,
     NoChildren,
 }
 
-fn wait(options: i32, first: Option<Pid>, tally: &mut Tally) -> Waited {
+fn wait(options: i32, main_pid: Option<Pid>, totals: &mut ReapedTotals) -> WaitResult {
     let mut status = 0;
     // SAFETY: `rusage` contains only integers, so all zeros is a valid value.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -110,21 +110,21 @@ fn wait(options: i32, first: Option<Pid>, tally: &mut Tally) -> Waited {
     let pid = unsafe { libc::wait4(-1, &mut status, options, &mut usage) };
     match pid {
         -1 if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted => {
-            return Waited::NoChildren;
+            return WaitResult::NoChildren;
         }
-        -1 | 0 => return Waited::NoneEnded,
+        -1 | 0 => return WaitResult::NoneEnded,
         _ => {}
     }
-    if Pid::from_raw(pid).is_some_and(sample::is_spared) {
-        sample::spare(None);
-        return Waited::Collected;
+    if Pid::from_raw(pid).is_some_and(sample::is_zygote) {
+        sample::set_zygote(None);
+        return WaitResult::Reaped;
     }
-    if Pid::from_raw(pid) == first {
-        tally.status.get_or_insert(ExitStatus::from_raw(status));
+    if Pid::from_raw(pid) == main_pid {
+        totals.status.get_or_insert(ExitStatus::from_raw(status));
     }
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    tally.cpu += time(usage.ru_utime) + time(usage.ru_stime);
+    totals.cpu += time(usage.ru_utime) + time(usage.ru_stime);
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    tally.peak_memory = tally.peak_memory.max(usage.ru_maxrss as u64 * unit);
-    Waited::Collected
+    totals.peak_memory = totals.peak_memory.max(usage.ru_maxrss as u64 * unit);
+    WaitResult::Reaped
 }

@@ -10,7 +10,7 @@ use rustix::process::Pid;
 
 /// A thread's scheduling state. The variants are ordered from least to most active.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Activity {
+pub enum ThreadActivity {
     #[default]
     Asleep,
     /// The thread is in uninterruptible sleep, which usually means waiting for the disk.
@@ -20,21 +20,21 @@ pub enum Activity {
 }
 
 #[derive(Debug, Default)]
-pub struct Sample {
-    pub processes: Vec<Process>,
+pub struct ProcessTreeSample {
+    pub processes: Vec<ProcessSample>,
     pub threads: u64,
     /// The state of the most active thread in the sample.
-    pub activity: Activity,
+    pub activity: ThreadActivity,
 }
 
 #[derive(Debug)]
-pub struct Process {
+pub struct ProcessSample {
     pub pid: Pid,
     /// The process's start time. Pids are reused, but pid and start time together are unique.
     pub started: u64,
     pub own_cpu: Duration,
     /// The CPU time of the child processes that this process has reaped.
-    pub collected_cpu: Duration,
+    pub reaped_cpu: Duration,
     resident: u64,
     /// The `/proc` folder of one of the process's live threads. The main thread may have exited
     /// before the others.
@@ -43,9 +43,9 @@ pub struct Process {
 
 /// The fields of `/proc/<pid>/stat` that follow the command name. They are accessed by the field
 /// numbers given in proc(5).
-struct Stat(String);
+struct ProcStat(String);
 
-impl Stat {
+impl ProcStat {
     fn read(folder: &str) -> Option<Self> {
         let bytes = fs::read(format!("{folder}/stat")).ok()?;
         Some(Self(String::from_utf8_lossy(&bytes).rsplit_once(") ")?.1.to_owned()))
@@ -60,11 +60,11 @@ impl Stat {
         Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
     }
 
-    fn activity(&self) -> Activity {
+    fn activity(&self) -> ThreadActivity {
         match self.0.as_bytes().first() {
-            Some(b'R') => Activity::Runnable,
-            Some(b'D') => Activity::InKernel,
-            _ => Activity::Asleep,
+            Some(b'R') => ThreadActivity::Runnable,
+            Some(b'D') => ThreadActivity::InKernel,
+            _ => ThreadActivity::Asleep,
         }
     }
 
@@ -92,29 +92,29 @@ pub fn children(process: Pid) -> Vec<Pid> {
 
 /// The pid of the paused Python interpreter (the zygote), or 0 if there is none. This child belongs
 /// to no run, so it is not measured or killed with one.
-static SPARED: AtomicI32 = AtomicI32::new(0);
+static ZYGOTE_PID: AtomicI32 = AtomicI32::new(0);
 
-pub fn spare(child: Option<Pid>) {
-    SPARED.store(Pid::as_raw(child), Relaxed);
+pub fn set_zygote(child: Option<Pid>) {
+    ZYGOTE_PID.store(Pid::as_raw(child), Relaxed);
 }
 
-pub fn is_spared(process: Pid) -> bool {
-    SPARED.load(Relaxed) == process.as_raw_pid()
+pub fn is_zygote(process: Pid) -> bool {
+    ZYGOTE_PID.load(Relaxed) == process.as_raw_pid()
 }
 
-pub fn spares_any() -> bool {
-    SPARED.load(Relaxed) != 0
+pub fn has_zygote() -> bool {
+    ZYGOTE_PID.load(Relaxed) != 0
 }
 
 pub fn own_children() -> Vec<Pid> {
     let mut children = children(rustix::process::getpid());
-    children.retain(|child| !is_spared(*child));
+    children.retain(|child| !is_zygote(*child));
     children
 }
 
 #[cfg(target_os = "linux")]
 pub fn parent_of(thread: i32) -> Option<i32> {
-    Stat::read(&format!("/proc/{thread}")).map(|stat| stat.number(4) as i32)
+    ProcStat::read(&format!("/proc/{thread}")).map(|stat| stat.number(4) as i32)
 }
 
 /// Returns whether a process or thread belongs to the sandboxed program. The helper process's own
@@ -123,30 +123,31 @@ pub fn parent_of(thread: i32) -> Option<i32> {
 pub fn is_descendant(thread: i32) -> bool {
     let warden = rustix::process::getpid().as_raw_pid();
     let descends = || {
-        std::iter::successors(parent_of(thread), |&child| parent_of(child)).any(|it| it == warden)
+        std::iter::successors(parent_of(thread), |&child| parent_of(child))
+            .any(|ancestor| ancestor == warden)
     };
     // Try twice, because an ancestor may exit during the walk up the tree. Its children are then
     // reparented, and the second walk follows the new parent.
-    !Pid::from_raw(thread.max(0)).is_some_and(is_spared) && (descends() || descends())
+    !Pid::from_raw(thread.max(0)).is_some_and(is_zygote) && (descends() || descends())
 }
 
 /// Returns the state of the seccomp supervisor's threads. A program blocked on a busy supervisor
 /// appears to be asleep, but is really waiting for a CPU.
-fn supervisor_activity() -> Activity {
+fn supervisor_activity() -> ThreadActivity {
     let own = format!("/{}", rustix::process::getpid().as_raw_pid());
     let others = threads_of("/proc/self").filter(|thread| !thread.ends_with(&own));
-    others.filter_map(|thread| Some(Stat::read(&thread)?.activity())).max().unwrap_or_default()
+    others.filter_map(|thread| Some(ProcStat::read(&thread)?.activity())).max().unwrap_or_default()
 }
 
-impl Sample {
+impl ProcessTreeSample {
     /// Samples every descendant process, but stops early once the thread count exceeds the limit.
-    pub fn take(most_threads: u64) -> Self {
+    pub fn take(max_threads: u64) -> Self {
         let mut sample = Self { activity: supervisor_activity(), ..Self::default() };
         let mut pending: Vec<(Pid, bool)> =
             own_children().into_iter().map(|pid| (pid, false)).collect();
         while let Some((pid, parent_in_kernel)) = pending.pop() {
             let folder = format!("/proc/{}", pid.as_raw_pid());
-            let Some(stat) = Stat::read(&folder) else { continue };
+            let Some(stat) = ProcStat::read(&folder) else { continue };
             // Skip duplicates: a process that is reparented during the scan is listed under both
             // parents.
             if sample.processes.iter().any(|seen| seen.pid == pid) {
@@ -155,15 +156,15 @@ impl Sample {
             sample.threads += stat.number(20).max(1);
             // Stop as soon as the thread limit is exceeded, because this process gets little CPU
             // time during a fork bomb.
-            if sample.threads + pending.len() as u64 > most_threads {
+            if sample.threads + pending.len() as u64 > max_threads {
                 sample.threads += pending.len() as u64;
                 break;
             }
             let (mut pages, mut live_thread) = (0, folder.clone());
             for thread in threads_of(&folder) {
-                let Some(stat) = Stat::read(&thread) else { continue };
+                let Some(stat) = ProcStat::read(&thread) else { continue };
                 sample.activity = sample.activity.max(stat.activity());
-                let in_kernel = stat.activity() == Activity::InKernel;
+                let in_kernel = stat.activity() == ThreadActivity::InKernel;
                 pending.extend(children_of(&thread).into_iter().map(|child| (child, in_kernel)));
                 if stat.number(24) > pages {
                     (pages, live_thread) = (stat.number(24), thread);
@@ -172,11 +173,11 @@ impl Sample {
             // Between vfork and exec, a child reports its parent's memory as its own, so do not
             // count that memory twice.
             let borrowed = parent_in_kernel && stat.has_yet_to_exec();
-            sample.processes.push(Process {
+            sample.processes.push(ProcessSample {
                 pid,
                 started: stat.number(22),
                 own_cpu: stat.time(14, 15),
-                collected_cpu: stat.time(16, 17),
+                reaped_cpu: stat.time(16, 17),
                 resident: if borrowed { 0 } else { pages * rustix::param::page_size() as u64 },
                 thread: live_thread,
             });
@@ -190,23 +191,25 @@ impl Sample {
         let holders = || self.processes.iter().filter(|process| process.resident > 0);
         holders().map(|process| process.resident).sum::<u64>() > limit
             && (holders().any(|process| process.resident > limit)
-                || holders().map(Process::proportional_memory).sum::<u64>() > limit)
+                || holders().map(ProcessSample::proportional_memory).sum::<u64>() > limit)
     }
 
     /// Returns the total size of the files that are deleted but still open. A directory walk cannot
     /// find these files.
-    pub fn unnamed_file_bytes(&self) -> u64 {
-        let folders =
-            self.processes.iter().filter_map(|it| fs::read_dir(format!("{}/fd", it.thread)).ok());
+    pub fn deleted_file_bytes(&self) -> u64 {
+        let folders = self
+            .processes
+            .iter()
+            .filter_map(|process| fs::read_dir(format!("{}/fd", process.thread)).ok());
         let open = folders.flatten().flatten().filter_map(|entry| fs::metadata(entry.path()).ok());
-        let unnamed = open.filter(|file| file.is_file() && file.nlink() == 0);
+        let deleted = open.filter(|file| file.is_file() && file.nlink() == 0);
         let sizes: std::collections::HashMap<_, _> =
-            unnamed.map(|file| ((file.dev(), file.ino()), file.blocks() * 512)).collect();
+            deleted.map(|file| ((file.dev(), file.ino()), file.blocks() * 512)).collect();
         sizes.values().sum()
     }
 }
 
-impl Process {
+impl ProcessSample {
     /// Returns the process's proportional set size (PSS) in bytes. PSS is accurate but slow to
     /// measure, so it is read only when the program is near its memory limit.
     fn proportional_memory(&self) -> u64 {

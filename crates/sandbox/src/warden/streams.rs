@@ -8,45 +8,47 @@ use std::path::Path;
 
 use rustix::process::Pid;
 
-use super::typist::Typist;
+use super::line_feeder::LineFeeder;
 use crate::inputs::STREAM;
-use crate::wire::Feed;
+use crate::protocol::InputMode;
 
-pub struct Streams {
+pub struct StandardStreams {
     stdin: File,
     stdout: (PipeReader, PipeWriter),
     stderr: (PipeReader, PipeWriter),
-    typist: Option<Typist>,
-    feed: Feed,
+    line_feeder: Option<LineFeeder>,
+    feed: InputMode,
 }
 
 /// A running program's pid, and the helper process's ends of its stdin, stdout and stderr.
-pub struct Started {
+pub struct StartedProgram {
     pub pid: Pid,
     pub stdout: PipeReader,
     pub stderr: PipeReader,
-    pub typist: Option<Typist>,
+    pub line_feeder: Option<LineFeeder>,
     pub is_live: bool,
 }
 
-impl Streams {
-    pub fn open(input: &Path, feed: Feed) -> io::Result<Self> {
-        let (stdin, typist) = match feed {
-            Feed::File => (File::open(input)?, None),
-            Feed::Live => (open_pipe(&input.with_file_name(STREAM))?, None),
-            Feed::Typed => Typist::of(input).map(|(keys, typist)| (keys, Some(typist)))?,
+impl StandardStreams {
+    pub fn open(input: &Path, feed: InputMode) -> io::Result<Self> {
+        let (stdin, line_feeder) = match feed {
+            InputMode::File => (File::open(input)?, None),
+            InputMode::Live => (open_pipe(&input.with_file_name(STREAM))?, None),
+            InputMode::Typed => {
+                LineFeeder::of(input).map(|(stdin, line_feeder)| (stdin, Some(line_feeder)))?
+            }
         };
-        Ok(Self { stdin, stdout: io::pipe()?, stderr: io::pipe()?, typist, feed })
+        Ok(Self { stdin, stdout: io::pipe()?, stderr: io::pipe()?, line_feeder, feed })
     }
 
     /// Returns the file descriptors that become the program's stdin, stdout and stderr.
-    pub fn programs(&self) -> [BorrowedFd<'_>; 3] {
+    pub fn child_fds(&self) -> [BorrowedFd<'_>; 3] {
         [self.stdin.as_fd(), self.stdout.1.as_fd(), self.stderr.1.as_fd()]
     }
 
-    pub fn started(self, pid: Pid) -> Started {
-        let Self { stdout: (stdout, _), stderr: (stderr, _), typist, feed, .. } = self;
-        Started { pid, stdout, stderr, typist, is_live: feed == Feed::Live }
+    pub fn started(self, pid: Pid) -> StartedProgram {
+        let Self { stdout: (stdout, _), stderr: (stderr, _), line_feeder, feed, .. } = self;
+        StartedProgram { pid, stdout, stderr, line_feeder, is_live: feed == InputMode::Live }
     }
 }
 

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use rustix::process::Resource;
 
 use crate::Protections;
-use crate::wire::{Findings, Setup};
+use crate::protocol::{RunSetup, SupervisorFindings};
 
 pub struct Confinement;
 
-pub struct Enclosure {
+pub struct ProgramRestrictions {
     pub process_limit: Option<(Resource, u64)>,
 }
 
@@ -29,33 +29,34 @@ pub fn landlock_abi() -> u8 {
 
 impl Confinement {
     pub fn start(protections: Protections, _is_audit: bool) -> io::Result<Self> {
-        match protections == Protections::default() {
-            true => Ok(Self),
-            false => Err(io::Error::other("only Linux can confine programs")),
+        if protections == Protections::default() {
+            Ok(Self)
+        } else {
+            Err(io::Error::other("only Linux can confine programs"))
         }
     }
 
-    pub fn enclosure(&self, _: &Setup) -> io::Result<Enclosure> {
-        Ok(Enclosure { process_limit: None })
+    pub fn restrictions(&self, _: &RunSetup) -> io::Result<ProgramRestrictions> {
+        Ok(ProgramRestrictions { process_limit: None })
     }
 
-    pub fn as_seen(&self, path: &Path) -> PathBuf {
+    pub fn path_for_program(&self, path: &Path) -> PathBuf {
         path.to_owned()
     }
 
     pub fn close_run(&self) {}
 
-    pub fn take_findings(&self) -> Findings {
-        Findings::default()
+    pub fn take_findings(&self) -> SupervisorFindings {
+        SupervisorFindings::default()
     }
 }
 
-impl Enclosure {
+impl ProgramRestrictions {
     pub fn rules(&self) -> Option<std::os::fd::BorrowedFd<'_>> {
         None
     }
 
-    pub fn enter(&self, _is_calm: bool) -> io::Result<()> {
+    pub fn enter(&self, _is_pinned: bool) -> io::Result<()> {
         Ok(())
     }
 }
@@ -68,7 +69,7 @@ pub mod unsupervised {
     }
 
     /// Makes `process` the leader of a new process group. Pass 0 for the calling process.
-    pub fn start_group_of(process: i32) -> std::io::Result<()> {
+    pub fn new_process_group(process: i32) -> std::io::Result<()> {
         Ok(rustix::process::setpgid(rustix::process::Pid::from_raw(process), None)?)
     }
 }

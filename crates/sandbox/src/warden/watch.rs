@@ -8,65 +8,68 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::launch::Launcher;
-use super::meter::Meter;
-use super::process_tree::{ProcessTree, Tally};
-use super::streams::Started;
-use super::typist::Typist;
-use crate::wire::{self, Findings, Report};
+use super::launch::ProgramLauncher;
+use super::line_feeder::LineFeeder;
+use super::meter::UsageMeter;
+use super::process_tree::{ProcessTree, ReapedTotals};
+use super::streams::StartedProgram;
+use crate::protocol::{self, RunReport, SupervisorFindings};
 use crate::{Ending, Resource};
 
 /// Monitors a run until all of its processes are gone. An error means that the grader has exited.
 pub fn watch(
-    started: Started,
-    launcher: &Launcher,
+    started: StartedProgram,
+    launcher: &ProgramLauncher,
     process_tree: &mut ProcessTree,
     grader: BorrowedFd,
     replies: &mut impl Write,
-) -> io::Result<Report> {
+) -> io::Result<RunReport> {
     let setup = &launcher.setup;
-    let stream = |tag, pipe| Stream {
+    let stream = |tag, pipe| OutputStream {
         tag,
         pipe: Some(pipe),
         room: setup.limits.output_bytes,
         overflowed: false,
         is_live: started.is_live,
     };
-    let mut run = Run {
-        first: started.pid,
-        streams: [stream(wire::STDOUT, started.stdout), stream(wire::STDERR, started.stderr)],
-        tally: Tally::default(),
-        meter: Meter::new(setup),
-        typist: started.typist,
+    let mut run = WatchedRun {
+        main_pid: started.pid,
+        streams: [
+            stream(protocol::STDOUT, started.stdout),
+            stream(protocol::STDERR, started.stderr),
+        ],
+        totals: ReapedTotals::default(),
+        meter: UsageMeter::new(setup),
+        line_feeder: started.line_feeder,
         typed_at: Vec::new(),
     };
-    let stopped = run.follow(process_tree, grader, replies);
+    let stopped = run.monitor(process_tree, grader, replies);
     launcher.confinement.close_run();
-    process_tree.end_all(run.first, &mut run.tally);
+    process_tree.kill_all(run.main_pid, &mut run.totals);
     let findings = launcher.confinement.take_findings();
     let stopped = stopped?;
-    while run.pass_output(Duration::ZERO, &[], replies)?.passed {}
+    while run.forward_output(Duration::ZERO, &[], replies)?.had_output {}
     Ok(run.report(stopped, findings))
 }
 
-struct Run<'a> {
-    first: Pid,
-    streams: [Stream; 2],
-    tally: Tally,
-    meter: Meter<'a>,
-    typist: Option<Typist>,
+struct WatchedRun<'a> {
+    main_pid: Pid,
+    streams: [OutputStream; 2],
+    totals: ReapedTotals,
+    meter: UsageMeter<'a>,
+    line_feeder: Option<LineFeeder>,
     typed_at: Vec<usize>,
 }
 
-struct Polled {
-    passed: bool,
+struct PollResult {
+    had_output: bool,
     others: [bool; 2],
 }
 
-impl Run<'_> {
+impl WatchedRun<'_> {
     /// Monitors the run until its main process exits or a limit is exceeded. Returns the resource
     /// if sampling found one over its limit.
-    fn follow(
+    fn monitor(
         &mut self,
         process_tree: &mut ProcessTree,
         grader: BorrowedFd,
@@ -74,35 +77,38 @@ impl Run<'_> {
     ) -> io::Result<Option<Resource>> {
         loop {
             self.type_next();
-            let wait = self.meter.next_look.saturating_duration_since(Instant::now());
-            let wait = self.typist.as_ref().map_or(wait, |typist| wait.min(typist.pause));
+            let wait = self.meter.next_sample.saturating_duration_since(Instant::now());
+            let wait =
+                self.line_feeder.as_ref().map_or(wait, |line_feeder| wait.min(line_feeder.pause));
             let [died, grader_gone] =
-                self.pass_output(wait, &[process_tree.deaths(), grader], replies)?.others;
+                self.forward_output(wait, &[process_tree.child_exits(), grader], replies)?.others;
             if grader_gone {
                 return Err(io::ErrorKind::BrokenPipe.into());
             }
-            let is_due = Instant::now() >= self.meter.next_look;
+            let is_due = Instant::now() >= self.meter.next_sample;
             if died || is_due {
-                process_tree.collect(Some(self.first), &mut self.tally);
+                process_tree.reap(Some(self.main_pid), &mut self.totals);
             }
-            if self.tally.status.is_some() || self.overflowed() {
+            if self.totals.status.is_some() || self.overflowed() {
                 return Ok(None);
             }
-            if is_due && let Some(resource) = self.meter.look(&self.tally) {
+            if is_due && let Some(resource) = self.meter.check_limits(&self.totals) {
                 return Ok(Some(resource));
             }
         }
     }
 
     fn type_next(&mut self) {
-        let (Some(typist), limits) = (&mut self.typist, &self.meter.setup.limits) else { return };
+        let (Some(line_feeder), limits) = (&mut self.line_feeder, &self.meter.setup.limits) else {
+            return;
+        };
         let stdout = &self.streams[0];
         let printed = || {
             let unread = stdout.pipe.iter().flat_map(rustix::io::ioctl_fionread).sum::<u64>();
             (limits.output_bytes - stdout.room + unread) as usize
         };
-        self.typed_at.extend(typist.go_on(limits.processes, printed));
-        self.typist.take_if(|typist| typist.is_done());
+        self.typed_at.extend(line_feeder.feed_next(limits.processes, printed));
+        self.line_feeder.take_if(|line_feeder| line_feeder.is_done());
     }
 
     fn overflowed(&self) -> bool {
@@ -111,12 +117,12 @@ impl Run<'_> {
 
     /// Waits until the program prints or one of the `others` descriptors is readable, then forwards
     /// any available output to the grader.
-    fn pass_output(
+    fn forward_output(
         &mut self,
         wait: Duration,
         others: &[BorrowedFd],
         replies: &mut impl Write,
-    ) -> io::Result<Polled> {
+    ) -> io::Result<PollResult> {
         let pipes = self.streams.iter().filter_map(|stream| stream.pipe.as_ref().map(AsFd::as_fd));
         let mut polled: Vec<PollFd> = others
             .iter()
@@ -136,32 +142,37 @@ impl Run<'_> {
         let (others, pipes) = ready.split_at(others.len());
         let open = self.streams.iter_mut().filter(|stream| stream.pipe.is_some());
         for (stream, _) in open.zip(pipes).filter(|(_, ready)| **ready) {
-            stream.pass(replies)?;
+            stream.forward(replies)?;
         }
-        Ok(Polled { passed: pipes.contains(&true), others: others.try_into().unwrap_or_default() })
+        Ok(PollResult {
+            had_output: pipes.contains(&true),
+            others: others.try_into().unwrap_or_default(),
+        })
     }
 
-    fn report(&self, stopped: Option<Resource>, findings: Findings) -> Report {
+    fn report(&self, stopped: Option<Resource>, findings: SupervisorFindings) -> RunReport {
         let limits = &self.meter.setup.limits;
-        let cpu = self.tally.cpu.max(self.meter.cpu);
-        let signal = self.tally.status.and_then(|status| status.signal());
+        let cpu = self.totals.cpu.max(self.meter.cpu);
+        let signal = self.totals.status.and_then(|status| status.signal());
         let exceeded = [
             (self.overflowed(), Resource::Output),
-            (self.tally.peak_memory > limits.memory_bytes, Resource::Memory),
+            (self.totals.peak_memory > limits.memory_bytes, Resource::Memory),
             (cpu > limits.cpu, Resource::Cpu),
             (signal == Some(libc::SIGXFSZ), Resource::Scratch),
         ];
-        let exceeded =
-            stopped.or(exceeded.iter().find(|(is, _)| *is).map(|(_, resource)| *resource));
-        let ending = match (exceeded, self.tally.status.and_then(|status| status.code())) {
+        let exceeded = stopped.or(exceeded
+            .iter()
+            .find(|(is_exceeded, _)| *is_exceeded)
+            .map(|(_, resource)| *resource));
+        let ending = match (exceeded, self.totals.status.and_then(|status| status.code())) {
             (Some(resource), _) => Ending::Exceeded(resource),
             (None, Some(code)) => Ending::Exited(code),
             (None, None) => Ending::Signalled(signal.unwrap_or(libc::SIGKILL)),
         };
-        Report {
+        RunReport {
             ending,
             cpu,
-            peak_memory: self.tally.peak_memory,
+            peak_memory: self.totals.peak_memory,
             was_forked: false,
             typed_at: self.typed_at.clone(),
             findings,
@@ -169,7 +180,7 @@ impl Run<'_> {
     }
 }
 
-struct Stream {
+struct OutputStream {
     tag: u8,
     pipe: Option<PipeReader>,
     room: u64,
@@ -177,8 +188,8 @@ struct Stream {
     is_live: bool,
 }
 
-impl Stream {
-    fn pass(&mut self, replies: &mut impl Write) -> io::Result<()> {
+impl OutputStream {
+    fn forward(&mut self, replies: &mut impl Write) -> io::Result<()> {
         let mut buffer = [std::mem::MaybeUninit::uninit(); 64 << 10];
         let Some(pipe) = &self.pipe else { return Ok(()) };
         let (read, _) = rustix::io::read(pipe, &mut buffer)?;
@@ -189,7 +200,7 @@ impl Stream {
             self.pipe = None;
         }
         if !kept.is_empty() {
-            wire::write_frame(replies, self.tag, kept)?;
+            protocol::write_frame(replies, self.tag, kept)?;
         }
         if self.is_live { replies.flush() } else { Ok(()) }
     }

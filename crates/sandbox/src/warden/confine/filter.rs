@@ -13,14 +13,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use libc::*;
 
-use self::Action::{Allow, Ask, Fail, Pretend};
-use self::Condition::{AnyBit, AtLeast, Is};
+use self::FilterAction::{Allow, Ask, Fail, Pretend};
+use self::FilterCondition::{AnyBit, AtLeast, Is};
 use super::checked;
 
 /// A random token. A `kill` or `setpgid` call with this token as its sixth argument bypasses the
 /// seccomp supervisor. Only the helper process knows the token, because sandboxed programs can read
 /// neither the filter nor the helper's memory.
-static PASS: AtomicU64 = AtomicU64::new(0);
+static BYPASS_TOKEN: AtomicU64 = AtomicU64::new(0);
 
 /// System calls that bypass the seccomp supervisor, because the helper process makes them for every
 /// run or cannot afford a delay.
@@ -29,7 +29,8 @@ pub mod unsupervised {
 
     fn call(number: c_long, first: i32, second: i32) -> io::Result<()> {
         // SAFETY: this function is used only for `kill` and `setpgid`, which take only integers.
-        checked(unsafe { syscall(number, first, second, 0, 0, 0, PASS.load(Relaxed)) }).map(drop)
+        checked(unsafe { syscall(number, first, second, 0, 0, 0, BYPASS_TOKEN.load(Relaxed)) })
+            .map(drop)
     }
 
     /// Sends `SIGKILL` to a process, or to a process group if `target` is negative.
@@ -38,13 +39,13 @@ pub mod unsupervised {
     }
 
     /// Makes `process` the leader of a new process group. Pass 0 for the calling process.
-    pub fn start_group_of(process: i32) -> io::Result<()> {
+    pub fn new_process_group(process: i32) -> io::Result<()> {
         call(SYS_setpgid, process, 0)
     }
 }
 
 #[derive(Clone, Copy)]
-enum Action {
+enum FilterAction {
     Allow,
     /// The system call is sent to the supervisor thread, which decides what happens.
     Ask,
@@ -56,7 +57,7 @@ enum Action {
 /// A test on a 32-bit word of the system call's data. The first field is the word's offset, which
 /// [`low`] and [`high`] compute for the two halves of an argument.
 #[derive(Clone, Copy)]
-enum Condition {
+enum FilterCondition {
     Is(u32, i32),
     AnyBit(u32, i32),
     AtLeast(u32, i32),
@@ -72,7 +73,7 @@ const fn high(argument: u32) -> u32 {
 
 /// A seccomp rule: the system calls it covers, the conditions that must all hold, and the action.
 /// The first matching rule applies, and a call that matches no rule is allowed.
-type Rule = (&'static [c_long], &'static [Condition], Action);
+type FilterRule = (&'static [c_long], &'static [FilterCondition], FilterAction);
 
 const NEW_NAMESPACE: i32 = CLONE_NEWUSER
     | CLONE_NEWNS
@@ -86,7 +87,7 @@ const IOPRIO_WHO_PROCESS: i32 = 1;
 const GB: i32 = 1 << 30;
 
 #[rustfmt::skip]
-const RULES: &[Rule] = &[
+const RULES: &[FilterRule] = &[
     // Report writable mappings of 1 GB or more, because the program may crash if one fails. A
     // mapping with `MAP_NORESERVE` only reserves address space, so it is not reported.
     (&[SYS_mmap], &[AnyBit(low(3), MAP_NORESERVE)], Allow),
@@ -165,7 +166,7 @@ const SIGNALLING: &[c_long] =
 /// Rules that let most signals skip the supervisor, used when the kernel itself keeps signals
 /// inside the run. Pids 1 and -1 are still checked, because the helper process is visible as pid 1
 /// in the namespace.
-const FREE_SIGNALS: &[Rule] = &[
+const UNSUPERVISED_SIGNAL_RULES: &[FilterRule] = &[
     (SIGNALLING, &[Is(low(0), 1)], Ask),
     (SIGNALLING, &[Is(low(0), -1)], Ask),
     (SIGNALLING, &[], Allow),
@@ -173,18 +174,18 @@ const FREE_SIGNALS: &[Rule] = &[
 
 /// Seccomp rules for legacy system calls that only x86 has, such as `open` and `chmod`.
 #[cfg(target_arch = "x86_64")]
-const OLDER_RULES: &[Rule] = &[
+const LEGACY_RULES: &[FilterRule] = &[
     (&[SYS_open], &[AnyBit(low(1), O_RDWR), AnyBit(low(1), O_EXCL | O_NOFOLLOW)], Ask),
     (&[SYS_chmod, SYS_link, SYS_unlink, SYS_inotify_init], &[], Ask),
     (&[SYS_chown, SYS_lchown], &[], Pretend),
     (&[SYS_utime, SYS_utimes, SYS_futimesat], &[], Fail(ENOSYS)),
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER_RULES: &[Rule] = &[];
+const LEGACY_RULES: &[FilterRule] = &[];
 
 /// Extra rules for audit mode, which send every call that opens or creates a file to the
 /// supervisor.
-const AUDIT_RULES: &[Rule] = &[
+const AUDIT_RULES: &[FilterRule] = &[
     (&[SYS_openat, SYS_mkdirat, SYS_mknodat, SYS_renameat2, SYS_execve], &[], Ask),
     #[cfg(target_arch = "x86_64")]
     (&[SYS_open, SYS_creat, SYS_mkdir, SYS_rename], &[], Ask),
@@ -205,12 +206,12 @@ fn statement(code: u32, k: u32) -> sock_filter {
 }
 
 /// The byte offsets of the system call number and of the architecture in `seccomp_data`.
-const NUMBER: u32 = 0;
-const ARCH: u32 = 4;
+const NUMBER_OFFSET: u32 = 0;
+const ARCH_OFFSET: u32 = 4;
 
 /// Builds BPF instructions that return `result` if all the tests hold, and otherwise fall through
 /// to the next instruction.
-fn clause(tests: &[Condition], result: u32) -> Vec<sock_filter> {
+fn clause(tests: &[FilterCondition], result: u32) -> Vec<sock_filter> {
     let checks = tests.iter().enumerate().flat_map(|(place, test)| {
         let (at, comparison, value) = match *test {
             Is(at, value) => (at, BPF_JEQ, value),
@@ -229,25 +230,25 @@ fn clause(tests: &[Condition], result: u32) -> Vec<sock_filter> {
 
 fn assemble(
     architecture: u32,
-    pass: u64,
+    bypass_token: u64,
     kernel_guards_signals: bool,
     is_audit: bool,
 ) -> Vec<sock_filter> {
     let fail = |errno: i32| SECCOMP_RET_ERRNO | errno as u32;
     let mut program = vec![
-        statement(BPF_LD | BPF_W | BPF_ABS, ARCH),
+        statement(BPF_LD | BPF_W | BPF_ABS, ARCH_OFFSET),
         sock_filter { jt: 1, ..statement(BPF_JMP | BPF_JEQ | BPF_K, architecture) },
         statement(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
     ];
-    program.extend(clause(&[AtLeast(NUMBER, NEWEST_CALL as i32 + 1)], fail(ENOSYS)));
-    let has_pass = [Is(low(5), pass as i32), Is(high(5), (pass >> 32) as i32)];
-    let passes = [(&[SYS_kill, SYS_setpgid][..], &has_pass[..], Allow)];
-    for (calls, tests, action) in passes
+    program.extend(clause(&[AtLeast(NUMBER_OFFSET, NEWEST_CALL as i32 + 1)], fail(ENOSYS)));
+    let has_token = [Is(low(5), bypass_token as i32), Is(high(5), (bypass_token >> 32) as i32)];
+    let bypass_rules = [(&[SYS_kill, SYS_setpgid][..], &has_token[..], Allow)];
+    for (calls, tests, action) in bypass_rules
         .iter()
-        .chain(FREE_SIGNALS.iter().filter(|_| kernel_guards_signals))
+        .chain(UNSUPERVISED_SIGNAL_RULES.iter().filter(|_| kernel_guards_signals))
         .chain(AUDIT_RULES.iter().filter(|_| is_audit))
         .chain(RULES)
-        .chain(OLDER_RULES)
+        .chain(LEGACY_RULES)
     {
         let result = match *action {
             Allow => SECCOMP_RET_ALLOW,
@@ -256,7 +257,7 @@ fn assemble(
             Pretend => fail(0),
         };
         for &call in *calls {
-            program.extend(clause(&[&[Is(NUMBER, call as i32)], *tests].concat(), result));
+            program.extend(clause(&[&[Is(NUMBER_OFFSET, call as i32)], *tests].concat(), result));
         }
     }
     program.extend(clause(&[], SECCOMP_RET_ALLOW));
@@ -268,8 +269,9 @@ fn assemble(
 pub fn install(kernel_guards_signals: bool, is_audit: bool) -> io::Result<OwnedFd> {
     let architecture =
         ARCHITECTURE.ok_or_else(|| io::Error::other("there is no filter for this processor"))?;
-    PASS.store(crate::secret::random().map(u64::from_le_bytes)?, Relaxed);
-    let mut program = assemble(architecture, PASS.load(Relaxed), kernel_guards_signals, is_audit);
+    BYPASS_TOKEN.store(crate::secret::random().map(u64::from_le_bytes)?, Relaxed);
+    let mut program =
+        assemble(architecture, BYPASS_TOKEN.load(Relaxed), kernel_guards_signals, is_audit);
     let program = sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr() };
     let install = |flags: c_ulong| {
         let flags = flags | SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;

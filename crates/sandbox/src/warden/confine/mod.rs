@@ -20,20 +20,20 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 pub use self::filter::unsupervised;
 pub use self::landlock::abi as landlock_abi;
 pub use self::pinned_cpu::PinnedCpu;
-use self::supervisor::Supervisor;
-use self::view::Viewmaker;
+use self::supervisor::SeccompSupervisor;
+use self::view::MountViewBuilder;
 use crate::Protections;
-use crate::wire::{Findings, Setup};
+use crate::protocol::{RunSetup, SupervisorFindings};
 
 /// The protections that the helper process sets up once, and that every program inherits.
 pub struct Confinement {
     protections: Protections,
-    supervisor: Option<Supervisor>,
-    viewmaker: Option<Viewmaker>,
+    supervisor: Option<SeccompSupervisor>,
+    view_builder: Option<MountViewBuilder>,
 }
 
 /// The restrictions specific to one program: the files it may access and its process limit.
-pub struct Enclosure {
+pub struct ProgramRestrictions {
     ruleset: Option<OwnedFd>,
     /// The folder to `chroot` into and the working folder inside it, when mounts restrict the
     /// program's file access.
@@ -46,12 +46,12 @@ impl Confinement {
     /// enabled, this function forks and returns only in the child.
     pub fn start(protections: Protections, is_audit: bool) -> io::Result<Self> {
         if protections.seccomp && !protections.cgroups {
-            outrank_programs();
+            raise_own_priority();
         }
         if protections.namespaces {
             namespaces::enter()?;
         }
-        let viewmaker = protections.needs_view().then(Viewmaker::start).transpose()?;
+        let view_builder = protections.needs_view().then(MountViewBuilder::start).transpose()?;
         let mut supervisor = None;
         if protections.seccomp {
             // Empty the capability bounding set. Otherwise Linux treats each program that root runs
@@ -61,24 +61,24 @@ impl Confinement {
                 let _ = rustix::thread::remove_capability_from_bounding_set(capability);
             }
             // Drop capabilities, so that even root cannot read another process's environment.
-            keep_capabilities(if viewmaker.is_some() {
+            keep_capabilities(if view_builder.is_some() {
                 CapabilitySet::SYS_CHROOT
             } else {
                 CapabilitySet::empty()
             })?;
             set_no_new_privs(true)?;
             set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-            supervisor = Some(Supervisor::start(|| {
+            supervisor = Some(SeccompSupervisor::start(|| {
                 filter::install(protections.kernel_guards_signals(), is_audit)
             })?);
         }
-        Ok(Self { protections, supervisor, viewmaker })
+        Ok(Self { protections, supervisor, view_builder })
     }
 
-    pub fn enclosure(&self, setup: &Setup) -> io::Result<Enclosure> {
+    pub fn restrictions(&self, setup: &RunSetup) -> io::Result<ProgramRestrictions> {
         let mut view = None;
-        if let Some(viewmaker) = &self.viewmaker {
-            viewmaker.make(setup)?;
+        if let Some(view_builder) = &self.view_builder {
+            view_builder.make(setup)?;
             view = Some((
                 CString::new(view::ROOT)?,
                 CString::new(setup.folder.as_os_str().as_encoded_bytes())?,
@@ -96,27 +96,27 @@ impl Confinement {
             .protections
             .seccomp
             .then(|| (Resource::Nproc, others + setup.limits.process_backstop()));
-        Ok(Enclosure { ruleset, view, process_limit })
+        Ok(ProgramRestrictions { ruleset, view, process_limit })
     }
 
     /// Returns the path at which to open a file that will be passed to the program. With a mount
     /// view, the path is on a read-only mount, so the program cannot reopen the file for writing.
-    pub fn as_seen(&self, path: &Path) -> PathBuf {
-        if self.viewmaker.is_some() { view::inside(path) } else { path.to_owned() }
+    pub fn path_for_program(&self, path: &Path) -> PathBuf {
+        if self.view_builder.is_some() { view::inside(path) } else { path.to_owned() }
     }
 
     /// Stops the run's processes from leaving their process groups, so that all can be killed.
     pub fn close_run(&self) {
-        self.supervisor.iter().for_each(Supervisor::close_run);
+        self.supervisor.iter().for_each(SeccompSupervisor::close_run);
     }
 
     /// Returns and resets what the seccomp supervisor recorded during the run that just ended.
-    pub fn take_findings(&self) -> Findings {
-        self.supervisor.as_ref().map(Supervisor::take_findings).unwrap_or_default()
+    pub fn take_findings(&self) -> SupervisorFindings {
+        self.supervisor.as_ref().map(SeccompSupervisor::take_findings).unwrap_or_default()
     }
 }
 
-impl Enclosure {
+impl ProgramRestrictions {
     /// Returns the file descriptor of the Landlock ruleset, if Landlock is in use.
     pub fn rules(&self) -> Option<BorrowedFd<'_>> {
         self.ruleset.as_ref().map(AsFd::as_fd)
@@ -126,7 +126,7 @@ impl Enclosure {
     /// it is safe to call between fork and exec.
     pub fn enter(&self, is_pinned: bool) -> io::Result<()> {
         if is_pinned {
-            PinnedCpu::give_way();
+            PinnedCpu::set_idle_priority();
         }
         if let Some((root, folder)) = &self.view {
             rustix::process::chroot(&**root)?;
@@ -140,7 +140,7 @@ impl Enclosure {
 /// Raises the helper process's scheduling priority, which only root may do. `RLIMIT_NPROC` does not
 /// apply to root, so the helper must get CPU time to stop a fork bomb itself. The helper's children
 /// start with normal priority.
-fn outrank_programs() {
+fn raise_own_priority() {
     let no_priority = 0;
     if rustix::process::getpriority_process(None) == Ok(0)
         && rustix::process::setpriority_process(None, -20).is_ok()

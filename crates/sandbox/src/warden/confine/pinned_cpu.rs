@@ -19,7 +19,7 @@ impl PinnedCpu {
 
     /// Gives the calling process idle priority, so that it runs only when the CPU has no other
     /// work.
-    pub(super) fn give_way() {
+    pub(super) fn set_idle_priority() {
         let no_priority = 0;
         // SAFETY: the last argument must point to a `sched_param`, which is a single `int`.
         unsafe { libc::syscall(libc::SYS_sched_setscheduler, 0, libc::SCHED_IDLE, &no_priority) };

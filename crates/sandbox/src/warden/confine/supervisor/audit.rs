@@ -4,8 +4,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::call::Call;
-use super::files::moved_to_scratch;
+use super::call::PendingSyscall;
+use super::files::redirect_to_scratch;
 use crate::Refusal;
 use crate::access::WRITABLE_DEVICES;
 
@@ -19,28 +19,28 @@ const HARMLESS: &str = "
     /usr/lib/ssl";
 
 /// The arguments of a system call that opens, creates or executes a file by its path.
-pub struct FileUse {
+pub struct FileAccess {
     folder: i32,
     /// The address of the path string in the calling process's memory.
     path: u64,
     flags: i32,
 }
 
-impl FileUse {
-    pub fn of(call: &Call) -> Option<Self> {
+impl FileAccess {
+    pub fn of(call: &PendingSyscall) -> Option<Self> {
         let [first, second, third, fourth, ..] = call.args;
-        let (here, making) = (libc::AT_FDCWD, libc::O_CREAT | libc::O_EXCL | libc::O_WRONLY);
+        let (here, create_flags) = (libc::AT_FDCWD, libc::O_CREAT | libc::O_EXCL | libc::O_WRONLY);
         let (folder, path, flags) = match call.number {
             libc::SYS_openat => (first as i32, second, third as i32),
-            libc::SYS_mkdirat | libc::SYS_mknodat => (first as i32, second, making),
-            libc::SYS_renameat2 => (third as i32, fourth, making),
+            libc::SYS_mkdirat | libc::SYS_mknodat => (first as i32, second, create_flags),
+            libc::SYS_renameat2 => (third as i32, fourth, create_flags),
             libc::SYS_execve => (here, first, libc::O_RDONLY),
             #[cfg(target_arch = "x86_64")]
             libc::SYS_open => (here, first, second as i32),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_creat | libc::SYS_mkdir => (here, first, making),
+            libc::SYS_creat | libc::SYS_mkdir => (here, first, create_flags),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_rename => (here, second, making),
+            libc::SYS_rename => (here, second, create_flags),
             _ => return None,
         };
         Some(Self { folder, path, flags })
@@ -56,13 +56,14 @@ impl FileUse {
     /// allowed, is harmless, or would also fail outside the sandbox.
     pub fn refusal(
         &self,
-        call: &Call,
+        call: &PendingSyscall,
         readable: &[PathBuf],
         writable: &[PathBuf],
     ) -> Option<Refusal> {
         let path = call.path(self.path).ok()?;
-        let is_moved = self.is_supervised() && moved_to_scratch(&path, writable.first()?).is_some();
-        if is_moved || self.flags & libc::O_PATH != 0 || is_harmless(&path) {
+        let is_redirected =
+            self.is_supervised() && redirect_to_scratch(&path, writable.first()?).is_some();
+        if is_redirected || self.flags & libc::O_PATH != 0 || is_harmless(&path) {
             return None;
         }
         let is_new = self.flags & libc::O_CREAT != 0;
@@ -73,8 +74,10 @@ impl FileUse {
             Err(_) => return None,
         };
         // Ignore pipes, such as /dev/stdout, which have no path in the file system.
-        let place = target.place().ok().filter(|place| place.is_absolute())?;
-        if target.is_within(writable) || WRITABLE_DEVICES.iter().any(|it| place == Path::new(it)) {
+        let location = target.location().ok().filter(|location| location.is_absolute())?;
+        if target.is_within(writable)
+            || WRITABLE_DEVICES.iter().any(|device| location == Path::new(device))
+        {
             return None;
         }
         if is_new || self.flags & libc::O_ACCMODE != libc::O_RDONLY {
@@ -82,9 +85,11 @@ impl FileUse {
         }
         // Many tools search every parent folder for configuration files. Do not report those reads.
         let is_above = |folder: &Path| writable.iter().any(|own| own.starts_with(folder));
-        let is_a_search = is_above(&place)
+        let is_a_search = is_above(&location)
             || path.is_absolute()
-                && place.parent().is_some_and(|it| it != Path::new("/") && is_above(it));
+                && location
+                    .parent()
+                    .is_some_and(|parent| parent != Path::new("/") && is_above(parent));
         (!target.is_within(readable) && !is_a_search).then_some(Refusal::Read(path))
     }
 }

@@ -15,7 +15,7 @@ use crate::Refusal;
 use crate::warden::confine::{checked, view};
 
 #[derive(Clone)]
-pub struct Call<'a> {
+pub struct PendingSyscall<'a> {
     listener: &'a OwnedFd,
     id: u64,
     pub thread: i32,
@@ -23,7 +23,7 @@ pub struct Call<'a> {
     pub args: [u64; 6],
 }
 
-pub enum Answer {
+pub enum SyscallResponse {
     /// The kernel executes the system call normally.
     Continue,
     /// The system call returns success without the kernel executing it. The supervisor has already
@@ -37,28 +37,29 @@ pub enum Answer {
 
 /// A file held open by an `O_PATH` descriptor, so that the program cannot swap it for another file
 /// between the check and the use.
-pub struct Pinned(OwnedFd);
+pub struct PinnedFile(OwnedFd);
 
-impl Pinned {
+impl PinnedFile {
     /// Returns a `/proc/self/fd` path that always refers to this open file, even after a rename.
     pub fn handle(&self) -> String {
         format!("/proc/self/fd/{}", self.0.as_raw_fd())
     }
 
     /// Returns the file's path as the sandboxed program sees it.
-    pub fn place(&self) -> io::Result<PathBuf> {
-        let place = fs::read_link(self.handle())?;
-        Ok(place
+    pub fn location(&self) -> io::Result<PathBuf> {
+        let location = fs::read_link(self.handle())?;
+        Ok(location
             .strip_prefix(view::ROOT)
-            .map_or(place.clone(), |inside| Path::new("/").join(inside)))
+            .map_or(location.clone(), |inside| Path::new("/").join(inside)))
     }
 
     pub fn is_within(&self, folders: &[PathBuf]) -> bool {
-        self.place().is_ok_and(|place| folders.iter().any(|folder| place.starts_with(folder)))
+        self.location()
+            .is_ok_and(|location| folders.iter().any(|folder| location.starts_with(folder)))
     }
 }
 
-impl<'a> Call<'a> {
+impl<'a> PendingSyscall<'a> {
     /// Waits for the next system call. A `NotFound` error means that a signal interrupted a call
     /// before the supervisor received it.
     pub fn receive(listener: &'a OwnedFd) -> io::Result<Self> {
@@ -100,7 +101,7 @@ impl<'a> Call<'a> {
 
     /// Resolves `path` as the calling process would, relative to its file descriptor `at`, and
     /// opens the file with `O_PATH`. An empty path opens `at` itself.
-    pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<Pinned> {
+    pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<PinnedFile> {
         let caller = PathBuf::from(format!("/proc/{}", self.thread));
         let start =
             if at == libc::AT_FDCWD { caller.join("cwd") } else { caller.join(format!("fd/{at}")) };
@@ -111,15 +112,19 @@ impl<'a> Call<'a> {
             Err(_) => start.join(path),
         };
         let flags = if follow || is_empty { OFlags::empty() } else { OFlags::NOFOLLOW };
-        Ok(Pinned(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC | flags, Mode::empty())?))
+        Ok(PinnedFile(rustix::fs::open(
+            path,
+            OFlags::PATH | OFlags::CLOEXEC | flags,
+            Mode::empty(),
+        )?))
     }
 
-    pub fn answer(&self, answer: io::Result<Answer>) {
+    pub fn answer(&self, answer: io::Result<SyscallResponse>) {
         let (error, flags) = match answer {
-            Ok(Answer::Continue) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Ok(Answer::Done) => (0, 0),
-            Ok(Answer::Refuse(errno, _)) => (errno, 0),
-            Ok(Answer::File { file, close_on_exec }) => {
+            Ok(SyscallResponse::Continue) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Ok(SyscallResponse::Done) => (0, 0),
+            Ok(SyscallResponse::Refuse(errno, _)) => (errno, 0),
+            Ok(SyscallResponse::File { file, close_on_exec }) => {
                 match self.send_file(&file, close_on_exec) {
                     Ok(()) => return,
                     Err(cause) => return self.answer(Err(cause)),
@@ -136,7 +141,7 @@ impl<'a> Call<'a> {
     }
 
     fn send_file(&self, file: &OwnedFd, close_on_exec: bool) -> io::Result<()> {
-        let gift = libc::seccomp_notif_addfd {
+        let request = libc::seccomp_notif_addfd {
             id: self.id,
             flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
             srcfd: file.as_raw_fd() as u32,
@@ -145,7 +150,7 @@ impl<'a> Call<'a> {
         };
         // SAFETY: this ioctl reads a `seccomp_notif_addfd`, which is the type of `request`.
         checked(unsafe {
-            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift)
+            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request)
         })
         .map(drop)
     }

@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 use libc::AT_SYMLINK_NOFOLLOW;
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 
-use super::call::{Answer, Call};
+use super::call::{PendingSyscall, SyscallResponse};
 use crate::Refusal;
 
 /// A decoded file system call. Related calls, such as `chmod` and `fchmodat`, share a variant.
 /// Paths and times are addresses in the calling process's memory.
-pub enum FileCall {
+pub enum FileSyscall {
     Chmod { at: i32, path: u64, mode: u32 },
     SetTimes { at: i32, path: u64, times: u64, follow: bool },
     Open { path: u64, flags: i32, mode: u32 },
@@ -23,8 +23,8 @@ pub enum FileCall {
     Unlink { path: u64 },
 }
 
-impl FileCall {
-    pub fn of(call: &Call) -> Option<Self> {
+impl FileSyscall {
+    pub fn of(call: &PendingSyscall) -> Option<Self> {
         let [a, b, c, d, ..] = call.args;
         Some(match call.number {
             libc::SYS_fchmod => Self::Chmod { at: a as i32, path: 0, mode: b as u32 },
@@ -50,17 +50,22 @@ impl FileCall {
         })
     }
 
-    pub fn decide(self, call: &Call, writable: &[PathBuf]) -> io::Result<Answer> {
+    pub fn decide(
+        self,
+        call: &PendingSyscall,
+        writable: &[PathBuf],
+    ) -> io::Result<SyscallResponse> {
         let path_at = |address| if address == 0 { Ok(PathBuf::new()) } else { call.path(address) };
-        let moved = |address| moved_to_scratch(&call.path(address).ok()?, writable.first()?);
+        let redirected =
+            |address| redirect_to_scratch(&call.path(address).ok()?, writable.first()?);
         let change =
             |attempt: Refusal, at, path, follow, apply: &dyn Fn(&str) -> io::Result<()>| {
-                let path = moved(path).map_or_else(|| path_at(path), Ok)?;
+                let path = redirected(path).map_or_else(|| path_at(path), Ok)?;
                 let file = call.pin(at, &path, follow)?;
                 if !file.is_within(writable) {
-                    return Ok(Answer::Refuse(libc::EPERM, Some(attempt)));
+                    return Ok(SyscallResponse::Refuse(libc::EPERM, Some(attempt)));
                 }
-                apply(&file.handle()).map(|()| Answer::Done)
+                apply(&file.handle()).map(|()| SyscallResponse::Done)
             };
         match self {
             Self::Chmod { at, path, mode } => {
@@ -77,26 +82,32 @@ impl FileCall {
                     Ok(rustix::fs::utimensat(CWD, file, &times, AtFlags::empty())?)
                 })
             }
-            Self::Open { path, flags, mode } => moved(path).map_or(Ok(Answer::Continue), |path| {
-                // Never follow a symlink here, because the program could point one at any file.
-                let own_flags =
-                    OFlags::from_bits_truncate(flags as u32) | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-                let file = rustix::fs::open(path, own_flags, Mode::from_raw_mode(mode & 0o777))?;
-                Ok(Answer::File { file, close_on_exec: flags & libc::O_CLOEXEC != 0 })
-            }),
-            Self::Link { from, to } => match moved(from).zip(moved(to)) {
-                Some((from, to)) => fs::hard_link(from, to).map(|()| Answer::Done),
-                None => Ok(Answer::Continue),
+            Self::Open { path, flags, mode } => {
+                redirected(path).map_or(Ok(SyscallResponse::Continue), |path| {
+                    // Never follow a symlink here, because the program could point one at any file.
+                    let own_flags = OFlags::from_bits_truncate(flags as u32)
+                        | OFlags::NOFOLLOW
+                        | OFlags::CLOEXEC;
+                    let file =
+                        rustix::fs::open(path, own_flags, Mode::from_raw_mode(mode & 0o777))?;
+                    Ok(SyscallResponse::File { file, close_on_exec: flags & libc::O_CLOEXEC != 0 })
+                })
+            }
+            Self::Link { from, to } => match redirected(from).zip(redirected(to)) {
+                Some((from, to)) => fs::hard_link(from, to).map(|()| SyscallResponse::Done),
+                None => Ok(SyscallResponse::Continue),
             },
-            Self::Unlink { path } => moved(path)
-                .map_or(Ok(Answer::Continue), |path| fs::remove_file(path).map(|()| Answer::Done)),
+            Self::Unlink { path } => redirected(path)
+                .map_or(Ok(SyscallResponse::Continue), |path| {
+                    fs::remove_file(path).map(|()| SyscallResponse::Done)
+                }),
         }
     }
 }
 
 /// Maps `/tmp`, or a file directly in `/tmp` or `/dev/shm`, to its replacement in the scratch
 /// folder. `tmpfile`, `mkstemp` and `sem_open` use those folders regardless of `TMPDIR`.
-pub fn moved_to_scratch(path: &Path, scratch: &Path) -> Option<PathBuf> {
+pub fn redirect_to_scratch(path: &Path, scratch: &Path) -> Option<PathBuf> {
     if path == Path::new("/tmp") {
         return Some(scratch.to_owned());
     }
@@ -108,7 +119,7 @@ pub fn moved_to_scratch(path: &Path, scratch: &Path) -> Option<PathBuf> {
     Some(scratch.join(format!("{prefix}{name}")))
 }
 
-fn timestamps(call: &Call, address: u64) -> io::Result<Timestamps> {
+fn timestamps(call: &PendingSyscall, address: u64) -> io::Result<Timestamps> {
     let mut numbers = [0, libc::UTIME_NOW, 0, libc::UTIME_NOW];
     if address != 0 {
         let bytes = call.bytes(address, 32)?;

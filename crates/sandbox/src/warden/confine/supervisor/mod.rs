@@ -16,25 +16,25 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, thread};
 
-use self::call::{Answer, Call};
+use self::call::{PendingSyscall, SyscallResponse};
 use crate::Refusal;
-use crate::wire::{Findings, Setup};
+use crate::protocol::{RunSetup, SupervisorFindings};
 
 const REFUSALS_KEPT: usize = 20;
 
-pub struct Supervisor(Arc<Mutex<State>>);
+pub struct SeccompSupervisor(Arc<Mutex<SupervisorState>>);
 
 #[derive(Default)]
-struct State {
+struct SupervisorState {
     /// The folders that the program may write to. The first is the scratch folder.
     writable: Arc<[PathBuf]>,
     readable: Arc<[PathBuf]>,
-    most_processes: u64,
+    max_processes: u64,
     is_closing: bool,
-    findings: Findings,
+    findings: SupervisorFindings,
 }
 
-impl Supervisor {
+impl SeccompSupervisor {
     /// Starts the supervisor thread, then calls `install` to put the seccomp filter on the calling
     /// thread. This order leaves the supervisor thread unfiltered.
     pub fn start(install: impl FnOnce() -> io::Result<OwnedFd>) -> io::Result<Self> {
@@ -47,22 +47,22 @@ impl Supervisor {
         Ok(Self(state))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, SupervisorState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn set_up(&self, setup: &Setup) {
+    pub fn set_up(&self, setup: &RunSetup) {
         let mut state = self.state();
         state.writable = setup.writable.as_slice().into();
         state.readable = setup.readable.as_slice().into();
-        state.most_processes = setup.limits.processes;
+        state.max_processes = setup.limits.processes;
     }
 
     pub fn close_run(&self) {
         self.state().is_closing = true;
     }
 
-    pub fn take_findings(&self) -> Findings {
+    pub fn take_findings(&self) -> SupervisorFindings {
         let mut state = self.state();
         state.is_closing = false;
         std::mem::take(&mut state.findings)
@@ -71,7 +71,7 @@ impl Supervisor {
     fn serve(&self, listener: &OwnedFd) {
         thread::scope(|scope| {
             loop {
-                match Call::receive(listener) {
+                match PendingSyscall::receive(listener) {
                     // Handle `connect` on its own thread, because it can block until the supervisor
                     // has answered another of the program's calls.
                     Ok(call) if call.number == libc::SYS_connect => {
@@ -92,49 +92,49 @@ impl Supervisor {
         })
     }
 
-    fn answer(&self, call: &Call) {
+    fn answer(&self, call: &PendingSyscall) {
         let is_wardens = call.thread == rustix::process::getpid().as_raw_pid();
-        let answer = if is_wardens { Ok(Answer::Continue) } else { self.decide(call) };
-        if let Ok(Answer::Refuse(_, Some(attempt))) = &answer {
-            self.note(attempt.clone());
+        let answer = if is_wardens { Ok(SyscallResponse::Continue) } else { self.decide(call) };
+        if let Ok(SyscallResponse::Refuse(_, Some(attempt))) = &answer {
+            self.record_refusal(attempt.clone());
         }
         call.answer(answer);
     }
 
-    fn note(&self, refusal: Refusal) {
+    fn record_refusal(&self, refusal: Refusal) {
         let refused = &mut self.state().findings.refused;
         if refused.len() < REFUSALS_KEPT && !refused.contains(&refusal) {
             refused.push(refusal);
         }
     }
 
-    fn decide(&self, call: &Call) -> io::Result<Answer> {
-        let (writable, most_processes, is_closing) = {
+    fn decide(&self, call: &PendingSyscall) -> io::Result<SyscallResponse> {
+        let (writable, max_processes, is_closing) = {
             let state = self.state();
-            (Arc::clone(&state.writable), state.most_processes, state.is_closing)
+            (Arc::clone(&state.writable), state.max_processes, state.is_closing)
         };
         if is_closing {
-            return Ok(Answer::Refuse(libc::EPERM, None));
+            return Ok(SyscallResponse::Refuse(libc::EPERM, None));
         }
         if call.number == libc::SYS_mmap {
             let largest = &mut self.state().findings.largest_allocation;
             *largest = call.args[1].max(*largest);
-            return Ok(Answer::Continue);
+            return Ok(SyscallResponse::Continue);
         }
-        if let Some(file_use) = audit::FileUse::of(call) {
+        if let Some(file_access) = audit::FileAccess::of(call) {
             let readable = Arc::clone(&self.state().readable);
-            if let Some(refusal) = file_use.refusal(call, &readable, &writable) {
-                self.note(refusal);
+            if let Some(refusal) = file_access.refusal(call, &readable, &writable) {
+                self.record_refusal(refusal);
             }
-            if !file_use.is_supervised() {
-                return Ok(Answer::Continue);
+            if !file_access.is_supervised() {
+                return Ok(SyscallResponse::Continue);
             }
         }
-        if let Some(request) = files::FileCall::of(call) {
+        if let Some(request) = files::FileSyscall::of(call) {
             self.state().findings.touched_files = true;
             return request.decide(call, &writable);
         }
         sockets::decide(call, &writable)
-            .unwrap_or_else(|| Ok(processes::decide(call, most_processes)))
+            .unwrap_or_else(|| Ok(processes::decide(call, max_processes)))
     }
 }

@@ -10,34 +10,35 @@ use std::path::{Path, PathBuf};
 use rustix::net::{self, SocketAddrUnix};
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
-use super::call::{Answer, Call};
+use super::call::{PendingSyscall, SyscallResponse};
 use crate::Refusal;
 
 /// Decides a socket system call. Returns `None` for any other kind of system call.
-pub fn decide(call: &Call, writable: &[PathBuf]) -> Option<io::Result<Answer>> {
+pub fn decide(call: &PendingSyscall, writable: &[PathBuf]) -> Option<io::Result<SyscallResponse>> {
     Some(match call.number {
         libc::SYS_socket | libc::SYS_socketpair => Ok(match call.int(0) {
-            libc::AF_INET | libc::AF_INET6 => Answer::Refuse(libc::EACCES, Some(Refusal::Network)),
-            _ => Answer::Refuse(libc::EACCES, None),
+            libc::AF_INET | libc::AF_INET6 => {
+                SyscallResponse::Refuse(libc::EACCES, Some(Refusal::Network))
+            }
+            _ => SyscallResponse::Refuse(libc::EACCES, None),
         }),
         // Landlock controls where `bind` may create the socket file. The `listen` handler later
         // checks that the socket really is bound to a file.
-        libc::SYS_bind => {
-            named_path(call).map(|path| path.map_or_else(outside, |_| Answer::Continue))
-        }
+        libc::SYS_bind => named_path(call)
+            .map(|path| path.map_or_else(refuse_outside_socket, |_| SyscallResponse::Continue)),
         libc::SYS_listen => listen(call),
         libc::SYS_connect => connect(call, writable),
         _ => return None,
     })
 }
 
-fn outside() -> Answer {
-    Answer::Refuse(libc::EACCES, Some(Refusal::OutsideSocket))
+fn refuse_outside_socket() -> SyscallResponse {
+    SyscallResponse::Refuse(libc::EACCES, Some(Refusal::OutsideSocket))
 }
 
 /// Returns the file path in the call's socket address. Returns `None` for an abstract address,
 /// which any process could reach.
-fn named_path(call: &Call) -> io::Result<Option<PathBuf>> {
+fn named_path(call: &PendingSyscall) -> io::Result<Option<PathBuf>> {
     let address =
         call.bytes(call.args[1], (call.args[2] as usize).min(size_of::<libc::sockaddr_un>()))?;
     let name = address.get(2..).and_then(|name| name.split(|&byte| byte == 0).next());
@@ -45,7 +46,7 @@ fn named_path(call: &Call) -> io::Result<Option<PathBuf>> {
 }
 
 /// Duplicates the calling process's socket descriptor into this process.
-fn socket(call: &Call) -> io::Result<OwnedFd> {
+fn socket(call: &PendingSyscall) -> io::Result<OwnedFd> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", call.thread))?;
     let process = status
         .lines()
@@ -54,29 +55,29 @@ fn socket(call: &Call) -> io::Result<OwnedFd> {
     Ok(pidfd_getfd(process, call.int(0), PidfdGetfdFlags::empty())?)
 }
 
-fn listen(call: &Call) -> io::Result<Answer> {
+fn listen(call: &PendingSyscall) -> io::Result<SyscallResponse> {
     let socket = socket(call)?;
     if SocketAddrUnix::try_from(net::getsockname(&socket)?)?.path().is_none() {
-        return Ok(outside());
+        return Ok(refuse_outside_socket());
     }
     net::listen(&socket, call.int(1))?;
-    Ok(Answer::Done)
+    Ok(SyscallResponse::Done)
 }
 
-fn connect(call: &Call, writable: &[PathBuf]) -> io::Result<Answer> {
-    let Some(path) = named_path(call)? else { return Ok(outside()) };
+fn connect(call: &PendingSyscall, writable: &[PathBuf]) -> io::Result<SyscallResponse> {
+    let Some(path) = named_path(call)? else { return Ok(refuse_outside_socket()) };
     // The C library queries these services for user and host names, and works without them, so fail
     // the call without reporting a denial.
     if ["/var/run/nscd", "/run/systemd", "/var/lib/sss"]
         .iter()
         .any(|service| path.starts_with(Path::new(service)))
     {
-        return Ok(Answer::Refuse(libc::ENOENT, None));
+        return Ok(SyscallResponse::Refuse(libc::ENOENT, None));
     }
     let target = call.pin(libc::AT_FDCWD, &path, true)?;
     if !target.is_within(writable) {
-        return Ok(outside());
+        return Ok(refuse_outside_socket());
     }
     net::connect(socket(call)?, &SocketAddrUnix::new(target.handle())?)?;
-    Ok(Answer::Done)
+    Ok(SyscallResponse::Done)
 }

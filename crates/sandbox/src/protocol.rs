@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::usage::Usage;
+use super::disk_usage::DiskUsage;
 use super::{Ending, Protections, Refusal};
 use crate::limits::Limits;
 
 /// The first message that the grader sends to a new helper process.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Greeting {
+pub struct InitMessage {
     pub protections: Protections,
     pub cgroups: Vec<PathBuf>,
     /// A number that identifies this sandbox's processes, so that leftover ones can be killed.
@@ -22,16 +22,16 @@ pub struct Greeting {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
+pub enum WardenRequest {
     /// Sets the configuration for all runs until the next `Setup` request, so that the setup cost
     /// is not paid for each test case.
-    Setup(Box<Setup>),
+    Setup(Box<RunSetup>),
     /// Runs the command line `words` once. Pinning the run to one CPU is slower, but stops signals
     /// from interrupting system calls that are waiting for the seccomp supervisor.
     Run {
         words: Vec<String>,
         is_pinned: bool,
-        feed: Feed,
+        feed: InputMode,
         may_fork: bool,
     },
     Quit,
@@ -39,7 +39,7 @@ pub enum Request {
 
 /// Selects how a program receives its standard input.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Feed {
+pub enum InputMode {
     File,
     /// Input arrives from the grader through a pipe while the program runs, and the program's
     /// output is forwarded immediately.
@@ -49,7 +49,7 @@ pub enum Feed {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Setup {
+pub struct RunSetup {
     pub env: Vec<(String, String)>,
     pub folder: PathBuf,
     pub stdin: PathBuf,
@@ -60,23 +60,23 @@ pub struct Setup {
     pub writable: Vec<PathBuf>,
     /// The maximum total size and file count of the writable folders, including the files that were
     /// there before the run.
-    pub room: Usage,
+    pub room: DiskUsage,
     pub limits: Limits,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct RunReport {
     pub ending: Ending,
     pub cpu: Duration,
     pub peak_memory: u64,
     pub was_forked: bool,
     pub typed_at: Vec<usize>,
-    pub findings: Findings,
+    pub findings: SupervisorFindings,
 }
 
 /// The facts that the seccomp supervisor recorded during one run.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Findings {
+pub struct SupervisorFindings {
     pub refused: Vec<Refusal>,
     /// The size in bytes of the largest single allocation requested. Allocations under a gigabyte
     /// are not recorded.
@@ -91,7 +91,7 @@ pub struct Findings {
 
 /// The helper process's final message for a run. An error describes a failure of the grader, never
 /// one of the program being run.
-pub type Reply = Result<Report, String>;
+pub type RunReply = Result<RunReport, String>;
 
 pub const MESSAGE: u8 = 0;
 pub const STDOUT: u8 = 1;

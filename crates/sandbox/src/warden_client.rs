@@ -8,63 +8,63 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
 use super::cgroup::Cgroup;
-use super::inputs::{Inputs, STDIN};
-use super::scratch::Scratch;
-use super::usage::Usage;
+use super::disk_usage::DiskUsage;
+use super::inputs::{InputFiles, STDIN};
+use super::protocol::{self, InitMessage, InputMode, RunReply, RunReport, RunSetup, WardenRequest};
+use super::scratch::ScratchFolder;
 use super::warden::PYTHON_HOOK;
-use super::wire::{self, Feed, Greeting, Reply, Report, Request, Setup};
 use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Invocation, Outcome, Program, Resource};
-use super::{Refusal, SCRATCH, Start, WARDEN_COMMAND, strays};
+use super::{Refusal, SCRATCH, Start, WARDEN_COMMAND, orphans};
 use crate::limits::{Limits, MB};
 use gradekit_text::replace;
 
 const STDERR_KEPT: usize = 64 << 10;
 
-pub struct Link {
+pub struct WardenClient {
     warden: Child,
     requests: BufWriter<ChildStdin>,
     replies: BufReader<ChildStdout>,
-    scratch: Scratch,
-    inputs: Inputs,
-    current: Option<Current>,
+    scratch: ScratchFolder,
+    inputs: InputFiles,
+    active_setup: Option<ActiveSetup>,
     cgroup: Option<Cgroup>,
     is_audit: bool,
     folder: Folder,
 }
 
 /// The stdin and stdout connections of an interactive run, whose input arrives while it runs.
-pub struct Live<'a> {
+pub struct LiveStreams<'a> {
     /// Receives the data for the program's stdin. The program sees end-of-file when the sender is
     /// dropped.
-    pub hears: Receiver<Vec<u8>>,
-    pub says: Listener<'a>,
+    pub input: Receiver<Vec<u8>>,
+    pub on_output: OutputCallback<'a>,
 }
 
-type Listener<'a> = &'a dyn Fn(&[u8]);
+type OutputCallback<'a> = &'a dyn Fn(&[u8]);
 
 /// The configuration last sent to the helper process. It is reused while the program, the limits
 /// and the readable secrets stay the same.
-struct Current {
+struct ActiveSetup {
     program: Arc<Program>,
     limits: Limits,
     readable_secrets: Vec<PathBuf>,
     writable: Vec<PathBuf>,
-    room: Usage,
+    room: DiskUsage,
 }
 
-impl Current {
-    fn fits(&self, program: &Arc<Program>, invocation: Invocation) -> bool {
+impl ActiveSetup {
+    fn matches(&self, program: &Arc<Program>, invocation: Invocation) -> bool {
         Arc::ptr_eq(&self.program, program)
             && self.limits == invocation.limits
             && self.readable_secrets == invocation.readable_secrets
     }
 }
 
-impl Link {
+impl WardenClient {
     pub fn start(host: &Host, is_audit: bool) -> Result<Self, Fault> {
         let folder = host.workspace.folder()?;
-        let scratch = Scratch::create(folder.path().join("scratch"))?;
-        let inputs = Inputs::create(folder.path().join("inputs"))?;
+        let scratch = ScratchFolder::create(folder.path().join("scratch"))?;
+        let inputs = InputFiles::create(folder.path().join("inputs"))?;
         let cgroup = host.protections.cgroups.then(Cgroup::create).transpose()?;
         let mut command = Command::new(&host.binary);
         command.arg(WARDEN_COMMAND).env_clear().current_dir(host.workspace.path());
@@ -77,25 +77,25 @@ impl Link {
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&replies, 512 << 10);
         let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
-        let mut link = Self {
+        let mut client = Self {
             warden,
             requests,
             replies,
             scratch,
             inputs,
-            current: None,
+            active_setup: None,
             cgroup,
             is_audit,
             folder,
         };
-        let greeting = Greeting {
+        let greeting = InitMessage {
             protections: host.protections,
-            cgroups: link.cgroup.iter().flat_map(Cgroup::folders).collect(),
+            cgroups: client.cgroup.iter().flat_map(Cgroup::folders).collect(),
             is_audit,
-            mark: strays::mark(link.folder.path()),
+            mark: orphans::mark(client.folder.path()),
         };
-        wire::write_message(&mut link.requests, &greeting)?;
-        Ok(link)
+        protocol::write_message(&mut client.requests, &greeting)?;
+        Ok(client)
     }
 
     pub fn scratch(&self) -> &Path {
@@ -103,8 +103,8 @@ impl Link {
     }
 
     pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
-        let Current { program, limits, .. } = self.current.as_ref()?;
-        self.scratch.read(&program.start.within().join(name), limits.output_bytes)
+        let ActiveSetup { program, limits, .. } = self.active_setup.as_ref()?;
+        self.scratch.read(&program.start.working_subfolder().join(name), limits.output_bytes)
     }
 
     pub fn run(
@@ -113,19 +113,20 @@ impl Link {
         program: &Arc<Program>,
         invocation: Invocation,
         is_pinned: bool,
-        live: Option<Live>,
+        live: Option<LiveStreams>,
     ) -> Result<Outcome, Fault> {
         self.scratch.reset(match &program.start {
             Start::InCopy { files, .. } => Some(files),
             Start::InPlace(_) => None,
         })?;
         self.inputs.write(invocation)?;
-        let current = match self.current.take() {
-            Some(current) if current.fits(program, invocation) => current,
+        let active_setup = match self.active_setup.take() {
+            Some(active_setup) if active_setup.matches(program, invocation) => active_setup,
             _ => self.set_up(host, program, invocation)?,
         };
         for (name, contents) in invocation.placed {
-            self.scratch.place(&program.start.within().join(name), contents.as_deref())?;
+            self.scratch
+                .place(&program.start.working_subfolder().join(name), contents.as_deref())?;
         }
         let words = program
             .command
@@ -134,19 +135,19 @@ impl Link {
             .map(|word| self.expand(word, &invocation.limits))
             .collect();
         let feed = match live {
-            Some(_) => Feed::Live,
-            None if invocation.is_typed => Feed::Typed,
-            None => Feed::File,
+            Some(_) => InputMode::Live,
+            None if invocation.is_typed => InputMode::Typed,
+            None => InputMode::File,
         };
         let may_fork = invocation.may_fork && program.is_python_script && host.shortcuts.forking;
         if may_fork {
             self.inputs.keep(PYTHON_HOOK)?;
         }
-        let request = Request::Run { words, is_pinned, feed, may_fork };
-        let (hears, says) = live.map(|live| (live.hears, live.says)).unzip();
-        let _stream = hears.map(|hears| self.inputs.stream(hears)).transpose()?;
+        let request = WardenRequest::Run { words, is_pinned, feed, may_fork };
+        let (input, on_output) = live.map(|live| (live.input, live.on_output)).unzip();
+        let _stream = input.map(|input| self.inputs.stream(input)).transpose()?;
         let mut outcome =
-            self.exchange(&request, &invocation.limits, says).map_err(|cause| {
+            self.exchange(&request, &invocation.limits, on_output).map_err(|cause| {
                 Fault(format!("the sandbox's helper process ended ({cause}): grade again"))
             })??;
 
@@ -155,14 +156,16 @@ impl Link {
         {
             outcome.ending = Ending::Exceeded(Resource::Memory);
         }
-        self.scratch.inspect();
+        self.scratch.detect_changes();
         let wrote = !self.scratch.is_clean || matches!(program.start, Start::InPlace(_));
         // Build steps are excluded, because a compiler reports a full disk in its own output.
         outcome.wrote_files = wrote && matches!(program.start, Start::InCopy { .. });
-        if wrote && Usage::of(&current.writable, current.room).exceeds(current.room) {
+        if wrote
+            && DiskUsage::of(&active_setup.writable, active_setup.room).exceeds(active_setup.room)
+        {
             outcome.ending = Ending::Exceeded(Resource::Scratch);
         }
-        self.current = Some(current);
+        self.active_setup = Some(active_setup);
         for refusal in &mut outcome.refused {
             if let Refusal::Read(path) | Refusal::Write(path) = refusal {
                 let bytes = self.without_paths(path.as_os_str().as_encoded_bytes().into(), program);
@@ -179,7 +182,7 @@ impl Link {
         host: &Host,
         program: &Arc<Program>,
         invocation: Invocation,
-    ) -> io::Result<Current> {
+    ) -> io::Result<ActiveSetup> {
         let (limits, readable_secrets) = (invocation.limits, invocation.readable_secrets.to_vec());
         let mut writable = vec![self.scratch().to_owned()];
         let folder = match &program.start {
@@ -189,13 +192,13 @@ impl Link {
                 folder.clone()
             }
         };
-        let allowed = Usage { bytes: limits.scratch_bytes, files: limits.scratch_files };
-        let room = Usage::of(&writable, Usage::UNLIMITED) + allowed;
+        let allowed = DiskUsage { bytes: limits.scratch_bytes, files: limits.scratch_files };
+        let room = DiskUsage::of(&writable, DiskUsage::UNLIMITED) + allowed;
         let env = program.env.iter().map(|(key, value)| (key.clone(), self.expand(value, &limits)));
         let shared = host.access.readable(&program.readable, program.is_trusted);
         self.cgroup.iter().for_each(|cgroup| cgroup.limit(&limits));
         let own = vec![program.home.clone(), self.inputs.folder.clone()];
-        let setup = Setup {
+        let setup = RunSetup {
             env: env.collect(),
             folder,
             stdin: self.inputs.folder.join(STDIN),
@@ -206,8 +209,8 @@ impl Link {
             room,
             limits,
         };
-        wire::write_message(&mut self.requests, &Request::Setup(Box::new(setup)))?;
-        Ok(Current { program: Arc::clone(program), limits, readable_secrets, writable, room })
+        protocol::write_message(&mut self.requests, &WardenRequest::Setup(Box::new(setup)))?;
+        Ok(ActiveSetup { program: Arc::clone(program), limits, readable_secrets, writable, room })
     }
 
     fn expand(&self, word: &str, limits: &Limits) -> String {
@@ -224,26 +227,26 @@ impl Link {
 
     fn exchange(
         &mut self,
-        request: &Request,
+        request: &WardenRequest,
         limits: &Limits,
-        says: Option<Listener>,
+        on_output: Option<OutputCallback>,
     ) -> io::Result<Result<Outcome, Fault>> {
-        wire::write_message(&mut self.requests, request)?;
+        protocol::write_message(&mut self.requests, request)?;
         self.requests.flush()?;
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let reply: Reply = loop {
-            let (tag, length) = wire::read_header(&mut self.replies)?;
+        let reply: RunReply = loop {
+            let (tag, length) = protocol::read_header(&mut self.replies)?;
             match tag {
-                wire::STDOUT => {
-                    let said = wire::read_payload(&mut self.replies, length, &mut stdout)?;
-                    says.iter().for_each(|says| says(said));
+                protocol::STDOUT => {
+                    let bytes = protocol::read_payload(&mut self.replies, length, &mut stdout)?;
+                    on_output.iter().for_each(|on_output| on_output(bytes));
                 }
-                wire::STDERR => {
-                    wire::read_payload(&mut self.replies, length, &mut stderr)?;
+                protocol::STDERR => {
+                    protocol::read_payload(&mut self.replies, length, &mut stderr)?;
                     stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));
                 }
                 _ => {
-                    break serde_json::from_slice(wire::read_payload(
+                    break serde_json::from_slice(protocol::read_payload(
                         &mut self.replies,
                         length,
                         &mut Vec::new(),
@@ -252,7 +255,7 @@ impl Link {
             }
         };
         Ok(reply.map_err(Fault).map(
-            |Report { ending, cpu, peak_memory, was_forked, typed_at, findings }| {
+            |RunReport { ending, cpu, peak_memory, was_forked, typed_at, findings }| {
                 self.scratch.is_clean &= !findings.touched_files;
                 let asked_too_much = findings.largest_allocation > limits.memory_bytes;
                 Outcome {
@@ -294,15 +297,15 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for WardenClient {
     fn drop(&mut self) {
-        let _ = wire::write_message(&mut self.requests, &Request::Quit)
+        let _ = protocol::write_message(&mut self.requests, &WardenRequest::Quit)
             .and_then(|()| self.requests.flush());
         // Drain the pipe, because a helper process that is still writing would otherwise block
         // forever.
         let _ = io::copy(&mut self.replies, &mut io::sink());
         if !self.warden.wait().is_ok_and(|status| status.success()) {
-            strays::kill_marked(&[strays::mark(self.folder.path())]);
+            orphans::kill_marked(&[orphans::mark(self.folder.path())]);
         }
     }
 }

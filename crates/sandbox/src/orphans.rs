@@ -19,13 +19,13 @@ pub fn mark(folder: &Path) -> u64 {
 /// Sets the sandbox's identifying mark on this process. Every process that it starts inherits the
 /// mark.
 #[cfg(target_os = "linux")]
-pub fn wear(mark: u64) {
+pub fn mark_self(mark: u64) {
     use rustix::process::{Resource, Rlimit, setrlimit};
     let _ = setrlimit(Resource::Locks, Rlimit { current: Some(mark), maximum: Some(mark) });
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn wear(_: u64) {}
+pub fn mark_self(_: u64) {}
 
 /// Kills every process that has one of these marks.
 pub fn kill_marked(marks: &[u64]) {

@@ -9,12 +9,12 @@ use walkdir::WalkDir;
 
 /// The total size and number of the files in a set of folders.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Usage {
+pub struct DiskUsage {
     pub bytes: u64,
     pub files: u64,
 }
 
-impl Add for Usage {
+impl Add for DiskUsage {
     type Output = Self;
 
     fn add(self, more: Self) -> Self {
@@ -25,16 +25,16 @@ impl Add for Usage {
     }
 }
 
-impl Usage {
+impl DiskUsage {
     pub const UNLIMITED: Self = Self { bytes: u64::MAX, files: u64::MAX };
 
-    pub fn exceeds(self, most: Self) -> bool {
-        self.bytes > most.bytes || self.files > most.files
+    pub fn exceeds(self, limit: Self) -> bool {
+        self.bytes > limit.bytes || self.files > limit.files
     }
 
-    /// Measures the folders, and stops early once `most` is exceeded. A folder that cannot be
+    /// Measures the folders, and stops early once `limit` is exceeded. A folder that cannot be
     /// listed counts as unlimited, because it could hide any amount of data.
-    pub fn of(folders: &[PathBuf], most: Self) -> Self {
+    pub fn of(folders: &[PathBuf], limit: Self) -> Self {
         let mut usage = Self::default();
         for entry in folders.iter().flat_map(|folder| WalkDir::new(folder).min_depth(1)) {
             match entry.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
@@ -49,7 +49,7 @@ impl Usage {
                     ) => {}
                 Err(_) => return Self::UNLIMITED,
             }
-            if usage.exceeds(most) {
+            if usage.exceeds(limit) {
                 break;
             }
         }
