@@ -1,4 +1,5 @@
-//! The folder that a case starts in: a copy of the program's files, the same for every case.
+//! Manages the scratch folder in which a test case runs. Every case starts with an identical copy
+//! of the program's files.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata, Permissions};
@@ -11,24 +12,32 @@ use walkdir::WalkDir;
 
 use super::workspace::remove;
 
-/// Copies are dated this much earlier, so that a write shows in the date however coarse the clock.
+/// How far back the modification time of each copied file is set. A later write then always changes
+/// the timestamp, even if the file system's clock is coarse.
 const BACKDATED: Duration = Duration::from_secs(3600);
 
-pub struct Scratch {
+pub struct ScratchFolder {
     path: PathBuf,
     files: Option<PathBuf>,
-    /// Each path as it was put there. Most programs change nothing, and then nothing is copied.
-    stamps: BTreeMap<PathBuf, Stamp>,
+    /// The metadata of each file just after it was copied, used to detect changes. Most programs
+    /// change no files, so usually nothing has to be copied again.
+    stamps: BTreeMap<PathBuf, FileStamp>,
     pub is_clean: bool,
 }
 
-type Stamp = (u64, u64, u32, [i64; 4]);
+/// A file's inode number, size, mode and timestamps, which are compared to detect a change.
+type FileStamp = (u64, u64, u32, [i64; 4]);
 
-fn stamp(it: &Metadata) -> Stamp {
-    (it.ino(), it.len(), it.mode(), [it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()])
+fn stamp(metadata: &Metadata) -> FileStamp {
+    (
+        metadata.ino(),
+        metadata.len(),
+        metadata.mode(),
+        [metadata.mtime(), metadata.mtime_nsec(), metadata.ctime(), metadata.ctime_nsec()],
+    )
 }
 
-impl Scratch {
+impl ScratchFolder {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         fs::create_dir(&path)?;
         Ok(Self { path, files: None, stamps: BTreeMap::new(), is_clean: false })
@@ -42,12 +51,12 @@ impl Scratch {
         fs::symlink_metadata(path).is_ok_and(|now| self.stamps.get(path) == Some(&stamp(&now)))
     }
 
-    /// Notes whether the last run changed anything.
-    pub fn inspect(&mut self) {
+    /// Clears `is_clean` if the last run changed anything in the scratch folder.
+    pub fn detect_changes(&mut self) {
         self.is_clean &= self.stamps.keys().all(|path| self.is_untouched(path));
     }
 
-    /// Makes the folder hold a copy of `files` and nothing else.
+    /// Restores the scratch folder so that it contains a copy of `files` and nothing else.
     pub fn reset(&mut self, files: Option<&Path>) -> io::Result<()> {
         if self.files.as_deref() != files {
             self.files = files.map(Path::to_owned);
@@ -84,7 +93,8 @@ impl Scratch {
         Ok(())
     }
 
-    /// Puts a file here for one run, or takes it away. A link that a build left is never followed.
+    /// Writes a file into the scratch folder for one run, or deletes the file if `contents` is
+    /// `None`. Symlinks left by a build are never followed.
     pub fn place(&mut self, name: &Path, contents: Option<&[u8]>) -> io::Result<()> {
         let mut path = self.path.clone();
         let mut parts = name.components().peekable();
@@ -106,17 +116,18 @@ impl Scratch {
         Ok(())
     }
 
-    /// The start of a plain file that is really here.
-    pub fn read(&self, name: &Path, most: u64) -> Option<Vec<u8>> {
+    /// Reads up to `max_bytes` bytes of a regular file. Returns `None` if the path resolves to a
+    /// location outside the scratch folder.
+    pub fn read(&self, name: &Path, max_bytes: u64) -> Option<Vec<u8>> {
         let path = self
             .path
             .join(name)
             .canonicalize()
             .ok()
-            .filter(|it| it.starts_with(&self.path) && it.is_file())?;
+            .filter(|path| path.starts_with(&self.path) && path.is_file())?;
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(most).read_to_end(&mut bytes))
+            .and_then(|file| file.take(max_bytes).read_to_end(&mut bytes))
             .ok()
             .map(|_| bytes)
     }

@@ -1,4 +1,5 @@
-//! Starts a program in its own process group, with its limits and nothing inherited by chance.
+//! Starts a program in its own process group, with its resource limits set and with only the
+//! environment and file descriptors chosen for it.
 
 use std::ffi::CString;
 use std::io;
@@ -9,42 +10,44 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, chdir, getrlimit, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::confine::{Confinement, Enclosure, unsupervised};
+use super::confine::{Confinement, ProgramRestrictions, unsupervised};
 use super::spawn::spawn;
-use super::streams::{Started, Streams};
+use super::streams::{StandardStreams, StartedProgram};
 use crate::confirm::cpu_cutoff;
 use crate::limits::MB;
-use crate::wire::{Feed, Setup};
+use crate::protocol::{InputMode, RunSetup};
 
 const MAX_STACK: u64 = 256 * MB;
 const MAX_OPEN_FILES: u64 = 1024;
 
-pub struct Launcher<'a> {
-    pub setup: Setup,
+pub struct ProgramLauncher<'a> {
+    pub setup: RunSetup,
     pub confinement: &'a Confinement,
-    enclosure: Enclosure,
+    restrictions: ProgramRestrictions,
     rlimits: Vec<(Resource, Rlimit)>,
     env: Vec<CString>,
     folder: CString,
     stdin: PathBuf,
 }
 
-impl<'a> Launcher<'a> {
-    pub fn new(setup: Setup, confinement: &'a Confinement) -> io::Result<Self> {
-        let enclosure = confinement.enclosure(&setup)?;
+impl<'a> ProgramLauncher<'a> {
+    pub fn new(setup: RunSetup, confinement: &'a Confinement) -> io::Result<Self> {
+        let restrictions = confinement.restrictions(&setup)?;
         let limits = &setup.limits;
         let wanted = [
-            // The warden judges CPU time; this ends a program that has lost its warden.
+            // The helper process enforces the CPU limit. This rlimit is a fallback that kills the
+            // program if the helper has died.
             (Resource::Cpu, cpu_cutoff(limits).as_secs() + 2),
-            // Deep recursion works, and endless recursion still overflows before memory runs out.
+            // The stack is large enough for deep recursion, but small enough that infinite
+            // recursion overflows it before reaching the memory limit.
             (Resource::Stack, (limits.memory_bytes / 2).clamp(8 * MB, MAX_STACK)),
             (Resource::Fsize, setup.room.bytes.saturating_add(1).min(i64::MAX as u64)),
             (Resource::Nofile, MAX_OPEN_FILES),
-            // 1 rather than 0, which Linux takes as leave to wake a crash reporter.
+            // The core size limit is 1 because with 0, Linux still starts the crash reporter.
             (Resource::Core, 1),
         ];
         let rlimits =
-            wanted.into_iter().chain(enclosure.process_limit).map(|(resource, wanted)| {
+            wanted.into_iter().chain(restrictions.process_limit).map(|(resource, wanted)| {
                 let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
                 (resource, Rlimit { current: limit, maximum: limit })
             });
@@ -52,15 +55,15 @@ impl<'a> Launcher<'a> {
             rlimits: rlimits.collect(),
             env: c_strings(setup.env.iter().map(|(key, value)| format!("{key}={value}")))?,
             folder: CString::new(setup.folder.as_os_str().as_encoded_bytes())?,
-            stdin: confinement.as_seen(&setup.stdin),
+            stdin: confinement.path_for_program(&setup.stdin),
             setup,
             confinement,
-            enclosure,
+            restrictions,
         })
     }
 
     pub fn rules(&self) -> Option<BorrowedFd<'_>> {
-        self.enclosure.rules()
+        self.restrictions.rules()
     }
 
     pub fn launch(
@@ -68,17 +71,17 @@ impl<'a> Launcher<'a> {
         words: &[String],
         more_env: &[String],
         is_pinned: bool,
-        feed: Feed,
-    ) -> io::Result<Started> {
+        feed: InputMode,
+    ) -> io::Result<StartedProgram> {
         let streams = self.streams(feed)?;
-        let [stdin, stdout, stderr] = streams.programs();
+        let [stdin, stdout, stderr] = streams.child_fds();
         let errors = if self.setup.merge_output { stdout } else { stderr };
         let (args, more_env) =
             (c_strings(words.iter().cloned())?, c_strings(more_env.iter().cloned())?);
         let (args, env) = (pointers(&args), pointers(self.env.iter().chain(&more_env)));
         let prepare = || -> io::Result<()> {
-            unsupervised::start_group_of(0)?;
-            // If even the warden is killed, this much dies with it.
+            unsupervised::new_process_group(0)?;
+            // If the helper process is killed, the kernel kills the program's main process too.
             #[cfg(target_os = "linux")]
             rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
             dup2_stdin(stdin)?;
@@ -86,12 +89,13 @@ impl<'a> Launcher<'a> {
             dup2_stderr(errors)?;
             chdir(&*self.folder)?;
             self.rlimits.iter().try_for_each(|(resource, limit)| setrlimit(*resource, *limit))?;
-            self.enclosure.enter(is_pinned)
+            self.restrictions.enter(is_pinned)
         };
         let become_program = || {
             prepare().err().unwrap_or_else(|| {
-                // SAFETY: both arrays end in null, and their strings outlive the call. It is not
-                // execvp, which would hand an executable of another machine to the shell.
+                // SAFETY: both arrays end with a null pointer, and their strings outlive the call.
+                // `execvp` is avoided because it would run a binary for another platform as a shell
+                // script.
                 unsafe {
                     libc::signal(libc::SIGPIPE, libc::SIG_DFL);
                     libc::execve(args[0] as _, args.as_ptr().cast(), env.as_ptr().cast());
@@ -99,8 +103,8 @@ impl<'a> Launcher<'a> {
                 io::Error::last_os_error()
             })
         };
-        // An executable that the grader has just copied is busy until a child that another of its
-        // threads is starting lets go of it.
+        // Retry on `ETXTBSY`. A child forked by another of the grader's threads can briefly hold a
+        // newly copied executable open for writing.
         let mut tries = 0..200;
         loop {
             // SAFETY: the closure only makes system calls.
@@ -116,8 +120,8 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    pub fn streams(&self, feed: Feed) -> io::Result<Streams> {
-        Streams::open(&self.stdin, feed)
+    pub fn streams(&self, feed: InputMode) -> io::Result<StandardStreams> {
+        StandardStreams::open(&self.stdin, feed)
     }
 }
 
@@ -125,7 +129,7 @@ fn c_strings(strings: impl Iterator<Item = String>) -> io::Result<Vec<CString>> 
     Ok(strings.map(CString::new).collect::<Result<_, _>>()?)
 }
 
-/// A null-ended array of addresses.
+/// Returns the strings' addresses as a null-terminated array, which is the form `execve` takes.
 fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<usize> {
     strings.into_iter().map(|string| string.as_ptr().expose_provenance()).chain([0]).collect()
 }

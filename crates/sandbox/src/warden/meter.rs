@@ -1,64 +1,76 @@
-//! Holds a run to its limits, by looking at its processes and files.
+//! Checks a run against its resource limits, by sampling its processes and files periodically.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::process_tree::Tally;
-use super::sample::{Activity, Sample};
+use super::process_tree::ReapedTotals;
+use super::sample::{ProcessTreeSample, ThreadActivity};
 use crate::Resource;
 use crate::confirm::cpu_cutoff;
-use crate::usage::Usage;
-use crate::wire::Setup;
+use crate::disk_usage::DiskUsage;
+use crate::protocol::RunSetup;
 
-/// How often a run is measured. Most cases end before the first look and never pay for one.
-const TICK: Duration = Duration::from_millis(20);
+/// The interval between samples of a run's resource usage. Most test cases finish before the first
+/// sample, so sampling costs them nothing.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(20);
 
-/// What a run has used so far, from a look at its processes every [`TICK`].
-pub struct Meter<'a> {
-    pub setup: &'a Setup,
-    last_look: Instant,
-    pub next_look: Instant,
-    next_disk_look: Instant,
+/// Tracks the resources that a run has used so far, by sampling its processes at a fixed interval.
+pub struct UsageMeter<'a> {
+    pub setup: &'a RunSetup,
+    last_sample: Instant,
+    pub next_sample: Instant,
+    next_disk_check: Instant,
     waited: Duration,
     pub cpu: Duration,
-    /// The CPU time last seen for each process. Nobody else counts one that no parent collects.
+    /// The CPU time last sampled for each process, keyed by pid and start time. This is the only
+    /// record for a process that its parent never waits for.
     seen: HashMap<(Pid, u64), Duration>,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
+impl<'a> UsageMeter<'a> {
+    pub fn new(setup: &'a RunSetup) -> Self {
         let now = Instant::now();
         let (waited, cpu) = Default::default();
         Self {
             setup,
-            last_look: now,
-            next_look: now + TICK,
-            next_disk_look: now,
+            last_sample: now,
+            next_sample: now + SAMPLE_INTERVAL,
+            next_disk_check: now,
             waited,
             cpu,
             seen: HashMap::new(),
         }
     }
 
-    pub fn look(&mut self, ended: &Tally) -> Option<Resource> {
+    /// Samples the run's processes and files, and returns the limit that the run exceeded, if any.
+    pub fn check_limits(&mut self, ended: &ReapedTotals) -> Option<Resource> {
         let limits = &self.setup.limits;
-        let sample = Sample::take(limits.processes);
-        // A long gap is a stalled or suspended host, which says nothing of the program.
-        let elapsed = self.last_look.elapsed().min(TICK * 5);
-        self.last_look = Instant::now();
-        self.next_look = self.last_look + TICK;
+        let sample = ProcessTreeSample::take(limits.processes);
+        // Cap the time since the last sample. A long gap means that the machine stalled or was
+        // suspended, which is not the program's fault.
+        let elapsed = self.last_sample.elapsed().min(SAMPLE_INTERVAL * 5);
+        self.last_sample = Instant::now();
+        self.next_sample = self.last_sample + SAMPLE_INTERVAL;
         self.waited += match sample.activity {
-            // In an audit our own looks wake the supervisor, so the run never seems asleep.
+            // In audit mode, count all elapsed time. Sampling wakes the seccomp supervisor, so the
+            // run would never appear to be asleep.
             _ if self.setup.is_audit => elapsed,
-            Activity::Runnable => Duration::ZERO,
-            // Most likely a slow disk; yet it must not go on for ever.
-            Activity::InKernel => elapsed / 10,
-            Activity::Asleep => elapsed,
+            ThreadActivity::Runnable => Duration::ZERO,
+            // Uninterruptible sleep usually means a slow disk. Count a tenth of the time, so that
+            // the run still times out eventually.
+            ThreadActivity::InKernel => elapsed / 10,
+            ThreadActivity::Asleep => elapsed,
         };
-        self.seen.extend(sample.processes.iter().map(|it| ((it.pid, it.started), it.own_cpu)));
-        let live: Duration = sample.processes.iter().map(|it| it.own_cpu + it.collected_cpu).sum();
+        self.seen.extend(
+            sample
+                .processes
+                .iter()
+                .map(|process| ((process.pid, process.started), process.own_cpu)),
+        );
+        let live: Duration =
+            sample.processes.iter().map(|process| process.own_cpu + process.reaped_cpu).sum();
         self.cpu = (ended.cpu + live).max(self.seen.values().sum());
         if sample.threads > limits.processes {
             Some(Resource::Processes)
@@ -73,15 +85,16 @@ impl<'a> Meter<'a> {
         }
     }
 
-    fn exceeds_scratch(&mut self, sample: &Sample) -> bool {
+    fn exceeds_scratch(&mut self, sample: &ProcessTreeSample) -> bool {
         let start = Instant::now();
-        if start < self.next_disk_look {
+        if start < self.next_disk_check {
             return false;
         }
-        let unnamed = Usage { bytes: sample.unnamed_file_bytes(), files: 0 };
-        let usage = Usage::of(&self.setup.writable, self.setup.room) + unnamed;
-        // A large build tree is walked less often, so that watching it stays cheap.
-        self.next_disk_look = start + (start.elapsed() * 50).min(TICK * 10);
+        let deleted = DiskUsage { bytes: sample.deleted_file_bytes(), files: 0 };
+        let usage = DiskUsage::of(&self.setup.writable, self.setup.room) + deleted;
+        // The longer a directory walk takes, the less often it runs, so that monitoring a large
+        // build tree stays cheap.
+        self.next_disk_check = start + (start.elapsed() * 50).min(SAMPLE_INTERVAL * 10);
         usage.exceeds(self.setup.room)
     }
 }

@@ -1,8 +1,11 @@
-//! The seccomp filter: which system calls fail, and which go to the supervisor.
+//! Builds the seccomp filter, which decides which system calls fail and which are sent to the
+//! supervisor thread for a decision.
 //!
-//! A call that waits for the supervisor fails with `EINTR` if a signal comes first. So few calls
-//! go there, and never `fork` or a plain `open`; and a run in which that happens is repeated. The filter is assembled here because the
-//! seccompiler crate cannot send calls to a supervisor.
+//! A call that is waiting for the supervisor fails with `EINTR` if a signal arrives first. For that
+//! reason few calls are sent there, and never `fork` or a plain `open`. A run in which a call was
+//! interrupted is repeated.
+//!
+//! The filter is assembled by hand because the seccompiler crate cannot send calls to a supervisor.
 
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -10,46 +13,51 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use libc::*;
 
-use self::Action::{Allow, Ask, Fail, Pretend};
-use self::Condition::{AnyBit, AtLeast, Is};
+use self::FilterAction::{Allow, Ask, Fail, Pretend};
+use self::FilterCondition::{AnyBit, AtLeast, Is};
 use super::checked;
 
-/// A call with this as its sixth argument skips the supervisor. Only the warden knows it: no
-/// program can read the filter, or the warden's memory.
-static PASS: AtomicU64 = AtomicU64::new(0);
+/// A random token. A `kill` or `setpgid` call with this token as its sixth argument bypasses the
+/// seccomp supervisor. Only the helper process knows the token, because sandboxed programs can read
+/// neither the filter nor the helper's memory.
+static BYPASS_TOKEN: AtomicU64 = AtomicU64::new(0);
 
-/// The calls that the warden itself makes for every run, or must make without delay.
+/// System calls that bypass the seccomp supervisor, because the helper process makes them for every
+/// run or cannot afford a delay.
 pub mod unsupervised {
     use super::*;
 
     fn call(number: c_long, first: i32, second: i32) -> io::Result<()> {
-        // SAFETY: both callers' calls take only numbers.
-        checked(unsafe { syscall(number, first, second, 0, 0, 0, PASS.load(Relaxed)) }).map(drop)
+        // SAFETY: this function is used only for `kill` and `setpgid`, which take only integers.
+        checked(unsafe { syscall(number, first, second, 0, 0, 0, BYPASS_TOKEN.load(Relaxed)) })
+            .map(drop)
     }
 
-    /// Kills a process or, given a negative number, a group.
+    /// Sends `SIGKILL` to a process, or to a process group if `target` is negative.
     pub fn kill(target: i32) {
         let _ = call(SYS_kill, target, SIGKILL);
     }
 
-    /// 0 is the caller.
-    pub fn start_group_of(process: i32) -> io::Result<()> {
+    /// Makes `process` the leader of a new process group. Pass 0 for the calling process.
+    pub fn new_process_group(process: i32) -> io::Result<()> {
         call(SYS_setpgid, process, 0)
     }
 }
 
 #[derive(Clone, Copy)]
-enum Action {
+enum FilterAction {
     Allow,
+    /// The system call is sent to the supervisor thread, which decides what happens.
     Ask,
     Fail(i32),
-    /// Succeeds without doing anything.
+    /// The system call returns success but does nothing.
     Pretend,
 }
 
-/// A test on half an argument, given by [`low`] or [`high`].
+/// A test on a 32-bit word of the system call's data. The first field is the word's offset, which
+/// [`low`] and [`high`] compute for the two halves of an argument.
 #[derive(Clone, Copy)]
-enum Condition {
+enum FilterCondition {
     Is(u32, i32),
     AnyBit(u32, i32),
     AtLeast(u32, i32),
@@ -63,8 +71,9 @@ const fn high(argument: u32) -> u32 {
     low(argument) + 4
 }
 
-/// The first rule whose call and tests match decides. With none, the call is allowed.
-type Rule = (&'static [c_long], &'static [Condition], Action);
+/// A seccomp rule: the system calls it covers, the conditions that must all hold, and the action.
+/// The first matching rule applies, and a call that matches no rule is allowed.
+type FilterRule = (&'static [c_long], &'static [FilterCondition], FilterAction);
 
 const NEW_NAMESPACE: i32 = CLONE_NEWUSER
     | CLONE_NEWNS
@@ -78,36 +87,42 @@ const IOPRIO_WHO_PROCESS: i32 = 1;
 const GB: i32 = 1 << 30;
 
 #[rustfmt::skip]
-const RULES: &[Rule] = &[
-    // A failed allocation, which the program may die of. Reserved address space is no allocation.
+const RULES: &[FilterRule] = &[
+    // Report writable mappings of 1 GB or more, because the program may crash if one fails. A
+    // mapping with `MAP_NORESERVE` only reserves address space, so it is not reported.
     (&[SYS_mmap], &[AnyBit(low(3), MAP_NORESERVE)], Allow),
     (&[SYS_mmap], &[AnyBit(low(2), PROT_WRITE), AtLeast(low(1), GB)], Ask),
     (&[SYS_mmap], &[AnyBit(low(2), PROT_WRITE), AtLeast(high(1), 1)], Ask),
 
-    // Files: what Landlock does not cover, and how the C library uses /tmp and /dev/shm.
+    // These rules cover the file operations that Landlock does not control, and the calls with
+    // which the C library uses /tmp and /dev/shm.
     (&[SYS_openat], &[AnyBit(low(2), O_RDWR), AnyBit(low(2), O_EXCL | O_NOFOLLOW)], Ask),
     (&[SYS_unlinkat], &[Is(low(0), AT_FDCWD)], Ask),
     (&[SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_linkat], &[], Ask),
     (&[SYS_fchown, SYS_fchownat, SYS_sync, SYS_syncfs], &[], Pretend),
     (&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr], &[], Fail(EOPNOTSUPP)),
-    // It could fill the disk between two looks. The C library then writes zeros instead.
+    // `fallocate` could fill the disk between two usage samples. When it fails, the C library falls
+    // back to writing zeros.
     (&[SYS_fallocate], &[], Fail(EOPNOTSUPP)),
     (&[SYS_ioctl], &[Is(low(1), FIONREAD as i32)], Allow),
     (&[SYS_ioctl], &[Is(low(1), FIONBIO as i32)], Allow),
     (&[SYS_ioctl], &[Is(low(1), FIOCLEX as i32)], Allow),
     (&[SYS_ioctl], &[Is(low(1), FIONCLEX as i32)], Allow),
     (&[SYS_ioctl], &[], Fail(ENOTTY)),
-    // The first two have a signal sent to any process; a lease holds up others who open the file.
+    // `F_SETOWN` and `F_SETOWN_EX` can direct a signal at any process. A lease (`F_SETLEASE`)
+    // blocks other processes that open the file.
     (&[SYS_fcntl], &[Is(low(1), F_SETOWN)], Fail(EPERM)),
     (&[SYS_fcntl], &[Is(low(1), F_SETOWN_EX)], Fail(EPERM)),
     (&[SYS_fcntl], &[Is(low(1), F_SETLEASE)], Fail(EPERM)),
 
-    // Sockets. A datagram socket can send to any address without connecting.
+    // Unix stream sockets may be created freely. Datagram sockets may not, because they can send to
+    // any address without connecting.
     (&[SYS_socket, SYS_socketpair], &[AnyBit(low(1), SOCK_DGRAM)], Ask),
     (&[SYS_socket, SYS_socketpair], &[Is(low(0), AF_UNIX)], Allow),
     (&[SYS_socket, SYS_socketpair, SYS_connect, SYS_bind, SYS_listen], &[], Ask),
 
-    // Other processes. 0 is the caller itself, or its own group.
+    // These rules cover calls that act on other processes. A pid of 0 means the caller itself, or
+    // its own process group.
     (&[SYS_prlimit64], &[Is(low(1), RLIMIT_LOCKS as i32), AtLeast(low(2), 1)], Ask),
     (&[SYS_prlimit64], &[Is(low(1), RLIMIT_LOCKS as i32), AtLeast(high(2), 1)], Ask),
     (&[SYS_setrlimit], &[Is(low(0), RLIMIT_LOCKS as i32)], Pretend),
@@ -116,22 +131,24 @@ const RULES: &[Rule] = &[
     (SIGNALLING, &[], Ask),
     (&[SYS_setsid, SYS_setpgid, SYS_setpriority], &[], Ask),
     (&[SYS_ioprio_set], &[Is(low(0), IOPRIO_WHO_PROCESS), Is(low(1), 0)], Allow),
-    // LeakSanitizer attaches to its own process; every other request needs that first.
+    // The supervisor checks ptrace attaches, because LeakSanitizer must attach to its own process.
+    // The remaining ptrace requests work only after an attach.
     (&[SYS_ptrace], &[Is(low(0), PTRACE_ATTACH as i32)], Ask),
     (&[SYS_ptrace], &[Is(low(0), PTRACE_SEIZE as i32)], Ask),
     (&[SYS_ptrace], &[Is(low(0), PTRACE_TRACEME as i32)], Fail(EPERM)),
 
-    // Ways to hide from the warden, or to overrule it.
+    // Block the calls with which a program could hide from monitoring or override the sandbox.
     (&[SYS_prctl], &[Is(low(0), PR_SET_DUMPABLE), Is(low(1), 0)], Pretend),
     (&[SYS_seccomp], &[AnyBit(low(1), SECCOMP_FILTER_FLAG_NEW_LISTENER as i32)], Fail(EPERM)),
     (&[SYS_clone], &[AnyBit(low(0), NEW_NAMESPACE)], Fail(EPERM)),
     (&[SYS_unshare, SYS_setns, SYS_ioprio_set, SYS_syslog], &[], Fail(EPERM)),
 
-    // The supervisor refuses these, and so can tell that they were tried.
+    // These calls always fail. They go to the supervisor so that it can record the attempt.
     (&[SYS_shmget, SYS_semget, SYS_msgget, SYS_mq_open, SYS_memfd_create, SYS_inotify_init1], &[], Ask),
 
-    // As if the kernel had none of these, which libraries take in their stride. They bypass the
-    // rules above, reach other processes, or make things that outlive the run or escape its limits.
+    // These calls fail as if the kernel lacked them, which libraries handle well. They could bypass
+    // the rules above, reach other processes, or create objects that outlive the run or escape its
+    // limits.
     (&[
         SYS_clone3, SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register, SYS_bpf,
         SYS_perf_event_open, SYS_userfaultfd, SYS_process_vm_readv, SYS_process_vm_writev,
@@ -146,33 +163,36 @@ const RULES: &[Rule] = &[
 const SIGNALLING: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
-/// These come first where the kernel itself keeps signals inside the run. A namespace still shows
-/// the warden, as process 1.
-const FREE_SIGNALS: &[Rule] = &[
+/// Rules that let most signals skip the supervisor, used when the kernel itself keeps signals
+/// inside the run. Pids 1 and -1 are still checked, because the helper process is visible as pid 1
+/// in the namespace.
+const UNSUPERVISED_SIGNAL_RULES: &[FilterRule] = &[
     (SIGNALLING, &[Is(low(0), 1)], Ask),
     (SIGNALLING, &[Is(low(0), -1)], Ask),
     (SIGNALLING, &[], Allow),
 ];
 
-/// The older forms of the calls above, which only x86 has.
+/// Seccomp rules for legacy system calls that only x86 has, such as `open` and `chmod`.
 #[cfg(target_arch = "x86_64")]
-const OLDER_RULES: &[Rule] = &[
+const LEGACY_RULES: &[FilterRule] = &[
     (&[SYS_open], &[AnyBit(low(1), O_RDWR), AnyBit(low(1), O_EXCL | O_NOFOLLOW)], Ask),
     (&[SYS_chmod, SYS_link, SYS_unlink, SYS_inotify_init], &[], Ask),
     (&[SYS_chown, SYS_lchown], &[], Pretend),
     (&[SYS_utime, SYS_utimes, SYS_futimesat], &[], Fail(ENOSYS)),
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER_RULES: &[Rule] = &[];
+const LEGACY_RULES: &[FilterRule] = &[];
 
-/// In an audit, the supervisor sees each call that opens or makes a file.
-const AUDIT_RULES: &[Rule] = &[
+/// Extra rules for audit mode, which send every call that opens or creates a file to the
+/// supervisor.
+const AUDIT_RULES: &[FilterRule] = &[
     (&[SYS_openat, SYS_mkdirat, SYS_mknodat, SYS_renameat2, SYS_execve], &[], Ask),
     #[cfg(target_arch = "x86_64")]
     (&[SYS_open, SYS_creat, SYS_mkdir, SYS_rename], &[], Ask),
 ];
 
-/// The last call that the rules have considered. Newer ones, and x32's, do not exist for programs.
+/// The highest system call number that the rules were written for. Higher numbers, including all
+/// x32 calls, fail with `ENOSYS`.
 const NEWEST_CALL: u32 = 450;
 
 const ARCHITECTURE: Option<u32> = match () {
@@ -185,12 +205,13 @@ fn statement(code: u32, k: u32) -> sock_filter {
     sock_filter { code: code as u16, jt: 0, jf: 0, k }
 }
 
-/// Where the call's number and architecture are, beside its arguments.
-const NUMBER: u32 = 0;
-const ARCH: u32 = 4;
+/// The byte offsets of the system call number and of the architecture in `seccomp_data`.
+const NUMBER_OFFSET: u32 = 0;
+const ARCH_OFFSET: u32 = 4;
 
-/// Returns `result` if all the tests hold, and otherwise goes on.
-fn clause(tests: &[Condition], result: u32) -> Vec<sock_filter> {
+/// Builds BPF instructions that return `result` if all the tests hold, and otherwise fall through
+/// to the next instruction.
+fn clause(tests: &[FilterCondition], result: u32) -> Vec<sock_filter> {
     let checks = tests.iter().enumerate().flat_map(|(place, test)| {
         let (at, comparison, value) = match *test {
             Is(at, value) => (at, BPF_JEQ, value),
@@ -209,25 +230,25 @@ fn clause(tests: &[Condition], result: u32) -> Vec<sock_filter> {
 
 fn assemble(
     architecture: u32,
-    pass: u64,
+    bypass_token: u64,
     kernel_guards_signals: bool,
     is_audit: bool,
 ) -> Vec<sock_filter> {
     let fail = |errno: i32| SECCOMP_RET_ERRNO | errno as u32;
     let mut program = vec![
-        statement(BPF_LD | BPF_W | BPF_ABS, ARCH),
+        statement(BPF_LD | BPF_W | BPF_ABS, ARCH_OFFSET),
         sock_filter { jt: 1, ..statement(BPF_JMP | BPF_JEQ | BPF_K, architecture) },
         statement(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
     ];
-    program.extend(clause(&[AtLeast(NUMBER, NEWEST_CALL as i32 + 1)], fail(ENOSYS)));
-    let has_pass = [Is(low(5), pass as i32), Is(high(5), (pass >> 32) as i32)];
-    let passes = [(&[SYS_kill, SYS_setpgid][..], &has_pass[..], Allow)];
-    for (calls, tests, action) in passes
+    program.extend(clause(&[AtLeast(NUMBER_OFFSET, NEWEST_CALL as i32 + 1)], fail(ENOSYS)));
+    let has_token = [Is(low(5), bypass_token as i32), Is(high(5), (bypass_token >> 32) as i32)];
+    let bypass_rules = [(&[SYS_kill, SYS_setpgid][..], &has_token[..], Allow)];
+    for (calls, tests, action) in bypass_rules
         .iter()
-        .chain(FREE_SIGNALS.iter().filter(|_| kernel_guards_signals))
+        .chain(UNSUPERVISED_SIGNAL_RULES.iter().filter(|_| kernel_guards_signals))
         .chain(AUDIT_RULES.iter().filter(|_| is_audit))
         .chain(RULES)
-        .chain(OLDER_RULES)
+        .chain(LEGACY_RULES)
     {
         let result = match *action {
             Allow => SECCOMP_RET_ALLOW,
@@ -236,19 +257,21 @@ fn assemble(
             Pretend => fail(0),
         };
         for &call in *calls {
-            program.extend(clause(&[&[Is(NUMBER, call as i32)], *tests].concat(), result));
+            program.extend(clause(&[&[Is(NUMBER_OFFSET, call as i32)], *tests].concat(), result));
         }
     }
     program.extend(clause(&[], SECCOMP_RET_ALLOW));
     program
 }
 
-/// Filters the calling thread and all that it starts. Returns where their questions arrive.
+/// Installs the seccomp filter on the calling thread and everything that it starts. Returns the
+/// file descriptor on which the supervisor receives their system calls.
 pub fn install(kernel_guards_signals: bool, is_audit: bool) -> io::Result<OwnedFd> {
     let architecture =
         ARCHITECTURE.ok_or_else(|| io::Error::other("there is no filter for this processor"))?;
-    PASS.store(crate::secret::random().map(u64::from_le_bytes)?, Relaxed);
-    let mut program = assemble(architecture, PASS.load(Relaxed), kernel_guards_signals, is_audit);
+    BYPASS_TOKEN.store(crate::secret::random().map(u64::from_le_bytes)?, Relaxed);
+    let mut program =
+        assemble(architecture, BYPASS_TOKEN.load(Relaxed), kernel_guards_signals, is_audit);
     let program = sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr() };
     let install = |flags: c_ulong| {
         let flags = flags | SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
@@ -256,6 +279,6 @@ pub fn install(kernel_guards_signals: bool, is_audit: bool) -> io::Result<OwnedF
         checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) })
     };
     let listener = install(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| install(0))?;
-    // SAFETY: the kernel has just opened this descriptor for us.
+    // SAFETY: the kernel has just opened this file descriptor, so nothing else owns it.
     Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
 }

@@ -1,4 +1,5 @@
-//! One system call that waits for the supervisor: what it asks, and how to answer.
+//! Reads the arguments of a system call that is waiting for the seccomp supervisor, and sends the
+//! supervisor's response.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -14,7 +15,7 @@ use crate::Refusal;
 use crate::warden::confine::{checked, view};
 
 #[derive(Clone)]
-pub struct Call<'a> {
+pub struct PendingSyscall<'a> {
     listener: &'a OwnedFd,
     id: u64,
     pub thread: i32,
@@ -22,45 +23,49 @@ pub struct Call<'a> {
     pub args: [u64; 6],
 }
 
-pub enum Answer {
-    /// The kernel carries the call out.
+pub enum SyscallResponse {
+    /// The kernel executes the system call normally.
     Continue,
-    /// The supervisor has carried it out.
+    /// The system call returns success without the kernel executing it. The supervisor has already
+    /// done any work needed.
     Done,
-    /// The call returns this file.
+    /// The system call returns a new file descriptor for this file.
     File { file: OwnedFd, close_on_exec: bool },
-    /// The error, and what the program tried.
+    /// The system call fails with this errno. The second field is the denial to report, if any.
     Refuse(i32, Option<Refusal>),
 }
 
-/// A file that the supervisor holds by an `O_PATH` descriptor, so that it cannot be swapped.
-pub struct Pinned(OwnedFd);
+/// A file held open by an `O_PATH` descriptor, so that the program cannot swap it for another file
+/// between the check and the use.
+pub struct PinnedFile(OwnedFd);
 
-impl Pinned {
-    /// A path that leads to this very file.
+impl PinnedFile {
+    /// Returns a `/proc/self/fd` path that always refers to this open file, even after a rename.
     pub fn handle(&self) -> String {
         format!("/proc/self/fd/{}", self.0.as_raw_fd())
     }
 
-    /// Where it is, as the program would say it.
-    pub fn place(&self) -> io::Result<PathBuf> {
-        let place = fs::read_link(self.handle())?;
-        Ok(place
+    /// Returns the file's path as the sandboxed program sees it.
+    pub fn location(&self) -> io::Result<PathBuf> {
+        let location = fs::read_link(self.handle())?;
+        Ok(location
             .strip_prefix(view::ROOT)
-            .map_or(place.clone(), |inside| Path::new("/").join(inside)))
+            .map_or(location.clone(), |inside| Path::new("/").join(inside)))
     }
 
     pub fn is_within(&self, folders: &[PathBuf]) -> bool {
-        self.place().is_ok_and(|place| folders.iter().any(|folder| place.starts_with(folder)))
+        self.location()
+            .is_ok_and(|location| folders.iter().any(|folder| location.starts_with(folder)))
     }
 }
 
-impl<'a> Call<'a> {
-    /// `NotFound` means that a signal took a caller away before its call was seen.
+impl<'a> PendingSyscall<'a> {
+    /// Waits for the next system call. A `NotFound` error means that a signal interrupted a call
+    /// before the supervisor received it.
     pub fn receive(listener: &'a OwnedFd) -> io::Result<Self> {
-        // SAFETY: it is plain numbers, and the kernel wants it zeroed.
+        // SAFETY: `seccomp_notif` contains only integers, and the kernel requires it to be zeroed.
         let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-        // SAFETY: this request fills in a `seccomp_notif`.
+        // SAFETY: this ioctl writes a `seccomp_notif`, which is the type of `notice`.
         checked(unsafe {
             libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice)
         })?;
@@ -73,12 +78,13 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// An argument that is a C `int`, whose upper half the kernel ignores.
+    /// Returns a system call argument as a C `int`. The kernel ignores the upper 32 bits too.
     pub fn int(&self, argument: usize) -> i32 {
         self.args[argument] as i32
     }
 
-    /// Up to `length` bytes of the caller's memory; fewer where its memory ends.
+    /// Reads up to `length` bytes of the calling process's memory. The result is shorter if the
+    /// mapped memory ends first.
     pub fn bytes(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length];
         let read =
@@ -93,8 +99,9 @@ impl<'a> Call<'a> {
         Ok(OsString::from_vec(bytes).into())
     }
 
-    /// Opens what the caller means by `path` in the folder `at`. An empty path is `at` itself.
-    pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<Pinned> {
+    /// Resolves `path` as the calling process would, relative to its file descriptor `at`, and
+    /// opens the file with `O_PATH`. An empty path opens `at` itself.
+    pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<PinnedFile> {
         let caller = PathBuf::from(format!("/proc/{}", self.thread));
         let start =
             if at == libc::AT_FDCWD { caller.join("cwd") } else { caller.join(format!("fd/{at}")) };
@@ -105,15 +112,19 @@ impl<'a> Call<'a> {
             Err(_) => start.join(path),
         };
         let flags = if follow || is_empty { OFlags::empty() } else { OFlags::NOFOLLOW };
-        Ok(Pinned(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC | flags, Mode::empty())?))
+        Ok(PinnedFile(rustix::fs::open(
+            path,
+            OFlags::PATH | OFlags::CLOEXEC | flags,
+            Mode::empty(),
+        )?))
     }
 
-    pub fn answer(&self, answer: io::Result<Answer>) {
+    pub fn answer(&self, answer: io::Result<SyscallResponse>) {
         let (error, flags) = match answer {
-            Ok(Answer::Continue) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Ok(Answer::Done) => (0, 0),
-            Ok(Answer::Refuse(errno, _)) => (errno, 0),
-            Ok(Answer::File { file, close_on_exec }) => {
+            Ok(SyscallResponse::Continue) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Ok(SyscallResponse::Done) => (0, 0),
+            Ok(SyscallResponse::Refuse(errno, _)) => (errno, 0),
+            Ok(SyscallResponse::File { file, close_on_exec }) => {
                 match self.send_file(&file, close_on_exec) {
                     Ok(()) => return,
                     Err(cause) => return self.answer(Err(cause)),
@@ -122,23 +133,24 @@ impl<'a> Call<'a> {
             Err(cause) => (cause.raw_os_error().unwrap_or(libc::EPERM), 0),
         };
         let response = libc::seccomp_notif_resp { id: self.id, val: 0, error: -error, flags };
-        // SAFETY: this request reads a `seccomp_notif_resp`. It fails only if the caller has gone.
+        // SAFETY: this ioctl reads a `seccomp_notif_resp`, which is the type of `response`. It
+        // fails only if the calling process is no longer waiting.
         unsafe {
             libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &response)
         };
     }
 
     fn send_file(&self, file: &OwnedFd, close_on_exec: bool) -> io::Result<()> {
-        let gift = libc::seccomp_notif_addfd {
+        let request = libc::seccomp_notif_addfd {
             id: self.id,
             flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
             srcfd: file.as_raw_fd() as u32,
             newfd: 0,
             newfd_flags: if close_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
         };
-        // SAFETY: this request reads a `seccomp_notif_addfd`.
+        // SAFETY: this ioctl reads a `seccomp_notif_addfd`, which is the type of `request`.
         checked(unsafe {
-            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift)
+            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request)
         })
         .map(drop)
     }

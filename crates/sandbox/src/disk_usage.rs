@@ -1,4 +1,4 @@
-//! Measures what a program has written.
+//! Measures the disk space and the number of files that a program has written.
 
 use std::io;
 use std::ops::Add;
@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-/// How much some folders hold.
+/// The total size and number of the files in a set of folders.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Usage {
+pub struct DiskUsage {
     pub bytes: u64,
     pub files: u64,
 }
 
-impl Add for Usage {
+impl Add for DiskUsage {
     type Output = Self;
 
     fn add(self, more: Self) -> Self {
@@ -25,15 +25,16 @@ impl Add for Usage {
     }
 }
 
-impl Usage {
+impl DiskUsage {
     pub const UNLIMITED: Self = Self { bytes: u64::MAX, files: u64::MAX };
 
-    pub fn exceeds(self, most: Self) -> bool {
-        self.bytes > most.bytes || self.files > most.files
+    pub fn exceeds(self, limit: Self) -> bool {
+        self.bytes > limit.bytes || self.files > limit.files
     }
 
-    /// Counts until `most` is exceeded. A folder that cannot be listed could hide any amount.
-    pub fn of(folders: &[PathBuf], most: Self) -> Self {
+    /// Measures the folders, and stops early once `limit` is exceeded. A folder that cannot be
+    /// listed counts as unlimited, because it could hide any amount of data.
+    pub fn of(folders: &[PathBuf], limit: Self) -> Self {
         let mut usage = Self::default();
         for entry in folders.iter().flat_map(|folder| WalkDir::new(folder).min_depth(1)) {
             match entry.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
@@ -48,7 +49,7 @@ impl Usage {
                     ) => {}
                 Err(_) => return Self::UNLIMITED,
             }
-            if usage.exceeds(most) {
+            if usage.exceeds(limit) {
                 break;
             }
         }
