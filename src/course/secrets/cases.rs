@@ -1,63 +1,68 @@
-//! Claims the files of each folder of cases, and refuses hidden cases in an open test's folder.
+//! Records which case files open and hidden tests use. Rejects a course that stores hidden cases
+//! inside an open test's folder.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::claims::{Precision, RealPaths, Way};
-use super::uses::{Uses, folder_of};
-use super::{offers, shown};
+use super::claims::{CanonicalPathCache, NamingMethod, NamingPrecision};
+use super::uses::{FileUsage, folder_of};
+use super::{display_path, offers};
 use crate::course::json::Place;
 use crate::course::{Course, Exercise, Test, Text};
 use crate::input::InputError;
 
-impl Uses {
+impl FileUsage {
     pub fn add_cases(
         &mut self,
         course: &Course,
-        real: &mut RealPaths,
+        real: &mut CanonicalPathCache,
         top: &Place,
     ) -> Result<(), InputError> {
-        let mut borrowed = HashSet::new();
+        let mut hidden_link_targets = HashSet::new();
         let mut open_files = Vec::new();
         for exercise in &course.exercises {
             for test in &exercise.tests {
                 let Some(folder) = cases_folder(test) else { continue };
                 if test.hidden {
-                    self.hidden.add(folder, Precision::FOLDER);
+                    self.hidden.add(folder, NamingPrecision::FOLDER);
                 }
                 let depth = folder.iter().count();
                 for case in &test.cases {
                     let input = case.input.as_ref().and_then(Text::path);
                     for path in case.texts().filter_map(Text::path) {
                         let real = real.of(path);
-                        let precision =
-                            Precision { steps: path.iter().count() - depth, way: Way::Case };
-                        self.side(test.hidden).add(&real, precision);
+                        let precision = NamingPrecision {
+                            steps: path.iter().count() - depth,
+                            method: NamingMethod::Case,
+                        };
+                        self.claims_mut(test.hidden).add(&real, precision);
                         let is_a_link = real.as_os_str() != path.as_os_str();
                         if !test.hidden {
                             open_files.push((exercise, test, real, input == Some(path), is_a_link));
                             continue;
                         }
                         self.answers.add(&real, precision);
-                        borrowed.extend(is_a_link.then_some(real));
+                        hidden_link_targets.extend(is_a_link.then_some(real));
                     }
                 }
             }
         }
-        // A hidden case may be a link to a file under `readable`.
-        for path in &borrowed {
+        // A hidden case's file may be a symlink to a file in a `readable` folder. List such files
+        // too, so that they can be made secret.
+        for path in &hidden_link_targets {
             self.offers.extend(offers::readable(course, 0, path));
         }
         for (exercise, test, path, is_input, is_a_link) in &open_files {
-            // Hidden tests often repeat an open case through a link.
-            let is_lent = !is_a_link && borrowed.contains(path);
-            if *is_input && !is_lent && self.hidden_claim(path).is_some() {
-                return Err(holds_hidden_cases(course, exercise, test, path, top));
+            // A hidden test often reuses an open case through a symlink, which is not an error.
+            let is_reused_by_link = !is_a_link && hidden_link_targets.contains(path);
+            if *is_input && !is_reused_by_link && self.hidden_claim(path).is_some() {
+                return Err(hidden_cases_error(course, exercise, test, path, top));
             }
         }
-        // From here on, no word of a hidden test can take a file from an open case.
+        // Give the files of open cases the strongest claim, so that they stay open even if a hidden
+        // test's command names them.
         for (_, _, path, ..) in &open_files {
-            self.open.add(path, Precision::EXACT);
+            self.open.add(path, NamingPrecision::EXACT);
         }
         Ok(())
     }
@@ -68,7 +73,7 @@ fn cases_folder(test: &Test) -> Option<&Path> {
     Some(folder_of(case.input.as_ref()?.path()?, &case.name))
 }
 
-fn holds_hidden_cases(
+fn hidden_cases_error(
     course: &Course,
     exercise: &Exercise,
     open: &Test,
@@ -83,7 +88,7 @@ fn holds_hidden_cases(
         "the open test `{}` holds the cases of the hidden `{}`, such as `{}`",
         open.name,
         hidden.map_or("test", |test| &test.name),
-        shown(course, input)
+        display_path(course, input)
     );
     let at = top.key("exercises").key(&exercise.name).key("tests").key(&open.name).key("cases");
     at.error(cause, "move the hidden cases out of the open test's folder")

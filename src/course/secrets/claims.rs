@@ -1,83 +1,90 @@
-//! How precisely a course names a file.
+//! Records how precisely tests name each file. Such a record is called a claim. If open and hidden
+//! tests both claim a file, the more precise claim decides whether it is secret.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// The ways to name a file, the most precise first.
+/// The ways in which a course can refer to a file, ordered from most to least precise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Way {
-    /// A key or a command has its name, or a command has the name of a folder above it.
+pub enum NamingMethod {
+    /// A `TESTS.json` key or a command names the file, or a command names a folder that holds it.
     Name,
-    /// It is part of a case.
+    /// The file belongs to a test case, for example as its input or expected output.
     Case,
-    /// A wildcard or a test runner finds it.
+    /// A wildcard matches the file, or a test runner such as pytest discovers it.
     Search,
-    /// It lies in a folder that a key names.
+    /// The file is inside a folder that a `TESTS.json` key names.
     Folder,
 }
 
-/// The smaller of two is the more precise.
+/// How precisely a test names a file. A smaller value is more precise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Precision {
-    /// How many steps lead down to the file from what was named.
+pub struct NamingPrecision {
+    /// How many folder levels the file is below the path that was named. It is 0 if the file itself
+    /// was named.
     pub steps: usize,
-    pub way: Way,
+    pub method: NamingMethod,
 }
 
-impl Precision {
-    pub const EXACT: Self = Self { steps: 0, way: Way::Name };
-    /// For the folder itself. Each step into it is added when a file is looked up.
-    pub const FOLDER: Self = Self { steps: 0, way: Way::Folder };
+impl NamingPrecision {
+    pub const EXACT: Self = Self { steps: 0, method: NamingMethod::Name };
+    /// The precision of a claim on a whole folder. Looking up a file in the folder adds one step
+    /// for each level.
+    pub const FOLDER: Self = Self { steps: 0, method: NamingMethod::Folder };
 }
 
-/// The files and folders that one side uses, by their real paths.
+/// The files and folders that one group of tests (open or hidden) uses, keyed by canonical path.
 #[derive(Default)]
-pub struct Claims(HashMap<OsString, Precision>);
+pub struct FileClaims(HashMap<OsString, NamingPrecision>);
 
-impl Claims {
-    pub fn add(&mut self, path: &Path, precision: Precision) {
+impl FileClaims {
+    pub fn add(&mut self, path: &Path, precision: NamingPrecision) {
         let known = self.0.entry(path.into()).or_insert(precision);
         *known = precision.min(*known);
     }
 
-    /// A file or a folder that a key of `TESTS.json` names.
+    /// Claims a file, or a whole folder, that a `TESTS.json` key names.
     pub fn add_whole(&mut self, path: &Path) {
-        self.add(path, if path.is_dir() { Precision::FOLDER } else { Precision::EXACT });
+        self.add(
+            path,
+            if path.is_dir() { NamingPrecision::FOLDER } else { NamingPrecision::EXACT },
+        );
     }
 
-    /// The most precise claim on this file or on a folder above it.
-    pub fn on(&self, file: &Path) -> Option<Precision> {
+    /// Returns the most precise claim on `file` or on any folder that contains it.
+    pub fn on(&self, file: &Path) -> Option<NamingPrecision> {
         let mut claims = Vec::new();
         for (up, path) in file.ancestors().enumerate() {
             if let Some(claim) = self.0.get(path.as_os_str()) {
-                claims.push(Precision { steps: claim.steps + up, ..*claim });
+                claims.push(NamingPrecision { steps: claim.steps + up, ..*claim });
             }
         }
         claims.into_iter().min()
     }
 }
 
-/// Follows links with one listing for each folder, since a course may have 200,000 case files.
+/// Resolves symlinks in file paths. Each folder is listed once and cached, because a course may
+/// have 200,000 case files and resolving each separately would be slow.
 #[derive(Default)]
-pub struct RealPaths(HashMap<OsString, Listing>);
+pub struct CanonicalPathCache(HashMap<OsString, FolderSymlinks>);
 
-struct Listing {
+struct FolderSymlinks {
     real: PathBuf,
     links: HashSet<OsString>,
 }
 
-impl RealPaths {
+impl CanonicalPathCache {
     pub fn of(&mut self, file: &Path) -> PathBuf {
         let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
-            return real(file);
+            return canonical(file);
         };
-        let listing = self.0.entry(folder.into()).or_insert_with(|| Listing::of(folder));
-        if listing.links.contains(name) { real(file) } else { listing.real.join(name) }
+        let listing = self.0.entry(folder.into()).or_insert_with(|| FolderSymlinks::of(folder));
+        if listing.links.contains(name) { canonical(file) } else { listing.real.join(name) }
     }
 }
 
-impl Listing {
+impl FolderSymlinks {
     fn of(folder: &Path) -> Self {
         let mut links = HashSet::new();
         for entry in folder.read_dir().into_iter().flatten().flatten() {
@@ -85,10 +92,10 @@ impl Listing {
                 links.insert(entry.file_name());
             }
         }
-        Self { real: real(folder), links }
+        Self { real: canonical(folder), links }
     }
 }
 
-fn real(path: &Path) -> PathBuf {
+fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -1,31 +1,32 @@
-//! Claims the files that belong to a secret one by their names.
+//! Marks a file as secret when its name shows that it belongs with a secret file.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::claims::Precision;
-use super::offers::Offer;
-use super::uses::Uses;
+use super::claims::NamingPrecision;
+use super::offers::OfferedFile;
+use super::uses::FileUsage;
 use crate::languages::Kind;
 
-impl Uses {
-    /// A backup is as secret as its original, and `test_hard.json` is as secret as `test_hard.py`.
+impl FileUsage {
+    /// Marks backups of secret files as secret. Also marks files named after a secret test suite,
+    /// such as `test_hard.json` beside `test_hard.py`.
     pub fn add_companions(&mut self) {
-        let mut originals: HashMap<PathBuf, Vec<&Offer>> = HashMap::new();
+        let mut originals: HashMap<PathBuf, Vec<&OfferedFile>> = HashMap::new();
         for offer in &self.offers {
-            if self.hidden_claim(&offer.file.origin) == Some(Precision::EXACT) {
+            if self.hidden_claim(&offer.file.origin) == Some(NamingPrecision::EXACT) {
                 originals.entry(without_extensions(&offer.file.origin)).or_default().push(offer);
             }
         }
         for offer in &self.offers {
             let file = &offer.file;
-            let is_its_companion = |original: &&Offer| {
+            let is_its_companion = |original: &&OfferedFile| {
                 let is_a_backup = is_a_backup(&file.name(), &original.file.name());
                 is_a_backup || (file.kind != Kind::Header && original.is_a_suite())
             };
             let alike = originals.get(&without_extensions(&file.origin));
             if alike.into_iter().flatten().any(is_its_companion) {
-                self.hidden.add(&file.origin, Precision::EXACT);
+                self.hidden.add(&file.origin, NamingPrecision::EXACT);
             }
         }
     }
@@ -37,7 +38,8 @@ fn without_extensions(path: &Path) -> PathBuf {
     path.with_file_name(parts.next().unwrap_or_default())
 }
 
-/// Editors leave `a.c~`, `a.c.bak`, `#a.c#` and `.a.c.swp` beside `a.c`.
+/// Whether `name` is an editor's backup of `original`. Backups of `a.c` include `a.c~`, `a.c.bak`,
+/// `#a.c#` and `.a.c.swp`.
 fn is_a_backup(name: &str, original: &str) -> bool {
     let ending = name.trim_start_matches(['.', '#']).strip_prefix(original);
     ending.is_some_and(|ending| ending.starts_with(['.', '~', '#']))

@@ -1,28 +1,33 @@
-//! The files and folders that commands name by a full path, as in `{course}/data/words.txt`.
+//! Finds the files and folders that a course's commands name by absolute path, as in
+//! `{course}/data/words.txt`.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::words::{Wildcard, ends_a_word};
+use super::words::{WildcardPattern, ends_a_word};
 use crate::course::json::Place;
 use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
 
-pub struct NamedPath {
+/// An absolute path that appears in a command or its arguments in `TESTS.json`.
+pub struct PathInCommand {
     pub exercise: usize,
-    /// `None` for the exercise's own `build` and `run`.
+    /// The index of the test that names the path. It is `None` if the path is in the exercise's own
+    /// `build` or `run` command.
     pub test: Option<usize>,
-    /// The key of `TESTS.json` that has it.
+    /// The `TESTS.json` key whose value contains the path, such as `args`.
     pub key: &'static str,
     pub is_hidden: bool,
-    /// A real path. For a wildcard, it is the folder that is searched.
+    /// The canonical path. If the command has a wildcard, this is the folder that the wildcard
+    /// searches.
     pub path: PathBuf,
-    /// The real paths that it stands for: `path`, or what the wildcard matches.
+    /// The canonical paths that the wildcard matches, or just `path` if there is no wildcard.
     pub matches: Vec<PathBuf>,
 }
 
-impl NamedPath {
-    /// Where it is written. A test may inherit its `args` from the exercise or the course.
+impl PathInCommand {
+    /// Returns where in `TESTS.json` the path is written, for error messages. A test may inherit
+    /// its `args` from the exercise or the course.
     pub fn place<'a>(&self, json: &'a CourseJson, top: &Place<'a>) -> Place<'a> {
         let (name, exercise) = &json.exercises.0[self.exercise];
         let at = top.key("exercises").key(name);
@@ -43,22 +48,23 @@ impl NamedPath {
     }
 }
 
-/// Every such path that exists. A test may name a missing file on purpose.
-pub fn find(course: &Course) -> Vec<NamedPath> {
+/// Returns every path that a command names inside the course folder or a `readable` folder. Paths
+/// that do not exist are skipped, since a test may name a missing file on purpose.
+pub fn find(course: &Course) -> Vec<PathInCommand> {
     let outside = course.readable.iter().filter(|path| !path.starts_with(&course.root));
-    let starts: Vec<&str> = outside.chain([&course.root]).filter_map(|it| it.to_str()).collect();
+    let roots: Vec<&str> = outside.chain([&course.root]).filter_map(|it| it.to_str()).collect();
     let mut named = Vec::new();
-    for (place, exercise) in course.exercises.iter().enumerate() {
+    for (exercise_index, exercise) in course.exercises.iter().enumerate() {
         let mut add = |test, is_hidden, words: Vec<(&'static str, &String)>| {
             let mut seen = HashSet::new();
             for (key, word) in words {
-                if !starts.iter().any(|start| word.contains(start)) || !seen.insert(word) {
+                if !roots.iter().any(|root| word.contains(root)) || !seen.insert(word) {
                     continue;
                 }
-                for (written, path, matches) in paths_in(word, &starts) {
+                for (written, path, matches) in paths_in(word, &roots) {
                     if path != course.root && !is_installed(written, &path, key) {
-                        named.push(NamedPath {
-                            exercise: place,
+                        named.push(PathInCommand {
+                            exercise: exercise_index,
                             test,
                             key,
                             is_hidden,
@@ -72,13 +78,14 @@ pub fn find(course: &Course) -> Vec<NamedPath> {
         let build = exercise.build.iter().flatten().map(|word| ("build", word));
         let run = exercise.run.iter().flatten().map(|word| ("run", word));
         add(None, false, build.chain(run).collect());
-        for (number, test) in exercise.tests.iter().enumerate() {
-            add(Some(number), test.hidden, words_of(test));
+        for (test_index, test) in exercise.tests.iter().enumerate() {
+            add(Some(test_index), test.hidden, words_of(test));
         }
     }
     named
 }
 
+/// Returns each word of a test's command and arguments, with the `TESTS.json` key it came from.
 fn words_of(test: &Test) -> Vec<(&'static str, &String)> {
     let mut words = Vec::new();
     words.extend(test.command().into_iter().flatten().map(|word| ("run", word)));
@@ -87,11 +94,11 @@ fn words_of(test: &Test) -> Vec<(&'static str, &String)> {
     words
 }
 
-/// A path as it was written, its real path, and what it stands for.
-type Resolved<'a> = (&'a Path, PathBuf, Vec<PathBuf>);
+/// A path as it was written, its canonical form, and the canonical paths that it matches.
+type ResolvedPath<'a> = (&'a Path, PathBuf, Vec<PathBuf>);
 
-/// A toolchain may be installed in the course's folder, and a link may lead to installed software.
-/// Programs can read both without `readable`.
+/// Whether a path belongs to installed software: a toolchain in the course's folder, or a symlink
+/// to system software. Programs can read both without a `readable` entry.
 fn is_installed(written: &Path, real: &Path, key: &str) -> bool {
     let is_in_bin = written.parent().is_some_and(|folder| folder.ends_with("bin"));
     let is_a_tool = is_in_bin && ["build", "run"].contains(&key) && written.extension().is_none();
@@ -100,38 +107,40 @@ fn is_installed(written: &Path, real: &Path, key: &str) -> bool {
         || written.ancestors().any(|folder| folder.join("pyvenv.cfg").exists())
 }
 
-fn paths_in<'a>(word: &'a str, starts: &[&str]) -> Vec<Resolved<'a>> {
+fn paths_in<'a>(word: &'a str, roots: &[&str]) -> Vec<ResolvedPath<'a>> {
     let mut paths = Vec::new();
-    for start in starts {
-        for (at, _) in word.match_indices(start) {
-            paths.extend(longest_path(&word[at..], start));
+    for root in roots {
+        for (at, _) in word.match_indices(root) {
+            paths.extend(longest_path(&word[at..], root));
         }
     }
     paths
 }
 
-/// A space may be part of a file's name, or may end it in a shell's script.
-fn longest_path<'a>(text: &'a str, start: &str) -> Option<Resolved<'a>> {
+/// Returns the longest prefix of `text` that is an existing path or a wildcard with matches.
+/// Several lengths are tried because a space may be part of a file name or may end a shell word.
+fn longest_path<'a>(text: &'a str, root: &str) -> Option<ResolvedPath<'a>> {
     let ends = text.match_indices(ends_a_word).map(|(at, _)| at).chain([text.len()]);
-    let ends: Vec<usize> = ends.filter(|end| *end >= start.len()).collect();
+    let ends: Vec<usize> = ends.filter(|end| *end >= root.len()).collect();
     for end in ends.into_iter().rev() {
         let written = Path::new(&text[..end]);
-        if !written.starts_with(start) {
+        if !written.starts_with(root) {
             continue;
         }
         if let Ok(path) = written.canonicalize() {
             return Some((written, path.clone(), vec![path]));
         }
-        if let Some((folder, matches)) = search(written) {
+        if let Some((folder, matches)) = expand_wildcard(written) {
             return Some((written, folder, matches));
         }
     }
     None
 }
 
-/// The folder of a path whose last part has a wildcard, and what that matches there.
-fn search(written: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
-    let wildcard = Wildcard::new(written.file_name()?.to_str()?)?;
+/// Expands a path such as `data/*.txt`, which has a wildcard in its last component. Returns the
+/// folder and the matching paths, or `None` if nothing matches.
+fn expand_wildcard(written: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
+    let wildcard = WildcardPattern::new(written.file_name()?.to_str()?)?;
     let folder = written.parent()?.canonicalize().ok()?;
     let mut matches = Vec::new();
     for entry in folder.read_dir().ok()?.flatten() {

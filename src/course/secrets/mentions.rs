@@ -1,72 +1,78 @@
-//! Finds which of the hidden side's files a source mentions.
+//! Finds which possibly secret files a source file mentions, such as by an import or a file name.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::offers::Offer;
+use super::offers::OfferedFile;
 use crate::languages::File;
 use crate::languages::source::{Reference, Source, Syntax};
 use crate::text::normalize_name;
 
-/// A larger file is data, and reading it would slow down every command.
+/// Files above this size are assumed to be data and are not searched for mentions. Reading them
+/// would slow down every command.
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
-/// What has to stand in a source for it to mean a file.
+/// What a source file must contain to count as mentioning another file.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Spelling {
-    /// The path by which programs find it. Its name alone could mean another file.
+pub enum RequiredMention {
+    /// The source must contain the file's relative path, because the name alone could mean another
+    /// file.
     Path,
     Name,
-    /// Its name, or the name of this folder above it.
+    /// The source must contain the file's name, or the name of the given folder that holds the
+    /// file.
     NameOrFolder(String),
 }
 
-/// Files by their names, so that one source is not searched once for each file.
+/// An index of files by name, so that a source is scanned once instead of once per file.
 #[derive(Default)]
-pub struct Lookup {
-    by_name: HashMap<String, Vec<(usize, Spelling)>>,
+pub struct MentionIndex {
+    by_name: HashMap<String, Vec<(usize, RequiredMention)>>,
     by_folder: HashMap<String, Vec<usize>>,
 }
 
+/// Reads a file as source text. Returns `None` if the file is missing or too large.
 pub fn read(file: &File) -> Option<Source> {
     let size = file.origin.metadata().ok()?.len();
     (size <= MAX_SOURCE_BYTES).then(|| Source::read(file))
 }
 
-impl Lookup {
-    /// `place` is the file's place among the offers.
-    pub fn add(&mut self, place: usize, file: &File, spelling: Spelling) {
-        if let Spelling::NameOrFolder(folder) = &spelling {
-            self.by_folder.entry(normalize_name(folder)).or_default().push(place);
+impl MentionIndex {
+    /// Adds a file to the index. `offer_index` is the file's position in the list of offered files.
+    pub fn add(&mut self, offer_index: usize, file: &File, required: RequiredMention) {
+        if let RequiredMention::NameOrFolder(folder) = &required {
+            self.by_folder.entry(normalize_name(folder)).or_default().push(offer_index);
         }
-        self.by_name.entry(normalize_name(&file.name())).or_default().push((place, spelling));
+        self.by_name.entry(normalize_name(&file.name())).or_default().push((offer_index, required));
     }
 
-    pub fn mentioned_in(&self, source: &Source, offers: &[Offer]) -> HashSet<usize> {
+    /// Returns the positions in `offers` of the indexed files that `source` mentions.
+    pub fn mentioned_in(&self, source: &Source, offers: &[OfferedFile]) -> HashSet<usize> {
         let mut mentioned = HashSet::new();
         for reference in source.references() {
             let written = normalize_name(&reference.file());
-            for (place, spelling) in
+            for (offer_index, required) in
                 self.by_name.get(&reference.normalized_name()).into_iter().flatten()
             {
-                let path = normalize_name(&offers[*place].file.path.to_string_lossy());
-                if *spelling != Spelling::Path || Path::new(&written).ends_with(path) {
-                    mentioned.insert(*place);
+                let path = normalize_name(&offers[*offer_index].file.path.to_string_lossy());
+                if *required != RequiredMention::Path || Path::new(&written).ends_with(path) {
+                    mentioned.insert(*offer_index);
                 }
             }
             if let Some(folder) = folder_in(&reference, source) {
                 mentioned.extend(self.by_folder.get(&folder).into_iter().flatten());
             }
         }
-        // Java code uses a class of its own package without any import.
+        // Java code can use a class of its own package without an import, so check every word too.
         if source.syntax == Syntax::Java {
             for word in source.words() {
                 let name = normalize_name(&format!("{word}.java"));
-                for (place, spelling) in self.by_name.get(&name).into_iter().flatten() {
-                    let path = &offers[*place].file.path;
-                    let is_in_reach = *spelling != Spelling::Path || path.iter().count() == 1;
+                for (offer_index, required) in self.by_name.get(&name).into_iter().flatten() {
+                    let path = &offers[*offer_index].file.path;
+                    let is_in_reach =
+                        *required != RequiredMention::Path || path.iter().count() == 1;
                     if is_in_reach && source.mentions(path) {
-                        mentioned.insert(*place);
+                        mentioned.insert(*offer_index);
                     }
                 }
             }
@@ -75,7 +81,8 @@ impl Lookup {
     }
 }
 
-/// The folder that a text such as `maps`, `maps/` or `maps/%d.txt` stands for.
+/// Returns the folder name that a string in source code refers to. For example, `maps`, `maps/` and
+/// `maps/%d.txt` all give `maps`.
 fn folder_in(reference: &Reference, source: &Source) -> Option<String> {
     let path = reference.file();
     let is_a_plain_word = source.syntax == Syntax::Words && !path.contains('/');

@@ -1,8 +1,9 @@
-//! Works out which files are secret, and takes them out of the reach of open tests.
+//! Works out which course files are secret, and keeps open (not hidden) tests from reading them.
 //!
-//! A file is secret if a hidden test names it more precisely than any open test does, and nothing
-//! open needs it. References, generators and mistakes are secret in the same way. Files are known
-//! by their real paths, across all exercises.
+//! A file is secret if a hidden test names it more precisely than any open test does, and no open
+//! test or open file needs it. Reference solutions, input generators and known-wrong solutions
+//! (mistakes) are secret by the same rule. Files are compared by canonical path, across all
+//! exercises.
 
 mod cases;
 mod claims;
@@ -20,40 +21,47 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use self::uses::Uses;
+use self::uses::FileUsage;
 use super::json::Place;
 use super::schema::CourseJson;
 use super::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE};
 use crate::input::InputError;
 
+/// The course files that students, handouts and open tests must not get.
 #[derive(Debug, Clone, Default)]
 pub struct Secrets {
-    /// The secret files that lie among those that students get.
+    /// The secret files that are stored among the files that students get.
     files: BTreeSet<PathBuf>,
-    /// References, generators, mistakes and the course's own JSON files. Some are folders.
+    /// The paths of the reference solutions, input generators and known-wrong solutions, plus
+    /// `TESTS.json` and `MISTAKES.json`. A path may be a folder.
     programs: Vec<PathBuf>,
+    /// The files of the reference solutions, kept so that copies of them can be recognized.
     references: Vec<PathBuf>,
-    /// Each hidden suite, as `EXERCISE/TEST`, that has only files which students get.
+    /// The hidden test suites that are not really secret, because students get all their files.
+    /// Each is written as `EXERCISE/TEST`.
     pub shared_suites: Vec<String>,
 }
 
 impl Secrets {
-    /// The secret files that lie in `provided`, `starters`, `readable` or an open test's `files`.
+    /// Returns the secret files found in `provided`, `starters`, `readable` or an open test's
+    /// `files`.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter()
     }
 
-    /// Whether a handout has to leave out this file or folder. `path` is a real path.
+    /// Whether a file or folder must be left out of the handout for students. `path` must be
+    /// canonical.
     pub fn contains(&self, path: &Path) -> bool {
         self.files.contains(path) || self.is_a_program(path) || self.is_a_copy_of_a_reference(path)
     }
 
-    /// The first secret file that is `path` or lies in it.
+    /// Returns the first secret file that equals `path` or is inside the folder `path`.
     fn first_within(&self, path: &Path) -> Option<&PathBuf> {
         first_within(&self.files, path)
     }
 
-    /// Whether it is part of a reference, generator or mistake.
+    /// Whether `path` belongs to a reference solution, an input generator or a known-wrong
+    /// solution. `TESTS.json` and `MISTAKES.json` count too.
     pub fn is_a_program(&self, path: &Path) -> bool {
         self.programs.iter().any(|program| path.starts_with(program))
     }
@@ -82,27 +90,29 @@ impl Secrets {
     }
 }
 
-/// Fills `course.secrets`, and leaves them out of all that open tests get. It refuses a course in
-/// which that could change a grade. `json` and `top` tell errors their lines.
+/// Finds the course's secret files, stores them in `course.secrets`, and hides them from open
+/// tests. Returns an error if hiding a file could change a grade. `json` and `top` are used to give
+/// errors a line number.
 pub fn settle(course: &mut Course, json: &CourseJson, top: &Place) -> Result<(), InputError> {
-    refusals::cases_in_readable(course, top)?;
+    refusals::check_no_secrets_in_readable(course, top)?;
     let named_paths = course_paths::find(course);
-    refusals::unreadable_paths(course, &named_paths, json, top)?;
+    refusals::check_paths_are_readable(course, &named_paths, json, top)?;
     let mut secrets = Secrets::of_programs(course);
     if may_have_secrets_on_offer(course, &secrets) {
-        let uses = Uses::find(course, &secrets, &named_paths, top)?;
+        let uses = FileUsage::find(course, &secrets, &named_paths, top)?;
         secrets.files = needs::secret_files(course, &secrets, &uses);
         secrets.shared_suites = refusals::shared_suites(course, &secrets, &uses);
-        refusals::suites_in_provided(course, &secrets, &uses, top)?;
-        refusals::split_folders(course, &secrets, &named_paths, json, top)?;
-        withhold::grant(course, &secrets, &named_paths);
+        refusals::check_suites_in_provided(course, &secrets, &uses, top)?;
+        refusals::check_open_folders_hold_no_secrets(course, &secrets, &named_paths, json, top)?;
+        withhold::grant_hidden_reads(course, &secrets, &named_paths);
         withhold::apply(course, &secrets, &uses);
     }
     course.secrets = secrets;
     Ok(())
 }
 
-/// Most courses have no hidden test and keep their programs apart. They need no file listed.
+/// A quick check of whether any file that students get could be secret. Most courses have no hidden
+/// tests and store their solutions separately, so their files need not be listed.
 fn may_have_secrets_on_offer(course: &Course, secrets: &Secrets) -> bool {
     let holds_a_program = |folder: &Path| secrets.programs.iter().any(|it| it.starts_with(folder));
     for exercise in &course.exercises {
@@ -125,12 +135,12 @@ fn real_paths(program: &CourseProgram) -> Vec<PathBuf> {
     program.paths().iter().filter_map(|path| path.canonicalize().ok()).collect()
 }
 
-/// The first of `paths` that is `folder` or lies in it.
+/// Returns the first of `paths` that equals `folder` or is inside it.
 fn first_within<'a>(paths: &'a BTreeSet<PathBuf>, folder: &Path) -> Option<&'a PathBuf> {
     paths.range(folder.to_owned()..).next().filter(|path| path.starts_with(folder))
 }
 
-/// A path as `TESTS.json` would have it.
-fn shown(course: &Course, path: &Path) -> String {
+/// Formats a path for an error message, relative to the course folder as in `TESTS.json`.
+fn display_path(course: &Course, path: &Path) -> String {
     path.strip_prefix(&course.root).unwrap_or(path).display().to_string()
 }

@@ -1,34 +1,36 @@
-//! Keeps a file open if something open needs it. Without the file, every student would fail.
+//! Keeps a file open (not secret) if an open test or an open file needs it. Hiding such a file
+//! would make every student fail.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::claims::{Precision, Way};
-use super::mentions::{self, Lookup, Spelling};
-use super::offers::{Key, Offer, files_in};
-use super::uses::Uses;
+use super::claims::{NamingMethod, NamingPrecision};
+use super::mentions::{self, MentionIndex, RequiredMention};
+use super::offers::{OfferedFile, OfferedVia, files_in};
+use super::uses::FileUsage;
 use super::{Secrets, real_paths, words};
 use crate::course::{Course, Exercise};
 use crate::languages::source::{Source, Syntax};
 use crate::languages::{File, Kind};
 use crate::text::normalize_name;
 
-/// Python and pytest read these for every file below them, without an import.
-const READ_WITH_THE_FOLDER: [&str; 2] = ["__init__.py", "conftest.py"];
+/// Python and pytest load these files automatically for all code in the same folder or below.
+const AUTO_LOADED_FILES: [&str; 2] = ["__init__.py", "conftest.py"];
 
-/// The files on offer that the hidden side claims and that nothing open needs.
-pub fn secret_files(course: &Course, secrets: &Secrets, uses: &Uses) -> BTreeSet<PathBuf> {
-    let mut search = Search { course, secrets, uses, claimed: HashSet::new() };
+/// Returns the secret files: those that hidden tests claim and that no open test or file needs.
+pub fn secret_files(course: &Course, secrets: &Secrets, uses: &FileUsage) -> BTreeSet<PathBuf> {
+    let mut search = SecretFileSearch { course, secrets, uses, claimed: HashSet::new() };
     for offer in uses.offers.iter().filter(|offer| !offer.is_hidden) {
         if uses.hidden_claim(&offer.file.origin).is_some() {
             search.claimed.insert(&offer.file.origin);
         }
     }
-    // A file that turns out to be open may need others, also in another exercise.
+    // Repeat until nothing changes. A file that becomes open may need further files, even in
+    // another exercise.
     loop {
         let before = search.claimed.len();
-        for place in 0..course.exercises.len() {
-            search.open_what_is_needed(place);
+        for exercise_index in 0..course.exercises.len() {
+            search.open_what_is_needed(exercise_index);
         }
         if search.claimed.len() == before {
             break;
@@ -37,24 +39,27 @@ pub fn secret_files(course: &Course, secrets: &Secrets, uses: &Uses) -> BTreeSet
     search.claimed.into_iter().map(Path::to_owned).collect()
 }
 
-struct Search<'a> {
+struct SecretFileSearch<'a> {
     course: &'a Course,
     secrets: &'a Secrets,
-    uses: &'a Uses,
-    /// The files that are secret so far.
+    uses: &'a FileUsage,
+    /// The files that are still considered secret. The search removes those that prove to be
+    /// needed.
     claimed: HashSet<&'a Path>,
 }
 
-impl<'a> Search<'a> {
-    fn open_what_is_needed(&mut self, place: usize) {
-        let (exercise, offers) = (&self.course.exercises[place], &self.uses.offers);
+impl<'a> SecretFileSearch<'a> {
+    fn open_what_is_needed(&mut self, exercise_index: usize) {
+        let (exercise, offers) = (&self.course.exercises[exercise_index], &self.uses.offers);
         let (mut claimed, mut open) = (Vec::new(), Vec::new());
-        for (number, offer) in offers.iter().enumerate() {
-            if offer.is_hidden || (offer.exercise != place && offer.key != Key::Readable) {
+        for (index, offer) in offers.iter().enumerate() {
+            if offer.is_hidden
+                || (offer.exercise != exercise_index && offer.key != OfferedVia::Readable)
+            {
                 continue;
             }
             if self.claimed.contains(&*offer.file.origin) {
-                claimed.push(number);
+                claimed.push(index);
             } else {
                 open.push(offer);
             }
@@ -63,38 +68,52 @@ impl<'a> Search<'a> {
             return;
         }
         let mut needed = self.mentioned(exercise, &claimed, &open);
-        needed.extend(
-            claimed.iter().filter(|it| self.is_used_unnamed(exercise, &offers[**it], &open)),
-        );
-        for number in needed {
-            self.claimed.remove(&*offers[number].file.origin);
+        for &index in &claimed {
+            if self.is_used_implicitly(exercise, &offers[index], &open) {
+                needed.push(index);
+            }
+        }
+        for index in needed {
+            self.claimed.remove(&*offers[index].file.origin);
         }
     }
 
-    /// The claimed files that something open mentions.
-    fn mentioned(&self, exercise: &Exercise, claimed: &[usize], open: &[&Offer]) -> Vec<usize> {
+    /// Returns the possibly secret files that are mentioned by an open file, the statement, the
+    /// reference solution, the generator or an open case's input.
+    fn mentioned(
+        &self,
+        exercise: &Exercise,
+        claimed: &[usize],
+        open: &[&OfferedFile],
+    ) -> Vec<usize> {
         let offers = &self.uses.offers;
         let lookup = self.lookup(exercise, claimed, open);
         let mut needed = Vec::new();
         for offer in open {
             let Some(source) = mentions::read(&offer.file) else { continue };
-            for number in lookup.mentioned_in(&source, offers) {
-                if self.is_needed_by(offer, &offers[number], exercise) {
-                    needed.push(number);
+            for index in lookup.mentioned_in(&source, offers) {
+                if self.is_needed_by(offer, &offers[index], exercise) {
+                    needed.push(index);
                 }
             }
         }
-        // These tell what a student's program reads. That is never a suite, a case or a program.
-        let is_data = |number: &usize| {
-            let offer = &offers[*number];
+        // The statement, the reference solution and open inputs show which data files a student's
+        // program reads. A mention there never opens a test suite, a case or an instructor's
+        // program.
+        let is_data = |index: &usize| {
+            let offer = &offers[*index];
             !self.secrets.is_a_program(&offer.file.origin)
                 && !self.is_a_case(offer)
                 && !offer.is_a_suite()
         };
         let mut sources: Vec<Source> =
-            descriptions(exercise).iter().filter_map(mentions::read).collect();
-        // A case's input may be the name of a file to read. Most courses need no case read for that.
-        if claimed.iter().any(|number| is_data(number) && self.is_named(&offers[*number])) {
+            files_describing_the_task(exercise).iter().filter_map(mentions::read).collect();
+        // A case's input may contain the name of a file to read. Inputs are read only if that could
+        // matter, which is rare.
+        if claimed
+            .iter()
+            .any(|index| is_data(index) && self.is_claimed_only_by_command(&offers[*index]))
+        {
             sources.push(open_inputs(exercise));
         }
         for source in &sources {
@@ -103,49 +122,63 @@ impl<'a> Search<'a> {
         needed
     }
 
-    fn lookup(&self, exercise: &Exercise, claimed: &[usize], open: &[&Offer]) -> Lookup {
+    /// Indexes the possibly secret files, and decides what counts as a mention of each.
+    fn lookup(
+        &self,
+        exercise: &Exercise,
+        claimed: &[usize],
+        open: &[&OfferedFile],
+    ) -> MentionIndex {
         let mut open_names: HashSet<String> =
             open.iter().map(|it| normalize_name(&it.file.name())).collect();
         for (_, case) in exercise.cases().filter(|(test, _)| !test.hidden) {
             let files = case.files.iter().chain(&case.writes);
             open_names.extend(files.map(|(name, _)| normalize_name(name)));
         }
-        let mut lookup = Lookup::default();
-        for &number in claimed {
-            let offer = &self.uses.offers[number];
+        let mut lookup = MentionIndex::default();
+        for &index in claimed {
+            let offer = &self.uses.offers[index];
             let steps = self.uses.hidden.on(&offer.file.origin).map_or(0, |claim| claim.steps);
             let folder = offer.file.origin.ancestors().nth(steps).and_then(Path::file_name);
-            let spelling = if !self.is_named(offer)
+            let required = if !self.is_claimed_only_by_command(offer)
                 || open_names.contains(&normalize_name(&offer.file.name()))
             {
-                Spelling::Path
+                RequiredMention::Path
             } else if steps > 0 && !offer.is_a_suite() {
-                Spelling::NameOrFolder(folder.unwrap_or_default().to_string_lossy().into_owned())
+                RequiredMention::NameOrFolder(
+                    folder.unwrap_or_default().to_string_lossy().into_owned(),
+                )
             } else {
-                Spelling::Name
+                RequiredMention::Name
             };
-            lookup.add(number, &offer.file, spelling);
+            lookup.add(index, &offer.file, required);
         }
         lookup
     }
 
-    /// Whether only a command's words make it secret. A key such as `cases` is a plainer sign.
-    fn is_named(&self, offer: &Offer) -> bool {
+    /// Whether the file is secret only because a hidden test's command refers to it. That is weaker
+    /// evidence than being listed under a key such as `cases`.
+    fn is_claimed_only_by_command(&self, offer: &OfferedFile) -> bool {
         let path = &offer.file.origin;
-        let way = self.uses.hidden.on(path).map(|claim: Precision| claim.way);
-        matches!(way, Some(Way::Name | Way::Search))
+        let method = self.uses.hidden.on(path).map(|claim: NamingPrecision| claim.method);
+        matches!(method, Some(NamingMethod::Name | NamingMethod::Search))
             && !self.secrets.is_a_program(path)
             && self.uses.answers.on(path).is_none()
     }
 
-    fn is_a_case(&self, offer: &Offer) -> bool {
-        self.uses.answers.on(&offer.file.origin).is_some_and(|claim| claim.way == Way::Case)
+    fn is_a_case(&self, offer: &OfferedFile) -> bool {
+        self.uses
+            .answers
+            .on(&offer.file.origin)
+            .is_some_and(|claim| claim.method == NamingMethod::Case)
     }
 
-    fn is_needed_by(&self, by: &Offer, offer: &Offer, exercise: &Exercise) -> bool {
-        // A note or a starter that says `1.in` only gives an example.
+    /// Whether the open file `by`, which mentions the file `offer`, really needs that file.
+    fn is_needed_by(&self, by: &OfferedFile, offer: &OfferedFile, exercise: &Exercise) -> bool {
+        // When a text file or starter code mentions a case file such as `1.in`, it is only an
+        // example.
         if self.is_a_case(offer) {
-            return by.file.kind.is_program() && !matches!(by.key, Key::Starter(_));
+            return by.file.kind.is_program() && !matches!(by.key, OfferedVia::Starter(_));
         }
         let is_a_program = self.secrets.is_a_program(&offer.file.origin);
         if is_a_program && offer.has_a_students_name(exercise) {
@@ -154,20 +187,26 @@ impl<'a> Search<'a> {
         if !is_a_program && !offer.is_a_suite() {
             return true;
         }
-        // A README that speaks of a hidden suite does not run it.
+        // A README that mentions a hidden test suite does not run it, so the suite stays secret.
         match by.file.kind {
             Kind::BuildFile(_) => !offer.is_provided() || is_a_program,
             kind => kind.is_program(),
         }
     }
 
-    /// Whether the build or the language takes a file that nothing has to name.
-    fn is_used_unnamed(&self, exercise: &Exercise, offer: &Offer, open: &[&Offer]) -> bool {
+    /// Whether the build or the language uses a file implicitly, without any command naming it.
+    /// Examples are a Makefile, a header and `__init__.py`.
+    fn is_used_implicitly(
+        &self,
+        exercise: &Exercise,
+        offer: &OfferedFile,
+        open: &[&OfferedFile],
+    ) -> bool {
         let file = &offer.file;
-        if !self.is_named(offer) {
+        if !self.is_claimed_only_by_command(offer) {
             return false;
         }
-        if READ_WITH_THE_FOLDER.contains(&&*file.name()) {
+        if AUTO_LOADED_FILES.contains(&&*file.name()) {
             let folder = file.origin.parent().unwrap_or(&file.origin);
             return open.iter().any(|other| other.file.origin.starts_with(folder));
         }
@@ -178,12 +217,12 @@ impl<'a> Search<'a> {
         match file.kind {
             Kind::BuildFile(_) | Kind::Header => true,
             Kind::Source(_) if is_a_driver(file) => {
-                let is_a_rival = |other: &&Offer| {
+                let is_another_driver = |other: &&OfferedFile| {
                     other.key == offer.key
                         && other.file.kind == file.kind
                         && is_a_driver(&other.file)
                 };
-                exercise.run.is_none() && !open.iter().any(is_a_rival)
+                exercise.run.is_none() && !open.iter().any(is_another_driver)
                     || exercise.build.is_some() && !has_interpreted_language(file)
             }
             Kind::Source(language) => !language.is_interpreted,
@@ -196,19 +235,21 @@ fn has_interpreted_language(file: &File) -> bool {
     matches!(file.kind, Kind::Source(language) if language.is_interpreted)
 }
 
+/// Whether a file is a driver: a source with an entry point that is not a test or a generator.
 fn is_a_driver(file: &File) -> bool {
     !file.is_helper() && Source::read(file).can_start()
 }
 
-/// The statement, the reference, and the generator if it writes open inputs.
-fn descriptions(exercise: &Exercise) -> Vec<File> {
+/// Returns the files that show what a solution has to read: the statement, the reference solution,
+/// and the generator if it writes inputs for open tests.
+fn files_describing_the_task(exercise: &Exercise) -> Vec<File> {
     let has_open_inputs = exercise.tests.iter().any(|it| !it.hidden && it.generate.is_some());
     let generator = exercise.generator.iter().filter(|_| has_open_inputs);
     let programs = exercise.reference.iter().chain(generator).flat_map(real_paths);
     programs.chain(exercise.statement.clone()).flat_map(|path| files_in(&path)).collect()
 }
 
-/// The distinct words of the open cases' inputs, as one source.
+/// Joins the words of all open cases' inputs into one text that can be searched for file names.
 fn open_inputs(exercise: &Exercise) -> Source {
     let open = exercise.tests.iter().filter(|test| !test.hidden);
     let words: Vec<String> = open.flat_map(words::in_inputs).collect();

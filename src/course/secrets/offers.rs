@@ -1,49 +1,55 @@
-//! Lists the files that a course gives to students or to their programs.
+//! Lists the files that a course offers, which means gives to students or to their programs.
 
 use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::claims::RealPaths;
-use super::course_paths::NamedPath;
+use super::claims::CanonicalPathCache;
+use super::course_paths::PathInCommand;
 use super::real_paths;
 use crate::course::{Course, Exercise};
 use crate::languages::source::Source;
 use crate::languages::{File, Kind};
 use crate::text::normalize_name;
 
-/// The key through which a file is given. A number is a place in the exercise's list.
+/// The `TESTS.json` key through which students or their programs get a file. The number is an index
+/// into the exercise's provided folders, starter folders or tests.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Key {
+pub enum OfferedVia {
     Provided(usize),
     Starter(usize),
     Files(usize),
-    /// The checker or interactor of an open test, which a handout has.
+    /// The file is the checker or interactor of an open test, so the handout for students includes
+    /// it.
     Checker,
     Readable,
 }
 
-pub struct Offer {
+/// A file that the course gives to students or to their programs.
+pub struct OfferedFile {
     pub exercise: usize,
-    pub key: Key,
-    /// Whether only a hidden test gets the file through this key.
+    pub key: OfferedVia,
+    /// Whether the file is in a hidden test's own `files`, so that this entry gives it to no other
+    /// test.
     pub is_hidden: bool,
-    /// `path` is where programs find it, and `origin` is its real path.
+    /// `file.path` is the relative path that programs see. `file.origin` is the canonical path on
+    /// disk.
     pub file: File,
 }
 
-impl Offer {
+impl OfferedFile {
     pub fn is_provided(&self) -> bool {
-        matches!(self.key, Key::Provided(_))
+        matches!(self.key, OfferedVia::Provided(_))
     }
 
-    /// Whether it is a program that tests another one, by its name or by its imports.
+    /// Whether the file is a test suite, judging by its name or its imports.
     pub fn is_a_suite(&self) -> bool {
         matches!(self.file.kind, Kind::Source(_) | Kind::Script | Kind::Foreign)
             && (self.file.is_a_test() || Source::read(&self.file).is_a_suite())
     }
 
-    /// Whether a student's own file has this name. A command that has the name means that file.
+    /// Whether students are expected to submit a file of the same name. A command that uses the
+    /// name then means the student's file, not this one.
     pub fn has_a_students_name(&self, exercise: &Exercise) -> bool {
         let is_source = matches!(self.file.kind, Kind::Source(_));
         (is_source && normalize_name(&self.file.stem()) == normalize_name(&exercise.name))
@@ -55,32 +61,36 @@ impl Offer {
     }
 }
 
-pub fn list(course: &Course, named_paths: &[NamedPath], real: &mut RealPaths) -> Vec<Offer> {
+pub fn list(
+    course: &Course,
+    named_paths: &[PathInCommand],
+    real: &mut CanonicalPathCache,
+) -> Vec<OfferedFile> {
     let mut offers = Vec::new();
-    for (place, exercise) in course.exercises.iter().enumerate() {
+    for (exercise_index, exercise) in course.exercises.iter().enumerate() {
         let mut add = |key, is_hidden, files: Vec<File>| {
             for file in files {
-                offers.push(Offer { exercise: place, key, is_hidden, file });
+                offers.push(OfferedFile { exercise: exercise_index, key, is_hidden, file });
             }
         };
-        for (number, overlay) in exercise.provided.iter().enumerate() {
-            add(Key::Provided(number), false, files_in(&overlay.folder));
+        for (index, overlay) in exercise.provided.iter().enumerate() {
+            add(OfferedVia::Provided(index), false, files_in(&overlay.folder));
         }
-        for (number, overlay) in exercise.starters.iter().enumerate() {
-            add(Key::Starter(number), false, files_in(&overlay.folder));
+        for (index, overlay) in exercise.starters.iter().enumerate() {
+            add(OfferedVia::Starter(index), false, files_in(&overlay.folder));
         }
-        for (number, test) in exercise.tests.iter().enumerate() {
+        for (index, test) in exercise.tests.iter().enumerate() {
             let mut files = Vec::new();
             for (name, text) in &test.files {
                 files.extend(text.path().map(|path| File::at(&real.of(path), name.into())));
             }
-            add(Key::Files(number), test.hidden, files);
+            add(OfferedVia::Files(index), test.hidden, files);
             for path in test.checker().into_iter().filter(|_| !test.hidden).flat_map(real_paths) {
-                add(Key::Checker, false, files_in(&path));
+                add(OfferedVia::Checker, false, files_in(&path));
             }
         }
     }
-    // `readable` may be a large data set, so only the parts that commands name are listed.
+    // A `readable` folder may hold a large data set, so list only the parts that commands name.
     for named in named_paths {
         for path in &named.matches {
             offers.extend(readable(course, named.exercise, path));
@@ -89,15 +99,17 @@ pub fn list(course: &Course, named_paths: &[NamedPath], real: &mut RealPaths) ->
     offers
 }
 
-/// A folder that cannot be listed counts as empty here. The build reports it.
+/// Lists the files at or below `path`. A folder that cannot be listed counts as empty, because the
+/// build reports that error later.
 pub fn files_in(path: &Path) -> Vec<File> {
     let mut files = File::list(path).unwrap_or_default();
     files.retain(|file| file.kind != Kind::EmptyFolder);
     files
 }
 
-/// The files at or below `path` that programs may read. Each path starts with its `readable` folder.
-pub fn readable(course: &Course, exercise: usize, path: &Path) -> Vec<Offer> {
+/// Lists the files at or below `path` that are inside a `readable` folder. Each file's relative
+/// path starts with the name of that folder.
+pub fn readable(course: &Course, exercise: usize, path: &Path) -> Vec<OfferedFile> {
     let mut offers = Vec::new();
     for readable in &course.readable {
         let common = if readable.starts_with(path) { readable } else { path };
@@ -110,7 +122,12 @@ pub fn readable(course: &Course, exercise: usize, path: &Path) -> Vec<Offer> {
                 && let Ok(inside) = entry.path().strip_prefix(above)
             {
                 let file = File::at(entry.path(), inside.to_owned());
-                offers.push(Offer { exercise, key: Key::Readable, is_hidden: false, file });
+                offers.push(OfferedFile {
+                    exercise,
+                    key: OfferedVia::Readable,
+                    is_hidden: false,
+                    file,
+                });
             }
         }
     }

@@ -1,14 +1,14 @@
-//! Refuses a course whose secrets cannot be left out without changing a grade.
+//! Rejects a course whose secret files cannot be hidden without changing a grade.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::course_paths::NamedPath;
-use super::offers::{Key, Offer};
-use super::uses::Uses;
-use super::words::Words;
-use super::{Secrets, first_within, mentions, shown};
+use super::course_paths::PathInCommand;
+use super::offers::{OfferedFile, OfferedVia};
+use super::uses::FileUsage;
+use super::words::CommandWords;
+use super::{Secrets, display_path, first_within, mentions};
 use crate::course::json::Place;
 use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
@@ -16,13 +16,14 @@ use crate::input::InputError;
 use crate::languages::source::Syntax;
 use crate::languages::{File, Kind};
 
-/// A command with one of these words compiles its own sources.
+/// A test command that contains one of these words is assumed to compile its own sources.
 const COMPILERS: [&str; 12] = [
     "cc", "gcc", "clang", "c++", "g++", "clang++", "javac", "rustc", "cargo", "make", "cmake",
     "mvn",
 ];
 
-pub fn cases_in_readable(course: &Course, top: &Place) -> Result<(), InputError> {
+/// Rejects a `readable` folder that contains a test's files or one of the instructor's programs.
+pub fn check_no_secrets_in_readable(course: &Course, top: &Place) -> Result<(), InputError> {
     if course.readable.is_empty() {
         return Ok(());
     }
@@ -37,10 +38,10 @@ pub fn cases_in_readable(course: &Course, top: &Place) -> Result<(), InputError>
     Ok(())
 }
 
-/// Refuses a `{course}/` path that the sandbox would keep from the program.
-pub fn unreadable_paths(
+/// Rejects a command that names a `{course}/` path which the sandbox would not let it read.
+pub fn check_paths_are_readable(
     course: &Course,
-    named_paths: &[NamedPath],
+    named_paths: &[PathInCommand],
     json: &CourseJson,
     top: &Place,
 ) -> Result<(), InputError> {
@@ -50,7 +51,7 @@ pub fn unreadable_paths(
         if named.is_in_readable(course) || holds_readable {
             continue;
         }
-        let path = shown(course, &named.path);
+        let path = display_path(course, &named.path);
         let is_in_a_program = named.path.ancestors().any(|folder| never_given.contains(folder));
         let help = if is_in_a_program || first_within(&never_given, &named.path).is_some() {
             "tests' own files and the course's programs are never readable: copy what the program needs to another folder, and add that folder to `readable`".into()
@@ -64,12 +65,12 @@ pub fn unreadable_paths(
     Ok(())
 }
 
-/// The sandbox hides a file by closing its folder and opening all else in it. A program can then
-/// no longer list that folder, so an open test must not depend on the list.
-pub fn split_folders(
+/// Rejects an open test that uses a folder with a secret file in it. To hide a file, the sandbox
+/// denies access to its folder and allows each other entry, so programs cannot list the folder.
+pub fn check_open_folders_hold_no_secrets(
     course: &Course,
     secrets: &Secrets,
-    named_paths: &[NamedPath],
+    named_paths: &[PathInCommand],
     json: &CourseJson,
     top: &Place,
 ) -> Result<(), InputError> {
@@ -79,7 +80,7 @@ pub fn split_folders(
             _ => &named.path,
         };
         if let Some(secret) = secrets.first_within(folder) {
-            let (folder, secret) = (shown(course, folder), shown(course, secret));
+            let (folder, secret) = (display_path(course, folder), display_path(course, secret));
             let cause =
                 format!("open tests use the folder `{folder}`, which holds the secret `{secret}`");
             let help = format!("move `{secret}` out of `{folder}`");
@@ -89,7 +90,8 @@ pub fn split_folders(
     Ok(())
 }
 
-/// Python lists a script's folder to find the modules beside it.
+/// Whether a Python script imports a module from its own folder. Python has to list the folder to
+/// find such a module.
 fn imports_a_neighbour(script: &Path) -> bool {
     if script.extension().is_none_or(|extension| extension != "py") {
         return false;
@@ -102,31 +104,35 @@ fn imports_a_neighbour(script: &Path) -> bool {
     modules.any(|module| script.with_file_name(module.file()).is_file())
 }
 
-/// Refuses a hidden suite in `provided` that cannot move to the hidden test's own files.
-pub fn suites_in_provided(
+/// Rejects a hidden test suite in `provided` that cannot be hidden automatically, because the
+/// shared build needs it or an open test's runner would discover it.
+pub fn check_suites_in_provided(
     course: &Course,
     secrets: &Secrets,
-    uses: &Uses,
+    uses: &FileUsage,
     top: &Place,
 ) -> Result<(), InputError> {
-    for (place, exercise) in course.exercises.iter().enumerate() {
+    for (exercise_index, exercise) in course.exercises.iter().enumerate() {
         let mut discovered = HashSet::new();
-        for (number, _) in exercise.tests.iter().enumerate().filter(|(_, test)| !test.hidden) {
-            let found = uses.named_by(place, number).iter().filter(|found| found.is_discovered);
+        for (test_index, _) in exercise.tests.iter().enumerate().filter(|(_, test)| !test.hidden) {
+            let found = uses
+                .named_by(exercise_index, test_index)
+                .iter()
+                .filter(|found| found.is_discovered);
             discovered.extend(found.map(|found| found.offer));
         }
         if exercise.tests.iter().all(|test| test.hidden) {
             continue;
         }
-        for (number, offer) in uses.offers.iter().enumerate() {
+        for (offer_index, offer) in uses.offers.iter().enumerate() {
             let path = &offer.file.origin;
             let is_withheld = offer.is_provided() && secrets.files.contains(path);
-            if offer.exercise != place || !is_withheld || secrets.is_a_program(path) {
+            if offer.exercise != exercise_index || !is_withheld || secrets.is_a_program(path) {
                 continue;
             }
-            let help = if needs_the_build(course, uses, number) {
+            let help = if is_needed_by_the_build(course, uses, offer_index) {
                 "move it to a folder of its own, name that folder as the hidden test's `files`, and compile it in that test's `run`"
-            } else if discovered.contains(&number) && offer.file.kind.is_program() {
+            } else if discovered.contains(&offer_index) && offer.file.kind.is_program() {
                 "move it to a folder of its own, and name that as the hidden test's `files`; or, if it is open, name it in an open test's `run`"
             } else {
                 continue;
@@ -143,20 +149,22 @@ pub fn suites_in_provided(
     Ok(())
 }
 
-/// Whether the one build that all tests share has to have this provided file.
-pub fn needs_the_build(course: &Course, uses: &Uses, number: usize) -> bool {
-    let offer = &uses.offers[number];
+/// Whether the exercise's build, which all its tests share, needs the provided file at
+/// `offer_index`.
+pub fn is_needed_by_the_build(course: &Course, uses: &FileUsage, offer_index: usize) -> bool {
+    let offer = &uses.offers[offer_index];
     if !offer.file.kind.is_program() {
         return false;
     }
-    if uses.built.contains(&number) || is_in_a_build_file(uses, offer) {
+    if uses.built.contains(&offer_index) || is_in_a_build_file(uses, offer) {
         return true;
     }
     if !matches!(offer.file.kind, Kind::Source(language) if !language.is_interpreted) {
         return false;
     }
-    for (place, test) in course.exercises[offer.exercise].tests.iter().enumerate() {
-        let names_it = uses.named_by(offer.exercise, place).iter().any(|it| it.offer == number);
+    for (test_index, test) in course.exercises[offer.exercise].tests.iter().enumerate() {
+        let names_it =
+            uses.named_by(offer.exercise, test_index).iter().any(|it| it.offer == offer_index);
         if test.hidden && names_it && !compiles(test, &offer.file) {
             return true;
         }
@@ -164,53 +172,61 @@ pub fn needs_the_build(course: &Course, uses: &Uses, number: usize) -> bool {
     false
 }
 
-fn is_in_a_build_file(uses: &Uses, offer: &Offer) -> bool {
+fn is_in_a_build_file(uses: &FileUsage, offer: &OfferedFile) -> bool {
     if !offer.is_a_suite() {
         return false;
     }
-    let is_beside = |other: &&Offer| other.exercise == offer.exercise && other.key == offer.key;
-    let mut build_files = uses
-        .offers
-        .iter()
-        .filter(is_beside)
-        .filter(|it| matches!(it.file.kind, Kind::BuildFile(_)));
-    build_files.any(|it| mentions::read(&it.file).is_some_and(|it| it.mentions(&offer.file.path)))
+    for other in &uses.offers {
+        let is_in_same_folder = other.exercise == offer.exercise && other.key == offer.key;
+        if is_in_same_folder
+            && matches!(other.file.kind, Kind::BuildFile(_))
+            && mentions::read(&other.file).is_some_and(|source| source.mentions(&offer.file.path))
+        {
+            return true;
+        }
+    }
+    false
 }
 
-/// Whether a test starts from the source, rather than from what the build made of it.
+/// Whether a test compiles or runs the source file itself, instead of using the build's output.
 fn compiles(test: &Test, source: &File) -> bool {
-    let (words, name) = (Words::of_test(test), source.name());
+    let (words, name) = (CommandWords::of_test(test), source.name());
     words.all().any(|word| COMPILERS.contains(&word) || word.ends_with(&name))
 }
 
-/// The hidden suites that a handout would give away, since open tests have all their files.
-pub fn shared_suites(course: &Course, secrets: &Secrets, uses: &Uses) -> Vec<String> {
+/// Returns the hidden test suites that the handout for students would reveal, because none of their
+/// files is secret.
+pub fn shared_suites(course: &Course, secrets: &Secrets, uses: &FileUsage) -> Vec<String> {
     let mut suites = Vec::new();
-    for (place, exercise) in course.exercises.iter().enumerate() {
+    for (exercise_index, exercise) in course.exercises.iter().enumerate() {
         let mut run_by_open_tests = HashSet::new();
-        for (number, _) in exercise.tests.iter().enumerate().filter(|(_, test)| !test.hidden) {
-            for found in uses.named_by(place, number) {
+        for (test_index, _) in exercise.tests.iter().enumerate().filter(|(_, test)| !test.hidden) {
+            for found in uses.named_by(exercise_index, test_index) {
                 run_by_open_tests.insert(&uses.offers[found.offer].file.origin);
             }
         }
-        for (number, test) in exercise.tests.iter().enumerate() {
+        for (test_index, test) in exercise.tests.iter().enumerate() {
             let has_files = !(test.files.is_empty() && exercise.provided.is_empty());
             if !test.hidden || !test.is_a_suite() || !has_files {
                 continue;
             }
-            let is_own = |it: &&Offer| it.exercise == place && it.key == Key::Files(number);
-            let named = || uses.named_by(place, number).iter().map(|it| &uses.offers[it.offer]);
+            let is_own = |it: &&OfferedFile| {
+                it.exercise == exercise_index && it.key == OfferedVia::Files(test_index)
+            };
+            let named = || {
+                uses.named_by(exercise_index, test_index).iter().map(|it| &uses.offers[it.offer])
+            };
             let mut files = uses.offers.iter().filter(is_own).chain(named());
             let has_a_secret = files.any(|offer| {
                 let path = &offer.file.origin;
                 secrets.files.contains(path) || uses.open.on(path).is_none()
             });
-            // A driver or a data file that students need is no suite.
+            // A driver or a data file that students need does not count as a leaked test suite.
             let is_a_tool =
-                |it: &Offer| !it.is_a_suite() && !run_by_open_tests.contains(&it.file.origin);
+                |it: &OfferedFile| !it.is_a_suite() && !run_by_open_tests.contains(&it.file.origin);
             let runs_only_tools = named().next().is_some() && named().all(is_a_tool);
             let names_a_path =
-                test.command().into_iter().flatten().any(|it| course_has(course, it));
+                test.command().into_iter().flatten().any(|it| names_a_course_path(course, it));
             if !has_a_secret && !runs_only_tools && !names_a_path {
                 suites.push(format!("{}/{}", exercise.name, test.name));
             }
@@ -219,6 +235,6 @@ pub fn shared_suites(course: &Course, secrets: &Secrets, uses: &Uses) -> Vec<Str
     suites
 }
 
-fn course_has(course: &Course, word: &str) -> bool {
+fn names_a_course_path(course: &Course, word: &str) -> bool {
     word.contains(&*course.root.to_string_lossy())
 }

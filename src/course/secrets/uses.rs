@@ -1,12 +1,12 @@
-//! Gathers what the open tests use and what the hidden ones use, through every key.
+//! Collects which files the open tests use and which files the hidden tests use.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::claims::{Claims, Precision, RealPaths, Way};
-use super::course_paths::NamedPath;
-use super::offers::{self, Key, Offer};
-use super::words::{self, Found, Words};
+use super::claims::{CanonicalPathCache, FileClaims, NamingMethod, NamingPrecision};
+use super::course_paths::PathInCommand;
+use super::offers::{self, OfferedFile, OfferedVia};
+use super::words::{self, CommandWords, ReferencedFile};
 use super::{Secrets, real_paths, secret_programs};
 use crate::course::json::Place;
 use crate::course::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE, Test};
@@ -14,80 +14,88 @@ use crate::input::InputError;
 use crate::languages::{File, Kind};
 
 #[derive(Default)]
-pub struct Uses {
-    pub offers: Vec<Offer>,
-    pub open: Claims,
-    pub hidden: Claims,
-    /// What the words of each test name, by the places of its exercise and of the test.
-    pub named: HashMap<(usize, usize), Vec<Found>>,
-    /// The offers that an exercise's own `build` names.
+pub struct FileUsage {
+    /// Every file that the course gives to students or their programs.
+    pub offers: Vec<OfferedFile>,
+    pub open: FileClaims,
+    pub hidden: FileClaims,
+    /// The files that each test names, keyed by exercise index and test index.
+    pub named: HashMap<(usize, usize), Vec<ReferencedFile>>,
+    /// The positions in `offers` of the files that an exercise's `build` command names.
     pub built: HashSet<usize>,
-    /// Hidden cases' files and hidden checkers. Hidden tests' programs must not read them either.
-    pub answers: Claims,
+    /// The files of hidden cases and hidden checkers. They reveal answers, so a student's program
+    /// must not read them even during a hidden test.
+    pub answers: FileClaims,
 }
 
-impl Uses {
+impl FileUsage {
     pub fn find(
         course: &Course,
         secrets: &Secrets,
-        named_paths: &[NamedPath],
+        named_paths: &[PathInCommand],
         top: &Place,
     ) -> Result<Self, InputError> {
-        let mut real = RealPaths::default();
+        let mut real = CanonicalPathCache::default();
         let offers = offers::list(course, named_paths, &mut real);
         let mut uses = Self { offers, ..Self::default() };
         for test in course.exercises.iter().flat_map(|exercise| &exercise.tests) {
-            uses.add_files(test, &mut real);
+            uses.add_test_files(test, &mut real);
             uses.add_checker(test);
         }
         if course.exercises.iter().flat_map(|it| &it.tests).any(|test| test.hidden) {
             uses.add_cases(course, &mut real, top)?;
         }
         for exercise in &course.exercises {
-            uses.add_keys(exercise);
+            uses.add_exercise_files(exercise);
         }
-        for (place, exercise) in course.exercises.iter().enumerate() {
-            uses.add_words(place, exercise, secrets);
+        for (exercise_index, exercise) in course.exercises.iter().enumerate() {
+            uses.add_files_named_in_commands(exercise_index, exercise, secrets);
         }
         for readable in &course.readable {
-            uses.open.add(readable, Precision::FOLDER);
+            uses.open.add(readable, NamingPrecision::FOLDER);
         }
         for named in named_paths {
             for path in &named.matches {
                 let is_searched = *path != named.path;
-                let found = Precision { steps: 1, way: Way::Search };
-                uses.side(named.is_hidden)
-                    .add(path, if is_searched { found } else { Precision::EXACT });
+                let found = NamingPrecision { steps: 1, method: NamingMethod::Search };
+                uses.claims_mut(named.is_hidden)
+                    .add(path, if is_searched { found } else { NamingPrecision::EXACT });
             }
         }
         for name in [TESTS_FILE, MISTAKES_FILE] {
-            uses.hidden.add(&course.root.join(name), Precision::EXACT);
+            uses.hidden.add(&course.root.join(name), NamingPrecision::EXACT);
         }
         uses.add_companions();
         Ok(uses)
     }
 
-    /// The hidden side's claim on a file, if it is more precise than the open side's.
-    pub fn hidden_claim(&self, file: &Path) -> Option<Precision> {
+    /// Returns how precisely hidden tests name `file`, but only if that is more precise than any
+    /// open test names it.
+    pub fn hidden_claim(&self, file: &Path) -> Option<NamingPrecision> {
         self.hidden.on(file).filter(|hidden| self.open.on(file).is_none_or(|open| *hidden < open))
     }
 
-    pub fn named_by(&self, exercise: usize, test: usize) -> &[Found] {
+    /// Returns the files that one test names in its command, arguments or inputs.
+    pub fn named_by(&self, exercise: usize, test: usize) -> &[ReferencedFile] {
         self.named.get(&(exercise, test)).map_or(&[], Vec::as_slice)
     }
 
-    pub fn side(&mut self, is_hidden: bool) -> &mut Claims {
+    /// Returns the claims of either the hidden tests or the open tests.
+    pub fn claims_mut(&mut self, is_hidden: bool) -> &mut FileClaims {
         if is_hidden { &mut self.hidden } else { &mut self.open }
     }
 
-    fn add_keys(&mut self, exercise: &Exercise) {
+    /// Claims the statement, starters and provided files as open, and the instructor's programs as
+    /// hidden.
+    fn add_exercise_files(&mut self, exercise: &Exercise) {
         let overlays = exercise.starters.iter().chain(&exercise.provided);
         for path in overlays.map(|overlay| &overlay.folder).chain(&exercise.statement) {
             self.open.add_whole(path);
         }
         for program in secret_programs(exercise) {
             for path in real_paths(program) {
-                // An argument array may also name a data file that students' programs read too.
+                // A program given as a command line may name a data file that students' programs
+                // read too. Such a file is not claimed as hidden.
                 let is_data = !File::at(&path, path.clone()).kind.is_program();
                 if !(is_data && matches!(program, CourseProgram::Command(_))) {
                     self.hidden.add_whole(&path);
@@ -98,40 +106,54 @@ impl Uses {
 
     fn add_checker(&mut self, test: &Test) {
         for path in test.checker().into_iter().flat_map(real_paths) {
-            self.side(test.hidden).add_whole(&path);
+            self.claims_mut(test.hidden).add_whole(&path);
             if test.hidden {
                 self.answers.add_whole(&path);
             }
         }
     }
 
-    fn add_files(&mut self, test: &Test, real: &mut RealPaths) {
+    fn add_test_files(&mut self, test: &Test, real: &mut CanonicalPathCache) {
         for (name, text) in &test.files {
             let Some(path) = text.path() else { continue };
-            self.side(test.hidden).add(folder_of(path, name), Precision::FOLDER);
-            // A link in a hidden folder borrows a file. It does not take the file from open tests.
+            self.claims_mut(test.hidden).add(folder_of(path, name), NamingPrecision::FOLDER);
+            // A symlink in a hidden test's folder gets only a very weak claim on its target, so
+            // that open tests can still use the target.
             let real = real.of(path);
             if real != path {
                 let steps =
                     if test.hidden { usize::MAX / 2 } else { Path::new(name).iter().count() };
-                self.side(test.hidden).add(&real, Precision { steps, way: Way::Folder });
+                self.claims_mut(test.hidden)
+                    .add(&real, NamingPrecision { steps, method: NamingMethod::Folder });
             }
         }
     }
 
-    fn add_words(&mut self, place: usize, exercise: &Exercise, secrets: &Secrets) {
+    /// Claims the files that the exercise's and its tests' commands name.
+    fn add_files_named_in_commands(
+        &mut self,
+        exercise_index: usize,
+        exercise: &Exercise,
+        secrets: &Secrets,
+    ) {
         let mut provided = Vec::new();
         let mut own_files = vec![Vec::new(); exercise.tests.len()];
-        for (number, offer) in self.offers.iter().enumerate().filter(|it| it.1.exercise == place) {
+        for (index, offer) in self.offers.iter().enumerate() {
+            if offer.exercise != exercise_index {
+                continue;
+            }
             match offer.key {
-                Key::Provided(_) if !offer.has_a_students_name(exercise) => provided.push(number),
-                Key::Files(test) if !offer.has_a_students_name(exercise) => {
-                    own_files[test].push(number);
+                OfferedVia::Provided(_) if !offer.has_a_students_name(exercise) => {
+                    provided.push(index)
+                }
+                OfferedVia::Files(test) if !offer.has_a_students_name(exercise) => {
+                    own_files[test].push(index);
                 }
                 _ => {}
             }
         }
-        let build = Words::of_command(exercise.build.as_deref().unwrap_or_default());
+
+        let build = CommandWords::of_command(exercise.build.as_deref().unwrap_or_default());
         for found in build.find(&self.offers, &provided) {
             self.built.insert(found.offer);
             let offer = &self.offers[found.offer];
@@ -139,31 +161,35 @@ impl Uses {
                 self.open.add(&offer.file.origin, found.precision);
             }
         }
-        let run = Words::of_command(exercise.run.as_deref().unwrap_or_default());
-        for (number, test) in exercise.tests.iter().enumerate() {
-            let files = [&provided[..], &own_files[number]].concat();
+
+        let run = CommandWords::of_command(exercise.run.as_deref().unwrap_or_default());
+        for (test_index, test) in exercise.tests.iter().enumerate() {
+            let files = [&provided[..], &own_files[test_index]].concat();
             if test.entry.needs_the_program() {
                 for found in run.find(&self.offers, &files) {
-                    // The same word may mean a suite that each test has in its own `files`.
-                    if !self.offers[found.offer].is_hidden && found.precision == Precision::EXACT {
+                    // Skip hidden tests' own files: the shared `run` command may name a suite of
+                    // which each test has its own version in `files`.
+                    if !self.offers[found.offer].is_hidden
+                        && found.precision == NamingPrecision::EXACT
+                    {
                         self.open.add(&self.offers[found.offer].file.origin, found.precision);
                     }
                 }
             }
-            let mut named = Words::of_test(test).find(&self.offers, &files);
+            let mut named = CommandWords::of_test(test).find(&self.offers, &files);
             if test.hidden {
                 named.extend(self.named_in_inputs(test, &files));
             }
             for found in &named {
-                let side = if test.hidden { &mut self.hidden } else { &mut self.open };
-                side.add(&self.offers[found.offer].file.origin, found.precision);
+                let claims_mut = if test.hidden { &mut self.hidden } else { &mut self.open };
+                claims_mut.add(&self.offers[found.offer].file.origin, found.precision);
             }
-            self.named.insert((place, number), named);
+            self.named.insert((exercise_index, test_index), named);
         }
     }
 
-    /// The data files whose paths stand in a test's inputs.
-    fn named_in_inputs(&self, test: &Test, files: &[usize]) -> Vec<Found> {
+    /// Returns the data files whose paths appear in the inputs of a test's cases.
+    fn named_in_inputs(&self, test: &Test, files: &[usize]) -> Vec<ReferencedFile> {
         let mut data = files.to_vec();
         data.retain(|offer| {
             let file = &self.offers[*offer].file;
@@ -173,18 +199,23 @@ impl Uses {
                 && file.path.extension().is_some()
                 && !matches!(file.kind, Kind::Source(_) | Kind::Header)
         });
-        // Most courses have no such file, and need no case read.
+        // Most courses have no data files to look for, so avoid reading the cases' inputs.
         if data.is_empty() {
             return Vec::new();
         }
         let words = words::in_inputs(test);
         data.retain(|offer| words.contains(&*self.offers[*offer].file.path.to_string_lossy()));
-        let found = |offer| Found { offer, precision: Precision::EXACT, is_discovered: false };
+        let found = |offer| ReferencedFile {
+            offer,
+            precision: NamingPrecision::EXACT,
+            is_discovered: false,
+        };
         data.into_iter().map(found).collect()
     }
 }
 
-/// The folder in which `path` has the path `name`.
+/// Removes the relative path `name` from the end of `path`. For example, `a/b/c` and `b/c` give
+/// `a`.
 pub fn folder_of<'a>(path: &'a Path, name: &str) -> &'a Path {
     path.ancestors().nth(Path::new(name).iter().count()).unwrap_or(path)
 }

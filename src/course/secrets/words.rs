@@ -1,17 +1,17 @@
-//! Which files of the working folder a command names.
+//! Works out which files in a test's working folder its command refers to.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use super::claims::{Precision, Way};
-use super::offers::Offer;
+use super::claims::{NamingMethod, NamingPrecision};
+use super::offers::OfferedFile;
 use crate::course::{Test, Text};
 use crate::languages::Kind;
 
-/// Words of commands that look for suites by themselves, unless they are given a file.
-const RUNNERS: [&str; 8] = [
+/// Command words that show a test runner, which discovers test files itself unless it is given one.
+const TEST_RUNNERS: [&str; 8] = [
     "unittest",
     "pytest",
     "nose2",
@@ -26,10 +26,10 @@ pub fn ends_a_word(letter: char) -> bool {
     letter.is_whitespace() || "\"'`();|&<>=,:".contains(letter)
 }
 
-/// A word with `*` in it.
-pub struct Wildcard(Regex);
+/// A path pattern in which `*` matches any characters except `/`.
+pub struct WildcardPattern(Regex);
 
-impl Wildcard {
+impl WildcardPattern {
     pub fn new(word: &str) -> Option<Self> {
         if !word.contains('*') {
             return None;
@@ -43,30 +43,30 @@ impl Wildcard {
     }
 }
 
-/// The words of one test, or of an exercise's `build` or `run`.
+/// The words in a test's command and arguments, or in an exercise's `build` or `run` command.
 #[derive(Default)]
-pub struct Words<'a> {
+pub struct CommandWords<'a> {
     command: HashSet<&'a str>,
     arguments: HashSet<&'a str>,
 }
 
-/// A file that some words name.
-pub struct Found {
-    /// Its place among the offers.
+/// A file that a command refers to, and how precisely it does so.
+pub struct ReferencedFile {
+    /// The file's index in the list of offered files.
     pub offer: usize,
-    pub precision: Precision,
-    /// Whether a test runner or a wildcard would run it without being told its name.
+    pub precision: NamingPrecision,
+    /// Whether a test runner or a wildcard finds the file without the command naming it.
     pub is_discovered: bool,
 }
 
-impl<'a> Words<'a> {
+impl<'a> CommandWords<'a> {
     pub fn of_command(command: &'a [String]) -> Self {
         Self { command: split(command.iter()), ..Self::default() }
     }
 
     pub fn of_test(test: &'a Test) -> Self {
         let of_cases = test.cases.iter().flat_map(|case| &case.args);
-        // The name of a unit test starts with its module or class.
+        // A unit test's name starts with its module or class, so the name identifies a file too.
         let unit_tests = test.cases.iter().filter(|_| test.junit.is_some()).map(|case| &case.name);
         Self {
             arguments: split(test.args.iter().chain(of_cases).chain(unit_tests)),
@@ -78,53 +78,64 @@ impl<'a> Words<'a> {
         self.command.union(&self.arguments).copied()
     }
 
-    /// What these words name among the files of a working folder, which are places in `offers`.
-    pub fn find(&self, offers: &[Offer], files: &[usize]) -> Vec<Found> {
+    /// Returns the files that the command refers to. `files` lists the contents of the working
+    /// folder, as indexes into `offers`.
+    pub fn find(&self, offers: &[OfferedFile], files: &[usize]) -> Vec<ReferencedFile> {
         if files.is_empty() || self.all().next().is_none() {
             return Vec::new();
         }
-        let index = Index::new(offers, files);
+        let index = WorkingFolderIndex::new(offers, files);
         let folders: Vec<&str> = self.all().filter(|word| index.is_a_folder(word)).collect();
         let mut found = Vec::new();
         for word in self.all() {
             for offer in self.files_called(word, &folders, &index) {
-                found.push(Found { offer, precision: Precision::EXACT, is_discovered: false });
+                found.push(ReferencedFile {
+                    offer,
+                    precision: NamingPrecision::EXACT,
+                    is_discovered: false,
+                });
             }
         }
         let names_a_program = found.iter().any(|it| offers[it.offer].file.kind.is_program());
-        let searches = !names_a_program && self.all().any(|word| RUNNERS.contains(&word));
-        let wildcards: Vec<Wildcard> =
-            self.command.iter().copied().filter_map(Wildcard::new).collect();
+        let discovers_tests =
+            !names_a_program && self.all().any(|word| TEST_RUNNERS.contains(&word));
+        let wildcards: Vec<WildcardPattern> =
+            self.command.iter().copied().filter_map(WildcardPattern::new).collect();
         for &offer in files {
             let file = &offers[offer].file;
-            let mut add = |steps, way, is_discovered| {
-                found.push(Found { offer, precision: Precision { steps, way }, is_discovered });
+            let mut add = |steps, method, is_discovered| {
+                found.push(ReferencedFile {
+                    offer,
+                    precision: NamingPrecision { steps, method },
+                    is_discovered,
+                });
             };
             for inside in folders.iter().filter_map(|folder| file.path.strip_prefix(folder).ok()) {
-                add(inside.iter().count(), Way::Name, searches);
+                add(inside.iter().count(), NamingMethod::Name, discovers_tests);
             }
             if wildcards.iter().any(|wildcard| wildcard.matches(&file.path)) {
-                add(1, Way::Search, true);
+                add(1, NamingMethod::Search, true);
             }
-            if searches && folders.is_empty() && file.is_a_test() && file.kind.is_program() {
-                add(file.path.iter().count(), Way::Search, true);
+            if discovers_tests && folders.is_empty() && file.is_a_test() && file.kind.is_program() {
+                add(file.path.iter().count(), NamingMethod::Search, true);
             }
         }
         found
     }
 
-    fn files_called(&self, word: &str, folders: &[&str], index: &Index) -> Vec<usize> {
+    fn files_called(&self, word: &str, folders: &[&str], index: &WorkingFolderIndex) -> Vec<usize> {
         if let Some(files) = index.by_path.get(Path::new(word)) {
             return files.clone();
         }
-        // As in `cd suite && python3 run.py`.
+        // The word may be relative to a folder in the command, as in `cd suite && python3 run.py`.
         for folder in folders {
             if let Some(files) = index.by_path.get(&*Path::new(folder).join(word)) {
                 return files.clone();
             }
         }
         let mut files = index.modules_called(word);
-        // An argument such as `stack` is more likely a word for the program than a module's name.
+        // An argument such as `stack` is more likely plain data than a module's name, so arguments
+        // match only test suites.
         if !self.command.contains(word) {
             files.retain(|offer| index.offers[*offer].is_a_suite());
         }
@@ -132,7 +143,8 @@ impl<'a> Words<'a> {
     }
 }
 
-/// The words of a test's inputs that could be a file's name, for a program that asks for one.
+/// Returns the words and lines of a test's inputs that could be file names. Some programs read the
+/// name of a file from stdin.
 pub fn in_inputs(test: &Test) -> HashSet<String> {
     const MAX_INPUT_BYTES: u64 = 64 << 10;
     let mut words = HashSet::new();
@@ -149,7 +161,8 @@ pub fn in_inputs(test: &Test) -> HashSet<String> {
     words
 }
 
-/// Each word as a whole, its value after `=`, and the words in it if it is a shell's script.
+/// Splits command words into possible file names: each whole word, the value after its `=`, and its
+/// pieces in case the word is a shell script.
 fn split<'a>(words: impl Iterator<Item = &'a String>) -> HashSet<&'a str> {
     let mut all = HashSet::new();
     for word in words {
@@ -162,28 +175,29 @@ fn split<'a>(words: impl Iterator<Item = &'a String>) -> HashSet<&'a str> {
     all
 }
 
-struct Index<'a> {
-    offers: &'a [Offer],
+struct WorkingFolderIndex<'a> {
+    offers: &'a [OfferedFile],
     by_path: HashMap<&'a Path, Vec<usize>>,
-    /// Sources, by their paths without the extension.
+    /// Source files, keyed by their path without the extension.
     by_module: HashMap<PathBuf, Vec<usize>>,
-    /// Java classes and suites, which commands name without their folders.
+    /// Java classes and test suites, keyed by file name without the extension. Commands name these
+    /// files without their folders.
     by_stem: HashMap<String, Vec<usize>>,
     folders: HashSet<&'a Path>,
 }
 
-impl<'a> Index<'a> {
-    fn new(offers: &'a [Offer], files: &[usize]) -> Self {
+impl<'a> WorkingFolderIndex<'a> {
+    fn new(offers: &'a [OfferedFile], files: &[usize]) -> Self {
         let (by_path, by_module, by_stem, folders) = Default::default();
         let mut index = Self { offers, by_path, by_module, by_stem, folders };
-        for &place in files {
-            let file = &offers[place].file;
-            index.by_path.entry(&file.path).or_default().push(place);
+        for &offer_index in files {
+            let file = &offers[offer_index].file;
+            index.by_path.entry(&file.path).or_default().push(offer_index);
             index.folders.extend(file.path.ancestors().skip(1));
             if let Kind::Source(language) = file.kind {
-                index.by_module.entry(file.path.with_extension("")).or_default().push(place);
+                index.by_module.entry(file.path.with_extension("")).or_default().push(offer_index);
                 if language.key == "java" || file.is_a_test() {
-                    index.by_stem.entry(file.stem()).or_default().push(place);
+                    index.by_stem.entry(file.stem()).or_default().push(offer_index);
                 }
             }
         }
@@ -194,7 +208,8 @@ impl<'a> Index<'a> {
         self.folders.contains(Path::new(word))
     }
 
-    /// The sources behind a word such as `tests.test_sort.Edges`, `SortTest` or `test_sort`.
+    /// Returns the source files that a module or class name refers to, such as
+    /// `tests.test_sort.Edges`, `SortTest` or `test_sort`.
     fn modules_called(&self, word: &str) -> Vec<usize> {
         let is_an_extension = |part: &str| part.len() <= 4 && part.chars().all(char::is_lowercase);
         if word.rsplit_once('.').is_some_and(|(_, last)| is_an_extension(last)) {
