@@ -1,4 +1,4 @@
-//! The built-in course, embedded in the binary without its deadlines.
+//! The built-in course, which is embedded in the gradekit binary. Its deadlines are not included.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,13 +7,13 @@ use crate::digest::Digest;
 
 #[derive(rust_embed::Embed)]
 #[folder = "exercises"]
-struct Exercises;
+struct EmbeddedExercises;
 
-/// Writes the course into `folder`, from where it is read like any other.
+/// Writes the built-in course into `folder`, where it can be read like any other course.
 pub fn write_builtin(folder: &Path) -> io::Result<()> {
-    for name in Exercises::iter() {
+    for name in EmbeddedExercises::iter() {
         let path = folder.join("exercises").join(&*name);
-        if let (Some(file), Some(parent)) = (Exercises::get(&name), path.parent()) {
+        if let (Some(file), Some(parent)) = (EmbeddedExercises::get(&name), path.parent()) {
             fs::create_dir_all(parent)?;
             fs::write(path, file.data)?;
         }
@@ -22,27 +22,19 @@ pub fn write_builtin(folder: &Path) -> io::Result<()> {
     fs::write(folder.join(super::TESTS_FILE), include_str!("../../TESTS.json"))
 }
 
-/// The course's folder in `cache`, written the first time that this `binary` asks for it.
+/// Returns the folder in `cache` that holds the built-in course. The folder is written on first
+/// use, once for each version of the executable `binary`.
 pub fn keep_builtin(cache: &Path, binary: &Path) -> io::Result<PathBuf> {
     const PREFIX: &str = "course-";
     let folder = cache.join(format!("{PREFIX}{}", &Digest::default().stamp(binary).finish()[..16]));
     if folder.join(super::TESTS_FILE).exists() {
         return Ok(folder);
     }
-    // Those of other versions go, once nothing can be using them any more.
-    let is_old = |entry: &fs::DirEntry| {
-        entry
-            .metadata()
-            .and_then(|it| it.modified())
-            .is_ok_and(|made| made.elapsed().is_ok_and(|age| age.as_secs() > 86_400))
-    };
-    for entry in cache
-        .read_dir()?
-        .flatten()
-        .filter(|it| it.file_name().to_string_lossy().starts_with(PREFIX))
-        .filter(is_old)
-    {
-        let _ = fs::remove_dir_all(entry.path());
+    // Delete the copies of other gradekit versions, unless they are recent and may be in use.
+    for entry in cache.read_dir()?.flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_over_a_day_old(&entry) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
     }
     let draft = tempfile::Builder::new().prefix(PREFIX).tempdir_in(cache)?;
     write_builtin(draft.path())?;
@@ -50,4 +42,11 @@ pub fn keep_builtin(cache: &Path, binary: &Path) -> io::Result<PathBuf> {
         if folder.join(super::TESTS_FILE).exists() { Ok(()) } else { Err(cause) }
     })?;
     Ok(folder)
+}
+
+fn is_over_a_day_old(entry: &fs::DirEntry) -> bool {
+    let Ok(modified) = entry.metadata().and_then(|metadata| metadata.modified()) else {
+        return false;
+    };
+    modified.elapsed().is_ok_and(|age| age.as_secs() > 86_400)
 }

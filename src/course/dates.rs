@@ -1,4 +1,4 @@
-//! `DATES.json`: the deadlines and the late policy.
+//! Reads `DATES.json`, which holds a course's deadlines and its policy for late work.
 
 use std::path::Path;
 
@@ -18,24 +18,25 @@ use crate::text::{closest, normalize_name, suggest};
 #[derive(Debug, Clone, Default)]
 pub struct Deadlines {
     pub timezone: Option<TimeZone>,
-    due: Option<Due>,
-    exercises: Vec<(String, Due)>,
+    due: Option<Deadline>,
+    exercises: Vec<(String, Deadline)>,
     pub late: LatePolicy,
 }
 
+/// A deadline: either one date for everyone, or one date for each group of students.
 #[derive(Debug, Clone)]
-enum Due {
+enum Deadline {
     Everyone(Moment),
     Groups(Vec<(String, Moment)>),
 }
 
-/// What lateness costs. By default it costs nothing.
+/// The penalty for late submissions. By default there is no penalty.
 #[derive(Debug, Clone, Default)]
 pub struct LatePolicy {
     pub grace: Span,
     pub percent_per_day: Option<Exact>,
     pub cutoff: Option<Span>,
-    /// The late days that cost a student nothing, over all the assignments of a term.
+    /// How many late days each student may use without penalty, over all assignments of a term.
     pub free_days: u32,
 }
 
@@ -48,9 +49,9 @@ pub struct DatesJson {
     #[serde(rename = "$schema")]
     _schema: Option<String>,
     version: Option<u32>,
-    /// The IANA zone of times written without an offset, such as Europe/Madrid.
+    /// The IANA time zone, such as Europe/Madrid, for times that are written without a UTC offset.
     timezone: Option<String>,
-    /// A date such as 2027-03-11 or 2027-03-11T09:00, or one for each group.
+    /// The deadline: a date such as 2027-03-11 or 2027-03-11T09:00, or one date for each group.
     due: Option<DueJson>,
     /// Exercises with a deadline of their own.
     exercises: Ordered<ExerciseJson>,
@@ -68,14 +69,15 @@ struct ExerciseJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, such as {\"percent_per_day\": 10},")]
 struct LateJson {
-    /// Work that comes within this time, such as "15m", is not late.
+    /// Work submitted within this time after the deadline, such as "15m", is not late.
     grace: Option<String>,
-    /// What each late day begun takes of the earned score.
+    /// The percentage of the earned score that is deducted for each late day. A started day counts
+    /// in full.
     percent_per_day: Option<f64>,
-    /// Work that comes later than this, such as "3d", scores 0.
+    /// Work submitted more than this long after the deadline, such as "3d", scores 0.
     cutoff: Option<String>,
-    /// How many late days cost nothing, over the whole term. `grade --earlier` names the results of
-    /// the earlier assignments.
+    /// How many late days carry no penalty, over the whole term. Pass the results of earlier
+    /// assignments with `grade --earlier`.
     free_days: Option<u32>,
 }
 
@@ -93,8 +95,8 @@ impl Deadlines {
         }
         let file = JsonFile::read(&path)?;
         let top = file.top();
-        if is_flat(&file)? {
-            return Ok(Self { due: Some(due(&file.parse()?, &top)?), ..Self::default() });
+        if is_short_form(&file)? {
+            return Ok(Self { due: Some(parse_due(&file.parse()?, &top)?), ..Self::default() });
         }
         let json: DatesJson = file.parse()?;
         if json.version.is_some_and(|version| version != 1) {
@@ -105,7 +107,7 @@ impl Deadlines {
         let own_dates = json.exercises.0.iter().map(|(name, json)| {
             let at = top.key("exercises").key(name);
             match exercises.iter().find(|known| normalize_name(known) == normalize_name(name)) {
-                Some(known) => Ok((known.to_string(), due(&json.due, &at.key("due"))?)),
+                Some(known) => Ok((known.to_string(), parse_due(&json.due, &at.key("due"))?)),
                 None => {
                     Err(at.error(format!("unknown exercise `{name}`"), suggest(name, exercises)))
                 }
@@ -114,13 +116,14 @@ impl Deadlines {
         Ok(Self {
             timezone: timezone
                 .map_err(|help| top.key("timezone").error("unknown time zone", help))?,
-            due: json.due.as_ref().map(|json| due(json, &top.key("due"))).transpose()?,
+            due: json.due.as_ref().map(|json| parse_due(json, &top.key("due"))).transpose()?,
             exercises: own_dates.collect::<Result<_, _>>()?,
-            late: policy(&json.late, &top.key("late"))?,
+            late: parse_late_policy(&json.late, &top.key("late"))?,
         })
     }
 
-    /// A time as it is shown: in the course's zone, so that it can be compared with the others.
+    /// Formats a time for display. It is converted to the course's time zone where possible, so
+    /// that readers can compare it with other times.
     pub fn shown(&self, time: &Moment) -> String {
         self.timezone
             .as_ref()
@@ -134,37 +137,38 @@ impl Deadlines {
         self.due.is_none() && self.exercises.is_empty()
     }
 
-    /// Every deadline, of any exercise and any group.
+    /// Returns every deadline, for all exercises and all groups of students.
     pub fn all(&self) -> impl Iterator<Item = &Moment> {
         let dues = self.due.iter().chain(self.exercises.iter().map(|(_, due)| due));
         dues.flat_map(|due| match due {
-            Due::Everyone(moment) => vec![moment],
-            Due::Groups(groups) => groups.iter().map(|(_, moment)| moment).collect(),
+            Deadline::Everyone(moment) => vec![moment],
+            Deadline::Groups(groups) => groups.iter().map(|(_, moment)| moment).collect(),
         })
     }
 
-    /// An exercise's deadlines, each with its group where there are groups.
+    /// Returns an exercise's deadlines, each with its group's name, or with `None` if it is for
+    /// everyone.
     pub fn of_each_group(&self, exercise: &str) -> Vec<(Option<&str>, &Moment)> {
         let own = self.exercises.iter().find(|(name, _)| name == exercise).map(|(_, due)| due);
         match own.or(self.due.as_ref()) {
             None => Vec::new(),
-            Some(Due::Everyone(moment)) => vec![(None, moment)],
-            Some(Due::Groups(groups)) => {
+            Some(Deadline::Everyone(moment)) => vec![(None, moment)],
+            Some(Deadline::Groups(groups)) => {
                 groups.iter().map(|(group, moment)| (Some(&**group), moment)).collect()
             }
         }
     }
 
-    /// The deadline of `group` for an exercise. Where it is unknown which of several groups that
-    /// is, all their deadlines.
+    /// Returns the deadline of a student group for an exercise. If the group is missing or unknown,
+    /// returns every deadline that could apply.
     pub fn candidates(&self, exercise: &str, group: Option<&str>) -> Vec<&Moment> {
         let own = self.exercises.iter().filter(|(name, _)| name == exercise).map(|(_, due)| due);
         let mut candidates = Vec::new();
         for due in own.chain(&self.due) {
             match due {
-                Due::Everyone(moment) if group.is_some() => return vec![moment],
-                Due::Everyone(moment) => return [candidates, vec![moment]].concat(),
-                Due::Groups(groups) => {
+                Deadline::Everyone(moment) if group.is_some() => return vec![moment],
+                Deadline::Everyone(moment) => return [candidates, vec![moment]].concat(),
+                Deadline::Groups(groups) => {
                     for (name, moment) in groups {
                         if group.is_some_and(|group| normalize_name(group) == normalize_name(name))
                         {
@@ -179,7 +183,7 @@ impl Deadlines {
     }
 }
 
-/// The zone with this IANA name. The error says what to write instead.
+/// Looks up a time zone by its IANA name. The error is a hint that says what to write instead.
 pub fn time_zone(name: &str) -> Result<TimeZone, String> {
     TimeZone::get(name.trim()).map_err(|_| {
         let known: Vec<String> = jiff::tz::db().available().map(|name| name.to_string()).collect();
@@ -193,8 +197,9 @@ pub fn time_zone(name: &str) -> Result<TimeZone, String> {
     })
 }
 
-/// Whether the file is only a date for each group. A slip such as `"Due"` is not taken for a group.
-fn is_flat(file: &JsonFile) -> Result<bool, InputError> {
+/// Whether `DATES.json` is in the short form, which only maps group names to dates. A misspelled
+/// key of the full form, such as `"Due"`, is not mistaken for a group.
+fn is_short_form(file: &JsonFile) -> Result<bool, InputError> {
     const FULL_FORM: [&str; 6] = ["due", "deadline", "timezone", "late", "exercises", "version"];
     let top: Ordered<&RawValue> = file.parse()?;
     let is_group = |(key, value): &(String, &RawValue)| {
@@ -206,21 +211,21 @@ fn is_flat(file: &JsonFile) -> Result<bool, InputError> {
     Ok(!top.0.is_empty() && top.0.iter().all(is_group))
 }
 
-fn due<'a>(json: &'a DueJson, at: &Place<'a>) -> Result<Due, InputError> {
+fn parse_due<'a>(json: &'a DueJson, at: &Place<'a>) -> Result<Deadline, InputError> {
     let moment = |text: &str, at: &Place| {
         let help = "write 2027-03-11 for a whole day, or 2027-03-11T09:00";
         text.parse().map_err(|cause| at.error(format!("`{text}` {cause}"), help))
     };
     match json {
-        TextOr::Text(text) => moment(text, at).map(Due::Everyone),
+        TextOr::Text(text) => moment(text, at).map(Deadline::Everyone),
         TextOr::Other(groups) => (groups.0.iter())
             .map(|(group, text)| Ok((group.clone(), moment(text, &at.key(group))?)))
             .collect::<Result<_, _>>()
-            .map(Due::Groups),
+            .map(Deadline::Groups),
     }
 }
 
-fn policy(json: &LateJson, at: &Place) -> Result<LatePolicy, InputError> {
+fn parse_late_policy(json: &LateJson, at: &Place) -> Result<LatePolicy, InputError> {
     let span = |key: &'static str, text: &Option<String>| {
         let Some(text) = text else { return Ok(None) };
         let parsed = if text.trim() == "0" { Ok(Span::new()) } else { text.trim().parse::<Span>() };

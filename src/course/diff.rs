@@ -1,5 +1,5 @@
-//! A program written as its difference from another: a unified diff whose line numbers are
-//! ignored, so that it outlives edits elsewhere in the base.
+//! Applies a unified diff to a base program, so that a course can store a variant of a program as a
+//! diff. Line numbers are ignored, so the diff still applies after edits elsewhere in the base.
 
 use std::path::{Path, PathBuf};
 
@@ -9,36 +9,38 @@ pub fn is_diff(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "diff" || extension == "patch")
 }
 
-/// The file that a diff's `---` line names, from the diff's folder or else the course's.
+/// Returns the file that the diff's `---` line names. The path is tried relative to the diff's
+/// folder first, then relative to the course folder.
 pub fn base(diff: &Path, course: &Path) -> Result<PathBuf, InputError> {
     let file = TextFile::read(diff)?;
     let help = "start it with the path of the right program, such as: --- ../solution.py";
     let mut lines = file.text.lines().zip(1..);
     let header = lines.find_map(|(line, number)| Some((line.strip_prefix("--- ")?, number)));
     let (header, number) = header.ok_or_else(|| InputError::new(diff, "names no base", help))?;
-    // diff puts a date after a tab, and git puts a/ before the path.
+    // In the `---` line, `diff` adds a tab and a date after the path, and git adds `a/` before it.
     let name = header.split('\t').next().unwrap_or(header).trim();
-    let places =
+    let candidates =
         [diff.with_file_name(name), course.join(name), course.join(name.trim_start_matches("a/"))];
     let found =
-        places.iter().find(|place| place.is_file()).and_then(|place| place.canonicalize().ok());
+        candidates.iter().find(|path| path.is_file()).and_then(|path| path.canonicalize().ok());
     found
         .ok_or_else(|| file.error(file.line_span(number), format!("`{name}` does not exist"), help))
 }
 
 #[derive(Default)]
-struct Hunk<'a> {
+struct DiffHunk<'a> {
+    /// The number of the hunk's `@@` line in the diff file, for error messages.
     line: usize,
     old: Vec<&'a str>,
     new: Vec<&'a str>,
 }
 
-/// The text of `base` with the diff applied.
+/// Returns the text of `base` with the diff applied.
 pub fn apply(diff: &Path, base: &Path) -> Result<String, InputError> {
     let (file, base) = (TextFile::read(diff)?, TextFile::read(base)?);
     let original: Vec<&str> = base.text.lines().collect();
     let mut edits = Vec::new();
-    for hunk in hunks(&file)? {
+    for hunk in parse_hunks(&file)? {
         let fits = |start: &usize| {
             original[*start..].iter().zip(&hunk.old).all(|(a, b)| a.trim_end() == b.trim_end())
         };
@@ -74,17 +76,19 @@ pub fn apply(diff: &Path, base: &Path) -> Result<String, InputError> {
     Ok(lines.join("\n") + "\n")
 }
 
-fn hunks(file: &TextFile) -> Result<Vec<Hunk<'_>>, InputError> {
-    let mut hunks: Vec<Hunk> = Vec::new();
+fn parse_hunks(file: &TextFile) -> Result<Vec<DiffHunk<'_>>, InputError> {
+    let mut hunks: Vec<DiffHunk> = Vec::new();
     for (line, number) in file.text.trim_end().lines().zip(1..) {
         let mut letters = line.chars();
         let (mark, text) = (letters.next(), letters.as_str());
         match (mark, hunks.last_mut()) {
-            _ if line.starts_with("@@") => hunks.push(Hunk { line: number, ..Hunk::default() }),
+            _ if line.starts_with("@@") => {
+                hunks.push(DiffHunk { line: number, ..DiffHunk::default() })
+            }
             (_, None) | (Some('\\'), _) => {}
             (Some('-'), Some(hunk)) => hunk.old.push(text),
             (Some('+'), Some(hunk)) => hunk.new.push(text),
-            // Editors trim the space off an empty line.
+            // Treat an empty line as unchanged context, because editors strip its leading space.
             (Some(' ') | None, Some(hunk)) => {
                 hunk.old.push(text);
                 hunk.new.push(text);

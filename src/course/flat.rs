@@ -1,4 +1,5 @@
-//! The flat form: a CMake lab whose `TESTS.json` gives a weight to each CTest test.
+//! Reads the flat form of `TESTS.json`, which maps each CTest test of a CMake lab assignment to a
+//! weight.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,10 +18,10 @@ use crate::input::InputError;
 use crate::limits::Limits;
 use crate::text::suggest;
 
-/// What the lab's own runner allows a case.
-const RUNNER_TIME: Duration = Duration::from_secs(30);
+/// The time limit per case that a CMake lab's own `run_tests.py` script applies.
+const RUNNER_TIME_LIMIT: Duration = Duration::from_secs(30);
 
-/// A lab whose tests CMake has yet to list.
+/// A CMake lab assignment as read from disk. It becomes a course once CTest has listed its tests.
 #[derive(Debug)]
 pub struct Lab {
     file: JsonFile,
@@ -30,28 +31,28 @@ pub struct Lab {
     deadlines: Deadlines,
 }
 
-/// What `ctest --show-only=json-v1` prints.
+/// The JSON output of `ctest --show-only=json-v1`.
 #[derive(Deserialize)]
-struct Listing {
-    tests: Vec<Listed>,
+struct CtestListing {
+    tests: Vec<CtestTest>,
 }
 
 #[derive(Deserialize)]
-struct Listed {
+struct CtestTest {
     name: String,
     #[serde(default)]
     command: Vec<String>,
     #[serde(default)]
-    properties: Vec<Property>,
+    properties: Vec<CtestProperty>,
 }
 
 #[derive(Deserialize)]
-struct Property {
+struct CtestProperty {
     name: String,
     value: serde_json::Value,
 }
 
-impl Listed {
+impl CtestTest {
     fn property(&self, name: &str) -> Option<&serde_json::Value> {
         self.properties.iter().find(|property| property.name == name).map(|found| &found.value)
     }
@@ -73,15 +74,19 @@ impl Lab {
         Ok(Self { file, root, name, weights, deadlines })
     }
 
-    /// Makes an ordinary course from CTest's `listing` of a copy of the lab, which was in `sources`
-    /// and was configured into `build`.
+    /// Converts the CMake lab into an ordinary course. `listing` is CTest's JSON list of tests for
+    /// a copy of the lab, with its sources in `sources` and its build folder in `build`.
     pub fn lower(self, listing: &[u8], sources: &Path, build: &Path) -> Result<Course, InputError> {
-        let listing: Listing = serde_json::from_slice(listing).map_err(|cause| {
+        let listing: CtestListing = serde_json::from_slice(listing).map_err(|cause| {
             let cause = format!("CTest's list of tests cannot be read: {cause}");
             InputError::new(&self.root, cause, "install CMake 3.14 or later")
         })?;
-        let mut lowering =
-            Lowering { root: &self.root, sources, build, protected: CmakeLab::read(&self.root)? };
+        let mut converter = CtestConverter {
+            root: &self.root,
+            sources,
+            build,
+            protected: CmakeLab::read(&self.root)?,
+        };
         let mut tests = Vec::new();
         for (name, weight) in &self.weights {
             let at = self.file.top().key(name);
@@ -94,14 +99,15 @@ impl Lab {
                 };
                 return Err(at.error(format!("CTest has no test named `{name}`"), help));
             };
-            tests.push(lowering.test(listed, weight.clone(), &at)?);
+            tests.push(converter.test(listed, weight.clone(), &at)?);
         }
-        let protected = Some(lowering.protected);
+        let protected = Some(converter.protected);
         let exercise = Exercise {
             name: self.name.clone(),
             weight: whole(1),
             protected,
-            // The instructor's copy, which `course verify` expects to be solved.
+            // The instructor's copy of the lab is the reference solution, so `course verify`
+            // expects it to pass.
             reference: Some(CourseProgram::Source(self.root.clone())),
             tests,
             ..Default::default()
@@ -121,28 +127,29 @@ impl Lab {
     }
 }
 
-struct Lowering<'a> {
+/// Converts the tests that CTest lists into gradekit tests.
+struct CtestConverter<'a> {
     root: &'a Path,
     sources: &'a Path,
     build: &'a Path,
     protected: CmakeLab,
 }
 
-impl Lowering<'_> {
-    fn test(&mut self, listed: &Listed, weight: Exact, at: &Place) -> Result<Test, InputError> {
+impl CtestConverter<'_> {
+    fn test(&mut self, listed: &CtestTest, weight: Exact, at: &Place) -> Result<Test, InputError> {
         let name = listed.name.clone();
-        let (entry, cases, time) = match self.runner_call(listed) {
+        let (entry, cases, time) = match self.parse_runner_command(listed) {
             Some((program, folder, cases)) => {
                 let cases = self.cases(&folder, cases, at)?;
-                (Entry::Target { program, folder }, cases, RUNNER_TIME)
+                (Entry::Target { program, folder }, cases, RUNNER_TIME_LIMIT)
             }
             None => {
                 let program =
-                    listed.command.first().and_then(|word| self.in_build(Path::new(word)));
+                    listed.command.first().and_then(|word| self.relative_to_build(Path::new(word)));
                 let timeout = listed.property("TIMEOUT").and_then(serde_json::Value::as_f64);
                 let timeout = timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                 let case = Case { name: name.clone(), ..Case::default() };
-                let time = timeout.unwrap_or_default().max(RUNNER_TIME);
+                let time = timeout.unwrap_or_default().max(RUNNER_TIME_LIMIT);
                 (Entry::Ctest { name: name.clone(), program }, vec![case], time)
             }
         };
@@ -152,7 +159,7 @@ impl Lowering<'_> {
             hint: None,
             bonus: false,
             hidden: false,
-            // CTest prints how long it took, which has no place in a snapshot.
+            // CTest's output includes timings, so mark it as varying to keep it out of snapshots.
             random: matches!(entry, Entry::Ctest { .. }),
             scoring: Scoring::All,
             limits: Limits { cpu: time, wall: time, ..Limits::CASE },
@@ -169,22 +176,25 @@ impl Lowering<'_> {
         })
     }
 
-    fn in_build(&self, path: &Path) -> Option<PathBuf> {
+    /// Returns `path` relative to the build folder, or `None` if it is outside that folder.
+    fn relative_to_build(&self, path: &Path) -> Option<PathBuf> {
         path.strip_prefix(self.build).ok().map(|inside| inside.components().collect())
     }
 
-    /// The program, working folder and cases of `PYTHON run_tests.py PROGRAM CASE_DIR`.
-    fn runner_call(&self, listed: &Listed) -> Option<(PathBuf, PathBuf, PathBuf)> {
-        const HARMLESS: [&str; 4] = ["WORKING_DIRECTORY", "LABELS", "COST", "TIMEOUT"];
+    /// Recognizes a CTest command of the form `PYTHON run_tests.py PROGRAM CASE_DIR`. Returns the
+    /// program, the working folder and the path of the cases.
+    fn parse_runner_command(&self, listed: &CtestTest) -> Option<(PathBuf, PathBuf, PathBuf)> {
+        const SUPPORTED: [&str; 4] = ["WORKING_DIRECTORY", "LABELS", "COST", "TIMEOUT"];
         let ([runner, program, cases] | [_, runner, program, cases]) = &listed.command[..] else {
             return None;
         };
-        let plain = listed.properties.iter().all(|property| HARMLESS.contains(&&*property.name));
-        if !plain || !Path::new(runner).ends_with("run_tests.py") {
+        let is_supported =
+            listed.properties.iter().all(|property| SUPPORTED.contains(&&*property.name));
+        if !is_supported || !Path::new(runner).ends_with("run_tests.py") {
             return None;
         }
         let working = Path::new(listed.property("WORKING_DIRECTORY")?.as_str()?);
-        let program = self.in_build(&working.join(program))?;
+        let program = self.relative_to_build(&working.join(program))?;
         match (working.strip_prefix(self.sources), Path::new(cases).strip_prefix(self.sources)) {
             (_, Ok(cases)) => Some((program, PathBuf::new(), cases.to_owned())),
             (Ok(folder), _) => Some((program, folder.to_owned(), cases.into())),
@@ -192,7 +202,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// The runner's cases: each file with a two-character name, or the one file that was named.
+    /// Finds the cases as `run_tests.py` does. If `named` is a folder, each file in it with a
+    /// two-character name is a case. Otherwise `named` itself is the only case.
     fn cases(
         &mut self,
         folder: &Path,

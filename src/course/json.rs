@@ -1,4 +1,4 @@
-//! JSON files whose every error points at a line.
+//! Reads JSON files, and reports each error with the line that caused it.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -28,11 +28,13 @@ impl JsonFile {
         serde_json::from_str(&self.0.text).map_err(|error| self.explain(&error))
     }
 
-    /// The top-level object, from which [`Place::key`] leads to any value.
+    /// Returns the location of the top-level object. Use [`Place::key`] to reach the values inside
+    /// it.
     pub fn top(&self) -> Place<'_> {
-        Place { file: self, keys: Vec::new() }
+        Place { file: self, steps: Vec::new() }
     }
 
+    /// Turns a serde error into a plain message with a position in the file and a suggested fix.
     fn explain(&self, error: &serde_json::Error) -> InputError {
         let text = &self.0.text;
         let line = self.0.line_span(error.line());
@@ -47,23 +49,25 @@ impl JsonFile {
         {
             span = line.start + start..line.start + start + word.len();
         }
-        let is = |start: &str| cause.starts_with(start);
+        let cause_starts_with = |start: &str| cause.starts_with(start);
         let (cause, help) = match (error.classify(), letter, &quoted[..]) {
-            (Category::Data, _, [key, known @ ..]) if is("unknown field") => {
+            (Category::Data, _, [key, known @ ..]) if cause_starts_with("unknown field") => {
                 (format!("unknown key `{key}`"), suggest(key, known))
             }
-            (Category::Data, _, [value, known @ ..]) if is("unknown variant") => {
+            (Category::Data, _, [value, known @ ..]) if cause_starts_with("unknown variant") => {
                 (format!("unknown value `{value}`"), suggest(value, known))
             }
-            (Category::Data, _, [key, ..]) if is("duplicate field") => {
+            (Category::Data, _, [key, ..]) if cause_starts_with("duplicate field") => {
                 (format!("the key `{key}` is repeated"), "remove or rename one of the two".into())
             }
-            (Category::Data, _, [key, ..]) if is("missing field") => (
+            (Category::Data, _, [key, ..]) if cause_starts_with("missing field") => (
                 format!("the key `{key}` is missing"),
                 "add it to the object that ends here".into(),
             ),
             (Category::Data, ..) => match cause.split_once(", expected ") {
-                Some((found, wanted)) => (plain(found), format!("write {} here", plain(wanted))),
+                Some((found, wanted)) => {
+                    (in_json_terms(found), format!("write {} here", in_json_terms(wanted)))
+                }
                 None => (cause.into(), "correct this value".into()),
             },
             (category, letter, _) => (
@@ -90,8 +94,8 @@ fn syntax_help(category: Category, letter: Option<char>, cause: &str) -> &'stati
     }
 }
 
-/// serde's names for types, in the words of someone who writes JSON.
-fn plain(message: &str) -> String {
+/// Replaces serde's type names in an error message with JSON terms, such as `f64` with "a number".
+fn in_json_terms(message: &str) -> String {
     [
         ("invalid type:", "unexpected"),
         ("invalid value:", "unexpected"),
@@ -107,44 +111,53 @@ fn plain(message: &str) -> String {
         ("unexpected map", "unexpected object"),
     ]
     .iter()
-    .fold(message.to_owned(), |message, (theirs, ours)| message.replace(theirs, ours))
+    .fold(message.to_owned(), |message, (serde_term, json_term)| {
+        message.replace(serde_term, json_term)
+    })
 }
 
-/// A value in a file, known by the keys that lead to it.
+/// The location of a value in a JSON file, given by the keys and array indexes that lead to it. It
+/// is used to point an error at the right line.
 #[derive(Clone)]
 pub struct Place<'a> {
     file: &'a JsonFile,
-    /// Each is a key, or a place in an array.
-    keys: Vec<Result<&'a str, usize>>,
+    steps: Vec<JsonPathStep<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum JsonPathStep<'a> {
+    Key(&'a str),
+    Index(usize),
 }
 
 impl<'a> Place<'a> {
     pub fn key(&self, key: &'a str) -> Self {
-        Self { file: self.file, keys: [&self.keys[..], &[Ok(key)]].concat() }
+        Self { file: self.file, steps: [&self.steps[..], &[JsonPathStep::Key(key)]].concat() }
     }
 
-    pub fn item(&self, place: usize) -> Self {
-        Self { file: self.file, keys: [&self.keys[..], &[Err(place)]].concat() }
+    pub fn item(&self, index: usize) -> Self {
+        Self { file: self.file, steps: [&self.steps[..], &[JsonPathStep::Index(index)]].concat() }
     }
 
     pub fn error(&self, cause: impl Display, help: impl Display) -> InputError {
         self.file.0.error(self.span(), cause, help)
     }
 
-    /// The first line of the value, or of the nearest object around it that is written.
+    /// Returns the byte range of the value's first line. If the value is absent from the file, uses
+    /// the nearest enclosing value instead.
     fn span(&self) -> Range<usize> {
         let text = &self.file.0.text;
         let mut value = text.trim();
-        for key in &self.keys {
-            let inner = match *key {
-                Ok(key) => {
+        for step in &self.steps {
+            let inner = match *step {
+                JsonPathStep::Key(key) => {
                     serde_json::from_str::<Ordered<&RawValue>>(value).ok().and_then(|object| {
                         object.0.into_iter().find(|(name, _)| name == key).map(|(_, inner)| inner)
                     })
                 }
-                Err(place) => serde_json::from_str::<Vec<&RawValue>>(value)
+                JsonPathStep::Index(index) => serde_json::from_str::<Vec<&RawValue>>(value)
                     .ok()
-                    .and_then(|array| array.get(place).copied()),
+                    .and_then(|array| array.get(index).copied()),
             };
             let Some(inner) = inner else { break };
             value = inner.get();

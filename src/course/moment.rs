@@ -1,4 +1,4 @@
-//! Dates and times as people write them.
+//! Parses dates and times in the many formats that people and learning platforms write.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,55 +9,63 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
-/// A written time. It stands for the whole of its last unit: that day, minute or second.
+/// A date or time with the precision it was written in. It covers a whole day, minute or second:
+/// `2027-03-11` means all of that day.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Moment {
     start: DateTime,
+    /// The length of the period that was written: a day, a minute or a second.
     unit: SignedDuration,
     offset: Option<Offset>,
 }
 
-const MOST_BYTES: usize = 200;
-const UNREAD: &str = "is not a date and time that gradekit can read";
+const MAX_BYTES: usize = 200;
+const UNRECOGNIZED: &str = "is not a date and time that gradekit can read";
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const MINUTE: SignedDuration = SignedDuration::from_mins(1);
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
 
 impl Moment {
-    /// The offset from UTC, where one was written.
+    /// Returns the offset from UTC, if the time was written with one.
     pub fn offset(&self) -> Option<Offset> {
         self.offset
     }
 
-    /// The same instant on the clocks of `zone`, if it was written with an offset.
+    /// Converts the time to the time zone `zone`. Returns `None` for a whole day, for a time
+    /// without a UTC offset, or if the zone's offset is not a whole number of minutes.
     pub fn in_zone(&self, zone: &TimeZone) -> Option<Self> {
         let instant =
             self.offset.filter(|_| !self.is_whole_day())?.to_timestamp(self.start).ok()?;
         let offset = zone.to_offset(instant);
-        let is_plain = offset.seconds() % 60 == 0;
-        is_plain.then(|| Self { start: offset.to_datetime(instant), offset: Some(offset), ..*self })
+        let is_whole_minutes = offset.seconds() % 60 == 0;
+        is_whole_minutes.then(|| Self {
+            start: offset.to_datetime(instant),
+            offset: Some(offset),
+            ..*self
+        })
     }
 
-    /// Whether only a day was written.
+    /// Whether this is a date without a time of day.
     pub fn is_whole_day(&self) -> bool {
         self.unit == DAY
     }
 
-    /// The last second that this moment can stand for.
+    /// Returns the latest second that this date or time can mean, such as 23:59:59 for a whole day.
     pub fn last_second(&self, zone: &TimeZone) -> Option<Timestamp> {
         self.readings(zone).last().map(|(_, last)| *last)
     }
 
-    /// The first and last second of this moment, read in `zone` unless it has its own offset. A
-    /// clock time that a change of summer time skips or repeats has two readings.
+    /// Returns the first and last second of the period, in `zone` unless the time has its own UTC
+    /// offset. A clock time that a daylight-saving change skips or repeats gives two such pairs.
     pub fn readings(&self, zone: &TimeZone) -> Vec<(Timestamp, Timestamp)> {
         let zone = self.offset.map_or_else(|| zone.clone(), TimeZone::fixed);
         let first = || zone.to_ambiguous_timestamp(self.start);
         let last = || zone.to_ambiguous_timestamp(self.start.saturating_add(self.unit - SECOND));
-        let readings = match self.is_whole_day() {
-            true => vec![(first().compatible(), last().later())],
-            false => vec![(first().earlier(), last().earlier()), (first().later(), last().later())],
+        let readings = if self.is_whole_day() {
+            vec![(first().compatible(), last().later())]
+        } else {
+            vec![(first().earlier(), last().earlier()), (first().later(), last().later())]
         };
         let mut readings: Vec<_> =
             readings.into_iter().filter_map(|(first, last)| first.ok().zip(last.ok())).collect();
@@ -78,7 +86,8 @@ impl fmt::Display for Moment {
     }
 }
 
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches the time of day at the end of a lower-case date, with optional am/pm and UTC offset.
+static TIME_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x-u) (?:t|,?\ +(?:at\ )?) (?<hour>\d\d?) [:h] (?<minute>\d\d)
         (?: :(?<second>\d\d) (?:[.,]\d+)? )? \ ? (?: (?<half>[ap])\.?\ ?m\.? )?
         \ ? (?<zone> (?:z|utc|gmt)? (?: (?<sign>[+-]) (?<hours>\d\d?) (?: :?(?<minutes>\d\d) )? )? ) $";
@@ -86,20 +95,21 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl FromStr for Moment {
-    /// The cause, to follow the value in a sentence.
+    /// The error completes a sentence that starts with the rejected text, as in "is a day that does
+    /// not exist".
     type Err = &'static str;
 
     fn from_str(written: &str) -> Result<Self, Self::Err> {
         const NO_SUCH_TIME: &str = "has a time of day that does not exist";
-        if written.len() > MOST_BYTES {
-            return Err(UNREAD);
+        if written.len() > MAX_BYTES {
+            return Err(UNRECOGNIZED);
         }
         let text =
             crate::text::normalize_name(&written.split_whitespace().collect::<Vec<_>>().join(" "));
-        let Some(clock) = CLOCK.captures(&text) else {
-            return Ok(Self { start: date(&text)?.into(), unit: DAY, offset: None });
+        let Some(clock) = TIME_OF_DAY.captures(&text) else {
+            return Ok(Self { start: parse_date(&text)?.into(), unit: DAY, offset: None });
         };
-        let date = date(&text[..text.len() - clock[0].len()])?;
+        let date = parse_date(&text[..text.len() - clock[0].len()])?;
         let number = |name| clock.name(name).and_then(|digits| digits.as_str().parse().ok());
         let [hour, minute, second, hours, minutes]: [i8; 5] =
             ["hour", "minute", "second", "hours", "minutes"].map(|name| number(name).unwrap_or(0));
@@ -121,30 +131,31 @@ impl FromStr for Moment {
     }
 }
 
-fn date(text: &str) -> Result<Date, &'static str> {
+fn parse_date(text: &str) -> Result<Date, &'static str> {
     let mut words: Vec<&str> = (text.split(['-', '/', '.', ',', ' ']))
         .filter(|word| !["", "de", "del", "à", "a", "las"].contains(word))
         .collect();
-    // `mar` is both a Tuesday and March, so a weekday is looked for only among four words.
-    let weekday = words.iter().position(|word| named(word, &WEEKDAYS).is_some());
-    if let Some(place) = weekday.filter(|_| words.len() == 4) {
-        words.remove(place);
+    // Drop the weekday only if there are four words, because `mar` can mean Tuesday (in Spanish and
+    // French) as well as March.
+    let weekday = words.iter().position(|word| name_number(word, &WEEKDAYS).is_some());
+    if let Some(index) = weekday.filter(|_| words.len() == 4) {
+        words.remove(index);
     }
-    let month_named = |word| named(word, &MONTHS);
-    let [first, second, third] = words[..] else { return Err(UNREAD) };
+    let month_named = |word| name_number(word, &MONTHS);
+    let [first, second, third] = words[..] else { return Err(UNRECOGNIZED) };
     let number = |word: &str| word.trim_end_matches(|c| "stndrhe".contains(c)).parse::<i8>().ok();
     let (year, month, day) = match (month_named(first), month_named(second)) {
         (Some(month), _) => (third, Some(month), number(second)),
         (_, named) if first.len() == 4 => (first, named.or(number(second)), number(third)),
         (_, Some(month)) => (third, Some(month), number(first)),
-        _ => match number(first).zip(number(second)).ok_or(UNREAD)? {
+        _ => match number(first).zip(number(second)).ok_or(UNRECOGNIZED)? {
             (a, b) if a > 12 || a == b => (third, Some(b), Some(a)),
             (a, b) if b > 12 => (third, Some(a), Some(b)),
             _ => return Err("could be day/month or month/day"),
         },
     };
-    let (month, day) = month.zip(day).ok_or(UNREAD)?;
-    match year.parse().map_err(|_| UNREAD)? {
+    let (month, day) = month.zip(day).ok_or(UNRECOGNIZED)?;
+    match year.parse().map_err(|_| UNRECOGNIZED)? {
         year @ 1970..=2999 => {
             Date::new(year, month, day).map_err(|_| "is a day that does not exist")
         }
@@ -152,7 +163,7 @@ fn date(text: &str) -> Result<Date, &'static str> {
     }
 }
 
-/// In English, Spanish and French, as Moodle writes them.
+/// The names of the weekdays in English, Spanish and French, as Moodle writes them.
 const WEEKDAYS: [&str; 3] = [
     "monday tuesday wednesday thursday friday saturday sunday",
     "lunes martes miércoles jueves viernes sábado domingo",
@@ -164,8 +175,9 @@ const MONTHS: [&str; 3] = [
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
 ];
 
-/// The number, from 1, of the one name that `word` is or begins.
-fn named(word: &str, languages: &[&str]) -> Option<i8> {
+/// Returns the 1-based number of the month or weekday that `word` spells or abbreviates. Returns
+/// `None` if the word is ambiguous or has fewer than three letters.
+fn name_number(word: &str, languages: &[&str]) -> Option<i8> {
     let names = languages.iter().flat_map(|names| names.split(' ').zip(1..));
     let mut numbers =
         names.filter(|(name, _)| word.len() >= 3 && name.starts_with(word)).map(|it| it.1);

@@ -1,4 +1,4 @@
-//! What the command line changes in a course.
+//! Applies command-line options that override a course's settings.
 
 use std::str::FromStr;
 
@@ -12,7 +12,8 @@ use crate::text::{normalize_name, suggest};
 
 #[derive(Debug, Clone, Default)]
 pub struct Overrides {
-    /// The exercises to keep, which then share the whole scale. Empty keeps all.
+    /// The names of the exercises to grade, which then share all of the course's points. An empty
+    /// list means all exercises.
     pub exercises: Vec<String>,
     pub scale: Option<Exact>,
     pub scoring: Option<Scoring>,
@@ -20,6 +21,7 @@ pub struct Overrides {
     pub timezone: Option<TimeZone>,
 }
 
+/// The value of the `--late` option, which overrides the course's penalty for late work.
 #[derive(Debug, Clone)]
 pub enum Late {
     Accept,
@@ -54,7 +56,7 @@ impl std::fmt::Display for Late {
 
 impl Overrides {
     pub fn apply(self, course: &mut Course) -> Result<(), InputError> {
-        self.narrow(course)?;
+        self.select_exercises(course)?;
         if let Some(scale) = self.scale {
             course.scale = scale;
         }
@@ -74,7 +76,7 @@ impl Overrides {
         Ok(())
     }
 
-    fn narrow(&self, course: &mut Course) -> Result<(), InputError> {
+    fn select_exercises(&self, course: &mut Course) -> Result<(), InputError> {
         let known: Vec<&str> = course.exercises.iter().map(|exercise| &*exercise.name).collect();
         let is_in = |name: &str, names: &[&str]| {
             names.iter().any(|other| normalize_name(other) == normalize_name(name))

@@ -1,4 +1,4 @@
-//! Shapes of JSON values that keep their order, and their errors' places.
+//! Serde helper types for JSON values. They preserve the order of keys and the positions of errors.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -8,7 +8,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
-/// An object that keeps its order and refuses a repeated key.
+/// A JSON object that preserves the order of its keys and rejects a duplicate key.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ordered<T>(pub Vec<(String, T)>);
 
@@ -43,7 +43,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Ordered<T> {
     }
 }
 
-/// A string, or else an array or object. Unlike `#[serde(untagged)]`, it keeps the inner error.
+/// This value is either a string, or an array or object.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(untagged)]
@@ -52,6 +52,8 @@ pub enum TextOr<T> {
     Other(T),
 }
 
+// This is not derived, because `#[serde(untagged)]` would replace the inner value's error with a
+// vague one.
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         input.deserialize_any(TextOrVisitor(PhantomData))
@@ -86,7 +88,7 @@ impl<T: Serialize> Serialize for Ordered<T> {
     }
 }
 
-/// Items that are numbered, or named.
+/// The items are given either as an array, which numbers them, or as an object, which names them.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(untagged)]
