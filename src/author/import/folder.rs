@@ -1,4 +1,5 @@
-//! A plain folder of inputs and outputs, named as people name them.
+//! Imports a plain folder of input and output files. Common naming schemes are recognized, such as
+//! `1.in` with `1.out`, or `input1.txt` with `output1.txt`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -12,26 +13,36 @@ use crate::input::InputError;
 use crate::languages::LANGUAGES;
 use crate::text::{list, normalize_name};
 
-const INPUT: &str = "in input inputs stdin entrada entradas entree";
-const OUTPUT: &str =
+const INPUT_WORDS: &str = "in input inputs stdin entrada entradas entree";
+const OUTPUT_WORDS: &str =
     "out output outputs stdout ans answer answers expected sol salida salidas sortie";
 
-const HIDDEN: &str = "hidden secret privat ocult";
+/// A test is imported as hidden if its folder's name contains one of these strings.
+const HIDDEN_WORDS: &str = "hidden secret privat ocult";
 
-/// Whether a file is an input, and its path without the words that say so. The last word decides.
-fn role(path: &Path, has_pair: bool) -> Option<(bool, String)> {
-    let meaning = |word: &str| match [INPUT, OUTPUT]
-        .map(|it| it.split(' ').any(|it| it == normalize_name(word)))
-    {
-        [false, false] => None,
-        [is_input, _] => Some(is_input),
-    };
+/// Returns `Some(true)` if `word` marks an input file, or `Some(false)` for an output file.
+fn marks_an_input(word: &str) -> Option<bool> {
+    let word = normalize_name(word);
+    let is_in = |words: &str| words.split(' ').any(|known| known == word);
+    if is_in(INPUT_WORDS) {
+        Some(true)
+    } else if is_in(OUTPUT_WORDS) {
+        Some(false)
+    } else {
+        None
+    }
+}
+
+/// Classifies a file by the words in its path, such as `in` or `output`. Returns whether the file
+/// is an input, and the case's name: the path without those words. If they conflict, the last wins.
+fn classify(path: &Path, has_pair: bool) -> Option<(bool, String)> {
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     if LANGUAGES.iter().any(|it| it.extensions.contains(&&*extension)) {
         return None;
     }
-    // Where the extension says it, the rest is the case's name, whatever words it has.
-    if let Some(is_input) = meaning(&extension).filter(|_| has_pair) {
+    // If the extension already marks an input or output, the rest of the path is the case's name,
+    // even if it contains a word such as `input`.
+    if let Some(is_input) = marks_an_input(&extension).filter(|_| has_pair) {
         return Some((is_input, path.with_extension("").display().to_string()));
     }
     let path = path.to_string_lossy();
@@ -41,9 +52,9 @@ fn role(path: &Path, has_pair: bool) -> Option<(bool, String)> {
     for run in
         letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic()).map(String::from_iter)
     {
-        match meaning(&run) {
+        match marks_an_input(&run) {
             None => rest += &run,
-            said => is_input = said,
+            marker => is_input = marker,
         }
     }
     let parts = rest
@@ -53,33 +64,31 @@ fn role(path: &Path, has_pair: bool) -> Option<(bool, String)> {
     Some((is_input?, parts.collect::<Vec<_>>().join("/")))
 }
 
-/// Each subfolder is a test.
+/// Imports a folder of input and output files. Each subfolder becomes one test.
 pub fn read(folder: &Path) -> Result<Import, InputError> {
     let mut import = Import { kind: "a folder of inputs and outputs", ..Import::default() };
     let mut cases: BTreeMap<String, [Vec<PathBuf>; 2]> = BTreeMap::new();
     let mut unused = Vec::new();
     let files = files_in(folder);
-    let mut stems: BTreeMap<PathBuf, usize> = BTreeMap::new();
-    files.iter().for_each(|(inside, _)| *stems.entry(inside.with_extension("")).or_default() += 1);
+    let mut files_per_stem: BTreeMap<PathBuf, usize> = BTreeMap::new();
+    for (inside, _) in &files {
+        *files_per_stem.entry(inside.with_extension("")).or_default() += 1;
+    }
     for broken in WalkDir::new(folder).follow_links(true).into_iter().filter_map(Result::err) {
         let path = broken.path().unwrap_or(folder);
         import.leave_out(&path.display().to_string(), "it cannot be read");
     }
     let mut taken = BTreeSet::new();
     for (inside, _) in files {
-        let with_answer = folder
-            .join(format!("{}.a", inside.display()))
-            .is_file()
-            .then_some((true, inside.clone()));
-        let is_answer = inside
-            .extension()
-            .is_some_and(|it| it == "a")
-            .then(|| (false, inside.with_extension("")));
-        match with_answer
-            .or(is_answer)
-            .map(|(is, name)| (is, name.display().to_string()))
-            .or_else(|| role(&inside, stems[&inside.with_extension("")] > 1))
-        {
+        // The answer to an input file `NAME` may be in `NAME.a`.
+        let classified = if folder.join(format!("{}.a", inside.display())).is_file() {
+            Some((true, inside.display().to_string()))
+        } else if inside.extension().is_some_and(|extension| extension == "a") {
+            Some((false, inside.with_extension("").display().to_string()))
+        } else {
+            classify(&inside, files_per_stem[&inside.with_extension("")] > 1)
+        };
+        match classified {
             Some((is_input, name)) => {
                 cases.entry(name).or_default()[usize::from(!is_input)].push(inside)
             }
@@ -102,7 +111,7 @@ pub fn read(folder: &Path) -> Result<Import, InputError> {
         import.copy(&folder.join(output), &format!("tests/{test}/{case}.out"));
         let cases = Some(TextOr::Text(format!("tests/{test}")));
         if import.exercise.tests.0.iter().all(|(_, known)| known.cases != cases) {
-            let hidden = HIDDEN.split(' ').any(|word| normalize_name(test).contains(word));
+            let hidden = HIDDEN_WORDS.split(' ').any(|word| normalize_name(test).contains(word));
             if hidden {
                 import.remark(format!(
                     "The test `{test}` is hidden from students, as its name suggests."

@@ -1,5 +1,5 @@
-//! Makes a course from another grader's files. Whatever does not carry over with the same meaning is
-//! named in a remark.
+//! Converts another grader's files into a gradekit course. Anything that cannot be converted
+//! exactly is reported to the user in a remark.
 
 mod classroom;
 mod folder;
@@ -19,58 +19,63 @@ use crate::input::{InputError, write_file};
 use crate::text::{normalize_name, one_line};
 
 pub const REMARKS_FILE: &str = "IMPORTED.md";
-const MOST_TESTS: usize = 1000;
+const MAX_TESTS: usize = 1000;
 
-fn check_count(tests: usize, source: &Path) -> Result<(), InputError> {
-    let cause = format!("has over {MOST_TESTS} tests");
-    if tests > MOST_TESTS { Err(InputError::new(source, cause, "split it")) } else { Ok(()) }
+fn check_test_count(tests: usize, source: &Path) -> Result<(), InputError> {
+    let cause = format!("has over {MAX_TESTS} tests");
+    if tests > MAX_TESTS { Err(InputError::new(source, cause, "split it")) } else { Ok(()) }
 }
 
+/// A course that is being converted from another grader's format, with remarks on what differs.
 #[derive(Default)]
 pub struct Import {
-    /// What the source was taken for.
+    /// The detected format of the source, such as "Moodle VPL".
     pub kind: &'static str,
     pub tests: usize,
     pub remarks: Vec<String>,
-    /// A test or case was left out, so scores will differ.
+    /// Whether a test or case could not be imported, so that scores will differ from the original.
     pub is_incomplete: bool,
-    /// The remarks and the normalized names of the tests so far, to keep each apart.
-    said: HashSet<String>,
-    names: HashSet<String>,
+    /// The remarks made so far, kept to avoid repeating one.
+    seen_remarks: HashSet<String>,
+    /// The normalized names of the tests added so far, kept to make each name unique.
+    test_names: HashSet<String>,
     course: CourseJson,
     exercise: ExerciseJson,
-    /// Each file to copy, and its path in the course.
+    /// The files to copy, as pairs of source path and destination path within the new course.
     copies: Vec<(PathBuf, PathBuf)>,
-    constants: kattis::Constants,
-    /// The paths in the course whose files have the constants filled in.
+    constants: kattis::KattisConstants,
+    /// The destination paths whose files get their Kattis `{{NAME}}` constants replaced when
+    /// copied.
     with_constants: Vec<PathBuf>,
 }
 
 impl Import {
     fn remark(&mut self, remark: impl Into<String>) {
         let remark = remark.into();
-        if self.remarks.len() < 2 * MOST_TESTS && self.said.insert(remark.clone()) {
+        if self.remarks.len() < 2 * MAX_TESTS && self.seen_remarks.insert(remark.clone()) {
             self.remarks.push(remark);
         }
     }
 
+    /// Records that part of the source could not be imported, and why.
     fn leave_out(&mut self, what: &str, why: impl std::fmt::Display) {
         self.is_incomplete = true;
         self.remarks.push(format!("Left out {what}: {why}."));
     }
 
-    /// Adds a test under the nearest name to `wanted` that a course allows.
+    /// Adds a test named `wanted`. The name is adjusted if it is empty, invalid or already taken.
     fn add_test(&mut self, wanted: &str, test: TestJson) {
         let tests = &mut self.exercise.tests.0;
         let name = one_line(wanted.trim()).replace('/', "-");
         let name = if name.is_empty() { format!("case {}", tests.len() + 1) } else { name };
         let mut names =
             [name.clone()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
-        let free = names.find(|name| self.names.insert(normalize_name(name)));
+        let free = names.find(|name| self.test_names.insert(normalize_name(name)));
         tests.push((free.unwrap_or_default(), test));
     }
 
-    /// Copies a file, or all that is in a folder, and gives `to`.
+    /// Schedules a file or a whole folder to be copied to the path `to` in the new course. Returns
+    /// `to`.
     fn copy(&mut self, from: &Path, to: &str) -> String {
         for (inside, file) in files_in(from) {
             self.copies.push((file, Path::new(to).join(inside).components().collect()));
@@ -84,7 +89,8 @@ impl Import {
     }
 }
 
-/// Each visible file at any depth, with its path from `folder`.
+/// Lists the files under `folder` recursively, skipping names that start with a dot. Returns pairs
+/// of relative path and full path.
 fn files_in(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
     let is_visible = |it: &walkdir::DirEntry| {
         it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.')
@@ -101,17 +107,18 @@ fn files_in(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
 
 pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
     check_empty(to)?;
-    let whole = source.canonicalize().map_err(|cause| InputError::unreadable(source, cause))?;
+    let canonical = source.canonicalize().map_err(|cause| InputError::unreadable(source, cause))?;
     let inside = |name: &str| Some(source.join(name)).filter(|path| path.exists());
-    let is_file =
-        |extension: &str| whole.is_file() && whole.extension().is_some_and(|it| it == extension);
-    let mut import = if let Some(tests) = classroom::tests_in(&whole) {
+    let is_file = |extension: &str| {
+        canonical.is_file() && canonical.extension().is_some_and(|it| it == extension)
+    };
+    let mut import = if let Some(tests) = classroom::tests_in(&canonical) {
         classroom::read(&tests)?
     } else if is_file("cases") || inside("vpl_evaluate.cases").is_some() {
         vpl::read(inside("vpl_evaluate.cases").as_deref().unwrap_or(source))?
     } else if inside("problem.yaml").or(inside("data/secret")).is_some() {
         kattis::read(source)?
-    } else if whole.is_dir() {
+    } else if canonical.is_dir() {
         folder::read(source)?
     } else {
         let help = "give an unpacked Kattis package, a Classroom repository, vpl_evaluate.cases, or a folder of inputs and outputs";
@@ -126,7 +133,10 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
             "write the course anew: gradekit course new DIR",
         ));
     }
-    let folders = whole.ancestors().skip(whole.is_file().into()).filter_map(Path::file_name);
+
+    // Name the exercise after the source's folder, skipping GitHub's configuration folders.
+    let folders =
+        canonical.ancestors().skip(canonical.is_file().into()).filter_map(Path::file_name);
     let mut names = folders
         .map(|name| name.to_string_lossy())
         .filter(|name| !["classroom", "workflows", ".github"].contains(&&**name));
@@ -134,6 +144,12 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
     import.course.schema = Some(schema_path());
     import.course.exercises = Ordered(vec![(name, std::mem::take(&mut import.exercise))]);
 
+    write_course(&import, to)?;
+    course::read(to, Answers::Required).map(|_| import)
+}
+
+/// Writes the copied files, `TESTS.json`, the schemas and the remarks into the folder `to`.
+fn write_course(import: &Import, to: &Path) -> Result<(), InputError> {
     for (from, inside) in &import.copies {
         let mut bytes = fs::read(from).map_err(|cause| InputError::unreadable(from, cause))?;
         if import.with_constants.iter().any(|path| inside.starts_with(path)) {
@@ -151,5 +167,5 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
             format!("# What differs from {}\n\n{remarks}", import.kind).as_bytes(),
         )?;
     }
-    course::read(to, Answers::Required).map(|_| import)
+    Ok(())
 }

@@ -1,5 +1,7 @@
-//! Moodle VPL's `vpl_evaluate.cases`, read as its own evaluator reads it.
+//! Imports the `vpl_evaluate.cases` file of Moodle's Virtual Programming Lab (VPL). The file is
+//! parsed the same way as VPL's own evaluator parses it.
 
+use std::iter::Peekable;
 use std::path::Path;
 
 use super::Import;
@@ -9,17 +11,19 @@ use crate::course::shapes::{ListOrObject, TextOr};
 use crate::input::{InputError, TextFile};
 use crate::judge::check_answer;
 
-/// VPL's own default. The file does not say what the activity's is.
+/// VPL's default maximum grade. The cases file does not contain the activity's actual maximum.
 const MAXIMUM_GRADE: f64 = 10.0;
-/// The seconds that VPL by default shares among all the cases.
+/// VPL's default time limit in seconds, which is divided among all cases.
 const TOTAL_SECONDS: f64 = 20.0;
-/// Only these end an input that has no end mark. `input` ends an output too.
-const ENDERS: [&str; 3] = ["output", "gradereduction", "case"];
+/// The tags that end a multi-line input or output when no end marker is set. The `input` tag also
+/// ends an output.
+const ENDING_TAGS: [&str; 3] = ["output", "gradereduction", "case"];
+/// The tags that do not end a multi-line input or output. VPL reads them as part of that text.
 const OTHER_TAGS: [&str; 5] =
     ["failmessage", "programtorun", "programarguments", "expectedexitcode", "variation"];
 
 #[derive(Default)]
-struct Written {
+struct VplCase {
     name: String,
     input: String,
     outputs: Vec<String>,
@@ -31,43 +35,29 @@ struct Written {
     variation: String,
 }
 
-/// A statement's name, in small letters alone, and all that follows its `=`.
-fn statement(line: &str) -> Option<(String, &str)> {
+/// Splits a line such as `Grade reduction = 5` at its first `=`. Returns the tag, reduced to its
+/// letters in lower case, and the untrimmed value.
+fn parse_statement(line: &str) -> Option<(String, &str)> {
     let (name, value) = line.split_once('=')?;
     Some((name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase(), value))
 }
 
-fn parse(text: &str, import: &mut Import) -> Vec<Written> {
-    let (mut cases, mut case, mut is_begun) = (Vec::new(), Written::default(), false);
+fn parse(text: &str, import: &mut Import) -> Vec<VplCase> {
+    let (mut cases, mut case, mut has_started_a_case) = (Vec::new(), VplCase::default(), false);
     let mut end_marks = [String::new(), String::new()];
     let mut lines = text.lines().zip(1..).peekable();
     while let Some((line, number)) = lines.next() {
-        let Some((tag, value)) = statement(line) else { continue };
+        let Some((tag, value)) = parse_statement(line) else { continue };
         let trimmed = value.trim().to_owned();
         match &*tag {
             "input" | "output" => {
-                let (is_output, mut whole, mut last) = (tag == "output", String::new(), value);
-                let mark = &end_marks[usize::from(is_output)];
-                let ends = |line: &str| statement(line).is_some_and(|(tag, _)| ENDERS.contains(&&*tag) || is_output && tag == "input");
-                loop {
-                    if let Some((before, _)) = last.split_once(&**mark).filter(|_| !mark.is_empty()) {
-                        whole += before;
-                        break;
-                    }
-                    whole.extend([last, "\n"]);
-                    let Some((next, number)) = lines.next_if(|(line, _)| !mark.is_empty() || !ends(line)) else {
-                        whole.truncate(whole.len() - usize::from(is_output));
-                        break;
-                    };
-                    if statement(next).is_some_and(|(tag, _)| OTHER_TAGS.contains(&&*tag)) {
-                        import.remark(format!("Line {number} is part of the {tag} above it, as it is for VPL: was that meant?"));
-                    }
-                    last = next;
-                }
-                if is_output { case.outputs.push(whole) } else { case.input += &whole }
+                let is_output = tag == "output";
+                let end_mark = &end_marks[usize::from(is_output)];
+                let value = read_multiline_value(&tag, value, end_mark, &mut lines, import);
+                if is_output { case.outputs.push(value) } else { case.input += &value }
             }
             "case" => {
-                cases.extend(is_begun.then(|| std::mem::take(&mut case)));
+                cases.extend(has_started_a_case.then(|| std::mem::take(&mut case)));
                 case.name = trimmed;
             }
             "gradereduction" => case.reduction = Some(trimmed),
@@ -80,29 +70,71 @@ fn parse(text: &str, import: &mut Import) -> Vec<Written> {
             "outputend" => end_marks[1] = trimmed,
             _ => import.remark(format!("Line {number} is no statement of VPL's standard evaluator, and was passed over: {line}")),
         }
-        is_begun |= ENDERS.contains(&&*tag) || tag == "input";
+        has_started_a_case |= ENDING_TAGS.contains(&&*tag) || tag == "input";
     }
-    cases.extend(is_begun.then_some(case));
+    cases.extend(has_started_a_case.then_some(case));
     cases
+}
+
+/// Reads the value of an `input` or `output` tag, which starts with `first_line`. The value runs
+/// up to `end_mark`. If that is empty, it runs up to the next tag that ends a value.
+fn read_multiline_value<'a>(
+    tag: &str,
+    first_line: &'a str,
+    end_mark: &str,
+    lines: &mut Peekable<impl Iterator<Item = (&'a str, usize)>>,
+    import: &mut Import,
+) -> String {
+    let is_output = tag == "output";
+    let ends_the_value = |line: &str| {
+        parse_statement(line)
+            .is_some_and(|(tag, _)| ENDING_TAGS.contains(&&*tag) || is_output && tag == "input")
+    };
+    let (mut value, mut line) = (String::new(), first_line);
+    loop {
+        if !end_mark.is_empty()
+            && let Some((before, _)) = line.split_once(end_mark)
+        {
+            return value + before;
+        }
+        value.extend([line, "\n"]);
+        let next = lines.next_if(|(next, _)| !end_mark.is_empty() || !ends_the_value(next));
+        let Some((next, number)) = next else {
+            // An input keeps its final newline, but an output does not.
+            if is_output {
+                value.pop();
+            }
+            return value;
+        };
+        if parse_statement(next).is_some_and(|(tag, _)| OTHER_TAGS.contains(&&*tag)) {
+            import.remark(format!(
+                "Line {number} is part of the {tag} above it, as it is for VPL: was that meant?"
+            ));
+        }
+        line = next;
+    }
 }
 
 pub fn read(path: &Path) -> Result<Import, InputError> {
     let mut import = Import { kind: "Moodle VPL", ..Import::default() };
     let mut cases = parse(&TextFile::read(path)?.text, &mut import);
-    super::check_count(cases.len(), path)?;
+    super::check_test_count(cases.len(), path)?;
     for case in cases.extract_if(.., |case| !case.variation.is_empty()) {
         import.leave_out(
             &format!("`{}`", case.name),
             format!("it is only for the variation `{}`", case.variation),
         );
     }
-    // Weights count in parts of the default reduction, so that a third of the grade stays exact.
+    // A weight of 1 stands for VPL's default penalty per case (the maximum grade divided by the
+    // number of cases). This keeps fractions such as a third exact.
     let count = cases.len() as f64;
     let mut weights = 0.0;
     for case in cases {
-        let (what, weight) =
-            (format!("`{}`", case.name), weight(case.reduction.as_deref(), count, &mut import));
-        match weight.and_then(|weight| test(&case, weight, &mut import)) {
+        let (what, weight) = (
+            format!("`{}`", case.name),
+            weight_of_reduction(case.reduction.as_deref(), count, &mut import),
+        );
+        match weight.and_then(|weight| convert_case(&case, weight, &mut import)) {
             Ok(test) => {
                 weights += test.weight.unwrap_or(1.0);
                 import.add_test(&case.name, test);
@@ -122,7 +154,11 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
     Ok(import)
 }
 
-fn weight(reduction: Option<&str>, count: f64, import: &mut Import) -> Result<Option<f64>, String> {
+fn weight_of_reduction(
+    reduction: Option<&str>,
+    count: f64,
+    import: &mut Import,
+) -> Result<Option<f64>, String> {
     let Some(written) = reduction else { return Ok(None) };
     let number = written
         .trim_end_matches('%')
@@ -136,11 +172,15 @@ fn weight(reduction: Option<&str>, count: f64, import: &mut Import) -> Result<Op
         import
             .remark(format!("Grade reductions in points were taken to be out of {MAXIMUM_GRADE}."));
     }
-    let of = if written.ends_with('%') { 100.0 } else { MAXIMUM_GRADE };
-    Ok(Some((number * count / of * 1e9).round() / 1e9))
+    let full_grade = if written.ends_with('%') { 100.0 } else { MAXIMUM_GRADE };
+    Ok(Some((number * count / full_grade * 1e9).round() / 1e9))
 }
 
-fn test(case: &Written, weight: Option<f64>, import: &mut Import) -> Result<TestJson, String> {
+fn convert_case(
+    case: &VplCase,
+    weight: Option<f64>,
+    import: &mut Import,
+) -> Result<TestJson, String> {
     case.outputs
         .iter()
         .try_for_each(|it| check_answer(&Compare::Vpl, it.as_bytes()))
@@ -168,7 +208,7 @@ fn test(case: &Written, weight: Option<f64>, import: &mut Import) -> Result<Test
         input: Some(TextOr::Text(case.input.clone())).filter(|_| !case.input.is_empty()),
         output: case.outputs.first().cloned().map(TextOr::Text),
         alternatives: case.outputs.iter().skip(1).cloned().collect(),
-        args: arguments(&case.args),
+        args: split_arguments(&case.args),
         ..CaseJson::default()
     };
     let program = if case.program.contains('/') {
@@ -186,8 +226,9 @@ fn test(case: &Written, weight: Option<f64>, import: &mut Import) -> Result<Test
     })
 }
 
-/// Words between spaces, or between quotes that start a word.
-fn arguments(mut rest: &str) -> Vec<String> {
+/// Splits program arguments at spaces. An argument that starts with a quote runs to the closing
+/// quote.
+fn split_arguments(mut rest: &str) -> Vec<String> {
     let mut words = Vec::new();
     while let Some(first) = rest.chars().next() {
         let (text, end) = if "'\"".contains(first) { (&rest[1..], first) } else { (rest, ' ') };

@@ -1,4 +1,5 @@
-//! Reads a YAML file, within limits: aliases multiply what they name, and nesting takes stack.
+//! Reads YAML files with limits on size, aliases and nesting. Aliases can expand exponentially, and
+//! deep nesting can overflow the stack.
 
 use std::path::Path;
 
@@ -7,11 +8,11 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::input::{InputError, TextFile};
 
-const MOST_KB: usize = 256;
-const MOST_ALIASES: usize = 4;
-const MOST_DEPTH: usize = 32;
+const MAX_KB: usize = 256;
+const MAX_ALIASES: usize = 4;
+const MAX_DEPTH: usize = 32;
 
-/// The file's first document, or null if there is no such file.
+/// Returns the first YAML document in the file, or null if the file does not exist.
 pub fn read(path: &Path) -> Result<Yaml, InputError> {
     if !path.exists() {
         return Ok(Yaml::Null);
@@ -19,7 +20,7 @@ pub fn read(path: &Path) -> Result<Yaml, InputError> {
     let text = TextFile::read(path)?.text;
     let not_yaml = |cause| InputError::new(path, format!("is not YAML: {cause}"), "correct it");
     let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(&text), 0, 0);
-    while text.len() <= MOST_KB << 10 && depth <= MOST_DEPTH && aliases <= MOST_ALIASES {
+    while text.len() <= MAX_KB << 10 && depth <= MAX_DEPTH && aliases <= MAX_ALIASES {
         match parser.next_token().map_err(not_yaml)?.0 {
             Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
             Event::MappingEnd | Event::SequenceEnd => depth -= 1,
@@ -32,7 +33,7 @@ pub fn read(path: &Path) -> Result<Yaml, InputError> {
         }
     }
     let cause =
-        format!("is past the limit of {MOST_KB} KB, {MOST_ALIASES} aliases or {MOST_DEPTH} levels");
+        format!("is past the limit of {MAX_KB} KB, {MAX_ALIASES} aliases or {MAX_DEPTH} levels");
     Err(InputError::new(path, cause, "write it out plainly"))
 }
 
@@ -40,7 +41,7 @@ pub fn number(value: &Yaml) -> Option<f64> {
     value.as_f64().or(value.as_i64().map(|whole| whole as f64))
 }
 
-/// Any single value, as it was written.
+/// Returns a YAML string, number or boolean as text. Returns `None` for any other value.
 pub fn text(value: &Yaml) -> Option<String> {
     match value {
         Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),

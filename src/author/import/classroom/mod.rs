@@ -1,4 +1,4 @@
-//! GitHub Classroom's tests, as commands for a shell.
+//! Imports GitHub Classroom's autograding tests. Each test becomes a shell command.
 
 mod template;
 mod workflow;
@@ -17,21 +17,21 @@ use crate::input::InputError;
 use crate::judge::check_answer;
 use crate::text::shell_word;
 
-/// Commands that make what later tests may count on.
-const BUILDERS: &str = "gcc g++ cc c++ clang clang++ javac make cmake rustc chmod cp mkdir";
+/// Commands that create or change files which later tests may depend on.
+const BUILD_COMMANDS: &str = "gcc g++ cc c++ clang clang++ javac make cmake rustc chmod cp mkdir";
 
-/// Half of what the system lets one argument have.
-const MOST_SCRIPT_BYTES: usize = 64 << 10;
+/// The size limit for a test's shell script. It is half of Linux's limit for one command argument.
+const MAX_SCRIPT_BYTES: usize = 64 << 10;
 
 #[derive(Deserialize)]
-struct Autograding {
-    tests: Vec<Written>,
+struct AutogradingJson {
+    tests: Vec<ClassroomTest>,
 }
 
-/// A test, in the words of `autograding.json`.
+/// One GitHub Classroom test, with the fields that `autograding.json` uses.
 #[derive(Default, Deserialize)]
-struct Written {
-    /// The scripts that a workflow runs between the test before and this one.
+struct ClassroomTest {
+    /// The scripts that the GitHub workflow runs after the previous test and before this test.
     #[serde(skip)]
     preparations: Vec<String>,
     name: Option<String>,
@@ -43,10 +43,11 @@ struct Written {
     timeout: Option<f64>,
     points: Option<f64>,
     #[serde(flatten)]
-    others: BTreeMap<String, Value>,
+    unknown_keys: BTreeMap<String, Value>,
 }
 
-/// The file with the tests that Classroom runs, if `source` is one or a repository that has one.
+/// Returns the file that defines GitHub Classroom's tests: a workflow or `autograding.json`.
+/// `source` may be that file or a repository that contains it.
 pub fn tests_in(source: &Path) -> Option<PathBuf> {
     if source.is_file() {
         let is_json = source.extension().is_some_and(|it| it == "json");
@@ -63,16 +64,15 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
     let mut import = Import { kind: "GitHub Classroom", ..Import::default() };
     let repository =
         path.ancestors().nth(2).filter(|it| it.ends_with(".github")).and_then(Path::parent);
-    let tests = match path.extension().is_some_and(|it| it == "json") {
-        true => JsonFile::read(path)?.parse::<Autograding>()?.tests,
-        false => {
-            if repository.is_some_and(|it| it.join(".github/classroom/autograding.json").exists()) {
-                import.remark("The tests are the workflow's. To take those of autograding.json, import that file.");
-            }
-            workflow::tests(path, &mut import)?
+    let tests = if path.extension().is_some_and(|extension| extension == "json") {
+        JsonFile::read(path)?.parse::<AutogradingJson>()?.tests
+    } else {
+        if repository.is_some_and(|it| it.join(".github/classroom/autograding.json").exists()) {
+            import.remark("The tests are the workflow's. To take those of autograding.json, import that file.");
         }
+        workflow::tests(path, &mut import)?
     };
-    super::check_count(tests.len(), path)?;
+    super::check_test_count(tests.len(), path)?;
     add_tests(tests, &mut import);
     match repository {
         Some(repository) => template::copy(repository, &mut import)?,
@@ -81,32 +81,33 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
     Ok(import)
 }
 
-fn add_tests(tests: Vec<Written>, import: &mut Import) {
+fn add_tests(tests: Vec<ClassroomTest>, import: &mut Import) {
     let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points > 0.0));
-    let (mut earlier, mut total) = (Vec::<Earlier>::new(), 0.0);
+    let (mut earlier, mut total) = (Vec::<EarlierCommand>::new(), 0.0);
     for test in tests {
         let name = test.name.clone().unwrap_or_default();
         let [setup, run, input, output] = [&test.setup, &test.run, &test.input, &test.output]
             .map(|it| it.clone().unwrap_or_default());
         for script in &test.preparations {
             let command = without_installing(script, import);
-            earlier.extend((!command.is_empty()).then_some(Earlier {
+            earlier.extend((!command.is_empty()).then_some(EarlierCommand {
                 command,
                 is_setup: true,
                 seconds: 60.0,
             }));
         }
         let setup = without_installing(&setup, import);
-        if installs(&run) {
+        if installs_packages(&run) {
             import.remark(format!(
                 "`{name}` installs something, which fails without a network: edit its `run`."
             ));
         }
-        for key in test.others.keys() {
+        for key in test.unknown_keys.keys() {
             import.remark(format!(
                 "The key `{key}` is not one that Classroom's runner reads, and was passed over."
             ));
         }
+
         let compare = Compare::Classroom(match test.comparison.as_deref() {
             Some("exact") => ClassroomRule::Exact,
             Some("regex") => ClassroomRule::Regex,
@@ -115,16 +116,18 @@ fn add_tests(tests: Vec<Written>, import: &mut Import) {
         let is_compared = !(input.is_empty() && output.is_empty());
         let seconds = 60.0 * test.timeout.filter(|minutes| *minutes > 0.0).unwrap_or(1.0);
         let builds = through_last_build(&run);
-        // A test that builds for itself needs no earlier test's build.
+        // Repeat the setups of earlier tests. Repeat their builds only if this test has no build
+        // step of its own.
         let repeated =
             earlier.iter().filter(|it| it.command != setup && (it.is_setup || builds.is_empty()));
-        let (script, seconds_in_all) = script(repeated, &setup, &run, seconds);
+        let (script, total_seconds) = build_script(repeated, &setup, &run, seconds);
         for (command, is_setup) in [(setup, true), (builds.to_owned(), false)] {
             let is_new = !command.is_empty() && earlier.iter().all(|it| it.command != command);
-            earlier.extend(is_new.then_some(Earlier { command, is_setup, seconds }));
+            earlier.extend(is_new.then_some(EarlierCommand { command, is_setup, seconds }));
         }
+
         match check_answer(&compare, output.as_bytes()) {
-            _ if script.len() > MOST_SCRIPT_BYTES => import.leave_out(
+            _ if script.len() > MAX_SCRIPT_BYTES => import.leave_out(
                 &format!("`{name}`"),
                 "with the setups before it, its command is over 64 KB",
             ),
@@ -133,7 +136,7 @@ fn add_tests(tests: Vec<Written>, import: &mut Import) {
             }
             Err(cause) => import.leave_out(&format!("`{name}`"), cause),
             Ok(()) => {
-                let seconds = Some(seconds_in_all);
+                let seconds = Some(total_seconds);
                 let case = CaseJson {
                     input: Some(TextOr::Text(input)),
                     output: Some(TextOr::Text(output)),
@@ -159,34 +162,37 @@ fn add_tests(tests: Vec<Written>, import: &mut Import) {
             }
         }
     }
+
     import.course.scale = has_points.then(|| (total * 1e6).round() / 1e6);
-    let roomy = LimitsJson {
+    let generous_limits = LimitsJson {
         memory_mb: Some(4096.0),
         processes: Some(256),
         scratch_files: Some(20_000),
         ..LimitsJson::default()
     };
-    import.course.limits = roomy;
+    import.course.limits = generous_limits;
     if !has_points {
         import.remark("No test has points, so each is worth the same share of 100.");
     }
     import.remark("Each test starts from a clean copy of the submission, without a network. It repeats the earlier tests' setups and builds, and has nothing else that they left.");
 }
 
-/// What an earlier test ran, which on Classroom leaves its files to the later ones.
-struct Earlier {
+/// A setup or build command of an earlier test. On GitHub Classroom, later tests see the files that
+/// it created, so the imported tests have to repeat it.
+struct EarlierCommand {
     command: String,
     is_setup: bool,
     seconds: f64,
 }
 
-/// The command up to the end of its last step that builds, with any `cd` before that.
+/// Returns the command up to the end of its last build step, including earlier steps such as `cd`.
+/// For example, `cd src && make && ./app` gives `cd src && make`.
 fn through_last_build(run: &str) -> &str {
     let is_build = |step: &str| {
         let path = step.split_whitespace().find(|word| !word.contains('=')).unwrap_or_default();
         let name = path.rsplit('/').next().unwrap_or(path);
         let name = name.trim_end_matches(|it: char| it.is_ascii_digit() || "-.".contains(it));
-        BUILDERS.split(' ').any(|builder| builder == name)
+        BUILD_COMMANDS.split(' ').any(|builder| builder == name)
     };
     let (mut start, mut end) = (0, 0);
     for step in run.split_inclusive("&&").flat_map(|part| part.split_inclusive([';', '\n'])) {
@@ -196,31 +202,31 @@ fn through_last_build(run: &str) -> &str {
     run[..end].trim_end_matches(['&', ';', '\n']).trim()
 }
 
-/// The shell script of one test, and the seconds that it may take. Only `run` reads the input and
-/// prints the output.
-fn script<'a>(
-    earlier: impl Iterator<Item = &'a Earlier>,
+/// Builds one test's shell script from the earlier commands, its `setup` and its `run`. Returns the
+/// script and its time limit in seconds. Only `run` gets the test's stdin and stdout.
+fn build_script<'a>(
+    earlier: impl Iterator<Item = &'a EarlierCommand>,
     setup: &str,
     run: &str,
     mut seconds: f64,
 ) -> (String, f64) {
     let mut script = String::new();
-    for it in earlier {
-        if script.len() > MOST_SCRIPT_BYTES {
+    for step in earlier {
+        if script.len() > MAX_SCRIPT_BYTES {
             break;
         }
         script += &format!(
             "timeout {} sh -c {} </dev/null >/dev/null 2>&1\n",
-            it.seconds,
-            shell_word(&it.command)
+            step.seconds,
+            shell_word(&step.command)
         );
-        seconds += it.seconds;
+        seconds += step.seconds;
     }
     script.extend((!setup.is_empty()).then(|| format!("( {setup}\n) </dev/null >&2 || exit\n")));
     (script + run, seconds)
 }
 
-fn installs(command: &str) -> bool {
+fn installs_packages(command: &str) -> bool {
     const MANAGERS: [&str; 12] = [
         "apt", "apt-get", "pip", "pip3", "npm", "yarn", "gem", "bundle", "conda", "poetry",
         "pipenv", "snap",
@@ -230,13 +236,14 @@ fn installs(command: &str) -> bool {
     has(&MANAGERS) && has(&["install", "update", "upgrade", "ci", "i"])
 }
 
+/// Removes the steps that install packages from a setup script, since tests have no network.
 fn without_installing(setup: &str, import: &mut Import) -> String {
-    if !installs(setup) {
+    if !installs_packages(setup) {
         return setup.trim().into();
     }
     let steps = setup.split("&&").flat_map(|part| part.split([';', '\n'])).map(str::trim);
     let (dropped, kept): (Vec<&str>, Vec<&str>) =
-        steps.filter(|step| !step.is_empty()).partition(|step| installs(step));
+        steps.filter(|step| !step.is_empty()).partition(|step| installs_packages(step));
     for step in dropped {
         import.remark(format!("`{step}` is not run, since tests have no network: install that on the machine that grades."));
     }

@@ -1,4 +1,5 @@
-//! The files of a Classroom template: its statement, its tests and its starter.
+//! Sorts the files of a GitHub Classroom template repository into the statement, the test files and
+//! the starter code.
 
 use std::path::Path;
 
@@ -39,7 +40,8 @@ pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
     Ok(())
 }
 
-/// `TestScores.java` is an exercise on grades, so a source at the top has to read as a test too.
+/// Whether a file is a test. A name such as `TestScores.java` could be an exercise about grades, so
+/// a top-level source with such a name must also contain a word such as `assert`.
 fn is_a_test(file: &File) -> bool {
     let text = || {
         normalize_name(&String::from_utf8_lossy(&std::fs::read(&file.origin).unwrap_or_default()))

@@ -1,4 +1,5 @@
-//! A package's `constants`, which its validator, solutions and statement name as `{{NAME}}`.
+//! Substitutes a Kattis package's `constants`, which its validator, solutions and statement refer
+//! to as `{{NAME}}`.
 
 use std::collections::HashMap;
 
@@ -6,11 +7,11 @@ use yaml_rust2::Yaml;
 
 use crate::author::import::yaml;
 
-/// Each value by its name, as in `LIMIT` or `LIMIT.tex`.
+/// The values of a Kattis package's constants, keyed by a name such as `LIMIT` or `LIMIT.tex`.
 #[derive(Default)]
-pub struct Constants(HashMap<String, String>);
+pub struct KattisConstants(HashMap<String, String>);
 
-impl Constants {
+impl KattisConstants {
     pub(super) fn read(constants: &Yaml) -> Self {
         let mut values = HashMap::new();
         for (name, constant) in constants.as_hash().into_iter().flatten() {
@@ -28,19 +29,20 @@ impl Constants {
         Self(values)
     }
 
-    /// A name that is no constant stays as it is, since `{{x}}` may be C++.
+    /// Replaces each `{{NAME}}` or `\constant{NAME}` with the constant's value. Unknown names are
+    /// left alone, since `{{x}}` may be C++ code.
     pub fn fill_in_bytes(&self, text: &[u8]) -> Vec<u8> {
         if self.0.is_empty() {
             return text.into();
         }
-        let use_of = regex::bytes::Regex::new(r"(?-u)\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}");
+        let placeholder = regex::bytes::Regex::new(r"(?-u)\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}");
         let replace = |found: &regex::bytes::Captures| {
             let name =
                 found.get(1).or(found.get(2)).map(|name| name.as_bytes()).unwrap_or_default();
             let value = self.0.get(&*String::from_utf8_lossy(name));
             value.map_or(&found[0], String::as_bytes).to_vec()
         };
-        use_of.expect("the pattern is valid").replace_all(text, replace).into_owned()
+        placeholder.expect("the pattern is valid").replace_all(text, replace).into_owned()
     }
 
     pub(super) fn fill_in(&self, text: &str) -> String {

@@ -1,4 +1,4 @@
-//! A Kattis problem package, in the legacy format or a later one.
+//! Imports a Kattis problem package, in the legacy format or a later one.
 
 mod constants;
 mod scoring;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::Yaml;
 
-pub use self::constants::Constants;
+pub use self::constants::KattisConstants;
 use super::yaml::{self, number};
 use super::{Import, files_in};
 use crate::course::schema::{CasesJson, LimitsJson, TestJson};
@@ -18,7 +18,7 @@ use crate::input::InputError;
 use crate::languages::{File, Kind};
 use crate::text::list;
 
-/// A string's words, or an array's items.
+/// Splits a YAML string into words. For an array, returns the words of all its items.
 fn words(value: &Yaml) -> Vec<String> {
     match value {
         Yaml::String(text) | Yaml::Real(text) => {
@@ -44,14 +44,15 @@ fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The settings of a folder of cases, under their old name or their new one.
-fn group(folder: &Path) -> Result<Yaml, InputError> {
+/// Reads the settings of a Kattis test group from `testdata.yaml` (the legacy name) or
+/// `test_group.yaml`.
+fn group_settings(folder: &Path) -> Result<Yaml, InputError> {
     let old = folder.join("testdata.yaml");
     yaml::read(&if old.exists() { old } else { folder.join("test_group.yaml") })
 }
 
 fn group_flags(folder: &Path) -> Result<Option<Vec<String>>, InputError> {
-    let settings = group(folder)?;
+    let settings = group_settings(folder)?;
     let given = ["output_validator_flags", "output_validator_args"].map(|key| &settings[key]);
     Ok(given.into_iter().find(|value| !value.is_badvalue()).map(words))
 }
@@ -60,8 +61,8 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
     let mut import = Import { kind: "a Kattis package", ..Import::default() };
     let problem = yaml::read(&root.join("problem.yaml"))?;
     let kinds = [words(&problem["type"]), words(&problem["validation"])].concat();
-    let is = |kind: &str| kinds.iter().any(|it| it == kind);
-    if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| is(kind)) {
+    let has_kind = |kind: &str| kinds.iter().any(|it| it == kind);
+    if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| has_kind(kind)) {
         return Err(InputError::new(
             root,
             format!("is a {kind} problem, which gradekit cannot run"),
@@ -73,62 +74,73 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
     import.course.title = title.as_str().or(title["en"].as_str()).or(first).map(Into::into);
     import.course.limits = limits(root, &problem["limits"], &mut import);
 
-    import.constants = Constants::read(&problem["constants"]);
+    import.constants = KattisConstants::read(&problem["constants"]);
 
     let (data, secret) = (root.join("data"), root.join("data/secret"));
-    let of_groups = group_flags(&secret)?.or(group_flags(&data)?).unwrap_or_default();
-    for (inside, file) in
-        files_in(&data).iter().filter(|(it, _)| it.extension().is_some_and(|it| it == "yaml"))
-    {
-        let settings = yaml::read(file)?;
-        let differs = |key: &&str| {
-            !settings[*key].is_badvalue() && (*key == "args" || words(&settings[*key]) != of_groups)
-        };
-        if let Some(key) =
-            ["output_validator_flags", "output_validator_args", "args"].into_iter().find(differs)
-        {
-            import.leave_out(
-                &format!("`{key}` of data/{}", inside.display()),
-                "all cases get the same",
-            );
-        }
-    }
-    let flags = [words(&problem["validator_flags"]), of_groups].concat();
+    let shared_flags = group_flags(&secret)?.or(group_flags(&data)?).unwrap_or_default();
+    report_unsupported_arguments(&data, &shared_flags, &mut import)?;
+    let flags = [words(&problem["validator_flags"]), shared_flags].concat();
     let flags: Vec<String> = flags.iter().map(|flag| import.constants.fill_in(flag)).collect();
     let is_legacy = words(&problem["problem_format_version"])
         .iter()
         .all(|version| version.starts_with("legacy"));
-    match validator(root, is("custom") || is("interactive") || !is_legacy)? {
+    match validator(root, has_kind("custom") || has_kind("interactive") || !is_legacy)? {
         Some(path) => {
             let copy = TextOr::Text(
                 import.copy_with_constants(&path, &format!("checker/{}", name(&path))),
             );
-            import.exercise.compare = Some(if is("interactive") {
+            import.exercise.compare = Some(if has_kind("interactive") {
                 Compare::Interactor(copy)
             } else {
                 Compare::Checker(copy)
             });
             import.exercise.checker_args = (!flags.is_empty()).then_some(flags);
         }
-        None if is("custom") || is("interactive") => {
+        None if has_kind("custom") || has_kind("interactive") => {
             return Err(InputError::new(
                 root,
                 "has no output validator, and needs one",
                 "add it under output_validator/",
             ));
         }
-        None => import.exercise.compare = Some(Compare::Kattis(rules(&flags, root)?)),
+        None => {
+            import.exercise.compare = Some(Compare::Kattis(parse_validator_flags(&flags, root)?))
+        }
     }
-    if is("scoring") {
+    if has_kind("scoring") {
         scoring::add_tests(&data, is_legacy, &mut import)?;
     } else {
         add_pass_or_fail_tests(&data, &mut import);
     }
-    if is("score") {
+    if has_kind("score") {
         import.leave_out("the scores that the validator gives", "a case either passes or fails");
     }
-    others(root, &mut import);
+    add_statement_and_reference(root, &mut import);
     Ok(import)
+}
+
+/// Reports each group or case that has program arguments, or validator flags other than
+/// `shared_flags`. The imported course uses the same settings for all cases.
+fn report_unsupported_arguments(
+    data: &Path,
+    shared_flags: &[String],
+    import: &mut Import,
+) -> Result<(), InputError> {
+    for (inside, file) in files_in(data) {
+        if inside.extension().is_none_or(|extension| extension != "yaml") {
+            continue;
+        }
+        let settings = yaml::read(&file)?;
+        for key in ["output_validator_flags", "output_validator_args", "args"] {
+            let value = &settings[key];
+            if !value.is_badvalue() && (key == "args" || words(value) != shared_flags) {
+                let what = format!("`{key}` of data/{}", inside.display());
+                import.leave_out(&what, "all cases get the same");
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn limits(root: &Path, given: &Yaml, import: &mut Import) -> LimitsJson {
@@ -152,6 +164,7 @@ fn limits(root: &Path, given: &Yaml, import: &mut Import) -> LimitsJson {
     }
 }
 
+/// Finds the package's output validator, the program that checks a solution's output.
 fn validator(root: &Path, may_have_one: bool) -> Result<Option<PathBuf>, InputError> {
     let (new, old) = (root.join("output_validator"), entries(&root.join("output_validators")));
     match (&entries(&new)[..], &old[..]) {
@@ -165,7 +178,7 @@ fn validator(root: &Path, may_have_one: bool) -> Result<Option<PathBuf>, InputEr
     }
 }
 
-fn rules(flags: &[String], root: &Path) -> Result<KattisRules, InputError> {
+fn parse_validator_flags(flags: &[String], root: &Path) -> Result<KattisRules, InputError> {
     let (mut rules, mut flags) = (KattisRules::default(), flags.iter());
     while let Some(flag) = flags.next() {
         let unknown = || {
@@ -191,7 +204,8 @@ fn rules(flags: &[String], root: &Path) -> Result<KattisRules, InputError> {
     Ok(rules)
 }
 
-/// Copies the cases at any depth of `from`, and gives `to` if there are any.
+/// Schedules all case files under `from` to be copied to `to`. Returns `to` as a test's `cases`
+/// value, or `None` if there are no cases.
 fn copy_cases(import: &mut Import, from: &Path, to: &str) -> Option<CasesJson> {
     let mut files = files_in(from);
     files.retain(|(inside, _)| is_part_of_a_case(inside));
@@ -212,7 +226,7 @@ fn add_pass_or_fail_tests(data: &Path, import: &mut Import) {
         import.add_test("sample", TestJson { weight: Some(0.0), cases, ..TestJson::default() });
     }
     copy_cases(import, &secret, "secret");
-    // A solution is accepted only if it passes the samples too.
+    // Kattis accepts a solution only if it also passes the samples, so add them to the secret test.
     copy_cases(import, &sample, "secret/sample");
     let cases = Some(TextOr::Text("secret".into()));
     let test = TestJson { cases, hidden: true, score: Some(Scoring::All), ..TestJson::default() };
@@ -220,8 +234,9 @@ fn add_pass_or_fail_tests(data: &Path, import: &mut Import) {
     import.remark("The points go only to a program that passes every case, as on Kattis. For a share of them, set the secret test's `score` to \"each\".");
 }
 
-/// The statement and the reference, and a remark on what has no place in a course.
-fn others(root: &Path, import: &mut Import) {
+/// Imports the problem statement and a reference solution, and adds a remark that lists the parts
+/// of the package that were not copied.
+fn add_statement_and_reference(root: &Path, import: &mut Import) {
     let statements =
         [entries(&root.join("statement")), entries(&root.join("problem_statement"))].concat();
     let preference = |path: &&PathBuf| (!name(path).contains(".en."), !name(path).ends_with(".md"));

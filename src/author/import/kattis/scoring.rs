@@ -1,34 +1,35 @@
-//! Turns the groups of a scoring problem into weighted tests, so that a program gets Kattis's score.
+//! Converts the test groups of a Kattis scoring problem into weighted tests, so that a program gets
+//! the same score as on Kattis.
 
 use std::path::{Path, PathBuf};
 
 use yaml_rust2::Yaml;
 
-use super::{copy_cases, entries, group, is_part_of_a_case, name, words};
+use super::{copy_cases, entries, group_settings, is_part_of_a_case, name, words};
 use crate::author::import::yaml::number;
-use crate::author::import::{Import, check_count, files_in};
+use crate::author::import::{Import, check_test_count, files_in};
 use crate::course::Scoring;
 use crate::course::schema::TestJson;
 use crate::course::shapes::TextOr;
 use crate::input::InputError;
 
-/// Only the legacy format has these settings.
+/// The settings that exist only in Kattis's legacy package format.
 const LEGACY_KEYS: [&str; 3] = ["accept_score", "grader_flags", "on_reject"];
-/// A link can make folders seem to nest for ever.
+/// The limit on nested test groups. Without it, a symlink loop would cause endless recursion.
 const MAX_DEPTH: usize = 16;
 
-/// Cases that earn points together.
-struct Part {
+/// A group of Kattis cases that are scored together. It becomes one test.
+struct ScoredGroup {
     folder: PathBuf,
-    /// Without this, only the cases that lie directly in the folder belong to it.
+    /// Whether the cases in subfolders belong to the group too.
     has_subfolders: bool,
     points: f64,
     scoring: Scoring,
-    /// The folders whose cases have to pass too.
+    /// The folders of other cases that must also pass for this group to earn its points.
     required: Vec<PathBuf>,
 }
 
-impl Part {
+impl ScoredGroup {
     fn whole(folder: &Path, points: f64, scoring: Scoring) -> Self {
         Self { folder: folder.into(), has_subfolders: true, points, scoring, required: Vec::new() }
     }
@@ -36,61 +37,63 @@ impl Part {
 
 pub fn add_tests(data: &Path, is_legacy: bool, import: &mut Import) -> Result<(), InputError> {
     let (sample, secret) = (data.join("sample"), data.join("secret"));
-    // Some packages name a newer version, and still have the legacy settings.
+    // Detect the format from the settings, because some packages declare a newer version but still
+    // use the legacy settings.
     let mut keys = Vec::new();
     for folder in [data.into(), secret.clone()].into_iter().chain(subfolders(&secret)) {
-        let settings = group(&folder)?.into_hash().unwrap_or_default();
+        let settings = group_settings(&folder)?.into_hash().unwrap_or_default();
         keys.extend(settings.into_iter().filter_map(|(key, _)| key.into_string()));
     }
     let has_any = |known: &[&str]| keys.iter().any(|key| known.contains(&&**key));
     let is_legacy = has_any(&LEGACY_KEYS) || is_legacy && !has_any(&["max_score", "scoring"]);
 
-    let mut sample_part = Part::whole(&sample, 0.0, Scoring::Each);
-    let parts = if is_legacy {
-        let top = Legacy::default().inside(data)?;
-        let is_scored = top.inside(&sample)?.accept_score.is_some() && !top.has("ignore_sample");
+    let mut sample_group = ScoredGroup::whole(&sample, 0.0, Scoring::Each);
+    let groups = if is_legacy {
+        let top = LegacySettings::default().for_subfolder(data)?;
+        let is_scored =
+            top.for_subfolder(&sample)?.accept_score.is_some() && !top.has_flag("ignore_sample");
         if is_scored && sample.is_dir() {
-            let parts = top.parts(&sample, 0, import)?;
-            sample_part.points = parts.iter().map(|part| part.points).sum();
-            sample_part.scoring = parts.first().map_or(Scoring::Each, |part| part.scoring);
-        } else if !top.has("ignore_sample") {
+            let groups = top.scored_groups(&sample, 0, import)?;
+            sample_group.points = groups.iter().map(|group| group.points).sum();
+            sample_group.scoring = groups.first().map_or(Scoring::Each, |group| group.scoring);
+        } else if !top.has_flag("ignore_sample") {
             import.remark("The samples earn nothing here. Kattis gives 1 for each, unless the package says otherwise.");
         }
-        top.parts(&secret, 0, import)?
+        top.scored_groups(&secret, 0, import)?
     } else {
-        current_parts(data, import)?
+        current_format_groups(data, import)?
     };
-    check_count(parts.len(), data)?;
+    check_test_count(groups.len(), data)?;
 
-    let total = sample_part.points + parts.iter().map(|part| part.points).sum::<f64>();
-    import.course.scale = Some(tidy(total)).filter(|total| *total > 0.0);
+    let total = sample_group.points + groups.iter().map(|group| group.points).sum::<f64>();
+    import.course.scale = Some(round_points(total)).filter(|total| *total > 0.0);
     if let cases @ Some(_) = copy_cases(import, &sample, "sample") {
-        let (weight, score) = (Some(tidy(sample_part.points)), Some(sample_part.scoring));
+        let (weight, score) = (Some(round_points(sample_group.points)), Some(sample_group.scoring));
         import.add_test("sample", TestJson { weight, score, cases, ..TestJson::default() });
     }
-    for part in parts {
-        add_secret_test(&part, &secret, import);
+    for group in groups {
+        add_secret_test(&group, &secret, import);
     }
     Ok(())
 }
 
-fn add_secret_test(part: &Part, secret: &Path, import: &mut Import) {
-    let inside = part.folder.strip_prefix(secret).unwrap_or(&part.folder).display().to_string();
+fn add_secret_test(group: &ScoredGroup, secret: &Path, import: &mut Import) {
+    let inside = group.folder.strip_prefix(secret).unwrap_or(&group.folder).display().to_string();
     let name = if inside.is_empty() { "secret".into() } else { inside.replace('/', "-") };
     let to = format!("secret/{name}");
-    for (path, file) in files_in(&part.folder) {
+    for (path, file) in files_in(&group.folder) {
         let top = path.iter().next().unwrap_or_default().to_string_lossy();
-        let is_own = part.has_subfolders || path.iter().count() == 1 || top.ends_with(".files");
+        let is_own = group.has_subfolders || path.iter().count() == 1 || top.ends_with(".files");
         if is_own && is_part_of_a_case(&path) {
             import.copy(&file, &format!("{to}/{}", path.display()));
         }
     }
-    for folder in &part.required {
+    for folder in &group.required {
         copy_cases(import, folder, &format!("{to}/required-{}", super::name(folder)));
     }
     let test = TestJson {
-        weight: Some(tidy(part.points)),
-        score: Some(part.scoring),
+        weight: Some(round_points(group.points)),
+        score: Some(group.scoring),
         hidden: true,
         cases: Some(TextOr::Text(to)),
         ..TestJson::default()
@@ -98,7 +101,7 @@ fn add_secret_test(part: &Part, secret: &Path, import: &mut Import) {
     import.add_test(&name, test);
 }
 
-fn tidy(points: f64) -> f64 {
+fn round_points(points: f64) -> f64 {
     (points * 1e9).round() / 1e9
 }
 
@@ -112,17 +115,18 @@ fn is_an_input(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "in")
 }
 
-/// The legacy format's settings, which each folder inherits from the one above.
+/// The scoring settings of Kattis's legacy format. Each folder inherits them from its parent.
 #[derive(Clone, Default)]
-struct Legacy {
+struct LegacySettings {
     accept_score: Option<f64>,
     goes_on_after_a_failure: bool,
     flags: Vec<String>,
 }
 
-impl Legacy {
-    fn inside(&self, folder: &Path) -> Result<Self, InputError> {
-        let (own, mut settings) = (group(folder)?, self.clone());
+impl LegacySettings {
+    /// Returns the settings of a subfolder: these settings, overridden by the subfolder's own.
+    fn for_subfolder(&self, folder: &Path) -> Result<Self, InputError> {
+        let (own, mut settings) = (group_settings(folder)?, self.clone());
         let accept_score = words(&own["accept_score"]).first().and_then(|it| it.parse().ok());
         settings.accept_score = accept_score.or(self.accept_score);
         if let Some(on_reject) = own["on_reject"].as_str() {
@@ -134,41 +138,43 @@ impl Legacy {
         Ok(settings)
     }
 
-    fn has(&self, flag: &str) -> bool {
+    fn has_flag(&self, flag: &str) -> bool {
         self.flags.iter().any(|it| it == flag)
     }
 
-    /// The parts of a folder inside the one that has these settings.
-    fn parts(
+    /// Returns the scored groups in `folder`, recursively. `self` holds the parent folder's
+    /// settings.
+    fn scored_groups(
         &self,
         folder: &Path,
         depth: usize,
         import: &mut Import,
-    ) -> Result<Vec<Part>, InputError> {
+    ) -> Result<Vec<ScoredGroup>, InputError> {
         if depth > MAX_DEPTH {
             let cause = format!("has groups over {MAX_DEPTH} levels deep");
             return Err(InputError::new(folder, cause, "remove a link that leads in a circle"));
         }
-        let (own, label) = (self.inside(folder)?, name(folder));
-        if group(folder)?["grading"].as_str() == Some("custom") {
+        let (own, label) = (self.for_subfolder(folder)?, name(folder));
+        if group_settings(folder)?["grading"].as_str() == Some("custom") {
             import.leave_out(&format!("the grader of `{label}`"), "its scores are added up");
         }
         let cases = entries(folder).iter().filter(|path| is_an_input(path)).count();
         let per_case = own.accept_score.unwrap_or(1.0);
         let mut full_scores = vec![per_case; cases];
-        let mut parts = Vec::new();
+        let mut groups = Vec::new();
         for subfolder in subfolders(folder) {
-            let inner = own.parts(&subfolder, depth + 1, import)?;
-            full_scores.push(inner.iter().map(|part| part.points).sum());
-            parts.extend(inner);
+            let inner = own.scored_groups(&subfolder, depth + 1, import)?;
+            full_scores.push(inner.iter().map(|group| group.points).sum());
+            groups.extend(inner);
         }
-        let has_groups = !parts.is_empty();
-        let keeps_partial_score = own.has("always_accept") || own.has("accept_if_any_accepted");
+        let has_groups = !groups.is_empty();
+        let keeps_partial_score =
+            own.has_flag("always_accept") || own.has_flag("accept_if_any_accepted");
         if cases > 0 {
             let counts_each = own.goes_on_after_a_failure || keeps_partial_score;
             let scoring = if counts_each { Scoring::Each } else { Scoring::All };
-            let loose = Part::whole(folder, per_case * cases as f64, scoring);
-            parts.insert(0, Part { has_subfolders: false, ..loose });
+            let direct_cases = ScoredGroup::whole(folder, per_case * cases as f64, scoring);
+            groups.insert(0, ScoredGroup { has_subfolders: false, ..direct_cases });
         }
 
         let mut modes =
@@ -176,7 +182,9 @@ impl Legacy {
         let full = match modes.next_back().map_or("sum", String::as_str) {
             "min" => {
                 let least = full_scores.into_iter().reduce(f64::min);
-                return Ok(Vec::from_iter(least.map(|it| Part::whole(folder, it, Scoring::All))));
+                return Ok(Vec::from_iter(
+                    least.map(|it| ScoredGroup::whole(folder, it, Scoring::All)),
+                ));
             }
             "max" => {
                 import.leave_out(&format!("the `max` of `{label}`"), "its parts share the points");
@@ -190,18 +198,19 @@ impl Legacy {
                 "Kattis stops at the first failure in `{label}`. Here what comes after it still earns points."
             ));
         }
-        let sum: f64 = parts.iter().map(|part| part.points).sum();
-        for part in parts.iter_mut().filter(|_| sum > 0.0) {
-            part.points *= full / sum;
+        let sum: f64 = groups.iter().map(|group| group.points).sum();
+        for group in groups.iter_mut().filter(|_| sum > 0.0) {
+            group.points *= full / sum;
         }
-        Ok(parts)
+        Ok(groups)
     }
 }
 
-/// In the current format, only a folder with a file of settings is a group.
-fn current_parts(data: &Path, import: &mut Import) -> Result<Vec<Part>, InputError> {
+/// Returns the scored groups of a package in Kattis's current format. The subfolders of `secret`
+/// count as groups only if at least one of them has a settings file.
+fn current_format_groups(data: &Path, import: &mut Import) -> Result<Vec<ScoredGroup>, InputError> {
     let secret = data.join("secret");
-    let top = group(&secret)?;
+    let top = group_settings(&secret)?;
     let has_settings = |folder: &PathBuf| {
         ["test_group.yaml", "testdata.yaml"].iter().any(|file| folder.join(file).exists())
     };
@@ -209,9 +218,9 @@ fn current_parts(data: &Path, import: &mut Import) -> Result<Vec<Part>, InputErr
     if !folders.iter().any(has_settings) {
         folders.clear();
     }
-    let mut parts: Vec<Part> = Vec::new();
+    let mut groups: Vec<ScoredGroup> = Vec::new();
     for folder in &folders {
-        let settings = group(folder)?;
+        let settings = group_settings(folder)?;
         let points = max_score(&settings).unwrap_or_else(|| {
             import.leave_out(
                 &format!("the score of `{}`", name(folder)),
@@ -219,40 +228,50 @@ fn current_parts(data: &Path, import: &mut Import) -> Result<Vec<Part>, InputErr
             );
             1.0
         });
-        let mut part = Part::whole(folder, points, scoring(&settings).unwrap_or(Scoring::All));
+        let mut group =
+            ScoredGroup::whole(folder, points, scoring(&settings).unwrap_or(Scoring::All));
         for required in [words(&top["require_pass"]), words(&settings["require_pass"])].concat() {
-            require(&mut part, data, &required, &parts, import);
+            add_requirement(&mut group, data, &required, &groups, import);
         }
-        parts.push(part);
+        groups.push(group);
     }
     let scoring = scoring(&top).unwrap_or(Scoring::Each);
-    if !parts.is_empty() && scoring == Scoring::Each {
-        return Ok(parts);
+    if !groups.is_empty() && scoring == Scoring::Each {
+        return Ok(groups);
     }
-    let least = parts.iter().map(|part| part.points).reduce(f64::min);
+    let least = groups.iter().map(|group| group.points).reduce(f64::min);
     let least = least.filter(|_| aggregation(&top) == Some("min"));
-    let mut whole = Part::whole(&secret, least.or(max_score(&top)).unwrap_or(100.0), scoring);
+    let mut whole =
+        ScoredGroup::whole(&secret, least.or(max_score(&top)).unwrap_or(100.0), scoring);
     for required in words(&top["require_pass"]) {
-        require(&mut whole, data, &required, &[], import);
+        add_requirement(&mut whole, data, &required, &[], import);
     }
     Ok(vec![whole])
 }
 
-/// A test that needs all its cases can take in those of the group that it depends on.
-fn require(part: &mut Part, data: &Path, required: &str, earlier: &[Part], import: &mut Import) {
+/// Imports a Kattis `require_pass` dependency by adding the required group's cases to `group`. This
+/// works only if `group` is scored all or nothing.
+fn add_requirement(
+    group: &mut ScoredGroup,
+    data: &Path,
+    required: &str,
+    earlier: &[ScoredGroup],
+    import: &mut Import,
+) {
     let folder = data.join(required);
     let other = earlier.iter().find(|other| other.folder == folder);
-    if part.scoring == Scoring::Each || other.is_none() && required != "sample" {
-        let what = format!("that `{}` needs `{required}`", name(&part.folder));
+    if group.scoring == Scoring::Each || other.is_none() && required != "sample" {
+        let what = format!("that `{}` needs `{required}`", name(&group.folder));
         return import.leave_out(&what, "it earns its points by itself");
     }
-    part.required.extend(other.into_iter().flat_map(|other| other.required.clone()));
-    part.required.push(folder);
-    part.required.sort();
-    part.required.dedup();
+    group.required.extend(other.into_iter().flat_map(|other| other.required.clone()));
+    group.required.push(folder);
+    group.required.sort();
+    group.required.dedup();
 }
 
-/// The draft of 2023 has these two settings under `scoring`.
+/// Returns a group's maximum score. The 2023 draft of the Kattis format keeps this setting and the
+/// aggregation mode under `scoring`.
 fn max_score(settings: &Yaml) -> Option<f64> {
     number(&settings["max_score"]).or(number(&settings["scoring"]["score"]))
 }
@@ -261,7 +280,8 @@ fn aggregation(settings: &Yaml) -> Option<&str> {
     settings["score_aggregation"].as_str().or(settings["scoring"]["aggregation"].as_str())
 }
 
-/// A case passes or fails, so the least of a group's scores is all or nothing too.
+/// Maps Kattis's aggregation mode to gradekit's scoring. `sum` scores each case. `min` is all or
+/// nothing, because a case can only pass or fail.
 fn scoring(settings: &Yaml) -> Option<Scoring> {
     aggregation(settings).map(|mode| if mode == "sum" { Scoring::Each } else { Scoring::All })
 }
