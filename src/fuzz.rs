@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::course::{self, Answers, ClassroomRule, Compare, Course, Form, Moment};
+use crate::grade::read_scored;
 use crate::intake::{self, Lms};
 use crate::puzzles::letter::Folding;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::{boggle, life, soup, trie, wordsearch};
 use crate::report::{self, export};
-use crate::grade::read_scored;
 use crate::results::{Audience, Store, Visible};
 use crate::run::snapshot_lines;
 use crate::sandbox::Workspace;
@@ -35,7 +35,7 @@ const fn reader(
     Reader { name, sample, read }
 }
 
-pub static READERS: [Reader; 17] = [
+pub static READERS: [Reader; 18] = [
     reader("trie", trie, "insert año\ninsert as\nnext a\nsplit año\n"),
     reader("soup", soup, include_str!("../exercises/soup/cases/directions/all-eight.in")),
     reader("wordsearch", wordsearch, r#"{"call": "create_soup", "args": [["sol", "año"], 4]}"#),
@@ -76,6 +76,11 @@ pub static READERS: [Reader; 17] = [
         "submission_1:\n  :submitters:\n  - :name: Ana\n    :email: ana@example.edu\n  :created_at: &1 2027-03-10 10:00:00.5 Z\n  :history: []\n",
     ),
     reader("results", results, STORED_RESULTS),
+    reader(
+        "decisions",
+        decisions,
+        r#"{"student":"bob","score":7.5,"adjust":-1,"out_of":10,"work":"sources-0","marker":"eva","time":"2027-03-12T09:30:00Z"}"#,
+    ),
     reader("snapshot", snapshot, "a\n== t/c: pass\n\x1b[2J\r\\ no line end"),
 ];
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::Exit;
-use crate::grade::CourseChoice;
 use super::output::show;
 use super::running::{Progress, grader};
 use crate::author::{self, Standing};
 use crate::course::{Answers, Course};
+use crate::grade::CourseChoice;
 use crate::run::Grader;
 use crate::text::{one_line, shell_word};
 

@@ -185,7 +185,9 @@ impl Scoring {
     /// the rest earned nothing.
     pub fn share(self, cases: usize, passed: usize, partial: &[&Exact]) -> Exact {
         match self {
-            Self::Each => (whole(passed) + partial.iter().copied().sum::<Exact>()) / whole(cases.max(1)),
+            Self::Each => {
+                (whole(passed) + partial.iter().copied().sum::<Exact>()) / whole(cases.max(1))
+            }
             Self::All if passed + partial.len() < cases => whole(0),
             Self::All => partial.iter().copied().min().cloned().unwrap_or(whole(1)),
         }

@@ -30,7 +30,8 @@ impl Grader {
         on_event: OnEvent,
     ) -> Result<Results, InputError> {
         let collector = EvidenceCollector::new(&prepared.course, class.knows_times);
-        let given: Vec<HandedOutFiles> = prepared.course.exercises.iter().map(HandedOutFiles::of).collect();
+        let given: Vec<HandedOutFiles> =
+            prepared.course.exercises.iter().map(HandedOutFiles::of).collect();
         let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
         let teams = teams_of(class);
         for (place, team) in teams.iter().enumerate() {

@@ -22,7 +22,10 @@ pub struct DecisionRequest {
 }
 
 /// Without a `request`, this only applies the decisions that are already in the folder.
-pub fn decide(path: &Path, request: Option<DecisionRequest>) -> Result<DecisionSummary, InputError> {
+pub fn decide(
+    path: &Path,
+    request: Option<DecisionRequest>,
+) -> Result<DecisionSummary, InputError> {
     let folder = Store::folder_named(path);
     // Opening a store makes its folder, so first check that this one holds results.
     Store::results_in(path)?;
@@ -114,13 +117,23 @@ impl DecisionRequest {
         let (id, scale) = (&student.student, results.course.scale);
         if let Some(score) = self.score.filter(|score| !(0.0..=scale).contains(score)) {
             let cause = format!("is graded out of {scale}, so a score cannot be {score}");
-            return Err(InputError::new(folder, cause, format!("give --score a number from 0 to {scale}")));
+            return Err(InputError::new(
+                folder,
+                cause,
+                format!("give --score a number from 0 to {scale}"),
+            ));
         }
         if let Some(points) = self.adjust.filter(|points| points.abs() > scale) {
-            let cause = format!("is graded out of {scale}, so {points} points is too large a change");
-            return Err(InputError::new(folder, cause, "give --adjust points, and not a percentage"));
+            let cause =
+                format!("is graded out of {scale}, so {points} points is too large a change");
+            return Err(InputError::new(
+                folder,
+                cause,
+                "give --adjust points, and not a percentage",
+            ));
         }
-        let only_accepts = self.accept && self.score.or(self.adjust).is_none() && self.note.is_none();
+        let only_accepts =
+            self.accept && self.score.or(self.adjust).is_none() && self.note.is_none();
         if only_accepts && student.exercises.is_empty() {
             let cause = format!("has no work from `{id}`, so there is no score to accept");
             return Err(InputError::new(folder, cause, "to give a score anyway, use --score N"));

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::read_scored;
-use crate::results::{Results, Store, SubmissionResult};
 use crate::course::Course;
 use crate::input::{InputError, real_path};
 use crate::intake::{EarlierAssignment, EarlierStudent, Identity};
+use crate::results::{Results, Store, SubmissionResult};
 use crate::text::count;
 
 /// What tells one assignment from another. Titles and exercises alone may be the same each week.

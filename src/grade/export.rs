@@ -148,7 +148,9 @@ fn to_gradescope(results: &Visible<Results>) -> anyhow::Result<Export> {
 fn to_lms(results: &Visible<Results>, request: &ExportRequest) -> anyhow::Result<Export> {
     if let Some(stamp) = &results.shard {
         let shard = stamp.shard;
-        bail!("these results are only shard {shard}\n  help: join the shards first: gradekit merge");
+        bail!(
+            "these results are only shard {shard}\n  help: join the shards first: gradekit merge"
+        );
     }
     let upload = if let Some(lms) = request.format.feedback_for() {
         export::feedback_zip(results, lms, &request.results)?

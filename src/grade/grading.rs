@@ -73,7 +73,17 @@ impl GradingRun {
         grader.configure_for_course(&course, secrets.cloned());
         grader.jobs = request.jobs.map_or(grader.jobs, NonZeroUsize::get);
         let earlier_results = options.earlier.len();
-        Ok(Self { request, grader, choice, course, class, earlier_results, origin, store, decisions })
+        Ok(Self {
+            request,
+            grader,
+            choice,
+            course,
+            class,
+            earlier_results,
+            origin,
+            store,
+            decisions,
+        })
     }
 
     /// Returns a line that says what will be graded, and with which course.
@@ -85,7 +95,8 @@ impl GradingRun {
             Part::Students(_) => format!("a class, for {students}"),
             Part::Shard(shard) => format!("a class, for the {students} of shard {shard}"),
         };
-        let (path, course) = (self.request.path.display(), self.choice.describe(&self.course.title));
+        let (path, course) =
+            (self.request.path.display(), self.choice.describe(&self.course.title));
         one_line(&format!("Grading {path} as {read_as}, with {course}"))
     }
 

@@ -148,6 +148,7 @@ impl SubmissionReader<'_> {
         let mut working = Submission::default();
         let files = listing::list(clone, &self.not_work)?;
         self.find_works(&mut working, clone, files, UnpackBudget::STUDENT)?;
+        submission.version.include(&working.version);
         for (work, copy) in submission.works.iter_mut().zip(working.works) {
             let mut with_both = work.clone();
             with_both.add_copy(copy, |candidate| {

@@ -13,6 +13,7 @@ mod part;
 mod reader;
 mod roster;
 mod teams;
+mod version;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -81,6 +82,7 @@ pub struct Submission {
     /// commits.
     pub commits: Vec<Option<(String, usize)>>,
     pub is_timed_by_git: bool,
+    pub version: version::WorkVersion,
     pub notes: Vec<String>,
     /// Whether the submission contains a program, but no program that matches an exercise.
     pub matches_nothing: bool,

@@ -55,6 +55,12 @@ impl<'a> SubmissionReader<'a> {
         if let Err(reason) = read {
             submission.works = self.hold_all_exercises(reason);
         }
+        // Work that could not be read has a version too, since a marker may score it by hand.
+        if submission.version.is_empty() {
+            for entry in &raw.entries {
+                submission.version.add(&listing::list(entry, &self.not_work).unwrap_or_default());
+            }
+        }
         submission
     }
 
@@ -163,6 +169,7 @@ impl<'a> SubmissionReader<'a> {
         budget: UnpackBudget,
     ) -> Result<(), String> {
         let opened = self.open_archives(&files, budget)?;
+        submission.version.add(&opened.files);
         if opened.files.iter().all(|file| file.kind == Kind::EmptyFolder)
             && opened.unreadable.is_empty()
         {

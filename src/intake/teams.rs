@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 
 use super::assign::RawSubmission;
 use super::reader::SubmissionReader;
+use super::version::WorkVersion;
 use super::{Enrolment, Submission};
 use crate::course::Moment;
 use crate::resolve::Work;
@@ -79,7 +80,9 @@ impl SubmissionReader<'_> {
             handed_in.retain(|submission| !submission.works.is_empty());
         }
         let doubt = may_not_be_one_team(&handed_in);
-        let mut work = choose_team_work(handed_in, zone);
+        let mut version = WorkVersion::default();
+        handed_in.iter().for_each(|submission| version.include(&submission.version));
+        let mut work = Submission { version, ..choose_team_work(handed_in, zone) };
         if let Some(reason) = doubt {
             (work.works, work.notes) = (self.hold_all_exercises(reason), Vec::new());
         }

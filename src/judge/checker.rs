@@ -35,11 +35,7 @@ fn plain(text: &[u8]) -> Vec<u8> {
 }
 
 impl<'host> Checker<'_, 'host> {
-    pub(super) fn check(
-        mut self,
-        case: Expectation,
-        printed: &[u8],
-    ) -> Result<Judgement, Fault> {
+    pub(super) fn check(mut self, case: Expectation, printed: &[u8]) -> Result<Judgement, Fault> {
         let printed = plain(printed);
         let outcome = self.with_invocation(case, &printed, |sandbox, program, invocation| {
             sandbox.run(program, invocation)

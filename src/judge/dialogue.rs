@@ -52,7 +52,8 @@ fn first_missing(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Fa
             let next = printed[shown_to..].split_inclusive(|byte| *byte == b'\n').take(3);
             said.push((true, next.flatten().take(3 * LINE_BYTES).copied().collect()));
             let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
-            let reason = Reason::DidNotPrintNext { expected: start_of(wanted.trim_ascii(), LINE_BYTES) };
+            let reason =
+                Reason::DidNotPrintNext { expected: start_of(wanted.trim_ascii(), LINE_BYTES) };
             return Some(Failure { dialogue: shown(pieces, false), ..Failure::new(reason) });
         };
         matched += length;

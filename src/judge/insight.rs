@@ -1,6 +1,6 @@
 //! What a wrong output has in common with the right one, which is often the whole explanation.
 
-use crate::sentences::{Explanation};
+use crate::sentences::Explanation;
 
 /// Past this, the look costs more than it is likely to tell.
 const MOST_BYTES: usize = 1 << 20;
@@ -34,6 +34,8 @@ pub fn about(expected: &[u8], printed: &[u8]) -> Option<Explanation> {
         let mut lines = printed.lines();
         let has_each = expected.lines().all(|wanted| lines.any(|line| line == wanted));
         let has_words = printed.contains(char::is_alphabetic);
-        is_prompted.then_some(Explanation::ExtraText).or((has_each && has_words).then_some(Explanation::ExtraLines))
+        is_prompted
+            .then_some(Explanation::ExtraText)
+            .or((has_each && has_words).then_some(Explanation::ExtraLines))
     }
 }

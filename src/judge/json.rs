@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value, from_str};
 
 use super::compare::{Difference, offset};
-use crate::sentences::{Reason};
+use crate::sentences::Reason;
 use crate::text::start_of;
 
 pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String> {
@@ -37,8 +37,12 @@ pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>,
                 printed_at: Some(offset(printed, got)),
             })
         }
-        None => (wanted.len() != got.len())
-            .then(|| Difference::overall(Reason::NumberOfValues { printed: got.len(), expected: wanted.len() })),
+        None => (wanted.len() != got.len()).then(|| {
+            Difference::overall(Reason::NumberOfValues {
+                printed: got.len(),
+                expected: wanted.len(),
+            })
+        }),
     })
 }
 

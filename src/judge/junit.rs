@@ -6,7 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::{Failure, Verdict, stderr_excerpt};
-use crate::sentences::{Reason};
+use crate::sentences::Reason;
 use crate::text::{one_line, start_of};
 
 #[derive(Debug, Default)]

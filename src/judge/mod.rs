@@ -22,6 +22,8 @@ pub use self::failure::{
     Excerpt, Failure, missing_module, serialize_with_sentences, stderr_excerpt, without_jvm_remark,
 };
 pub use self::fingerprint::NO_OUTPUT;
+#[cfg(any(test, fuzzing))]
+pub use self::junit::unit_tests;
 pub use self::kinds::CaseRun;
 pub use self::kinds::unit_tests::run_suite;
 use crate::course::{Step, Test};

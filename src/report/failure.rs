@@ -46,8 +46,11 @@ pub fn details(failure: &Failure, options: RenderOptions) -> String {
         rows.extend((!lines.is_empty()).then(|| paint(DIM, label)));
         rows.extend(lines.iter().map(|line| format!("{} {line}", gutter(None, false))));
     }
-    let mut text: String =
-        failure.explanation.iter().map(|cause| wrapped(options.margin, &cause.to_string())).collect();
+    let mut text: String = failure
+        .explanation
+        .iter()
+        .map(|cause| wrapped(options.margin, &cause.to_string()))
+        .collect();
     for row in rows {
         let _ = writeln!(text, "{}{}", options.margin, row.trim_end());
     }

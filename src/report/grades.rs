@@ -57,7 +57,12 @@ fn row(submission: &SubmissionResult, width: usize) -> Vec<Cell> {
     }
     row.resize_with(width - 1, || Cell::Points(None));
     let command = super::summary::how_to_accept(submission, None);
-    let notes = submission.problems.iter().chain(&command).chain(&submission.warnings).chain(&submission.note);
+    let notes = submission
+        .problems
+        .iter()
+        .chain(&command)
+        .chain(&submission.warnings)
+        .chain(&submission.note);
     row.push(Cell::Text(
         notes.filter_map(|note| note.lines().next()).collect::<Vec<_>>().join("; "),
     ));

@@ -57,7 +57,8 @@ impl RunSummary {
         if let Some(ids) = &self.shown_in_full {
             results.submissions.retain(|submission| ids.contains(&submission.student));
             let visible = Visible::results(results, audience);
-            let reports = visible.each_submission().map(|it| submission_report(&visible.course, it));
+            let reports =
+                visible.each_submission().map(|it| submission_report(&visible.course, it));
             text += &reports.collect::<Vec<_>>().join("\n");
             text += &summary(&visible, false, &self.folder);
         } else {
@@ -74,7 +75,8 @@ impl RunSummary {
         }
         if !self.outdated.is_empty() {
             let names = one_line(&list(&self.outdated));
-            text += &format!("The roster or deadlines have changed for {names} too: grade everyone.\n");
+            text +=
+                &format!("The roster or deadlines have changed for {names} too: grade everyone.\n");
         }
         if self.is_from_an_archive && self.has_held_student() {
             text += "To change a student's files, unpack the archive, and grade that folder from then on.\n";

@@ -8,16 +8,13 @@ use super::terminal::{
 };
 use crate::judge::{Failure, Verdict};
 use crate::results::{
-    CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult,
-    TestOutline, TestResult, Visible,
+    CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult, TestOutline,
+    TestResult, Visible,
 };
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
-pub fn submission_report(
-    course: &CourseOutline,
-    submission: Visible<&SubmissionResult>,
-) -> String {
+pub fn submission_report(course: &CourseOutline, submission: Visible<&SubmissionResult>) -> String {
     let mut text = String::new();
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
         let _ = writeln!(
@@ -66,7 +63,9 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     for problem in &submission.accepted {
         // The part after the colon is the next step, which the instructor has now taken.
         let first_line = problem.lines().next().unwrap_or_default();
-        remarks.push(say::accepted(first_line.rsplit_once(": ").map_or(first_line, |(cause, _)| cause)));
+        remarks.push(say::accepted(
+            first_line.rsplit_once(": ").map_or(first_line, |(cause, _)| cause),
+        ));
     }
     if let Some(adjust) = submission.score.and(submission.adjust.as_deref()) {
         remarks.push(match (adjust.strip_prefix('='), submission.adjust_applied) {
@@ -114,10 +113,7 @@ pub fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) ->
 }
 
 /// A line for each test.
-pub fn test_lines(
-    exercise: &ExerciseResult,
-    outline: &ExerciseOutline,
-) -> Vec<String> {
+pub fn test_lines(exercise: &ExerciseResult, outline: &ExerciseOutline) -> Vec<String> {
     let rows = exercise.tests.iter().zip(&outline.tests).map(|(test, outline)| {
         let is_secret = test.hidden_summary.is_some();
         let kinds = [outline.hidden.then(say::hidden), outline.bonus.then(say::bonus)];
@@ -157,10 +153,7 @@ pub fn failure_report(
         + &details(failure, options)
 }
 
-fn with_failures(
-    exercise: &ExerciseResult,
-    outline: &ExerciseOutline,
-) -> String {
+fn with_failures(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String {
     if exercise.is_missing() {
         return format!("  {}\n", say::no_program());
     }
@@ -173,7 +166,8 @@ fn with_failures(
         if let Some(failure) = test_failure(test, outline, options).filter(|it| !shown.contains(it))
         {
             text += &failure;
-            shown.extend(test.failure_to_show().filter(|it| !it.verdict.has_run()).map(|_| failure));
+            shown
+                .extend(test.failure_to_show().filter(|it| !it.verdict.has_run()).map(|_| failure));
         }
     }
     text.extend(

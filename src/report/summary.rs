@@ -57,7 +57,10 @@ fn section(
 
 /// Returns the command that lifts a student's holds, with the score that it would give. Files in the
 /// results folder do not name that folder, because it may be moved.
-pub(super) fn how_to_accept(submission: &SubmissionResult, folder: Option<&Path>) -> Option<String> {
+pub(super) fn how_to_accept(
+    submission: &SubmissionResult,
+    folder: Option<&Path>,
+) -> Option<String> {
     let score = points(Some(submission.score_if_accepted?));
     // An argument that starts with a dash would be read as an option.
     let folder = folder.map(|folder| match folder.to_string_lossy() {

@@ -35,7 +35,9 @@ pub fn mark(test: &TestResult) -> String {
         None => paint(ALERT, '?'),
         Some(_) if test.is_passed() => paint(GOOD, '●'),
         Some(_) if test.is_missing() => paint(DIM, '·'),
-        Some(_) if test.cases.iter().all(|case| case.verdict == Verdict::GraderError) => paint(ALERT, '?'),
+        Some(_) if test.cases.iter().all(|case| case.verdict == Verdict::GraderError) => {
+            paint(ALERT, '?')
+        }
         Some(_) if earned_something => paint(MIXED, '◐'),
         Some(_) => paint(BAD, '○'),
     }

@@ -97,11 +97,15 @@ pub enum UnknownLateness {
     MarkedLateWithoutTime,
     #[error("the score depends on the student's group: fill in `group` on the roster")]
     NoGroup,
-    #[error("the group `{group}` has no deadline: correct it on the roster, or add it to DATES.json")]
+    #[error(
+        "the group `{group}` has no deadline: correct it on the roster, or add it to DATES.json"
+    )]
     GroupWithoutDeadline { group: String },
     #[error("the score depends on the time zone: add `timezone` to DATES.json, or give --timezone")]
     NoTimeZone,
-    #[error("the score depends on the time of day: add it to `submitted` ({submitted}) on the roster")]
+    #[error(
+        "the score depends on the time of day: add it to `submitted` ({submitted}) on the roster"
+    )]
     NoTimeOfDay { submitted: String },
     #[error(
         "`submitted` ({submitted}) or its deadline can be read in ways that score differently: add seconds, or an offset such as +01:00 where the clocks change"
@@ -122,7 +126,11 @@ pub enum UnknownLateness {
 
 /// Returns the words for an LMS that calls work less late than gradekit does.
 pub fn how_less_late(is_marked_late: bool) -> &'static str {
-    if is_marked_late { "counts fewer late days than DATES.json does" } else { "does not mark it late" }
+    if is_marked_late {
+        "counts fewer late days than DATES.json does"
+    } else {
+        "does not mark it late"
+    }
 }
 
 impl From<Fault> for Hold {

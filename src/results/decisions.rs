@@ -87,7 +87,9 @@ fn decision_files(results_folder: &Path) -> Result<Vec<PathBuf>, InputError> {
         let entry = entry.map_err(unreadable)?;
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_litter = name.starts_with('.')
-            || ["~", ".orig", ".bak", "Thumbs.db", "desktop.ini"].iter().any(|it| name.ends_with(it));
+            || ["~", ".orig", ".bak", "Thumbs.db", "desktop.ini"]
+                .iter()
+                .any(|it| name.ends_with(it));
         if !is_litter {
             paths.push(entry.path());
         }
@@ -109,7 +111,8 @@ fn read_file(path: &Path) -> Result<Vec<Decision>, InputError> {
             return Err(error("git left a merge conflict here", help));
         }
         decisions.push(Decision::parse(line).map_err(|cause| {
-            let help = "correct or delete this line; if a newer gradekit wrote it, upgrade gradekit";
+            let help =
+                "correct or delete this line; if a newer gradekit wrote it, upgrade gradekit";
             error(&format!("this line is not a decision: {cause}"), help)
         })?);
     }
@@ -121,7 +124,8 @@ impl Store {
     /// Returns the files that it changed.
     pub fn add_decisions(&self, decisions: &[Decision]) -> Result<Vec<PathBuf>, InputError> {
         let line_of = |decision: &Decision| serde_json::to_string(decision).unwrap_or_default();
-        let mut known: HashSet<String> = read_decisions(self.folder())?.iter().map(line_of).collect();
+        let mut known: HashSet<String> =
+            read_decisions(self.folder())?.iter().map(line_of).collect();
         let mut changed = Vec::new();
         let mut by_marker: Vec<&Decision> = decisions.iter().collect();
         by_marker.sort_by_key(|decision| &decision.marker);

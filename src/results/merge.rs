@@ -83,7 +83,12 @@ fn weaker(a: Protections, b: Protections) -> Protections {
 
 impl Store {
     /// Refuses to put one student's new results among others that are on another footing.
-    pub fn check_fits(&self, course: &CourseOutline, weights: &CourseWeights, options: &[String]) -> Result<(), InputError> {
+    pub fn check_fits(
+        &self,
+        course: &CourseOutline,
+        weights: &CourseWeights,
+        options: &[String],
+    ) -> Result<(), InputError> {
         let points = |course: &CourseOutline| {
             let mut course = course.clone();
             course
@@ -112,7 +117,9 @@ impl Store {
         };
         let cause = match &self.previous {
             Some(previous) if previous.shard.is_some() => "holds a shard",
-            Some(previous) if points(&previous.course) != points(course) || has_other_weights(previous) => {
+            Some(previous)
+                if points(&previous.course) != points(course) || has_other_weights(previous) =>
+            {
                 "holds results for other tests or weights"
             }
             _ => return Ok(()),

@@ -57,7 +57,9 @@ pub fn explain(
     failure.explanation.extend(explanations(&refused));
     if let Some(log) = build.failure.as_ref().filter(|_| !test.ends_well(outcome.ending)) {
         let first_error = log.0.lines().find(|line| is_error(line)).or(log.0.lines().next());
-        failure.explanation.extend(first_error.map(|line| Explanation::BuildFailedToo { error: line.into() }));
+        failure
+            .explanation
+            .extend(first_error.map(|line| Explanation::BuildFailedToo { error: line.into() }));
     }
     Ok(refused)
 }

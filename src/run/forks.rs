@@ -43,7 +43,9 @@ impl Forks {
         let tried = sandboxes.try_case(build, program, test, case, context);
         sandboxes.may_fork = false;
         let JudgedRun { records, outcome, .. } = tried?;
-        let Some(first) = records.first().filter(|_| outcome.was_forked) else { return Ok(records) };
+        let Some(first) = records.first().filter(|_| outcome.was_forked) else {
+            return Ok(records);
+        };
         if first.verdict == Verdict::Pass || !lock(&self.confirmed).insert(first.verdict) {
             return Ok(records);
         }

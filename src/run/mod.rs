@@ -37,18 +37,11 @@ use crate::sandbox::Host;
 #[derive(Debug, Clone, Copy)]
 pub enum Event<'a> {
     /// This many more cases are to be judged.
-    Started {
-        cases: usize,
-    },
+    Started { cases: usize },
     /// These cases are done, and `reused` of them came from the cache.
-    Judged {
-        cases: usize,
-        reused: usize,
-    },
+    Judged { cases: usize, reused: usize },
     /// All the work of this student has been judged.
-    Finished {
-        student: &'a str,
-    },
+    Finished { student: &'a str },
 }
 
 pub type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);

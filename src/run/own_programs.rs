@@ -53,8 +53,7 @@ impl Maker<'_> {
         let mut run = || {
             let program =
                 self.build.program(&test.entry).map_err(|failure| Fault(failure.0.clone()))?;
-            let (outcome, report) =
-                run_suite(sandbox, program, test, self.course.build_limits)?;
+            let (outcome, report) = run_suite(sandbox, program, test, self.course.build_limits)?;
             let report: Vec<_> = report.into_iter().flatten().filter(|it| !it.is_skipped).collect();
             let failed = report.iter().find_map(|it| Some((&it.name, &it.failure.as_ref()?.1)));
             let cause = match failed {

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::own_programs::faulty;
 use super::Grader;
+use super::own_programs::faulty;
 use crate::build::{Build, Builder, on_path};
 use crate::course::{
     Case, Compare, Course, CourseProgram, Entry, Exercise, TESTS_FILE, Test, Text,
@@ -194,9 +194,7 @@ impl Prepared {
             digest.stamp(&on_path(&words[0]).unwrap_or_default());
         }
         match test.checker().and_then(|checker| self.checkers.get(checker)) {
-            Some((checker, _)) => {
-                digest.add(checker).value(&test.checker_args)
-            }
+            Some((checker, _)) => digest.add(checker).value(&test.checker_args),
             None => digest.value(&test.compare),
         };
         let names = |files: &[(String, Text)]| {

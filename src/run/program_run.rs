@@ -110,7 +110,8 @@ impl<'a> ProgramRun<'a> {
             Err(failure) => Ok(vec![CaseRecord::unbuilt(build, failure)]),
         };
         let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
-        let cases = if test.kind.has_one_run_for_all_cases() { 0..test.cases.len() } else { c..c + 1 };
+        let cases =
+            if test.kind.has_one_run_for_all_cases() { 0..test.cases.len() } else { c..c + 1 };
         let judged = std::iter::repeat_n(judged, cases.len()).flatten();
         for (case, judged) in self.record().tests[t][cases].iter_mut().zip(judged) {
             *case = judged;

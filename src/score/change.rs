@@ -53,7 +53,8 @@ impl ScoreChange {
             Some(applied) if applied != *points => {
                 let applied = round(&applied, scale);
                 submission.adjust_applied = Some(applied);
-                let warning = format!("`adjust` {asked} was cut to {applied:+}, to stay on the scale");
+                let warning =
+                    format!("`adjust` {asked} was cut to {applied:+}, to stay on the scale");
                 submission.warnings.push(warning);
             }
             Some(_) => {}

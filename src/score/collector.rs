@@ -50,7 +50,7 @@ impl<'a> EvidenceCollector<'a> {
         warnings.extend(lateness_warnings(row, &latenesses));
 
         let mut evidence = SubmissionEvidence {
-            work_version: submission.version.clone(),
+            work_version: submission.version.id(),
             roster_note: row.note.clone(),
             warnings,
             ..SubmissionEvidence::default()
@@ -75,7 +75,8 @@ impl<'a> EvidenceCollector<'a> {
             group: row.group.clone(),
             team: row.team.clone(),
             late_days: latenesses.iter().map(|lateness| lateness.days).max().unwrap_or(0),
-            free_days: (deadlines.late.free_days > 0).then_some(FreeDays { used_before, used: None }),
+            free_days: (deadlines.late.free_days > 0)
+                .then_some(FreeDays { used_before, used: None }),
             submitted: row.submitted.as_ref().map(|time| deadlines.shown(time)),
             is_timed_by_git: submission.is_timed_by_git,
             evidence: Some(evidence),
@@ -200,7 +201,11 @@ fn lateness_warnings(row: &Enrolment, latenesses: &[Lateness]) -> Vec<String> {
 }
 
 /// What the instructor may want to look at, though it does not stand in the way of a score.
-fn warnings_about(submission: &Submission, records: &[ExerciseRecord], course: &Course) -> Vec<String> {
+fn warnings_about(
+    submission: &Submission,
+    records: &[ExerciseRecord],
+    course: &Course,
+) -> Vec<String> {
     let mut warnings = submission.notes.clone();
     warnings.extend(submission.enrolment.adjust_warning.clone());
     for (record, exercise) in records.iter().zip(&course.exercises) {
@@ -224,4 +229,3 @@ fn warnings_about(submission: &Submission, records: &[ExerciseRecord], course: &
     }
     warnings
 }
-

@@ -90,7 +90,8 @@ impl AppliedDecisions {
         let (mut current, mut outdated) = (LatestDecisions::default(), LatestDecisions::default());
         let mut disagreement = None;
         for &decision in decisions {
-            let is_current = Some(&decision.work) == version || decision.work == version_in_format_1;
+            let is_current =
+                Some(&decision.work) == version || decision.work == version_in_format_1;
             if !is_current && !decision.undo {
                 outdated.add(decision);
                 continue;

@@ -47,24 +47,23 @@ pub fn outline_of(course: &Course) -> CourseOutline {
             tests: tests.collect(),
         });
     }
-        let late = &course.deadlines.late;
-        CourseOutline {
-            title: course.title.clone(),
-            scale: shown(&course.scale),
-            has_late_policy: late.percent_per_day.is_some() || late.cutoff.is_some(),
-            late: LateOutline {
-                timezone: course
-                    .deadlines
-                    .timezone
-                    .as_ref()
-                    .and_then(|it| Some(it.iana_name()?.into())),
-                grace: (!late.grace.is_zero()).then(|| format!("{:#}", late.grace)),
-                percent_per_day: late.percent_per_day.as_ref().map(shown),
-                cutoff: late.cutoff.map(|cutoff| format!("{cutoff:#}")),
-                free_days: (late.free_days > 0).then_some(late.free_days),
-                earlier_results: 0,
-            },
-            exercises,
-        }
+    let late = &course.deadlines.late;
+    CourseOutline {
+        title: course.title.clone(),
+        scale: shown(&course.scale),
+        has_late_policy: late.percent_per_day.is_some() || late.cutoff.is_some(),
+        late: LateOutline {
+            timezone: course
+                .deadlines
+                .timezone
+                .as_ref()
+                .and_then(|it| Some(it.iana_name()?.into())),
+            grace: (!late.grace.is_zero()).then(|| format!("{:#}", late.grace)),
+            percent_per_day: late.percent_per_day.as_ref().map(shown),
+            cutoff: late.cutoff.map(|cutoff| format!("{cutoff:#}")),
+            free_days: (late.free_days > 0).then_some(late.free_days),
+            earlier_results: 0,
+        },
+        exercises,
     }
-
+}

@@ -14,8 +14,8 @@ use crate::exact::{Exact, round, whole};
 use crate::judge::Verdict;
 use crate::resolve::Hold;
 use crate::results::{
-    CourseWeights, Decision, ExerciseResult, ExerciseWeights, Results, Status,
-    SubmissionResult, TestResult, TestWeight,
+    CourseWeights, Decision, ExerciseResult, ExerciseWeights, Results, Status, SubmissionResult,
+    TestResult, TestWeight,
 };
 use crate::text::normalize_name;
 
@@ -113,10 +113,12 @@ pub fn score_submission(
         (None, false) => Status::Missing,
     };
     submission.score = score.as_ref().map(|score| round(score, scale));
-    submission.share = score.as_ref().filter(|_| !scale.is_zero()).map(|it| (it / scale).to_string());
+    submission.share =
+        score.as_ref().filter(|_| !scale.is_zero()).map(|it| (it / scale).to_string());
     submission.score_if_accepted = after.filter(|_| is_held).map(|score| round(&score, scale));
     submission.problems = if is_held { messages(&open) } else { Vec::new() };
-    submission.accepted = if is_held || change.set_to.is_some() { Vec::new() } else { messages(&lifted) };
+    submission.accepted =
+        if is_held || change.set_to.is_some() { Vec::new() } else { messages(&lifted) };
     submission.note = decided.note.or(evidence.roster_note).filter(|note| !note.is_empty());
     submission.warnings = [evidence.warnings, decided.warnings].concat();
     change.describe(submission, before.as_ref().zip(score.as_ref()), scale);
@@ -130,7 +132,8 @@ pub fn score_submission(
 /// Computes what the tests and the deadlines give, and writes the score of each test and exercise.
 fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> EarnedScore {
     if let Some(old) = submission.evidence.as_ref().and_then(|it| it.migrated.as_ref()) {
-        let holds = old.problems.iter().map(|text| ActiveHold::new(Hold::Fault(text.clone()), "", 0));
+        let holds =
+            old.problems.iter().map(|text| ActiveHold::new(Hold::Fault(text.clone()), "", 0));
         return EarnedScore {
             by_exercise: Vec::new(),
             before_lateness: old.score.0.clone(),
@@ -171,7 +174,8 @@ fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> E
 }
 
 fn score_test(test: &mut TestResult, weight: &TestWeight) -> Exact {
-    let partial: Vec<&Exact> = test.cases.iter().filter_map(|case| case.credit.as_deref()).collect();
+    let partial: Vec<&Exact> =
+        test.cases.iter().filter_map(|case| case.credit.as_deref()).collect();
     let points = weight.scoring.share(test.cases.len(), test.passed(), &partial) * &*weight.points;
     test.score = Some(round(&points, &weight.points));
     points
@@ -239,11 +243,11 @@ fn count_free_days(submission: &mut SubmissionResult, earned: &EarnedScore, is_s
     for (exercise, points) in submission.exercises.iter().zip(&earned.by_exercise) {
         let Some(evidence) = &exercise.evidence else { continue };
         let earned_nothing = points.is_zero() && exercise.score.is_some();
-        if evidence.unknown_lateness.is_none() || !submission.accepted.is_empty() && !earned_nothing {
+        if evidence.unknown_lateness.is_none() || !submission.accepted.is_empty() && !earned_nothing
+        {
             free_days.used = free_days.used.map(|most| most.max(evidence.free_days_used));
         } else if !is_settled && !earned_nothing {
             free_days.used = None;
         }
     }
 }
-

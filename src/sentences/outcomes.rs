@@ -68,7 +68,9 @@ pub enum RefusedAction {
     ReadOutside { path: String },
     #[error("write {path}, which is outside its folder")]
     WriteOutside { path: String },
-    #[error("use shared memory, a semaphore or a message queue (shmget, semget, msgget or mq_open)")]
+    #[error(
+        "use shared memory, a semaphore or a message queue (shmget, semget, msgget or mq_open)"
+    )]
     UseIpc,
     #[error("make a file in memory (memfd_create)")]
     UseAMemoryFile,

@@ -87,7 +87,9 @@ pub fn advise(
         return Ok(Advice::default());
     };
     let test = &exercise.tests[place];
-    let Some(mut failure) = failed.failure.as_deref().cloned() else { return Ok(Advice::default()) };
+    let Some(mut failure) = failed.failure.as_deref().cloned() else {
+        return Ok(Advice::default());
+    };
     failure.cut_for_student();
     let shown =
         Shown { test: place, case: Some(case.name.clone()), verdict: failed.verdict, failure };
@@ -187,7 +189,8 @@ pub fn repro_command(
                 .ok()?;
         }
         for (name, text) in given {
-            save(&session.folder.join(&copy).join(name), &case_files::file(test, text).ok()?).ok()?;
+            save(&session.folder.join(&copy).join(name), &case_files::file(test, text).ok()?)
+                .ok()?;
         }
         let line = line.replace(&from_work, &format!("../{}.in", file_name(&exercise.name)));
         return Some(format!("(cd {} && {line})", shell_word(&copy.to_string_lossy())));

@@ -143,7 +143,11 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
 }
 
 /// Grades the archive afresh in a class of one, as the instructor will.
-fn grade(session: &StudentSession, archive: &Path, on_event: OnEvent) -> Result<Visible<Results>, Refusal> {
+fn grade(
+    session: &StudentSession,
+    archive: &Path,
+    on_event: OnEvent,
+) -> Result<Visible<Results>, Refusal> {
     let grader = &session.grader;
     let folder = || grader.host.workspace.folder().map_err(Fault::from);
     let (class, out) = (folder()?, folder()?);

@@ -70,7 +70,8 @@ pub fn search(
         let unanswered = Case { answer: None, ..case.clone() };
         fs::write(&answer_file, reference.output(test, &unanswered, &mut sandboxes.course).ok()?)
             .ok()?;
-        let record = sandboxes.try_case(build, program, test, &case, context).ok()?.records.pop()?;
+        let record =
+            sandboxes.try_case(build, program, test, &case, context).ok()?.records.pop()?;
         if let (Verdict::WrongOutput | Verdict::Crash, Some(mut failure)) =
             (record.verdict, record.failure)
         {

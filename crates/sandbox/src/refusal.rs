@@ -44,12 +44,4 @@ impl Refusal {
             _ => &[],
         }
     }
-
-    /// Returns advice for the instructor on how to handle this denied operation.
-    pub fn next_step(&self) -> &'static str {
-        match self {
-            Self::Read(_) => "if it may, add that path to `readable` in TESTS.json",
-            _ => "read the code, and if you trust it, grade this student with --no-sandbox",
-        }
-    }
 }

@@ -7,8 +7,8 @@ pub mod start;
 
 use std::path::PathBuf;
 
-use crate::grade::{CourseChoice, working_folder};
 use crate::course::Answers;
+use crate::grade::{CourseChoice, working_folder};
 use crate::memo::Memo;
 use crate::run::Grader;
 use crate::sandbox::Host;

@@ -3,7 +3,7 @@
 use super::dialect::{self, Dialect};
 use super::{Difference, first_byte, tokens};
 use crate::course::{ClassroomRule, KattisRules};
-use crate::sentences::{Reason};
+use crate::sentences::Reason;
 use crate::text::start_of;
 
 pub fn kattis(rules: &KattisRules, expected: &[u8], printed: &[u8]) -> Option<Difference> {
@@ -60,7 +60,10 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
             let may_add_line_end = text.last().is_some_and(|last| *last != b'\n');
             let cut = printed.strip_suffix(b"\n").filter(|_| may_add_line_end).unwrap_or(printed);
             match is_ending {
-                true => unless(cut.ends_with(text), Reason::DoesNotEndWith { expected: shown[1..].into() }),
+                true => unless(
+                    cut.ends_with(text),
+                    Reason::DoesNotEndWith { expected: shown[1..].into() },
+                ),
                 false => first_byte(text, cut).map(|it| Difference { expected_at: None, ..it }),
             }
         }
@@ -92,7 +95,10 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
                 },
             )
         }
-        text => unless(words(printed).ends_with(&words(text)), Reason::DoesNotEndWith { expected: shown.into() }),
+        text => unless(
+            words(printed).ends_with(&words(text)),
+            Reason::DoesNotEndWith { expected: shown.into() },
+        ),
     })
 }
 

@@ -170,7 +170,9 @@ fn first_byte(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     let reason = match (&expected[at..], &printed[at..]) {
         ([b'\n'], []) if !printed.ends_with(b"\n") => Reason::LacksLineEnd { line },
         (_, []) => Reason::EndsTooSoon { line },
-        ([], rest) if rest.trim_ascii().is_empty() && column == 1 => Reason::ExtraBlankLines { line },
+        ([], rest) if rest.trim_ascii().is_empty() && column == 1 => {
+            Reason::ExtraBlankLines { line }
+        }
         ([], _) => Reason::GoesOn { line },
         (wanted, got) => match (first(wanted), first(got)) {
             (expected, printed) if [expected, printed].map(name_of_invisible) != [None, None] => {
@@ -203,7 +205,9 @@ fn tokens(
         let reason = match (wanted, got) {
             (None, None) => return None,
             (Some(wanted), Some(got)) if same(wanted, got) => continue,
-            (Some(wanted), Some(got)) => Reason::WrongToken { printed: quoted(got), expected: quoted(wanted) },
+            (Some(wanted), Some(got)) => {
+                Reason::WrongToken { printed: quoted(got), expected: quoted(wanted) }
+            }
             (Some(wanted), None) => Reason::MissingToken { expected: quoted(wanted) },
             (None, Some(got)) => Reason::ExtraToken { printed: quoted(got) },
         };

@@ -3,9 +3,7 @@
 use super::{CaseRun, output};
 use crate::judge::checker::Role;
 use crate::judge::{Checker, Failure, Judgement, dialogue, ending};
-use crate::sandbox::{
-    ACCEPTED, Ending, Fault, Outcome, Party, Resource, Sandbox, converse,
-};
+use crate::sandbox::{ACCEPTED, Ending, Fault, Outcome, Party, Resource, Sandbox, converse};
 use crate::sentences::Explanation;
 
 pub fn judge(

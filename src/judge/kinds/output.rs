@@ -116,7 +116,8 @@ pub fn with_files_checked(
     for (name, text) in &run.case.writes {
         let expected = case_files::expected(run.test, text)?;
         let found = sandbox.left_behind(name);
-        let Some(mut failure) = file_difference(run.test, name, &expected, found.as_deref())? else {
+        let Some(mut failure) = file_difference(run.test, name, &expected, found.as_deref())?
+        else {
             continue;
         };
         if let Some(crash) = judgement.failure.as_mut().filter(|_| is_only_the_status) {

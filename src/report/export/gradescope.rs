@@ -11,10 +11,7 @@ use crate::sentences::report as say;
 /// `members` are those who share the submission. Gradescope has one score for all of them.
 ///
 /// Work that was not graded gets no score at all, since Gradescope would record any number.
-pub fn gradescope(
-    course: &CourseOutline,
-    members: &[Visible<&SubmissionResult>],
-) -> String {
+pub fn gradescope(course: &CourseOutline, members: &[Visible<&SubmissionResult>]) -> String {
     let mut shared = SubmissionResult::clone(&shared_result(members));
     if !has_one_score(members) {
         (shared.status, shared.score, shared.note) = (Status::NotGraded, None, None);

@@ -20,8 +20,8 @@ pub fn shared_result(members: &[Visible<&SubmissionResult>]) -> Visible<Submissi
 
 fn remove_personal_details(shared: &mut SubmissionResult, members: &[Visible<&SubmissionResult>]) {
     if let Some(team) = shared.team.take() {
- shared.student = team;
-}
+        shared.student = team;
+    }
     shared.name = None;
     if members.iter().any(|member| member.note != members[0].note) {
         shared.note = None;

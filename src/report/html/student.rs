@@ -13,10 +13,7 @@ use crate::text::one_line;
 /// distinct failure once, which keeps the page small.
 pub type FailureRenderer<'a> = &'a mut dyn FnMut(Markup) -> Markup;
 
-pub fn feedback_page(
-    course: &CourseOutline,
-    submission: Visible<&SubmissionResult>,
-) -> String {
+pub fn feedback_page(course: &CourseOutline, submission: Visible<&SubmissionResult>) -> String {
     let title = say::feedback_for(submission.name.as_ref().unwrap_or(&submission.student));
     let body = html! {
         p.dim { (one_line(&course.title)) }
@@ -41,11 +38,7 @@ pub fn details(
     }
 }
 
-fn exercise(
-    result: &ExerciseResult,
-    outline: &ExerciseOutline,
-    place: FailureRenderer,
-) -> Markup {
+fn exercise(result: &ExerciseResult, outline: &ExerciseOutline, place: FailureRenderer) -> Markup {
     let heading = html! {
         h2 {
             (one_line(&result.name)) " "
@@ -77,8 +70,7 @@ fn exercise(
             }
         };
         // Every test fails with the same errors where the program does not build.
-        let shown =
-            test.failure_to_show().filter(|case| last_shown != Some(case.failure));
+        let shown = test.failure_to_show().filter(|case| last_shown != Some(case.failure));
         tests.push(html! {
             @if let Some(case) = shown {
                 details open[last_shown.is_none()] {

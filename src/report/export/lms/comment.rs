@@ -109,8 +109,8 @@ impl<'a> CommentStamp<'a> {
     /// words were always these.
     fn of_first_release(comment: &'a str) -> Option<Self> {
         let (before, rest) = comment.split_once("Automatic feedback:")?;
-        let is_unedited =
-            before.trim().is_empty() && rest.trim_end().ends_with("(End of the automatic feedback.)");
+        let is_unedited = before.trim().is_empty()
+            && rest.trim_end().ends_with("(End of the automatic feedback.)");
         if rest.trim_start().starts_with("nothing handed in") {
             return Some(Self { grade: whole(0), maximum: None, is_unedited });
         }

@@ -30,7 +30,11 @@ pub struct SheetOptions<'a> {
     pub may_replace: bool,
 }
 
-pub fn lms_sheet(results: &Visible<Results>, lms: Lms, options: SheetOptions) -> Result<Upload, InputError> {
+pub fn lms_sheet(
+    results: &Visible<Results>,
+    lms: Lms,
+    options: SheetOptions,
+) -> Result<Upload, InputError> {
     let sheet = Sheet::read(options.template)?;
     if sheet.lms != Some(lms) {
         let kind = if lms == Lms::Moodle { "worksheet" } else { "gradebook" };
