@@ -86,7 +86,7 @@ pub fn publish(
         all_remarks.extend(remarks(whole, open));
     }
     Ok(Publication {
-        course: published.outline(),
+        course: crate::score::outline_of(&published.course),
         left_out: handout.left_out.into_iter().collect(),
         remarks: all_remarks,
     })

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthChar;
 
 use crate::judge::Excerpt;
-use crate::sentences::outputs::invisible;
+use crate::sentences::name_of_invisible;
 use crate::sentences::report as say;
 
 /// A line as it is shown, and the byte of it at which the difference starts.
@@ -37,7 +37,7 @@ pub fn lines(excerpt: &Excerpt, most: usize) -> Vec<Line> {
             '\t' => "→".to_owned(),
             ' ' if at >= spaced_end => "·".to_owned(),
             _ if letter == ' '
-                || invisible(letter).is_none()
+                || name_of_invisible(letter).is_none()
                 || !(letter.is_whitespace() || letter.width().unwrap_or(0) == 0) =>
             {
                 letter.into()

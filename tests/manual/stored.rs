@@ -60,7 +60,7 @@ fn the_handout_still_checks_and_hints() {
 #[test]
 fn what_a_later_release_wrote_is_refused_and_left_alone() {
     let room = room();
-    let later = room.read("out/results.json").replacen("\"version\": 1", "\"version\": 2", 1);
+    let later = room.read("out/results.json").replacen("\"version\": 1", "\"version\": 3", 1);
     room.write("out/results.json", &later).grade("").assert_refused("upgrade gradekit");
     assert_eq!(room.read("out/results.json"), later);
 }

@@ -91,13 +91,13 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
                 if is_ending {
                     Reason::DoesNotEndWith { expected: shown[1..].into() }
                 } else {
-                    Reason::OtherNumbers { expected: shown.into() }
+                    Reason::OtherNumbers { expected: shown }
                 },
             )
         }
         text => unless(
             words(printed).ends_with(&words(text)),
-            Reason::DoesNotEndWith { expected: shown.into() },
+            Reason::DoesNotEndWith { expected: shown },
         ),
     })
 }
