@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::languages::{File, Kind};
+use crate::languages::{File, Kind, LANGUAGES};
 use crate::limits::MB;
 
 /// The subfolder of a published course that holds everything except its JSON files.
@@ -141,7 +141,7 @@ fn is_clutter(path: &Path, is_folder: bool) -> bool {
         || [RESULTS_MARK, PUBLISHED_MARK, "CACHEDIR.TAG"].into_iter().any(holds)
         || is_generated && !holds_sources(path)
         || ENVIRONMENT_FOLDERS.contains(&&*name) && ENVIRONMENT_MARKS.into_iter().any(is_beside)
-        || name == "target" && is_beside("Cargo.toml")
+        || LANGUAGES.iter().any(|language| (language.is_build_output)(path))
 }
 
 fn holds_sources(folder: &Path) -> bool {

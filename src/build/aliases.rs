@@ -36,7 +36,7 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<Alias> {
     let mut headers = BTreeSet::new();
     for (file, source) in &sources {
         for mut reference in source.references() {
-            if source.syntax == Syntax::Words && reference.path.ends_with(".o") {
+            if source.syntax == Syntax::WORDS && reference.path.ends_with(".o") {
                 // Make looks for the source that has an object's name.
                 reference.path.truncate(reference.path.len() - 2);
                 for extension in ["c", "cpp"] {

@@ -101,7 +101,7 @@ impl BuildDir {
         &self.within
     }
 
-    pub fn executable_of(&self, tool: Tool) -> Option<&Path> {
+    pub fn executable_of(&self, tool: &Tool) -> Option<&Path> {
         let toolchain = self.environment.toolchains.iter().find(|it| it.tool == tool)?;
         Some(&toolchain.executable)
     }

@@ -1,11 +1,14 @@
 //! The commands and tools that build a candidate.
 
+use super::Toolchains;
 use super::log::has_errors;
 use super::plan::Method;
 use super::project::Project;
 use crate::course::{Entry, Exercise};
 use crate::languages::source::Source;
-use crate::languages::{Attempt, File, Kind, LANGUAGES, Language, Run, Tool, argument, words};
+use crate::languages::{
+    Attempt, File, Kind, LANGUAGES, Language, Run, Sources, Tool, argument, words,
+};
 use crate::resolve::Start;
 use crate::sandbox::Fault;
 
@@ -13,14 +16,19 @@ use crate::sandbox::Fault;
 pub struct Choice {
     pub name: &'static str,
     pub method: Method,
-    pub tools: Vec<Tool>,
+    pub tools: Vec<&'static Tool>,
     pub is_open_ended: bool,
 }
 
-pub fn choose(project: &Project, exercise: &Exercise, entries: &[Entry]) -> Result<Choice, Fault> {
+pub fn choose(
+    project: &Project,
+    exercise: &Exercise,
+    entries: &[Entry],
+    toolchains: &Toolchains,
+) -> Result<Choice, Fault> {
     match project.candidate.start {
         Start::Lab => {
-            let tools = [vec![Tool::CMake, Tool::Make], compilers(project)].concat();
+            let tools = [vec![Tool::CMAKE, Tool::MAKE], compilers(project)].concat();
             Ok(Choice { name: "CMake", method: Method::Lab, tools, is_open_ended: true })
         }
         Start::CourseCommands => {
@@ -31,13 +39,18 @@ pub fn choose(project: &Project, exercise: &Exercise, entries: &[Entry]) -> Resu
             };
             Ok(as_given("the course's commands", exercise.build.clone(), run, true))
         }
-        Start::Project { tool, is_shared } => with_build_tool(project, tool, is_shared),
-        Start::Entry => from_entry(project),
+        Start::Project { tool, is_shared } => with_build_tool(project, tool, is_shared, toolchains),
+        Start::Entry => from_entry(project, toolchains),
     }
 }
 
-fn with_build_tool(project: &Project, tool: &Language, is_shared: bool) -> Result<Choice, Fault> {
-    let mut attempts = (tool.recipe)(&project.sources())?;
+fn with_build_tool(
+    project: &Project,
+    tool: &Language,
+    is_shared: bool,
+    toolchains: &Toolchains,
+) -> Result<Choice, Fault> {
+    let mut attempts = recipe(tool, project, toolchains)?;
     if is_shared {
         attempts.iter_mut().for_each(|attempt| attempt.run = Run::Named);
     }
@@ -45,7 +58,8 @@ fn with_build_tool(project: &Project, tool: &Language, is_shared: bool) -> Resul
     let is_the_courses =
         project.provided.iter().any(|path| tool.build_files.iter().any(|name| path == *name));
     if !is_the_courses
-        && let Ok(Choice { method: Method::Attempts(plain), tools: more, .. }) = from_entry(project)
+        && let Ok(Choice { method: Method::Attempts(plain), tools: more, .. }) =
+            from_entry(project, toolchains)
     {
         // The build file may be there for another program, or only to run and tidy.
         for mut attempt in plain {
@@ -57,10 +71,10 @@ fn with_build_tool(project: &Project, tool: &Language, is_shared: bool) -> Resul
         tools.extend(more);
     }
     let method = Method::Attempts(attempts);
-    Ok(Choice { name: tool.name, method, tools, is_open_ended: tool.key != "cargo" })
+    Ok(Choice { name: tool.name, method, tools, is_open_ended: tool.may_run_any_tool })
 }
 
-fn from_entry(project: &Project) -> Result<Choice, Fault> {
+fn from_entry(project: &Project, toolchains: &Toolchains) -> Result<Choice, Fault> {
     let entry = project.sources().entry()?;
     Ok(match entry.kind {
         Kind::Source(own) => {
@@ -69,7 +83,7 @@ fn from_entry(project: &Project) -> Result<Choice, Fault> {
             let language = project.candidate.language.filter(is_cpp).unwrap_or(own);
             Choice {
                 name: language.name,
-                method: Method::Attempts((language.recipe)(&project.sources())?),
+                method: Method::Attempts(recipe(language, project, toolchains)?),
                 tools: language.tools.to_vec(),
                 is_open_ended: false,
             }
@@ -85,6 +99,15 @@ fn from_entry(project: &Project) -> Result<Choice, Fault> {
     })
 }
 
+fn recipe(
+    language: &Language,
+    project: &Project,
+    toolchains: &Toolchains,
+) -> Result<Vec<Attempt>, Fault> {
+    let compiler = toolchains.get(language.tools[0]).ok().map(|found| &*found.executable);
+    (language.recipe)(&Sources { compiler, ..project.sources() })
+}
+
 fn as_given(
     name: &'static str,
     build: Option<Vec<String>>,
@@ -96,7 +119,7 @@ fn as_given(
 }
 
 /// The tools that the project's compiled sources need, whatever drives them.
-fn compilers(project: &Project) -> Vec<Tool> {
+fn compilers(project: &Project) -> Vec<&'static Tool> {
     let mut languages = languages_in(project.files.iter().filter(|file| file.is_inside()));
     languages.retain(|language| !language.is_interpreted);
     languages.iter().flat_map(|language| language.tools).copied().collect()

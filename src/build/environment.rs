@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use super::installed::{cargo_downloads, installation};
+use super::installed::installation;
 use super::toolchain::{Toolchain, on_path};
 use crate::digest::Digest;
-use crate::languages::Tool;
+use crate::languages::{Tool, cargo_downloads};
 use crate::sandbox::{Fault, SCRATCH};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -42,7 +42,7 @@ impl Environment {
         own.filter(|folder| !system.contains(folder)).chain(system).collect()
     }
 
-    fn has(&self, tool: Tool) -> bool {
+    fn has(&self, tool: &Tool) -> bool {
         self.toolchains.iter().any(|toolchain| toolchain.tool == tool)
     }
 
@@ -63,12 +63,10 @@ impl Environment {
             ("PYTHON_CPU_COUNT", "2"),
             ("OMP_NUM_THREADS", "2"),
             ("OPENBLAS_NUM_THREADS", "1"),
-            // Go then builds a folder that has no go.mod.
-            ("GO111MODULE", "auto"),
         ]
         .map(|(key, value)| (key, value.to_owned()));
         let cargo_home =
-            self.has(Tool::Rust).then(|| ("CARGO_HOME", cargo_home.display().to_string()));
+            self.has(Tool::RUSTC).then(|| ("CARGO_HOME", cargo_home.display().to_string()));
         let own = self.toolchains.iter().flat_map(|toolchain| toolchain.variables.iter().cloned());
         fixed
             .into_iter()
@@ -80,7 +78,7 @@ impl Environment {
 
     /// Makes a Cargo home with the instructor's downloads but not their credentials.
     pub fn furnish(&self, cargo_home: &Path) -> io::Result<()> {
-        for (download, name) in cargo_downloads().filter(|_| self.has(Tool::Rust)) {
+        for (download, name) in cargo_downloads().filter(|_| self.has(Tool::RUSTC)) {
             let link = cargo_home.join(name);
             std::fs::create_dir_all(link.parent().unwrap_or(cargo_home))?;
             std::os::unix::fs::symlink(download, link)?;
@@ -90,16 +88,12 @@ impl Environment {
 
     /// The full path of a command. One from outside the toolchains adds its files to `readable`.
     pub fn resolve(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, Fault> {
-        let beside = |toolchain: &Toolchain| match (toolchain.tool, name) {
-            (tool, _) if tool.names()[0] == name => Some(toolchain.executable.clone()),
-            (Tool::Python, "python") => Some(toolchain.executable.clone()),
-            (Tool::Python, "pytest")
-            | (Tool::Rust, "cargo")
-            | (Tool::Java, "java")
-            | (Tool::CMake, "ctest") => {
-                Some(toolchain.executable.with_file_name(name)).filter(|path| path.exists())
+        let beside = |Toolchain { tool, executable, .. }: &Toolchain| {
+            if tool.commands.contains(&name) {
+                return Some(executable.clone());
             }
-            _ => None,
+            Some(executable.with_file_name(name))
+                .filter(|it| tool.siblings.contains(&name) && it.exists())
         };
         let system = || which::which_in(name, env::join_paths(self.path()).ok(), "/").ok();
         let found = self.toolchains.iter().find_map(beside).or_else(|| {

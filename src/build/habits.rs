@@ -2,7 +2,7 @@
 //!
 //! A second run of a failed case costs time. These signs spare it where it cannot change anything.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::PathBuf;
 
@@ -50,7 +50,8 @@ pub struct Habits {
 impl Habits {
     pub fn of(files: &[File], has_unknown_tools: bool) -> Self {
         let mut habits = Self { has_unknown_tools, ..Self::default() };
-        let mut java_code = String::new();
+        // Two files of a program may each have their own buffer, so their code is also read together.
+        let mut code_by_syntax: HashMap<&str, (&Syntax, String)> = HashMap::new();
         for file in files.iter().filter(|file| file.kind.is_program() && file.kind != Kind::Archive)
         {
             let bytes = fs::read(&file.origin).unwrap_or_default();
@@ -58,14 +59,15 @@ impl Habits {
             habits.outside_paths.extend(outside_paths(&text));
             habits.text += &text.to_lowercase();
             habits.file_names.push(file.name());
-            let code = Source::parse(Syntax::of(file), text).code;
-            match Syntax::of(file) {
-                Syntax::Java => java_code += &code,
-                _ if matches!(file.kind, Kind::BuildFile(_)) => {}
-                syntax => habits.may_lose_input |= has_a_second_buffer(syntax, &code),
+            if !matches!(file.kind, Kind::BuildFile(_)) {
+                let Source { syntax, code, .. } = Source::parse(Syntax::of(file), text);
+                habits.may_lose_input |= (syntax.may_lose_input)(&code);
+                code_by_syntax.entry(syntax.name).or_insert((syntax, String::new())).1 += &code;
             }
         }
-        habits.may_lose_input |= has_a_second_buffer(Syntax::Java, &java_code);
+        for (syntax, code) in code_by_syntax.values() {
+            habits.may_lose_input |= (syntax.may_lose_input)(code);
+        }
         if ["tmpnam", "p_tmpdir"].iter().any(|name| habits.text.contains(name)) {
             habits.outside_paths.insert("/tmp".into());
         }
@@ -130,39 +132,4 @@ fn outside_paths(text: &str) -> Vec<String> {
         path.captures_iter(text).map(|found| found[1].to_owned()).collect();
     paths.retain(|path| !OPEN_PLACES.iter().any(|open| path.starts_with(open)));
     paths
-}
-
-/// Whether the code may read standard input through more than one buffer.
-fn has_a_second_buffer(syntax: Syntax, code: &str) -> bool {
-    let has_any = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
-    match syntax {
-        Syntax::Java => {
-            // One reader, made in a static field or at the top level of main, is made only once.
-            let is_made_once = pattern!(r"(?:static[^;{}]*|void[ ]+main[^{]*\{[^{}]*)System\.in");
-            code.contains("System.in")
-                && (code.matches("System.in").count() > 1 || !is_made_once.is_match(code))
-        }
-        Syntax::C => {
-            let mixes_streams =
-                code.contains("sync_with_stdio") && has_any(&["scanf", "getchar", "gets("]);
-            mixes_streams
-                || pattern!(r"(?-u:\b)read[ ]*\(|(?:fflush|rewind|fseek|setv?buf)[ ]*\([ ]*stdin")
-                    .is_match(code)
-                || has_any(&["fpurge", "fdopen", "fork(", "freopen", ".sync()", "in_avail"])
-        }
-        Syntax::Python => {
-            has_any(&[
-                "os.read",
-                "fdopen",
-                "open(0",
-                "TextIOWrapper",
-                "subprocess",
-                "os.system",
-                "fileno",
-            ]) || code.contains("stdin.buffer") && has_any(&["input(", "stdin.read"])
-        }
-        Syntax::Rust => has_any(&["BufReader", ".read("]),
-        Syntax::JavaScript => !code.contains("readFileSync"),
-        Syntax::Braces | Syntax::Words => true,
-    }
 }

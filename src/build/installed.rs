@@ -4,22 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::languages::Tool;
-
-/// Headers, and the settings that distributions keep in `/etc`, often under a name with a version.
-pub fn system_files(tool: Tool) -> Vec<PathBuf> {
-    let starts: &[&str] = match tool {
-        Tool::Cc | Tool::Cxx => &["/usr/include", "/usr/local/include", "/etc/ld.so.conf"],
-        Tool::Python => &["/etc/python", "/etc/mime.types", "/etc/ssl/openssl.cnf"],
-        Tool::Java => &["/etc/java", "/etc/crypto-policies"],
-        Tool::Node | Tool::Rust => {
-            &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies"]
-        }
-        Tool::CMake => &["/etc/os-release", "/etc/debian_version", "/usr/local/share"],
-        Tool::Make => &["/etc/perl"],
-    };
-    starting_with(starts)
-}
+use crate::languages::cargo_downloads;
 
 /// The settings of the languages that only a course's own commands can build.
 pub fn settings_of_other_languages() -> &'static [PathBuf] {
@@ -40,7 +25,8 @@ pub fn settings_of_other_languages() -> &'static [PathBuf] {
     &FOUND
 }
 
-fn starting_with(starts: &[&'static str]) -> Vec<PathBuf> {
+/// Returns the files and folders whose paths start with one of these texts.
+pub fn starting_with(starts: &[&'static str]) -> Vec<PathBuf> {
     let matching = |start: &&'static str| {
         let siblings = Path::new(start).parent().and_then(|folder| folder.read_dir().ok());
         let start: &'static str = start;
@@ -84,15 +70,6 @@ pub fn parts_of(prefix: &Path) -> Vec<PathBuf> {
         .collect();
     parts.sort();
     parts
-}
-
-/// What `cargo fetch` has stored, each with its place in a Cargo home.
-pub fn cargo_downloads() -> impl Iterator<Item = (PathBuf, &'static str)> {
-    let home = env::var_os("CARGO_HOME")
-        .map(PathBuf::from)
-        .or(env::home_dir().map(|home| home.join(".cargo")));
-    let places = ["registry/index", "registry/cache", "git/db"].into_iter();
-    places.filter_map(move |place| Some((home.as_ref()?.join(place).canonicalize().ok()?, place)))
 }
 
 /// Copies of gradekit among Cargo's downloads, which hold the built-in course's answers.

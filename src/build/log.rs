@@ -1,7 +1,7 @@
 //! Reads what build tools print: the first errors, and signs that the fault is the host's.
 
 use crate::languages::source::Source;
-use crate::languages::{File, Tool};
+use crate::languages::{File, LANGUAGES, Tool};
 use crate::sandbox::Fault;
 use crate::text::start_of;
 
@@ -53,6 +53,7 @@ pub fn has_errors(printed: &str) -> bool {
 pub fn is_error(line: &str) -> bool {
     ["error:", "error[", "Error:", "CMake Error", "undefined reference", "multiple definition"]
         .iter()
+        .chain(LANGUAGES.iter().flat_map(|language| language.error_signs))
         .any(|sign| line.contains(sign))
 }
 

@@ -21,6 +21,7 @@ mod toolchain;
 mod warnings;
 
 use std::collections::HashMap;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -138,7 +139,7 @@ impl<'a> Builder<'a> {
         language: &'static Language,
         sandbox: &mut Sandbox,
     ) -> Result<String, Fault> {
-        let toolchains = language.tools.iter().map(|tool| self.toolchains.get(*tool));
+        let toolchains = language.tools.iter().map(|tool| self.toolchains.get(tool));
         let toolchain = toolchains.collect::<Result<Vec<_>, _>>()?[0];
         self.try_toolchain(language, sandbox)?;
         Ok(format!("{} at {}", toolchain.version(), toolchain.executable.display()))
@@ -179,12 +180,16 @@ impl<'a> Builder<'a> {
             let mut program = match &main {
                 Ok((attempt, main)) => {
                     let words = with_program(entry, main);
-                    let line = repro_command::line(
-                        &attempt.steps,
-                        &words,
-                        &build_dir,
-                        plan.has_own_commands,
-                    );
+                    let line = match attempt.repro_command.clone().filter(|_| *entry == Entry::Main)
+                    {
+                        Some(line) => line,
+                        None => repro_command::line(
+                            &attempt.steps,
+                            &words,
+                            &build_dir,
+                            plan.has_own_commands,
+                        ),
+                    };
                     repro_command.insert(entry.clone(), line);
                     build_dir.program(words)?
                 }
@@ -221,8 +226,7 @@ impl<'a> Builder<'a> {
             Ok(_) => Ok(()),
             Err(BuildFailure(log)) => Err(Fault(format!(
                 "this machine cannot build even the smallest {} program: reinstall {}\n{log}",
-                language.name,
-                language.tools[0].package(),
+                language.name, language.tools[0].package,
             ))),
         }
     }
@@ -236,9 +240,16 @@ fn first_that_builds<'a>(
     sandbox: &mut Sandbox,
 ) -> Result<Built<(&'a Attempt, Vec<String>)>, Fault> {
     let mut failure: Option<BuildFailure> = None;
+    let mut machine_fault = None;
     for attempt in attempts {
         if !(attempt.follows)(failure.as_ref().map(|failure| &*failure.0)) {
             continue;
+        }
+        for (name, text) in &attempt.generated_files {
+            // An earlier attempt ran the student's build, which may have left a link of this name.
+            let path = build_dir.out().join(name);
+            let _ = std::fs::remove_file(&path);
+            std::fs::File::create_new(path)?.write_all(text.as_bytes())?;
         }
         let before = discover::executables(build_dir.home());
         let log = build_dir.run_steps(&attempt.steps, sandbox)?;
@@ -256,9 +267,16 @@ fn first_that_builds<'a>(
             (Some(command), _) => return Ok(Ok((attempt, command))),
             // A later attempt leaves files out, so that it cannot link says little.
             (None, Err(log)) if failure.is_some() && log.contains("undefined reference") => {}
-            (None, Err(log)) => failure = Some(BuildFailure(log::first_errors(&log))),
+            (None, Err(log)) => {
+                machine_fault = attempt.machine_faults.iter().find(|(sign, _)| log.contains(sign));
+                failure = Some(BuildFailure(log::first_errors(&log)));
+            }
             (None, Ok(())) => {}
         }
+    }
+    if let Some((_, cause)) = machine_fault {
+        let errors = failure.map(|failure| failure.0).unwrap_or_default();
+        return Err(Fault(format!("{cause}\n{errors}")));
     }
     Ok(Err(failure.unwrap_or_else(|| BuildFailure(crate::sentences::builds::built_nothing()))))
 }

@@ -66,7 +66,7 @@ impl Plan {
             Some(protected) => changed = protect(&mut project, protected),
             None => provide(&mut project, exercise)?,
         }
-        let mut choice = choose(&project, exercise, &entries)?;
+        let mut choice = choose(&project, exercise, &entries, toolchains)?;
         choice.is_open_ended |= entries.iter().any(|entry| *entry != Entry::Main);
         let mut source_languages = languages_in(project.files.iter());
         source_languages.retain(|language| choice.tools.contains(&language.tools[0]));
@@ -164,6 +164,7 @@ impl Plan {
         let mut commands: Vec<&Vec<String>> = Vec::new();
         if let Method::Attempts(attempts) = &self.method {
             for attempt in attempts {
+                digest.value(&attempt.generated_files);
                 commands.extend(&attempt.steps);
                 commands.extend(if let Run::Command(words) = &attempt.run {
                     Some(words)

@@ -22,6 +22,7 @@ impl Project<'_> {
             parts: &self.candidate.parts,
             rivals: &self.candidate.rivals,
             main_class: self.candidate.main_class.as_deref(),
+            compiler: None,
         }
     }
 }

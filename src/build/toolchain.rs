@@ -7,17 +7,15 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::environment::Environment;
-use super::installed::{
-    cargo_downloads, installation, parts_of, settings_of_other_languages, system_files,
-};
+use super::installed::{installation, parts_of, settings_of_other_languages, starting_with};
 use crate::digest::Digest;
-use crate::languages::{File, Kind, Tool};
+use crate::languages::{Tool, ToolSetup};
 use crate::memo::Memo;
-use crate::sandbox::{Fault, HEAP_MB, SCRATCH};
+use crate::sandbox::Fault;
 
 #[derive(Debug, Clone)]
 pub struct Toolchain {
-    pub tool: Tool,
+    pub tool: &'static Tool,
     pub executable: PathBuf,
     readable: Vec<PathBuf>,
     pub(super) variables: Vec<(&'static str, String)>,
@@ -27,10 +25,12 @@ pub struct Toolchain {
 impl Toolchain {
     /// The first number with a point in what the tool says of its version.
     pub fn version(&self) -> String {
-        let said = ask(&self.executable, &["--version"]).unwrap_or_default();
+        let said =
+            ask(&self.executable, &["--version"]).or_else(|| ask(&self.executable, &["version"]));
+        let said = said.unwrap_or_default();
         let words =
             said.first().and_then(|line| line.to_str()).unwrap_or_default().split_whitespace();
-        let mut numbers = words.map(|word| word.trim_start_matches('v'));
+        let mut numbers = words.map(|word| word.trim_start_matches(char::is_alphabetic));
         let is_version = |word: &&str| {
             word.contains('.')
                 && !word.ends_with(')')
@@ -40,10 +40,18 @@ impl Toolchain {
     }
 }
 
-#[derive(Debug, Default)]
+/// The tools on this machine. Each is looked for the first time that it is needed.
+#[derive(Debug)]
 pub struct Toolchains {
-    found: [OnceLock<Result<Toolchain, Fault>>; Tool::ALL.len()],
+    found: Vec<(&'static Tool, OnceLock<Result<Toolchain, Fault>>)>,
     memo: Memo,
+}
+
+impl Default for Toolchains {
+    fn default() -> Self {
+        let found = Tool::all().into_iter().map(|tool| (tool, OnceLock::new())).collect();
+        Self { found, memo: Memo::default() }
+    }
 }
 
 impl Toolchains {
@@ -52,21 +60,20 @@ impl Toolchains {
         Self { memo, ..Self::default() }
     }
 
-    pub fn get(&self, tool: Tool) -> Result<&Toolchain, Fault> {
-        self.found[tool as usize]
-            .get_or_init(|| find(tool, &self.memo))
-            .as_ref()
-            .map_err(Fault::clone)
+    pub fn get(&self, tool: &Tool) -> Result<&Toolchain, Fault> {
+        let known = self.found.iter().find(|(known, _)| *known == tool);
+        let (tool, found) = known.expect("each tool belongs to a language");
+        found.get_or_init(|| find(tool, &self.memo)).as_ref().map_err(Fault::clone)
     }
 
     /// An environment with the `needed` tools and, if it is open-ended, any other that is installed.
     pub(super) fn environment(
         &self,
-        needed: &[Tool],
+        needed: &[&Tool],
         is_open_ended: bool,
     ) -> Result<Environment, Fault> {
         let mut environment = Environment { is_open_ended, ..Environment::default() };
-        for tool in Tool::ALL.into_iter().filter(|tool| is_open_ended || needed.contains(tool)) {
+        for tool in Tool::all().into_iter().filter(|tool| is_open_ended || needed.contains(tool)) {
             match self.get(tool) {
                 Ok(found) => {
                     environment.readable.extend_from_slice(&found.readable);
@@ -108,11 +115,11 @@ fn ask(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
     (answer.status.success() && !lines.is_empty()).then_some(lines)
 }
 
-fn find(tool: Tool, memo: &Memo) -> Result<Toolchain, Fault> {
-    let mut candidates = tool.names().iter().filter_map(|name| on_path(name));
+fn find(tool: &'static Tool, memo: &Memo) -> Result<Toolchain, Fault> {
+    let mut candidates = tool.names.iter().filter_map(|name| on_path(name));
     candidates
         .find_map(|found| inspect(tool, found, memo))
-        .ok_or_else(|| Tool::missing(tool.names()[0]))
+        .ok_or_else(|| Tool::missing(tool.names[0]))
 }
 
 /// [`ask`], unless the answer is known and neither a version manager's settings nor any path in the
@@ -149,63 +156,20 @@ fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option
     })
 }
 
-fn inspect(tool: Tool, found: PathBuf, memo: &Memo) -> Option<Toolchain> {
-    let ask = |executable: &Path, args: &[&str]| ask_once(executable, args, memo, tool.names()[0]);
-    let (mut readable, mut variables) = (Vec::new(), Vec::new());
-    let mut set = |key, value: &str| variables.push((key, value.to_owned()));
-    let executable = match tool {
-        Tool::Python => {
-            let script = "import sys, site; print(sys.executable, sys.prefix, sys.base_prefix, \
-                          site.USER_BASE, site.ENABLE_USER_SITE and site.USER_SITE, *sys.path[1:], sep='\\n')";
-            let mut said = ask(&found, &["-c", script])?;
-            for packages in said.split_off(5.min(said.len())) {
-                // Among them are the folders of packages that were installed to be edited.
-                readable.extend(Some(packages).filter(|path| path.is_absolute() && path.is_dir()));
-            }
-            let [executable, prefix, base, user_base, user_site] = said.try_into().ok()?;
-            readable.extend([prefix, base].iter().flat_map(|prefix| parts_of(prefix)));
-            if user_site.is_absolute() && user_site.is_dir() {
-                set("PYTHONUSERBASE", &user_base.to_string_lossy());
-                readable.push(user_site);
-            }
-            executable
-        }
-        Tool::Rust => {
-            readable.extend(cargo_downloads().map(|(download, _)| download));
-            set("CARGO_NET_OFFLINE", "true");
-            set("CARGO_BUILD_JOBS", "2");
-            ask(&found, &["--print", "sysroot"])?[0].join("bin/rustc")
-        }
-        Tool::Java => {
-            let options = format!(
-                "-Xmx{HEAP_MB}m -Xms16m -XX:+UseSerialGC -XX:ActiveProcessorCount=2 -XX:-UsePerfData \
-                 -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.io.tmpdir=\"{SCRATCH}\""
-            );
-            set("JAVA_TOOL_OPTIONS", &options);
-            let home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/javac"));
-            let is_shim = found.parent().is_some_and(|folder| folder.ends_with("shims"));
-            home.filter(|javac| is_shim && javac.is_absolute())
-                .unwrap_or(found)
-                .canonicalize()
-                .ok()?
-        }
-        Tool::Node => {
-            set("NODE_OPTIONS", &format!("--max-old-space-size={HEAP_MB}"));
-            let is_system = found.canonicalize().ok()?.starts_with("/usr");
-            if is_system { found } else { ask(&found, &["-p", "process.execPath"])?.remove(0) }
-        }
-        Tool::CMake => {
-            set("CMAKE_GENERATOR", "Unix Makefiles");
-            // pip installs a script that starts the real one from among Python's packages.
-            let is_script = File::at(&found, "cmake".into()).kind == Kind::Script;
-            let script = ["-c", "import cmake; print(cmake.CMAKE_BIN_DIR + '/cmake')"];
-            let real = || ask(&on_path("python3")?, &script)?.pop();
-            is_script.then(real).flatten().unwrap_or(found)
-        }
-        Tool::Cc | Tool::Cxx | Tool::Make => found,
+/// Returns `None` if the file that was found on the `PATH` is not a working tool.
+fn inspect(tool: &'static Tool, found: PathBuf, memo: &Memo) -> Option<Toolchain> {
+    let mut setup = ToolSetup {
+        ask: &|executable, args| ask_once(executable, args, memo, tool.names[0]),
+        on_path,
+        readable: Vec::new(),
+        prefixes: Vec::new(),
+        variables: Vec::new(),
     };
+    let executable = (tool.locate)(found, &mut setup)?;
+    let ToolSetup { mut readable, prefixes, variables, .. } = setup;
+    readable.extend(prefixes.iter().flat_map(|prefix| parts_of(prefix)));
     readable.extend(installation(&executable));
-    readable.extend(system_files(tool));
+    readable.extend(starting_with(tool.system_files));
     let mut digest = Digest::default();
     for path in readable.iter().chain([&executable]) {
         digest.stamp(path);

@@ -3,27 +3,21 @@
 use super::failure::missing_module;
 use super::{Expectation, Verdict};
 use crate::course::Test;
+use crate::languages::LANGUAGES;
 use crate::sandbox::{Ending, Fault, Outcome, Resource};
 use crate::sentences::{Explanation, Reason, RunEnding};
 use crate::text::one_line;
 
-/// What runtimes print when an allocation fails.
-const OUT_OF_MEMORY: [&str; 8] = [
-    "MemoryError",
-    "std::bad_alloc",
-    "memory allocation of",
-    "heap out of memory",
-    "Array buffer allocation failed",
-    "Cannot allocate memory",
-    "AddressSanitizer: out of memory",
-    "AddressSanitizer: requested allocation size",
-];
-/// What they print when the input has ended.
+/// What language runtimes print when the input has ended.
 const OUT_OF_INPUT: [&str; 3] =
     ["EOFError", "java.util.Scanner.throwFor(Scanner.java:9", "No line found"];
 
 fn says(outcome: &Outcome, signs: &[&str]) -> bool {
     signs.iter().any(|sign| memchr::memmem::find(&outcome.stderr, sign.as_bytes()).is_some())
+}
+
+fn says_out_of_memory(outcome: &Outcome) -> bool {
+    LANGUAGES.iter().any(|language| says(outcome, language.out_of_memory_signs))
 }
 
 /// The verdict of a run that did not exit as it should, the reason, and its usual cause.
@@ -37,7 +31,7 @@ pub fn explain(
             return Err(Fault("the sandbox cannot run 32-bit programs: grade this one with --no-sandbox, if you trust it".into()));
         }
         Ending::Exited(_) | Ending::Signalled(_)
-            if outcome.asked_too_much || says(outcome, &OUT_OF_MEMORY) =>
+            if outcome.asked_too_much || says_out_of_memory(outcome) =>
         {
             Ending::Exceeded(Resource::Memory)
         }

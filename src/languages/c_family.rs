@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::recipe::{Attempt, EXECUTABLE, Recipe, Run, words};
+use super::source::{Definition, Reference, Syntax, pattern};
 use super::sources::{Sources, argument};
 use super::{BASE, File, Kind, Language, Source, Tool};
 
@@ -11,7 +12,13 @@ pub const C: Language = Language {
     name: "C",
     extensions: &["c"],
     built_by: &["cmake", "make"],
-    tools: &[Tool::Cc],
+    syntax: Syntax::C,
+    tools: &[Tool::CC],
+    out_of_memory_signs: &[
+        "Cannot allocate memory",
+        "AddressSanitizer: out of memory",
+        "AddressSanitizer: requested allocation size",
+    ],
     smallest_program: "#include <stdio.h>\nint main(void) { return 0; }\n",
     recipe: c,
     ..BASE
@@ -22,11 +29,58 @@ pub const CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++"],
     built_by: &["cmake", "make"],
-    tools: &[Tool::Cxx],
+    syntax: Syntax::C,
+    tools: &[Tool::CXX],
+    out_of_memory_signs: &["std::bad_alloc"],
     smallest_program: "#include <cstdio>\nint main() {}\n",
     recipe: cpp,
     ..BASE
 };
+
+impl Tool {
+    pub const CC: &'static Self = &Self {
+        names: &["cc", "gcc", "clang"],
+        commands: &["cc"],
+        package: "the package gcc",
+        system_files: &["/usr/include", "/usr/local/include", "/etc/ld.so.conf"],
+        ..Self::BASE
+    };
+
+    const CXX: &'static Self = &Self {
+        names: &["c++", "g++", "clang++"],
+        commands: &["c++"],
+        package: "the package g++",
+        ..*Self::CC
+    };
+}
+
+impl Syntax {
+    /// The rules for C and C++, and for their headers.
+    pub const C: &'static Self = &Self {
+        name: "c",
+        imports: |source| {
+            source.system_includes().into_iter().filter_map(Reference::to_path).collect()
+        },
+        definitions: |source| {
+            let outermost = source.block_heads().into_iter().filter(|head| head.depth == 0);
+            outermost.filter_map(|head| function(head.text)).collect()
+        },
+        input_signs: &["scanf", "getchar", "gets(", "cin"],
+        test_frameworks: &["gtest/", "catch2/"],
+        may_lose_input,
+        exiting_at_once: |source| format!("{}{EXIT_AT_START}", source.text),
+        ..*Self::BRACES
+    };
+}
+
+/// Code that makes a C or C++ program exit before its `main`.
+const EXIT_AT_START: &str = "
+#include <stdlib.h>
+#ifndef GRADEKIT_EXITS
+#define GRADEKIT_EXITS
+__attribute__((constructor)) static void gradekit_exits(void) { _Exit(0); }
+#endif
+";
 
 /// The last two flags make arithmetic the same on x86 and Arm.
 const FLAGS: &str = "-O2 -w -pipe -pthread -fsigned-char -ffp-contract=off";
@@ -109,4 +163,41 @@ fn attempts(
         Attempt { compiles, ..Attempt::new(vec![compile], Run::Command(vec![EXECUTABLE.into()])) }
     });
     Ok(attempts.collect())
+}
+
+fn may_lose_input(code: &str) -> bool {
+    let has_any = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    let mixes_streams = code.contains("sync_with_stdio") && has_any(&["scanf", "getchar", "gets("]);
+    let bypasses_the_buffer =
+        pattern!(r"(?-u:\b)read[ ]*\(|(?:fflush|rewind|fseek|setv?buf)[ ]*\([ ]*stdin");
+    mixes_streams
+        || bypasses_the_buffer.is_match(code)
+        || has_any(&["fpurge", "fdopen", "fork(", "freopen", ".sync()", "in_avail"])
+}
+
+/// The function whose body follows `head`, unless it is private to its file.
+fn function(head: &str) -> Option<Definition> {
+    let lines = head.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let head = lines.collect::<Vec<_>>().join(" ");
+    let (before, parameters) = head.split_once('(')?;
+    let words: Vec<&str> =
+        before.split([' ', '\t', '*', '&']).filter(|it| !it.is_empty()).collect();
+    let is_private =
+        |word: &&str| ["static", "inline"].contains(word) || word.starts_with("template");
+    if words.iter().any(is_private) || before.contains('=') {
+        return None;
+    }
+    let full_name = *words.last()?;
+    let name = full_name.rsplit("::").nth(1).unwrap_or(full_name);
+    // Versions of a function may name their parameters differently, so only the types count.
+    let types = parameters.split(')').next()?.split(',').map(|parameter| {
+        let parameter = parameter.trim().trim_end_matches("[]");
+        let without_name = parameter.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
+        without_name.split_whitespace().collect::<String>()
+    });
+    let signature = match full_name {
+        "main" => "main".into(),
+        _ => format!("{full_name}({})", types.collect::<Vec<_>>().join(",")),
+    };
+    Some(Definition { name: name.into(), signature })
 }

@@ -1,21 +1,44 @@
 //! Projects with a `CMakeLists.txt`.
 
+use std::path::PathBuf;
+
 use super::recipe::{Attempt, Recipe, Run, words};
 use super::sources::Sources;
-use super::{BASE, Language, Tool};
+use super::{BASE, File, Kind, Language, Tool, ToolSetup};
 
 pub const CMAKE: Language = Language {
     key: "cmake",
     name: "CMake",
     build_files: &["CMakeLists.txt"],
-    tools: &[Tool::CMake, Tool::Make],
+    tools: &[Tool::CMAKE, Tool::MAKE],
+    may_run_any_tool: true,
     recipe: cmake,
     ..BASE
 };
+
+impl Tool {
+    pub const CMAKE: &'static Self = &Self {
+        names: &["cmake"],
+        commands: &["cmake"],
+        siblings: &["ctest"],
+        package: "the package cmake",
+        system_files: &["/etc/os-release", "/etc/debian_version", "/usr/local/share"],
+        locate,
+    };
+}
 
 pub const CONFIGURE: &str = "cmake -S . -B {out}";
 pub const MAKE_IN_OUT: &str = "make -k --no-print-directory -C {out}";
 
 fn cmake(_: &Sources) -> Recipe {
     Ok(vec![Attempt::new(vec![words(CONFIGURE, []), words(MAKE_IN_OUT, [])], Run::Discover)])
+}
+
+fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+    setup.set("CMAKE_GENERATOR", "Unix Makefiles");
+    // pip installs a script, which starts the real CMake from among Python's packages.
+    let is_script = File::at(&found, "cmake".into()).kind == Kind::Script;
+    let script = ["-c", "import cmake; print(cmake.CMAKE_BIN_DIR + '/cmake')"];
+    let real = || (setup.ask)(&(setup.on_path)("python3")?, &script)?.pop();
+    Some(is_script.then(real).flatten().unwrap_or(found))
 }

@@ -10,6 +10,7 @@ use crate::text::normalize_name;
 const HEADERS: &str = "h hh hpp hxx tpp ipp inl";
 const PRODUCTS: &str = "o obj class pyc gch pch d rlib rmeta pdb";
 const ARCHIVES: &str = "zip tar gz tgz bz2 xz 7z rar";
+/// Languages that gradekit cannot build. One that gets a file in this folder need not be removed here.
 const FOREIGN: &str = "go hs rb php pl ml scala kt cs lisp ts swift zig nim jl lua r m f90 pas adb \
                        erl ex exs clj rkt scm dart vb fs asm s cob ipynb jar exe";
 const DOCUMENTS: &str = "txt md rst tex html css svg csv tsv xls xlsx ods json xml yml yaml toml lock \

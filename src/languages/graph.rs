@@ -23,8 +23,9 @@ pub struct FileGraph {
 #[derive(Default)]
 struct Definitions {
     of_file: HashMap<usize, Vec<Definition>>,
-    by_name: HashMap<(Syntax, String), Vec<usize>>,
-    by_signature: HashMap<(Syntax, String), Vec<usize>>,
+    /// The keys of these two maps are the name of a syntax, and a name or a signature.
+    by_name: HashMap<(&'static str, String), Vec<usize>>,
+    by_signature: HashMap<(&'static str, String), Vec<usize>>,
 }
 
 impl FileGraph {
@@ -64,15 +65,17 @@ impl FileGraph {
         self.definitions.get_or_init(|| {
             let mut all = Definitions::default();
             for (place, file) in self.files.iter().enumerate() {
-                let is_compiled = matches!(file.kind, Kind::Source(it) if !it.is_interpreted);
-                if !is_compiled && file.path.extension().is_none_or(|it| it != "go") {
+                if file.language().is_none_or(|language| language.is_interpreted) {
                     continue;
                 }
                 let source = self.source(place);
                 let own = source.definitions();
                 for Definition { name, signature } in own.iter().cloned() {
-                    all.by_name.entry((source.syntax, name)).or_default().push(place);
-                    all.by_signature.entry((source.syntax, signature)).or_default().push(place);
+                    all.by_name.entry((source.syntax.name, name)).or_default().push(place);
+                    all.by_signature
+                        .entry((source.syntax.name, signature))
+                        .or_default()
+                        .push(place);
                 }
                 all.of_file.insert(place, own);
             }
@@ -88,7 +91,7 @@ impl FileGraph {
     pub fn rivals(&self, place: usize) -> Vec<usize> {
         let mut rivals = Vec::new();
         for definition in self.definitions_of(place) {
-            let key = (self.source(place).syntax, definition.signature.clone());
+            let key = (self.source(place).syntax.name, definition.signature.clone());
             rivals.extend(self.definitions().by_signature[&key].iter().filter(|it| **it != place));
         }
         rivals.sort_unstable();
@@ -148,7 +151,7 @@ impl FileGraph {
                 _ => self.with_name(&reference),
             };
             // A text such as "usage: main.c" does not make that file a part of the program.
-            let is_import = reference.extension.is_some() || source.syntax == Syntax::JavaScript;
+            let is_import = reference.extension.is_some() || source.syntax == Syntax::JAVASCRIPT;
             choices.retain(|place| {
                 let is_source = matches!(self.files[*place].kind, Kind::Source(_));
                 *place != user && (is_import || !is_source || source.includes(&reference.path))
@@ -206,7 +209,8 @@ impl FileGraph {
         let mut names: Vec<&str> = source.names_used().difference(&own).copied().collect();
         names.sort_unstable();
         let by_name = &self.definitions().by_name;
-        let definers = names.iter().filter_map(|it| by_name.get(&(source.syntax, (*it).into())));
+        let definers =
+            names.iter().filter_map(|it| by_name.get(&(source.syntax.name, (*it).into())));
         definers.cloned().collect()
     }
 

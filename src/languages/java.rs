@@ -1,20 +1,51 @@
 //! Java without a build file.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 
 use super::recipe::{Attempt, Recipe, Run, words};
+use super::source::{Definition, Reference, Syntax, pattern};
 use super::sources::{Sources, argument};
-use super::{BASE, Language, Source, Tool};
+use super::{BASE, Language, Source, Tool, ToolSetup};
+use crate::sandbox::{HEAP_MB, SCRATCH};
 
 pub const JAVA: Language = Language {
     key: "java",
     name: "Java",
     extensions: &["java"],
-    tools: &[Tool::Java],
+    syntax: Syntax::JAVA,
+    tools: &[JDK],
+    out_of_memory_signs: &["OutOfMemoryError"],
     smallest_program: "class Main { public static void main(String[] args) {} }\n",
     recipe: java,
     ..BASE
 };
+
+const JDK: &Tool = &Tool {
+    names: &["javac"],
+    commands: &["javac"],
+    siblings: &["java"],
+    package: "the package default-jdk",
+    system_files: &["/etc/java", "/etc/crypto-policies"],
+    locate,
+};
+
+impl Syntax {
+    pub const JAVA: &'static Self = &Self {
+        name: "java",
+        imports,
+        definitions,
+        can_start: |source| source.java_classes().iter().any(|class| class.has_main),
+        input_signs: &["System.in", "args["],
+        test_frameworks: &["org/junit"],
+        may_lose_input,
+        exiting_at_once: |source| {
+            let class_opening = pattern!(r"(?m)^[a-z \t]*class [^{;]*\{");
+            class_opening.replace_all(&source.text, "$0 static { System.exit(0); }").into_owned()
+        },
+        ..*Self::BRACES
+    };
+}
 
 /// Joining strings inline spares each run the making of that code as it starts.
 const COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -nowarn -proc:none \
@@ -46,4 +77,84 @@ fn java(sources: &Sources) -> Recipe {
         attempts.push(Attempt::new(vec![compile], Run::Command(run)));
     }
     Ok(attempts)
+}
+
+fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+    let options = format!(
+        "-Xmx{HEAP_MB}m -Xms16m -XX:+UseSerialGC -XX:ActiveProcessorCount=2 -XX:-UsePerfData \
+         -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.io.tmpdir=\"{SCRATCH}\""
+    );
+    setup.set("JAVA_TOOL_OPTIONS", options);
+    let in_java_home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/javac"));
+    let is_shim = found.parent().is_some_and(|folder| folder.ends_with("shims"));
+    in_java_home.filter(|javac| is_shim && javac.is_absolute()).unwrap_or(found).canonicalize().ok()
+}
+
+fn imports(source: &Source) -> Vec<Reference> {
+    let imported = pattern!(r"import[ \t]+(?:static[ \t]+)?([^;\n]+);").captures_iter(&source.code);
+    imported.map(|found| Reference::to_module(found[1].replace('.', "/"), "java")).collect()
+}
+
+fn definitions(source: &Source) -> Vec<Definition> {
+    let package = source.java_package().unwrap_or_default();
+    let outermost = source.java_classes().into_iter().filter(|class| !class.name.contains('$'));
+    let define = |name: String| Definition { signature: format!("{package}.{name}"), name };
+    outermost.map(|class| define(class.name)).collect()
+}
+
+fn may_lose_input(code: &str) -> bool {
+    // A reader in a static field, or at the top level of `main`, is made only once.
+    let is_made_once = pattern!(r"(?:static[^;{}]*|void[ ]+main[^{]*\{[^{}]*)System\.in");
+    match code.matches("System.in").count() {
+        0 => false,
+        1 => !is_made_once.is_match(code),
+        _ => true,
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct JavaClass {
+    /// As `java` wants it, such as `Outer$Inner`, but without the package.
+    pub name: String,
+    pub is_public: bool,
+    pub has_main: bool,
+}
+
+impl Source {
+    /// Its classes, in the order in which they are written.
+    pub fn java_classes(&self) -> Vec<JavaClass> {
+        let declaration =
+            pattern!(r"(?:^|[ \t\n])(?:class|interface|enum|record)[ \t\n]+([^ \t\n<(]+)");
+        let main = pattern!(r"void[ \t\n]+main[ \t\n]*\(");
+        let mut classes: Vec<JavaClass> = Vec::new();
+        // The depth of each class that is still open, with its place in `classes`.
+        let mut around: Vec<(usize, usize)> = Vec::new();
+        for head in self.block_heads() {
+            around.retain(|(depth, _)| *depth < head.depth);
+            let outer = around.last().map(|(_, place)| *place);
+            if let Some(found) = declaration.captures(head.text) {
+                let name = match outer {
+                    Some(outer) => format!("{}${}", classes[outer].name, &found[1]),
+                    None => found[1].to_owned(),
+                };
+                let is_public = head.text.split_whitespace().any(|word| word == "public");
+                around.push((head.depth, classes.len()));
+                classes.push(JavaClass { name, is_public, has_main: false });
+            } else if let Some(outer) = outer.filter(|_| main.is_match(head.text)) {
+                classes[outer].has_main = true;
+            }
+        }
+        classes
+    }
+
+    pub fn java_package(&self) -> Option<String> {
+        let name = self.code.split(';').next()?.trim().strip_prefix("package")?;
+        Some(name.split_whitespace().collect())
+    }
+
+    /// The class after which javac wants the file to be named.
+    pub fn public_class(&self) -> Option<String> {
+        let mut classes = self.java_classes().into_iter();
+        classes.find(|class| class.is_public && !class.name.contains('$')).map(|class| class.name)
+    }
 }

@@ -1,5 +1,7 @@
-//! The languages and build tools that gradekit knows. Each has one file here, with its extensions,
-//! its tools and its recipe. The other files tell what a given file is, and what it imports.
+//! The languages and build tools that gradekit knows.
+//!
+//! Each language has one file here, with its extensions, tools, syntax and build recipe. To add a
+//! language, write that file and name it in the two lists below.
 
 mod c_family;
 mod cmake;
@@ -17,14 +19,17 @@ mod sources;
 mod tool;
 mod versions;
 
+use std::path::Path;
+
 pub use self::cmake::{CONFIGURE, MAKE_IN_OUT};
 pub use self::file::{File, Kind, Rank};
 pub use self::graph::{FileGraph, root_of};
 use self::recipe::Recipe;
 pub use self::recipe::{Attempt, Run, words};
-use self::source::Source;
+pub use self::rust::cargo_downloads;
+use self::source::{Source, Syntax};
 pub use self::sources::{Sources, argument};
-pub use self::tool::Tool;
+pub use self::tool::{Tool, ToolSetup};
 pub use self::versions::{Age, age_of, words_of};
 
 /// Where a folder has the files of several build tools, the first here wins.
@@ -52,7 +57,16 @@ pub struct Language {
     pub built_by: &'static [&'static str],
     /// Any source can be started, whether or not it has a `main`.
     pub is_interpreted: bool,
-    pub tools: &'static [Tool],
+    pub syntax: &'static Syntax,
+    pub tools: &'static [&'static Tool],
+    /// Whether this build tool runs commands that the student wrote, and so may need any tool.
+    pub may_run_any_tool: bool,
+    /// Tells whether a folder in a submission holds only what this language's tools generated.
+    pub is_build_output: fn(&Path) -> bool,
+    /// Pieces of text that mark a line of the compiler's output as an error, besides `error:`.
+    pub error_signs: &'static [&'static str],
+    /// What a program in this language prints when it runs out of memory.
+    pub out_of_memory_signs: &'static [&'static str],
     /// Compiling it shows whether the machine's compiler works at all.
     pub smallest_program: &'static str,
     pub recipe: fn(&Sources) -> Recipe,
@@ -79,7 +93,12 @@ const BASE: Language = Language {
     build_files: &[],
     built_by: &[],
     is_interpreted: false,
+    syntax: Syntax::WORDS,
     tools: &[],
+    may_run_any_tool: false,
+    is_build_output: |_| false,
+    error_signs: &[],
+    out_of_memory_signs: &[],
     smallest_program: "",
     recipe: |_| Ok(Vec::new()),
 };

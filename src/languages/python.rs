@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::recipe::{Attempt, Recipe, Run, words};
+use super::source::{Reference, Syntax, pattern};
 use super::sources::{Sources, argument};
-use super::{BASE, File, Language, Source, Tool, root_of};
+use super::{BASE, File, Language, Source, Tool, ToolSetup, root_of};
 use crate::sandbox::Fault;
 
 pub const PYTHON: Language = Language {
@@ -12,10 +13,46 @@ pub const PYTHON: Language = Language {
     name: "Python",
     extensions: &["py"],
     is_interpreted: true,
-    tools: &[Tool::Python],
+    syntax: Syntax::PYTHON,
+    tools: &[Tool::PYTHON],
+    out_of_memory_signs: &["MemoryError"],
     recipe: python,
     ..BASE
 };
+
+impl Tool {
+    pub const PYTHON: &'static Self = &Self {
+        names: &["python3", "python"],
+        commands: &["python3", "python"],
+        siblings: &["pytest"],
+        package: "the package python3",
+        system_files: &["/etc/python", "/etc/mime.types", "/etc/ssl/openssl.cnf"],
+        locate,
+    };
+}
+
+impl Syntax {
+    pub const PYTHON: &'static Self = &Self {
+        name: "python",
+        comments_and_literals: || {
+            Some(pattern!(
+                r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#
+            ))
+        },
+        imports: |source| {
+            source.python_imports().into_iter().map(|it| Reference::to_module(it, "py")).collect()
+        },
+        can_start: |source| source.code.lines().any(is_python_action),
+        input_signs: &["input(", "stdin", "argv"],
+        test_frameworks: &["unittest", "pytest"],
+        may_lose_input,
+        exiting_at_once: |_| "raise SystemExit(0)\n".into(),
+        ..*Self::BRACES
+    };
+}
+
+/// Python's standard library, and the packages that courses most often install.
+const PYTHON_LIBRARIES: &str = include_str!("source/python-libraries.txt");
 
 const CHECK_SYNTAX: &str = "import sys
 try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
@@ -80,4 +117,80 @@ fn normalized(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+    let script = "import sys, site; print(sys.executable, sys.prefix, sys.base_prefix, \
+                  site.USER_BASE, site.ENABLE_USER_SITE and site.USER_SITE, *sys.path[1:], sep='\\n')";
+    let mut lines = (setup.ask)(&found, &["-c", script])?;
+    // Python's search path includes the folders of packages installed with `pip install -e`.
+    let search_path = lines.split_off(5.min(lines.len()));
+    setup.readable.extend(search_path.into_iter().filter(|it| it.is_absolute() && it.is_dir()));
+    let [executable, prefix, base_prefix, user_base, user_site] = lines.try_into().ok()?;
+    setup.prefixes.extend([prefix, base_prefix]);
+    if user_site.is_absolute() && user_site.is_dir() {
+        setup.set("PYTHONUSERBASE", user_base.to_string_lossy());
+        setup.readable.push(user_site);
+    }
+    Some(executable)
+}
+
+fn may_lose_input(code: &str) -> bool {
+    let has_any = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    has_any(&["os.read", "fdopen", "open(0", "TextIOWrapper", "subprocess", "os.system", "fileno"])
+        || code.contains("stdin.buffer") && has_any(&["input(", "stdin.read"])
+}
+
+pub fn is_python_library(module: &str) -> bool {
+    let package = module.split(['/', '.']).next().unwrap_or(module);
+    PYTHON_LIBRARIES.split_whitespace().any(|known| known == package)
+}
+
+/// Whether a line is a statement at the top of a module that does more than define something.
+fn is_python_action(line: &str) -> bool {
+    const DEFINING: [&str; 6] = ["def", "async", "class", "import", "from", "pass"];
+    if !line.starts_with(|first: char| first.is_alphabetic() || "_[(".contains(first)) {
+        return false;
+    }
+    let first_word = line.split(|it: char| !it.is_alphanumeric() && it != '_').next();
+    if first_word.is_some_and(|word| DEFINING.contains(&word)) {
+        return false;
+    }
+    let is_assignment = pattern!(r"\A[a-zA-Z0-9_, ]+(:[^=;]+)?=[^=;]*\z").is_match(line);
+    !is_assignment || ["input(", "print(", "main("].iter().any(|call| line.contains(call))
+}
+
+impl Source {
+    /// The names of a Python source's functions and classes.
+    pub fn python_names(&self) -> Vec<&str> {
+        let declaration = pattern!(r"(?m)^[ \t]*(?:def|class)[ \t]+(\w+)");
+        declaration.captures_iter(&self.code).map(|found| found.extract::<1>().1[0]).collect()
+    }
+
+    /// Each module that it may import. `from a import b` gives both `a` and `a/b`, and a relative
+    /// import starts with `./`.
+    fn python_imports(&self) -> Vec<String> {
+        let statement = pattern!(
+            r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([^ \t\n]+)[ \t]+)?import[ \t]+(\([^)]*\)|[^;\n]+)"
+        );
+        let as_path = |module: &str| match module.trim_start_matches('.') {
+            name if module.starts_with('.') => format!("./{}", name.replace('.', "/")),
+            name => name.replace('.', "/"),
+        };
+        let mut modules = Vec::new();
+        for found in statement.captures_iter(&self.code) {
+            let items = found[2].trim_matches(['(', ')']).split(',');
+            let names = items.filter_map(|item| item.split_whitespace().next());
+            let Some(package) = found.get(1).map(|package| as_path(package.as_str())) else {
+                modules.extend(names.map(as_path));
+                continue;
+            };
+            let package = package.trim_end_matches('/');
+            modules.extend((package != ".").then(|| package.to_owned()));
+            modules.extend(names.map(|name| format!("{package}/{name}")));
+        }
+        let by_name = pattern!(r#"(?:import_module|__import__|importorskip)\(["']([^"'\n]+)["']"#);
+        modules.extend(by_name.captures_iter(&self.text).map(|found| as_path(&found[1])));
+        modules
+    }
 }

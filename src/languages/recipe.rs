@@ -12,12 +12,19 @@ pub const EXECUTABLE: &str = "{out}/program";
 
 #[derive(Debug, Clone)]
 pub struct Attempt {
+    /// Files to write into `{out}` before the first step, each with its name and its text.
+    pub generated_files: Vec<(&'static str, String)>,
     pub steps: Vec<Vec<String>>,
     pub run: Run,
     /// Whether to try this, given the errors of the attempts before it.
     pub follows: fn(Option<&str>) -> bool,
     /// Where the one step compiles one C++ source: the compiler with its options, and that source.
     pub compiles: Option<(Vec<String>, PathBuf)>,
+    /// Build errors that show a lack on this machine, and no mistake by the student. Each is a piece
+    /// of the compiler's output, with the message that holds the score.
+    pub machine_faults: Vec<(&'static str, String)>,
+    /// The command that a student would type to build and run the program, if the steps are not that.
+    pub repro_command: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -31,7 +38,15 @@ pub enum Run {
 
 impl Attempt {
     pub fn new(steps: Vec<Vec<String>>, run: Run) -> Self {
-        Self { steps, run, follows: |_| true, compiles: None }
+        Self {
+            generated_files: Vec::new(),
+            steps,
+            run,
+            follows: |_| true,
+            compiles: None,
+            machine_faults: Vec::new(),
+            repro_command: None,
+        }
     }
 }
 

@@ -1,16 +1,23 @@
 //! Rust, as plain source files and as a Cargo project.
 
+use std::env;
+use std::path::PathBuf;
+
 use super::recipe::{Attempt, EXECUTABLE, Recipe, Run, words};
+use super::source::{Reference, Syntax, pattern};
 use super::sources::{Sources, argument};
-use super::{BASE, Language, Tool};
+use super::tool::OPENSSL_SETTINGS;
+use super::{BASE, Language, Tool, ToolSetup};
 
 pub const RUST: Language = Language {
     key: "rust",
     name: "Rust",
     extensions: &["rs"],
     built_by: &["cargo"],
-    tools: &[Tool::Rust, Tool::Cc],
+    tools: &[Tool::RUSTC, Tool::CC],
     smallest_program: "fn main() {}\n",
+    syntax: Syntax::RUST,
+    out_of_memory_signs: &["memory allocation of"],
     recipe: rust,
     ..BASE
 };
@@ -19,10 +26,63 @@ pub const CARGO: Language = Language {
     key: "cargo",
     name: "Cargo",
     build_files: &["Cargo.toml"],
-    tools: &[Tool::Rust, Tool::Cc],
+    tools: &[Tool::RUSTC, Tool::CC],
+    is_build_output: |folder| {
+        folder.ends_with("target") && folder.with_file_name("Cargo.toml").exists()
+    },
     recipe: cargo,
     ..BASE
 };
+
+impl Tool {
+    pub const RUSTC: &'static Self = &Self {
+        names: &["rustc"],
+        commands: &["rustc"],
+        siblings: &["cargo"],
+        package: "Rust, with rustup",
+        system_files: OPENSSL_SETTINGS,
+        locate,
+    };
+}
+
+impl Syntax {
+    pub const RUST: &'static Self = &Self {
+        name: "rust",
+        imports: |source| {
+            let declared = pattern!(r"(?-u:\b)mod[ \t]+([^ \t;{\n]+);").captures_iter(&source.code);
+            declared.map(|found| Reference::to_module(&found[1], "rs")).collect()
+        },
+        can_start: |source| pattern!(r"fn[ \t\n]+main(?-u:\b)").is_match(&source.code),
+        input_signs: &["stdin", "args("],
+        may_lose_input: |code| code.contains("BufReader") || code.contains(".read("),
+        exiting_at_once: |source| format!("{}{EXIT_AT_START}", source.text),
+        ..*Self::BRACES
+    };
+}
+
+/// Code that makes a Rust program exit before its `main`.
+const EXIT_AT_START: &str = r#"
+#[used]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(not(target_os = "macos"), unsafe(link_section = ".init_array"))]
+static GRADEKIT_EXITS: extern "C" fn() = { extern "C" fn exits() { std::process::exit(0) } exits };
+"#;
+
+fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+    setup.readable.extend(cargo_downloads().map(|(download, _)| download));
+    setup.set("CARGO_NET_OFFLINE", "true");
+    setup.set("CARGO_BUILD_JOBS", "2");
+    Some((setup.ask)(&found, &["--print", "sysroot"])?[0].join("bin/rustc"))
+}
+
+/// What `cargo fetch` has stored, each with its place in a Cargo home.
+pub fn cargo_downloads() -> impl Iterator<Item = (PathBuf, &'static str)> {
+    let home = env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or(env::home_dir().map(|home| home.join(".cargo")));
+    let places = ["registry/index", "registry/cache", "git/db"].into_iter();
+    places.filter_map(move |place| Some((home.as_ref()?.join(place).canonicalize().ok()?, place)))
+}
 
 fn rust(sources: &Sources) -> Recipe {
     let entry = argument(sources.entry()?);

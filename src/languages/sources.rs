@@ -18,6 +18,8 @@ pub struct Sources<'a> {
     pub rivals: &'a [PathBuf],
     /// The class to start, where the entry has more than one with a `main`.
     pub main_class: Option<&'a str>,
+    /// The executable of the language's first tool, if it is installed.
+    pub compiler: Option<&'a Path>,
 }
 
 impl<'a> Sources<'a> {

@@ -1,65 +1,89 @@
-//! The compilers, interpreters and build tools that languages need.
+//! The compilers, interpreters and build tools that languages need. Each is defined in its
+//! language's file.
 
+use std::path::{Path, PathBuf};
+
+use super::LANGUAGES;
 use crate::sandbox::Fault;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Tool {
-    Python,
-    Cc,
-    Cxx,
-    Rust,
-    Java,
-    Node,
-    Make,
-    CMake,
+/// The settings files that a tool reads if it is linked with OpenSSL.
+pub(super) const OPENSSL_SETTINGS: &[&str] =
+    &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies"];
+
+/// A compiler, interpreter or build tool that may be installed on the grading machine.
+#[derive(Debug)]
+pub struct Tool {
+    /// The names to look for on the `PATH`, in order.
+    pub names: &'static [&'static str],
+    /// The words in a command that stand for the executable which was found.
+    pub commands: &'static [&'static str],
+    /// Other programs that are installed in the same folder, such as `java` beside `javac`.
+    pub siblings: &'static [&'static str],
+    /// What to install to get the tool, in words that follow "install".
+    pub package: &'static str,
+    /// The system files that the tool reads. Each entry is the start of a path, because a version
+    /// often follows, as in `/etc/java-17`.
+    pub system_files: &'static [&'static str],
+    /// Takes the file that was found on the `PATH`, which may be a version manager's shim, and
+    /// returns the real executable. It returns `None` if the tool does not work.
+    pub locate: fn(PathBuf, &mut ToolSetup) -> Option<PathBuf>,
+}
+
+/// Runs a program with arguments, and returns the lines that it prints.
+pub type AskProgram<'a> = &'a dyn Fn(&Path, &[&str]) -> Option<Vec<PathBuf>>;
+
+/// What an installed tool needs in order to run in the sandbox. [`Tool::locate`] fills it in.
+pub struct ToolSetup<'a> {
+    pub ask: AskProgram<'a>,
+    /// Finds a program on the `PATH`.
+    pub on_path: fn(&str) -> Option<PathBuf>,
+    /// Files and folders that the tool has to read.
+    pub readable: Vec<PathBuf>,
+    /// Installation folders, such as `/opt/conda`, whose `lib` and `bin` the tool has to read.
+    pub prefixes: Vec<PathBuf>,
+    pub variables: Vec<(&'static str, String)>,
+}
+
+impl ToolSetup<'_> {
+    pub fn set(&mut self, variable: &'static str, value: impl Into<String>) {
+        self.variables.push((variable, value.into()));
+    }
+}
+
+impl PartialEq for Tool {
+    fn eq(&self, other: &Self) -> bool {
+        self.names == other.names
+    }
 }
 
 impl Tool {
-    pub const ALL: [Self; 8] = [
-        Self::Python,
-        Self::Cc,
-        Self::Cxx,
-        Self::Rust,
-        Self::Java,
-        Self::Node,
-        Self::Make,
-        Self::CMake,
-    ];
+    /// The values that a tool gets for the fields that it leaves out.
+    pub(super) const BASE: Self = Self {
+        names: &[],
+        commands: &[],
+        siblings: &[],
+        package: "",
+        system_files: &[],
+        locate: |found, _| Some(found),
+    };
 
-    /// The names that it goes by; recipes use the first.
-    pub fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Python => &["python3", "python"],
-            Self::Cc => &["cc", "gcc", "clang"],
-            Self::Cxx => &["c++", "g++", "clang++"],
-            Self::Rust => &["rustc"],
-            Self::Java => &["javac"],
-            Self::Node => &["node", "nodejs"],
-            Self::Make => &["make", "gmake"],
-            Self::CMake => &["cmake"],
+    /// Returns each tool of every language once.
+    pub fn all() -> Vec<&'static Self> {
+        let mut all = Vec::new();
+        for &tool in LANGUAGES.iter().flat_map(|language| language.tools) {
+            if !all.contains(&tool) {
+                all.push(tool);
+            }
         }
+        all
     }
 
-    /// What to install to get it.
-    pub fn package(self) -> &'static str {
-        match self {
-            Self::Python => "the package python3",
-            Self::Cc => "the package gcc",
-            Self::Cxx => "the package g++",
-            Self::Rust => "Rust, with rustup",
-            Self::Java => "the package default-jdk",
-            Self::Node => "the package nodejs",
-            Self::Make => "the package make",
-            Self::CMake => "the package cmake",
-        }
-    }
-
+    /// Returns the fault for a command that is not installed.
     pub fn missing(name: &str) -> Fault {
-        let tool = Self::ALL
-            .into_iter()
-            .find(|tool| tool.names()[..tool.names().len().min(2)].contains(&name));
-        let package = tool
-            .map_or_else(|| format!("the package that has {name}"), |tool| tool.package().into());
+        let tool =
+            Self::all().into_iter().find(|tool| tool.names.iter().take(2).any(|it| *it == name));
+        let package =
+            tool.map_or(format!("the package that has {name}"), |tool| tool.package.into());
         Fault(format!("`{name}` is not installed: install {package} and grade again"))
     }
 }

@@ -80,7 +80,7 @@ impl Search<'_> {
         }
         // Another version of the whole program may lie in a folder of its own.
         let is_another_version = matches!(file.kind, Kind::BuildFile(_))
-            || Syntax::of(file) != Syntax::Words && !self.graph.rivals(place).is_empty();
+            || Syntax::of(file) != Syntax::WORDS && !self.graph.rivals(place).is_empty();
         let folder = parent(&file.path);
         let is_expected = self.is_expected(&folder, interface);
         let folder = if is_expected { parent(&folder) } else { folder };
@@ -139,7 +139,7 @@ impl Search<'_> {
         };
         wanted.accepts_other_names
             && file.extension() == File::named(wanted.path.clone()).extension()
-            && Syntax::of(file) != Syntax::Java
+            && Syntax::of(file) != Syntax::JAVA
             && (self.wrapping.is_lone_file
                 || file.kind.is_program()
                     && file.stem() != "__init__"

@@ -178,7 +178,7 @@ fn inline_python(exercise: &Exercise) -> Vec<Source> {
             "-m" if exercise.is_to_be_written(&module) => format!("import {}", command[2]),
             _ => continue,
         };
-        sources.push(Source::parse(Syntax::Python, code));
+        sources.push(Source::parse(Syntax::PYTHON, code));
     }
     sources
 }

@@ -279,7 +279,7 @@ impl Search<'_> {
     /// The name that a file needs in order to build at all, if it has another.
     fn required_name(&self, place: usize, draft: &Draft) -> Option<String> {
         let file = &self.graph.files[place];
-        if Syntax::of(file) == Syntax::Java {
+        if Syntax::of(file) == Syntax::JAVA {
             let name = format!("{}.java", self.graph.source(place).public_class()?);
             return Some(name).filter(|name| *name != file.name());
         }

@@ -77,15 +77,12 @@ impl Search<'_> {
         if !is_named && (source.is_a_suite() || TOOL_SCRIPTS.contains(&&*file.name())) {
             return false;
         }
-        match source.syntax {
-            // Any JavaScript file can run, so a module counts only if it reads the input.
-            Syntax::JavaScript => source.reads_input() || !self.graph.is_used(place),
-            _ if source.can_start() => true,
-            _ => {
-                (self.is_named_as_the_work(place) || source.reads_input())
-                    && !self.graph.is_used(place)
-            }
+        // Any JavaScript file can run, so a module counts only if it reads the input.
+        if source.syntax == Syntax::JAVASCRIPT {
+            return source.reads_input() || !self.graph.is_used(place);
         }
+        let looks_like_the_work = || self.is_named_as_the_work(place) || source.reads_input();
+        source.can_start() || looks_like_the_work() && !self.graph.is_used(place)
     }
 
     /// The program that starts at `entry`. There are several if the file has several classes with
@@ -127,7 +124,7 @@ impl Search<'_> {
         };
         let is_lookalike = |place: &usize| {
             let file = &self.graph.files[*place];
-            if Syntax::of(file) != Syntax::Python || !is_python_library(&file.stem()) {
+            if Syntax::of(file) != Syntax::PYTHON || !is_python_library(&file.stem()) {
                 return false;
             }
             let source = self.graph.source(*place);
@@ -171,7 +168,7 @@ impl Search<'_> {
     /// The Java classes with a `main`, starting with the one that the file is named after.
     fn main_classes(&self, entry: usize) -> Vec<String> {
         let file = &self.graph.files[entry];
-        if Syntax::of(file) != Syntax::Java {
+        if Syntax::of(file) != Syntax::JAVA {
             return Vec::new();
         }
         let mut classes = self.graph.source(entry).java_classes();

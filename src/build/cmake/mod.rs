@@ -74,7 +74,7 @@ impl Builder<'_> {
         if !root.join("CMakeLists.txt").is_file() {
             return Err(Fault("holds no CMakeLists.txt".into()));
         }
-        let environment = self.toolchains.environment(&[Tool::CMake, Tool::Make], true)?;
+        let environment = self.toolchains.environment(&[Tool::CMAKE, Tool::MAKE], true)?;
         let plan = Plan { files, ..Plan::bare(Method::Lab, environment) };
         let build_dir = BuildDir::new(self, &plan)?;
         if let Err(printed) = build_dir.run_steps(&[words(CONFIGURE, [])], sandbox)? {

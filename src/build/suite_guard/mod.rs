@@ -39,7 +39,7 @@ pub fn guard(
     number: usize,
     students_files: &[&Path],
 ) -> Result<(), Fault> {
-    let Some(python) = build_dir.executable_of(Tool::Python) else { return Ok(()) };
+    let Some(python) = build_dir.executable_of(Tool::PYTHON) else { return Ok(()) };
     let folder = build_dir.home().join(format!("guard-{number}"));
     fs::create_dir(&folder)?;
     fs::write(folder.join("guard.py"), include_str!("guard.py"))?;

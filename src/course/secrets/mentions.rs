@@ -64,7 +64,7 @@ impl MentionIndex {
             }
         }
         // Java code can use a class of its own package without an import, so check every word too.
-        if source.syntax == Syntax::Java {
+        if source.syntax == Syntax::JAVA {
             for word in source.words() {
                 let name = normalize_name(&format!("{word}.java"));
                 for (offer_index, required) in self.by_name.get(&name).into_iter().flatten() {
@@ -85,7 +85,7 @@ impl MentionIndex {
 /// `maps/%d.txt` all give `maps`.
 fn folder_in(reference: &Reference, source: &Source) -> Option<String> {
     let path = reference.file();
-    let is_a_plain_word = source.syntax == Syntax::Words && !path.contains('/');
+    let is_a_plain_word = source.syntax == Syntax::WORDS && !path.contains('/');
     if reference.extension.is_some() || is_a_plain_word {
         return None;
     }

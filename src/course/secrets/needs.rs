@@ -253,5 +253,5 @@ fn files_describing_the_task(exercise: &Exercise) -> Vec<File> {
 fn open_inputs(exercise: &Exercise) -> Source {
     let open = exercise.tests.iter().filter(|test| !test.hidden);
     let words: Vec<String> = open.flat_map(words::in_inputs).collect();
-    Source::parse(Syntax::Words, words.join("\n"))
+    Source::parse(Syntax::WORDS, words.join("\n"))
 }

@@ -97,7 +97,7 @@ fn imports_a_neighbour(script: &Path) -> bool {
         return false;
     }
     let source = mentions::read(&File::at(script, script.to_owned()));
-    let Some(source) = source.filter(|source| source.syntax == Syntax::Python) else {
+    let Some(source) = source.filter(|source| source.syntax == Syntax::PYTHON) else {
         return false;
     };
     let mut modules = source.references().into_iter().filter(|it| it.extension.is_some());

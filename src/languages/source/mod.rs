@@ -1,20 +1,21 @@
 //! What a source file says: the files that it refers to, what it defines, and whether it can start.
 //!
-//! This is the only place that reads the text of a program. It uses patterns and no parser, so it
-//! also works on code that does not compile. Its answers only suggest what to try.
+//! Sources are read with patterns and no parser, so that code which does not compile is read too.
+//! The answers only suggest which programs to try.
 
 mod definitions;
 mod references;
+mod syntax;
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::{fs, io};
 
-use regex::Regex;
-
 pub use self::definitions::Definition;
-pub use self::references::{Reference, is_python_library};
-use super::{File, Kind};
+pub use self::references::Reference;
+pub use self::syntax::Syntax;
+pub use super::python::is_python_library;
+use super::{File, LANGUAGES};
 use crate::text::{decode, normalize_name, unix_line_ends};
 
 /// Compiles a pattern once, at its first use.
@@ -27,56 +28,9 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-/// The group of languages whose rules a file follows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Syntax {
-    Python,
-    /// C and C++, with their headers.
-    C,
-    Java,
-    Rust,
-    JavaScript,
-    /// Another language with braces, such as Go.
-    Braces,
-    /// A script, a build file or a document. Any word in it may name a file.
-    Words,
-}
-
-impl Syntax {
-    pub fn of(file: &File) -> Self {
-        match file.kind {
-            Kind::Source(language) => match language.key {
-                "python" => Self::Python,
-                "java" => Self::Java,
-                "rust" => Self::Rust,
-                "javascript" => Self::JavaScript,
-                _ => Self::C,
-            },
-            Kind::Header => Self::C,
-            Kind::Foreign => Self::Braces,
-            _ => Self::Words,
-        }
-    }
-
-    fn comments_and_literals(self) -> Option<&'static Regex> {
-        Some(match self {
-            Self::Words => return None,
-            Self::Python => pattern!(
-                r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#
-            ),
-            Self::JavaScript => {
-                pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|`.*?`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#)
-            }
-            _ => pattern!(
-                r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#
-            ),
-        })
-    }
-}
-
 #[derive(Debug)]
 pub struct Source {
-    pub syntax: Syntax,
+    pub syntax: &'static Syntax,
     pub text: String,
     /// The text without its comments, and with each literal emptied.
     pub code: String,
@@ -98,7 +52,7 @@ pub fn read_as_utf8(file: &File) -> io::Result<Vec<u8>> {
 
 /// Python decodes a file by itself if a comment at the top names the encoding.
 fn declares_its_encoding(file: &File, bytes: &[u8]) -> bool {
-    if Syntax::of(file) != Syntax::Python || bytes.is_ascii() {
+    if Syntax::of(file) != Syntax::PYTHON || bytes.is_ascii() {
         return false;
     }
     let text = String::from_utf8_lossy(bytes);
@@ -119,14 +73,14 @@ impl Source {
         source
     }
 
-    pub fn parse(syntax: Syntax, text: String) -> Self {
+    pub fn parse(syntax: &'static Syntax, text: String) -> Self {
         let (mut code, mut literals) = (String::with_capacity(text.len()), Vec::new());
         let mut bad_places = Vec::new();
         let mut note_bad_bytes = |start: usize, piece: &str| {
             bad_places.extend(piece.find(char::REPLACEMENT_CHARACTER).map(|at| start + at));
         };
         let mut copied = 0;
-        for found in syntax.comments_and_literals().iter().flat_map(|it| it.find_iter(&text)) {
+        for found in (syntax.comments_and_literals)().iter().flat_map(|it| it.find_iter(&text)) {
             code.push_str(&text[copied..found.start()]);
             note_bad_bytes(copied, &text[copied..found.start()]);
             copied = found.end();
@@ -162,57 +116,23 @@ impl Source {
 
     /// Whether something happens when this file is run as a program.
     pub fn can_start(&self) -> bool {
-        match self.syntax {
-            Syntax::Python => self.code.lines().any(is_python_action),
-            Syntax::C | Syntax::Braces => {
-                pattern!(r"(?-u:\b)[mM]ain[ \t\n]*\(").is_match(&self.code)
-            }
-            Syntax::Java => self.java_classes().iter().any(|class| class.has_main),
-            Syntax::Rust => pattern!(r"fn[ \t\n]+main(?-u:\b)").is_match(&self.code),
-            Syntax::JavaScript | Syntax::Words => true,
-        }
+        (self.syntax.can_start)(self)
     }
 
-    /// Whether it seems to read standard input or its arguments. An editor's template does not.
+    /// Whether the source seems to read standard input or its arguments. An editor's template for a
+    /// new project does not.
     pub fn reads_input(&self) -> bool {
-        const SIGNS: [&str; 11] = [
-            "input(",
-            "stdin",
-            "argv",
-            "scanf",
-            "getchar",
-            "gets(",
-            "cin",
-            "System.in",
-            "args[",
-            "args(",
-            "readFileSync",
-        ];
-        SIGNS.iter().any(|sign| self.text.contains(sign))
+        // A text file may hold a program in any language.
+        let mut signs = LANGUAGES.iter().flat_map(|language| language.syntax.input_signs);
+        signs.any(|sign| self.text.contains(sign))
     }
 
-    /// Whether it is written for a unit-test framework.
+    /// Whether the source is written for a unit-test framework.
     pub fn is_a_suite(&self) -> bool {
-        const FRAMEWORKS: [&str; 6] =
-            ["unittest", "pytest", "org/junit", "gtest/", "node:test", "catch2/"];
         let references = self.references();
-        let mut paths = references.iter().map(|reference| &reference.path);
-        paths.any(|path| FRAMEWORKS.iter().any(|framework| path.starts_with(framework)))
+        let mut frameworks = LANGUAGES.iter().flat_map(|language| language.syntax.test_frameworks);
+        frameworks.any(|start| references.iter().any(|reference| reference.path.starts_with(start)))
     }
-}
-
-/// Whether a line is a statement at the top of a module that does more than define something.
-fn is_python_action(line: &str) -> bool {
-    const DEFINING: [&str; 6] = ["def", "async", "class", "import", "from", "pass"];
-    if !line.starts_with(|first: char| first.is_alphabetic() || "_[(".contains(first)) {
-        return false;
-    }
-    let first_word = line.split(|it: char| !it.is_alphanumeric() && it != '_').next();
-    if first_word.is_some_and(|word| DEFINING.contains(&word)) {
-        return false;
-    }
-    let is_assignment = pattern!(r"\A[a-zA-Z0-9_, ]+(:[^=;]+)?=[^=;]*\z").is_match(line);
-    !is_assignment || ["input(", "print(", "main("].iter().any(|call| line.contains(call))
 }
 
 #[cfg(test)]

@@ -1,24 +1,23 @@
 use super::*;
 
-fn parse(syntax: Syntax, text: &str) -> Source {
+fn parse(syntax: &'static Syntax, text: &str) -> Source {
     Source::parse(syntax, text.into())
 }
 
 #[test]
 fn a_file_is_mentioned_by_code_and_not_by_a_comment() {
-    use Syntax::*;
     for (syntax, text, file, is_mentioned) in [
-        (Python, "import os, Util as u", "lib/util.py", true),
-        (Python, "from lib import (\n  other,\n  util)", "util.py", true),
-        (Python, "open('data\\\\Words.txt')", "words.txt", true),
-        (Python, "# import util\nutil = 'import util'", "util.py", false),
-        (C, "#include \"lib\\Adder.h\"", "adder.h", true),
-        (C, "// #include \"adder.h\"\nint adder;", "adder.h", false),
-        (Java, "class A { Stack s; }", "Stack.java", true),
-        (Rust, "mod trie;", "trie.rs", true),
-        (JavaScript, "require('./util')", "util.js", true),
-        (Words, "all: main.c\n\tcc main.c", "main.c", true),
-        (Words, "Read words.txt.", "words.txt", true),
+        (Syntax::PYTHON, "import os, Util as u", "lib/util.py", true),
+        (Syntax::PYTHON, "from lib import (\n  other,\n  util)", "util.py", true),
+        (Syntax::PYTHON, "open('data\\\\Words.txt')", "words.txt", true),
+        (Syntax::PYTHON, "# import util\nutil = 'import util'", "util.py", false),
+        (Syntax::C, "#include \"lib\\Adder.h\"", "adder.h", true),
+        (Syntax::C, "// #include \"adder.h\"\nint adder;", "adder.h", false),
+        (Syntax::JAVA, "class A { Stack s; }", "Stack.java", true),
+        (Syntax::RUST, "mod trie;", "trie.rs", true),
+        (Syntax::JAVASCRIPT, "require('./util')", "util.js", true),
+        (Syntax::WORDS, "all: main.c\n\tcc main.c", "main.c", true),
+        (Syntax::WORDS, "Read words.txt.", "words.txt", true),
     ] {
         assert_eq!(parse(syntax, text).mentions(file.as_ref()), is_mentioned, "{text}");
     }
@@ -28,9 +27,9 @@ fn a_file_is_mentioned_by_code_and_not_by_a_comment() {
 fn a_python_module_starts_only_if_it_does_something() {
     let library =
         "'''Sums.\nprint(1)'''\nimport os\nLIMIT: int = 3\ndef add(a, b):\n    print(a + b)\n";
-    assert!(!parse(Syntax::Python, library).can_start());
+    assert!(!parse(Syntax::PYTHON, library).can_start());
     for action in ["add(1, 2)", "if __name__ == '__main__':\n  pass", "_ = print(3)"] {
-        assert!(parse(Syntax::Python, &format!("{library}{action}")).can_start(), "{action}");
+        assert!(parse(Syntax::PYTHON, &format!("{library}{action}")).can_start(), "{action}");
     }
 }
 
@@ -38,7 +37,7 @@ fn a_python_module_starts_only_if_it_does_something() {
 fn each_java_class_knows_whether_it_has_a_main() {
     let text = "class Box { static void main(String[] a) {} }
         public class Main { static class In { public static void main(String[] a) {} } int x() {} }";
-    let classes = parse(Syntax::Java, text).java_classes();
+    let classes = parse(Syntax::JAVA, text).java_classes();
     let found: Vec<_> = classes.iter().map(|class| (&*class.name, class.has_main)).collect();
     assert_eq!(found, [("Box", true), ("Main", false), ("Main$In", true)]);
 }
