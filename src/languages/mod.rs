@@ -5,6 +5,7 @@
 
 mod c_family;
 mod cmake;
+mod go;
 mod java;
 mod javascript;
 mod make;
@@ -43,6 +44,8 @@ pub static LANGUAGES: &[Language] = &[
     rust::CARGO,
     cmake::CMAKE,
     make::MAKE,
+    go::GO,
+    go::GO_MODULE,
 ];
 
 #[derive(Debug)]

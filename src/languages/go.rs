@@ -1,0 +1,192 @@
+//! Go, as plain source files and as a module with a `go.mod`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::recipe::{Attempt, EXECUTABLE, Recipe, Run, words};
+use super::source::{Definition, Syntax, pattern};
+use super::sources::{Sources, argument};
+use super::{BASE, File, Language, Source, Tool, ToolSetup};
+
+pub const GO: Language = Language {
+    key: "go",
+    name: "Go",
+    extensions: &["go"],
+    built_by: &["go-module", "make"],
+    syntax: SYNTAX,
+    tools: &[COMPILER],
+    error_signs: &[".go:"],
+    out_of_memory_signs: &["runtime: out of memory", "runtime: cannot allocate memory"],
+    smallest_program: "package main\n\nfunc main() {}\n",
+    recipe: go,
+    ..BASE
+};
+
+pub const GO_MODULE: Language = Language {
+    key: "go-module",
+    name: "Go module",
+    build_files: &["go.mod"],
+    tools: &[COMPILER],
+    recipe: go,
+    ..BASE
+};
+
+const COMPILER: &Tool = &Tool {
+    names: &["go"],
+    commands: &["go"],
+    package: "the package golang-go",
+    locate,
+    ..Tool::BASE
+};
+
+const SYNTAX: &Syntax = &Syntax {
+    name: "go",
+    comments_and_literals: || {
+        Some(pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|`.*?`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#))
+    },
+    definitions,
+    can_start: |source| {
+        package_of(source) == "main"
+            && pattern!(r"(?m)^[ \t]*func[ \t]+main[ \t]*\(").is_match(&source.code)
+    },
+    input_signs: &["os.Stdin", "fmt.Scan", "os.Args"],
+    // `fmt.Scan` has no buffer, but each `bufio` reader has its own.
+    may_lose_input: |code| code.contains("bufio.New"),
+    exiting_at_once: |source| {
+        let package_line = pattern!(r"(?m)^package[ \t]+\w+");
+        let text = package_line.replace(&source.text, "$0; import gradekitOS \"os\"");
+        format!("{text}\nfunc init() {{ gradekitOS.Exit(0) }}\n")
+    },
+    ..*Syntax::BRACES
+};
+
+/// What older compilers say about newer features, with the minor version of Go that has each.
+const NEWER_FEATURES: [(&str, u32); 12] = [
+    ("undefined: min", 21),
+    ("undefined: max", 21),
+    ("undefined: clear", 21),
+    ("package slices is not in", 21),
+    ("package maps is not in", 21),
+    ("package cmp is not in", 21),
+    ("cannot find package \"slices\"", 21),
+    ("cannot find package \"maps\"", 21),
+    ("cannot find package \"cmp\"", 21),
+    ("cannot range over", 22),
+    ("math/rand/v2", 22),
+    ("Seq", 24),
+];
+/// What the compiler says when a program needs a package from the internet.
+const NOT_DOWNLOADED: [&str; 5] = [
+    "GOPROXY=off",
+    "missing go.sum entry",
+    "no required module provides package",
+    "cannot find package \"github.com",
+    "cannot find package \"golang.org",
+];
+
+fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+    let root = (setup.ask)(&found, &["env", "GOROOT"])?.remove(0);
+    // Debian keeps parts of the installation elsewhere, behind links.
+    for entry in root.read_dir().ok()?.flatten() {
+        setup.readable.extend(entry.path().canonicalize());
+    }
+    setup.set("GOROOT", root.to_string_lossy());
+    // With `auto`, Go also builds a folder that has no go.mod.
+    setup.set("GO111MODULE", "auto");
+    setup.set("GOPROXY", "off");
+    setup.set("GOTOOLCHAIN", "local");
+    setup.set("GOMAXPROCS", "2");
+    Some(root.join("bin/go"))
+}
+
+/// First tries the entry with the rest of its package. If that fails, tries only the files that the
+/// entry needs, since the others may be drafts or another exercise.
+fn go(sources: &Sources) -> Recipe {
+    let entry = sources.entry()?;
+    let is_in_its_package = |file: &&File| {
+        let source = Source::read(file);
+        file.path.parent() == entry.path.parent()
+            && !file.stem().ends_with("_test")
+            && package_of(&source) == "main"
+            && !source.can_start()
+    };
+    let mut selections = vec![sources.sources_beside(entry), sources.needed_by(entry)];
+    selections.iter_mut().for_each(|files| files.retain(is_in_its_package));
+    selections.dedup_by_key(|files| files.len());
+
+    let installed = sources.compiler.and_then(minor_version);
+    let older_module = installed.and_then(|minor| module_for_older_go(sources, minor));
+    // A program that calls C would need a C compiler too, and few students' programs do.
+    let mut compile =
+        format!("env CGO_ENABLED=0 go build -buildvcs=false -trimpath -o {EXECUTABLE}");
+    if older_module.is_some() {
+        compile += " -modfile={out}/go.mod";
+    }
+    let mut attempts = Vec::new();
+    for others in selections {
+        let files: Vec<String> = [entry].into_iter().chain(others).map(argument).collect();
+        let quoted: Vec<String> = files.iter().map(|file| crate::text::shell_word(file)).collect();
+        attempts.push(Attempt {
+            generated_files: Vec::from_iter(older_module.clone().map(|text| ("go.mod", text))),
+            machine_faults: machine_faults(installed),
+            repro_command: Some(format!("go run {}", quoted.join(" "))),
+            ..Attempt::new(vec![words(&compile, files)], Run::Command(vec![EXECUTABLE.into()]))
+        });
+    }
+    Ok(attempts)
+}
+
+/// Returns the 22 of an installed Go 1.22.
+fn minor_version(compiler: &Path) -> Option<u32> {
+    let version = fs::read_to_string(compiler.parent()?.with_file_name("VERSION")).ok()?;
+    pattern!(r"^go1\.([0-9]+)").captures(&version)?[1].parse().ok()
+}
+
+/// `go mod init` writes the student's own version of Go into `go.mod`, and an older Go refuses that,
+/// though it can build most programs. So this returns the file's text with the installed version.
+fn module_for_older_go(sources: &Sources, installed: u32) -> Option<String> {
+    let text =
+        Source::read(sources.files.iter().find(|file| file.path == Path::new("go.mod"))?).text;
+    let version_line = pattern!(r"(?m)^go[ \t]+1\.([0-9]+).*");
+    let wanted: u32 = version_line.captures(&text)?[1].parse().ok()?;
+    let text = version_line.replace(&text, format!("go 1.{installed}"));
+    (wanted >= installed)
+        .then(|| pattern!(r"(?m)^toolchain[ \t].*").replace(&text, "").into_owned())
+}
+
+fn machine_faults(installed: Option<u32>) -> Vec<(&'static str, String)> {
+    let not_downloaded =
+        "it imports a Go package from the internet: run `go mod vendor` in the submission's folder";
+    let mut faults = Vec::from(NOT_DOWNLOADED.map(|sign| (sign, not_downloaded.to_owned())));
+    for (sign, minor) in NEWER_FEATURES {
+        if installed.is_some_and(|installed| installed < minor) {
+            faults.push((
+                sign,
+                format!("it may need Go 1.{minor} or later: upgrade Go and grade again"),
+            ));
+        }
+    }
+    faults
+}
+
+fn package_of(source: &Source) -> &str {
+    let found = pattern!(r"(?m)^[ \t]*package[ \t]+(\w+)").captures(&source.code);
+    found.map_or("main", |found| found.extract::<1>().1[0])
+}
+
+fn definitions(source: &Source) -> Vec<Definition> {
+    let declaration = pattern!(
+        r"(?m)^(?:func|type|var|const)[ \t]+(?:\([^)]*?(\w+)(?:\[[^\]]*\])?\)[ \t]*)?(\w+)"
+    );
+    let package = package_of(source);
+    let mut definitions = Vec::new();
+    for found in declaration.captures_iter(&source.code) {
+        let (receiver, name) = (found.get(1).map_or("", |it| it.as_str()), &found[2]);
+        // A package may have any number of these two.
+        if !["init", "_"].contains(&name) {
+            let signature = format!("{package}.{receiver}.{name}");
+            definitions.push(Definition { name: name.into(), signature });
+        }
+    }
+    definitions
+}
