@@ -5,6 +5,7 @@
 
 mod c_family;
 mod cmake;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
@@ -46,6 +47,7 @@ pub static LANGUAGES: &[Language] = &[
     make::MAKE,
     go::GO,
     go::GO_MODULE,
+    csharp::CSHARP,
 ];
 
 #[derive(Debug)]
