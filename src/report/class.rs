@@ -120,7 +120,7 @@ pub(super) fn remark(submission: &SubmissionResult, course: &CourseOutline) -> S
             }));
             let tests = submission.exercises.iter().flat_map(|exercise| &exercise.tests);
             let mut hidden = tests.filter_map(|test| test.hidden_summary.as_ref());
-            if failed.is_empty() && hidden.any(|test| !test.is_passed) {
+            if hidden.any(|test| !test.is_passed) {
                 remarks.push("fails a hidden test".into());
             }
             remarks.extend((!submission.accepted.is_empty()).then(|| "accepted".into()));

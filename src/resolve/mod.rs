@@ -11,6 +11,8 @@ mod lab;
 mod names;
 mod search;
 mod standalone;
+#[cfg(test)]
+mod tests;
 mod untried;
 
 use std::sync::Arc;

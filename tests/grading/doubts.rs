@@ -19,7 +19,7 @@ fn a_doubt_ends_when_the_instructor_sets_the_score() {
     room.write("class/ana/double.py", WRONG_PY).write("class/ana/double.ipynb", "{}");
     let run = room.grade("");
     run.assert_not_graded("ana", "double.ipynb is a notebook");
-    run.assert_says("let the score stand, put `set to 5` under `adjust`");
+    run.assert_says("To give 5.00 anyway: gradekit decide out --student ana --accept");
     room.write("class/roster.csv", "student,adjust\nana,set to 5\n");
     room.grade("").assert_scores(&[("ana", 5.0)]);
 }

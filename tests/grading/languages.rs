@@ -84,13 +84,13 @@ fn a_failed_build_shows_the_first_errors() {
 #[test]
 fn a_language_that_we_do_not_know_gets_no_score() {
     let room = Room::doubling();
-    room.write("class/go/main.go", "package main")
-        .write("class/go/plot.py", "")
+    room.write("class/zig/main.zig", "pub fn main() void {}")
+        .write("class/zig/plot.py", "")
         .write("class/zipped.zip", "PK");
     room.write("class/old.py", "#!/usr/bin/env python2\nprint 1")
         .write("class/foreign", b"\x7fELF\x01\x01 of another machine");
     let run = room.grade("");
-    run.assert_not_graded("go", "gradekit cannot build main.go");
+    run.assert_not_graded("zig", "gradekit cannot build main.zig");
     run.assert_not_graded("zipped", "is damaged");
     run.assert_not_graded("old", "Python 2");
     run.assert_not_graded("foreign", "another kind of machine");

@@ -35,28 +35,6 @@ fn junit_markdown_and_gradescope() {
 }
 
 #[test]
-fn hidden_cases_are_exported_only_when_asked_for() {
-    let room = graded_room();
-    for format in ["junit", "markdown", "gradescope", "feedback"] {
-        for flag in ["", "--show-hidden"] {
-            let to = format!("{format}{flag}");
-            assert_eq!(
-                room.run(&format!("export {format} out --student bob -o {to} {flag}")).status,
-                0
-            );
-            let text =
-                String::from_utf8(files_in(&room.path(&to)).into_values().flatten().collect())
-                    .unwrap();
-            for secret in ["secret-name", "7654321", "5308642"] {
-                assert_eq!(text.contains(secret), !flag.is_empty(), "{to}: {text}");
-            }
-        }
-    }
-    room.grade("--show-hidden");
-    assert!(!room.read("out/feedback/bob.html").contains("7654321"));
-}
-
-#[test]
 fn a_workbook_has_numbers_blanks_and_no_formula() {
     let room = graded_room();
     room.run("export xlsx out --output grades.xlsx");

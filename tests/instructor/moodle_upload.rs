@@ -93,8 +93,7 @@ fn our_own_grade_is_known_at_any_number_of_decimals() {
 
 #[test]
 fn an_automatic_comment_that_a_person_changed_is_theirs() {
-    for (old, new) in
-        [("Points were lost", "Sadly, points were lost"), (".)</p>", ".)</p><p>Hi</p>")]
+    for (old, new) in [("Points were lost", "Sadly, points were lost"), (")</p>", ")</p><p>Hi</p>")]
     {
         let room = class_of(&[WRONG_PY]);
         let mut moodle = Moodle { decimals: 2, students: vec![(None, String::new())] };

@@ -111,6 +111,9 @@ fn groundwork(command: &str) -> &'static str {
             "[ -e life ] || gradekit start life --lang c"
         }
         () if has("gradekit start") => "rm -rf life",
+        () if has("gradekit decide") => {
+            "rm -rf gradekit-results; gradekit grade class --course lab1"
+        }
         () if has("gradekit export") => {
             "[ -e gradekit-results ] || gradekit grade moodle.zip --course lab1 --roster worksheet.csv"
         }

@@ -27,6 +27,8 @@ fn keeps(now: &Value, then: &Value) -> bool {
 #[test]
 fn the_course_gives_the_same_grades_and_snapshots() {
     let room = room();
+    // Eva was not graded, as that release could not build Go. No release builds this language.
+    std::fs::rename(room.path("class/eva/double.go"), room.path("class/eva/double.cob")).unwrap();
     let snapshots = files_in(&room.path("out/snapshots"));
     let run = room.grade("");
     run.assert_scores(&[("ana", 20.0), ("bob", 1.12)]);
@@ -47,6 +49,31 @@ fn the_results_open_whole() {
     // Everyone else's results are read, and written again.
     let now = room.grade("--student ian").results;
     assert!(keeps(&now["submissions"], &then["submissions"]), "{now:#}");
+}
+
+#[test]
+fn the_results_are_migrated_without_the_course_or_the_class() {
+    let room = room();
+    let then: Value = serde_json::from_str(&room.read("out/results.json")).unwrap();
+    let feedback = room.read("out/feedback/bob.html");
+    for folder in ["class", "course"] {
+        std::fs::remove_dir_all(room.path(folder)).unwrap();
+    }
+    let now = room.run("decide out").results;
+    assert!(now["version"] == 2 && keeps(&now["submissions"], &then["submissions"]), "{now:#}");
+    let body = |page: &str| page.split("<body>").nth(1).unwrap().to_owned();
+    assert_eq!(body(&room.read("out/feedback/bob.html")), body(&feedback));
+
+    room.run("decide out --student eva --accept").assert_scores(&[("eva", 0.0)]);
+    room.run("decide out --student ian --score 3");
+    room.run("decide out --student bob --adjust 2").assert_scores(&[("bob", 3.12), ("ian", 3.0)]);
+}
+
+#[test]
+fn a_decision_about_migrated_results_outlasts_a_new_grading() {
+    let room = room();
+    room.run("decide out --student bob --score 15");
+    room.grade("").assert_scores(&[("bob", 15.0)]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -59,7 +60,11 @@ const SCRIPTS: &[(&str, &str)] = &[
 /// The results folder, less the cache.
 fn graded(room: &Room, setting: Setting, shortcuts: &str) -> (Run, BTreeMap<PathBuf, String>) {
     let _ = fs::remove_dir_all(room.path("out"));
-    let run = room.finish(setting.grade(room, "--jobs 1").env("GRADEKIT_SHORTCUTS", shortcuts));
+    let mut command = setting.grade(room, "--jobs 1");
+    if room.path("tools").exists() {
+        command.env("PATH", format!("{}:{}", room.path("tools").display(), *PATH));
+    }
+    let run = room.finish(command.env("GRADEKIT_SHORTCUTS", shortcuts));
     let files = files_in(&room.path("out")).into_iter().filter(|it| !it.0.starts_with("cache"));
     (run, files.map(|(path, text)| (path, String::from_utf8_lossy(&text).into())).collect())
 }
@@ -73,6 +78,16 @@ fn assert_same(room: &Room, setting: Setting, others: &[&str]) -> Run {
         }
     }
     run
+}
+
+/// Asserts that some program prints `sign` with every shortcut on, and none with one turned off.
+fn assert_used(room: &Room, turned_off: &str, sign: &str) {
+    for (shortcuts, is_used) in [("", true), (turned_off, false)] {
+        let (run, files) = graded(room, Setting::BEST, shortcuts);
+        let mut snapshots = files.iter().filter(|(path, _)| path.starts_with("snapshots"));
+        let has_sign = snapshots.any(|(_, text)| text.contains(sign));
+        assert_eq!(has_sign, is_used, "`{sign}` with {shortcuts:?}:\n{}", run.stdout);
+    }
 }
 
 #[test]
@@ -91,6 +106,10 @@ fn a_fork_does_what_a_fresh_interpreter_does() {
     assert_eq!(run.verdicts("loops"), ["pass", "time-limit", "pass"]);
     assert_eq!(run.verdicts("memory"), ["memory-limit"; 3]);
     assert!(room.read("out/snapshots/traceback/double.txt").contains("KeyError: '3'"));
+
+    fs::remove_dir_all(room.path("class")).unwrap();
+    room.write("class/tells.py", format!("print('started', 'forked' * ({IS_FORKED}))"));
+    assert_used(&room, "no-forking", "forked");
 }
 
 #[test]
@@ -141,6 +160,67 @@ others = [int(it) for it in open(f'/proc/{warden}/task/{warden}/children').read(
 }
 
 in_each_setting!(a_fork_cannot_change_the_interpreter_that_waits);
+
+/// Puts a `c++` first on the path that tells each program, in the macro `HOW`, how it was compiled.
+fn install_telling_compiler(room: &Room) {
+    let real = which::which("c++").unwrap();
+    let script = format!(
+        r#"#!/bin/sh
+how=
+for word; do
+  case $before in
+    -include) [ -f "$word.gch" ] && how="$how precompiled" ;;
+    -o) how="$how $word" ;;
+  esac
+  before=$word
+done
+case "$*" in *c++-header*) exec {0} "$@" ;; esac
+exec {0} "$@" "-DHOW=\"$how\""
+"#,
+        real.display()
+    );
+    room.write("tools/c++", script);
+    fs::set_permissions(room.path("tools/c++"), PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+#[test]
+#[ignore = "needs c++"]
+fn precompiled_headers_are_used() {
+    let room = Room::doubling();
+    install_telling_compiler(&room);
+    for student in ["a", "b", "c"] {
+        let program = format!("#include <cstdio>\nint main() {{ puts(HOW); }} // {student}");
+        room.write(&format!("class/{student}.cpp"), program);
+    }
+    assert_used(&room, "no-headers", "precompiled");
+}
+
+#[test]
+#[ignore = "needs c++ and cmake"]
+fn a_labs_shortcuts_are_used() {
+    let room = Room::empty();
+    install_telling_compiler(&room);
+    // CMake makes this folder only when it examines the compiler itself.
+    let lists = r#"if(EXISTS ${CMAKE_BINARY_DIR}/CMakeFiles/${CMAKE_VERSION}/CompilerIdCXX)
+          add_compile_definitions(PROBES=0)
+        else()
+          add_compile_definitions(PROBES=1)
+        endif()
+        add_executable(a_twin test_sum.cpp)
+        add_executable(test_sum test_sum.cpp)
+        add_dependencies(test_sum a_twin)"#;
+    let tells =
+        "int sum(int, int) { puts(HOW); puts(PROBES ? \"probes-reused\" : \"\"); return 0; }";
+    for folder in ["course", "class/a", "class/b"] {
+        write_lab(&room, folder);
+        let lists = LISTS.replace("add_executable(test_sum test_sum.cpp)", lists);
+        room.write(&format!("{folder}/CMakeLists.txt"), lists);
+        room.write(&format!("{folder}/sum.hpp"), format!("{tells} // {folder}"));
+    }
+    assert_used(&room, "no-headers", "precompiled");
+    assert_used(&room, "no-probes", "probes-reused");
+    assert_used(&room, "no-objects", "a_twin");
+}
 
 const INCLUDES: &str = "#include <cassert>\n#include <iostream>\n";
 

@@ -61,12 +61,14 @@ pub struct Examples {
     pub room: Room,
     /// A folder of programs to put first on the path.
     pub tools: Option<PathBuf>,
+    /// The search path, in place of the usual one.
+    pub path: Option<String>,
     expected: Vec<(String, Right)>,
 }
 
 impl Examples {
     pub fn new(room: Room) -> Self {
-        Self { room, tools: None, expected: Vec::new() }
+        Self { room, tools: None, path: None, expected: Vec::new() }
     }
 
     pub fn add(&mut self, student: &str, right: Right, files: &[(&str, &str)]) -> &mut Self {
@@ -84,6 +86,7 @@ impl Examples {
         if let Some(tools) = &self.tools {
             command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
         }
+        command.envs(self.path.iter().map(|path| ("PATH", path)));
         let run = self.room.finish(&mut command);
         let mut wrong = Vec::new();
         for (student, right) in &self.expected {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::failure_text;
 use crate::report::class::{known_as, remark};
 use crate::report::submission::{other_versions, remarks, total};
-use crate::report::summary::{figures, notes};
+use crate::report::summary::{figures, how_to_accept, notes};
 use crate::report::terminal::{indented, mark, plain, points};
 use crate::report::unpassed;
 use crate::results::{CourseOutline, Results, SubmissionResult, Visible};
@@ -49,6 +49,7 @@ fn whole_class(results: &Results) -> String {
             it.problems.iter().filter_map(|problem| problem.lines().next()).map(Into::into),
         );
         let mut remarks = vec![outcome.join(": ")];
+        remarks.extend(how_to_accept(it, None));
         remarks.extend(it.exercises.iter().filter_map(other_versions));
         remarks.retain(|remark| !remark.is_empty());
         let cells = [text(&known_as(it)), points(it.score), late, text(&remarks.join("; "))];

@@ -1,0 +1,76 @@
+//! Tables of submissions, with the programs or the hold that each must give. No program runs here.
+
+use std::fs;
+
+use super::{Resolver, Work, Wrapping};
+use crate::course::{self, Answers, Form};
+use crate::languages::File;
+
+const PYTHON: &str = "print(input())";
+const C: &str = "int main(void) { return add(1, 2); }";
+const C_LIBRARY: &str = "int add(int a, int b) { return a + b; }";
+const GO: &str = "package main\nfunc main() { add() }";
+const CSHARP: &str = "class Program { static void Main() { new Adder(); } }";
+
+/// Describes what the files give for the exercise `total`, in a course that also has `sort`.
+/// A program is its files joined by `+`, and the likeliest program comes first.
+fn resolved(files: &[(&str, &str)]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let exercise = r#"{"tests": {"small": {"cases": [{"input": "1", "output": "1"}]}}}"#;
+    let tests = format!(r#"{{"exercises": {{"total": {exercise}, "sort": {exercise}}}}}"#);
+    fs::write(folder.path().join("TESTS.json"), tests).unwrap();
+    let Ok(Form::Full(course)) = course::read(folder.path(), Answers::Required) else { panic!() };
+    let work = folder.path().join("work");
+    for (path, text) in files {
+        fs::create_dir_all(work.join(path).parent().unwrap()).unwrap();
+        fs::write(work.join(path), text).unwrap();
+    }
+    let works = Resolver::new(&course).resolve(&File::list(&work).unwrap(), Wrapping::default());
+    match &works[0] {
+        Work::Missing => "missing".into(),
+        Work::Held(hold) => format!("held: {}", serde_json::json!(hold)),
+        Work::Found(found) => {
+            let mut programs = Vec::new();
+            for candidate in &found.to_try {
+                let parts = candidate.parts.iter().map(|path| path.display().to_string());
+                let mut parts: Vec<String> = parts.collect();
+                parts.sort();
+                programs.push(parts.join("+"));
+            }
+            programs.join(", ")
+        }
+    }
+}
+
+#[test]
+fn each_submission_gives_its_programs_in_order() {
+    let table: [(&[(&str, &str)], &str); 10] = [
+        (&[("total.py", PYTHON), ("sort.py", PYTHON)], "total.py"),
+        (&[("sort.py", PYTHON), ("notes.txt", "")], "missing"),
+        (&[("total_old.py", PYTHON), ("total.py", PYTHON)], "total.py, total_old.py"),
+        (&[("TOTAL.py.txt", PYTHON)], "TOTAL.py"),
+        (&[("total.py", "import util"), ("util.py", "def f(): pass")], "total.py+util.py"),
+        (&[("total/main.c", C), ("total/add.c", C_LIBRARY)], "add.c+main.c"),
+        (&[("total/main.c", C), ("total/Makefile", "all: main.c")], "Makefile+main.c"),
+        (&[("total/a.go", GO), ("total/b.go", "package main\nfunc add() {}")], "a.go+b.go"),
+        (&[("total/cmd/main.go", GO), ("total/go.mod", "module total")], "cmd/main.go+go.mod"),
+        (&[("total/Program.cs", CSHARP), ("total/a/B.cs", "class Adder {}")], "Program.cs+a/B.cs"),
+    ];
+    for (files, programs) in table {
+        assert_eq!(resolved(files), programs, "{files:?}");
+    }
+}
+
+#[test]
+fn work_that_cannot_be_run_is_held() {
+    for (file, hold) in [
+        ("total.hs", "other-language"),
+        ("total.ipynb", "notebook"),
+        ("total.docx", "document"),
+        ("total.xyz", "unknown-kind"),
+        ("unnamed.hs", "may-be-the-work"),
+    ] {
+        let result = resolved(&[(file, "x")]);
+        assert!(result.starts_with(&format!("held: {{\"{hold}\"")), "{file}: {result}");
+    }
+}
