@@ -8,9 +8,9 @@ use std::path::Path;
 use serde::Serialize;
 
 #[derive(Debug, Clone, Default)]
-pub struct Digest(blake3::Hasher);
+pub struct ContentHasher(blake3::Hasher);
 
-impl Digest {
+impl ContentHasher {
     /// Adds bytes to the hash, prefixed with their length, so that `ab`, `c` and `a`, `bc` hash
     /// differently.
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {

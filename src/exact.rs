@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 const MAX_FRACTION_BYTES: usize = 2000;
 
 /// A weight, a share or a number of points.
-pub type Exact = BigRational;
+pub type ExactNumber = BigRational;
 
 /// An exact number that JSON stores as text, such as `"2/3"`, so that nothing is rounded.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(into = "String", try_from = "String")]
-pub struct Fraction(#[cfg_attr(test, schemars(with = "String"))] pub Exact);
+pub struct Fraction(#[cfg_attr(test, schemars(with = "String"))] pub ExactNumber);
 
 impl From<Fraction> for String {
     fn from(Fraction(value): Fraction) -> Self {
@@ -33,37 +33,37 @@ impl TryFrom<String> for Fraction {
 }
 
 impl std::ops::Deref for Fraction {
-    type Target = Exact;
+    type Target = ExactNumber;
 
-    fn deref(&self) -> &Exact {
+    fn deref(&self) -> &ExactNumber {
         &self.0
     }
 }
 
-pub fn whole(number: impl Into<BigInt>) -> Exact {
-    Exact::from_integer(number.into())
+pub fn whole(number: impl Into<BigInt>) -> ExactNumber {
+    ExactNumber::from_integer(number.into())
 }
 
 /// Reads `7`, `-0.25` or `+7.5` with no rounding.
-pub fn parse(text: &str) -> Option<Exact> {
+pub fn parse(text: &str) -> Option<ExactNumber> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (units, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
     let digits = [units, decimals].concat();
     if digits.len() > 40 || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let value = Exact::new(digits.parse().ok()?, BigInt::from(10).pow(decimals.len() as u32));
+    let value = ExactNumber::new(digits.parse().ok()?, BigInt::from(10).pow(decimals.len() as u32));
     Some(if text.starts_with('-') { -value } else { value })
 }
 
 /// Returns the decimal that a float was written as, so that 0.1 is exactly one tenth.
-pub fn of_float(number: f64) -> Option<Exact> {
+pub fn of_float(number: f64) -> Option<ExactNumber> {
     parse(&number.to_string())
 }
 
 /// Rounds half up to two decimals, but never up to `full`: only all the points look like it.
-pub fn round(points: &Exact, full: &Exact) -> f64 {
-    let hundredths = |value: &Exact| (value * whole(100)).round().to_integer();
+pub fn round(points: &ExactNumber, full: &ExactNumber) -> f64 {
+    let hundredths = |value: &ExactNumber| (value * whole(100)).round().to_integer();
     let mut rounded = hundredths(points);
     if points < full && rounded >= hundredths(full) && rounded.is_positive() {
         rounded -= 1;

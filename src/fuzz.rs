@@ -6,20 +6,23 @@ use std::io::sink;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::course::{self, Answers, ClassroomRule, Compare, Course, Form, Moment};
+use crate::course::{
+    self, ClassroomRule, Course, ExpectedOutputRequirement, OutputComparison, ParsedCourseFile,
+    WrittenDateTime,
+};
 use crate::grade::read_scored;
 use crate::intake::{self, Lms};
 use crate::puzzles::letter::Folding;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::{boggle, life, soup, trie, wordsearch};
 use crate::report::{self, export};
-use crate::results::{Audience, Store, Visible};
+use crate::results::{Redacted, ReportAudience, ResultsFolder};
 use crate::run::snapshot_lines;
-use crate::sandbox::Workspace;
+use crate::sandbox::TempWorkspace;
 use crate::score::is_on_time;
 use crate::{author, judge};
 
-pub struct Reader {
+pub struct FuzzTarget {
     pub name: &'static str,
     /// A text that it accepts, to start from.
     pub sample: &'static str,
@@ -31,11 +34,11 @@ const fn reader(
     name: &'static str,
     read: fn(&str, &Path) -> Option<()>,
     sample: &'static str,
-) -> Reader {
-    Reader { name, sample, read }
+) -> FuzzTarget {
+    FuzzTarget { name, sample, read }
 }
 
-pub static READERS: [Reader; 18] = [
+pub static READERS: [FuzzTarget; 18] = [
     reader("trie", trie, "insert año\ninsert as\nnext a\nsplit año\n"),
     reader("soup", soup, include_str!("../exercises/soup/cases/directions/all-eight.in")),
     reader("wordsearch", wordsearch, r#"{"call": "create_soup", "args": [["sol", "año"], 4]}"#),
@@ -88,11 +91,15 @@ const STORED_RESULTS: &str = include_str!("../tests/manual/stored-v1/results/res
 
 static STORED_COURSE: LazyLock<Course> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/manual/stored-v1/course");
-    let Ok(Form::Full(course)) = course::read(&folder, Answers::Required) else { unreachable!() };
+    let Ok(ParsedCourseFile::Full(course)) =
+        course::read(&folder, ExpectedOutputRequirement::Required)
+    else {
+        unreachable!()
+    };
     *course
 });
 
-impl Reader {
+impl FuzzTarget {
     pub fn feed(&self, bytes: &[u8]) {
         self.accepts(&String::from_utf8_lossy(bytes));
     }
@@ -144,15 +151,15 @@ fn import(text: &str, room: &Path, name: &str) -> Option<()> {
 fn comparisons(text: &str, _: &Path) -> Option<()> {
     let (expected, printed) = text.split_once("\n---\n")?;
     let foreign = [
-        Compare::Vpl,
-        Compare::Classroom(ClassroomRule::Regex),
-        Compare::Kattis(Default::default()),
+        OutputComparison::Vpl,
+        OutputComparison::Classroom(ClassroomRule::Regex),
+        OutputComparison::Kattis(Default::default()),
     ];
     for compare in foreign.into_iter().chain([
-        Compare::Lines,
-        Compare::Json,
-        Compare::Unordered,
-        Compare::Tolerance(0.1),
+        OutputComparison::Lines,
+        OutputComparison::Json,
+        OutputComparison::Unordered,
+        OutputComparison::Tolerance(0.1),
     ]) {
         let _ = judge::difference(&compare, expected.as_bytes(), printed.as_bytes());
     }
@@ -160,30 +167,34 @@ fn comparisons(text: &str, _: &Path) -> Option<()> {
 }
 
 fn date(text: &str, _: &Path) -> Option<()> {
-    let moment: Moment = text.parse().ok()?;
+    let moment: WrittenDateTime = text.parse().ok()?;
     let deadlines = &STORED_COURSE.deadlines;
-    let shown: Moment = deadlines.shown(&moment).parse().unwrap_or(moment.clone());
+    let shown: WrittenDateTime = deadlines.shown(&moment).parse().unwrap_or(moment.clone());
     assert_eq!(
         shown.readings(deadlines.timezone.as_ref()?),
         moment.readings(deadlines.timezone.as_ref()?)
     );
-    let row = intake::Enrolment { submitted: Some(moment), ..Default::default() };
+    let row = intake::RosterEntry { submitted: Some(moment), ..Default::default() };
     is_on_time(deadlines, "double", &row).ok().map(drop)
 }
 
 fn deadlines(text: &str, room: &Path) -> Option<()> {
     saved(r#"{"exercises": {"unit": {"tests": {"t": {"run": ["true"]}}}}}"#, room, "TESTS.json")?;
     saved(text, room, "DATES.json")?;
-    let Form::Full(course) = course::read(room, Answers::Required).ok()? else { return None };
+    let ParsedCourseFile::Full(course) =
+        course::read(room, ExpectedOutputRequirement::Required).ok()?
+    else {
+        return None;
+    };
     let row =
-        intake::Enrolment { submitted: "2027-04-02T10:00Z".parse().ok(), ..Default::default() };
+        intake::RosterEntry { submitted: "2027-04-02T10:00Z".parse().ok(), ..Default::default() };
     is_on_time(&course.deadlines, "unit", &row).ok().map(drop)
 }
 
 fn read_class(room: &Path, rosters: Vec<PathBuf>) -> Option<()> {
-    static WORKSPACE: LazyLock<Workspace> =
-        LazyLock::new(|| Workspace::create().expect("it can be made"));
-    let options = intake::Options { rosters, ..Default::default() };
+    static WORKSPACE: LazyLock<TempWorkspace> =
+        LazyLock::new(|| TempWorkspace::create().expect("it can be made"));
+    let options = intake::IntakeOptions { rosters, ..Default::default() };
     intake::read(room, &STORED_COURSE, &options, &WORKSPACE).ok().map(drop)
 }
 
@@ -198,8 +209,8 @@ fn gradescope_metadata(text: &str, room: &Path) -> Option<()> {
 }
 
 fn roster(text: &str, room: &Path) -> Option<()> {
-    let results = Store::results_in(&saved(STORED_RESULTS, room, "results.json")?).ok()?;
-    let results = Visible::results(results, Audience::Student);
+    let results = ResultsFolder::results_in(&saved(STORED_RESULTS, room, "results.json")?).ok()?;
+    let results = Redacted::results(results, ReportAudience::Student);
     let sheet = saved(text, room, "sheet.csv")?;
     let options = export::SheetOptions { template: &sheet, assignment: None, may_replace: true };
     for lms in Lms::ALL {
@@ -210,15 +221,15 @@ fn roster(text: &str, room: &Path) -> Option<()> {
 
 fn results(text: &str, room: &Path) -> Option<()> {
     let results = read_scored(&saved(text, room, "results.json")?).ok()?;
-    let visible = Visible::results(results.clone(), Audience::Instructor);
+    let visible = Redacted::results(results.clone(), ReportAudience::Instructor);
     let _ = (export::junit(&visible), export::markdown(&visible));
     for submission in visible.each_submission() {
         report::submission::submission_report(&visible.course, submission);
         export::gradescope(&visible.course, &[submission]);
         submission.score_out_of(&crate::exact::whole(10));
     }
-    report::write_folder(&Store::open(&room.join("out")).ok()?, &results).ok()?;
-    report::RunSummary::new(results, None, room).into_text(Audience::Student);
+    report::write_folder(&ResultsFolder::open(&room.join("out")).ok()?, &results).ok()?;
+    report::RunSummary::new(results, None, room).into_text(ReportAudience::Student);
     Some(())
 }
 

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::languages::{File, Kind, LANGUAGES};
+use crate::languages::{File, FileKind, LANGUAGES};
 use crate::limits::MB;
 
 /// The subfolder of a published course that holds everything except its JSON files.
@@ -53,7 +53,7 @@ pub fn entries(folder: &Path, not_work: &HashSet<PathBuf>) -> io::Result<Vec<Fil
                     .is_ok_and(|rest| !rest.iter().any(|it| it.kind.is_program()));
         if !(belongs_to_course
             || file.name().starts_with('.')
-            || is_clutter(&file.origin, file.kind == Kind::Folder))
+            || is_clutter(&file.origin, file.kind == FileKind::Folder))
         {
             entries.push(file);
         }
@@ -91,7 +91,7 @@ pub fn list(entry: &File, not_work: &HashSet<PathBuf>) -> Result<Vec<File>, Stri
             && found.path().read_dir().is_ok_and(|mut inside| inside.next().is_none())
         {
             let path = found.path().strip_prefix(root).unwrap_or(Path::new("")).to_owned();
-            files.push(File { kind: Kind::EmptyFolder, ..File::at(&origin, path) });
+            files.push(File { kind: FileKind::EmptyFolder, ..File::at(&origin, path) });
         }
         if seen > MAX_FILES || bytes > MAX_MB * MB || found.depth() > MAX_DEPTH {
             return Err(format!(

@@ -4,28 +4,27 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use etcetera::{BaseStrategy, choose_base_strategy};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::digest::Digest;
+use crate::digest::ContentHasher;
 use crate::text::file_name;
 
-/// Returns gradekit's folder inside the directory that an XDG environment variable names.
-/// If the variable is not an absolute path, `in_home` under the home directory is used.
-pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
-    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or(std::env::home_dir().map(|home| home.join(in_home)))?.join("gradekit"))
+/// Returns gradekit's folder for lasting state, such as `~/.local/state/gradekit`.
+pub fn state_folder() -> Option<PathBuf> {
+    Some(choose_base_strategy().ok()?.state_dir()?.join("gradekit"))
 }
 
 /// A cache on disk for one working folder of a student.
 /// The default value is disabled, and stores nothing.
 #[derive(Debug, Clone, Default)]
-pub struct Memo(Option<PathBuf>);
+pub struct StudentCache(Option<PathBuf>);
 
-impl Memo {
+impl StudentCache {
     /// Returns gradekit's cache folder for this user, and creates it if needed.
     pub fn home() -> Option<PathBuf> {
-        let home = user_folder("XDG_CACHE_HOME", ".cache")?;
+        let home = choose_base_strategy().ok()?.cache_dir().join("gradekit");
         fs::create_dir_all(&home).ok()?;
         // `CACHEDIR.TAG` makes backup tools skip the cache folder. gradekit's search for a
         // student's work skips it too.
@@ -41,7 +40,7 @@ impl Memo {
     /// Opens the cache for one working folder.
     /// The cache is disabled if its folder cannot be created.
     pub fn of(folder: &Path) -> Self {
-        let name = Digest::default().bytes(folder.as_os_str().as_encoded_bytes()).finish();
+        let name = ContentHasher::default().bytes(folder.as_os_str().as_encoded_bytes()).finish();
         Self(
             Self::home()
                 .map(|home| home.join(&name[..16]))

@@ -8,10 +8,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use crate::course::DatesJson;
 use crate::course::schema::CourseJson;
-use crate::course::shapes::Ordered;
-use crate::results::Results;
+use crate::course::shapes::OrderedMap;
+use crate::results::GradingResults;
 
-impl<T: JsonSchema> JsonSchema for Ordered<T> {
+impl<T: JsonSchema> JsonSchema for OrderedMap<T> {
     fn inline_schema() -> bool {
         true
     }
@@ -29,9 +29,9 @@ impl<T: JsonSchema> JsonSchema for Ordered<T> {
 fn the_checked_in_schemas_are_those_of_the_types() {
     let generator = || SchemaSettings::draft07().into_generator();
     let schemas = [
-        ("TESTS", generator().into_root_schema_for::<EitherForm<CourseJson, f64>>()),
-        ("DATES", generator().into_root_schema_for::<EitherForm<DatesJson, String>>()),
-        ("results", generator().into_root_schema_for::<Results>()),
+        ("TESTS", generator().into_root_schema_for::<FullOrFlatJson<CourseJson, f64>>()),
+        ("DATES", generator().into_root_schema_for::<FullOrFlatJson<DatesJson, String>>()),
+        ("results", generator().into_root_schema_for::<GradingResults>()),
     ];
     for (name, mut schema) in schemas {
         schema.insert("title".into(), format!("gradekit's {name}.json").into());
@@ -50,8 +50,8 @@ fn the_checked_in_schemas_are_those_of_the_types() {
 #[derive(JsonSchema)]
 #[serde(untagged)]
 #[allow(dead_code, reason = "only its schema is used")]
-enum EitherForm<Full, Flat> {
+enum FullOrFlatJson<Full, Flat> {
     Full(Full),
     /// The flat form.
-    Flat(Ordered<Flat>),
+    Flat(OrderedMap<Flat>),
 }

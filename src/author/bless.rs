@@ -4,24 +4,27 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::first_problem;
-use crate::course::{Answers, Case, Course, Fingerprints, MISTAKES_FILE, Test, Text};
+use crate::course::{
+    Course, ExpectedOutputRequirement, FileOrInlineText, MISTAKES_FILE, MistakeFingerprints, Test,
+    TestCase,
+};
 use crate::input::{InputError, replace_file};
 use crate::judge::Verdict;
-use crate::run::{Grader, OnEvent, Prepared};
+use crate::run::{Grader, PreparedCourse, ProgressCallback};
 
 /// Paths are relative to the course.
 #[derive(Debug, Default)]
-pub struct Blessing {
+pub struct ExpectedOutputUpdate {
     /// The expected outputs that were missing.
     pub written: Vec<PathBuf>,
     /// Those that the reference does not agree with. They were rewritten only if accepted.
-    pub revisions: Vec<Revision>,
+    pub revisions: Vec<ExpectedOutputChange>,
     /// How many mistakes' outputs were recorded, if that changed the record.
     pub recorded: Option<usize>,
 }
 
 #[derive(Debug)]
-pub struct Revision {
+pub struct ExpectedOutputChange {
     pub path: PathBuf,
     pub old: Vec<u8>,
     pub new: Vec<u8>,
@@ -31,15 +34,15 @@ pub fn bless(
     grader: &mut Grader,
     folder: &Path,
     accept: bool,
-    on_event: OnEvent,
-) -> Result<Blessing, InputError> {
-    let mut blessing = Blessing::default();
-    let course = grader.open_course(folder, None, Answers::MayBeMissing)?;
+    on_event: ProgressCallback,
+) -> Result<ExpectedOutputUpdate, InputError> {
+    let mut blessing = ExpectedOutputUpdate::default();
+    let course = grader.open_course(folder, None, ExpectedOutputRequirement::MayBeMissing)?;
     grader.configure_for_course(&course, []);
     let inside = |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).to_owned();
     for exercise in &course.exercises {
         let unanswered = exercise.cases().filter(|(test, case)| {
-            let is_in_a_file = case.input.as_ref().and_then(Text::path).is_some();
+            let is_in_a_file = case.input.as_ref().and_then(FileOrInlineText::path).is_some();
             is_in_a_file
                 && case.answer.is_none()
                 && !(test.random || test.is_interactive() || case.has_other_checks())
@@ -48,20 +51,25 @@ pub fn bless(
         for ((_, case), output) in
             unanswered.iter().zip(grader.reference_outputs(&course, exercise, &unanswered)?)
         {
-            let path =
-                case.input.iter().filter_map(Text::path).collect::<PathBuf>().with_extension("out");
+            let path = case
+                .input
+                .iter()
+                .filter_map(FileOrInlineText::path)
+                .collect::<PathBuf>()
+                .with_extension("out");
             replace_file(&path, &output)?;
             blessing.written.push(inside(&path));
         }
     }
 
-    let prepared = grader.prepare(grader.open_course(folder, None, Answers::Required)?)?;
+    let prepared =
+        grader.prepare(grader.open_course(folder, None, ExpectedOutputRequirement::Required)?)?;
     for (path, new) in disputed(grader, &prepared, on_event)? {
         let old = fs::read(&path).map_err(|cause| InputError::unreadable(&path, cause))?;
         if accept {
             replace_file(&path, &new)?;
         }
-        blessing.revisions.push(Revision { path: inside(&path), old, new });
+        blessing.revisions.push(ExpectedOutputChange { path: inside(&path), old, new });
     }
     if accept || blessing.revisions.is_empty() {
         blessing.recorded = record_mistakes(grader, &prepared, on_event)?;
@@ -73,8 +81,8 @@ pub fn bless(
 /// differs only in what the comparison ignores is left alone.
 fn disputed(
     grader: &Grader,
-    prepared: &Prepared,
-    on_event: OnEvent,
+    prepared: &PreparedCourse,
+    on_event: ProgressCallback,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>, InputError> {
     let course = &prepared.course;
     let references = course
@@ -120,9 +128,12 @@ fn disputed(
 }
 
 /// Whether the case's answer is a file of the course that a program's output could stand in for.
-fn is_plain_output(course: &Course, test: &Test, case: &Case) -> bool {
-    let is_written =
-        case.answer.as_ref().and_then(Text::path).is_some_and(|it| it.starts_with(&course.root));
+fn is_plain_output(course: &Course, test: &Test, case: &TestCase) -> bool {
+    let is_written = case
+        .answer
+        .as_ref()
+        .and_then(FileOrInlineText::path)
+        .is_some_and(|it| it.starts_with(&course.root));
     is_written
         && !(test.random
             || test.is_interactive()
@@ -132,15 +143,15 @@ fn is_plain_output(course: &Course, test: &Test, case: &Case) -> bool {
 
 fn record_mistakes(
     grader: &Grader,
-    prepared: &Prepared,
-    on_event: OnEvent,
+    prepared: &PreparedCourse,
+    on_event: ProgressCallback,
 ) -> Result<Option<usize>, InputError> {
     let course = &prepared.course;
     let exercises = course.exercises.iter().enumerate();
     let mistakes: Vec<_> = exercises
         .flat_map(|(place, it)| it.mistakes.iter().map(move |(mistake, _)| (place, mistake)))
         .collect();
-    let mut fingerprints = Fingerprints::default();
+    let mut fingerprints = MistakeFingerprints::default();
     for ((place, mistake), record) in
         mistakes.iter().zip(grader.try_programs(prepared, &mistakes, on_event)?)
     {

@@ -8,17 +8,18 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::course::schema::ProgramJson;
-use crate::course::shapes::TextOr;
+use crate::course::shapes::StringOr;
 use crate::course::{
-    Case, Course, CourseProgram, GIVEN_FOLDER, TESTS_FILE, Test, Text, WRITTEN_FOLDER,
+    Course, CourseProgram, FileOrInlineText, GIVEN_FOLDER, TESTS_FILE, Test, TestCase,
+    WRITTEN_FOLDER,
 };
 use crate::input::{InputError, unwritable, write_file};
-use crate::languages::source::Source;
-use crate::languages::{File, Kind};
+use crate::languages::source::ParsedSourceFile;
+use crate::languages::{File, FileKind};
 use crate::listing::HANDOUT_FILES;
 use crate::text::file_name;
 
-pub struct Handout<'a> {
+pub struct HandoutWriter<'a> {
     course: &'a Course,
     folder: &'a Path,
     /// Secret files that lay among those to copy, by their paths in the course.
@@ -27,7 +28,7 @@ pub struct Handout<'a> {
     copied: BTreeSet<PathBuf>,
 }
 
-impl<'a> Handout<'a> {
+impl<'a> HandoutWriter<'a> {
     pub fn new(course: &'a Course, folder: &'a Path) -> Self {
         Self { course, folder, left_out: BTreeSet::new(), copied: BTreeSet::new() }
     }
@@ -73,7 +74,7 @@ impl<'a> Handout<'a> {
             fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         }
         for file in File::list(path).map_err(|cause| InputError::unreadable(path, cause))? {
-            if file.kind == Kind::EmptyFolder {
+            if file.kind == FileKind::EmptyFolder {
                 continue;
             } else if self.course.secrets.contains(&file.origin) {
                 self.left_out.insert(inside.join(&file.path));
@@ -116,8 +117,8 @@ impl<'a> Handout<'a> {
         let mut suites = Vec::new();
         for path in course.secrets.files().filter(|path| !course.secrets.is_a_program(path)) {
             let file = File::at(path, path.clone());
-            if matches!(file.kind, Kind::Source(_) | Kind::Script) {
-                suites.push((path, Source::read(&file)));
+            if matches!(file.kind, FileKind::Source(_) | FileKind::Script) {
+                suites.push((path, ParsedSourceFile::read(&file)));
             }
         }
         let open = LazyCell::new(|| self.open_sources());
@@ -142,7 +143,7 @@ impl<'a> Handout<'a> {
     }
 
     /// The handout's `TESTS.json`, its other small files, and the references.
-    fn open_sources(&self) -> Vec<Source> {
+    fn open_sources(&self) -> Vec<ParsedSourceFile> {
         const MAX_BYTES: u64 = 1 << 20;
         let references = self.course.exercises.iter().flat_map(|exercise| &exercise.reference);
         let paths = references.flat_map(CourseProgram::paths).chain(self.copied.iter().cloned());
@@ -150,7 +151,7 @@ impl<'a> Handout<'a> {
         for path in paths.chain([self.folder.join(TESTS_FILE)]) {
             for file in File::list(&path).unwrap_or_default() {
                 if file.origin.metadata().is_ok_and(|found| found.len() <= MAX_BYTES) {
-                    sources.push(Source::read(&file));
+                    sources.push(ParsedSourceFile::read(&file));
                 }
             }
         }
@@ -161,7 +162,7 @@ impl<'a> Handout<'a> {
         match program {
             CourseProgram::Source(path)
             | CourseProgram::Exiting(path)
-            | CourseProgram::Diff { diff: path, .. } => self.copy(path).map(TextOr::Text),
+            | CourseProgram::Diff { diff: path, .. } => self.copy(path).map(StringOr::Text),
             CourseProgram::Command(words) => {
                 let root = &self.course.root;
                 let word = |word: &String| {
@@ -171,7 +172,7 @@ impl<'a> Handout<'a> {
                         Ok(word.clone())
                     }
                 };
-                words.iter().map(word).collect::<Result<_, _>>().map(TextOr::Other)
+                words.iter().map(word).collect::<Result<_, _>>().map(StringOr::Other)
             }
         }
     }
@@ -181,7 +182,7 @@ impl<'a> Handout<'a> {
         &self,
         exercise: &str,
         test: &str,
-        cases: &[Case],
+        cases: &[TestCase],
     ) -> Result<String, InputError> {
         let folder =
             format!("{HANDOUT_FILES}/open-cases/{}/{}", file_name(exercise), file_name(test));
@@ -201,7 +202,7 @@ impl<'a> Handout<'a> {
         Ok(folder)
     }
 
-    fn write(&self, to: &Path, text: &Text) -> Result<(), InputError> {
+    fn write(&self, to: &Path, text: &FileOrInlineText) -> Result<(), InputError> {
         write_file(
             to,
             &text.read().map_err(|cause| InputError::unreadable(&self.course.root, cause))?,

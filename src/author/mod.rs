@@ -10,16 +10,16 @@ mod report;
 mod unused;
 mod verify;
 
-pub use self::bless::{Blessing, Revision, bless};
-pub use self::import::{Import, REMARKS_FILE, import};
+pub use self::bless::{ExpectedOutputChange, ExpectedOutputUpdate, bless};
+pub use self::import::{ImportedCourse, REMARKS_FILE, import};
 pub use self::new::new_course;
-pub use self::publish::{Publication, publish};
+pub use self::publish::{PublishedCourse, publish};
 pub use self::report::{blessing_report, import_report, publication_report, verification_report};
-pub use self::verify::{Check, Standing, Verification, verify};
+pub use self::verify::{CheckStatus, CourseCheckResult, CourseVerification, verify};
 use crate::course::Exercise;
-use crate::judge::{Failure, Verdict};
+use crate::judge::{CaseFailure, Verdict};
 use crate::run::ExerciseRecord;
-use crate::sentences::Reason;
+use crate::sentences::FailureReason;
 
 /// The first case with a verdict that `matters`, in words.
 fn first_problem(
@@ -30,7 +30,7 @@ fn first_problem(
     let (test, case, record) =
         record.cases(exercise).find(|(_, _, record)| matters(record.verdict))?;
     let failure = record.failure.as_deref().cloned();
-    let failure = failure.unwrap_or(Failure::new(Reason::Text(String::new())));
+    let failure = failure.unwrap_or(CaseFailure::new(FailureReason::Text(String::new())));
     let place = match record.verdict {
         Verdict::BuildFailed | Verdict::GraderError => String::new(),
         verdict => format!("{}/{}: {verdict}: ", test.name, case.name),

@@ -8,7 +8,7 @@ use crate::input::{DRAFT, InputError, real_path, unwritable, write_file, write_n
 
 #[derive(rust_embed::Embed)]
 #[folder = "template"]
-struct Template;
+struct NewCourseTemplate;
 
 const SCHEMAS: [(&str, &str); 2] = [
     (".schemas/TESTS.schema.json", include_str!("../../schemas/TESTS.schema.json")),
@@ -33,8 +33,8 @@ fn write_course(folder: &Path, is_builtin: bool) -> io::Result<()> {
         let tests = include_str!("../../TESTS.json").replace("\"schemas/", "\".schemas/");
         return fs::write(folder.join(TESTS_FILE), tests);
     }
-    for name in Template::iter() {
-        if let Some(file) = Template::get(&name) {
+    for name in NewCourseTemplate::iter() {
+        if let Some(file) = NewCourseTemplate::get(&name) {
             write_new_file(&folder.join(&*name), &file.data)?;
         }
     }

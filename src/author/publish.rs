@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 use num_traits::{ToPrimitive, Zero};
 
 use super::first_problem;
-use super::handout::{Handout, copy_file};
+use super::handout::{HandoutWriter, copy_file};
 use super::new::check_empty;
 use crate::course::schema::{CourseJson, ExerciseJson, OverlaysJson, TestJson};
-use crate::course::shapes::{ListOrObject, Ordered, TextOr};
+use crate::course::shapes::{ListOrObject, OrderedMap, StringOr};
 use crate::course::{
-    Answers, Case, Course, DATES_FILE, Exercise, Fingerprints, MISTAKES_FILE, Overlay, TESTS_FILE,
-    Test,
+    Course, DATES_FILE, Exercise, ExpectedOutputRequirement, FileOverlay, MISTAKES_FILE,
+    MistakeFingerprints, TESTS_FILE, Test, TestCase,
 };
-use crate::exact::Exact;
+use crate::exact::ExactNumber;
 use crate::input::{InputError, unwritable, write_file};
 use crate::judge::Verdict;
 use crate::listing::{HANDOUT_FILES, PUBLISHED_MARK};
 use crate::results::CourseOutline;
-use crate::run::{Grader, OnEvent, Prepared};
+use crate::run::{Grader, PreparedCourse, ProgressCallback};
 use crate::text::list;
 
 const README: &str = "Work in this folder. `gradekit list` shows the exercises, `gradekit start EXERCISE` begins one,
@@ -28,7 +28,7 @@ const README: &str = "Work in this folder. `gradekit list` shows the exercises, 
 Leave TESTS.json and course-files/ as they are: your instructor grades with their own.
 ";
 
-pub struct Publication {
+pub struct PublishedCourse {
     pub course: CourseOutline,
     /// Secret files that lay among those that students get.
     pub left_out: Vec<PathBuf>,
@@ -40,8 +40,8 @@ pub fn publish(
     grader: &Grader,
     course: &Course,
     to: &Path,
-    on_event: OnEvent,
-) -> Result<Publication, InputError> {
+    on_event: ProgressCallback,
+) -> Result<PublishedCourse, InputError> {
     if course.exercises.iter().any(|it| it.protected.is_some() || !it.hidden_weight.is_zero()) {
         return Err(InputError::new(
             &course.root,
@@ -57,7 +57,7 @@ pub fn publish(
     refuse_shared_suites(course)?;
     let draft = grader.host.workspace.folder().map_err(|cause| unwritable(to, cause))?;
     let open = with_other_cases(grader, course)?;
-    let mut handout = Handout::new(course, draft.path());
+    let mut handout = HandoutWriter::new(course, draft.path());
     let mut json = CourseJson::read(&course.root)?;
     (json.schema, json.seed, json.compare) = (None, 0, None);
     move_arguments_to_tests(&mut json);
@@ -75,7 +75,11 @@ pub fn publish(
     if let Ok(dates) = fs::read(course.root.join(DATES_FILE)) {
         write_file(&draft.path().join(DATES_FILE), &dates)?;
     }
-    let published = grader.prepare(grader.open_course(draft.path(), None, Answers::Required)?)?;
+    let published = grader.prepare(grader.open_course(
+        draft.path(),
+        None,
+        ExpectedOutputRequirement::Required,
+    )?)?;
     let fingerprints = try_programs(grader, course, &published, &handout, on_event)?;
     drop_unused_hints(&mut json, &fingerprints);
     write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
@@ -85,7 +89,7 @@ pub fn publish(
     for (whole, open) in course.exercises.iter().zip(&open.course.exercises) {
         all_remarks.extend(remarks(whole, open));
     }
-    Ok(Publication {
+    Ok(PublishedCourse {
         course: crate::score::outline_of(&published.course),
         left_out: handout.left_out.into_iter().collect(),
         remarks: all_remarks,
@@ -117,7 +121,7 @@ fn move_arguments_to_tests(json: &mut CourseJson) {
 fn readable(
     written: &[String],
     course: &Course,
-    handout: &mut Handout,
+    handout: &mut HandoutWriter,
 ) -> Result<Vec<String>, InputError> {
     let mut kept = Vec::new();
     for (written, path) in written.iter().zip(&course.readable) {
@@ -131,7 +135,7 @@ fn readable(
 }
 
 /// The hint of a mistake that only hidden tests catch would tell what those tests look for.
-fn drop_unused_hints(json: &mut CourseJson, fingerprints: &Fingerprints) {
+fn drop_unused_hints(json: &mut CourseJson, fingerprints: &MistakeFingerprints) {
     for (name, exercise) in &mut json.exercises.0 {
         exercise.hints.0.retain(|(mistake, _)| fingerprints.of(name, mistake).is_some());
     }
@@ -162,8 +166,8 @@ fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
 }
 
 /// The open tests, with generated inputs that no graded case has.
-fn with_other_cases(grader: &Grader, course: &Course) -> Result<Prepared, InputError> {
-    let hash = |case: &Case| case.input.as_ref()?.read().ok().map(|input| blake3::hash(&input));
+fn with_other_cases(grader: &Grader, course: &Course) -> Result<PreparedCourse, InputError> {
+    let hash = |case: &TestCase| case.input.as_ref()?.read().ok().map(|input| blake3::hash(&input));
     let graded = grader.prepare(course.clone())?;
     let graded: HashSet<_> = graded
         .course
@@ -196,7 +200,7 @@ fn with_other_cases(grader: &Grader, course: &Course) -> Result<Prepared, InputE
             test.cases.extend(
                 unseen
                     .zip(names)
-                    .map(|(case, name)| Case { name, ..case })
+                    .map(|(case, name)| TestCase { name, ..case })
                     .take(generate.count as usize),
             );
             if test.cases.is_empty() {
@@ -219,9 +223,9 @@ fn exercise(
     json: &mut ExerciseJson,
     whole: &Exercise,
     open: &Exercise,
-    handout: &mut Handout,
+    handout: &mut HandoutWriter,
 ) -> Result<(), InputError> {
-    let hidden: Exact =
+    let hidden: ExactNumber =
         whole.tests.iter().filter(|it| it.hidden && !it.bonus).map(|it| &it.weight).sum();
     let hints = whole
         .mistakes
@@ -231,7 +235,7 @@ fn exercise(
     json.tests.0.retain(|(_, test)| !test.hidden);
     (json.reference, json.generator, json.mistakes, json.compare) = Default::default();
     json.graded_on_other_inputs = open.tests.iter().any(|it| it.generate.is_some());
-    json.hints = Ordered(hints.collect());
+    json.hints = OrderedMap(hints.collect());
     json.hidden_weight = hidden.to_f64().filter(|_| !hidden.is_zero());
     json.statement = whole.statement.as_deref().map(|path| handout.copy(path)).transpose()?;
     json.starters = overlays(&whole.starters, handout)?;
@@ -247,14 +251,14 @@ fn test(
     json: &mut TestJson,
     exercise: &str,
     test: &Test,
-    handout: &mut Handout,
+    handout: &mut HandoutWriter,
 ) -> Result<(), InputError> {
     into_files(json.args.iter_mut().chain(&mut json.run));
     match &mut json.cases {
-        Some(TextOr::Other(ListOrObject::List(cases))) => {
+        Some(StringOr::Other(ListOrObject::List(cases))) => {
             into_files(cases.iter_mut().map(|case| &mut case.args));
         }
-        Some(TextOr::Other(ListOrObject::Object(cases))) => {
+        Some(StringOr::Other(ListOrObject::Object(cases))) => {
             into_files(cases.0.iter_mut().map(|(_, case)| &mut case.args));
         }
         _ => {}
@@ -268,24 +272,25 @@ fn test(
     }
     if json.junit.is_some() {
         json.unit_tests = test.cases.iter().map(|case| case.name.clone()).collect();
-    } else if json.generate.take().is_some() || matches!(json.cases, Some(TextOr::Text(_))) {
-        json.cases = Some(TextOr::Text(handout.write_cases(exercise, &test.name, &test.cases)?));
+    } else if json.generate.take().is_some() || matches!(json.cases, Some(StringOr::Text(_))) {
+        json.cases =
+            Some(StringOr::Text(handout.write_cases(exercise, &test.name, &test.cases)?));
     }
     Ok(())
 }
 
 fn overlays(
-    overlays: &[Overlay],
-    handout: &mut Handout,
+    overlays: &[FileOverlay],
+    handout: &mut HandoutWriter,
 ) -> Result<Option<OverlaysJson>, InputError> {
     let copy =
-        |it: &Overlay| Ok((it.language.clone().unwrap_or_default(), handout.copy(&it.folder)?));
+        |it: &FileOverlay| Ok((it.language.clone().unwrap_or_default(), handout.copy(&it.folder)?));
     let copies: Vec<(String, String)> =
         overlays.iter().map(copy).collect::<Result<_, InputError>>()?;
     Ok(match &copies[..] {
         [] => None,
-        [(language, folder)] if language.is_empty() => Some(TextOr::Text(folder.clone())),
-        _ => Some(TextOr::Other(Ordered(copies))),
+        [(language, folder)] if language.is_empty() => Some(StringOr::Text(folder.clone())),
+        _ => Some(StringOr::Other(OrderedMap(copies))),
     })
 }
 
@@ -305,10 +310,10 @@ fn hint_name(place: usize) -> String {
 fn try_programs(
     grader: &Grader,
     course: &Course,
-    published: &Prepared,
-    handout: &Handout,
-    on_event: OnEvent,
-) -> Result<Fingerprints, InputError> {
+    published: &PreparedCourse,
+    handout: &HandoutWriter,
+    on_event: ProgressCallback,
+) -> Result<MistakeFingerprints, InputError> {
     let mut programs = Vec::new();
     for (place, exercise) in course.exercises.iter().enumerate() {
         programs.extend(exercise.reference.iter().map(|it| (None, (place, it))));
@@ -318,7 +323,7 @@ fn try_programs(
     }
     let (numbers, programs): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
     let records = grader.try_programs(published, &programs, on_event)?;
-    let mut fingerprints = Fingerprints::default();
+    let mut fingerprints = MistakeFingerprints::default();
     for ((number, (place, program)), record) in numbers.into_iter().zip(programs).zip(records) {
         let exercise = &published.course.exercises[place];
         match (number, first_problem(exercise, &record, |verdict| verdict != Verdict::Pass)) {
@@ -339,7 +344,7 @@ fn try_programs(
     Ok(fingerprints)
 }
 
-fn help_to_pass(handout: &Handout) -> String {
+fn help_to_pass(handout: &HandoutWriter) -> String {
     let usual =
         "run `gradekit course verify`; and give a checker of several files a folder of its own";
     if handout.left_out.is_empty() {

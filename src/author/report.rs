@@ -6,16 +6,19 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
-use super::{Blessing, Check, Import, Publication, REMARKS_FILE, Revision, Standing, Verification};
+use super::{
+    CheckStatus, CourseCheckResult, CourseVerification, ExpectedOutputChange, ExpectedOutputUpdate,
+    ImportedCourse, PublishedCourse, REMARKS_FILE,
+};
 use crate::course::MISTAKES_FILE;
 use crate::report::terminal::{
-    Align, BAD, BOLD, DIM, GOOD, MIXED, PLAIN, columns, indented, paint, wrapped,
+    BAD, BOLD, ColumnAlignment, DIM, GOOD, MIXED, PLAIN, columns, indented, paint, wrapped,
 };
 use crate::text::{count, list, one_line, printable, start_of};
 
 const DIFF_LINES: usize = 40;
 
-pub fn blessing_report(blessing: &Blessing, accepted: bool) -> String {
+pub fn blessing_report(blessing: &ExpectedOutputUpdate, accepted: bool) -> String {
     let mut text: String = blessing
         .written
         .iter()
@@ -37,7 +40,7 @@ pub fn blessing_report(blessing: &Blessing, accepted: bool) -> String {
     text
 }
 
-fn diff(revision: &Revision) -> String {
+fn diff(revision: &ExpectedOutputChange) -> String {
     let [old, new] = [&revision.old, &revision.new].map(|bytes| printable(bytes));
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(1))
@@ -59,12 +62,13 @@ fn diff(revision: &Revision) -> String {
     text + "\n"
 }
 
-pub fn verification_report(verification: &Verification) -> String {
+pub fn verification_report(verification: &CourseVerification) -> String {
     let mut text = String::new();
     let sections = verification.exercises.iter().map(|(name, checks)| (&**name, checks));
     for (heading, checks) in sections.chain([("The course", &verification.course)]) {
         let _ = writeln!(text, "{}", paint(BOLD, one_line(heading)));
-        let lines = columns(&checks.iter().map(row).collect::<Vec<_>>(), &[Align::Left; 3]);
+        let lines =
+            columns(&checks.iter().map(row).collect::<Vec<_>>(), &[ColumnAlignment::Left; 3]);
         for (line, check) in lines.iter().zip(checks) {
             let rest = check.finding.split_once('\n').map_or("", |(_, rest)| rest);
             let _ =
@@ -73,17 +77,17 @@ pub fn verification_report(verification: &Verification) -> String {
         text.push('\n');
     }
     let caught = verification.checks().filter(|check| !check.catches.is_empty()).count();
-    match verification.checks().filter(|check| check.standing == Standing::Failed).count() {
+    match verification.checks().filter(|check| check.standing == CheckStatus::Failed).count() {
         0 => text + &format!("The course is sound, with {} caught.\n", count(caught, "mistake")),
         failed => text + &paint(BAD, format!("{} failed.", count(failed, "check"))) + "\n",
     }
 }
 
-fn row(check: &Check) -> Vec<String> {
+fn row(check: &CourseCheckResult) -> Vec<String> {
     let standing = match check.standing {
-        Standing::Good => paint(GOOD, "ok"),
-        Standing::Note => paint(MIXED, "note"),
-        Standing::Failed => paint(BAD, "FAIL"),
+        CheckStatus::Good => paint(GOOD, "ok"),
+        CheckStatus::Note => paint(MIXED, "note"),
+        CheckStatus::Failed => paint(BAD, "FAIL"),
     };
     let catches: Vec<String> = match &check.catches[..] {
         [only] if only.cases.len() == 1 => vec![format!("{}/{} alone", only.test, only.cases[0])],
@@ -100,12 +104,13 @@ fn row(check: &Check) -> Vec<String> {
     ]
 }
 
-pub fn publication_report(publication: &Publication, folder: &Path) -> String {
+pub fn publication_report(publication: &PublishedCourse, folder: &Path) -> String {
     let rows = publication.course.exercises.iter().map(|it| {
         let hidden = format!("{:.2} of {:.2} points hidden", it.hidden_points, it.points);
         vec![one_line(&it.name), count(it.tests.len(), "open test"), hidden]
     });
-    let table = indented("  ", &columns(&rows.collect::<Vec<_>>(), &[Align::Left; 3]).join("\n"));
+    let table =
+        indented("  ", &columns(&rows.collect::<Vec<_>>(), &[ColumnAlignment::Left; 3]).join("\n"));
     let left_out = list(publication.left_out.iter().map(|path| path.display()));
     let left_out = (!left_out.is_empty())
         .then(|| one_line(&format!("Left out as secret: {left_out}.")) + "\n");
@@ -117,7 +122,7 @@ pub fn publication_report(publication: &Publication, folder: &Path) -> String {
     )
 }
 
-pub fn import_report(import: &Import, folder: &Path) -> String {
+pub fn import_report(import: &ImportedCourse, folder: &Path) -> String {
     let (tests, folder) = (count(import.tests, "test"), one_line(&folder.to_string_lossy()));
     let mut text = format!("Imported {} as {tests} in {folder}\n", import.kind);
     if !import.remarks.is_empty() {

@@ -1,11 +1,13 @@
 //! Proves that a course's tests are good: they pass what is right, and catch what is wrong.
 
 use super::{first_problem, unused};
-use crate::course::{Case, CourseProgram, Entry, Exercise, Fingerprints, MISTAKES_FILE, Test};
+use crate::course::{
+    CourseProgram, Exercise, MISTAKES_FILE, MistakeFingerprints, Test, TestCase, TestEntryPoint,
+};
 use crate::exact::{round, whole};
 use crate::input::InputError;
 use crate::judge::Verdict;
-use crate::run::{ExerciseRecord, Grader, OnEvent, Prepared};
+use crate::run::{ExerciseRecord, Grader, PreparedCourse, ProgressCallback};
 use crate::score::hints;
 use crate::text::{count, list};
 
@@ -15,45 +17,45 @@ const MOST_OF_A_LIMIT: f64 = 0.5;
 const MOST_FOR_A_STARTER: f64 = 10.0;
 
 #[derive(Debug)]
-pub struct Verification {
+pub struct CourseVerification {
     /// Each exercise's name and checks.
-    pub exercises: Vec<(String, Vec<Check>)>,
+    pub exercises: Vec<(String, Vec<CourseCheckResult>)>,
     /// The checks of the course as a whole.
-    pub course: Vec<Check>,
+    pub course: Vec<CourseCheckResult>,
 }
 
 #[derive(Debug)]
-pub struct Check {
-    pub standing: Standing,
+pub struct CourseCheckResult {
+    pub standing: CheckStatus,
     /// What was checked, such as "starter c".
     pub subject: String,
     pub finding: String,
     /// For a mistake, the tests that catch it.
-    pub catches: Vec<Catch>,
+    pub catches: Vec<TestThatCatchesMistake>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum CheckStatus {
     Good,
     Note,
     Failed,
 }
 
 #[derive(Debug)]
-pub struct Catch {
+pub struct TestThatCatchesMistake {
     pub test: String,
     pub cases: Vec<String>,
 }
 
-impl Verification {
-    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+impl CourseVerification {
+    pub fn checks(&self) -> impl Iterator<Item = &CourseCheckResult> {
         self.exercises.iter().flat_map(|(_, checks)| checks).chain(&self.course)
     }
 }
 
-fn check(subject: impl Into<String>, found: Result<String, String>) -> Check {
-    let standing = if found.is_ok() { Standing::Good } else { Standing::Failed };
-    Check {
+fn check(subject: impl Into<String>, found: Result<String, String>) -> CourseCheckResult {
+    let standing = if found.is_ok() { CheckStatus::Good } else { CheckStatus::Failed };
+    CourseCheckResult {
         standing,
         subject: subject.into(),
         finding: found.unwrap_or_else(|finding| finding),
@@ -61,11 +63,11 @@ fn check(subject: impl Into<String>, found: Result<String, String>) -> Check {
     }
 }
 
-fn note(subject: &str, finding: String) -> Check {
-    Check { standing: Standing::Note, ..check(subject, Ok(finding)) }
+fn note(subject: &str, finding: String) -> CourseCheckResult {
+    CourseCheckResult { standing: CheckStatus::Note, ..check(subject, Ok(finding)) }
 }
 
-enum Role {
+enum SolutionRole {
     Right(String),
     Starter(String),
     Mistake,
@@ -74,36 +76,44 @@ enum Role {
 }
 
 /// The programs to try on an exercise.
-fn programs(exercise: &Exercise) -> Vec<(Role, CourseProgram)> {
-    let mut programs =
-        Vec::from_iter(exercise.reference.clone().map(|it| (Role::Right("reference".into()), it)));
+fn programs(exercise: &Exercise) -> Vec<(SolutionRole, CourseProgram)> {
+    let mut programs = Vec::from_iter(
+        exercise.reference.clone().map(|it| (SolutionRole::Right("reference".into()), it)),
+    );
     // If the base of a diff were wrong, the mistake would be caught for the wrong reason.
     for (mistake, _) in &exercise.mistakes {
         if let CourseProgram::Diff { within, .. } = mistake {
             let base = CourseProgram::Source(within.clone());
-            let role =
-                Role::Right(format!("base {}", within.file_name().unwrap_or_default().display()));
+            let role = SolutionRole::Right(format!(
+                "base {}",
+                within.file_name().unwrap_or_default().display()
+            ));
             programs
                 .extend(programs.iter().all(|(_, known)| *known != base).then_some((role, base)));
         }
     }
     programs.extend(exercise.starters.iter().map(|starter| {
         let subject = format!("starter {}", starter.language.as_deref().unwrap_or_default());
-        (Role::Starter(subject.trim_end().into()), CourseProgram::Source(starter.folder.clone()))
+        (
+            SolutionRole::Starter(subject.trim_end().into()),
+            CourseProgram::Source(starter.folder.clone()),
+        )
     }));
-    programs.extend(exercise.mistakes.iter().map(|(mistake, _)| (Role::Mistake, mistake.clone())));
+    programs.extend(
+        exercise.mistakes.iter().map(|(mistake, _)| (SolutionRole::Mistake, mistake.clone())),
+    );
     if let Some(CourseProgram::Source(reference)) = &exercise.reference
         && exercise.tests.iter().any(trusts_the_exit_status)
     {
-        programs.push((Role::JustExits, CourseProgram::Exiting(reference.clone())));
+        programs.push((SolutionRole::JustExits, CourseProgram::Exiting(reference.clone())));
     }
     programs
 }
 
 /// Whether a test gives points for nothing but the exit status of a suite.
 fn trusts_the_exit_status(test: &Test) -> bool {
-    let is_bare = |case: &Case| case.answer.is_none() && !case.has_other_checks();
-    test.entry != Entry::Main
+    let is_bare = |case: &TestCase| case.answer.is_none() && !case.has_other_checks();
+    test.entry != TestEntryPoint::Main
         && test.cases.iter().all(is_bare)
         && test.kind.report().is_none()
         && test.checker().is_none()
@@ -129,9 +139,9 @@ fn just_exits(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, St
 
 pub fn verify(
     grader: &Grader,
-    prepared: &Prepared,
-    on_event: OnEvent,
-) -> Result<Verification, InputError> {
+    prepared: &PreparedCourse,
+    on_event: ProgressCallback,
+) -> Result<CourseVerification, InputError> {
     let course = &prepared.course;
     let programs: Vec<_> = course.exercises.iter().map(programs).collect();
     let all = programs
@@ -140,7 +150,7 @@ pub fn verify(
         .flat_map(|(place, its)| its.iter().map(move |(_, program)| (place, program)));
     let mut records =
         grader.try_programs(prepared, &all.collect::<Vec<_>>(), on_event)?.into_iter();
-    let mut fingerprints = Fingerprints::default();
+    let mut fingerprints = MistakeFingerprints::default();
     let mut exercises = Vec::new();
     for (exercise, programs) in course.exercises.iter().zip(&programs) {
         let unproven = || {
@@ -154,10 +164,12 @@ pub fn verify(
         let tried: Vec<_> = programs.iter().zip(&mut records).collect();
         for ((role, program), record) in &tried {
             checks.push(match role {
-                Role::Right(subject) => check(subject, right(exercise, record)),
-                Role::Starter(subject) => check(subject, starter(exercise, record)),
-                Role::JustExits => check("a program that just exits", just_exits(exercise, record)),
-                Role::Mistake => {
+                SolutionRole::Right(subject) => check(subject, right(exercise, record)),
+                SolutionRole::Starter(subject) => check(subject, starter(exercise, record)),
+                SolutionRole::JustExits => {
+                    check("a program that just exits", just_exits(exercise, record))
+                }
+                SolutionRole::Mistake => {
                     fingerprints.add(
                         &exercise.name,
                         course.name_of(program),
@@ -203,7 +215,7 @@ pub fn verify(
             "it is not what the mistakes print now: run `gradekit course bless`".into(),
         ));
     }
-    Ok(Verification { exercises, course: checks })
+    Ok(CourseVerification { exercises, course: checks })
 }
 
 fn percent(exercise: &Exercise, record: &ExerciseRecord) -> f64 {
@@ -248,7 +260,11 @@ fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, Strin
     }
 }
 
-fn mistake(exercise: &Exercise, program: &CourseProgram, record: &ExerciseRecord) -> Check {
+fn mistake(
+    exercise: &Exercise,
+    program: &CourseProgram,
+    record: &ExerciseRecord,
+) -> CourseCheckResult {
     let subject = format!("mistake {}", program.short_name());
     if let Some(problem) = first_problem(exercise, record, |verdict| !verdict.has_run()) {
         return check(subject, Err(problem));
@@ -261,21 +277,26 @@ fn mistake(exercise: &Exercise, program: &CourseProgram, record: &ExerciseRecord
     let catches = counts.map(|(test, records)| {
         let failed =
             test.cases.iter().zip(records).filter(|(_, record)| record.verdict != Verdict::Pass);
-        Catch {
+        TestThatCatchesMistake {
             test: test.name.clone(),
             cases: failed.map(|(case, _)| case.name.clone()).collect(),
         }
     });
-    let catches: Vec<Catch> = catches.filter(|catch| !catch.cases.is_empty()).collect();
+    let catches: Vec<TestThatCatchesMistake> =
+        catches.filter(|catch| !catch.cases.is_empty()).collect();
     let found = match catches.is_empty() {
         true => Err("it loses no points: add a case that it fails".into()),
         false => Ok(format!("earns {}%", percent(exercise, record))),
     };
-    Check { catches, ..check(subject, found) }
+    CourseCheckResult { catches, ..check(subject, found) }
 }
 
 /// Tries the smallest size and each test's, since smaller inputs are shown to students.
-fn generator(grader: &Grader, prepared: &Prepared, exercise: &Exercise) -> Result<String, String> {
+fn generator(
+    grader: &Grader,
+    prepared: &PreparedCourse,
+    exercise: &Exercise,
+) -> Result<String, String> {
     const SEEDS: [u32; 3] = [0, 1, i32::MAX as u32];
     let mut sizes: Vec<u32> =
         exercise.tests.iter().filter_map(|test| Some(test.generate?.size)).chain([1]).collect();

@@ -8,15 +8,15 @@ use std::{fs, io};
 use serde::Serialize;
 
 use crate::course::Exercise;
-use crate::languages::source::{Reference, Source, Syntax};
-use crate::languages::{File, Kind};
+use crate::languages::source::{FileReference, ParsedSourceFile, SyntaxRules};
+use crate::languages::{File, FileKind};
 use crate::text::{normalize_name, path_from};
 
 /// The folder, beside the sources, that has the system headers under the spellings that they use.
 pub const HEADERS_FOLDER: &str = ".system-headers";
 
 #[derive(Debug, Clone, Serialize)]
-pub enum Alias {
+pub enum FileNameAlias {
     /// A link at `path` to the file or folder `target`, which a case may only bring later.
     Link { path: PathBuf, target: PathBuf },
     /// A system header that is included as `spelling`, such as `Math.h`.
@@ -24,10 +24,11 @@ pub enum Alias {
 }
 
 /// The aliases that the references in `files` need.
-pub fn needed(files: &[File], exercise: &Exercise) -> Vec<Alias> {
-    let is_read = |it: &&File| it.is_code() || matches!(it.kind, Kind::BuildFile(_) | Kind::Script);
-    let sources: Vec<(&File, Source)> =
-        files.iter().filter(is_read).map(|it| (it, Source::read(it))).collect();
+pub fn needed(files: &[File], exercise: &Exercise) -> Vec<FileNameAlias> {
+    let is_read =
+        |it: &&File| it.is_code() || matches!(it.kind, FileKind::BuildFile(_) | FileKind::Script);
+    let sources: Vec<(&File, ParsedSourceFile)> =
+        files.iter().filter(is_read).map(|it| (it, ParsedSourceFile::read(it))).collect();
     if sources.is_empty() {
         return Vec::new();
     }
@@ -36,12 +37,12 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<Alias> {
     let mut headers = BTreeSet::new();
     for (file, source) in &sources {
         for mut reference in source.references() {
-            if source.syntax == Syntax::WORDS && reference.path.ends_with(".o") {
+            if source.syntax == SyntaxRules::WORDS && reference.path.ends_with(".o") {
                 // Make looks for the source that has an object's name.
                 reference.path.truncate(reference.path.len() - 2);
                 for extension in ["c", "cpp"] {
                     links.extend(known.links_for(
-                        &Reference { extension: Some(extension), ..reference.clone() },
+                        &FileReference { extension: Some(extension), ..reference.clone() },
                         file,
                     ));
                 }
@@ -62,8 +63,10 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<Alias> {
             }
         }
     }
-    let links = links.into_iter().map(|(path, target)| Alias::Link { path, target });
-    links.chain(headers.into_iter().map(|spelling| Alias::SystemHeader { spelling })).collect()
+    let links = links.into_iter().map(|(path, target)| FileNameAlias::Link { path, target });
+    links
+        .chain(headers.into_iter().map(|spelling| FileNameAlias::SystemHeader { spelling }))
+        .collect()
 }
 
 fn usual_spelling(header: &str) -> String {
@@ -104,7 +107,7 @@ impl KnownPaths {
     }
 
     /// Each link, as its path and its target, with which `user` finds what it refers to.
-    fn links_for(&self, reference: &Reference, user: &File) -> Vec<(PathBuf, PathBuf)> {
+    fn links_for(&self, reference: &FileReference, user: &File) -> Vec<(PathBuf, PathBuf)> {
         let written = reference.file();
         let parts: Vec<&str> =
             written.split('/').filter(|part| !["", ".", ".."].contains(part)).collect();
@@ -137,7 +140,7 @@ impl KnownPaths {
     }
 }
 
-impl Alias {
+impl FileNameAlias {
     /// Makes it among the sources in `folder`.
     pub fn make(&self, folder: &Path) -> io::Result<()> {
         match self {

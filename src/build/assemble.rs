@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::project::Project;
+use super::project::BuildInputFiles;
 use crate::course::{CmakeLab, Exercise};
-use crate::languages::{File, Kind, Rank};
-use crate::resolve::Candidate;
-use crate::sandbox::Fault;
+use crate::languages::{File, FileKind, SubmissionFileRank};
+use crate::resolve::CandidateProgram;
+use crate::sandbox::GraderFault;
 
 pub const PYTEST_SETTINGS: [&str; 7] = [
     "conftest.py",
@@ -21,7 +21,10 @@ pub const PYTEST_SETTINGS: [&str; 7] = [
 ];
 
 /// The student's files, less old build products and what could take over the course's suite.
-pub fn student_project<'a>(candidate: &'a Candidate, exercise: &Exercise) -> Project<'a> {
+pub fn student_project<'a>(
+    candidate: &'a CandidateProgram,
+    exercise: &Exercise,
+) -> BuildInputFiles<'a> {
     let mut files = candidate.files.clone();
     let has_suite = !exercise.provided.is_empty()
         || exercise.tests.iter().any(|test| test.kind.report().is_some() || !test.files.is_empty());
@@ -31,17 +34,17 @@ pub fn student_project<'a>(candidate: &'a Candidate, exercise: &Exercise) -> Pro
     for (name, _) in exercise.tests.iter().flat_map(|test| &test.files) {
         files.retain(|file| !hides_module(file, name.as_ref()));
     }
-    if files.iter().any(|file| file.is_inside() && file.rank() == Rank::Source) {
+    if files.iter().any(|file| file.is_inside() && file.rank() == SubmissionFileRank::Source) {
         for file in &mut files {
-            let is_old_build = matches!(file.kind, Kind::Product | Kind::Executable);
+            let is_old_build = matches!(file.kind, FileKind::Product | FileKind::Executable);
             if is_old_build && Some(&file.path) != candidate.entry.as_ref() {
                 // A Makefile may count on the folder that it was in.
-                file.kind = Kind::EmptyFolder;
+                file.kind = FileKind::EmptyFolder;
                 file.path.pop();
             }
         }
     }
-    Project { candidate, files, provided: Vec::new() }
+    BuildInputFiles { candidate, files, provided: Vec::new() }
 }
 
 /// Whether Python would import this file in place of `module`. A package or a compiled extension
@@ -54,7 +57,7 @@ fn hides_module(file: &File, module: &Path) -> bool {
         && (is_extension || file.path == stem.join("__init__.py"))
 }
 
-fn lay_over(project: &mut Project, files: Vec<File>) {
+fn lay_over(project: &mut BuildInputFiles, files: Vec<File>) {
     let paths: HashSet<&Path> = files.iter().map(|file| &*file.path).collect();
     let holders: HashSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
     project.files.retain(|own| {
@@ -66,18 +69,18 @@ fn lay_over(project: &mut Project, files: Vec<File>) {
     project.files.extend(files);
 }
 
-pub fn provide(project: &mut Project, exercise: &Exercise) -> Result<(), Fault> {
+pub fn provide(project: &mut BuildInputFiles, exercise: &Exercise) -> Result<(), GraderFault> {
     let language = project.candidate.language.map(|language| language.key);
     for overlay in &exercise.provided {
         if overlay.is_for(language) {
-            lay_over(project, overlay.files().map_err(Fault)?);
+            lay_over(project, overlay.files().map_err(GraderFault)?);
         }
     }
     Ok(())
 }
 
 /// Puts the instructor's files in place of the student's copies, and returns those that differed.
-pub fn protect(project: &mut Project, protected: &CmakeLab) -> Vec<PathBuf> {
+pub fn protect(project: &mut BuildInputFiles, protected: &CmakeLab) -> Vec<PathBuf> {
     let is_changed = |file: &&File| {
         protected.contains(&file.path)
             && fs::read(&file.origin).is_ok_and(|copy| protected.is_changed(&file.path, copy))

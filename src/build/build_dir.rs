@@ -8,34 +8,40 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::aliases::{Alias, HEADERS_FOLDER};
-use super::environment::Environment;
-use super::{Blamed, Build, BuildFailure, Builder, Built, Habits, Plan, Programs, cmake, log};
-use crate::course::Entry;
+use super::aliases::{FileNameAlias, HEADERS_FOLDER};
+use super::environment::BuildEnvironment;
+use super::{
+    BuildFailure, BuildPlan, BuildResult, FinishedBuild, ProgramBuilder, ProgramsByEntryPoint,
+    SourceCodeTraits, SuspectedSandboxDenials, cmake, log,
+};
+use crate::course::TestEntryPoint;
 use crate::languages::source::read_as_utf8;
-use crate::languages::{File, Kind, Tool};
-use crate::limits::Limits;
-use crate::sandbox::{Ending, Fault, Folder, Invocation, Program, SCRATCH, Sandbox, Start};
+use crate::languages::{BuildTool, File, FileKind};
+use crate::limits::ResourceLimits;
+use crate::sandbox::{
+    GraderFault, ProgramInvocation, ProgramTermination, RunnableProgram, SCRATCH, Sandbox,
+    TempFolder, WorkingFolderMode,
+};
 use crate::sentences::{RunEnding, builds as say};
 
 const CARGO_HOME: &str = ".cargo-home";
 
 pub struct BuildDir {
-    folder: Folder,
+    folder: TempFolder,
     /// Where in the copy of the submission the program is built and run.
     within: PathBuf,
-    environment: Environment,
-    limits: Limits,
+    environment: BuildEnvironment,
+    limits: ResourceLimits,
     /// The copies of the files that the program is made of.
     parts: Vec<File>,
     has_header_aliases: bool,
-    habits: OnceCell<Habits>,
+    habits: OnceCell<SourceCodeTraits>,
     /// What the sandbox refused to the steps that failed.
-    blamed: RefCell<Blamed>,
+    blamed: RefCell<SuspectedSandboxDenials>,
 }
 
 impl BuildDir {
-    pub fn new(builder: &Builder, plan: &Plan) -> Result<Self, Fault> {
+    pub fn new(builder: &ProgramBuilder, plan: &BuildPlan) -> Result<Self, GraderFault> {
         let mut environment = plan.environment.clone();
         environment.readable.extend_from_slice(&builder.readable);
         let mut build_dir = Self {
@@ -47,24 +53,26 @@ impl BuildDir {
             has_header_aliases: plan
                 .aliases
                 .iter()
-                .any(|it| matches!(it, Alias::SystemHeader { .. })),
+                .any(|it| matches!(it, FileNameAlias::SystemHeader { .. })),
             habits: OnceCell::new(),
             blamed: RefCell::default(),
         };
         fs::create_dir(build_dir.out())?;
         fs::create_dir_all(build_dir.sources())?;
-        build_dir.environment.furnish(&build_dir.home().join(CARGO_HOME))?;
+        build_dir.environment.link_cargo_downloads(&build_dir.home().join(CARGO_HOME))?;
         // A test that runs Cargo needs a home that it can write, and so one in its copy of the files.
         let is_cargo = plan.files.iter().any(|file| file.name() == "Cargo.toml");
         if is_cargo && plan.environment.is_open_ended {
-            build_dir.environment.furnish(&build_dir.home().join("src").join(CARGO_HOME))?;
+            build_dir
+                .environment
+                .link_cargo_downloads(&build_dir.home().join("src").join(CARGO_HOME))?;
         }
         // One date for all, so that Make does the same whatever order they were copied in.
         let copied = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
         let parts: HashSet<&PathBuf> = plan.parts.iter().collect();
         for file in &plan.files {
             let copy = build_dir.sources().join(&file.path);
-            if file.kind == Kind::EmptyFolder {
+            if file.kind == FileKind::EmptyFolder {
                 fs::create_dir_all(copy)?;
                 continue;
             }
@@ -72,10 +80,11 @@ impl BuildDir {
             if parts.contains(&file.path) {
                 build_dir.parts.push(File { origin: copy.clone(), ..file.clone() });
             }
-            let is_text = file.is_code() || matches!(file.kind, Kind::Script | Kind::BuildFile(_));
+            let is_text =
+                file.is_code() || matches!(file.kind, FileKind::Script | FileKind::BuildFile(_));
             let bytes = if is_text { read_as_utf8(file) } else { fs::read(&file.origin) };
             let mut bytes = bytes.map_err(|cause| {
-                Fault(format!("{} cannot be read: {cause}", file.origin.display()))
+                GraderFault(format!("{} cannot be read: {cause}", file.origin.display()))
             })?;
             if file.name() == "CMakeLists.txt"
                 && !plan.provided.contains(&file.path)
@@ -87,8 +96,9 @@ impl BuildDir {
             copy.write_all(&bytes)?;
             copy.set_modified(copied)?;
             // Archives and other systems lose the permission to run, so contents decide it.
-            let may_run = matches!(file.kind, Kind::Executable | Kind::Script | Kind::Foreign)
-                || matches!(file.kind, Kind::Source(language) if language.is_interpreted);
+            let may_run =
+                matches!(file.kind, FileKind::Executable | FileKind::Script | FileKind::Foreign)
+                    || matches!(file.kind, FileKind::Source(language) if language.is_interpreted);
             copy.set_permissions(Permissions::from_mode(if may_run { 0o755 } else { 0o644 }))?;
         }
         for alias in &plan.aliases {
@@ -101,13 +111,17 @@ impl BuildDir {
         &self.within
     }
 
-    pub fn executable_of(&self, tool: &Tool) -> Option<&Path> {
+    pub fn executable_of(&self, tool: &BuildTool) -> Option<&Path> {
         let toolchain = self.environment.toolchains.iter().find(|it| it.tool == tool)?;
         Some(&toolchain.executable)
     }
 
     /// The full path of a command. What it needs to read is added to `readable`.
-    pub fn find_command(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, Fault> {
+    pub fn find_command(
+        &self,
+        name: &str,
+        readable: &mut Vec<PathBuf>,
+    ) -> Result<String, GraderFault> {
         self.environment.resolve(name, readable)
     }
 
@@ -123,17 +137,17 @@ impl BuildDir {
         self.home().join("out")
     }
 
-    pub fn into_folder(self) -> Folder {
+    pub fn into_folder(self) -> TempFolder {
         self.folder
     }
 
     pub fn into_build(
         self,
-        programs: Programs,
-        repro_command: HashMap<Entry, String>,
+        programs: ProgramsByEntryPoint,
+        repro_command: HashMap<TestEntryPoint, String>,
         failure: Option<BuildFailure>,
-    ) -> Build {
-        Build {
+    ) -> FinishedBuild {
+        FinishedBuild {
             programs,
             repro_command,
             failure,
@@ -150,7 +164,7 @@ impl BuildDir {
         &self,
         steps: &[Vec<String>],
         sandbox: &mut Sandbox,
-    ) -> Result<Result<(), String>, Fault> {
+    ) -> Result<Result<(), String>, GraderFault> {
         self.run_steps_with(&[], steps, sandbox)
     }
 
@@ -160,30 +174,32 @@ impl BuildDir {
         headers: &[PathBuf],
         steps: &[Vec<String>],
         sandbox: &mut Sandbox,
-    ) -> Result<Result<(), String>, Fault> {
+    ) -> Result<Result<(), String>, GraderFault> {
         for step in steps {
-            let mut program = match self.started(step.clone(), Start::InPlace(self.sources()))? {
-                Ok(program) => program,
-                Err(BuildFailure(reason)) => return Ok(Err(reason)),
-            };
+            let mut program =
+                match self.started(step.clone(), WorkingFolderMode::InPlace(self.sources()))? {
+                    Ok(program) => program,
+                    Err(BuildFailure(reason)) => return Ok(Err(reason)),
+                };
             let folders = headers.iter().filter_map(|it| it.parent()).map(Path::to_owned);
             Arc::make_mut(&mut program).readable.extend(folders);
-            let outcome = sandbox.run(&program, Invocation::bare(self.limits))?;
-            if outcome.ending == Ending::Exited(0) {
+            let outcome = sandbox.run(&program, ProgramInvocation::bare(self.limits))?;
+            if outcome.ending == ProgramTermination::Exited(0) {
                 continue;
             }
             sandbox.check_disk(&outcome, &self.limits)?;
             let printed = String::from_utf8_lossy(&outcome.stdout).into_owned();
             log::host_fault(&printed, &self.parts)?;
-            let habits =
-                self.habits.get_or_init(|| Habits::of(&self.parts, self.environment.is_open_ended));
-            let audit = || sandbox.audit(&program, Invocation::bare(self.limits));
+            let habits = self
+                .habits
+                .get_or_init(|| SourceCodeTraits::of(&self.parts, self.environment.is_open_ended));
+            let audit = || sandbox.audit(&program, ProgramInvocation::bare(self.limits));
             let blamed = habits.refusals_behind(&outcome, "", audit)?;
             if !blamed.refusals.is_empty() {
                 self.blamed.replace(blamed);
             }
             return Ok(Err(match outcome.ending {
-                Ending::Exited(_) if !printed.trim().is_empty() => printed,
+                ProgramTermination::Exited(_) if !printed.trim().is_empty() => printed,
                 ending => {
                     format!("{}\n{printed}", say::the_build(&RunEnding::new(ending, &self.limits)))
                 }
@@ -193,14 +209,24 @@ impl BuildDir {
     }
 
     /// A program that starts in a copy of the sources.
-    pub fn program(&self, words: Vec<String>) -> Result<Built<Arc<Program>>, Fault> {
+    pub fn program(
+        &self,
+        words: Vec<String>,
+    ) -> Result<BuildResult<Arc<RunnableProgram>>, GraderFault> {
         self.started(
             words,
-            Start::InCopy { files: self.home().join("src"), folder: self.within.clone() },
+            WorkingFolderMode::InCopy {
+                files: self.home().join("src"),
+                folder: self.within.clone(),
+            },
         )
     }
 
-    pub fn started(&self, words: Vec<String>, start: Start) -> Result<Built<Arc<Program>>, Fault> {
+    pub fn started(
+        &self,
+        words: Vec<String>,
+        start: WorkingFolderMode,
+    ) -> Result<BuildResult<Arc<RunnableProgram>>, GraderFault> {
         let places = [("{src}", self.sources()), ("{out}", self.out())];
         let expand = |word: &String| {
             places.iter().fold(word.clone(), |word, (name, path)| {
@@ -216,19 +242,23 @@ impl BuildDir {
             *first = self.environment.resolve(first, &mut readable)?;
         } else if !self.sources().join(&first).exists() {
             if first.starts_with('/') && !Path::new(first).starts_with(self.home()) {
-                return Err(Fault(format!("`{first}` is not on this machine: install it")));
+                return Err(GraderFault(format!("`{first}` is not on this machine: install it")));
             }
             return Ok(Err(BuildFailure(say::nothing_to_run(&words[0]))));
         }
         let mut env = self.environment.variables(
-            &if matches!(start, Start::InPlace(_)) { self.home() } else { Path::new(SCRATCH) }
-                .join(CARGO_HOME),
+            &if matches!(start, WorkingFolderMode::InPlace(_)) {
+                self.home()
+            } else {
+                Path::new(SCRATCH)
+            }
+            .join(CARGO_HOME),
         );
         if self.has_header_aliases {
             env.push(("CPATH".into(), self.sources().join(HEADERS_FOLDER).display().to_string()));
         }
         let is_python_script = matches!(&words[..], [python, script, ..] if python == "python3" && script.ends_with(".py") && !script.starts_with('-'));
-        Ok(Ok(Arc::new(Program {
+        Ok(Ok(Arc::new(RunnableProgram {
             is_python_script,
             command,
             env,

@@ -3,33 +3,41 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Build, BuildFailure, Builder, Plan, exiting};
+use super::{BuildFailure, BuildPlan, FinishedBuild, ProgramBuilder, exiting};
 use crate::course::{CourseProgram, Exercise, apply_diff};
 use crate::languages::File;
 use crate::resolve;
-use crate::sandbox::{Fault, Sandbox};
+use crate::sandbox::{GraderFault, Sandbox};
 
-impl Builder<'_> {
+impl ProgramBuilder<'_> {
     /// Plans a reference, starter or mistake as a submission to `exercise` would be. A generator or
     /// checker is for no exercise.
     pub fn plan_course_program(
         &self,
         program: &CourseProgram,
         exercise: Option<&Exercise>,
-    ) -> Result<Plan, Fault> {
+    ) -> Result<BuildPlan, GraderFault> {
         let (path, diff) = match program {
             CourseProgram::Command(words) => {
-                return Ok(Plan::of_command(words, exercise, &self.host.binary, self.toolchains));
+                return Ok(BuildPlan::of_command(
+                    words,
+                    exercise,
+                    &self.host.binary,
+                    self.toolchains,
+                ));
             }
             CourseProgram::Source(path) | CourseProgram::Exiting(path) => (path, None),
             CourseProgram::Diff { diff, base, within } => (within, Some((diff, base))),
         };
-        let mut files = File::list(path).map_err(Fault)?;
+        let mut files = File::list(path).map_err(GraderFault)?;
         let mut patched = None;
         if let Some((diff, base)) = diff {
             let folder = patched.insert(self.host.workspace.folder()?);
             let copy = folder.path().join(base.file_name().unwrap_or_default());
-            fs::write(&copy, apply_diff(diff, base).map_err(|error| Fault(error.to_string()))?)?;
+            fs::write(
+                &copy,
+                apply_diff(diff, base).map_err(|error| GraderFault(error.to_string()))?,
+            )?;
             files
                 .iter_mut()
                 .filter(|file| file.origin == *base)
@@ -43,7 +51,7 @@ impl Builder<'_> {
         let alone = standing_alone(path);
         let exercise = exercise.unwrap_or(&alone);
         let candidate = resolve::course_program(&files, is_lone_file, exercise)?;
-        Ok(Plan { _patched: patched, ..self.plan(&candidate, exercise)? })
+        Ok(BuildPlan { _patched: patched, ..self.plan(&candidate, exercise)? })
     }
 
     /// Builds one of the instructor's programs. That it does not build is a fault of the course.
@@ -52,12 +60,12 @@ impl Builder<'_> {
         program: &CourseProgram,
         exercise: Option<&Exercise>,
         sandbox: &mut Sandbox,
-    ) -> Result<Build, Fault> {
+    ) -> Result<FinishedBuild, GraderFault> {
         let plan = self.plan_course_program(program, exercise)?;
         let build = self.build(&plan, sandbox)?;
         match plan.entries.iter().find_map(|entry| build.program(entry).err()) {
             None => Ok(build),
-            Some(BuildFailure(log)) => Err(Fault(format!("it does not build:\n{log}"))),
+            Some(BuildFailure(log)) => Err(GraderFault(format!("it does not build:\n{log}"))),
         }
     }
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::build_dir::BuildDir;
-use crate::languages::{File, Kind};
-use crate::sandbox::Fault;
+use crate::languages::{File, FileKind};
+use crate::sandbox::GraderFault;
 use crate::text::{list, normalize_name};
 
 /// The executables under `home`, less those that build tools make for their own use.
@@ -30,7 +30,7 @@ fn made(build_dir: &BuildDir, before: &BTreeSet<PathBuf>) -> Vec<File> {
     let after = executables(build_dir.home());
     let files = after.difference(before).map(|path| File::at(path, path.clone()));
     let is_library = |file: &File| file.name().contains(".so") || file.name().ends_with(".dylib");
-    files.filter(|file| !is_library(file) && file.kind != Kind::Product).collect()
+    files.filter(|file| !is_library(file) && file.kind != FileKind::Product).collect()
 }
 
 /// One that was made among the sources runs from the case's own copy of them.
@@ -60,7 +60,7 @@ pub fn program(
     build_dir: &BuildDir,
     before: &BTreeSet<PathBuf>,
     names: &[String],
-) -> Result<Option<Vec<String>>, Fault> {
+) -> Result<Option<Vec<String>>, GraderFault> {
     if let Some(command) = named(build_dir, before, &[names, &["main".into()]].concat()) {
         return Ok(Some(command));
     }
@@ -72,7 +72,7 @@ pub fn program(
     match &made[..] {
         [] => Ok(None),
         [only] => Ok(Some(command(build_dir, only))),
-        _ => Err(Fault(format!(
+        _ => Err(GraderFault(format!(
             "the build made {}: call the program `main`, or give the exercise its own `run`",
             list(made.iter().map(File::name))
         ))),

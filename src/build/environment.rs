@@ -6,16 +6,16 @@ use std::{env, io};
 
 use super::installed::installation;
 use super::toolchain::{Toolchain, on_path};
-use crate::digest::Digest;
-use crate::languages::{Tool, cargo_downloads};
-use crate::sandbox::{Fault, SCRATCH};
+use crate::digest::ContentHasher;
+use crate::languages::{BuildTool, cargo_downloads};
+use crate::sandbox::{GraderFault, SCRATCH};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
 /// The tools that a build and its program get. Nothing else of the instructor's environment passes.
 #[derive(Debug, Clone, Default)]
-pub struct Environment {
+pub struct BuildEnvironment {
     pub toolchains: Vec<Toolchain>,
     pub readable: Vec<PathBuf>,
     /// Its commands may start any tool.
@@ -26,8 +26,8 @@ pub struct Environment {
     pub depends_on: BTreeSet<PathBuf>,
 }
 
-impl Environment {
-    pub fn add_to(&self, digest: &mut Digest) {
+impl BuildEnvironment {
+    pub fn add_to(&self, digest: &mut ContentHasher) {
         for toolchain in &self.toolchains {
             digest.add(&toolchain.digest);
         }
@@ -42,7 +42,7 @@ impl Environment {
         own.filter(|folder| !system.contains(folder)).chain(system).collect()
     }
 
-    fn has(&self, tool: &Tool) -> bool {
+    fn has(&self, tool: &BuildTool) -> bool {
         self.toolchains.iter().any(|toolchain| toolchain.tool == tool)
     }
 
@@ -66,7 +66,7 @@ impl Environment {
         ]
         .map(|(key, value)| (key, value.to_owned()));
         let cargo_home =
-            self.has(Tool::RUSTC).then(|| ("CARGO_HOME", cargo_home.display().to_string()));
+            self.has(BuildTool::RUSTC).then(|| ("CARGO_HOME", cargo_home.display().to_string()));
         let own = self.toolchains.iter().flat_map(|toolchain| toolchain.variables.iter().cloned());
         fixed
             .into_iter()
@@ -77,8 +77,8 @@ impl Environment {
     }
 
     /// Makes a Cargo home with the instructor's downloads but not their credentials.
-    pub fn furnish(&self, cargo_home: &Path) -> io::Result<()> {
-        for (download, name) in cargo_downloads().filter(|_| self.has(Tool::RUSTC)) {
+    pub fn link_cargo_downloads(&self, cargo_home: &Path) -> io::Result<()> {
+        for (download, name) in cargo_downloads().filter(|_| self.has(BuildTool::RUSTC)) {
             let link = cargo_home.join(name);
             std::fs::create_dir_all(link.parent().unwrap_or(cargo_home))?;
             std::os::unix::fs::symlink(download, link)?;
@@ -87,7 +87,7 @@ impl Environment {
     }
 
     /// The full path of a command. One from outside the toolchains adds its files to `readable`.
-    pub fn resolve(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, Fault> {
+    pub fn resolve(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, GraderFault> {
         let beside = |Toolchain { tool, executable, .. }: &Toolchain| {
             if tool.commands.contains(&name) {
                 return Some(executable.clone());
@@ -101,6 +101,8 @@ impl Environment {
             readable.extend(installation(&found));
             Some(found)
         });
-        found.map(|path| path.to_string_lossy().into_owned()).ok_or_else(|| Tool::missing(name))
+        found
+            .map(|path| path.to_string_lossy().into_owned())
+            .ok_or_else(|| BuildTool::missing(name))
     }
 }

@@ -5,16 +5,16 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::languages::source::{Source, Syntax};
-use crate::languages::{File, Kind};
+use crate::languages::source::{ParsedSourceFile, SyntaxRules};
+use crate::languages::{File, FileKind};
 
 /// Writes the changed sources into `folder`, and points `files` at them.
 pub fn rewrite(files: &mut [File], folder: &Path) -> io::Result<()> {
     for (number, file) in files.iter_mut().enumerate() {
-        let is_source =
-            file.is_code() || matches!(file.kind, Kind::Script | Kind::Foreign | Kind::Unknown);
+        let is_source = file.is_code()
+            || matches!(file.kind, FileKind::Script | FileKind::Foreign | FileKind::Unknown);
         if is_source {
-            let text = (Syntax::of(file).exiting_at_once)(&Source::read(file));
+            let text = (SyntaxRules::of(file).exiting_at_once)(&ParsedSourceFile::read(file));
             file.origin = folder.join(number.to_string());
             fs::write(&file.origin, text)?;
         }

@@ -6,9 +6,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::PathBuf;
 
-use crate::languages::source::{Source, Syntax, pattern};
-use crate::languages::{File, Kind};
-use crate::sandbox::{Ending, Fault, Outcome, Refusal};
+use crate::languages::source::{ParsedSourceFile, SyntaxRules, pattern};
+use crate::languages::{File, FileKind};
+use crate::sandbox::{DeniedOperation, GraderFault, ProgramTermination, RunOutcome};
 
 /// What runtimes print when they may not open a file.
 const DENIALS: [&str; 7] = [
@@ -28,14 +28,14 @@ const MAX_BLAMED: usize = 3;
 
 /// The refusals that may have caused a failure.
 #[derive(Debug, Clone, Default)]
-pub struct Blamed {
-    pub refusals: Vec<Refusal>,
+pub struct SuspectedSandboxDenials {
+    pub refusals: Vec<DeniedOperation>,
     /// Nothing links them to the failure. The runtime may meet them at every start.
     pub is_a_guess: bool,
 }
 
 #[derive(Debug, Default)]
-pub struct Habits {
+pub struct SourceCodeTraits {
     /// It may keep input in more than one buffer, and so lose lines unless they come one by one.
     pub may_lose_input: bool,
     /// All its text, in lower case.
@@ -47,20 +47,22 @@ pub struct Habits {
     has_unknown_tools: bool,
 }
 
-impl Habits {
+impl SourceCodeTraits {
     pub fn of(files: &[File], has_unknown_tools: bool) -> Self {
         let mut habits = Self { has_unknown_tools, ..Self::default() };
         // Two files of a program may each have their own buffer, so their code is also read together.
-        let mut code_by_syntax: HashMap<&str, (&Syntax, String)> = HashMap::new();
-        for file in files.iter().filter(|file| file.kind.is_program() && file.kind != Kind::Archive)
+        let mut code_by_syntax: HashMap<&str, (&SyntaxRules, String)> = HashMap::new();
+        for file in
+            files.iter().filter(|file| file.kind.is_program() && file.kind != FileKind::Archive)
         {
             let bytes = fs::read(&file.origin).unwrap_or_default();
             let text = String::from_utf8_lossy(&bytes).into_owned();
             habits.outside_paths.extend(outside_paths(&text));
             habits.text += &text.to_lowercase();
             habits.file_names.push(file.name());
-            if !matches!(file.kind, Kind::BuildFile(_)) {
-                let Source { syntax, code, .. } = Source::parse(Syntax::of(file), text);
+            if !matches!(file.kind, FileKind::BuildFile(_)) {
+                let ParsedSourceFile { syntax, code, .. } =
+                    ParsedSourceFile::parse(SyntaxRules::of(file), text);
                 habits.may_lose_input |= (syntax.may_lose_input)(&code);
                 code_by_syntax.entry(syntax.name).or_insert((syntax, String::new())).1 += &code;
             }
@@ -80,18 +82,18 @@ impl Habits {
     /// runs the program again and lists them.
     pub fn refusals_behind(
         &self,
-        outcome: &Outcome,
+        outcome: &RunOutcome,
         given: &str,
-        audit: impl FnOnce() -> Result<Vec<Refusal>, Fault>,
-    ) -> Result<Blamed, Fault> {
+        audit: impl FnOnce() -> Result<Vec<DeniedOperation>, GraderFault>,
+    ) -> Result<SuspectedSandboxDenials, GraderFault> {
         let end = &outcome.stdout[outcome.stdout.len().saturating_sub(16 << 10)..];
         let said = String::from_utf8_lossy(&[end, &outcome.stderr].concat()).into_owned();
         let mut paths = outside_paths(given);
         paths.extend(self.outside_paths.iter().cloned());
         // A tool that works names the student's file in its errors.
         let has_tool_failed = self.has_unknown_tools
-            && outcome.ending != Ending::Exited(0)
-            && !matches!(outcome.ending, Ending::Exceeded(_))
+            && outcome.ending != ProgramTermination::Exited(0)
+            && !matches!(outcome.ending, ProgramTermination::Exceeded(_))
             && !said.contains("Traceback (most recent call last)")
             && !self.file_names.iter().any(|name| said.contains(name));
         let is_denied = DENIALS.iter().any(|sign| said.contains(sign));
@@ -106,18 +108,18 @@ impl Habits {
         };
         let lower_said = said.to_lowercase();
         // A runtime tries some calls by itself at every start, and does as well without them.
-        refusals.retain(|refusal| match (refusal.path(), refusal.words_in_a_caller()) {
+        refusals.retain(|refusal| match (refusal.path(), refusal.intent_keywords()) {
             (Some(path), _) => blames_any_file || is_named(path),
             (None, []) => true,
             (None, words) => {
                 words.iter().any(|it| self.text.contains(it) || lower_said.contains(it))
             }
         });
-        let is_telling = |refusal: &Refusal| refusal.path().is_none_or(is_named);
+        let is_telling = |refusal: &DeniedOperation| refusal.path().is_none_or(is_named);
         let is_a_guess = !refusals.iter().any(is_telling);
         refusals.retain(|refusal| is_a_guess || is_telling(refusal));
         refusals.truncate(MAX_BLAMED);
-        Ok(Blamed { refusals, is_a_guess: is_a_guess && !is_denied })
+        Ok(SuspectedSandboxDenials { refusals, is_a_guess: is_a_guess && !is_denied })
     }
 }
 

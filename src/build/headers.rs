@@ -11,10 +11,10 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use regex::Regex;
 
 use super::build_dir::BuildDir;
-use super::plan::Method;
-use super::{Builder, Plan};
-use crate::languages::{Attempt, Run, words};
-use crate::sandbox::{Fault, Folder, Sandbox};
+use super::plan::BuildMethod;
+use super::{BuildPlan, ProgramBuilder};
+use crate::languages::{BuildAttempt, HowToStartProgram, words};
+use crate::sandbox::{GraderFault, Sandbox, TempFolder};
 
 /// Making one costs about two compilations, so it waits for this many.
 const WORTH_IT: usize = 3;
@@ -23,31 +23,32 @@ const MOST: usize = 12;
 const NAME: &str = "system.hpp";
 
 /// The compiler with its options, and the lines.
-type Key = (Vec<String>, String);
+type PrecompiledHeaderKey = (Vec<String>, String);
 
 #[derive(Default)]
-pub struct Headers(Mutex<HashMap<Key, Wanted>>);
+pub struct PrecompiledHeaderCache(Mutex<HashMap<PrecompiledHeaderKey, PrecompiledHeaderSlot>>);
 
 /// How many sources have asked for a header, and the header once it is made.
-type Wanted = (usize, Arc<OnceLock<Header>>);
+type PrecompiledHeaderSlot = (usize, Arc<OnceLock<PrecompiledHeader>>);
 
-struct Header {
+struct PrecompiledHeader {
     path: PathBuf,
     /// The names of all the files in it. A student's file of such a name could stand in for one.
     holds: HashSet<String>,
-    _folder: Folder,
+    _folder: TempFolder,
 }
 
-impl Builder<'_> {
+impl ProgramBuilder<'_> {
     /// The command of the program, if the attempt builds it with such a header.
     pub(super) fn with_a_precompiled_header(
         &self,
-        attempt: &Attempt,
-        plan: &Plan,
+        attempt: &BuildAttempt,
+        plan: &BuildPlan,
         build_dir: &BuildDir,
         sandbox: &mut Sandbox,
-    ) -> Result<Option<Vec<String>>, Fault> {
-        let (Some((compiler, source)), Run::Command(command)) = (&attempt.compiles, &attempt.run)
+    ) -> Result<Option<Vec<String>>, GraderFault> {
+        let (Some((compiler, source)), HowToStartProgram::Command(command)) =
+            (&attempt.compiles, &attempt.run)
         else {
             return Ok(None);
         };
@@ -64,7 +65,7 @@ impl Builder<'_> {
         &self,
         compiler: &[String],
         source: &Path,
-        plan: &Plan,
+        plan: &BuildPlan,
         sandbox: &mut Sandbox,
     ) -> Option<PathBuf> {
         let lines = opening_includes(&String::from_utf8_lossy(&fs::read(source).ok()?));
@@ -82,7 +83,7 @@ impl Builder<'_> {
             let _ = header.set(self.precompile(compiler, &lines, plan, sandbox)?);
         }
         let is_shadowed =
-            |it: &&Header| plan.files.iter().any(|file| it.holds.contains(&file.name()));
+            |it: &&PrecompiledHeader| plan.files.iter().any(|file| it.holds.contains(&file.name()));
         header.get().filter(|it| !is_shadowed(it)).map(|it| it.path.clone())
     }
 
@@ -90,10 +91,10 @@ impl Builder<'_> {
         &self,
         compiler: &[String],
         lines: &str,
-        like: &Plan,
+        like: &BuildPlan,
         sandbox: &mut Sandbox,
-    ) -> Option<Header> {
-        let empty = Plan::bare(Method::Attempts(Vec::new()), like.environment.clone());
+    ) -> Option<PrecompiledHeader> {
+        let empty = BuildPlan::bare(BuildMethod::Attempts(Vec::new()), like.environment.clone());
         let build_dir = BuildDir::new(self, &empty).ok()?;
         let path = build_dir.sources().join(NAME);
         fs::write(&path, lines).ok()?;
@@ -101,7 +102,7 @@ impl Builder<'_> {
         build_dir.run_steps(&[[compiler, &words(&rest, [])].concat()], sandbox).ok()?.ok()?;
         let files = fs::read_to_string(build_dir.out().join("files")).ok()?;
         let holds = files.split_whitespace().filter_map(|it| it.rsplit('/').next());
-        Some(Header {
+        Some(PrecompiledHeader {
             path,
             holds: holds.map(String::from).collect(),
             _folder: build_dir.into_folder(),

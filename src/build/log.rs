@@ -1,8 +1,8 @@
 //! Reads what build tools print: the first errors, and signs that the fault is the host's.
 
-use crate::languages::source::Source;
-use crate::languages::{File, LANGUAGES, Tool};
-use crate::sandbox::Fault;
+use crate::languages::source::ParsedSourceFile;
+use crate::languages::{BuildTool, File, LANGUAGES};
+use crate::sandbox::GraderFault;
 use crate::text::start_of;
 
 const LINES_SHOWN: usize = 20;
@@ -59,12 +59,12 @@ pub fn is_error(line: &str) -> bool {
 
 /// Fails if a tool's output shows that this machine lacks something. Lines that only quote one of
 /// the `sources` show nothing.
-pub fn host_fault(printed: &str, sources: &[File]) -> Result<(), Fault> {
+pub fn host_fault(printed: &str, sources: &[File]) -> Result<(), GraderFault> {
     if tools_fault(printed).is_ok() {
         return Ok(());
     }
     let code = sources.iter().filter(|file| file.is_code());
-    let text: String = code.map(|file| Source::read(file).text).collect();
+    let text: String = code.map(|file| ParsedSourceFile::read(file).text).collect();
     let is_quoted = |line: &&str| {
         // Compilers put the line's number and a bar before it.
         let quoted = line.split_once("| ").map_or(*line, |(_, quoted)| quoted);
@@ -73,7 +73,7 @@ pub fn host_fault(printed: &str, sources: &[File]) -> Result<(), Fault> {
     tools_fault(&printed.lines().filter(|line| !is_quoted(line)).collect::<Vec<_>>().join("\n"))
 }
 
-fn tools_fault(printed: &str) -> Result<(), Fault> {
+fn tools_fault(printed: &str) -> Result<(), GraderFault> {
     const NOT_FETCHED: &str =
         "a Cargo dependency has not been downloaded: run `cargo fetch` in the submission's folder";
     missing_library(printed)?;
@@ -90,11 +90,11 @@ fn tools_fault(printed: &str) -> Result<(), Fault> {
     signs
         .iter()
         .find(|(sign, _)| printed.contains(sign))
-        .map_or(Ok(()), |(_, fault)| Err(Fault((*fault).into())))
+        .map_or(Ok(()), |(_, fault)| Err(GraderFault((*fault).into())))
 }
 
 /// Fails if the loader lacks a library, or Python a test runner.
-pub fn missing_library(printed: &str) -> Result<(), Fault> {
+pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
     const TEST_RUNNERS: [&str; 6] = ["pytest", "nose2", "coverage", "mypy", "flake8", "pylint"];
     for line in printed.lines() {
         let lacks_version = line.contains(": version `GLIBC") && line.contains("not found");
@@ -102,21 +102,23 @@ pub fn missing_library(printed: &str) -> Result<(), Fault> {
             .split_once(": ")
             .filter(|_| lacks_version || line.contains("error while loading shared libraries"))
         {
-            return Err(Fault(format!(
+            return Err(GraderFault(format!(
                 "the executable needs a library that is not here ({cause}): ask for its sources"
             )));
         }
         if let Some((_, module)) =
             line.split_once(": No module named ").filter(|it| TEST_RUNNERS.contains(&it.1))
         {
-            return Err(Fault(format!("`{module}` is not installed: run `pip install {module}`")));
+            return Err(GraderFault(format!(
+                "`{module}` is not installed: run `pip install {module}`"
+            )));
         }
     }
     Ok(())
 }
 
 /// Fails if a shell or Make says that a command that it was to run is not installed.
-fn missing_command(printed: &str) -> Result<(), Fault> {
+fn missing_command(printed: &str) -> Result<(), GraderFault> {
     for line in printed.lines() {
         let from_make =
             line.strip_suffix(": No such file or directory").filter(|_| line.starts_with("make"));
@@ -130,7 +132,7 @@ fn missing_command(printed: &str) -> Result<(), Fault> {
         let is_harmless =
             ["pause", "cls", "color", "chcp", "title"].contains(&&*name.to_lowercase());
         if is_runner && !is_harmless && !name.contains(['/', ' ', '.']) {
-            return Err(Tool::missing(name));
+            return Err(BuildTool::missing(name));
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Sources, built into a [`Program`] for each of an exercise's tests.
+//! Sources, built into a [`RunnableProgram`] for each of an exercise's tests.
 
 mod aliases;
 mod assemble;
@@ -29,83 +29,83 @@ use walkdir::WalkDir;
 
 pub use self::assemble::PYTEST_SETTINGS;
 use self::build_dir::BuildDir;
-pub use self::habits::{Blamed, Habits};
+pub use self::habits::{SourceCodeTraits, SuspectedSandboxDenials};
 pub use self::installed::own_downloads;
 pub use self::log::{host_fault, is_error, missing_library};
-use self::plan::Method;
-pub use self::plan::Plan;
+use self::plan::BuildMethod;
+pub use self::plan::BuildPlan;
 pub use self::suite_guard::{LOG as SUITE_LOG, has_ended as has_suite_ended};
-pub use self::toolchain::{Toolchains, on_path};
-use crate::course::{Entry, Exercise, PROGRAM};
-use crate::digest::Digest;
-use crate::languages::{Attempt, File, LANGUAGES, Language, Run};
-use crate::limits::Limits;
-use crate::resolve::{self, Candidate};
-use crate::sandbox::{Fault, Folder, Host, Program, Sandbox};
+pub use self::toolchain::{InstalledToolchains, on_path};
+use crate::course::{Exercise, PROGRAM, TestEntryPoint};
+use crate::digest::ContentHasher;
+use crate::languages::{BuildAttempt, File, HowToStartProgram, LANGUAGES, Language};
+use crate::limits::ResourceLimits;
+use crate::resolve::{self, CandidateProgram};
+use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, SandboxHost, TempFolder};
 
 /// These change when a system package is installed or upgraded.
 const SYSTEM_STAMPS: [&str; 5] =
     ["/etc/ld.so.cache", "/usr/bin", "/usr/include", "/usr/local/bin", "/usr/local/include"];
 
-/// The compiler's first errors. Unlike a [`Fault`], this is the student's to fix.
+/// The compiler's first errors. Unlike a [`GraderFault`], this is the student's to fix.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BuildFailure(pub String);
 
-type Built<T> = Result<T, BuildFailure>;
-type Programs = HashMap<Entry, Built<Arc<Program>>>;
+type BuildResult<T> = Result<T, BuildFailure>;
+type ProgramsByEntryPoint = HashMap<TestEntryPoint, BuildResult<Arc<RunnableProgram>>>;
 
 /// A finished build. Its files are removed when it is dropped.
 #[derive(Debug)]
-pub struct Build {
-    programs: Programs,
-    repro_command: HashMap<Entry, String>,
+pub struct FinishedBuild {
+    programs: ProgramsByEntryPoint,
+    repro_command: HashMap<TestEntryPoint, String>,
     /// The failure of the course's own `build`. Tests with a command of their own run all the same.
     pub failure: Option<BuildFailure>,
     /// What the sandbox refused to the steps that failed.
-    pub blamed: Blamed,
+    pub blamed: SuspectedSandboxDenials,
     /// The copies of the files that the program is made of.
     pub parts: Vec<File>,
     has_unknown_tools: bool,
-    habits: OnceLock<Habits>,
-    _folder: Folder,
+    habits: OnceLock<SourceCodeTraits>,
+    _folder: TempFolder,
 }
 
-impl Build {
+impl FinishedBuild {
     /// The program for one of the entries that the build was planned for.
-    pub fn program(&self, entry: &Entry) -> Result<&Arc<Program>, &BuildFailure> {
+    pub fn program(&self, entry: &TestEntryPoint) -> Result<&Arc<RunnableProgram>, &BuildFailure> {
         self.programs[entry].as_ref()
     }
 
-    pub fn habits(&self) -> &Habits {
-        self.habits.get_or_init(|| Habits::of(&self.parts, self.has_unknown_tools))
+    pub fn habits(&self) -> &SourceCodeTraits {
+        self.habits.get_or_init(|| SourceCodeTraits::of(&self.parts, self.has_unknown_tools))
     }
 
     /// The shell line that builds and starts that program in the work's own folder.
-    pub fn repro_command(&self, entry: &Entry) -> Option<String> {
+    pub fn repro_command(&self, entry: &TestEntryPoint) -> Option<String> {
         self.repro_command.get(entry).cloned()
     }
 }
 
-pub struct Builder<'a> {
-    host: &'a Host,
-    toolchains: &'a Toolchains,
-    limits: Limits,
+pub struct ProgramBuilder<'a> {
+    host: &'a SandboxHost,
+    toolchains: &'a InstalledToolchains,
+    limits: ResourceLimits,
     readable: Vec<PathBuf>,
     /// What every build and run here has in common.
-    common: Digest,
+    common: ContentHasher,
     /// Whether each language's toolchain can build anything at all.
-    health: [OnceLock<Result<(), Fault>>; LANGUAGES.len()],
-    headers: headers::Headers,
+    health: [OnceLock<Result<(), GraderFault>>; LANGUAGES.len()],
+    headers: headers::PrecompiledHeaderCache,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> ProgramBuilder<'a> {
     pub fn new(
-        host: &'a Host,
-        toolchains: &'a Toolchains,
-        limits: Limits,
+        host: &'a SandboxHost,
+        toolchains: &'a InstalledToolchains,
+        limits: ResourceLimits,
         readable: &[PathBuf],
     ) -> Self {
-        let mut common = Digest::default();
+        let mut common = ContentHasher::default();
         common
             .value(&(env!("CARGO_PKG_VERSION"), host.protections(), host.shortcuts, limits))
             .stamp(&host.binary);
@@ -127,7 +127,7 @@ impl<'a> Builder<'a> {
     }
 
     /// All that decides what a plan builds and how it runs.
-    pub(crate) fn digest(&self, plan: &Plan) -> Result<Digest, Fault> {
+    pub(crate) fn digest(&self, plan: &BuildPlan) -> Result<ContentHasher, GraderFault> {
         let mut digest = self.common.clone();
         plan.add_to(&mut digest)?;
         Ok(digest)
@@ -138,19 +138,27 @@ impl<'a> Builder<'a> {
         &self,
         language: &'static Language,
         sandbox: &mut Sandbox,
-    ) -> Result<String, Fault> {
+    ) -> Result<String, GraderFault> {
         let toolchains = language.tools.iter().map(|tool| self.toolchains.get(tool));
         let toolchain = toolchains.collect::<Result<Vec<_>, _>>()?[0];
         self.try_toolchain(language, sandbox)?;
         Ok(format!("{} at {}", toolchain.version(), toolchain.executable.display()))
     }
 
-    pub fn plan(&self, candidate: &Candidate, exercise: &Exercise) -> Result<Plan, Fault> {
-        Plan::new(candidate, exercise, self.toolchains)
+    pub fn plan(
+        &self,
+        candidate: &CandidateProgram,
+        exercise: &Exercise,
+    ) -> Result<BuildPlan, GraderFault> {
+        BuildPlan::new(candidate, exercise, self.toolchains)
     }
 
     /// Builds a copy of the plan's files.
-    pub fn build(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
+    pub fn build(
+        &self,
+        plan: &BuildPlan,
+        sandbox: &mut Sandbox,
+    ) -> Result<FinishedBuild, GraderFault> {
         let build = self.build_unchecked(plan, sandbox)?;
         // Before a student is blamed, make sure that the toolchain works.
         if build.programs.values().any(Result::is_err) {
@@ -164,15 +172,21 @@ impl<'a> Builder<'a> {
         Ok(build)
     }
 
-    fn build_unchecked(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
-        let Method::Attempts(attempts) = &plan.method else { return self.build_lab(plan, sandbox) };
+    fn build_unchecked(
+        &self,
+        plan: &BuildPlan,
+        sandbox: &mut Sandbox,
+    ) -> Result<FinishedBuild, GraderFault> {
+        let BuildMethod::Attempts(attempts) = &plan.method else {
+            return self.build_lab(plan, sandbox);
+        };
         let build_dir = BuildDir::new(self, plan)?;
         let main = match self.with_a_precompiled_header(&attempts[0], plan, &build_dir, sandbox)? {
             Some(command) => Ok((&attempts[0], command)),
             None => first_that_builds(attempts, &build_dir, &plan.executable_names, sandbox)?,
         };
         let mut repro_command = HashMap::new();
-        let mut programs = Programs::new();
+        let mut programs = ProgramsByEntryPoint::new();
         for (number, entry) in plan.entries.iter().enumerate() {
             if programs.contains_key(entry) {
                 continue;
@@ -180,7 +194,10 @@ impl<'a> Builder<'a> {
             let mut program = match &main {
                 Ok((attempt, main)) => {
                     let words = with_program(entry, main);
-                    let line = match attempt.repro_command.clone().filter(|_| *entry == Entry::Main)
+                    let line = match attempt
+                        .repro_command
+                        .clone()
+                        .filter(|_| *entry == TestEntryPoint::Main)
                     {
                         Some(line) => line,
                         None => repro_command::line(
@@ -215,16 +232,16 @@ impl<'a> Builder<'a> {
         &self,
         language: &'static Language,
         sandbox: &mut Sandbox,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), GraderFault> {
         let Some(extension) = language.extensions.first() else { return Ok(()) };
         let folder = self.host.workspace.folder()?;
         let source = folder.path().join(format!("main.{extension}"));
         std::fs::write(&source, language.smallest_program)?;
-        let (files, exercise) = (File::list(&source).map_err(Fault)?, Exercise::default());
+        let (files, exercise) = (File::list(&source).map_err(GraderFault)?, Exercise::default());
         let plan = self.plan(&*resolve::course_program(&files, true, &exercise)?, &exercise)?;
-        match self.build_unchecked(&plan, sandbox)?.program(&Entry::Main) {
+        match self.build_unchecked(&plan, sandbox)?.program(&TestEntryPoint::Main) {
             Ok(_) => Ok(()),
-            Err(BuildFailure(log)) => Err(Fault(format!(
+            Err(BuildFailure(log)) => Err(GraderFault(format!(
                 "this machine cannot build even the smallest {} program: reinstall {}\n{log}",
                 language.name, language.tools[0].package,
             ))),
@@ -234,11 +251,11 @@ impl<'a> Builder<'a> {
 
 /// The first attempt that builds with its command, or else the most telling failure.
 fn first_that_builds<'a>(
-    attempts: &'a [Attempt],
+    attempts: &'a [BuildAttempt],
     build_dir: &BuildDir,
     names: &[String],
     sandbox: &mut Sandbox,
-) -> Result<Built<(&'a Attempt, Vec<String>)>, Fault> {
+) -> Result<BuildResult<(&'a BuildAttempt, Vec<String>)>, GraderFault> {
     let mut failure: Option<BuildFailure> = None;
     let mut machine_fault = None;
     for attempt in attempts {
@@ -254,13 +271,15 @@ fn first_that_builds<'a>(
         let before = discover::executables(build_dir.home());
         let log = build_dir.run_steps(&attempt.steps, sandbox)?;
         let command = match (&attempt.run, &log) {
-            (Run::Command(words), Ok(())) => Some(words.clone()),
-            (Run::Named, _) => discover::named(build_dir, &before, names),
+            (HowToStartProgram::Command(words), Ok(())) => Some(words.clone()),
+            (HowToStartProgram::Named, _) => discover::named(build_dir, &before, names),
             // Make also fails for a `clean` or a trial run, after it has made the program.
-            (Run::Discover, _) if log.as_ref().err().is_none_or(|log| !log::has_errors(log)) => {
+            (HowToStartProgram::Discover, _)
+                if log.as_ref().err().is_none_or(|log| !log::has_errors(log)) =>
+            {
                 discover::program(build_dir, &before, names)?
             }
-            (Run::Discover, _) => discover::named(build_dir, &before, names),
+            (HowToStartProgram::Discover, _) => discover::named(build_dir, &before, names),
             (_, Err(_)) => None,
         };
         match (command, log) {
@@ -276,14 +295,14 @@ fn first_that_builds<'a>(
     }
     if let Some((_, cause)) = machine_fault {
         let errors = failure.map(|failure| failure.0).unwrap_or_default();
-        return Err(Fault(format!("{cause}\n{errors}")));
+        return Err(GraderFault(format!("{cause}\n{errors}")));
     }
     Ok(Err(failure.unwrap_or_else(|| BuildFailure(crate::sentences::builds::built_nothing()))))
 }
 
-fn with_program(entry: &Entry, main: &[String]) -> Vec<String> {
+fn with_program(entry: &TestEntryPoint, main: &[String]) -> Vec<String> {
     match entry {
-        Entry::Command(words) => (words.iter())
+        TestEntryPoint::Command(words) => (words.iter())
             .flat_map(|word| if word == PROGRAM { main } else { std::slice::from_ref(word) })
             .cloned()
             .collect(),

@@ -2,20 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Toolchains;
-use super::aliases::{self, Alias};
+use super::InstalledToolchains;
+use super::aliases::{self, FileNameAlias};
 use super::assemble::{protect, provide, student_project};
 use super::choose::{choose, languages_in};
-use super::environment::Environment;
-use crate::course::{Entry, Exercise};
-use crate::digest::Digest;
-use crate::languages::source::Source;
-use crate::languages::{Attempt, File, Kind, Language, Run};
-use crate::resolve::{Candidate, Start};
-use crate::sandbox::{Fault, Folder};
+use super::environment::BuildEnvironment;
+use crate::course::{Exercise, TestEntryPoint};
+use crate::digest::ContentHasher;
+use crate::languages::source::ParsedSourceFile;
+use crate::languages::{BuildAttempt, File, FileKind, HowToStartProgram, Language};
+use crate::resolve::{CandidateProgram, ProgramStart};
+use crate::sandbox::{GraderFault, TempFolder};
 
 #[derive(Debug)]
-pub struct Plan {
+pub struct BuildPlan {
     /// What the work was taken for, such as "C" or "Make".
     pub language: &'static str,
     /// The instructor's files that the student changed. The course's copies are used.
@@ -29,36 +29,36 @@ pub struct Plan {
     pub(super) provided: Vec<PathBuf>,
     /// The paths in `files` that the program is made of.
     pub(super) parts: Vec<PathBuf>,
-    pub(super) aliases: Vec<Alias>,
+    pub(super) aliases: Vec<FileNameAlias>,
     /// The commands that run a suite, each with the files that its tests bring.
-    pub(super) suites: Vec<(Entry, Vec<PathBuf>)>,
-    pub(super) method: Method,
-    pub(super) entries: Vec<Entry>,
+    pub(super) suites: Vec<(TestEntryPoint, Vec<PathBuf>)>,
+    pub(super) method: BuildMethod,
+    pub(super) entries: Vec<TestEntryPoint>,
     pub(super) has_own_commands: bool,
     /// The exercise has a `build` command.
     pub(super) has_own_build: bool,
     pub(super) source_languages: Vec<&'static Language>,
-    pub(super) environment: Environment,
+    pub(super) environment: BuildEnvironment,
     /// In a lab whose CMake files are all the instructor's, what CMake found out for that copy.
     pub(super) probes: Option<Vec<(PathBuf, String)>>,
     /// Holds the file that a diff was applied to.
-    pub(super) _patched: Option<Folder>,
+    pub(super) _patched: Option<TempFolder>,
 }
 
 #[derive(Debug)]
-pub enum Method {
+pub enum BuildMethod {
     /// The first of these that builds gives the program.
-    Attempts(Vec<Attempt>),
+    Attempts(Vec<BuildAttempt>),
     /// A CMake lab, with a result for each of its programs.
     Lab,
 }
 
-impl Plan {
+impl BuildPlan {
     pub(super) fn new(
-        candidate: &Candidate,
+        candidate: &CandidateProgram,
         exercise: &Exercise,
-        toolchains: &Toolchains,
-    ) -> Result<Self, Fault> {
+        toolchains: &InstalledToolchains,
+    ) -> Result<Self, GraderFault> {
         let entries = entries(Some(exercise));
         let mut project = student_project(candidate, exercise);
         let mut changed = Vec::new();
@@ -67,7 +67,7 @@ impl Plan {
             None => provide(&mut project, exercise)?,
         }
         let mut choice = choose(&project, exercise, &entries, toolchains)?;
-        choice.is_open_ended |= entries.iter().any(|entry| *entry != Entry::Main);
+        choice.is_open_ended |= entries.iter().any(|entry| *entry != TestEntryPoint::Main);
         let mut source_languages = languages_in(project.files.iter());
         source_languages.retain(|language| choice.tools.contains(&language.tools[0]));
         let is_students_cmake = |file: &File| {
@@ -77,12 +77,12 @@ impl Plan {
         let lab =
             exercise.protected.as_ref().filter(|_| !project.files.iter().any(is_students_cmake));
         let mut parts = [candidate.parts.clone(), project.provided.clone()].concat();
-        if candidate.start != Start::Entry {
+        if candidate.start != ProgramStart::Entry {
             parts.extend(candidate.own_files.iter().map(|file| file.path.clone()));
         }
         let mut executable_names = Vec::from_iter(project.sources().entry().map(File::stem));
         // A second program of one build file must not be taken for the exercise's own.
-        let is_second = matches!(candidate.start, Start::Project { is_shared: true, .. })
+        let is_second = matches!(candidate.start, ProgramStart::Project { is_shared: true, .. })
             && !candidate.entry.iter().flatten().any(|part| *part == *exercise.name);
         if !is_second {
             executable_names.insert(0, exercise.name.clone());
@@ -108,7 +108,7 @@ impl Plan {
             method: choice.method,
             has_own_commands: exercise.build.is_some()
                 || exercise.run.is_some()
-                || entries.iter().any(|entry| *entry != Entry::Main),
+                || entries.iter().any(|entry| *entry != TestEntryPoint::Main),
             entries,
             source_languages,
             _patched: None,
@@ -120,7 +120,7 @@ impl Plan {
         words: &[String],
         exercise: Option<&Exercise>,
         gradekit: &Path,
-        toolchains: &Toolchains,
+        toolchains: &InstalledToolchains,
     ) -> Self {
         let words: Vec<String> = words
             .iter()
@@ -137,12 +137,15 @@ impl Plan {
                 .depends_on
                 .extend(folder.map(|folder| neighbours_used(file, folder)).unwrap_or_default());
         }
-        let method = Method::Attempts(vec![Attempt::new(Vec::new(), Run::Command(words))]);
+        let method = BuildMethod::Attempts(vec![BuildAttempt::new(
+            Vec::new(),
+            HowToStartProgram::Command(words),
+        )]);
         Self { entries: entries(exercise), ..Self::bare(method, environment) }
     }
 
     /// The files that are the student's while this command runs, if it runs a suite.
-    pub(super) fn students_files_in_suite(&self, entry: &Entry) -> Option<Vec<&Path>> {
+    pub(super) fn students_files_in_suite(&self, entry: &TestEntryPoint) -> Option<Vec<&Path>> {
         let suites: Vec<_> = self.suites.iter().filter(|(own, _)| own == entry).collect();
         let is_courses = |path: &PathBuf| {
             self.provided.contains(path) || suites.iter().any(|(_, files)| files.contains(path))
@@ -151,22 +154,22 @@ impl Plan {
         (!suites.is_empty()).then(|| own.map(PathBuf::as_path).collect())
     }
 
-    pub(super) fn add_to(&self, digest: &mut Digest) -> Result<(), Fault> {
+    pub(super) fn add_to(&self, digest: &mut ContentHasher) -> Result<(), GraderFault> {
         digest.value(&(&self.executable_names, &self.folder, &self.aliases, &self.parts));
         for file in &self.files {
             let unreadable =
-                |cause| Fault(format!("{} cannot be read: {cause}", file.origin.display()));
+                |cause| GraderFault(format!("{} cannot be read: {cause}", file.origin.display()));
             digest.value(&file.path);
-            if file.kind != Kind::EmptyFolder {
+            if file.kind != FileKind::EmptyFolder {
                 digest.contents(&file.origin).map_err(unreadable)?;
             }
         }
         let mut commands: Vec<&Vec<String>> = Vec::new();
-        if let Method::Attempts(attempts) = &self.method {
+        if let BuildMethod::Attempts(attempts) = &self.method {
             for attempt in attempts {
                 digest.value(&attempt.generated_files);
                 commands.extend(&attempt.steps);
-                commands.extend(if let Run::Command(words) = &attempt.run {
+                commands.extend(if let HowToStartProgram::Command(words) = &attempt.run {
                     Some(words)
                 } else {
                     None
@@ -187,7 +190,7 @@ impl Plan {
     }
 
     /// A plan with no files.
-    pub(super) fn bare(method: Method, environment: Environment) -> Self {
+    pub(super) fn bare(method: BuildMethod, environment: BuildEnvironment) -> Self {
         Self {
             language: "",
             changed: Vec::new(),
@@ -200,7 +203,7 @@ impl Plan {
             folder: PathBuf::new(),
             files: Vec::new(),
             method,
-            entries: vec![Entry::Main],
+            entries: vec![TestEntryPoint::Main],
             has_own_commands: true,
             source_languages: Vec::new(),
             probes: None,
@@ -211,10 +214,10 @@ impl Plan {
 }
 
 /// The programs that a build has to give: one for each test, or else just the main one.
-fn entries(exercise: Option<&Exercise>) -> Vec<Entry> {
-    let entries: Vec<Entry> =
+fn entries(exercise: Option<&Exercise>) -> Vec<TestEntryPoint> {
+    let entries: Vec<TestEntryPoint> =
         exercise.iter().flat_map(|it| &it.tests).map(|test| test.entry.clone()).collect();
-    if entries.is_empty() { vec![Entry::Main] } else { entries }
+    if entries.is_empty() { vec![TestEntryPoint::Main] } else { entries }
 }
 
 /// A script, and what it may use of its folder: its like, and whatever those mention by name.
@@ -224,8 +227,8 @@ fn neighbours_used(script: &Path, folder: &Path) -> Vec<PathBuf> {
         path == script || path.extension().is_some() && path.extension() == script.extension()
     };
     let (alike, others): (Vec<_>, Vec<_>) = neighbours.partition(is_alike);
-    let read = |path: &PathBuf| Source::read(&File::at(path, path.clone()));
-    let sources: Vec<Source> = alike.iter().map(read).collect();
+    let read = |path: &PathBuf| ParsedSourceFile::read(&File::at(path, path.clone()));
+    let sources: Vec<ParsedSourceFile> = alike.iter().map(read).collect();
     let mentioned = others.iter().filter(|path| sources.iter().any(|it| it.mentions(path)));
     let inside = mentioned
         .flat_map(walkdir::WalkDir::new)

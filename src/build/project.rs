@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use crate::languages::{File, Sources};
-use crate::resolve::Candidate;
+use crate::languages::{BuildSources, File};
+use crate::resolve::CandidateProgram;
 
-pub struct Project<'a> {
-    pub candidate: &'a Candidate,
+pub struct BuildInputFiles<'a> {
+    pub candidate: &'a CandidateProgram,
     pub files: Vec<File>,
     /// The paths in `files` that are the course's.
     pub provided: Vec<PathBuf>,
 }
 
-impl Project<'_> {
-    pub fn sources(&self) -> Sources<'_> {
-        Sources {
+impl BuildInputFiles<'_> {
+    pub fn sources(&self) -> BuildSources<'_> {
+        BuildSources {
             files: &self.files,
             provided: &self.provided,
             folder: &self.candidate.folder,

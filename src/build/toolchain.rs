@@ -6,20 +6,20 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-use super::environment::Environment;
+use super::environment::BuildEnvironment;
 use super::installed::{installation, parts_of, settings_of_other_languages, starting_with};
-use crate::digest::Digest;
-use crate::languages::{Tool, ToolSetup};
-use crate::memo::Memo;
-use crate::sandbox::Fault;
+use crate::digest::ContentHasher;
+use crate::languages::{BuildTool, ToolSetup};
+use crate::memo::StudentCache;
+use crate::sandbox::GraderFault;
 
 #[derive(Debug, Clone)]
 pub struct Toolchain {
-    pub tool: &'static Tool,
+    pub tool: &'static BuildTool,
     pub executable: PathBuf,
     readable: Vec<PathBuf>,
     pub(super) variables: Vec<(&'static str, String)>,
-    pub(super) digest: Digest,
+    pub(super) digest: ContentHasher,
 }
 
 impl Toolchain {
@@ -42,38 +42,40 @@ impl Toolchain {
 
 /// The tools on this machine. Each is looked for the first time that it is needed.
 #[derive(Debug)]
-pub struct Toolchains {
-    found: Vec<(&'static Tool, OnceLock<Result<Toolchain, Fault>>)>,
-    memo: Memo,
+pub struct InstalledToolchains {
+    found: Vec<(&'static BuildTool, OnceLock<Result<Toolchain, GraderFault>>)>,
+    memo: StudentCache,
 }
 
-impl Default for Toolchains {
+impl Default for InstalledToolchains {
     fn default() -> Self {
-        let found = Tool::all().into_iter().map(|tool| (tool, OnceLock::new())).collect();
-        Self { found, memo: Memo::default() }
+        let found = BuildTool::all().into_iter().map(|tool| (tool, OnceLock::new())).collect();
+        Self { found, memo: StudentCache::default() }
     }
 }
 
-impl Toolchains {
+impl InstalledToolchains {
     /// These remember what a shim answered, since asking one can take longer than a whole check.
-    pub fn remembering(memo: Memo) -> Self {
+    pub fn remembering(memo: StudentCache) -> Self {
         Self { memo, ..Self::default() }
     }
 
-    pub fn get(&self, tool: &Tool) -> Result<&Toolchain, Fault> {
+    pub fn get(&self, tool: &BuildTool) -> Result<&Toolchain, GraderFault> {
         let known = self.found.iter().find(|(known, _)| *known == tool);
         let (tool, found) = known.expect("each tool belongs to a language");
-        found.get_or_init(|| find(tool, &self.memo)).as_ref().map_err(Fault::clone)
+        found.get_or_init(|| find(tool, &self.memo)).as_ref().map_err(GraderFault::clone)
     }
 
     /// An environment with the `needed` tools and, if it is open-ended, any other that is installed.
     pub(super) fn environment(
         &self,
-        needed: &[&Tool],
+        needed: &[&BuildTool],
         is_open_ended: bool,
-    ) -> Result<Environment, Fault> {
-        let mut environment = Environment { is_open_ended, ..Environment::default() };
-        for tool in Tool::all().into_iter().filter(|tool| is_open_ended || needed.contains(tool)) {
+    ) -> Result<BuildEnvironment, GraderFault> {
+        let mut environment = BuildEnvironment { is_open_ended, ..BuildEnvironment::default() };
+        for tool in
+            BuildTool::all().into_iter().filter(|tool| is_open_ended || needed.contains(tool))
+        {
             match self.get(tool) {
                 Ok(found) => {
                     environment.readable.extend_from_slice(&found.readable);
@@ -115,16 +117,21 @@ fn ask(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
     (answer.status.success() && !lines.is_empty()).then_some(lines)
 }
 
-fn find(tool: &'static Tool, memo: &Memo) -> Result<Toolchain, Fault> {
+fn find(tool: &'static BuildTool, memo: &StudentCache) -> Result<Toolchain, GraderFault> {
     let mut candidates = tool.names.iter().filter_map(|name| on_path(name));
     candidates
         .find_map(|found| inspect(tool, found, memo))
-        .ok_or_else(|| Tool::missing(tool.names[0]))
+        .ok_or_else(|| BuildTool::missing(tool.names[0]))
 }
 
 /// [`ask`], unless the answer is known and neither a version manager's settings nor any path in the
 /// answer has changed since.
-fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option<Vec<PathBuf>> {
+fn ask_once(
+    executable: &Path,
+    args: &[&str],
+    memo: &StudentCache,
+    name: &str,
+) -> Option<Vec<PathBuf>> {
     const SETTINGS: [&str; 5] = [
         ".pyenv/version",
         ".rustup/settings.toml",
@@ -132,7 +139,7 @@ fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option
         ".config/mise/config.toml",
         ".volta/tools/user/platform.json",
     ];
-    let mut key = Digest::default();
+    let mut key = ContentHasher::default();
     key.stamp(executable).value(&args);
     for (variable, value) in env::vars_os().filter(|(name, _)| {
         ["PATH", "ENV", "VERSION", "TOOLCHAIN", "HOME"]
@@ -145,7 +152,7 @@ fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option
         key.stamp(&env::home_dir().unwrap_or_default().join(file));
     }
     let stamped = |lines: &[PathBuf]| {
-        lines.iter().fold(&mut Digest::default(), |digest, line| digest.stamp(line)).finish()
+        lines.iter().fold(&mut ContentHasher::default(), |digest, line| digest.stamp(line)).finish()
     };
     let known = memo
         .get(name, &key.finish())
@@ -157,7 +164,7 @@ fn ask_once(executable: &Path, args: &[&str], memo: &Memo, name: &str) -> Option
 }
 
 /// Returns `None` if the file that was found on the `PATH` is not a working tool.
-fn inspect(tool: &'static Tool, found: PathBuf, memo: &Memo) -> Option<Toolchain> {
+fn inspect(tool: &'static BuildTool, found: PathBuf, memo: &StudentCache) -> Option<Toolchain> {
     let mut setup = ToolSetup {
         ask: &|executable, args| ask_once(executable, args, memo, tool.names[0]),
         on_path,
@@ -170,7 +177,7 @@ fn inspect(tool: &'static Tool, found: PathBuf, memo: &Memo) -> Option<Toolchain
     readable.extend(prefixes.iter().flat_map(|prefix| parts_of(prefix)));
     readable.extend(installation(&executable));
     readable.extend(starting_with(tool.system_files));
-    let mut digest = Digest::default();
+    let mut digest = ContentHasher::default();
     for path in readable.iter().chain([&executable]) {
         digest.stamp(path);
     }

@@ -1,8 +1,8 @@
 //! What a C or C++ compiler suspects in a program that builds, which is often why it fails.
 
 use super::build_dir::BuildDir;
-use super::plan::Method;
-use super::{Builder, Plan};
+use super::plan::BuildMethod;
+use super::{BuildPlan, ProgramBuilder};
 use crate::languages::words;
 use crate::sandbox::Sandbox;
 use crate::text::start_of;
@@ -12,10 +12,10 @@ const MOST_SHOWN: usize = 3;
 const OPTIONS: &str = "-Wall -Werror -Wno-unused -Wno-unused-result -Wno-sign-compare \
                        -Wno-unknown-pragmas -Wno-char-subscripts";
 
-impl Builder<'_> {
+impl ProgramBuilder<'_> {
     /// Compiles the plan again with warnings on. They have no part in the score.
-    pub fn warnings(&self, plan: &Plan, sandbox: &mut Sandbox) -> Option<String> {
-        let Method::Attempts(attempts) = &plan.method else { return None };
+    pub fn warnings(&self, plan: &BuildPlan, sandbox: &mut Sandbox) -> Option<String> {
+        let BuildMethod::Attempts(attempts) = &plan.method else { return None };
         let steps = attempts.iter().filter_map(|attempt| attempt.steps.first());
         // The last attempt has the fewest files, and so no drafts.
         let step = steps

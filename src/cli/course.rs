@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::Exit;
+use super::ExitStatusCode;
 use super::output::show;
-use super::running::{Progress, grader};
-use crate::author::{self, Standing};
-use crate::course::{Answers, Course};
+use super::running::{GradingProgressBar, grader};
+use crate::author::{self, CheckStatus};
+use crate::course::{Course, ExpectedOutputRequirement};
 use crate::grade::CourseChoice;
 use crate::run::Grader;
 use crate::text::{one_line, shell_word};
@@ -20,11 +20,11 @@ Examples:
   gradekit course verify --course lab1")]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: CourseSubcommand,
 }
 
 #[derive(clap::Args)]
-struct Which {
+struct CourseOptions {
     /// The folder with TESTS.json [default: the nearest at or above here]
     #[arg(long, value_name = "DIR")]
     course: Option<PathBuf>,
@@ -34,7 +34,7 @@ struct Which {
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum CourseSubcommand {
     /// Write a small working course to start from
     #[command(after_help = "Example:\n  gradekit course new lab1")]
     New {
@@ -52,11 +52,11 @@ enum Action {
         #[arg(long)]
         accept: bool,
         #[command(flatten)]
-        which: Which,
+        which: CourseOptions,
     },
     /// Prove that the reference passes, the starters do not, and each mistake is caught
     #[command(after_help = "Example:\n  gradekit course verify --course lab1")]
-    Verify(Which),
+    Verify(CourseOptions),
     /// Write the students' copy, without hidden cases or solutions
     #[command(after_help = "Example:\n  gradekit course publish handout --course lab1")]
     Publish {
@@ -64,7 +64,7 @@ enum Action {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         #[command(flatten)]
-        which: Which,
+        which: CourseOptions,
     },
     /// Make a course from Kattis, GitHub Classroom or Moodle VPL files, or from inputs and outputs
     #[command(after_help = "Example:\n  gradekit course import lab1-template --out lab1")]
@@ -77,7 +77,7 @@ enum Action {
     },
 }
 
-impl Which {
+impl CourseOptions {
     fn choose(self) -> anyhow::Result<(Grader, CourseChoice)> {
         let grader = grader(self.no_sandbox)?;
         let choice = CourseChoice::new(self.course, &grader.host, None)?;
@@ -97,14 +97,14 @@ impl Which {
 }
 
 fn open(grader: &mut Grader, choice: &CourseChoice) -> anyhow::Result<Course> {
-    let course = grader.open_course(choice.folder(), None, Answers::Required)?;
+    let course = grader.open_course(choice.folder(), None, ExpectedOutputRequirement::Required)?;
     grader.configure_for_course(&course, []);
     Ok(course)
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let progress = Progress::start();
-    let on_event = &|event: crate::run::Event| progress.show(event);
+pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
+    let progress = GradingProgressBar::start();
+    let on_event = &|event: crate::run::GradingEvent| progress.show(event);
     let verify_next = |folder: &PathBuf| {
         one_line(&format!(
             "Next: gradekit course verify --course {}",
@@ -112,38 +112,38 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         )) + "\n"
     };
     let (report, is_sound) = match args.action {
-        Action::New { folder, builtin } => {
+        CourseSubcommand::New { folder, builtin } => {
             author::new_course(&folder, builtin)?;
             (
                 format!("Wrote a course. Its tests are in TESTS.json.\n{}", verify_next(&folder)),
                 true,
             )
         }
-        Action::Bless { accept, which } => {
+        CourseSubcommand::Bless { accept, which } => {
             let (mut grader, choice) = which.choose_own()?;
             let blessing = author::bless(&mut grader, choice.folder(), accept, on_event)?;
             (author::blessing_report(&blessing, accept), accept || blessing.revisions.is_empty())
         }
-        Action::Verify(which) => {
+        CourseSubcommand::Verify(which) => {
             let (mut grader, choice) = which.choose()?;
             let course = open(&mut grader, &choice)?;
             let opening = format!("Verifying {}\n\n", one_line(&choice.describe(&course.title)));
             let verification = author::verify(&grader, &grader.prepare(course)?, on_event)?;
-            let is_sound = verification.checks().all(|check| check.standing != Standing::Failed);
+            let is_sound = verification.checks().all(|check| check.standing != CheckStatus::Failed);
             (opening + &author::verification_report(&verification), is_sound)
         }
-        Action::Publish { folder, which } => {
+        CourseSubcommand::Publish { folder, which } => {
             let (mut grader, choice) = which.choose_own()?;
             let course = open(&mut grader, &choice)?;
             let publication = author::publish(&grader, &course, &folder, on_event)?;
             (author::publication_report(&publication, &folder), true)
         }
-        Action::Import { source, out } => {
+        CourseSubcommand::Import { source, out } => {
             let import = author::import(&source, &out)?;
             (author::import_report(&import, &out), !import.is_incomplete)
         }
     };
     drop(progress);
     show(&report)?;
-    Ok(if is_sound { Exit::Done } else { Exit::FoundFailures })
+    Ok(if is_sound { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
 }

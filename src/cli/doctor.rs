@@ -1,23 +1,26 @@
 //! `gradekit doctor`.
 
-use super::Exit;
+use super::ExitStatusCode;
 use super::output::show;
-use crate::build::{Builder, Toolchains};
+use crate::build::{InstalledToolchains, ProgramBuilder};
 use crate::languages::LANGUAGES;
-use crate::limits::Limits;
-use crate::report::{self, Checkup};
-use crate::sandbox::Host;
+use crate::limits::ResourceLimits;
+use crate::report::{self, MachineDiagnosis};
+use crate::sandbox::SandboxHost;
 
-pub fn run() -> anyhow::Result<Exit> {
-    let mut host = Host::new()?;
+pub fn run() -> anyhow::Result<ExitStatusCode> {
+    let mut host = SandboxHost::new()?;
     let trials = host.confine();
-    let toolchains = Toolchains::default();
-    let builder = Builder::new(&host, &toolchains, Limits::BUILD, &[]);
+    let toolchains = InstalledToolchains::default();
+    let builder = ProgramBuilder::new(&host, &toolchains, ResourceLimits::BUILD, &[]);
     let mut sandbox = host.sandbox();
     let languages =
         LANGUAGES.iter().map(|language| (language.name, builder.examine(language, &mut sandbox)));
-    let checkup =
-        Checkup { languages: languages.collect(), protections: host.protections(), trials };
+    let checkup = MachineDiagnosis {
+        languages: languages.collect(),
+        protections: host.protections(),
+        trials,
+    };
     show(&report::checkup_report(&checkup))?;
-    Ok(if checkup.trials.is_ok() { Exit::Done } else { Exit::FoundFailures })
+    Ok(if checkup.trials.is_ok() { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
 }

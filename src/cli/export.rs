@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::output::{inert, print};
-use super::{Exit, audience};
-use crate::grade::{Export, ExportFormat, ExportRequest, export};
+use super::{ExitStatusCode, audience};
+use crate::grade::{ExportFormat, ExportOutput, ExportRequest, export};
 use crate::input::write_file;
 use crate::text::one_line;
 
@@ -48,7 +48,7 @@ pub struct Args {
     show_hidden: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     use ExportFormat::{CanvasFeedback, Gradescope, Junit, Markdown, MoodleFeedback, Xlsx};
     if args.output.is_none() && std::io::stdout().is_terminal() {
         let help = "help: say where to write it: --output";
@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         gives_zeros: args.zeros,
         audience: audience(args.show_hidden),
     };
-    let Export { bytes, remarks, lacks_a_score } = export(&request)?;
+    let ExportOutput { bytes, remarks, lacks_a_score } = export(&request)?;
     match (bytes, &request.output) {
         (None, _) => {}
         (Some(bytes), Some(path)) => write_file(path, &bytes)?,
@@ -83,5 +83,5 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         eprintln!("{}", inert(&one_line(remark)));
     }
     // Without a score, Gradescope should show a failed run and not a grade.
-    Ok(if lacks_a_score { Exit::SomeoneNotGraded } else { Exit::Done })
+    Ok(if lacks_a_score { ExitStatusCode::SomeoneNotGraded } else { ExitStatusCode::Done })
 }

@@ -19,18 +19,18 @@ Examples:
   gradekit generate wordsearch sun moon star")]
 pub struct Args {
     #[command(subcommand)]
-    product: Product,
+    product: GenerateSubcommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Product {
+enum GenerateSubcommand {
     /// Print a random input; the same seed and size always give the same one
     #[command(after_help = "\
 Example:
   gradekit generate input life 7 5")]
     Input {
         /// The exercise that the input is for
-        exercise: Exercise,
+        exercise: ExerciseToGenerate,
         /// Any whole number below 2^31
         #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(i32::MAX)))]
         seed: u32,
@@ -51,14 +51,14 @@ struct WordSearchArgs {
     puzzle: PuzzleOptions,
     /// What to print
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: PuzzleOutputFormat,
     /// The heading of the text and of the page
     #[arg(long, value_name = "TEXT", default_value = "Word search", value_parser = title)]
     title: String,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum PuzzleOutputFormat {
     /// The grid, the words and the answers
     Text,
     /// The grid's rows, and each word's cells counted from 0
@@ -70,7 +70,7 @@ enum Format {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Exercise {
+enum ExerciseToGenerate {
     Trie,
     Soup,
     Wordsearch,
@@ -80,18 +80,18 @@ enum Exercise {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args.product {
-        Product::Input { exercise, seed, size } => print_input(exercise, seed, size),
-        Product::Wordsearch(args) => print_word_search(&args),
+        GenerateSubcommand::Input { exercise, seed, size } => print_input(exercise, seed, size),
+        GenerateSubcommand::Wordsearch(args) => print_word_search(&args),
     }
 }
 
-fn print_input(exercise: Exercise, seed: u32, size: Size) -> anyhow::Result<()> {
+fn print_input(exercise: ExerciseToGenerate, seed: u32, size: Size) -> anyhow::Result<()> {
     print(|out| match exercise {
-        Exercise::Trie => write!(out, "{}", trie::generate(seed, size)),
-        Exercise::Soup => write!(out, "{}", soup::generate(seed, size)),
-        Exercise::Wordsearch => write!(out, "{}", wordsearch::generate(seed, size)),
-        Exercise::Boggle => write!(out, "{}", boggle::generate(seed, size)),
-        Exercise::Life => write!(out, "{}", life::generate(seed, size)),
+        ExerciseToGenerate::Trie => write!(out, "{}", trie::generate(seed, size)),
+        ExerciseToGenerate::Soup => write!(out, "{}", soup::generate(seed, size)),
+        ExerciseToGenerate::Wordsearch => write!(out, "{}", wordsearch::generate(seed, size)),
+        ExerciseToGenerate::Boggle => write!(out, "{}", boggle::generate(seed, size)),
+        ExerciseToGenerate::Life => write!(out, "{}", life::generate(seed, size)),
     })
 }
 
@@ -109,10 +109,10 @@ fn print_word_search(args: &WordSearchArgs) -> anyhow::Result<()> {
     }
     let sheet = Sheet { puzzle: &puzzle, title: &args.title, seed };
     let text = match args.format {
-        Format::Text => sheet.text(),
-        Format::Json => puzzle.json() + "\n",
-        Format::Soup => puzzle.soup_input(),
-        Format::Html => sheet.html(),
+        PuzzleOutputFormat::Text => sheet.text(),
+        PuzzleOutputFormat::Json => puzzle.json() + "\n",
+        PuzzleOutputFormat::Soup => puzzle.soup_input(),
+        PuzzleOutputFormat::Html => sheet.html(),
     };
     print(|out| out.write_all(text.as_bytes()))
 }

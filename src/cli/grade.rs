@@ -8,12 +8,12 @@ use jiff::tz::TimeZone;
 use num_traits::Signed;
 
 use super::output::show;
-use super::running::{Progress, grader};
-use super::{Exit, audience};
-use crate::course::{Late, Overrides, Scoring, time_zone};
-use crate::exact::{self, Exact};
+use super::running::{GradingProgressBar, grader};
+use super::{ExitStatusCode, audience};
+use crate::course::{CourseOverrides, LatePenaltyOverride, TestScoringRule, time_zone};
+use crate::exact::{self, ExactNumber};
 use crate::grade::{GradeRequest, GradingRun};
-use crate::intake::{Part, Shard};
+use crate::intake::{ClassShard, StudentSelection};
 use crate::run::CacheKey;
 
 const EXAMPLES: &str = "\
@@ -45,19 +45,19 @@ pub struct Args {
     student: Vec<String>,
     /// Grade only the Ith of N parts of the class, for `gradekit merge`
     #[arg(long, value_name = "I/N", conflicts_with = "student")]
-    shard: Option<Shard>,
+    shard: Option<ClassShard>,
     /// Grade each git clone at its last commit before the student's deadline, in place of HEAD
     #[arg(long)]
     at_deadline: bool,
     /// Full marks, in place of the course's
     #[arg(long, value_name = "N", value_parser = scale)]
-    scale: Option<Exact>,
+    scale: Option<ExactNumber>,
     /// How every test is scored, in place of the course's way
     #[arg(long)]
-    score: Option<Scoring>,
+    score: Option<TestScoringRule>,
     /// What late work costs: nothing, everything, or this percentage a day
     #[arg(long, value_name = "accept|zero|PERCENT")]
-    late: Option<Late>,
+    late: Option<LatePenaltyOverride>,
     /// The results of an earlier assignment, to count free late days; repeat it for each
     #[arg(long, value_name = "RESULTS_DIR")]
     earlier: Vec<PathBuf>,
@@ -78,11 +78,11 @@ pub struct Args {
     no_sandbox: bool,
 }
 
-fn scale(text: &str) -> Result<Exact, &'static str> {
+fn scale(text: &str) -> Result<ExactNumber, &'static str> {
     exact::parse(text).filter(Signed::is_positive).ok_or("write a number above 0, such as 10")
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     let Some(path) = args.path else {
         let example = "cargo run -- grade examples/class";
         bail!("say what to grade: gradekit grade FOLDER\n\n{EXAMPLES}\n\nWith Cargo: {example}");
@@ -93,11 +93,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         course: args.course,
         out: args.out,
         rosters: args.roster,
-        overrides: Overrides { exercises, scale, scoring, late, timezone },
+        overrides: CourseOverrides { exercises, scale, scoring, late, timezone },
         part: match args.shard {
-            Some(shard) => Part::Shard(shard),
-            None if args.student.is_empty() => Part::Everyone,
-            None => Part::Students(args.student),
+            Some(shard) => StudentSelection::Shard(shard),
+            None if args.student.is_empty() => StudentSelection::Everyone,
+            None => StudentSelection::Students(args.student),
         },
         at_deadline: args.at_deadline,
         earlier: args.earlier,
@@ -110,10 +110,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     });
     show(&format!("{}\n\n", run.announcement()))?;
 
-    let progress = Progress::start();
+    let progress = GradingProgressBar::start();
     let mut summary = run.finish(key.ok(), &|event| progress.show(event))?;
     summary.reused_cases = progress.finish();
-    let exit = Exit::after(&summary);
+    let exit = ExitStatusCode::after(&summary);
     show(&summary.into_text(audience(args.show_hidden)))?;
     Ok(exit)
 }

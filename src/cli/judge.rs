@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::Exit;
+use super::ExitStatusCode;
 use crate::puzzles::{boggle, wordsearch};
 
 #[derive(clap::Args)]
 pub struct Args {
-    exercise: Exercise,
+    exercise: ExerciseToJudge,
     input: PathBuf,
     /// Not read: a random output is judged by its properties
     answer: PathBuf,
@@ -19,23 +19,23 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Exercise {
+enum ExerciseToJudge {
     Wordsearch,
     Boggle,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     let named = || args.input.display().to_string();
     let input = fs::read_to_string(&args.input).with_context(named)?;
     let mut output = Vec::new();
     io::stdin().read_to_end(&mut output)?;
     let check = match args.exercise {
-        Exercise::Wordsearch => wordsearch::check,
-        Exercise::Boggle => boggle::check,
+        ExerciseToJudge::Wordsearch => wordsearch::check,
+        ExerciseToJudge::Boggle => boggle::check,
     };
     let Err(reason) = check(&input, &String::from_utf8_lossy(&output)).with_context(named)? else {
-        return Ok(Exit::Accepted);
+        return Ok(ExitStatusCode::Accepted);
     };
     fs::write(args.feedback.join("teammessage.txt"), reason)?;
-    Ok(Exit::Rejected)
+    Ok(ExitStatusCode::Rejected)
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
+use super::ExitStatusCode;
 use super::output::show;
 use crate::grade::merge;
-use crate::results::Audience;
+use crate::results::ReportAudience;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradekit merge shards/* --out gradekit-results")]
@@ -18,9 +18,9 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Exit> {
+pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
     let summary = merge(&args.shards, &args.out)?;
-    let exit = Exit::after(&summary);
-    show(&summary.into_text(Audience::Student))?;
+    let exit = ExitStatusCode::after(&summary);
+    show(&summary.into_text(ReportAudience::Student))?;
     Ok(exit)
 }

@@ -24,7 +24,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::report::RunSummary;
-use crate::results::Audience;
+use crate::results::ReportAudience;
 use crate::sandbox;
 use crate::text::printable;
 
@@ -42,14 +42,14 @@ Each command has examples of its own: gradekit COMMAND --help";
 #[command(name = "gradekit", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: AnyCommand,
+    command: UserOrInternalCommand,
 }
 
 // With the commands that only gradekit itself runs.
 #[derive(Subcommand)]
-enum AnyCommand {
+enum UserOrInternalCommand {
     #[command(flatten)]
-    Users(Command),
+    Users(UserCommand),
     #[command(hide = true)]
     Judge(judge::Args),
     #[command(name = sandbox::PROBE_COMMAND, hide = true)]
@@ -59,10 +59,10 @@ enum AnyCommand {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum UserCommand {
     /// Show the exercises, your progress and the deadlines
     #[command(after_help = "Examples:\n  gradekit list\n  gradekit list --course handout")]
-    List(student::CourseArg),
+    List(student::CourseFolderOption),
     /// Put an exercise's statement and starter in a folder of its name
     Start(student::start::Args),
     /// Test your work, and learn what is wrong
@@ -94,7 +94,7 @@ enum Command {
 
 /// The exit statuses, which scripts rely on.
 #[derive(Debug, Clone, Copy)]
-enum Exit {
+enum ExitStatusCode {
     Done = 0,
     FoundFailures = 1,
     /// Wrong usage, or a faulty course.
@@ -104,32 +104,34 @@ enum Exit {
     Rejected = 43,
 }
 
-impl Exit {
+impl ExitStatusCode {
     fn after(run: &RunSummary) -> Self {
         if run.has_held_student() { Self::SomeoneNotGraded } else { Self::Done }
     }
 }
 
 /// Returns who a report is for, given the `--show-hidden` flag.
-fn audience(show_hidden: bool) -> Audience {
-    if show_hidden { Audience::Instructor } else { Audience::Student }
+fn audience(show_hidden: bool) -> ReportAudience {
+    if show_hidden { ReportAudience::Instructor } else { ReportAudience::Student }
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let ended = match Cli::try_parse().unwrap_or_else(|error| refuse(&error)).command {
-        AnyCommand::Users(command) => run(command),
-        AnyCommand::Judge(args) => judge::run(args),
-        AnyCommand::Probe { foreign, grader } => {
-            output::show(&sandbox::probe(&foreign, grader)).map(|()| Exit::Done)
+        UserOrInternalCommand::Users(command) => run(command),
+        UserOrInternalCommand::Judge(args) => judge::run(args),
+        UserOrInternalCommand::Probe { foreign, grader } => {
+            output::show(&sandbox::probe(&foreign, grader)).map(|()| ExitStatusCode::Done)
         }
-        AnyCommand::Warden => sandbox::serve_warden().map(|()| Exit::Done).map_err(Into::into),
+        UserOrInternalCommand::Warden => {
+            sandbox::serve_warden().map(|()| ExitStatusCode::Done).map_err(Into::into)
+        }
     };
     let exit = ended.unwrap_or_else(|error| {
         let message = output::inert(&printable(format!("{error:#}").as_bytes()));
         // `eprintln!` would panic if the terminal has closed.
         let _ = writeln!(std::io::stderr(), "error: {message}");
-        Exit::Refused
+        ExitStatusCode::Refused
     });
     ExitCode::from(exit as u8)
 }
@@ -150,22 +152,22 @@ fn refuse(error: &clap::Error) -> ! {
     std::process::exit(error.exit_code())
 }
 
-fn run(command: Command) -> anyhow::Result<Exit> {
-    let done = |()| Exit::Done;
+fn run(command: UserCommand) -> anyhow::Result<ExitStatusCode> {
+    let done = |()| ExitStatusCode::Done;
     match command {
-        Command::List(course) => student::list::run(&course).map(done),
-        Command::Start(args) => student::start::run(&args).map(done),
-        Command::Check(args) => student::check::run(&args),
-        Command::Pack(args) => student::pack::run(&args),
-        Command::Grade(args) => grade::run(*args),
-        Command::Decide(args) => decide::run(args).map(done),
-        Command::Export(args) => export::run(args),
-        Command::Merge(args) => merge::run(&args),
-        Command::Course(args) => course::run(args),
-        Command::Solve(args) => solve::run(args).map(done),
-        Command::Generate(args) => generate::run(args).map(done),
-        Command::Play(args) => play::run(args).map(done),
-        Command::Doctor => doctor::run(),
-        Command::Completions(args) => completions::run(&args).map(done),
+        UserCommand::List(course) => student::list::run(&course).map(done),
+        UserCommand::Start(args) => student::start::run(&args).map(done),
+        UserCommand::Check(args) => student::check::run(&args),
+        UserCommand::Pack(args) => student::pack::run(&args),
+        UserCommand::Grade(args) => grade::run(*args),
+        UserCommand::Decide(args) => decide::run(args).map(done),
+        UserCommand::Export(args) => export::run(args),
+        UserCommand::Merge(args) => merge::run(&args),
+        UserCommand::Course(args) => course::run(args),
+        UserCommand::Solve(args) => solve::run(args).map(done),
+        UserCommand::Generate(args) => generate::run(args).map(done),
+        UserCommand::Play(args) => play::run(args).map(done),
+        UserCommand::Doctor => doctor::run(),
+        UserCommand::Completions(args) => completions::run(&args).map(done),
     }
 }

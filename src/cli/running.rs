@@ -6,26 +6,26 @@ use std::time::Duration;
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::memo::Memo;
-use crate::run::{Event, Grader};
-use crate::sandbox::Host;
+use crate::memo::StudentCache;
+use crate::run::{Grader, GradingEvent};
+use crate::sandbox::SandboxHost;
 use crate::text::one_line;
 
 pub fn grader(no_sandbox: bool) -> anyhow::Result<Grader> {
-    let mut host = Host::new()?;
+    let mut host = SandboxHost::new()?;
     if !no_sandbox && let Err(cannot) = host.confine() {
         bail!("{cannot}\n  help: to run code that you trust without the sandbox, add --no-sandbox");
     }
-    Ok(Grader::new(host, Memo::default()))
+    Ok(Grader::new(host, StudentCache::default()))
 }
 
 /// A bar on standard error, if that is a terminal. It is cleared when it is dropped.
-pub struct Progress {
+pub struct GradingProgressBar {
     bar: ProgressBar,
     reused: AtomicUsize,
 }
 
-impl Progress {
+impl GradingProgressBar {
     pub fn start() -> Self {
         let style = ProgressStyle::with_template(
             "{bar:30.green/dim} {pos}/{len} cases  {elapsed}  {wide_msg}",
@@ -37,14 +37,14 @@ impl Progress {
         Self { bar, reused: AtomicUsize::new(0) }
     }
 
-    pub fn show(&self, event: Event) {
+    pub fn show(&self, event: GradingEvent) {
         match event {
-            Event::Started { cases } => self.bar.inc_length(cases as u64),
-            Event::Judged { cases, reused } => {
+            GradingEvent::Started { cases } => self.bar.inc_length(cases as u64),
+            GradingEvent::Judged { cases, reused } => {
                 self.bar.inc(cases as u64);
                 self.reused.fetch_add(reused, Relaxed);
             }
-            Event::Finished { student } => self.bar.set_message(one_line(student)),
+            GradingEvent::Finished { student } => self.bar.set_message(one_line(student)),
         }
     }
 
@@ -54,7 +54,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for GradingProgressBar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

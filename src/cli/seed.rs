@@ -3,13 +3,13 @@
 use anyhow::anyhow;
 
 #[derive(clap::Args)]
-pub struct Seed {
+pub struct RandomSeedOption {
     /// The same seed gives the same start [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
 }
 
-impl Seed {
+impl RandomSeedOption {
     /// A random one is short, so that it is easy to type again.
     pub fn or_random(&self) -> anyhow::Result<u32> {
         self.seed.map_or_else(|| Ok(random()? % 1_000_000), Ok)

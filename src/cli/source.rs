@@ -12,12 +12,12 @@ use crate::puzzles::input::LineError;
 pub const STDIN: &str = "<stdin>";
 
 #[derive(clap::Args)]
-pub struct Source {
+pub struct InputFileOption {
     /// The input; standard input when left out or `-`
     file: Option<PathBuf>,
 }
 
-impl Source {
+impl InputFileOption {
     /// The file that an option names.
     pub fn file(path: &Path) -> Self {
         Self { file: Some(path.to_owned()) }

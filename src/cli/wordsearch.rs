@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::seed::Seed;
-use super::source::Source;
+use super::seed::RandomSeedOption;
+use super::source::InputFileOption;
 use crate::puzzles::word_lists::Language;
 use crate::puzzles::wordsearch::Rules;
 use crate::puzzles::wordsearch::puzzle::{Recipe, Word, read_words};
@@ -40,7 +40,7 @@ pub struct PuzzleOptions {
     #[arg(long)]
     overlap: bool,
     #[command(flatten)]
-    pub seed: Seed,
+    pub seed: RandomSeedOption,
 }
 
 impl PuzzleOptions {
@@ -62,14 +62,14 @@ impl PuzzleOptions {
         let mut words: Vec<_> =
             self.listed.iter().map(|word| Word::new(word)).collect::<Result<_, _>>()?;
         if let Some(path) = &self.words {
-            let source = Source::file(path);
+            let source = InputFileOption::file(path);
             self.dictionary
                 .iter()
-                .try_for_each(|list| source.check_apart_from(&Source::file(list)))?;
+                .try_for_each(|list| source.check_apart_from(&InputFileOption::file(list)))?;
             words.extend(read_words(&source.text()?).map_err(|error| source.locate(error))?);
         }
         let dictionary = match &self.dictionary {
-            Some(path) => Source::file(path).text()?,
+            Some(path) => InputFileOption::file(path).text()?,
             None => self.language.unwrap_or(Language::English).classroom_words().join("\n"),
         };
         Ok(Recipe {
@@ -79,7 +79,7 @@ impl PuzzleOptions {
             dictionary_name: self
                 .dictionary
                 .as_ref()
-                .map(|path| Source::file(path).name().to_string()),
+                .map(|path| InputFileOption::file(path).name().to_string()),
             size: self.size,
             rules: Rules { diagonals: self.diagonals, overlap: self.overlap },
         })

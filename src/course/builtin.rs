@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::digest::Digest;
+use crate::digest::ContentHasher;
 
 #[derive(rust_embed::Embed)]
 #[folder = "exercises"]
@@ -24,9 +24,10 @@ pub fn write_builtin(folder: &Path) -> io::Result<()> {
 
 /// Returns the folder in `cache` that holds the built-in course. The folder is written on first
 /// use, once for each version of the executable `binary`.
-pub fn keep_builtin(cache: &Path, binary: &Path) -> io::Result<PathBuf> {
+pub fn cached_builtin(cache: &Path, binary: &Path) -> io::Result<PathBuf> {
     const PREFIX: &str = "course-";
-    let folder = cache.join(format!("{PREFIX}{}", &Digest::default().stamp(binary).finish()[..16]));
+    let folder =
+        cache.join(format!("{PREFIX}{}", &ContentHasher::default().stamp(binary).finish()[..16]));
     if folder.join(super::TESTS_FILE).exists() {
         return Ok(folder);
     }

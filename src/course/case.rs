@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Case {
+pub struct TestCase {
     pub name: String,
-    pub input: Option<Text>,
+    pub input: Option<FileOrInlineText>,
     /// `None` where standard output is not compared, or a checker decides alone.
-    pub answer: Option<Text>,
+    pub answer: Option<FileOrInlineText>,
     /// Other outputs that are right too.
     pub alternatives: Vec<String>,
     /// Arguments of this case alone.
@@ -19,16 +19,16 @@ pub struct Case {
     /// The input is a file among the program's own, which `args` name.
     pub is_input_in_place: bool,
     /// What is put in the working folder, by path.
-    pub files: Vec<(String, Text)>,
+    pub files: Vec<(String, FileOrInlineText)>,
     /// What the program has to leave there, by path.
-    pub writes: Vec<(String, Text)>,
+    pub writes: Vec<(String, FileOrInlineText)>,
     /// Its lines to send are also the `input`.
-    pub dialogue: Vec<Step>,
+    pub dialogue: Vec<DialogueStep>,
 }
 
 /// A file of the course, or what `TESTS.json` has in place of one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Text {
+pub enum FileOrInlineText {
     File(PathBuf),
     Inline(String),
 }
@@ -36,14 +36,14 @@ pub enum Text {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase", expecting = "{\"send\": LINE} or {\"expect\": TEXT}")]
-pub enum Step {
+pub enum DialogueStep {
     /// A line of input.
     Send(String),
     /// Text that the program has to print next.
     Expect(String),
 }
 
-impl Text {
+impl FileOrInlineText {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
@@ -69,8 +69,8 @@ impl Text {
     }
 }
 
-impl Case {
-    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+impl TestCase {
+    pub fn texts(&self) -> impl Iterator<Item = &FileOrInlineText> {
         let files = self.files.iter().chain(&self.writes).map(|(_, text)| text);
         self.input.iter().chain(&self.answer).chain(files)
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::json::Place;
-use super::{Case, Text};
+use super::json::JsonLocation;
+use super::{FileOrInlineText, TestCase};
 use crate::input::InputError;
 use crate::text::natural_order;
 
@@ -16,18 +16,23 @@ pub const WRITTEN_FOLDER: &str = ".writes";
 
 /// Pairs `NAME.in` with `NAME.out` or `NAME.ans`, and `NAME` with `NAME.a`. A half of a pair is an
 /// error: dropping it in silence would change everyone's grade.
-pub fn find(folder: &Path, may_lack_answers: bool, at: &Place) -> Result<Vec<Case>, InputError> {
+pub fn find(
+    folder: &Path,
+    may_lack_answers: bool,
+    at: &JsonLocation,
+) -> Result<Vec<TestCase>, InputError> {
     let is_in_a_case = |file: &String| {
         [GIVEN_FOLDER, WRITTEN_FOLDER].iter().any(|it| file.contains(&format!("{it}/")))
     };
     let (inside, files): (BTreeSet<String>, BTreeSet<String>) =
         file_names(folder)?.into_iter().partition(is_in_a_case);
     let mut unclaimed = inside.clone();
-    let mut files_of = |name: &str, kind: &str| -> Vec<(String, Text)> {
+    let mut files_of = |name: &str, kind: &str| -> Vec<(String, FileOrInlineText)> {
         let prefix = format!("{name}{kind}/");
         let own = inside.range(prefix.clone()..).take_while(|file| file.starts_with(&prefix));
         own.clone().for_each(|file| _ = unclaimed.remove(file));
-        own.map(|file| (file[prefix.len()..].into(), Text::File(folder.join(file)))).collect()
+        own.map(|file| (file[prefix.len()..].into(), FileOrInlineText::File(folder.join(file))))
+            .collect()
     };
     let with_extension = |stem: &str, wanted: &[&str]| -> Vec<&String> {
         let prefix = format!("{stem}.");
@@ -63,13 +68,13 @@ pub fn find(folder: &Path, may_lack_answers: bool, at: &Place) -> Result<Vec<Cas
             "a" => return no_input(name),
             _ => continue,
         };
-        cases.push(Case {
+        cases.push(TestCase {
             name: name.to_owned(),
-            input: Some(Text::File(folder.join(input))),
-            answer: answer.map(|answer| Text::File(folder.join(answer))),
+            input: Some(FileOrInlineText::File(folder.join(input))),
+            answer: answer.map(|answer| FileOrInlineText::File(folder.join(answer))),
             files: given,
             writes,
-            ..Case::default()
+            ..TestCase::default()
         });
     }
     if let Some(file) = unclaimed.first() {
@@ -87,9 +92,9 @@ pub fn find(folder: &Path, may_lack_answers: bool, at: &Place) -> Result<Vec<Cas
 }
 
 /// Each file in a folder, by its path from there.
-pub fn all_in(folder: &Path) -> Result<Vec<(String, Text)>, InputError> {
+pub fn all_in(folder: &Path) -> Result<Vec<(String, FileOrInlineText)>, InputError> {
     let names = file_names(folder)?.into_iter().filter(|name| !name.contains("__pycache__"));
-    Ok(names.map(|name| (name.clone(), Text::File(folder.join(name)))).collect())
+    Ok(names.map(|name| (name.clone(), FileOrInlineText::File(folder.join(name)))).collect())
 }
 
 /// The visible files at any depth, by their paths from `folder`.

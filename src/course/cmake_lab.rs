@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use bstr::ByteSlice;
 use md5::{Digest, Md5};
 
 use crate::input::{InputError, TextFile};
-use crate::text::{replace, unix_line_ends};
+use crate::text::unix_line_ends;
 
 pub const LIST_FILE: &str = "DO_NOT_MODIFY.TXT";
 
@@ -113,7 +114,7 @@ impl CmakeLab {
             Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == *sum
         };
         let unix = || unix_line_ends(contents.to_vec());
-        !(has_sum(contents) || has_sum(&unix()) || has_sum(&replace(unix(), b"\n", b"\r\n")))
+        !(has_sum(contents) || has_sum(&unix()) || has_sum(&unix().replace(b"\n", b"\r\n")))
     }
 }
 

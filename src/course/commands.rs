@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::{CourseProgram, Exercise, Overlay, Test};
+use super::{CourseProgram, Exercise, FileOverlay, Test};
 use crate::languages::File;
 use crate::text::normalize_name;
 
-impl Overlay {
+impl FileOverlay {
     /// Whether it is for work in the language with this key.
     pub fn is_for(&self, language: Option<&str>) -> bool {
         self.language.is_none() || self.language.as_deref() == language

@@ -7,7 +7,7 @@ use super::CourseProgram;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum Compare<Program = CourseProgram> {
+pub enum OutputComparison<RunnableProgram = CourseProgram> {
     /// The same lines, but for spaces at their ends and blank lines at the end.
     Lines,
     /// The same text, but for the kind of line end.
@@ -30,9 +30,9 @@ pub enum Compare<Program = CourseProgram> {
     #[serde(rename = "absolute_tolerance")]
     AbsoluteTolerance(f64),
     /// A program that exits with 42 to accept the output, and 43 to reject it.
-    Checker(Program),
+    Checker(RunnableProgram),
     /// A checker that talks with the program while it runs.
-    Interactor(Program),
+    Interactor(RunnableProgram),
     /// As Kattis's default validator.
     Kattis(KattisRules),
     /// As GitHub Classroom.
@@ -64,9 +64,9 @@ pub enum ClassroomRule {
     Regex,
 }
 
-impl<Program> Compare<Program> {
+impl<RunnableProgram> OutputComparison<RunnableProgram> {
     /// The checker or interactor.
-    pub fn program(&self) -> Option<&Program> {
+    pub fn program(&self) -> Option<&RunnableProgram> {
         match self {
             Self::Checker(program) | Self::Interactor(program) => Some(program),
             _ => None,
@@ -76,24 +76,24 @@ impl<Program> Compare<Program> {
     /// The same comparison, with its checker or interactor in another form.
     pub fn with_program<Other, E>(
         &self,
-        convert: impl FnOnce(&Program) -> Result<Other, E>,
-    ) -> Result<Compare<Other>, E> {
+        convert: impl FnOnce(&RunnableProgram) -> Result<Other, E>,
+    ) -> Result<OutputComparison<Other>, E> {
         Ok(match self {
-            Self::Lines => Compare::Lines,
-            Self::Exact => Compare::Exact,
-            Self::Bytes => Compare::Bytes,
-            Self::Tokens => Compare::Tokens,
-            Self::Unordered => Compare::Unordered,
-            Self::Json => Compare::Json,
-            Self::Contains => Compare::Contains,
-            Self::Regex => Compare::Regex,
-            Self::Tolerance(tolerance) => Compare::Tolerance(*tolerance),
-            Self::AbsoluteTolerance(tolerance) => Compare::AbsoluteTolerance(*tolerance),
-            Self::Checker(program) => Compare::Checker(convert(program)?),
-            Self::Interactor(program) => Compare::Interactor(convert(program)?),
-            Self::Kattis(rules) => Compare::Kattis(*rules),
-            Self::Classroom(rule) => Compare::Classroom(*rule),
-            Self::Vpl => Compare::Vpl,
+            Self::Lines => OutputComparison::Lines,
+            Self::Exact => OutputComparison::Exact,
+            Self::Bytes => OutputComparison::Bytes,
+            Self::Tokens => OutputComparison::Tokens,
+            Self::Unordered => OutputComparison::Unordered,
+            Self::Json => OutputComparison::Json,
+            Self::Contains => OutputComparison::Contains,
+            Self::Regex => OutputComparison::Regex,
+            Self::Tolerance(tolerance) => OutputComparison::Tolerance(*tolerance),
+            Self::AbsoluteTolerance(tolerance) => OutputComparison::AbsoluteTolerance(*tolerance),
+            Self::Checker(program) => OutputComparison::Checker(convert(program)?),
+            Self::Interactor(program) => OutputComparison::Interactor(convert(program)?),
+            Self::Kattis(rules) => OutputComparison::Kattis(*rules),
+            Self::Classroom(rule) => OutputComparison::Classroom(*rule),
+            Self::Vpl => OutputComparison::Vpl,
         })
     }
 

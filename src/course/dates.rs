@@ -7,11 +7,11 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::json::{JsonFile, Place};
-use super::shapes::{Ordered, TextOr};
+use super::json::{JsonFile, JsonLocation};
+use super::shapes::{OrderedMap, StringOr};
 use super::validate::weight;
-use super::{DATES_FILE, Moment};
-use crate::exact::{Exact, whole};
+use super::{DATES_FILE, WrittenDateTime};
+use crate::exact::{ExactNumber, whole};
 use crate::input::InputError;
 use crate::text::{closest, normalize_name, suggest};
 
@@ -26,21 +26,21 @@ pub struct Deadlines {
 /// A deadline: either one date for everyone, or one date for each group of students.
 #[derive(Debug, Clone)]
 enum Deadline {
-    Everyone(Moment),
-    Groups(Vec<(String, Moment)>),
+    Everyone(WrittenDateTime),
+    Groups(Vec<(String, WrittenDateTime)>),
 }
 
 /// The penalty for late submissions. By default there is no penalty.
 #[derive(Debug, Clone, Default)]
 pub struct LatePolicy {
     pub grace: Span,
-    pub percent_per_day: Option<Exact>,
+    pub percent_per_day: Option<ExactNumber>,
     pub cutoff: Option<Span>,
     /// How many late days each student may use without penalty, over all assignments of a term.
     pub free_days: u32,
 }
 
-type DueJson = TextOr<Ordered<String>>;
+type DueJson = StringOr<OrderedMap<String>>;
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -54,7 +54,7 @@ pub struct DatesJson {
     /// The deadline: a date such as 2027-03-11 or 2027-03-11T09:00, or one date for each group.
     due: Option<DueJson>,
     /// Exercises with a deadline of their own.
-    exercises: Ordered<ExerciseJson>,
+    exercises: OrderedMap<ExerciseJson>,
     late: LateJson,
 }
 
@@ -124,7 +124,7 @@ impl Deadlines {
 
     /// Formats a time for display. It is converted to the course's time zone where possible, so
     /// that readers can compare it with other times.
-    pub fn shown(&self, time: &Moment) -> String {
+    pub fn shown(&self, time: &WrittenDateTime) -> String {
         self.timezone
             .as_ref()
             .and_then(|zone| time.in_zone(zone))
@@ -138,7 +138,7 @@ impl Deadlines {
     }
 
     /// Returns every deadline, for all exercises and all groups of students.
-    pub fn all(&self) -> impl Iterator<Item = &Moment> {
+    pub fn all(&self) -> impl Iterator<Item = &WrittenDateTime> {
         let dues = self.due.iter().chain(self.exercises.iter().map(|(_, due)| due));
         dues.flat_map(|due| match due {
             Deadline::Everyone(moment) => vec![moment],
@@ -148,7 +148,7 @@ impl Deadlines {
 
     /// Returns an exercise's deadlines, each with its group's name, or with `None` if it is for
     /// everyone.
-    pub fn of_each_group(&self, exercise: &str) -> Vec<(Option<&str>, &Moment)> {
+    pub fn by_group(&self, exercise: &str) -> Vec<(Option<&str>, &WrittenDateTime)> {
         let own = self.exercises.iter().find(|(name, _)| name == exercise).map(|(_, due)| due);
         match own.or(self.due.as_ref()) {
             None => Vec::new(),
@@ -161,7 +161,7 @@ impl Deadlines {
 
     /// Returns the deadline of a student group for an exercise. If the group is missing or unknown,
     /// returns every deadline that could apply.
-    pub fn candidates(&self, exercise: &str, group: Option<&str>) -> Vec<&Moment> {
+    pub fn candidates(&self, exercise: &str, group: Option<&str>) -> Vec<&WrittenDateTime> {
         let own = self.exercises.iter().filter(|(name, _)| name == exercise).map(|(_, due)| due);
         let mut candidates = Vec::new();
         for due in own.chain(&self.due) {
@@ -201,7 +201,7 @@ pub fn time_zone(name: &str) -> Result<TimeZone, String> {
 /// key of the full form, such as `"Due"`, is not mistaken for a group.
 fn is_short_form(file: &JsonFile) -> Result<bool, InputError> {
     const FULL_FORM: [&str; 6] = ["due", "deadline", "timezone", "late", "exercises", "version"];
-    let top: Ordered<&RawValue> = file.parse()?;
+    let top: OrderedMap<&RawValue> = file.parse()?;
     let is_group = |(key, value): &(String, &RawValue)| {
         let key = normalize_name(key);
         !value.get().starts_with('{')
@@ -211,21 +211,21 @@ fn is_short_form(file: &JsonFile) -> Result<bool, InputError> {
     Ok(!top.0.is_empty() && top.0.iter().all(is_group))
 }
 
-fn parse_due<'a>(json: &'a DueJson, at: &Place<'a>) -> Result<Deadline, InputError> {
-    let moment = |text: &str, at: &Place| {
+fn parse_due<'a>(json: &'a DueJson, at: &JsonLocation<'a>) -> Result<Deadline, InputError> {
+    let moment = |text: &str, at: &JsonLocation| {
         let help = "write 2027-03-11 for a whole day, or 2027-03-11T09:00";
         text.parse().map_err(|cause| at.error(format!("`{text}` {cause}"), help))
     };
     match json {
-        TextOr::Text(text) => moment(text, at).map(Deadline::Everyone),
-        TextOr::Other(groups) => (groups.0.iter())
+        StringOr::Text(text) => moment(text, at).map(Deadline::Everyone),
+        StringOr::Other(groups) => (groups.0.iter())
             .map(|(group, text)| Ok((group.clone(), moment(text, &at.key(group))?)))
             .collect::<Result<_, _>>()
             .map(Deadline::Groups),
     }
 }
 
-fn parse_late_policy(json: &LateJson, at: &Place) -> Result<LatePolicy, InputError> {
+fn parse_late_policy(json: &LateJson, at: &JsonLocation) -> Result<LatePolicy, InputError> {
     let span = |key: &'static str, text: &Option<String>| {
         let Some(text) = text else { return Ok(None) };
         let parsed = if text.trim() == "0" { Ok(Span::new()) } else { text.trim().parse::<Span>() };

@@ -8,25 +8,25 @@ use serde::{Deserialize, Serialize};
 use super::{Course, MISTAKES_FILE};
 
 /// For each `TEST/CASE` that a program fails, the hash of its wrong output, or else its verdict.
-pub type Failures = BTreeMap<String, String>;
+pub type FailureFingerprints = BTreeMap<String, String>;
 
 /// Follows the name of a random test, whose cases stand together since chance picks which fail.
 pub const RANDOM_CASES: &str = "/*";
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fingerprints {
+pub struct MistakeFingerprints {
     version: u32,
     /// By exercise, and then by the mistake's path.
-    exercises: BTreeMap<String, BTreeMap<String, Failures>>,
+    exercises: BTreeMap<String, BTreeMap<String, FailureFingerprints>>,
 }
 
-impl Default for Fingerprints {
+impl Default for MistakeFingerprints {
     fn default() -> Self {
         Self { version: 1, exercises: BTreeMap::new() }
     }
 }
 
-impl Fingerprints {
+impl MistakeFingerprints {
     /// The course's. Without them there are no hints, and `course verify` says so.
     pub fn read(course: &Course) -> Self {
         let bytes = fs::read(course.root.join(MISTAKES_FILE)).unwrap_or_default();
@@ -36,11 +36,11 @@ impl Fingerprints {
             .unwrap_or_default()
     }
 
-    pub fn add(&mut self, exercise: &str, mistake: String, failures: Failures) {
+    pub fn add(&mut self, exercise: &str, mistake: String, failures: FailureFingerprints) {
         self.exercises.entry(exercise.to_owned()).or_default().insert(mistake, failures);
     }
 
-    pub fn of(&self, exercise: &str, mistake: &str) -> Option<&Failures> {
+    pub fn of(&self, exercise: &str, mistake: &str) -> Option<&FailureFingerprints> {
         self.exercises.get(exercise)?.get(mistake)
     }
 

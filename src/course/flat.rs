@@ -7,15 +7,16 @@ use std::time::Duration;
 use num_traits::Zero;
 use serde::Deserialize;
 
-use super::json::{JsonFile, Place};
-use super::shapes::Ordered;
+use super::json::{JsonFile, JsonLocation};
+use super::shapes::OrderedMap;
 use super::validate::weight;
 use super::{
-    Case, CmakeLab, Compare, Course, CourseProgram, Deadlines, Entry, Exercise, Scoring, Test, Text,
+    CmakeLab, Course, CourseProgram, Deadlines, Exercise, FileOrInlineText, OutputComparison, Test,
+    TestCase, TestEntryPoint, TestScoringRule,
 };
-use crate::exact::{Exact, whole};
+use crate::exact::{ExactNumber, whole};
 use crate::input::InputError;
-use crate::limits::Limits;
+use crate::limits::ResourceLimits;
 use crate::text::suggest;
 
 /// The time limit per case that a CMake lab's own `run_tests.py` script applies.
@@ -23,11 +24,11 @@ const RUNNER_TIME_LIMIT: Duration = Duration::from_secs(30);
 
 /// A CMake lab assignment as read from disk. It becomes a course once CTest has listed its tests.
 #[derive(Debug)]
-pub struct Lab {
+pub struct UnconfiguredCmakeLab {
     file: JsonFile,
     pub root: PathBuf,
     name: String,
-    weights: Vec<(String, Exact)>,
+    weights: Vec<(String, ExactNumber)>,
     deadlines: Deadlines,
 }
 
@@ -58,9 +59,9 @@ impl CtestTest {
     }
 }
 
-impl Lab {
+impl UnconfiguredCmakeLab {
     pub(super) fn read(file: JsonFile, root: PathBuf) -> Result<Self, InputError> {
-        let written: Ordered<f64> = file.parse()?;
+        let written: OrderedMap<f64> = file.parse()?;
         let weights = (written.0.iter())
             .map(|(name, written)| {
                 Ok((name.clone(), weight(Some(*written), &file.top().key(name))?))
@@ -117,7 +118,7 @@ impl Lab {
             title: self.name,
             scale: whole(10),
             seed: 0,
-            build_limits: Limits::BUILD,
+            build_limits: ResourceLimits::BUILD,
             readable: Vec::new(),
             secrets: Default::default(),
             set_aside: Vec::new(),
@@ -136,21 +137,26 @@ struct CtestConverter<'a> {
 }
 
 impl CtestConverter<'_> {
-    fn test(&mut self, listed: &CtestTest, weight: Exact, at: &Place) -> Result<Test, InputError> {
+    fn test(
+        &mut self,
+        listed: &CtestTest,
+        weight: ExactNumber,
+        at: &JsonLocation,
+    ) -> Result<Test, InputError> {
         let name = listed.name.clone();
         let (entry, cases, time) = match self.parse_runner_command(listed) {
             Some((program, folder, cases)) => {
                 let cases = self.cases(&folder, cases, at)?;
-                (Entry::Target { program, folder }, cases, RUNNER_TIME_LIMIT)
+                (TestEntryPoint::Target { program, folder }, cases, RUNNER_TIME_LIMIT)
             }
             None => {
                 let program =
                     listed.command.first().and_then(|word| self.relative_to_build(Path::new(word)));
                 let timeout = listed.property("TIMEOUT").and_then(serde_json::Value::as_f64);
                 let timeout = timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-                let case = Case { name: name.clone(), ..Case::default() };
+                let case = TestCase { name: name.clone(), ..TestCase::default() };
                 let time = timeout.unwrap_or_default().max(RUNNER_TIME_LIMIT);
-                (Entry::Ctest { name: name.clone(), program }, vec![case], time)
+                (TestEntryPoint::Ctest { name: name.clone(), program }, vec![case], time)
             }
         };
         Ok(Test {
@@ -161,10 +167,10 @@ impl CtestConverter<'_> {
             bonus: false,
             hidden: false,
             // CTest's output includes timings, so mark it as varying to keep it out of snapshots.
-            random: matches!(entry, Entry::Ctest { .. }),
-            scoring: Scoring::All,
-            limits: Limits { cpu: time, wall: time, ..Limits::CASE },
-            compare: Compare::Exact,
+            random: matches!(entry, TestEntryPoint::Ctest { .. }),
+            scoring: TestScoringRule::All,
+            limits: ResourceLimits { cpu: time, wall: time, ..ResourceLimits::CASE },
+            compare: OutputComparison::Exact,
             entry,
             args: Vec::new(),
             checker_args: Vec::new(),
@@ -208,8 +214,8 @@ impl CtestConverter<'_> {
         &mut self,
         folder: &Path,
         named: PathBuf,
-        at: &Place,
-    ) -> Result<Vec<Case>, InputError> {
+        at: &JsonLocation,
+    ) -> Result<Vec<TestCase>, InputError> {
         let working = self.root.join(folder);
         let mut inputs: Vec<PathBuf> = match working.join(&named).read_dir() {
             Ok(entries) => (entries.flatten())
@@ -233,13 +239,13 @@ impl CtestConverter<'_> {
             };
             self.protected.add(in_lab.to_owned());
             self.protected.hide_answers_in(in_lab.parent().unwrap_or(in_lab));
-            Ok(Case {
+            Ok(TestCase {
                 name: argument.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-                input: Some(Text::File(input)),
-                answer: Some(Text::File(answer)),
+                input: Some(FileOrInlineText::File(input)),
+                answer: Some(FileOrInlineText::File(answer)),
                 is_input_in_place: true,
                 args: vec![argument.to_string_lossy().into_owned()],
-                ..Case::default()
+                ..TestCase::default()
             })
         });
         cases.collect()
@@ -249,17 +255,19 @@ impl CtestConverter<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::{self, Answers, Form};
+    use crate::course::{self, ExpectedOutputRequirement, ParsedCourseFile};
 
     #[test]
     #[ignore = "reads ../shared/data"]
     fn a_real_labs_weights_and_dates_are_read() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/uco");
-        let Ok(Form::Flat(lab)) = course::read(&folder, Answers::Required) else {
+        let Ok(ParsedCourseFile::Flat(lab)) =
+            course::read(&folder, ExpectedOutputRequirement::Required)
+        else {
             panic!("not the flat form")
         };
         assert_eq!(lab.weights.len(), 11);
-        assert_eq!(lab.weights.iter().map(|(_, weight)| weight).sum::<Exact>(), whole(1));
+        assert_eq!(lab.weights.iter().map(|(_, weight)| weight).sum::<ExactNumber>(), whole(1));
         assert_eq!(lab.deadlines.candidates("uco", Some("GM2"))[0].to_string(), "2026-03-09T16:00");
     }
 }

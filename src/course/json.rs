@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
-use super::shapes::Ordered;
+use super::shapes::OrderedMap;
 use crate::input::{InputError, TextFile};
 use crate::text::{boundary, suggest};
 
@@ -28,10 +28,10 @@ impl JsonFile {
         serde_json::from_str(&self.0.text).map_err(|error| self.explain(&error))
     }
 
-    /// Returns the location of the top-level object. Use [`Place::key`] to reach the values inside
+    /// Returns the location of the top-level object. Use [`JsonLocation::key`] to reach the values inside
     /// it.
-    pub fn top(&self) -> Place<'_> {
-        Place { file: self, steps: Vec::new() }
+    pub fn top(&self) -> JsonLocation<'_> {
+        JsonLocation { file: self, steps: Vec::new() }
     }
 
     /// Turns a serde error into a plain message with a position in the file and a suggested fix.
@@ -119,7 +119,7 @@ fn in_json_terms(message: &str) -> String {
 /// The location of a value in a JSON file, given by the keys and array indexes that lead to it. It
 /// is used to point an error at the right line.
 #[derive(Clone)]
-pub struct Place<'a> {
+pub struct JsonLocation<'a> {
     file: &'a JsonFile,
     steps: Vec<JsonPathStep<'a>>,
 }
@@ -130,7 +130,7 @@ enum JsonPathStep<'a> {
     Index(usize),
 }
 
-impl<'a> Place<'a> {
+impl<'a> JsonLocation<'a> {
     pub fn key(&self, key: &'a str) -> Self {
         Self { file: self.file, steps: [&self.steps[..], &[JsonPathStep::Key(key)]].concat() }
     }
@@ -151,7 +151,7 @@ impl<'a> Place<'a> {
         for step in &self.steps {
             let inner = match *step {
                 JsonPathStep::Key(key) => {
-                    serde_json::from_str::<Ordered<&RawValue>>(value).ok().and_then(|object| {
+                    serde_json::from_str::<OrderedMap<&RawValue>>(value).ok().and_then(|object| {
                         object.0.into_iter().find(|(name, _)| name == key).map(|(_, inner)| inner)
                     })
                 }

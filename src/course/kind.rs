@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Case, Compare, Entry};
+use super::{OutputComparison, TestCase, TestEntryPoint};
 
 /// How a test's cases are run and judged. It is decided once, when the course is read.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -24,19 +24,20 @@ impl TestKind {
     /// Returns the kind that a test's keys in `TESTS.json` describe.
     pub(super) fn of(
         junit: Option<String>,
-        compare: &Compare,
-        entry: &Entry,
-        cases: &[Case],
+        compare: &OutputComparison,
+        entry: &TestEntryPoint,
+        cases: &[TestCase],
         has_generated_cases: bool,
     ) -> Self {
-        let has_data =
-            |case: &Case| case.input.is_some() || case.answer.is_some() || !case.writes.is_empty();
+        let has_data = |case: &TestCase| {
+            case.input.is_some() || case.answer.is_some() || !case.writes.is_empty()
+        };
         let has_cases_to_compare = has_generated_cases || cases.iter().any(has_data);
         if let Some(report) = junit {
             Self::UnitTests { report }
-        } else if matches!(compare, Compare::Interactor(_)) {
+        } else if matches!(compare, OutputComparison::Interactor(_)) {
             Self::Interactive
-        } else if matches!(entry, Entry::Command(_)) && !has_cases_to_compare {
+        } else if matches!(entry, TestEntryPoint::Command(_)) && !has_cases_to_compare {
             Self::Command
         } else {
             Self::Output

@@ -25,29 +25,29 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use builtin::{keep_builtin, write_builtin};
-pub use case::{Case, Step, Text};
+pub use builtin::{cached_builtin, write_builtin};
+pub use case::{DialogueStep, FileOrInlineText, TestCase};
 pub use cases::{GIVEN_FOLDER, WRITTEN_FOLDER};
 pub use cmake_lab::CmakeLab;
-pub use compare::{ClassroomRule, Compare, KattisRules};
+pub use compare::{ClassroomRule, KattisRules, OutputComparison};
 #[cfg(test)]
 pub(crate) use dates::DatesJson;
 pub use dates::{Deadlines, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
-pub use fingerprints::{Failures, Fingerprints, RANDOM_CASES};
-pub use flat::Lab;
+pub use fingerprints::{FailureFingerprints, MistakeFingerprints, RANDOM_CASES};
+pub use flat::UnconfiguredCmakeLab;
 pub(crate) use json::JsonFile;
 pub use kind::TestKind;
-pub use moment::Moment;
-pub use overrides::{Late, Overrides};
+pub use moment::WrittenDateTime;
+pub use overrides::{CourseOverrides, LatePenaltyOverride};
 pub use program::CourseProgram;
-pub use secrets::Secrets;
+pub use secrets::SecretCourseFiles;
 
-use crate::exact::{Exact, whole};
+use crate::exact::{ExactNumber, whole};
 use crate::input::InputError;
 use crate::languages::File;
-use crate::limits::Limits;
-use crate::sandbox::Ending;
+use crate::limits::ResourceLimits;
+use crate::sandbox::ProgramTermination;
 
 pub const TESTS_FILE: &str = "TESTS.json";
 pub const DATES_FILE: &str = "DATES.json";
@@ -62,13 +62,13 @@ pub struct Course {
     /// The folder that holds `TESTS.json`. Every path below is absolute.
     pub root: PathBuf,
     pub title: String,
-    pub scale: Exact,
+    pub scale: ExactNumber,
     pub seed: u64,
-    pub build_limits: Limits,
+    pub build_limits: ResourceLimits,
     /// Further paths that programs may read.
     pub readable: Vec<PathBuf>,
     /// What open tests, handouts and feedback must not reach.
-    pub secrets: Secrets,
+    pub secrets: SecretCourseFiles,
     pub exercises: Vec<Exercise>,
     /// Exercises that are not being graded. Their files are still the course's.
     pub set_aside: Vec<Exercise>,
@@ -78,11 +78,11 @@ pub struct Course {
 #[derive(Debug, Clone, Default)]
 pub struct Exercise {
     pub name: String,
-    pub weight: Exact,
+    pub weight: ExactNumber,
     pub statement: Option<PathBuf>,
-    pub starters: Vec<Overlay>,
+    pub starters: Vec<FileOverlay>,
     /// Laid over the submission before it is built.
-    pub provided: Vec<Overlay>,
+    pub provided: Vec<FileOverlay>,
     /// The instructor's files in a CMake lab.
     pub protected: Option<CmakeLab>,
     pub build: Option<Vec<String>>,
@@ -94,24 +94,24 @@ pub struct Exercise {
     /// In a published course, the name and hint of each mistake, whose source is not there.
     pub hints: Vec<(String, String)>,
     /// In a published course, the weight of the hidden tests, which are not there.
-    pub hidden_weight: Exact,
+    pub hidden_weight: ExactNumber,
     /// In a published course, whether generated cases differ from the graded ones.
     pub is_graded_on_other_inputs: bool,
     /// The total that failed tests' weights are taken from, where that is not their sum.
-    pub deduct_from: Option<Exact>,
+    pub deduct_from: Option<ExactNumber>,
     pub tests: Vec<Test>,
 }
 
 /// A folder of files for one language, or for all of them.
 #[derive(Debug, Clone)]
-pub struct Overlay {
+pub struct FileOverlay {
     pub language: Option<String>,
     pub folder: PathBuf,
     /// The secret files in it, by their paths from `folder`. No student gets them.
     pub withheld: Vec<PathBuf>,
 }
 
-impl Overlay {
+impl FileOverlay {
     /// The files that students and their programs get.
     pub fn files(&self) -> Result<Vec<File>, String> {
         let mut files = File::list(&self.folder)?;
@@ -125,32 +125,32 @@ impl Overlay {
 pub struct Test {
     pub name: String,
     pub kind: TestKind,
-    pub weight: Exact,
+    pub weight: ExactNumber,
     pub hint: Option<String>,
     pub bonus: bool,
     pub hidden: bool,
     /// Right output differs from run to run.
     pub random: bool,
-    pub scoring: Scoring,
-    pub limits: Limits,
-    pub compare: Compare,
-    pub entry: Entry,
+    pub scoring: TestScoringRule,
+    pub limits: ResourceLimits,
+    pub compare: OutputComparison,
+    pub entry: TestEntryPoint,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
     /// `None` accepts any.
     pub exit: Option<i32>,
     /// What every case finds in its working folder, by path.
-    pub files: Vec<(String, Text)>,
+    pub files: Vec<(String, FileOrInlineText)>,
     /// Secret files that this test's programs may read, because its commands name them.
     pub readable_secrets: Vec<PathBuf>,
-    pub cases: Vec<Case>,
+    pub cases: Vec<TestCase>,
     /// Cases that have yet to be generated and added to `cases`.
-    pub generate: Option<Generate>,
+    pub generate: Option<CaseGenerationSettings>,
 }
 
 /// Which program of a build a test runs.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-pub enum Entry {
+pub enum TestEntryPoint {
     /// The exercise's one program.
     Main,
     /// The test's own command, in which `{program}` is the exercise's program.
@@ -164,7 +164,7 @@ pub enum Entry {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with `count` and `size`")]
-pub struct Generate {
+pub struct CaseGenerationSettings {
     pub count: u32,
     pub size: u32,
 }
@@ -172,21 +172,21 @@ pub struct Generate {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum Scoring {
+pub enum TestScoringRule {
     /// Each case earns its share of the test
     Each,
     /// A test scores only when all its cases pass
     All,
 }
 
-impl Scoring {
+impl TestScoringRule {
     /// Returns the share of a test's points that its cases earn, from 0 to 1. Of the test's `cases`,
     /// `passed` earned all their credit, `partial` has the credits of those that earned a part, and
     /// the rest earned nothing.
-    pub fn share(self, cases: usize, passed: usize, partial: &[&Exact]) -> Exact {
+    pub fn share(self, cases: usize, passed: usize, partial: &[&ExactNumber]) -> ExactNumber {
         match self {
             Self::Each => {
-                (whole(passed) + partial.iter().copied().sum::<Exact>()) / whole(cases.max(1))
+                (whole(passed) + partial.iter().copied().sum::<ExactNumber>()) / whole(cases.max(1))
             }
             Self::All if passed + partial.len() < cases => whole(0),
             Self::All => partial.iter().copied().min().cloned().unwrap_or(whole(1)),
@@ -196,21 +196,24 @@ impl Scoring {
 
 /// What a `TESTS.json` holds. A lab becomes a course once CMake has listed its tests.
 #[derive(Debug)]
-pub enum Form {
+pub enum ParsedCourseFile {
     Full(Box<Course>),
-    Flat(Box<Lab>),
+    Flat(Box<UnconfiguredCmakeLab>),
 }
 
 /// Whether every case needs its expected output already.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Answers {
+pub enum ExpectedOutputRequirement {
     Required,
     /// A reference is about to write them.
     MayBeMissing,
 }
 
 /// Reads the course in `folder`.
-pub fn read(folder: &Path, answers: Answers) -> Result<Form, InputError> {
+pub fn read(
+    folder: &Path,
+    answers: ExpectedOutputRequirement,
+) -> Result<ParsedCourseFile, InputError> {
     let path = folder.join(TESTS_FILE);
     if !path.is_file() {
         let help = format!("give --course the folder that holds the instructor's {TESTS_FILE}");
@@ -219,9 +222,9 @@ pub fn read(folder: &Path, answers: Answers) -> Result<Form, InputError> {
     let root = folder.canonicalize().map_err(|cause| InputError::unreadable(folder, cause))?;
     let file = json::JsonFile::read(&path)?;
     if schema::is_flat(&file)? {
-        Ok(Form::Flat(Box::new(Lab::read(file, root)?)))
+        Ok(ParsedCourseFile::Flat(Box::new(UnconfiguredCmakeLab::read(file, root)?)))
     } else {
-        Ok(Form::Full(Box::new(validate::course(&file, root, answers)?)))
+        Ok(ParsedCourseFile::Full(Box::new(validate::course(&file, root, answers)?)))
     }
 }
 
@@ -230,7 +233,7 @@ pub fn nearest(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| folder.join(TESTS_FILE).is_file())
 }
 
-impl Entry {
+impl TestEntryPoint {
     /// Whether it starts what a build makes, rather than being a command that stands alone.
     pub fn needs_the_program(&self) -> bool {
         !matches!(self, Self::Command(words) if !words.iter().any(|word| word == PROGRAM))
@@ -239,8 +242,9 @@ impl Entry {
 
 impl Course {
     /// An exercise's share of the scale.
-    pub fn points_of(&self, exercise: &Exercise) -> Exact {
-        &self.scale * &exercise.weight / self.exercises.iter().map(|it| &it.weight).sum::<Exact>()
+    pub fn points_of(&self, exercise: &Exercise) -> ExactNumber {
+        &self.scale * &exercise.weight
+            / self.exercises.iter().map(|it| &it.weight).sum::<ExactNumber>()
     }
 
     /// The files and folders that make up the course, which are never a student's work.
@@ -275,26 +279,26 @@ impl Course {
 }
 
 impl Exercise {
-    pub fn cases(&self) -> impl Iterator<Item = (&Test, &Case)> {
+    pub fn cases(&self) -> impl Iterator<Item = (&Test, &TestCase)> {
         self.tests.iter().flat_map(|test| test.cases.iter().map(move |case| (test, case)))
     }
 
     /// Returns the share of the exercise's points that a program earns just by running. It is 0,
     /// unless the course takes the weights of failed tests from a total (`deduct_from`).
-    pub fn base_share(&self) -> Exact {
+    pub fn base_share(&self) -> ExactNumber {
         let Some(total) = &self.deduct_from else { return whole(0) };
         // A hidden test that is not in a published course takes nothing away.
         (total - self.weight_of_tests() + &self.hidden_weight) / total
     }
 
     /// The weight that earns the exercise's points.
-    pub fn required_weight(&self) -> Exact {
+    pub fn required_weight(&self) -> ExactNumber {
         self.deduct_from.clone().unwrap_or_else(|| self.weight_of_tests())
     }
 
     /// The weight of the tests that are not a bonus.
-    pub fn weight_of_tests(&self) -> Exact {
-        self.tests.iter().filter(|test| !test.bonus).map(|test| &test.weight).sum::<Exact>()
+    pub fn weight_of_tests(&self) -> ExactNumber {
+        self.tests.iter().filter(|test| !test.bonus).map(|test| &test.weight).sum::<ExactNumber>()
             + &self.hidden_weight
     }
 
@@ -311,7 +315,7 @@ impl Exercise {
 impl Test {
     /// The test's own `run`.
     pub fn command(&self) -> Option<&[String]> {
-        if let Entry::Command(words) = &self.entry { Some(words) } else { None }
+        if let TestEntryPoint::Command(words) = &self.entry { Some(words) } else { None }
     }
 
     pub fn is_a_suite(&self) -> bool {
@@ -332,16 +336,16 @@ impl Test {
         self.kind == TestKind::Interactive
     }
 
-    pub fn ends_well(&self, ending: Ending) -> bool {
-        matches!(ending, Ending::Exited(status) if self.exit.is_none_or(|exit| exit == status))
+    pub fn ends_well(&self, ending: ProgramTermination) -> bool {
+        matches!(ending, ProgramTermination::Exited(status) if self.exit.is_none_or(|exit| exit == status))
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &Text> {
-        self.files.iter().map(|(_, text)| text).chain(self.cases.iter().flat_map(Case::texts))
+    pub fn texts(&self) -> impl Iterator<Item = &FileOrInlineText> {
+        self.files.iter().map(|(_, text)| text).chain(self.cases.iter().flat_map(TestCase::texts))
     }
 
     /// The files that its cases are made of.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.texts().filter_map(Text::path).map(Path::to_owned)
+        self.texts().filter_map(FileOrInlineText::path).map(Path::to_owned)
     }
 }

@@ -5,30 +5,30 @@ use std::str::FromStr;
 use jiff::tz::TimeZone;
 use num_traits::{Signed, Zero};
 
-use super::{Course, LatePolicy, Scoring, TESTS_FILE};
-use crate::exact::{self, Exact, whole};
+use super::{Course, LatePolicy, TESTS_FILE, TestScoringRule};
+use crate::exact::{self, ExactNumber, whole};
 use crate::input::InputError;
 use crate::text::{normalize_name, suggest};
 
 #[derive(Debug, Clone, Default)]
-pub struct Overrides {
+pub struct CourseOverrides {
     /// The names of the exercises to grade, which then share all of the course's points. An empty
     /// list means all exercises.
     pub exercises: Vec<String>,
-    pub scale: Option<Exact>,
-    pub scoring: Option<Scoring>,
-    pub late: Option<Late>,
+    pub scale: Option<ExactNumber>,
+    pub scoring: Option<TestScoringRule>,
+    pub late: Option<LatePenaltyOverride>,
     pub timezone: Option<TimeZone>,
 }
 
 /// The value of the `--late` option, which overrides the course's penalty for late work.
 #[derive(Debug, Clone)]
-pub enum Late {
+pub enum LatePenaltyOverride {
     Accept,
-    PercentPerDay(Exact),
+    PercentPerDay(ExactNumber),
 }
 
-impl FromStr for Late {
+impl FromStr for LatePenaltyOverride {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -45,7 +45,7 @@ impl FromStr for Late {
     }
 }
 
-impl std::fmt::Display for Late {
+impl std::fmt::Display for LatePenaltyOverride {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Accept => write!(out, "accept"),
@@ -54,7 +54,7 @@ impl std::fmt::Display for Late {
     }
 }
 
-impl Overrides {
+impl CourseOverrides {
     pub fn apply(self, course: &mut Course) -> Result<(), InputError> {
         self.select_exercises(course)?;
         if let Some(scale) = self.scale {
@@ -66,11 +66,13 @@ impl Overrides {
         let deadlines = &mut course.deadlines;
         deadlines.timezone = self.timezone.or(deadlines.timezone.take());
         match self.late {
-            Some(Late::Accept) => {
+            Some(LatePenaltyOverride::Accept) => {
                 deadlines.late =
                     LatePolicy { percent_per_day: Some(whole(0)), cutoff: None, ..deadlines.late };
             }
-            Some(Late::PercentPerDay(percent)) => deadlines.late.percent_per_day = Some(percent),
+            Some(LatePenaltyOverride::PercentPerDay(percent)) => {
+                deadlines.late.percent_per_day = Some(percent)
+            }
             None => {}
         }
         Ok(())

@@ -5,26 +5,26 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::json::JsonFile;
-use super::shapes::{ListOrObject, Ordered, TextOr};
-use super::{Compare, Generate, Scoring, Step};
+use super::shapes::{ListOrObject, OrderedMap, StringOr};
+use super::{CaseGenerationSettings, DialogueStep, OutputComparison, TestScoringRule};
 use crate::input::InputError;
 
 /// A path, or an argument array.
-pub type ProgramJson = TextOr<Vec<String>>;
+pub type ProgramJson = StringOr<Vec<String>>;
 /// A folder, or one for each language.
-pub type OverlaysJson = TextOr<Ordered<String>>;
+pub type OverlaysJson = StringOr<OrderedMap<String>>;
 /// A text, or its lines.
-pub type TextJson = TextOr<Vec<String>>;
+pub type TextJson = StringOr<Vec<String>>;
 /// A folder, or the cases themselves.
-pub type CasesJson = TextOr<ListOrObject<CaseJson>>;
+pub type CasesJson = StringOr<ListOrObject<CaseJson>>;
 
 /// The keys that may stand at course, exercise or test level.
 pub struct SettingsJson<'a> {
     pub limits: &'a LimitsJson,
-    pub compare: &'a Option<Compare<ProgramJson>>,
+    pub compare: &'a Option<OutputComparison<ProgramJson>>,
     pub checker_args: &'a Option<Vec<String>>,
     pub args: &'a Option<Vec<String>>,
-    pub score: Option<Scoring>,
+    pub score: Option<TestScoringRule>,
     pub exit: Option<ExitJson>,
 }
 
@@ -52,13 +52,13 @@ macro_rules! level {
             /// What one case may use.
             limits: LimitsJson,
             /// How output is judged. The default is "lines".
-            compare: Option<Compare<ProgramJson>>,
+            compare: Option<OutputComparison<ProgramJson>>,
             /// Further arguments for a checker or interactor.
             checker_args: Option<Vec<String>>,
             /// The program's arguments. `{input}` passes the input as a file's path.
             args: Option<Vec<String>>,
             /// Whether each case earns its share, which is the default, or only all together.
-            score: Option<Scoring>,
+            score: Option<TestScoringRule>,
             /// The exit status that a case needs, or "any". The default is 0.
             exit: Option<ExitJson>,
             $($last)*
@@ -91,7 +91,7 @@ level!(CourseJson {
     readable: Vec<String>,
 } {
     /// The exercises, by name.
-    exercises: Ordered<ExerciseJson>,
+    exercises: OrderedMap<ExerciseJson>,
 });
 
 level!(ExerciseJson {
@@ -112,7 +112,7 @@ level!(ExerciseJson {
     /// A program that gets SEED and SIZE, and prints one input.
     generator: Option<ProgramJson>,
     /// The path of each known-wrong solution or diff, with its hint.
-    mistakes: Ordered<String>,
+    mistakes: OrderedMap<String>,
     /// Makes the tests' weights deductions from this total.
     deduct_from: Option<f64>,
     /// In a published course, the weight of the tests that were left out.
@@ -120,10 +120,10 @@ level!(ExerciseJson {
     /// In a published course, whether generated cases differ from the graded ones.
     graded_on_other_inputs: bool,
     /// In a published course, the hint of each mistake in MISTAKES.json.
-    hints: Ordered<String>,
+    hints: OrderedMap<String>,
 } {
     /// The tests, by name.
-    tests: Ordered<TestJson>,
+    tests: OrderedMap<TestJson>,
 });
 
 level!(TestJson {
@@ -147,7 +147,7 @@ level!(TestJson {
     random: bool,
 } {
     /// Cases from the generator, answered by the reference.
-    generate: Option<Generate>,
+    generate: Option<CaseGenerationSettings>,
     /// A folder of cases, or the cases themselves.
     cases: Option<CasesJson>,
 });
@@ -162,11 +162,11 @@ object!(CaseJson "an object, such as {\"input\": \"2\", \"output\": \"4\"}," {
     /// Arguments after the test's.
     args: Vec<String>,
     /// Files for the working folder, by path.
-    files: Ordered<TextJson>,
+    files: OrderedMap<TextJson>,
     /// Files that the program has to write, by path.
-    writes: Ordered<TextJson>,
+    writes: OrderedMap<TextJson>,
     /// Lines to send and texts to expect, in place of `input` and `output`.
-    dialogue: Vec<Step>,
+    dialogue: Vec<DialogueStep>,
 });
 
 object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
@@ -194,13 +194,13 @@ object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
 )]
 pub enum ExitJson {
     Status(u8),
-    Any(Any),
+    Any(AnyKeyword),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum Any {
+pub enum AnyKeyword {
     Any,
 }
 
@@ -217,7 +217,7 @@ impl CourseJson {
 /// Whether the file is a plain list of weights, such as `{"TestQueue": 0.05}`.
 pub(super) fn is_flat(file: &JsonFile) -> Result<bool, InputError> {
     const FULL_FORM: [&str; 4] = ["$schema", "version", "title", "scale"];
-    let top: Ordered<&RawValue> = file.parse()?;
+    let top: OrderedMap<&RawValue> = file.parse()?;
     let nested = top.0.iter().any(|(_, value)| value.get().starts_with(['{', '[']));
     Ok(!nested && top.0.iter().any(|(key, _)| !FULL_FORM.contains(&key.as_str())))
 }

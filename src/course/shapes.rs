@@ -10,21 +10,21 @@ use serde::{Deserialize, Serialize, Serializer};
 
 /// A JSON object that preserves the order of its keys and rejects a duplicate key.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Ordered<T>(pub Vec<(String, T)>);
+pub struct OrderedMap<T>(pub Vec<(String, T)>);
 
-impl<T> Default for Ordered<T> {
+impl<T> Default for OrderedMap<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Ordered<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrderedMap<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         input.deserialize_map(Self::default())
     }
 }
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Ordered<T> {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for OrderedMap<T> {
     type Value = Self;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -47,14 +47,14 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Ordered<T> {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(untagged)]
-pub enum TextOr<T> {
+pub enum StringOr<T> {
     Text(String),
     Other(T),
 }
 
 // This is not derived, because `#[serde(untagged)]` would replace the inner value's error with a
 // vague one.
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for StringOr<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         input.deserialize_any(TextOrVisitor(PhantomData))
     }
@@ -63,26 +63,26 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
 struct TextOrVisitor<T>(PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrVisitor<T> {
-    type Value = TextOr<T>;
+    type Value = StringOr<T>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("text in double quotes")
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(TextOr::Text(text.to_owned()))
+        Ok(StringOr::Text(text.to_owned()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, array: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(SeqAccessDeserializer::new(array)).map(TextOr::Other)
+        T::deserialize(SeqAccessDeserializer::new(array)).map(StringOr::Other)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(object)).map(TextOr::Other)
+        T::deserialize(MapAccessDeserializer::new(object)).map(StringOr::Other)
     }
 }
 
-impl<T: Serialize> Serialize for Ordered<T> {
+impl<T: Serialize> Serialize for OrderedMap<T> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.collect_map(self.0.iter().map(|(key, value)| (key, value)))
     }
@@ -94,7 +94,7 @@ impl<T: Serialize> Serialize for Ordered<T> {
 #[serde(untagged)]
 pub enum ListOrObject<T> {
     List(Vec<T>),
-    Object(Ordered<T>),
+    Object(OrderedMap<T>),
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for ListOrObject<T> {
@@ -115,6 +115,6 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ListOrObject<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Self, A::Error> {
-        Ordered::default().visit_map(object).map(Self::Object)
+        OrderedMap::default().visit_map(object).map(Self::Object)
     }
 }

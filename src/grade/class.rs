@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use crate::input::InputError;
-use crate::intake::{Class, Submission, class_order};
-use crate::results::{Results, SubmissionResult};
+use crate::intake::{ClassSubmissions, Submission, class_order};
+use crate::results::{GradingResults, SubmissionResult};
 use crate::run::own_files::HandedOutFiles;
 use crate::run::parallel::lock;
 use crate::run::record::ExerciseRecord;
-use crate::run::{Cache, Event, Grader, OnEvent, Prepared, schedule, snapshot};
-use crate::run::{Context, Subject, Task};
+use crate::run::{
+    CaseResultCache, Grader, GradingEvent, PreparedCourse, ProgressCallback, schedule, snapshot,
+};
+use crate::run::{GradingContext, GradingTask, ProgramToGrade};
 use crate::score::{EvidenceCollector, outline_of, weights_of};
 
 /// One submission on its way to a score for each student who shares it.
@@ -24,11 +26,11 @@ impl Grader {
     /// Returns results that have no scores yet. Each snapshot is stored as soon as it is known.
     pub fn collect_evidence(
         &self,
-        prepared: &Prepared,
-        class: &Class,
-        cache: &Cache,
-        on_event: OnEvent,
-    ) -> Result<Results, InputError> {
+        prepared: &PreparedCourse,
+        class: &ClassSubmissions,
+        cache: &CaseResultCache,
+        on_event: ProgressCallback,
+    ) -> Result<GradingResults, InputError> {
         let collector = EvidenceCollector::new(&prepared.course, class.knows_times);
         let given: Vec<HandedOutFiles> =
             prepared.course.exercises.iter().map(HandedOutFiles::of).collect();
@@ -38,11 +40,11 @@ impl Grader {
             let submission = team[0];
             for exercise in 0..submission.works.len() {
                 owners.push(place);
-                tasks.push(Task {
+                tasks.push(GradingTask {
                     exercise,
                     only_test: None,
                     may_give_up: false,
-                    subject: Subject::Work {
+                    subject: ProgramToGrade::Work {
                         student: &submission.student,
                         works: &submission.works,
                         cache,
@@ -55,8 +57,11 @@ impl Grader {
                 results: missing.map(|member| collector.collect(member, Vec::new())).collect(),
             }));
         }
-        let context =
-            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
+        let context = GradingContext {
+            builder: &self.builder(&prepared.course),
+            prepared,
+            keeps_builds: false,
+        };
         schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
             let (team, place) = (&teams[owners[task]], tasks[task].exercise);
             let (submission, exercise) = (team[0], &prepared.course.exercises[place]);
@@ -76,7 +81,7 @@ impl Grader {
                 let records: Vec<ExerciseRecord> = pending.exercises.drain(..).flatten().collect();
                 for (member, records) in team.iter().zip(std::iter::repeat_n(records, team.len())) {
                     pending.results.push(collector.collect(member, records));
-                    on_event(Event::Finished { student: &member.student });
+                    on_event(GradingEvent::Finished { student: &member.student });
                 }
             }
             Ok(())
@@ -84,8 +89,8 @@ impl Grader {
         let mut submissions: Vec<SubmissionResult> =
             pending.iter().flat_map(|pending| std::mem::take(&mut lock(pending).results)).collect();
         submissions.sort_by(|a, b| class_order(&a.student, &b.student));
-        Ok(Results {
-            version: Results::VERSION,
+        Ok(GradingResults {
+            version: GradingResults::VERSION,
             course: outline_of(&prepared.course),
             weights: weights_of(&prepared.course),
             decided_but_absent: Vec::new(),
@@ -99,7 +104,7 @@ impl Grader {
 }
 
 /// The students who share each submission. The one whose work is run comes first.
-fn teams_of(class: &Class) -> Vec<Vec<&Submission>> {
+fn teams_of(class: &ClassSubmissions) -> Vec<Vec<&Submission>> {
     let mut teams: Vec<Vec<&Submission>> = Vec::new();
     let mut places = HashMap::new();
     for submission in &class.submissions {

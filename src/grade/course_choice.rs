@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::course::{self, TESTS_FILE};
 use crate::input::InputError;
-use crate::intake::Class;
-use crate::sandbox::{Folder, Host};
+use crate::intake::ClassSubmissions;
+use crate::sandbox::{SandboxHost, TempFolder};
 
 const NAME_IT: &str = "say which course to grade with: --course DIR";
 
@@ -22,7 +22,7 @@ pub enum CourseChoice {
     /// Where it is written out, and that folder if it is a temporary one.
     BuiltIn {
         folder: PathBuf,
-        _temporary: Option<Folder>,
+        _temporary: Option<TempFolder>,
     },
 }
 
@@ -30,7 +30,7 @@ impl CourseChoice {
     /// The built-in course is kept in `cache` for next time, if one is given.
     pub fn new(
         named: Option<PathBuf>,
-        host: &Host,
+        host: &SandboxHost,
         cache: Option<PathBuf>,
     ) -> anyhow::Result<Self> {
         if let Some(path) = named {
@@ -44,7 +44,7 @@ impl CourseChoice {
         if let Some(folder) = course::nearest(&here) {
             return Ok(Self::Found(if folder == here { ".".into() } else { folder.to_owned() }));
         }
-        if let Some(Ok(folder)) = cache.map(|cache| course::keep_builtin(&cache, &host.binary)) {
+        if let Some(Ok(folder)) = cache.map(|cache| course::cached_builtin(&cache, &host.binary)) {
             return Ok(Self::BuiltIn { folder, _temporary: None });
         }
         let temporary = host.workspace.folder()?;
@@ -84,7 +84,12 @@ impl CourseChoice {
     }
 
     /// Refuses a course that nobody named if the submissions plainly belong to another.
-    pub fn check_fits(&self, class: &Class, graded: &Path, title: &str) -> Result<(), InputError> {
+    pub fn check_fits(
+        &self,
+        class: &ClassSubmissions,
+        graded: &Path,
+        title: &str,
+    ) -> Result<(), InputError> {
         let handed_in =
             || class.submissions.iter().filter(|submission| !submission.works.is_empty());
         let is_most = |number: usize| number * 2 > handed_in().count();

@@ -7,7 +7,10 @@ use jiff::{SignedDuration, Timestamp};
 use crate::input::InputError;
 use crate::intake::find_student;
 use crate::report::{self, DecisionSummary};
-use crate::results::{Decision, FileNames, Results, Store, SubmissionResult, read_decisions};
+use crate::results::{
+    GradingResults, MarkerDecision, ResultsFolder, StudentFileNames, SubmissionResult,
+    read_decisions,
+};
 use crate::score::{holds_of, score_all};
 
 /// What a marker asked `gradekit decide` to record.
@@ -26,12 +29,12 @@ pub fn decide(
     path: &Path,
     request: Option<DecisionRequest>,
 ) -> Result<DecisionSummary, InputError> {
-    let folder = Store::folder_named(path);
+    let folder = ResultsFolder::folder_named(path);
     // Opening a store makes its folder, so first check that this one holds results.
-    Store::results_in(path)?;
-    let mut store = Store::open(folder)?;
-    store.file_names = FileNames::of(&store.origin.students);
-    let mut results = Store::results_in(folder)?;
+    ResultsFolder::results_in(path)?;
+    let mut store = ResultsFolder::open(folder)?;
+    store.file_names = StudentFileNames::of(&store.origin.students);
+    let mut results = ResultsFolder::results_in(folder)?;
 
     let mut new = Vec::new();
     if let Some(request) = &request {
@@ -52,9 +55,9 @@ pub fn decide(
 
 /// Returns the time for a new decision. It is after every known decision, even if another marker's
 /// clock is ahead, because the later of two decisions counts.
-fn time_after(known: &[Decision]) -> String {
+fn time_after(known: &[MarkerDecision]) -> String {
     let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
-    let latest = known.last().and_then(Decision::timestamp);
+    let latest = known.last().and_then(MarkerDecision::timestamp);
     let just_after = latest.and_then(|time| time.checked_add(SignedDuration::from_millis(1)).ok());
     just_after.unwrap_or(now).max(now).to_string()
 }
@@ -63,18 +66,18 @@ impl DecisionRequest {
     /// Returns a decision for the student, and one for each teammate if it is about their work.
     fn decisions(
         &self,
-        results: &Results,
+        results: &GradingResults,
         time: &str,
         folder: &Path,
-    ) -> Result<Vec<Decision>, InputError> {
-        let base = Decision {
+    ) -> Result<Vec<MarkerDecision>, InputError> {
+        let base = MarkerDecision {
             marker: self.marker.clone(),
             time: time.to_owned(),
             undo: self.undo,
-            ..Decision::default()
+            ..MarkerDecision::default()
         };
         if self.undo && results.decided_but_absent.contains(&self.student) {
-            return Ok(vec![Decision { student: self.student.clone(), ..base }]);
+            return Ok(vec![MarkerDecision { student: self.student.clone(), ..base }]);
         }
         let names: Vec<_> = results.submissions.iter().map(SubmissionResult::names).collect();
         let index = find_student(&self.student, &names)
@@ -94,7 +97,7 @@ impl DecisionRequest {
         for member in [named].into_iter().chain(results.submissions.iter().filter(is_teammate)) {
             let holds = if self.accept { holds_of(member, &results.weights) } else { Vec::new() };
             let adjust = self.adjust.filter(|_| member.student == named.student);
-            decisions.push(Decision {
+            decisions.push(MarkerDecision {
                 student: member.student.clone(),
                 work: member.evidence.clone().unwrap_or_default().work_version,
                 accept: holds.into_iter().map(|hold| hold.id).collect(),
@@ -111,7 +114,7 @@ impl DecisionRequest {
     fn check(
         &self,
         student: &SubmissionResult,
-        results: &Results,
+        results: &GradingResults,
         folder: &Path,
     ) -> Result<(), InputError> {
         let (id, scale) = (&student.student, results.course.scale);

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::read_scored;
 use crate::course::Course;
 use crate::input::{InputError, real_path};
-use crate::intake::{EarlierAssignment, EarlierStudent, Identity};
-use crate::results::{Results, Store, SubmissionResult};
+use crate::intake::{EarlierAssignment, StudentIdentity, StudentInEarlierAssignment};
+use crate::results::{GradingResults, ResultsFolder, SubmissionResult};
 use crate::text::count;
 
 /// What tells one assignment from another. Titles and exercises alone may be the same each week.
-struct Assignment {
+struct AssignmentIdentity {
     title: String,
     exercises: BTreeSet<String>,
     deadlines: BTreeSet<String>,
@@ -19,7 +19,7 @@ struct Assignment {
     earlier_results: usize,
 }
 
-impl Assignment {
+impl AssignmentIdentity {
     fn of_course(course: &Course) -> Self {
         Self {
             title: course.title.clone(),
@@ -29,7 +29,7 @@ impl Assignment {
         }
     }
 
-    fn of_results(results: &Results) -> Self {
+    fn of_results(results: &GradingResults) -> Self {
         let graded = results.submissions.iter().flat_map(|it| &it.exercises);
         Self {
             earlier_results: results.course.late.earlier_results,
@@ -55,11 +55,12 @@ pub fn read_earlier(
     course: &Course,
     out: &Path,
 ) -> Result<Vec<EarlierAssignment>, InputError> {
-    let mut folders: Vec<&Path> = folders.iter().map(|it| Store::folder_named(it)).collect();
+    let mut folders: Vec<&Path> =
+        folders.iter().map(|it| ResultsFolder::folder_named(it)).collect();
     folders.sort_by_key(|folder| real_path(folder));
     folders.dedup_by_key(|folder| real_path(folder));
-    let this = Assignment::of_course(course);
-    let mut read: Vec<(EarlierAssignment, Assignment)> = Vec::new();
+    let this = AssignmentIdentity::of_course(course);
+    let mut read: Vec<(EarlierAssignment, AssignmentIdentity)> = Vec::new();
     for folder in folders {
         let refuse = |cause: &str, help: &str| Err(InputError::new(folder, cause, help));
         if course.deadlines.late.free_days == 0 {
@@ -67,7 +68,7 @@ pub fn read_earlier(
             return refuse("is not needed, since the course gives no free late days", help);
         }
         let results = read_scored(folder)?;
-        let assignment = Assignment::of_results(&results);
+        let assignment = AssignmentIdentity::of_results(&results);
         if real_path(folder) == real_path(out) || assignment.is_same_as(&this) {
             let help = "give --earlier only the results of the assignments before this one";
             return refuse("holds the results of this same assignment", help);
@@ -80,7 +81,7 @@ pub fn read_earlier(
             results.submissions.iter().map(|it| earlier_student(it, free_days)).collect();
         let earlier = EarlierAssignment { folder: folder.to_owned(), free_days, students };
         // Two sections of one assignment may have a folder each.
-        let is_a_copy = |(other, its): &&(EarlierAssignment, Assignment)| {
+        let is_a_copy = |(other, its): &&(EarlierAssignment, AssignmentIdentity)| {
             its.is_same_as(&assignment) && share_a_student(other, &earlier)
         };
         if let Some((other, _)) = read.iter().find(is_a_copy) {
@@ -99,10 +100,10 @@ pub fn read_earlier(
     Ok(read.into_iter().map(|(earlier, _)| earlier).collect())
 }
 
-fn earlier_student(result: &SubmissionResult, free_days: u32) -> EarlierStudent {
-    EarlierStudent {
+fn earlier_student(result: &SubmissionResult, free_days: u32) -> StudentInEarlierAssignment {
+    StudentInEarlierAssignment {
         name: result.email.as_ref().or(result.name.as_ref()).unwrap_or(&result.student).clone(),
-        identity: Identity::new(
+        identity: StudentIdentity::new(
             &result.student,
             result.lms,
             result.email.as_deref(),

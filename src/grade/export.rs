@@ -7,8 +7,11 @@ use anyhow::{Context, bail};
 use super::read_scored;
 use crate::input::InputError;
 use crate::intake::{Lms, find_student};
-use crate::report::export::{self, Destination, SheetOptions};
-use crate::results::{Audience, FileNames, Origin, Results, Status, Store, Visible};
+use crate::report::export::{self, ExportDestination, SheetOptions};
+use crate::results::{
+    GradingInputsRecord, GradingResults, GradingStatus, Redacted, ReportAudience, ResultsFolder,
+    StudentFileNames,
+};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum ExportFormat {
@@ -72,12 +75,12 @@ pub struct ExportRequest {
     pub students: Vec<String>,
     pub may_replace: bool,
     pub gives_zeros: bool,
-    pub audience: Audience,
+    pub audience: ReportAudience,
 }
 
 /// A finished export.
 #[derive(Default)]
-pub struct Export {
+pub struct ExportOutput {
     /// The file's contents. It is `None` for an export that was written as a folder.
     pub bytes: Option<Vec<u8>>,
     /// Messages for the instructor about what the file changes.
@@ -86,12 +89,12 @@ pub struct Export {
     pub lacks_a_score: bool,
 }
 
-pub fn export(request: &ExportRequest) -> anyhow::Result<Export> {
+pub fn export(request: &ExportRequest) -> anyhow::Result<ExportOutput> {
     let results = read_scored(&request.results)?;
-    let results_folder = Store::folder_named(&request.results);
-    let origin = Origin::of_folder(results_folder, Some(&results));
+    let results_folder = ResultsFolder::folder_named(&request.results);
+    let origin = GradingInputsRecord::of_folder(results_folder, Some(&results));
     if let Some(output) = &request.output {
-        let destination = Destination {
+        let destination = ExportDestination {
             output,
             is_folder: matches!(request.format, ExportFormat::Sources | ExportFormat::Feedback),
             is_lms_sheet: request.format.sheet_for().is_some(),
@@ -102,8 +105,8 @@ pub fn export(request: &ExportRequest) -> anyhow::Result<Export> {
         };
         destination.check()?;
     }
-    let names = FileNames::of(&origin.students);
-    let results = Visible::results(select(results, request)?, request.audience);
+    let names = StudentFileNames::of(&origin.students);
+    let results = Redacted::results(select(results, request)?, request.audience);
     let folder = || {
         let help = "this export is a folder\n  help: say where to write it: --output DIR";
         request.output.as_deref().context(help)
@@ -128,24 +131,27 @@ pub fn export(request: &ExportRequest) -> anyhow::Result<Export> {
             None
         }
     };
-    Ok(Export { bytes, ..Export::default() })
+    Ok(ExportOutput { bytes, ..ExportOutput::default() })
 }
 
-fn to_gradescope(results: &Visible<Results>) -> anyhow::Result<Export> {
+fn to_gradescope(results: &Redacted<GradingResults>) -> anyhow::Result<ExportOutput> {
     let members: Vec<_> = results.each_submission().collect();
     let is_one_team = members.iter().all(|it| it.team.is_some() && it.team == members[0].team);
     if members.is_empty() || members.len() > 1 && !is_one_team {
         bail!("Gradescope takes one submission at a time\n  help: say whose: --student ID");
     }
-    let is_held = members.iter().any(|member| member.status == Status::NotGraded);
-    Ok(Export {
+    let is_held = members.iter().any(|member| member.status == GradingStatus::NotGraded);
+    Ok(ExportOutput {
         bytes: Some(export::gradescope(&results.course, &members).into_bytes()),
         remarks: Vec::new(),
         lacks_a_score: is_held || !export::has_one_score(&members),
     })
 }
 
-fn to_lms(results: &Visible<Results>, request: &ExportRequest) -> anyhow::Result<Export> {
+fn to_lms(
+    results: &Redacted<GradingResults>,
+    request: &ExportRequest,
+) -> anyhow::Result<ExportOutput> {
     if let Some(stamp) = &results.shard {
         let shard = stamp.shard;
         bail!(
@@ -165,11 +171,14 @@ fn to_lms(results: &Visible<Results>, request: &ExportRequest) -> anyhow::Result
         let options = SheetOptions { template, assignment, may_replace: request.may_replace };
         export::lms_sheet(results, lms, options)?
     };
-    Ok(Export { bytes: Some(upload.bytes), remarks: upload.remarks, lacks_a_score: false })
+    Ok(ExportOutput { bytes: Some(upload.bytes), remarks: upload.remarks, lacks_a_score: false })
 }
 
 /// Applies `--student` and `--zeros`.
-fn select(mut results: Results, request: &ExportRequest) -> Result<Results, InputError> {
+fn select(
+    mut results: GradingResults,
+    request: &ExportRequest,
+) -> Result<GradingResults, InputError> {
     if !request.students.is_empty() {
         let names: Vec<_> = results.submissions.iter().map(|it| it.names()).collect();
         let (mut ids, mut teams) = (Vec::new(), Vec::new());

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::CourseChoice;
 use super::earlier::read_earlier;
-use crate::course::{Answers, Course, Overrides};
+use crate::course::{Course, CourseOverrides, ExpectedOutputRequirement};
 use crate::input::InputError;
-use crate::intake::{self, Class, Part};
+use crate::intake::{self, ClassSubmissions, StudentSelection};
 use crate::report::{self, RunSummary};
-use crate::results::{Decision, FileNames, Origin, Store, read_decisions};
-use crate::run::{Cache, CacheKey, Grader, OnEvent};
+use crate::results::{
+    GradingInputsRecord, MarkerDecision, ResultsFolder, StudentFileNames, read_decisions,
+};
+use crate::run::{CacheKey, CaseResultCache, Grader, ProgressCallback};
 use crate::score::{is_on_time, outdated, outline_of, score_all, weights_of};
 use crate::text::{count, one_line};
 
@@ -22,8 +24,8 @@ pub struct GradeRequest {
     pub course: Option<PathBuf>,
     pub out: PathBuf,
     pub rosters: Vec<PathBuf>,
-    pub overrides: Overrides,
-    pub part: Part,
+    pub overrides: CourseOverrides,
+    pub part: StudentSelection,
     /// Whether each git clone is graded at its last commit before the deadline.
     pub at_deadline: bool,
     /// The results folders of the term's earlier assignments.
@@ -39,11 +41,11 @@ pub struct GradingRun {
     grader: Grader,
     choice: CourseChoice,
     course: Course,
-    class: Class,
+    class: ClassSubmissions,
     earlier_results: usize,
-    origin: Origin,
-    store: Store,
-    decisions: Vec<Decision>,
+    origin: GradingInputsRecord,
+    store: ResultsFolder,
+    decisions: Vec<MarkerDecision>,
 }
 
 impl GradingRun {
@@ -51,9 +53,10 @@ impl GradingRun {
         let GradeRequest { path, out, rosters, .. } = &request;
         let choice = CourseChoice::new(request.course.clone(), &grader.host, None)?;
         choice.check_apart_from(path)?;
-        let mut course = grader.open_course(choice.folder(), Some(path), Answers::Required)?;
+        let mut course =
+            grader.open_course(choice.folder(), Some(path), ExpectedOutputRequirement::Required)?;
         request.overrides.clone().apply(&mut course)?;
-        let options = intake::Options {
+        let options = intake::IntakeOptions {
             rosters: rosters.clone(),
             at_deadline: request.at_deadline.then_some(is_on_time),
             earlier: read_earlier(&request.earlier, &course, out)?,
@@ -62,7 +65,7 @@ impl GradingRun {
         let class = intake::read(path, &course, &options, &grader.host.workspace)?;
         choice.check_fits(&class, path, &course.title)?;
 
-        let mut origin = Origin::new(&course, &class, path, rosters);
+        let mut origin = GradingInputsRecord::new(&course, &class, path, rosters);
         if matches!(choice, CourseChoice::BuiltIn { .. }) {
             origin = origin.without_course_folder();
         }
@@ -91,9 +94,11 @@ impl GradingRun {
         let students = count(self.class.submissions.len(), "student");
         let read_as = match self.request.part {
             _ if self.class.is_single => "one submission".into(),
-            Part::Everyone => format!("a class of {students}"),
-            Part::Students(_) => format!("a class, for {students}"),
-            Part::Shard(shard) => format!("a class, for the {students} of shard {shard}"),
+            StudentSelection::Everyone => format!("a class of {students}"),
+            StudentSelection::Students(_) => format!("a class, for {students}"),
+            StudentSelection::Shard(shard) => {
+                format!("a class, for the {students} of shard {shard}")
+            }
         };
         let (path, course) =
             (self.request.path.display(), self.choice.describe(&self.course.title));
@@ -105,21 +110,21 @@ impl GradingRun {
     pub fn finish(
         mut self,
         key: Option<CacheKey>,
-        on_event: OnEvent,
+        on_event: ProgressCallback,
     ) -> Result<RunSummary, InputError> {
         let (request, class) = (&self.request, &self.class);
-        let is_partial = matches!(request.part, Part::Students(_));
+        let is_partial = matches!(request.part, StudentSelection::Students(_));
         let options = request.options_that_change_grades();
         let prepared = self.grader.prepare(self.course)?;
         let course = &prepared.course;
         if is_partial {
             self.store.check_fits(&outline_of(course), &weights_of(course), &options)?;
         }
-        let cache = Cache { store: &self.store, key, is_fresh: request.is_fresh };
+        let cache = CaseResultCache { store: &self.store, key, is_fresh: request.is_fresh };
         let mut results = self.grader.collect_evidence(&prepared, class, &cache, on_event)?;
         results.options = options;
         results.course.late.earlier_results = self.earlier_results;
-        if let Part::Shard(shard) = request.part {
+        if let StudentSelection::Shard(shard) = request.part {
             results.shard = Some(prepared.stamp(class, shard));
         }
 
@@ -147,7 +152,7 @@ impl GradeRequest {
     /// Returns the options that must be given again when one student is graded again.
     fn options_that_change_grades(&self) -> Vec<String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
-        let Overrides { late, scoring, timezone, .. } = &self.overrides;
+        let CourseOverrides { late, scoring, timezone, .. } = &self.overrides;
         let mut options: Vec<String> =
             self.rosters.iter().map(|roster| format!("--roster {}", name(roster))).collect();
         options.extend(late.as_ref().map(|late| format!("--late {late}")));
@@ -157,7 +162,7 @@ impl GradeRequest {
         }
         options.extend(self.at_deadline.then(|| "--at-deadline".into()));
         let mut earlier: Vec<String> =
-            self.earlier.iter().map(|path| name(Store::folder_named(path))).collect();
+            self.earlier.iter().map(|path| name(ResultsFolder::folder_named(path))).collect();
         earlier.sort();
         options.extend(earlier.iter().map(|folder| format!("--earlier {folder}")));
         options
@@ -167,19 +172,19 @@ impl GradeRequest {
 /// Locks the results folder for this run, unless writing there would lose something.
 fn open_store(
     out: &Path,
-    origin: &mut Origin,
-    class: &Class,
-    part: &Part,
-) -> Result<Store, InputError> {
+    origin: &mut GradingInputsRecord,
+    class: &ClassSubmissions,
+    part: &StudentSelection,
+) -> Result<ResultsFolder, InputError> {
     origin.check_out_folder(out)?;
     if !class.is_single {
         origin.check_out_folder_in_class(out)?;
     }
-    let mut store = Store::open(out)?;
+    let mut store = ResultsFolder::open(out)?;
     store.check_grading(origin, class, part)?;
-    if matches!(part, Part::Students(_)) {
+    if matches!(part, StudentSelection::Students(_)) {
         origin.include(&store.origin);
     }
-    store.file_names = FileNames::of(&origin.students);
+    store.file_names = StudentFileNames::of(&origin.students);
     Ok(store)
 }

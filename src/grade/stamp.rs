@@ -1,16 +1,16 @@
 //! Marks a shard with what it was graded from, so that only shards of one run can be merged.
 
-use crate::digest::Digest;
-use crate::intake::{Class, Shard};
+use crate::digest::ContentHasher;
+use crate::intake::{ClassShard, ClassSubmissions};
 use crate::languages::File;
 use crate::results::ShardStamp;
-use crate::run::Prepared;
+use crate::run::PreparedCourse;
 
-impl Prepared {
+impl PreparedCourse {
     /// What shards must have in common. Nothing in it depends on the machine or the folder.
-    pub fn stamp(&self, class: &Class, shard: Shard) -> ShardStamp {
+    pub fn stamp(&self, class: &ClassSubmissions, shard: ClassShard) -> ShardStamp {
         let course = &self.course;
-        let mut digest = Digest::default();
+        let mut digest = ContentHasher::default();
         let own =
             course.own_paths().into_iter().flat_map(|path| File::list(&path).unwrap_or_default());
         let cases = course

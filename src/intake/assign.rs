@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::lms::{self, ClassFolder, LmsDownload, LmsSubmission, Submitter};
 use super::near_misses;
-use super::roster::{Enrolment, LmsStatus, Roster};
+use super::roster::{LmsStatus, Roster, RosterEntry};
 use crate::course::Course;
 use crate::input::InputError;
 use crate::languages::File;
@@ -15,7 +15,7 @@ use crate::text::{list, natural_order, normalize_name};
 /// The files and folders that one student handed in, before their contents are read.
 #[derive(Debug, Clone, Default)]
 pub struct RawSubmission {
-    pub enrolment: Enrolment,
+    pub enrolment: RosterEntry,
     pub entries: Vec<File>,
     /// Whether the entries are the files of one LMS upload.
     /// Otherwise each entry is a whole submission.
@@ -170,7 +170,8 @@ impl RawSubmission {
         // The later submission counts.
         if self.is_upload && hand_in.submitted.is_some() {
             let zone = jiff::tz::TimeZone::UTC;
-            let time = |time: &Option<crate::course::Moment>| time.as_ref()?.last_second(&zone);
+            let time =
+                |time: &Option<crate::course::WrittenDateTime>| time.as_ref()?.last_second(&zone);
             if time(&hand_in.submitted) < time(&self.enrolment.submitted) {
                 return;
             }
@@ -181,7 +182,7 @@ impl RawSubmission {
         self.has_typed_text |= hand_in.has_typed_text;
         self.dropped_files.clone_from(&hand_in.dropped_files);
         self.notes.extend(hand_in.notes.iter().cloned());
-        self.enrolment = Enrolment {
+        self.enrolment = RosterEntry {
             name: owner.name.clone(),
             email: owner.email.clone(),
             logins: owner.logins.clone(),
@@ -189,7 +190,7 @@ impl RawSubmission {
             lms: hand_in.facts.clone(),
             submitted: hand_in.submitted.clone(),
             is_timed_by_lms: hand_in.submitted.is_some(),
-            ..Enrolment::default()
+            ..RosterEntry::default()
         };
     }
 }
@@ -211,15 +212,15 @@ fn match_to_roster(
             raw.notes.push("not on the roster".into());
             unlisted.push(class.len());
         }
-        let row = row.unwrap_or_else(|| Enrolment::of(&student));
+        let row = row.unwrap_or_else(|| RosterEntry::of(&student));
         if row.lms.status == Some(LmsStatus::Draft) {
             raw.notes.push("is a draft on Moodle, and was graded".into());
         }
         // The roster's values override the download's. The LMS's own facts are the exception,
         // because the download knows best where feedback must be sent.
-        let from_download = Enrolment { student: row.student.clone(), ..raw.enrolment };
+        let from_download = RosterEntry { student: row.student.clone(), ..raw.enrolment };
         let lms = from_download.lms.clone().merged_over(row.lms.clone());
-        raw.enrolment = Enrolment { lms, ..row.merged_over(from_download) };
+        raw.enrolment = RosterEntry { lms, ..row.merged_over(from_download) };
         class.push(raw);
     }
     let has_lms_sheet = roster.has_lms_sheet;

@@ -5,18 +5,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::archive::UnpackBudget;
-use super::git::{Commit, GitRepository};
+use super::git::{GitCommit, GitRepository};
 use super::reader::{SubmissionReader, placeholder_folder};
-use super::{Enrolment, Submission, git};
-use crate::languages::{File, Kind};
+use super::{RosterEntry, Submission, git};
+use crate::languages::{File, FileKind};
 use crate::listing::{self};
-use crate::resolve::{Hold, Work};
+use crate::resolve::{ExerciseWork, GradeHoldReason};
 use crate::text::{list, normalize_name, unix_line_ends};
 
 const MAX_COMMITS: usize = 100_000;
 
 fn lacks_work(submission: &Submission) -> bool {
-    submission.works.iter().any(|work| matches!(work, Work::Missing))
+    submission.works.iter().any(|work| matches!(work, ExerciseWork::Missing))
 }
 
 impl SubmissionReader<'_> {
@@ -42,7 +42,7 @@ impl SubmissionReader<'_> {
         let mut distinct: Vec<usize> = chosen.iter().flatten().copied().collect();
         distinct.sort_unstable();
         distinct.dedup();
-        let mut works = vec![Work::Missing; exercises.len()];
+        let mut works = vec![ExerciseWork::Missing; exercises.len()];
         let mut sources = Vec::new();
         for &place in &distinct {
             let folder = self.new_folder()?;
@@ -53,7 +53,7 @@ impl SubmissionReader<'_> {
             // Git does not track empty folders, so an empty folder in a commit is a submodule.
             let submodule = files
                 .iter()
-                .find(|file| file.kind == Kind::EmptyFolder && file.path != Path::new(""));
+                .find(|file| file.kind == FileKind::EmptyFolder && file.path != Path::new(""));
             let submodule = submodule.map(|it| {
                 format!(
                     "{} is a submodule, which is not fetched: grade a copy without .git",
@@ -62,7 +62,7 @@ impl SubmissionReader<'_> {
             });
             let has_no_program = !files.iter().any(|file| file.kind.is_program());
             self.find_works(submission, clone, files, UnpackBudget::STUDENT)?;
-            submission.works.resize(exercises.len(), Work::Missing);
+            submission.works.resize(exercises.len(), ExerciseWork::Missing);
             // A submodule's files look uncommitted, but are committed in another repository.
             // Their dates are unknown here, so they cannot be checked against a deadline.
             let needs_submodule_dates =
@@ -158,7 +158,7 @@ impl SubmissionReader<'_> {
             if self.at_deadline.is_none() {
                 *work = with_both;
             } else if with_both.candidates().iter().any(|it| it.is_uncommitted) {
-                work.add_doubt(Hold::Uncommitted { files: names.into() }.into());
+                work.add_doubt(GradeHoldReason::Uncommitted { files: names.into() }.into());
             }
         }
         Ok(())
@@ -193,11 +193,11 @@ impl SubmissionReader<'_> {
     fn newer_unmerged_work(
         &self,
         repository: &GitRepository,
-        graded: &Commit,
+        graded: &GitCommit,
         sources: &[PathBuf],
-        row: &Enrolment,
-    ) -> Result<Option<Hold>, String> {
-        let counts = |commit: &Commit| {
+        row: &RosterEntry,
+    ) -> Result<Option<GradeHoldReason>, String> {
+        let counts = |commit: &GitCommit| {
             let mut exercises = self.course.exercises.iter();
             exercises.any(|it| {
                 self.choose_commit(std::slice::from_ref(commit), &it.name, row) == Ok(Some(0))
@@ -205,16 +205,16 @@ impl SubmissionReader<'_> {
         };
         let names: Vec<&str> = self.course.exercises.iter().map(|it| &*it.name).collect();
         let newer = repository.unmerged_work(graded, sources, &names)?.into_iter().find(counts);
-        Ok(newer.map(|commit| Hold::NewerBranch { commit: commit.id }))
+        Ok(newer.map(|commit| GradeHoldReason::NewerBranch { commit: commit.id }))
     }
 
     /// Returns the index in `history` of the commit to grade for an exercise, or `None` if no
     /// commit is on time. Index 0 is HEAD.
     fn choose_commit(
         &self,
-        history: &[Commit],
+        history: &[GitCommit],
         exercise: &str,
-        row: &Enrolment,
+        row: &RosterEntry,
     ) -> Result<Option<usize>, String> {
         let Some(is_on_time) = self.at_deadline else { return Ok(Some(0)) };
         // If the roster says that the work was late, grade HEAD.

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{Enrolment, FreeDaysSpent, Lms};
+use super::{FreeDaysSpent, Lms, RosterEntry};
 use crate::input::InputError;
 use crate::text::{list, normalize_name};
 
@@ -14,14 +14,14 @@ pub struct EarlierAssignment {
     pub folder: PathBuf,
     /// The number of free late days that each student gets for the whole term.
     pub free_days: u32,
-    pub students: Vec<EarlierStudent>,
+    pub students: Vec<StudentInEarlierAssignment>,
 }
 
 #[derive(Debug)]
-pub struct EarlierStudent {
+pub struct StudentInEarlierAssignment {
     /// The name by which messages refer to the student.
     pub name: String,
-    pub identity: Identity,
+    pub identity: StudentIdentity,
     /// The free late days that the student used on this assignment.
     /// It is `None` if the work is late by an amount that is not yet known.
     pub used: Option<u32>,
@@ -32,12 +32,12 @@ pub struct EarlierStudent {
 
 /// The email and ids by which a student is recognized from one assignment to the next.
 #[derive(Debug)]
-pub struct Identity {
+pub struct StudentIdentity {
     email: Option<String>,
     ids: Vec<String>,
 }
 
-impl Identity {
+impl StudentIdentity {
     pub fn new(id: &str, lms: Option<Lms>, email: Option<&str>, logins: &[String]) -> Self {
         let lasts = lms.is_none_or(|lms| lms.format().is_lasting_id(id));
         let ids = logins.iter().map(String::as_str).chain(lasts.then_some(id));
@@ -64,12 +64,12 @@ impl Identity {
 /// The `earlier` assignments must be in chronological order.
 pub fn add_up(
     earlier: &[EarlierAssignment],
-    class: &mut [&mut Enrolment],
+    class: &mut [&mut RosterEntry],
 ) -> Result<Vec<String>, InputError> {
-    let identity = |row: &Enrolment| {
-        Identity::new(&row.student, row.lms.system, row.email.as_deref(), &row.logins)
+    let identity = |row: &RosterEntry| {
+        StudentIdentity::new(&row.student, row.lms.system, row.email.as_deref(), &row.logins)
     };
-    let identities: Vec<Identity> = class.iter().map(|row| identity(row)).collect();
+    let identities: Vec<StudentIdentity> = class.iter().map(|row| identity(row)).collect();
     let mut notes = Vec::new();
     for assignment in earlier {
         let found = assignment.find_each(&identities);
@@ -109,7 +109,7 @@ pub fn add_up(
 impl EarlierAssignment {
     /// Returns the free late days that `student` used on this assignment. `before` is their total
     /// from the assignments before it. An error tells the instructor what to do.
-    fn used_by(&self, student: &EarlierStudent, before: u32) -> Result<u32, String> {
+    fn used_by(&self, student: &StudentInEarlierAssignment, before: u32) -> Result<u32, String> {
         let folder = self.folder.display();
         let Some(used) = student.used else {
             return Err(format!(
@@ -130,8 +130,8 @@ impl EarlierAssignment {
     /// class.
     fn used_by_a_newcomer(
         &self,
-        identity: &Identity,
-        unmatched: &[&EarlierStudent],
+        identity: &StudentIdentity,
+        unmatched: &[&StudentInEarlierAssignment],
     ) -> Result<u32, String> {
         let Some(other) = unmatched.iter().find(|it| !it.identity.is_comparable_with(identity))
         else {
@@ -146,14 +146,14 @@ impl EarlierAssignment {
 
     /// Returns each student's index in this earlier assignment, or `None` if there is no
     /// unambiguous match.
-    fn find_each(&self, identities: &[Identity]) -> Vec<Option<usize>> {
+    fn find_each(&self, identities: &[StudentIdentity]) -> Vec<Option<usize>> {
         let mut by_key: HashMap<&String, HashSet<usize>> = HashMap::new();
         for (place, student) in self.students.iter().enumerate() {
             for key in student.identity.keys() {
                 by_key.entry(key).or_default().insert(place);
             }
         }
-        let find = |identity: &Identity| {
+        let find = |identity: &StudentIdentity| {
             let matches = identity.keys().filter_map(|key| by_key.get(key));
             let mut places = matches.filter(|places| places.len() == 1).flatten().copied();
             places.find(|place| !self.students[*place].identity.has_another_email_than(identity))

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::archive::{self, UnpackBudget};
-use crate::course::Moment;
-use crate::languages::{File, Kind, LANGUAGES};
+use crate::course::WrittenDateTime;
+use crate::languages::{File, FileKind, LANGUAGES};
 use crate::listing::{self};
 
 /// Git attributes that override a commit's own `.gitattributes`, which could make `git archive`
@@ -20,10 +20,10 @@ const MAX_REF_BYTES: u64 = 16 << 20;
 const MAX_ARGUMENTS: usize = 1000;
 
 #[derive(Debug, Clone)]
-pub struct Commit {
+pub struct GitCommit {
     pub id: String,
     /// The commit time as the committer recorded it. A student can forge this time.
-    pub time: Moment,
+    pub time: WrittenDateTime,
 }
 
 pub struct GitRepository {
@@ -45,7 +45,7 @@ pub fn find_clone(entry: &File) -> Option<(File, PathBuf)> {
     let objects = |clone: &File| {
         [clone.origin.join(".git"), clone.origin.clone()].into_iter().find(is_repository)
     };
-    if entry.kind != Kind::Folder {
+    if entry.kind != FileKind::Folder {
         return None;
     }
     objects(entry).map(|folder| (entry.clone(), folder)).or_else(|| {
@@ -112,13 +112,17 @@ impl GitRepository {
 
     /// Returns HEAD and its first-parent ancestors, newest first.
     /// Work on a merged branch therefore has the date of the merge commit.
-    pub fn history(&self, most: usize) -> Result<Vec<Commit>, String> {
+    pub fn history(&self, most: usize) -> Result<Vec<GitCommit>, String> {
         self.log(&["--first-parent", &format!("--max-count={most}"), &self.head])
     }
 
     /// Returns the newest commit, up to `commit`, that changes the student's work. Changes to
     /// hidden files (such as `.github/`) and to files that match an `ignored` pattern do not count.
-    pub fn last_change(&self, commit: &Commit, ignored: &[&str]) -> Result<Option<Commit>, String> {
+    pub fn last_change(
+        &self,
+        commit: &GitCommit,
+        ignored: &[&str],
+    ) -> Result<Option<GitCommit>, String> {
         let patterns = [".*", ".*/**"].iter().chain(ignored);
         let excluded: Vec<String> =
             patterns.map(|it| format!(":(exclude,glob,icase)**/{it}")).collect();
@@ -135,10 +139,10 @@ impl GitRepository {
     /// than `since`. The work is `files`, and any source file with one of `names` in its path.
     pub fn unmerged_work(
         &self,
-        since: &Commit,
+        since: &GitCommit,
         files: &[PathBuf],
         names: &[&str],
-    ) -> Result<Vec<Commit>, String> {
+    ) -> Result<Vec<GitCommit>, String> {
         if !self.has_other_branches() {
             return Ok(Vec::new());
         }
@@ -157,7 +161,7 @@ impl GitRepository {
         self.log(&args.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
-    fn log(&self, args: &[&str]) -> Result<Vec<Commit>, String> {
+    fn log(&self, args: &[&str]) -> Result<Vec<GitCommit>, String> {
         let output =
             self.git(&["log", "--format=%H %cI"]).args(args).output().map_err(git_missing_error)?;
         if !output.status.success() {
@@ -167,12 +171,12 @@ impl GitRepository {
         let commit = |line: &str| {
             let (id, time) = line.split_once(' ').unwrap_or((line, ""));
             let time = time.parse().map_err(|_| format!("commit {id} has no usable date"))?;
-            Ok(Commit { id: id.into(), time })
+            Ok(GitCommit { id: id.into(), time })
         };
         String::from_utf8_lossy(&output.stdout).lines().map(commit).collect()
     }
 
-    pub fn unpack(&self, commit: &Commit, into: &Path) -> Result<(), String> {
+    pub fn unpack(&self, commit: &GitCommit, into: &Path) -> Result<(), String> {
         let mut git = self.git(&["archive", "--format=tar", &commit.id]);
         let mut git =
             git.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(git_missing_error)?;

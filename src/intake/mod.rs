@@ -22,20 +22,22 @@ use jiff::tz::TimeZone;
 
 pub use self::assign::class_order;
 use self::assign::{ClassFolderEntries, RawSubmission};
-pub use self::free_days::{EarlierAssignment, EarlierStudent, Identity};
-pub use self::lms::{GradeCell, Lms, Number, UploadForm, WantedColumn};
-pub use self::own::{OwnWork, own_work};
-pub use self::part::{Part, Shard, find_student};
+pub use self::free_days::{EarlierAssignment, StudentIdentity, StudentInEarlierAssignment};
+pub use self::lms::{AssignmentColumnSelector, GradeCell, GradeUploadLayout, Lms, SheetNumber};
+pub use self::own::{StudentWorkFolder, own_work};
+pub use self::part::{ClassShard, StudentSelection, find_student};
 use self::reader::SubmissionReader;
 use self::roster::Roster;
-pub use self::roster::{Adjust, Enrolment, FreeDaysSpent, LmsLateness, LmsStatus, Row, Sheet};
+pub use self::roster::{
+    Adjust, FreeDaysSpent, LmsLateness, LmsStatus, RosterEntry, RosterSheet, SheetRow,
+};
 use crate::course::{Course, Deadlines};
-use crate::digest::Digest;
+use crate::digest::ContentHasher;
 use crate::input::InputError;
-use crate::languages::{File, Kind};
+use crate::languages::{File, FileKind};
 use crate::listing;
-use crate::resolve::Work;
-use crate::sandbox::{Folder, Workspace};
+use crate::resolve::ExerciseWork;
+use crate::sandbox::{TempFolder, TempWorkspace};
 use crate::text::normalize_name;
 
 /// The suffix added to a program's name when the program is in a git working tree but is not
@@ -45,13 +47,13 @@ const ROSTER_FILES: [&str; 2] = ["roster.csv", "roster.xlsx"];
 
 /// The students and submissions found at the path that was given to the `grade` command.
 #[derive(Debug, Default)]
-pub struct Class {
+pub struct ClassSubmissions {
     /// Whether the graded path is one student's work instead of a folder of students.
     pub is_single: bool,
     /// The submissions that this run grades.
     pub submissions: Vec<Submission>,
     /// The roster rows of the students that the `--student` option excludes from this run.
-    pub left_out: Vec<Enrolment>,
+    pub left_out: Vec<RosterEntry>,
     /// Notes that tell the instructor how the class folder and the rosters were read.
     pub notes: Vec<String>,
     /// Whether a submission time or a late/on-time flag is known for at least one student in the
@@ -65,19 +67,19 @@ pub struct Class {
     /// The paths of the students' work and of the rosters. gradekit must never overwrite these
     /// paths.
     pub inputs: Vec<PathBuf>,
-    _unpacked: Option<Folder>,
+    _unpacked: Option<TempFolder>,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Submission {
     pub student: String,
-    pub enrolment: Enrolment,
+    pub enrolment: RosterEntry,
     /// The id of the first member of this student's team, if that is another student.
     /// The team's work is run only once, under that member's id.
     pub shares_work_with: Option<String>,
     /// The work found for each exercise of the course.
     /// The list is empty if the student handed in nothing.
-    pub works: Vec<Work>,
+    pub works: Vec<ExerciseWork>,
     /// For a git repository: the id of the commit graded for each exercise, and the number of later
     /// commits.
     pub commits: Vec<Option<(String, usize)>>,
@@ -91,21 +93,21 @@ pub struct Submission {
 }
 
 impl Submission {
-    fn new(enrolment: Enrolment) -> Self {
+    fn new(enrolment: RosterEntry) -> Self {
         Self { student: enrolment.student.clone(), enrolment, ..Self::default() }
     }
 }
 
 /// A function that returns whether a student's submission time meets an exercise's deadline.
 /// If it cannot tell, its error says which information is missing.
-pub type DeadlineCheck = fn(&Deadlines, &str, &Enrolment) -> Result<bool, String>;
+pub type DeadlineCheck = fn(&Deadlines, &str, &RosterEntry) -> Result<bool, String>;
 
 #[derive(Debug, Default)]
-pub struct Options {
+pub struct IntakeOptions {
     pub rosters: Vec<PathBuf>,
     /// When this deadline check is set, each git repository is graded at its last on-time commit.
     pub at_deadline: Option<DeadlineCheck>,
-    pub part: Part,
+    pub part: StudentSelection,
     /// The earlier assignments, on which students may have used free late days.
     pub earlier: Vec<EarlierAssignment>,
 }
@@ -114,9 +116,9 @@ pub struct Options {
 pub fn read(
     path: &Path,
     course: &Course,
-    options: &Options,
-    workspace: &Workspace,
-) -> Result<Class, InputError> {
+    options: &IntakeOptions,
+    workspace: &TempWorkspace,
+) -> Result<ClassSubmissions, InputError> {
     if options.at_deadline.is_some() && course.deadlines.is_empty() && options.rosters.is_empty() {
         return Err(InputError::new(
             &course.root,
@@ -135,7 +137,7 @@ pub fn read(
     let mut roster = Roster::read(&options.rosters, course)?;
 
     let mut root = graded_path.origin.clone();
-    if graded_path.kind == Kind::Archive {
+    if graded_path.kind == FileKind::Archive {
         root = reader.new_folder().map_err(unwritable)?;
         let mut budget = archive::UnpackBudget::CLASS;
         archive::unpack(&graded_path.origin, &root, &mut budget).map_err(|cause| {
@@ -153,7 +155,7 @@ pub fn read(
     // Use the roster in the class folder, unless `--roster` names one.
     let found_rosters =
         entries.extract_if(.., |entry| ROSTER_FILES.contains(&&*normalize_name(&entry.name())));
-    let shown = if graded_path.kind == Kind::Archive { &root } else { path };
+    let shown = if graded_path.kind == FileKind::Archive { &root } else { path };
     let found_rosters: Vec<PathBuf> = found_rosters.map(|entry| shown.join(entry.path)).collect();
     match &found_rosters[..] {
         _ if roster.was_given => {}
@@ -198,7 +200,7 @@ pub fn read(
             ));
         }
         let student = graded_path.student();
-        let enrolment = roster.take(&student).unwrap_or_else(|| Enrolment::of(&student));
+        let enrolment = roster.take(&student).unwrap_or_else(|| RosterEntry::of(&student));
         vec![RawSubmission { enrolment, entries: vec![graded_path], ..RawSubmission::default() }]
     } else {
         classified.check_naming(&roster, course, path)?;
@@ -213,11 +215,11 @@ pub fn read(
         let help = "a class holds a folder, archive, source file or executable for each student";
         return Err(InputError::new(path, "holds no submission", help));
     }
-    let mut rows: Vec<&mut Enrolment> = class.iter_mut().map(|raw| &mut raw.enrolment).collect();
+    let mut rows: Vec<&mut RosterEntry> = class.iter_mut().map(|raw| &mut raw.enrolment).collect();
     notes.extend(free_days::add_up(&options.earlier, &mut rows)?);
 
     let knows_times = class.iter().any(has_submission_time);
-    let mut digest = Digest::default();
+    let mut digest = ContentHasher::default();
     for raw in &class {
         digest.bytes(format!("{:?} {}", raw.enrolment, raw.entries.len()).as_bytes());
     }
@@ -232,10 +234,10 @@ pub fn read(
     let mut submissions: Vec<Submission> =
         teams.into_iter().flat_map(|team| reader.read_team(team, &zone)).collect();
     submissions.sort_by(|a, b| class_order(&a.student, &b.student));
-    if !reader.is_single && matches!(options.part, Part::Everyone) {
+    if !reader.is_single && matches!(options.part, StudentSelection::Everyone) {
         notes.extend(note_if_one_level_up(&submissions));
     }
-    Ok(Class {
+    Ok(ClassSubmissions {
         is_single: reader.is_single,
         submissions,
         left_out: left_out.into_iter().flatten().map(|raw| raw.enrolment).collect(),
@@ -253,7 +255,7 @@ pub fn read(
 fn may_be_a_class(entries: &[File], reader: &SubmissionReader) -> bool {
     let course = reader.course;
     let programs: Vec<&File> =
-        entries.iter().filter(|entry| matches!(entry.kind, Kind::Source(_))).collect();
+        entries.iter().filter(|entry| matches!(entry.kind, FileKind::Source(_))).collect();
     if programs.len() > 1 && !programs.iter().any(|entry| marks_student_work(entry, course)) {
         return true;
     }
@@ -262,14 +264,14 @@ fn may_be_a_class(entries: &[File], reader: &SubmissionReader) -> bool {
         !marks_student_work(entry, course)
             && inside.iter().any(|file| marks_student_work(file, course))
     };
-    let folders = entries.iter().filter(|entry| entry.kind == Kind::Folder);
+    let folders = entries.iter().filter(|entry| entry.kind == FileKind::Folder);
     folders.filter(holds_work).count() > 2
 }
 
 /// Returns a warning if every submission has programs in several subfolders. The subfolders may be
 /// the real students, and the instructor may have named the folder one level too high.
 fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
-    let is_in_several_folders = |work: &Work| {
+    let is_in_several_folders = |work: &ExerciseWork| {
         let folders = work.candidates().iter().filter_map(|it| it.name.rsplit_once('/'));
         folders.map(|(folder, _)| folder).collect::<HashSet<_>>().len() > 1
     };
@@ -294,7 +296,7 @@ fn has_submission_time(raw: &RawSubmission) -> bool {
 fn skip_wrapper_folders(mut root: PathBuf, reader: &SubmissionReader, roster: &Roster) -> PathBuf {
     while let Ok(entries) = listing::entries(&root, &HashSet::new())
         && let [only] = &entries[..]
-        && only.kind == Kind::Folder
+        && only.kind == FileKind::Folder
         && !(marks_student_work(only, reader.course)
             || roster.has(&only.name())
             || !roster.team_members(&only.name()).is_empty()
@@ -312,8 +314,8 @@ fn marks_student_work(entry: &File, course: &Course) -> bool {
         course.exercises.iter().any(|it| normalize_name(&it.name) == normalize_name(&name))
     };
     match entry.kind {
-        Kind::BuildFile(_) => true,
-        Kind::Folder => is_exercise(entry.name()) || entry.name() == "src",
+        FileKind::BuildFile(_) => true,
+        FileKind::Folder => is_exercise(entry.name()) || entry.name() == "src",
         kind => {
             kind.is_program()
                 && (is_exercise(entry.stem()) || normalize_name(&entry.stem()) == "main")

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::assign::RawSubmission;
-use super::roster::{Enrolment, letters_and_digits};
+use super::roster::{RosterEntry, letters_and_digits};
 use crate::text::{normalize_name, plain_words};
 
 /// Puts a student's grade on hold if they have no work but may own a submission that matches no
@@ -35,7 +35,7 @@ pub fn hold_likely_owners(class: &mut [RawSubmission], unlisted: &[usize]) {
     }
 }
 
-fn keys_of_student(row: &Enrolment) -> Vec<String> {
+fn keys_of_student(row: &RosterEntry) -> Vec<String> {
     let before_the_at = row.email.iter().filter_map(|email| email.split('@').next());
     let ids =
         [&row.student].into_iter().chain(&row.logins).map(String::as_str).chain(before_the_at);

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::{Enrolment, Submission, SubmissionReader};
+use super::{RosterEntry, Submission, SubmissionReader};
 use crate::course::Course;
 use crate::input::InputError;
-use crate::languages::{File, Kind};
+use crate::languages::{File, FileKind};
 use crate::listing::{self};
 use crate::text::normalize_name;
 
-pub struct OwnWork {
+pub struct StudentWorkFolder {
     pub submission: Submission,
     /// Every file that the student would hand in, with paths relative to the working folder.
     pub files: Vec<File>,
@@ -17,7 +17,7 @@ pub struct OwnWork {
 
 /// Reads a student's working folder as one submission.
 /// Archives in the folder are ignored, because they are usually packed copies of earlier work.
-pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
+pub fn own_work(folder: &Path, course: &Course) -> Result<StudentWorkFolder, InputError> {
     // The reader needs no temporary folder, because this function unpacks no archives.
     let reader = SubmissionReader::new(course, Path::new(""));
     let not_work = &reader.not_work;
@@ -35,7 +35,7 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
         let mut files = Vec::new();
         for named in entries.iter().filter(is_named_after_exercise) {
             for mut file in listing::list(named, not_work)? {
-                if named.kind == Kind::Folder {
+                if named.kind == FileKind::Folder {
                     file.path = named.path.join(&file.path);
                 }
                 files.push(file);
@@ -58,9 +58,9 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<OwnWork, InputError> {
     let mut files = listed.map_err(|cause| {
         InputError::new(folder, cause, "work in a folder that holds only your exercises")
     })?;
-    files.retain(|file| file.kind != Kind::Archive);
+    files.retain(|file| file.kind != FileKind::Archive);
     let mut submission =
-        Submission::new(Enrolment { student: entry.student(), ..Enrolment::default() });
+        Submission::new(RosterEntry { student: entry.student(), ..RosterEntry::default() });
     reader.resolve(&mut submission, &entry, &files);
-    Ok(OwnWork { submission, files })
+    Ok(StudentWorkFolder { submission, files })
 }

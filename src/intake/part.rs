@@ -9,24 +9,24 @@ use super::teams::Team;
 use crate::text::{closest, list, normalize_name};
 
 #[derive(Debug, Clone, Default)]
-pub enum Part {
+pub enum StudentSelection {
     #[default]
     Everyone,
     /// Only the listed students are graded. Each is given by id, email, login or name.
     Students(Vec<String>),
-    Shard(Shard),
+    Shard(ClassShard),
 }
 
 /// One share of a class that is graded in several runs: every `count`th student or team, starting
 /// with the `number`th.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Shard {
+pub struct ClassShard {
     pub number: usize,
     pub count: usize,
 }
 
-impl FromStr for Shard {
+impl FromStr for ClassShard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -40,13 +40,13 @@ impl FromStr for Shard {
     }
 }
 
-impl fmt::Display for Shard {
+impl fmt::Display for ClassShard {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}/{}", self.number, self.count)
     }
 }
 
-impl Part {
+impl StudentSelection {
     /// Returns the teams to grade, and the teams that `--student` excludes. A team is never split.
     /// An error holds the cause and a help message.
     pub(super) fn select(
@@ -55,7 +55,7 @@ impl Part {
     ) -> Result<(Vec<Team>, Vec<Team>), (String, String)> {
         let wanted = match self {
             Self::Everyone => return Ok((all, Vec::new())),
-            Self::Shard(Shard { number, count }) => {
+            Self::Shard(ClassShard { number, count }) => {
                 let shard = all.into_iter().skip(number - 1).step_by(*count);
                 return Ok((shard.collect(), Vec::new()));
             }

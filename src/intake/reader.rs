@@ -10,9 +10,11 @@ use super::archive::{self, UnpackBudget};
 use super::assign::RawSubmission;
 use super::{DeadlineCheck, LmsStatus, Submission, git, lms};
 use crate::course::{Course, TESTS_FILE};
-use crate::languages::{File, Kind};
+use crate::languages::{File, FileKind};
 use crate::listing::{self};
-use crate::resolve::{Doubt, Hold, Resolver, Work, Wrapping};
+use crate::resolve::{
+    CandidateFinder, ExerciseWork, GradeDoubt, GradeHoldReason, SubmissionPackaging,
+};
 use crate::text::list;
 
 /// The maximum depth to which archives inside archives are unpacked.
@@ -23,7 +25,7 @@ pub struct SubmissionReader<'a> {
     pub not_work: HashSet<PathBuf>,
     pub is_single: bool,
     pub at_deadline: Option<DeadlineCheck>,
-    resolver: Resolver<'a>,
+    resolver: CandidateFinder<'a>,
     /// The temporary folder that archives and git commits are unpacked into.
     temporary: &'a Path,
     folders_made: Cell<usize>,
@@ -33,7 +35,7 @@ impl<'a> SubmissionReader<'a> {
     pub fn new(course: &'a Course, temporary: &'a Path) -> Self {
         let not_work = course.own_paths().into_iter().chain([course.root.clone()]).collect();
         let folders_made = Cell::new(0);
-        let resolver = Resolver::new(course);
+        let resolver = CandidateFinder::new(course);
         Self {
             course,
             not_work,
@@ -66,8 +68,8 @@ impl<'a> SubmissionReader<'a> {
 
     /// Puts every exercise on hold with the same reason, for a submission that cannot be graded at
     /// all.
-    pub fn hold_all_exercises(&self, reason: String) -> Vec<Work> {
-        vec![Work::Held(Hold::Unreadable(reason)); self.course.exercises.len()]
+    pub fn hold_all_exercises(&self, reason: String) -> Vec<ExerciseWork> {
+        vec![ExerciseWork::Held(GradeHoldReason::Unreadable(reason)); self.course.exercises.len()]
     }
 
     pub fn new_folder(&self) -> Result<PathBuf, String> {
@@ -100,10 +102,10 @@ impl<'a> SubmissionReader<'a> {
             UnpackBudget::STUDENT,
         )?;
         if !raw.dropped_files.is_empty() {
-            submission.works.resize(self.course.exercises.len(), Work::Missing);
-            let hold = Hold::InEarlierAttempt { files: raw.dropped_files.clone() };
+            submission.works.resize(self.course.exercises.len(), ExerciseWork::Missing);
+            let hold = GradeHoldReason::InEarlierAttempt { files: raw.dropped_files.clone() };
             for work in &mut submission.works {
-                work.add_doubt(Doubt { hold: hold.clone(), is_weak: true });
+                work.add_doubt(GradeDoubt { hold: hold.clone(), is_weak: true });
             }
         }
         Ok(())
@@ -129,7 +131,7 @@ impl<'a> SubmissionReader<'a> {
             return self.read_commits(submission, &clone, &repository);
         }
         let mut files = listing::list(entry, &self.not_work)?;
-        if let Some(archive) = passed_over.into_iter().find(|it| it.kind == Kind::Archive) {
+        if let Some(archive) = passed_over.into_iter().find(|it| it.kind == FileKind::Archive) {
             if files.iter().any(|file| file.kind.is_program()) {
                 submission.notes.push(format!(
                     "{} was not read; {} was",
@@ -140,7 +142,7 @@ impl<'a> SubmissionReader<'a> {
                 entry = archive;
             }
         }
-        if entry.kind == Kind::Archive {
+        if entry.kind == FileKind::Archive {
             let mut budget = UnpackBudget::STUDENT;
             let folder = self.unpack(entry, &mut budget)?;
             files = File::list(&folder)?;
@@ -170,17 +172,17 @@ impl<'a> SubmissionReader<'a> {
     ) -> Result<(), String> {
         let opened = self.open_archives(&files, budget)?;
         submission.version.add(&opened.files);
-        if opened.files.iter().all(|file| file.kind == Kind::EmptyFolder)
+        if opened.files.iter().all(|file| file.kind == FileKind::EmptyFolder)
             && opened.unreadable.is_empty()
         {
             submission.works.clear();
             return Ok(());
         }
         self.resolve(submission, entry, &opened.files);
-        if files.iter().any(|file| file.kind == Kind::Archive) {
+        if files.iter().any(|file| file.kind == FileKind::Archive) {
             // An archive may be an older copy, or data that the program reads.
             // So the programs outside the archive are tried first, with the archive left packed.
-            let beside = self.resolver.resolve(&files, Wrapping::default());
+            let beside = self.resolver.resolve(&files, SubmissionPackaging::default());
             for (work, mut beside) in submission.works.iter_mut().zip(beside) {
                 if beside.candidates().iter().any(|it| it.is_named_as_the_work) {
                     beside.add_copy(work.clone(), |_| {});
@@ -193,12 +195,15 @@ impl<'a> SubmissionReader<'a> {
         }
         for work in &mut submission.works {
             for cause in &opened.unreadable {
-                work.add_doubt(Doubt { hold: Hold::Unreadable(cause.clone()), is_weak: true });
+                work.add_doubt(GradeDoubt {
+                    hold: GradeHoldReason::Unreadable(cause.clone()),
+                    is_weak: true,
+                });
             }
         }
-        if submission.works.iter().all(|work| matches!(work, Work::Missing)) {
+        if submission.works.iter().all(|work| matches!(work, ExerciseWork::Missing)) {
             let documents =
-                opened.files.iter().filter(|it| it.kind == Kind::Report).map(File::name);
+                opened.files.iter().filter(|it| it.kind == FileKind::Report).map(File::name);
             let documents = Some(list(documents)).filter(|names| !names.is_empty());
             submission.notes.extend(documents.map(|names| format!("has {names}, and no program")));
         }
@@ -216,7 +221,7 @@ impl<'a> SubmissionReader<'a> {
             folders: Vec::new(),
         };
         for _ in 0..MAX_NESTING {
-            let archives = opened.files.extract_if(.., |file| file.kind == Kind::Archive);
+            let archives = opened.files.extract_if(.., |file| file.kind == FileKind::Archive);
             for archive in archives.collect::<Vec<_>>() {
                 let destination = archive.path.with_file_name(archive.student());
                 let is_taken = opened.files.iter().any(|file| file.path.starts_with(&destination));
@@ -241,13 +246,13 @@ impl<'a> SubmissionReader<'a> {
 
     pub fn resolve(&self, submission: &mut Submission, entry: &File, files: &[File]) {
         let name = entry.name();
-        let wrapping = Wrapping {
-            is_lone_file: entry.kind != Kind::Folder,
+        let wrapping = SubmissionPackaging {
+            is_lone_file: entry.kind != FileKind::Folder,
             folder_name: self.is_single.then_some(&name),
         };
         submission.works = self.resolver.resolve(files, wrapping);
         submission.matches_nothing = files.iter().any(|file| file.kind.is_program())
-            && !submission.works.iter().any(Work::is_started)
+            && !submission.works.iter().any(ExerciseWork::is_started)
             && !self.resolver.has_other_work(files);
         let parsed = |path: &Path| -> Option<serde_json::Value> {
             serde_json::from_slice(crate::text::without_bom(&fs::read(path).ok()?)).ok()
@@ -285,5 +290,9 @@ struct UnpackedSubmission {
 /// Returns a placeholder for a folder called `name`.
 /// It has no path on disk, so the caller supplies the list of its files separately.
 pub fn placeholder_folder(name: &str) -> File {
-    File { path: crate::text::file_name(name).into(), origin: PathBuf::new(), kind: Kind::Folder }
+    File {
+        path: crate::text::file_name(name).into(),
+        origin: PathBuf::new(),
+        kind: FileKind::Folder,
+    }
 }

@@ -8,9 +8,9 @@ use jiff::tz::TimeZone;
 use super::assign::RawSubmission;
 use super::reader::SubmissionReader;
 use super::version::WorkVersion;
-use super::{Enrolment, Submission};
-use crate::course::Moment;
-use crate::resolve::Work;
+use super::{RosterEntry, Submission};
+use crate::course::WrittenDateTime;
+use crate::resolve::ExerciseWork;
 use crate::text::{list, normalize_name};
 
 /// The members of a team, or one student who works alone.
@@ -57,7 +57,10 @@ fn share_deadlines(team: &mut Team, zone: &TimeZone) {
     }
 }
 
-fn latest_time<'a>(times: impl Iterator<Item = &'a Moment>, zone: &TimeZone) -> Option<Moment> {
+fn latest_time<'a>(
+    times: impl Iterator<Item = &'a WrittenDateTime>,
+    zone: &TimeZone,
+) -> Option<WrittenDateTime> {
     times.max_by_key(|time| time.last_second(zone)).cloned()
 }
 
@@ -161,7 +164,7 @@ fn submission_for_member(
 
 /// Returns a key that sorts submissions by when they were handed in, or `None` if that is unknown.
 /// Canvas gives no time, so its submissions sort only as on time or late.
-fn submission_order(row: &Enrolment, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
+fn submission_order(row: &RosterEntry, zone: &TimeZone) -> Option<(Option<Timestamp>, bool)> {
     match &row.submitted {
         Some(time) => Some((time.last_second(zone), false)),
         None => Some((None, row.is_marked_late()?)),
@@ -212,6 +215,6 @@ fn choose_team_work(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submissi
     chosen
 }
 
-fn has_own_work(work: &Work) -> bool {
+fn has_own_work(work: &ExerciseWork) -> bool {
     work.is_started() && !work.candidates().first().is_some_and(|it| it.is_untouched_starter)
 }

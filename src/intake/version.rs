@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::Read;
 
-use crate::digest::Digest;
-use crate::languages::{File, Kind};
+use crate::digest::ContentHasher;
+use crate::languages::{File, FileKind};
 use crate::text::unix_line_ends;
 
 /// Of a larger file, only this much and its size are hashed. Such a file is data, not a program.
@@ -21,7 +21,7 @@ pub struct WorkVersion(BTreeSet<String>);
 impl WorkVersion {
     pub(super) fn add(&mut self, files: &[File]) {
         for file in files {
-            let is_left_by_a_tool = file.kind == Kind::Product || file.name().starts_with('.');
+            let is_left_by_a_tool = file.kind == FileKind::Product || file.name().starts_with('.');
             if is_left_by_a_tool || !file.origin.is_file() {
                 continue;
             }
@@ -29,7 +29,7 @@ impl WorkVersion {
             let size = opened.metadata().map_or(0, |metadata| metadata.len());
             let mut start = Vec::new();
             let _ = opened.take(MAX_BYTES).read_to_end(&mut start);
-            let mut digest = Digest::default();
+            let mut digest = ContentHasher::default();
             digest.value(&(file.name(), size.max(MAX_BYTES))).bytes(&unix_line_ends(start));
             self.0.insert(digest.finish());
         }
@@ -45,6 +45,6 @@ impl WorkVersion {
 
     /// Returns a short hash of all the files.
     pub fn id(&self) -> String {
-        format!("{:.12}", Digest::default().value(&self.0).finish())
+        format!("{:.12}", ContentHasher::default().value(&self.0).finish())
     }
 }

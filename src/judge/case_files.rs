@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::course::{Case, Compare, INPUT, Test, Text};
-use crate::limits::Limits;
-use crate::sandbox::{Fault, INPUTS, Invocation};
+use crate::course::{FileOrInlineText, INPUT, OutputComparison, Test, TestCase};
+use crate::limits::ResourceLimits;
+use crate::sandbox::{GraderFault, INPUTS, ProgramInvocation};
 use crate::text::{decode, unix_line_ends};
 
 /// What one run of a case is given.
@@ -18,7 +18,7 @@ pub struct CaseInputs<'a> {
 }
 
 impl<'a> CaseInputs<'a> {
-    pub fn read(test: &'a Test, case: &'a Case) -> Result<Self, Fault> {
+    pub fn read(test: &'a Test, case: &'a TestCase) -> Result<Self, GraderFault> {
         let input_path = format!("{INPUTS}/input");
         let args = test.args.iter().map(|arg| arg.replace(INPUT, &input_path));
         // What the program has to write must not be there from the submission.
@@ -54,22 +54,26 @@ impl<'a> CaseInputs<'a> {
         format!("{}\n{}", self.args.join("\n"), String::from_utf8_lossy(start))
     }
 
-    pub fn with_invocation<T>(&self, limits: Limits, run: impl FnOnce(Invocation) -> T) -> T {
+    pub fn with_invocation<T>(
+        &self,
+        limits: ResourceLimits,
+        run: impl FnOnce(ProgramInvocation) -> T,
+    ) -> T {
         let input_file = [("input", if self.test.is_interactive() { &[] } else { &*self.input })];
-        run(Invocation {
+        run(ProgramInvocation {
             args: &self.args,
             stdin: self.stdin(),
             files: if self.test.passes_a_path() { &input_file } else { &[] },
             placed: &self.placed,
             readable_secrets: &self.test.readable_secrets,
             is_hidden: self.test.hidden,
-            ..Invocation::bare(limits)
+            ..ProgramInvocation::bare(limits)
         })
     }
 }
 
 /// Text input ends with a newline, as it does when a person types it.
-pub fn input(test: &Test, case: &Case) -> Result<Vec<u8>, Fault> {
+pub fn input(test: &Test, case: &TestCase) -> Result<Vec<u8>, GraderFault> {
     let Some(text) = &case.input else { return Ok(Vec::new()) };
     let mut input = file(test, text)?;
     if input.last().is_some_and(|last| *last != b'\n') && as_text(test, &input).is_some() {
@@ -79,7 +83,7 @@ pub fn input(test: &Test, case: &Case) -> Result<Vec<u8>, Fault> {
 }
 
 /// A file that the program reads. One that was saved on Windows arrives as plain lines.
-pub fn file(test: &Test, text: &Text) -> Result<Vec<u8>, Fault> {
+pub fn file(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault> {
     let bytes = text.read()?;
     Ok(match as_text(test, &bytes) {
         Some(plain) if text.path().is_some() => unix_line_ends(plain.into_owned().into_bytes()),
@@ -88,7 +92,7 @@ pub fn file(test: &Test, text: &Text) -> Result<Vec<u8>, Fault> {
 }
 
 /// What the program has to print or write.
-pub fn expected(test: &Test, text: &Text) -> Result<Vec<u8>, Fault> {
+pub fn expected(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault> {
     let bytes = text.read()?;
     Ok(match as_text(test, &bytes) {
         Some(Cow::Owned(from_utf16)) => from_utf16.into_bytes(),
@@ -98,6 +102,6 @@ pub fn expected(test: &Test, text: &Text) -> Result<Vec<u8>, Fault> {
 
 /// `None` for binary data, and for a test that compares bytes.
 fn as_text<'a>(test: &Test, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
-    let decoded = (test.compare != Compare::Bytes).then(|| decode(bytes))?;
+    let decoded = (test.compare != OutputComparison::Bytes).then(|| decode(bytes))?;
     (!decoded.is_malformed && !decoded.text.contains('\0')).then_some(decoded.text)
 }

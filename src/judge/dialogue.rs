@@ -8,18 +8,22 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex::bytes::Regex;
 
-use super::Failure;
+use super::CaseFailure;
 use super::compare::{self, normal_form};
-use crate::course::{Compare, Step};
-use crate::sandbox::Outcome;
-use crate::sentences::{Reason, report as say};
+use crate::course::{DialogueStep, OutputComparison};
+use crate::sandbox::RunOutcome;
+use crate::sentences::{FailureReason, report as say};
 use crate::text::start_of;
 
 const MOST_LINES: usize = 30;
 const LINE_BYTES: usize = 200;
 
 /// `None` if each expected text is printed in turn.
-pub fn difference(steps: &[Step], compare: &Compare, outcome: &Outcome) -> Option<Failure> {
+pub fn difference(
+    steps: &[DialogueStep],
+    compare: &OutputComparison,
+    outcome: &RunOutcome,
+) -> Option<CaseFailure> {
     let failure = first_missing(steps, compare, &outcome.stdout)?;
     // On a terminal, each line that is typed ends the line of its prompt.
     let mut on_screen = outcome.stdout.clone();
@@ -29,21 +33,27 @@ pub fn difference(steps: &[Step], compare: &Compare, outcome: &Outcome) -> Optio
     first_missing(steps, compare, &on_screen).and(Some(failure))
 }
 
-fn first_missing(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Failure> {
-    let printed = normal_form(&Compare::Lines, printed);
+fn first_missing(
+    steps: &[DialogueStep],
+    compare: &OutputComparison,
+    printed: &[u8],
+) -> Option<CaseFailure> {
+    let printed = normal_form(&OutputComparison::Lines, printed);
     // Where the next text is looked for, and how much the dialogue has shown.
     let (mut matched, mut shown_to, mut said) = (0, 0, Vec::new());
     for (place, step) in steps.iter().enumerate() {
         let wanted = match step {
-            Step::Expect(text) => normal_form(&Compare::Lines, text.as_bytes()),
-            Step::Send(line) => {
+            DialogueStep::Expect(text) => normal_form(&OutputComparison::Lines, text.as_bytes()),
+            DialogueStep::Send(line) => {
                 said.push((false, format!("{line}\n").into_bytes()));
                 continue;
             }
         };
         let rest = &printed[matched..];
         let found = match compare {
-            Compare::Tolerance(_) | Compare::AbsoluteTolerance(_) if is_number(&wanted) => {
+            OutputComparison::Tolerance(_) | OutputComparison::AbsoluteTolerance(_)
+                if is_number(&wanted) =>
+            {
                 end_of_number(&wanted, rest, compare)
             }
             _ => end_of(wanted.trim_ascii(), rest, &steps[place + 1..]),
@@ -52,9 +62,13 @@ fn first_missing(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Fa
             let next = printed[shown_to..].split_inclusive(|byte| *byte == b'\n').take(3);
             said.push((true, next.flatten().take(3 * LINE_BYTES).copied().collect()));
             let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
-            let reason =
-                Reason::DidNotPrintNext { expected: start_of(wanted.trim_ascii(), LINE_BYTES) };
-            return Some(Failure { dialogue: shown(pieces, false), ..Failure::new(reason) });
+            let reason = FailureReason::DidNotPrintNext {
+                expected: start_of(wanted.trim_ascii(), LINE_BYTES),
+            };
+            return Some(CaseFailure {
+                dialogue: shown(pieces, false),
+                ..CaseFailure::new(reason)
+            });
         };
         matched += length;
         // What closes a prompt or a line is shown with it.
@@ -68,11 +82,11 @@ fn first_missing(steps: &[Step], compare: &Compare, printed: &[u8]) -> Option<Fa
 
 /// Where `wanted` first ends in `text`, if not as part of a longer word or number: `4` is not in
 /// `42`, `-4`, `4.5` or `4,5`.
-fn end_of(wanted: &[u8], text: &[u8], later: &[Step]) -> Option<usize> {
-    let is_prompt = matches!(later.first(), Some(Step::Send(_)));
+fn end_of(wanted: &[u8], text: &[u8], later: &[DialogueStep]) -> Option<usize> {
+    let is_prompt = matches!(later.first(), Some(DialogueStep::Send(_)));
     let next = later.iter().find_map(|step| match step {
-        Step::Expect(text) => Some(text.trim().as_bytes()),
-        Step::Send(_) => None,
+        DialogueStep::Expect(text) => Some(text.trim().as_bytes()),
+        DialogueStep::Send(_) => None,
     });
     let starts_the_next = |text: &[u8]| next.is_some_and(|next| text.starts_with(next));
     let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
@@ -102,7 +116,7 @@ fn is_number(text: &[u8]) -> bool {
     str::from_utf8(text).is_ok_and(|text| text.trim().parse().is_ok_and(f64::is_finite))
 }
 
-fn end_of_number(wanted: &[u8], text: &[u8], compare: &Compare) -> Option<usize> {
+fn end_of_number(wanted: &[u8], text: &[u8], compare: &OutputComparison) -> Option<usize> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)-?\d+(\.\d+)?([eE][-+]?\d+)?").expect("the pattern is valid")
     });

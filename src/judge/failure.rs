@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::sandbox::Outcome;
-use crate::sentences::{Explanation, Reason};
+use crate::sandbox::RunOutcome;
+use crate::sentences::{FailureExplanation, FailureReason};
 use crate::text::{boundary, end_of, printable, start_of};
 
 /// How much of each text a failure keeps.
@@ -18,21 +18,21 @@ const JVM_REMARK: &[u8] = b"Picked up JAVA_TOOL_OPTIONS";
 /// control characters spelt out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Failure {
+pub struct CaseFailure {
     /// The reason as data, for gradekit's own use.
     #[serde(rename = "reason_code")]
     #[cfg_attr(test, schemars(with = "serde_json::Value"))]
-    pub reason: Reason,
+    pub reason: FailureReason,
     /// The likely causes as data, for gradekit's own use.
     #[serde(rename = "explanation_codes", default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, schemars(with = "Vec<serde_json::Value>"))]
-    pub explanation: Vec<Explanation>,
+    pub explanation: Vec<FailureExplanation>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub input: Option<Excerpt>,
+    pub input: Option<TextExcerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected: Option<Excerpt>,
+    pub expected: Option<TextExcerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub printed: Option<Excerpt>,
+    pub printed: Option<TextExcerpt>,
     /// In an interactive test, the last lines that the program was sent and that it printed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub dialogue: String,
@@ -59,12 +59,12 @@ pub struct FailureJson<'a> {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     explanation: Vec<String>,
     #[serde(flatten)]
-    details: &'a Failure,
+    details: &'a CaseFailure,
 }
 
 /// Serializes an optional failure as a [`FailureJson`].
 pub fn serialize_with_sentences<S: Serializer>(
-    failure: &Option<Box<Failure>>,
+    failure: &Option<Box<CaseFailure>>,
     out: S,
 ) -> Result<S::Ok, S::Error> {
     let json = failure.as_deref().map(|details| FailureJson {
@@ -75,8 +75,8 @@ pub fn serialize_with_sentences<S: Serializer>(
     json.serialize(out)
 }
 
-impl Failure {
-    pub fn new(reason: Reason) -> Self {
+impl CaseFailure {
+    pub fn new(reason: FailureReason) -> Self {
         Self {
             reason,
             explanation: Vec::new(),
@@ -92,8 +92,8 @@ impl Failure {
     }
 
     /// Adds the case's input, and what the program wrote to standard error.
-    pub fn add_context(&mut self, outcome: &Outcome, input: &[u8]) {
-        self.input = (!input.is_empty()).then(|| Excerpt::start(input));
+    pub fn add_context(&mut self, outcome: &RunOutcome, input: &[u8]) {
+        self.input = (!input.is_empty()).then(|| TextExcerpt::start(input));
         self.stderr = stderr_excerpt(&outcome.stderr);
     }
 
@@ -104,13 +104,13 @@ impl Failure {
 
     /// Whether it gave the right output, and then failed only because it waited for another line.
     pub fn is_only_a_pause(&self) -> bool {
-        self.is_only_the_status && self.explanation.contains(&Explanation::ReadsPastTheEnd)
+        self.is_only_the_status && self.explanation.contains(&FailureExplanation::ReadsPastTheEnd)
     }
 
     /// Takes back that only the exit status was wrong.
     pub fn has_more_faults(&mut self) {
         self.is_only_the_status = false;
-        self.explanation.retain(|cause| *cause != Explanation::OnlyTheStatusDiffers);
+        self.explanation.retain(|cause| *cause != FailureExplanation::OnlyTheStatusDiffers);
     }
 
     /// A function that lacks its `return` crashes in many ways, and the usual causes would mislead.
@@ -121,7 +121,7 @@ impl Failure {
             && !self.is_only_the_status
             && lacks_return.iter().any(|it| warnings.contains(it))
         {
-            self.explanation = vec![Explanation::LacksReturn];
+            self.explanation = vec![FailureExplanation::LacksReturn];
         }
         self.warnings = warnings.into();
     }
@@ -142,7 +142,7 @@ pub fn without_jvm_remark(stderr: &[u8]) -> &[u8] {
 /// Some lines of a text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Excerpt {
+pub struct TextExcerpt {
     /// The number of the first, counted from 1.
     pub first_line: usize,
     /// The byte of `text` at which the difference starts.
@@ -151,7 +151,7 @@ pub struct Excerpt {
     pub text: String,
 }
 
-impl Excerpt {
+impl TextExcerpt {
     pub fn start(text: &[u8]) -> Self {
         Self { first_line: 1, marked: None, text: start_of(text, EXCERPT_BYTES) }
     }

@@ -1,9 +1,9 @@
 //! Short hashes by which the same wrong output is known again. Stored courses depend on them.
 
 use super::compare::normal_form;
-use super::{Failure, json};
-use crate::course::{Compare, Test, TestKind};
-use crate::sentences::Reason;
+use super::{CaseFailure, json};
+use crate::course::{OutputComparison, Test, TestKind};
+use crate::sentences::FailureReason;
 
 /// The fingerprint of printing nothing, which any number of faults share.
 pub const NO_OUTPUT: &str = "no-output";
@@ -12,7 +12,7 @@ pub const NO_OUTPUT: &str = "no-output";
 ///
 /// Random output never repeats. So for a random test, this hashes the complaint about the output,
 /// without its numbers, short words and quotations.
-pub fn fingerprint(test: &Test, printed: &[u8], failure: &Failure) -> String {
+pub fn fingerprint(test: &Test, printed: &[u8], failure: &CaseFailure) -> String {
     if test.kind == TestKind::Interactive && !printed.is_empty() {
         return fingerprint_of_reason(&failure.reason);
     }
@@ -25,31 +25,33 @@ pub fn fingerprint(test: &Test, printed: &[u8], failure: &Failure) -> String {
         let all_words = unquoted.split(|letter: char| !letter.is_alphabetic());
         words.extend(all_words.filter(|word| word.chars().count() > 2));
     }
-    of_output(&Compare::Lines, words.join(" ").as_bytes())
+    of_output(&OutputComparison::Lines, words.join(" ").as_bytes())
 }
 
-pub fn fingerprint_of_reason(reason: &Reason) -> String {
-    of_output(&Compare::Lines, stable_key(reason).as_bytes())
+pub fn fingerprint_of_reason(reason: &FailureReason) -> String {
+    of_output(&OutputComparison::Lines, stable_key(reason).as_bytes())
 }
 
 /// Returns the text that is hashed for a reason. Nobody reads it, so rewording or translating a
 /// message changes no fingerprint. Stored courses hold hashes of these keys: never change one.
-fn stable_key(reason: &Reason) -> String {
+fn stable_key(reason: &FailureReason) -> String {
     let key = match reason {
-        Reason::Text(text) => text,
-        Reason::UnitTestFailed { message } if message.is_empty() => "the unit test failed",
-        Reason::UnitTestFailed { message } => &format!("the unit test failed: {message}"),
-        Reason::UnitTestSkipped => "the unit test was skipped",
-        Reason::RejectedByChecker => "the checker rejected the output",
-        Reason::RejectedByInteractor => "the interactor rejected the output",
-        Reason::DoesNotContain => "the output does not contain the expected text",
-        Reason::DoesNotMatch => "the output does not match the expected pattern",
-        Reason::DidNotPrintNext { .. } => "the program should have printed next",
-        Reason::WrongToken { .. } => "stands where expected",
-        Reason::MissingToken { .. } => "the output ends where expected",
-        Reason::ExtraToken { .. } => "comes after the expected end",
-        Reason::LineDiffers { .. } => "line differs from column",
-        Reason::InFile { name, reason } => &format!("in the file {name}, {}", stable_key(reason)),
+        FailureReason::Text(text) => text,
+        FailureReason::UnitTestFailed { message } if message.is_empty() => "the unit test failed",
+        FailureReason::UnitTestFailed { message } => &format!("the unit test failed: {message}"),
+        FailureReason::UnitTestSkipped => "the unit test was skipped",
+        FailureReason::RejectedByChecker => "the checker rejected the output",
+        FailureReason::RejectedByInteractor => "the interactor rejected the output",
+        FailureReason::DoesNotContain => "the output does not contain the expected text",
+        FailureReason::DoesNotMatch => "the output does not match the expected pattern",
+        FailureReason::DidNotPrintNext { .. } => "the program should have printed next",
+        FailureReason::WrongToken { .. } => "stands where expected",
+        FailureReason::MissingToken { .. } => "the output ends where expected",
+        FailureReason::ExtraToken { .. } => "comes after the expected end",
+        FailureReason::LineDiffers { .. } => "line differs from column",
+        FailureReason::InFile { name, reason } => {
+            &format!("in the file {name}, {}", stable_key(reason))
+        }
         // The variant's name, as `results.json` stores it.
         other => &serde_json::to_string(other).unwrap_or_default().replacen('"', "", 2),
     };
@@ -57,7 +59,7 @@ fn stable_key(reason: &Reason) -> String {
 }
 
 /// Two outputs share it if they differ only in what the comparison ignores.
-fn of_output(compare: &Compare, printed: &[u8]) -> String {
+fn of_output(compare: &OutputComparison, printed: &[u8]) -> String {
     let text = normal_form(compare, printed);
     if text.is_empty() {
         return NO_OUTPUT.into();
@@ -67,7 +69,7 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
         hasher.update(piece);
     };
     match compare {
-        Compare::Tolerance(tolerance) | Compare::AbsoluteTolerance(tolerance)
+        OutputComparison::Tolerance(tolerance) | OutputComparison::AbsoluteTolerance(tolerance)
             if *tolerance > 0.0 =>
         {
             for token in String::from_utf8_lossy(&text).split_ascii_whitespace() {
@@ -78,17 +80,17 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
                     .for_each(&mut add);
             }
         }
-        Compare::Tokens
-        | Compare::Tolerance(_)
-        | Compare::AbsoluteTolerance(_)
-        | Compare::Kattis(_) => {
+        OutputComparison::Tokens
+        | OutputComparison::Tolerance(_)
+        | OutputComparison::AbsoluteTolerance(_)
+        | OutputComparison::Kattis(_) => {
             text.split(u8::is_ascii_whitespace)
                 .filter(|token| !token.is_empty())
                 .flat_map(|token| [token, b" "])
                 .for_each(add);
         }
-        Compare::Json => add(&json::canonical(&text).unwrap_or_else(|| text.to_vec())),
-        Compare::Unordered => {
+        OutputComparison::Json => add(&json::canonical(&text).unwrap_or_else(|| text.to_vec())),
+        OutputComparison::Unordered => {
             let mut lines: Vec<&[u8]> = text.split_inclusive(|&byte| byte == b'\n').collect();
             lines.sort_unstable();
             lines.into_iter().for_each(add);
@@ -99,8 +101,9 @@ fn of_output(compare: &Compare, printed: &[u8]) -> String {
 }
 
 /// One digit coarser than the tolerance, so that numbers within it seldom round apart.
-fn rounded(number: f64, tolerance: f64, compare: &Compare) -> String {
+fn rounded(number: f64, tolerance: f64, compare: &OutputComparison) -> String {
     let digits = (1..16).take_while(|&digits| 10_f64.powi(-digits) >= tolerance * 9.9).count();
-    let is_absolute = number.abs() < 1.0 || matches!(compare, Compare::AbsoluteTolerance(_));
+    let is_absolute =
+        number.abs() < 1.0 || matches!(compare, OutputComparison::AbsoluteTolerance(_));
     if is_absolute { format!("{number:.digits$}") } else { format!("{number:.digits$e}") }
 }

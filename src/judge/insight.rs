@@ -1,11 +1,11 @@
 //! What a wrong output has in common with the right one, which is often the whole explanation.
 
-use crate::sentences::Explanation;
+use crate::sentences::FailureExplanation;
 
 /// Past this, the look costs more than it is likely to tell.
 const MOST_BYTES: usize = 1 << 20;
 
-pub fn about(expected: &[u8], printed: &[u8]) -> Option<Explanation> {
+pub fn about(expected: &[u8], printed: &[u8]) -> Option<FailureExplanation> {
     if expected.len().max(printed.len()) > MOST_BYTES || expected.trim_ascii().is_empty() {
         return None;
     }
@@ -18,13 +18,13 @@ pub fn about(expected: &[u8], printed: &[u8]) -> Option<Explanation> {
         lines.join("\n")
     };
     if same(&unspaced) {
-        Some(Explanation::OnlySpacing)
+        Some(FailureExplanation::OnlySpacing)
     } else if same(&str::to_lowercase) {
-        Some(Explanation::OnlyLetterCase)
+        Some(FailureExplanation::OnlyLetterCase)
     } else if same(&|text| unspaced(&text.to_lowercase())) {
-        Some(Explanation::OnlySpacingAndCase)
+        Some(FailureExplanation::OnlySpacingAndCase)
     } else if same(&sorted) {
-        Some(Explanation::OtherOrder)
+        Some(FailureExplanation::OtherOrder)
     } else {
         let around = printed.split_once(expected.trim_end());
         let is_prompted = around.is_some_and(|(before, _)| {
@@ -35,7 +35,7 @@ pub fn about(expected: &[u8], printed: &[u8]) -> Option<Explanation> {
         let has_each = expected.lines().all(|wanted| lines.any(|line| line == wanted));
         let has_words = printed.contains(char::is_alphabetic);
         is_prompted
-            .then_some(Explanation::ExtraText)
-            .or((has_each && has_words).then_some(Explanation::ExtraLines))
+            .then_some(FailureExplanation::ExtraText)
+            .or((has_each && has_words).then_some(FailureExplanation::ExtraLines))
     }
 }

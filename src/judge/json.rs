@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value, from_str};
 
-use super::compare::{Difference, offset};
-use crate::sentences::Reason;
+use super::compare::{OutputDifference, offset};
+use crate::sentences::FailureReason;
 use crate::text::start_of;
 
-pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String> {
+pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<OutputDifference>, String> {
     let malformed = |cause| format!("the expected output is not JSON: {cause}");
     // Parsing it in full bounds its depth, and so that of the comparison.
     Deserializer::from_slice(expected)
@@ -23,7 +23,9 @@ pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>,
     let got = match values(printed) {
         Ok(got) => got,
         Err(cause) => {
-            return Ok(Some(Difference::overall(Reason::NotJson { cause: cause.to_string() })));
+            return Ok(Some(OutputDifference::overall(FailureReason::NotJson {
+                cause: cause.to_string(),
+            })));
         }
     };
     let differing = wanted.iter().zip(&got).find_map(|(wanted, got)| differing(wanted, got));
@@ -31,14 +33,14 @@ pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>,
         Some((wanted, got)) => {
             let [wanted, got] = [wanted, got].map(|value| value.get().as_bytes());
             let shown = |value| start_of(value, 40).replace('\n', " ");
-            Some(Difference {
-                reason: Reason::WrongToken { printed: shown(got), expected: shown(wanted) },
+            Some(OutputDifference {
+                reason: FailureReason::WrongToken { printed: shown(got), expected: shown(wanted) },
                 expected_at: Some(offset(expected, wanted)),
                 printed_at: Some(offset(printed, got)),
             })
         }
         None => (wanted.len() != got.len()).then(|| {
-            Difference::overall(Reason::NumberOfValues {
+            OutputDifference::overall(FailureReason::NumberOfValues {
                 printed: got.len(),
                 expected: wanted.len(),
             })

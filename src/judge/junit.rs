@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Failure, Verdict, stderr_excerpt};
-use crate::sentences::Reason;
+use super::{CaseFailure, Verdict, stderr_excerpt};
+use crate::sentences::FailureReason;
 use crate::text::{one_line, start_of};
 
 #[derive(Debug, Default)]
@@ -14,7 +14,7 @@ pub struct UnitTest {
     pub name: String,
     pub is_skipped: bool,
     /// `None` if it passed.
-    pub failure: Option<(Verdict, Failure)>,
+    pub failure: Option<(Verdict, CaseFailure)>,
 }
 
 /// The unit tests in their order, or `None` if this is not whole XML.
@@ -72,17 +72,19 @@ fn attribute(element: &BytesStart, name: &str) -> String {
         .unwrap_or_default()
 }
 
-fn skipped() -> (Verdict, Failure) {
-    (Verdict::WrongOutput, Failure::new(Reason::UnitTestSkipped))
+fn skipped() -> (Verdict, CaseFailure) {
+    (Verdict::WrongOutput, CaseFailure::new(FailureReason::UnitTestSkipped))
 }
 
-fn failed(kind: &str, message: &str, body: &str) -> (Verdict, Failure) {
+fn failed(kind: &str, message: &str, body: &str) -> (Verdict, CaseFailure) {
     let body = match body.trim().strip_prefix("<![CDATA[") {
         Some(raw) => raw.trim_end_matches("]]>").into(),
         None => quick_xml::escape::unescape(body).unwrap_or(body.into()),
     };
     let message = start_of(message.lines().next().unwrap_or_default().as_bytes(), 200);
-    let reason = Reason::UnitTestFailed { message: message.trim_end_matches([':', ' ']).into() };
-    let failure = Failure { stderr: stderr_excerpt(body.as_bytes()), ..Failure::new(reason) };
+    let reason =
+        FailureReason::UnitTestFailed { message: message.trim_end_matches([':', ' ']).into() };
+    let failure =
+        CaseFailure { stderr: stderr_excerpt(body.as_bytes()), ..CaseFailure::new(reason) };
     (if kind == "error" { Verdict::Crash } else { Verdict::WrongOutput }, failure)
 }

@@ -14,20 +14,21 @@ mod kinds;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::checker::Checker;
+pub use self::checker::OutputChecker;
 pub use self::compare::{check_answer, difference};
 #[cfg(test)]
 pub use self::failure::FailureJson;
 pub use self::failure::{
-    Excerpt, Failure, missing_module, serialize_with_sentences, stderr_excerpt, without_jvm_remark,
+    CaseFailure, TextExcerpt, missing_module, serialize_with_sentences, stderr_excerpt,
+    without_jvm_remark,
 };
 pub use self::fingerprint::NO_OUTPUT;
 #[cfg(any(test, fuzzing))]
 pub use self::junit::unit_tests;
 pub use self::kinds::CaseRun;
 pub use self::kinds::unit_tests::run_suite;
-use crate::course::{Step, Test};
-use crate::exact::Exact;
+use crate::course::{DialogueStep, Test};
+use crate::exact::ExactNumber;
 
 /// How one case ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -72,33 +73,33 @@ impl std::fmt::Display for Verdict {
 
 /// What a case gave the program, and what it should print.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Expectation<'a> {
+pub struct CaseExpectation<'a> {
     pub input: &'a [u8],
     pub answer: Option<&'a [u8]>,
     pub alternatives: &'a [String],
-    pub dialogue: &'a [Step],
+    pub dialogue: &'a [DialogueStep],
 }
 
 /// The result of judging one test case.
 #[derive(Debug, Clone)]
-pub struct Judgement {
+pub struct CaseJudgement {
     pub verdict: Verdict,
     /// The part of the case's credit, between 0 and 1, that a checker gave to a partly right output.
-    pub credit: Option<Exact>,
-    pub failure: Option<Failure>,
+    pub credit: Option<ExactNumber>,
+    pub failure: Option<CaseFailure>,
     /// A hash of the wrong output, by which the same mistake is recognised in other programs.
     pub fingerprint: Option<String>,
 }
 
-impl Judgement {
+impl CaseJudgement {
     const PASS: Self =
         Self { verdict: Verdict::Pass, credit: None, failure: None, fingerprint: None };
 
-    pub fn failed(verdict: Verdict, failure: Failure) -> Self {
+    pub fn failed(verdict: Verdict, failure: CaseFailure) -> Self {
         Self { verdict, credit: None, failure: Some(failure), fingerprint: None }
     }
 
-    fn wrong_output(failure: Failure) -> Self {
+    fn wrong_output(failure: CaseFailure) -> Self {
         Self::failed(Verdict::WrongOutput, failure)
     }
 

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use super::recipe::{Attempt, EXECUTABLE, Recipe, Run, words};
-use super::source::{Definition, Reference, Syntax, pattern};
-use super::sources::{Sources, argument};
-use super::{BASE, File, Kind, Language, Source, Tool};
+use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
+use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
+use super::sources::{BuildSources, argument};
+use super::{BASE, BuildTool, File, FileKind, Language, ParsedSourceFile};
 
 pub const C: Language = Language {
     key: "c",
     name: "C",
     extensions: &["c"],
     built_by: &["cmake", "make"],
-    syntax: Syntax::C,
-    tools: &[Tool::CC],
+    syntax: SyntaxRules::C,
+    tools: &[BuildTool::CC],
     out_of_memory_signs: &[
         "Cannot allocate memory",
         "AddressSanitizer: out of memory",
@@ -29,15 +29,15 @@ pub const CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++"],
     built_by: &["cmake", "make"],
-    syntax: Syntax::C,
-    tools: &[Tool::CXX],
+    syntax: SyntaxRules::C,
+    tools: &[BuildTool::CXX],
     out_of_memory_signs: &["std::bad_alloc"],
     smallest_program: "#include <cstdio>\nint main() {}\n",
     recipe: cpp,
     ..BASE
 };
 
-impl Tool {
+impl BuildTool {
     pub const CC: &'static Self = &Self {
         names: &["cc", "gcc", "clang"],
         commands: &["cc"],
@@ -54,12 +54,12 @@ impl Tool {
     };
 }
 
-impl Syntax {
+impl SyntaxRules {
     /// The rules for C and C++, and for their headers.
     pub const C: &'static Self = &Self {
         name: "c",
         imports: |source| {
-            source.system_includes().into_iter().filter_map(Reference::to_path).collect()
+            source.system_includes().into_iter().filter_map(FileReference::to_path).collect()
         },
         definitions: |source| {
             let outermost = source.block_heads().into_iter().filter(|head| head.depth == 0);
@@ -85,13 +85,13 @@ __attribute__((constructor)) static void gradekit_exits(void) { _Exit(0); }
 /// The last two flags make arithmetic the same on x86 and Arm.
 const FLAGS: &str = "-O2 -w -pipe -pthread -fsigned-char -ffp-contract=off";
 
-fn c(sources: &Sources) -> Recipe {
+fn c(sources: &BuildSources) -> BuildRecipe {
     // Newer compilers refuse what these let through, and a grade must not hang on the version.
     let lenient = "-Wno-error=implicit-function-declaration -Wno-error=implicit-int \
                    -Wno-error=int-conversion -Wno-error=incompatible-pointer-types";
     let mut all = attempts(sources, &["c"], &format!("cc -std=gnu17 {lenient}"), |_| "c")?;
     // `g++ main.c` compiles C++ too. Only its headers have no ending.
-    let entry = Source::read(sources.entry()?);
+    let entry = ParsedSourceFile::read(sources.entry()?);
     if entry.system_includes().iter().any(|name| !name.contains('.') || name.contains("c++")) {
         all.extend(cpp(sources)?.into_iter().take(1));
     }
@@ -99,7 +99,7 @@ fn c(sources: &Sources) -> Recipe {
 }
 
 /// C among C++ is compiled as C++, as `c++ *.c *.cpp` would; and as C if that does not link.
-fn cpp(sources: &Sources) -> Recipe {
+fn cpp(sources: &BuildSources) -> BuildRecipe {
     let mut all = attempts(sources, &["cpp", "c"], "c++ -std=gnu++20", |_| "c++")?;
     if sources.files.iter().any(|file| file.is_inside() && is_c(file)) {
         let own_kind = |file: &File| if is_c(file) { "c" } else { "c++" };
@@ -115,24 +115,24 @@ fn is_c(file: &File) -> bool {
 /// First the entry with every source that is no program of its own. If that fails, only those that
 /// it needs, since the others may be drafts or belong to another exercise.
 fn attempts(
-    sources: &Sources,
+    sources: &BuildSources,
     languages: &[&str],
     compiler: &str,
     compile_as: fn(&File) -> &'static str,
-) -> Recipe {
+) -> BuildRecipe {
     let entry = sources.entry()?;
     let mut needed = sources.needed_by(entry);
     let mut beside = sources.sources_beside(entry);
     if !(needed.is_empty() && beside.is_empty()) {
-        let includers: Vec<Source> =
-            needed.iter().chain([&entry]).map(|it| Source::read(it)).collect();
+        let includers: Vec<ParsedSourceFile> =
+            needed.iter().chain([&entry]).map(|it| ParsedSourceFile::read(it)).collect();
         let is_compiled_apart = |file: &&File| {
-            let is_included = |it: &Source| {
+            let is_included = |it: &ParsedSourceFile| {
                 it.references().iter().any(|to| to.names(&file.path) && it.includes(&to.path))
             };
             file.language().is_some_and(|language| languages.contains(&language.key))
                 && !includers.iter().any(is_included)
-                && !Source::read(file).can_start()
+                && !ParsedSourceFile::read(file).can_start()
         };
         needed.retain(is_compiled_apart);
         beside
@@ -143,7 +143,7 @@ fn attempts(
     let mut folders: Vec<&Path> = sources
         .files
         .iter()
-        .filter(|file| file.kind == Kind::Header)
+        .filter(|file| file.kind == FileKind::Header)
         .filter_map(|file| file.path.parent())
         .collect();
     folders.sort_by_key(|folder| (folder.starts_with(".."), folder.components().count(), *folder));
@@ -160,7 +160,10 @@ fn attempts(
             &format!("{compiler} {FLAGS} -o {EXECUTABLE}"),
             search.clone().chain(arguments).chain(["-lm".into()]),
         );
-        Attempt { compiles, ..Attempt::new(vec![compile], Run::Command(vec![EXECUTABLE.into()])) }
+        BuildAttempt {
+            compiles,
+            ..BuildAttempt::new(vec![compile], HowToStartProgram::Command(vec![EXECUTABLE.into()]))
+        }
     });
     Ok(attempts.collect())
 }
@@ -176,7 +179,7 @@ fn may_lose_input(code: &str) -> bool {
 }
 
 /// The function whose body follows `head`, unless it is private to its file.
-fn function(head: &str) -> Option<Definition> {
+fn function(head: &str) -> Option<CodeDefinition> {
     let lines = head.lines().filter(|line| !line.trim_start().starts_with('#'));
     let head = lines.collect::<Vec<_>>().join(" ");
     let (before, parameters) = head.split_once('(')?;
@@ -199,5 +202,5 @@ fn function(head: &str) -> Option<Definition> {
         "main" => "main".into(),
         _ => format!("{full_name}({})", types.collect::<Vec<_>>().join(",")),
     };
-    Some(Definition { name: name.into(), signature })
+    Some(CodeDefinition { name: name.into(), signature })
 }

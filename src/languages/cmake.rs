@@ -2,21 +2,21 @@
 
 use std::path::PathBuf;
 
-use super::recipe::{Attempt, Recipe, Run, words};
-use super::sources::Sources;
-use super::{BASE, File, Kind, Language, Tool, ToolSetup};
+use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::sources::BuildSources;
+use super::{BASE, BuildTool, File, FileKind, Language, ToolSetup};
 
 pub const CMAKE: Language = Language {
     key: "cmake",
     name: "CMake",
     build_files: &["CMakeLists.txt"],
-    tools: &[Tool::CMAKE, Tool::MAKE],
+    tools: &[BuildTool::CMAKE, BuildTool::MAKE],
     may_run_any_tool: true,
     recipe: cmake,
     ..BASE
 };
 
-impl Tool {
+impl BuildTool {
     pub const CMAKE: &'static Self = &Self {
         names: &["cmake"],
         commands: &["cmake"],
@@ -30,14 +30,17 @@ impl Tool {
 pub const CONFIGURE: &str = "cmake -S . -B {out}";
 pub const MAKE_IN_OUT: &str = "make -k --no-print-directory -C {out}";
 
-fn cmake(_: &Sources) -> Recipe {
-    Ok(vec![Attempt::new(vec![words(CONFIGURE, []), words(MAKE_IN_OUT, [])], Run::Discover)])
+fn cmake(_: &BuildSources) -> BuildRecipe {
+    Ok(vec![BuildAttempt::new(
+        vec![words(CONFIGURE, []), words(MAKE_IN_OUT, [])],
+        HowToStartProgram::Discover,
+    )])
 }
 
 fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
     setup.set("CMAKE_GENERATOR", "Unix Makefiles");
     // pip installs a script, which starts the real CMake from among Python's packages.
-    let is_script = File::at(&found, "cmake".into()).kind == Kind::Script;
+    let is_script = File::at(&found, "cmake".into()).kind == FileKind::Script;
     let script = ["-c", "import cmake; print(cmake.CMAKE_BIN_DIR + '/cmake')"];
     let real = || (setup.ask)(&(setup.on_path)("python3")?, &script)?.pop();
     Some(is_script.then(real).flatten().unwrap_or(found))

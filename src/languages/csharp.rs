@@ -5,10 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::recipe::{Attempt, Recipe, Run, words};
-use super::source::{Definition, Reference, Syntax, pattern};
-use super::sources::{Sources, argument};
-use super::{BASE, File, Language, Source, Tool, ToolSetup};
+use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
+use super::sources::{BuildSources, argument};
+use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup};
 use crate::sandbox::HEAP_MB;
 use crate::text::{natural_order, shell_word};
 
@@ -27,23 +27,23 @@ pub const CSHARP: Language = Language {
     ..BASE
 };
 
-const COMPILER: &Tool = &Tool {
+const COMPILER: &BuildTool = &BuildTool {
     names: &["dotnet", "mcs"],
     siblings: &["mcs", "mono"],
     package: "the .NET SDK, or the package mono-mcs,",
     system_files: &["/etc/mono", "/etc/dotnet"],
     locate,
-    ..Tool::BASE
+    ..BuildTool::BASE
 };
 
-const SYNTAX: &Syntax = &Syntax {
+const SYNTAX: &SyntaxRules = &SyntaxRules {
     name: "csharp",
     comments_and_literals: || {
         Some(pattern!(
             r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|@\$?"(?:""|[^"])*"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#
         ))
     },
-    imports: |source| namespaces_used(source).filter_map(Reference::to_path).collect(),
+    imports: |source| namespaces_used(source).filter_map(FileReference::to_path).collect(),
     definitions,
     can_start: |source| main_class(source).is_some() || has_top_level_statements(source),
     input_signs: &["Console.Read", "ReadLine(", "Console.In"],
@@ -119,7 +119,7 @@ impl DotnetSdk {
             .filter(|sdk| sdk.compiler.exists())
     }
 
-    fn attempt(&self, dotnet: &Path, arguments: Vec<String>) -> Attempt {
+    fn attempt(&self, dotnet: &Path, arguments: Vec<String>) -> BuildAttempt {
         let libraries = sorted_entries(&self.libraries).into_iter();
         let libraries = libraries.filter(|path| path.extension() == Some("dll".as_ref()));
         let references = libraries.map(|path| format!("-r:\"{}\"\n", path.display())).collect();
@@ -136,15 +136,15 @@ impl DotnetSdk {
                        -out:{out}/program.dll @{out}/references.rsp {out}/Usings.cs";
         let compile =
             [vec![dotnet.clone(), self.compiler.display().to_string()], words(options, arguments)];
-        Attempt {
+        BuildAttempt {
             generated_files: vec![
                 ("references.rsp", references),
                 ("Usings.cs", usings),
                 ("program.runtimeconfig.json", runtime.to_string()),
             ],
-            ..Attempt::new(
+            ..BuildAttempt::new(
                 vec![compile.concat()],
-                Run::Command(vec![dotnet, "{out}/program.dll".into()]),
+                HowToStartProgram::Command(vec![dotnet, "{out}/program.dll".into()]),
             )
         }
     }
@@ -165,12 +165,12 @@ fn newest_in(folder: &Path) -> Option<PathBuf> {
 
 /// First tries the entry with every source that is no program of its own. If that fails, tries only
 /// the files that the entry needs, since the others may be tests, drafts or another exercise.
-fn csharp(sources: &Sources) -> Recipe {
+fn csharp(sources: &BuildSources) -> BuildRecipe {
     let entry = sources.entry()?;
     let needed = sources.needed_by(entry);
     let mut beside = sources.sources_beside(entry);
     beside.retain(|file| {
-        needed.iter().all(|it| it.path != file.path) && !Source::read(file).can_start()
+        needed.iter().all(|it| it.path != file.path) && !ParsedSourceFile::read(file).can_start()
     });
     let mut selections = vec![[needed.clone(), beside].concat(), needed];
     selections.dedup_by_key(|files| files.len());
@@ -179,14 +179,15 @@ fn csharp(sources: &Sources) -> Recipe {
     let mut attempts = Vec::new();
     for others in selections {
         let files: Vec<&File> = [entry].into_iter().chain(others).collect();
-        let texts: Vec<Source> = files.iter().map(|file| Source::read(file)).collect();
+        let texts: Vec<ParsedSourceFile> =
+            files.iter().map(|file| ParsedSourceFile::read(file)).collect();
         let mut arguments: Vec<String> = files.iter().map(|file| argument(file)).collect();
         // A class that the program uses may have a `Main` of its own, for trying it out.
-        if texts[1..].iter().any(Source::can_start) {
+        if texts[1..].iter().any(ParsedSourceFile::can_start) {
             arguments.extend(main_class(&texts[0]).map(|class| format!("-main:{class}")));
         }
         let mut attempt = match &sdk {
-            Some((sdk, dotnet)) => Attempt {
+            Some((sdk, dotnet)) => BuildAttempt {
                 repro_command: Some(dotnet_run(sources, entry)),
                 ..sdk.attempt(dotnet, arguments)
             },
@@ -203,7 +204,7 @@ fn csharp(sources: &Sources) -> Recipe {
     Ok(attempts)
 }
 
-fn dotnet_run(sources: &Sources, entry: &File) -> String {
+fn dotnet_run(sources: &BuildSources, entry: &File) -> String {
     if sources.files.iter().any(|file| file.extension().as_deref() == Some("csproj")) {
         "dotnet run --".into()
     } else {
@@ -211,11 +212,11 @@ fn dotnet_run(sources: &Sources, entry: &File) -> String {
     }
 }
 
-fn with_mono(arguments: Vec<String>, texts: &[Source]) -> Attempt {
+fn with_mono(arguments: Vec<String>, texts: &[ParsedSourceFile]) -> BuildAttempt {
     let options =
         "mcs -warn:0 -optimize -unsafe -codepage:utf8 -r:System.Numerics -out:{out}/program.exe";
-    let run = Run::Command(words("mono {out}/program.exe", []));
-    let mut attempt = Attempt::new(vec![words(options, arguments)], run);
+    let run = HowToStartProgram::Command(words("mono {out}/program.exe", []));
+    let mut attempt = BuildAttempt::new(vec![words(options, arguments)], run);
     let is_too_new = texts.iter().any(is_newer_than_mono);
     let cause = "it uses a newer C# than Mono knows: install the .NET SDK and grade again";
     attempt.machine_faults.extend(is_too_new.then(|| ("error CS", cause.to_owned())));
@@ -223,7 +224,7 @@ fn with_mono(arguments: Vec<String>, texts: &[Source]) -> Attempt {
 }
 
 /// Whether a source seems to use something that C# 7, which Mono compiles, does not have.
-fn is_newer_than_mono(source: &Source) -> bool {
+fn is_newer_than_mono(source: &ParsedSourceFile) -> bool {
     let newer = pattern!(
         r"(?x) namespace\s+[\w.]+\s*; | \b(?:global\s+using|using\s+var|record|required)\b | \binit\s*;
              | \bswitch\s*\{ | \bnew\s*\( | \?\?= | \bstring\? | \bis\s+not\b | [)\]\w]![.;,)]
@@ -246,14 +247,14 @@ fn is_newer_than_mono(source: &Source) -> bool {
     newer.is_match(&source.code) || has_top_level_statements(source) || relies_on_implicit_using
 }
 
-fn namespaces_used(source: &Source) -> impl Iterator<Item = &str> {
+fn namespaces_used(source: &ParsedSourceFile) -> impl Iterator<Item = &str> {
     let using = pattern!(r"(?m)(?:^|;)[ \t]*(?:global[ \t]+)?using[ \t]+([\w.]+)");
     let names = using.captures_iter(&source.code).map(|found| found.extract::<1>().1[0]);
     names.filter(|name| !["var", "static"].contains(name))
 }
 
 /// Returns a namespace that the program uses, and that neither it nor .NET defines.
-fn outside_library(texts: &[Source]) -> Option<&str> {
+fn outside_library(texts: &[ParsedSourceFile]) -> Option<&str> {
     let is_known = |namespace: &&str| {
         let first = namespace.split('.').next().unwrap_or_default();
         // A misspelt `System` is the student's own mistake.
@@ -263,7 +264,7 @@ fn outside_library(texts: &[Source]) -> Option<&str> {
     texts.iter().flat_map(namespaces_used).find(|namespace| !is_known(namespace))
 }
 
-fn namespace_of(source: &Source) -> &str {
+fn namespace_of(source: &ParsedSourceFile) -> &str {
     let found = pattern!(r"(?-u:\b)namespace\s+([\w.]+)").captures(&source.code);
     found.map_or("", |found| found.extract::<1>().1[0])
 }
@@ -276,16 +277,16 @@ fn type_name(block_head: &str) -> Option<&str> {
 }
 
 /// Returns the full name of the outermost class that has a `Main` method.
-fn main_class(source: &Source) -> Option<String> {
+fn main_class(source: &ParsedSourceFile) -> Option<String> {
     let main = pattern!(r"(?-u:\b)static\s[^(;]*\sMain\s*\(").find(&source.code)?;
-    let before = Source::parse(SYNTAX, source.code[..main.start()].to_owned());
+    let before = ParsedSourceFile::parse(SYNTAX, source.code[..main.start()].to_owned());
     let class =
         before.block_heads().into_iter().filter_map(|head| type_name(head.text)).next_back()?;
     Some(format!("{}.{class}", namespace_of(source)).trim_start_matches('.').to_owned())
 }
 
 /// Whether the file starts with statements, as the programs of `dotnet new console` do.
-fn has_top_level_statements(source: &Source) -> bool {
+fn has_top_level_statements(source: &ParsedSourceFile) -> bool {
     let preamble =
         pattern!(r"\A(?:\s|#.*|(?:global\s+)?using\s+(?:static\s+)?[\w.]+\s*(?:=[^;]*)?;)*");
     let declaration = pattern!(
@@ -295,7 +296,7 @@ fn has_top_level_statements(source: &Source) -> bool {
     rest.contains(';') && !declaration.is_match(&rest)
 }
 
-fn definitions(source: &Source) -> Vec<Definition> {
+fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
     let mut definitions = Vec::new();
     let mut depth = 0;
     let outer_depth = usize::from(pattern!(r"namespace\s+[\w.]+\s*\{").is_match(&source.code));
@@ -306,7 +307,7 @@ fn definitions(source: &Source) -> Vec<Definition> {
             if piece.contains("partial ") {
                 signature += blake3::hash(source.code.as_bytes()).to_hex().as_str();
             }
-            definitions.push(Definition { name: name.into(), signature });
+            definitions.push(CodeDefinition { name: name.into(), signature });
         }
         depth =
             (depth + usize::from(piece.ends_with('{'))).saturating_sub(piece.ends_with('}').into());

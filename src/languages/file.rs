@@ -18,7 +18,7 @@ const DOCUMENTS: &str = "txt md rst tex html css svg csv tsv xls xlsx ods json x
 const REPORTS: &str = "pdf doc docx odt rtf png jpg jpeg gif";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Source(&'static Language),
     BuildFile(&'static Language),
     Header,
@@ -41,7 +41,7 @@ pub enum Kind {
     EmptyFolder,
 }
 
-impl Kind {
+impl FileKind {
     /// Whether a file of this kind could be what the student meant to have graded.
     pub fn is_program(self) -> bool {
         !matches!(
@@ -97,7 +97,7 @@ impl Kind {
 /// How likely a file is to be a student's work, the likeliest first.
 /// For example, `ana.c` is graded before the executable `ana`, and before `ana.pdf`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
+pub enum SubmissionFileRank {
     Source,
     Script,
     Executable,
@@ -113,33 +113,33 @@ pub struct File {
     pub path: PathBuf,
     /// Where to read it.
     pub origin: PathBuf,
-    pub kind: Kind,
+    pub kind: FileKind,
 }
 
 impl File {
     pub fn at(origin: &Path, path: PathBuf) -> Self {
         let path = PathBuf::from(path.to_string_lossy().into_owned());
         let kind = match fs::metadata(origin) {
-            Ok(found) if found.is_dir() => Kind::Folder,
-            Ok(found) if found.is_file() => Kind::of(&path, origin),
-            _ => Kind::Document,
+            Ok(found) if found.is_dir() => FileKind::Folder,
+            Ok(found) if found.is_file() => FileKind::of(&path, origin),
+            _ => FileKind::Document,
         };
         Self { path, origin: origin.to_owned(), kind }
     }
 
     /// A file of which only the name is known.
     pub fn named(path: PathBuf) -> Self {
-        Self { kind: Kind::of(&path, "".as_ref()), path, origin: PathBuf::new() }
+        Self { kind: FileKind::of(&path, "".as_ref()), path, origin: PathBuf::new() }
     }
 
     /// Its language, if it is a source.
     pub fn language(&self) -> Option<&'static Language> {
-        if let Kind::Source(language) = self.kind { Some(language) } else { None }
+        if let FileKind::Source(language) = self.kind { Some(language) } else { None }
     }
 
     /// Whether it is a source or a header.
     pub fn is_code(&self) -> bool {
-        matches!(self.kind, Kind::Source(_) | Kind::Header)
+        matches!(self.kind, FileKind::Source(_) | FileKind::Header)
     }
 
     /// In lower case.
@@ -189,32 +189,36 @@ impl File {
     /// The id of the student whose entry in a class folder this is.
     pub fn student(&self) -> String {
         match self.kind {
-            Kind::Folder => self.name().trim_end_matches(".git").to_owned(),
-            Kind::Executable => self.name(),
-            Kind::Archive => self.stem().trim_end_matches(".tar").to_owned(),
+            FileKind::Folder => self.name().trim_end_matches(".git").to_owned(),
+            FileKind::Executable => self.name(),
+            FileKind::Archive => self.stem().trim_end_matches(".tar").to_owned(),
             _ => self.stem(),
         }
     }
 
-    pub fn rank(&self) -> Rank {
+    pub fn rank(&self) -> SubmissionFileRank {
         match self.kind {
-            Kind::Source(_) | Kind::BuildFile(_) | Kind::Folder => Rank::Source,
-            Kind::Script => Rank::Script,
-            Kind::Executable => Rank::Executable,
-            Kind::Foreign | Kind::Archive => Rank::CannotRun,
-            Kind::Header | Kind::Unknown => Rank::Unsure,
-            Kind::Product | Kind::Document | Kind::Report | Kind::EmptyFolder => Rank::NotWork,
+            FileKind::Source(_) | FileKind::BuildFile(_) | FileKind::Folder => {
+                SubmissionFileRank::Source
+            }
+            FileKind::Script => SubmissionFileRank::Script,
+            FileKind::Executable => SubmissionFileRank::Executable,
+            FileKind::Foreign | FileKind::Archive => SubmissionFileRank::CannotRun,
+            FileKind::Header | FileKind::Unknown => SubmissionFileRank::Unsure,
+            FileKind::Product | FileKind::Document | FileKind::Report | FileKind::EmptyFolder => {
+                SubmissionFileRank::NotWork
+            }
         }
     }
 
     /// Whether a build may read it: it is a source, a header or a file such as a Makefile.
     pub fn is_build_input(&self) -> bool {
-        self.rank() == Rank::Source || self.kind == Kind::Header
+        self.rank() == SubmissionFileRank::Source || self.kind == FileKind::Header
     }
 
     /// Whether an entry of a class folder could be a student's work. A document could not.
     pub fn may_be_work(&self) -> bool {
-        self.kind == Kind::Folder || self.kind.is_program()
+        self.kind == FileKind::Folder || self.kind.is_program()
     }
 }
 

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::recipe::{Attempt, EXECUTABLE, Recipe, Run, words};
-use super::source::{Definition, Syntax, pattern};
-use super::sources::{Sources, argument};
-use super::{BASE, File, Language, Source, Tool, ToolSetup};
+use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
+use super::source::{CodeDefinition, SyntaxRules, pattern};
+use super::sources::{BuildSources, argument};
+use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup};
 
 pub const GO: Language = Language {
     key: "go",
@@ -31,15 +31,15 @@ pub const GO_MODULE: Language = Language {
     ..BASE
 };
 
-const COMPILER: &Tool = &Tool {
+const COMPILER: &BuildTool = &BuildTool {
     names: &["go"],
     commands: &["go"],
     package: "the package golang-go",
     locate,
-    ..Tool::BASE
+    ..BuildTool::BASE
 };
 
-const SYNTAX: &Syntax = &Syntax {
+const SYNTAX: &SyntaxRules = &SyntaxRules {
     name: "go",
     comments_and_literals: || {
         Some(pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|`.*?`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#))
@@ -57,7 +57,7 @@ const SYNTAX: &Syntax = &Syntax {
         let text = package_line.replace(&source.text, "$0; import gradekitOS \"os\"");
         format!("{text}\nfunc init() {{ gradekitOS.Exit(0) }}\n")
     },
-    ..*Syntax::BRACES
+    ..*SyntaxRules::BRACES
 };
 
 /// What older compilers say about newer features, with the minor version of Go that has each.
@@ -101,10 +101,10 @@ fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
 
 /// First tries the entry with the rest of its package. If that fails, tries only the files that the
 /// entry needs, since the others may be drafts or another exercise.
-fn go(sources: &Sources) -> Recipe {
+fn go(sources: &BuildSources) -> BuildRecipe {
     let entry = sources.entry()?;
     let is_in_its_package = |file: &&File| {
-        let source = Source::read(file);
+        let source = ParsedSourceFile::read(file);
         file.path.parent() == entry.path.parent()
             && !file.stem().ends_with("_test")
             && package_of(&source) == "main"
@@ -126,11 +126,14 @@ fn go(sources: &Sources) -> Recipe {
     for others in selections {
         let files: Vec<String> = [entry].into_iter().chain(others).map(argument).collect();
         let quoted: Vec<String> = files.iter().map(|file| crate::text::shell_word(file)).collect();
-        attempts.push(Attempt {
+        attempts.push(BuildAttempt {
             generated_files: Vec::from_iter(older_module.clone().map(|text| ("go.mod", text))),
             machine_faults: machine_faults(installed),
             repro_command: Some(format!("go run {}", quoted.join(" "))),
-            ..Attempt::new(vec![words(&compile, files)], Run::Command(vec![EXECUTABLE.into()]))
+            ..BuildAttempt::new(
+                vec![words(&compile, files)],
+                HowToStartProgram::Command(vec![EXECUTABLE.into()]),
+            )
         });
     }
     Ok(attempts)
@@ -144,9 +147,10 @@ fn minor_version(compiler: &Path) -> Option<u32> {
 
 /// `go mod init` writes the student's own version of Go into `go.mod`, and an older Go refuses that,
 /// though it can build most programs. So this returns the file's text with the installed version.
-fn module_for_older_go(sources: &Sources, installed: u32) -> Option<String> {
+fn module_for_older_go(sources: &BuildSources, installed: u32) -> Option<String> {
     let text =
-        Source::read(sources.files.iter().find(|file| file.path == Path::new("go.mod"))?).text;
+        ParsedSourceFile::read(sources.files.iter().find(|file| file.path == Path::new("go.mod"))?)
+            .text;
     let version_line = pattern!(r"(?m)^go[ \t]+1\.([0-9]+).*");
     let wanted: u32 = version_line.captures(&text)?[1].parse().ok()?;
     let text = version_line.replace(&text, format!("go 1.{installed}"));
@@ -169,12 +173,12 @@ fn machine_faults(installed: Option<u32>) -> Vec<(&'static str, String)> {
     faults
 }
 
-fn package_of(source: &Source) -> &str {
+fn package_of(source: &ParsedSourceFile) -> &str {
     let found = pattern!(r"(?m)^[ \t]*package[ \t]+(\w+)").captures(&source.code);
     found.map_or("main", |found| found.extract::<1>().1[0])
 }
 
-fn definitions(source: &Source) -> Vec<Definition> {
+fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
     let declaration = pattern!(
         r"(?m)^(?:func|type|var|const)[ \t]+(?:\([^)]*?(\w+)(?:\[[^\]]*\])?\)[ \t]*)?(\w+)"
     );
@@ -185,7 +189,7 @@ fn definitions(source: &Source) -> Vec<Definition> {
         // A package may have any number of these two.
         if !["init", "_"].contains(&name) {
             let signature = format!("{package}.{receiver}.{name}");
-            definitions.push(Definition { name: name.into(), signature });
+            definitions.push(CodeDefinition { name: name.into(), signature });
         }
     }
     definitions

@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::source::{Definition, Reference, Source, Syntax, is_python_library};
-use super::{Age, File, Kind, age_of};
+use super::source::{
+    CodeDefinition, FileReference, ParsedSourceFile, SyntaxRules, is_python_library,
+};
+use super::{File, FileKind, FileVersionHint, age_of};
 use crate::text::normalize_name;
 use crate::text::parent;
 
@@ -15,14 +17,14 @@ pub struct FileGraph {
     /// Each file's path as it was handed in.
     pub labels: Vec<String>,
     by_name: HashMap<String, Vec<usize>>,
-    sources: Vec<OnceCell<Source>>,
-    definitions: OnceCell<Definitions>,
+    sources: Vec<OnceCell<ParsedSourceFile>>,
+    definitions: OnceCell<DefinitionIndex>,
     used: OnceCell<HashSet<usize>>,
 }
 
 #[derive(Default)]
-struct Definitions {
-    of_file: HashMap<usize, Vec<Definition>>,
+struct DefinitionIndex {
+    of_file: HashMap<usize, Vec<CodeDefinition>>,
     /// The keys of these two maps are the name of a syntax, and a name or a signature.
     by_name: HashMap<(&'static str, String), Vec<usize>>,
     by_signature: HashMap<(&'static str, String), Vec<usize>>,
@@ -57,20 +59,20 @@ impl FileGraph {
         }
     }
 
-    pub fn source(&self, place: usize) -> &Source {
-        self.sources[place].get_or_init(|| Source::read(&self.files[place]))
+    pub fn source(&self, place: usize) -> &ParsedSourceFile {
+        self.sources[place].get_or_init(|| ParsedSourceFile::read(&self.files[place]))
     }
 
-    fn definitions(&self) -> &Definitions {
+    fn definitions(&self) -> &DefinitionIndex {
         self.definitions.get_or_init(|| {
-            let mut all = Definitions::default();
+            let mut all = DefinitionIndex::default();
             for (place, file) in self.files.iter().enumerate() {
                 if file.language().is_none_or(|language| language.is_interpreted) {
                     continue;
                 }
                 let source = self.source(place);
                 let own = source.definitions();
-                for Definition { name, signature } in own.iter().cloned() {
+                for CodeDefinition { name, signature } in own.iter().cloned() {
                     all.by_name.entry((source.syntax.name, name)).or_default().push(place);
                     all.by_signature
                         .entry((source.syntax.name, signature))
@@ -83,7 +85,7 @@ impl FileGraph {
         })
     }
 
-    fn definitions_of(&self, place: usize) -> &[Definition] {
+    fn definitions_of(&self, place: usize) -> &[CodeDefinition] {
         self.definitions().of_file.get(&place).map_or(&[], Vec::as_slice)
     }
 
@@ -151,14 +153,15 @@ impl FileGraph {
                 _ => self.with_name(&reference),
             };
             // A text such as "usage: main.c" does not make that file a part of the program.
-            let is_import = reference.extension.is_some() || source.syntax == Syntax::JAVASCRIPT;
+            let is_import =
+                reference.extension.is_some() || source.syntax == SyntaxRules::JAVASCRIPT;
             choices.retain(|place| {
-                let is_source = matches!(self.files[*place].kind, Kind::Source(_));
+                let is_source = matches!(self.files[*place].kind, FileKind::Source(_));
                 *place != user && (is_import || !is_source || source.includes(&reference.path))
             });
             named.extend(self.nearest(user, choices));
         }
-        if self.files[user].kind == Kind::Header {
+        if self.files[user].kind == FileKind::Header {
             let stem = normalize_name(&self.files[user].stem());
             let names = ["c", "cpp", "cc", "cxx"].map(|extension| format!("{stem}.{extension}"));
             let sources = names.iter().filter_map(|name| self.by_name.get(name)).flatten();
@@ -169,7 +172,7 @@ impl FileGraph {
     }
 
     /// The files that have the reference's name, and its folders too if any of them has.
-    fn with_name(&self, reference: &Reference) -> Vec<usize> {
+    fn with_name(&self, reference: &FileReference) -> Vec<usize> {
         let mut choices =
             self.by_name.get(&reference.normalized_name()).cloned().unwrap_or_default();
         let tail = reference.file();
@@ -182,7 +185,7 @@ impl FileGraph {
     }
 
     /// The files that Python could find for an import, from the user's folder or one above it.
-    fn python_modules(&self, user: usize, reference: &Reference) -> Vec<usize> {
+    fn python_modules(&self, user: usize, reference: &FileReference) -> Vec<usize> {
         let own_folder = parent(&self.files[user].path);
         let module = reference.path.trim_start_matches("./");
         let mut found = Vec::new();
@@ -222,7 +225,7 @@ impl FileGraph {
             (
                 Reverse(shared),
                 path.iter().count(),
-                age_of(path) == Age::Earlier,
+                age_of(path) == FileVersionHint::Earlier,
                 path.as_os_str().len(),
             )
         })

@@ -3,17 +3,17 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::recipe::{Attempt, Recipe, Run, words};
-use super::source::{Definition, Reference, Syntax, pattern};
-use super::sources::{Sources, argument};
-use super::{BASE, Language, Source, Tool, ToolSetup};
+use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
+use super::sources::{BuildSources, argument};
+use super::{BASE, BuildTool, Language, ParsedSourceFile, ToolSetup};
 use crate::sandbox::{HEAP_MB, SCRATCH};
 
 pub const JAVA: Language = Language {
     key: "java",
     name: "Java",
     extensions: &["java"],
-    syntax: Syntax::JAVA,
+    syntax: SyntaxRules::JAVA,
     tools: &[JDK],
     out_of_memory_signs: &["OutOfMemoryError"],
     smallest_program: "class Main { public static void main(String[] args) {} }\n",
@@ -21,7 +21,7 @@ pub const JAVA: Language = Language {
     ..BASE
 };
 
-const JDK: &Tool = &Tool {
+const JDK: &BuildTool = &BuildTool {
     names: &["javac"],
     commands: &["javac"],
     siblings: &["java"],
@@ -30,7 +30,7 @@ const JDK: &Tool = &Tool {
     locate,
 };
 
-impl Syntax {
+impl SyntaxRules {
     pub const JAVA: &'static Self = &Self {
         name: "java",
         imports,
@@ -53,9 +53,9 @@ const COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -n
 
 /// First every source. If that fails, only those that the entry needs, since the others may be
 /// tests, drafts or another exercise.
-fn java(sources: &Sources) -> Recipe {
+fn java(sources: &BuildSources) -> BuildRecipe {
     let entry = sources.entry()?;
-    let source = Source::read(entry);
+    let source = ParsedSourceFile::read(entry);
     let with_main = source.java_classes().into_iter().find(|class| class.has_main);
     let class = sources.main_class.map(String::from).or(with_main.map(|class| class.name));
     let mut class = class.unwrap_or(entry.stem());
@@ -74,7 +74,7 @@ fn java(sources: &Sources) -> Recipe {
         let arguments = [entry].into_iter().chain(others).map(argument);
         let compile = words(COMPILE, [root.display().to_string()].into_iter().chain(arguments));
         let run = words("java -Xss64m -cp {out}", [class.clone()]);
-        attempts.push(Attempt::new(vec![compile], Run::Command(run)));
+        attempts.push(BuildAttempt::new(vec![compile], HowToStartProgram::Command(run)));
     }
     Ok(attempts)
 }
@@ -90,15 +90,15 @@ fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
     in_java_home.filter(|javac| is_shim && javac.is_absolute()).unwrap_or(found).canonicalize().ok()
 }
 
-fn imports(source: &Source) -> Vec<Reference> {
+fn imports(source: &ParsedSourceFile) -> Vec<FileReference> {
     let imported = pattern!(r"import[ \t]+(?:static[ \t]+)?([^;\n]+);").captures_iter(&source.code);
-    imported.map(|found| Reference::to_module(found[1].replace('.', "/"), "java")).collect()
+    imported.map(|found| FileReference::to_module(found[1].replace('.', "/"), "java")).collect()
 }
 
-fn definitions(source: &Source) -> Vec<Definition> {
+fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
     let package = source.java_package().unwrap_or_default();
     let outermost = source.java_classes().into_iter().filter(|class| !class.name.contains('$'));
-    let define = |name: String| Definition { signature: format!("{package}.{name}"), name };
+    let define = |name: String| CodeDefinition { signature: format!("{package}.{name}"), name };
     outermost.map(|class| define(class.name)).collect()
 }
 
@@ -120,7 +120,7 @@ pub struct JavaClass {
     pub has_main: bool,
 }
 
-impl Source {
+impl ParsedSourceFile {
     /// Its classes, in the order in which they are written.
     pub fn java_classes(&self) -> Vec<JavaClass> {
         let declaration =

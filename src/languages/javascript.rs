@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::recipe::{Attempt, Recipe, Run, words};
-use super::source::{Reference, Syntax, pattern};
-use super::sources::{Sources, argument};
+use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::source::{FileReference, SyntaxRules, pattern};
+use super::sources::{BuildSources, argument};
 use super::tool::OPENSSL_SETTINGS;
-use super::{BASE, Language, Tool, ToolSetup};
+use super::{BASE, BuildTool, Language, ToolSetup};
 use crate::sandbox::HEAP_MB;
 
 pub const JAVASCRIPT: Language = Language {
@@ -14,23 +14,23 @@ pub const JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs"],
     is_interpreted: true,
-    syntax: Syntax::JAVASCRIPT,
+    syntax: SyntaxRules::JAVASCRIPT,
     tools: &[NODE],
     out_of_memory_signs: &["heap out of memory", "Array buffer allocation failed"],
     recipe: javascript,
     ..BASE
 };
 
-const NODE: &Tool = &Tool {
+const NODE: &BuildTool = &BuildTool {
     names: &["node", "nodejs"],
     commands: &["node"],
     package: "the package nodejs",
     system_files: OPENSSL_SETTINGS,
     locate,
-    ..Tool::BASE
+    ..BuildTool::BASE
 };
 
-impl Syntax {
+impl SyntaxRules {
     pub const JAVASCRIPT: &'static Self = &Self {
         name: "javascript",
         comments_and_literals: || {
@@ -40,7 +40,7 @@ impl Syntax {
         },
         imports: |source| {
             let local = source.literals.iter().filter(|path| path.starts_with('.'));
-            local.map(|path| Reference::to_module(path, "js")).collect()
+            local.map(|path| FileReference::to_module(path, "js")).collect()
         },
         can_start: |_| true,
         input_signs: &["stdin", "argv", "readFileSync"],
@@ -61,8 +61,8 @@ fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
     Some((setup.ask)(&found, &["-p", "process.execPath"])?.remove(0))
 }
 
-fn javascript(sources: &Sources) -> Recipe {
+fn javascript(sources: &BuildSources) -> BuildRecipe {
     let entry = argument(sources.entry()?);
-    let run = Run::Command(words("node --stack-size=7000", [entry.clone()]));
-    Ok(vec![Attempt::new(vec![words("node --check", [entry])], run)])
+    let run = HowToStartProgram::Command(words("node --stack-size=7000", [entry.clone()]));
+    Ok(vec![BuildAttempt::new(vec![words("node --check", [entry])], run)])
 }

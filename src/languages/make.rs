@@ -1,20 +1,20 @@
 //! Projects with a Makefile.
 
-use super::recipe::{Attempt, Recipe, Run, words};
-use super::sources::Sources;
-use super::{BASE, Language, Tool};
+use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::sources::BuildSources;
+use super::{BASE, BuildTool, Language};
 
 pub const MAKE: Language = Language {
     key: "make",
     name: "Make",
     build_files: &["Makefile", "makefile", "GNUmakefile"],
-    tools: &[Tool::MAKE],
+    tools: &[BuildTool::MAKE],
     may_run_any_tool: true,
     recipe: make,
     ..BASE
 };
 
-impl Tool {
+impl BuildTool {
     pub const MAKE: &'static Self = &Self {
         names: &["make", "gmake"],
         commands: &["make"],
@@ -24,6 +24,6 @@ impl Tool {
     };
 }
 
-fn make(_: &Sources) -> Recipe {
-    Ok(vec![Attempt::new(vec![words("make -k", [])], Run::Discover)])
+fn make(_: &BuildSources) -> BuildRecipe {
+    Ok(vec![BuildAttempt::new(vec![words("make -k", [])], HowToStartProgram::Discover)])
 }

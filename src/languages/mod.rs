@@ -24,15 +24,15 @@ mod versions;
 use std::path::Path;
 
 pub use self::cmake::{CONFIGURE, MAKE_IN_OUT};
-pub use self::file::{File, Kind, Rank};
+pub use self::file::{File, FileKind, SubmissionFileRank};
 pub use self::graph::{FileGraph, root_of};
-use self::recipe::Recipe;
-pub use self::recipe::{Attempt, Run, words};
+use self::recipe::BuildRecipe;
+pub use self::recipe::{BuildAttempt, HowToStartProgram, words};
 pub use self::rust::cargo_downloads;
-use self::source::{Source, Syntax};
-pub use self::sources::{Sources, argument};
-pub use self::tool::{Tool, ToolSetup};
-pub use self::versions::{Age, age_of, words_of};
+use self::source::{ParsedSourceFile, SyntaxRules};
+pub use self::sources::{BuildSources, argument};
+pub use self::tool::{BuildTool, ToolSetup};
+pub use self::versions::{FileVersionHint, age_of, words_of};
 
 /// Where a folder has the files of several build tools, the first here wins.
 pub static LANGUAGES: &[Language] = &[
@@ -62,8 +62,8 @@ pub struct Language {
     pub built_by: &'static [&'static str],
     /// Any source can be started, whether or not it has a `main`.
     pub is_interpreted: bool,
-    pub syntax: &'static Syntax,
-    pub tools: &'static [&'static Tool],
+    pub syntax: &'static SyntaxRules,
+    pub tools: &'static [&'static BuildTool],
     /// Whether this build tool runs commands that the student wrote, and so may need any tool.
     pub may_run_any_tool: bool,
     /// Tells whether a folder in a submission holds only what this language's tools generated.
@@ -74,7 +74,7 @@ pub struct Language {
     pub out_of_memory_signs: &'static [&'static str],
     /// Compiling it shows whether the machine's compiler works at all.
     pub smallest_program: &'static str,
-    pub recipe: fn(&Sources) -> Recipe,
+    pub recipe: fn(&BuildSources) -> BuildRecipe,
 }
 
 impl PartialEq for Language {
@@ -98,7 +98,7 @@ const BASE: Language = Language {
     build_files: &[],
     built_by: &[],
     is_interpreted: false,
-    syntax: Syntax::WORDS,
+    syntax: SyntaxRules::WORDS,
     tools: &[],
     may_run_any_tool: false,
     is_build_output: |_| false,

@@ -2,25 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use super::recipe::{Attempt, Recipe, Run, words};
-use super::source::{Reference, Syntax, pattern};
-use super::sources::{Sources, argument};
-use super::{BASE, File, Language, Source, Tool, ToolSetup, root_of};
-use crate::sandbox::Fault;
+use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::source::{FileReference, SyntaxRules, pattern};
+use super::sources::{BuildSources, argument};
+use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup, root_of};
+use crate::sandbox::GraderFault;
 
 pub const PYTHON: Language = Language {
     key: "python",
     name: "Python",
     extensions: &["py"],
     is_interpreted: true,
-    syntax: Syntax::PYTHON,
-    tools: &[Tool::PYTHON],
+    syntax: SyntaxRules::PYTHON,
+    tools: &[BuildTool::PYTHON],
     out_of_memory_signs: &["MemoryError"],
     recipe: python,
     ..BASE
 };
 
-impl Tool {
+impl BuildTool {
     pub const PYTHON: &'static Self = &Self {
         names: &["python3", "python"],
         commands: &["python3", "python"],
@@ -31,7 +31,7 @@ impl Tool {
     };
 }
 
-impl Syntax {
+impl SyntaxRules {
     pub const PYTHON: &'static Self = &Self {
         name: "python",
         comments_and_literals: || {
@@ -40,7 +40,11 @@ impl Syntax {
             ))
         },
         imports: |source| {
-            source.python_imports().into_iter().map(|it| Reference::to_module(it, "py")).collect()
+            source
+                .python_imports()
+                .into_iter()
+                .map(|it| FileReference::to_module(it, "py"))
+                .collect()
         },
         can_start: |source| source.code.lines().any(is_python_action),
         input_signs: &["input(", "stdin", "argv"],
@@ -58,23 +62,26 @@ const CHECK_SYNTAX: &str = "import sys
 try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 except (SyntaxError, ValueError) as error: sys.excepthook(type(error), error.with_traceback(None), None); sys.exit(1)";
 
-fn python(sources: &Sources) -> Recipe {
+fn python(sources: &BuildSources) -> BuildRecipe {
     let entry = sources.entry()?;
-    let source = Source::read(entry);
+    let source = ParsedSourceFile::read(entry);
     let first_line = source.text.lines().next().unwrap_or_default();
     if first_line.starts_with("#!") && first_line.contains("python2") {
-        return Err(Fault(format!(
+        return Err(GraderFault(format!(
             "{} is Python 2, which gradekit does not run: give the exercise its own `run` command",
             entry.name()
         )));
     }
     let check = vec!["python3".into(), "-ISc".into(), CHECK_SYNTAX.into(), argument(entry)];
-    Ok(vec![Attempt::new(vec![check], Run::Command(command(sources, entry, &source)))])
+    Ok(vec![BuildAttempt::new(
+        vec![check],
+        HowToStartProgram::Command(command(sources, entry, &source)),
+    )])
 }
 
 /// An editor finds imports from the top of the project, where `python3 FILE` looks only beside the
 /// file. So each folder that an import starts from is put on Python's path.
-fn command(sources: &Sources, entry: &File, source: &Source) -> Vec<String> {
+fn command(sources: &BuildSources, entry: &File, source: &ParsedSourceFile) -> Vec<String> {
     let own_folder = entry.path.parent().unwrap_or(Path::new(""));
     let mut imports = source.references();
     imports.retain(|reference| reference.extension.is_some());
@@ -160,7 +167,7 @@ fn is_python_action(line: &str) -> bool {
     !is_assignment || ["input(", "print(", "main("].iter().any(|call| line.contains(call))
 }
 
-impl Source {
+impl ParsedSourceFile {
     /// The names of a Python source's functions and classes.
     pub fn python_names(&self) -> Vec<&str> {
         let declaration = pattern!(r"(?m)^[ \t]*(?:def|class)[ \t]+(\w+)");

@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use crate::sandbox::Fault;
+use crate::sandbox::GraderFault;
 
 /// The ways to build one program, in the order in which they are tried.
-pub type Recipe = Result<Vec<Attempt>, Fault>;
+pub type BuildRecipe = Result<Vec<BuildAttempt>, GraderFault>;
 
 /// Where a compiled program is written. `{out}` is a folder beside the sources.
 pub const EXECUTABLE: &str = "{out}/program";
 
 #[derive(Debug, Clone)]
-pub struct Attempt {
+pub struct BuildAttempt {
     /// Files to write into `{out}` before the first step, each with its name and its text.
     pub generated_files: Vec<(&'static str, String)>,
     pub steps: Vec<Vec<String>>,
-    pub run: Run,
+    pub run: HowToStartProgram,
     /// Whether to try this, given the errors of the attempts before it.
     pub follows: fn(Option<&str>) -> bool,
     /// Where the one step compiles one C++ source: the compiler with its options, and that source.
@@ -28,7 +28,7 @@ pub struct Attempt {
 }
 
 #[derive(Debug, Clone)]
-pub enum Run {
+pub enum HowToStartProgram {
     Command(Vec<String>),
     /// Whichever executable the steps make.
     Discover,
@@ -36,8 +36,8 @@ pub enum Run {
     Named,
 }
 
-impl Attempt {
-    pub fn new(steps: Vec<Vec<String>>, run: Run) -> Self {
+impl BuildAttempt {
+    pub fn new(steps: Vec<Vec<String>>, run: HowToStartProgram) -> Self {
         Self {
             generated_files: Vec::new(),
             steps,

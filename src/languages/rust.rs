@@ -3,20 +3,20 @@
 use std::env;
 use std::path::PathBuf;
 
-use super::recipe::{Attempt, EXECUTABLE, Recipe, Run, words};
-use super::source::{Reference, Syntax, pattern};
-use super::sources::{Sources, argument};
+use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
+use super::source::{FileReference, SyntaxRules, pattern};
+use super::sources::{BuildSources, argument};
 use super::tool::OPENSSL_SETTINGS;
-use super::{BASE, Language, Tool, ToolSetup};
+use super::{BASE, BuildTool, Language, ToolSetup};
 
 pub const RUST: Language = Language {
     key: "rust",
     name: "Rust",
     extensions: &["rs"],
     built_by: &["cargo"],
-    tools: &[Tool::RUSTC, Tool::CC],
+    tools: &[BuildTool::RUSTC, BuildTool::CC],
     smallest_program: "fn main() {}\n",
-    syntax: Syntax::RUST,
+    syntax: SyntaxRules::RUST,
     out_of_memory_signs: &["memory allocation of"],
     recipe: rust,
     ..BASE
@@ -26,7 +26,7 @@ pub const CARGO: Language = Language {
     key: "cargo",
     name: "Cargo",
     build_files: &["Cargo.toml"],
-    tools: &[Tool::RUSTC, Tool::CC],
+    tools: &[BuildTool::RUSTC, BuildTool::CC],
     is_build_output: |folder| {
         folder.ends_with("target") && folder.with_file_name("Cargo.toml").exists()
     },
@@ -34,7 +34,7 @@ pub const CARGO: Language = Language {
     ..BASE
 };
 
-impl Tool {
+impl BuildTool {
     pub const RUSTC: &'static Self = &Self {
         names: &["rustc"],
         commands: &["rustc"],
@@ -45,12 +45,12 @@ impl Tool {
     };
 }
 
-impl Syntax {
+impl SyntaxRules {
     pub const RUST: &'static Self = &Self {
         name: "rust",
         imports: |source| {
             let declared = pattern!(r"(?-u:\b)mod[ \t]+([^ \t;{\n]+);").captures_iter(&source.code);
-            declared.map(|found| Reference::to_module(&found[1], "rs")).collect()
+            declared.map(|found| FileReference::to_module(&found[1], "rs")).collect()
         },
         can_start: |source| pattern!(r"fn[ \t\n]+main(?-u:\b)").is_match(&source.code),
         input_signs: &["stdin", "args("],
@@ -84,22 +84,25 @@ pub fn cargo_downloads() -> impl Iterator<Item = (PathBuf, &'static str)> {
     places.filter_map(move |place| Some((home.as_ref()?.join(place).canonicalize().ok()?, place)))
 }
 
-fn rust(sources: &Sources) -> Recipe {
+fn rust(sources: &BuildSources) -> BuildRecipe {
     let entry = argument(sources.entry()?);
     let in_edition = |edition: &str| {
         let compile = format!(
             "rustc -O -A warnings --crate-name program --edition {edition} -o {EXECUTABLE}"
         );
-        Attempt::new(vec![words(&compile, [entry.clone()])], Run::Command(vec![EXECUTABLE.into()]))
+        BuildAttempt::new(
+            vec![words(&compile, [entry.clone()])],
+            HowToStartProgram::Command(vec![EXECUTABLE.into()]),
+        )
     };
     // A lone file names no edition. The compiler asks for the newer, or calls a feature unstable.
     let follows = |failure: Option<&str>| {
         failure.is_some_and(|log| log.contains("2024") || log.contains("E0658"))
     };
-    Ok(vec![in_edition("2021"), Attempt { follows, ..in_edition("2024") }])
+    Ok(vec![in_edition("2021"), BuildAttempt { follows, ..in_edition("2024") }])
 }
 
-fn cargo(_: &Sources) -> Recipe {
+fn cargo(_: &BuildSources) -> BuildRecipe {
     let build = words("cargo build --release --offline --keep-going --target-dir {out}", []);
-    Ok(vec![Attempt::new(vec![build], Run::Discover)])
+    Ok(vec![BuildAttempt::new(vec![build], HowToStartProgram::Discover)])
 }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{File, FileGraph};
-use crate::sandbox::Fault;
+use crate::sandbox::GraderFault;
 
-pub struct Sources<'a> {
+pub struct BuildSources<'a> {
     pub files: &'a [File],
     /// The paths in `files` that are the course's.
     pub provided: &'a [PathBuf],
@@ -22,12 +22,14 @@ pub struct Sources<'a> {
     pub compiler: Option<&'a Path>,
 }
 
-impl<'a> Sources<'a> {
+impl<'a> BuildSources<'a> {
     /// The file that starts the program.
-    pub fn entry(&self) -> Result<&'a File, Fault> {
+    pub fn entry(&self) -> Result<&'a File, GraderFault> {
         let entry = self.files.iter().find(|it| Some(&*it.path) == self.entry);
         entry.ok_or_else(|| {
-            Fault("the course's files replace the one that starts it: rename that file".into())
+            GraderFault(
+                "the course's files replace the one that starts it: rename that file".into(),
+            )
         })
     }
 

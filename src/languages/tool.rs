@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::LANGUAGES;
-use crate::sandbox::Fault;
+use crate::sandbox::GraderFault;
 
 /// The settings files that a tool reads if it is linked with OpenSSL.
 pub(super) const OPENSSL_SETTINGS: &[&str] =
@@ -12,7 +12,7 @@ pub(super) const OPENSSL_SETTINGS: &[&str] =
 
 /// A compiler, interpreter or build tool that may be installed on the grading machine.
 #[derive(Debug)]
-pub struct Tool {
+pub struct BuildTool {
     /// The names to look for on the `PATH`, in order.
     pub names: &'static [&'static str],
     /// The words in a command that stand for the executable which was found.
@@ -30,11 +30,11 @@ pub struct Tool {
 }
 
 /// Runs a program with arguments, and returns the lines that it prints.
-pub type AskProgram<'a> = &'a dyn Fn(&Path, &[&str]) -> Option<Vec<PathBuf>>;
+pub type RunAndReadLinesFn<'a> = &'a dyn Fn(&Path, &[&str]) -> Option<Vec<PathBuf>>;
 
-/// What an installed tool needs in order to run in the sandbox. [`Tool::locate`] fills it in.
+/// What an installed tool needs in order to run in the sandbox. [`BuildTool::locate`] fills it in.
 pub struct ToolSetup<'a> {
-    pub ask: AskProgram<'a>,
+    pub ask: RunAndReadLinesFn<'a>,
     /// Finds a program on the `PATH`.
     pub on_path: fn(&str) -> Option<PathBuf>,
     /// Files and folders that the tool has to read.
@@ -50,13 +50,13 @@ impl ToolSetup<'_> {
     }
 }
 
-impl PartialEq for Tool {
+impl PartialEq for BuildTool {
     fn eq(&self, other: &Self) -> bool {
         self.names == other.names
     }
 }
 
-impl Tool {
+impl BuildTool {
     /// The values that a tool gets for the fields that it leaves out.
     pub(super) const BASE: Self = Self {
         names: &[],
@@ -79,11 +79,11 @@ impl Tool {
     }
 
     /// Returns the fault for a command that is not installed.
-    pub fn missing(name: &str) -> Fault {
+    pub fn missing(name: &str) -> GraderFault {
         let tool =
             Self::all().into_iter().find(|tool| tool.names.iter().take(2).any(|it| *it == name));
         let package =
             tool.map_or(format!("the package that has {name}"), |tool| tool.package.into());
-        Fault(format!("`{name}` is not installed: install {package} and grade again"))
+        GraderFault(format!("`{name}` is not installed: install {package} and grade again"))
     }
 }

@@ -10,7 +10,7 @@ const EARLIER: &str = "old backup bak copy orig original draft viejo antiguo cop
 
 /// What a name says about a file's place among its versions.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Age {
+pub enum FileVersionHint {
     Earlier,
     Unknown,
     Later,
@@ -31,17 +31,17 @@ pub fn words_of(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(normalize_name).collect()
 }
 
-pub fn age_of(path: &Path) -> Age {
+pub fn age_of(path: &Path) -> FileVersionHint {
     let words = words_of(&path.with_extension("").to_string_lossy());
     let has = |list: &str| list.split_whitespace().any(|known| words.iter().any(|it| it == known));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let is_first = stem.ends_with("v1") || stem.ends_with("v0");
     let is_numbered = stem.trim_end_matches(')').ends_with(|last: char| last.is_ascii_digit());
     if has(EARLIER) || is_first {
-        Age::Earlier
+        FileVersionHint::Earlier
     } else if has(LATER) || is_numbered {
-        Age::Later
+        FileVersionHint::Later
     } else {
-        Age::Unknown
+        FileVersionHint::Unknown
     }
 }

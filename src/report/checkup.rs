@@ -2,18 +2,18 @@
 
 use std::fmt::Write;
 
-use super::terminal::{Align, BAD, BOLD, GOOD, MIXED, columns, indented, paint};
-use crate::sandbox::{CannotConfine, Fault, Protections, Trial};
+use super::terminal::{BAD, BOLD, ColumnAlignment, GOOD, MIXED, columns, indented, paint};
+use crate::sandbox::{CannotConfine, GraderFault, SandboxProtections, SandboxSelfTestResult};
 use crate::text::one_line;
 
-pub struct Checkup {
+pub struct MachineDiagnosis {
     /// Each language, with its toolchain's version and place.
-    pub languages: Vec<(&'static str, Result<String, Fault>)>,
-    pub protections: Protections,
-    pub trials: Result<Vec<Trial>, CannotConfine>,
+    pub languages: Vec<(&'static str, Result<String, GraderFault>)>,
+    pub protections: SandboxProtections,
+    pub trials: Result<Vec<SandboxSelfTestResult>, CannotConfine>,
 }
 
-pub fn checkup_report(checkup: &Checkup) -> String {
+pub fn checkup_report(checkup: &MachineDiagnosis) -> String {
     let row = |is_there: bool, name: &str, detail: &str| {
         vec![
             if is_there { paint(GOOD, "ok") } else { paint(MIXED, "no") },
@@ -25,12 +25,12 @@ pub fn checkup_report(checkup: &Checkup) -> String {
         format!(
             "{}\n{}\n",
             paint(BOLD, heading),
-            indented("  ", &columns(&rows, &[Align::Left; 3]).join("\n"))
+            indented("  ", &columns(&rows, &[ColumnAlignment::Left; 3]).join("\n"))
         )
     };
     let languages = checkup.languages.iter().map(|(name, found)| match found {
         Ok(toolchain) => row(true, name, toolchain),
-        Err(Fault(cause)) => row(false, name, cause.lines().next().unwrap_or_default()),
+        Err(GraderFault(cause)) => row(false, name, cause.lines().next().unwrap_or_default()),
     });
     let mut text = section("Toolchains", languages.collect());
     let trials = match &checkup.trials {
@@ -42,7 +42,7 @@ pub fn checkup_report(checkup: &Checkup) -> String {
                 + "Until then `grade` runs only with --no-sandbox, which applies limits alone.\n";
         }
     };
-    let Protections { landlock, seccomp, namespaces, cgroups } = checkup.protections;
+    let SandboxProtections { landlock, seccomp, namespaces, cgroups } = checkup.protections;
     let files = match landlock {
         Some(abi) if !checkup.protections.needs_view() => {
             format!("version {abi}: keeps a program to its own files")

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::terminal::{
-    ALERT, Align, BAD, BOLD, DIM, GOOD, MIXED, PLAIN, columns, mark, name, paint, points,
+    ALERT, BAD, BOLD, ColumnAlignment, DIM, GOOD, MIXED, PLAIN, columns, mark, name, paint, points,
 };
 use crate::judge::Verdict;
-use crate::results::{CourseOutline, Results, Status, SubmissionResult};
+use crate::results::{CourseOutline, GradingResults, GradingStatus, SubmissionResult};
 
 /// Past this many tests their marks would not fit on a line, and the exercises' points stand alone.
 const MOST_MARKS: usize = 48;
 /// Past this many, there is no room for both.
 const MOST_MARKS_WITH_POINTS: usize = 20;
 
-pub fn class_table(results: &Results) -> String {
+pub fn class_table(results: &GradingResults) -> String {
     let course = &results.course;
     let tests: usize = course.exercises.iter().map(|exercise| exercise.tests.len()).sum();
     let has_marks = tests <= MOST_MARKS;
@@ -25,13 +25,13 @@ pub fn class_table(results: &Results) -> String {
         format!("of {}", course.scale),
         if anyone_late { "late" } else { "" }.into(),
     ];
-    let mut aligns = vec![Align::Left, Align::Right, Align::Right];
+    let mut aligns = vec![ColumnAlignment::Left, ColumnAlignment::Right, ColumnAlignment::Right];
     for exercise in &course.exercises {
         header.push(if has_parts { exercise.name.clone() } else { String::new() });
         header.push(if has_marks && !has_parts { exercise.name.clone() } else { String::new() });
-        aligns.extend([Align::Right, Align::Left]);
+        aligns.extend([ColumnAlignment::Right, ColumnAlignment::Left]);
     }
-    aligns.push(Align::Left);
+    aligns.push(ColumnAlignment::Left);
     let mut rows = vec![
         header
             .into_iter()
@@ -98,9 +98,9 @@ fn score(submission: &SubmissionResult, course: &CourseOutline) -> String {
 pub(super) fn remark(submission: &SubmissionResult, course: &CourseOutline) -> String {
     let mut remarks = Vec::new();
     match submission.status {
-        Status::Missing => remarks.push(paint(DIM, "nothing handed in")),
-        Status::NotGraded => remarks.push(paint(ALERT, "not graded")),
-        Status::Graded => {
+        GradingStatus::Missing => remarks.push(paint(DIM, "nothing handed in")),
+        GradingStatus::NotGraded => remarks.push(paint(ALERT, "not graded")),
+        GradingStatus::Graded => {
             let mut failed: BTreeMap<Verdict, usize> = BTreeMap::new();
             for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
                 let required =

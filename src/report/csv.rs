@@ -2,18 +2,20 @@
 
 use std::io::{self, Write};
 
-use super::grades::{self, Cell};
-use crate::results::Results;
+use super::grades::{self, GradeTableCell};
+use crate::results::GradingResults;
 use crate::text::one_line;
 
-pub fn grades_csv(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn grades_csv(results: &GradingResults, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     for row in grades::table(results) {
         table.write_record(row.into_iter().map(|it| match it {
-            Cell::Text(text) => cell(&text),
-            Cell::Points(points) => points.map(|it| format!("{it:.2}")).unwrap_or_default(),
-            Cell::Days(days) => days.to_string(),
-            Cell::Adjustment(text) => text,
+            GradeTableCell::Text(text) => cell(&text),
+            GradeTableCell::Points(points) => {
+                points.map(|it| format!("{it:.2}")).unwrap_or_default()
+            }
+            GradeTableCell::Days(days) => days.to_string(),
+            GradeTableCell::Adjustment(text) => text,
         }))?;
     }
     table.flush()

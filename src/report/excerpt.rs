@@ -2,12 +2,12 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::judge::Excerpt;
+use crate::judge::TextExcerpt;
 use crate::sentences::name_of_invisible;
 use crate::sentences::report as say;
 
 /// A line as it is shown, and the byte of it at which the difference starts.
-pub struct Line {
+pub struct ExcerptLine {
     pub number: Option<usize>,
     pub text: String,
     pub mark: Option<usize>,
@@ -15,8 +15,8 @@ pub struct Line {
 }
 
 /// An excerpt's lines, with what cannot be seen made visible in the marked one.
-pub fn lines(excerpt: &Excerpt, most: usize) -> Vec<Line> {
-    let remark = |number, text, is_marked: bool| Line {
+pub fn lines(excerpt: &TextExcerpt, most: usize) -> Vec<ExcerptLine> {
+    let remark = |number, text, is_marked: bool| ExcerptLine {
         number,
         text,
         mark: is_marked.then_some(0),
@@ -47,7 +47,7 @@ pub fn lines(excerpt: &Excerpt, most: usize) -> Vec<Line> {
         let shown = |end: usize| {
             line.char_indices().take_while(|(at, _)| *at < end).map(glyph).collect::<String>()
         };
-        lines.push(Line {
+        lines.push(ExcerptLine {
             number: Some(number),
             text: shown(line.len()),
             mark: marked.map(|at| shown(at).len()),
@@ -65,7 +65,7 @@ pub fn lines(excerpt: &Excerpt, most: usize) -> Vec<Line> {
     lines
 }
 
-impl Line {
+impl ExcerptLine {
     /// The text before the difference, if that is in this line.
     pub fn before_mark(&self) -> Option<&str> {
         self.text.get(..self.mark?)

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::excerpt::{Line, lines};
+use super::excerpt::{ExcerptLine, lines};
 use super::terminal::{BAD, DIM, PLAIN, WIDTH, paint, wrapped};
-use crate::judge::{Excerpt, Failure};
+use crate::judge::{CaseFailure, TextExcerpt};
 use crate::sentences::report as say;
 
 /// The room for a line's pointer and number.
@@ -20,7 +20,7 @@ pub struct RenderOptions {
 }
 
 /// All that follows a failure's reason.
-pub fn details(failure: &Failure, options: RenderOptions) -> String {
+pub fn details(failure: &CaseFailure, options: RenderOptions) -> String {
     let width = WIDTH - options.margin.len() - GUTTER;
     let mut rows: Vec<String> = Vec::new();
     if let Some(input) = &failure.input {
@@ -85,8 +85,8 @@ fn gutter(number: Option<usize>, is_marked: bool) -> String {
 }
 
 /// Each line cut to `width` columns around the mark, padded to that, and followed by a caret.
-fn rows(lines: &[Line], width: usize) -> Vec<String> {
-    let mark = lines.iter().find_map(Line::before_mark).map_or(0, UnicodeWidthStr::width);
+fn rows(lines: &[ExcerptLine], width: usize) -> Vec<String> {
+    let mark = lines.iter().find_map(ExcerptLine::before_mark).map_or(0, UnicodeWidthStr::width);
     let skipped = if mark + 4 > width { mark - width / 2 } else { 0 };
     let mut rows = Vec::new();
     for line in lines {
@@ -131,12 +131,17 @@ fn cut(text: &str, skipped: usize, width: usize) -> String {
     shown + if is_too_long { "…" } else { "" }
 }
 
-fn alone(label: &str, excerpt: &Excerpt, most: usize, width: usize) -> Vec<String> {
+fn alone(label: &str, excerpt: &TextExcerpt, most: usize, width: usize) -> Vec<String> {
     [vec![paint(DIM, label)], rows(&lines(excerpt, most), width)].concat()
 }
 
 /// Side by side if the lines that differ fit, and otherwise one above the other.
-fn compared(expected: &Excerpt, printed: &Excerpt, most: usize, width: usize) -> Vec<String> {
+fn compared(
+    expected: &TextExcerpt,
+    printed: &TextExcerpt,
+    most: usize,
+    width: usize,
+) -> Vec<String> {
     let half = (width - GUTTER - 1) / 2;
     let sides = [expected, printed].map(|excerpt| lines(excerpt, most));
     let is_marked = sides.iter().flatten().any(|line| line.mark.is_some());

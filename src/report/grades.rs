@@ -1,8 +1,8 @@
 //! The table of grades, as `grades.csv` and the workbook have it. An unknown score is blank, never 0.
 
-use crate::results::{Results, SubmissionResult};
+use crate::results::{GradingResults, SubmissionResult};
 
-pub enum Cell {
+pub enum GradeTableCell {
     Text(String),
     Points(Option<f64>),
     Days(u32),
@@ -14,48 +14,52 @@ const FIXED: [&str; 9] =
     ["student", "name", "email", "group", "status", "score", "raw_score", "late_days", "adjust"];
 
 /// The header, and a row for each student.
-pub fn table(results: &Results) -> impl Iterator<Item = Vec<Cell>> {
+pub fn table(results: &GradingResults) -> impl Iterator<Item = Vec<GradeTableCell>> {
     let parts = results.course.exercises.iter().flat_map(|exercise| {
         let tests = exercise.tests.iter().map(|test| format!("{}/{}", exercise.name, test.name));
         [exercise.name.clone()].into_iter().chain(tests)
     });
     let header = FIXED.map(String::from).into_iter().chain(parts).chain(["note".into()]);
-    let mut header: Vec<Cell> = header.map(Cell::Text).collect();
+    let mut header: Vec<GradeTableCell> = header.map(GradeTableCell::Text).collect();
     let width = header.len();
     // These come last, so that the other columns have the same places in every course.
     let has_teams = results.submissions.iter().any(|submission| submission.team.is_some());
     let has_free_days = results.course.late.free_days.is_some();
-    header.extend(has_teams.then(|| Cell::Text("team".into())));
-    header.extend(has_free_days.then(|| Cell::Text("free_days_used".into())));
+    header.extend(has_teams.then(|| GradeTableCell::Text("team".into())));
+    header.extend(has_free_days.then(|| GradeTableCell::Text("free_days_used".into())));
     let rows = results.submissions.iter().map(move |submission| {
         let mut cells = row(submission, width);
-        cells.extend(has_teams.then(|| Cell::Text(submission.team.clone().unwrap_or_default())));
+        cells.extend(
+            has_teams.then(|| GradeTableCell::Text(submission.team.clone().unwrap_or_default())),
+        );
         let used = submission.free_days.and_then(|free_days| free_days.used);
-        cells.extend(has_free_days.then(|| used.map_or(Cell::Points(None), Cell::Days)));
+        cells.extend(
+            has_free_days.then(|| used.map_or(GradeTableCell::Points(None), GradeTableCell::Days)),
+        );
         cells
     });
     [header].into_iter().chain(rows)
 }
 
-fn row(submission: &SubmissionResult, width: usize) -> Vec<Cell> {
-    let text = |text: &Option<String>| Cell::Text(text.clone().unwrap_or_default());
+fn row(submission: &SubmissionResult, width: usize) -> Vec<GradeTableCell> {
+    let text = |text: &Option<String>| GradeTableCell::Text(text.clone().unwrap_or_default());
     let adjust = submission.adjust.as_deref().unwrap_or_default();
     let mut row = vec![
-        Cell::Text(submission.student.clone()),
+        GradeTableCell::Text(submission.student.clone()),
         text(&submission.name),
         text(&submission.email),
         text(&submission.group),
-        Cell::Text(submission.status.to_string()),
-        Cell::Points(submission.score),
-        Cell::Points(submission.raw_score),
-        Cell::Days(submission.late_days),
-        Cell::Adjustment(adjust.replace('=', "set to ").replace('+', "")),
+        GradeTableCell::Text(submission.status.to_string()),
+        GradeTableCell::Points(submission.score),
+        GradeTableCell::Points(submission.raw_score),
+        GradeTableCell::Days(submission.late_days),
+        GradeTableCell::Adjustment(adjust.replace('=', "set to ").replace('+', "")),
     ];
     for exercise in &submission.exercises {
-        row.push(Cell::Points(exercise.score));
-        row.extend(exercise.tests.iter().map(|test| Cell::Points(test.score)));
+        row.push(GradeTableCell::Points(exercise.score));
+        row.extend(exercise.tests.iter().map(|test| GradeTableCell::Points(test.score)));
     }
-    row.resize_with(width - 1, || Cell::Points(None));
+    row.resize_with(width - 1, || GradeTableCell::Points(None));
     let command = super::summary::how_to_accept(submission, None);
     let notes = submission
         .problems
@@ -63,7 +67,7 @@ fn row(submission: &SubmissionResult, width: usize) -> Vec<Cell> {
         .chain(&command)
         .chain(&submission.warnings)
         .chain(&submission.note);
-    row.push(Cell::Text(
+    row.push(GradeTableCell::Text(
         notes.filter_map(|note| note.lines().next()).collect::<Vec<_>>().join("; "),
     ));
     row

@@ -1,4 +1,4 @@
-//! [`Results`], written out for people, spreadsheets and other systems. Each report is a plain
+//! [`GradingResults`], written out for people, spreadsheets and other systems. Each report is a plain
 //! function of the results.
 
 mod checkup;
@@ -17,18 +17,19 @@ mod summary;
 pub mod terminal;
 mod unpassed;
 
-pub use self::checkup::{Checkup, checkup_report};
+pub use self::checkup::{MachineDiagnosis, checkup_report};
 pub use self::run::{DecisionSummary, RunSummary};
 use crate::input::InputError;
-use crate::results::{Audience, GRADES, REPORT, Results, Store, Visible};
+use crate::results::{GRADES, GradingResults, REPORT, Redacted, ReportAudience, ResultsFolder};
 
 /// Stores the results, with all the reports that go in their folder.
-pub fn write_folder(store: &Store, results: &Results) -> Result<(), InputError> {
+pub fn write_folder(store: &ResultsFolder, results: &GradingResults) -> Result<(), InputError> {
     store.finish(results)?;
     store.write(GRADES.as_ref(), |out| csv::grades_csv(results, out))?;
     store.update(REPORT.as_ref(), html::class_page(results).as_bytes())?;
     for submission in &results.submissions {
-        let visible = Visible::submission(submission.clone(), &results.course, Audience::Student);
+        let visible =
+            Redacted::submission(submission.clone(), &results.course, ReportAudience::Student);
         let page = html::feedback_page(&results.course, visible.borrowed());
         store.write_feedback(&submission.student, &page)?;
     }

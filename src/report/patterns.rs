@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use crate::judge::NO_OUTPUT;
-use crate::results::{ExerciseOutline, ExerciseResult, Results, SubmissionResult};
+use crate::results::{ExerciseOutline, ExerciseResult, GradingResults, SubmissionResult};
 
 pub const BINS: usize = 10;
 
 /// How many scores fall in each tenth of the scale. The last has full marks too.
-pub fn distribution(results: &Results) -> [usize; BINS] {
+pub fn distribution(results: &GradingResults) -> [usize; BINS] {
     let mut bins = [0; BINS];
     let hundredths = |points: f64| (points * 100.0).round() as usize;
     for score in results.submissions.iter().filter_map(|submission| submission.score) {
@@ -21,7 +21,7 @@ pub fn distribution(results: &Results) -> [usize; BINS] {
 
 /// Each student's place and result, for those whose work on one exercise could be judged.
 pub fn attempts(
-    results: &Results,
+    results: &GradingResults,
     exercise: usize,
 ) -> impl Iterator<Item = (usize, &ExerciseResult)> {
     let all = results.submissions.iter().enumerate();
@@ -30,7 +30,7 @@ pub fn attempts(
 }
 
 /// Students, by their places, who share something in one exercise.
-pub struct Group<Shared> {
+pub struct StudentsWithSameResult<Shared> {
     pub exercise: usize,
     pub shared: Shared,
     pub students: Vec<usize>,
@@ -38,10 +38,10 @@ pub struct Group<Shared> {
 
 /// The groups of at least `fewest` submissions, the largest first. A team has one submission.
 fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
-    results: &'a Results,
+    results: &'a GradingResults,
     fewest: usize,
     has: impl Fn(&'a ExerciseResult, &'a ExerciseOutline) -> Each,
-) -> Vec<Group<Shared>> {
+) -> Vec<StudentsWithSameResult<Shared>> {
     let mut found: HashMap<(usize, Shared), Vec<usize>> = HashMap::new();
     for (exercise, outline) in results.course.exercises.iter().enumerate() {
         for (student, result) in attempts(results, exercise) {
@@ -50,12 +50,12 @@ fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
                 .for_each(|it| found.entry((exercise, it)).or_default().push(student));
         }
     }
-    let groups = found.into_iter().map(|((exercise, shared), students)| Group {
+    let groups = found.into_iter().map(|((exercise, shared), students)| StudentsWithSameResult {
         exercise,
         shared,
         students,
     });
-    let submissions_in = |group: &Group<Shared>| {
+    let submissions_in = |group: &StudentsWithSameResult<Shared>| {
         let students = group.students.iter().map(|place| &results.submissions[*place]);
         let owners = students.map(|it| it.team.as_ref().ok_or(&it.student));
         owners.collect::<HashSet<_>>().len()
@@ -66,17 +66,19 @@ fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
 }
 
 /// Each known mistake's hint, with who made it.
-pub fn mistakes(results: &Results) -> Vec<Group<&String>> {
+pub fn mistakes(results: &GradingResults) -> Vec<StudentsWithSameResult<&String>> {
     let mut groups = groups(results, 1, |result, _| &result.mistakes);
     groups.sort_by_key(|it| (std::cmp::Reverse(it.students.len()), it.exercise, it.shared));
     groups
 }
 
 /// A test's place, a case's name and a fingerprint.
-type WrongOutput<'a> = (usize, &'a String, &'a String);
+type WrongOutputKey<'a> = (usize, &'a String, &'a String);
 
 /// Those whose wrong outputs are all the same, bonus aside, as a test's place, a case and a hash.
-pub fn same_wrong_output(results: &Results) -> Vec<Group<Vec<WrongOutput<'_>>>> {
+pub fn same_wrong_output(
+    results: &GradingResults,
+) -> Vec<StudentsWithSameResult<Vec<WrongOutputKey<'_>>>> {
     groups(results, 2, |result, outline| {
         let tests =
             result.tests.iter().zip(&outline.tests).enumerate().filter(|(_, (_, it))| !it.bonus);
@@ -90,7 +92,7 @@ pub fn same_wrong_output(results: &Results) -> Vec<Group<Vec<WrongOutput<'_>>>> 
 }
 
 /// Those whose own sources are the same but for their names and line ends, unless they are one team.
-pub fn identical(results: &Results) -> Vec<Group<Vec<&String>>> {
+pub fn identical(results: &GradingResults) -> Vec<StudentsWithSameResult<Vec<&String>>> {
     groups(results, 2, |result, _| {
         let mut hashes: Vec<&String> = result.files.values().collect();
         hashes.sort_unstable();

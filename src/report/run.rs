@@ -9,16 +9,17 @@ use super::summary::{changes_report, summary};
 use super::terminal::{BOLD, paint, wrapped};
 use super::unpassed::unpassed_report;
 use crate::results::{
-    Audience, FEEDBACK, GRADES, REPORT, Results, Status, SubmissionResult, Visible, changes,
+    FEEDBACK, GRADES, GradingResults, GradingStatus, REPORT, Redacted, ReportAudience,
+    SubmissionResult, changes,
 };
 use crate::text::{count, list, one_line};
 
 /// What one run of `grade` or `merge` did.
 pub struct RunSummary {
     /// All that the results folder now holds.
-    pub results: Results,
+    pub results: GradingResults,
     /// What it held before.
-    pub previous: Option<Results>,
+    pub previous: Option<GradingResults>,
     pub folder: PathBuf,
     /// The ids of the students to show test by test, in place of the class's table.
     pub shown_in_full: Option<HashSet<String>>,
@@ -30,7 +31,7 @@ pub struct RunSummary {
 }
 
 impl RunSummary {
-    pub fn new(results: Results, previous: Option<Results>, folder: &Path) -> Self {
+    pub fn new(results: GradingResults, previous: Option<GradingResults>, folder: &Path) -> Self {
         Self {
             results,
             previous,
@@ -47,23 +48,27 @@ impl RunSummary {
         let was_graded = |student: &&SubmissionResult| {
             self.shown_in_full.as_ref().is_none_or(|ids| ids.contains(&student.student))
         };
-        self.results.submissions.iter().filter(was_graded).any(|it| it.status == Status::NotGraded)
+        self.results
+            .submissions
+            .iter()
+            .filter(was_graded)
+            .any(|it| it.status == GradingStatus::NotGraded)
     }
 
-    pub fn into_text(self, audience: Audience) -> String {
+    pub fn into_text(self, audience: ReportAudience) -> String {
         let closing = self.closing_lines();
         let mut results = self.results;
         let mut text = String::new();
         if let Some(ids) = &self.shown_in_full {
             results.submissions.retain(|submission| ids.contains(&submission.student));
-            let visible = Visible::results(results, audience);
+            let visible = Redacted::results(results, audience);
             let reports =
                 visible.each_submission().map(|it| submission_report(&visible.course, it));
             text += &reports.collect::<Vec<_>>().join("\n");
             text += &summary(&visible, false, &self.folder);
         } else {
             let table = class_table(&results) + &summary(&results, true, &self.folder);
-            text += &(unpassed_report(&Visible::results(results, audience)) + &table);
+            text += &(unpassed_report(&Redacted::results(results, audience)) + &table);
         }
         text + &closing
     }
@@ -91,8 +96,8 @@ impl RunSummary {
 
 /// What one run of `decide` did.
 pub struct DecisionSummary {
-    pub results: Results,
-    pub previous: Option<Results>,
+    pub results: GradingResults,
+    pub previous: Option<GradingResults>,
     pub folder: PathBuf,
     /// The ids of the students whom the new decision is about.
     pub students: Vec<String>,

@@ -4,17 +4,20 @@ use std::fmt::Write;
 
 use super::failure::{RenderOptions, details};
 use super::terminal::{
-    Align, BAD, BOLD, DIM, columns, indented, mark, name, paint, points, wrapped,
+    BAD, BOLD, ColumnAlignment, DIM, columns, indented, mark, name, paint, points, wrapped,
 };
-use crate::judge::{Failure, Verdict};
+use crate::judge::{CaseFailure, Verdict};
 use crate::results::{
-    CourseOutline, ExerciseOutline, ExerciseResult, Status, SubmissionResult, TestOutline,
-    TestResult, Visible,
+    CourseOutline, ExerciseOutline, ExerciseResult, GradingStatus, Redacted, SubmissionResult,
+    TestOutline, TestResult,
 };
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
-pub fn submission_report(course: &CourseOutline, submission: Visible<&SubmissionResult>) -> String {
+pub fn submission_report(
+    course: &CourseOutline,
+    submission: Redacted<&SubmissionResult>,
+) -> String {
     let mut text = String::new();
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
         let _ = writeln!(
@@ -34,9 +37,9 @@ pub fn submission_report(course: &CourseOutline, submission: Visible<&Submission
 
 pub fn total(course: &CourseOutline, submission: &SubmissionResult) -> String {
     match submission.status {
-        Status::Graded => say::points_of(&points(submission.score), course.scale),
-        Status::Missing => say::nothing_handed_in(),
-        Status::NotGraded => say::not_graded(),
+        GradingStatus::Graded => say::points_of(&points(submission.score), course.scale),
+        GradingStatus::Missing => say::nothing_handed_in(),
+        GradingStatus::NotGraded => say::not_graded(),
     }
 }
 
@@ -127,7 +130,13 @@ pub fn test_lines(exercise: &ExerciseResult, outline: &ExerciseOutline) -> Vec<S
     });
     columns(
         &rows.collect::<Vec<_>>(),
-        &[Align::Left, Align::Right, Align::Left, Align::Right, Align::Left],
+        &[
+            ColumnAlignment::Left,
+            ColumnAlignment::Right,
+            ColumnAlignment::Left,
+            ColumnAlignment::Right,
+            ColumnAlignment::Left,
+        ],
     )
 }
 
@@ -135,7 +144,7 @@ pub fn test_lines(exercise: &ExerciseResult, outline: &ExerciseOutline) -> Vec<S
 pub fn failure_report(
     title: &str,
     verdict: Verdict,
-    failure: &Failure,
+    failure: &CaseFailure,
     options: RenderOptions,
 ) -> String {
     let margin = options.margin;

@@ -3,10 +3,12 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::terminal::{ALERT, Align, BOLD, MIXED, columns, indented, name, paint, points};
+use super::terminal::{
+    ALERT, BOLD, ColumnAlignment, MIXED, columns, indented, name, paint, points,
+};
 use crate::build::is_error;
 use crate::judge::Verdict;
-use crate::results::{Change, Results, Status, SubmissionResult};
+use crate::results::{GradeChangeSinceLastRun, GradingResults, GradingStatus, SubmissionResult};
 use crate::text::{count, list, printable, shell_word};
 
 /// How many students with the same hold each get their own command in the terminal.
@@ -14,7 +16,7 @@ const MAX_COMMANDS: usize = 10;
 
 /// With `of_class`, the summary also has the class's figures and its failed builds. `folder` is the
 /// results folder, for the commands that the summary suggests.
-pub fn summary(results: &Results, of_class: bool, folder: &Path) -> String {
+pub fn summary(results: &GradingResults, of_class: bool, folder: &Path) -> String {
     let mut text = String::new();
     if of_class {
         text += &section(&paint(BOLD, "Did not build"), grouped(results, first_errors), None);
@@ -78,7 +80,7 @@ pub(super) fn how_to_accept(
 }
 
 /// What the instructor should know about the run as a whole.
-pub(super) fn notes(results: &Results) -> Vec<String> {
+pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     let number = |is: fn(&&SubmissionResult) -> bool| results.submissions.iter().filter(is).count();
     let mut notes = results.notes.clone();
     if !results.decided_but_absent.is_empty() {
@@ -129,7 +131,7 @@ pub(super) fn notes(results: &Results) -> Vec<String> {
 
 /// Each distinct message, with the students that it is about.
 fn grouped(
-    results: &Results,
+    results: &GradingResults,
     about: fn(&SubmissionResult) -> Vec<String>,
 ) -> Vec<(String, Vec<&SubmissionResult>)> {
     let mut groups: Vec<(String, Vec<&SubmissionResult>)> = Vec::new();
@@ -159,12 +161,14 @@ pub(super) fn first_errors(submission: &SubmissionResult) -> Vec<String> {
     logs.collect()
 }
 
-pub(super) fn figures(results: &Results) -> String {
+pub(super) fn figures(results: &GradingResults) -> String {
     let mut scores: Vec<f64> =
         results.submissions.iter().filter_map(|submission| submission.score).collect();
     scores.sort_by(f64::total_cmp);
     let mut text = format!("{} graded", scores.len());
-    for (status, words) in [(Status::Missing, "missing"), (Status::NotGraded, "not graded")] {
+    for (status, words) in
+        [(GradingStatus::Missing, "missing"), (GradingStatus::NotGraded, "not graded")]
+    {
         let number =
             results.submissions.iter().filter(|submission| submission.status == status).count();
         if number > 0 {
@@ -180,15 +184,15 @@ pub(super) fn figures(results: &Results) -> String {
     text + "."
 }
 
-pub fn changes_report(changes: &[Change]) -> String {
+pub fn changes_report(changes: &[GradeChangeSinceLastRun]) -> String {
     if changes.is_empty() {
         return "No score or output changed since the last run.\n".into();
     }
     let shown = |submission: &SubmissionResult| match submission.status {
-        Status::Graded => points(submission.score),
+        GradingStatus::Graded => points(submission.score),
         status => status.to_string(),
     };
-    let row = |change: &Change| {
+    let row = |change: &GradeChangeSinceLastRun| {
         let score = match (change.before.map(shown), change.after.map(shown)) {
             (Some(before), Some(after)) if before == after => "same score".into(),
             (Some(before), Some(after)) => format!("{before} -> {after}"),
@@ -200,7 +204,7 @@ pub fn changes_report(changes: &[Change]) -> String {
         let known_as = change.after.or(change.before).map(super::class::known_as);
         vec![known_as.unwrap_or_default(), score, outputs.unwrap_or_default()]
     };
-    let lines = columns(&changes.iter().map(row).collect::<Vec<_>>(), &[Align::Left; 3]);
+    let lines = columns(&changes.iter().map(row).collect::<Vec<_>>(), &[ColumnAlignment::Left; 3]);
     format!(
         "\n{}\n{}\n",
         paint(BOLD, "Changed since the last run"),

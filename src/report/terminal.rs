@@ -59,13 +59,13 @@ fn width(styled: &str) -> usize {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Align {
+pub enum ColumnAlignment {
     Left,
     Right,
 }
 
 /// Lines up styled cells. A column that is empty in every row takes no room.
-pub fn columns(rows: &[Vec<String>], aligns: &[Align]) -> Vec<String> {
+pub fn columns(rows: &[Vec<String>], aligns: &[ColumnAlignment]) -> Vec<String> {
     let widest =
         |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max();
     let widths: Vec<usize> = (0..aligns.len()).map(|column| widest(column).unwrap_or(0)).collect();
@@ -73,7 +73,7 @@ pub fn columns(rows: &[Vec<String>], aligns: &[Align]) -> Vec<String> {
         let cells = row.iter().zip(&widths).zip(aligns).filter(|((_, room), _)| **room > 0);
         let padded = cells.map(|((cell, room), align)| {
             let padding = " ".repeat(room - width(cell));
-            if *align == Align::Left {
+            if *align == ColumnAlignment::Left {
                 format!("{cell}{padding}")
             } else {
                 format!("{padding}{cell}")

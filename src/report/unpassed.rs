@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::patterns::attempts;
 use super::terminal::{ALERT, name, paint};
 use crate::judge::Verdict;
-use crate::results::{Results, TestResult, Visible};
+use crate::results::{GradingResults, Redacted, TestResult};
 use crate::text::list;
 
 pub(super) const HEADING: &str = "Tests that nobody passes";
@@ -15,7 +15,7 @@ pub(super) const NEXT_STEP: &str =
 const FEWEST_ATTEMPTS: usize = 2;
 
 /// What goes before the class's table in the terminal.
-pub fn unpassed_report(results: &Visible<Results>) -> String {
+pub fn unpassed_report(results: &Redacted<GradingResults>) -> String {
     let tests = unpassed_tests(results);
     if tests.is_empty() {
         return String::new();
@@ -28,7 +28,7 @@ pub fn unpassed_report(results: &Visible<Results>) -> String {
 }
 
 /// Returns a line for each test that nobody passes.
-pub(super) fn unpassed_tests(results: &Results) -> Vec<String> {
+pub(super) fn unpassed_tests(results: &GradingResults) -> Vec<String> {
     let mut lines = Vec::new();
     for (exercise_place, exercise) in results.course.exercises.iter().enumerate() {
         for (test_place, test) in exercise.tests.iter().enumerate() {

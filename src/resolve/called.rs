@@ -4,23 +4,23 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::expected::{Interface, WantedFile};
-use super::names::Naming;
-use super::search::{Draft, Search};
-use super::{MAX_CANDIDATES, Start, parent};
-use crate::languages::source::Syntax;
-use crate::languages::{File, Kind, Rank, root_of};
+use super::expected::{CallingConvention, WantedFile};
+use super::names::FileNameMatch;
+use super::search::{CandidateSearch, DraftCandidate};
+use super::{MAX_CANDIDATES, ProgramStart, parent};
+use crate::languages::source::SyntaxRules;
+use crate::languages::{File, FileKind, SubmissionFileRank, root_of};
 
 /// For each wanted file, the student's file that is used for it.
-type Filling = Vec<Option<usize>>;
+type WantedFileAssignment = Vec<Option<usize>>;
 
-impl Search<'_> {
-    pub fn called_drafts(&self) -> Vec<Draft> {
+impl CandidateSearch<'_> {
+    pub fn called_drafts(&self) -> Vec<DraftCandidate> {
         let has_commands = self.expectations.exercise.command_words().next().is_some();
         let may_be_work = |file: &File| {
             let is_work = match file.kind {
-                Kind::Archive => false,
-                Kind::Document => has_commands,
+                FileKind::Archive => false,
+                FileKind::Document => has_commands,
                 kind => kind.is_program(),
             };
             is_work && !self.needs_starting(file)
@@ -30,7 +30,7 @@ impl Search<'_> {
         let is_own = |place: &usize| self.namings[*place].is_for_this_exercise();
         files.retain(|place| {
             is_own(place)
-                || self.graph.files[*place].rank() < Rank::Unsure
+                || self.graph.files[*place].rank() < SubmissionFileRank::Unsure
                 || self.wrapping.is_lone_file
         });
         files.sort_by_key(|place| (!is_own(place), self.graph.files[*place].rank()));
@@ -47,10 +47,9 @@ impl Search<'_> {
                 drafts.extend(self.drafts_in(folder, place, interface));
             }
         }
-        if drafts
-            .iter()
-            .any(|draft| !draft.renamed.is_empty() && self.namings[draft.main] != Naming::Stray)
-        {
+        if drafts.iter().any(|draft| {
+            !draft.renamed.is_empty() && self.namings[draft.main] != FileNameMatch::Stray
+        }) {
             drafts.retain(|draft| !draft.renamed.is_empty());
         }
         drafts
@@ -60,7 +59,7 @@ impl Search<'_> {
     fn folder_for(
         &self,
         place: usize,
-        interface: &Interface,
+        interface: &CallingConvention,
         is_likeliest: bool,
     ) -> Option<PathBuf> {
         let file = &self.graph.files[place];
@@ -79,8 +78,8 @@ impl Search<'_> {
             return Some(self.unwrapped(top, interface));
         }
         // Another version of the whole program may lie in a folder of its own.
-        let is_another_version = matches!(file.kind, Kind::BuildFile(_))
-            || Syntax::of(file) != Syntax::WORDS && !self.graph.rivals(place).is_empty();
+        let is_another_version = matches!(file.kind, FileKind::BuildFile(_))
+            || SyntaxRules::of(file) != SyntaxRules::WORDS && !self.graph.rivals(place).is_empty();
         let folder = parent(&file.path);
         let is_expected = self.is_expected(&folder, interface);
         let folder = if is_expected { parent(&folder) } else { folder };
@@ -93,12 +92,12 @@ impl Search<'_> {
     }
 
     /// Goes down from `folder` for as long as all the program's files are in one folder.
-    fn unwrapped(&self, mut folder: PathBuf, interface: &Interface) -> PathBuf {
+    fn unwrapped(&self, mut folder: PathBuf, interface: &CallingConvention) -> PathBuf {
         let files = self.graph.files.iter();
         let mut inside: Vec<&File> = files.filter(|file| file.path.starts_with(&folder)).collect();
         let best_rank = inside.iter().map(|file| file.rank()).min();
         inside.retain(|it| {
-            Some(it.rank()) == best_rank || matches!(it.kind, Kind::Header | Kind::Foreign)
+            Some(it.rank()) == best_rank || matches!(it.kind, FileKind::Header | FileKind::Foreign)
         });
         loop {
             let depth = folder.iter().count();
@@ -114,7 +113,7 @@ impl Search<'_> {
     }
 
     /// Whether a folder is part of the project, so that the course's commands run above it.
-    fn is_expected(&self, folder: &Path, interface: &Interface) -> bool {
+    fn is_expected(&self, folder: &Path, interface: &CallingConvention) -> bool {
         let exercise = self.expectations.exercise;
         let Some(name) = folder.file_name().map(|name| name.to_string_lossy()) else {
             return false;
@@ -139,7 +138,7 @@ impl Search<'_> {
         };
         wanted.accepts_other_names
             && file.extension() == File::named(wanted.path.clone()).extension()
-            && Syntax::of(file) != Syntax::JAVA
+            && SyntaxRules::of(file) != SyntaxRules::JAVA
             && (self.wrapping.is_lone_file
                 || file.kind.is_program()
                     && file.stem() != "__init__"
@@ -147,22 +146,33 @@ impl Search<'_> {
                     && (!is_a_suite() || !file.is_a_test()))
     }
 
-    fn drafts_in(&self, folder: PathBuf, likeliest: usize, interface: &Interface) -> Vec<Draft> {
+    fn drafts_in(
+        &self,
+        folder: PathBuf,
+        likeliest: usize,
+        interface: &CallingConvention,
+    ) -> Vec<DraftCandidate> {
         let inside = self.eligible(|file| file.kind.is_program() && file.path.starts_with(&folder));
         let cargo = inside.iter().find_map(|place| match self.graph.files[*place].kind {
-            Kind::BuildFile(tool) if self.graph.files[*place].path == folder.join("Cargo.toml") => {
+            FileKind::BuildFile(tool)
+                if self.graph.files[*place].path == folder.join("Cargo.toml") =>
+            {
                 Some(tool)
             }
             _ => None,
         });
         // A student's own Makefile is not used, since it could leave the driver out.
         let start = match interface.build_tool.or(cargo) {
-            _ if self.expectations.has_own_commands() => Start::CourseCommands,
-            Some(tool) => Start::Project { tool, is_shared: false },
-            None => Start::Entry,
+            _ if self.expectations.has_own_commands() => ProgramStart::CourseCommands,
+            Some(tool) => ProgramStart::Project { tool, is_shared: false },
+            None => ProgramStart::Entry,
         };
-        let whole =
-            Draft::new(likeliest, folder, start, self.parts_without_rivals(likeliest, &inside));
+        let whole = DraftCandidate::new(
+            likeliest,
+            folder,
+            start,
+            self.parts_without_rivals(likeliest, &inside),
+        );
         let spares = self.spares(&whole.folder, interface);
         let mut drafts = Vec::new();
         for filling in self.fillings(&whole.folder, interface, &spares) {
@@ -172,7 +182,9 @@ impl Search<'_> {
             // It is called after the file that had to be renamed, if one had.
             let renamed = filled.iter().find(|place| spares.contains(place));
             let mut draft = match renamed.or(filled.first()) {
-                Some(&main) => Draft { main, parts: self.graph.parts(&filled), ..whole.clone() },
+                Some(&main) => {
+                    DraftCandidate { main, parts: self.graph.parts(&filled), ..whole.clone() }
+                }
                 None => whole.clone(),
             };
             draft.renamed = renames(interface, &filling, self.graph, &draft.folder);
@@ -187,7 +199,7 @@ impl Search<'_> {
         let mut parts = vec![first];
         let mut ruled_out = BTreeSet::from_iter(self.graph.rivals(first));
         for &place in
-            inside.iter().filter(|it| **it != first && self.namings[**it] != Naming::Stray)
+            inside.iter().filter(|it| **it != first && self.namings[**it] != FileNameMatch::Stray)
         {
             if !ruled_out.contains(&place) {
                 ruled_out.extend(self.graph.rivals(place));
@@ -198,11 +210,11 @@ impl Search<'_> {
     }
 
     /// A command such as `cc *.c` fails on two versions of one file. So each is also tried alone.
-    fn with_other_versions(&self, first: &Draft, inside: &[usize]) -> Vec<Draft> {
+    fn with_other_versions(&self, first: &DraftCandidate, inside: &[usize]) -> Vec<DraftCandidate> {
         let is_filled = |place: &usize| first.renamed.iter().any(|(other, _)| other == place);
         let free: Vec<usize> = first.parts.iter().copied().filter(|it| !is_filled(it)).collect();
         let mut versions = self.other_versions(&free);
-        if first.start != Start::Entry && !versions.is_empty() {
+        if first.start != ProgramStart::Entry && !versions.is_empty() {
             versions.insert(0, first.main);
         }
         let mut drafts = Vec::new();
@@ -212,13 +224,13 @@ impl Search<'_> {
                 inside.iter().copied().filter(|it| !parts.contains(it) && !is_filled(it)).collect();
             parts.retain(|place| !left_out.contains(place));
             let detail = (main == first.main).then(|| "without other versions".into());
-            drafts.push(Draft { main, detail, parts, left_out, ..first.clone() });
+            drafts.push(DraftCandidate { main, detail, parts, left_out, ..first.clone() });
         }
         drafts
     }
 
     /// The files that could be given a wanted name, the likeliest first.
-    fn spares(&self, folder: &Path, interface: &Interface) -> Vec<usize> {
+    fn spares(&self, folder: &Path, interface: &CallingConvention) -> Vec<usize> {
         let in_place: Vec<usize> = self.in_place(folder, interface).into_iter().flatten().collect();
         let needed = self.graph.parts(&in_place);
         let is_beside = |file: &File| {
@@ -236,7 +248,7 @@ impl Search<'_> {
     }
 
     /// The files that have the wanted names already, letter case aside.
-    fn in_place(&self, folder: &Path, interface: &Interface) -> Filling {
+    fn in_place(&self, folder: &Path, interface: &CallingConvention) -> WantedFileAssignment {
         let files = &self.graph.files;
         let find = |wanted: &WantedFile| {
             let is_it = |place: &usize| {
@@ -250,7 +262,12 @@ impl Search<'_> {
 
     /// The files as they are, then with the best guess for each missing name, and then with each
     /// spare file under each name in turn. It is never empty.
-    fn fillings(&self, folder: &Path, interface: &Interface, spares: &[usize]) -> Vec<Filling> {
+    fn fillings(
+        &self,
+        folder: &Path,
+        interface: &CallingConvention,
+        spares: &[usize],
+    ) -> Vec<WantedFileAssignment> {
         let as_they_are = self.in_place(folder, interface);
         let mut guessed = as_they_are.clone();
         for (slot, wanted) in interface.wanted.iter().enumerate() {
@@ -282,7 +299,7 @@ impl Search<'_> {
     }
 
     /// Gives a program that starts by itself the names that other tests of the exercise ask for.
-    pub fn with_wanted_files(&self, draft: Draft) -> Vec<Draft> {
+    pub fn with_wanted_files(&self, draft: DraftCandidate) -> Vec<DraftCandidate> {
         let interface = self.expectations.interface(self.graph.files[draft.main].language());
         if interface.wanted.is_empty() {
             return vec![draft];
@@ -294,7 +311,7 @@ impl Search<'_> {
         fillings.sort_by_key(|filling| !filling.contains(&Some(draft.main)));
         let mut drafts = Vec::new();
         for filling in fillings {
-            let mut next = Draft {
+            let mut next = DraftCandidate {
                 renamed: renames(interface, &filling, self.graph, &draft.folder),
                 ..draft.clone()
             };
@@ -313,8 +330,8 @@ fn holder_of(file: &File, wanted: &Path) -> Option<PathBuf> {
 }
 
 fn renames(
-    interface: &Interface,
-    filling: &Filling,
+    interface: &CallingConvention,
+    filling: &WantedFileAssignment,
     graph: &super::FileGraph,
     folder: &Path,
 ) -> Vec<(usize, PathBuf)> {

@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Hold;
+use super::GradeHoldReason;
 use super::search::NameRank;
 use crate::languages::{File, Language};
 use crate::text::unix_line_ends;
 
 #[derive(Debug, Clone)]
-pub struct Candidate {
+pub struct CandidateProgram {
     /// What reports call it. That is mostly the path of its first file in the submission.
     pub name: String,
     /// Where in the submission it is built and run. The paths below start from there.
@@ -17,7 +17,7 @@ pub struct Candidate {
     /// What is copied for the build, under the names that the build needs. The path of a file
     /// from elsewhere in the submission starts with `..`.
     pub files: Vec<File>,
-    pub start: Start,
+    pub start: ProgramStart,
     /// The file that starts the program, which may be a provided driver.
     pub entry: Option<PathBuf>,
     /// In Java, the class to start, without its package.
@@ -41,11 +41,11 @@ pub struct Candidate {
     pub is_uncommitted: bool,
     pub rank: NameRank,
     /// What may make it fail here, though it works for the student.
-    pub doubts: Vec<Hold>,
+    pub doubts: Vec<GradeHoldReason>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Start {
+pub enum ProgramStart {
     /// The entry is a source, script or executable, and its kind says how to start it.
     Entry,
     /// A build tool makes the program. If that makes none, the entry is built without it.
@@ -60,7 +60,7 @@ pub enum Start {
     Lab,
 }
 
-impl Candidate {
+impl CandidateProgram {
     pub fn file(&self, path: &Path) -> Option<&File> {
         self.files.iter().find(|file| file.path == path)
     }

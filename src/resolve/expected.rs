@@ -4,25 +4,25 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::names::has_main_name;
-use crate::course::{Exercise, Overlay};
-use crate::languages::source::{self, Source, Syntax, is_python_library};
-use crate::languages::{File, Kind, LANGUAGES, Language, words_of};
+use crate::course::{Exercise, FileOverlay};
+use crate::languages::source::{self, ParsedSourceFile, SyntaxRules, is_python_library};
+use crate::languages::{File, FileKind, LANGUAGES, Language, words_of};
 use crate::text::normalize_name;
 
-pub struct Expectations<'a> {
+pub struct ExerciseRequirements<'a> {
     pub exercise: &'a Exercise,
     pub normalized_name: String,
     /// Its name without separators, so that `word-search` is like `WordSearch`.
     pub joined_name: String,
     /// One for each language, and a last one for files of no known language.
-    interfaces: [OnceCell<Interface>; LANGUAGES.len() + 1],
+    interfaces: [OnceCell<CallingConvention>; LANGUAGES.len() + 1],
     /// The name and text of each source that students are given.
     given: OnceCell<Vec<(String, Vec<u8>)>>,
 }
 
 /// How the course calls work in one language.
 #[derive(Default)]
-pub struct Interface {
+pub struct CallingConvention {
     pub wanted: Vec<WantedFile>,
     /// The provided source that starts the student's code.
     pub driver: Option<PathBuf>,
@@ -40,7 +40,7 @@ pub struct WantedFile {
     pub accepts_other_names: bool,
 }
 
-impl<'a> Expectations<'a> {
+impl<'a> ExerciseRequirements<'a> {
     pub fn new(exercise: &'a Exercise) -> Self {
         Self {
             exercise,
@@ -51,10 +51,10 @@ impl<'a> Expectations<'a> {
         }
     }
 
-    pub fn interface(&self, language: Option<&Language>) -> &Interface {
+    pub fn interface(&self, language: Option<&Language>) -> &CallingConvention {
         let place = LANGUAGES.iter().position(|known| Some(known) == language);
         self.interfaces[place.unwrap_or(LANGUAGES.len())]
-            .get_or_init(|| Interface::new(self.exercise, language))
+            .get_or_init(|| CallingConvention::new(self.exercise, language))
     }
 
     /// Whether the tests ask for a program with this file's name.
@@ -92,9 +92,9 @@ impl<'a> Expectations<'a> {
     }
 }
 
-impl Interface {
+impl CallingConvention {
     fn new(exercise: &Exercise, language: Option<&Language>) -> Self {
-        let applies = |overlay: &&Overlay| overlay.is_for(language.map(|it| it.key));
+        let applies = |overlay: &&FileOverlay| overlay.is_for(language.map(|it| it.key));
         let overlays = exercise.provided.iter().filter(applies);
         let provided: Vec<File> = overlays.flat_map(|it| it.files().unwrap_or_default()).collect();
         let mut course_files = provided.clone();
@@ -105,7 +105,7 @@ impl Interface {
         let build_tool = LANGUAGES.iter().find(|tool| {
             provided
                 .iter()
-                .any(|it| it.kind == Kind::BuildFile(tool) && it.path.iter().count() == 1)
+                .any(|it| it.kind == FileKind::BuildFile(tool) && it.path.iter().count() == 1)
         });
         Self {
             driver: driver(&provided, language, &wanted),
@@ -123,7 +123,7 @@ fn driver(
 ) -> Option<PathBuf> {
     let language = language?;
     let is_driver = |file: &&File| {
-        let source = Source::read(file);
+        let source = ParsedSourceFile::read(file);
         if !language.is_interpreted {
             return source.can_start();
         }
@@ -145,8 +145,8 @@ fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
         wanted.push(WantedFile { path: path.to_owned(), accepts_other_names });
     }
     let code =
-        course_files.iter().filter(|it| it.is_code() || matches!(it.kind, Kind::BuildFile(_)));
-    let mut sources: Vec<Source> = code.map(Source::read).collect();
+        course_files.iter().filter(|it| it.is_code() || matches!(it.kind, FileKind::BuildFile(_)));
+    let mut sources: Vec<ParsedSourceFile> = code.map(ParsedSourceFile::read).collect();
     sources.extend(inline_python(exercise));
     for path in sources.iter().flat_map(imported_files) {
         let is_library = path.extension().is_some_and(|it| it == "py")
@@ -168,7 +168,7 @@ fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
 }
 
 /// The code of `python3 -c CODE`, and the import that `python3 -m MODULE` stands for.
-fn inline_python(exercise: &Exercise) -> Vec<Source> {
+fn inline_python(exercise: &Exercise) -> Vec<ParsedSourceFile> {
     let words: Vec<&String> = exercise.command_words().collect();
     let mut sources = Vec::new();
     for command in words.windows(3).filter(|command| command[0].contains("python")) {
@@ -178,13 +178,13 @@ fn inline_python(exercise: &Exercise) -> Vec<Source> {
             "-m" if exercise.is_to_be_written(&module) => format!("import {}", command[2]),
             _ => continue,
         };
-        sources.push(Source::parse(Syntax::PYTHON, code));
+        sources.push(ParsedSourceFile::parse(SyntaxRules::PYTHON, code));
     }
     sources
 }
 
 /// The sources and headers that one of the course's sources needs.
-fn imported_files(source: &Source) -> Vec<PathBuf> {
+fn imported_files(source: &ParsedSourceFile) -> Vec<PathBuf> {
     let references = source.references();
     let system_headers = source.system_includes();
     let mut files = Vec::new();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::Fault;
+use crate::sandbox::GraderFault;
 use crate::sentences::RefusedAction;
 use crate::text::list;
 
@@ -10,7 +10,7 @@ use crate::text::list;
 /// of these variants and fields, so do not rename them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
-pub enum Hold {
+pub enum GradeHoldReason {
     /// The grading machine or one of the course's programs failed. The text has the next step.
     #[error("{0}")]
     Fault(String),
@@ -133,29 +133,29 @@ pub fn how_less_late(is_marked_late: bool) -> &'static str {
     }
 }
 
-impl From<Fault> for Hold {
-    fn from(Fault(cause): Fault) -> Self {
+impl From<GraderFault> for GradeHoldReason {
+    fn from(GraderFault(cause): GraderFault) -> Self {
         Self::Fault(crate::text::printable(cause.as_bytes()))
     }
 }
 
-impl From<Hold> for Fault {
-    fn from(hold: Hold) -> Self {
+impl From<GradeHoldReason> for GraderFault {
+    fn from(hold: GradeHoldReason) -> Self {
         Self(hold.to_string())
     }
 }
 
 /// A hold that applies only if the exercise loses points.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Doubt {
-    pub hold: Hold,
+pub struct GradeDoubt {
+    pub hold: GradeHoldReason,
     /// Little suggests that it is about the real work. So it applies only if the graded program
     /// passes no case, or is an untouched starter.
     pub is_weak: bool,
 }
 
-impl From<Hold> for Doubt {
-    fn from(hold: Hold) -> Self {
+impl From<GradeHoldReason> for GradeDoubt {
+    fn from(hold: GradeHoldReason) -> Self {
         Self { hold, is_weak: false }
     }
 }

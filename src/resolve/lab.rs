@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Start;
-use super::search::{Draft, Search};
+use super::ProgramStart;
+use super::search::{CandidateSearch, DraftCandidate};
 use crate::course::CmakeLab;
 
-impl Search<'_> {
+impl CandidateSearch<'_> {
     /// The most complete copy comes first.
-    pub fn lab_drafts(&self, lab: &CmakeLab) -> Vec<Draft> {
+    pub fn lab_drafts(&self, lab: &CmakeLab) -> Vec<DraftCandidate> {
         // For each folder, its files that students write, and those that are the instructor's.
         let mut written: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         let mut given: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
@@ -26,7 +26,7 @@ impl Search<'_> {
         let mut copies = Vec::from_iter(if written.is_empty() { given } else { written });
         copies.sort_by_key(|(_, files)| (Reverse(files.len()), self.rank(files[0])));
         let draft = |(folder, files): (&Path, Vec<usize>)| {
-            Draft::new(files[0], folder.to_owned(), Start::Lab, files)
+            DraftCandidate::new(files[0], folder.to_owned(), ProgramStart::Lab, files)
         };
         copies.into_iter().map(draft).collect()
     }

@@ -1,4 +1,4 @@
-//! Turns a submission into the programs that it may mean for each exercise, or into a [`Hold`].
+//! Turns a submission into the programs that it may mean for each exercise, or into a [`GradeHoldReason`].
 //!
 //! Nothing runs here. Names only put the candidates in order: `run/choice.rs` tries them on the
 //! open cases, and the best one is graded.
@@ -17,11 +17,11 @@ mod untried;
 
 use std::sync::Arc;
 
-pub use self::candidate::{Candidate, Start};
-use self::expected::Expectations;
-pub use self::hold::{Doubt, Hold, UnknownLateness, how_less_late};
-use self::names::Naming;
-use self::search::Search;
+pub use self::candidate::{CandidateProgram, ProgramStart};
+use self::expected::ExerciseRequirements;
+pub use self::hold::{GradeDoubt, GradeHoldReason, UnknownLateness, how_less_late};
+use self::names::FileNameMatch;
+use self::search::CandidateSearch;
 use crate::course::{Course, Exercise};
 use crate::languages::{File, FileGraph};
 use crate::text::parent;
@@ -31,26 +31,26 @@ pub const MAX_CANDIDATES: usize = 12;
 
 /// What a submission has for one exercise.
 #[derive(Debug, Clone)]
-pub enum Work {
-    Found(Candidates),
+pub enum ExerciseWork {
+    Found(CandidatePrograms),
     /// No program was handed in.
     Missing,
     /// There is nothing to try, but something that may be the work.
-    Held(Hold),
+    Held(GradeHoldReason),
 }
 
 #[derive(Debug, Clone)]
-pub struct Candidates {
+pub struct CandidatePrograms {
     /// The likeliest comes first. It is never empty.
-    pub to_try: Vec<Arc<Candidate>>,
+    pub to_try: Vec<Arc<CandidateProgram>>,
     /// The names of those past [`MAX_CANDIDATES`].
     pub too_many: Vec<String>,
     /// Files that look like the work, and that cannot be tried.
-    pub doubts: Vec<Doubt>,
+    pub doubts: Vec<GradeDoubt>,
 }
 
-impl Work {
-    pub fn candidates(&self) -> &[Arc<Candidate>] {
+impl ExerciseWork {
+    pub fn candidates(&self) -> &[Arc<CandidateProgram>] {
         match self {
             Self::Found(found) => &found.to_try,
             Self::Missing | Self::Held(_) => &[],
@@ -61,7 +61,10 @@ impl Work {
     pub fn is_started(&self) -> bool {
         match self {
             Self::Found(found) => found.to_try.iter().any(|candidate| !candidate.is_stray),
-            Self::Missing | Self::Held(Hold::MayBeTheWork { .. } | Hold::NotTheLab { .. }) => false,
+            Self::Missing
+            | Self::Held(
+                GradeHoldReason::MayBeTheWork { .. } | GradeHoldReason::NotTheLab { .. },
+            ) => false,
             Self::Held(_) => true,
         }
     }
@@ -77,7 +80,7 @@ impl Work {
 
     /// Adds the programs of another copy of the submission, such as an archive inside it. `mark`
     /// says where each one is from. A program that is in both copies is tried once.
-    pub fn add_copy(&mut self, copy: Work, mark: impl Fn(&mut Candidate)) {
+    pub fn add_copy(&mut self, copy: ExerciseWork, mark: impl Fn(&mut CandidateProgram)) {
         let Self::Found(copy) = copy else {
             if matches!(self, Self::Missing) {
                 *self = copy;
@@ -86,11 +89,13 @@ impl Work {
         };
         let mut found = match std::mem::replace(self, Self::Missing) {
             Self::Found(found) => found,
-            Self::Missing | Self::Held(_) => Candidates { to_try: Vec::new(), ..copy.clone() },
+            Self::Missing | Self::Held(_) => {
+                CandidatePrograms { to_try: Vec::new(), ..copy.clone() }
+            }
         };
         let known: Vec<_> = found.to_try.iter().map(|candidate| candidate.fingerprint()).collect();
         for candidate in copy.to_try.iter().filter(|it| !known.contains(&it.fingerprint())) {
-            let mut candidate = Candidate::clone(candidate);
+            let mut candidate = CandidateProgram::clone(candidate);
             mark(&mut candidate);
             if found.to_try.len() < MAX_CANDIDATES {
                 found.to_try.push(Arc::new(candidate));
@@ -108,7 +113,7 @@ impl Work {
         *self = Self::Found(found);
     }
 
-    pub fn add_doubt(&mut self, doubt: Doubt) {
+    pub fn add_doubt(&mut self, doubt: GradeDoubt) {
         match self {
             Self::Found(found) => found.doubts.push(doubt),
             Self::Missing => *self = Self::Held(doubt.hold),
@@ -118,7 +123,7 @@ impl Work {
 }
 
 /// An untouched starter is no rival to a program that the student wrote for the same exercise.
-fn drop_abandoned_starters(candidates: &mut Vec<Arc<Candidate>>) {
+fn drop_abandoned_starters(candidates: &mut Vec<Arc<CandidateProgram>>) {
     if candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray) {
         candidates.retain(|candidate| !candidate.is_untouched_starter);
     }
@@ -126,42 +131,48 @@ fn drop_abandoned_starters(candidates: &mut Vec<Arc<Candidate>>) {
 
 /// How a submission was handed in, where that tells something about its files' names.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Wrapping<'a> {
+pub struct SubmissionPackaging<'a> {
     /// It is one file, whose name is the student's id.
     pub is_lone_file: bool,
     /// The name of its own folder, where that may be an exercise's.
     pub folder_name: Option<&'a str>,
 }
 
-pub struct Resolver<'a> {
+pub struct CandidateFinder<'a> {
     /// The exercises that are graded, and then those that are set aside.
-    exercises: Vec<Expectations<'a>>,
+    exercises: Vec<ExerciseRequirements<'a>>,
     graded: usize,
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> CandidateFinder<'a> {
     pub fn new(course: &'a Course) -> Self {
         let exercises = course.exercises.iter().chain(&course.set_aside);
         Self {
-            exercises: exercises.map(Expectations::new).collect(),
+            exercises: exercises.map(ExerciseRequirements::new).collect(),
             graded: course.exercises.len(),
         }
     }
 
     /// The work for each exercise that is graded.
-    pub fn resolve(&self, files: &[File], wrapping: Wrapping) -> Vec<Work> {
+    pub fn resolve(&self, files: &[File], wrapping: SubmissionPackaging) -> Vec<ExerciseWork> {
         let graph = FileGraph::new(files);
         let mut works = Vec::new();
         for place in 0..self.graded {
             let mut namings = names::namings(&graph, &self.exercises, place, wrapping);
             // With one exercise to grade, and no sign of another, all of it is for that one.
-            let is_only_exercise = self.graded == 1 && !namings.contains(&Naming::OtherExercise);
+            let is_only_exercise =
+                self.graded == 1 && !namings.contains(&FileNameMatch::OtherExercise);
             if is_only_exercise {
-                namings.iter_mut().for_each(Naming::claim);
+                namings.iter_mut().for_each(FileNameMatch::claim);
             }
             let expectations = &self.exercises[place];
-            let search =
-                Search { graph: &graph, expectations, namings, is_only_exercise, wrapping };
+            let search = CandidateSearch {
+                graph: &graph,
+                expectations,
+                namings,
+                is_only_exercise,
+                wrapping,
+            };
             works.push(search.work());
         }
         works
@@ -171,7 +182,8 @@ impl<'a> Resolver<'a> {
     pub fn has_other_work(&self, files: &[File]) -> bool {
         let graph = FileGraph::new(files);
         (self.graded..self.exercises.len()).any(|place| {
-            let namings = names::namings(&graph, &self.exercises, place, Wrapping::default());
+            let namings =
+                names::namings(&graph, &self.exercises, place, SubmissionPackaging::default());
             namings.iter().any(|naming| naming.is_for_this_exercise())
         })
     }
@@ -182,12 +194,12 @@ pub fn course_program(
     files: &[File],
     is_lone_file: bool,
     exercise: &Exercise,
-) -> Result<Arc<Candidate>, Hold> {
-    let exercises = vec![Expectations::new(exercise)];
-    let wrapping = Wrapping { is_lone_file, folder_name: None };
-    match (Resolver { exercises, graded: 1 }).resolve(files, wrapping).remove(0) {
-        Work::Found(mut found) => Ok(found.to_try.remove(0)),
-        Work::Held(hold) => Err(hold),
-        Work::Missing => Err(Hold::NoProgram),
+) -> Result<Arc<CandidateProgram>, GradeHoldReason> {
+    let exercises = vec![ExerciseRequirements::new(exercise)];
+    let wrapping = SubmissionPackaging { is_lone_file, folder_name: None };
+    match (CandidateFinder { exercises, graded: 1 }).resolve(files, wrapping).remove(0) {
+        ExerciseWork::Found(mut found) => Ok(found.to_try.remove(0)),
+        ExerciseWork::Held(hold) => Err(hold),
+        ExerciseWork::Missing => Err(GradeHoldReason::NoProgram),
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Wrapping;
-use super::expected::Expectations;
+use super::SubmissionPackaging;
+use super::expected::ExerciseRequirements;
 use crate::languages::{File, FileGraph, words_of};
 use crate::text::normalize_name;
 
 /// How a file's name relates to one exercise, from the likeliest down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Naming {
+pub enum FileNameMatch {
     /// It has the exercise's name, or a name that the exercise's tests ask for.
     Exact,
     /// Such as `total_final.py` or `totla.py`.
@@ -21,7 +21,7 @@ pub enum Naming {
     OtherExercise,
 }
 
-impl Naming {
+impl FileNameMatch {
     pub fn is_for_this_exercise(self) -> bool {
         self < Self::Stray
     }
@@ -35,10 +35,10 @@ impl Naming {
 /// The naming of each file, for the exercise at `place`.
 pub fn namings(
     graph: &FileGraph,
-    exercises: &[Expectations],
+    exercises: &[ExerciseRequirements],
     place: usize,
-    wrapping: Wrapping,
-) -> Vec<Naming> {
+    wrapping: SubmissionPackaging,
+) -> Vec<FileNameMatch> {
     let naming = |file: &File| {
         let folders = file.path.ancestors().skip(1).filter_map(Path::file_name);
         let mut folders: Vec<String> =
@@ -57,39 +57,39 @@ fn naming_of(
     file: &File,
     stem: &str,
     folders: &[String],
-    exercises: &[Expectations],
+    exercises: &[ExerciseRequirements],
     place: usize,
-) -> Naming {
+) -> FileNameMatch {
     let exactly =
         |name: &str| exercises.iter().position(|it| it.normalized_name == normalize_name(name));
     let own = &exercises[place];
     let in_folder_of = folders.iter().find_map(|folder| exactly(folder));
     let is_asked_for = in_folder_of.is_none_or(|it| it == place) && own.asks_for(file);
     if is_asked_for || exactly(stem) == Some(place) {
-        return Naming::Exact;
+        return FileNameMatch::Exact;
     }
     if exactly(stem).is_some() || in_folder_of.is_some_and(|it| it != place) {
-        return Naming::OtherExercise;
+        return FileNameMatch::OtherExercise;
     }
     let similar = most_similar(stem, exercises);
     if similar.contains(&place) {
-        return Naming::Similar;
+        return FileNameMatch::Similar;
     }
     if in_folder_of == Some(place) {
-        return Naming::InFolder;
+        return FileNameMatch::InFolder;
     }
     if !similar.is_empty() || exercises.iter().any(|other| other.asks_for(file)) {
-        return Naming::OtherExercise;
+        return FileNameMatch::OtherExercise;
     }
     // A folder that has the names of several exercises, such as `life-and-soup`, says nothing.
     match folders.iter().map(|it| most_similar(it, exercises)).find(|it| it.len() == 1) {
-        Some(only) if only == [place] => Naming::InFolder,
-        _ => Naming::Stray,
+        Some(only) if only == [place] => FileNameMatch::InFolder,
+        _ => FileNameMatch::Stray,
     }
 }
 
 /// The places of the exercises that `name` is like. `sort2_old` is like `sort2`, and not `sort`.
-fn most_similar(name: &str, exercises: &[Expectations]) -> Vec<usize> {
+fn most_similar(name: &str, exercises: &[ExerciseRequirements]) -> Vec<usize> {
     let words = words_of(name);
     let is_like = |place: &usize| is_similar(&words, &exercises[*place].joined_name);
     let similar: Vec<usize> = (0..exercises.len()).filter(is_like).collect();
@@ -127,7 +127,7 @@ pub fn has_main_name(file: &File) -> bool {
 }
 
 /// The nearest folder around `path` that is named after the exercise.
-pub fn folder_of(path: &Path, exercise: &Expectations) -> Option<PathBuf> {
+pub fn folder_of(path: &Path, exercise: &ExerciseRequirements) -> Option<PathBuf> {
     let has_name = |folder: &&Path| {
         folder
             .file_name()

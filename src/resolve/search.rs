@@ -4,32 +4,35 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::expected::Expectations;
-use super::names::{self, Naming, has_main_name};
-use super::{Candidate, Candidates, Hold, MAX_CANDIDATES, Start, Work, Wrapping, parent};
-use crate::course::Entry;
-use crate::languages::source::Syntax;
-use crate::languages::{Age, File, FileGraph, Kind, Language, age_of};
+use super::expected::ExerciseRequirements;
+use super::names::{self, FileNameMatch, has_main_name};
+use super::{
+    CandidateProgram, CandidatePrograms, ExerciseWork, GradeHoldReason, MAX_CANDIDATES,
+    ProgramStart, SubmissionPackaging, parent,
+};
+use crate::course::TestEntryPoint;
+use crate::languages::source::SyntaxRules;
+use crate::languages::{File, FileGraph, FileKind, FileVersionHint, Language, age_of};
 use crate::text::path_from;
 
-pub struct Search<'a> {
+pub struct CandidateSearch<'a> {
     pub graph: &'a FileGraph,
-    pub expectations: &'a Expectations<'a>,
+    pub expectations: &'a ExerciseRequirements<'a>,
     /// One for each file.
-    pub namings: Vec<Naming>,
+    pub namings: Vec<FileNameMatch>,
     pub is_only_exercise: bool,
-    pub wrapping: Wrapping<'a>,
+    pub wrapping: SubmissionPackaging<'a>,
 }
 
 /// A candidate whose files are still places in the graph.
 #[derive(Debug, Clone)]
-pub struct Draft {
+pub struct DraftCandidate {
     /// The student's file after which it is called and ranked.
     pub main: usize,
     /// What tells it from another candidate with that file, such as `class Box`.
     pub detail: Option<String>,
     pub folder: PathBuf,
-    pub start: Start,
+    pub start: ProgramStart,
     /// Whether `main` starts the program. Otherwise a driver, a command or a build tool does.
     pub is_main_the_entry: bool,
     pub main_class: Option<String>,
@@ -50,12 +53,12 @@ pub struct NameRank {
     is_helper: bool,
     ignores_its_input: bool,
     lacks_main_name: bool,
-    naming: Naming,
+    naming: FileNameMatch,
     depth: usize,
 }
 
-impl Draft {
-    pub fn new(main: usize, folder: PathBuf, start: Start, parts: Vec<usize>) -> Self {
+impl DraftCandidate {
+    pub fn new(main: usize, folder: PathBuf, start: ProgramStart, parts: Vec<usize>) -> Self {
         Self {
             main,
             detail: None,
@@ -70,8 +73,8 @@ impl Draft {
     }
 }
 
-impl Search<'_> {
-    pub fn work(&self) -> Work {
+impl CandidateSearch<'_> {
+    pub fn work(&self) -> ExerciseWork {
         let mut drafts = match &self.expectations.exercise.protected {
             Some(lab) => self.lab_drafts(lab),
             None => {
@@ -86,7 +89,9 @@ impl Search<'_> {
         for draft in &drafts {
             if to_try.len() == MAX_CANDIDATES {
                 // Beside the exercise's own work, many strays are no reason to hold it.
-                if self.namings[draft.main] != Naming::Stray || self.rank(drafts[0].main).is_stray {
+                if self.namings[draft.main] != FileNameMatch::Stray
+                    || self.rank(drafts[0].main).is_stray
+                {
                     too_many.push(self.graph.labels[draft.main].clone());
                 }
                 continue;
@@ -99,15 +104,18 @@ impl Search<'_> {
         super::drop_abandoned_starters(&mut to_try);
         let doubts = self.untried(&to_try);
         if to_try.is_empty() {
-            return doubts.into_iter().next().map_or(Work::Missing, |doubt| Work::Held(doubt.hold));
+            return doubts
+                .into_iter()
+                .next()
+                .map_or(ExerciseWork::Missing, |doubt| ExerciseWork::Held(doubt.hold));
         }
-        Work::Found(Candidates { to_try, too_many, doubts })
+        ExerciseWork::Found(CandidatePrograms { to_try, too_many, doubts })
     }
 
     /// Where an exercise has work under its own name, only the strays beside that work are tried.
-    fn drop_distant_strays(&self, drafts: &mut Vec<Draft>) {
-        let is_stray = |draft: &Draft| self.namings[draft.main] == Naming::Stray;
-        let folder = |draft: &Draft| parent(&self.graph.files[draft.main].path);
+    fn drop_distant_strays(&self, drafts: &mut Vec<DraftCandidate>) {
+        let is_stray = |draft: &DraftCandidate| self.namings[draft.main] == FileNameMatch::Stray;
+        let folder = |draft: &DraftCandidate| parent(&self.graph.files[draft.main].path);
         let own: HashSet<PathBuf> = drafts.iter().filter(|it| !is_stray(it)).map(folder).collect();
         drafts.retain(|draft| own.is_empty() || own.contains(&folder(draft)));
     }
@@ -118,9 +126,9 @@ impl Search<'_> {
         for (place, file) in self.graph.files.iter().enumerate() {
             let is_eligible = is_wanted(file)
                 && match self.namings[place] {
-                    Naming::OtherExercise => false,
+                    FileNameMatch::OtherExercise => false,
                     // It would be a library of another exercise.
-                    Naming::Stray => !self.graph.is_used(place),
+                    FileNameMatch::Stray => !self.graph.is_used(place),
                     _ => true,
                 };
             places.extend(is_eligible.then_some(place));
@@ -136,9 +144,9 @@ impl Search<'_> {
             && crate::text::normalize_name(&file.stem()) != self.expectations.normalized_name
             && !has_main_name(file);
         NameRank {
-            is_stray: naming == Naming::Stray,
-            is_earlier_version: age_of(&file.path) == Age::Earlier,
-            lacks_the_exercises_name: naming != Naming::Exact || is_for_one_test,
+            is_stray: naming == FileNameMatch::Stray,
+            is_earlier_version: age_of(&file.path) == FileVersionHint::Earlier,
+            lacks_the_exercises_name: naming != FileNameMatch::Exact || is_for_one_test,
             is_helper: file.is_helper(),
             ignores_its_input: file.is_code() && !self.graph.source(place).reads_input(),
             lacks_main_name: !has_main_name(file),
@@ -149,8 +157,8 @@ impl Search<'_> {
 
     pub fn is_named_as_the_work(&self, place: usize) -> bool {
         let naming = self.namings[place];
-        naming < Naming::InFolder
-            || naming == Naming::InFolder && has_main_name(&self.graph.files[place])
+        naming < FileNameMatch::InFolder
+            || naming == FileNameMatch::InFolder && has_main_name(&self.graph.files[place])
     }
 
     /// The folder that holds only this exercise's work, if the file is in one.
@@ -176,7 +184,7 @@ impl Search<'_> {
         )
     }
 
-    fn candidate(&self, draft: &Draft) -> Candidate {
+    fn candidate(&self, draft: &DraftCandidate) -> CandidateProgram {
         let graph = self.graph;
         let language = self.language(draft.main, &draft.parts);
         let paths = self.build_paths(draft);
@@ -204,7 +212,7 @@ impl Search<'_> {
         let mut programs = draft.parts.iter().filter(|it| graph.files[**it].kind.is_program());
         let mut name = self.label(draft);
         name.extend(draft.detail.iter().map(|detail| format!(" ({detail})")));
-        Candidate {
+        CandidateProgram {
             name,
             folder: draft.folder.clone(),
             start: draft.start.clone(),
@@ -216,10 +224,10 @@ impl Search<'_> {
             own_files: (own.iter())
                 .map(|&place| at(place, &path_from(&draft.folder, graph.labels[place].as_ref())))
                 .collect(),
-            is_stray: self.namings[draft.main] == Naming::Stray,
+            is_stray: self.namings[draft.main] == FileNameMatch::Stray,
             is_untouched_starter: is_as_given(&draft.main) && programs.all(is_as_given),
             is_named_as_the_work: self.is_named_as_the_work(draft.main),
-            may_be_newer: age_of(&graph.files[draft.main].path) == Age::Later,
+            may_be_newer: age_of(&graph.files[draft.main].path) == FileVersionHint::Later,
             is_uncommitted: false,
             rank: self.rank(draft.main),
             doubts: self.doubts_about(draft),
@@ -227,15 +235,15 @@ impl Search<'_> {
         }
     }
 
-    fn label(&self, draft: &Draft) -> String {
+    fn label(&self, draft: &DraftCandidate) -> String {
         match draft.start {
-            Start::Lab => format!("./{}", draft.folder.display()),
+            ProgramStart::Lab => format!("./{}", draft.folder.display()),
             _ => self.graph.labels[draft.main].clone(),
         }
     }
 
     /// The draft's parts, and where it has a folder to itself, all else in that folder.
-    fn own_places(&self, draft: &Draft) -> Vec<usize> {
+    fn own_places(&self, draft: &DraftCandidate) -> Vec<usize> {
         let has_folder = self.own_folder(draft.main).is_some_and(|it| draft.folder.starts_with(it));
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let is_own = |place: &usize| {
@@ -246,20 +254,20 @@ impl Search<'_> {
     }
 
     /// Each file of the build with its path there. A script may be there under two names.
-    fn build_paths(&self, draft: &Draft) -> Vec<(usize, PathBuf)> {
+    fn build_paths(&self, draft: &DraftCandidate) -> Vec<(usize, PathBuf)> {
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let mut paths = Vec::new();
         for (place, file) in self.graph.files.iter().enumerate() {
             let is_inside = file.path.starts_with(&draft.folder);
             let may_be_needed = file.is_build_input();
-            let is_taken =
-                is_inside || draft.start != Start::Lab && (may_be_needed || parts.contains(&place));
+            let is_taken = is_inside
+                || draft.start != ProgramStart::Lab && (may_be_needed || parts.contains(&place));
             if is_taken && !draft.left_out.contains(&place) {
                 paths.push((place, path_from(&draft.folder, &file.path)));
             }
         }
         let mut renamed = draft.renamed.clone();
-        for (place, path) in paths.iter().filter(|_| draft.start != Start::Lab) {
+        for (place, path) in paths.iter().filter(|_| draft.start != ProgramStart::Lab) {
             let Some(name) = self.required_name(*place, draft) else { continue };
             let is_free = !paths.iter().any(|(_, other)| *other == path.with_file_name(&name));
             if is_free || parts.contains(place) {
@@ -277,44 +285,49 @@ impl Search<'_> {
     }
 
     /// The name that a file needs in order to build at all, if it has another.
-    fn required_name(&self, place: usize, draft: &Draft) -> Option<String> {
+    fn required_name(&self, place: usize, draft: &DraftCandidate) -> Option<String> {
         let file = &self.graph.files[place];
-        if Syntax::of(file) == Syntax::JAVA {
+        if SyntaxRules::of(file) == SyntaxRules::JAVA {
             let name = format!("{}.java", self.graph.source(place).public_class()?);
             return Some(name).filter(|name| *name != file.name());
         }
         let is_renamed = draft.renamed.iter().any(|(other, _)| *other == place);
-        let is_runnable = matches!(file.kind, Kind::Source(_) | Kind::Script | Kind::Executable);
+        let is_runnable =
+            matches!(file.kind, FileKind::Source(_) | FileKind::Script | FileKind::Executable);
         if !self.wrapping.is_lone_file || is_renamed || !is_runnable {
             return None;
         }
         // The student's id could hide a library, or be no name that a compiler takes.
         let exercise = self.expectations.exercise;
         let is_called = !exercise.provided.is_empty()
-            || exercise.tests.iter().any(|test| test.entry != Entry::Main);
+            || exercise.tests.iter().any(|test| test.entry != TestEntryPoint::Main);
         let stem = if is_called && file.is_code() { &exercise.name } else { "main" };
         let extension = match file.kind {
-            Kind::Source(language) => file
+            FileKind::Source(language) => file
                 .extension()
                 .filter(|it| language.extensions.contains(&&**it))
                 .or(Some(language.extensions[0].into())),
-            Kind::Script => file.extension(),
+            FileKind::Script => file.extension(),
             _ => None,
         };
         Some(extension.map_or(stem.into(), |extension| format!("{stem}.{extension}")))
     }
 
     /// What may make this program fail here, though it works for the student.
-    fn doubts_about(&self, draft: &Draft) -> Vec<Hold> {
+    fn doubts_about(&self, draft: &DraftCandidate) -> Vec<GradeHoldReason> {
         let overlays = &self.expectations.exercise.provided;
         let mut withheld: Vec<&PathBuf> = overlays.iter().flat_map(|it| &it.withheld).collect();
         withheld.retain(|path| !self.graph.files.iter().any(|own| own.path.ends_with(path)));
         let mut holds = Vec::new();
         for &place in draft.parts.iter().filter(|it| self.graph.files[**it].is_code()) {
             let (source, file) = (self.graph.source(place), self.graph.labels[place].clone());
-            holds.extend(source.unreadable_line.map(|line| Hold::NotUtf8 { file, line }));
+            holds
+                .extend(source.unreadable_line.map(|line| GradeHoldReason::NotUtf8 { file, line }));
             let hidden = withheld.iter().find(|path| source.mentions(path));
-            holds.extend(hidden.map(|it| Hold::NeedsHiddenFile { file: it.display().to_string() }));
+            holds.extend(
+                hidden
+                    .map(|it| GradeHoldReason::NeedsHiddenFile { file: it.display().to_string() }),
+            );
         }
         holds
     }

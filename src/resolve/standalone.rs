@@ -2,24 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use super::names::Naming;
-use super::search::{Draft, Search};
-use super::{MAX_CANDIDATES, Start, parent};
-use crate::languages::source::{Syntax, is_python_library};
-use crate::languages::{File, Kind, LANGUAGES, root_of};
+use super::names::FileNameMatch;
+use super::search::{CandidateSearch, DraftCandidate};
+use super::{MAX_CANDIDATES, ProgramStart, parent};
+use crate::languages::source::{SyntaxRules, is_python_library};
+use crate::languages::{File, FileKind, LANGUAGES, root_of};
 use crate::text::list;
 
 /// Tools run these, and a student does not.
 pub const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
 
-impl Search<'_> {
-    pub fn standalone_drafts(&self) -> Vec<Draft> {
+impl CandidateSearch<'_> {
+    pub fn standalone_drafts(&self) -> Vec<DraftCandidate> {
         let mut drafts = Vec::new();
         let mut built_by_project = Vec::new();
         for (order, entry) in self.entries().into_iter().enumerate() {
             if order > MAX_CANDIDATES {
                 // It is only named, as one of too many.
-                drafts.push(Draft::new(entry, PathBuf::new(), Start::Entry, Vec::new()));
+                drafts.push(DraftCandidate::new(
+                    entry,
+                    PathBuf::new(),
+                    ProgramStart::Entry,
+                    Vec::new(),
+                ));
                 continue;
             }
             for draft in self.drafts_from(entry) {
@@ -50,19 +55,22 @@ impl Search<'_> {
         if !entries.iter().any(is_own) {
             // Its `main` is missing or misspelt, which the compiler or the cases will show.
             let own = sources.iter().copied().filter(is_own);
-            let exercise_has_one = |place: &usize| self.namings[*place] == Naming::InFolder;
+            let exercise_has_one = |place: &usize| self.namings[*place] == FileNameMatch::InFolder;
             let unused = own.clone().find(|place| !self.graph.is_used(*place));
             entries.splice(0..0, unused.or(own.clone().find(exercise_has_one)));
         }
         let has_own_sources = self.eligible(File::is_code).iter().any(is_own);
         let has_no_sources = !files.iter().any(File::is_code);
-        for place in self.eligible(|file| file.kind == Kind::Script && self.needs_starting(file)) {
+        for place in
+            self.eligible(|file| file.kind == FileKind::Script && self.needs_starting(file))
+        {
             let is_only_kind = if is_own(&place) { !has_own_sources } else { has_no_sources };
             entries.extend((is_only_kind || self.is_named_as_the_work(place)).then_some(place));
         }
         // Beside sources, an executable is an old build, and must not earn what they do not.
         if !has_own_sources && !entries.iter().any(is_own) {
-            let built = self.eligible(|it| it.kind == Kind::Executable && self.needs_starting(it));
+            let built =
+                self.eligible(|it| it.kind == FileKind::Executable && self.needs_starting(it));
             entries.extend(built.into_iter().filter(|place| is_own(place) || has_no_sources));
         }
         entries
@@ -70,7 +78,7 @@ impl Search<'_> {
 
     fn may_start(&self, place: usize) -> bool {
         let (file, source) = (&self.graph.files[place], self.graph.source(place));
-        let is_named = self.namings[place] == Naming::Exact;
+        let is_named = self.namings[place] == FileNameMatch::Exact;
         if self.wrapping.is_lone_file {
             return true;
         }
@@ -78,7 +86,7 @@ impl Search<'_> {
             return false;
         }
         // Any JavaScript file can run, so a module counts only if it reads the input.
-        if source.syntax == Syntax::JAVASCRIPT {
+        if source.syntax == SyntaxRules::JAVASCRIPT {
             return source.reads_input() || !self.graph.is_used(place);
         }
         let looks_like_the_work = || self.is_named_as_the_work(place) || source.reads_input();
@@ -87,16 +95,22 @@ impl Search<'_> {
 
     /// The program that starts at `entry`. There are several if the file has several classes with
     /// a `main`, or if there are several versions of a file that it needs.
-    fn drafts_from(&self, entry: usize) -> Vec<Draft> {
+    fn drafts_from(&self, entry: usize) -> Vec<DraftCandidate> {
         let parts = self.graph.parts(&[entry]);
         let folder = self.working_folder(entry, &parts);
-        let first =
-            Draft { is_main_the_entry: true, ..Draft::new(entry, folder, Start::Entry, parts) };
+        let first = DraftCandidate {
+            is_main_the_entry: true,
+            ..DraftCandidate::new(entry, folder, ProgramStart::Entry, parts)
+        };
         let mut drafts = Vec::new();
         let classes = self.main_classes(entry);
         for (order, class) in classes.iter().enumerate() {
             let detail = (order > 0).then(|| format!("class {class}"));
-            drafts.push(Draft { main_class: Some(class.clone()), detail, ..first.clone() });
+            drafts.push(DraftCandidate {
+                main_class: Some(class.clone()),
+                detail,
+                ..first.clone()
+            });
         }
         if drafts.is_empty() {
             drafts.push(first);
@@ -105,7 +119,7 @@ impl Search<'_> {
         for version in self.other_versions(&first.parts[1..]) {
             let replaced = first.parts.iter().find(|it| self.graph.rivals(**it).contains(&version));
             drafts[0].detail = replaced.map(|part| format!("with {}", self.graph.labels[*part]));
-            drafts.push(Draft {
+            drafts.push(DraftCandidate {
                 parts: self.graph.parts(&[entry, version]),
                 detail: Some(format!("with {}", self.graph.labels[version])),
                 ..first.clone()
@@ -117,14 +131,14 @@ impl Search<'_> {
 
     /// The same program without the scripts that hide a Python library, such as a dice game called
     /// `random.py`. A file whose functions the program uses is a real part of it, and stays.
-    fn without_library_lookalikes(&self, draft: &Draft) -> Option<Draft> {
+    fn without_library_lookalikes(&self, draft: &DraftCandidate) -> Option<DraftCandidate> {
         let is_used_by_others = |place: usize, name: &str| {
             let mut others = draft.parts.iter().filter(|other| **other != place);
             others.any(|other| self.graph.source(*other).words().contains(name))
         };
         let is_lookalike = |place: &usize| {
             let file = &self.graph.files[*place];
-            if Syntax::of(file) != Syntax::PYTHON || !is_python_library(&file.stem()) {
+            if SyntaxRules::of(file) != SyntaxRules::PYTHON || !is_python_library(&file.stem()) {
                 return false;
             }
             let source = self.graph.source(*place);
@@ -138,7 +152,12 @@ impl Search<'_> {
         let names = list(left_out.iter().map(|place| &self.graph.labels[*place]));
         let mut parts = draft.parts.clone();
         parts.retain(|place| !left_out.contains(place));
-        Some(Draft { parts, left_out, detail: Some(format!("without {names}")), ..draft.clone() })
+        Some(DraftCandidate {
+            parts,
+            left_out,
+            detail: Some(format!("without {names}")),
+            ..draft.clone()
+        })
     }
 
     /// The files that could take the place of one of `parts`, from the same folder.
@@ -150,7 +169,7 @@ impl Search<'_> {
                 let is_beside = files[rival].path.parent() == files[part].path.parent();
                 let is_alike =
                     self.graph.source(rival).can_start() == self.graph.source(part).can_start();
-                let is_free = self.namings[rival] != Naming::OtherExercise;
+                let is_free = self.namings[rival] != FileNameMatch::OtherExercise;
                 if is_beside
                     && is_alike
                     && is_free
@@ -168,7 +187,7 @@ impl Search<'_> {
     /// The Java classes with a `main`, starting with the one that the file is named after.
     fn main_classes(&self, entry: usize) -> Vec<String> {
         let file = &self.graph.files[entry];
-        if Syntax::of(file) != Syntax::JAVA {
+        if SyntaxRules::of(file) != SyntaxRules::JAVA {
             return Vec::new();
         }
         let mut classes = self.graph.source(entry).java_classes();
@@ -220,10 +239,10 @@ impl Search<'_> {
 
     /// Has the nearest build file make the program, if there is one. `taken` has the build files
     /// whose own program is a candidate already.
-    fn in_its_project(&self, mut draft: Draft, taken: &mut Vec<usize>) -> Draft {
+    fn in_its_project(&self, mut draft: DraftCandidate, taken: &mut Vec<usize>) -> DraftCandidate {
         let files = &self.graph.files;
         let Some(build_file) = self.build_file_of(draft.main) else { return draft };
-        let Kind::BuildFile(tool) = files[build_file].kind else { return draft };
+        let FileKind::BuildFile(tool) = files[build_file].kind else { return draft };
         let folder = parent(&files[build_file].path);
         let has_own_folder = self.own_folder(draft.main).is_some_and(|own| folder.starts_with(own));
         let builds_it =
@@ -240,7 +259,7 @@ impl Search<'_> {
         } else if !builds_it || draft.detail.is_some() {
             return draft;
         }
-        Draft { folder, start: Start::Project { tool, is_shared }, ..draft }
+        DraftCandidate { folder, start: ProgramStart::Project { tool, is_shared }, ..draft }
     }
 
     /// Whether the build file leaves `entry` out, and names another source that has a `main`.
@@ -262,11 +281,13 @@ impl Search<'_> {
     /// The nearest build file above a source, unless it is only a part of one further up.
     fn build_file_of(&self, place: usize) -> Option<usize> {
         let files = &self.graph.files;
-        let mut above: Vec<usize> =
-            (0..files.len()).filter(|it| matches!(files[*it].kind, Kind::BuildFile(_))).collect();
+        let mut above: Vec<usize> = (0..files.len())
+            .filter(|it| matches!(files[*it].kind, FileKind::BuildFile(_)))
+            .collect();
         above.retain(|it| files[place].path.starts_with(parent(&files[*it].path)));
         above.sort_by_key(|it| {
-            let tool = LANGUAGES.iter().position(|tool| files[*it].kind == Kind::BuildFile(tool));
+            let tool =
+                LANGUAGES.iter().position(|tool| files[*it].kind == FileKind::BuildFile(tool));
             (std::cmp::Reverse(files[*it].path.iter().count()), tool)
         });
         let mut nearest = *above.first()?;
@@ -281,20 +302,20 @@ impl Search<'_> {
     }
 
     /// Build files with no source that gradekit knows. They may build another language.
-    fn bare_projects(&self) -> Vec<Draft> {
+    fn bare_projects(&self) -> Vec<DraftCandidate> {
         let mut drafts = Vec::new();
         if self.graph.files.iter().any(|file| file.is_code() && !self.needs_starting(file)) {
             return drafts;
         }
         for place in
-            self.eligible(|it| matches!(it.kind, Kind::BuildFile(_)) && self.needs_starting(it))
+            self.eligible(|it| matches!(it.kind, FileKind::BuildFile(_)) && self.needs_starting(it))
         {
             let file = &self.graph.files[place];
-            if let (Kind::BuildFile(tool), Some(_)) = (file.kind, self.own_folder(place))
+            if let (FileKind::BuildFile(tool), Some(_)) = (file.kind, self.own_folder(place))
                 && self.build_file_of(place) == Some(place)
             {
-                let start = Start::Project { tool, is_shared: false };
-                drafts.push(Draft::new(place, parent(&file.path), start, vec![place]));
+                let start = ProgramStart::Project { tool, is_shared: false };
+                drafts.push(DraftCandidate::new(place, parent(&file.path), start, vec![place]));
             }
         }
         drafts

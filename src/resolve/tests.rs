@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use super::{Resolver, Work, Wrapping};
-use crate::course::{self, Answers, Form};
+use super::{CandidateFinder, ExerciseWork, SubmissionPackaging};
+use crate::course::{self, ExpectedOutputRequirement, ParsedCourseFile};
 use crate::languages::File;
 
 const PYTHON: &str = "print(input())";
@@ -19,17 +19,22 @@ fn resolved(files: &[(&str, &str)]) -> String {
     let exercise = r#"{"tests": {"small": {"cases": [{"input": "1", "output": "1"}]}}}"#;
     let tests = format!(r#"{{"exercises": {{"total": {exercise}, "sort": {exercise}}}}}"#);
     fs::write(folder.path().join("TESTS.json"), tests).unwrap();
-    let Ok(Form::Full(course)) = course::read(folder.path(), Answers::Required) else { panic!() };
+    let Ok(ParsedCourseFile::Full(course)) =
+        course::read(folder.path(), ExpectedOutputRequirement::Required)
+    else {
+        panic!()
+    };
     let work = folder.path().join("work");
     for (path, text) in files {
         fs::create_dir_all(work.join(path).parent().unwrap()).unwrap();
         fs::write(work.join(path), text).unwrap();
     }
-    let works = Resolver::new(&course).resolve(&File::list(&work).unwrap(), Wrapping::default());
+    let works = CandidateFinder::new(&course)
+        .resolve(&File::list(&work).unwrap(), SubmissionPackaging::default());
     match &works[0] {
-        Work::Missing => "missing".into(),
-        Work::Held(hold) => format!("held: {}", serde_json::json!(hold)),
-        Work::Found(found) => {
+        ExerciseWork::Missing => "missing".into(),
+        ExerciseWork::Held(hold) => format!("held: {}", serde_json::json!(hold)),
+        ExerciseWork::Found(found) => {
             let mut programs = Vec::new();
             for candidate in &found.to_try {
                 let parts = candidate.parts.iter().map(|path| path.display().to_string());

@@ -2,35 +2,37 @@
 
 use std::sync::Arc;
 
-use super::names::Naming;
-use super::search::Search;
-use super::{Candidate, Doubt, Hold, Start};
-use crate::languages::{File, Kind};
+use super::names::FileNameMatch;
+use super::search::CandidateSearch;
+use super::{CandidateProgram, GradeDoubt, GradeHoldReason, ProgramStart};
+use crate::languages::{File, FileKind};
 
-impl Search<'_> {
-    pub fn untried(&self, candidates: &[Arc<Candidate>]) -> Vec<Doubt> {
+impl CandidateSearch<'_> {
+    pub fn untried(&self, candidates: &[Arc<CandidateProgram>]) -> Vec<GradeDoubt> {
         let has_own_program = candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray);
-        let may_build_anything = candidates.iter().any(|it| it.start != Start::Entry);
+        let may_build_anything = candidates.iter().any(|it| it.start != ProgramStart::Entry);
         let mut doubts = Vec::new();
-        for place in self.eligible(|file| !file.is_code() && file.kind != Kind::Product) {
+        for place in self.eligible(|file| !file.is_code() && file.kind != FileKind::Product) {
             let file = &self.graph.files[place];
             let label = self.graph.labels[place].clone();
             let is_named = self.is_named_as_the_work(place);
             let is_built = matches!(file.extension().as_deref(), Some("exe" | "jar"));
             let hold = match file.kind {
-                Kind::Foreign if self.is_a_notebook_to_export(file) => {
-                    Hold::Notebook { file: label }
+                FileKind::Foreign if self.is_a_notebook_to_export(file) => {
+                    GradeHoldReason::Notebook { file: label }
                 }
-                Kind::Foreign if may_build_anything || is_built && has_own_program => continue,
-                Kind::Foreign => Hold::OtherLanguage { file: label },
+                FileKind::Foreign if may_build_anything || is_built && has_own_program => continue,
+                FileKind::Foreign => GradeHoldReason::OtherLanguage { file: label },
                 // The other kinds usually come with a program, as its data or its report.
                 _ if has_own_program => continue,
-                Kind::Archive if candidates.is_empty() => Hold::NestedArchive { file: label },
-                Kind::Unknown if self.namings[place] != Naming::Stray => {
-                    Hold::UnknownKind { file: label }
+                FileKind::Archive if candidates.is_empty() => {
+                    GradeHoldReason::NestedArchive { file: label }
                 }
-                Kind::Report | Kind::Document if self.may_hold_code(place) => {
-                    Hold::Document { file: label }
+                FileKind::Unknown if self.namings[place] != FileNameMatch::Stray => {
+                    GradeHoldReason::UnknownKind { file: label }
+                }
+                FileKind::Report | FileKind::Document if self.may_hold_code(place) => {
+                    GradeHoldReason::Document { file: label }
                 }
                 _ => continue,
             };
@@ -38,13 +40,13 @@ impl Search<'_> {
                 continue;
             }
             let hold = match self.namings[place] {
-                Naming::Stray => Hold::MayBeTheWork {
+                FileNameMatch::Stray => GradeHoldReason::MayBeTheWork {
                     file: self.graph.labels[place].clone(),
                     exercise: self.expectations.exercise.name.clone(),
                 },
                 _ => hold,
             };
-            doubts.push(Doubt { hold, is_weak: !is_named });
+            doubts.push(GradeDoubt { hold, is_weak: !is_named });
         }
         let programs = self.graph.files.iter().filter(|file| file.kind.is_program());
         let files: Vec<String> = programs.take(3).map(File::name).collect();
@@ -52,7 +54,7 @@ impl Search<'_> {
             && candidates.is_empty()
             && !files.is_empty()
         {
-            doubts.push(Hold::NotTheLab { files }.into());
+            doubts.push(GradeHoldReason::NotTheLab { files }.into());
         }
         doubts
     }
@@ -69,7 +71,7 @@ impl Search<'_> {
         let mut overlays = exercise.starters.iter().chain(&exercise.provided);
         let is_given = exercise.statement.as_ref().is_some_and(|it| it.ends_with(file.name()))
             || overlays.any(|overlay| overlay.folder.join(file.name()).exists());
-        let is_named = self.namings[place] == Naming::Exact;
+        let is_named = self.namings[place] == FileNameMatch::Exact;
         let is_own = self.namings[place].is_for_this_exercise();
         let may_hold_it = match file.extension().as_deref() {
             Some("doc" | "docx" | "odt" | "rtf") => is_own,

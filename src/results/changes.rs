@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Results, SubmissionResult};
+use super::{GradingResults, SubmissionResult};
 
 #[derive(Debug)]
-pub struct Change<'a> {
+pub struct GradeChangeSinceLastRun<'a> {
     /// `None` for a student who is new.
     pub before: Option<&'a SubmissionResult>,
     /// `None` for a student who is gone.
@@ -15,7 +15,10 @@ pub struct Change<'a> {
 }
 
 /// Each student whose score or output changed, or who came or went.
-pub fn changes<'a>(previous: &'a Results, current: &'a Results) -> Vec<Change<'a>> {
+pub fn changes<'a>(
+    previous: &'a GradingResults,
+    current: &'a GradingResults,
+) -> Vec<GradeChangeSinceLastRun<'a>> {
     let mut earlier: HashMap<&str, &SubmissionResult> =
         previous.submissions.iter().map(|it| (&*it.student, it)).collect();
     let mut changes = Vec::new();
@@ -30,10 +33,14 @@ pub fn changes<'a>(previous: &'a Results, current: &'a Results) -> Vec<Change<'a
             || before
                 .is_none_or(|before| (before.score, before.status) != (after.score, after.status))
         {
-            changes.push(Change { before, after: Some(after), outputs });
+            changes.push(GradeChangeSinceLastRun { before, after: Some(after), outputs });
         }
     }
     let gone = previous.submissions.iter().filter(|it| earlier.contains_key(&*it.student));
-    changes.extend(gone.map(|it| Change { before: Some(it), after: None, outputs: Vec::new() }));
+    changes.extend(gone.map(|it| GradeChangeSinceLastRun {
+        before: Some(it),
+        after: None,
+        outputs: Vec::new(),
+    }));
     changes
 }

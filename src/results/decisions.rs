@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Store;
+use super::ResultsFolder;
 use super::store::DECISIONS;
 use crate::exact;
 use crate::input::{InputError, TextFile, replace_file};
@@ -18,7 +18,7 @@ use crate::text::file_name;
 /// One thing that a marker decided about one student.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Decision {
+pub struct MarkerDecision {
     pub student: String,
     /// Withdraws all earlier decisions about the student.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -42,7 +42,7 @@ pub struct Decision {
     pub time: String,
 }
 
-impl Decision {
+impl MarkerDecision {
     pub fn timestamp(&self) -> Option<Timestamp> {
         self.time.parse().ok()
     }
@@ -66,12 +66,12 @@ impl Decision {
 }
 
 /// Reads every marker's decisions in a results folder, the oldest first.
-pub fn read_decisions(results_folder: &Path) -> Result<Vec<Decision>, InputError> {
+pub fn read_decisions(results_folder: &Path) -> Result<Vec<MarkerDecision>, InputError> {
     let mut decisions = Vec::new();
     for path in decision_files(results_folder)? {
         decisions.extend(read_file(&path)?);
     }
-    decisions.sort_by_cached_key(Decision::timestamp);
+    decisions.sort_by_cached_key(MarkerDecision::timestamp);
     Ok(decisions)
 }
 
@@ -98,7 +98,7 @@ fn decision_files(results_folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     Ok(paths)
 }
 
-fn read_file(path: &Path) -> Result<Vec<Decision>, InputError> {
+fn read_file(path: &Path) -> Result<Vec<MarkerDecision>, InputError> {
     let file = TextFile::read(path)?;
     let mut decisions = Vec::new();
     for (index, line) in file.text.lines().enumerate() {
@@ -110,7 +110,7 @@ fn read_file(path: &Path) -> Result<Vec<Decision>, InputError> {
             let help = "keep the decisions of both sides, and delete the lines that git added";
             return Err(error("git left a merge conflict here", help));
         }
-        decisions.push(Decision::parse(line).map_err(|cause| {
+        decisions.push(MarkerDecision::parse(line).map_err(|cause| {
             let help =
                 "correct or delete this line; if a newer gradekit wrote it, upgrade gradekit";
             error(&format!("this line is not a decision: {cause}"), help)
@@ -119,15 +119,16 @@ fn read_file(path: &Path) -> Result<Vec<Decision>, InputError> {
     Ok(decisions)
 }
 
-impl Store {
+impl ResultsFolder {
     /// Adds decisions to the end of their markers' files, unless the folder already has them.
     /// Returns the files that it changed.
-    pub fn add_decisions(&self, decisions: &[Decision]) -> Result<Vec<PathBuf>, InputError> {
-        let line_of = |decision: &Decision| serde_json::to_string(decision).unwrap_or_default();
+    pub fn add_decisions(&self, decisions: &[MarkerDecision]) -> Result<Vec<PathBuf>, InputError> {
+        let line_of =
+            |decision: &MarkerDecision| serde_json::to_string(decision).unwrap_or_default();
         let mut known: HashSet<String> =
             read_decisions(self.folder())?.iter().map(line_of).collect();
         let mut changed = Vec::new();
-        let mut by_marker: Vec<&Decision> = decisions.iter().collect();
+        let mut by_marker: Vec<&MarkerDecision> = decisions.iter().collect();
         by_marker.sort_by_key(|decision| &decision.marker);
         for own in by_marker.chunk_by(|a, b| a.marker == b.marker) {
             let path = self.folder().join(DECISIONS).join(file_name(&own[0].marker) + ".jsonl");

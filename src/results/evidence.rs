@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::course::Scoring;
+use crate::course::TestScoringRule;
 use crate::exact::Fraction;
-use crate::resolve::Hold;
+use crate::resolve::GradeHoldReason;
 
 /// What each exercise and each test is worth.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub struct ExerciseWeights {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestWeight {
     pub points: Fraction,
-    pub scoring: Scoring,
+    pub scoring: TestScoringRule,
 }
 
 /// The facts about one student that bear on their score, apart from their exercises.
@@ -85,13 +85,13 @@ pub struct ExerciseEvidence {
     /// Why the late penalty is not certain. The penalty above is then the lowest possible one.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
-    pub unknown_lateness: Option<Hold>,
+    pub unknown_lateness: Option<GradeHoldReason>,
     /// Why some test cases could not be judged.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, schemars(with = "Vec<serde_json::Value>"))]
-    pub faults: Vec<Hold>,
+    pub faults: Vec<GradeHoldReason>,
     /// Why lost points may not be the student's fault. At full marks these do not matter.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, schemars(with = "Vec<serde_json::Value>"))]
-    pub doubts: Vec<Hold>,
+    pub doubts: Vec<GradeHoldReason>,
 }

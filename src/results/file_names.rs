@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use crate::text::{file_name, normalize_name};
 
 #[derive(Debug, Default)]
-pub struct FileNames {
+pub struct StudentFileNames {
     /// The ids whose plain name such a disk takes for another student's.
     clashing: HashSet<String>,
 }
 
-impl FileNames {
+impl StudentFileNames {
     /// Give the whole class, so that a shard or one student gets the names that a full run gives.
     pub fn of<'a>(students: impl IntoIterator<Item = &'a String>) -> Self {
         let mut by_name: HashMap<String, HashSet<String>> = HashMap::new();

@@ -5,20 +5,20 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CourseWeights, ExerciseEvidence, HiddenTestSummary, SubmissionEvidence};
-use crate::digest::Digest;
-use crate::exact::{Exact, Fraction, round};
-use crate::intake::{Lms, Shard};
-use crate::judge::{Failure, Verdict};
-use crate::sandbox::Protections;
+use crate::digest::ContentHasher;
+use crate::exact::{ExactNumber, Fraction, round};
+use crate::intake::{ClassShard, Lms};
+use crate::judge::{CaseFailure, Verdict};
+use crate::sandbox::SandboxProtections;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Results {
+pub struct GradingResults {
     pub version: u32,
     pub course: CourseOutline,
     pub weights: CourseWeights,
     /// What was in force while programs were built and run.
-    pub protections: Protections,
+    pub protections: SandboxProtections,
     /// What the instructor should know about the run as a whole.
     pub notes: Vec<String>,
     /// The students whom a marker decided about, but who are not in these results.
@@ -32,7 +32,7 @@ pub struct Results {
     pub submissions: Vec<SubmissionResult>,
 }
 
-impl Results {
+impl GradingResults {
     pub const VERSION: u32 = 2;
 
     /// Whether each student has the course's exercises and tests in order, as every report expects.
@@ -52,7 +52,7 @@ impl Results {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ShardStamp {
     #[serde(flatten)]
-    pub shard: Shard,
+    pub shard: ClassShard,
     pub gradekit: String,
     pub course: String,
     pub class: String,
@@ -66,14 +66,14 @@ pub struct CourseOutline {
     #[serde(default)]
     pub has_late_policy: bool,
     #[serde(default)]
-    pub late: LateOutline,
+    pub late: LatePolicySummary,
     pub exercises: Vec<ExerciseOutline>,
 }
 
 /// What `DATES.json` and the options say of lateness.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct LateOutline {
+pub struct LatePolicySummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timezone: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,7 +93,7 @@ pub struct LateOutline {
 /// One student's free late days. A count is `null` while it is not known.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct FreeDays {
+pub struct FreeLateDayUsage {
     /// On earlier assignments.
     pub used_before: Option<u32>,
     /// On this assignment.
@@ -128,7 +128,7 @@ pub struct TestOutline {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
-pub enum Status {
+pub enum GradingStatus {
     Graded,
     /// Nothing was handed in.
     #[default]
@@ -137,7 +137,7 @@ pub enum Status {
     NotGraded,
 }
 
-impl std::fmt::Display for Status {
+impl std::fmt::Display for GradingStatus {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.serialize(out)
     }
@@ -167,7 +167,7 @@ pub struct SubmissionResult {
     /// The student's other ids on the rosters.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logins: Vec<String>,
-    pub status: Status,
+    pub status: GradingStatus,
     /// Before lateness and any adjustment.
     pub raw_score: Option<f64>,
     pub score: Option<f64>,
@@ -178,7 +178,7 @@ pub struct SubmissionResult {
     pub late_days: u32,
     /// It is there if the course gives free late days.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub free_days: Option<FreeDays>,
+    pub free_days: Option<FreeLateDayUsage>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
     /// `submitted` is a commit's date, which the student can set freely.
@@ -280,13 +280,13 @@ pub struct CaseResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(serialize_with = "crate::judge::serialize_with_sentences")]
     #[cfg_attr(test, schemars(with = "Option<crate::judge::FailureJson<'static>>"))]
-    pub failure: Option<Box<Failure>>,
+    pub failure: Option<Box<CaseFailure>>,
 }
 
 impl SubmissionResult {
     /// The score where full marks are `most`.
-    pub fn score_out_of(&self, most: &Exact) -> Option<f64> {
-        Some(round(&(self.share.as_ref()?.parse::<Exact>().ok()? * most), most))
+    pub fn score_out_of(&self, most: &ExactNumber) -> Option<f64> {
+        Some(round(&(self.share.as_ref()?.parse::<ExactNumber>().ok()? * most), most))
     }
 
     /// The id, and then each other name that the student goes by.
@@ -299,7 +299,7 @@ impl SubmissionResult {
     /// results of format 1, which did not store one.
     pub fn version_of_sources(&self) -> String {
         let files: Vec<_> = self.exercises.iter().map(|exercise| &exercise.files).collect();
-        format!("sources-{:.12}", Digest::default().value(&files).finish())
+        format!("sources-{:.12}", ContentHasher::default().value(&files).finish())
     }
 }
 
@@ -357,7 +357,7 @@ impl TestResult {
 pub struct FailedCase<'a> {
     pub name: &'a str,
     pub verdict: Verdict,
-    pub failure: &'a Failure,
+    pub failure: &'a CaseFailure,
 }
 
 impl CaseResult {

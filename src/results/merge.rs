@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{CourseOutline, CourseWeights, Results, ShardStamp, Store};
+use super::{CourseOutline, CourseWeights, GradingResults, ResultsFolder, ShardStamp};
 use crate::input::InputError;
-use crate::intake::{Shard, class_order};
-use crate::sandbox::Protections;
+use crate::intake::{ClassShard, class_order};
+use crate::sandbox::SandboxProtections;
 use crate::text::list;
 
 /// Reads every shard of one run, each once, and gives each folder with its results.
-pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Results)>, InputError> {
-    let mut shards: Vec<(&Path, Results)> = Vec::new();
+pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, InputError> {
+    let mut shards: Vec<(&Path, GradingResults)> = Vec::new();
     let mut seen: HashMap<usize, &Path> = HashMap::new();
     let mut first: Option<(&Path, ShardStamp)> = None;
     for folder in folders {
-        let results = Store::results_in(folder)?;
-        let folder = Store::folder_named(folder);
+        let results = ResultsFolder::results_in(folder)?;
+        let folder = ResultsFolder::folder_named(folder);
         let Some(stamp) = results.shard.clone() else {
             let help = "give only folders that were graded with --shard";
             return Err(InputError::new(folder, "is not a shard", help));
@@ -42,13 +42,13 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Results)>, InputEr
         }
         shards.push((folder, results));
     }
-    if let Some((folder, ShardStamp { shard: Shard { count, .. }, .. })) = first
+    if let Some((folder, ShardStamp { shard: ClassShard { count, .. }, .. })) = first
         && seen.len() < count
     {
         let missing = (1..=count).filter(|number| !seen.contains_key(number));
         let cause = format!(
             "is one of {count} shards; missing: {}",
-            list(missing.map(|number| Shard { number, count }))
+            list(missing.map(|number| ClassShard { number, count }))
         );
         return Err(InputError::new(
             folder,
@@ -59,7 +59,7 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Results)>, InputEr
     Ok(shards)
 }
 
-impl Results {
+impl GradingResults {
     /// These results, with the others' students who are not among them.
     pub fn joined(mut self, others: impl IntoIterator<Item = Self>) -> Self {
         for other in others {
@@ -72,8 +72,8 @@ impl Results {
     }
 }
 
-fn weaker(a: Protections, b: Protections) -> Protections {
-    Protections {
+fn weaker(a: SandboxProtections, b: SandboxProtections) -> SandboxProtections {
+    SandboxProtections {
         landlock: a.landlock.min(b.landlock),
         seccomp: a.seccomp && b.seccomp,
         namespaces: a.namespaces && b.namespaces,
@@ -81,7 +81,7 @@ fn weaker(a: Protections, b: Protections) -> Protections {
     }
 }
 
-impl Store {
+impl ResultsFolder {
     /// Refuses to put one student's new results among others that are on another footing.
     pub fn check_fits(
         &self,
@@ -112,7 +112,7 @@ impl Store {
             ));
         }
         // Results that were migrated from format 1 have no exact weights to compare.
-        let has_other_weights = |previous: &Results| {
+        let has_other_weights = |previous: &GradingResults| {
             !previous.weights.exercises.is_empty() && previous.weights != *weights
         };
         let cause = match &self.previous {

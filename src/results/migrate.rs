@@ -2,26 +2,26 @@
 
 use serde_json::{Value, json};
 
-use super::{ExerciseResult, MigratedScore, Results, SubmissionEvidence, SubmissionResult};
-use crate::exact::{self, Exact, Fraction, whole};
-use crate::sentences::{Explanation, Reason};
+use super::{ExerciseResult, GradingResults, MigratedScore, SubmissionEvidence, SubmissionResult};
+use crate::exact::{self, ExactNumber, Fraction, whole};
+use crate::sentences::{FailureExplanation, FailureReason};
 
-pub fn from_format_1(mut json: Value) -> serde_json::Result<Results> {
+pub fn from_format_1(mut json: Value) -> serde_json::Result<GradingResults> {
     add_reason_codes(&mut json);
     if let Some(keys) = json.as_object_mut() {
         keys.insert("weights".into(), json!({"scale": "0", "exercises": {}}));
     }
-    let mut results: Results = serde_json::from_value(json)?;
+    let mut results: GradingResults = serde_json::from_value(json)?;
     let scale = exact_of(Some(results.course.scale));
     for submission in &mut results.submissions {
         submission.evidence = Some(evidence_of(submission, &scale));
     }
     results.weights.scale = Fraction(scale);
-    results.version = Results::VERSION;
+    results.version = GradingResults::VERSION;
     Ok(results)
 }
 
-/// Format 1 stored a failure's reason only as a sentence. That sentence becomes a `Reason::Text`.
+/// Format 1 stored a failure's reason only as a sentence. That sentence becomes a `FailureReason::Text`.
 fn add_reason_codes(json: &mut Value) {
     match json {
         Value::Array(items) => items.iter_mut().for_each(add_reason_codes),
@@ -30,10 +30,14 @@ fn add_reason_codes(json: &mut Value) {
                 && failure.contains_key("reason")
             {
                 let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-                let reason = Reason::Text(text(&failure["reason"]));
+                let reason = FailureReason::Text(text(&failure["reason"]));
                 let sentences = failure.get("explanation").and_then(Value::as_array);
-                let explanation: Vec<Explanation> =
-                    sentences.into_iter().flatten().map(text).map(Explanation::Text).collect();
+                let explanation: Vec<FailureExplanation> = sentences
+                    .into_iter()
+                    .flatten()
+                    .map(text)
+                    .map(FailureExplanation::Text)
+                    .collect();
                 failure.insert("reason_code".into(), json!(reason));
                 failure.insert("explanation_codes".into(), json!(explanation));
             }
@@ -43,7 +47,7 @@ fn add_reason_codes(json: &mut Value) {
     }
 }
 
-fn evidence_of(old: &SubmissionResult, scale: &Exact) -> SubmissionEvidence {
+fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionEvidence {
     let adjust = old.adjust.as_deref();
     let roster_score = adjust.and_then(|text| exact::parse(text.strip_prefix('=')?));
     let roster_adjust = adjust.and_then(exact::parse);
@@ -54,7 +58,7 @@ fn evidence_of(old: &SubmissionResult, scale: &Exact) -> SubmissionEvidence {
             let applied = old.adjust_applied.and_then(exact::of_float).or(roster_adjust.clone());
             after - applied.unwrap_or_default()
         }
-        _ => old.exercises.iter().map(after_lateness).sum::<Exact>().min(scale.clone()),
+        _ => old.exercises.iter().map(after_lateness).sum::<ExactNumber>().min(scale.clone()),
     };
     // Scoring writes these two warnings again, if they still apply.
     let is_from_scoring =
@@ -70,7 +74,7 @@ fn evidence_of(old: &SubmissionResult, scale: &Exact) -> SubmissionEvidence {
 }
 
 /// Returns an exercise's score from the rounded figures, for a student who had no exact score.
-fn after_lateness(exercise: &ExerciseResult) -> Exact {
+fn after_lateness(exercise: &ExerciseResult) -> ExactNumber {
     let earned = match exercise.score {
         Some(score) => exact_of(Some(score)),
         None => exercise.tests.iter().map(|test| exact_of(test.score)).sum(),
@@ -78,6 +82,6 @@ fn after_lateness(exercise: &ExerciseResult) -> Exact {
     earned * (whole(100) - exact_of(Some(exercise.late_percent))) / whole(100)
 }
 
-fn exact_of(number: Option<f64>) -> Exact {
+fn exact_of(number: Option<f64>) -> ExactNumber {
     number.and_then(exact::of_float).unwrap_or_default()
 }

@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Results, Store};
+use super::{GradingResults, ResultsFolder};
 use crate::course::Course;
 use crate::input::{InputError, real_path};
-use crate::intake::Class;
+use crate::intake::ClassSubmissions;
 use crate::listing::RESULTS_MARK;
 
 /// Paths are absolute here. In the mark they start from the results folder, so that they still
 /// hold after the results are moved together with the course and the class.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Origin {
+pub struct GradingInputsRecord {
     pub title: String,
     /// Also those that `--exercise` left out.
     pub exercises: Vec<String>,
@@ -35,8 +35,13 @@ pub struct Origin {
     pub rosters: BTreeSet<PathBuf>,
 }
 
-impl Origin {
-    pub fn new(course: &Course, class: &Class, graded: &Path, rosters: &[PathBuf]) -> Self {
+impl GradingInputsRecord {
+    pub fn new(
+        course: &Course,
+        class: &ClassSubmissions,
+        graded: &Path,
+        rosters: &[PathBuf],
+    ) -> Self {
         let graded = real_path(graded);
         let mut rosters: BTreeSet<PathBuf> = rosters.iter().map(|it| real_path(it)).collect();
         let mut work = BTreeSet::new();
@@ -70,7 +75,7 @@ impl Origin {
 
     /// What a results folder remembers. The mark of an older gradekit is plain text, and a CI
     /// system may drop hidden files; then the results tell what they can.
-    pub fn of_folder(folder: &Path, results: Option<&Results>) -> Self {
+    pub fn of_folder(folder: &Path, results: Option<&GradingResults>) -> Self {
         let mark = fs::read(folder.join(RESULTS_MARK)).unwrap_or_default();
         let mut origin: Self = serde_json::from_slice(&mark).unwrap_or_default();
         let folder = real_path(folder);
@@ -103,9 +108,9 @@ impl Origin {
     }
 }
 
-impl Store {
+impl ResultsFolder {
     /// Writes the folder's mark.
-    pub fn remember(&self, origin: &Origin) -> Result<(), InputError> {
+    pub fn remember(&self, origin: &GradingInputsRecord) -> Result<(), InputError> {
         let (folder, mut origin) = (real_path(self.folder()), origin.clone());
         origin.change_paths(|path| relative(path, &folder));
         self.write(RESULTS_MARK.as_ref(), |out| Ok(serde_json::to_writer_pretty(out, &origin)?))

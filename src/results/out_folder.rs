@@ -5,17 +5,17 @@
 
 use std::path::Path;
 
-use super::Origin;
+use super::GradingInputsRecord;
 use super::store::{DECISIONS, GRADES, OWN_NAMES, RESULTS};
 use crate::course::TESTS_FILE;
 use crate::input::{InputError, real_path};
-use crate::languages::{File, Kind};
+use crate::languages::{File, FileKind};
 use crate::listing::RESULTS_MARK;
 use crate::text::normalize_name;
 
 const HELP: &str = "give --out a new folder, outside the class and the course";
 
-impl Origin {
+impl GradingInputsRecord {
     /// Looks only at paths, so call it before the folder is made.
     pub fn check_out_folder(&self, out: &Path) -> Result<(), InputError> {
         let real = real_path(out);
@@ -84,7 +84,7 @@ impl Origin {
         }
         for entry in out.read_dir().ok()?.flatten() {
             let file = File::at(&entry.path(), entry.file_name().into());
-            if matches!(file.kind, Kind::Source(_)) {
+            if matches!(file.kind, FileKind::Source(_)) {
                 return Some(format!("it holds the program {}", file.name()));
             }
             if file.name() == TESTS_FILE || file.name().ends_with(".in") {

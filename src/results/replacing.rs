@@ -4,28 +4,28 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::store::{GRADES, RESULTS};
-use super::{Origin, Results, Store};
+use super::{GradingInputsRecord, GradingResults, ResultsFolder};
 use crate::course::TESTS_FILE;
 use crate::input::InputError;
-use crate::intake::{Class, Part, Shard};
+use crate::intake::{ClassShard, ClassSubmissions, StudentSelection};
 use crate::text::{list, normalize_name};
 
 const KEEP_THEM: &str = "give another --out; or rename this folder, to keep its results apart";
 
-impl Store {
+impl ResultsFolder {
     /// For `grade`, which is about to write this part of a class.
     pub fn check_grading(
         &self,
-        new: &Origin,
-        class: &Class,
-        part: &Part,
+        new: &GradingInputsRecord,
+        class: &ClassSubmissions,
+        part: &StudentSelection,
     ) -> Result<(), InputError> {
         if !self.has_results() {
             return Ok(());
         }
         self.check_same_course(new)?;
         let Some(previous) = &self.previous else {
-            let is_everyone = matches!(part, Part::Everyone) && !class.is_single;
+            let is_everyone = matches!(part, StudentSelection::Everyone) && !class.is_single;
             if is_everyone || self.origin.students == new.students && new.students.len() == 1 {
                 return self.check_same_class(new, &[]);
             }
@@ -37,16 +37,20 @@ impl Store {
         }
         match part {
             // The others' results are kept.
-            Part::Students(_) => return Ok(()),
-            Part::Shard(shard) => self.check_shard(previous, *shard)?,
-            Part::Everyone => {}
+            StudentSelection::Students(_) => return Ok(()),
+            StudentSelection::Shard(shard) => self.check_shard(previous, *shard)?,
+            StudentSelection::Everyone => {}
         }
         let missing = class.submissions.iter().filter(|submission| submission.works.is_empty());
         self.check_same_class(new, &missing.map(|it| &it.student).collect::<Vec<_>>())
     }
 
     /// For `merge`, which is about to write these results.
-    pub fn check_merging(&self, new: &Origin, results: &Results) -> Result<(), InputError> {
+    pub fn check_merging(
+        &self,
+        new: &GradingInputsRecord,
+        results: &GradingResults,
+    ) -> Result<(), InputError> {
         if !self.has_results() {
             return Ok(());
         }
@@ -76,7 +80,7 @@ impl Store {
         InputError::new(&path, cause, help)
     }
 
-    fn check_same_course(&self, new: &Origin) -> Result<(), InputError> {
+    fn check_same_course(&self, new: &GradingInputsRecord) -> Result<(), InputError> {
         let old = &self.origin;
         if old.exercises.is_empty() {
             return Ok(());
@@ -102,7 +106,11 @@ impl Store {
     }
 
     /// `missing` are those of the new class who handed in nothing. Two groups may share a roster.
-    fn check_same_class(&self, new: &Origin, missing: &[&String]) -> Result<(), InputError> {
+    fn check_same_class(
+        &self,
+        new: &GradingInputsRecord,
+        missing: &[&String],
+    ) -> Result<(), InputError> {
         let old = self.those_who_handed_in();
         let handed_in = new.students.iter().filter(|student| !missing.contains(student));
         let handed_in: HashSet<String> = handed_in.map(|student| normalize_name(student)).collect();
@@ -124,7 +132,7 @@ impl Store {
         with_work.map(|submission| submission.names()).collect()
     }
 
-    fn check_shard(&self, previous: &Results, shard: Shard) -> Result<(), InputError> {
+    fn check_shard(&self, previous: &GradingResults, shard: ClassShard) -> Result<(), InputError> {
         let cause = match previous.shard.as_ref().map(|stamp| stamp.shard) {
             Some(old) if old.count == shard.count && old != shard => format!("holds shard {old}"),
             None if previous.submissions.len() > 1 => "holds the results of a whole class".into(),
@@ -136,18 +144,18 @@ impl Store {
 }
 
 /// A roster can give the same work other ids. Two classes' downloads can have the same name.
-fn is_same_work(old: &Origin, new: &Origin) -> bool {
+fn is_same_work(old: &GradingInputsRecord, new: &GradingInputsRecord) -> bool {
     match &new.download {
         Some(_) => old.download == new.download,
         None => !old.work.is_disjoint(&new.work),
     }
 }
 
-fn is_other_course(folder: &Path, new: &Origin) -> bool {
+fn is_other_course(folder: &Path, new: &GradingInputsRecord) -> bool {
     folder.join(TESTS_FILE).is_file() && folder.canonicalize().ok() != new.course
 }
 
 /// A course without a `title` is called by its exercises, and that name changes as it is edited.
-fn has_title(origin: &Origin) -> bool {
+fn has_title(origin: &GradingInputsRecord) -> bool {
     !origin.exercises.iter().all(|name| origin.title.split(", ").any(|part| part == name))
 }

@@ -8,10 +8,10 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{FileNames, Origin, Results, migrate};
+use super::{GradingInputsRecord, GradingResults, StudentFileNames, migrate};
 use crate::input::{DRAFT, InputError};
 use crate::listing::RESULTS_MARK;
-use crate::sandbox::lock_soon;
+use crate::sandbox::lock_with_retry;
 use crate::text::file_name;
 
 pub const RESULTS: &str = "results.json";
@@ -27,25 +27,25 @@ const SOURCES: &str = "sources";
 pub const OWN_NAMES: [&str; 8] =
     [RESULTS, GRADES, REPORT, FEEDBACK, SNAPSHOTS, SOURCES, CACHE, RESULTS_MARK];
 
-pub struct Store {
+pub struct ResultsFolder {
     folder: PathBuf,
     /// What the last run into this folder found.
-    pub previous: Option<Results>,
+    pub previous: Option<GradingResults>,
     /// What that run was graded from.
-    pub origin: Origin,
-    pub file_names: FileNames,
+    pub origin: GradingInputsRecord,
+    pub file_names: StudentFileNames,
     drafts: AtomicU64,
     _lock: File,
 }
 
-impl Store {
+impl ResultsFolder {
     /// Takes the folder for this run alone, making it if need be.
     pub fn open(folder: &Path) -> Result<Self, InputError> {
         let error = |cause: &str, help: &str| Err(InputError::new(folder, cause, help));
         let lock = fs::create_dir_all(folder)
             .and_then(|()| File::open(folder))
             .map_err(|cause| unwritable(folder, cause))?;
-        if !lock_soon(&lock) {
+        if !lock_with_retry(&lock) {
             return error(
                 "another gradekit is writing here",
                 "wait for it to end, or choose another folder with --out",
@@ -74,15 +74,15 @@ impl Store {
         }
         let store = Self {
             folder: folder.to_owned(),
-            origin: Origin::of_folder(folder, previous.as_ref()),
+            origin: GradingInputsRecord::of_folder(folder, previous.as_ref()),
             previous,
-            file_names: FileNames::default(),
+            file_names: StudentFileNames::default(),
             drafts: AtomicU64::new(0),
             _lock: lock,
         };
         // Only a new folder is marked now. One with results must not change if the run is refused.
         if !is_marked && store.previous.is_none() {
-            store.remember(&Origin::default())?;
+            store.remember(&GradingInputsRecord::default())?;
         }
         Ok(store)
     }
@@ -97,7 +97,7 @@ impl Store {
     }
 
     /// Reads the results that a run left in a folder.
-    pub fn results_in(folder: &Path) -> Result<Results, InputError> {
+    pub fn results_in(folder: &Path) -> Result<GradingResults, InputError> {
         let path = if folder.ends_with(RESULTS) { folder.to_owned() } else { folder.join(RESULTS) };
         let bytes = fs::read(&path).map_err(|cause| {
             InputError::new(
@@ -109,11 +109,11 @@ impl Store {
         let damaged = |cause: &dyn Display| {
             InputError::new(&path, format!("is damaged: {cause}"), "grade the class again")
         };
-        let results = match serde_json::from_slice::<Results>(&bytes) {
-            Ok(results) if results.version == Results::VERSION => Ok(results),
+        let results = match serde_json::from_slice::<GradingResults>(&bytes) {
+            Ok(results) if results.version == GradingResults::VERSION => Ok(results),
             current => match version_in(&bytes) {
                 Some(1) => serde_json::from_slice(&bytes).and_then(migrate::from_format_1),
-                Some(version) if version > Results::VERSION => {
+                Some(version) if version > GradingResults::VERSION => {
                     let cause = "is from a newer gradekit";
                     return Err(InputError::new(&path, cause, "upgrade gradekit"));
                 }
@@ -141,7 +141,7 @@ impl Store {
     }
 
     /// Copies what a shard's folder holds for its students.
-    pub fn copy_from(&self, folder: &Path, results: &Results) -> Result<(), InputError> {
+    pub fn copy_from(&self, folder: &Path, results: &GradingResults) -> Result<(), InputError> {
         let kept = kept_paths(results, |student| self.file_names.folder(student));
         for name in kept.into_iter().filter(|name| !name.starts_with(FEEDBACK)) {
             let path = folder.join(&name);
@@ -181,7 +181,7 @@ impl Store {
     }
 
     /// Stores the results, and drops the files of whoever and whatever has gone.
-    pub fn finish(&self, results: &Results) -> Result<(), InputError> {
+    pub fn finish(&self, results: &GradingResults) -> Result<(), InputError> {
         self.carry_over_snapshots(results)?;
         self.write(RESULTS.as_ref(), |out| {
             serde_json::to_writer_pretty(&mut *out, results)?;
@@ -192,7 +192,7 @@ impl Store {
     }
 
     /// When `Ana` joins the class, the snapshots of `ana` get another name, graded again or not.
-    fn carry_over_snapshots(&self, results: &Results) -> Result<(), InputError> {
+    fn carry_over_snapshots(&self, results: &GradingResults) -> Result<(), InputError> {
         for submission in &results.submissions {
             let name = self.file_names.folder(&submission.student);
             let plain = file_name(&submission.student);
@@ -208,13 +208,14 @@ impl Store {
         Ok(())
     }
 
-    fn remove_stale_files(&self, results: &Results) {
+    fn remove_stale_files(&self, results: &GradingResults) {
         let Some(previous) = &self.previous else { return };
         let current = kept_paths(results, |student| self.file_names.folder(student));
         let mut stale = HashSet::new();
         for form in 0..2 {
-            stale
-                .extend(kept_paths(previous, |student| FileNames::possible(student)[form].clone()));
+            stale.extend(kept_paths(previous, |student| {
+                StudentFileNames::possible(student)[form].clone()
+            }));
         }
         stale.retain(|name| !current.contains(name) && self.folder.join(name).exists());
         if stale.is_empty() {
@@ -263,16 +264,16 @@ impl Store {
 
 fn is_newer(folder: &Path) -> bool {
     let bytes = fs::read(folder.join(RESULTS)).unwrap_or_default();
-    version_in(&bytes).is_some_and(|version| version > Results::VERSION)
+    version_in(&bytes).is_some_and(|version| version > GradingResults::VERSION)
 }
 
 /// Returns the format version of a `results.json`, whatever else the file holds.
 fn version_in(json: &[u8]) -> Option<u32> {
     #[derive(serde::Deserialize)]
-    struct VersionKey {
+    struct FormatVersionField {
         version: u32,
     }
-    serde_json::from_slice::<VersionKey>(json).ok().map(|key| key.version)
+    serde_json::from_slice::<FormatVersionField>(json).ok().map(|key| key.version)
 }
 
 fn snapshot_path(students_folder: &str, exercise: &str) -> PathBuf {
@@ -280,13 +281,15 @@ fn snapshot_path(students_folder: &str, exercise: &str) -> PathBuf {
 }
 
 /// Each student's page, snapshots and sources. `name_of` gives the name of a student's folder.
-fn kept_paths(results: &Results, name_of: impl Fn(&str) -> String) -> HashSet<PathBuf> {
+fn kept_paths(results: &GradingResults, name_of: impl Fn(&str) -> String) -> HashSet<PathBuf> {
     let mut paths = HashSet::new();
     for submission in &results.submissions {
         let name = name_of(&submission.student);
         for exercise in &submission.exercises {
             paths.insert(snapshot_path(&name, &exercise.name));
-            paths.extend(exercise.files.values().map(|hash| Store::source_in(Path::new(""), hash)));
+            paths.extend(
+                exercise.files.values().map(|hash| ResultsFolder::source_in(Path::new(""), hash)),
+            );
         }
         paths.insert(Path::new(FEEDBACK).join(name + ".html"));
     }

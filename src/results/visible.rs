@@ -1,15 +1,15 @@
 //! Cuts out of the results whatever a student may not see. This is the only place that does so.
 //!
-//! Each report that a student may read takes a [`Visible`] value, so it has nothing to leak.
+//! Each report that a student may read takes a [`Redacted`] value, so it has nothing to leak.
 
 use std::ops::Deref;
 
-use super::{CourseOutline, Results, SubmissionResult, TestResult};
-use crate::judge::{Failure, Verdict};
+use super::{CourseOutline, GradingResults, SubmissionResult, TestResult};
+use crate::judge::{CaseFailure, Verdict};
 
 /// Who will read a report.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Audience {
+pub enum ReportAudience {
     /// A student sees only the name and the score of a hidden test.
     Student,
     Instructor,
@@ -17,7 +17,7 @@ pub enum Audience {
 
 /// Results from which everything was removed that their reader may not see.
 #[derive(Debug, Clone, Copy, serde::Serialize)]
-pub struct Visible<T>(T);
+pub struct Redacted<T>(T);
 
 /// All that a student learns about the cases of a hidden test.
 #[derive(Debug, Clone)]
@@ -26,10 +26,10 @@ pub struct HiddenTestSummary {
     /// Whether the student handed in no program for the test.
     pub is_missing: bool,
     /// The compiler's errors, if the program did not build. They tell nothing about any case.
-    pub build_failure: Option<Box<Failure>>,
+    pub build_failure: Option<Box<CaseFailure>>,
 }
 
-impl<T> Deref for Visible<T> {
+impl<T> Deref for Redacted<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -37,9 +37,9 @@ impl<T> Deref for Visible<T> {
     }
 }
 
-impl<T> Visible<T> {
-    pub fn borrowed(&self) -> Visible<&T> {
-        Visible(&self.0)
+impl<T> Redacted<T> {
+    pub fn borrowed(&self) -> Redacted<&T> {
+        Redacted(&self.0)
     }
 
     /// Changes the value. `change` must not add anything from outside it that is secret.
@@ -48,43 +48,43 @@ impl<T> Visible<T> {
     }
 }
 
-impl Visible<Results> {
-    pub fn results(mut results: Results, audience: Audience) -> Self {
+impl Redacted<GradingResults> {
+    pub fn results(mut results: GradingResults, audience: ReportAudience) -> Self {
         for submission in &mut results.submissions {
             cut(submission, &results.course, audience);
         }
         Self(results)
     }
 
-    pub fn each_submission(&self) -> impl Iterator<Item = Visible<&SubmissionResult>> {
-        self.0.submissions.iter().map(Visible)
+    pub fn each_submission(&self) -> impl Iterator<Item = Redacted<&SubmissionResult>> {
+        self.0.submissions.iter().map(Redacted)
     }
 }
 
-impl Visible<SubmissionResult> {
+impl Redacted<SubmissionResult> {
     pub fn submission(
         mut submission: SubmissionResult,
         course: &CourseOutline,
-        audience: Audience,
+        audience: ReportAudience,
     ) -> Self {
         cut(&mut submission, course, audience);
         Self(submission)
     }
 }
 
-impl<'a> Visible<&'a SubmissionResult> {
+impl<'a> Redacted<&'a SubmissionResult> {
     /// The instructor may see everything, so this needs no copy.
     pub fn to_instructor(submission: &'a SubmissionResult) -> Self {
         Self(submission)
     }
 
-    pub fn cloned(self) -> Visible<SubmissionResult> {
-        Visible(self.0.clone())
+    pub fn cloned(self) -> Redacted<SubmissionResult> {
+        Redacted(self.0.clone())
     }
 }
 
-fn cut(submission: &mut SubmissionResult, course: &CourseOutline, audience: Audience) {
-    if audience == Audience::Instructor {
+fn cut(submission: &mut SubmissionResult, course: &CourseOutline, audience: ReportAudience) {
+    if audience == ReportAudience::Instructor {
         return;
     }
     submission.evidence = None;

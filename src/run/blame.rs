@@ -3,14 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::build::{Blamed, Build, host_fault, is_error, missing_library};
-use crate::course::{Case, Compare, Test};
+use crate::build::{FinishedBuild, SuspectedSandboxDenials, host_fault, is_error, missing_library};
+use crate::course::{OutputComparison, Test, TestCase};
 use crate::judge::case_files::CaseInputs;
-use crate::judge::{self, Failure, Verdict};
+use crate::judge::{self, CaseFailure, Verdict};
 use crate::languages::File;
-use crate::limits::Limits;
-use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Refusal, Sandbox};
-use crate::sentences::Explanation;
+use crate::limits::ResourceLimits;
+use crate::sandbox::{
+    DeniedOperation, GraderFault, ProgramInvocation, ProgramTermination, RunOutcome,
+    RunnableProgram, Sandbox,
+};
+use crate::sentences::FailureExplanation;
 use crate::text::decode;
 
 /// A program that was stopped runs for only this long again, to see what is refused to it.
@@ -19,12 +22,12 @@ const SHORT_AUDIT: Duration = Duration::from_millis(500);
 /// Fails if this machine's disk or a missing tool may be why a run went wrong.
 pub fn check_host(
     sandbox: &Sandbox,
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     test: &Test,
     sources: &[File],
-) -> Result<(), Fault> {
+) -> Result<(), GraderFault> {
     sandbox.check_disk(outcome, &test.limits)?;
-    let Ending::Exited(status) = outcome.ending else { return Ok(()) };
+    let ProgramTermination::Exited(status) = outcome.ending else { return Ok(()) };
     if test.ends_well(outcome.ending) && test.kind.report().is_none() {
         return Ok(());
     }
@@ -37,16 +40,20 @@ pub fn check_host(
 /// Adds what else may have caused a failure to its explanation, and returns what the sandbox refused.
 pub fn explain(
     sandbox: &mut Sandbox,
-    build: &Build,
+    build: &FinishedBuild,
     test: &Test,
     given: &CaseInputs,
-    outcome: &Outcome,
-    failure: &mut Failure,
-) -> Result<Blamed, Fault> {
+    outcome: &RunOutcome,
+    failure: &mut CaseFailure,
+) -> Result<SuspectedSandboxDenials, GraderFault> {
     check_host(sandbox, outcome, test, &build.parts)?;
-    let Ok(program) = build.program(&test.entry) else { return Ok(Blamed::default()) };
+    let Ok(program) = build.program(&test.entry) else {
+        return Ok(SuspectedSandboxDenials::default());
+    };
     let limits = match outcome.ending {
-        Ending::Exceeded(_) => Limits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits },
+        ProgramTermination::Exceeded(_) => {
+            ResourceLimits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits }
+        }
         _ => test.limits,
     };
     let audit = || given.with_invocation(limits, |invocation| sandbox.audit(program, invocation));
@@ -57,9 +64,9 @@ pub fn explain(
     failure.explanation.extend(explanations(&refused));
     if let Some(log) = build.failure.as_ref().filter(|_| !test.ends_well(outcome.ending)) {
         let first_error = log.0.lines().find(|line| is_error(line)).or(log.0.lines().next());
-        failure
-            .explanation
-            .extend(first_error.map(|line| Explanation::BuildFailedToo { error: line.into() }));
+        failure.explanation.extend(
+            first_error.map(|line| FailureExplanation::BuildFailedToo { error: line.into() }),
+        );
     }
     Ok(refused)
 }
@@ -67,31 +74,35 @@ pub fn explain(
 /// What a case may not write. A program can hide that well, so this needs no sign of it.
 pub fn refused_writes(
     sandbox: &mut Sandbox,
-    program: &Arc<Program>,
+    program: &Arc<RunnableProgram>,
     test: &Test,
-    case: &Case,
-) -> Result<Blamed, Fault> {
-    let limits = Limits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits };
-    let audit = |invocation: Invocation| sandbox.audit(program, invocation);
+    case: &TestCase,
+) -> Result<SuspectedSandboxDenials, GraderFault> {
+    let limits = ResourceLimits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits };
+    let audit = |invocation: ProgramInvocation| sandbox.audit(program, invocation);
     let mut refusals = CaseInputs::read(test, case)?.with_invocation(limits, audit)?;
-    refusals.retain(|refusal| matches!(refusal, Refusal::Write(_)));
+    refusals.retain(|refusal| matches!(refusal, DeniedOperation::Write(_)));
     refusals.truncate(1);
-    Ok(Blamed { refusals, is_a_guess: true })
+    Ok(SuspectedSandboxDenials { refusals, is_a_guess: true })
 }
 
-pub fn explanations(blamed: &Blamed) -> Vec<Explanation> {
-    blamed.refusals.iter().map(|refusal| Explanation::StoppedBySandbox(refusal.into())).collect()
+pub fn explanations(blamed: &SuspectedSandboxDenials) -> Vec<FailureExplanation> {
+    blamed
+        .refusals
+        .iter()
+        .map(|refusal| FailureExplanation::StoppedBySandbox(refusal.into()))
+        .collect()
 }
 
 /// Fails if the output differs from the answer only in letters that the answer's file has lost.
 pub fn check_answer_encoding(
     test: &Test,
-    case: &Case,
+    case: &TestCase,
     answer: &[u8],
     printed: &[u8],
     verdict: Verdict,
-) -> Result<(), Fault> {
-    let is_compared_as_text = test.compare != Compare::Bytes && test.checker().is_none();
+) -> Result<(), GraderFault> {
+    let is_compared_as_text = test.compare != OutputComparison::Bytes && test.checker().is_none();
     if verdict != Verdict::WrongOutput || !is_compared_as_text || printed.is_ascii() {
         return Ok(());
     }
@@ -102,7 +113,7 @@ pub fn check_answer_encoding(
         && judge::difference(&test.compare, &only_ascii(answer), &only_ascii(printed))?.is_none()
     {
         let name = path.file_name().unwrap_or_default().display();
-        return Err(Fault(format!(
+        return Err(GraderFault(format!(
             "the course's {name}, in the test `{}`, is not UTF-8 text: save it as UTF-8",
             test.name
         )));

@@ -10,12 +10,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::case::CaseRecord;
-use crate::digest::Digest;
+use crate::digest::ContentHasher;
 use crate::input::InputError;
-use crate::results::{CACHE, Store};
+use crate::results::{CACHE, ResultsFolder};
 
 /// The first cases of each test, mostly all of them, by its key.
-pub type Entries = BTreeMap<String, Vec<CaseRecord>>;
+pub type CachedCaseRecords = BTreeMap<String, Vec<CaseRecord>>;
 
 /// The instructor's secret, which signs what is stored.
 pub struct CacheKey([u8; 32]);
@@ -23,7 +23,7 @@ pub struct CacheKey([u8; 32]);
 impl CacheKey {
     /// Where the key is kept.
     pub fn folder() -> Option<PathBuf> {
-        crate::memo::user_folder("XDG_STATE_HOME", ".local/state")
+        crate::memo::state_folder()
     }
 
     /// The key of `check`. It is no secret, so nothing that it signs counts for `grade`.
@@ -53,8 +53,8 @@ impl CacheKey {
     }
 }
 
-pub struct Cache<'a> {
-    pub store: &'a Store,
+pub struct CaseResultCache<'a> {
+    pub store: &'a ResultsFolder,
     /// Without one, nothing is stored or reused.
     pub key: Option<CacheKey>,
     /// Results are stored, but none is reused.
@@ -62,11 +62,11 @@ pub struct Cache<'a> {
 }
 
 fn name(student: &str, exercise: &str) -> PathBuf {
-    Path::new(CACHE).join(&Digest::default().value(&(student, exercise)).finish()[..32])
+    Path::new(CACHE).join(&ContentHasher::default().value(&(student, exercise)).finish()[..32])
 }
 
-impl Cache<'_> {
-    pub(super) fn load(&self, student: &str, exercise: &str) -> Entries {
+impl CaseResultCache<'_> {
+    pub(super) fn load(&self, student: &str, exercise: &str) -> CachedCaseRecords {
         let signed = || {
             let key = self.key.as_ref().filter(|_| !self.is_fresh)?;
             let bytes = self.store.read(&name(student, exercise))?;
@@ -81,7 +81,7 @@ impl Cache<'_> {
         &self,
         student: &str,
         exercise: &str,
-        entries: &Entries,
+        entries: &CachedCaseRecords,
     ) -> Result<(), InputError> {
         let Some(key) = &self.key else { return Ok(()) };
         self.store.write(&name(student, exercise), |out| {

@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::exercise_run::Context;
+use super::exercise_run::GradingContext;
 use super::{blame, snapshot};
-use crate::build::{Blamed, Build, BuildFailure};
-use crate::course::{Case, Test, TestKind};
+use crate::build::{BuildFailure, FinishedBuild, SuspectedSandboxDenials};
+use crate::course::{Test, TestCase, TestKind};
 use crate::exact::Fraction;
 use crate::judge::case_files::{self, CaseInputs};
-use crate::judge::{CaseRun, Checker, Failure, Judgement, Verdict};
-use crate::limits::{Limits, Used};
-use crate::sandbox::{Fault, Host, Outcome, Program, Sandbox};
-use crate::sentences::Reason;
+use crate::judge::{CaseFailure, CaseJudgement, CaseRun, OutputChecker, Verdict};
+use crate::limits::{ResourceLimits, ResourceUsage};
+use crate::sandbox::{GraderFault, RunOutcome, RunnableProgram, Sandbox, SandboxHost};
+use crate::sentences::FailureReason;
 
 /// Extra time for a program that gets its input one line at a time, since it waits for each line.
 const TIME_TO_TYPE: Duration = Duration::from_secs(4);
@@ -24,33 +24,33 @@ pub struct CaseRecord {
     pub verdict: Verdict,
     /// The part of the case's credit that a checker gave to a partly right output.
     pub credit: Option<Fraction>,
-    pub failure: Option<Box<Failure>>,
+    pub failure: Option<Box<CaseFailure>>,
     /// What the program printed, in the form that the snapshot file has it.
     pub output: String,
     /// A hash of a wrong output, by which the same mistake is recognised in other programs.
     pub fingerprint: Option<String>,
     /// The time and memory that the run took. They differ from run to run, so they are not cached.
     #[serde(skip)]
-    pub used: Used,
+    pub used: ResourceUsage,
     /// Actions that the sandbox blocked, and that may have caused the failure.
     #[serde(skip)]
-    pub refused: Blamed,
+    pub refused: SuspectedSandboxDenials,
 }
 
 impl CaseRecord {
-    fn new(judgement: Judgement) -> Self {
+    fn new(judgement: CaseJudgement) -> Self {
         Self {
             verdict: judgement.verdict,
             credit: judgement.credit.map(Fraction),
             failure: judgement.failure.map(Box::new),
             output: String::new(),
             fingerprint: judgement.fingerprint,
-            used: Used::default(),
-            refused: Blamed::default(),
+            used: ResourceUsage::default(),
+            refused: SuspectedSandboxDenials::default(),
         }
     }
 
-    fn of_run(judgement: Judgement, outcome: &Outcome, test: &Test) -> Self {
+    fn of_run(judgement: CaseJudgement, outcome: &RunOutcome, test: &Test) -> Self {
         let is_repeatable = match test.kind {
             TestKind::Output | TestKind::Command => true,
             // How much a program prints after its interactor has left depends on timing.
@@ -63,16 +63,16 @@ impl CaseRecord {
 
     pub fn missing() -> Self {
         let verdict = Verdict::Missing;
-        Self::new(Judgement { verdict, credit: None, failure: None, fingerprint: None })
+        Self::new(CaseJudgement { verdict, credit: None, failure: None, fingerprint: None })
     }
 
-    pub fn unbuilt(build: &Build, BuildFailure(log): &BuildFailure) -> Self {
-        let failure = Failure {
+    pub fn unbuilt(build: &FinishedBuild, BuildFailure(log): &BuildFailure) -> Self {
+        let failure = CaseFailure {
             explanation: blame::explanations(&build.blamed),
             stderr: log.clone(),
-            ..Failure::new(Reason::DoesNotBuild)
+            ..CaseFailure::new(FailureReason::DoesNotBuild)
         };
-        let record = Self::new(Judgement::failed(Verdict::BuildFailed, failure));
+        let record = Self::new(CaseJudgement::failed(Verdict::BuildFailed, failure));
         Self { refused: build.blamed.clone(), ..record }
     }
 
@@ -82,10 +82,10 @@ impl CaseRecord {
     }
 }
 
-impl From<Fault> for CaseRecord {
-    fn from(Fault(cause): Fault) -> Self {
-        let reason = Reason::Text(crate::text::printable(cause.as_bytes()));
-        Self::new(Judgement::failed(Verdict::GraderError, Failure::new(reason)))
+impl From<GraderFault> for CaseRecord {
+    fn from(GraderFault(cause): GraderFault) -> Self {
+        let reason = FailureReason::Text(crate::text::printable(cause.as_bytes()));
+        Self::new(CaseJudgement::failed(Verdict::GraderError, CaseFailure::new(reason)))
     }
 }
 
@@ -95,32 +95,32 @@ pub struct JudgedRun {
     pub records: Vec<CaseRecord>,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
-    pub outcome: Outcome,
+    pub outcome: RunOutcome,
 }
 
 /// The two sandboxes of one worker thread. Expected answers and the course's own programs never
 /// enter the student's sandbox.
-pub struct Sandboxes<'a> {
+pub struct WorkerSandboxes<'a> {
     pub student: Sandbox<'a>,
     pub course: Sandbox<'a>,
     /// Whether a Python program may start as a fork of a running interpreter, which is faster.
     pub may_fork: bool,
 }
 
-impl<'a> Sandboxes<'a> {
-    pub fn new(host: &'a Host) -> Self {
+impl<'a> WorkerSandboxes<'a> {
+    pub fn new(host: &'a SandboxHost) -> Self {
         Self { student: host.sandbox(), course: host.sandbox(), may_fork: false }
     }
 
     /// Runs `program`, which is part of `build`, on one test case, and explains a failure.
     pub fn try_case(
         &mut self,
-        build: &Build,
-        program: &Arc<Program>,
+        build: &FinishedBuild,
+        program: &Arc<RunnableProgram>,
         test: &Test,
-        case: &Case,
-        context: &Context,
-    ) -> Result<JudgedRun, Fault> {
+        case: &TestCase,
+        context: &GradingContext,
+    ) -> Result<JudgedRun, GraderFault> {
         let inputs = CaseInputs::read(test, case)?;
         let answer = case.answer.as_ref().map(|it| case_files::expected(test, it)).transpose()?;
         let run = CaseRun {
@@ -150,16 +150,16 @@ impl<'a> Sandboxes<'a> {
     /// Runs a case. If the program may have failed only because nobody typed its input, runs it again.
     fn try_as_a_person_would(
         &mut self,
-        build: &Build,
+        build: &FinishedBuild,
         mut run: CaseRun,
-        context: &Context,
-    ) -> Result<(Outcome, Vec<Judgement>), Fault> {
+        context: &GradingContext,
+    ) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
         let mut best = self.try_once(&run, context)?;
         if run.test.kind.has_one_run_for_all_cases() {
             return Ok(best);
         }
         if !run.is_typed && may_need_typing(build, &run, best.1[0].verdict) {
-            let limits = Limits { wall: run.limits.wall + TIME_TO_TYPE, ..run.limits };
+            let limits = ResourceLimits { wall: run.limits.wall + TIME_TO_TYPE, ..run.limits };
             let typed_run = CaseRun { is_typed: true, limits, ..run };
             let typed = self.try_once(&typed_run, context)?;
             if typed.1[0].verdict.is_better_than(best.1[0].verdict) || pauses(&typed.1[0]) {
@@ -180,10 +180,10 @@ impl<'a> Sandboxes<'a> {
     fn try_once(
         &mut self,
         run: &CaseRun,
-        context: &Context,
-    ) -> Result<(Outcome, Vec<Judgement>), Fault> {
+        context: &GradingContext,
+    ) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
         let checker = context.prepared.checker(run.test, context.builder, &mut self.course)?;
-        let checker = checker.map(|program| Checker {
+        let checker = checker.map(|program| OutputChecker {
             program,
             args: &run.test.checker_args,
             sandbox: &mut self.course,
@@ -193,12 +193,12 @@ impl<'a> Sandboxes<'a> {
     }
 }
 
-fn pauses(judgement: &Judgement) -> bool {
-    judgement.failure.as_ref().is_some_and(Failure::is_only_a_pause)
+fn pauses(judgement: &CaseJudgement) -> bool {
+    judgement.failure.as_ref().is_some_and(CaseFailure::is_only_a_pause)
 }
 
 /// Whether a program may have failed only because it got all its input lines at once.
-fn may_need_typing(build: &Build, run: &CaseRun, verdict: Verdict) -> bool {
+fn may_need_typing(build: &FinishedBuild, run: &CaseRun, verdict: Verdict) -> bool {
     // In a random test, a second try would help a program that is right only by chance.
     let has_failed =
         if run.test.random { verdict == Verdict::Crash } else { verdict != Verdict::Pass };

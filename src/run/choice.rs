@@ -8,47 +8,49 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::cache::Entries;
-use super::case::Sandboxes;
+use super::cache::CachedCaseRecords;
+use super::case::WorkerSandboxes;
 use super::doubts;
-use super::exercise_run::Context;
-use super::program_run::{CasePlace, ProgramRun};
-use super::record::{ExerciseRecord, OpenResult};
+use super::exercise_run::GradingContext;
+use super::program_run::{CaseIndex, ProgramRun};
+use super::record::{ExerciseRecord, OpenTestsScore};
 use crate::judge::Verdict;
-use crate::resolve::{Candidate, Candidates, Doubt, Hold, Work};
-use crate::sandbox::Fault;
+use crate::resolve::{
+    CandidateProgram, CandidatePrograms, ExerciseWork, GradeDoubt, GradeHoldReason,
+};
+use crate::sandbox::GraderFault;
 
 /// How many cases show whether a program is meant for an exercise at all.
 const QUICK_LOOK: usize = 3;
 
 /// A candidate in the race.
-struct Runner<'a> {
-    candidate: &'a Arc<Candidate>,
+struct CandidateTrial<'a> {
+    candidate: &'a Arc<CandidateProgram>,
     /// `None` until it has led. A candidate that cannot be tried has a fault here.
-    run: Option<Result<ProgramRun<'a>, Fault>>,
-    open_cases_left: VecDeque<CasePlace>,
+    run: Option<Result<ProgramRun<'a>, GraderFault>>,
+    open_cases_left: VecDeque<CaseIndex>,
     /// What it gets if it passes all of those.
-    at_best: OpenResult,
+    at_best: OpenTestsScore,
     /// It is for another exercise, or for none.
     is_ruled_out: bool,
 }
 
-pub struct Choice<'a> {
-    context: &'a Context<'a>,
+pub struct CandidateSelector<'a> {
+    context: &'a GradingContext<'a>,
     /// The submission's work for each exercise.
-    works: &'a [Work],
+    works: &'a [ExerciseWork],
     place: usize,
-    stored: Entries,
-    runners: Vec<Runner<'a>>,
+    stored: CachedCaseRecords,
+    runners: Vec<CandidateTrial<'a>>,
     winner: Option<usize>,
     /// What was found out in the race.
-    doubts: Vec<Doubt>,
+    doubts: Vec<GradeDoubt>,
     /// The results of the runs that are over.
-    entries: Entries,
+    entries: CachedCaseRecords,
     has_new_entries: bool,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> CandidateTrial<'a> {
     fn run(&self) -> Option<&ProgramRun<'a>> {
         self.run.as_ref()?.as_ref().ok()
     }
@@ -56,7 +58,7 @@ impl<'a> Runner<'a> {
     fn update(&mut self) {
         self.at_best = match self.run() {
             Some(run) => run.record().open_result(run.exercise),
-            None => OpenResult::default(),
+            None => OpenTestsScore::default(),
         };
     }
 
@@ -77,7 +79,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs open cases until one fails or none is left.
-    fn advance(&mut self, sandboxes: &mut Sandboxes) {
+    fn advance(&mut self, sandboxes: &mut WorkerSandboxes) {
         let Some(Ok(run)) = &mut self.run else { return };
         if let Err(fault) = run.build(sandboxes) {
             self.run = Some(Err(fault));
@@ -95,10 +97,15 @@ impl<'a> Runner<'a> {
     }
 }
 
-impl<'a> Choice<'a> {
-    pub fn new(context: &'a Context, works: &'a [Work], place: usize, stored: Entries) -> Self {
-        let perfect = OpenResult::perfect(&context.prepared.course.exercises[place]);
-        let runner = |candidate| Runner {
+impl<'a> CandidateSelector<'a> {
+    pub fn new(
+        context: &'a GradingContext,
+        works: &'a [ExerciseWork],
+        place: usize,
+        stored: CachedCaseRecords,
+    ) -> Self {
+        let perfect = OpenTestsScore::perfect(&context.prepared.course.exercises[place]);
+        let runner = |candidate| CandidateTrial {
             candidate,
             run: None,
             open_cases_left: VecDeque::new(),
@@ -113,14 +120,17 @@ impl<'a> Choice<'a> {
             runners: works[place].candidates().iter().map(runner).collect(),
             winner: None,
             doubts: Vec::new(),
-            entries: Entries::new(),
+            entries: CachedCaseRecords::new(),
             has_new_entries: false,
         }
     }
 
     /// The run of the candidate to grade, or `None` if nothing was handed in for the exercise.
-    pub fn choose(&mut self, sandboxes: &mut Sandboxes) -> Result<Option<ProgramRun<'a>>, Hold> {
-        if let Work::Held(hold) = &self.works[self.place] {
+    pub fn choose(
+        &mut self,
+        sandboxes: &mut WorkerSandboxes,
+    ) -> Result<Option<ProgramRun<'a>>, GradeHoldReason> {
+        if let ExerciseWork::Held(hold) = &self.works[self.place] {
             return Err(hold.clone());
         }
         self.winner = match &self.runners[..] {
@@ -133,11 +143,11 @@ impl<'a> Choice<'a> {
     }
 
     /// The one that was chosen.
-    pub fn candidate(&self) -> Option<&'a Arc<Candidate>> {
+    pub fn candidate(&self) -> Option<&'a Arc<CandidateProgram>> {
         self.winner.map(|winner| self.runners[winner].candidate)
     }
 
-    fn race(&mut self, sandboxes: &mut Sandboxes) -> Result<Option<usize>, Hold> {
+    fn race(&mut self, sandboxes: &mut WorkerSandboxes) -> Result<Option<usize>, GradeHoldReason> {
         while let Some(leader) = self.leader() {
             if self.runners[leader].run.is_none() {
                 self.start(leader);
@@ -167,16 +177,16 @@ impl<'a> Choice<'a> {
         }
     }
 
-    fn runner(&self, candidate: &'a Arc<Candidate>, place: usize) -> Runner<'a> {
+    fn runner(&self, candidate: &'a Arc<CandidateProgram>, place: usize) -> CandidateTrial<'a> {
         let exercise = &self.context.prepared.course.exercises[place];
         let plan = self.context.builder.plan(candidate, exercise);
         let run = plan.and_then(|plan| ProgramRun::new(self.context, place, plan, &self.stored));
         let left = run.iter().flat_map(ProgramRun::cases_left);
-        let mut runner = Runner {
+        let mut runner = CandidateTrial {
             candidate,
             open_cases_left: left.filter(|(test, _)| !exercise.tests[*test].hidden).collect(),
             run: Some(run),
-            at_best: OpenResult::default(),
+            at_best: OpenTestsScore::default(),
             is_ruled_out: false,
         };
         runner.update();
@@ -184,13 +194,13 @@ impl<'a> Choice<'a> {
     }
 
     /// With no open case, only names that clearly prefer one candidate can choose it.
-    fn check_for_evidence(&self, winner: usize) -> Result<(), Hold> {
+    fn check_for_evidence(&self, winner: usize) -> Result<(), GradeHoldReason> {
         let has_open_cases = self.open_cases(self.place) > 0;
         let rivals: Vec<usize> = self.close_rivals(winner).collect();
         if has_open_cases || rivals.is_empty() {
             return Ok(());
         }
-        Err(Hold::NoEvidence { files: self.names([winner].into_iter().chain(rivals)) })
+        Err(GradeHoldReason::NoEvidence { files: self.names([winner].into_iter().chain(rivals)) })
     }
 
     /// The candidates that names do not put clearly behind the winner.
@@ -207,12 +217,16 @@ impl<'a> Choice<'a> {
     }
 
     fn open_cases(&self, place: usize) -> usize {
-        OpenResult::perfect(&self.context.prepared.course.exercises[place]).passed
+        OpenTestsScore::perfect(&self.context.prepared.course.exercises[place]).passed
     }
 
     /// Whether a program that is named after no exercise is for this one. It is if it passes half
     /// of the open cases. If it passes fewer, it must do no better on another exercise.
-    fn belongs_here(&mut self, number: usize, sandboxes: &mut Sandboxes) -> Result<bool, Hold> {
+    fn belongs_here(
+        &mut self,
+        number: usize,
+        sandboxes: &mut WorkerSandboxes,
+    ) -> Result<bool, GradeHoldReason> {
         let exercises = &self.context.prepared.course.exercises;
         let (file, exercise) = (&self.runners[number].candidate.name, &exercises[self.place].name);
         let (passed, cases) = (self.runners[number].at_best.passed, self.open_cases(self.place));
@@ -243,15 +257,15 @@ impl<'a> Choice<'a> {
         }
         let (file, exercise) = (file.clone(), exercise.clone());
         match equal {
-            Some(other) => Err(Hold::WhichExercise { file, exercise, other }),
-            None if cases == 0 => Err(Hold::NoOpenCase { file, exercise }),
+            Some(other) => Err(GradeHoldReason::WhichExercise { file, exercise, other }),
+            None if cases == 0 => Err(GradeHoldReason::NoOpenCase { file, exercise }),
             None => Ok(true),
         }
     }
 
     /// A rival that ties on the open cases lost only by its name. If that name is no worse, and the
     /// rival would score more, a person has to choose. Hidden cases never do.
-    pub fn check_ties(&mut self, winners: &ExerciseRecord, sandboxes: &mut Sandboxes) {
+    pub fn check_ties(&mut self, winners: &ExerciseRecord, sandboxes: &mut WorkerSandboxes) {
         let exercise = &self.context.prepared.course.exercises[self.place];
         let Some(winner) = self.winner else { return };
         let fails_hidden = |(test, _, case): (&crate::course::Test, _, &super::CaseRecord)| {
@@ -284,7 +298,7 @@ impl<'a> Choice<'a> {
             let share = run.record().share(exercise);
             if share.is_none() || share > winners.share(exercise) {
                 let files = self.names([winner, number].into_iter());
-                self.doubts.push(Hold::NoEvidence { files }.into());
+                self.doubts.push(GradeHoldReason::NoEvidence { files }.into());
             }
         }
     }
@@ -295,9 +309,9 @@ impl<'a> Choice<'a> {
     }
 
     /// The results of every run, for the cache. `None` if it has them all.
-    pub fn new_entries(&mut self, winners: Option<&ProgramRun>) -> Option<Entries> {
+    pub fn new_entries(&mut self, winners: Option<&ProgramRun>) -> Option<CachedCaseRecords> {
         let runners = std::mem::take(&mut self.runners);
-        for run in runners.iter().map(Runner::run).chain([winners]) {
+        for run in runners.iter().map(CandidateTrial::run).chain([winners]) {
             self.keep_entries(run);
         }
         self.runners = runners;
@@ -307,12 +321,16 @@ impl<'a> Choice<'a> {
     /// Writes into the winner's record which candidate it is, and each reason to doubt its score.
     pub fn sum_up(&mut self, record: &mut ExerciseRecord) {
         let exercise = &self.context.prepared.course.exercises[self.place];
-        let Work::Found(Candidates { too_many, doubts, .. }) = &self.works[self.place] else {
+        let ExerciseWork::Found(CandidatePrograms { too_many, doubts, .. }) =
+            &self.works[self.place]
+        else {
             return;
         };
         if let Some(candidate) = self.candidate() {
-            record.doubts =
-                doubts::about(exercise, candidate, record).into_iter().map(Doubt::from).collect();
+            record.doubts = doubts::about(exercise, candidate, record)
+                .into_iter()
+                .map(GradeDoubt::from)
+                .collect();
             record.candidate = Some(Arc::clone(candidate));
         }
         for (_, rival) in self.runners.iter().enumerate().filter(|(it, _)| Some(*it) != self.winner)
@@ -320,13 +338,16 @@ impl<'a> Choice<'a> {
             let candidate = rival.candidate;
             let holds = match &rival.run {
                 Some(Ok(run)) => doubts::about_a_rival(exercise, candidate, &run.record()),
-                Some(Err(Fault(cause))) => {
-                    vec![Hold::NotTried { file: candidate.name.clone(), cause: cause.clone() }]
+                Some(Err(GraderFault(cause))) => {
+                    vec![GradeHoldReason::NotTried {
+                        file: candidate.name.clone(),
+                        cause: cause.clone(),
+                    }]
                 }
                 None => Vec::new(),
             };
             let is_weak = !candidate.is_named_as_the_work || candidate.rank.is_earlier_version;
-            record.doubts.extend(holds.into_iter().map(|hold| Doubt { hold, is_weak }));
+            record.doubts.extend(holds.into_iter().map(|hold| GradeDoubt { hold, is_weak }));
             if !candidate.is_stray {
                 record.others.push(candidate.name.clone());
             }
@@ -335,7 +356,7 @@ impl<'a> Choice<'a> {
         record.doubts.extend(doubts.iter().cloned().chain(self.doubts.drain(..)));
         if !too_many.is_empty() {
             let files = too_many.iter().take(3).cloned().collect();
-            record.doubts.push(Hold::TooManyCandidates { files }.into());
+            record.doubts.push(GradeHoldReason::TooManyCandidates { files }.into());
         }
     }
 }

@@ -5,8 +5,8 @@
 use super::ExerciseRecord;
 use crate::course::Exercise;
 use crate::judge::{Verdict, missing_module};
-use crate::languages::source::{Source, pattern};
-use crate::resolve::{Candidate, Hold};
+use crate::languages::source::{ParsedSourceFile, pattern};
+use crate::resolve::{CandidateProgram, GradeHoldReason};
 
 /// Functions and headers that compilers for Windows have, and those for Linux lack.
 const WINDOWS_ONLY: &str = "conio.h windows.h stdafx.h pch.h tchar.h process.h dos.h io.h \
@@ -20,18 +20,22 @@ const USUAL_HEADERS: &str = "stdio.h stdlib.h string.h math.h ctype.h stdbool.h 
 const USUAL_MODULES: &str = "math random string time statistics collections datetime itertools";
 
 /// What may have made this program fail here, though it works for the student.
-pub fn about(exercise: &Exercise, candidate: &Candidate, record: &ExerciseRecord) -> Vec<Hold> {
+pub fn about(
+    exercise: &Exercise,
+    candidate: &CandidateProgram,
+    record: &ExerciseRecord,
+) -> Vec<GradeHoldReason> {
     let mut holds = Vec::new();
     let passes_a_case = record.passes_a_case();
-    let mut sources: Option<Vec<Source>> = None;
+    let mut sources: Option<Vec<ParsedSourceFile>> = None;
     for (test, _, case) in record.cases(exercise) {
         // A passed case shows that the program can work, whatever its runtime was refused.
         let is_harmless = case.refused.is_a_guess && passes_a_case;
         if let Some(refusal) = case.refused.refusals.first().filter(|_| !is_harmless) {
             if test.hidden && case.verdict != Verdict::BuildFailed {
-                holds.push(Hold::RefusedInHiddenTest { test: test.name.clone() });
+                holds.push(GradeHoldReason::RefusedInHiddenTest { test: test.name.clone() });
             } else {
-                holds.push(Hold::Refused(refusal.into()));
+                holds.push(GradeHoldReason::Refused(refusal.into()));
             }
         }
         let Some(failure) = &case.failure else { continue };
@@ -40,36 +44,41 @@ pub fn about(exercise: &Exercise, candidate: &Candidate, record: &ExerciseRecord
             failure.printed.as_ref().filter(|_| test.is_a_suite()).map_or("", |it| &it.text);
         if let Some(name) = missing_name(&format!("{printed}\n{}", failure.stderr)) {
             let parts = candidate.parts.iter().filter_map(|path| candidate.file(path));
-            let sources = sources.get_or_insert_with(|| parts.map(Source::read).collect());
+            let sources =
+                sources.get_or_insert_with(|| parts.map(ParsedSourceFile::read).collect());
             holds.extend(hold_for(name, sources, exercise, test.hidden));
         }
     }
     // An open case tells the student more than a hidden one.
-    holds.sort_by_key(|hold| matches!(hold, Hold::RefusedInHiddenTest { .. }));
+    holds.sort_by_key(|hold| matches!(hold, GradeHoldReason::RefusedInHiddenTest { .. }));
     holds.truncate(1);
     holds.extend(candidate.doubts.iter().cloned());
     holds
 }
 
 /// The same for a candidate that lost, and so may have lost unfairly.
-pub fn about_a_rival(exercise: &Exercise, rival: &Candidate, record: &ExerciseRecord) -> Vec<Hold> {
+pub fn about_a_rival(
+    exercise: &Exercise,
+    rival: &CandidateProgram,
+    record: &ExerciseRecord,
+) -> Vec<GradeHoldReason> {
     let cases = || record.tests.iter().flatten();
     if cases().all(|case| matches!(case.verdict, Verdict::Pass | Verdict::Missing)) {
         return Vec::new();
     }
     let mut causes: Vec<String> =
-        about(exercise, rival, record).iter().map(Hold::to_string).collect();
+        about(exercise, rival, record).iter().map(GradeHoldReason::to_string).collect();
     let open = record.cases(exercise).filter(|(test, ..)| !test.hidden);
     let faults = open.filter(|(.., case)| case.verdict == Verdict::GraderError);
     causes.extend(faults.filter_map(|(.., case)| Some(case.failure.as_ref()?.reason.to_string())));
     causes
         .into_iter()
         .take(1)
-        .map(|cause| Hold::NotTried { file: rival.name.clone(), cause })
+        .map(|cause| GradeHoldReason::NotTried { file: rival.name.clone(), cause })
         .collect()
 }
 
-enum Missing {
+enum MissingDependency {
     /// With its quotes.
     PythonModule(String),
     NodePackage(String),
@@ -79,32 +88,32 @@ enum Missing {
 }
 
 /// What a compiler or runtime says that it cannot find.
-fn missing_name(said: &str) -> Option<Missing> {
+fn missing_name(said: &str) -> Option<MissingDependency> {
     let found = |pattern: &regex::Regex| Some(pattern.captures(said)?[1].to_owned());
     let undeclared = pattern!(
         r"undefined reference to .([a-zA-Z_]+)|(?:function|identifier|name|error:) (?:'|‘)([a-zA-Z_0-9]+)(?:'|’)"
     );
     let mut functions = undeclared.captures_iter(said).filter_map(|it| it.get(1).or(it.get(2)));
     missing_module(said)
-        .map(|name| Missing::PythonModule(name.into()))
+        .map(|name| MissingDependency::PythonModule(name.into()))
         .or_else(|| {
             found(pattern!(r"Cannot find (?:module|package) '([a-z@][-a-z0-9@/_.]*)'"))
-                .map(Missing::NodePackage)
+                .map(MissingDependency::NodePackage)
         })
         .or_else(|| {
             found(pattern!(r"error: package ([a-zA-Z0-9_.]+) does not exist"))
-                .map(Missing::JavaPackage)
+                .map(MissingDependency::JavaPackage)
         })
         .or_else(|| {
             found(pattern!(
                 r"fatal error: '?([-a-zA-Z0-9_+./]+)(?:: No such file|' file not found)"
             ))
-            .map(Missing::Header)
+            .map(MissingDependency::Header)
         })
         .or_else(|| {
             functions
                 .find(|it| is_windows_only(it.as_str()))
-                .map(|it| Missing::Function(it.as_str().into()))
+                .map(|it| MissingDependency::Function(it.as_str().into()))
         })
 }
 
@@ -114,19 +123,21 @@ fn is_windows_only(name: &str) -> bool {
 
 /// `None` if the name would be missing on the student's machine too.
 fn hold_for(
-    missing: Missing,
-    sources: &[Source],
+    missing: MissingDependency,
+    sources: &[ParsedSourceFile],
     exercise: &Exercise,
     is_hidden: bool,
-) -> Option<Hold> {
+) -> Option<GradeHoldReason> {
     let says = |text: &str| sources.iter().any(|source| source.text.contains(text));
     let name = match missing {
-        Missing::PythonModule(name) | Missing::Header(name) | Missing::Function(name)
+        MissingDependency::PythonModule(name)
+        | MissingDependency::Header(name)
+        | MissingDependency::Function(name)
             if is_windows_only(&name) =>
         {
-            return Some(Hold::WindowsOnly { name });
+            return Some(GradeHoldReason::WindowsOnly { name });
         }
-        Missing::PythonModule(name) => {
+        MissingDependency::PythonModule(name) => {
             let module = name.trim_matches('\'');
             let is_unwritten =
                 exercise.is_to_be_written(format!("{}.py", module.replace('.', "/")).as_ref());
@@ -139,26 +150,26 @@ fn hold_for(
             (!is_unwritten && !is_a_slip && (says(module) || is_known_to_be_a_library))
                 .then_some(name)
         }
-        Missing::NodePackage(name) => says(&name).then_some(name),
-        Missing::JavaPackage(name) => {
+        MissingDependency::NodePackage(name) => says(&name).then_some(name),
+        MissingDependency::JavaPackage(name) => {
             let is_a_slip = name.to_lowercase().starts_with("java.");
             (says(&format!("import {name}.")) || says(&format!("import static {name}.")))
                 .then_some(name)
                 .filter(|_| !is_a_slip)
         }
-        Missing::Header(name) => {
+        MissingDependency::Header(name) => {
             let is_a_slip =
                 USUAL_HEADERS.split_whitespace().any(|it| strsim::osa_distance(it, &name) <= 2);
             let is_a_library = sources.iter().any(|it| it.system_includes().contains(&&*name));
             (is_a_library && !is_a_slip).then_some(name)
         }
-        Missing::Function(_) => None,
+        MissingDependency::Function(_) => None,
     };
-    name.map(|name| Hold::MissingLibrary { name })
+    name.map(|name| GradeHoldReason::MissingLibrary { name })
 }
 
 /// The doubts that stand against an exercise that lost points.
-pub fn standing(record: &ExerciseRecord) -> Vec<Hold> {
+pub fn standing(record: &ExerciseRecord) -> Vec<GradeHoldReason> {
     let passes_a_case = record.passes_a_case();
     let is_own_work = record.candidate.as_ref().is_some_and(|it| !it.is_untouched_starter);
     let doubts =

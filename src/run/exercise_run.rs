@@ -6,75 +6,85 @@ use std::sync::atomic::{
     Ordering::{AcqRel, Relaxed},
 };
 
-use super::Cache;
-use super::cache::Entries;
-use super::case::{CaseRecord, Sandboxes};
-use super::choice::Choice;
+use super::CaseResultCache;
+use super::cache::CachedCaseRecords;
+use super::case::{CaseRecord, WorkerSandboxes};
+use super::choice::CandidateSelector;
 use super::parallel::lock;
-use super::prepare::Prepared;
-use super::program_run::{CasePlace, ProgramRun};
+use super::prepare::PreparedCourse;
+use super::program_run::{CaseIndex, ProgramRun};
 use super::record::ExerciseRecord;
-use crate::build::Builder;
+use crate::build::ProgramBuilder;
 use crate::course::CourseProgram;
 use crate::input::InputError;
-use crate::resolve::{Hold, Work};
-use crate::sandbox::Fault;
+use crate::resolve::{ExerciseWork, GradeHoldReason};
+use crate::sandbox::GraderFault;
 
 /// What all the tasks of one grading share.
-pub struct Context<'a> {
-    pub builder: &'a Builder<'a>,
-    pub prepared: &'a Prepared,
+pub struct GradingContext<'a> {
+    pub builder: &'a ProgramBuilder<'a>,
+    pub prepared: &'a PreparedCourse,
     /// Records keep their builds, to run further inputs on.
     pub keeps_builds: bool,
 }
 
 /// Something to put through the tests of the exercise at this place in the course.
-pub struct Task<'a> {
+pub struct GradingTask<'a> {
     pub exercise: usize,
     /// The other tests are not run, and stay `missing` unless their results are stored.
     pub only_test: Option<usize>,
     /// Whether to stop at a program that seems never to end. Its other cases stay `missing`.
     pub may_give_up: bool,
-    pub subject: Subject<'a>,
+    pub subject: ProgramToGrade<'a>,
 }
 
-pub enum Subject<'a> {
+pub enum ProgramToGrade<'a> {
     Work {
         student: &'a str,
         /// One for each exercise.
-        works: &'a [Work],
-        cache: &'a Cache<'a>,
+        works: &'a [ExerciseWork],
+        cache: &'a CaseResultCache<'a>,
     },
     /// A reference, starter or mistake, which is always run anew.
     Own(&'a CourseProgram),
 }
 
 pub struct ExerciseRun<'a> {
-    context: &'a Context<'a>,
-    task: &'a Task<'a>,
+    context: &'a GradingContext<'a>,
+    task: &'a GradingTask<'a>,
     /// A course's own program needs none.
-    choice: Option<Mutex<Choice<'a>>>,
+    choice: Option<Mutex<CandidateSelector<'a>>>,
     /// `None` if nothing was handed in.
-    program: Result<Option<ProgramRun<'a>>, Hold>,
-    runs: Vec<CasePlace>,
+    program: Result<Option<ProgramRun<'a>>, GradeHoldReason>,
+    runs: Vec<CaseIndex>,
     started: AtomicUsize,
     judged: AtomicUsize,
 }
 
 impl<'a> ExerciseRun<'a> {
     /// Chooses the program, and builds it if the cache leaves anything to run.
-    pub fn start(context: &'a Context, task: &'a Task, sandboxes: &mut Sandboxes) -> Self {
+    pub fn start(
+        context: &'a GradingContext,
+        task: &'a GradingTask,
+        sandboxes: &mut WorkerSandboxes,
+    ) -> Self {
         let exercise = &context.prepared.course.exercises[task.exercise];
         let mut choice = None;
         let mut program = match task.subject {
-            Subject::Work { student, works, cache } => {
+            ProgramToGrade::Work { student, works, cache } => {
                 let stored = cache.load(student, &exercise.name);
-                choice.insert(Choice::new(context, works, task.exercise, stored)).choose(sandboxes)
+                choice
+                    .insert(CandidateSelector::new(context, works, task.exercise, stored))
+                    .choose(sandboxes)
             }
-            Subject::Own(program) => (context.builder.plan_course_program(program, Some(exercise)))
-                .and_then(|plan| ProgramRun::new(context, task.exercise, plan, &Entries::new()))
-                .map(Some)
-                .map_err(Hold::from),
+            ProgramToGrade::Own(program) => {
+                (context.builder.plan_course_program(program, Some(exercise)))
+                    .and_then(|plan| {
+                        ProgramRun::new(context, task.exercise, plan, &CachedCaseRecords::new())
+                    })
+                    .map(Some)
+                    .map_err(GradeHoldReason::from)
+            }
         };
         let mut runs = Vec::new();
         if let Ok(Some(run)) = &mut program {
@@ -106,7 +116,7 @@ impl<'a> ExerciseRun<'a> {
     }
 
     /// Judges a case that no job has taken, if there is one, and tells whether all are now judged.
-    pub fn judge_next(&self, sandboxes: &mut Sandboxes) -> Option<bool> {
+    pub fn judge_next(&self, sandboxes: &mut WorkerSandboxes) -> Option<bool> {
         let (run, place) = (self.run()?, *self.runs.get(self.started.fetch_add(1, Relaxed))?);
         let gives_up = self.task.may_give_up && run.record().give_up_if_endless();
         if !gives_up {
@@ -116,14 +126,14 @@ impl<'a> ExerciseRun<'a> {
     }
 
     /// Stores the finished record, and gives it.
-    pub fn finish(&self, sandboxes: &mut Sandboxes) -> Result<ExerciseRecord, InputError> {
+    pub fn finish(&self, sandboxes: &mut WorkerSandboxes) -> Result<ExerciseRecord, InputError> {
         let exercise = &self.context.prepared.course.exercises[self.task.exercise];
         if let Some(run) = self.run() {
             run.undo_forks(sandboxes);
             run.record().keep_first_failures();
         }
         let mut choice = self.choice.as_ref().map(lock);
-        if let (Some(choice), Subject::Work { student, cache, .. }) =
+        if let (Some(choice), ProgramToGrade::Work { student, cache, .. }) =
             (&mut choice, &self.task.subject)
         {
             if let Some(run) = self.run() {
@@ -143,7 +153,7 @@ impl<'a> ExerciseRun<'a> {
             Ok(None) => ExerciseRecord::filled(exercise, &CaseRecord::missing()),
             Err(hold) => ExerciseRecord {
                 start_failure: Some(hold.clone()),
-                ..ExerciseRecord::filled(exercise, &Fault::from(hold.clone()).into())
+                ..ExerciseRecord::filled(exercise, &GraderFault::from(hold.clone()).into())
             },
         };
         if let Some(choice) = &mut choice {

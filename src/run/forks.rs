@@ -4,23 +4,23 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::case::{CaseRecord, JudgedRun, Sandboxes};
-use super::exercise_run::Context;
+use super::case::{CaseRecord, JudgedRun, WorkerSandboxes};
+use super::exercise_run::GradingContext;
 use super::parallel::lock;
-use crate::build::Build;
-use crate::course::{Case, Test};
+use crate::build::FinishedBuild;
+use crate::course::{Test, TestCase};
 use crate::judge::Verdict;
-use crate::sandbox::{Fault, Program};
+use crate::sandbox::{GraderFault, RunnableProgram};
 
 #[derive(Default)]
-pub struct Forks {
+pub struct ForkEquivalenceCheck {
     /// The verdicts that a fresh interpreter has been asked about.
     confirmed: Mutex<BTreeSet<Verdict>>,
     differ: AtomicBool,
     is_told: AtomicBool,
 }
 
-impl Forks {
+impl ForkEquivalenceCheck {
     /// Whether a fresh interpreter did something else, so that no forked case can be kept.
     fn differ(&self) -> bool {
         self.differ.load(Relaxed)
@@ -34,11 +34,11 @@ impl Forks {
     /// Judges a case, and the first with each failing verdict again in a fresh interpreter.
     pub fn judge(
         &self,
-        sandboxes: &mut Sandboxes,
-        (build, program): (&Build, &Arc<Program>),
-        (test, case): (&Test, &Case),
-        context: &Context,
-    ) -> Result<Vec<CaseRecord>, Fault> {
+        sandboxes: &mut WorkerSandboxes,
+        (build, program): (&FinishedBuild, &Arc<RunnableProgram>),
+        (test, case): (&Test, &TestCase),
+        context: &GradingContext,
+    ) -> Result<Vec<CaseRecord>, GraderFault> {
         sandboxes.may_fork = !self.differ();
         let tried = sandboxes.try_case(build, program, test, case, context);
         sandboxes.may_fork = false;

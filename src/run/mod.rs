@@ -18,24 +18,24 @@ pub mod snapshot;
 
 use std::path::{Path, PathBuf};
 
-pub use self::cache::{Cache, CacheKey};
-pub use self::case::{CaseRecord, JudgedRun, Sandboxes};
-pub use self::choice::Choice;
-pub use self::exercise_run::{Context, Subject, Task};
-pub use self::prepare::Prepared;
+pub use self::cache::{CacheKey, CaseResultCache};
+pub use self::case::{CaseRecord, JudgedRun, WorkerSandboxes};
+pub use self::choice::CandidateSelector;
+pub use self::exercise_run::{GradingContext, GradingTask, ProgramToGrade};
+pub use self::prepare::PreparedCourse;
 pub use self::record::ExerciseRecord;
 #[cfg(any(test, fuzzing))]
 pub use self::snapshot::lines as snapshot_lines;
-use crate::build::{Builder, Toolchains, own_downloads};
-use crate::course::{self, Answers, Course, Form};
+use crate::build::{InstalledToolchains, ProgramBuilder, own_downloads};
+use crate::course::{self, Course, ExpectedOutputRequirement, ParsedCourseFile};
 use crate::input::InputError;
-use crate::limits::Limits;
-use crate::memo::Memo;
-use crate::sandbox::Host;
+use crate::limits::ResourceLimits;
+use crate::memo::StudentCache;
+use crate::sandbox::SandboxHost;
 
 /// What happens while a class is graded.
 #[derive(Debug, Clone, Copy)]
-pub enum Event<'a> {
+pub enum GradingEvent<'a> {
     /// This many more cases are to be judged.
     Started { cases: usize },
     /// These cases are done, and `reused` of them came from the cache.
@@ -44,21 +44,21 @@ pub enum Event<'a> {
     Finished { student: &'a str },
 }
 
-pub type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);
+pub type ProgressCallback<'a> = &'a (dyn Fn(GradingEvent) + Sync);
 
 /// Grades on one machine.
 pub struct Grader {
-    pub host: Host,
-    pub toolchains: Toolchains,
+    pub host: SandboxHost,
+    pub toolchains: InstalledToolchains,
     /// How many programs run at once.
     pub jobs: usize,
-    pub memo: Memo,
+    pub memo: StudentCache,
 }
 
 impl Grader {
     /// It runs one program at a time, until [`Self::configure_for_course`] is called.
-    pub fn new(host: Host, memo: Memo) -> Self {
-        Self { host, toolchains: Toolchains::remembering(memo.clone()), jobs: 1, memo }
+    pub fn new(host: SandboxHost, memo: StudentCache) -> Self {
+        Self { host, toolchains: InstalledToolchains::remembering(memo.clone()), jobs: 1, memo }
     }
 
     /// Reads the course in `folder`, in either form. `graded` is no part of it, even if it lies inside.
@@ -66,12 +66,17 @@ impl Grader {
         &self,
         folder: &Path,
         graded: Option<&Path>,
-        answers: Answers,
+        answers: ExpectedOutputRequirement,
     ) -> Result<Course, InputError> {
         match course::read(folder, answers)? {
-            Form::Full(course) => Ok(*course),
-            Form::Flat(lab) => Builder::new(&self.host, &self.toolchains, Limits::BUILD, &[])
-                .lower(*lab, graded, &self.memo, &mut self.host.sandbox()),
+            ParsedCourseFile::Full(course) => Ok(*course),
+            ParsedCourseFile::Flat(lab) => ProgramBuilder::new(
+                &self.host,
+                &self.toolchains,
+                ResourceLimits::BUILD,
+                &[],
+            )
+            .lower(*lab, graded, &self.memo, &mut self.host.sandbox()),
         }
     }
 
@@ -90,10 +95,10 @@ impl Grader {
         let usual_build = course.build_limits.memory_bytes / 2;
         let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
         let most = tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max);
-        self.jobs = Host::fitting_jobs(most);
+        self.jobs = SandboxHost::max_parallel_jobs(most);
     }
 
-    pub(crate) fn builder(&self, course: &Course) -> Builder<'_> {
-        Builder::new(&self.host, &self.toolchains, course.build_limits, &course.readable)
+    pub(crate) fn builder(&self, course: &Course) -> ProgramBuilder<'_> {
+        ProgramBuilder::new(&self.host, &self.toolchains, course.build_limits, &course.readable)
     }
 }

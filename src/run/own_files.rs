@@ -5,9 +5,9 @@ use std::fs;
 
 use crate::course::Exercise;
 use crate::input::InputError;
-use crate::languages::{File, Kind};
-use crate::resolve::Candidate;
-use crate::results::Store;
+use crate::languages::{File, FileKind};
+use crate::resolve::CandidateProgram;
+use crate::results::ResultsFolder;
 use crate::text::unix_line_ends;
 
 /// A larger file is generated, or is data.
@@ -17,8 +17,10 @@ const MOST_BYTES: u64 = 1 << 20;
 pub struct HandedOutFiles(HashSet<String>);
 
 fn read(file: &File) -> Option<(String, Vec<u8>)> {
-    let is_source =
-        matches!(file.kind, Kind::Source(_) | Kind::Header | Kind::Script | Kind::Foreign);
+    let is_source = matches!(
+        file.kind,
+        FileKind::Source(_) | FileKind::Header | FileKind::Script | FileKind::Foreign
+    );
     if !is_source || fs::metadata(&file.origin).ok()?.len() > MOST_BYTES {
         return None;
     }
@@ -36,9 +38,9 @@ impl HandedOutFiles {
     /// Stores the sources that the student wrote or changed, and gives each one's hash by its path.
     pub fn store_the_rest(
         &self,
-        candidate: &Candidate,
+        candidate: &CandidateProgram,
         exercise: &Exercise,
-        store: &Store,
+        store: &ResultsFolder,
     ) -> Result<BTreeMap<String, String>, InputError> {
         let is_instructors =
             |file: &File| exercise.protected.as_ref().is_some_and(|lab| lab.contains(&file.path));

@@ -2,24 +2,26 @@
 
 use std::sync::Arc;
 
-use super::exercise_run::{Context, Subject, Task};
-use super::{ExerciseRecord, Grader, OnEvent, Prepared, blame};
-use crate::build::Build;
-use crate::course::{Case, Course, CourseProgram, Entry, Exercise, Test};
+use super::exercise_run::{GradingContext, GradingTask, ProgramToGrade};
+use super::{ExerciseRecord, Grader, PreparedCourse, ProgressCallback, blame};
+use crate::build::FinishedBuild;
+use crate::course::{Course, CourseProgram, Exercise, Test, TestCase, TestEntryPoint};
 use crate::input::InputError;
 use crate::judge::case_files::CaseInputs;
 use crate::judge::{run_suite, stderr_excerpt};
-use crate::sandbox::{Ending, Fault, Invocation, Outcome, Program, Sandbox};
+use crate::sandbox::{
+    GraderFault, ProgramInvocation, ProgramTermination, RunOutcome, RunnableProgram, Sandbox,
+};
 use crate::sentences::RunEnding;
 
 /// A generator or reference, built.
-pub struct Maker<'a> {
+pub struct BuiltCourseProgram<'a> {
     course: &'a Course,
     source: &'a CourseProgram,
-    build: Build,
+    build: FinishedBuild,
 }
 
-impl Maker<'_> {
+impl BuiltCourseProgram<'_> {
     /// What a generator prints.
     pub fn input(
         &self,
@@ -28,17 +30,21 @@ impl Maker<'_> {
         sandbox: &mut Sandbox,
     ) -> Result<Vec<u8>, InputError> {
         let args = [seed.to_string(), size.to_string()];
-        let invocation = Invocation { args: &args, ..Invocation::bare(self.course.build_limits) };
-        self.printed(&Entry::Main, Some(0), &format!("seed {seed} and size {size}"), |program| {
-            run_with_room(sandbox, program, invocation)
-        })
+        let invocation =
+            ProgramInvocation { args: &args, ..ProgramInvocation::bare(self.course.build_limits) };
+        self.printed(
+            &TestEntryPoint::Main,
+            Some(0),
+            &format!("seed {seed} and size {size}"),
+            |program| run_with_room(sandbox, program, invocation),
+        )
     }
 
     /// What a reference prints.
     pub fn output(
         &self,
         test: &Test,
-        case: &Case,
+        case: &TestCase,
         sandbox: &mut Sandbox,
     ) -> Result<Vec<u8>, InputError> {
         self.printed(&test.entry, test.exit, &format!("{}/{}", test.name, case.name), |program| {
@@ -49,10 +55,16 @@ impl Maker<'_> {
     }
 
     /// The unit tests that a reference does not skip.
-    pub fn unit_tests(&self, test: &Test, sandbox: &mut Sandbox) -> Result<Vec<Case>, InputError> {
+    pub fn unit_tests(
+        &self,
+        test: &Test,
+        sandbox: &mut Sandbox,
+    ) -> Result<Vec<TestCase>, InputError> {
         let mut run = || {
-            let program =
-                self.build.program(&test.entry).map_err(|failure| Fault(failure.0.clone()))?;
+            let program = self
+                .build
+                .program(&test.entry)
+                .map_err(|failure| GraderFault(failure.0.clone()))?;
             let (outcome, report) = run_suite(sandbox, program, test, self.course.build_limits)?;
             let report: Vec<_> = report.into_iter().flatten().filter(|it| !it.is_skipped).collect();
             let failed = report.iter().find_map(|it| Some((&it.name, &it.failure.as_ref()?.1)));
@@ -69,29 +81,29 @@ impl Maker<'_> {
                 None => {
                     return Ok(report
                         .into_iter()
-                        .map(|it| Case { name: it.name, ..Case::default() })
+                        .map(|it| TestCase { name: it.name, ..TestCase::default() })
                         .collect());
                 }
             };
-            Err(Fault(format!("for {}, {}", test.name, cause.trim_end())))
+            Err(GraderFault(format!("for {}, {}", test.name, cause.trim_end())))
         };
         run().map_err(|fault| faulty(self.course, self.source, fault))
     }
 
     fn printed(
         &self,
-        entry: &Entry,
+        entry: &TestEntryPoint,
         status: Option<i32>,
         occasion: &str,
-        run: impl FnOnce(&Arc<Program>) -> Result<Outcome, Fault>,
+        run: impl FnOnce(&Arc<RunnableProgram>) -> Result<RunOutcome, GraderFault>,
     ) -> Result<Vec<u8>, InputError> {
         let cause = match self
             .build
             .program(entry)
-            .map_err(|failure| Fault(failure.0.clone()))
+            .map_err(|failure| GraderFault(failure.0.clone()))
             .and_then(run)
         {
-            Ok(outcome) if matches!(outcome.ending, Ending::Exited(own) if status.is_none_or(|it| it == own)) =>
+            Ok(outcome) if matches!(outcome.ending, ProgramTermination::Exited(own) if status.is_none_or(|it| it == own)) =>
             {
                 return Ok(outcome.stdout);
             }
@@ -100,12 +112,12 @@ impl Maker<'_> {
                 RunEnding::new(outcome.ending, &self.course.build_limits),
                 stderr_excerpt(&outcome.stderr)
             ),
-            Err(Fault(cause)) => cause,
+            Err(GraderFault(cause)) => cause,
         };
         Err(faulty(
             self.course,
             self.source,
-            Fault(format!("for {occasion}, {}", cause.trim_end())),
+            GraderFault(format!("for {occasion}, {}", cause.trim_end())),
         ))
     }
 }
@@ -113,15 +125,19 @@ impl Maker<'_> {
 /// What a course's program prints becomes the answer, so a full disk must not go unnoticed.
 fn run_with_room(
     sandbox: &mut Sandbox,
-    program: &Arc<Program>,
-    invocation: Invocation,
-) -> Result<Outcome, Fault> {
+    program: &Arc<RunnableProgram>,
+    invocation: ProgramInvocation,
+) -> Result<RunOutcome, GraderFault> {
     let outcome = sandbox.run(program, invocation)?;
     sandbox.check_disk(&outcome, &invocation.limits)?;
     Ok(outcome)
 }
 
-pub fn faulty(course: &Course, program: &CourseProgram, Fault(cause): Fault) -> InputError {
+pub fn faulty(
+    course: &Course,
+    program: &CourseProgram,
+    GraderFault(cause): GraderFault,
+) -> InputError {
     InputError::new(
         course.name_of(program).as_ref(),
         cause,
@@ -134,7 +150,7 @@ impl Grader {
         &self,
         course: &'a Course,
         exercise: &'a Exercise,
-    ) -> Result<Option<Maker<'a>>, InputError> {
+    ) -> Result<Option<BuiltCourseProgram<'a>>, InputError> {
         exercise.generator.as_ref().map(|source| self.maker(course, source, None)).transpose()
     }
 
@@ -142,7 +158,7 @@ impl Grader {
         &self,
         course: &'a Course,
         exercise: &'a Exercise,
-    ) -> Result<Option<Maker<'a>>, InputError> {
+    ) -> Result<Option<BuiltCourseProgram<'a>>, InputError> {
         exercise
             .reference
             .as_ref()
@@ -155,15 +171,19 @@ impl Grader {
         course: &'a Course,
         source: &'a CourseProgram,
         exercise: Option<&Exercise>,
-    ) -> Result<Maker<'a>, InputError> {
+    ) -> Result<BuiltCourseProgram<'a>, InputError> {
         let build = self.builder(course).course_program(source, exercise, &mut self.host.sandbox());
-        Ok(Maker { course, source, build: build.map_err(|fault| faulty(course, source, fault))? })
+        Ok(BuiltCourseProgram {
+            course,
+            source,
+            build: build.map_err(|fault| faulty(course, source, fault))?,
+        })
     }
 
     /// What the exercise's generator prints for each seed and size. Without one, nothing.
     pub(crate) fn generated_inputs(
         &self,
-        prepared: &Prepared,
+        prepared: &PreparedCourse,
         exercise: &Exercise,
         asked: &[(u32, u32)],
     ) -> Result<Vec<Vec<u8>>, InputError> {
@@ -178,7 +198,7 @@ impl Grader {
         &self,
         course: &Course,
         exercise: &Exercise,
-        cases: &[(&Test, &Case)],
+        cases: &[(&Test, &TestCase)],
     ) -> Result<Vec<Vec<u8>>, InputError> {
         let reference = if cases.is_empty() { None } else { self.reference(course, exercise)? };
         let Some(reference) = reference else { return Ok(Vec::new()) };
@@ -188,21 +208,24 @@ impl Grader {
     /// Puts each program through the tests of the exercise at that place.
     pub(crate) fn try_programs(
         &self,
-        prepared: &Prepared,
+        prepared: &PreparedCourse,
         programs: &[(usize, &CourseProgram)],
-        on_event: OnEvent,
+        on_event: ProgressCallback,
     ) -> Result<Vec<ExerciseRecord>, InputError> {
-        let tasks: Vec<Task> = programs
+        let tasks: Vec<GradingTask> = programs
             .iter()
-            .map(|&(exercise, program)| Task {
+            .map(|&(exercise, program)| GradingTask {
                 exercise,
                 only_test: None,
                 may_give_up: false,
-                subject: Subject::Own(program),
+                subject: ProgramToGrade::Own(program),
             })
             .collect();
-        let context =
-            Context { builder: &self.builder(&prepared.course), prepared, keeps_builds: false };
+        let context = GradingContext {
+            builder: &self.builder(&prepared.course),
+            prepared,
+            keeps_builds: false,
+        };
         self.run_tasks(&context, &tasks, on_event)
     }
 }

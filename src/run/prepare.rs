@@ -7,28 +7,29 @@ use std::sync::{Arc, OnceLock};
 
 use super::Grader;
 use super::own_programs::faulty;
-use crate::build::{Build, Builder, on_path};
+use crate::build::{FinishedBuild, ProgramBuilder, on_path};
 use crate::course::{
-    Case, Compare, Course, CourseProgram, Entry, Exercise, TESTS_FILE, Test, Text,
+    Course, CourseProgram, Exercise, FileOrInlineText, OutputComparison, TESTS_FILE, Test,
+    TestCase, TestEntryPoint,
 };
-use crate::digest::Digest;
+use crate::digest::ContentHasher;
 use crate::input::InputError;
 use crate::judge::{case_files, check_answer};
-use crate::sandbox::{Fault, Folder, Program, Sandbox};
+use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, TempFolder};
 use crate::text::file_name;
 
 /// A course with all its cases in files and its checkers built.
-pub struct Prepared {
+pub struct PreparedCourse {
     pub course: Course,
     /// Of each test of each exercise: all that decides its verdicts, but for the program.
-    pub(super) digests: Vec<Vec<Digest>>,
+    pub(super) digests: Vec<Vec<ContentHasher>>,
     /// Each with its digest, and its build once that is needed.
-    checkers: HashMap<CourseProgram, (Digest, OnceLock<Result<Build, Fault>>)>,
-    _generated: Folder,
+    checkers: HashMap<CourseProgram, (ContentHasher, OnceLock<Result<FinishedBuild, GraderFault>>)>,
+    _generated: TempFolder,
 }
 
 impl Grader {
-    pub fn prepare(&self, mut course: Course) -> Result<Prepared, InputError> {
+    pub fn prepare(&self, mut course: Course) -> Result<PreparedCourse, InputError> {
         check_answers(&course)?;
         let mut checkers: Vec<&CourseProgram> = Vec::new();
         for checker in
@@ -61,7 +62,7 @@ impl Grader {
                 course.exercises[place].tests[test].cases.push(case);
             }
         }
-        let mut prepared = Prepared {
+        let mut prepared = PreparedCourse {
             course,
             digests: Vec::new(),
             checkers: checkers.into_iter().collect(),
@@ -79,11 +80,11 @@ impl Grader {
         &self,
         course: &Course,
         place: usize,
-        builder: &Builder,
+        builder: &ProgramBuilder,
         folder: &Path,
-    ) -> Result<Vec<(usize, Case)>, InputError> {
+    ) -> Result<Vec<(usize, TestCase)>, InputError> {
         let exercise = &course.exercises[place];
-        let mut key = Digest::default();
+        let mut key = ContentHasher::default();
         let is_remembered = self.memo.folder().is_some()
             && exercise.tests.iter().any(|test| test.generate.is_some() || lacks_unit_tests(test));
         for (program, made_for) in
@@ -104,7 +105,7 @@ impl Grader {
                 &test.entry,
                 &test.args,
                 test.exit,
-                test.compare == Compare::Bytes,
+                test.compare == OutputComparison::Bytes,
                 (&test.kind, &test.files),
             ));
             for path in test.files.iter().filter_map(|(_, text)| text.path()) {
@@ -124,7 +125,7 @@ impl Grader {
         course: &Course,
         place: usize,
         folder: &Path,
-    ) -> Result<Vec<(usize, Case)>, InputError> {
+    ) -> Result<Vec<(usize, TestCase)>, InputError> {
         let exercise = &course.exercises[place];
         let mut wanted = Vec::new();
         for (t, test) in exercise.tests.iter().enumerate() {
@@ -151,10 +152,11 @@ impl Grader {
                 let path =
                     folder.join(format!("{}-{t}-{number}.{extension}", file_name(&exercise.name)));
                 fs::write(&path, bytes)
-                    .map(|()| Some(Text::File(path)))
+                    .map(|()| Some(FileOrInlineText::File(path)))
                     .map_err(|cause| unwritable(self, cause))
             };
-            let mut case = Case { name: format!("generated-{number:02}"), ..Case::default() };
+            let mut case =
+                TestCase { name: format!("generated-{number:02}"), ..TestCase::default() };
             if let Some(generator) = &generator {
                 case.input = keep(
                     "in",
@@ -182,22 +184,22 @@ fn unwritable(grader: &Grader, cause: std::io::Error) -> InputError {
     InputError::unwritable(grader.host.workspace.path(), cause, "set TMPDIR to another folder")
 }
 
-impl Prepared {
+impl PreparedCourse {
     /// Weights, hints and scoring are left out, so that changing them runs nothing again.
-    fn digest(&self, test: &Test) -> Result<Digest, InputError> {
-        let mut digest = Digest::default();
+    fn digest(&self, test: &Test) -> Result<ContentHasher, InputError> {
+        let mut digest = ContentHasher::default();
         digest.value(&(&test.entry, &test.args, test.exit, test.limits, test.random, test.hidden));
         for secret in test.readable_secrets.iter().flat_map(walkdir::WalkDir::new).flatten() {
             digest.stamp(secret.path());
         }
-        if let Entry::Command(words) = &test.entry {
+        if let TestEntryPoint::Command(words) = &test.entry {
             digest.stamp(&on_path(&words[0]).unwrap_or_default());
         }
         match test.checker().and_then(|checker| self.checkers.get(checker)) {
             Some((checker, _)) => digest.add(checker).value(&test.checker_args),
             None => digest.value(&test.compare),
         };
-        let names = |files: &[(String, Text)]| {
+        let names = |files: &[(String, FileOrInlineText)]| {
             files.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
         };
         digest.value(&(&test.kind, names(&test.files)));
@@ -221,17 +223,17 @@ impl Prepared {
     pub(super) fn checker(
         &self,
         test: &Test,
-        builder: &Builder,
+        builder: &ProgramBuilder,
         sandbox: &mut Sandbox,
-    ) -> Result<Option<&Arc<Program>>, Fault> {
+    ) -> Result<Option<&Arc<RunnableProgram>>, GraderFault> {
         let Some((source, (_, build))) =
             test.checker().and_then(|it| self.checkers.get_key_value(it))
         else {
             return Ok(None);
         };
         match build.get_or_init(|| builder.course_program(source, None, sandbox)) {
-            Ok(build) => Ok(build.program(&Entry::Main).ok()),
-            Err(fault) => Err(Fault(faulty(&self.course, source, fault.clone()).to_string())),
+            Ok(build) => Ok(build.program(&TestEntryPoint::Main).ok()),
+            Err(fault) => Err(GraderFault(faulty(&self.course, source, fault.clone()).to_string())),
         }
     }
 }
@@ -245,11 +247,11 @@ fn seed(course_seed: u64, exercise: &str, test: &str, number: u32) -> u32 {
 
 fn check_answers(course: &Course) -> Result<(), InputError> {
     let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
-    for test in
-        tests.filter(|test| test.compare.expects_a_pattern() || test.compare == Compare::Json)
+    for test in tests
+        .filter(|test| test.compare.expects_a_pattern() || test.compare == OutputComparison::Json)
     {
         for case in &test.cases {
-            let others = case.alternatives.iter().cloned().map(Text::Inline);
+            let others = case.alternatives.iter().cloned().map(FileOrInlineText::Inline);
             for answer in case.answer.iter().cloned().chain(others) {
                 let inline = format!(
                     "{}, case {}/{}",
@@ -258,9 +260,10 @@ fn check_answers(course: &Course) -> Result<(), InputError> {
                     case.name
                 );
                 let path = answer.path().unwrap_or(inline.as_ref());
-                let answer = case_files::expected(test, &answer).map_err(|Fault(cause)| {
-                    InputError::new(path, cause, "check that the file is there")
-                })?;
+                let answer =
+                    case_files::expected(test, &answer).map_err(|GraderFault(cause)| {
+                        InputError::new(path, cause, "check that the file is there")
+                    })?;
                 let help = "correct it, or choose another `compare`";
                 check_answer(&test.compare, &answer)
                     .map_err(|fault| InputError::new(path, fault, help))?;

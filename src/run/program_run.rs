@@ -3,33 +3,33 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::blame;
-use super::cache::Entries;
-use super::case::{CaseRecord, Sandboxes};
-use super::exercise_run::Context;
-use super::forks::Forks;
+use super::cache::CachedCaseRecords;
+use super::case::{CaseRecord, WorkerSandboxes};
+use super::exercise_run::GradingContext;
+use super::forks::ForkEquivalenceCheck;
 use super::parallel::lock;
 use super::record::ExerciseRecord;
-use crate::build::{Build, Plan};
+use crate::build::{BuildPlan, FinishedBuild};
 use crate::course::Exercise;
-use crate::digest::Digest;
+use crate::digest::ContentHasher;
 use crate::judge::Verdict;
-use crate::sandbox::Fault;
+use crate::sandbox::GraderFault;
 
 /// The places of a test and of one of its cases.
-pub type CasePlace = (usize, usize);
+pub type CaseIndex = (usize, usize);
 
 pub struct ProgramRun<'a> {
-    context: &'a Context<'a>,
+    context: &'a GradingContext<'a>,
     pub exercise: &'a Exercise,
-    plan: Plan,
-    pub build: Option<Arc<Build>>,
+    plan: BuildPlan,
+    pub build: Option<Arc<FinishedBuild>>,
     /// Each test's key in the cache.
     keys: Vec<String>,
     /// The cases that the cache answered.
     pub reused: usize,
     /// The cases that ran since then.
-    ran: Mutex<Vec<CasePlace>>,
-    forks: Forks,
+    ran: Mutex<Vec<CaseIndex>>,
+    forks: ForkEquivalenceCheck,
     /// A case that has not run is `missing` here.
     record: Mutex<ExerciseRecord>,
 }
@@ -37,11 +37,11 @@ pub struct ProgramRun<'a> {
 impl<'a> ProgramRun<'a> {
     /// `exercise` is its place in the course. Nothing is built yet.
     pub fn new(
-        context: &'a Context,
+        context: &'a GradingContext,
         exercise: usize,
-        plan: Plan,
-        stored: &Entries,
-    ) -> Result<Self, Fault> {
+        plan: BuildPlan,
+        stored: &CachedCaseRecords,
+    ) -> Result<Self, GraderFault> {
         let built_from = context.builder.digest(&plan)?;
         let tests = context.prepared.digests[exercise].iter();
         let keys: Vec<String> = tests.map(|test| built_from.clone().add(test).finish()).collect();
@@ -49,7 +49,7 @@ impl<'a> ProgramRun<'a> {
         let mut record = ExerciseRecord::filled(exercise, &CaseRecord::missing());
         record.language = Some(plan.language);
         record.changed.clone_from(&plan.changed);
-        record.key = Digest::default().value(&keys).finish();
+        record.key = ContentHasher::default().value(&keys).finish();
         let mut reused = 0;
         for (key, cases) in keys.iter().zip(&mut record.tests) {
             for (case, known) in cases.iter_mut().zip(stored.get(key).into_iter().flatten()) {
@@ -65,7 +65,7 @@ impl<'a> ProgramRun<'a> {
             keys,
             reused,
             ran: Mutex::default(),
-            forks: Forks::default(),
+            forks: ForkEquivalenceCheck::default(),
             record: Mutex::new(record),
         })
     }
@@ -76,7 +76,7 @@ impl<'a> ProgramRun<'a> {
 
     /// The cases that have not run. Hidden ones come last, so that nothing can carry them into an
     /// open case's output.
-    pub fn cases_left(&self) -> Vec<CasePlace> {
+    pub fn cases_left(&self) -> Vec<CaseIndex> {
         let mut left = Vec::new();
         for (t, (test, cases)) in self.exercise.tests.iter().zip(&self.record().tests).enumerate() {
             let unrun = (0..cases.len()).filter(|c| cases[*c].verdict == Verdict::Missing);
@@ -92,7 +92,10 @@ impl<'a> ProgramRun<'a> {
     }
 
     /// It has to be called before a case is judged. A second call does nothing.
-    pub fn build(&mut self, sandboxes: &mut Sandboxes) -> Result<Arc<Build>, Fault> {
+    pub fn build(
+        &mut self,
+        sandboxes: &mut WorkerSandboxes,
+    ) -> Result<Arc<FinishedBuild>, GraderFault> {
         let build = match self.build.take() {
             Some(build) => build,
             None => Arc::new(self.context.builder.build(&self.plan, &mut sandboxes.student)?),
@@ -100,7 +103,7 @@ impl<'a> ProgramRun<'a> {
         Ok(Arc::clone(self.build.insert(build)))
     }
 
-    pub fn judge(&self, place: CasePlace, sandboxes: &mut Sandboxes) {
+    pub fn judge(&self, place: CaseIndex, sandboxes: &mut WorkerSandboxes) {
         let (t, c) = place;
         let (test, Some(build)) = (&self.exercise.tests[t], &self.build) else { return };
         let judged = match build.program(&test.entry) {
@@ -120,7 +123,7 @@ impl<'a> ProgramRun<'a> {
     }
 
     /// Runs the cases again in fresh interpreters, if forking one turned out to make a difference.
-    pub fn undo_forks(&self, sandboxes: &mut Sandboxes) {
+    pub fn undo_forks(&self, sandboxes: &mut WorkerSandboxes) {
         if self.forks.differ_newly() {
             let mut ran = std::mem::take(&mut *lock(&self.ran));
             ran.sort_by_key(|&(t, c)| (self.exercise.tests[t].hidden, t, c));
@@ -129,7 +132,7 @@ impl<'a> ProgramRun<'a> {
     }
 
     /// Before a program gets nothing at all, looks once more for what the sandbox did to it.
-    pub fn audit_a_zero(&self, sandboxes: &mut Sandboxes) {
+    pub fn audit_a_zero(&self, sandboxes: &mut WorkerSandboxes) {
         let mut record = self.record();
         let is_explained = record.tests.iter().flatten().any(|it| !it.refused.refusals.is_empty());
         let Some(build) = self.build.as_ref().filter(|_| !record.passes_a_case() && !is_explained)
@@ -158,7 +161,7 @@ impl<'a> ProgramRun<'a> {
     }
 
     /// Adds the compiler's warnings to the failures of a program that builds.
-    pub fn add_warnings(&self, sandboxes: &mut Sandboxes) {
+    pub fn add_warnings(&self, sandboxes: &mut WorkerSandboxes) {
         let mut record = self.record();
         let mut failed = Vec::new();
         for (test, cases) in self.exercise.tests.iter().zip(&mut record.tests) {
@@ -182,10 +185,10 @@ impl<'a> ProgramRun<'a> {
     }
 
     /// Each test's first cases, as far as they may be stored.
-    pub fn entries(&self) -> Entries {
+    pub fn entries(&self) -> CachedCaseRecords {
         let mut record = self.record();
         record.keep_first_failures();
-        let mut entries = Entries::new();
+        let mut entries = CachedCaseRecords::new();
         for (key, cases) in self.keys.iter().zip(&record.tests) {
             let storable = cases.iter().take_while(|case| case.may_be_stored());
             entries.insert(key.clone(), storable.cloned().collect());

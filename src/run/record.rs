@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::case::CaseRecord;
-use crate::build::Build;
-use crate::course::{Case, Exercise, Failures, RANDOM_CASES, Test};
-use crate::exact::{Exact, whole};
+use crate::build::FinishedBuild;
+use crate::course::{Exercise, FailureFingerprints, RANDOM_CASES, Test, TestCase};
+use crate::exact::{ExactNumber, whole};
 use crate::judge::Verdict;
-use crate::resolve::{Candidate, Doubt, Hold};
+use crate::resolve::{CandidateProgram, GradeDoubt, GradeHoldReason};
 
 /// How many failures of each test keep their details.
 const FAILURES_KEPT: usize = 3;
@@ -21,31 +21,31 @@ pub struct ExerciseRecord {
     /// The instructor's files that the student changed.
     pub changed: Vec<PathBuf>,
     /// The program that was graded, and the names of the other candidates.
-    pub candidate: Option<Arc<Candidate>>,
+    pub candidate: Option<Arc<CandidateProgram>>,
     pub others: Vec<String>,
-    pub doubts: Vec<Doubt>,
+    pub doubts: Vec<GradeDoubt>,
     pub tests: Vec<Vec<CaseRecord>>,
     /// How many cases were not run, since the first ones never ended.
     pub given_up: usize,
     /// Why no test case could be run at all, if none could.
-    pub start_failure: Option<Hold>,
+    pub start_failure: Option<GradeHoldReason>,
     /// It stays the same for as long as the program and the tests do.
     pub key: String,
     /// The snapshot's hash, and those of the student's own files, once they are stored.
     pub snapshot: String,
     pub files: BTreeMap<String, String>,
     /// The build, if there was one and the run keeps them.
-    pub build: Option<Arc<Build>>,
+    pub build: Option<Arc<FinishedBuild>>,
 }
 
 /// How a program does on the open cases. Points count first, and then passed cases.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct OpenResult {
-    weight: Exact,
+pub struct OpenTestsScore {
+    weight: ExactNumber,
     pub passed: usize,
 }
 
-impl OpenResult {
+impl OpenTestsScore {
     pub fn perfect(exercise: &Exercise) -> Self {
         let mut result = Self::default();
         for test in exercise.tests.iter().filter(|test| !test.hidden) {
@@ -54,7 +54,7 @@ impl OpenResult {
         result
     }
 
-    fn add(&mut self, test: &Test, passed: usize, partial: &[&Exact]) {
+    fn add(&mut self, test: &Test, passed: usize, partial: &[&ExactNumber]) {
         self.weight += test.scoring.share(test.cases.len(), passed, partial) * &test.weight;
         self.passed += passed;
     }
@@ -62,10 +62,10 @@ impl OpenResult {
 
 impl ExerciseRecord {
     /// A case that has not run counts as passed.
-    pub fn open_result(&self, exercise: &Exercise) -> OpenResult {
+    pub fn open_result(&self, exercise: &Exercise) -> OpenTestsScore {
         let may_pass =
             |case: &&CaseRecord| matches!(case.verdict, Verdict::Pass | Verdict::Missing);
-        let mut result = OpenResult::default();
+        let mut result = OpenTestsScore::default();
         for (test, cases) in exercise.tests.iter().zip(&self.tests).filter(|(it, _)| !it.hidden) {
             result.add(test, cases.iter().filter(may_pass).count(), &partial_credits(cases));
         }
@@ -92,7 +92,7 @@ impl ExerciseRecord {
     pub fn cases<'a>(
         &'a self,
         exercise: &'a Exercise,
-    ) -> impl Iterator<Item = (&'a Test, &'a Case, &'a CaseRecord)> {
+    ) -> impl Iterator<Item = (&'a Test, &'a TestCase, &'a CaseRecord)> {
         exercise
             .cases()
             .zip(self.tests.iter().flatten())
@@ -100,8 +100,8 @@ impl ExerciseRecord {
     }
 
     /// The fingerprint of each failed case, and for a random test the commonest of its cases'.
-    pub fn failures(&self, exercise: &Exercise) -> Failures {
-        let mut failures = Failures::new();
+    pub fn failures(&self, exercise: &Exercise) -> FailureFingerprints {
+        let mut failures = FailureFingerprints::new();
         for (test, records) in exercise.tests.iter().zip(&self.tests) {
             let failed = test
                 .cases
@@ -133,9 +133,9 @@ impl ExerciseRecord {
     }
 
     /// The share of the exercise's points that were earned, bonus included.
-    pub fn share(&self, exercise: &Exercise) -> Option<Exact> {
+    pub fn share(&self, exercise: &Exercise) -> Option<ExactNumber> {
         let tests = exercise.tests.iter().zip(&self.tests);
-        let earned: Option<Exact> =
+        let earned: Option<ExactNumber> =
             tests.map(|(test, records)| Some(share_of(test, records)? * &test.weight)).sum();
         let has_run = self.tests.iter().flatten().any(|case| case.verdict.has_run());
         let base = if has_run { exercise.base_share() } else { whole(0) };
@@ -170,12 +170,12 @@ impl ExerciseRecord {
 }
 
 /// The share of a test's points that its cases earned. `None` if one could not be judged.
-fn share_of(test: &Test, records: &[CaseRecord]) -> Option<Exact> {
+fn share_of(test: &Test, records: &[CaseRecord]) -> Option<ExactNumber> {
     let passed = records.iter().filter(|record| record.verdict == Verdict::Pass).count();
     let is_judged = records.iter().all(|record| record.verdict != Verdict::GraderError);
     is_judged.then(|| test.scoring.share(records.len(), passed, &partial_credits(records)))
 }
 
-fn partial_credits(records: &[CaseRecord]) -> Vec<&Exact> {
+fn partial_credits(records: &[CaseRecord]) -> Vec<&ExactNumber> {
     records.iter().filter_map(|record| record.credit.as_deref()).collect()
 }

@@ -7,40 +7,41 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use super::case::Sandboxes;
-use super::exercise_run::{Context, ExerciseRun, Task};
+use super::case::WorkerSandboxes;
+use super::exercise_run::{ExerciseRun, GradingContext, GradingTask};
 use super::parallel::lock;
 use super::record::ExerciseRecord;
-use super::{Event, Grader, OnEvent};
+use super::{Grader, GradingEvent, ProgressCallback};
 use crate::input::InputError;
 
 /// Gets each task's place and record, as soon as that is complete. An error stops the run.
-type OnDone<'a> = &'a (dyn Fn(usize, ExerciseRecord) -> Result<(), InputError> + Sync);
+type TaskFinishedCallback<'a> =
+    &'a (dyn Fn(usize, ExerciseRecord) -> Result<(), InputError> + Sync);
 
 /// Judges every case of every task.
 pub fn run(
     grader: &Grader,
-    context: &Context,
-    tasks: &[Task],
-    on_event: OnEvent,
-    on_done: OnDone,
+    context: &GradingContext,
+    tasks: &[GradingTask],
+    on_event: ProgressCallback,
+    on_done: TaskFinishedCallback,
 ) -> Result<(), InputError> {
     let cases: usize = tasks
         .iter()
         .map(|task| context.prepared.course.exercises[task.exercise].case_count())
         .sum();
-    on_event(Event::Started { cases });
-    let schedule = Schedule {
+    on_event(GradingEvent::Started { cases });
+    let schedule = TaskScheduler {
         context,
         tasks,
         on_event,
-        board: Mutex::new(Board { waiting: 0..tasks.len(), building: 0, open: Vec::new() }),
+        board: Mutex::new(TaskQueue { waiting: 0..tasks.len(), building: 0, open: Vec::new() }),
         changed: Condvar::new(),
         has_failed: AtomicBool::new(false),
     };
     let ended = grader.in_parallel(cases.max(1), || {
         schedule
-            .work(&mut Sandboxes::new(&grader.host), on_done)
+            .work(&mut WorkerSandboxes::new(&grader.host), on_done)
             .inspect_err(|_| schedule.has_failed.store(true, Relaxed))
     });
     ended.into_iter().collect()
@@ -50,9 +51,9 @@ impl Grader {
     /// Each task's record, in their order.
     pub(crate) fn run_tasks(
         &self,
-        context: &Context,
-        tasks: &[Task],
-        on_event: OnEvent,
+        context: &GradingContext,
+        tasks: &[GradingTask],
+        on_event: ProgressCallback,
     ) -> Result<Vec<ExerciseRecord>, InputError> {
         let records: Vec<Mutex<ExerciseRecord>> = tasks.iter().map(|_| Mutex::default()).collect();
         run(self, context, tasks, on_event, &|task, record| {
@@ -63,16 +64,16 @@ impl Grader {
     }
 }
 
-struct Schedule<'a> {
-    context: &'a Context<'a>,
-    tasks: &'a [Task<'a>],
-    on_event: OnEvent<'a>,
-    board: Mutex<Board<'a>>,
+struct TaskScheduler<'a> {
+    context: &'a GradingContext<'a>,
+    tasks: &'a [GradingTask<'a>],
+    on_event: ProgressCallback<'a>,
+    board: Mutex<TaskQueue<'a>>,
     changed: Condvar,
     has_failed: AtomicBool,
 }
 
-struct Board<'a> {
+struct TaskQueue<'a> {
     /// The tasks that no job has taken yet.
     waiting: Range<usize>,
     building: usize,
@@ -80,21 +81,25 @@ struct Board<'a> {
 }
 
 /// Counts a build as under way until it is dropped, so that a panic leaves no job waiting for it.
-struct Building<'s, 'a>(&'s Schedule<'a>);
+struct BuildInProgressGuard<'s, 'a>(&'s TaskScheduler<'a>);
 
-impl Drop for Building<'_, '_> {
+impl Drop for BuildInProgressGuard<'_, '_> {
     fn drop(&mut self) {
         lock(&self.0.board).building -= 1;
         self.0.changed.notify_all();
     }
 }
 
-impl<'a> Schedule<'a> {
-    fn work(&self, sandboxes: &mut Sandboxes, on_done: OnDone) -> Result<(), InputError> {
+impl<'a> TaskScheduler<'a> {
+    fn work(
+        &self,
+        sandboxes: &mut WorkerSandboxes,
+        on_done: TaskFinishedCallback,
+    ) -> Result<(), InputError> {
         while let Some((place, exercise_run)) = self.next_exercise_run(sandboxes) {
             let mut was_last = exercise_run.runs() == 0;
             while let Some(is_complete) = exercise_run.judge_next(sandboxes) {
-                (self.on_event)(Event::Judged { cases: 1, reused: 0 });
+                (self.on_event)(GradingEvent::Judged { cases: 1, reused: 0 });
                 was_last = is_complete;
             }
             if was_last {
@@ -106,7 +111,7 @@ impl<'a> Schedule<'a> {
 
     fn next_exercise_run(
         &self,
-        sandboxes: &mut Sandboxes,
+        sandboxes: &mut WorkerSandboxes,
     ) -> Option<(usize, Arc<ExerciseRun<'a>>)> {
         let mut board = lock(&self.board);
         while !self.has_failed.load(Relaxed) {
@@ -114,12 +119,12 @@ impl<'a> Schedule<'a> {
             if let Some(place) = board.waiting.next() {
                 board.building += 1;
                 drop(board);
-                let _building = Building(self);
+                let _building = BuildInProgressGuard(self);
                 let task = &self.tasks[place];
                 let exercise_run = Arc::new(ExerciseRun::start(self.context, task, sandboxes));
                 let cases = self.context.prepared.course.exercises[task.exercise].case_count()
                     - exercise_run.runs();
-                (self.on_event)(Event::Judged { cases, reused: exercise_run.reused() });
+                (self.on_event)(GradingEvent::Judged { cases, reused: exercise_run.reused() });
                 lock(&self.board).open.push((place, Arc::clone(&exercise_run)));
                 return Some((place, exercise_run));
             }

@@ -4,19 +4,21 @@ use std::fmt::Write;
 
 use super::record::ExerciseRecord;
 use crate::course::{Exercise, Test};
-use crate::sandbox::{Ending, Outcome, Resource};
+use crate::sandbox::{ProgramTermination, Resource, RunOutcome};
 use crate::text::{boundary, one_line, printable};
 
 const HEADING: &str = "gradekit snapshot 1";
 const KEPT_BYTES: usize = 64 << 10;
 
 /// A case's lines, where they are the same on every run.
-pub fn output(outcome: &Outcome, test: &Test) -> String {
+pub fn output(outcome: &RunOutcome, test: &Test) -> String {
     let stdout = &outcome.stdout;
     let is_repeatable = match outcome.ending {
-        Ending::Exceeded(Resource::Output) => stdout.len() as u64 == test.limits.output_bytes,
-        Ending::Exceeded(_) => false,
-        Ending::Exited(_) | Ending::Signalled(_) => true,
+        ProgramTermination::Exceeded(Resource::Output) => {
+            stdout.len() as u64 == test.limits.output_bytes
+        }
+        ProgramTermination::Exceeded(_) => false,
+        ProgramTermination::Exited(_) | ProgramTermination::Signalled(_) => true,
     };
     if is_repeatable && !test.random { lines(stdout) } else { String::new() }
 }

@@ -1,13 +1,13 @@
 //! The changes that people make to a score: setting it, or adding and taking points.
 
 use super::decided::AppliedDecisions;
-use crate::exact::{Exact, round, whole};
+use crate::exact::{ExactNumber, round, whole};
 use crate::results::{SubmissionEvidence, SubmissionResult};
 
 /// How a roster and the markers together change a student's score.
 pub struct ScoreChange {
-    pub set_to: Option<Exact>,
-    adjust_by: Option<Exact>,
+    pub set_to: Option<ExactNumber>,
+    adjust_by: Option<ExactNumber>,
     /// Whether both a roster and a marker adjust the score.
     is_adjusted_twice: bool,
 }
@@ -16,7 +16,7 @@ impl ScoreChange {
     pub fn new(evidence: &SubmissionEvidence, decided: &AppliedDecisions) -> Self {
         // A score that a marker sets replaces all that the roster says.
         let by_roster = evidence.roster_adjust.as_deref().filter(|_| decided.score.is_none());
-        let adjustments: Vec<&Exact> = by_roster.into_iter().chain(&decided.adjust).collect();
+        let adjustments: Vec<&ExactNumber> = by_roster.into_iter().chain(&decided.adjust).collect();
         Self {
             set_to: decided.score.as_ref().or(evidence.roster_score.as_deref()).cloned(),
             adjust_by: (!adjustments.is_empty()).then(|| adjustments.iter().copied().sum()),
@@ -24,7 +24,7 @@ impl ScoreChange {
         }
     }
 
-    pub fn applied_to(&self, score: &Exact, scale: &Exact) -> Exact {
+    pub fn applied_to(&self, score: &ExactNumber, scale: &ExactNumber) -> ExactNumber {
         match &self.adjust_by {
             Some(points) => (score + points).min(scale.clone()).max(whole(0)),
             None => score.clone(),
@@ -35,8 +35,8 @@ impl ScoreChange {
     pub fn describe(
         &self,
         submission: &mut SubmissionResult,
-        scores: Option<(&Exact, &Exact)>,
-        scale: &Exact,
+        scores: Option<(&ExactNumber, &ExactNumber)>,
+        scale: &ExactNumber,
     ) {
         (submission.adjust, submission.adjust_applied) = (None, None);
         if let (Some(_), Some((_, score))) = (&self.set_to, scores) {

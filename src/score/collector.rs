@@ -3,14 +3,14 @@
 
 use super::diagnosis;
 use super::lateness::{self, Lateness};
-use crate::course::{Course, Exercise, Fingerprints, Test};
+use crate::course::{Course, Exercise, MistakeFingerprints, Test};
 use crate::exact::{Fraction, whole};
-use crate::intake::{Adjust, Enrolment, FreeDaysSpent, NOT_COMMITTED, Submission};
+use crate::intake::{Adjust, FreeDaysSpent, NOT_COMMITTED, RosterEntry, Submission};
 use crate::judge::Verdict;
-use crate::resolve::Hold;
+use crate::resolve::GradeHoldReason;
 use crate::results::{
-    CaseResult, ExerciseEvidence, ExerciseResult, FreeDays, SubmissionEvidence, SubmissionResult,
-    TestResult,
+    CaseResult, ExerciseEvidence, ExerciseResult, FreeLateDayUsage, SubmissionEvidence,
+    SubmissionResult, TestResult,
 };
 use crate::run::{CaseRecord, ExerciseRecord, doubts};
 use crate::text::list;
@@ -19,12 +19,12 @@ pub struct EvidenceCollector<'a> {
     course: &'a Course,
     /// Whether the time of any submission in the class is known. If none is, nobody is late.
     knows_times: bool,
-    mistakes: Fingerprints,
+    mistakes: MistakeFingerprints,
 }
 
 impl<'a> EvidenceCollector<'a> {
     pub fn new(course: &'a Course, knows_times: bool) -> Self {
-        Self { course, knows_times, mistakes: Fingerprints::read(course) }
+        Self { course, knows_times, mistakes: MistakeFingerprints::read(course) }
     }
 
     /// Returns a note for the instructor if the course has deadlines that cannot be applied.
@@ -76,7 +76,7 @@ impl<'a> EvidenceCollector<'a> {
             team: row.team.clone(),
             late_days: latenesses.iter().map(|lateness| lateness.days).max().unwrap_or(0),
             free_days: (deadlines.late.free_days > 0)
-                .then_some(FreeDays { used_before, used: None }),
+                .then_some(FreeLateDayUsage { used_before, used: None }),
             submitted: row.submitted.as_ref().map(|time| deadlines.shown(time)),
             is_timed_by_git: submission.is_timed_by_git,
             evidence: Some(evidence),
@@ -103,7 +103,7 @@ impl<'a> EvidenceCollector<'a> {
             && lateness.due.is_some()
         {
             let files = candidate.name.trim_end_matches(NOT_COMMITTED).into();
-            lateness.unknown = Some(Hold::Uncommitted { files });
+            lateness.unknown = Some(GradeHoldReason::Uncommitted { files });
         }
         lateness
     }
@@ -158,7 +158,7 @@ fn test_result((test, records): (&Test, Vec<CaseRecord>)) -> TestResult {
 }
 
 /// Returns each distinct reason why some of an exercise's cases could not be judged.
-fn faults(exercise: &Exercise, record: &ExerciseRecord) -> Vec<Hold> {
+fn faults(exercise: &Exercise, record: &ExerciseRecord) -> Vec<GradeHoldReason> {
     if let Some(hold) = &record.start_failure {
         return vec![hold.clone()];
     }
@@ -168,8 +168,10 @@ fn faults(exercise: &Exercise, record: &ExerciseRecord) -> Vec<Hold> {
             _ if case.verdict != Verdict::GraderError => continue,
             None => continue,
             // Students read their holds, and the fault's message may quote the hidden case.
-            Some(_) if test.hidden => Hold::FaultInHiddenTest { test: test.name.clone() },
-            Some(failure) => Hold::Fault(failure.reason.to_string()),
+            Some(_) if test.hidden => {
+                GradeHoldReason::FaultInHiddenTest { test: test.name.clone() }
+            }
+            Some(failure) => GradeHoldReason::Fault(failure.reason.to_string()),
         };
         if !holds.contains(&hold) {
             holds.push(hold);
@@ -178,7 +180,7 @@ fn faults(exercise: &Exercise, record: &ExerciseRecord) -> Vec<Hold> {
     holds
 }
 
-fn lateness_warnings(row: &Enrolment, latenesses: &[Lateness]) -> Vec<String> {
+fn lateness_warnings(row: &RosterEntry, latenesses: &[Lateness]) -> Vec<String> {
     let mut warnings = Vec::new();
     if let Some(due) = &row.due
         && latenesses.iter().any(|lateness| lateness.is_extension_early)

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::exact::{self, Exact};
-use crate::results::{Decision, SubmissionResult};
+use crate::exact::{self, ExactNumber};
+use crate::results::{MarkerDecision, SubmissionResult};
 use crate::text::list;
 
 /// The markers' decisions that apply to one student's current work.
@@ -11,8 +11,8 @@ use crate::text::list;
 pub struct AppliedDecisions {
     /// The ids of the holds that were lifted.
     pub accepted: HashSet<String>,
-    pub score: Option<Exact>,
-    pub adjust: Option<Exact>,
+    pub score: Option<ExactNumber>,
+    pub adjust: Option<ExactNumber>,
     pub note: Option<String>,
     /// Messages about decisions that do not count, so that none is dropped in silence.
     pub warnings: Vec<String>,
@@ -21,15 +21,15 @@ pub struct AppliedDecisions {
 /// For each thing that can be decided, the last decision about it.
 #[derive(Default)]
 struct LatestDecisions<'a> {
-    accept: Option<&'a Decision>,
-    score: Option<&'a Decision>,
-    adjust: Option<&'a Decision>,
-    note: Option<&'a Decision>,
+    accept: Option<&'a MarkerDecision>,
+    score: Option<&'a MarkerDecision>,
+    adjust: Option<&'a MarkerDecision>,
+    note: Option<&'a MarkerDecision>,
 }
 
 impl<'a> LatestDecisions<'a> {
     /// Forgets the earlier decisions that `decision` replaces.
-    fn drop_replaced_by(&mut self, decision: &Decision) {
+    fn drop_replaced_by(&mut self, decision: &MarkerDecision) {
         // A score that a marker sets is final, so it also replaces an earlier adjustment.
         let sets_score = decision.undo || decision.score.is_some();
         self.accept.take_if(|_| sets_score || !decision.accept.is_empty());
@@ -38,7 +38,7 @@ impl<'a> LatestDecisions<'a> {
         self.note.take_if(|_| decision.undo || decision.note.is_some());
     }
 
-    fn add(&mut self, decision: &'a Decision) {
+    fn add(&mut self, decision: &'a MarkerDecision) {
         self.drop_replaced_by(decision);
         self.accept = Some(decision).filter(|it| !it.accept.is_empty()).or(self.accept);
         self.score = Some(decision).filter(|it| it.score.is_some()).or(self.score);
@@ -59,8 +59,8 @@ impl<'a> LatestDecisions<'a> {
     }
 
     /// Describes the numbers that other markers decided, and that `decision` replaces with others.
-    fn overruled_by(&self, decision: &Decision) -> Vec<String> {
-        let is_by_another = |earlier: &&Decision| earlier.marker != decision.marker;
+    fn overruled_by(&self, decision: &MarkerDecision) -> Vec<String> {
+        let is_by_another = |earlier: &&MarkerDecision| earlier.marker != decision.marker;
         let sets_score = decision.score.is_some();
         let overruled = Self {
             score: self.score.filter(|it| sets_score && it.score != decision.score),
@@ -80,7 +80,11 @@ impl<'a> LatestDecisions<'a> {
 
 impl AppliedDecisions {
     /// `decisions` are all those about this student, the oldest first.
-    pub fn new(decisions: &[&Decision], submission: &SubmissionResult, scale: &Exact) -> Self {
+    pub fn new(
+        decisions: &[&MarkerDecision],
+        submission: &SubmissionResult,
+        scale: &ExactNumber,
+    ) -> Self {
         let mut applied = Self::default();
         if decisions.is_empty() {
             return applied;
@@ -111,7 +115,7 @@ impl AppliedDecisions {
             current.add(decision);
         }
 
-        let on_this_scale = |decision: &Decision, points: Option<f64>| {
+        let on_this_scale = |decision: &MarkerDecision, points: Option<f64>| {
             let scale_then = decision.out_of.and_then(exact::of_float).unwrap_or(scale.clone());
             let points = exact::of_float(points?)?;
             Some(if scale_then == *scale { points } else { points * scale / scale_then })

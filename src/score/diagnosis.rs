@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::course::{Course, Exercise, Failures, Fingerprints, RANDOM_CASES};
+use crate::course::{Course, Exercise, FailureFingerprints, MistakeFingerprints, RANDOM_CASES};
 use crate::judge::{NO_OUTPUT, Verdict};
 use crate::run::ExerciseRecord;
 
@@ -13,7 +13,7 @@ pub fn hints(
     course: &Course,
     exercise: &Exercise,
     record: &ExerciseRecord,
-    stored: &Fingerprints,
+    stored: &MistakeFingerprints,
 ) -> Vec<String> {
     if record.tests.iter().flatten().all(|case| case.fingerprint.is_none()) {
         return Vec::new();
@@ -25,7 +25,7 @@ pub fn hints(
             .iter()
             .any(|test| !test.hidden && !test.bonus && key.split('/').next() == Some(&test.name))
     };
-    let evidence = |failures: &Failures| -> Failures {
+    let evidence = |failures: &FailureFingerprints| -> FailureFingerprints {
         failures
             .iter()
             .filter(|(key, _)| is_evidence(key))
@@ -38,10 +38,10 @@ pub fn hints(
     let own = evidence(&record.failures(exercise));
     let named = exercise.mistakes.iter().map(|(mistake, hint)| (course.name_of(mistake), hint));
     let named = named.chain(exercise.hints.iter().map(|(name, hint)| (name.clone(), hint)));
-    let known: Vec<(&String, Failures)> = named
+    let known: Vec<(&String, FailureFingerprints)> = named
         .filter_map(|(name, hint)| Some((hint, evidence(stored.of(&exercise.name, &name)?))))
         .collect();
-    let fixed = |failures: &Failures| -> Failures {
+    let fixed = |failures: &FailureFingerprints| -> FailureFingerprints {
         failures.clone().into_iter().filter(|(key, _)| !key.ends_with(RANDOM_CASES)).collect()
     };
     let in_fixed_cases = likeliest(
@@ -50,7 +50,7 @@ pub fn hints(
         &known.iter().map(|(hint, failures)| (*hint, fixed(failures))).collect::<Vec<_>>(),
     );
     // Its first random test is where such a mistake shows plainly; later ones only feel its effects.
-    let first_random = |failures: &Failures| {
+    let first_random = |failures: &FailureFingerprints| {
         exercise
             .tests
             .iter()
@@ -77,9 +77,9 @@ fn is_output(print: &str) -> bool {
 /// The one hint that explains `own` best, if it does so well enough. Mistakes with the same hint
 /// are forms of one fault, and no rivals.
 fn likeliest<'a>(
-    own: &Failures,
+    own: &FailureFingerprints,
     passed: &BTreeSet<String>,
-    known: &[(&'a String, Failures)],
+    known: &[(&'a String, FailureFingerprints)],
 ) -> Option<&'a String> {
     let mut sharers: BTreeMap<(&String, &String), BTreeSet<&String>> = BTreeMap::new();
     for (hint, failures) in known {
@@ -87,7 +87,7 @@ fn likeliest<'a>(
             sharers.entry(failure).or_default().insert(hint);
         }
     }
-    let weigh = |mistake: &Failures| {
+    let weigh = |mistake: &FailureFingerprints| {
         let same: Vec<_> =
             mistake.iter().filter(|(case, print)| own.get(*case) == Some(print)).collect();
         let outputs = same.iter().filter(|(_, print)| is_output(print));

@@ -7,10 +7,10 @@ use jiff::tz::{TimeZone, offset};
 use jiff::{Span, Timestamp, ToSpan};
 use num_traits::{One, Zero};
 
-use crate::course::{Deadlines, LatePolicy, Moment};
-use crate::exact::{Exact, round, whole};
-use crate::intake::{Enrolment, FreeDaysSpent};
-use crate::resolve::{Hold, UnknownLateness};
+use crate::course::{Deadlines, LatePolicy, WrittenDateTime};
+use crate::exact::{ExactNumber, round, whole};
+use crate::intake::{FreeDaysSpent, RosterEntry};
+use crate::resolve::{GradeHoldReason, UnknownLateness};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lateness {
@@ -23,11 +23,11 @@ pub struct Lateness {
     /// The late days begun; the fewest, if several are possible.
     pub days: u32,
     /// The share of the earned score that is left.
-    pub kept: Exact,
+    pub kept: ExactNumber,
     /// How many of the late days were paid with free ones.
     pub free_days_used: u32,
     /// What the instructor has to add, if `kept` hangs on it.
-    pub unknown: Option<Hold>,
+    pub unknown: Option<GradeHoldReason>,
     /// How the LMS's word on lateness differs, where that need not hold the score.
     pub warning: Option<String>,
 }
@@ -40,7 +40,7 @@ impl Default for Lateness {
             is_extended: false,
             is_extension_early: false,
             days: 0,
-            kept: Exact::one(),
+            kept: ExactNumber::one(),
             free_days_used: 0,
             unknown: None,
             warning: None,
@@ -50,7 +50,7 @@ impl Default for Lateness {
 
 impl Lateness {
     pub fn percent_lost(&self) -> f64 {
-        round(&((Exact::one() - &self.kept) * whole(100)), &whole(100))
+        round(&((ExactNumber::one() - &self.kept) * whole(100)), &whole(100))
     }
 }
 
@@ -58,15 +58,15 @@ impl Lateness {
 fn on_time(
     deadlines: &Deadlines,
     exercise: &str,
-    dues: &[&Moment],
-    row: &Enrolment,
+    dues: &[&WrittenDateTime],
+    row: &RosterEntry,
     group: Option<&str>,
 ) -> Lateness {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
-    let end = |due: &Moment| due.last_second(&zone);
+    let end = |due: &WrittenDateTime| due.last_second(&zone);
     let extension = row.due.as_ref().filter(|own| dues.iter().all(|due| end(due) < end(own)));
     let only = dues.first().copied().filter(|first| dues.iter().all(|due| due == first));
-    let has_groups = deadlines.of_each_group(exercise).iter().any(|(group, _)| group.is_some());
+    let has_groups = deadlines.by_group(exercise).iter().any(|(group, _)| group.is_some());
     Lateness {
         due: extension.or(only).map(|due| deadlines.shown(due)),
         group: group
@@ -82,9 +82,9 @@ fn on_time(
 }
 
 /// Late days and the share that is lost, so that the lesser is the better for the student.
-type Cost = (Exact, u32);
+type LatePenalty = (ExactNumber, u32);
 
-pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Lateness {
+pub fn assess(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> Lateness {
     let with_free_days = |free_days| {
         let policy = LatePolicy { free_days, ..deadlines.late.clone() };
         under_policy(deadlines, &policy, exercise, row)
@@ -96,7 +96,7 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Latenes
             let mut at_best = with_free_days(allowed);
             if at_best.kept != with_free_days(0).kept {
                 let unknown = UnknownLateness::FreeDaysLeft { cause: cause.clone() };
-                at_best.unknown.get_or_insert(Hold::Lateness(unknown));
+                at_best.unknown.get_or_insert(GradeHoldReason::Lateness(unknown));
             }
             at_best
         }
@@ -112,13 +112,13 @@ pub(super) fn under_policy(
     deadlines: &Deadlines,
     policy: &LatePolicy,
     exercise: &str,
-    row: &Enrolment,
+    row: &RosterEntry,
 ) -> Lateness {
     let own = for_group(deadlines, policy, exercise, row, row.group.as_deref());
     let teams = row.teammates_groups.iter();
     let teams = teams.map(|group| for_group(deadlines, policy, exercise, row, Some(group)));
     // The deadline of a group that is not known could be the latest, unless the work is on time.
-    let rank = |it: &Lateness| (Exact::one() - &it.kept, it.days, it.unknown.is_some());
+    let rank = |it: &Lateness| (ExactNumber::one() - &it.kept, it.days, it.unknown.is_some());
     let mut best = match teams.min_by_key(rank) {
         Some(best) if row.group.is_none() || rank(&best) < rank(&own) => best,
         _ => own,
@@ -135,7 +135,7 @@ fn for_group(
     deadlines: &Deadlines,
     policy: &LatePolicy,
     exercise: &str,
-    row: &Enrolment,
+    row: &RosterEntry,
     group: Option<&str>,
 ) -> Lateness {
     let mut dues = deadlines.candidates(exercise, group);
@@ -149,7 +149,7 @@ fn for_group(
             Some(true) => marked_late(policy, row, may_cost, on_time),
             None => {
                 let matters = may_cost && !dues.is_empty();
-                let unknown = matters.then_some(Hold::Lateness(UnknownLateness::NoTime));
+                let unknown = matters.then_some(GradeHoldReason::Lateness(UnknownLateness::NoTime));
                 Lateness { unknown, ..on_time }
             }
         };
@@ -165,14 +165,14 @@ fn for_group(
         None if is_mixed => [-12, 14].map(|hours| TimeZone::fixed(offset(hours))).to_vec(),
         None => vec![TimeZone::UTC],
     };
-    let range = |dues: &[&Moment], zones: &[TimeZone]| {
+    let range = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
         let pairs = dues.iter().flat_map(|due| zones.iter().map(move |zone| (*due, zone)));
-        let costs: Vec<Cost> = pairs
+        let costs: Vec<LatePenalty> = pairs
             .flat_map(|(due, zone)| costs(policy, due, row.due.as_ref(), submitted, zone))
             .collect();
         costs.iter().min().cloned().zip(costs.into_iter().max())
     };
-    let varies = |dues: &[&Moment], zones: &[TimeZone]| {
+    let varies = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
         range(dues, zones).is_some_and(|(least, most)| least.0 != most.0)
     };
     let Some(((lost, days), _)) = range(&dues, &zones) else { return on_time };
@@ -190,15 +190,15 @@ fn for_group(
     } else {
         Some(UnknownLateness::AmbiguousTime { submitted: submitted.to_string() })
     };
-    let unknown = unknown.map(Hold::Lateness);
-    Lateness { days, kept: Exact::one() - lost, unknown, ..on_time }
+    let unknown = unknown.map(GradeHoldReason::Lateness);
+    Lateness { days, kept: ExactNumber::one() - lost, unknown, ..on_time }
 }
 
 /// Work that Canvas marks late is late by an unknown time, which may be within a grace or extension.
-fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool, due: Lateness) -> Lateness {
+fn marked_late(policy: &LatePolicy, row: &RosterEntry, may_cost: bool, due: Lateness) -> Lateness {
     let may_be_excused = !policy.grace.is_zero() || policy.free_days > 0 || row.due.is_some();
     let loses_all = policy.percent_per_day == Some(whole(100)) && !may_be_excused;
-    let unknown = Hold::Lateness(UnknownLateness::MarkedLateWithoutTime);
+    let unknown = GradeHoldReason::Lateness(UnknownLateness::MarkedLateWithoutTime);
     Lateness {
         days: 1,
         kept: whole(u8::from(!loses_all)),
@@ -208,7 +208,11 @@ fn marked_late(policy: &LatePolicy, row: &Enrolment, may_cost: bool, due: Latene
 }
 
 /// Whether the row's time is within its deadline and the grace period, or else what is not known.
-pub fn is_on_time(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Result<bool, String> {
+pub fn is_on_time(
+    deadlines: &Deadlines,
+    exercise: &str,
+    row: &RosterEntry,
+) -> Result<bool, String> {
     let strict =
         LatePolicy { percent_per_day: Some(whole(100)), free_days: 0, ..deadlines.late.clone() };
     let lateness = under_policy(deadlines, &strict, exercise, row);
@@ -218,11 +222,11 @@ pub fn is_on_time(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> Res
 /// The cost under each reading of the times. An extension never makes a deadline earlier.
 fn costs(
     policy: &LatePolicy,
-    due: &Moment,
-    extension: Option<&Moment>,
-    submitted: &Moment,
+    due: &WrittenDateTime,
+    extension: Option<&WrittenDateTime>,
+    submitted: &WrittenDateTime,
     zone: &TimeZone,
-) -> Vec<Cost> {
+) -> Vec<LatePenalty> {
     let extended = extension.map(|extension| extension.readings(zone)).unwrap_or_default();
     let mut costs = Vec::new();
     for (_, own_end) in due.readings(zone) {
@@ -245,23 +249,23 @@ fn cost(
     last_second: Timestamp,
     submitted: Timestamp,
     zone: &TimeZone,
-) -> Cost {
+) -> LatePenalty {
     let deadline = last_second.to_zoned_datetime(zone.clone());
     let is_past =
         |span: Span| deadline.checked_add(span).is_ok_and(|end| submitted > end.timestamp());
     if !is_past(policy.grace) {
-        return (Exact::zero(), 0);
+        return (ExactNumber::zero(), 0);
     }
     // A day runs from one clock time to the same the next day, so it is not always 24 hours.
     let at_least = ((submitted.as_second() - last_second.as_second()) / 86_400 - 1).max(1);
     let days = (at_least..).find(|days| !is_past(days.days())).unwrap_or(at_least);
     let lost = if policy.cutoff.is_some_and(is_past) {
-        Exact::one()
+        ExactNumber::one()
     } else {
         let paid_days = (days - i64::from(policy.free_days)).max(0);
         policy.percent_per_day.clone().unwrap_or_default() * whole(paid_days) / whole(100)
     };
-    (lost.min(Exact::one()), days as u32)
+    (lost.min(ExactNumber::one()), days as u32)
 }
 
 #[cfg(test)]

@@ -9,11 +9,11 @@ use num_traits::One;
 
 use super::lateness::{Lateness, under_policy};
 use crate::course::{Deadlines, LatePolicy};
-use crate::intake::{Enrolment, LmsLateness};
-use crate::resolve::{Hold, UnknownLateness, how_less_late};
+use crate::intake::{LmsLateness, RosterEntry};
+use crate::resolve::{GradeHoldReason, UnknownLateness, how_less_late};
 
 /// Adds a hold or a warning to `ours` if the LMS disagrees.
-pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mut Lateness) {
+pub fn compare(deadlines: &Deadlines, exercise: &str, row: &RosterEntry, ours: &mut Lateness) {
     let (Some(lms), Some(_)) = (row.lms.system, &row.submitted) else { return };
     let costs_something = !ours.kept.is_one() || ours.free_days_used > 0;
     if !costs_something {
@@ -26,7 +26,7 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mu
     }
     if let Some((lms_zone, course_zone)) = other_zone(deadlines, row) {
         let cause = UnknownLateness::OtherTimeZone { lms: lms.to_string(), lms_zone, course_zone };
-        ours.unknown = Some(Hold::Lateness(cause));
+        ours.unknown = Some(GradeHoldReason::Lateness(cause));
         return;
     }
     let (is_marked_late, has_due_date) = match row.lms.lateness {
@@ -44,7 +44,7 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mu
     let may_be_our_mistake = has_due_date || ours.days == 1;
     if row.is_timed_by_lms && may_be_our_mistake && has_last_deadline(deadlines, exercise, row) {
         let cause = UnknownLateness::LessLateOnLms { lms: lms.to_string(), is_marked_late };
-        ours.unknown = Some(Hold::Lateness(cause));
+        ours.unknown = Some(GradeHoldReason::Lateness(cause));
     } else {
         let their_word = how_less_late(is_marked_late);
         ours.warning = Some(format!("is late by DATES.json, though {lms} {their_word}"));
@@ -54,7 +54,7 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &Enrolment, ours: &mu
 fn is_late_only_for_the_lms(
     deadlines: &Deadlines,
     exercise: &str,
-    row: &Enrolment,
+    row: &RosterEntry,
     ours: &Lateness,
 ) -> bool {
     let has_a_policy = deadlines.late.percent_per_day.is_some() || deadlines.late.cutoff.is_some();
@@ -69,7 +69,7 @@ fn is_late_only_for_the_lms(
 
 /// An LMS has one deadline for a whole class. So it cannot know that work is late for a group or an
 /// exercise with an earlier one.
-fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> bool {
+fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> bool {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
     let own = deadlines.candidates(exercise, row.group.as_deref()).into_iter().chain(&row.due);
     let own_last = own.map(|due| due.last_second(&zone)).max();
@@ -77,7 +77,7 @@ fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &Enrolment) -> 
 }
 
 /// The short names of the LMS's zone and of the course's, if they differ.
-fn other_zone(deadlines: &Deadlines, row: &Enrolment) -> Option<(String, String)> {
+fn other_zone(deadlines: &Deadlines, row: &RosterEntry) -> Option<(String, String)> {
     let theirs = row.lms.zone.clone().filter(|_| row.is_timed_by_lms)?;
     let zone = deadlines.timezone.as_ref()?;
     let time = row.submitted.as_ref()?.last_second(zone)?;

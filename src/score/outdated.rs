@@ -4,14 +4,18 @@ use std::collections::HashMap;
 
 use super::lateness;
 use crate::course::Course;
-use crate::intake::{Adjust, Class, Enrolment, FreeDaysSpent};
-use crate::results::{Results, SubmissionResult};
+use crate::intake::{Adjust, ClassSubmissions, FreeDaysSpent, RosterEntry};
+use crate::results::{GradingResults, SubmissionResult};
 
 /// The ids of those whom this run left out, and whose stored result rests on other facts.
-pub fn outdated<'a>(course: &Course, class: &'a Class, stored: &Results) -> Vec<&'a str> {
+pub fn outdated<'a>(
+    course: &Course,
+    class: &'a ClassSubmissions,
+    stored: &GradingResults,
+) -> Vec<&'a str> {
     let stored: HashMap<&str, &SubmissionResult> =
         stored.submissions.iter().map(|it| (&*it.student, it)).collect();
-    let holds = |row: &Enrolment, result: &SubmissionResult| {
+    let holds = |row: &RosterEntry, result: &SubmissionResult| {
         let mut row = row.clone();
         // A team's time, like a commit's, is known only once the work is read.
         if result.is_timed_by_git && row.submitted.is_none() || row.team.is_some() {
@@ -33,6 +37,7 @@ pub fn outdated<'a>(course: &Course, class: &'a Class, stored: &Results) -> Vec<
                 !class.knows_times || now.percent_lost() == exercise.late_percent
             })
     };
-    let is_outdated = |row: &&Enrolment| stored.get(&*row.student).is_none_or(|it| !holds(row, it));
+    let is_outdated =
+        |row: &&RosterEntry| stored.get(&*row.student).is_none_or(|it| !holds(row, it));
     class.left_out.iter().filter(is_outdated).map(|row| &*row.student).collect()
 }

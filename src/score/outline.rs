@@ -1,9 +1,9 @@
 //! What the results store about a course: its exact weights, and an outline for reports.
 
 use crate::course::Course;
-use crate::exact::{Exact, Fraction, round};
+use crate::exact::{ExactNumber, Fraction, round};
 use crate::results::{
-    CourseOutline, CourseWeights, ExerciseOutline, ExerciseWeights, LateOutline, TestOutline,
+    CourseOutline, CourseWeights, ExerciseOutline, ExerciseWeights, LatePolicySummary, TestOutline,
     TestWeight,
 };
 
@@ -27,7 +27,7 @@ pub fn weights_of(course: &Course) -> CourseWeights {
 }
 
 pub fn outline_of(course: &Course) -> CourseOutline {
-    let shown = |points: &Exact| round(points, points);
+    let shown = |points: &ExactNumber| round(points, points);
     let mut exercises = Vec::new();
     for exercise in &course.exercises {
         let points = course.points_of(exercise);
@@ -52,7 +52,7 @@ pub fn outline_of(course: &Course) -> CourseOutline {
         title: course.title.clone(),
         scale: shown(&course.scale),
         has_late_policy: late.percent_per_day.is_some() || late.cutoff.is_some(),
-        late: LateOutline {
+        late: LatePolicySummary {
             timezone: course
                 .deadlines
                 .timezone

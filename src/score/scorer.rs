@@ -9,35 +9,35 @@ use num_traits::Zero;
 
 use super::change::ScoreChange;
 use super::decided::AppliedDecisions;
-use crate::digest::Digest;
-use crate::exact::{Exact, round, whole};
+use crate::digest::ContentHasher;
+use crate::exact::{ExactNumber, round, whole};
 use crate::judge::Verdict;
-use crate::resolve::Hold;
+use crate::resolve::GradeHoldReason;
 use crate::results::{
-    CourseWeights, Decision, ExerciseResult, ExerciseWeights, Results, Status, SubmissionResult,
-    TestResult, TestWeight,
+    CourseWeights, ExerciseResult, ExerciseWeights, GradingResults, GradingStatus, MarkerDecision,
+    SubmissionResult, TestResult, TestWeight,
 };
 use crate::text::normalize_name;
 
 /// A hold that applies to a student, with the id by which a marker's decision names it.
 pub struct ActiveHold {
     pub id: String,
-    pub hold: Hold,
+    pub hold: GradeHoldReason,
 }
 
 /// What a student's work earns before any person changes the score.
 struct EarnedScore {
     /// For each exercise, the points before lateness. A case that was not judged earns nothing.
-    by_exercise: Vec<Exact>,
+    by_exercise: Vec<ExactNumber>,
     /// The sum of the exercises' points, up to the scale.
-    before_lateness: Exact,
-    after_lateness: Exact,
+    before_lateness: ExactNumber,
+    after_lateness: ExactNumber,
     holds: Vec<ActiveHold>,
 }
 
 /// Writes every student's scores into `results`. `decisions` are sorted from the oldest.
-pub fn score_all(results: &mut Results, decisions: &[Decision]) {
-    let mut by_student: Vec<Vec<&Decision>> = vec![Vec::new(); results.submissions.len()];
+pub fn score_all(results: &mut GradingResults, decisions: &[MarkerDecision]) {
+    let mut by_student: Vec<Vec<&MarkerDecision>> = vec![Vec::new(); results.submissions.len()];
     let mut absent = BTreeSet::new();
     if !decisions.is_empty() {
         let index = StudentIndex::new(&results.submissions);
@@ -92,7 +92,7 @@ pub fn holds_of(submission: &SubmissionResult, weights: &CourseWeights) -> Vec<A
 pub fn score_submission(
     submission: &mut SubmissionResult,
     weights: &CourseWeights,
-    decisions: &[&Decision],
+    decisions: &[&MarkerDecision],
 ) {
     let scale = &*weights.scale;
     let evidence = submission.evidence.clone().unwrap_or_default();
@@ -108,9 +108,9 @@ pub fn score_submission(
     let after = before.as_ref().map(|before| change.applied_to(before, scale));
     let score = after.clone().filter(|_| !is_held);
     submission.status = match (&score, has_work) {
-        (Some(_), _) => Status::Graded,
-        (None, true) => Status::NotGraded,
-        (None, false) => Status::Missing,
+        (Some(_), _) => GradingStatus::Graded,
+        (None, true) => GradingStatus::NotGraded,
+        (None, false) => GradingStatus::Missing,
     };
     submission.score = score.as_ref().map(|score| round(score, scale));
     submission.share =
@@ -132,8 +132,10 @@ pub fn score_submission(
 /// Computes what the tests and the deadlines give, and writes the score of each test and exercise.
 fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> EarnedScore {
     if let Some(old) = submission.evidence.as_ref().and_then(|it| it.migrated.as_ref()) {
-        let holds =
-            old.problems.iter().map(|text| ActiveHold::new(Hold::Fault(text.clone()), "", 0));
+        let holds = old
+            .problems
+            .iter()
+            .map(|text| ActiveHold::new(GradeHoldReason::Fault(text.clone()), "", 0));
         return EarnedScore {
             by_exercise: Vec::new(),
             before_lateness: old.score.0.clone(),
@@ -152,7 +154,7 @@ fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> E
         }
         by_exercise.push(points);
     }
-    let total: Exact = by_exercise.iter().sum();
+    let total: ExactNumber = by_exercise.iter().sum();
     let before_lateness = total.clone().min(weights.scale.0.clone());
     // Lateness takes a proportion, so that a bonus above the scale cannot pay for it.
     let lost_share = if total.is_zero() { whole(0) } else { lost_to_lateness / total };
@@ -160,7 +162,7 @@ fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> E
     EarnedScore { by_exercise, before_lateness, after_lateness, holds }
 }
 
-fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> Exact {
+fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> ExactNumber {
     let has_run = exercise.cases().any(|case| case.verdict.has_run());
     let mut total = if has_run { weights.base_points.0.clone() } else { whole(0) };
     for test in &mut exercise.tests {
@@ -173,8 +175,8 @@ fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> E
     total
 }
 
-fn score_test(test: &mut TestResult, weight: &TestWeight) -> Exact {
-    let partial: Vec<&Exact> =
+fn score_test(test: &mut TestResult, weight: &TestWeight) -> ExactNumber {
+    let partial: Vec<&ExactNumber> =
         test.cases.iter().filter_map(|case| case.credit.as_deref()).collect();
     let points = weight.scoring.share(test.cases.len(), test.passed(), &partial) * &*weight.points;
     test.score = Some(round(&points, &weight.points));
@@ -185,7 +187,11 @@ fn unjudged_cases(test: &TestResult) -> usize {
     test.cases.iter().filter(|case| case.verdict == Verdict::GraderError).count()
 }
 
-fn holds_of_exercise(exercise: &ExerciseResult, earned: &Exact, full: &Exact) -> Vec<ActiveHold> {
+fn holds_of_exercise(
+    exercise: &ExerciseResult,
+    earned: &ExactNumber,
+    full: &ExactNumber,
+) -> Vec<ActiveHold> {
     let Some(evidence) = &exercise.evidence else { return Vec::new() };
     let unjudged: usize = exercise.tests.iter().map(unjudged_cases).sum();
     let mut holds = evidence.faults.clone();
@@ -202,8 +208,9 @@ fn holds_of_exercise(exercise: &ExerciseResult, earned: &Exact, full: &Exact) ->
 impl ActiveHold {
     /// The id covers how many cases were not judged. So a marker who accepted the loss of one case
     /// has not accepted the loss of more.
-    fn new(hold: Hold, exercise: &str, unjudged_cases: usize) -> Self {
-        let hash = Digest::default().value(&(&hold, exercise, unjudged_cases as u64)).finish();
+    fn new(hold: GradeHoldReason, exercise: &str, unjudged_cases: usize) -> Self {
+        let hash =
+            ContentHasher::default().value(&(&hold, exercise, unjudged_cases as u64)).finish();
         Self { id: hash[..8].to_owned(), hold }
     }
 }
@@ -223,7 +230,7 @@ fn messages(holds: &[ActiveHold]) -> Vec<String> {
 fn hide_unjudged_scores(
     submission: &mut SubmissionResult,
     earned: &EarnedScore,
-    scale: &Exact,
+    scale: &ExactNumber,
     is_accepted: bool,
 ) {
     let has_work = !submission.exercises.is_empty();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{holds_of, score_submission};
-use crate::results::{CourseWeights, Decision, Status, SubmissionResult};
+use crate::results::{CourseWeights, GradingStatus, MarkerDecision, SubmissionResult};
 
 /// A course out of 10. The test `each` is worth 10/3, `all` is worth 20/3, and `bonus` is worth 2.
 fn weights() -> CourseWeights {
@@ -37,7 +37,7 @@ fn submission(cases: &str, exercise_evidence: Value, evidence: Value) -> Submiss
     serde_json::from_value(submission).unwrap()
 }
 
-fn scored(mut submission: SubmissionResult, decisions: &[Decision]) -> SubmissionResult {
+fn scored(mut submission: SubmissionResult, decisions: &[MarkerDecision]) -> SubmissionResult {
     score_submission(&mut submission, &weights(), &Vec::from_iter(decisions));
     // Scoring must not depend on the scores that were there before.
     let mut again = submission.clone();
@@ -79,11 +79,11 @@ fn a_hold_applies_only_where_it_could_change_the_score() {
     ] {
         let unscored = submission(cases, evidence.clone(), json!({}));
         let result = scored(unscored.clone(), &[]);
-        assert_eq!(result.status == Status::NotGraded, is_held, "{cases} {evidence}");
+        assert_eq!(result.status == GradingStatus::NotGraded, is_held, "{cases} {evidence}");
         assert_eq!(result.score.or(result.score_if_accepted), Some(score_once_accepted));
 
         let accept = holds_of(&result, &weights()).into_iter().map(|hold| hold.id).collect();
-        let accepted = scored(unscored, &[Decision { accept, ..Decision::default() }]);
+        let accepted = scored(unscored, &[MarkerDecision { accept, ..MarkerDecision::default() }]);
         assert_eq!(accepted.score, Some(score_once_accepted), "{cases} {evidence}");
     }
 }
@@ -92,7 +92,7 @@ fn a_hold_applies_only_where_it_could_change_the_score() {
 fn accepting_one_unjudged_case_does_not_accept_two() {
     let with = |cases| submission(cases, json!({"faults": [{"fault": "x"}]}), json!({}));
     let accept = holds_of(&with("each:P?"), &weights()).into_iter().map(|hold| hold.id).collect();
-    let result = scored(with("each:??"), &[Decision { accept, ..Decision::default() }]);
+    let result = scored(with("each:??"), &[MarkerDecision { accept, ..MarkerDecision::default() }]);
     assert_eq!((result.score, result.raw_score), (None, None));
 }
 
@@ -123,7 +123,7 @@ fn rosters_and_markers_change_the_score() {
             line.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
             serde_json::from_value(line).unwrap()
         };
-        let lines: Vec<Decision> = decisions.as_array().unwrap().iter().map(whole).collect();
+        let lines: Vec<MarkerDecision> = decisions.as_array().unwrap().iter().map(whole).collect();
         let result = scored(submission("each:H all:H", json!({}), roster.clone()), &lines);
         assert_eq!(result.score, Some(score), "{roster} {decisions}");
         let warnings = result.warnings.concat();

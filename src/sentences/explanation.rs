@@ -9,7 +9,7 @@ use super::RefusedAction;
 /// A likely cause of a failure, which helps the student to fix it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
-pub enum Explanation {
+pub enum FailureExplanation {
     /// A sentence from a results file of format 1, which stored only the words.
     #[error("{0}")]
     Text(String),

@@ -19,6 +19,6 @@ mod outcomes;
 mod reason;
 pub mod report;
 
-pub use self::explanation::Explanation;
+pub use self::explanation::FailureExplanation;
 pub use self::outcomes::{RefusedAction, RunEnding};
-pub use self::reason::{Reason, name_of_invisible};
+pub use self::reason::{FailureReason, name_of_invisible};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{Limits, MB};
-use crate::sandbox::{Ending, Refusal, Resource};
+use crate::limits::{MB, ResourceLimits};
+use crate::sandbox::{DeniedOperation, ProgramTermination, Resource};
 use crate::text::one_line;
 
 /// How a program's run ended, with the limit that it broke. Its text follows the words "the program".
@@ -31,16 +31,16 @@ pub enum RunEnding {
 }
 
 impl RunEnding {
-    pub fn new(ending: Ending, limits: &Limits) -> Self {
+    pub fn new(ending: ProgramTermination, limits: &ResourceLimits) -> Self {
         let megabytes = |bytes: u64| (bytes as f64 / MB as f64 * 1000.0).round() / 1000.0;
         let resource = match ending {
-            Ending::Exited(status) => return Self::Exited { status },
-            Ending::Signalled(number) => {
+            ProgramTermination::Exited(status) => return Self::Exited { status },
+            ProgramTermination::Signalled(number) => {
                 let name = signal_hook::low_level::signal_name(number);
                 let signal = name.map_or_else(|| format!("signal {number}"), String::from);
                 return Self::Signalled { signal };
             }
-            Ending::Exceeded(resource) => resource,
+            ProgramTermination::Exceeded(resource) => resource,
         };
         match resource {
             Resource::Cpu => Self::UsedCpu { seconds: limits.cpu.as_secs_f64() },
@@ -88,22 +88,22 @@ pub enum RefusedAction {
     ControlAnother,
 }
 
-impl From<&Refusal> for RefusedAction {
-    fn from(refusal: &Refusal) -> Self {
+impl From<&DeniedOperation> for RefusedAction {
+    fn from(refusal: &DeniedOperation) -> Self {
         let shown = |path: &Path| one_line(&path.to_string_lossy());
         match refusal {
-            Refusal::Read(path) => Self::ReadOutside { path: shown(path) },
-            Refusal::Write(path) => Self::WriteOutside { path: shown(path) },
-            Refusal::Network => Self::UseTheNetwork,
-            Refusal::OutsideSocket => Self::UseASocket,
-            Refusal::Ipc => Self::UseIpc,
-            Refusal::MemoryFile => Self::UseAMemoryFile,
-            Refusal::WatchFiles => Self::WatchFiles,
-            Refusal::ChangePermissions => Self::ChangePermissions,
-            Refusal::ChangeDate => Self::ChangeDate,
-            Refusal::SignalAnother => Self::SignalAnother,
-            Refusal::TraceAnother => Self::TraceAnother,
-            Refusal::ControlAnother => Self::ControlAnother,
+            DeniedOperation::Read(path) => Self::ReadOutside { path: shown(path) },
+            DeniedOperation::Write(path) => Self::WriteOutside { path: shown(path) },
+            DeniedOperation::Network => Self::UseTheNetwork,
+            DeniedOperation::OutsideSocket => Self::UseASocket,
+            DeniedOperation::Ipc => Self::UseIpc,
+            DeniedOperation::MemoryFile => Self::UseAMemoryFile,
+            DeniedOperation::WatchFiles => Self::WatchFiles,
+            DeniedOperation::ChangePermissions => Self::ChangePermissions,
+            DeniedOperation::ChangeDate => Self::ChangeDate,
+            DeniedOperation::SignalAnother => Self::SignalAnother,
+            DeniedOperation::TraceAnother => Self::TraceAnother,
+            DeniedOperation::ControlAnother => Self::ControlAnother,
         }
     }
 }

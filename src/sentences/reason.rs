@@ -9,7 +9,7 @@ use super::RunEnding;
 /// What was wrong in a test case that did not pass.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
-pub enum Reason {
+pub enum FailureReason {
     /// Text that gradekit does not translate, such as the message of a course's checker.
     #[error("{0}")]
     Text(String),
@@ -84,7 +84,7 @@ pub enum Reason {
     )]
     CharacterDiffers { line: usize, column: usize, printed: char, expected: char },
     #[error("in the file {name}, {reason}")]
-    InFile { name: String, reason: Box<Reason> },
+    InFile { name: String, reason: Box<FailureReason> },
 }
 
 fn name_of(character: char) -> String {

@@ -7,37 +7,37 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Refusal, StudentSession, smallest};
-use crate::course::{Case, Exercise, INPUT, Test, Text};
-use crate::judge::{Failure, Verdict, case_files};
-use crate::resolve::Candidate;
-use crate::run::{CaseRecord, Context, ExerciseRecord, Sandboxes};
+use super::{StudentCommandError, StudentSession, smallest};
+use crate::course::{Exercise, FileOrInlineText, INPUT, Test, TestCase};
+use crate::judge::{CaseFailure, Verdict, case_files};
+use crate::resolve::CandidateProgram;
+use crate::run::{CaseRecord, ExerciseRecord, GradingContext, WorkerSandboxes};
 use crate::text::{file_name, shell_word};
 
 /// The folder, among the student's files, that holds the input of the case on show.
 const INPUTS_FOLDER: &str = ".gradekit";
 
 #[derive(Debug, Default)]
-pub struct Advice {
-    pub shown: Option<Shown>,
+pub struct FailureAdvice {
+    pub shown: Option<ShownFailure>,
     pub repro_command: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Shown {
+pub struct ShownFailure {
     /// The test's place in the exercise.
     pub test: usize,
     /// `None` for an input that was generated to be small.
     pub case: Option<String>,
     pub verdict: Verdict,
-    pub failure: Failure,
+    pub failure: CaseFailure,
 }
 
 /// What takes a build or a search to find out.
 #[derive(Serialize, Deserialize)]
-struct Found {
+struct CachedAdvice {
     command: Option<String>,
-    smaller: Option<(Shown, Vec<u8>)>,
+    smaller: Option<(ShownFailure, Vec<u8>)>,
 }
 
 /// The smallest failure of the first open test that fails. Courses go from first steps to edge
@@ -46,7 +46,7 @@ fn most_useful<'a>(
     exercise: &'a Exercise,
     record: &'a ExerciseRecord,
     only_test: Option<usize>,
-) -> Option<(usize, &'a Case, &'a CaseRecord)> {
+) -> Option<(usize, &'a TestCase, &'a CaseRecord)> {
     let tests = exercise
         .tests
         .iter()
@@ -56,16 +56,16 @@ fn most_useful<'a>(
     let failures = tests.flat_map(|(place, (test, records))| {
         test.cases.iter().zip(records).map(move |(case, record)| (place, test, case, record))
     });
-    let may_show = |(_, test, _, record): &(usize, &Test, &Case, &CaseRecord)| {
+    let may_show = |(_, test, _, record): &(usize, &Test, &TestCase, &CaseRecord)| {
         record.failure.is_some()
             && record.verdict != Verdict::GraderError
             && (!test.hidden || record.verdict == Verdict::BuildFailed)
     };
-    let size = |case: &Case| {
+    let size = |case: &TestCase| {
         case.input
             .iter()
             .chain(case.files.iter().map(|(_, text)| text))
-            .map(Text::size)
+            .map(FileOrInlineText::size)
             .sum::<u64>()
     };
     let best = failures
@@ -76,31 +76,35 @@ fn most_useful<'a>(
 
 pub fn advise(
     session: &StudentSession,
-    context: &Context,
+    context: &GradingContext,
     exercise: &Exercise,
     record: &ExerciseRecord,
     only_test: Option<usize>,
-) -> Result<Advice, Refusal> {
+) -> Result<FailureAdvice, StudentCommandError> {
     let (Some((place, case, failed)), Some(candidate)) =
         (most_useful(exercise, record, only_test), &record.candidate)
     else {
-        return Ok(Advice::default());
+        return Ok(FailureAdvice::default());
     };
     let test = &exercise.tests[place];
     let Some(mut failure) = failed.failure.as_deref().cloned() else {
-        return Ok(Advice::default());
+        return Ok(FailureAdvice::default());
     };
     failure.cut_for_student();
-    let shown =
-        Shown { test: place, case: Some(case.name.clone()), verdict: failed.verdict, failure };
+    let shown = ShownFailure {
+        test: place,
+        case: Some(case.name.clone()),
+        verdict: failed.verdict,
+        failure,
+    };
     if failed.verdict == Verdict::BuildFailed {
-        return Ok(Advice { shown: Some(shown), ..Advice::default() });
+        return Ok(FailureAdvice { shown: Some(shown), ..FailureAdvice::default() });
     }
     let input = case_files::input(test, case)?;
     let key = format!("{} {place} {only_test:?}", record.key);
-    let Found { command, smaller } =
+    let CachedAdvice { command, smaller } =
         session.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
-            let mut sandboxes = Sandboxes::new(&session.grader.host);
+            let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
             let build = match &record.build {
                 Some(build) => Arc::clone(build),
                 None => {
@@ -113,7 +117,7 @@ pub fn advise(
                 && only_test.is_none()
                 && !test.bonus
                 && !test.random
-                && case.input.as_ref().and_then(Text::path).is_some()
+                && case.input.as_ref().and_then(FileOrInlineText::path).is_some()
                 && !(test.is_interactive() || case.has_other_checks());
             let smaller = is_worth_it.then(|| {
                 smallest::search(
@@ -126,12 +130,12 @@ pub fn advise(
                     &mut sandboxes,
                 )
             });
-            Ok::<_, Refusal>(Found {
+            Ok::<_, StudentCommandError>(CachedAdvice {
                 command: build.repro_command(&test.entry),
                 smaller: smaller.flatten(),
             })
         })?;
-    let generated = Case::default();
+    let generated = TestCase::default();
     let warnings = shown.failure.warnings.clone();
     let (mut shown, input, case) =
         smaller.map_or((shown, input, case), |(shown, input)| (shown, input, &generated));
@@ -147,17 +151,17 @@ pub fn advise(
             &input,
         )
     });
-    Ok(Advice { shown: Some(shown), repro_command })
+    Ok(FailureAdvice { shown: Some(shown), repro_command })
 }
 
 /// Saves the input among the student's files, and gives the line that runs `command` on it.
 pub fn repro_command(
     session: &StudentSession,
     exercise: &Exercise,
-    sources: &Candidate,
+    sources: &CandidateProgram,
     command: &str,
     test: &Test,
-    case: &Case,
+    case: &TestCase,
     input: &[u8],
 ) -> Option<String> {
     let saved = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + ".in");
@@ -184,7 +188,7 @@ pub fn repro_command(
         let copy = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + "-case");
         let _ = fs::remove_dir_all(session.folder.join(&copy));
         let own = sources.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
-        for file in own.filter(|file| file.kind != crate::languages::Kind::Product) {
+        for file in own.filter(|file| file.kind != crate::languages::FileKind::Product) {
             save(&session.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?)
                 .ok()?;
         }

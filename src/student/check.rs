@@ -3,21 +3,21 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::advice::{Advice, advise};
-use super::history::{self, SinceLastCheck};
-use super::target::{Target, find};
-use super::{Refusal, StudentSession};
+use super::advice::{FailureAdvice, advise};
+use super::history::{self, ChangesSinceLastCheck};
+use super::target::{CheckTarget, find};
+use super::{StudentCommandError, StudentSession};
 use crate::course::Course;
-use crate::exact::{Exact, whole};
+use crate::exact::{ExactNumber, whole};
 use crate::intake::Submission;
-use crate::judge::{Failure, Verdict, without_jvm_remark};
-use crate::resolve::Candidate;
-use crate::results::{Audience, CourseOutline, Store, SubmissionResult, Visible};
+use crate::judge::{CaseFailure, Verdict, without_jvm_remark};
+use crate::resolve::CandidateProgram;
+use crate::results::{CourseOutline, Redacted, ReportAudience, ResultsFolder, SubmissionResult};
 use crate::run::{
-    Cache, CacheKey, CaseRecord, Choice, Context, Grader, OnEvent, Prepared, Sandboxes, Subject,
-    Task,
+    CacheKey, CandidateSelector, CaseRecord, CaseResultCache, Grader, GradingContext, GradingTask,
+    PreparedCourse, ProgramToGrade, ProgressCallback, WorkerSandboxes,
 };
-use crate::sandbox::Fault;
+use crate::sandbox::GraderFault;
 use crate::score::{EvidenceCollector, outline_of, score_submission, weights_of};
 use crate::sentences::commands as say;
 use crate::text::start_of;
@@ -26,11 +26,11 @@ use crate::text::start_of;
 const FULL_BYTES: usize = 64 << 10;
 
 #[derive(Debug)]
-pub struct Checked {
+pub struct StudentCheckResult {
     /// Only the exercises that were checked, with their share of the scale.
     pub course: CourseOutline,
-    pub result: Visible<SubmissionResult>,
-    pub exercises: Vec<ExerciseCheck>,
+    pub result: Redacted<SubmissionResult>,
+    pub exercises: Vec<ExerciseCheckResult>,
     /// The one test that was asked for. The others were not run.
     pub only_test: Option<usize>,
     pub changed_protected: Vec<PathBuf>,
@@ -39,9 +39,9 @@ pub struct Checked {
 }
 
 #[derive(Debug)]
-pub struct ExerciseCheck {
-    pub advice: Advice,
-    pub since_last: SinceLastCheck,
+pub struct ExerciseCheckResult {
+    pub advice: FailureAdvice,
+    pub since_last: ChangesSinceLastCheck,
     /// Whether a hidden test that is not a bonus lost points.
     pub fails_hidden: bool,
     /// How many cases were not run, since the program does not seem to end.
@@ -50,8 +50,9 @@ pub struct ExerciseCheck {
 
 /// Keeps only these exercises and their work, with the points that they have in the whole course.
 fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
-    let weight =
-        |course: &Course| course.exercises.iter().map(|exercise| &exercise.weight).sum::<Exact>();
+    let weight = |course: &Course| {
+        course.exercises.iter().map(|exercise| &exercise.weight).sum::<ExactNumber>()
+    };
     let all = weight(course);
     for place in (0..course.exercises.len()).rev().filter(|place| !kept.contains(place)) {
         course.set_aside.push(course.exercises.remove(place));
@@ -66,21 +67,23 @@ fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
 /// The course and the submission, narrowed to the target or else to what has been started.
 fn ready(
     session: &StudentSession,
-    target: Option<Target>,
-    cache: &Cache,
-) -> Result<(Prepared, Submission), Refusal> {
+    target: Option<CheckTarget>,
+    cache: &CaseResultCache,
+) -> Result<(PreparedCourse, Submission), StudentCommandError> {
     let work = session.work()?;
     let mut kept = session.started(&work);
     let has_program = |place: usize| !work.submission.works[place].candidates().is_empty();
     match target {
         // A program that is named after no exercise may be for the one that is asked for.
-        Some(Target { exercise, .. }) if kept.contains(&exercise) || has_program(exercise) => {
+        Some(CheckTarget { exercise, .. }) if kept.contains(&exercise) || has_program(exercise) => {
             kept = vec![exercise];
         }
-        Some(Target { exercise, .. }) => return Err(session.nothing_started(&work, Some(exercise))),
+        Some(CheckTarget { exercise, .. }) => {
+            return Err(session.nothing_started(&work, Some(exercise)));
+        }
         None => {
             // Once work is started, scripts in other folders are most likely for other courses.
-            let is_near = |it: &Arc<Candidate>| kept.is_empty() || !it.name.contains('/');
+            let is_near = |it: &Arc<CandidateProgram>| kept.is_empty() || !it.name.contains('/');
             let works = work.submission.works.iter().enumerate();
             let unnamed: Vec<usize> = works
                 .filter(|(place, it)| !kept.contains(place) && it.candidates().iter().any(is_near))
@@ -102,58 +105,69 @@ fn started_under_other_names(
     session: &StudentSession,
     submission: &Submission,
     places: &[usize],
-    cache: &Cache,
-) -> Result<Vec<usize>, Refusal> {
+    cache: &CaseResultCache,
+) -> Result<Vec<usize>, StudentCommandError> {
     if places.is_empty() {
         return Ok(Vec::new());
     }
     let prepared = session.grader.prepare(session.course.clone())?;
     let builder = session.grader.builder(&prepared.course);
-    let context = Context { builder: &builder, prepared: &prepared, keeps_builds: false };
-    let tasks: Vec<Task> = places.iter().map(|place| task(*place, submission, cache)).collect();
+    let context = GradingContext { builder: &builder, prepared: &prepared, keeps_builds: false };
+    let tasks: Vec<GradingTask> =
+        places.iter().map(|place| task(*place, submission, cache)).collect();
     let records = session.grader.run_tasks(&context, &tasks, &|_| {})?;
     let passing = places.iter().zip(records).filter(|(_, record)| record.passes_a_case());
     Ok(passing.map(|(place, _)| *place).collect())
 }
 
-fn task<'a>(exercise: usize, submission: &'a Submission, cache: &'a Cache) -> Task<'a> {
-    let subject = Subject::Work { student: "", works: &submission.works, cache };
-    Task { exercise, only_test: None, may_give_up: true, subject }
+fn task<'a>(
+    exercise: usize,
+    submission: &'a Submission,
+    cache: &'a CaseResultCache,
+) -> GradingTask<'a> {
+    let subject = ProgramToGrade::Work { student: "", works: &submission.works, cache };
+    GradingTask { exercise, only_test: None, may_give_up: true, subject }
 }
 
-fn cache_in(store: &Store) -> Cache<'_> {
-    Cache { store, key: Some(CacheKey::for_check()), is_fresh: false }
+fn cache_in(store: &ResultsFolder) -> CaseResultCache<'_> {
+    CaseResultCache { store, key: Some(CacheKey::for_check()), is_fresh: false }
 }
 
 /// The stored results of earlier checks, which `grade` would never accept.
-fn open_store(grader: &Grader) -> Result<(Store, Option<crate::sandbox::Folder>), Refusal> {
+fn open_store(
+    grader: &Grader,
+) -> Result<(ResultsFolder, Option<crate::sandbox::TempFolder>), StudentCommandError> {
     let spare = grader
         .memo
         .folder()
         .is_none()
         .then(|| grader.host.workspace.folder())
         .transpose()
-        .map_err(Fault::from)?;
+        .map_err(GraderFault::from)?;
     let folder = grader.memo.folder().or(spare.as_ref().map(|folder| folder.path()));
-    Ok((Store::open(folder.unwrap_or(grader.host.workspace.path()))?, spare))
+    Ok((ResultsFolder::open(folder.unwrap_or(grader.host.workspace.path()))?, spare))
 }
 
 /// With `may_give_up`, a program that never ends is not waited for on every case.
 pub fn check(
     session: &StudentSession,
-    target: Option<Target>,
+    target: Option<CheckTarget>,
     may_give_up: bool,
-    on_event: OnEvent,
-) -> Result<Checked, Refusal> {
+    on_event: ProgressCallback,
+) -> Result<StudentCheckResult, StudentCommandError> {
     let grader = &session.grader;
     let (store, _spare) = open_store(grader)?;
     let cache = cache_in(&store);
     let (prepared, submission) = ready(session, target, &cache)?;
     let only_test = target.and_then(|target| target.test);
-    let tasks: Vec<Task> = (0..submission.works.len())
-        .map(|exercise| Task { only_test, may_give_up, ..task(exercise, &submission, &cache) })
+    let tasks: Vec<GradingTask> = (0..submission.works.len())
+        .map(|exercise| GradingTask {
+            only_test,
+            may_give_up,
+            ..task(exercise, &submission, &cache)
+        })
         .collect();
-    let context = Context {
+    let context = GradingContext {
         builder: &grader.builder(&prepared.course),
         prepared: &prepared,
         keeps_builds: true,
@@ -171,7 +185,7 @@ pub fn check(
                 .filter(|(test, _, record)| counts(test) && record.verdict != Verdict::Pass)
         };
         has_passed &= failed().next().is_none();
-        exercises.push(ExerciseCheck {
+        exercises.push(ExerciseCheckResult {
             advice: advise(session, &context, exercise, record, only_test)?,
             since_last: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
@@ -185,13 +199,13 @@ pub fn check(
     }
     score_submission(&mut result, &weights_of(&prepared.course), &[]);
     let course = outline_of(&prepared.course);
-    let result = Visible::submission(result, &course, Audience::Student);
+    let result = Redacted::submission(result, &course, ReportAudience::Student);
     let whole = result.exercises.iter().zip(&exercises);
     for (exercise, _) in whole.filter(|(_, check)| only_test.is_none() && check.given_up == 0) {
         history::store_score(&grader.memo, &exercise.name, exercise.score);
     }
     let changed_protected = session.changed_protected();
-    Ok(Checked {
+    Ok(StudentCheckResult {
         course,
         result,
         exercises,
@@ -201,7 +215,7 @@ pub fn check(
     })
 }
 
-impl Checked {
+impl StudentCheckResult {
     /// Returns the check in the shape of `results.json`, for one submission.
     pub fn into_json(mut self) -> String {
         if let Some(only) = self.only_test {
@@ -213,7 +227,7 @@ impl Checked {
             });
         }
         let report = serde_json::json!({
-            "version": crate::results::Results::VERSION,
+            "version": crate::results::GradingResults::VERSION,
             "passed": self.has_passed,
             "course": self.course,
             "submissions": [self.result],
@@ -225,11 +239,11 @@ impl Checked {
 
 /// One case, with all that went in and came out.
 #[derive(Debug, serde::Serialize)]
-pub struct FullCase {
+pub struct CaseWithFullOutput {
     pub name: String,
     pub verdict: Verdict,
     #[serde(serialize_with = "crate::judge::serialize_with_sentences")]
-    pub failure: Option<Box<Failure>>,
+    pub failure: Option<Box<CaseFailure>>,
     pub input: String,
     pub expected: Option<String>,
     pub printed: String,
@@ -239,25 +253,25 @@ pub struct FullCase {
 
 pub fn check_case(
     session: &StudentSession,
-    target: Target,
+    target: CheckTarget,
     case: &str,
-) -> Result<FullCase, Refusal> {
+) -> Result<CaseWithFullOutput, StudentCommandError> {
     let (store, _spare) = open_store(&session.grader)?;
     let (prepared, submission) = ready(session, Some(target), &cache_in(&store))?;
     let exercise = &prepared.course.exercises[0];
     let test = &exercise.tests[target.test.unwrap_or_default()];
     let place = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
     let case = &test.cases[place];
-    let context = Context {
+    let context = GradingContext {
         builder: &session.grader.builder(&prepared.course),
         prepared: &prepared,
         keeps_builds: true,
     };
-    let mut sandboxes = Sandboxes::new(&session.grader.host);
-    let mut choice = Choice::new(&context, &submission.works, 0, Default::default());
-    let run = choice.choose(&mut sandboxes).map_err(Fault::from)?;
+    let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
+    let mut choice = CandidateSelector::new(&context, &submission.works, 0, Default::default());
+    let run = choice.choose(&mut sandboxes).map_err(GraderFault::from)?;
     let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
-        return Err(Refusal::Said(say::not_started_here(&exercise.name)));
+        return Err(StudentCommandError::Said(say::not_started_here(&exercise.name)));
     };
     let build = run.build(&mut sandboxes)?;
     let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
@@ -291,7 +305,7 @@ pub fn check_case(
             &tried.input,
         )
     });
-    Ok(FullCase {
+    Ok(CaseWithFullOutput {
         name,
         verdict: record.verdict,
         failure: record.failure,

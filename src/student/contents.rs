@@ -1,26 +1,26 @@
 //! Which files of a student's folder go into the archive. That folder may be their home.
 
 use crate::course::Course;
-use crate::intake::OwnWork;
-use crate::languages::source::Source;
-use crate::languages::{File, Kind, Rank};
-use crate::resolve::{Candidate, Work};
+use crate::intake::StudentWorkFolder;
+use crate::languages::source::ParsedSourceFile;
+use crate::languages::{File, FileKind, SubmissionFileRank};
+use crate::resolve::{CandidateProgram, ExerciseWork};
 use crate::text::normalize_name;
 
 /// How the names of what is handed in beside a program start.
 const PAPERS: [&str; 3] = ["readme", "authors", "report"];
 
 /// The work with all that it mentions, and the other files.
-pub fn choose(work: OwnWork, course: &Course) -> (Vec<File>, Vec<File>) {
-    let found = work.submission.works.iter().flat_map(Work::candidates);
-    let found: Vec<&Candidate> = found.map(|it| &**it).collect();
+pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>) {
+    let found = work.submission.works.iter().flat_map(ExerciseWork::candidates);
+    let found: Vec<&CandidateProgram> = found.map(|it| &**it).collect();
     let is_a_project =
-        work.files.iter().any(|it| depth(it) == 1 && matches!(it.kind, Kind::BuildFile(_)))
+        work.files.iter().any(|it| depth(it) == 1 && matches!(it.kind, FileKind::BuildFile(_)))
             || course
                 .exercises
                 .iter()
                 .any(|it| it.protected.is_some() || it.command_words().next().is_some());
-    let is_work = |file: &File, candidate: &Candidate| {
+    let is_work = |file: &File, candidate: &CandidateProgram| {
         let is_a_part = || {
             candidate
                 .parts
@@ -44,25 +44,28 @@ pub fn choose(work: OwnWork, course: &Course) -> (Vec<File>, Vec<File>) {
             .map(|it| normalize_name(&it.name))
             .chain(PAPERS.map(String::from));
         depth(file) == 1
-            && matches!(file.kind, Kind::Report | Kind::Document)
+            && matches!(file.kind, FileKind::Report | FileKind::Document)
             && names.into_iter().any(|name| normalize_name(&file.name()).starts_with(&name))
     };
     let (mut chosen, mut rest): (Vec<File>, Vec<File>) = (work.files.iter().cloned())
         .partition(|file| is_a_paper(file) || found.iter().any(|it| is_work(file, it)));
     let mut read = 0;
     while read < chosen.len() {
-        let code = chosen[read..].iter().filter(|it| is_code(it) && it.kind != Kind::Executable);
-        let sources: Vec<Source> = code.map(Source::read).collect();
+        let code =
+            chosen[read..].iter().filter(|it| is_code(it) && it.kind != FileKind::Executable);
+        let sources: Vec<ParsedSourceFile> = code.map(ParsedSourceFile::read).collect();
         let mentions = |path: &str| sources.iter().any(|source| source.mentions(path.as_ref()));
         read = chosen.len();
         chosen.extend(rest.extract_if(.., |file| match file.kind {
             _ if depth(file) > 1 && mentions(&top(file)) => true,
-            Kind::Source(_) => depth(file) < 3 && mentions(&file.name()),
-            _ => file.kind != Kind::EmptyFolder && mentions(&file.name()),
+            FileKind::Source(_) => depth(file) < 3 && mentions(&file.name()),
+            _ => file.kind != FileKind::EmptyFolder && mentions(&file.name()),
         }));
     }
     chosen.sort_by(|a, b| a.path.cmp(&b.path));
-    rest.retain(|it| !matches!(it.kind, Kind::Product | Kind::Executable | Kind::EmptyFolder));
+    rest.retain(|it| {
+        !matches!(it.kind, FileKind::Product | FileKind::Executable | FileKind::EmptyFolder)
+    });
     (chosen, rest)
 }
 
@@ -76,5 +79,5 @@ fn depth(file: &File) -> usize {
 }
 
 fn is_code(file: &File) -> bool {
-    file.rank() < Rank::CannotRun || file.kind == Kind::Header
+    file.rank() < SubmissionFileRank::CannotRun || file.kind == FileKind::Header
 }

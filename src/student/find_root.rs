@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::StudentSession;
 use crate::course::TESTS_FILE;
 use crate::listing::PUBLISHED_MARK;
-use crate::memo::Memo;
+use crate::memo::StudentCache;
 use crate::text::normalize_name;
 
 impl StudentSession {
@@ -33,7 +33,7 @@ impl StudentSession {
             self.folder = above;
         }
         // What one check found holds wherever the next is run.
-        self.grader.memo = Memo::of(&self.above().unwrap_or(self.folder.clone()));
+        self.grader.memo = StudentCache::of(&self.above().unwrap_or(self.folder.clone()));
     }
 
     /// Goes up to the folder that has all of the student's exercises.

@@ -4,26 +4,26 @@ use std::collections::BTreeMap;
 
 use crate::course::Exercise;
 use crate::judge::Verdict;
-use crate::memo::Memo;
+use crate::memo::StudentCache;
 use crate::run::ExerciseRecord;
 
 /// Each is a test's name with the names of some of its cases.
 #[derive(Debug, Default)]
-pub struct SinceLastCheck {
+pub struct ChangesSinceLastCheck {
     pub fixed: Vec<(String, Vec<String>)>,
     pub broke: Vec<(String, Vec<String>)>,
 }
 
 /// A run that did not build is passed over, so that a typo does not "break" and "fix" everything.
 pub fn compare_and_store(
-    memo: &Memo,
+    memo: &StudentCache,
     exercise: &Exercise,
     record: &ExerciseRecord,
     only_test: Option<usize>,
-) -> SinceLastCheck {
+) -> ChangesSinceLastCheck {
     let name = format!("passed-{}", exercise.name);
     let mut passed: BTreeMap<String, bool> = memo.get(&name, "").unwrap_or_default();
-    let (mut since_last, before) = (SinceLastCheck::default(), passed.clone());
+    let (mut since_last, before) = (ChangesSinceLastCheck::default(), passed.clone());
     let is_asked = |name: &str| only_test.is_none_or(|only| exercise.tests[only].name == name);
     for (test, case, record) in record.cases(exercise).filter(|(test, _, record)| {
         !test.hidden && is_asked(&test.name) && record.verdict.has_run()
@@ -43,12 +43,12 @@ pub fn compare_and_store(
     since_last
 }
 
-pub fn store_score(memo: &Memo, exercise: &str, score: Option<f64>) {
+pub fn store_score(memo: &StudentCache, exercise: &str, score: Option<f64>) {
     if score.is_some() && score != last_score(memo, exercise) {
         memo.put(&format!("score-{exercise}"), "", &score);
     }
 }
 
-pub fn last_score(memo: &Memo, exercise: &str) -> Option<f64> {
+pub fn last_score(memo: &StudentCache, exercise: &str) -> Option<f64> {
     memo.get(&format!("score-{exercise}"), "")
 }

@@ -15,31 +15,33 @@ mod watch;
 
 use std::path::PathBuf;
 
-pub use self::advice::Shown;
-pub use self::check::{Checked, ExerciseCheck, FullCase, check, check_case};
+pub use self::advice::ShownFailure;
+pub use self::check::{
+    CaseWithFullOutput, ExerciseCheckResult, StudentCheckResult, check, check_case,
+};
 pub use self::find_root::handout_in;
-pub use self::list::{Listing, list};
-pub use self::pack::{Packed, pack};
+pub use self::list::{ExerciseListing, list};
+pub use self::pack::{PackResult, pack};
 pub use self::report::{case_report, check_report, list_report, pack_report};
 pub use self::start::start;
-pub use self::target::Target;
+pub use self::target::CheckTarget;
 use crate::course::Course;
 use crate::input::InputError;
-use crate::intake::{OwnWork, own_work};
-use crate::languages::{File, Kind};
+use crate::intake::{StudentWorkFolder, own_work};
+use crate::languages::{File, FileKind};
 use crate::run::Grader;
-use crate::sandbox::Fault;
+use crate::sandbox::GraderFault;
 use crate::sentences::commands as say;
 
 /// Why a command could not do what was asked, with the next step.
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum StudentCommandError {
     #[error("{0}")]
     Said(String),
     #[error(transparent)]
     Input(#[from] InputError),
     #[error(transparent)]
-    Fault(#[from] Fault),
+    Fault(#[from] GraderFault),
 }
 
 /// Where a student is working, and on which course.
@@ -51,23 +53,28 @@ pub struct StudentSession {
 }
 
 impl StudentSession {
-    pub fn work(&self) -> Result<OwnWork, InputError> {
+    pub fn work(&self) -> Result<StudentWorkFolder, InputError> {
         own_work(&self.folder, &self.course)
     }
 
     /// The places of the exercises that have been started.
-    fn started(&self, work: &OwnWork) -> Vec<usize> {
+    fn started(&self, work: &StudentWorkFolder) -> Vec<usize> {
         let works = work.submission.works.iter().enumerate();
         works.filter(|(_, work)| work.is_started()).map(|(place, _)| place).collect()
     }
 
     /// `exercise` is the one that was asked for, or else any.
-    fn nothing_started(&self, work: &OwnWork, exercise: Option<usize>) -> Refusal {
+    fn nothing_started(
+        &self,
+        work: &StudentWorkFolder,
+        exercise: Option<usize>,
+    ) -> StudentCommandError {
         let name = &self.course.exercises[exercise.unwrap_or(0)].name;
-        let is_source =
-            |file: &&File| matches!(file.kind, Kind::Source(_)) && file.path.iter().count() == 1;
+        let is_source = |file: &&File| {
+            matches!(file.kind, FileKind::Source(_)) && file.path.iter().count() == 1
+        };
         let stray = work.files.iter().find(is_source).filter(|_| work.submission.matches_nothing);
-        Refusal::Said(match (stray, exercise) {
+        StudentCommandError::Said(match (stray, exercise) {
             (Some(file), _) => {
                 let extension = file.path.extension().unwrap_or_default();
                 say::not_named(&file.name(), &format!("{name}.{}", extension.display()), name)

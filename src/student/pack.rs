@@ -9,19 +9,19 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{Refusal, StudentSession, contents};
+use super::{StudentCommandError, StudentSession, contents};
 use crate::intake::{self};
-use crate::languages::{File, Kind, Rank};
-use crate::results::{Audience, Results, Store, Visible};
-use crate::run::{Cache, OnEvent};
-use crate::sandbox::Fault;
+use crate::languages::{File, FileKind, SubmissionFileRank};
+use crate::results::{GradingResults, Redacted, ReportAudience, ResultsFolder};
+use crate::run::{CaseResultCache, ProgressCallback};
+use crate::sandbox::GraderFault;
 use crate::sentences::commands as say;
 
 /// The comment by which an archive is known for ours to replace.
 const COMMENT: &str = "Packed by gradekit";
 
 #[derive(Debug)]
-pub enum Packed {
+pub enum PackResult {
     Done {
         path: PathBuf,
         files: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub enum Packed {
         /// What the work scores with all of that, if it is more.
         whole_score: Option<f64>,
         bytes: u64,
-        results: Box<Visible<Results>>,
+        results: Box<Redacted<GradingResults>>,
     },
     /// Nothing was written, because these files of the instructor's were changed.
     ChangedProtected(Vec<PathBuf>),
@@ -39,22 +39,22 @@ pub enum Packed {
 pub fn pack(
     session: &StudentSession,
     name: Option<&str>,
-    on_event: OnEvent,
-) -> Result<Packed, Refusal> {
+    on_event: ProgressCallback,
+) -> Result<PackResult, StudentCommandError> {
     let lab = session.course.exercises.iter().find(|exercise| exercise.protected.is_some());
     let name = name
         .map(|name| name.trim_end_matches(".zip"))
         .or(lab.is_none().then_some("submission"))
-        .ok_or_else(|| Refusal::Said(say::lab_needs_a_name()))?;
+        .ok_or_else(|| StudentCommandError::Said(say::lab_needs_a_name()))?;
     if name.is_empty()
         || name.starts_with(['.', '-'])
         || !name.chars().all(|letter| letter.is_alphanumeric() || "._-@".contains(letter))
     {
-        return Err(Refusal::Said(say::bad_name(name)));
+        return Err(StudentCommandError::Said(say::bad_name(name)));
     }
     let changed = session.changed_protected();
     if !changed.is_empty() {
-        return Ok(Packed::ChangedProtected(changed));
+        return Ok(PackResult::ChangedProtected(changed));
     }
     let work = session.work()?;
     if session.started(&work).is_empty() {
@@ -64,16 +64,17 @@ pub fn pack(
     let (inside, (mut files, rest)) = match lab {
         // That course takes the whole lab, its own files included.
         Some(lab) if session.folder == session.course.root => {
-            (&*lab.name, (File::list(&session.folder).map_err(Fault)?, Vec::new()))
+            (&*lab.name, (File::list(&session.folder).map_err(GraderFault)?, Vec::new()))
         }
         _ if session.exercise_of(&session.folder).is_some() => {
             (&*own_name, (work.files, Vec::new()))
         }
         _ => ("", contents::choose(work, &session.course)),
     };
-    let has_sources = files.iter().any(|file| file.rank() == Rank::Source);
-    let is_built = |kind| kind == Kind::Product || (has_sources && kind == Kind::Executable);
-    files.retain(|file| !is_built(file.kind) && file.kind != Kind::Archive);
+    let has_sources = files.iter().any(|file| file.rank() == SubmissionFileRank::Source);
+    let is_built =
+        |kind| kind == FileKind::Product || (has_sources && kind == FileKind::Executable);
+    files.retain(|file| !is_built(file.kind) && file.kind != FileKind::Archive);
 
     let path = PathBuf::from(format!("{name}.zip"));
     let archive = session.folder.join(&path);
@@ -82,18 +83,18 @@ pub fn pack(
             ZipArchive::new(old).is_ok_and(|old| old.comment() == COMMENT.as_bytes())
         })
     {
-        return Err(Refusal::Said(say::not_our_archive(&path.to_string_lossy())));
+        return Err(StudentCommandError::Said(say::not_our_archive(&path.to_string_lossy())));
     }
     let unwritable = |cause: io::Error| {
-        Refusal::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
+        StudentCommandError::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
     };
     write(&archive, &Path::new(name).join(inside), &files).map_err(unwritable)?;
     let results = Box::new(grade(session, &archive, on_event)?);
-    let score = |results: &Results| results.submissions.first()?.score;
+    let score = |results: &GradingResults| results.submissions.first()?.score;
     let with_the_rest = || {
         let (folder, data) = (
             session.grader.host.workspace.folder().ok()?,
-            rest.iter().filter(|it| it.kind != Kind::Report),
+            rest.iter().filter(|it| it.kind != FileKind::Report),
         );
         let (whole, all) =
             (folder.path().join(&path), files.iter().chain(data).cloned().collect::<Vec<_>>());
@@ -104,11 +105,11 @@ pub fn pack(
     let whole_score =
         has_lost_points.then(with_the_rest).flatten().filter(|it| Some(*it) > score(&results));
     let bytes = fs::metadata(&archive).map_err(unwritable)?.len();
-    Ok(Packed::Done {
+    Ok(PackResult::Done {
         path,
         files: files
             .into_iter()
-            .filter(|it| it.kind != Kind::EmptyFolder)
+            .filter(|it| it.kind != FileKind::EmptyFolder)
             .map(|it| it.path)
             .collect(),
         left_out: rest.iter().map(contents::top).collect(),
@@ -126,11 +127,11 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
     let mut zip = ZipWriter::new(draft.as_file());
     for file in files {
         let name = top.join(&file.path).to_string_lossy().into_owned();
-        if file.kind == Kind::EmptyFolder {
+        if file.kind == FileKind::EmptyFolder {
             zip.add_directory(name, SimpleFileOptions::default())?;
             continue;
         }
-        let may_run = matches!(file.kind, Kind::Executable | Kind::Script);
+        let may_run = matches!(file.kind, FileKind::Executable | FileKind::Script);
         zip.start_file(
             name,
             SimpleFileOptions::default().unix_permissions(if may_run { 0o755 } else { 0o644 }),
@@ -146,22 +147,23 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
 fn grade(
     session: &StudentSession,
     archive: &Path,
-    on_event: OnEvent,
-) -> Result<Visible<Results>, Refusal> {
+    on_event: ProgressCallback,
+) -> Result<Redacted<GradingResults>, StudentCommandError> {
     let grader = &session.grader;
-    let folder = || grader.host.workspace.folder().map_err(Fault::from);
+    let folder = || grader.host.workspace.folder().map_err(GraderFault::from);
     let (class, out) = (folder()?, folder()?);
     fs::copy(archive, class.path().join(archive.file_name().unwrap_or_default()))
-        .map_err(Fault::from)?;
+        .map_err(GraderFault::from)?;
     let class =
         intake::read(class.path(), &session.course, &Default::default(), &grader.host.workspace)?;
-    let (store, prepared) = (Store::open(out.path())?, grader.prepare(session.course.clone())?);
+    let (store, prepared) =
+        (ResultsFolder::open(out.path())?, grader.prepare(session.course.clone())?);
     let mut results = grader.collect_evidence(
         &prepared,
         &class,
-        &Cache { store: &store, key: None, is_fresh: true },
+        &CaseResultCache { store: &store, key: None, is_fresh: true },
         on_event,
     )?;
     crate::score::score_all(&mut results, &[]);
-    Ok(Visible::results(results, Audience::Student))
+    Ok(Redacted::results(results, ReportAudience::Student))
 }

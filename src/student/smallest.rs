@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::time::{Duration, Instant};
 
-use super::Shown;
-use crate::build::Build;
-use crate::course::{Case, Exercise, Test, Text};
+use super::ShownFailure;
+use crate::build::FinishedBuild;
+use crate::course::{Exercise, FileOrInlineText, Test, TestCase};
 use crate::judge::Verdict;
-use crate::run::{Context, Grader, Sandboxes};
+use crate::run::{Grader, GradingContext, WorkerSandboxes};
 
 const TIME: Duration = Duration::from_secs(1);
 
@@ -26,13 +26,13 @@ fn attempts(largest: u32) -> impl Iterator<Item = (u32, u32)> {
 /// the test whose case would be shown otherwise.
 pub fn search(
     grader: &Grader,
-    context: &Context,
+    context: &GradingContext,
     exercise: &Exercise,
     failed: usize,
-    build: &Build,
+    build: &FinishedBuild,
     to_beat: usize,
-    sandboxes: &mut Sandboxes,
-) -> Option<(Shown, Vec<u8>)> {
+    sandboxes: &mut WorkerSandboxes,
+) -> Option<(ShownFailure, Vec<u8>)> {
     // Generated inputs are meant for the settings of a test that has some.
     let is_open_and_generated = |test: &Test| {
         test.generate.is_some()
@@ -50,10 +50,10 @@ pub fn search(
         (grader.generator(course, exercise).ok()??, grader.reference(course, exercise).ok()??);
     let folder = grader.host.workspace.folder().ok()?;
     let [input_file, answer_file] = ["input", "answer"].map(|name| folder.path().join(name));
-    let case = Case {
-        input: Some(Text::File(input_file.clone())),
-        answer: Some(Text::File(answer_file.clone())),
-        ..Case::default()
+    let case = TestCase {
+        input: Some(FileOrInlineText::File(input_file.clone())),
+        answer: Some(FileOrInlineText::File(answer_file.clone())),
+        ..TestCase::default()
     };
     let (start, mut seen, mut too_large) = (Instant::now(), HashSet::new(), 0);
     for (seed, size) in attempts(test.generate.map_or(u32::MAX, |it| it.size)) {
@@ -67,7 +67,7 @@ pub fn search(
         }
         let _ = [&input_file, &answer_file].map(fs::remove_file);
         fs::write(&input_file, &input).ok()?;
-        let unanswered = Case { answer: None, ..case.clone() };
+        let unanswered = TestCase { answer: None, ..case.clone() };
         fs::write(&answer_file, reference.output(test, &unanswered, &mut sandboxes.course).ok()?)
             .ok()?;
         let record =
@@ -77,7 +77,12 @@ pub fn search(
         {
             failure.cut_for_student();
             return Some((
-                Shown { test: place, case: None, verdict: record.verdict, failure: *failure },
+                ShownFailure {
+                    test: place,
+                    case: None,
+                    verdict: record.verdict,
+                    failure: *failure,
+                },
                 input,
             ));
         }

@@ -6,17 +6,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::target::find;
-use super::{Refusal, StudentSession};
-use crate::course::{Exercise, Overlay};
+use super::{StudentCommandError, StudentSession};
+use crate::course::{Exercise, FileOverlay};
 use crate::input::write_new_file;
-use crate::languages::{File, Kind};
-use crate::sandbox::Fault;
+use crate::languages::{File, FileKind};
+use crate::sandbox::GraderFault;
 use crate::sentences::commands as say;
 use crate::text::{file_name, list, normalize_name};
 
 /// Paths are relative to the student's folder.
 #[derive(Debug, Default)]
-pub struct Started {
+pub struct StartedExercise {
     pub exercise: String,
     pub folder: PathBuf,
     pub statement: Option<PathBuf>,
@@ -28,10 +28,10 @@ pub fn start(
     session: &StudentSession,
     name: &str,
     language: Option<&str>,
-) -> Result<Started, Refusal> {
+) -> Result<StartedExercise, StudentCommandError> {
     let exercises = &session.course.exercises;
     if exercises[0].protected.is_some() {
-        return Err(Refusal::Said(say::lab_is_the_starter()));
+        return Err(StudentCommandError::Said(say::lab_is_the_starter()));
     }
     let place = find(
         name.trim_end_matches('/'),
@@ -50,18 +50,22 @@ pub fn start(
         .provided
         .iter()
         .filter(|it| it.language.is_none() || it.language.as_deref() == language);
-    let lists = starter.into_iter().chain(provided).map(|overlay| overlay.files().map_err(Fault));
+    let lists =
+        starter.into_iter().chain(provided).map(|overlay| overlay.files().map_err(GraderFault));
     let mut files = lists.collect::<Result<Vec<_>, _>>()?.concat();
     if let Some((own, _)) =
         existing.filter(|(own, _)| !files.iter().any(|file| folder.join(&file.path) == *own))
     {
-        return Err(Refusal::Said(say::already_started(&exercise.name, &own.to_string_lossy())));
+        return Err(StudentCommandError::Said(say::already_started(
+            &exercise.name,
+            &own.to_string_lossy(),
+        )));
     }
     let statement = exercise
         .statement
         .as_deref()
         .map(|path| File::at(path, path.file_name().unwrap_or_default().into()));
-    let mut started = Started {
+    let mut started = StartedExercise {
         exercise: exercise.name.clone(),
         statement: statement.as_ref().map(|it| folder.join(&it.path)),
         folder,
@@ -71,11 +75,11 @@ pub fn start(
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(file.path.clone()));
     let unwritable = |path: &Path, cause: io::Error| {
-        Refusal::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
+        StudentCommandError::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
     };
     fs::create_dir_all(session.folder.join(&started.folder))
         .map_err(|cause| unwritable(&started.folder, cause))?;
-    for file in files.iter().filter(|file| file.kind != Kind::EmptyFolder) {
+    for file in files.iter().filter(|file| file.kind != FileKind::EmptyFolder) {
         let path = started.folder.join(&file.path);
         let is_new = fs::read(&file.origin)
             .and_then(|contents| write_new_file(&session.folder.join(&path), &contents))
@@ -91,7 +95,7 @@ fn existing_source(session: &StudentSession, place: usize) -> Option<(PathBuf, &
     let sources = work.candidates().iter().find(|candidate| !candidate.is_stray)?;
     let name = normalize_name(&session.course.exercises[place].name);
     let own = sources.own_files.iter().filter_map(|file| match file.kind {
-        Kind::Source(language) => Some((file, language.key)),
+        FileKind::Source(language) => Some((file, language.key)),
         _ => None,
     });
     own.min_by_key(|(file, _)| normalize_name(&file.stem()) != name)
@@ -102,15 +106,15 @@ fn existing_source(session: &StudentSession, place: usize) -> Option<(PathBuf, &
 fn starter<'a>(
     exercise: &'a Exercise,
     language: Option<&str>,
-) -> Result<Option<&'a Overlay>, Refusal> {
+) -> Result<Option<&'a FileOverlay>, StudentCommandError> {
     let starters = &exercise.starters;
-    let fits = |starter: &&Overlay| {
+    let fits = |starter: &&FileOverlay| {
         language.is_none() || starter.language.is_none() || starter.language.as_deref() == language
     };
     match (starters.iter().find(fits), language) {
         (None, Some(language)) if !starters.is_empty() => {
             let offered = list(starters.iter().filter_map(|starter| starter.language.as_deref()));
-            Err(Refusal::Said(say::no_such_starter(&exercise.name, language, &offered)))
+            Err(StudentCommandError::Said(say::no_such_starter(&exercise.name, language, &offered)))
         }
         (found, _) => Ok(found),
     }

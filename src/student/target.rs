@@ -2,24 +2,24 @@
 
 use std::path::Path;
 
-use super::Refusal;
+use super::StudentCommandError;
 use crate::course::Course;
 use crate::sentences::commands as say;
 use crate::text::{normalize_name, suggest};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Target {
+pub struct CheckTarget {
     pub exercise: usize,
     pub test: Option<usize>,
 }
 
-impl Target {
+impl CheckTarget {
     /// As [`parse`](Self::parse), but the path of a file, which a shell completes, stands for its
     /// exercise or else for all the work.
     pub fn read<'a>(
         text: &'a str,
         course: &Course,
-    ) -> Result<Option<(Self, Option<&'a str>)>, Refusal> {
+    ) -> Result<Option<(Self, Option<&'a str>)>, StudentCommandError> {
         Self::parse(text, course).map(Some).or_else(|refusal| {
             let exercise = Self::parse(split(text.trim_start_matches("./")).0, course).ok();
             if Path::new(text).exists() { Ok(exercise) } else { Err(refusal) }
@@ -28,7 +28,10 @@ impl Target {
 
     /// The target, and the name of its case. Generated cases are known only later, so that is not
     /// looked up here. A course of one exercise may leave its name out.
-    fn parse<'a>(text: &'a str, course: &Course) -> Result<(Self, Option<&'a str>), Refusal> {
+    fn parse<'a>(
+        text: &'a str,
+        course: &Course,
+    ) -> Result<(Self, Option<&'a str>), StudentCommandError> {
         let text = text.trim_start_matches("./").trim_end_matches('/');
         let (first, rest) = split(text);
         let names = course.exercises.iter().map(|exercise| &*exercise.name);
@@ -55,7 +58,7 @@ impl Target {
         let tests = &course.exercises[exercise].tests;
         let test = find(test, tests.iter().map(|test| &*test.name), say::unknown_test)?;
         if case.is_some() && tests[test].hidden {
-            return Err(Refusal::Said(say::test_is_hidden(&tests[test].name)));
+            return Err(StudentCommandError::Said(say::test_is_hidden(&tests[test].name)));
         }
         Ok((Self { exercise, test: Some(test) }, case))
     }
@@ -70,10 +73,10 @@ pub fn find<'a>(
     name: &str,
     known: impl Iterator<Item = &'a str>,
     unknown: fn(&str, &str) -> String,
-) -> Result<usize, Refusal> {
+) -> Result<usize, StudentCommandError> {
     let known: Vec<&str> = known.collect();
     known
         .iter()
         .position(|other| normalize_name(other) == normalize_name(name))
-        .ok_or_else(|| Refusal::Said(unknown(name, &suggest(name, &known))))
+        .ok_or_else(|| StudentCommandError::Said(unknown(name, &suggest(name, &known))))
 }

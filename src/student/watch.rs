@@ -4,7 +4,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::StudentSession;
-use crate::digest::Digest;
+use crate::digest::ContentHasher;
 
 /// How often the files are polled. Polling works on every file system, and file events do not.
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
@@ -12,7 +12,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(150);
 impl StudentSession {
     /// Returns a hash that changes whenever a file of the student's, or of their CMake lab, changes.
     pub fn files_state(&self) -> String {
-        let mut digest = Digest::default();
+        let mut digest = ContentHasher::default();
         for file in self.work().map(|work| work.files).unwrap_or_default() {
             let is_an_editors = file.name().starts_with(['.', '#']) || file.name().ends_with('~');
             if !is_an_editors {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustix::process::{Pid, test_kill_process};
 
-use crate::limits::{Limits, MB};
+use crate::limits::{MB, ResourceLimits};
 
 const MOUNT: &str = "/sys/fs/cgroup";
 const PREFIX: &str = "gradekit-";
@@ -115,7 +115,7 @@ impl Cgroup {
         folders
     }
 
-    pub fn limit(&self, limits: &Limits) {
+    pub fn limit(&self, limits: &ResourceLimits) {
         // Files count toward the cgroup's memory when the temporary folder is in RAM.
         let memory = (limits.memory_bytes * 3 / 2 + limits.scratch_bytes + 256 * MB).to_string();
         // Write errors are ignored. Only one of the two memory limit files exists, and if the

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use super::{Ending, Fault, Outcome, Resource};
-use crate::limits::{Limits, MB};
+use super::{GraderFault, ProgramTermination, Resource, RunOutcome};
+use crate::limits::{MB, ResourceLimits};
 
 const PINNED_RETRIES: usize = 4;
 
 /// Returns the CPU time at which a program is killed, which is somewhat above its limit. Shared
 /// cores and caches inflate CPU time, so a program that finishes within this margin is run again.
-pub fn cpu_cutoff(limits: &Limits) -> Duration {
+pub fn cpu_cutoff(limits: &ResourceLimits) -> Duration {
     limits.cpu + (limits.cpu / 2).min(Duration::from_secs(5))
 }
 
@@ -20,21 +20,25 @@ pub fn cpu_cutoff(limits: &Limits) -> Duration {
 /// the program ended. The argument of `run` says whether to pin the program to one CPU.
 pub fn run_with_retries(
     run_lock: &RwLock<()>,
-    limits: &Limits,
-    mut run: impl FnMut(bool) -> Result<Outcome, Fault>,
-) -> Result<Outcome, Fault> {
+    limits: &ResourceLimits,
+    mut run: impl FnMut(bool) -> Result<RunOutcome, GraderFault>,
+) -> Result<RunOutcome, GraderFault> {
     let shared = || run_lock.read().unwrap_or_else(PoisonError::into_inner);
     let first = {
         let _shared_lock = shared();
         run(false)?
     };
     let needs_exclusive = match first.ending {
-        Ending::Exceeded(Resource::Cpu) if first.cpu < cpu_cutoff(limits) => true,
-        Ending::Signalled(libc::SIGKILL) => true,
+        ProgramTermination::Exceeded(Resource::Cpu) if first.cpu < cpu_cutoff(limits) => true,
+        ProgramTermination::Signalled(libc::SIGKILL) => true,
         // Load from other jobs cannot make a program sleep, so a rerun after a wall timeout does
         // not need the machine to itself.
-        Ending::Exceeded(Resource::Wall) => false,
-        Ending::Exited(_) | Ending::Signalled(_) if first.was_interrupted => true,
+        ProgramTermination::Exceeded(Resource::Wall) => false,
+        ProgramTermination::Exited(_) | ProgramTermination::Signalled(_)
+            if first.was_interrupted =>
+        {
+            true
+        }
         _ => return Ok(first),
     };
     let _exclusive_lock =
@@ -44,7 +48,11 @@ pub fn run_with_retries(
     // Even on a pinned CPU, a timer signal can interrupt a system call just before the seccomp
     // supervisor receives it, so retry a few times.
     for _ in 0..PINNED_RETRIES {
-        if !again.was_interrupted || matches!(again.ending, Ending::Exited(0) | Ending::Exceeded(_))
+        if !again.was_interrupted
+            || matches!(
+                again.ending,
+                ProgramTermination::Exited(0) | ProgramTermination::Exceeded(_)
+            )
         {
             break;
         }
@@ -55,15 +63,19 @@ pub fn run_with_retries(
 
 /// Returns whether a forked run came so close to its CPU or memory limit that it might have
 /// exceeded the limit if it had started its own interpreter.
-pub fn fork_was_near_limit(outcome: &Outcome, limits: &Limits) -> bool {
+pub fn fork_was_near_limit(outcome: &RunOutcome, limits: &ResourceLimits) -> bool {
     outcome.was_forked
-        && !matches!(outcome.ending, Ending::Exceeded(_))
+        && !matches!(outcome.ending, ProgramTermination::Exceeded(_))
         && (outcome.cpu + Duration::from_millis(200) > limits.cpu
             || outcome.peak_memory + 32 * MB > limits.memory_bytes)
 }
 
 /// Returns an error if the disk is nearly full, because that may be why the program failed.
-pub fn check_disk_space(outcome: &Outcome, limits: &Limits, workspace: &Path) -> Result<(), Fault> {
+pub fn check_disk_space(
+    outcome: &RunOutcome,
+    limits: &ResourceLimits,
+    workspace: &Path,
+) -> Result<(), GraderFault> {
     let reports_full_disk =
         |output: &Vec<u8>| memchr::memmem::find(output, b"No space left on device").is_some();
     // A program may delete its half-written files, so a disk that was full during the run can have

@@ -8,8 +8,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::warden_client::LiveStreams;
-use super::{Ending, Fault, Invocation, Outcome, Program, Resource, Sandbox, confirm};
-use crate::limits::Limits;
+use super::{
+    GraderFault, ProgramInvocation, ProgramTermination, Resource, RunOutcome, RunnableProgram,
+    Sandbox, confirm,
+};
+use crate::limits::ResourceLimits;
 
 const KEPT_BYTES: usize = 2000;
 /// How long to wait for the interactor after the student's program fails. If the interactor rejects
@@ -19,17 +22,17 @@ const REJECTION_GRACE_PERIOD: Duration = Duration::from_millis(100);
 const RELAY_DELAY: Duration = Duration::from_millis(1);
 
 pub struct ConversationOutcome {
-    pub program: Outcome,
-    pub partner: Outcome,
+    pub program: RunOutcome,
+    pub partner: RunOutcome,
     /// Whether the partner program (the interactor) ended before it could have noticed that the
     /// tested program had ended.
     pub partner_ended_first: bool,
-    pub transcript: Transcript,
+    pub transcript: ConversationTranscript,
 }
 
 /// The most recent messages that the two programs exchanged.
 #[derive(Default)]
-pub struct Transcript {
+pub struct ConversationTranscript {
     /// Each entry is a flag and a message. The flag is true if the tested program sent the message,
     /// and false if its partner did.
     pub pieces: VecDeque<(bool, Vec<u8>)>,
@@ -39,7 +42,7 @@ pub struct Transcript {
     messages: u32,
 }
 
-impl Transcript {
+impl ConversationTranscript {
     fn add(&mut self, is_from_program: bool, message: &[u8]) {
         let kept = &message[..message.len().min(KEPT_BYTES)];
         self.pieces.push_back((is_from_program, kept.into()));
@@ -52,15 +55,18 @@ impl Transcript {
 }
 
 /// One of the two programs in an interactive run, with its sandbox and its invocation.
-pub struct Party<'a, 'host> {
+pub struct ConversationSide<'a, 'host> {
     pub sandbox: &'a mut Sandbox<'host>,
-    pub program: &'a Arc<Program>,
-    pub invocation: Invocation<'a>,
+    pub program: &'a Arc<RunnableProgram>,
+    pub invocation: ProgramInvocation<'a>,
 }
 
 /// Runs `program` interactively with `partner`. If `program` may have timed out because `partner`
 /// was slow, the run is repeated with a longer wall limit.
-pub fn converse(mut program: Party, mut partner: Party) -> Result<ConversationOutcome, Fault> {
+pub fn converse(
+    mut program: ConversationSide,
+    mut partner: ConversationSide,
+) -> Result<ConversationOutcome, GraderFault> {
     let (host, limits) = (program.sandbox.host, program.invocation.limits);
     let _permit = program.sandbox.acquire_permit(program.program, &program.invocation);
     let mut last = None;
@@ -71,12 +77,16 @@ pub fn converse(mut program: Party, mut partner: Party) -> Result<ConversationOu
         confirm::run_with_retries(&host.run_lock, &limits, |is_pinned| {
             let conversation = last.insert(converse_once(&mut program, &mut partner, is_pinned)?);
             let is_decided = conversation.partner_ended_first
-                && conversation.partner.ending == Ending::Exited(super::REJECTED);
-            let ending = if is_decided { Ending::Exited(0) } else { conversation.program.ending };
-            Ok(Outcome { ending, stdout: Vec::new(), ..conversation.program.clone() })
+                && conversation.partner.ending == ProgramTermination::Exited(super::REJECTED);
+            let ending = if is_decided {
+                ProgramTermination::Exited(0)
+            } else {
+                conversation.program.ending
+            };
+            Ok(RunOutcome { ending, stdout: Vec::new(), ..conversation.program.clone() })
         })?;
         let was_kept_waiting = last.as_ref().is_some_and(|conversation| {
-            conversation.program.ending == Ending::Exceeded(Resource::Wall)
+            conversation.program.ending == ProgramTermination::Exceeded(Resource::Wall)
                 && !conversation.partner_ended_first
                 && conversation.partner.cpu + RELAY_DELAY * conversation.transcript.messages
                     > program.invocation.limits.wall / 4
@@ -85,21 +95,21 @@ pub fn converse(mut program: Party, mut partner: Party) -> Result<ConversationOu
             break;
         }
     }
-    last.ok_or_else(|| Fault("the conversation did not take place: grade again".into()))
+    last.ok_or_else(|| GraderFault("the conversation did not take place: grade again".into()))
 }
 
 /// Extends the partner's wall limit, because the partner is blocked for as long as the tested
 /// program computes or sleeps.
-fn partner_limits(program: &Limits, own: Limits) -> Limits {
-    Limits { wall: own.wall + program.wall + program.cpu * 20, ..own }
+fn partner_limits(program: &ResourceLimits, own: ResourceLimits) -> ResourceLimits {
+    ResourceLimits { wall: own.wall + program.wall + program.cpu * 20, ..own }
 }
 
 fn converse_once(
-    program: &mut Party,
-    partner: &mut Party,
+    program: &mut ConversationSide,
+    partner: &mut ConversationSide,
     is_pinned: bool,
-) -> Result<ConversationOutcome, Fault> {
-    let transcript = Mutex::new(Transcript::default());
+) -> Result<ConversationOutcome, GraderFault> {
+    let transcript = Mutex::new(ConversationTranscript::default());
     let has_ended = Mutex::new(false);
     let ((to_program, program_input), (to_partner, partner_input)) = (channel(), channel());
     let relay = |is_from_program: bool, to: &Sender<Vec<u8>>, message: &[u8]| {
@@ -134,7 +144,7 @@ fn converse_once(
         };
         let own =
             program.sandbox.run_once(program.program, program.invocation, is_pinned, Some(live));
-        if own.as_ref().is_ok_and(|outcome| outcome.ending != Ending::Exited(0)) {
+        if own.as_ref().is_ok_and(|outcome| outcome.ending != ProgramTermination::Exited(0)) {
             let _ = partner_is_done.recv_timeout(REJECTION_GRACE_PERIOD);
         }
         mark_ended();

@@ -7,19 +7,19 @@ use std::sync::RwLock;
 use super::access::ReadAccess;
 use super::cgroup::{self, Cgroup};
 use super::hidden_case_gate::HiddenCaseGate;
-use super::trial::{self, Trial};
+use super::trial::{self, SandboxSelfTestResult};
 use super::warden::landlock_abi;
-use super::{Fault, Protections, Sandbox, Workspace};
-use crate::shortcuts::Shortcuts;
+use super::{GraderFault, Sandbox, SandboxProtections, TempWorkspace};
+use crate::shortcuts::SpeedOptimizations;
 use gradekit_text::list;
 
 #[derive(Debug)]
-pub struct Host {
-    pub workspace: Workspace,
+pub struct SandboxHost {
+    pub workspace: TempWorkspace,
     /// The path of the running gradekit executable.
     pub binary: PathBuf,
-    pub shortcuts: Shortcuts,
-    pub(super) protections: Protections,
+    pub shortcuts: SpeedOptimizations,
+    pub(super) protections: SandboxProtections,
     pub(super) access: ReadAccess,
     /// Every run holds this lock for reading. A rerun that needs the machine to itself holds it for
     /// writing.
@@ -35,12 +35,12 @@ pub struct CannotConfine {
     pub fix: &'static str,
 }
 
-impl Host {
+impl SandboxHost {
     /// Creates a host that applies only resource limits until [`confine`](Self::confine) is called.
-    pub fn new() -> Result<Self, Fault> {
-        let workspace = Workspace::create().map_err(|cause| {
+    pub fn new() -> Result<Self, GraderFault> {
+        let workspace = TempWorkspace::create().map_err(|cause| {
             let place = std::env::temp_dir();
-            Fault(format!(
+            GraderFault(format!(
                 "cannot work in {}: {cause}; set TMPDIR to another folder",
                 place.display()
             ))
@@ -48,15 +48,15 @@ impl Host {
         cgroup::remove_abandoned();
         let binary =
             std::env::current_exe().and_then(|path| path.canonicalize()).map_err(|cause| {
-                Fault(format!(
+                GraderFault(format!(
                     "gradekit cannot find its own binary ({cause}): mount /proc, and run it again"
                 ))
             })?;
-        let (protections, access) = (Protections::default(), ReadAccess::new());
+        let (protections, access) = (SandboxProtections::default(), ReadAccess::new());
         let mut host = Self {
             workspace,
             binary,
-            shortcuts: Shortcuts::from_environment(),
+            shortcuts: SpeedOptimizations::from_environment(),
             protections,
             access,
             run_lock: RwLock::new(()),
@@ -75,11 +75,13 @@ impl Host {
 
     /// Enables the best set of protections that passes the sandbox's self-test, and returns the
     /// test's results. If no set passes, the host keeps applying only resource limits.
-    pub fn confine(&mut self) -> Result<Vec<Trial>, CannotConfine> {
+    pub fn confine(&mut self) -> Result<Vec<SandboxSelfTestResult>, CannotConfine> {
         let mut causes = Vec::new();
-        for candidate in Protections::candidates() {
-            self.protections =
-                Protections { cgroups: candidate.cgroups && Cgroup::is_granted(), ..candidate };
+        for candidate in SandboxProtections::candidates() {
+            self.protections = SandboxProtections {
+                cgroups: candidate.cgroups && Cgroup::is_granted(),
+                ..candidate
+            };
             let mut tried = trial::run(self);
             if tried.is_err() && std::mem::take(&mut self.protections.cgroups) {
                 tried = trial::run(self);
@@ -90,12 +92,13 @@ impl Host {
                     "it is not true that a program {}",
                     list(trials.iter().filter(|trial| !trial.held).map(|trial| trial.promise))
                 ),
-                Err(Fault(cause)) => cause,
+                Err(GraderFault(cause)) => cause,
             };
             causes.push(format!("with {}, {cause}", self.protections));
         }
-        self.protections = Protections::default();
-        let lacks_landlock = Protections::candidates().iter().all(Protections::needs_view);
+        self.protections = SandboxProtections::default();
+        let lacks_landlock =
+            SandboxProtections::candidates().iter().all(SandboxProtections::needs_view);
         let fix = match (cfg!(target_os = "linux"), lacks_landlock) {
             (false, _) => "grade on Linux, such as in CI or a virtual machine",
             (true, true) if landlock_abi() == 0 => {
@@ -113,7 +116,7 @@ impl Host {
         Err(CannotConfine { cause: causes.join("; "), fix })
     }
 
-    pub fn protections(&self) -> Protections {
+    pub fn protections(&self) -> SandboxProtections {
         self.protections
     }
 
@@ -129,7 +132,7 @@ impl Host {
 
     /// Returns how many programs can run in parallel, given the number of cores and that each
     /// program needs `memory_bytes` of memory.
-    pub fn fitting_jobs(memory_bytes: u64) -> usize {
+    pub fn max_parallel_jobs(memory_bytes: u64) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         cgroup::available_memory()
             .map_or(cores, |available| cores.min((available / memory_bytes.max(1)) as usize))

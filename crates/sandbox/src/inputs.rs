@@ -9,7 +9,7 @@ use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 
-use super::Invocation;
+use super::ProgramInvocation;
 
 /// The name of the file that holds the program's standard input.
 pub const STDIN: &str = "stdin";
@@ -59,7 +59,7 @@ impl InputFiles {
         Ok(reader)
     }
 
-    pub fn write(&mut self, invocation: Invocation) -> io::Result<()> {
+    pub fn write(&mut self, invocation: ProgramInvocation) -> io::Result<()> {
         for name in invocation.files.iter().map(|(name, _)| *name).chain([STDIN]) {
             if let Entry::Vacant(place) = self.files.entry(name) {
                 place.insert((File::create(self.folder.join(name))?, 0));

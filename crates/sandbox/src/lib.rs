@@ -1,4 +1,4 @@
-//! Runs a [`Program`] in a sandbox with resource limits, and reports its [`Outcome`].
+//! Runs a [`RunnableProgram`] in a sandbox with resource limits, and reports its [`RunOutcome`].
 //!
 //! Each [`Sandbox`] controls a helper process called the warden. The warden starts the program,
 //! monitors its whole process tree and kills the tree at the end. If the grader is killed, the
@@ -32,15 +32,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::conversation::{Party, converse};
-pub use self::host::{CannotConfine, Host};
-pub use self::protections::Protections;
-pub use self::refusal::Refusal;
-pub use self::trial::{PROBE_COMMAND, Trial, probe};
+pub use self::conversation::{ConversationSide, converse};
+pub use self::host::{CannotConfine, SandboxHost};
+pub use self::protections::SandboxProtections;
+pub use self::refusal::DeniedOperation;
+pub use self::trial::{PROBE_COMMAND, SandboxSelfTestResult, probe};
 pub use self::warden::serve as serve_warden;
 use self::warden_client::{LiveStreams, WardenClient};
-pub use self::workspace::{Folder, Workspace, lock_soon};
-use crate::limits::{Limits, Used};
+pub use self::workspace::{TempFolder, TempWorkspace, lock_with_retry};
+use crate::limits::{ResourceLimits, ResourceUsage};
 
 /// The hidden subcommand that runs the gradekit binary as the sandbox's helper process, the warden.
 pub const WARDEN_COMMAND: &str = "__warden";
@@ -53,7 +53,7 @@ pub const REJECTED: i32 = 43;
 /// A placeholder in a program's arguments and environment, replaced by the scratch folder's path.
 pub const SCRATCH: &str = "{scratch}";
 /// A placeholder in a program's arguments, replaced by the path of the folder that holds
-/// [`Invocation::files`].
+/// [`ProgramInvocation::files`].
 pub const INPUTS: &str = "{inputs}";
 /// A placeholder that is replaced by the largest size, in megabytes, that a garbage-collected heap
 /// can have within the memory limit.
@@ -61,7 +61,7 @@ pub const HEAP_MB: &str = "{heap_mb}";
 
 /// A command to run in the sandbox, with its environment and the files that it may access.
 #[derive(Debug, Clone)]
-pub struct Program {
+pub struct RunnableProgram {
     pub command: Vec<String>,
     pub env: Vec<(String, String)>,
     /// Paths that the program may read in addition to the system's files, its `home` and its input.
@@ -72,7 +72,7 @@ pub struct Program {
     /// The folder with the program's own files. This path is removed from the program's output,
     /// which keeps snapshots stable.
     pub home: PathBuf,
-    pub start: Start,
+    pub start: WorkingFolderMode,
     /// Whether the command runs a Python script. Such a program can start faster by forking an
     /// interpreter that is already running.
     pub is_python_script: bool,
@@ -80,7 +80,7 @@ pub struct Program {
 
 /// Chooses the working folder that a program starts in.
 #[derive(Debug, Clone)]
-pub enum Start {
+pub enum WorkingFolderMode {
     /// The program starts in `folder`, inside a scratch copy of `files`. The copy is restored
     /// before each run.
     InCopy { files: PathBuf, folder: PathBuf },
@@ -89,7 +89,7 @@ pub enum Start {
     InPlace(PathBuf),
 }
 
-impl Start {
+impl WorkingFolderMode {
     /// Returns the working folder of a test case, relative to the scratch folder.
     fn working_subfolder(&self) -> &std::path::Path {
         match self {
@@ -101,7 +101,7 @@ impl Start {
 
 /// The arguments, input and limits for one run of a program.
 #[derive(Debug, Clone, Copy)]
-pub struct Invocation<'a> {
+pub struct ProgramInvocation<'a> {
     pub args: &'a [String],
     pub stdin: &'a [u8],
     /// Whether to simulate typing: each line of `stdin` is sent only when the program is waiting
@@ -119,12 +119,12 @@ pub struct Invocation<'a> {
     /// Whether this run is a hidden test case. Runs that are not hidden must not be able to see its
     /// command line.
     pub is_hidden: bool,
-    pub limits: Limits,
+    pub limits: ResourceLimits,
 }
 
-impl Invocation<'_> {
+impl ProgramInvocation<'_> {
     /// Returns an invocation with no arguments and no input.
-    pub fn bare(limits: Limits) -> Self {
+    pub fn bare(limits: ResourceLimits) -> Self {
         Self {
             args: &[],
             stdin: &[],
@@ -141,8 +141,8 @@ impl Invocation<'_> {
 
 /// The result of one run: how the program ended, what it printed and what resources it used.
 #[derive(Debug, Clone)]
-pub struct Outcome {
-    pub ending: Ending,
+pub struct RunOutcome {
+    pub ending: ProgramTermination,
     pub stdout: Vec<u8>,
     /// The last part of stderr. Earlier output is dropped if stderr is long.
     pub stderr: Vec<u8>,
@@ -150,10 +150,10 @@ pub struct Outcome {
     /// The peak memory use of the program's largest single process, in bytes.
     pub peak_memory: u64,
     /// The operations that the sandbox denied. Only [`Sandbox::audit`] finds every denied file.
-    pub refused: Vec<Refusal>,
+    pub refused: Vec<DeniedOperation>,
     /// Whether the program requested a single allocation larger than its memory limit. The program
     /// may have crashed because that allocation failed.
-    pub asked_too_much: bool,
+    pub requested_too_much_memory: bool,
     pub was_forked: bool,
     /// For each line of typed input, the number of bytes that the program had written to stdout
     /// when the line was sent.
@@ -162,9 +162,9 @@ pub struct Outcome {
     was_interrupted: bool,
 }
 
-impl Outcome {
-    pub fn used(&self) -> Used {
-        Used {
+impl RunOutcome {
+    pub fn used(&self) -> ResourceUsage {
+        ResourceUsage {
             cpu: self.cpu,
             memory_bytes: self.peak_memory,
             output_bytes: self.stdout.len() as u64,
@@ -174,7 +174,7 @@ impl Outcome {
 
 /// How a run ended: with an exit code, by a signal, or by exceeding a resource limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ProgramTermination {
     Exited(i32),
     Signalled(i32),
     Exceeded(Resource),
@@ -194,9 +194,9 @@ pub enum Resource {
 /// and never produces a score.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
-pub struct Fault(pub String);
+pub struct GraderFault(pub String);
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for GraderFault {
     fn from(cause: io::Error) -> Self {
         Self(match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
@@ -211,7 +211,7 @@ impl From<io::Error> for Fault {
 
 /// A sandbox that runs one program at a time.
 pub struct Sandbox<'a> {
-    host: &'a Host,
+    host: &'a SandboxHost,
     /// The connection to the helper process, which starts on first use and restarts after a fault.
     client: Option<WardenClient>,
     audit_client: Option<WardenClient>,
@@ -227,8 +227,8 @@ impl<'a> Sandbox<'a> {
     /// needed for the instructor's programs, or unless `shows_processes` is true.
     fn acquire_permit(
         &self,
-        program: &Program,
-        invocation: &Invocation,
+        program: &RunnableProgram,
+        invocation: &ProgramInvocation,
     ) -> Option<hidden_case_gate::GatePermit<'a>> {
         let is_needed = self.shows_processes() && !program.is_trusted;
         is_needed.then(|| self.host.hidden_case_gate.enter(invocation.is_hidden))
@@ -237,14 +237,14 @@ impl<'a> Sandbox<'a> {
     /// Runs a program. The run is repeated if load on the machine may have changed how it ended.
     pub fn run(
         &mut self,
-        program: &Arc<Program>,
-        invocation: Invocation,
-    ) -> Result<Outcome, Fault> {
+        program: &Arc<RunnableProgram>,
+        invocation: ProgramInvocation,
+    ) -> Result<RunOutcome, GraderFault> {
         let (host, _permit) = (self.host, self.acquire_permit(program, &invocation));
         confirm::run_with_retries(&host.run_lock, &invocation.limits, |is_pinned| {
             let outcome = self.run_once(program, invocation, is_pinned, None)?;
             if confirm::fork_was_near_limit(&outcome, &invocation.limits) {
-                let unforked = Invocation { may_fork: false, ..invocation };
+                let unforked = ProgramInvocation { may_fork: false, ..invocation };
                 self.run_once(program, unforked, is_pinned, None)
             } else {
                 Ok(outcome)
@@ -255,9 +255,9 @@ impl<'a> Sandbox<'a> {
     /// Runs a program again in audit mode, and returns the operations that the sandbox denied.
     pub fn audit(
         &mut self,
-        program: &Arc<Program>,
-        invocation: Invocation,
-    ) -> Result<Vec<Refusal>, Fault> {
+        program: &Arc<RunnableProgram>,
+        invocation: ProgramInvocation,
+    ) -> Result<Vec<DeniedOperation>, GraderFault> {
         if !self.host.protections.is_confined() {
             return Ok(Vec::new());
         }
@@ -268,26 +268,33 @@ impl<'a> Sandbox<'a> {
         let _permit = self.acquire_permit(program, &invocation);
         let _shared_lock = self.host.run_lock.read().unwrap_or_else(PoisonError::into_inner);
         // In an audit all elapsed time counts against the wall limit, so add the CPU limit to it.
-        let limits =
-            Limits { wall: invocation.limits.wall + invocation.limits.cpu, ..invocation.limits };
-        let invocation = Invocation { is_typed: false, may_fork: false, limits, ..invocation };
+        let limits = ResourceLimits {
+            wall: invocation.limits.wall + invocation.limits.cpu,
+            ..invocation.limits
+        };
+        let invocation =
+            ProgramInvocation { is_typed: false, may_fork: false, limits, ..invocation };
         let outcome = client.run(self.host, program, invocation, false, None)?;
         self.audit_client = Some(client);
         Ok(outcome.refused)
     }
 
     /// Returns an error if a full disk may have caused the run to fail.
-    pub fn check_disk(&self, outcome: &Outcome, limits: &Limits) -> Result<(), Fault> {
+    pub fn check_disk(
+        &self,
+        outcome: &RunOutcome,
+        limits: &ResourceLimits,
+    ) -> Result<(), GraderFault> {
         confirm::check_disk_space(outcome, limits, self.host.workspace.path())
     }
 
     fn run_once(
         &mut self,
-        program: &Arc<Program>,
-        invocation: Invocation,
+        program: &Arc<RunnableProgram>,
+        invocation: ProgramInvocation,
         is_pinned: bool,
         live: Option<LiveStreams>,
-    ) -> Result<Outcome, Fault> {
+    ) -> Result<RunOutcome, GraderFault> {
         let mut client = match self.client.take() {
             Some(client) => client,
             None => WardenClient::start(self.host, false)?,
@@ -298,7 +305,7 @@ impl<'a> Sandbox<'a> {
     }
 
     /// Reads a file that the last run left in its working folder, truncated to the output limit.
-    pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
-        self.client.as_ref()?.left_behind(name)
+    pub fn read_output_file(&self, name: &str) -> Option<Vec<u8>> {
+        self.client.as_ref()?.read_output_file(name)
     }
 }

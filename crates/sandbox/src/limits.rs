@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub const MB: u64 = 1 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
+pub struct ResourceLimits {
     /// The limit on the total CPU time of the program and all its descendants.
     pub cpu: Duration,
     /// The limit on time spent sleeping or blocked. Time spent waiting for a CPU does not count.
@@ -22,7 +22,7 @@ pub struct Limits {
     pub scratch_files: u64,
 }
 
-impl Limits {
+impl ResourceLimits {
     /// Returns the hard limit on processes that the kernel enforces. It is well above `processes`,
     /// so that sampling detects the excess first and the helper process has room for its threads.
     pub fn process_backstop(&self) -> u64 {
@@ -54,16 +54,16 @@ impl Limits {
 
 /// The CPU time, memory and output that one run used.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Used {
+pub struct ResourceUsage {
     pub cpu: Duration,
     pub memory_bytes: u64,
     pub output_bytes: u64,
 }
 
-impl Used {
+impl ResourceUsage {
     /// Returns the CPU time, memory and output used, each as a fraction of its limit and paired
     /// with that limit's key in `TESTS.json`.
-    pub fn shares(&self, limits: &Limits) -> [(f64, &'static str); 3] {
+    pub fn shares(&self, limits: &ResourceLimits) -> [(f64, &'static str); 3] {
         [
             (self.cpu.div_duration_f64(limits.cpu), "cpu_seconds"),
             (self.memory_bytes as f64 / limits.memory_bytes as f64, "memory_mb"),

@@ -16,10 +16,10 @@ const COMPLETE_LANDLOCK: u8 = 3;
 /// The first Landlock version that can allow moving a file to another folder, which Cargo needs.
 const USABLE_LANDLOCK: u8 = 2;
 
-/// The default is limits alone.
+/// The sandbox protections that are in force. By default, only resource limits apply.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-pub struct Protections {
+pub struct SandboxProtections {
     /// The version of Landlock whose rights are used.
     pub landlock: Option<u8>,
     pub seccomp: bool,
@@ -27,7 +27,7 @@ pub struct Protections {
     pub cgroups: bool,
 }
 
-impl Protections {
+impl SandboxProtections {
     /// Returns the sets of protections to try on this host, best first. Any set that works gives
     /// all of the sandbox's guarantees.
     pub(super) fn candidates() -> Vec<Self> {
@@ -71,7 +71,7 @@ impl Protections {
     }
 }
 
-impl fmt::Display for Protections {
+impl fmt::Display for SandboxProtections {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let others = [
             (self.seccomp, "seccomp"),

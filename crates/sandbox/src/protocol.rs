@@ -7,13 +7,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::disk_usage::DiskUsage;
-use super::{Ending, Protections, Refusal};
-use crate::limits::Limits;
+use super::{DeniedOperation, ProgramTermination, SandboxProtections};
+use crate::limits::ResourceLimits;
 
 /// The first message that the grader sends to a new helper process.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct InitMessage {
-    pub protections: Protections,
+    pub protections: SandboxProtections,
     pub cgroups: Vec<PathBuf>,
     /// A number that identifies this sandbox's processes, so that leftover ones can be killed.
     pub mark: u64,
@@ -61,12 +61,12 @@ pub struct RunSetup {
     /// The maximum total size and file count of the writable folders, including the files that were
     /// there before the run.
     pub room: DiskUsage,
-    pub limits: Limits,
+    pub limits: ResourceLimits,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunReport {
-    pub ending: Ending,
+    pub ending: ProgramTermination,
     pub cpu: Duration,
     pub peak_memory: u64,
     pub was_forked: bool,
@@ -77,7 +77,7 @@ pub struct RunReport {
 /// The facts that the seccomp supervisor recorded during one run.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct SupervisorFindings {
-    pub refused: Vec<Refusal>,
+    pub refused: Vec<DeniedOperation>,
     /// The size in bytes of the largest single allocation requested. Allocations under a gigabyte
     /// are not recorded.
     pub largest_allocation: u64,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Refusal {
+pub enum DeniedOperation {
     /// The program was denied reading a file. The path is stored as the program wrote it.
     Read(PathBuf),
     Write(PathBuf),
@@ -23,7 +23,7 @@ pub enum Refusal {
     ControlAnother,
 }
 
-impl Refusal {
+impl DeniedOperation {
     pub fn path(&self) -> Option<&PathBuf> {
         match self {
             Self::Read(path) | Self::Write(path) => Some(path),
@@ -34,7 +34,7 @@ impl Refusal {
     /// Returns keywords which, in a program's source or output, show that the program made the
     /// denied call on purpose. Language runtimes try some calls on their own; for all other calls
     /// the list is empty.
-    pub fn words_in_a_caller(&self) -> &'static [&'static str] {
+    pub fn intent_keywords(&self) -> &'static [&'static str] {
         match self {
             Self::Network => &[
                 "socket", "http", "java.net", "urllib", "requests", "tcp", "udp", "asyncio", "net.",

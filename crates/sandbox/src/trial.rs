@@ -10,8 +10,8 @@ use std::sync::Arc;
 use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{Pid, test_kill_process};
 
-use super::{Fault, Host, Invocation, Program, Start};
-use crate::limits::Limits;
+use super::{GraderFault, ProgramInvocation, RunnableProgram, SandboxHost, WorkingFolderMode};
+use crate::limits::ResourceLimits;
 
 /// The hidden subcommand that runs the gradekit binary as the sandbox's self-test program.
 pub const PROBE_COMMAND: &str = "__probe";
@@ -49,7 +49,7 @@ const CHECKS: [GuaranteeCheck; 8] = [
 
 /// The self-test result for one sandbox guarantee, such as "cannot use the network".
 #[derive(Debug, Clone, Copy)]
-pub struct Trial {
+pub struct SandboxSelfTestResult {
     pub promise: &'static str,
     pub held: bool,
 }
@@ -63,7 +63,7 @@ pub fn probe(foreign: &Path, grader: i32) -> String {
     CHECKS.iter().map(|check| if held(check) { '+' } else { '-' }).collect()
 }
 
-pub fn run(host: &Host) -> Result<Vec<Trial>, Fault> {
+pub fn run(host: &SandboxHost) -> Result<Vec<SandboxSelfTestResult>, GraderFault> {
     let (foreign, home) = (host.workspace.folder()?, host.workspace.folder()?);
     fs::write(foreign.path().join("file"), "")?;
     // Binding fails if the temporary path is too long for a socket address. The socket check then
@@ -76,18 +76,19 @@ pub fn run(host: &Host) -> Result<Vec<Trial>, Fault> {
         &std::process::id().to_string(),
     ]
     .map(String::from);
-    let program = Program {
+    let program = RunnableProgram {
         command: words.to_vec(),
         env: Vec::new(),
         readable: vec![host.binary.clone()],
         is_trusted: true,
         is_python_script: false,
         home: home.path().to_owned(),
-        start: Start::InCopy { files: home.path().to_owned(), folder: "".into() },
+        start: WorkingFolderMode::InCopy { files: home.path().to_owned(), folder: "".into() },
     };
-    let outcome = host.sandbox().run(&Arc::new(program), Invocation::bare(Limits::CASE))?;
+    let outcome =
+        host.sandbox().run(&Arc::new(program), ProgramInvocation::bare(ResourceLimits::CASE))?;
     if outcome.stdout.len() != CHECKS.len() {
-        return Err(Fault(format!(
+        return Err(GraderFault(format!(
             "a trial program did not run ({:?}): {}",
             outcome.ending,
             String::from_utf8_lossy(&outcome.stderr).trim()
@@ -96,6 +97,6 @@ pub fn run(host: &Host) -> Result<Vec<Trial>, Fault> {
     Ok(CHECKS
         .iter()
         .zip(outcome.stdout)
-        .map(|((promise, _), mark)| Trial { promise, held: mark == b'+' })
+        .map(|((promise, _), mark)| SandboxSelfTestResult { promise, held: mark == b'+' })
         .collect())
 }

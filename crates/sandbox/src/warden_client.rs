@@ -13,10 +13,13 @@ use super::inputs::{InputFiles, STDIN};
 use super::protocol::{self, InitMessage, InputMode, RunReply, RunReport, RunSetup, WardenRequest};
 use super::scratch::ScratchFolder;
 use super::warden::PYTHON_HOOK;
-use super::{Ending, Fault, Folder, HEAP_MB, Host, INPUTS, Invocation, Outcome, Program, Resource};
-use super::{Refusal, SCRATCH, Start, WARDEN_COMMAND, orphans};
-use crate::limits::{Limits, MB};
-use gradekit_text::replace;
+use super::{DeniedOperation, SCRATCH, WARDEN_COMMAND, WorkingFolderMode, orphans};
+use super::{
+    GraderFault, HEAP_MB, INPUTS, ProgramInvocation, ProgramTermination, Resource, RunOutcome,
+    RunnableProgram, SandboxHost, TempFolder,
+};
+use crate::limits::{MB, ResourceLimits};
+use bstr::ByteSlice;
 
 const STDERR_KEPT: usize = 64 << 10;
 
@@ -29,7 +32,7 @@ pub struct WardenClient {
     active_setup: Option<ActiveSetup>,
     cgroup: Option<Cgroup>,
     is_audit: bool,
-    folder: Folder,
+    folder: TempFolder,
 }
 
 /// The stdin and stdout connections of an interactive run, whose input arrives while it runs.
@@ -45,15 +48,15 @@ type OutputCallback<'a> = &'a dyn Fn(&[u8]);
 /// The configuration last sent to the helper process. It is reused while the program, the limits
 /// and the readable secrets stay the same.
 struct ActiveSetup {
-    program: Arc<Program>,
-    limits: Limits,
+    program: Arc<RunnableProgram>,
+    limits: ResourceLimits,
     readable_secrets: Vec<PathBuf>,
     writable: Vec<PathBuf>,
     room: DiskUsage,
 }
 
 impl ActiveSetup {
-    fn matches(&self, program: &Arc<Program>, invocation: Invocation) -> bool {
+    fn matches(&self, program: &Arc<RunnableProgram>, invocation: ProgramInvocation) -> bool {
         Arc::ptr_eq(&self.program, program)
             && self.limits == invocation.limits
             && self.readable_secrets == invocation.readable_secrets
@@ -61,7 +64,7 @@ impl ActiveSetup {
 }
 
 impl WardenClient {
-    pub fn start(host: &Host, is_audit: bool) -> Result<Self, Fault> {
+    pub fn start(host: &SandboxHost, is_audit: bool) -> Result<Self, GraderFault> {
         let folder = host.workspace.folder()?;
         let scratch = ScratchFolder::create(folder.path().join("scratch"))?;
         let inputs = InputFiles::create(folder.path().join("inputs"))?;
@@ -102,22 +105,22 @@ impl WardenClient {
         self.scratch.path()
     }
 
-    pub fn left_behind(&self, name: &str) -> Option<Vec<u8>> {
+    pub fn read_output_file(&self, name: &str) -> Option<Vec<u8>> {
         let ActiveSetup { program, limits, .. } = self.active_setup.as_ref()?;
         self.scratch.read(&program.start.working_subfolder().join(name), limits.output_bytes)
     }
 
     pub fn run(
         &mut self,
-        host: &Host,
-        program: &Arc<Program>,
-        invocation: Invocation,
+        host: &SandboxHost,
+        program: &Arc<RunnableProgram>,
+        invocation: ProgramInvocation,
         is_pinned: bool,
         live: Option<LiveStreams>,
-    ) -> Result<Outcome, Fault> {
+    ) -> Result<RunOutcome, GraderFault> {
         self.scratch.reset(match &program.start {
-            Start::InCopy { files, .. } => Some(files),
-            Start::InPlace(_) => None,
+            WorkingFolderMode::InCopy { files, .. } => Some(files),
+            WorkingFolderMode::InPlace(_) => None,
         })?;
         self.inputs.write(invocation)?;
         let active_setup = match self.active_setup.take() {
@@ -148,26 +151,27 @@ impl WardenClient {
         let _stream = input.map(|input| self.inputs.stream(input)).transpose()?;
         let mut outcome =
             self.exchange(&request, &invocation.limits, on_output).map_err(|cause| {
-                Fault(format!("the sandbox's helper process ended ({cause}): grade again"))
+                GraderFault(format!("the sandbox's helper process ended ({cause}): grade again"))
             })??;
 
-        if outcome.ending != Ending::Exited(0)
+        if outcome.ending != ProgramTermination::Exited(0)
             && self.cgroup.as_mut().is_some_and(Cgroup::ran_out_of_memory)
         {
-            outcome.ending = Ending::Exceeded(Resource::Memory);
+            outcome.ending = ProgramTermination::Exceeded(Resource::Memory);
         }
         self.scratch.detect_changes();
-        let wrote = !self.scratch.is_clean || matches!(program.start, Start::InPlace(_));
+        let wrote =
+            !self.scratch.is_clean || matches!(program.start, WorkingFolderMode::InPlace(_));
         // Build steps are excluded, because a compiler reports a full disk in its own output.
-        outcome.wrote_files = wrote && matches!(program.start, Start::InCopy { .. });
+        outcome.wrote_files = wrote && matches!(program.start, WorkingFolderMode::InCopy { .. });
         if wrote
             && DiskUsage::of(&active_setup.writable, active_setup.room).exceeds(active_setup.room)
         {
-            outcome.ending = Ending::Exceeded(Resource::Scratch);
+            outcome.ending = ProgramTermination::Exceeded(Resource::Scratch);
         }
         self.active_setup = Some(active_setup);
         for refusal in &mut outcome.refused {
-            if let Refusal::Read(path) | Refusal::Write(path) = refusal {
+            if let DeniedOperation::Read(path) | DeniedOperation::Write(path) = refusal {
                 let bytes = self.without_paths(path.as_os_str().as_encoded_bytes().into(), program);
                 *path = String::from_utf8_lossy(&bytes).into_owned().into();
             }
@@ -179,15 +183,15 @@ impl WardenClient {
 
     fn set_up(
         &mut self,
-        host: &Host,
-        program: &Arc<Program>,
-        invocation: Invocation,
+        host: &SandboxHost,
+        program: &Arc<RunnableProgram>,
+        invocation: ProgramInvocation,
     ) -> io::Result<ActiveSetup> {
         let (limits, readable_secrets) = (invocation.limits, invocation.readable_secrets.to_vec());
         let mut writable = vec![self.scratch().to_owned()];
         let folder = match &program.start {
-            Start::InCopy { folder, .. } => self.scratch().join(folder),
-            Start::InPlace(folder) => {
+            WorkingFolderMode::InCopy { folder, .. } => self.scratch().join(folder),
+            WorkingFolderMode::InPlace(folder) => {
                 writable.push(program.home.clone());
                 folder.clone()
             }
@@ -203,7 +207,7 @@ impl WardenClient {
             folder,
             stdin: self.inputs.folder.join(STDIN),
             is_audit: self.is_audit,
-            merge_output: matches!(program.start, Start::InPlace(_)),
+            merge_output: matches!(program.start, WorkingFolderMode::InPlace(_)),
             readable: [shared, own, readable_secrets.clone()].concat(),
             writable: writable.clone(),
             room,
@@ -213,7 +217,7 @@ impl WardenClient {
         Ok(ActiveSetup { program: Arc::clone(program), limits, readable_secrets, writable, room })
     }
 
-    fn expand(&self, word: &str, limits: &Limits) -> String {
+    fn expand(&self, word: &str, limits: &ResourceLimits) -> String {
         if !word.contains('{') {
             return word.to_owned();
         }
@@ -228,9 +232,9 @@ impl WardenClient {
     fn exchange(
         &mut self,
         request: &WardenRequest,
-        limits: &Limits,
+        limits: &ResourceLimits,
         on_output: Option<OutputCallback>,
-    ) -> io::Result<Result<Outcome, Fault>> {
+    ) -> io::Result<Result<RunOutcome, GraderFault>> {
         protocol::write_message(&mut self.requests, request)?;
         self.requests.flush()?;
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
@@ -254,18 +258,18 @@ impl WardenClient {
                 }
             }
         };
-        Ok(reply.map_err(Fault).map(
+        Ok(reply.map_err(GraderFault).map(
             |RunReport { ending, cpu, peak_memory, was_forked, typed_at, findings }| {
                 self.scratch.is_clean &= !findings.touched_files;
-                let asked_too_much = findings.largest_allocation > limits.memory_bytes;
-                Outcome {
+                let requested_too_much_memory = findings.largest_allocation > limits.memory_bytes;
+                RunOutcome {
                     ending,
                     stdout,
                     stderr,
                     cpu,
                     peak_memory,
                     refused: findings.refused,
-                    asked_too_much,
+                    requested_too_much_memory,
                     wrote_files: false,
                     was_forked,
                     typed_at,
@@ -276,22 +280,22 @@ impl WardenClient {
     }
 
     /// Removes the temporary folders' paths from the output, because they differ from run to run.
-    fn without_paths(&self, mut output: Vec<u8>, program: &Program) -> Vec<u8> {
+    fn without_paths(&self, mut output: Vec<u8>, program: &RunnableProgram) -> Vec<u8> {
         let workspace =
             program.home.parent().unwrap_or(&program.home).as_os_str().as_encoded_bytes();
         if memchr::memmem::find(&output, workspace).is_none() {
             return output;
         }
         let (working, sources): (PathBuf, _) = match &program.start {
-            Start::InCopy { files, folder } => {
+            WorkingFolderMode::InCopy { files, folder } => {
                 (self.scratch().join(folder).components().collect(), files)
             }
-            Start::InPlace(folder) => (folder.clone(), folder),
+            WorkingFolderMode::InPlace(folder) => (folder.clone(), folder),
         };
         for folder in [&working, self.scratch(), &self.inputs.folder, sources, &program.home] {
             let folder = folder.to_string_lossy();
-            output = replace(output, format!("{folder}/").as_bytes(), b"");
-            output = replace(output, folder.as_bytes(), b".");
+            output = output.replace(format!("{folder}/"), "");
+            output = output.replace(folder.as_bytes(), ".");
         }
         output
     }

@@ -11,15 +11,15 @@ use super::orphans;
 const PREFIX: &str = "gradekit-run-";
 
 #[derive(Debug)]
-pub struct Workspace {
-    folder: Folder,
+pub struct TempWorkspace {
+    folder: TempFolder,
     /// A lock on the workspace folder. The OS releases the lock when this process dies, which tells
     /// other graders that they may delete the folder.
     _lock: File,
     next: AtomicU64,
 }
 
-impl Workspace {
+impl TempWorkspace {
     /// Creates a private temporary folder, and removes any that killed graders left behind.
     pub fn create() -> io::Result<Self> {
         let temp = std::env::temp_dir().canonicalize()?;
@@ -27,7 +27,7 @@ impl Workspace {
         loop {
             let mut builder = tempfile::Builder::new();
             builder.prefix(PREFIX).rand_bytes(10).permissions(Permissions::from_mode(0o700));
-            let folder = Folder(builder.tempdir_in(&temp)?.keep());
+            let folder = TempFolder(builder.tempdir_in(&temp)?.keep());
             // Until the new folder is locked, another grader may delete it as abandoned. If that
             // happens, try again.
             match File::open(folder.path()).and_then(|lock| lock.lock().map(|()| lock)) {
@@ -46,24 +46,24 @@ impl Workspace {
 
     /// Creates an empty folder in the workspace. All these folders have paths of equal length, so a
     /// program that prints the length gives the same output every time.
-    pub fn folder(&self) -> io::Result<Folder> {
+    pub fn folder(&self) -> io::Result<TempFolder> {
         let path = self.path().join(format!("{:07}", self.next.fetch_add(1, Ordering::Relaxed)));
         fs::create_dir(&path)?;
-        Ok(Folder(path))
+        Ok(TempFolder(path))
     }
 }
 
 /// A temporary folder that is deleted when this value is dropped.
 #[derive(Debug)]
-pub struct Folder(PathBuf);
+pub struct TempFolder(PathBuf);
 
-impl Folder {
+impl TempFolder {
     pub fn path(&self) -> &Path {
         &self.0
     }
 }
 
-impl Drop for Folder {
+impl Drop for TempFolder {
     fn drop(&mut self) {
         let _ = remove(&self.0);
     }
@@ -91,12 +91,12 @@ fn remove_abandoned(temp: &Path) {
 /// Deletes a workspace if the grader that owns it has exited, or exits within two seconds.
 pub fn remove_when_abandoned(workspace: &Path) -> io::Result<()> {
     let lock = File::open(workspace)?;
-    if lock_soon(&lock) { remove(workspace) } else { Ok(()) }
+    if lock_with_retry(&lock) { remove(workspace) } else { Ok(()) }
 }
 
 /// Tries to lock a file for up to two seconds, which gives a process that was just killed time to
 /// release it. Returns false if another process still holds the lock.
-pub fn lock_soon(lock: &File) -> bool {
+pub fn lock_with_retry(lock: &File) -> bool {
     (0..200).any(|_| {
         let is_held = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
         if is_held {

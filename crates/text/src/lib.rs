@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::fmt::{Display, Write};
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -93,6 +94,9 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Orders names so that `case2` comes before `case10`.
+///
+/// Stored snapshots list their cases in this order, so it must never change. That is why no crate
+/// does this: they put punctuation in other places.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (usize, &[u8])> {
         let runs = name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit());
@@ -111,7 +115,7 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 /// text and invalid UTF-8 are shown as escapes. Newlines and tabs are kept.
 pub fn printable(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
+    for chunk in <[u8]>::utf8_chunks(bytes) {
         for letter in chunk.valid().chars() {
             let _ = match letter {
                 '\n' | '\t' | ' '..='~' => text.write_char(letter),
@@ -155,25 +159,9 @@ pub fn end_of(bytes: &[u8], limit: usize) -> String {
     format!("{}{}", if start > 0 { "…" } else { "" }, printable(&bytes[start..]))
 }
 
-/// Replaces every occurrence of `from` in `bytes` with `to`.
-pub fn replace(bytes: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
-    let mut replaced = Vec::new();
-    let mut copied = 0;
-    for at in memchr::memmem::find_iter(&bytes, from) {
-        replaced.extend_from_slice(&bytes[copied..at]);
-        replaced.extend_from_slice(to);
-        copied = at + from.len();
-    }
-    if copied == 0 {
-        return bytes;
-    }
-    replaced.extend_from_slice(&bytes[copied..]);
-    replaced
-}
-
 /// Converts every CRLF line ending in `bytes` to LF.
 pub fn unix_line_ends(bytes: Vec<u8>) -> Vec<u8> {
-    replace(bytes, b"\r\n", b"\n")
+    if bytes.contains(&b'\r') { bytes.replace("\r\n", "\n") } else { bytes }
 }
 
 /// Strips a leading UTF-8 byte-order mark from `bytes`.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Import, files_in};
+use super::{ImportedCourse, files_in};
 use crate::course::schema::TestJson;
-use crate::course::shapes::TextOr;
+use crate::course::shapes::StringOr;
 use crate::input::InputError;
 use crate::languages::LANGUAGES;
 use crate::text::{list, normalize_name};
@@ -65,8 +65,9 @@ fn classify(path: &Path, has_pair: bool) -> Option<(bool, String)> {
 }
 
 /// Imports a folder of input and output files. Each subfolder becomes one test.
-pub fn read(folder: &Path) -> Result<Import, InputError> {
-    let mut import = Import { kind: "a folder of inputs and outputs", ..Import::default() };
+pub fn read(folder: &Path) -> Result<ImportedCourse, InputError> {
+    let mut import =
+        ImportedCourse { kind: "a folder of inputs and outputs", ..ImportedCourse::default() };
     let mut cases: BTreeMap<String, [Vec<PathBuf>; 2]> = BTreeMap::new();
     let mut unused = Vec::new();
     let files = files_in(folder);
@@ -109,7 +110,7 @@ pub fn read(folder: &Path) -> Result<Import, InputError> {
         }
         import.copy(&folder.join(input), &format!("tests/{test}/{case}.in"));
         import.copy(&folder.join(output), &format!("tests/{test}/{case}.out"));
-        let cases = Some(TextOr::Text(format!("tests/{test}")));
+        let cases = Some(StringOr::Text(format!("tests/{test}")));
         if import.exercise.tests.0.iter().all(|(_, known)| known.cases != cases) {
             let hidden = HIDDEN_WORDS.split(' ').any(|word| normalize_name(test).contains(word));
             if hidden {

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 
 use super::new::{check_empty, schema_path, write_schemas};
 use crate::course::schema::{CourseJson, ExerciseJson, TestJson};
-use crate::course::shapes::Ordered;
-use crate::course::{self, Answers, TESTS_FILE};
+use crate::course::shapes::OrderedMap;
+use crate::course::{self, ExpectedOutputRequirement, TESTS_FILE};
 use crate::input::{InputError, write_file};
 use crate::text::{normalize_name, one_line};
 
@@ -28,7 +28,7 @@ fn check_test_count(tests: usize, source: &Path) -> Result<(), InputError> {
 
 /// A course that is being converted from another grader's format, with remarks on what differs.
 #[derive(Default)]
-pub struct Import {
+pub struct ImportedCourse {
     /// The detected format of the source, such as "Moodle VPL".
     pub kind: &'static str,
     pub tests: usize,
@@ -49,7 +49,7 @@ pub struct Import {
     with_constants: Vec<PathBuf>,
 }
 
-impl Import {
+impl ImportedCourse {
     fn remark(&mut self, remark: impl Into<String>) {
         let remark = remark.into();
         if self.remarks.len() < 2 * MAX_TESTS && self.seen_remarks.insert(remark.clone()) {
@@ -105,7 +105,7 @@ fn files_in(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
     files.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), file))).collect()
 }
 
-pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
+pub fn import(source: &Path, to: &Path) -> Result<ImportedCourse, InputError> {
     check_empty(to)?;
     let canonical = source.canonicalize().map_err(|cause| InputError::unreadable(source, cause))?;
     let inside = |name: &str| Some(source.join(name)).filter(|path| path.exists());
@@ -142,14 +142,14 @@ pub fn import(source: &Path, to: &Path) -> Result<Import, InputError> {
         .filter(|name| !["classroom", "workflows", ".github"].contains(&&**name));
     let name = one_line(&names.next().unwrap_or("exercise".into()));
     import.course.schema = Some(schema_path());
-    import.course.exercises = Ordered(vec![(name, std::mem::take(&mut import.exercise))]);
+    import.course.exercises = OrderedMap(vec![(name, std::mem::take(&mut import.exercise))]);
 
     write_course(&import, to)?;
-    course::read(to, Answers::Required).map(|_| import)
+    course::read(to, ExpectedOutputRequirement::Required).map(|_| import)
 }
 
 /// Writes the copied files, `TESTS.json`, the schemas and the remarks into the folder `to`.
-fn write_course(import: &Import, to: &Path) -> Result<(), InputError> {
+fn write_course(import: &ImportedCourse, to: &Path) -> Result<(), InputError> {
     for (from, inside) in &import.copies {
         let mut bytes = fs::read(from).map_err(|cause| InputError::unreadable(from, cause))?;
         if import.with_constants.iter().any(|path| inside.starts_with(path)) {

@@ -4,10 +4,10 @@
 use std::iter::Peekable;
 use std::path::Path;
 
-use super::Import;
-use crate::course::Compare;
-use crate::course::schema::{Any, CaseJson, ExitJson, TestJson};
-use crate::course::shapes::{ListOrObject, TextOr};
+use super::ImportedCourse;
+use crate::course::OutputComparison;
+use crate::course::schema::{AnyKeyword, CaseJson, ExitJson, TestJson};
+use crate::course::shapes::{ListOrObject, StringOr};
 use crate::input::{InputError, TextFile};
 use crate::judge::check_answer;
 
@@ -42,7 +42,7 @@ fn parse_statement(line: &str) -> Option<(String, &str)> {
     Some((name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase(), value))
 }
 
-fn parse(text: &str, import: &mut Import) -> Vec<VplCase> {
+fn parse(text: &str, import: &mut ImportedCourse) -> Vec<VplCase> {
     let (mut cases, mut case, mut has_started_a_case) = (Vec::new(), VplCase::default(), false);
     let mut end_marks = [String::new(), String::new()];
     let mut lines = text.lines().zip(1..).peekable();
@@ -83,7 +83,7 @@ fn read_multiline_value<'a>(
     first_line: &'a str,
     end_mark: &str,
     lines: &mut Peekable<impl Iterator<Item = (&'a str, usize)>>,
-    import: &mut Import,
+    import: &mut ImportedCourse,
 ) -> String {
     let is_output = tag == "output";
     let ends_the_value = |line: &str| {
@@ -115,8 +115,8 @@ fn read_multiline_value<'a>(
     }
 }
 
-pub fn read(path: &Path) -> Result<Import, InputError> {
-    let mut import = Import { kind: "Moodle VPL", ..Import::default() };
+pub fn read(path: &Path) -> Result<ImportedCourse, InputError> {
+    let mut import = ImportedCourse { kind: "Moodle VPL", ..ImportedCourse::default() };
     let mut cases = parse(&TextFile::read(path)?.text, &mut import);
     super::check_test_count(cases.len(), path)?;
     for case in cases.extract_if(.., |case| !case.variation.is_empty()) {
@@ -144,8 +144,8 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
     }
     import.exercise.deduct_from = ((weights - count).abs() > 1e-9).then_some(count);
     import.course.scale = Some(MAXIMUM_GRADE);
-    import.course.compare = Some(Compare::Vpl);
-    import.course.exit = Some(ExitJson::Any(Any::Any));
+    import.course.compare = Some(OutputComparison::Vpl);
+    import.course.exit = Some(ExitJson::Any(AnyKeyword::Any));
     import.course.limits.cpu_seconds = Some((TOTAL_SECONDS / count.max(1.0)).floor().max(2.0));
     import.remark(
         "The activity's maximum grade and limits are not in this file. Check `scale` and `limits`.",
@@ -157,7 +157,7 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
 fn weight_of_reduction(
     reduction: Option<&str>,
     count: f64,
-    import: &mut Import,
+    import: &mut ImportedCourse,
 ) -> Result<Option<f64>, String> {
     let Some(written) = reduction else { return Ok(None) };
     let number = written
@@ -179,11 +179,11 @@ fn weight_of_reduction(
 fn convert_case(
     case: &VplCase,
     weight: Option<f64>,
-    import: &mut Import,
+    import: &mut ImportedCourse,
 ) -> Result<TestJson, String> {
     case.outputs
         .iter()
-        .try_for_each(|it| check_answer(&Compare::Vpl, it.as_bytes()))
+        .try_for_each(|it| check_answer(&OutputComparison::Vpl, it.as_bytes()))
         .map_err(|fault| fault.0)?;
     let exit = case
         .exit
@@ -205,8 +205,8 @@ fn convert_case(
         ));
     }
     let inline = CaseJson {
-        input: Some(TextOr::Text(case.input.clone())).filter(|_| !case.input.is_empty()),
-        output: case.outputs.first().cloned().map(TextOr::Text),
+        input: Some(StringOr::Text(case.input.clone())).filter(|_| !case.input.is_empty()),
+        output: case.outputs.first().cloned().map(StringOr::Text),
         alternatives: case.outputs.iter().skip(1).cloned().collect(),
         args: split_arguments(&case.args),
         ..CaseJson::default()
@@ -221,7 +221,7 @@ fn convert_case(
         run: (!case.program.is_empty()).then(|| vec![program]),
         hint: case.message.clone().filter(|message| !message.is_empty()),
         exit: exit.map(ExitJson::Status),
-        cases: Some(TextOr::Other(ListOrObject::List(vec![inline]))),
+        cases: Some(StringOr::Other(ListOrObject::List(vec![inline]))),
         ..TestJson::default()
     })
 }

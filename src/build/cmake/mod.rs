@@ -12,19 +12,19 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::build_dir::BuildDir;
-use super::plan::Method;
-use super::{Build, BuildFailure, Builder, Built, Plan, log};
-use crate::course::{Course, Entry, Lab};
+use super::plan::BuildMethod;
+use super::{BuildFailure, BuildPlan, BuildResult, FinishedBuild, ProgramBuilder, log};
+use crate::course::{Course, TestEntryPoint, UnconfiguredCmakeLab};
 use crate::input::InputError;
-use crate::languages::{CONFIGURE, File, Kind, MAKE_IN_OUT, Tool, words};
-use crate::memo::Memo;
-use crate::sandbox::{Fault, Program, Sandbox, Start};
+use crate::languages::{BuildTool, CONFIGURE, File, FileKind, MAKE_IN_OUT, words};
+use crate::memo::StudentCache;
+use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, WorkingFolderMode};
 use crate::text::shell_word;
 
 /// No build type is set, so assertions stay on.
 /// The instructor's lab, once CMake has configured it.
 #[derive(serde::Serialize, serde::Deserialize)]
-struct Configured {
+struct ConfiguredCmakeLab {
     /// CTest's listing, which speaks of these two folders.
     listing: String,
     sources: PathBuf,
@@ -32,31 +32,31 @@ struct Configured {
     probes: Vec<(PathBuf, String)>,
 }
 
-impl Builder<'_> {
+impl ProgramBuilder<'_> {
     /// Configures a copy of the instructor's lab, and makes a course of the tests that CTest lists.
     pub fn lower(
         &self,
-        lab: Lab,
+        lab: UnconfiguredCmakeLab,
         apart: Option<&Path>,
-        memo: &Memo,
+        memo: &StudentCache,
         sandbox: &mut Sandbox,
     ) -> Result<Course, InputError> {
-        let error = |Fault(cause)| {
+        let error = |GraderFault(cause)| {
             let help = "a TESTS.json of weights alone needs a CMake project that configures on this machine";
             InputError::new(&lab.root, cause, help)
         };
         let files = File::list_except(&lab.root, apart.and_then(|path| path.canonicalize().ok()))
-            .map_err(Fault)
+            .map_err(GraderFault)
             .map_err(error)?;
         // Which tests there are follows from the names of the files and the text of CMake's own.
         let mut key = self.common.clone();
-        for file in files.iter().filter(|file| file.kind != Kind::Archive) {
+        for file in files.iter().filter(|file| file.kind != FileKind::Archive) {
             key.value(&file.path);
-            if matches!(file.kind, Kind::BuildFile(_)) || file.name().ends_with(".cmake") {
+            if matches!(file.kind, FileKind::BuildFile(_)) || file.name().ends_with(".cmake") {
                 key.stamp(&file.origin);
             }
         }
-        let Configured { listing, sources, out, probes } = memo
+        let ConfiguredCmakeLab { listing, sources, out, probes } = memo
             .remember("ctest", &key.finish(), || self.list_tests(&lab.root, files, sandbox))
             .map_err(error)?;
         let mut course = lab.lower(listing.as_bytes(), &sources, &out)?;
@@ -70,15 +70,16 @@ impl Builder<'_> {
         root: &Path,
         files: Vec<File>,
         sandbox: &mut Sandbox,
-    ) -> Result<Configured, Fault> {
+    ) -> Result<ConfiguredCmakeLab, GraderFault> {
         if !root.join("CMakeLists.txt").is_file() {
-            return Err(Fault("holds no CMakeLists.txt".into()));
+            return Err(GraderFault("holds no CMakeLists.txt".into()));
         }
-        let environment = self.toolchains.environment(&[Tool::CMAKE, Tool::MAKE], true)?;
-        let plan = Plan { files, ..Plan::bare(Method::Lab, environment) };
+        let environment =
+            self.toolchains.environment(&[BuildTool::CMAKE, BuildTool::MAKE], true)?;
+        let plan = BuildPlan { files, ..BuildPlan::bare(BuildMethod::Lab, environment) };
         let build_dir = BuildDir::new(self, &plan)?;
         if let Err(printed) = build_dir.run_steps(&[words(CONFIGURE, [])], sandbox)? {
-            return Err(Fault(format!(
+            return Err(GraderFault(format!(
                 "CMake cannot configure it:\n{}",
                 log::first_errors(&printed)
             )));
@@ -87,9 +88,9 @@ impl Builder<'_> {
         // Into a file, since the sandbox takes its own paths out of what a program prints.
         let list = ["sh", "-c", "cd ../out && ctest --show-only=json-v1 > ../tests.json"]
             .map(String::from);
-        build_dir.run_steps(&[list.to_vec()], sandbox)?.map_err(Fault)?;
+        build_dir.run_steps(&[list.to_vec()], sandbox)?.map_err(GraderFault)?;
         let listing = fs::read_to_string(build_dir.home().join("tests.json"))?;
-        Ok(Configured {
+        Ok(ConfiguredCmakeLab {
             listing,
             sources: build_dir.sources(),
             out: build_dir.out(),
@@ -98,7 +99,11 @@ impl Builder<'_> {
     }
 
     /// Builds all that can be built. A program that fails costs only the tests that need it.
-    pub(super) fn build_lab(&self, plan: &Plan, sandbox: &mut Sandbox) -> Result<Build, Fault> {
+    pub(super) fn build_lab(
+        &self,
+        plan: &BuildPlan,
+        sandbox: &mut Sandbox,
+    ) -> Result<FinishedBuild, GraderFault> {
         let (build_dir, is_configured, made) = match self.make_lab_quickly(plan, sandbox)? {
             Some(build_dir) => (build_dir, true, Ok(())),
             None => {
@@ -128,7 +133,7 @@ fn test_files(build_dir: &BuildDir) -> impl Iterator<Item = PathBuf> {
 }
 
 /// CTest leaves out the command of a test whose program is not there, so each gets an empty one.
-fn stand_in_for_targets(build_dir: &BuildDir) -> Result<(), Fault> {
+fn stand_in_for_targets(build_dir: &BuildDir) -> Result<(), GraderFault> {
     for file in test_files(build_dir) {
         let text = fs::read_to_string(file)?;
         let calls = text.lines().filter(|line| line.trim_start().starts_with("add_test("));
@@ -143,10 +148,10 @@ fn stand_in_for_targets(build_dir: &BuildDir) -> Result<(), Fault> {
 
 fn programs(
     build_dir: &BuildDir,
-    entries: &[Entry],
+    entries: &[TestEntryPoint],
     is_configured: bool,
     printed: &str,
-) -> Result<HashMap<Entry, Built<Arc<Program>>>, Fault> {
+) -> Result<HashMap<TestEntryPoint, BuildResult<Arc<RunnableProgram>>>, GraderFault> {
     // CTest runs in a case's own copy of the whole build, which is that case's home folder.
     for file in test_files(build_dir) {
         let text = String::from_utf8_lossy(&fs::read(&file)?)
@@ -157,31 +162,36 @@ fn programs(
         fs::metadata(build_dir.out().join(program))
             .is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
     };
-    let program = |entry: &Entry| match entry {
+    let program = |entry: &TestEntryPoint| match entry {
         _ if !is_configured => Ok(Err(BuildFailure(log::first_errors(printed)))),
-        Entry::Target { program, .. } | Entry::Ctest { program: Some(program), .. }
+        TestEntryPoint::Target { program, .. }
+        | TestEntryPoint::Ctest { program: Some(program), .. }
             if !is_built(program) =>
         {
             Ok(Err(BuildFailure(log::first_errors(errors_of(program, printed)))))
         }
-        Entry::Target { program, folder } => {
-            let start = Start::InCopy { files: build_dir.sources(), folder: folder.clone() };
+        TestEntryPoint::Target { program, folder } => {
+            let start =
+                WorkingFolderMode::InCopy { files: build_dir.sources(), folder: folder.clone() };
             build_dir.started(vec![format!("{{out}}/{}", program.display())], start)
         }
-        Entry::Ctest { name, .. } => {
+        TestEntryPoint::Ctest { name, .. } => {
             let only = format!("^{}$", regex::escape(name));
-            let start = Start::InCopy { files: build_dir.home().to_owned(), folder: "out".into() };
+            let start = WorkingFolderMode::InCopy {
+                files: build_dir.home().to_owned(),
+                folder: "out".into(),
+            };
             build_dir.started(words("ctest --output-on-failure --no-tests=error -R", [only]), start)
         }
-        Entry::Main | Entry::Command(_) => {
-            Err(Fault("a CMake lab runs only its CTest tests".into()))
+        TestEntryPoint::Main | TestEntryPoint::Command(_) => {
+            Err(GraderFault("a CMake lab runs only its CTest tests".into()))
         }
     };
     entries.iter().map(|entry| Ok((entry.clone(), program(entry)?))).collect()
 }
 
 /// The shell line that builds and starts one of a lab's programs.
-fn repro_command(entry: &Entry) -> Option<String> {
+fn repro_command(entry: &TestEntryPoint) -> Option<String> {
     let make = |program: &Path| {
         format!(
             "make -C build {}",
@@ -189,7 +199,7 @@ fn repro_command(entry: &Entry) -> Option<String> {
         )
     };
     let rest = match entry {
-        Entry::Target { program, folder } => {
+        TestEntryPoint::Target { program, folder } => {
             let path =
                 Path::new(&"../".repeat(folder.components().count())).join("build").join(program);
             let enter = folder
@@ -202,11 +212,11 @@ fn repro_command(entry: &Entry) -> Option<String> {
                 shell_word(&path.to_string_lossy())
             )
         }
-        Entry::Ctest { name, .. } => format!(
+        TestEntryPoint::Ctest { name, .. } => format!(
             "make -C build && ctest --test-dir build -V -R {}",
             shell_word(&format!("^{name}$"))
         ),
-        Entry::Main | Entry::Command(_) => return None,
+        TestEntryPoint::Main | TestEntryPoint::Command(_) => return None,
     };
     Some(format!("cmake -B build && {rest}"))
 }

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::build::build_dir::BuildDir;
-use crate::build::{Builder, Plan};
+use crate::build::{BuildPlan, ProgramBuilder};
 use crate::languages::{CONFIGURE, MAKE_IN_OUT, words};
-use crate::sandbox::{Fault, Sandbox};
+use crate::sandbox::{GraderFault, Sandbox};
 use crate::text::shell_word;
 
 const CACHE: &str = "CMakeCache.txt";
@@ -40,19 +40,19 @@ pub fn probes(build_dir: &BuildDir) -> Vec<(PathBuf, String)> {
 }
 
 #[derive(Deserialize)]
-struct Compilation {
+struct CompileCommandEntry {
     directory: PathBuf,
     command: String,
     file: PathBuf,
 }
 
-impl Builder<'_> {
+impl ProgramBuilder<'_> {
     /// The folder of a build that went well. Any other is done again plainly, for its messages.
     pub(super) fn make_lab_quickly(
         &self,
-        plan: &Plan,
+        plan: &BuildPlan,
         sandbox: &mut Sandbox,
-    ) -> Result<Option<BuildDir>, Fault> {
+    ) -> Result<Option<BuildDir>, GraderFault> {
         let shortcuts = self.host.shortcuts;
         let Some(probes) = plan
             .probes
@@ -76,9 +76,9 @@ impl Builder<'_> {
             return Ok(None);
         }
         let listed = fs::read(build_dir.out().join("compile_commands.json")).unwrap_or_default();
-        let listed: Vec<Compilation> = serde_json::from_slice(&listed).unwrap_or_default();
+        let listed: Vec<CompileCommandEntry> = serde_json::from_slice(&listed).unwrap_or_default();
         let mut alike: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-        for Compilation { directory, command, file } in &listed {
+        for CompileCommandEntry { directory, command, file } in &listed {
             let Some((compiler, rest)) = command.split_once(" -o ") else { continue };
             alike.entry((compiler, file, directory)).or_default().extend(rest.split(" -c ").next());
         }

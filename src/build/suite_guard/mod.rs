@@ -8,8 +8,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::build_dir::BuildDir;
-use crate::languages::Tool;
-use crate::sandbox::{Fault, Program, SCRATCH, Sandbox};
+use crate::languages::BuildTool;
+use crate::sandbox::{GraderFault, RunnableProgram, SCRATCH, Sandbox};
 use crate::text::shell_word;
 
 /// In the working folder. Each guard adds a line `+` as it starts, and `-` once its suite has ended.
@@ -27,19 +27,19 @@ fn starts_python(command: &[String]) -> bool {
 
 /// Whether each Python suite that the last run of `command` started has ended properly.
 pub fn has_ended(command: &[String], sandbox: &Sandbox) -> bool {
-    let Some(log) = sandbox.left_behind(LOG) else { return !starts_python(command) };
+    let Some(log) = sandbox.read_output_file(LOG) else { return !starts_python(command) };
     let count = |mark: u8| log.iter().filter(|byte| **byte == mark).count();
     count(b'+') > 0 && count(b'+') == count(b'-')
 }
 
 /// Makes `program` start Python through the guard. `number` tells it from the build's other suites.
 pub fn guard(
-    program: &mut Program,
+    program: &mut RunnableProgram,
     build_dir: &BuildDir,
     number: usize,
     students_files: &[&Path],
-) -> Result<(), Fault> {
-    let Some(python) = build_dir.executable_of(Tool::PYTHON) else { return Ok(()) };
+) -> Result<(), GraderFault> {
+    let Some(python) = build_dir.executable_of(BuildTool::PYTHON) else { return Ok(()) };
     let folder = build_dir.home().join(format!("guard-{number}"));
     fs::create_dir(&folder)?;
     fs::write(folder.join("guard.py"), include_str!("guard.py"))?;
@@ -66,7 +66,12 @@ pub fn guard(
 }
 
 /// Writes the script that takes the place of the command `real`.
-fn write_shim(folder: &Path, name: &str, real: &Path, python: &Path) -> Result<PathBuf, Fault> {
+fn write_shim(
+    folder: &Path,
+    name: &str,
+    real: &Path,
+    python: &Path,
+) -> Result<PathBuf, GraderFault> {
     let (interpreter, module) = if name.starts_with("python") {
         (real.to_owned(), "")
     } else {

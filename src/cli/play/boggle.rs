@@ -7,8 +7,8 @@ use std::time::Instant;
 use anyhow::ensure;
 
 use crate::cli::output::print;
-use crate::cli::seed::Seed;
-use crate::cli::source::{STDIN, Source};
+use crate::cli::seed::RandomSeedOption;
+use crate::cli::source::{InputFileOption, STDIN};
 use crate::input::InputError;
 use crate::play::boggle::{Boggle, play_lines};
 use crate::puzzles::boggle::{Dictionary, Lexicon};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "language")]
     dictionary: Option<PathBuf>,
     #[command(flatten)]
-    seed: Seed,
+    seed: RandomSeedOption,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let Some(path) = &args.dictionary else {
         return play(&args.language, &args.language.to_string(), seed);
     };
-    let list = Source::file(path);
+    let list = InputFileOption::file(path);
     ensure!(
         list.path().is_some(),
         "the dictionary cannot be standard input, where the words are played\n  help: name a file"

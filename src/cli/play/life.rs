@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::cli::seed::Seed;
-use crate::cli::source::Source;
+use crate::cli::seed::RandomSeedOption;
+use crate::cli::source::InputFileOption;
 use crate::play::life::Life;
 use crate::puzzles::life::{MAX_PATTERN_SIDE, Pattern};
 
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = size)]
     size: Option<(usize, usize)>,
     #[command(flatten)]
-    seed: Seed,
+    seed: RandomSeedOption,
 }
 
 fn size(text: &str) -> Result<(usize, usize), String> {
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         let (height, width) = args.size.unwrap_or(USUAL_SIZE);
         return super::in_terminal(&mut Life::random(height, width, seed));
     };
-    let pattern: Pattern = Source::file(file).parse()?;
+    let pattern: Pattern = InputFileOption::file(file).parse()?;
     let (rows, columns) = pattern.size();
     let roomy = (USUAL_SIZE.0.max(rows + 2 * MARGIN), USUAL_SIZE.1.max(columns + 2 * MARGIN));
     let (height, width) = args.size.unwrap_or(roomy);

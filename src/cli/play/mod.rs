@@ -15,11 +15,11 @@ Example:
   gradekit play life")]
 pub struct Args {
     #[command(subcommand)]
-    game: Choice,
+    game: GameCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Choice {
+enum GameCommand {
     /// Find hidden words, with the mouse or the keyboard
     #[command(after_help = "\
 Examples:
@@ -35,9 +35,9 @@ Examples:
 pub fn run(args: Args) -> anyhow::Result<()> {
     play::end_when_terminal_closes();
     match args.game {
-        Choice::Wordsearch(options) => wordsearch::run(&options),
-        Choice::Boggle(args) => boggle::run(&args),
-        Choice::Life(args) => life::run(&args),
+        GameCommand::Wordsearch(options) => wordsearch::run(&options),
+        GameCommand::Boggle(args) => boggle::run(&args),
+        GameCommand::Life(args) => life::run(&args),
     }
 }
 

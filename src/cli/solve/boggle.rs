@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::cli::output::print;
 use crate::cli::seed;
-use crate::cli::source::Source;
+use crate::cli::source::InputFileOption;
 use crate::puzzles::boggle::{Board, Dictionary, Find, Script, Solver, read_boards};
 use crate::puzzles::grid::format_path;
 use crate::puzzles::input::LineError;
@@ -13,7 +13,7 @@ use crate::puzzles::input::LineError;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: InputFileOption,
     /// Solve boards with this list of one word a line; the input is then one board a line
     #[arg(long, value_name = "WORDS", requires = "report")]
     dictionary: Option<PathBuf>,
@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     match &args.dictionary {
-        Some(list) => solve_boards(args, &Source::file(list)),
+        Some(list) => solve_boards(args, &InputFileOption::file(list)),
         None => run_script(args),
     }
 }
@@ -44,7 +44,7 @@ fn run_script(args: &Args) -> anyhow::Result<()> {
     print(|out| script.write_output(seed, out))
 }
 
-fn solve_boards(args: &Args, list: &Source) -> anyhow::Result<()> {
+fn solve_boards(args: &Args, list: &InputFileOption) -> anyhow::Result<()> {
     list.check_apart_from(&args.source)?;
     let dictionary: Dictionary = list.parse()?;
     let text = args.source.text()?;
@@ -60,7 +60,7 @@ fn solve_boards(args: &Args, list: &Source) -> anyhow::Result<()> {
     fault.map_or(Ok(()), |error| Err(args.source.locate(error)))
 }
 
-enum Report {
+enum BoggleSolveOutput {
     Total(usize),
     Words(Board, Vec<Find>),
 }
@@ -69,17 +69,17 @@ fn report(
     args: &Args,
     (line, board): (usize, Board),
     solver: &mut Solver,
-) -> Result<Report, LineError> {
+) -> Result<BoggleSolveOutput, LineError> {
     let board = if args.qu { board.with_qu() } else { board };
     let report = if args.scores {
-        solver.total(&board).map(Report::Total)
+        solver.total(&board).map(BoggleSolveOutput::Total)
     } else {
-        solver.solve(&board).map(|finds| Report::Words(board, finds))
+        solver.solve(&board).map(|finds| BoggleSolveOutput::Words(board, finds))
     };
     report.map_err(|fault| fault.on_line(line))
 }
 
-impl Report {
+impl BoggleSolveOutput {
     fn write(self, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Total(total) => writeln!(out, "{total}"),

@@ -7,7 +7,7 @@ mod wordsearch;
 use std::io::Write;
 
 use super::output::print;
-use super::source::Source;
+use super::source::InputFileOption;
 use crate::puzzles::{life, trie};
 
 #[derive(clap::Args)]
@@ -16,16 +16,16 @@ Example:
   gradekit generate input life 7 5 | gradekit solve life")]
 pub struct Args {
     #[command(subcommand)]
-    exercise: Exercise,
+    exercise: ExerciseToSolve,
 }
 
 #[derive(clap::Subcommand)]
-enum Exercise {
+enum ExerciseToSolve {
     /// Run a script of commands on a trie
     #[command(after_help = "\
 Example:
   printf 'insert sol\\nnext s\\n' | gradekit solve trie")]
-    Trie(Source),
+    Trie(InputFileOption),
     /// Find listed words in a grid of letters
     #[command(after_help = "\
 Example:
@@ -46,19 +46,19 @@ Examples:
     #[command(after_help = "\
 Example:
   printf 'step 3 3 1\\n000\\n111\\n000\\n' | gradekit solve life")]
-    Life(Source),
+    Life(InputFileOption),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args.exercise {
-        Exercise::Trie(source) => {
+        ExerciseToSolve::Trie(source) => {
             let script: trie::Script = source.parse()?;
             print(|out| script.answers().try_for_each(|line| writeln!(out, "{line}")))
         }
-        Exercise::Soup(args) => soup::run(&args),
-        Exercise::Wordsearch(args) => wordsearch::run(&args),
-        Exercise::Boggle(args) => boggle::run(&args),
-        Exercise::Life(source) => {
+        ExerciseToSolve::Soup(args) => soup::run(&args),
+        ExerciseToSolve::Wordsearch(args) => wordsearch::run(&args),
+        ExerciseToSolve::Boggle(args) => boggle::run(&args),
+        ExerciseToSolve::Life(source) => {
             let task: life::Task = source.parse()?;
             print(|out| life::write_answer(&task.answer(), out))
         }

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::output::print;
-use crate::cli::source::Source;
+use crate::cli::source::InputFileOption;
 use crate::puzzles::grid::Grid;
 use crate::puzzles::letter::{Folding, Letter};
 use crate::puzzles::soup::{HitWriter, Solver, Soup};
@@ -27,7 +27,7 @@ const WIDEST_CELL: usize = 8;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: InputFileOption,
     /// Match letters whatever their accents, so that é is e; ñ stays a letter of its own
     #[arg(long)]
     fold_accents: bool,

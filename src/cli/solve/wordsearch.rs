@@ -4,14 +4,14 @@ use std::io::Write;
 
 use crate::cli::output::print;
 use crate::cli::seed;
-use crate::cli::source::Source;
+use crate::cli::source::InputFileOption;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::wordsearch::Script;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: InputFileOption,
     /// Make the random replies the same on every run
     #[arg(long)]
     seed: Option<u32>,

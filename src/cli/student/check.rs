@@ -4,13 +4,13 @@ use std::io::IsTerminal;
 
 use serde_json::json;
 
-use super::CourseArg;
-use crate::cli::Exit;
+use super::CourseFolderOption;
+use crate::cli::ExitStatusCode;
 use crate::cli::output::{print, show};
-use crate::cli::running::Progress;
+use crate::cli::running::GradingProgressBar;
 use crate::judge::Verdict;
 use crate::sentences::commands as say;
-use crate::student::{self, StudentSession, Target};
+use crate::student::{self, CheckTarget, StudentSession};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -31,16 +31,16 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    course: CourseArg,
+    course: CourseFolderOption,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Exit> {
+pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
     let (session, _course) = args.course.open(StudentSession::go_to_the_exercise)?;
     if !args.watch {
         let (report, exit) = once(&session, args)?;
         return show(&report).map(|()| exit);
     }
-    args.target.as_deref().map(|target| Target::read(target, &session.course)).transpose()?;
+    args.target.as_deref().map(|target| CheckTarget::read(target, &session.course)).transpose()?;
     loop {
         let checked_state = session.files_state();
         let report = once(&session, args).map_or_else(
@@ -56,21 +56,22 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
 }
 
-fn once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, Exit)> {
+fn once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, ExitStatusCode)> {
     let target = args
         .target
         .as_deref()
-        .map(|target| Target::read(target, &session.course))
+        .map(|target| CheckTarget::read(target, &session.course))
         .transpose()?
         .flatten();
-    let exit = |has_passed| if has_passed { Exit::Done } else { Exit::FoundFailures };
+    let exit =
+        |has_passed| if has_passed { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures };
     if let Some((target, Some(case))) = target {
         let case = student::check_case(session, target, case)?;
         let report =
             if args.json { format!("{:#}\n", json!(case)) } else { student::case_report(&case) };
         return Ok((report, exit(case.verdict == Verdict::Pass)));
     }
-    let progress = Progress::start();
+    let progress = GradingProgressBar::start();
     let checked =
         student::check(session, target.map(|(target, _)| target), !args.json, &|event| {
             progress.show(event)
@@ -78,7 +79,7 @@ fn once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, Exit)>
     let exit = if checked.result.problems.is_empty() {
         exit(checked.has_passed)
     } else {
-        Exit::SomeoneNotGraded
+        ExitStatusCode::SomeoneNotGraded
     };
     Ok((
         if args.json { checked.into_json() } else { student::check_report(&checked, args.watch) },

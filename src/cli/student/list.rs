@@ -1,11 +1,11 @@
 //! `gradekit list`.
 
-use super::CourseArg;
+use super::CourseFolderOption;
 use crate::cli::output::show;
 use crate::student;
 use crate::student::StudentSession;
 
-pub fn run(course: &CourseArg) -> anyhow::Result<()> {
+pub fn run(course: &CourseFolderOption) -> anyhow::Result<()> {
     let (session, _course) = course.open(StudentSession::go_to_all_the_work)?;
     show(&student::list_report(&student::list(&session, jiff::Timestamp::now())?))
 }

@@ -7,23 +7,23 @@ pub mod start;
 
 use std::path::PathBuf;
 
-use crate::course::Answers;
+use crate::course::ExpectedOutputRequirement;
 use crate::grade::{CourseChoice, working_folder};
-use crate::memo::Memo;
+use crate::memo::StudentCache;
 use crate::run::Grader;
-use crate::sandbox::Host;
+use crate::sandbox::SandboxHost;
 use crate::sentences::commands as say;
 use crate::student::{StudentSession, handout_in};
 use crate::text::{one_line, shell_word};
 
 #[derive(clap::Args)]
-pub struct CourseArg {
+pub struct CourseFolderOption {
     /// The folder with TESTS.json [default: the nearest at or above here, else the built-in course]
     #[arg(long, value_name = "DIR")]
     course: Option<PathBuf>,
 }
 
-impl CourseArg {
+impl CourseFolderOption {
     /// The choice has to outlive the session, since the built-in course may be in a temporary folder.
     /// `go` moves the session to the folder that the command is about.
     fn open(
@@ -31,13 +31,14 @@ impl CourseArg {
         go: impl FnOnce(&mut StudentSession),
     ) -> anyhow::Result<(StudentSession, CourseChoice)> {
         let folder = working_folder()?;
-        let mut host = Host::new()?;
+        let mut host = SandboxHost::new()?;
         // It is the student's own code, so it runs with whatever protection the host has.
         let _ = host.confine();
-        let memo = Memo::of(&folder);
-        let choice = CourseChoice::new(self.course.clone(), &host, Memo::home())?;
+        let memo = StudentCache::of(&folder);
+        let choice = CourseChoice::new(self.course.clone(), &host, StudentCache::home())?;
         let mut grader = Grader::new(host, memo);
-        let course = grader.open_course(choice.folder(), None, Answers::Required)?;
+        let course =
+            grader.open_course(choice.folder(), None, ExpectedOutputRequirement::Required)?;
         grader.configure_for_course(&course, []);
         let mut session = StudentSession { grader, course, folder: folder.clone() };
         go(&mut session);

@@ -1,10 +1,10 @@
 //! `gradekit pack`.
 
-use super::CourseArg;
-use crate::cli::Exit;
+use super::CourseFolderOption;
+use crate::cli::ExitStatusCode;
 use crate::cli::output::show;
-use crate::cli::running::Progress;
-use crate::student::{self, Packed, StudentSession};
+use crate::cli::running::GradingProgressBar;
+use crate::student::{self, PackResult, StudentSession};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -15,22 +15,24 @@ pub struct Args {
     #[arg(long, value_name = "LOGIN")]
     name: Option<String>,
     #[command(flatten)]
-    course: CourseArg,
+    course: CourseFolderOption,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Exit> {
+pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
     let (session, _course) = args.course.open(StudentSession::go_to_all_the_work)?;
-    let progress = Progress::start();
+    let progress = GradingProgressBar::start();
     let packed = student::pack(&session, args.name.as_deref(), &|event| progress.show(event))?;
     drop(progress);
     show(&student::pack_report(&packed))?;
     Ok(match packed {
-        Packed::ChangedProtected(_) | Packed::Done { whole_score: Some(_), .. } => {
-            Exit::FoundFailures
+        PackResult::ChangedProtected(_) | PackResult::Done { whole_score: Some(_), .. } => {
+            ExitStatusCode::FoundFailures
         }
-        Packed::Done { results, .. } if results.submissions.iter().any(|it| it.score.is_none()) => {
-            Exit::SomeoneNotGraded
+        PackResult::Done { results, .. }
+            if results.submissions.iter().any(|it| it.score.is_none()) =>
+        {
+            ExitStatusCode::SomeoneNotGraded
         }
-        Packed::Done { .. } => Exit::Done,
+        PackResult::Done { .. } => ExitStatusCode::Done,
     })
 }

@@ -1,6 +1,6 @@
 //! `gradekit start`.
 
-use super::CourseArg;
+use super::CourseFolderOption;
 use crate::cli::output::show;
 use crate::sentences::commands as say;
 use crate::student;
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "python|rust|c|cpp|java", value_parser = language)]
     lang: Option<String>,
     #[command(flatten)]
-    course: CourseArg,
+    course: CourseFolderOption,
 }
 
 fn language(text: &str) -> Result<String, String> {

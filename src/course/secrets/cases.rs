@@ -7,8 +7,8 @@ use std::path::Path;
 use super::claims::{CanonicalPathCache, NamingMethod, NamingPrecision};
 use super::uses::{FileUsage, folder_of};
 use super::{display_path, offers};
-use crate::course::json::Place;
-use crate::course::{Course, Exercise, Test, Text};
+use crate::course::json::JsonLocation;
+use crate::course::{Course, Exercise, FileOrInlineText, Test};
 use crate::input::InputError;
 
 impl FileUsage {
@@ -16,7 +16,7 @@ impl FileUsage {
         &mut self,
         course: &Course,
         real: &mut CanonicalPathCache,
-        top: &Place,
+        top: &JsonLocation,
     ) -> Result<(), InputError> {
         let mut hidden_link_targets = HashSet::new();
         let mut open_files = Vec::new();
@@ -28,8 +28,8 @@ impl FileUsage {
                 }
                 let depth = folder.iter().count();
                 for case in &test.cases {
-                    let input = case.input.as_ref().and_then(Text::path);
-                    for path in case.texts().filter_map(Text::path) {
+                    let input = case.input.as_ref().and_then(FileOrInlineText::path);
+                    for path in case.texts().filter_map(FileOrInlineText::path) {
                         let real = real.of(path);
                         let precision = NamingPrecision {
                             steps: path.iter().count() - depth,
@@ -78,7 +78,7 @@ fn hidden_cases_error(
     exercise: &Exercise,
     open: &Test,
     input: &Path,
-    top: &Place,
+    top: &JsonLocation,
 ) -> InputError {
     let has_the_input = |test: &&Test| {
         test.hidden && test.paths().any(|path| path.canonicalize().is_ok_and(|it| it == input))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::claims::NamingPrecision;
 use super::offers::OfferedFile;
 use super::uses::FileUsage;
-use crate::languages::Kind;
+use crate::languages::FileKind;
 
 impl FileUsage {
     /// Marks backups of secret files as secret. Also marks files named after a secret test suite,
@@ -22,7 +22,7 @@ impl FileUsage {
             let file = &offer.file;
             let is_its_companion = |original: &&OfferedFile| {
                 let is_a_backup = is_a_backup(&file.name(), &original.file.name());
-                is_a_backup || (file.kind != Kind::Header && original.is_a_suite())
+                is_a_backup || (file.kind != FileKind::Header && original.is_a_suite())
             };
             let alike = originals.get(&without_extensions(&file.origin));
             if alike.into_iter().flatten().any(is_its_companion) {

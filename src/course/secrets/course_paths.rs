@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::words::{WildcardPattern, ends_a_word};
-use crate::course::json::Place;
+use crate::course::json::JsonLocation;
 use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
 
@@ -28,7 +28,7 @@ pub struct PathInCommand {
 impl PathInCommand {
     /// Returns where in `TESTS.json` the path is written, for error messages. A test may inherit
     /// its `args` from the exercise or the course.
-    pub fn place<'a>(&self, json: &'a CourseJson, top: &Place<'a>) -> Place<'a> {
+    pub fn place<'a>(&self, json: &'a CourseJson, top: &JsonLocation<'a>) -> JsonLocation<'a> {
         let (name, exercise) = &json.exercises.0[self.exercise];
         let at = top.key("exercises").key(name);
         let Some((name, test)) = self.test.map(|test| &exercise.tests.0[test]) else {

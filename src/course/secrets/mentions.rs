@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::offers::OfferedFile;
 use crate::languages::File;
-use crate::languages::source::{Reference, Source, Syntax};
+use crate::languages::source::{FileReference, ParsedSourceFile, SyntaxRules};
 use crate::text::normalize_name;
 
 /// Files above this size are assumed to be data and are not searched for mentions. Reading them
@@ -32,9 +32,9 @@ pub struct MentionIndex {
 }
 
 /// Reads a file as source text. Returns `None` if the file is missing or too large.
-pub fn read(file: &File) -> Option<Source> {
+pub fn read(file: &File) -> Option<ParsedSourceFile> {
     let size = file.origin.metadata().ok()?.len();
-    (size <= MAX_SOURCE_BYTES).then(|| Source::read(file))
+    (size <= MAX_SOURCE_BYTES).then(|| ParsedSourceFile::read(file))
 }
 
 impl MentionIndex {
@@ -47,7 +47,11 @@ impl MentionIndex {
     }
 
     /// Returns the positions in `offers` of the indexed files that `source` mentions.
-    pub fn mentioned_in(&self, source: &Source, offers: &[OfferedFile]) -> HashSet<usize> {
+    pub fn mentioned_in(
+        &self,
+        source: &ParsedSourceFile,
+        offers: &[OfferedFile],
+    ) -> HashSet<usize> {
         let mut mentioned = HashSet::new();
         for reference in source.references() {
             let written = normalize_name(&reference.file());
@@ -64,7 +68,7 @@ impl MentionIndex {
             }
         }
         // Java code can use a class of its own package without an import, so check every word too.
-        if source.syntax == Syntax::JAVA {
+        if source.syntax == SyntaxRules::JAVA {
             for word in source.words() {
                 let name = normalize_name(&format!("{word}.java"));
                 for (offer_index, required) in self.by_name.get(&name).into_iter().flatten() {
@@ -83,9 +87,9 @@ impl MentionIndex {
 
 /// Returns the folder name that a string in source code refers to. For example, `maps`, `maps/` and
 /// `maps/%d.txt` all give `maps`.
-fn folder_in(reference: &Reference, source: &Source) -> Option<String> {
+fn folder_in(reference: &FileReference, source: &ParsedSourceFile) -> Option<String> {
     let path = reference.file();
-    let is_a_plain_word = source.syntax == Syntax::WORDS && !path.contains('/');
+    let is_a_plain_word = source.syntax == SyntaxRules::WORDS && !path.contains('/');
     if reference.extension.is_some() || is_a_plain_word {
         return None;
     }

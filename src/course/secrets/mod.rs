@@ -22,14 +22,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use self::uses::FileUsage;
-use super::json::Place;
+use super::json::JsonLocation;
 use super::schema::CourseJson;
 use super::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE};
 use crate::input::InputError;
 
 /// The course files that students, handouts and open tests must not get.
 #[derive(Debug, Clone, Default)]
-pub struct Secrets {
+pub struct SecretCourseFiles {
     /// The secret files that are stored among the files that students get.
     files: BTreeSet<PathBuf>,
     /// The paths of the reference solutions, input generators and known-wrong solutions, plus
@@ -42,7 +42,7 @@ pub struct Secrets {
     pub shared_suites: Vec<String>,
 }
 
-impl Secrets {
+impl SecretCourseFiles {
     /// Returns the secret files found in `provided`, `starters`, `readable` or an open test's
     /// `files`.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -93,11 +93,15 @@ impl Secrets {
 /// Finds the course's secret files, stores them in `course.secrets`, and hides them from open
 /// tests. Returns an error if hiding a file could change a grade. `json` and `top` are used to give
 /// errors a line number.
-pub fn settle(course: &mut Course, json: &CourseJson, top: &Place) -> Result<(), InputError> {
+pub fn settle(
+    course: &mut Course,
+    json: &CourseJson,
+    top: &JsonLocation,
+) -> Result<(), InputError> {
     refusals::check_no_secrets_in_readable(course, top)?;
     let named_paths = course_paths::find(course);
     refusals::check_paths_are_readable(course, &named_paths, json, top)?;
-    let mut secrets = Secrets::of_programs(course);
+    let mut secrets = SecretCourseFiles::of_programs(course);
     if may_have_secrets_on_offer(course, &secrets) {
         let uses = FileUsage::find(course, &secrets, &named_paths, top)?;
         secrets.files = needs::secret_files(course, &secrets, &uses);
@@ -113,7 +117,7 @@ pub fn settle(course: &mut Course, json: &CourseJson, top: &Place) -> Result<(),
 
 /// A quick check of whether any file that students get could be secret. Most courses have no hidden
 /// tests and store their solutions separately, so their files need not be listed.
-fn may_have_secrets_on_offer(course: &Course, secrets: &Secrets) -> bool {
+fn may_have_secrets_on_offer(course: &Course, secrets: &SecretCourseFiles) -> bool {
     let holds_a_program = |folder: &Path| secrets.programs.iter().any(|it| it.starts_with(folder));
     for exercise in &course.exercises {
         let mut overlays = exercise.starters.iter().chain(&exercise.provided);

@@ -8,17 +8,21 @@ use super::claims::{NamingMethod, NamingPrecision};
 use super::mentions::{self, MentionIndex, RequiredMention};
 use super::offers::{OfferedFile, OfferedVia, files_in};
 use super::uses::FileUsage;
-use super::{Secrets, real_paths, words};
+use super::{SecretCourseFiles, real_paths, words};
 use crate::course::{Course, Exercise};
-use crate::languages::source::{Source, Syntax};
-use crate::languages::{File, Kind};
+use crate::languages::source::{ParsedSourceFile, SyntaxRules};
+use crate::languages::{File, FileKind};
 use crate::text::normalize_name;
 
 /// Python and pytest load these files automatically for all code in the same folder or below.
 const AUTO_LOADED_FILES: [&str; 2] = ["__init__.py", "conftest.py"];
 
 /// Returns the secret files: those that hidden tests claim and that no open test or file needs.
-pub fn secret_files(course: &Course, secrets: &Secrets, uses: &FileUsage) -> BTreeSet<PathBuf> {
+pub fn secret_files(
+    course: &Course,
+    secrets: &SecretCourseFiles,
+    uses: &FileUsage,
+) -> BTreeSet<PathBuf> {
     let mut search = SecretFileSearch { course, secrets, uses, claimed: HashSet::new() };
     for offer in uses.offers.iter().filter(|offer| !offer.is_hidden) {
         if uses.hidden_claim(&offer.file.origin).is_some() {
@@ -41,7 +45,7 @@ pub fn secret_files(course: &Course, secrets: &Secrets, uses: &FileUsage) -> BTr
 
 struct SecretFileSearch<'a> {
     course: &'a Course,
-    secrets: &'a Secrets,
+    secrets: &'a SecretCourseFiles,
     uses: &'a FileUsage,
     /// The files that are still considered secret. The search removes those that prove to be
     /// needed.
@@ -106,7 +110,7 @@ impl<'a> SecretFileSearch<'a> {
                 && !self.is_a_case(offer)
                 && !offer.is_a_suite()
         };
-        let mut sources: Vec<Source> =
+        let mut sources: Vec<ParsedSourceFile> =
             files_describing_the_task(exercise).iter().filter_map(mentions::read).collect();
         // A case's input may contain the name of a file to read. Inputs are read only if that could
         // matter, which is rare.
@@ -189,7 +193,7 @@ impl<'a> SecretFileSearch<'a> {
         }
         // A README that mentions a hidden test suite does not run it, so the suite stays secret.
         match by.file.kind {
-            Kind::BuildFile(_) => !offer.is_provided() || is_a_program,
+            FileKind::BuildFile(_) => !offer.is_provided() || is_a_program,
             kind => kind.is_program(),
         }
     }
@@ -215,8 +219,8 @@ impl<'a> SecretFileSearch<'a> {
             return false;
         }
         match file.kind {
-            Kind::BuildFile(_) | Kind::Header => true,
-            Kind::Source(_) if is_a_driver(file) => {
+            FileKind::BuildFile(_) | FileKind::Header => true,
+            FileKind::Source(_) if is_a_driver(file) => {
                 let is_another_driver = |other: &&OfferedFile| {
                     other.key == offer.key
                         && other.file.kind == file.kind
@@ -225,19 +229,19 @@ impl<'a> SecretFileSearch<'a> {
                 exercise.run.is_none() && !open.iter().any(is_another_driver)
                     || exercise.build.is_some() && !has_interpreted_language(file)
             }
-            Kind::Source(language) => !language.is_interpreted,
+            FileKind::Source(language) => !language.is_interpreted,
             _ => false,
         }
     }
 }
 
 fn has_interpreted_language(file: &File) -> bool {
-    matches!(file.kind, Kind::Source(language) if language.is_interpreted)
+    matches!(file.kind, FileKind::Source(language) if language.is_interpreted)
 }
 
 /// Whether a file is a driver: a source with an entry point that is not a test or a generator.
 fn is_a_driver(file: &File) -> bool {
-    !file.is_helper() && Source::read(file).can_start()
+    !file.is_helper() && ParsedSourceFile::read(file).can_start()
 }
 
 /// Returns the files that show what a solution has to read: the statement, the reference solution,
@@ -250,8 +254,8 @@ fn files_describing_the_task(exercise: &Exercise) -> Vec<File> {
 }
 
 /// Joins the words of all open cases' inputs into one text that can be searched for file names.
-fn open_inputs(exercise: &Exercise) -> Source {
+fn open_inputs(exercise: &Exercise) -> ParsedSourceFile {
     let open = exercise.tests.iter().filter(|test| !test.hidden);
     let words: Vec<String> = open.flat_map(words::in_inputs).collect();
-    Source::parse(Syntax::WORDS, words.join("\n"))
+    ParsedSourceFile::parse(SyntaxRules::WORDS, words.join("\n"))
 }

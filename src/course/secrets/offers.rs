@@ -8,8 +8,8 @@ use super::claims::CanonicalPathCache;
 use super::course_paths::PathInCommand;
 use super::real_paths;
 use crate::course::{Course, Exercise};
-use crate::languages::source::Source;
-use crate::languages::{File, Kind};
+use crate::languages::source::ParsedSourceFile;
+use crate::languages::{File, FileKind};
 use crate::text::normalize_name;
 
 /// The `TESTS.json` key through which students or their programs get a file. The number is an index
@@ -44,14 +44,14 @@ impl OfferedFile {
 
     /// Whether the file is a test suite, judging by its name or its imports.
     pub fn is_a_suite(&self) -> bool {
-        matches!(self.file.kind, Kind::Source(_) | Kind::Script | Kind::Foreign)
-            && (self.file.is_a_test() || Source::read(&self.file).is_a_suite())
+        matches!(self.file.kind, FileKind::Source(_) | FileKind::Script | FileKind::Foreign)
+            && (self.file.is_a_test() || ParsedSourceFile::read(&self.file).is_a_suite())
     }
 
     /// Whether students are expected to submit a file of the same name. A command that uses the
     /// name then means the student's file, not this one.
     pub fn has_a_students_name(&self, exercise: &Exercise) -> bool {
-        let is_source = matches!(self.file.kind, Kind::Source(_));
+        let is_source = matches!(self.file.kind, FileKind::Source(_));
         (is_source && normalize_name(&self.file.stem()) == normalize_name(&exercise.name))
             || exercise.starters.iter().any(|starter| self.has_its_name_in(&starter.folder))
     }
@@ -103,7 +103,7 @@ pub fn list(
 /// build reports that error later.
 pub fn files_in(path: &Path) -> Vec<File> {
     let mut files = File::list(path).unwrap_or_default();
-    files.retain(|file| file.kind != Kind::EmptyFolder);
+    files.retain(|file| file.kind != FileKind::EmptyFolder);
     files
 }
 

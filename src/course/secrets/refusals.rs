@@ -8,13 +8,13 @@ use super::course_paths::PathInCommand;
 use super::offers::{OfferedFile, OfferedVia};
 use super::uses::FileUsage;
 use super::words::CommandWords;
-use super::{Secrets, display_path, first_within, mentions};
-use crate::course::json::Place;
+use super::{SecretCourseFiles, display_path, first_within, mentions};
+use crate::course::json::JsonLocation;
 use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
 use crate::input::InputError;
-use crate::languages::source::Syntax;
-use crate::languages::{File, Kind};
+use crate::languages::source::SyntaxRules;
+use crate::languages::{File, FileKind};
 
 /// A test command that contains one of these words is assumed to compile its own sources.
 const COMPILERS: [&str; 12] = [
@@ -23,7 +23,7 @@ const COMPILERS: [&str; 12] = [
 ];
 
 /// Rejects a `readable` folder that contains a test's files or one of the instructor's programs.
-pub fn check_no_secrets_in_readable(course: &Course, top: &Place) -> Result<(), InputError> {
+pub fn check_no_secrets_in_readable(course: &Course, top: &JsonLocation) -> Result<(), InputError> {
     if course.readable.is_empty() {
         return Ok(());
     }
@@ -43,7 +43,7 @@ pub fn check_paths_are_readable(
     course: &Course,
     named_paths: &[PathInCommand],
     json: &CourseJson,
-    top: &Place,
+    top: &JsonLocation,
 ) -> Result<(), InputError> {
     let never_given = LazyCell::new(|| BTreeSet::from_iter(course.secret_paths()));
     for named in named_paths {
@@ -69,10 +69,10 @@ pub fn check_paths_are_readable(
 /// denies access to its folder and allows each other entry, so programs cannot list the folder.
 pub fn check_open_folders_hold_no_secrets(
     course: &Course,
-    secrets: &Secrets,
+    secrets: &SecretCourseFiles,
     named_paths: &[PathInCommand],
     json: &CourseJson,
-    top: &Place,
+    top: &JsonLocation,
 ) -> Result<(), InputError> {
     for named in named_paths.iter().filter(|it| !it.is_hidden && it.is_in_readable(course)) {
         let folder = match named.path.parent() {
@@ -97,7 +97,7 @@ fn imports_a_neighbour(script: &Path) -> bool {
         return false;
     }
     let source = mentions::read(&File::at(script, script.to_owned()));
-    let Some(source) = source.filter(|source| source.syntax == Syntax::PYTHON) else {
+    let Some(source) = source.filter(|source| source.syntax == SyntaxRules::PYTHON) else {
         return false;
     };
     let mut modules = source.references().into_iter().filter(|it| it.extension.is_some());
@@ -108,9 +108,9 @@ fn imports_a_neighbour(script: &Path) -> bool {
 /// shared build needs it or an open test's runner would discover it.
 pub fn check_suites_in_provided(
     course: &Course,
-    secrets: &Secrets,
+    secrets: &SecretCourseFiles,
     uses: &FileUsage,
-    top: &Place,
+    top: &JsonLocation,
 ) -> Result<(), InputError> {
     for (exercise_index, exercise) in course.exercises.iter().enumerate() {
         let mut discovered = HashSet::new();
@@ -159,7 +159,7 @@ pub fn is_needed_by_the_build(course: &Course, uses: &FileUsage, offer_index: us
     if uses.built.contains(&offer_index) || is_in_a_build_file(uses, offer) {
         return true;
     }
-    if !matches!(offer.file.kind, Kind::Source(language) if !language.is_interpreted) {
+    if !matches!(offer.file.kind, FileKind::Source(language) if !language.is_interpreted) {
         return false;
     }
     for (test_index, test) in course.exercises[offer.exercise].tests.iter().enumerate() {
@@ -179,7 +179,7 @@ fn is_in_a_build_file(uses: &FileUsage, offer: &OfferedFile) -> bool {
     for other in &uses.offers {
         let is_in_same_folder = other.exercise == offer.exercise && other.key == offer.key;
         if is_in_same_folder
-            && matches!(other.file.kind, Kind::BuildFile(_))
+            && matches!(other.file.kind, FileKind::BuildFile(_))
             && mentions::read(&other.file).is_some_and(|source| source.mentions(&offer.file.path))
         {
             return true;
@@ -196,7 +196,11 @@ fn compiles(test: &Test, source: &File) -> bool {
 
 /// Returns the hidden test suites that the handout for students would reveal, because none of their
 /// files is secret.
-pub fn shared_suites(course: &Course, secrets: &Secrets, uses: &FileUsage) -> Vec<String> {
+pub fn shared_suites(
+    course: &Course,
+    secrets: &SecretCourseFiles,
+    uses: &FileUsage,
+) -> Vec<String> {
     let mut suites = Vec::new();
     for (exercise_index, exercise) in course.exercises.iter().enumerate() {
         let mut run_by_open_tests = HashSet::new();

@@ -7,11 +7,11 @@ use super::claims::{CanonicalPathCache, FileClaims, NamingMethod, NamingPrecisio
 use super::course_paths::PathInCommand;
 use super::offers::{self, OfferedFile, OfferedVia};
 use super::words::{self, CommandWords, ReferencedFile};
-use super::{Secrets, real_paths, secret_programs};
-use crate::course::json::Place;
+use super::{SecretCourseFiles, real_paths, secret_programs};
+use crate::course::json::JsonLocation;
 use crate::course::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE, Test};
 use crate::input::InputError;
-use crate::languages::{File, Kind};
+use crate::languages::{File, FileKind};
 
 #[derive(Default)]
 pub struct FileUsage {
@@ -31,9 +31,9 @@ pub struct FileUsage {
 impl FileUsage {
     pub fn find(
         course: &Course,
-        secrets: &Secrets,
+        secrets: &SecretCourseFiles,
         named_paths: &[PathInCommand],
-        top: &Place,
+        top: &JsonLocation,
     ) -> Result<Self, InputError> {
         let mut real = CanonicalPathCache::default();
         let offers = offers::list(course, named_paths, &mut real);
@@ -134,7 +134,7 @@ impl FileUsage {
         &mut self,
         exercise_index: usize,
         exercise: &Exercise,
-        secrets: &Secrets,
+        secrets: &SecretCourseFiles,
     ) {
         let mut provided = Vec::new();
         let mut own_files = vec![Vec::new(); exercise.tests.len()];
@@ -197,7 +197,7 @@ impl FileUsage {
                 self.open.on(&file.origin).is_some() && self.answers.on(&file.origin).is_none();
             is_open
                 && file.path.extension().is_some()
-                && !matches!(file.kind, Kind::Source(_) | Kind::Header)
+                && !matches!(file.kind, FileKind::Source(_) | FileKind::Header)
         });
         // Most courses have no data files to look for, so avoid reading the cases' inputs.
         if data.is_empty() {

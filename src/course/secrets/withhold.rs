@@ -10,13 +10,13 @@ use super::mentions::{self, MentionIndex, RequiredMention};
 use super::offers::{OfferedFile, OfferedVia};
 use super::refusals::is_needed_by_the_build;
 use super::uses::FileUsage;
-use super::{Secrets, first_within};
-use crate::course::{Course, Entry, Test, Text};
-use crate::languages::{File, Kind};
+use super::{SecretCourseFiles, first_within};
+use crate::course::{Course, FileOrInlineText, Test, TestEntryPoint};
+use crate::languages::{File, FileKind};
 
 /// Withholds secret files from `provided`, `starters` and open tests' `files`. Secret provided
 /// files are added to the `files` of the hidden tests instead.
-pub fn apply(course: &mut Course, secrets: &Secrets, uses: &FileUsage) {
+pub fn apply(course: &mut Course, secrets: &SecretCourseFiles, uses: &FileUsage) {
     let mut withheld = vec![Vec::new(); course.exercises.len()];
     let mut dropped = HashSet::new();
     for (offer_index, offer) in uses.offers.iter().enumerate() {
@@ -65,7 +65,7 @@ pub fn apply(course: &mut Course, secrets: &Secrets, uses: &FileUsage) {
 fn files_for_hidden_test<'a>(
     (exercise, test): (usize, usize),
     withheld: &[usize],
-    secrets: &Secrets,
+    secrets: &SecretCourseFiles,
     uses: &'a FileUsage,
 ) -> Vec<&'a File> {
     if withheld.is_empty() {
@@ -105,7 +105,7 @@ fn add_test_files(test: &mut Test, files: &[&File]) {
         if !taken.insert(name.clone()) {
             continue;
         }
-        if matches!(file.kind, Kind::Script | Kind::Executable | Kind::Source(_)) {
+        if matches!(file.kind, FileKind::Script | FileKind::Executable | FileKind::Source(_)) {
             make_executable_before_run(test, &name);
         }
         test.files.push((name, verbatim_text(&file.origin)));
@@ -115,7 +115,7 @@ fn add_test_files(test: &mut Test, files: &[&File]) {
 /// Prefixes the test's command with `chmod +x` if it runs the file `name`, as in `./check.sh`.
 /// Provided files can be executable, but a test's own files are written without that permission.
 fn make_executable_before_run(test: &mut Test, name: &str) {
-    let Entry::Command(words) = &mut test.entry else { return };
+    let TestEntryPoint::Command(words) = &mut test.entry else { return };
     let started = format!("./{name}");
     if words[0] == name || words.iter().any(|word| word.contains(&started)) {
         let script = r#"chmod +x "$0" && exec "$@""#;
@@ -125,18 +125,22 @@ fn make_executable_before_run(test: &mut Test, name: &str) {
 
 /// Returns a file's content in a form that reaches the test unchanged. A test's files normally lose
 /// their Windows line endings and byte order mark, but inline text keeps both.
-fn verbatim_text(path: &Path) -> Text {
+fn verbatim_text(path: &Path) -> FileOrInlineText {
     let mut start = Vec::new();
     let _ = fs::File::open(path).and_then(|file| file.take(64 << 10).read_to_end(&mut start));
     let would_change = start.contains(&b'\r') || start.starts_with("\u{feff}".as_bytes());
     if would_change && let Ok(text) = fs::read_to_string(path) {
-        return Text::Inline(text);
+        return FileOrInlineText::Inline(text);
     }
-    Text::File(path.to_owned())
+    FileOrInlineText::File(path.to_owned())
 }
 
 /// Lets each hidden test read the `{course}/` paths that it names. Open tests cannot read them.
-pub fn grant_hidden_reads(course: &mut Course, secrets: &Secrets, named_paths: &[PathInCommand]) {
+pub fn grant_hidden_reads(
+    course: &mut Course,
+    secrets: &SecretCourseFiles,
+    named_paths: &[PathInCommand],
+) {
     let hidden: Vec<&PathInCommand> = named_paths.iter().filter(|named| named.is_hidden).collect();
     if hidden.is_empty() {
         return;
@@ -168,7 +172,7 @@ pub fn grant_hidden_reads(course: &mut Course, secrets: &Secrets, named_paths: &
 /// Returns the script's folder if `path` is a script in a `readable` folder, or else `path`. A
 /// script can import the modules beside it only if it may list its folder.
 fn script_folder_or_path(course: &Course, path: &Path) -> PathBuf {
-    let is_a_script = matches!(File::at(path, path.to_owned()).kind, Kind::Source(_));
+    let is_a_script = matches!(File::at(path, path.to_owned()).kind, FileKind::Source(_));
     let folder = path.parent().filter(|folder| {
         is_a_script && course.readable.iter().any(|readable| folder.starts_with(readable))
     });

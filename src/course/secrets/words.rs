@@ -7,8 +7,8 @@ use regex::Regex;
 
 use super::claims::{NamingMethod, NamingPrecision};
 use super::offers::OfferedFile;
-use crate::course::{Test, Text};
-use crate::languages::Kind;
+use crate::course::{FileOrInlineText, Test};
+use crate::languages::FileKind;
 
 /// Command words that show a test runner, which discovers test files itself unless it is given one.
 const TEST_RUNNERS: [&str; 8] = [
@@ -151,7 +151,7 @@ pub fn in_inputs(test: &Test) -> HashSet<String> {
     let mut words = HashSet::new();
     for case in &test.cases {
         let input = case.input.as_ref().filter(|input| input.size() <= MAX_INPUT_BYTES);
-        let bytes = input.map(Text::read).and_then(Result::ok).unwrap_or_default();
+        let bytes = input.map(FileOrInlineText::read).and_then(Result::ok).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         for word in text.split_whitespace().chain(text.lines()) {
             if word.contains(char::is_alphabetic) {
@@ -195,7 +195,7 @@ impl<'a> WorkingFolderIndex<'a> {
             let file = &offers[offer_index].file;
             index.by_path.entry(&file.path).or_default().push(offer_index);
             index.folders.extend(file.path.ancestors().skip(1));
-            if let Kind::Source(language) = file.kind {
+            if let FileKind::Source(language) = file.kind {
                 index.by_module.entry(file.path.with_extension("")).or_default().push(offer_index);
                 if language.key == "java" || file.is_a_test() {
                     index.by_stem.entry(file.stem()).or_default().push(offer_index);

@@ -3,19 +3,19 @@
 use std::path::{Component, Path};
 
 use super::values::distinct_names;
-use crate::course::json::Place;
+use crate::course::json::JsonLocation;
 use crate::course::schema::{CaseJson, TextJson};
-use crate::course::shapes::{ListOrObject, Ordered, TextOr};
-use crate::course::{Case, Step, Text};
+use crate::course::shapes::{ListOrObject, OrderedMap, StringOr};
+use crate::course::{DialogueStep, FileOrInlineText, TestCase};
 use crate::input::InputError;
 
 /// `may_lack` is whether something other than the case can say what is right.
 pub fn cases<'a>(
     json: &'a ListOrObject<CaseJson>,
     may_lack: bool,
-    at: &Place<'a>,
-) -> Result<Vec<Case>, InputError> {
-    let cases: Vec<Case> = match json {
+    at: &JsonLocation<'a>,
+) -> Result<Vec<TestCase>, InputError> {
+    let cases: Vec<TestCase> = match json {
         ListOrObject::List(cases) => (cases.iter().enumerate())
             .map(|(place, json)| case((place + 1).to_string(), json, may_lack, &at.item(place)))
             .collect::<Result<_, _>>()?,
@@ -40,9 +40,9 @@ fn case<'a>(
     name: String,
     json: &'a CaseJson,
     may_lack: bool,
-    at: &Place<'a>,
-) -> Result<Case, InputError> {
-    let mut case = Case {
+    at: &JsonLocation<'a>,
+) -> Result<TestCase, InputError> {
+    let mut case = TestCase {
         name,
         input: json.input.as_ref().map(text),
         answer: json.output.as_ref().map(text),
@@ -53,10 +53,11 @@ fn case<'a>(
         writes: files(&json.writes, &at.key("writes"))?,
         dialogue: json.dialogue.clone(),
     };
-    let expects = |step: &Step| matches!(step, Step::Expect(text) if !text.trim().is_empty());
+    let expects =
+        |step: &DialogueStep| matches!(step, DialogueStep::Expect(text) if !text.trim().is_empty());
     let sent = json.dialogue.iter().filter_map(|step| match step {
-        Step::Send(line) => Some(format!("{line}\n")),
-        Step::Expect(_) => None,
+        DialogueStep::Send(line) => Some(format!("{line}\n")),
+        DialogueStep::Expect(_) => None,
     });
     if let Some(number) = echoed_number(&json.dialogue) {
         let cause = format!("`{number}` is sent too, so a program that only repeats it passes");
@@ -85,36 +86,36 @@ fn case<'a>(
                 r#"add a step such as {"expect": "42"}"#,
             ));
         }
-        (false, false) => case.input = Some(Text::Inline(sent.collect())),
+        (false, false) => case.input = Some(FileOrInlineText::Inline(sent.collect())),
     }
     Ok(case)
 }
 
 /// The number that a dialogue ends by expecting, if it has sent that very number.
-fn echoed_number(dialogue: &[Step]) -> Option<&str> {
-    let Some(Step::Expect(last)) = dialogue.last() else { return None };
-    let has_it = |step: &Step| matches!(step, Step::Send(line) if line.split([' ', ',']).any(|word| word == last.trim()));
+fn echoed_number(dialogue: &[DialogueStep]) -> Option<&str> {
+    let Some(DialogueStep::Expect(last)) = dialogue.last() else { return None };
+    let has_it = |step: &DialogueStep| matches!(step, DialogueStep::Send(line) if line.split([' ', ',']).any(|word| word == last.trim()));
     (last.trim().parse::<f64>().is_ok() && dialogue.iter().any(has_it)).then_some(last.trim())
 }
 
-fn text(json: &TextJson) -> Text {
-    Text::Inline(match json {
-        TextOr::Text(text) => text.clone(),
-        TextOr::Other(lines) => lines.iter().map(|line| format!("{line}\n")).collect(),
+fn text(json: &TextJson) -> FileOrInlineText {
+    FileOrInlineText::Inline(match json {
+        StringOr::Text(text) => text.clone(),
+        StringOr::Other(lines) => lines.iter().map(|line| format!("{line}\n")).collect(),
     })
 }
 
 fn files<'a>(
-    json: &'a Ordered<TextJson>,
-    at: &Place<'a>,
-) -> Result<Vec<(String, Text)>, InputError> {
+    json: &'a OrderedMap<TextJson>,
+    at: &JsonLocation<'a>,
+) -> Result<Vec<(String, FileOrInlineText)>, InputError> {
     let file = |(path, json): &'a (String, TextJson)| {
         Ok((in_working_folder(path, &at.key(path))?, text(json)))
     };
     json.0.iter().map(file).collect()
 }
 
-pub fn in_working_folder(written: &str, at: &Place) -> Result<String, InputError> {
+pub fn in_working_folder(written: &str, at: &JsonLocation) -> Result<String, InputError> {
     let path = written.replace('\\', "/").trim_start_matches("./").to_owned();
     let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
     match is_inside && !path.is_empty() && !path.contains('\0') {

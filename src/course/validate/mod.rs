@@ -9,18 +9,25 @@ use std::path::{Path, PathBuf};
 
 use num_traits::Zero;
 
-use self::settings::Settings;
+use self::settings::InheritedTestSettings;
 pub use self::values::weight;
 use self::values::{command, distinct_names, overlays, path, program};
-use super::json::{JsonFile, Place};
+use super::json::{JsonFile, JsonLocation};
 use super::schema::{CourseJson, ExerciseJson};
-use super::shapes::TextOr;
-use super::{Answers, Course, CourseProgram, Deadlines, Exercise, Secrets, secrets};
+use super::shapes::StringOr;
+use super::{
+    Course, CourseProgram, Deadlines, Exercise, ExpectedOutputRequirement, SecretCourseFiles,
+    secrets,
+};
 use crate::exact::whole;
 use crate::input::InputError;
-use crate::limits::Limits;
+use crate::limits::ResourceLimits;
 
-pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course, InputError> {
+pub fn course(
+    file: &JsonFile,
+    root: PathBuf,
+    answers: ExpectedOutputRequirement,
+) -> Result<Course, InputError> {
     let json: CourseJson = file.parse()?;
     let top = file.top();
     if let Some(version) = json.version.filter(|&version| version != 1) {
@@ -32,7 +39,7 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
     if scale.is_zero() {
         return Err(top.key("scale").error("the scale is 0", "write the full marks, such as 10"));
     }
-    let settings = Settings::default().refined(json.settings(), &root, &top)?;
+    let settings = InheritedTestSettings::default().refined(json.settings(), &root, &top)?;
     let at = top.key("exercises");
     distinct_names(&json.exercises, &at)?;
     let exercises = (json.exercises.0.iter())
@@ -49,12 +56,12 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
         scale,
         seed: json.seed,
         build_limits: settings::limits(
-            Limits::BUILD,
+            ResourceLimits::BUILD,
             &json.build_limits,
             &top.key("build_limits"),
         )?,
         readable: readable.collect::<Result<_, _>>()?,
-        secrets: Secrets::default(),
+        secrets: SecretCourseFiles::default(),
         set_aside: Vec::new(),
         deadlines: Deadlines::read(file.path(), &names)?,
         exercises,
@@ -67,17 +74,18 @@ pub fn course(file: &JsonFile, root: PathBuf, answers: Answers) -> Result<Course
 fn exercise<'a>(
     name: &str,
     json: &'a ExerciseJson,
-    inherited: &Settings,
-    answers: Answers,
+    inherited: &InheritedTestSettings,
+    answers: ExpectedOutputRequirement,
     root: &Path,
-    at: &Place<'a>,
+    at: &JsonLocation<'a>,
 ) -> Result<Exercise, InputError> {
     let settings = inherited.refined(json.settings(), root, at)?;
     let program_at = |key, json: &Option<_>| {
         json.as_ref().map(|json| program(json, root, &at.key(key))).transpose()
     };
     let mistakes = json.mistakes.0.iter().map(|(source, hint)| {
-        let source = program(&TextOr::Text(source.clone()), root, &at.key("mistakes").key(source))?;
+        let source =
+            program(&StringOr::Text(source.clone()), root, &at.key("mistakes").key(source))?;
         Ok((source, hint.clone()))
     });
     let statement = json.statement.as_ref().map(|text| path(text, root, &at.key("statement")));

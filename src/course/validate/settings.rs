@@ -4,41 +4,46 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::values::{in_course, program};
-use crate::course::json::Place;
+use crate::course::json::JsonLocation;
 use crate::course::schema::{ExitJson, LimitsJson, ProgramJson, SettingsJson};
-use crate::course::{Compare, Scoring};
+use crate::course::{OutputComparison, TestScoringRule};
 use crate::input::InputError;
-use crate::limits::{Limits, MB};
+use crate::limits::{MB, ResourceLimits};
 
 const MAX_LIMIT: f64 = 1e6;
 
 #[derive(Clone)]
-pub struct Settings {
-    limits: Limits,
+pub struct InheritedTestSettings {
+    limits: ResourceLimits,
     wall_given: bool,
-    pub compare: Compare,
+    pub compare: OutputComparison,
     pub args: Vec<String>,
-    pub scoring: Scoring,
+    pub scoring: TestScoringRule,
     pub checker_args: Vec<String>,
     pub exit: Option<u8>,
 }
 
-impl Default for Settings {
+impl Default for InheritedTestSettings {
     fn default() -> Self {
         Self {
-            limits: Limits::CASE,
+            limits: ResourceLimits::CASE,
             wall_given: false,
-            compare: Compare::Lines,
+            compare: OutputComparison::Lines,
             args: Vec::new(),
-            scoring: Scoring::Each,
+            scoring: TestScoringRule::Each,
             checker_args: Vec::new(),
             exit: Some(0),
         }
     }
 }
 
-impl Settings {
-    pub fn refined(&self, json: SettingsJson, root: &Path, at: &Place) -> Result<Self, InputError> {
+impl InheritedTestSettings {
+    pub fn refined(
+        &self,
+        json: SettingsJson,
+        root: &Path,
+        at: &JsonLocation,
+    ) -> Result<Self, InputError> {
         Ok(Self {
             limits: limits(self.limits, json.limits, &at.key("limits"))?,
             wall_given: self.wall_given || json.limits.wall_seconds.is_some(),
@@ -60,13 +65,20 @@ impl Settings {
     }
 
     /// Unless it is given, the wall-clock limit follows the CPU limit.
-    pub fn limits(&self) -> Limits {
+    pub fn limits(&self) -> ResourceLimits {
         let follows = (self.limits.cpu * 2).max(Duration::from_secs(1));
-        Limits { wall: if self.wall_given { self.limits.wall } else { follows }, ..self.limits }
+        ResourceLimits {
+            wall: if self.wall_given { self.limits.wall } else { follows },
+            ..self.limits
+        }
     }
 }
 
-pub fn limits(outer: Limits, json: &LimitsJson, at: &Place) -> Result<Limits, InputError> {
+pub fn limits(
+    outer: ResourceLimits,
+    json: &LimitsJson,
+    at: &JsonLocation,
+) -> Result<ResourceLimits, InputError> {
     let given = |key: &'static str, value: Option<f64>| match value {
         Some(value) if value <= 0.0 || value > MAX_LIMIT => {
             let help = format!("write a number above 0 and at most {MAX_LIMIT}");
@@ -80,7 +92,7 @@ pub fn limits(outer: Limits, json: &LimitsJson, at: &Place) -> Result<Limits, In
     let number = |key, value: Option<u32>, outer| {
         Ok(given(key, value.map(f64::from))?.map_or(outer, |number| number as u64))
     };
-    Ok(Limits {
+    Ok(ResourceLimits {
         cpu: time("cpu_seconds", json.cpu_seconds, outer.cpu)?,
         wall: time("wall_seconds", json.wall_seconds, outer.wall)?,
         memory_bytes: size("memory_mb", json.memory_mb, outer.memory_bytes)?,
@@ -91,10 +103,14 @@ pub fn limits(outer: Limits, json: &LimitsJson, at: &Place) -> Result<Limits, In
     })
 }
 
-fn compare(json: &Compare<ProgramJson>, root: &Path, at: &Place) -> Result<Compare, InputError> {
+fn compare(
+    json: &OutputComparison<ProgramJson>,
+    root: &Path,
+    at: &JsonLocation,
+) -> Result<OutputComparison, InputError> {
     let tolerance = match json {
-        Compare::Tolerance(tolerance) => Some(("tolerance", *tolerance)),
-        Compare::AbsoluteTolerance(tolerance) => Some(("absolute_tolerance", *tolerance)),
+        OutputComparison::Tolerance(tolerance) => Some(("tolerance", *tolerance)),
+        OutputComparison::AbsoluteTolerance(tolerance) => Some(("absolute_tolerance", *tolerance)),
         _ => None,
     };
     if let Some((key, tolerance)) = tolerance
@@ -103,6 +119,6 @@ fn compare(json: &Compare<ProgramJson>, root: &Path, at: &Place) -> Result<Compa
         let help = "write the largest error to accept, such as 1e-6";
         return Err(at.key(key).error("the tolerance is below 0", help));
     }
-    let key = if matches!(json, Compare::Checker(_)) { "checker" } else { "interactor" };
+    let key = if matches!(json, OutputComparison::Checker(_)) { "checker" } else { "interactor" };
     json.with_program(|json| program(json, root, &at.key(key)))
 }

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::inline;
-use super::settings::Settings;
+use super::settings::InheritedTestSettings;
 use super::values::{command, in_course, path, weight};
-use crate::course::json::Place;
+use crate::course::json::JsonLocation;
 use crate::course::schema::TestJson;
-use crate::course::shapes::TextOr;
-use crate::course::{Answers, Case, Entry, Exercise, Test, TestKind, cases};
+use crate::course::shapes::StringOr;
+use crate::course::{
+    Exercise, ExpectedOutputRequirement, Test, TestCase, TestEntryPoint, TestKind, cases,
+};
 use crate::input::InputError;
 
 const MAX_GENERATED: u32 = 100_000;
@@ -17,21 +19,21 @@ const MAX_GENERATED: u32 = 100_000;
 pub fn read<'a>(
     name: &str,
     json: &'a TestJson,
-    settings: Settings,
-    answers: Answers,
+    settings: InheritedTestSettings,
+    answers: ExpectedOutputRequirement,
     root: &Path,
-    at: &Place<'a>,
+    at: &JsonLocation<'a>,
 ) -> Result<Test, InputError> {
     check_keys(json, &settings, at)?;
     let run = command(&json.run, root, &at.key("run"))?;
     let (has_checker, cases_at) = (settings.compare.program().is_some(), at.key("cases"));
-    let named = |name: &str| Case { name: name.to_owned(), ..Case::default() };
+    let named = |name: &str| TestCase { name: name.to_owned(), ..TestCase::default() };
     let mut cases = match (&json.cases, json.generate, &run) {
-        (Some(TextOr::Text(folder)), ..) => {
-            let may_lack = answers == Answers::MayBeMissing || has_checker;
+        (Some(StringOr::Text(folder)), ..) => {
+            let may_lack = answers == ExpectedOutputRequirement::MayBeMissing || has_checker;
             cases::find(&path(folder, root, &cases_at)?, may_lack, &cases_at)?
         }
-        (Some(TextOr::Other(written)), ..) => {
+        (Some(StringOr::Other(written)), ..) => {
             inline::cases(written, has_checker || run.is_some() || json.exit.is_some(), &cases_at)?
         }
         (None, Some(_), _) => Vec::new(),
@@ -60,7 +62,7 @@ pub fn read<'a>(
         }
         folder => cases::all_in(&folder),
     });
-    let entry = run.map_or(Entry::Main, Entry::Command);
+    let entry = run.map_or(TestEntryPoint::Main, TestEntryPoint::Command);
     let junit = json.junit.as_ref().map(|path| inline::in_working_folder(path, &at.key("junit")));
     let is_generated = json.generate.is_some();
     Ok(Test {
@@ -86,10 +88,14 @@ pub fn read<'a>(
 }
 
 /// Refuses keys that make no sense together.
-fn check_keys(json: &TestJson, settings: &Settings, at: &Place) -> Result<(), InputError> {
+fn check_keys(
+    json: &TestJson,
+    settings: &InheritedTestSettings,
+    at: &JsonLocation,
+) -> Result<(), InputError> {
     let (is_suite, is_inline) =
-        (json.junit.is_some(), matches!(json.cases, Some(TextOr::Other(_))));
-    let is_interactive = matches!(settings.compare, crate::course::Compare::Interactor(_));
+        (json.junit.is_some(), matches!(json.cases, Some(StringOr::Other(_))));
+    let is_interactive = matches!(settings.compare, crate::course::OutputComparison::Interactor(_));
     let faults = [
         (
             is_suite && json.run.is_none(),
@@ -129,7 +135,7 @@ fn check_keys(json: &TestJson, settings: &Settings, at: &Place) -> Result<(), In
 }
 
 /// Refuses a test that needs a program which the exercise lacks.
-pub fn check_needs(test: &Test, exercise: &Exercise, at: &Place) -> Result<(), InputError> {
+pub fn check_needs(test: &Test, exercise: &Exercise, at: &JsonLocation) -> Result<(), InputError> {
     if test.kind.report().is_some() && test.cases.is_empty() && exercise.reference.is_none() {
         let help = "list them under `unit_tests`, or give the exercise a `reference`";
         return Err(at.key("junit").error("nothing says which unit tests there are", help));
@@ -137,7 +143,7 @@ pub fn check_needs(test: &Test, exercise: &Exercise, at: &Place) -> Result<(), I
     check_generate(test, exercise, &at.key("generate"))
 }
 
-fn check_generate(test: &Test, exercise: &Exercise, at: &Place) -> Result<(), InputError> {
+fn check_generate(test: &Test, exercise: &Exercise, at: &JsonLocation) -> Result<(), InputError> {
     let Some(generate) = test.generate else { return Ok(()) };
     let lacks = |key: &str| {
         let help = format!("add `{key}` to the exercise `{}`", exercise.name);

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::course::json::Place;
+use crate::course::json::JsonLocation;
 use crate::course::schema::{OverlaysJson, ProgramJson};
-use crate::course::shapes::{Ordered, TextOr};
-use crate::course::{CourseProgram, Overlay, diff};
-use crate::exact::{self, Exact};
+use crate::course::shapes::{OrderedMap, StringOr};
+use crate::course::{CourseProgram, FileOverlay, diff};
+use crate::exact::{self, ExactNumber};
 use crate::input::InputError;
 use crate::languages::LANGUAGES;
 use crate::text::{closest, normalize_name, suggest};
 
 /// A weight as the decimal that was written, so that 0.1 is one tenth. The default is 1.
-pub fn weight(written: Option<f64>, at: &Place) -> Result<Exact, InputError> {
+pub fn weight(written: Option<f64>, at: &JsonLocation) -> Result<ExactNumber, InputError> {
     let written = written.unwrap_or(1.0);
     if written < 0.0 {
         return Err(at.error(format!("{written} is below zero"), "write 0 or more"));
@@ -23,7 +23,10 @@ pub fn weight(written: Option<f64>, at: &Place) -> Result<Exact, InputError> {
     })
 }
 
-pub fn distinct_names<'a, T>(named: &'a Ordered<T>, at: &Place<'a>) -> Result<(), InputError> {
+pub fn distinct_names<'a, T>(
+    named: &'a OrderedMap<T>,
+    at: &JsonLocation<'a>,
+) -> Result<(), InputError> {
     let mut seen = HashMap::new();
     for (name, _) in &named.0 {
         if name.trim().is_empty() || name.contains(|c: char| c == '/' || c.is_control()) {
@@ -39,7 +42,7 @@ pub fn distinct_names<'a, T>(named: &'a Ordered<T>, at: &Place<'a>) -> Result<()
 }
 
 /// An existing file or folder, written relative to the course with either kind of slash.
-pub fn path(written: &str, root: &Path, at: &Place) -> Result<PathBuf, InputError> {
+pub fn path(written: &str, root: &Path, at: &JsonLocation) -> Result<PathBuf, InputError> {
     let path = root.join(written.replace('\\', "/"));
     path.canonicalize().map_err(|cause| {
         let help = match similar_path(&path) {
@@ -75,12 +78,12 @@ pub fn in_course(words: &[String], root: &Path) -> Vec<String> {
 pub fn command(
     words: &Option<Vec<String>>,
     root: &Path,
-    at: &Place,
+    at: &JsonLocation,
 ) -> Result<Option<Vec<String>>, InputError> {
     words.as_deref().map(|words| checked_words(&in_course(words, root), at)).transpose()
 }
 
-fn checked_words(words: &[String], at: &Place) -> Result<Vec<String>, InputError> {
+fn checked_words(words: &[String], at: &JsonLocation) -> Result<Vec<String>, InputError> {
     match words {
         [] => Err(at.error("the command is empty", r#"write its words: ["python3", "main.py"]"#)),
         [line] if line.contains(' ') && !Path::new(line).exists() => {
@@ -92,16 +95,20 @@ fn checked_words(words: &[String], at: &Place) -> Result<Vec<String>, InputError
     }
 }
 
-pub fn program(json: &ProgramJson, root: &Path, at: &Place) -> Result<CourseProgram, InputError> {
+pub fn program(
+    json: &ProgramJson,
+    root: &Path,
+    at: &JsonLocation,
+) -> Result<CourseProgram, InputError> {
     Ok(match json {
-        TextOr::Text(source) => match path(source, root, at)? {
+        StringOr::Text(source) => match path(source, root, at)? {
             diff if diff::is_diff(&diff) => {
                 let base = diff::base(&diff, root)?;
                 CourseProgram::Diff { diff, within: base.clone(), base }
             }
             source => CourseProgram::Source(source),
         },
-        TextOr::Other(words) => {
+        StringOr::Other(words) => {
             // The program starts in a scratch folder, so the course's files need their full paths.
             let anchored = checked_words(words, at)?.into_iter().map(|word| {
                 let file = root.join(&word);
@@ -115,16 +122,16 @@ pub fn program(json: &ProgramJson, root: &Path, at: &Place) -> Result<CourseProg
 pub fn overlays<'a>(
     json: &'a Option<OverlaysJson>,
     root: &Path,
-    at: &Place<'a>,
-) -> Result<Vec<Overlay>, InputError> {
-    let overlay = |language: Option<&String>, written: &str, at: &Place| {
+    at: &JsonLocation<'a>,
+) -> Result<Vec<FileOverlay>, InputError> {
+    let overlay = |language: Option<&String>, written: &str, at: &JsonLocation| {
         let known: Vec<&str> = LANGUAGES.iter().map(|language| language.key).collect();
         if let Some(language) = language.filter(|language| !known.contains(&language.as_str())) {
             return Err(
                 at.error(format!("unknown language `{language}`"), suggest(language, &known))
             );
         }
-        Ok(Overlay {
+        Ok(FileOverlay {
             language: language.cloned(),
             folder: path(written, root, at)?,
             withheld: Vec::new(),
@@ -132,8 +139,8 @@ pub fn overlays<'a>(
     };
     match json {
         None => Ok(Vec::new()),
-        Some(TextOr::Text(folder)) => Ok(vec![overlay(None, folder, at)?]),
-        Some(TextOr::Other(folders)) => (folders.0.iter())
+        Some(StringOr::Text(folder)) => Ok(vec![overlay(None, folder, at)?]),
+        Some(StringOr::Other(folders)) => (folders.0.iter())
             .map(|(language, folder)| overlay(Some(language), folder, &at.key(language)))
             .collect(),
     }

@@ -4,15 +4,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
-    UploadForm, WantedColumn,
+    AssignmentColumnSelector, ClassFolder, GradeCell, GradeUploadLayout, Lms, LmsDownload,
+    LmsFormat, LmsSubmission, SheetNumber, Submitter,
 };
-use crate::course::{Deadlines, Moment};
+use crate::course::{Deadlines, WrittenDateTime};
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::*;
-use crate::intake::roster::{ColumnHeaders, Enrolment, LmsStatus, Roster, Row, Sheet};
+use crate::intake::roster::{ColumnHeaders, LmsStatus, Roster, RosterEntry, RosterSheet, SheetRow};
 use crate::languages::File;
-use crate::languages::source::{Source, pattern};
+use crate::languages::source::{ParsedSourceFile, pattern};
 use crate::text::normalize_name;
 
 /// The column headers of a Blackboard sheet, followed by those that an instructor may add to it.
@@ -108,8 +108,8 @@ impl LmsFormat for Blackboard {
     /// This applies only to a sheet with exactly one assignment.
     fn read_rows(
         &self,
-        sheet: &Sheet,
-        rows: &mut [(&Row, Enrolment)],
+        sheet: &RosterSheet,
+        rows: &mut [(&SheetRow, RosterEntry)],
         _: &Deadlines,
     ) -> Result<(), InputError> {
         let headers =
@@ -129,9 +129,9 @@ impl LmsFormat for Blackboard {
 
     fn upload_form<'a>(
         &self,
-        sheet: &'a Sheet,
-        wanted: WantedColumn,
-    ) -> Result<UploadForm<'a>, InputError> {
+        sheet: &'a RosterSheet,
+        wanted: AssignmentColumnSelector,
+    ) -> Result<GradeUploadLayout<'a>, InputError> {
         let grade = wanted.find(sheet, |header| {
             let header = GradeColumnHeader::read(header).filter(|it| !it.is_calculated)?;
             Some(vec![header.name, header.number])
@@ -145,9 +145,10 @@ impl LmsFormat for Blackboard {
             return Err(sheet.error(header, cause, help));
         }
         let thousands = pattern!(r"[.,]([0-9]{3})\b");
-        let maximum = Number::maximum(sheet, header, &thousands.replace_all(&parts.points, "$1"))?;
+        let maximum =
+            SheetNumber::maximum(sheet, header, &thousands.replace_all(&parts.points, "$1"))?;
         let identity = sheet.places_meaning(&[Name, Student]);
-        let mut form = UploadForm::new(identity, grade, &maximum);
+        let mut form = GradeUploadLayout::new(identity, grade, &maximum);
         form.quotes_every_cell = true;
         let (students, _) = sheet.rows();
         form.has_decimal_comma |=
@@ -168,7 +169,7 @@ impl LmsFormat for Blackboard {
         Ok(form)
     }
 
-    fn grade_cell(&self, _: &Sheet, _: &Row, cell: &str) -> GradeCell {
+    fn grade_cell(&self, _: &RosterSheet, _: &SheetRow, cell: &str) -> GradeCell {
         match &*normalize_name(cell) {
             "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
             "in progress" => GradeCell::Empty,
@@ -181,7 +182,7 @@ impl LmsFormat for Blackboard {
         }
     }
 
-    fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
+    fn finish_row(&self, sheet: &RosterSheet, cells: &mut [String]) {
         for place in sheet.places_of(FEEDBACK_FORMAT) {
             cells[place] = "HTML".into();
         }
@@ -257,7 +258,7 @@ struct SubmissionReceipt {
     name: Option<String>,
     /// The submitter's username. It is `None` on the receipt of a group's submission.
     username: Option<String>,
-    submitted: Option<Moment>,
+    submitted: Option<WrittenDateTime>,
     /// The time zone of the submission time, such as `CET`.
     zone: Option<String>,
     /// Maps each file's name in the download to the name that the student gave the file.
@@ -266,7 +267,7 @@ struct SubmissionReceipt {
 
 impl SubmissionReceipt {
     fn read(file: &File) -> Self {
-        let text = Source::read(file).text;
+        let text = ParsedSourceFile::read(file).text;
         let mut receipt = Self::default();
         let mut original = None;
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());

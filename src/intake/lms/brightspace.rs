@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::tz::TimeZone;
 
 use super::{
-    ClassFolder, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter, UploadForm,
-    WantedColumn,
+    AssignmentColumnSelector, ClassFolder, GradeUploadLayout, Lms, LmsDownload, LmsFormat,
+    LmsSubmission, SheetNumber, Submitter,
 };
-use crate::course::Moment;
+use crate::course::WrittenDateTime;
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::*;
 use crate::intake::roster::{
-    ColumnHeaders, Enrolment, LmsStatus, Roster, Sheet, letters_and_digits,
+    ColumnHeaders, LmsStatus, Roster, RosterEntry, RosterSheet, letters_and_digits,
 };
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name, plain_words};
@@ -46,7 +46,7 @@ impl LmsFormat for Brightspace {
             }
             let Some(name) = BrightspaceFileName::read(&entry.name()) else { continue };
             download.claimed.insert(entry.path.clone());
-            let time: Moment = name.time.parse().map_err(|cause| {
+            let time: WrittenDateTime = name.time.parse().map_err(|cause| {
                 let help = "set your Brightspace account to English, with dates such as Sep 20, 2024, and download again";
                 InputError::new(&entry.path, format!("`{}` {cause}", name.time), help)
             })?;
@@ -98,21 +98,21 @@ impl LmsFormat for Brightspace {
 
     fn upload_form<'a>(
         &self,
-        sheet: &'a Sheet,
-        wanted: WantedColumn,
-    ) -> Result<UploadForm<'a>, InputError> {
+        sheet: &'a RosterSheet,
+        wanted: AssignmentColumnSelector,
+    ) -> Result<GradeUploadLayout<'a>, InputError> {
         // A grade column's header looks like `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
         let item = pattern!(r"(?is)^(.*) Points Grade\s*<Numeric MaxPoints:([0-9][0-9.,]*)");
         let grade = wanted.find(sheet, |header| Some(vec![item.captures(header)?[1].into()]))?;
         let header = sheet.header();
         let parts = item.captures(header.cell(grade)).expect("it was read to be found");
-        let maximum = Number::maximum(sheet, header, &parts[2])?;
+        let maximum = SheetNumber::maximum(sheet, header, &parts[2])?;
         // Brightspace asks that names and emails are left out of an import.
         let columns = [sheet.places_meaning(&[Student, Login]), sheet.places_of(END_OF_LINE)];
-        Ok(UploadForm::new(columns.concat(), grade, &maximum))
+        Ok(GradeUploadLayout::new(columns.concat(), grade, &maximum))
     }
 
-    fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
+    fn finish_row(&self, sheet: &RosterSheet, cells: &mut [String]) {
         for place in sheet.places_of(END_OF_LINE) {
             cells[place] = "#".into();
         }
@@ -161,13 +161,13 @@ impl BrightspaceFileName {
 /// Matches each Brightspace submission to a roster row. The download and the grade sheet have no id
 /// in common, so students are matched by name, and only when the match is unambiguous.
 fn match_to_roster(download: &mut LmsDownload, roster: &Roster) {
-    let mut by_name: HashMap<Vec<String>, Vec<&Enrolment>> = HashMap::new();
+    let mut by_name: HashMap<Vec<String>, Vec<&RosterEntry>> = HashMap::new();
     for row in roster.rows() {
         if let Some(name) = &row.name {
             by_name.entry(sorted_words(name)).or_default().push(row);
         }
     }
-    let found: Vec<Option<&Enrolment>> =
+    let found: Vec<Option<&RosterEntry>> =
         download.hand_ins.iter().map(|it| find_row(&it.owners[0], roster, &by_name)).collect();
     let mut claims: HashMap<&str, usize> = HashMap::new();
     for row in found.iter().flatten() {
@@ -203,11 +203,11 @@ fn match_to_roster(download: &mut LmsDownload, roster: &Roster) {
 fn find_row<'a>(
     person: &Submitter,
     roster: &'a Roster,
-    by_name: &HashMap<Vec<String>, Vec<&'a Enrolment>>,
-) -> Option<&'a Enrolment> {
+    by_name: &HashMap<Vec<String>, Vec<&'a RosterEntry>>,
+) -> Option<&'a RosterEntry> {
     let written = person.name.as_deref()?;
     let without_group = written.rsplit(" - ").next()?;
-    let has_this_name = |row: &&Enrolment, name: &str| {
+    let has_this_name = |row: &&RosterEntry, name: &str| {
         row.name.as_ref().is_none_or(|listed| could_be_one_name(listed, name))
     };
     if let Some(row) = roster.find(&person.id).filter(|row| has_this_name(row, without_group)) {

@@ -5,15 +5,17 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{
-    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
-    UploadForm, WantedColumn,
+    AssignmentColumnSelector, ClassFolder, GradeCell, GradeUploadLayout, Lms, LmsDownload,
+    LmsFormat, LmsSubmission, SheetNumber, Submitter,
 };
 use crate::course::Course;
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::*;
-use crate::intake::roster::{ColumnHeaders, LmsLateness, Roster, Row, Sheet, letters_and_digits};
-use crate::languages::source::{Source, pattern};
-use crate::languages::{File, Kind};
+use crate::intake::roster::{
+    ColumnHeaders, LmsLateness, Roster, RosterSheet, SheetRow, letters_and_digits,
+};
+use crate::languages::source::{ParsedSourceFile, pattern};
+use crate::languages::{File, FileKind};
 use crate::text::{normalize_name, plain_words};
 
 /// The column headers of a Canvas sheet, and those that an instructor may add to it.
@@ -113,9 +115,9 @@ impl LmsFormat for Canvas {
 
     fn upload_form<'a>(
         &self,
-        sheet: &'a Sheet,
-        wanted: WantedColumn,
-    ) -> Result<UploadForm<'a>, InputError> {
+        sheet: &'a RosterSheet,
+        wanted: AssignmentColumnSelector,
+    ) -> Result<GradeUploadLayout<'a>, InputError> {
         // In a Canvas gradebook, an assignment's column header is `Name (number)`.
         let grade = wanted.find(sheet, |header| {
             let (name, number) = header.strip_suffix(')')?.rsplit_once('(')?;
@@ -124,20 +126,22 @@ impl LmsFormat for Canvas {
         // The `Points Possible` row is the last row above the students that has a number in the
         // grade column. A row of totals would be below the students.
         let (students, not_students) = sheet.rows();
-        let is_above = |row: &Row| students.first().is_none_or(|it| row.span.start < it.span.start);
-        let has_points = |row: &&Row| is_above(row) && row.cell(grade).contains(char::is_numeric);
+        let is_above =
+            |row: &SheetRow| students.first().is_none_or(|it| row.span.start < it.span.start);
+        let has_points =
+            |row: &&SheetRow| is_above(row) && row.cell(grade).contains(char::is_numeric);
         let Some(points) = not_students.into_iter().rfind(has_points) else {
             let cause = "there is no `Points Possible` row";
             return Err(sheet.error(sheet.header(), cause, "export the gradebook again"));
         };
-        let maximum = Number::maximum(sheet, points, points.cell(grade))?;
+        let maximum = SheetNumber::maximum(sheet, points, points.cell(grade))?;
         // Refuse a maximum such as `1,000`, which could mean one or a thousand.
         // Canvas writes two decimals, so a spreadsheet must have rewritten the number.
         if maximum.decimals == 3 {
             let cause = format!("`{}` could be read in two ways", points.cell(grade));
             return Err(sheet.error(points, cause, "export the gradebook again"));
         }
-        let mut form = UploadForm::new(sheet.places_of(IDENTITY), grade, &maximum);
+        let mut form = GradeUploadLayout::new(sheet.places_of(IDENTITY), grade, &maximum);
         form.lead_rows.push(points);
         form.advice_if_late = Some(
             "If the course has a late policy in Canvas too, Canvas takes points again. Turn that policy off before you import, or grade with --late accept.",
@@ -145,7 +149,7 @@ impl LmsFormat for Canvas {
         Ok(form)
     }
 
-    fn grade_cell(&self, _: &Sheet, _: &Row, cell: &str) -> GradeCell {
+    fn grade_cell(&self, _: &RosterSheet, _: &SheetRow, cell: &str) -> GradeCell {
         if normalize_name(cell) == "ex" { GradeCell::Excused } else { GradeCell::of_text(cell) }
     }
 
@@ -170,7 +174,7 @@ struct CanvasFileName {
 impl CanvasFileName {
     fn read(entry: &File, roster: &Roster) -> Option<Self> {
         let name = entry.name();
-        if entry.kind == Kind::Folder || name.matches('_').count() < 2 {
+        if entry.kind == FileKind::Folder || name.matches('_').count() < 2 {
             return None;
         }
         let anonymous = pattern!(
@@ -313,7 +317,7 @@ fn restore_names(files: &mut [File], course: &Course) {
         let file = &files[place];
         let is_quoted = || {
             let mut sources = files.iter().filter(|it| it.is_build_input());
-            sources.any(|source| Source::read(source).mentions(&file.path))
+            sources.any(|source| ParsedSourceFile::read(source).mentions(&file.path))
         };
         // If two uploads would get the same name, both keep their suffixes, and both are tried.
         let has_a_twin = wanted.iter().filter(|other| *other == path).count() > 1;

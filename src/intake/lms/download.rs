@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::course::{Course, Moment};
-use crate::intake::roster::{Enrolment, LmsFacts, Roster};
-use crate::languages::{File, Kind};
+use crate::course::{Course, WrittenDateTime};
+use crate::intake::roster::{LmsFacts, Roster, RosterEntry};
+use crate::languages::{File, FileKind};
 use crate::text::list;
 
 /// A folder of submissions that may have been downloaded from an LMS, with the roster and course
@@ -37,7 +37,7 @@ pub struct LmsSubmission {
     pub files: Vec<File>,
     /// Whether the student typed text or a link into the LMS.
     pub has_typed_text: bool,
-    pub submitted: Option<Moment>,
+    pub submitted: Option<WrittenDateTime>,
     pub facts: LmsFacts,
     /// The names of the programs that are in the student's earlier attempts but not in the last
     /// one.
@@ -59,7 +59,7 @@ impl Submitter {
         Self { id: id.into(), name: name.map(Into::into), ..Self::default() }
     }
 
-    pub fn of_rows(rows: &[&Enrolment]) -> Vec<Self> {
+    pub fn of_rows(rows: &[&RosterEntry]) -> Vec<Self> {
         rows.iter().map(|row| Self::named(&row.student, None)).collect()
     }
 }
@@ -68,7 +68,7 @@ impl LmsSubmission {
     /// Adds an uploaded folder or file to the submission.
     /// A file is added under `name`, the name that the student gave it.
     pub fn add(&mut self, entry: &File, name: &str) {
-        if entry.kind == Kind::Folder {
+        if entry.kind == FileKind::Folder {
             self.files.push(entry.clone());
         } else {
             let name = Path::new(name).file_name().unwrap_or("file".as_ref());

@@ -19,8 +19,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::download::{ClassFolder, LmsDownload, LmsSubmission, Submitter};
 pub use self::unknown::files_of_one_student;
-pub use self::upload::{GradeCell, Number, UploadForm, WantedColumn};
-use super::roster::{ColumnHeaders, Enrolment, RosterColumn, Row, Sheet, column_named};
+pub use self::upload::{AssignmentColumnSelector, GradeCell, GradeUploadLayout, SheetNumber};
+use super::roster::{
+    ColumnHeaders, RosterColumn, RosterEntry, RosterSheet, SheetRow, column_named,
+};
 use crate::course::Deadlines;
 use crate::input::InputError;
 use crate::languages::File;
@@ -72,8 +74,8 @@ pub trait LmsFormat {
     /// parsed row.
     fn read_rows(
         &self,
-        _sheet: &Sheet,
-        _rows: &mut [(&Row, Enrolment)],
+        _sheet: &RosterSheet,
+        _rows: &mut [(&SheetRow, RosterEntry)],
         _deadlines: &Deadlines,
     ) -> Result<(), InputError> {
         Ok(())
@@ -83,19 +85,19 @@ pub trait LmsFormat {
     /// format them.
     fn upload_form<'a>(
         &self,
-        sheet: &'a Sheet,
-        _wanted: WantedColumn,
-    ) -> Result<UploadForm<'a>, InputError> {
+        sheet: &'a RosterSheet,
+        _wanted: AssignmentColumnSelector,
+    ) -> Result<GradeUploadLayout<'a>, InputError> {
         Err(InputError::new(sheet.path(), "cannot be uploaded", "give another --template"))
     }
 
     /// Classifies the text of a student's grade cell, for example as empty, graded or excused.
-    fn grade_cell(&self, _sheet: &Sheet, _row: &Row, cell: &str) -> GradeCell {
+    fn grade_cell(&self, _sheet: &RosterSheet, _row: &SheetRow, cell: &str) -> GradeCell {
         GradeCell::of_text(cell)
     }
 
     /// Makes any final LMS-specific changes to a row's cells before the row is written for upload.
-    fn finish_row(&self, _sheet: &Sheet, _cells: &mut [String]) {}
+    fn finish_row(&self, _sheet: &RosterSheet, _cells: &mut [String]) {}
 
     /// Returns where to download the grade sheet in this LMS, for the help line of an error.
     fn where_to_get_the_sheet(&self) -> &'static str {

@@ -7,16 +7,17 @@ use jiff::tz::TimeZone;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    ClassFolder, GradeCell, Lms, LmsDownload, LmsFormat, LmsSubmission, Number, Submitter,
-    UploadForm, WantedColumn,
+    AssignmentColumnSelector, ClassFolder, GradeCell, GradeUploadLayout, Lms, LmsDownload,
+    LmsFormat, LmsSubmission, SheetNumber, Submitter,
 };
-use crate::course::{Deadlines, Moment};
+use crate::course::{Deadlines, WrittenDateTime};
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::{self, *};
 use crate::intake::roster::{
-    ColumnHeaders, Enrolment, LmsLateness, LmsStatus, Roster, Row, Sheet, letters_and_digits,
+    ColumnHeaders, LmsLateness, LmsStatus, Roster, RosterEntry, RosterSheet, SheetRow,
+    letters_and_digits,
 };
-use crate::languages::Kind;
+use crate::languages::FileKind;
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name};
 
@@ -60,7 +61,7 @@ impl LmsFormat for Moodle {
             hand_in.has_typed_text |= file.is_none();
             // Keep a folder even if it is for typed text, because the instructor may have saved the
             // student's program in it.
-            if file.is_some() || entry.kind == Kind::Folder {
+            if file.is_some() || entry.kind == FileKind::Folder {
                 hand_in.add(entry, &file.unwrap_or_default());
             }
         }
@@ -103,12 +104,12 @@ impl LmsFormat for Moodle {
 
     fn read_rows(
         &self,
-        sheet: &Sheet,
-        rows: &mut [(&Row, Enrolment)],
+        sheet: &RosterSheet,
+        rows: &mut [(&SheetRow, RosterEntry)],
         deadlines: &Deadlines,
     ) -> Result<(), InputError> {
         let dues = rows.iter().map(|(row, _)| sheet.moment(row, LmsDue));
-        let dues: Vec<Option<Moment>> = dues.collect::<Result<_, _>>()?;
+        let dues: Vec<Option<WrittenDateTime>> = dues.collect::<Result<_, _>>()?;
         let class_due_dates = class_due_dates(&dues, deadlines);
         let statuses: Vec<&str> =
             rows.iter().map(|(row, _)| sheet.value(row, Status).unwrap_or_default()).collect();
@@ -142,9 +143,9 @@ impl LmsFormat for Moodle {
 
     fn upload_form<'a>(
         &self,
-        sheet: &'a Sheet,
-        _: WantedColumn,
-    ) -> Result<UploadForm<'a>, InputError> {
+        sheet: &'a RosterSheet,
+        _: AssignmentColumnSelector,
+    ) -> Result<GradeUploadLayout<'a>, InputError> {
         let (students, _) = sheet.rows();
         let (Some(grade), Some(_), Some(first)) =
             (sheet.place(Grade), sheet.place(MaximumGrade), students.first())
@@ -153,7 +154,7 @@ impl LmsFormat for Moodle {
             return Err(InputError::new(sheet.path(), cause, self.where_to_get_the_sheet()));
         };
         let written = |row, column: RosterColumn| sheet.value(row, column).unwrap_or_default();
-        let maximum = Number::maximum(sheet, first, written(first, MaximumGrade))?;
+        let maximum = SheetNumber::maximum(sheet, first, written(first, MaximumGrade))?;
 
         // Leave out the feedback columns, which follow the time of grading.
         // Moodle imports every feedback column that an upload has.
@@ -161,11 +162,11 @@ impl LmsFormat for Moodle {
         let comment = sheet.place(Feedback);
         let known = [Student, GradedAt].into_iter().filter_map(|column| sheet.place(column));
         let columns = (0..end).chain(known).filter(|place| Some(*place) != comment).collect();
-        let mut form = UploadForm::new(columns, grade, &maximum);
+        let mut form = GradeUploadLayout::new(columns, grade, &maximum);
         form.comment = comment;
         form.comment_columns.extend(comment);
         // Take the most decimals that any grade shows, because a spreadsheet drops trailing zeros.
-        let grades = students.iter().filter_map(|row| Number::read(written(row, Grade)));
+        let grades = students.iter().filter_map(|row| SheetNumber::read(written(row, Grade)));
         form.shown_decimals = grades.map(|it| it.decimals).fold(maximum.decimals, usize::max);
         // Never write a decimal comma in an English worksheet: Moodle would read 6,67 as 6.
         // Moodle accepts a decimal point in every language.
@@ -175,7 +176,7 @@ impl LmsFormat for Moodle {
         Ok(form)
     }
 
-    fn grade_cell(&self, sheet: &Sheet, row: &Row, cell: &str) -> GradeCell {
+    fn grade_cell(&self, sheet: &RosterSheet, row: &SheetRow, cell: &str) -> GradeCell {
         let is_locked =
             sheet.value(row, MayChange).is_some_and(|it| normalize_name(it).starts_with("no"));
         if is_locked { GradeCell::Locked } else { GradeCell::of_text(cell) }
@@ -183,10 +184,10 @@ impl LmsFormat for Moodle {
 
     /// Rewrites a Spanish or French grading date in numeric form. Moodle cannot parse its own dates
     /// in those languages, and would skip every student who has been graded before.
-    fn finish_row(&self, sheet: &Sheet, cells: &mut [String]) {
+    fn finish_row(&self, sheet: &RosterSheet, cells: &mut [String]) {
         let Some(place) = sheet.place(GradedAt) else { return };
         let is_english = letters_and_digits(&sheet.header().cells[place]) == "lastmodifiedgrade";
-        if !is_english && let Ok(time) = cells[place].parse::<Moment>() {
+        if !is_english && let Ok(time) = cells[place].parse::<WrittenDateTime>() {
             cells[place] = time.to_string().replace('T', " ");
         }
     }
@@ -253,7 +254,7 @@ fn give_to_team(
     hand_in: &mut LmsSubmission,
     owner: &str,
     number: Option<&str>,
-    members: &[&Enrolment],
+    members: &[&RosterEntry],
     download: &mut LmsDownload,
 ) {
     let teams: BTreeSet<&String> = members.iter().filter_map(|row| row.lms.team.as_ref()).collect();
@@ -273,8 +274,8 @@ fn give_to_team(
 
 /// Groups the students of a Moodle worksheet by their team's name, as it is spelt in downloaded
 /// file names.
-fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&Enrolment>> {
-    let mut teams: HashMap<String, Vec<&Enrolment>> = HashMap::new();
+fn teams_by_file_name(roster: &Roster) -> HashMap<String, Vec<&RosterEntry>> {
+    let mut teams: HashMap<String, Vec<&RosterEntry>> = HashMap::new();
     for row in roster.rows() {
         if let Some(team) = &row.lms.team {
             // Moodle escapes a team's name as HTML, and then drops the characters that a file name
@@ -295,15 +296,18 @@ fn normalize_team_name(team: &str) -> String {
 
 /// Returns the class-wide due dates in a Moodle worksheet.
 /// Every row has a due date, so any other date is one student's extension or override.
-fn class_due_dates(dues: &[Option<Moment>], deadlines: &Deadlines) -> Vec<Moment> {
+fn class_due_dates(
+    dues: &[Option<WrittenDateTime>],
+    deadlines: &Deadlines,
+) -> Vec<WrittenDateTime> {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
-    let mut counts: BTreeMap<_, (&Moment, usize)> = BTreeMap::new();
+    let mut counts: BTreeMap<_, (&WrittenDateTime, usize)> = BTreeMap::new();
     for due in dues.iter().flatten() {
         counts.entry(due.last_second(&zone)).or_insert((due, 0)).1 += 1;
     }
     let ours: Vec<_> = deadlines.all().map(|due| due.last_second(&zone)).collect();
     let shared = counts.iter().filter(|(end, _)| ours.contains(end));
-    let shared: Vec<Moment> = shared.map(|(_, (due, _))| (*due).clone()).collect();
+    let shared: Vec<WrittenDateTime> = shared.map(|(_, (due, _))| (*due).clone()).collect();
     if !shared.is_empty() {
         return shared;
     }

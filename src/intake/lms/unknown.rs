@@ -8,8 +8,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::course::Course;
-use crate::languages::source::{Source, is_python_library, pattern};
-use crate::languages::{File, Kind};
+use crate::languages::source::{ParsedSourceFile, is_python_library, pattern};
+use crate::languages::{File, FileKind};
 use crate::text::normalize_name;
 
 /// If more file names than this share a word, the word does not identify a student.
@@ -65,7 +65,8 @@ pub fn files_of_one_student<'a>(
                 continue;
             }
             let other = &entries[other];
-            let are_files = entry.file.kind != Kind::Folder && other.file.kind != Kind::Folder;
+            let are_files =
+                entry.file.kind != FileKind::Folder && other.file.kind != FileKind::Folder;
             let has_same_owner = ids_are_of_students && !entry.ids.is_disjoint(&other.ids)
                 || has_same_full_name(entry, other)
                 || names_include_programs
@@ -304,7 +305,8 @@ fn is_imported_by(entry: &TokenizedFileName, other: &TokenizedFileName) -> bool 
                 && names.all(|word| others_words.contains(word))
                 && words_of(own_name).iter().any(|word| !others_words.contains(word))
                 && !is_python_library(own_name)
-                && Source::read(other.file).mentions(Path::new(&format!("{own_name}.{extension}")))
+                && ParsedSourceFile::read(other.file)
+                    .mentions(Path::new(&format!("{own_name}.{extension}")))
             {
                 return true;
             }

@@ -2,16 +2,16 @@
 
 use num_traits::Signed;
 
-use crate::exact::{self, Exact, whole};
+use crate::exact::{self, ExactNumber, whole};
 use crate::input::InputError;
-use crate::intake::roster::{Row, Sheet};
+use crate::intake::roster::{RosterSheet, SheetRow};
 use crate::text::{list, normalize_name};
 
 /// The layout and number format of a grade sheet to upload to an LMS.
 /// Columns are given as indexes into the sheet that was downloaded.
-pub struct UploadForm<'a> {
+pub struct GradeUploadLayout<'a> {
     pub grade: usize,
-    pub maximum: Exact,
+    pub maximum: ExactNumber,
     /// The indexes of the columns to upload, except the comment columns.
     pub columns: Vec<usize>,
     pub comment: Option<usize>,
@@ -19,7 +19,7 @@ pub struct UploadForm<'a> {
     /// They include the `comment` column.
     pub comment_columns: Vec<usize>,
     /// The rows to copy between the header and the students, such as Canvas's `Points Possible`.
-    pub lead_rows: Vec<&'a Row>,
+    pub lead_rows: Vec<&'a SheetRow>,
     pub has_decimal_comma: bool,
     /// The number of decimal places to which the LMS's sheet rounds each grade.
     pub shown_decimals: usize,
@@ -30,9 +30,9 @@ pub struct UploadForm<'a> {
     pub advice_if_late: Option<&'static str>,
 }
 
-impl UploadForm<'_> {
+impl GradeUploadLayout<'_> {
     /// Creates the layout of an upload that has grades and no comments.
-    pub(super) fn new(mut columns: Vec<usize>, grade: usize, maximum: &Number) -> Self {
+    pub(super) fn new(mut columns: Vec<usize>, grade: usize, maximum: &SheetNumber) -> Self {
         columns.push(grade);
         columns.sort_unstable();
         columns.dedup();
@@ -71,13 +71,13 @@ impl GradeCell {
 
 /// A number parsed from a grade sheet, with its format. Examples are `10`, `6,67` and `1,000.00`.
 #[derive(Debug, Clone)]
-pub struct Number {
-    pub value: Exact,
+pub struct SheetNumber {
+    pub value: ExactNumber,
     pub decimals: usize,
     mark: Option<char>,
 }
 
-impl Number {
+impl SheetNumber {
     /// Parses a number.
     /// The last point or comma is the decimal mark, and any others separate thousands.
     pub fn read(written: &str) -> Option<Self> {
@@ -89,13 +89,17 @@ impl Number {
     }
 
     /// Returns whether `grade`, rounded to `decimals` decimal places, equals this number.
-    pub fn could_show(&self, grade: &Exact, decimals: usize) -> bool {
+    pub fn equals_rounded(&self, grade: &ExactNumber, decimals: usize) -> bool {
         let unit = whole(10).pow(decimals as i32);
         (grade * &unit).round() == &self.value * &unit
     }
 
     /// Parses an assignment's maximum grade, which must be positive. An error quotes `row`.
-    pub(super) fn maximum(sheet: &Sheet, row: &Row, written: &str) -> Result<Self, InputError> {
+    pub(super) fn maximum(
+        sheet: &RosterSheet,
+        row: &SheetRow,
+        written: &str,
+    ) -> Result<Self, InputError> {
         Self::read(written).filter(|number| number.value.is_positive()).ok_or_else(|| {
             let help = "give the assignment points in the LMS, and download the sheet again";
             sheet.error(row, format!("`{written}` is not a maximum grade"), help)
@@ -106,18 +110,18 @@ impl Number {
 /// Selects the assignment whose grades to fill in, when an LMS's sheet has a column for each
 /// assignment.
 #[derive(Debug, Clone, Copy)]
-pub struct WantedColumn<'a> {
+pub struct AssignmentColumnSelector<'a> {
     /// The assignment's name or number, as the instructor gave it with `--assignment`.
     pub given: Option<&'a str>,
     pub course_title: &'a str,
 }
 
-impl WantedColumn<'_> {
+impl AssignmentColumnSelector<'_> {
     /// Returns the index of the selected assignment's column. `names_in` extracts an assignment's
     /// name and number from a header, and returns `None` for other columns.
     pub(super) fn find(
         self,
-        sheet: &Sheet,
+        sheet: &RosterSheet,
         names_in: impl Fn(&str) -> Option<Vec<String>>,
     ) -> Result<usize, InputError> {
         let wanted = normalize_name(self.given.unwrap_or(self.course_title));

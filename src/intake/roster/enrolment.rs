@@ -1,12 +1,12 @@
 //! Types for the information that the rosters and the LMS give about one student.
 
-use crate::course::Moment;
-use crate::exact::{Exact, round};
+use crate::course::WrittenDateTime;
+use crate::exact::{ExactNumber, round};
 use crate::intake::Lms;
 
 /// One student's row, merged from all the rosters and the LMS's download.
 #[derive(Debug, Clone, Default)]
-pub struct Enrolment {
+pub struct RosterEntry {
     pub student: String,
     pub name: Option<String>,
     pub email: Option<String>,
@@ -22,12 +22,12 @@ pub struct Enrolment {
     /// The groups of all the members of the student's team.
     /// The latest of those groups' deadlines applies to every member.
     pub teammates_groups: Vec<String>,
-    pub submitted: Option<Moment>,
+    pub submitted: Option<WrittenDateTime>,
     /// Whether the submission time comes from the LMS, whose time zone may differ from the
     /// course's.
     pub is_timed_by_lms: bool,
     /// The student's personal deadline, if they have an extension.
-    pub due: Option<Moment>,
+    pub due: Option<WrittenDateTime>,
     pub adjust: Option<Adjust>,
     /// A warning for when several rosters adjust this student's score.
     /// It says which adjustment was applied and which were ignored.
@@ -86,9 +86,9 @@ impl Default for FreeDaysSpent {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Adjust {
     /// Adds these points to the score after any late penalty. The points may be negative.
-    By(Exact),
+    By(ExactNumber),
     /// Sets the score to this value, whatever the work earned.
-    To(Exact),
+    To(ExactNumber),
 }
 
 impl std::fmt::Display for Adjust {
@@ -100,7 +100,7 @@ impl std::fmt::Display for Adjust {
     }
 }
 
-impl Enrolment {
+impl RosterEntry {
     pub fn of(student: &str) -> Self {
         Self { student: student.into(), ..Self::default() }
     }

@@ -11,16 +11,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 pub use self::columns::{ColumnHeaders, RosterColumn, column_named, letters_and_digits};
-pub use self::enrolment::{Adjust, Enrolment, FreeDaysSpent, LmsFacts, LmsLateness, LmsStatus};
-pub use self::sheet::Sheet;
-pub use self::table::Row;
+pub use self::enrolment::{Adjust, FreeDaysSpent, LmsFacts, LmsLateness, LmsStatus, RosterEntry};
+pub use self::sheet::RosterSheet;
+pub use self::table::SheetRow;
 use crate::course::Course;
 use crate::input::InputError;
 use crate::text::{could_be_one_name, list, normalize_name};
 
 #[derive(Default)]
 pub struct Roster {
-    rows: Vec<Option<Enrolment>>,
+    rows: Vec<Option<RosterEntry>>,
     /// Maps each student id or login to the indexes of the rows that have it.
     by_id: HashMap<String, BTreeSet<usize>>,
     /// Maps each email to the indexes of the rows that have it.
@@ -36,8 +36,8 @@ impl Roster {
     /// Reads several roster files and joins their rows by student id or email.
     /// A non-empty cell in a later file overrides an earlier one.
     pub fn read(paths: &[PathBuf], course: &Course) -> Result<Self, InputError> {
-        let sheets: Vec<Sheet> =
-            paths.iter().map(|path| Sheet::read(path)).collect::<Result<_, _>>()?;
+        let sheets: Vec<RosterSheet> =
+            paths.iter().map(|path| RosterSheet::read(path)).collect::<Result<_, _>>()?;
         let mut roster = Self {
             was_given: !sheets.is_empty(),
             has_lms_sheet: sheets.iter().any(|sheet| sheet.lms.is_some()),
@@ -98,7 +98,7 @@ impl Roster {
     /// message.
     fn register(
         &mut self,
-        new: &Enrolment,
+        new: &RosterEntry,
         earlier: usize,
     ) -> Result<usize, (String, &'static str)> {
         let (id, email) = (normalize_name(&new.student), new.email.as_deref().map(normalize_name));
@@ -164,12 +164,12 @@ impl Roster {
                 });
             }
             None => {
-                self.rows.push(Some(Enrolment {
+                self.rows.push(Some(RosterEntry {
                     student: new.student.clone(),
                     email: new.email.clone().filter(|_| new.is_from_lms),
                     name: new.name.clone().filter(|_| new.is_from_lms),
                     is_from_lms: new.is_from_lms,
-                    ..Enrolment::default()
+                    ..RosterEntry::default()
                 }));
                 self.rows.len() - 1
             }
@@ -193,18 +193,18 @@ impl Roster {
         self.by_id.contains_key(&normalize_name(student))
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = &Enrolment> {
+    pub fn rows(&self) -> impl Iterator<Item = &RosterEntry> {
         self.rows.iter().flatten()
     }
 
     /// Returns the roster row whose student id is exactly `student`.
-    pub fn with_id(&self, student: &str) -> Option<&Enrolment> {
+    pub fn with_id(&self, student: &str) -> Option<&RosterEntry> {
         let places = self.by_id.get(&normalize_name(student))?;
         places.iter().find_map(|it| self.rows[*it].as_ref().filter(|row| row.student == student))
     }
 
     /// Returns the only roster row that has this id, login or email, ignoring letter case.
-    pub fn find(&self, key: &str) -> Option<&Enrolment> {
+    pub fn find(&self, key: &str) -> Option<&RosterEntry> {
         let places =
             self.by_id.get(&normalize_name(key)).or(self.by_email.get(&normalize_name(key)))?;
         let only = places.first().filter(|_| places.len() == 1);
@@ -219,10 +219,10 @@ impl Roster {
 
     /// Returns the members of the team called `name`. Punctuation and spaces are ignored where that
     /// is unambiguous, because file names may lose them.
-    pub fn team_members(&self, name: &str) -> Vec<&Enrolment> {
+    pub fn team_members(&self, name: &str) -> Vec<&RosterEntry> {
         let places = self.by_team.get(&letters_and_digits(name)).into_iter().flatten();
-        let mut members: Vec<&Enrolment> = places.flat_map(|place| &self.rows[*place]).collect();
-        let team_of = |row: &&Enrolment| row.team.as_deref().map(normalize_name);
+        let mut members: Vec<&RosterEntry> = places.flat_map(|place| &self.rows[*place]).collect();
+        let team_of = |row: &&RosterEntry| row.team.as_deref().map(normalize_name);
         if members.iter().any(|row| team_of(row) != team_of(&members[0])) {
             members.retain(|row| team_of(row) == Some(normalize_name(name)));
         }
@@ -230,18 +230,18 @@ impl Roster {
     }
 
     /// Removes and returns the roster row whose student id is exactly `student`.
-    pub fn take_exactly(&mut self, student: &str) -> Option<Enrolment> {
+    pub fn take_exactly(&mut self, student: &str) -> Option<RosterEntry> {
         let mut places = self.by_id.get(&normalize_name(student))?.iter();
         places.find_map(|place| self.rows[*place].take_if(|row| row.student == student))
     }
 
     /// Removes and returns the only roster row that has this id or login, ignoring letter case.
-    pub fn take(&mut self, student: &str) -> Option<Enrolment> {
+    pub fn take(&mut self, student: &str) -> Option<RosterEntry> {
         let places = self.by_id.get(&normalize_name(student)).filter(|places| places.len() == 1)?;
         self.rows[*places.first()?].take()
     }
 
-    pub fn into_rows(self) -> impl Iterator<Item = Enrolment> {
+    pub fn into_rows(self) -> impl Iterator<Item = RosterEntry> {
         self.rows.into_iter().flatten()
     }
 }

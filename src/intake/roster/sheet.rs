@@ -7,10 +7,10 @@ use std::path::Path;
 use jiff::tz::TimeZone;
 
 use super::columns::{OWN_HEADERS, RosterColumn, column_named, is_own_header, letters_and_digits};
-use super::table::{CsvTable, Row};
-use super::{Adjust, Enrolment, LmsFacts, workbook};
-use crate::course::{Course, Moment};
-use crate::exact::{self, Exact, whole};
+use super::table::{CsvTable, SheetRow};
+use super::{Adjust, LmsFacts, RosterEntry, workbook};
+use crate::course::{Course, WrittenDateTime};
+use crate::exact::{self, ExactNumber, whole};
 use crate::input::{InputError, TextFile};
 use crate::intake::Lms;
 use crate::text::{list, normalize_name, start_of};
@@ -20,7 +20,7 @@ use crate::text::{list, normalize_name, start_of};
 const NO_TEAM: [&str; 9] =
     ["none", "no", "alone", "solo", "individual", "seul", "#n/a", "#n/d", "#ref!"];
 
-pub struct Sheet {
+pub struct RosterSheet {
     /// The LMS that exported this sheet. It is `None` for a roster that the instructor wrote.
     pub lms: Option<Lms>,
     file: TextFile,
@@ -30,7 +30,7 @@ pub struct Sheet {
     columns: Vec<Option<RosterColumn>>,
 }
 
-impl Sheet {
+impl RosterSheet {
     pub fn read(path: &Path) -> Result<Self, InputError> {
         let is_header = |cells: &[String]| is_own_header(cells) || Lms::of_header(cells).is_some();
         let extension = normalize_name(&path.extension().unwrap_or_default().to_string_lossy());
@@ -67,14 +67,14 @@ impl Sheet {
         &self.file.path
     }
 
-    pub fn header(&self) -> &Row {
+    pub fn header(&self) -> &SheetRow {
         &self.table.header
     }
 
     /// Splits the sheet's rows into students and other rows, such as Canvas's `Points Possible`.
-    pub fn rows(&self) -> (Vec<&Row>, Vec<&Row>) {
-        let has = |row: &Row, column| self.cells(row, column).next().is_some();
-        let is_student = |row: &&Row| {
+    pub fn rows(&self) -> (Vec<&SheetRow>, Vec<&SheetRow>) {
+        let has = |row: &SheetRow, column| self.cells(row, column).next().is_some();
+        let is_student = |row: &&SheetRow| {
             let has_an_id = has(row, RosterColumn::Student) || has(row, RosterColumn::Login);
             self.lms.is_none() || has_an_id && !is_total_or_divider(row)
         };
@@ -103,7 +103,7 @@ impl Sheet {
     /// Returns a row's non-empty cells in all the columns of the given kind.
     pub fn cells<'a>(
         &'a self,
-        row: &'a Row,
+        row: &'a SheetRow,
         column: RosterColumn,
     ) -> impl Iterator<Item = &'a String> {
         let cells = row.cells.iter().zip(&self.columns);
@@ -112,17 +112,17 @@ impl Sheet {
             .map(|it| it.0)
     }
 
-    pub fn error(&self, row: &Row, cause: impl std::fmt::Display, help: &str) -> InputError {
+    pub fn error(&self, row: &SheetRow, cause: impl std::fmt::Display, help: &str) -> InputError {
         self.file.error(row.span.clone(), cause, help)
     }
 
-    pub fn line(&self, row: &Row) -> usize {
+    pub fn line(&self, row: &SheetRow) -> usize {
         self.file.text[..row.span.start].matches('\n').count() + 1
     }
 
     /// Writes `rows` as CSV in the style of this sheet: its separator, line endings and byte-order
     /// mark.
-    pub fn write_alike(&self, rows: &[Vec<&str>], quotes_every_cell: bool) -> Vec<u8> {
+    pub fn write_csv_in_same_style(&self, rows: &[Vec<&str>], quotes_every_cell: bool) -> Vec<u8> {
         let mut builder = csv::WriterBuilder::new();
         // Write commas unless the sheet used semicolons, because LMSs do not accept every separator
         // that a spreadsheet can save.
@@ -189,14 +189,14 @@ impl Sheet {
     /// Returns whether a row of the instructor's roster is a total, a divider or a footnote.
     /// A row with a date or a score adjustment is not a footnote, so it is an error if it names no
     /// student.
-    pub(super) fn is_a_remark(&self, row: &Row) -> bool {
+    pub(super) fn is_a_remark(&self, row: &SheetRow) -> bool {
         let is_empty = |column: &RosterColumn| self.value(row, *column).is_none();
         let names = [RosterColumn::Student, RosterColumn::Email, RosterColumn::Login];
         let facts = [RosterColumn::Submitted, RosterColumn::Due, RosterColumn::Adjust];
         self.lms.is_none() && (is_total_or_divider(row) || names.iter().chain(&facts).all(is_empty))
     }
 
-    pub(super) fn skipped_rows_note(&self, rows: &[&Row]) -> Option<String> {
+    pub(super) fn skipped_rows_note(&self, rows: &[&SheetRow]) -> Option<String> {
         let name = self.file.path.file_name().unwrap_or_default().display();
         let starts = rows.iter().filter_map(|row| row.cells.iter().find(|cell| !cell.is_empty()));
         let starts = list(starts.map(|cell| format!("`{}`", start_of(cell.as_bytes(), 30))));
@@ -204,15 +204,16 @@ impl Sheet {
     }
 
     /// Returns whether the row's submission time is later than `time`.
-    pub fn has_later_time(&self, row: &Row, time: &str) -> bool {
-        let first =
-            |time: &str| Some(time.parse::<Moment>().ok()?.readings(&TimeZone::UTC).first()?.0);
+    pub fn has_later_time(&self, row: &SheetRow, time: &str) -> bool {
+        let first = |time: &str| {
+            Some(time.parse::<WrittenDateTime>().ok()?.readings(&TimeZone::UTC).first()?.0)
+        };
         let own = self.value(row, RosterColumn::Submitted).and_then(first);
         own.zip(first(time)).is_some_and(|(own, other)| own > other)
     }
 
     /// Reads only the cells that identify a row's student: id, logins, name and email.
-    pub fn identity(&self, row: &Row) -> Enrolment {
+    pub fn identity(&self, row: &SheetRow) -> RosterEntry {
         let plain =
             |cell: &str| self.lms.map_or(cell, |lms| lms.format().plain_id(cell)).to_owned();
         let id = self.cells(row, RosterColumn::Student).next().map(|cell| plain(cell));
@@ -221,7 +222,7 @@ impl Sheet {
         // No other LMS adds anything to a login.
         let logins: Vec<String> = logins.map(|cell| cell.trim_start_matches('#').into()).collect();
         let names: Vec<&str> = self.cells(row, RosterColumn::Name).map(String::as_str).collect();
-        Enrolment {
+        RosterEntry {
             // Fall back on the first login. On a GitHub Classroom roster, a student who has not
             // linked an account has only an `identifier`.
             student: id.filter(|id| !id.is_empty()).or(logins.first().cloned()).unwrap_or_default(),
@@ -230,18 +231,22 @@ impl Sheet {
             logins,
             is_from_lms: self.lms.is_some(),
             lms: LmsFacts { system: self.lms, ..LmsFacts::default() },
-            ..Enrolment::default()
+            ..RosterEntry::default()
         }
     }
 
     /// Returns the row's value in the given column, or `None` if the cell is empty, `-` or `n/a`.
-    pub fn value<'a>(&'a self, row: &'a Row, column: RosterColumn) -> Option<&'a str> {
+    pub fn value<'a>(&'a self, row: &'a SheetRow, column: RosterColumn) -> Option<&'a str> {
         self.cells(row, column)
             .map(String::as_str)
             .find(|cell| !["-", "n/a"].contains(&&*normalize_name(cell)))
     }
 
-    pub fn moment(&self, row: &Row, column: RosterColumn) -> Result<Option<Moment>, InputError> {
+    pub fn moment(
+        &self,
+        row: &SheetRow,
+        column: RosterColumn,
+    ) -> Result<Option<WrittenDateTime>, InputError> {
         self.value(row, column).map(|cell| self.parse_moment(row, column, cell)).transpose()
     }
 
@@ -249,10 +254,10 @@ impl Sheet {
     /// `row` and `column` say which cell the text came from, for the error message.
     pub fn parse_moment(
         &self,
-        row: &Row,
+        row: &SheetRow,
         column: RosterColumn,
         text: &str,
-    ) -> Result<Moment, InputError> {
+    ) -> Result<WrittenDateTime, InputError> {
         text.parse().map_err(|cause| {
             let header = &self.header().cells[self.place(column).unwrap_or_default()];
             let cause = format!("`{}` under `{header}` {cause}", start_of(text.as_bytes(), 80));
@@ -260,12 +265,12 @@ impl Sheet {
         })
     }
 
-    /// Parses each of `rows` in full, and returns each row paired with its [`Enrolment`].
+    /// Parses each of `rows` in full, and returns each row paired with its [`RosterEntry`].
     pub(super) fn enrolments<'a>(
         &self,
-        rows: &[&'a Row],
+        rows: &[&'a SheetRow],
         course: &Course,
-    ) -> Result<Vec<(&'a Row, Enrolment)>, InputError> {
+    ) -> Result<Vec<(&'a SheetRow, RosterEntry)>, InputError> {
         let mut read = Vec::new();
         let mut add = |row| self.enrolment(row, &course.scale).map(|it| read.push((row, it)));
         InputError::first_few(rows.iter().filter_map(|row| add(*row).err()))?;
@@ -275,13 +280,13 @@ impl Sheet {
         Ok(read)
     }
 
-    fn enrolment(&self, row: &Row, scale: &Exact) -> Result<Enrolment, InputError> {
+    fn enrolment(&self, row: &SheetRow, scale: &ExactNumber) -> Result<RosterEntry, InputError> {
         let adjust =
             self.value(row, RosterColumn::Adjust).map(|cell| parse_adjust(cell, scale)).transpose();
         let is_a_team = |name: &&str| {
             self.lms == Some(Lms::Moodle) || !NO_TEAM.contains(&&*normalize_name(name))
         };
-        Ok(Enrolment {
+        Ok(RosterEntry {
             group: self.value(row, RosterColumn::Group).map(Into::into),
             team: self.value(row, RosterColumn::Team).filter(is_a_team).map(Into::into),
             submitted: self.moment(row, RosterColumn::Submitted)?,
@@ -293,7 +298,7 @@ impl Sheet {
     }
 }
 
-fn is_total_or_divider(row: &Row) -> bool {
+fn is_total_or_divider(row: &SheetRow) -> bool {
     const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
     let first = row.cells.iter().find(|cell| !cell.is_empty());
     first.is_some_and(|cell| SUMS.contains(&&*letters_and_digits(cell)))
@@ -308,7 +313,7 @@ fn is_an_old_workbook(path: &Path) -> bool {
 
 /// Parses a cell of the `adjust` column, such as `-2` or `set to 7.5`.
 /// An error holds the cause and a help message.
-fn parse_adjust(cell: &str, scale: &Exact) -> Result<Adjust, (String, &'static str)> {
+fn parse_adjust(cell: &str, scale: &ExactNumber) -> Result<Adjust, (String, &'static str)> {
     let mut plain = normalize_name(cell).replace(',', ".").replace(['−', '–'], "-");
     plain.retain(|letter| letter != '\'' && !letter.is_whitespace());
     // `=7.5` also sets a score, but the help suggests only `set to`.

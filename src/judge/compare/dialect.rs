@@ -1,4 +1,7 @@
 //! Regular expressions as other graders read them, put in the `regex` crate's terms.
+//!
+//! A backtracking engine would take JavaScript's patterns as they are. But these patterns run on
+//! students' output with no time limit, so they need an engine that always takes linear time.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -6,7 +9,7 @@ use std::str::Chars;
 use regex::bytes::{Regex, RegexBuilder};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
+pub enum RegexDialect {
     JavaScript,
     /// Extended expressions as glibc has them, on bytes.
     Posix {
@@ -15,7 +18,7 @@ pub enum Dialect {
     },
 }
 
-pub fn compile(pattern: &str, dialect: Dialect) -> Result<Regex, String> {
+pub fn compile(pattern: &str, dialect: RegexDialect) -> Result<Regex, String> {
     let (mut letters, mut ours) = (pattern.chars().peekable(), String::new());
     while let Some(letter) = letters.next() {
         match letter {
@@ -27,7 +30,7 @@ pub fn compile(pattern: &str, dialect: Dialect) -> Result<Regex, String> {
         }
     }
     let mut builder = RegexBuilder::new(&ours);
-    if let Dialect::Posix { ignores_case, is_by_line } = dialect {
+    if let RegexDialect::Posix { ignores_case, is_by_line } = dialect {
         builder.unicode(false).case_insensitive(ignores_case);
         builder.multi_line(is_by_line).dot_matches_new_line(!is_by_line);
     }
@@ -41,32 +44,33 @@ pub fn compile(pattern: &str, dialect: Dialect) -> Result<Regex, String> {
 }
 
 /// Whether a brace opens a count such as `{2,3}`, rather than standing for itself.
-fn is_count(rest: Peekable<Chars>, dialect: Dialect) -> bool {
+fn is_count(rest: Peekable<Chars>, dialect: RegexDialect) -> bool {
     let rest: String = rest.take(24).collect();
     rest.split_once('}').is_some_and(|(count, _)| {
-        (count.starts_with(|first: char| first.is_ascii_digit()) || dialect != Dialect::JavaScript)
+        (count.starts_with(|first: char| first.is_ascii_digit())
+            || dialect != RegexDialect::JavaScript)
             && count.chars().all(|letter| letter.is_ascii_digit() || letter == ',')
     })
 }
 
-fn escape(letter: char, dialect: Dialect, is_in_class: bool) -> String {
+fn escape(letter: char, dialect: RegexDialect, is_in_class: bool) -> String {
     match (letter, dialect) {
-        ('d', Dialect::JavaScript) => "[0-9]".into(),
-        ('D', Dialect::JavaScript) => "[^0-9]".into(),
+        ('d', RegexDialect::JavaScript) => "[0-9]".into(),
+        ('D', RegexDialect::JavaScript) => "[^0-9]".into(),
         ('w', _) => "[0-9A-Za-z_]".into(),
         ('W', _) => "[^0-9A-Za-z_]".into(),
         ('b' | 'B', _) if !is_in_class => format!("(?-u:\\{letter})"),
         // Back-references are passed on, to be refused.
         ('s' | 'S' | '1'..='9', _)
-        | ('n' | 'r' | 't' | 'f' | 'v' | 'x' | 'u' | 'k' | 'c', Dialect::JavaScript)
-        | ('<' | '>', Dialect::Posix { .. }) => format!("\\{letter}"),
+        | ('n' | 'r' | 't' | 'f' | 'v' | 'x' | 'u' | 'k' | 'c', RegexDialect::JavaScript)
+        | ('<' | '>', RegexDialect::Posix { .. }) => format!("\\{letter}"),
         _ => regex::escape(&letter.to_string()),
     }
 }
 
 /// A bracketed class, whose `[` has been read.
-fn class(letters: &mut Peekable<Chars>, dialect: Dialect) -> String {
-    let is_posix = dialect != Dialect::JavaScript;
+fn class(letters: &mut Peekable<Chars>, dialect: RegexDialect) -> String {
+    let is_posix = dialect != RegexDialect::JavaScript;
     let is_negated = letters.next_if_eq(&'^').is_some();
     let mut inside = String::new();
     loop {
@@ -94,8 +98,8 @@ fn class(letters: &mut Peekable<Chars>, dialect: Dialect) -> String {
         }
     }
     match (is_negated, dialect) {
-        (true, Dialect::JavaScript) if inside.is_empty() => "(?s:.)".into(),
-        (true, Dialect::Posix { is_by_line: true, .. }) => format!("[^{inside}\\n]"),
+        (true, RegexDialect::JavaScript) if inside.is_empty() => "(?s:.)".into(),
+        (true, RegexDialect::Posix { is_by_line: true, .. }) => format!("[^{inside}\\n]"),
         (true, _) => format!("[^{inside}]"),
         (false, _) => format!("[{inside}]"),
     }

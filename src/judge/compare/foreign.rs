@@ -1,12 +1,12 @@
 //! The comparisons of other graders, so that an imported course judges as it did there.
 
-use super::dialect::{self, Dialect};
-use super::{Difference, first_byte, tokens};
+use super::dialect::{self, RegexDialect};
+use super::{OutputDifference, first_byte, tokens};
 use crate::course::{ClassroomRule, KattisRules};
-use crate::sentences::Reason;
+use crate::sentences::FailureReason;
 use crate::text::start_of;
 
-pub fn kattis(rules: &KattisRules, expected: &[u8], printed: &[u8]) -> Option<Difference> {
+pub fn kattis(rules: &KattisRules, expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
     let (absolute, relative) = (rules.float_absolute_tolerance, rules.float_relative_tolerance);
     let same = |wanted: &[u8], got: &[u8]| {
         let number = |token: &[u8]| -> Option<f64> {
@@ -36,23 +36,25 @@ pub fn classroom(
     rule: ClassroomRule,
     expected: &[u8],
     printed: &[u8],
-) -> Result<Option<Difference>, String> {
+) -> Result<Option<OutputDifference>, String> {
     Ok(match rule {
         ClassroomRule::Exact => first_byte(expected.trim_ascii(), printed),
         ClassroomRule::Included => memchr::memmem::find(printed, expected.trim_ascii())
             .is_none()
-            .then(|| Difference::overall(Reason::DoesNotContain)),
+            .then(|| OutputDifference::overall(FailureReason::DoesNotContain)),
         ClassroomRule::Regex => {
             let pattern =
-                dialect::compile(&String::from_utf8_lossy(expected), Dialect::JavaScript)?;
-            (!pattern.is_match(printed)).then(|| Difference::overall(Reason::DoesNotMatch))
+                dialect::compile(&String::from_utf8_lossy(expected), RegexDialect::JavaScript)?;
+            (!pattern.is_match(printed))
+                .then(|| OutputDifference::overall(FailureReason::DoesNotMatch))
         }
     })
 }
 
 /// The expected text's shape picks the rule: `"exact"`, `/pattern/`, numbers alone, or words.
-pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String> {
-    let unless = |passes: bool, reason: Reason| (!passes).then(|| Difference::overall(reason));
+pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<OutputDifference>, String> {
+    let unless =
+        |passes: bool, reason: FailureReason| (!passes).then(|| OutputDifference::overall(reason));
     let shown = start_of(expected.trim_ascii(), 60).replace('\n', " ");
     let is_ending = expected.trim_ascii_start().starts_with(b"*");
     Ok(match expected.trim_ascii() {
@@ -62,9 +64,11 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
             match is_ending {
                 true => unless(
                     cut.ends_with(text),
-                    Reason::DoesNotEndWith { expected: shown[1..].into() },
+                    FailureReason::DoesNotEndWith { expected: shown[1..].into() },
                 ),
-                false => first_byte(text, cut).map(|it| Difference { expected_at: None, ..it }),
+                false => {
+                    first_byte(text, cut).map(|it| OutputDifference { expected_at: None, ..it })
+                }
             }
         }
         [b'/', rest @ ..] if rest.len() > 1 && rest.contains(&b'/') => {
@@ -75,11 +79,14 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
                     "`{flag}` after the pattern is not one of VPL's flags, i and m"
                 ));
             }
-            let dialect = Dialect::Posix {
+            let dialect = RegexDialect::Posix {
                 ignores_case: flags.contains('i'),
                 is_by_line: flags.contains('m'),
             };
-            unless(dialect::compile(pattern, dialect)?.is_match(printed), Reason::DoesNotMatch)
+            unless(
+                dialect::compile(pattern, dialect)?.is_match(printed),
+                FailureReason::DoesNotMatch,
+            )
         }
         text if is_numbers(text) => {
             let (wanted, got) = (numbers(text), numbers(printed));
@@ -89,15 +96,15 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<Difference>, String
             unless(
                 passes,
                 if is_ending {
-                    Reason::DoesNotEndWith { expected: shown[1..].into() }
+                    FailureReason::DoesNotEndWith { expected: shown[1..].into() }
                 } else {
-                    Reason::OtherNumbers { expected: shown }
+                    FailureReason::OtherNumbers { expected: shown }
                 },
             )
         }
         text => unless(
             words(printed).ends_with(&words(text)),
-            Reason::DoesNotEndWith { expected: shown },
+            FailureReason::DoesNotEndWith { expected: shown },
         ),
     })
 }
@@ -107,12 +114,12 @@ fn words(text: &[u8]) -> Vec<Vec<u8>> {
     words.filter(|word| !word.is_empty()).map(<[u8]>::to_ascii_lowercase).collect()
 }
 
-enum Number {
+enum ParsedNumber {
     Whole(i64),
     Real(f64),
 }
 
-impl Number {
+impl ParsedNumber {
     /// As VPL reads them, where a lone sign is 0, and so is a number with an unfinished exponent.
     fn read(token: &[u8]) -> Option<Self> {
         let token = str::from_utf8(token).ok().filter(|it| {
@@ -151,11 +158,11 @@ impl Number {
 
 fn is_numbers(text: &[u8]) -> bool {
     let tokens = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'*');
-    tokens.filter(|token| !token.is_empty()).all(|token| Number::read(token).is_some())
+    tokens.filter(|token| !token.is_empty()).all(|token| ParsedNumber::read(token).is_some())
 }
 
-fn numbers(text: &[u8]) -> Vec<Number> {
+fn numbers(text: &[u8]) -> Vec<ParsedNumber> {
     let runs = text.split(|byte| !byte.is_ascii_digit() && !b"+-.eE".contains(byte));
     let tokens = runs.map(|run| &run[run.iter().take_while(|byte| b"eE".contains(byte)).count()..]);
-    tokens.filter_map(Number::read).collect()
+    tokens.filter_map(ParsedNumber::read).collect()
 }

@@ -6,112 +6,120 @@ mod foreign;
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use bstr::ByteSlice;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{Excerpt, Failure, insight, json};
-use crate::course::{ClassroomRule, Compare};
-use crate::sandbox::Fault;
-use crate::sentences::{Reason, name_of_invisible};
-use crate::text::{boundary, replace, start_of, unix_line_ends, without_bom};
+use super::{CaseFailure, TextExcerpt, insight, json};
+use crate::course::{ClassroomRule, OutputComparison};
+use crate::sandbox::GraderFault;
+use crate::sentences::{FailureReason, name_of_invisible};
+use crate::text::{boundary, start_of, without_bom};
 
 /// Where two texts part, as a byte of each, if there is such a place.
-pub struct Difference {
-    pub reason: Reason,
+pub struct OutputDifference {
+    pub reason: FailureReason,
     pub expected_at: Option<usize>,
     pub printed_at: Option<usize>,
 }
 
-impl Difference {
-    pub fn overall(reason: Reason) -> Self {
+impl OutputDifference {
+    pub fn overall(reason: FailureReason) -> Self {
         Self { reason, expected_at: None, printed_at: None }
     }
 }
 
 /// `None` if `printed` is right. A fault means that the expected output itself is malformed.
 pub fn difference(
-    compare: &Compare,
+    compare: &OutputComparison,
     expected: &[u8],
     printed: &[u8],
-) -> Result<Option<Failure>, Fault> {
-    if expected == printed && !compare.expects_a_pattern() && *compare != Compare::Json {
+) -> Result<Option<CaseFailure>, GraderFault> {
+    if expected == printed && !compare.expects_a_pattern() && *compare != OutputComparison::Json {
         return Ok(None);
     }
-    let is_as_written = *compare == Compare::Classroom(ClassroomRule::Regex);
+    let is_as_written = *compare == OutputComparison::Classroom(ClassroomRule::Regex);
     let expected = if is_as_written { expected.into() } else { normal_form(compare, expected) };
     let printed = normal_form(compare, printed);
     let found = match compare {
-        Compare::Lines
-        | Compare::Exact
-        | Compare::Bytes
-        | Compare::Checker(_)
-        | Compare::Interactor(_) => first_byte(&expected, &printed),
-        Compare::Tokens => tokens(&expected, &printed, |a, b| a == b),
-        Compare::Tolerance(tolerance) => {
+        OutputComparison::Lines
+        | OutputComparison::Exact
+        | OutputComparison::Bytes
+        | OutputComparison::Checker(_)
+        | OutputComparison::Interactor(_) => first_byte(&expected, &printed),
+        OutputComparison::Tokens => tokens(&expected, &printed, |a, b| a == b),
+        OutputComparison::Tolerance(tolerance) => {
             tokens(&expected, &printed, |a, b| a == b || is_close(a, b, *tolerance))
         }
-        Compare::AbsoluteTolerance(tolerance) => {
+        OutputComparison::AbsoluteTolerance(tolerance) => {
             tokens(&expected, &printed, |a, b| a == b || is_within(a, b, *tolerance))
         }
-        Compare::Kattis(rules) => foreign::kattis(rules, &expected, &printed),
-        Compare::Classroom(rule) => {
-            foreign::classroom(*rule, &expected, &printed).map_err(Fault)?
+        OutputComparison::Kattis(rules) => foreign::kattis(rules, &expected, &printed),
+        OutputComparison::Classroom(rule) => {
+            foreign::classroom(*rule, &expected, &printed).map_err(GraderFault)?
         }
-        Compare::Vpl => foreign::vpl(&expected, &printed).map_err(Fault)?,
-        Compare::Unordered => unordered(&expected, &printed),
-        Compare::Json => json::difference(&expected, &printed).map_err(Fault)?,
-        Compare::Contains => memchr::memmem::find(&printed, expected.trim_ascii_end())
+        OutputComparison::Vpl => foreign::vpl(&expected, &printed).map_err(GraderFault)?,
+        OutputComparison::Unordered => unordered(&expected, &printed),
+        OutputComparison::Json => json::difference(&expected, &printed).map_err(GraderFault)?,
+        OutputComparison::Contains => memchr::memmem::find(&printed, expected.trim_ascii_end())
             .is_none()
-            .then(|| Difference::overall(Reason::DoesNotContain)),
-        Compare::Regex => {
-            let pattern = pattern(&expected).map_err(Fault)?;
+            .then(|| OutputDifference::overall(FailureReason::DoesNotContain)),
+        OutputComparison::Regex => {
+            let pattern = pattern(&expected).map_err(GraderFault)?;
             let matches = pattern.is_match(printed.trim_ascii_end()) || pattern.is_match(&printed);
-            (!matches).then(|| Difference::overall(Reason::DoesNotMatch))
+            (!matches).then(|| OutputDifference::overall(FailureReason::DoesNotMatch))
         }
     };
     let excerpt = |text: &[u8], at: Option<usize>| {
-        Some(at.map_or_else(|| Excerpt::start(text), |at| Excerpt::around(text, at)))
+        Some(at.map_or_else(|| TextExcerpt::start(text), |at| TextExcerpt::around(text, at)))
     };
-    Ok(found.map(|found| Failure {
+    Ok(found.map(|found| CaseFailure {
         explanation: Vec::from_iter(
             insight::about(&expected, &printed).filter(|_| !compare.expects_a_pattern()),
         ),
         expected: excerpt(&expected, found.expected_at),
         printed: excerpt(&printed, found.printed_at).filter(|_| !printed.is_empty()),
-        ..Failure::new(if printed.is_empty() { Reason::PrintedNothing } else { found.reason })
+        ..CaseFailure::new(if printed.is_empty() {
+            FailureReason::PrintedNothing
+        } else {
+            found.reason
+        })
     }))
 }
 
 /// Fails if no output could be compared with `expected`, so that a course can be refused at once.
-pub fn check_answer(compare: &Compare, expected: &[u8]) -> Result<(), Fault> {
+pub fn check_answer(compare: &OutputComparison, expected: &[u8]) -> Result<(), GraderFault> {
     match compare {
-        Compare::Regex | Compare::Contains if expected.trim_ascii().is_empty() => {
-            Err(Fault("the expected output is empty, so every output would pass".into()))
+        OutputComparison::Regex | OutputComparison::Contains
+            if expected.trim_ascii().is_empty() =>
+        {
+            Err(GraderFault("the expected output is empty, so every output would pass".into()))
         }
-        Compare::Regex | Compare::Json | Compare::Classroom(_) | Compare::Vpl => {
-            difference(compare, expected, expected).map(|_| ())
-        }
+        OutputComparison::Regex
+        | OutputComparison::Json
+        | OutputComparison::Classroom(_)
+        | OutputComparison::Vpl => difference(compare, expected, expected).map(|_| ()),
         _ => Ok(()),
     }
 }
 
 /// A text without what the comparison ignores.
-pub fn normal_form<'a>(compare: &Compare, text: &'a [u8]) -> Cow<'a, [u8]> {
+pub fn normal_form<'a>(compare: &OutputComparison, text: &'a [u8]) -> Cow<'a, [u8]> {
     let line_ends = |text: &'a [u8]| match memchr::memchr(b'\r', text) {
-        Some(_) => Cow::Owned(replace(unix_line_ends(text.to_vec()), b"\r", b"\n")),
+        Some(_) => Cow::Owned(text.replace("\r\n", "\n").replace("\r", "\n")),
         None => Cow::Borrowed(text),
     };
     match compare {
-        Compare::Bytes | Compare::Kattis(_) => Cow::Borrowed(text),
-        Compare::Exact => line_ends(text),
-        Compare::Classroom(_) => {
+        OutputComparison::Bytes | OutputComparison::Kattis(_) => Cow::Borrowed(text),
+        OutputComparison::Exact => line_ends(text),
+        OutputComparison::Classroom(_) => {
             let text = String::from_utf8_lossy(text).replace("\r\n", "\n");
             text.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}')
                 .as_bytes()
                 .to_vec()
                 .into()
         }
-        Compare::Vpl if text.contains(&b'\n') => replace(text.to_vec(), b"\r", b"").into(),
-        Compare::Vpl => line_ends(text),
+        OutputComparison::Vpl if text.contains(&b'\n') => text.replace("\r", "").into(),
+        OutputComparison::Vpl => line_ends(text),
         _ if is_plain(text) => Cow::Borrowed(text),
         _ => trimmed(&composed(line_ends(without_bom(text)))).into(),
     }
@@ -151,7 +159,7 @@ fn is_plain(text: &[u8]) -> bool {
         })
 }
 
-fn first_byte(expected: &[u8], printed: &[u8]) -> Option<Difference> {
+fn first_byte(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
     const BLOCK: usize = 4096;
     let blocks = expected.chunks_exact(BLOCK).zip(printed.chunks_exact(BLOCK));
     let same = blocks.take_while(|(a, b)| a == b).count() * BLOCK;
@@ -168,20 +176,20 @@ fn first_byte(expected: &[u8], printed: &[u8]) -> Option<Difference> {
         String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or_default()
     };
     let reason = match (&expected[at..], &printed[at..]) {
-        ([b'\n'], []) if !printed.ends_with(b"\n") => Reason::LacksLineEnd { line },
-        (_, []) => Reason::EndsTooSoon { line },
+        ([b'\n'], []) if !printed.ends_with(b"\n") => FailureReason::LacksLineEnd { line },
+        (_, []) => FailureReason::EndsTooSoon { line },
         ([], rest) if rest.trim_ascii().is_empty() && column == 1 => {
-            Reason::ExtraBlankLines { line }
+            FailureReason::ExtraBlankLines { line }
         }
-        ([], _) => Reason::GoesOn { line },
+        ([], _) => FailureReason::GoesOn { line },
         (wanted, got) => match (first(wanted), first(got)) {
             (expected, printed) if [expected, printed].map(name_of_invisible) != [None, None] => {
-                Reason::CharacterDiffers { line, column, printed, expected }
+                FailureReason::CharacterDiffers { line, column, printed, expected }
             }
-            _ => Reason::LineDiffers { line, column },
+            _ => FailureReason::LineDiffers { line, column },
         },
     };
-    Some(Difference { reason, expected_at: Some(at), printed_at: Some(at) })
+    Some(OutputDifference { reason, expected_at: Some(at), printed_at: Some(at) })
 }
 
 /// Where `part`, which is a slice of `text`, starts in it.
@@ -197,7 +205,7 @@ fn tokens(
     expected: &[u8],
     printed: &[u8],
     same: impl Fn(&[u8], &[u8]) -> bool,
-) -> Option<Difference> {
+) -> Option<OutputDifference> {
     let [mut wanted, mut got] = [expected, printed]
         .map(|text| text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()));
     loop {
@@ -206,15 +214,15 @@ fn tokens(
             (None, None) => return None,
             (Some(wanted), Some(got)) if same(wanted, got) => continue,
             (Some(wanted), Some(got)) => {
-                Reason::WrongToken { printed: quoted(got), expected: quoted(wanted) }
+                FailureReason::WrongToken { printed: quoted(got), expected: quoted(wanted) }
             }
-            (Some(wanted), None) => Reason::MissingToken { expected: quoted(wanted) },
-            (None, Some(got)) => Reason::ExtraToken { printed: quoted(got) },
+            (Some(wanted), None) => FailureReason::MissingToken { expected: quoted(wanted) },
+            (None, Some(got)) => FailureReason::ExtraToken { printed: quoted(got) },
         };
         let at = |text: &[u8], token: Option<&[u8]>| {
             Some(token.map_or(text.len(), |token| offset(text, token)))
         };
-        return Some(Difference {
+        return Some(OutputDifference {
             reason,
             expected_at: at(expected, wanted),
             printed_at: at(printed, got),
@@ -248,7 +256,7 @@ fn is_within(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
     (expected - printed).abs() <= tolerance + rounding(tolerance) * expected.abs().max(tolerance)
 }
 
-fn unordered(expected: &[u8], printed: &[u8]) -> Option<Difference> {
+fn unordered(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
     let [mut wanted, got] =
         [expected, printed].map(|text| text.split_inclusive(|&byte| byte == b'\n'));
     let mut owed: HashMap<&[u8], usize> = HashMap::new();
@@ -257,21 +265,21 @@ fn unordered(expected: &[u8], printed: &[u8]) -> Option<Difference> {
     }
     for line in got {
         let reason = match owed.get_mut(line) {
-            Some(0) => Reason::LineRepeated { line: quoted(line) },
-            None => Reason::LineUnexpected { line: quoted(line) },
+            Some(0) => FailureReason::LineRepeated { line: quoted(line) },
+            None => FailureReason::LineUnexpected { line: quoted(line) },
             Some(count) => {
                 *count -= 1;
                 continue;
             }
         };
-        return Some(Difference {
+        return Some(OutputDifference {
             printed_at: Some(offset(printed, line)),
-            ..Difference::overall(reason)
+            ..OutputDifference::overall(reason)
         });
     }
-    wanted.find(|line| owed[line] > 0).map(|line| Difference {
+    wanted.find(|line| owed[line] > 0).map(|line| OutputDifference {
         expected_at: Some(offset(expected, line)),
-        ..Difference::overall(Reason::LineMissing { line: quoted(line) })
+        ..OutputDifference::overall(FailureReason::LineMissing { line: quoted(line) })
     })
 }
 

@@ -3,13 +3,13 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-fn passes(compare: &Compare, expected: &str, printed: &str) -> bool {
+fn passes(compare: &OutputComparison, expected: &str, printed: &str) -> bool {
     difference(compare, expected.as_bytes(), printed.as_bytes()).unwrap().is_none()
 }
 
 #[test]
 fn each_comparison_accepts_and_rejects_what_it_should() {
-    use Compare::*;
+    use OutputComparison::*;
     for (compare, expected, right, wrong) in [
         (
             Lines,
@@ -71,15 +71,15 @@ proptest! {
 
     #[test]
     fn comparisons_agree_with_plain_oracles(a in "[ab \t\r\n]{0,6}", b in "[ab \t\r\n]{0,6}") {
-        prop_assert_eq!(passes(&Compare::Lines, &a, &b), plain_lines(&a) == plain_lines(&b));
-        prop_assert_eq!(passes(&Compare::Tokens, &a, &b), a.split_whitespace().eq(b.split_whitespace()));
+        prop_assert_eq!(passes(&OutputComparison::Lines, &a, &b), plain_lines(&a) == plain_lines(&b));
+        prop_assert_eq!(passes(&OutputComparison::Tokens, &a, &b), a.split_whitespace().eq(b.split_whitespace()));
         let sorted = |text| { let mut lines = plain_lines(text); lines.sort(); lines };
-        prop_assert_eq!(passes(&Compare::Unordered, &a, &b), sorted(&a) == sorted(&b));
+        prop_assert_eq!(passes(&OutputComparison::Unordered, &a, &b), sorted(&a) == sorted(&b));
     }
 
     #[test]
     fn any_bytes_get_a_bounded_failure(printed in proptest::collection::vec(any::<u8>(), 0..900)) {
-        for compare in [Compare::Lines, Compare::Bytes, Compare::Tokens, Compare::Unordered, Compare::Json] {
+        for compare in [OutputComparison::Lines, OutputComparison::Bytes, OutputComparison::Tokens, OutputComparison::Unordered, OutputComparison::Json] {
             let failure = difference(&compare, b"[\"a long answer\"]\n", &printed).unwrap().unwrap();
             prop_assert!(failure.printed.is_none_or(|it| it.text.len() < 3000 && !it.text.contains('\x1b')));
         }

@@ -2,30 +2,30 @@
 
 use super::{CaseRun, output};
 use crate::build::has_suite_ended;
-use crate::judge::{Checker, Failure, Judgement, Verdict};
-use crate::sandbox::{Fault, Outcome, Sandbox};
-use crate::sentences::{Explanation, Reason};
+use crate::judge::{CaseFailure, CaseJudgement, OutputChecker, Verdict};
+use crate::sandbox::{GraderFault, RunOutcome, Sandbox};
+use crate::sentences::{FailureExplanation, FailureReason};
 
 pub fn judge(
     run: &CaseRun,
     sandbox: &mut Sandbox,
-    checker: Option<Checker>,
-) -> Result<(Outcome, Judgement), Fault> {
+    checker: Option<OutputChecker>,
+) -> Result<(RunOutcome, CaseJudgement), GraderFault> {
     let (outcome, mut judgement) = output::judge(run, sandbox, checker)?;
     // A student's `exit(0)` also gives the status 0, before any test has run.
     let earns_something = judgement.is_a_pass() || judgement.credit.is_some();
     if earns_something && !has_suite_ended(&run.program.command, sandbox) {
         let mut failure = ended_early();
         failure.add_context(&outcome, &[]);
-        judgement = Judgement::failed(Verdict::Crash, failure);
+        judgement = CaseJudgement::failed(Verdict::Crash, failure);
     }
     Ok((outcome, judgement))
 }
 
 /// Returns the failure of a test suite that exited normally before all its tests had run.
-pub fn ended_early() -> Failure {
-    Failure {
-        explanation: vec![Explanation::ExitsOnImport],
-        ..Failure::new(Reason::SuiteDidNotEnd)
+pub fn ended_early() -> CaseFailure {
+    CaseFailure {
+        explanation: vec![FailureExplanation::ExitsOnImport],
+        ..CaseFailure::new(FailureReason::SuiteDidNotEnd)
     }
 }

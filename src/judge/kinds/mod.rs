@@ -8,20 +8,20 @@ pub mod unit_tests;
 use std::sync::Arc;
 
 use super::case_files::CaseInputs;
-use super::{Checker, Expectation, Judgement};
-use crate::course::{Case, Test, TestKind};
-use crate::limits::Limits;
-use crate::sandbox::{Fault, Outcome, Program, Sandbox};
+use super::{CaseExpectation, CaseJudgement, OutputChecker};
+use crate::course::{Test, TestCase, TestKind};
+use crate::limits::ResourceLimits;
+use crate::sandbox::{GraderFault, RunOutcome, RunnableProgram, Sandbox};
 
 /// One run of a student's program on one test case, with all that the run needs.
 #[derive(Clone, Copy)]
 pub struct CaseRun<'a> {
-    pub program: &'a Arc<Program>,
+    pub program: &'a Arc<RunnableProgram>,
     pub test: &'a Test,
-    pub case: &'a Case,
+    pub case: &'a TestCase,
     pub inputs: &'a CaseInputs<'a>,
     pub answer: Option<&'a [u8]>,
-    pub limits: Limits,
+    pub limits: ResourceLimits,
     /// Whether the input is sent one line at a time, as a person would type it.
     pub is_typed: bool,
     /// Whether a Python program may start as a fork of a running interpreter, which is faster.
@@ -34,8 +34,8 @@ impl CaseRun<'_> {
     pub fn judge(
         &self,
         sandbox: &mut Sandbox,
-        checker: Option<Checker>,
-    ) -> Result<(Outcome, Vec<Judgement>), Fault> {
+        checker: Option<OutputChecker>,
+    ) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
         let (outcome, judgement) = match &self.test.kind {
             TestKind::Output => output::judge(self, sandbox, checker)?,
             TestKind::Interactive => interactive::judge(self, sandbox, checker)?,
@@ -45,8 +45,8 @@ impl CaseRun<'_> {
         Ok((outcome, vec![judgement]))
     }
 
-    fn expectation(&self) -> Expectation<'_> {
-        Expectation {
+    fn expectation(&self) -> CaseExpectation<'_> {
+        CaseExpectation {
             input: &self.inputs.input,
             answer: self.answer,
             alternatives: &self.case.alternatives,

@@ -1,28 +1,30 @@
 //! Tests that give a program an input, and judge what it prints and the files that it writes.
 
 use super::CaseRun;
-use crate::course::{Compare, Entry, Test};
+use crate::course::{OutputComparison, Test, TestEntryPoint};
 use crate::judge::failure::EXCERPT_BYTES;
 use crate::judge::{
-    Checker, Excerpt, Expectation, Failure, Judgement, Verdict, case_files, dialogue, difference,
-    ending,
+    CaseExpectation, CaseFailure, CaseJudgement, OutputChecker, TextExcerpt, Verdict, case_files,
+    dialogue, difference, ending,
 };
-use crate::sandbox::{Ending, Fault, Invocation, Outcome, Resource, Sandbox};
-use crate::sentences::{Explanation, Reason};
+use crate::sandbox::{
+    GraderFault, ProgramInvocation, ProgramTermination, Resource, RunOutcome, Sandbox,
+};
+use crate::sentences::{FailureExplanation, FailureReason};
 
 pub fn judge(
     run: &CaseRun,
     sandbox: &mut Sandbox,
-    checker: Option<Checker>,
-) -> Result<(Outcome, Judgement), Fault> {
+    checker: Option<OutputChecker>,
+) -> Result<(RunOutcome, CaseJudgement), GraderFault> {
     let CaseRun { test, case, is_typed, .. } = *run;
     // An interpreter that is kept for forking still shows its command line in later, open tests.
     let has_secret_args = test.hidden
         && sandbox.shows_processes()
-        && !(test.args.is_empty() && test.entry == Entry::Main);
+        && !(test.args.is_empty() && test.entry == TestEntryPoint::Main);
     let may_fork = run.may_fork && case.args.is_empty() && !has_secret_args;
     let outcome = run.inputs.with_invocation(run.limits, |invocation| {
-        sandbox.run(run.program, Invocation { is_typed, may_fork, ..invocation })
+        sandbox.run(run.program, ProgramInvocation { is_typed, may_fork, ..invocation })
     })?;
     let judgement = judge_outcome(&outcome, test, run.expectation(), checker)?;
     let judgement = with_files_checked(judgement, run, sandbox, &outcome)?;
@@ -31,11 +33,11 @@ pub fn judge(
 
 /// Judges how a program ended and what it printed.
 pub fn judge_outcome(
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     test: &Test,
-    case: Expectation,
-    checker: Option<Checker>,
-) -> Result<Judgement, Fault> {
+    case: CaseExpectation,
+    checker: Option<OutputChecker>,
+) -> Result<CaseJudgement, GraderFault> {
     let mut judgement = if test.ends_well(outcome.ending) {
         judge_printed(outcome, test, case, checker)?
     } else {
@@ -50,11 +52,11 @@ pub fn judge_outcome(
 }
 
 fn judge_printed(
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     test: &Test,
-    case: Expectation,
-    checker: Option<Checker>,
-) -> Result<Judgement, Fault> {
+    case: CaseExpectation,
+    checker: Option<OutputChecker>,
+) -> Result<CaseJudgement, GraderFault> {
     let failure = match (checker, case.answer) {
         (Some(checker), _) => return checker.check(case, &outcome.stdout),
         (None, Some(answer)) => {
@@ -69,53 +71,56 @@ fn judge_printed(
         (None, None) if case.dialogue.is_empty() => None,
         (None, None) => dialogue::difference(case.dialogue, &test.compare, outcome),
     };
-    Ok(failure.map_or(Judgement::PASS, Judgement::wrong_output))
+    Ok(failure.map_or(CaseJudgement::PASS, CaseJudgement::wrong_output))
 }
 
 /// Judges a program that crashed, broke a limit or exited with the wrong status.
 fn judge_bad_ending(
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     test: &Test,
-    case: Expectation,
-    checker: Option<Checker>,
-) -> Result<Judgement, Fault> {
+    case: CaseExpectation,
+    checker: Option<OutputChecker>,
+) -> Result<CaseJudgement, GraderFault> {
     let (verdict, reason, cause) = ending::explain(outcome, test, case)?;
     let printed = match outcome.ending {
         _ if outcome.stdout.is_empty() => None,
         // How much a stopped program printed depends on the machine's speed.
-        Ending::Exceeded(resource) if resource != Resource::Output => None,
+        ProgramTermination::Exceeded(resource) if resource != Resource::Output => None,
         // A test suite prints its summary last.
-        Ending::Exited(_) if case.answer.is_none() && outcome.stdout.len() > EXCERPT_BYTES => {
+        ProgramTermination::Exited(_)
+            if case.answer.is_none() && outcome.stdout.len() > EXCERPT_BYTES =>
+        {
             let at = outcome.stdout.len() - EXCERPT_BYTES * 2 / 3;
-            Some(Excerpt { marked: None, ..Excerpt::around(&outcome.stdout, at) })
+            Some(TextExcerpt { marked: None, ..TextExcerpt::around(&outcome.stdout, at) })
         }
-        _ => Some(Excerpt::start(&outcome.stdout)),
+        _ => Some(TextExcerpt::start(&outcome.stdout)),
     };
     // The checker itself may fail on the output of a crash. Then that output counts as wrong.
     let is_only_the_status = verdict == Verdict::Crash
-        && matches!(outcome.ending, Ending::Exited(_))
+        && matches!(outcome.ending, ProgramTermination::Exited(_))
         && (case.answer.is_some() || checker.is_some() || !case.dialogue.is_empty())
         && judge_printed(outcome, test, case, checker).is_ok_and(|output| output.is_a_pass());
-    let remark = is_only_the_status.then_some(Explanation::OnlyTheStatusDiffers);
+    let remark = is_only_the_status.then_some(FailureExplanation::OnlyTheStatusDiffers);
     let explanation = remark.into_iter().chain(cause).collect();
-    let failure = Failure { explanation, printed, is_only_the_status, ..Failure::new(reason) };
-    Ok(Judgement::failed(verdict, failure))
+    let failure =
+        CaseFailure { explanation, printed, is_only_the_status, ..CaseFailure::new(reason) };
+    Ok(CaseJudgement::failed(verdict, failure))
 }
 
 /// Fails a case whose output was right, if the program did not also write the right files.
 pub fn with_files_checked(
-    mut judgement: Judgement,
+    mut judgement: CaseJudgement,
     run: &CaseRun,
     sandbox: &Sandbox,
-    outcome: &Outcome,
-) -> Result<Judgement, Fault> {
+    outcome: &RunOutcome,
+) -> Result<CaseJudgement, GraderFault> {
     let is_only_the_status = judgement.failure.as_ref().is_some_and(|it| it.is_only_the_status);
     if !(judgement.is_a_pass() || judgement.credit.is_some() || is_only_the_status) {
         return Ok(judgement);
     }
     for (name, text) in &run.case.writes {
         let expected = case_files::expected(run.test, text)?;
-        let found = sandbox.left_behind(name);
+        let found = sandbox.read_output_file(name);
         let Some(mut failure) = file_difference(run.test, name, &expected, found.as_deref())?
         else {
             continue;
@@ -126,7 +131,7 @@ pub fn with_files_checked(
         }
         failure.add_context(outcome, &run.inputs.input);
         let wrong_file = found.unwrap_or_default();
-        return Ok(Judgement::wrong_output(failure).with_fingerprint(run.test, &wrong_file));
+        return Ok(CaseJudgement::wrong_output(failure).with_fingerprint(run.test, &wrong_file));
     }
     Ok(judgement)
 }
@@ -137,18 +142,18 @@ fn file_difference(
     name: &str,
     expected: &[u8],
     found: Option<&[u8]>,
-) -> Result<Option<Failure>, Fault> {
+) -> Result<Option<CaseFailure>, GraderFault> {
     let name = name.to_owned();
     let Some(found) = found else {
-        let failure = Failure::new(Reason::FileNotWritten { name });
-        return Ok(Some(Failure { expected: Some(Excerpt::start(expected)), ..failure }));
+        let failure = CaseFailure::new(FailureReason::FileNotWritten { name });
+        return Ok(Some(CaseFailure { expected: Some(TextExcerpt::start(expected)), ..failure }));
     };
-    let compare = if test.checker().is_some() { &Compare::Lines } else { &test.compare };
+    let compare = if test.checker().is_some() { &OutputComparison::Lines } else { &test.compare };
     let Some(failure) = difference(compare, expected, found)? else { return Ok(None) };
     let reason = if found.is_empty() {
-        Reason::FileIsEmpty { name }
+        FailureReason::FileIsEmpty { name }
     } else {
-        Reason::InFile { name, reason: Box::new(failure.reason.clone()) }
+        FailureReason::InFile { name, reason: Box::new(failure.reason.clone()) }
     };
-    Ok(Some(Failure { reason, ..failure }))
+    Ok(Some(CaseFailure { reason, ..failure }))
 }

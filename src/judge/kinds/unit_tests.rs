@@ -5,29 +5,29 @@ use std::sync::Arc;
 
 use super::{CaseRun, command, output};
 use crate::build::has_suite_ended;
-use crate::course::{Case, Test};
+use crate::course::{Test, TestCase};
 use crate::judge::case_files::CaseInputs;
 use crate::judge::fingerprint::fingerprint_of_reason;
 use crate::judge::junit::{self, UnitTest};
-use crate::judge::{Expectation, Failure, Judgement, Verdict};
-use crate::limits::Limits;
-use crate::sandbox::{Ending, Fault, Outcome, Program, Sandbox};
-use crate::sentences::Reason;
+use crate::judge::{CaseExpectation, CaseFailure, CaseJudgement, Verdict};
+use crate::limits::ResourceLimits;
+use crate::sandbox::{GraderFault, ProgramTermination, RunOutcome, RunnableProgram, Sandbox};
+use crate::sentences::FailureReason;
 
 /// Runs the suite. Returns how it ended, and the unit tests in its report if it wrote a whole one.
 pub fn run_suite(
     sandbox: &mut Sandbox,
-    program: &Arc<Program>,
+    program: &Arc<RunnableProgram>,
     test: &Test,
-    limits: Limits,
-) -> Result<(Outcome, Option<Vec<UnitTest>>), Fault> {
-    let case = Case::default();
+    limits: ResourceLimits,
+) -> Result<(RunOutcome, Option<Vec<UnitTest>>), GraderFault> {
+    let case = TestCase::default();
     let inputs = CaseInputs::read(test, &case)?;
     let outcome = inputs.with_invocation(limits, |invocation| sandbox.run(program, invocation))?;
-    let has_ended =
-        matches!(outcome.ending, Ending::Exited(_)) && has_suite_ended(&program.command, sandbox);
+    let has_ended = matches!(outcome.ending, ProgramTermination::Exited(_))
+        && has_suite_ended(&program.command, sandbox);
     let path = test.kind.report().filter(|_| has_ended);
-    let xml = path.and_then(|path| sandbox.left_behind(path));
+    let xml = path.and_then(|path| sandbox.read_output_file(path));
     Ok((outcome, xml.and_then(|xml| junit::unit_tests(&xml))))
 }
 
@@ -36,7 +36,7 @@ pub fn judge(
     run: &CaseRun,
     report_path: &str,
     sandbox: &mut Sandbox,
-) -> Result<(Outcome, Vec<Judgement>), Fault> {
+) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
     let (outcome, report) = run_suite(sandbox, run.program, run.test, run.limits)?;
     let not_run = match &report {
         Some(report) => missing_from_report(run.test, report),
@@ -48,11 +48,11 @@ pub fn judge(
     for case in &run.test.cases {
         let failure = by_name.get(&*case.name).map_or(Some(&not_run), |ran| ran.failure.as_ref());
         judgements.push(match failure {
-            None => Judgement::PASS,
-            Some((verdict, failure)) => Judgement {
+            None => CaseJudgement::PASS,
+            Some((verdict, failure)) => CaseJudgement {
                 fingerprint: (*verdict == Verdict::WrongOutput)
                     .then(|| fingerprint_of_reason(&failure.reason)),
-                ..Judgement::failed(*verdict, failure.clone())
+                ..CaseJudgement::failed(*verdict, failure.clone())
             },
         });
     }
@@ -60,7 +60,7 @@ pub fn judge(
 }
 
 /// Returns the failure of a unit test that the report does not list.
-fn missing_from_report(test: &Test, report: &[UnitTest]) -> (Verdict, Failure) {
+fn missing_from_report(test: &Test, report: &[UnitTest]) -> (Verdict, CaseFailure) {
     // When a suite cannot be imported, the runner reports that error under some other name.
     let is_unexpected = |unit_test: &&UnitTest| {
         !unit_test.is_skipped && test.cases.iter().all(|case| case.name != unit_test.name)
@@ -68,7 +68,7 @@ fn missing_from_report(test: &Test, report: &[UnitTest]) -> (Verdict, Failure) {
     let mut unexpected = report.iter().take(test.cases.len() + 10).filter(is_unexpected);
     let cause = unexpected.find_map(|unit_test| unit_test.failure.as_ref());
     let stderr = cause.map(|(_, failure)| failure.stderr.clone()).unwrap_or_default();
-    (Verdict::Crash, Failure { stderr, ..Failure::new(Reason::UnitTestNotRun) })
+    (Verdict::Crash, CaseFailure { stderr, ..CaseFailure::new(FailureReason::UnitTestNotRun) })
 }
 
 /// Returns the failure that every unit test gets when the suite wrote no report.
@@ -76,13 +76,13 @@ fn without_report(
     run: &CaseRun,
     report_path: &str,
     sandbox: &Sandbox,
-    outcome: &Outcome,
-) -> Result<(Verdict, Failure), Fault> {
-    let ending = output::judge_outcome(outcome, run.test, Expectation::default(), None)?;
+    outcome: &RunOutcome,
+) -> Result<(Verdict, CaseFailure), GraderFault> {
+    let ending = output::judge_outcome(outcome, run.test, CaseExpectation::default(), None)?;
     Ok(match ending.failure {
         Some(failure) => (ending.verdict, failure),
         None if has_suite_ended(&run.program.command, sandbox) => {
-            (Verdict::Crash, Failure::new(Reason::NoReport { name: report_path.into() }))
+            (Verdict::Crash, CaseFailure::new(FailureReason::NoReport { name: report_path.into() }))
         }
         None => (Verdict::Crash, command::ended_early()),
     })

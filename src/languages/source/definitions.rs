@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Source, Syntax, pattern};
+use super::{ParsedSourceFile, SyntaxRules, pattern};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Definition {
+pub struct CodeDefinition {
     /// The word by which another file uses it. For a C++ method, that is its class.
     pub name: String,
     /// Two files that define the same signature cannot be in one program.
@@ -13,14 +13,14 @@ pub struct Definition {
 }
 
 /// The text before a `{`, from the end of the statement before it.
-pub struct BlockHead<'a> {
+pub struct CodeBlockHeader<'a> {
     pub text: &'a str,
     /// How many blocks are around it. A namespace is not counted.
     pub depth: usize,
 }
 
-impl Source {
-    pub fn block_heads(&self) -> Vec<BlockHead<'_>> {
+impl ParsedSourceFile {
+    pub fn block_heads(&self) -> Vec<CodeBlockHeader<'_>> {
         let mut heads = Vec::new();
         // For each open block, whether it counts towards the depth.
         let mut open: Vec<bool> = Vec::new();
@@ -30,7 +30,7 @@ impl Source {
                 let last_line = text.trim_end().rsplit('\n').next().unwrap_or_default().trim();
                 let is_namespace =
                     last_line.starts_with("namespace ") || last_line == "extern \"\"";
-                heads.push(BlockHead { text, depth });
+                heads.push(CodeBlockHeader { text, depth });
                 open.push(!is_namespace);
                 depth += usize::from(!is_namespace);
             } else if piece.ends_with('}') && open.pop() == Some(true) {
@@ -40,13 +40,13 @@ impl Source {
         heads
     }
 
-    pub fn definitions(&self) -> Vec<Definition> {
+    pub fn definitions(&self) -> Vec<CodeDefinition> {
         (self.syntax.definitions)(self)
     }
 
     /// The names that it may need another file to define.
     pub fn names_used(&self) -> HashSet<&str> {
-        if self.syntax != Syntax::C {
+        if self.syntax != SyntaxRules::C {
             return self.words();
         }
         let used = pattern!(r"(?:class|struct)[ \t]+([a-zA-Z_0-9]+)|([a-zA-Z_0-9]+)[ \t]*\(");

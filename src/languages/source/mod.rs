@@ -11,9 +11,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::{fs, io};
 
-pub use self::definitions::Definition;
-pub use self::references::Reference;
-pub use self::syntax::Syntax;
+pub use self::definitions::CodeDefinition;
+pub use self::references::FileReference;
+pub use self::syntax::SyntaxRules;
 pub use super::python::is_python_library;
 use super::{File, LANGUAGES};
 use crate::text::{decode, normalize_name, unix_line_ends};
@@ -29,8 +29,8 @@ macro_rules! pattern {
 pub(crate) use pattern;
 
 #[derive(Debug)]
-pub struct Source {
-    pub syntax: &'static Syntax,
+pub struct ParsedSourceFile {
+    pub syntax: &'static SyntaxRules,
     pub text: String,
     /// The text without its comments, and with each literal emptied.
     pub code: String,
@@ -52,7 +52,7 @@ pub fn read_as_utf8(file: &File) -> io::Result<Vec<u8>> {
 
 /// Python decodes a file by itself if a comment at the top names the encoding.
 fn declares_its_encoding(file: &File, bytes: &[u8]) -> bool {
-    if Syntax::of(file) != Syntax::PYTHON || bytes.is_ascii() {
+    if SyntaxRules::of(file) != SyntaxRules::PYTHON || bytes.is_ascii() {
         return false;
     }
     let text = String::from_utf8_lossy(bytes);
@@ -61,19 +61,19 @@ fn declares_its_encoding(file: &File, bytes: &[u8]) -> bool {
     declared.is_some_and(|found| !normalize_name(&found[1]).starts_with("utf"))
 }
 
-impl Source {
+impl ParsedSourceFile {
     /// A file that cannot be read counts as empty here. The build reports it.
     pub fn read(file: &File) -> Self {
         let bytes = fs::read(&file.origin).unwrap_or_default();
         let decoded = decode(&bytes);
-        let mut source = Self::parse(Syntax::of(file), decoded.text.replace("\r\n", "\n"));
+        let mut source = Self::parse(SyntaxRules::of(file), decoded.text.replace("\r\n", "\n"));
         if !decoded.is_malformed || declares_its_encoding(file, &bytes) {
             source.unreadable_line = None;
         }
         source
     }
 
-    pub fn parse(syntax: &'static Syntax, text: String) -> Self {
+    pub fn parse(syntax: &'static SyntaxRules, text: String) -> Self {
         let (mut code, mut literals) = (String::with_capacity(text.len()), Vec::new());
         let mut bad_places = Vec::new();
         let mut note_bad_bytes = |start: usize, piece: &str| {

@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use super::{Source, Syntax, pattern};
+use super::{ParsedSourceFile, SyntaxRules, pattern};
 use crate::text::normalize_name;
 
 /// A longer literal is a message or data.
 const MAX_PATH_BYTES: usize = 200;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reference {
+pub struct FileReference {
     /// As the source spells it. The dots between the parts of a module's name are slashes here.
     pub path: String,
     /// For a module, the extension that the language adds to find its file.
     pub extension: Option<&'static str>,
 }
 
-impl Reference {
+impl FileReference {
     pub fn to_module(path: impl Into<String>, extension: &'static str) -> Self {
         Self { path: path.into(), extension: Some(extension) }
     }
@@ -51,18 +51,19 @@ impl Reference {
     }
 }
 
-impl Source {
+impl ParsedSourceFile {
     /// Its imports, and each text in it that could be a path.
-    pub fn references(&self) -> Vec<Reference> {
+    pub fn references(&self) -> Vec<FileReference> {
         let mut references = (self.syntax.imports)(self);
-        references.extend(self.literals.iter().filter_map(|literal| Reference::to_path(literal)));
+        references
+            .extend(self.literals.iter().filter_map(|literal| FileReference::to_path(literal)));
         references
     }
 
     /// Whether one of its `#include` lines has this path.
     pub fn includes(&self, path: &str) -> bool {
         let mut lines = self.text.lines().filter(|line| line.trim_start().starts_with('#'));
-        self.syntax == Syntax::C
+        self.syntax == SyntaxRules::C
             && lines.any(|line| line.contains("include") && line.contains(path))
     }
 

@@ -2,21 +2,21 @@
 
 use regex::Regex;
 
-use super::{Definition, Reference, Source, pattern};
-use crate::languages::{File, Kind};
+use super::{CodeDefinition, FileReference, ParsedSourceFile, pattern};
+use crate::languages::{File, FileKind};
 
 /// How gradekit reads the source files of one language.
 #[derive(Debug)]
-pub struct Syntax {
+pub struct SyntaxRules {
     pub name: &'static str,
     /// Returns a pattern that matches each comment and each quoted text.
     pub comments_and_literals: fn() -> Option<&'static Regex>,
     /// Returns the modules and headers that a source imports.
-    pub imports: fn(&Source) -> Vec<Reference>,
+    pub imports: fn(&ParsedSourceFile) -> Vec<FileReference>,
     /// Returns the functions or classes that a source offers to other files.
-    pub definitions: fn(&Source) -> Vec<Definition>,
+    pub definitions: fn(&ParsedSourceFile) -> Vec<CodeDefinition>,
     /// Tells whether a source does something when it is run as a program, as one with a `main` does.
-    pub can_start: fn(&Source) -> bool,
+    pub can_start: fn(&ParsedSourceFile) -> bool,
     /// Pieces of code that show that a program reads its standard input or its arguments.
     pub input_signs: &'static [&'static str],
     /// The starts of the imports that show that a file is a unit-test suite.
@@ -26,16 +26,16 @@ pub struct Syntax {
     pub may_lose_input: fn(&str) -> bool,
     /// Returns the source, changed so that it exits with 0 as soon as it starts. It should keep its
     /// functions, so that it still builds with the course's suite.
-    pub exiting_at_once: fn(&Source) -> String,
+    pub exiting_at_once: fn(&ParsedSourceFile) -> String,
 }
 
-impl PartialEq for Syntax {
+impl PartialEq for SyntaxRules {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl Syntax {
+impl SyntaxRules {
     /// The rules for a language with C's comments and braces that gradekit knows no more about.
     pub const BRACES: &'static Self = &Self {
         name: "braces",
@@ -63,7 +63,7 @@ impl Syntax {
         imports: |source| {
             let ends_a_word = |it: char| it.is_whitespace() || "\"'`()[]<>=:;,|&*".contains(it);
             let words = source.code.split(ends_a_word).map(|word| word.trim_end_matches('.'));
-            words.filter_map(Reference::to_path).collect()
+            words.filter_map(FileReference::to_path).collect()
         },
         can_start: |_| true,
         ..*Self::BRACES
@@ -71,9 +71,9 @@ impl Syntax {
 
     pub fn of(file: &File) -> &'static Self {
         match file.kind {
-            Kind::Source(language) => language.syntax,
-            Kind::Header => Self::C,
-            Kind::Foreign => Self::BRACES,
+            FileKind::Source(language) => language.syntax,
+            FileKind::Header => Self::C,
+            FileKind::Foreign => Self::BRACES,
             _ => Self::WORDS,
         }
     }

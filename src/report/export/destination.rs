@@ -6,22 +6,24 @@ use std::path::Path;
 
 use crate::course::{self, DATES_FILE, MISTAKES_FILE, TESTS_FILE};
 use crate::input::{InputError, is_stream, real_path};
-use crate::intake::Sheet;
-use crate::languages::{File, Kind};
-use crate::results::{Origin, RESULTS, Results, is_named_as_a_roster, is_part_of_results};
+use crate::intake::RosterSheet;
+use crate::languages::{File, FileKind};
+use crate::results::{
+    GradingInputsRecord, GradingResults, RESULTS, is_named_as_a_roster, is_part_of_results,
+};
 
 /// An export, and all that it was made from.
-pub struct Destination<'a> {
+pub struct ExportDestination<'a> {
     pub output: &'a Path,
     pub is_folder: bool,
     pub is_lms_sheet: bool,
     pub template: Option<&'a Path>,
     pub results_folder: &'a Path,
-    pub results: &'a Results,
-    pub origin: &'a Origin,
+    pub results: &'a GradingResults,
+    pub origin: &'a GradingInputsRecord,
 }
 
-impl Destination<'_> {
+impl ExportDestination<'_> {
     pub fn check(&self) -> Result<(), InputError> {
         if is_stream(self.output) {
             return Ok(());
@@ -69,7 +71,7 @@ impl Destination<'_> {
             Some("is a roster")
         } else if is_a_text_export(path) || is_a_feedback_zip(path) {
             None
-        } else if let Ok(sheet) = Sheet::read(path) {
+        } else if let Ok(sheet) = RosterSheet::read(path) {
             let is_grades_table = sheet.header().cells.iter().any(|cell| cell == "raw_score");
             let is_an_export = is_grades_table || self.is_lms_sheet && sheet.lms.is_some();
             (!is_an_export).then_some("is a roster, or a sheet from an LMS")
@@ -106,7 +108,7 @@ impl Destination<'_> {
 
 fn is_a_program(path: &Path) -> bool {
     let kind = File::at(path, path.file_name().unwrap_or_default().into()).kind;
-    kind.is_program() && kind != Kind::Unknown
+    kind.is_program() && kind != FileKind::Unknown
 }
 
 fn is_a_feedback_zip(path: &Path) -> bool {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use zip::write::SimpleFileOptions;
 
-use super::Upload;
+use super::LmsUploadFile;
 use super::team::shared_result;
 use crate::input::InputError;
 use crate::intake::Lms;
@@ -14,7 +14,7 @@ use crate::report::class::known_as;
 use crate::report::html::feedback_page;
 use crate::report::submission::submission_report;
 use crate::report::terminal::plain;
-use crate::results::{CourseOutline, Results, Status, SubmissionResult, Visible};
+use crate::results::{CourseOutline, GradingResults, GradingStatus, Redacted, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::{count, file_name, list, one_line};
 
@@ -23,16 +23,18 @@ pub const ZIP_COMMENT: &str = "Feedback from gradekit";
 
 /// `folder` is where the results are from, for an error.
 pub fn feedback_zip(
-    results: &Visible<Results>,
+    results: &Redacted<GradingResults>,
     lms: Lms,
     folder: &Path,
-) -> Result<Upload, InputError> {
-    let mut by_file: BTreeMap<String, Vec<Visible<&SubmissionResult>>> = BTreeMap::new();
+) -> Result<LmsUploadFile, InputError> {
+    let mut by_file: BTreeMap<String, Vec<Redacted<&SubmissionResult>>> = BTreeMap::new();
     let mut unreachable = Vec::new();
     for submission in results.each_submission() {
         match submission.feedback_file.as_ref().filter(|_| submission.lms == Some(lms)) {
             Some(name) => by_file.entry(name.clone()).or_default().push(submission),
-            None if submission.status == Status::Graded => unreachable.push(known_as(&submission)),
+            None if submission.status == GradingStatus::Graded => {
+                unreachable.push(known_as(&submission))
+            }
             None => {}
         }
     }
@@ -43,7 +45,7 @@ pub fn feedback_zip(
     }
     let mut waiting = Vec::new();
     by_file.retain(|_, members| {
-        let held = members.iter().any(|member| member.status == Status::NotGraded);
+        let held = members.iter().any(|member| member.status == GradingStatus::NotGraded);
         waiting.extend(members.iter().filter(|_| held).map(|member| known_as(member)));
         !held && members.iter().any(|member| member.score.is_some())
     });
@@ -69,10 +71,10 @@ pub fn feedback_zip(
             list(unreachable)
         ));
     }
-    Ok(Upload { bytes, remarks })
+    Ok(LmsUploadFile { bytes, remarks })
 }
 
-fn as_text(course: &CourseOutline, mut result: Visible<SubmissionResult>) -> String {
+fn as_text(course: &CourseOutline, mut result: Redacted<SubmissionResult>) -> String {
     let name = result.name.clone().unwrap_or(result.student.clone());
     let title = format!("{}\n{}", one_line(&course.title), one_line(&say::feedback_for(&name)));
     result.edit(|result| result.student = name);

@@ -5,13 +5,13 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::input::{InputError, real_path, write_file};
 use crate::report::html::feedback_page;
-use crate::results::{FileNames, Results, Store, Visible};
+use crate::results::{GradingResults, Redacted, ResultsFolder, StudentFileNames};
 use crate::text::file_name;
 
 /// `EXERCISE/STUDENT/FILE`, with only what each student wrote or changed.
 pub fn sources(
-    results: &Results,
-    names: &FileNames,
+    results: &GradingResults,
+    names: &StudentFileNames,
     stored_in: &Path,
     folder: &Path,
 ) -> Result<(), InputError> {
@@ -21,7 +21,7 @@ pub fn sources(
                 let own =
                     folder.join(file_name(&exercise.name)).join(names.folder(&submission.student));
                 for (path, hash) in &exercise.files {
-                    copy_source(&Store::source_in(stored_in, hash), &own, path)?;
+                    copy_source(&ResultsFolder::source_in(stored_in, hash), &own, path)?;
                 }
             }
         }
@@ -36,8 +36,8 @@ fn copy_source(stored: &Path, folder: &Path, path: &str) -> Result<(), InputErro
 }
 
 pub fn feedback(
-    results: &Visible<Results>,
-    names: &FileNames,
+    results: &Redacted<GradingResults>,
+    names: &StudentFileNames,
     folder: &Path,
 ) -> Result<(), InputError> {
     fill_empty(folder, || {

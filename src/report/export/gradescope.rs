@@ -5,16 +5,16 @@ use serde_json::{Value, json};
 use super::failure_text;
 use super::team::{has_one_score, shared_result};
 use crate::report::submission::{remarks, total};
-use crate::results::{CourseOutline, Status, SubmissionResult, Visible};
+use crate::results::{CourseOutline, GradingStatus, Redacted, SubmissionResult};
 use crate::sentences::report as say;
 
 /// `members` are those who share the submission. Gradescope has one score for all of them.
 ///
 /// Work that was not graded gets no score at all, since Gradescope would record any number.
-pub fn gradescope(course: &CourseOutline, members: &[Visible<&SubmissionResult>]) -> String {
+pub fn gradescope(course: &CourseOutline, members: &[Redacted<&SubmissionResult>]) -> String {
     let mut shared = SubmissionResult::clone(&shared_result(members));
     if !has_one_score(members) {
-        (shared.status, shared.score, shared.note) = (Status::NotGraded, None, None);
+        (shared.status, shared.score, shared.note) = (GradingStatus::NotGraded, None, None);
         shared.problems = vec![say::scores_differ()];
     }
     // Gradescope shows the members itself.

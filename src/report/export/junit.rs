@@ -8,21 +8,21 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::failure_text;
 use crate::report::submission::{other_versions, total};
 use crate::report::terminal::points;
-use crate::results::{CourseOutline, Results, SubmissionResult, Visible};
+use crate::results::{CourseOutline, GradingResults, Redacted, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::{one_line, start_of};
 
 /// What all failures' details may take together, since GitLab refuses a file over 30 MB.
 const DETAIL_BYTES: usize = 6 << 20;
 
-struct Case {
+struct JunitTestCase {
     name: String,
     /// The element that says how it did not pass, with its message and text.
     outcome: Option<(&'static str, String, String)>,
 }
 
-pub fn junit(results: &Visible<Results>) -> io::Result<Vec<u8>> {
-    let suites: Vec<Vec<Case>> =
+pub fn junit(results: &Redacted<GradingResults>) -> io::Result<Vec<u8>> {
+    let suites: Vec<Vec<JunitTestCase>> =
         results.submissions.iter().map(|it| cases(&results.course, it)).collect();
     let room =
         DETAIL_BYTES / suites.iter().flatten().filter(|it| it.outcome.is_some()).count().max(1);
@@ -41,7 +41,7 @@ pub fn junit(results: &Visible<Results>) -> io::Result<Vec<u8>> {
 fn suite(
     xml: &mut Writer<Vec<u8>>,
     submission: &SubmissionResult,
-    cases: &[Case],
+    cases: &[JunitTestCase],
     room: usize,
 ) -> io::Result<()> {
     let student = &*valid(&one_line(&submission.student));
@@ -59,7 +59,7 @@ fn suite(
     let suite =
         xml.create_element("testsuite").with_attribute(("name", student)).with_attributes(counts);
     suite.write_inner_content(|xml| {
-        for Case { name, outcome } in cases {
+        for JunitTestCase { name, outcome } in cases {
             let case = xml
                 .create_element("testcase")
                 .with_attributes([("classname", student), ("name", &*valid(name))]);
@@ -88,15 +88,15 @@ fn valid(text: &str) -> String {
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
-fn cases(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Case> {
+fn cases(course: &CourseOutline, submission: &SubmissionResult) -> Vec<JunitTestCase> {
     if submission.score.is_none() || submission.exercises.is_empty() {
         let kind = if submission.problems.is_empty() { "skipped" } else { "error" };
         let outcome = (kind, total(course, submission), submission.problems.join("\n"));
-        return vec![Case { name: "submission".into(), outcome: Some(outcome) }];
+        return vec![JunitTestCase { name: "submission".into(), outcome: Some(outcome) }];
     }
     let exercises = submission.exercises.iter().zip(&course.exercises);
     let cases = exercises.flat_map(|(exercise, outline)| {
-        exercise.tests.iter().zip(&outline.tests).map(move |(test, outline)| Case {
+        exercise.tests.iter().zip(&outline.tests).map(move |(test, outline)| JunitTestCase {
             name: one_line(&format!("{}/{}", exercise.name, test.name)),
             outcome: (!test.is_passed()).then(|| {
                 let score = say::points_of(&points(test.score), outline.points);

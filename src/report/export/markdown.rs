@@ -8,11 +8,11 @@ use crate::report::submission::{other_versions, remarks, total};
 use crate::report::summary::{figures, how_to_accept, notes};
 use crate::report::terminal::{indented, mark, plain, points};
 use crate::report::unpassed;
-use crate::results::{CourseOutline, Results, SubmissionResult, Visible};
+use crate::results::{CourseOutline, GradingResults, Redacted, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-pub fn markdown(results: &Visible<Results>) -> String {
+pub fn markdown(results: &Redacted<GradingResults>) -> String {
     let course = &results.course;
     let mut page = format!("# {}\n\n", text(&course.title));
     match &results.submissions[..] {
@@ -22,7 +22,7 @@ pub fn markdown(results: &Visible<Results>) -> String {
     page + &notes(results).iter().map(|note| format!("\n{}\n", text(note))).collect::<String>()
 }
 
-fn unpassed_tests(results: &Results) -> String {
+fn unpassed_tests(results: &GradingResults) -> String {
     let tests = unpassed::unpassed_tests(results);
     if tests.is_empty() {
         return String::new();
@@ -34,7 +34,7 @@ fn unpassed_tests(results: &Results) -> String {
     page + &format!("\n{}\n\n", unpassed::NEXT_STEP)
 }
 
-fn whole_class(results: &Results) -> String {
+fn whole_class(results: &GradingResults) -> String {
     let course = &results.course;
     let mut page = format!("{}\n\n", text(&figures(results)));
     let _ = writeln!(

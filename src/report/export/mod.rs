@@ -10,23 +10,23 @@ mod markdown;
 mod team;
 mod xlsx;
 
-pub use self::destination::Destination;
+pub use self::destination::ExportDestination;
 pub use self::feedback_zip::feedback_zip;
 pub use self::folders::{feedback, sources};
 pub use self::gradescope::gradescope;
 pub use self::junit::junit;
-pub use self::lms::{SheetOptions, Upload, lms_sheet};
+pub use self::lms::{LmsUploadFile, SheetOptions, lms_sheet};
 pub use self::markdown::markdown;
 pub use self::team::has_one_score;
 pub use self::xlsx::xlsx;
 use super::failure::RenderOptions;
 use super::submission::test_failure;
 use super::terminal::plain;
-use crate::results::{Results, Status, TestOutline, TestResult};
+use crate::results::{GradingResults, GradingStatus, TestOutline, TestResult};
 
 /// Scores 0 for those who handed in nothing.
-pub fn give_zeros(results: &mut Results) {
-    for missing in results.submissions.iter_mut().filter(|it| it.status == Status::Missing) {
+pub fn give_zeros(results: &mut GradingResults) {
+    for missing in results.submissions.iter_mut().filter(|it| it.status == GradingStatus::Missing) {
         (missing.score, missing.share) = (Some(0.0), Some("0".into()));
     }
 }

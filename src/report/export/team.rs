@@ -1,16 +1,16 @@
 //! One result for a whole team, where a system shows the same file to each member.
 
-use crate::results::{SubmissionResult, Visible};
+use crate::results::{Redacted, SubmissionResult};
 use crate::sentences::report as say;
 
 /// Whether the members have the same score, for the same reasons.
-pub fn has_one_score(members: &[Visible<&SubmissionResult>]) -> bool {
+pub fn has_one_score(members: &[Redacted<&SubmissionResult>]) -> bool {
     let first = members[0];
     members.iter().all(|it| (it.score, &it.adjust) == (first.score, &first.adjust))
 }
 
 /// What all the members may see. It has nothing that is about only one of them.
-pub fn shared_result(members: &[Visible<&SubmissionResult>]) -> Visible<SubmissionResult> {
+pub fn shared_result(members: &[Redacted<&SubmissionResult>]) -> Redacted<SubmissionResult> {
     let mut shared = members[0].cloned();
     if members.len() > 1 {
         shared.edit(|result| remove_personal_details(result, members));
@@ -18,7 +18,7 @@ pub fn shared_result(members: &[Visible<&SubmissionResult>]) -> Visible<Submissi
     shared
 }
 
-fn remove_personal_details(shared: &mut SubmissionResult, members: &[Visible<&SubmissionResult>]) {
+fn remove_personal_details(shared: &mut SubmissionResult, members: &[Redacted<&SubmissionResult>]) {
     if let Some(team) = shared.team.take() {
         shared.student = team;
     }

@@ -2,14 +2,14 @@
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use crate::report::grades::{self, Cell};
-use crate::results::Results;
+use crate::report::grades::{self, GradeTableCell};
+use crate::results::GradingResults;
 use crate::text::start_of;
 
 /// Below the most that a cell holds.
 const CELL_BYTES: usize = 8000;
 
-pub fn xlsx(results: &Results) -> Result<Vec<u8>, XlsxError> {
+pub fn xlsx(results: &GradingResults) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet().set_name("Grades")?;
     let (bold, decimals) = (Format::new().set_bold(), Format::new().set_num_format("0.00"));
@@ -19,15 +19,15 @@ pub fn xlsx(results: &Results) -> Result<Vec<u8>, XlsxError> {
         for (cell, column) in cells.into_iter().zip(0..) {
             last = (row, column);
             match cell {
-                Cell::Points(Some(points)) => {
+                GradeTableCell::Points(Some(points)) => {
                     sheet.write_number_with_format(row, column, points, &decimals)?
                 }
-                Cell::Points(None) => continue,
-                Cell::Days(days) => sheet.write_number(row, column, days)?,
-                Cell::Text(text) => {
+                GradeTableCell::Points(None) => continue,
+                GradeTableCell::Days(days) => sheet.write_number(row, column, days)?,
+                GradeTableCell::Text(text) => {
                     sheet.write_string(row, column, start_of(text.as_bytes(), CELL_BYTES))?
                 }
-                Cell::Adjustment(text) => match text.parse::<f64>() {
+                GradeTableCell::Adjustment(text) => match text.parse::<f64>() {
                     Ok(points) => sheet.write_number(row, column, points)?,
                     Err(_) => sheet.write_string(row, column, text)?,
                 },

@@ -8,17 +8,17 @@ use maud::{Markup, PreEscaped, html};
 use super::failure::failure;
 use super::student::details;
 use crate::report::class::{known_as, remark};
-use crate::report::patterns::{self, BINS, Group};
+use crate::report::patterns::{self, BINS, StudentsWithSameResult};
 use crate::report::summary::{figures, notes};
 use crate::report::terminal::{plain, points};
 use crate::report::unpassed;
-use crate::results::{Results, SubmissionResult, Visible};
+use crate::results::{GradingResults, Redacted, SubmissionResult};
 use crate::text::{count, one_line};
 
 /// How many entries of a list show before it is unfolded. Those that need attention get more.
 const UNFOLDED: usize = 6;
 
-pub fn class_page(results: &Results) -> String {
+pub fn class_page(results: &GradingResults) -> String {
     let course = &results.course;
     let mut failures: HashMap<String, usize> = HashMap::new();
     let mut place = |failure: Markup| {
@@ -31,7 +31,7 @@ pub fn class_page(results: &Results) -> String {
                 h1 { (one_line(it.name.as_ref().unwrap_or(&it.student))) }
                 p.dim { (identity(it)) }
                 @for warning in &it.warnings { p.notice { (one_line(warning)) } }
-                (details(course, Visible::to_instructor(it), &mut place))
+                (details(course, Redacted::to_instructor(it), &mut place))
             }
         })
         .collect();
@@ -72,7 +72,7 @@ fn identity(submission: &SubmissionResult) -> String {
     one_line(&all.join(" · "))
 }
 
-fn link(results: &Results, student: usize) -> Markup {
+fn link(results: &GradingResults, student: usize) -> Markup {
     html! { a href={ "#" (student) } { bdi { (known_as(&results.submissions[student])) } } }
 }
 
@@ -93,7 +93,7 @@ fn list(id: &str, heading: &str, entries: Vec<Markup>) -> Markup {
     }
 }
 
-fn unpassed_tests(results: &Results) -> Markup {
+fn unpassed_tests(results: &GradingResults) -> Markup {
     let tests = unpassed::unpassed_tests(results);
     html! {
         @if !tests.is_empty() {
@@ -106,7 +106,7 @@ fn unpassed_tests(results: &Results) -> Markup {
     }
 }
 
-fn attention(results: &Results) -> Markup {
+fn attention(results: &GradingResults) -> Markup {
     let mut students: Vec<_> =
         results.submissions.iter().map(patterns::concerns).enumerate().collect();
     students.retain(|(_, concerns)| !concerns.is_empty());
@@ -117,7 +117,7 @@ fn attention(results: &Results) -> Markup {
     list("attention", "Needs attention", students.iter().map(entry).collect())
 }
 
-fn distribution(results: &Results) -> Markup {
+fn distribution(results: &GradingResults) -> Markup {
     let bins = patterns::distribution(results);
     let tallest = bins.into_iter().max().unwrap_or(0).max(1);
     let edge =
@@ -135,7 +135,7 @@ fn distribution(results: &Results) -> Markup {
     }
 }
 
-fn pass_rates(results: &Results) -> Markup {
+fn pass_rates(results: &GradingResults) -> Markup {
     html! {
         @for (place, exercise) in results.course.exercises.iter().enumerate() {
             @let attempts: Vec<_> = patterns::attempts(results, place).map(|it| it.1).collect();
@@ -155,7 +155,12 @@ fn pass_rates(results: &Results) -> Markup {
     }
 }
 
-fn group<Shared>(results: &Results, group: &Group<Shared>, what: &str, more: Markup) -> Markup {
+fn group<Shared>(
+    results: &GradingResults,
+    group: &StudentsWithSameResult<Shared>,
+    what: &str,
+    more: Markup,
+) -> Markup {
     html! {
         details {
             summary {
@@ -168,7 +173,7 @@ fn group<Shared>(results: &Results, group: &Group<Shared>, what: &str, more: Mar
     }
 }
 
-fn likenesses(results: &Results) -> Markup {
+fn likenesses(results: &GradingResults) -> Markup {
     let mistakes = patterns::mistakes(results);
     let mistakes = mistakes
         .iter()
@@ -199,7 +204,7 @@ fn likenesses(results: &Results) -> Markup {
     }
 }
 
-fn table(results: &Results) -> Markup {
+fn table(results: &GradingResults) -> Markup {
     let (course, all) = (&results.course, &results.submissions);
     let has_groups = all.iter().any(|it| it.group.is_some());
     let parts = if course.exercises.len() > 1 { &course.exercises[..] } else { &[] };

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::judge::{Excerpt, Verdict};
-use crate::report::excerpt::{Line, lines};
+use crate::judge::{TextExcerpt, Verdict};
+use crate::report::excerpt::{ExcerptLine, lines};
 use crate::report::terminal::sentence;
 use crate::results::FailedCase;
 use crate::sentences::report as say;
@@ -39,7 +39,7 @@ pub fn failure(case: FailedCase) -> Markup {
     }
 }
 
-fn excerpt(label: &str, excerpt: Option<&Excerpt>) -> Markup {
+fn excerpt(label: &str, excerpt: Option<&TextExcerpt>) -> Markup {
     html! {
         @if let Some(excerpt) = excerpt {
             figure {
@@ -50,7 +50,7 @@ fn excerpt(label: &str, excerpt: Option<&Excerpt>) -> Markup {
     }
 }
 
-fn line(line: &Line) -> Markup {
+fn line(line: &ExcerptLine) -> Markup {
     html! {
         span.differs[line.mark.is_some()] data-line=[line.number] {
             @if line.is_remark {

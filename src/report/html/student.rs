@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::failure::failure;
 use crate::report::submission::{remarks, total};
 use crate::report::terminal::{mark, plain, points};
-use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, SubmissionResult, Visible};
+use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, Redacted, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::one_line;
 
@@ -13,7 +13,7 @@ use crate::text::one_line;
 /// distinct failure once, which keeps the page small.
 pub type FailureRenderer<'a> = &'a mut dyn FnMut(Markup) -> Markup;
 
-pub fn feedback_page(course: &CourseOutline, submission: Visible<&SubmissionResult>) -> String {
+pub fn feedback_page(course: &CourseOutline, submission: Redacted<&SubmissionResult>) -> String {
     let title = say::feedback_for(submission.name.as_ref().unwrap_or(&submission.student));
     let body = html! {
         p.dim { (one_line(&course.title)) }
@@ -25,7 +25,7 @@ pub fn feedback_page(course: &CourseOutline, submission: Visible<&SubmissionResu
 
 pub fn details(
     course: &CourseOutline,
-    submission: Visible<&SubmissionResult>,
+    submission: Redacted<&SubmissionResult>,
     place: FailureRenderer,
 ) -> Markup {
     html! {

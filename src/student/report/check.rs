@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use super::{changed_protected, painted_lines, what_grading_adds};
-use crate::judge::{Failure, Verdict};
+use crate::judge::{CaseFailure, Verdict};
 use crate::report::failure::RenderOptions;
 use crate::report::submission::{exercise_heading, failure_report, other_versions, test_lines};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrapped};
 use crate::results::{ExerciseOutline, ExerciseResult, TestResult};
 use crate::sentences::report as say;
-use crate::student::{Checked, ExerciseCheck, FullCase};
+use crate::student::{CaseWithFullOutput, ExerciseCheckResult, StudentCheckResult};
 use crate::text::{list, one_line};
 
 const ROOM: RenderOptions = RenderOptions { margin: "  ", lines: 8 };
@@ -17,7 +17,7 @@ const ROOM: RenderOptions = RenderOptions { margin: "  ", lines: 8 };
 const MOST_TESTS: usize = 12;
 
 /// With `has_total`, it ends with the score even for one exercise.
-pub fn check_report(checked: &Checked, has_total: bool) -> String {
+pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
     let mut text = String::new();
     let exercises =
         checked.result.exercises.iter().zip(&checked.course.exercises).zip(&checked.exercises);
@@ -64,8 +64,8 @@ pub fn check_report(checked: &Checked, has_total: bool) -> String {
 fn advice(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
-    check: &ExerciseCheck,
-    checked: &Checked,
+    check: &ExerciseCheckResult,
+    checked: &StudentCheckResult,
 ) -> String {
     let mut parts: Vec<String> = Vec::new();
     parts.extend(
@@ -194,7 +194,7 @@ fn repro_command(command: Option<&str>) -> String {
     format!("  {}\n    {}\n", paint(DIM, say::run_by_hand()), lines.join("\\\n      "))
 }
 
-pub fn case_report(case: &FullCase) -> String {
+pub fn case_report(case: &CaseWithFullOutput) -> String {
     let mut text = String::new();
     let parts = [
         (say::input(), Some(&case.input)),
@@ -218,12 +218,12 @@ pub fn case_report(case: &FullCase) -> String {
             text += &failure_report(&case.name, case.verdict, failure, ROOM)
         }
         Some(failure) => {
-            let is_marked = |excerpt: &crate::judge::Excerpt| excerpt.marked.is_some();
+            let is_marked = |excerpt: &crate::judge::TextExcerpt| excerpt.marked.is_some();
             let (expected, printed) = (
                 failure.expected.clone().filter(is_marked),
                 failure.printed.clone().filter(is_marked),
             );
-            let rest = Failure {
+            let rest = CaseFailure {
                 input: None,
                 stderr: if case.stderr.is_empty() { failure.stderr.clone() } else { String::new() },
                 expected,

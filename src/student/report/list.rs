@@ -1,11 +1,11 @@
 //! What `list` shows: the exercises, the student's progress and the deadlines.
 
-use crate::report::terminal::{Align, BOLD, DIM, GOOD, MIXED, columns, paint};
+use crate::report::terminal::{BOLD, ColumnAlignment, DIM, GOOD, MIXED, columns, paint};
 use crate::sentences::commands;
-use crate::student::Listing;
+use crate::student::ExerciseListing;
 use crate::text::one_line;
 
-pub fn list_report(listing: &Listing) -> String {
+pub fn list_report(listing: &ExerciseListing) -> String {
     let has_deadlines =
         listing.exercises.iter().any(|it| !it.upcoming.is_empty() || it.passed.is_some());
     let header = [commands::exercise(), commands::points(), commands::progress()]
@@ -36,7 +36,16 @@ pub fn list_report(listing: &Listing) -> String {
             deadlines.map(|later| vec![String::new(), String::new(), String::new(), later]),
         );
     }
-    let table = columns(&rows, &[Align::Left, Align::Right, Align::Left, Align::Left]).join("\n");
+    let table = columns(
+        &rows,
+        &[
+            ColumnAlignment::Left,
+            ColumnAlignment::Right,
+            ColumnAlignment::Left,
+            ColumnAlignment::Left,
+        ],
+    )
+    .join("\n");
     let zone = listing.timezone.as_deref().filter(|_| has_deadlines).map(commands::in_zone);
     let next = listing
         .exercises

@@ -4,17 +4,19 @@ use std::fmt::Write;
 
 use super::{changed_protected, painted_lines, what_grading_adds};
 use crate::report::submission::other_versions;
-use crate::report::terminal::{ALERT, Align, BOLD, columns, indented, paint, points, wrapped};
+use crate::report::terminal::{
+    ALERT, BOLD, ColumnAlignment, columns, indented, paint, points, wrapped,
+};
 use crate::sentences::{commands, report as say};
-use crate::student::Packed;
+use crate::student::PackResult;
 use crate::text::{list, one_line};
 
-pub fn pack_report(packed: &Packed) -> String {
+pub fn pack_report(packed: &PackResult) -> String {
     let (path, files, left_out, whole_score, bytes, results) = match packed {
-        Packed::Done { path, files, left_out, whole_score, bytes, results } => {
+        PackResult::Done { path, files, left_out, whole_score, bytes, results } => {
             (path, files, left_out, whole_score, bytes, results)
         }
-        Packed::ChangedProtected(files) => {
+        PackResult::ChangedProtected(files) => {
             return format!(
                 "{}{}\n",
                 changed_protected(files).trim_start(),
@@ -50,7 +52,12 @@ pub fn pack_report(packed: &Packed) -> String {
             "  ",
             &columns(
                 &rows.collect::<Vec<_>>(),
-                &[Align::Left, Align::Right, Align::Left, Align::Left],
+                &[
+                    ColumnAlignment::Left,
+                    ColumnAlignment::Right,
+                    ColumnAlignment::Left,
+                    ColumnAlignment::Left,
+                ],
             )
             .join("\n"),
         );

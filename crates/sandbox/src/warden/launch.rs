@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, chdir, getrlimit, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::confine::{Confinement, ProgramRestrictions, unsupervised};
+use super::confine::{ProgramRestrictions, SandboxConfinement, unsupervised};
 use super::spawn::spawn;
 use super::streams::{StandardStreams, StartedProgram};
 use crate::confirm::cpu_cutoff;
@@ -22,7 +22,7 @@ const MAX_OPEN_FILES: u64 = 1024;
 
 pub struct ProgramLauncher<'a> {
     pub setup: RunSetup,
-    pub confinement: &'a Confinement,
+    pub confinement: &'a SandboxConfinement,
     restrictions: ProgramRestrictions,
     rlimits: Vec<(Resource, Rlimit)>,
     env: Vec<CString>,
@@ -31,7 +31,7 @@ pub struct ProgramLauncher<'a> {
 }
 
 impl<'a> ProgramLauncher<'a> {
-    pub fn new(setup: RunSetup, confinement: &'a Confinement) -> io::Result<Self> {
+    pub fn new(setup: RunSetup, confinement: &'a SandboxConfinement) -> io::Result<Self> {
         let restrictions = confinement.restrictions(&setup)?;
         let limits = &setup.limits;
         let wanted = [

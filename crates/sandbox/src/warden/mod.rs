@@ -20,14 +20,14 @@ use std::os::fd::AsFd;
 
 use serde::de::DeserializeOwned;
 
-use self::confine::Confinement;
+use self::confine::SandboxConfinement;
 pub use self::confine::landlock_abi;
 use self::launch::ProgramLauncher;
 use self::process_tree::ProcessTree;
 pub use self::zygote::HOOK as PYTHON_HOOK;
 use self::zygote::PythonForker;
 use super::protocol::{self, InitMessage, InputMode, RunReply, RunReport, WardenRequest};
-use super::{Fault, cgroup, orphans, workspace};
+use super::{GraderFault, cgroup, orphans, workspace};
 
 /// Handles the grader's requests over stdin and stdout, until the grader sends `Quit` or dies.
 pub fn serve() -> io::Result<()> {
@@ -51,7 +51,7 @@ fn serve_requests() -> io::Result<()> {
     let confinement = cgroups
         .iter()
         .try_for_each(|folder| cgroup::join(folder))
-        .and_then(|()| Confinement::start(protections, is_audit))
+        .and_then(|()| SandboxConfinement::start(protections, is_audit))
         .map_err(|cause| {
             format!("the sandbox does not start ({cause}): see what `gradekit doctor` says")
         });
@@ -111,6 +111,6 @@ fn cannot_start(words: &[String], cause: io::Error) -> String {
         Some(libc::EACCES) => format!(
             "`{name}` may not be run: check its permissions, list its folder under the course's `readable`, or set TMPDIR to a folder that allows programs"
         ),
-        _ => Fault::from(cause).0,
+        _ => GraderFault::from(cause).0,
     }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::Resource;
 
-use crate::Protections;
+use crate::SandboxProtections;
 use crate::protocol::{RunSetup, SupervisorFindings};
 
-pub struct Confinement;
+pub struct SandboxConfinement;
 
 pub struct ProgramRestrictions {
     pub process_limit: Option<(Resource, u64)>,
@@ -27,9 +27,9 @@ pub fn landlock_abi() -> u8 {
     0
 }
 
-impl Confinement {
-    pub fn start(protections: Protections, _is_audit: bool) -> io::Result<Self> {
-        if protections == Protections::default() {
+impl SandboxConfinement {
+    pub fn start(protections: SandboxProtections, _is_audit: bool) -> io::Result<Self> {
+        if protections == SandboxProtections::default() {
             Ok(Self)
         } else {
             Err(io::Error::other("only Linux can confine programs"))

@@ -14,7 +14,7 @@ use super::meter::UsageMeter;
 use super::process_tree::{ProcessTree, ReapedTotals};
 use super::streams::StartedProgram;
 use crate::protocol::{self, RunReport, SupervisorFindings};
-use crate::{Ending, Resource};
+use crate::{ProgramTermination, Resource};
 
 /// Monitors a run until all of its processes are gone. An error means that the grader has exited.
 pub fn watch(
@@ -165,9 +165,9 @@ impl WatchedRun<'_> {
             .find(|(is_exceeded, _)| *is_exceeded)
             .map(|(_, resource)| *resource));
         let ending = match (exceeded, self.totals.status.and_then(|status| status.code())) {
-            (Some(resource), _) => Ending::Exceeded(resource),
-            (None, Some(code)) => Ending::Exited(code),
-            (None, None) => Ending::Signalled(signal.unwrap_or(libc::SIGKILL)),
+            (Some(resource), _) => ProgramTermination::Exceeded(resource),
+            (None, Some(code)) => ProgramTermination::Exited(code),
+            (None, None) => ProgramTermination::Signalled(signal.unwrap_or(libc::SIGKILL)),
         };
         RunReport {
             ending,

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Import;
+use super::ImportedCourse;
 use crate::course::schema::{CaseJson, LimitsJson, TestJson};
-use crate::course::shapes::{ListOrObject, TextOr};
-use crate::course::{ClassroomRule, Compare, JsonFile};
+use crate::course::shapes::{ListOrObject, StringOr};
+use crate::course::{ClassroomRule, JsonFile, OutputComparison};
 use crate::input::InputError;
 use crate::judge::check_answer;
 use crate::text::shell_word;
@@ -60,8 +60,8 @@ pub fn tests_in(source: &Path) -> Option<PathBuf> {
     workflow.or(older.into_iter().find(|path| path.exists()))
 }
 
-pub fn read(path: &Path) -> Result<Import, InputError> {
-    let mut import = Import { kind: "GitHub Classroom", ..Import::default() };
+pub fn read(path: &Path) -> Result<ImportedCourse, InputError> {
+    let mut import = ImportedCourse { kind: "GitHub Classroom", ..ImportedCourse::default() };
     let repository =
         path.ancestors().nth(2).filter(|it| it.ends_with(".github")).and_then(Path::parent);
     let tests = if path.extension().is_some_and(|extension| extension == "json") {
@@ -81,7 +81,7 @@ pub fn read(path: &Path) -> Result<Import, InputError> {
     Ok(import)
 }
 
-fn add_tests(tests: Vec<ClassroomTest>, import: &mut Import) {
+fn add_tests(tests: Vec<ClassroomTest>, import: &mut ImportedCourse) {
     let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points > 0.0));
     let (mut earlier, mut total) = (Vec::<EarlierCommand>::new(), 0.0);
     for test in tests {
@@ -108,7 +108,7 @@ fn add_tests(tests: Vec<ClassroomTest>, import: &mut Import) {
             ));
         }
 
-        let compare = Compare::Classroom(match test.comparison.as_deref() {
+        let compare = OutputComparison::Classroom(match test.comparison.as_deref() {
             Some("exact") => ClassroomRule::Exact,
             Some("regex") => ClassroomRule::Regex,
             _ => ClassroomRule::Included,
@@ -138,8 +138,8 @@ fn add_tests(tests: Vec<ClassroomTest>, import: &mut Import) {
             Ok(()) => {
                 let seconds = Some(total_seconds);
                 let case = CaseJson {
-                    input: Some(TextOr::Text(input)),
-                    output: Some(TextOr::Text(output)),
+                    input: Some(StringOr::Text(input)),
+                    output: Some(StringOr::Text(output)),
                     ..CaseJson::default()
                 };
                 let weight = has_points.then(|| test.points.unwrap_or_default());
@@ -155,7 +155,7 @@ fn add_tests(tests: Vec<ClassroomTest>, import: &mut Import) {
                             ..LimitsJson::default()
                         },
                         compare: compare.with_program(|_| Err(())).ok().filter(|_| is_compared),
-                        cases: is_compared.then(|| TextOr::Other(ListOrObject::List(vec![case]))),
+                        cases: is_compared.then(|| StringOr::Other(ListOrObject::List(vec![case]))),
                         ..TestJson::default()
                     },
                 );
@@ -237,7 +237,7 @@ fn installs_packages(command: &str) -> bool {
 }
 
 /// Removes the steps that install packages from a setup script, since tests have no network.
-fn without_installing(setup: &str, import: &mut Import) -> String {
+fn without_installing(setup: &str, import: &mut ImportedCourse) -> String {
     if !installs_packages(setup) {
         return setup.trim().into();
     }

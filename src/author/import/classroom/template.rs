@@ -3,19 +3,19 @@
 
 use std::path::Path;
 
-use crate::author::import::Import;
+use crate::author::import::ImportedCourse;
 use crate::build::PYTEST_SETTINGS;
-use crate::course::shapes::TextOr;
+use crate::course::shapes::StringOr;
 use crate::input::InputError;
-use crate::languages::{File, Kind};
+use crate::languages::{File, FileKind};
 use crate::text::{list, normalize_name};
 
-pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
+pub fn copy(repository: &Path, import: &mut ImportedCourse) -> Result<(), InputError> {
     let files =
         File::list(repository).map_err(|cause| InputError::unreadable(repository, cause))?;
     let is_wanted = |it: &File| {
         !it.name().starts_with('.')
-            && !matches!(it.kind, Kind::EmptyFolder | Kind::Product | Kind::Executable)
+            && !matches!(it.kind, FileKind::EmptyFolder | FileKind::Product | FileKind::Executable)
     };
     let mut tests = Vec::new();
     for file in files.into_iter().filter(is_wanted) {
@@ -24,11 +24,11 @@ pub fn copy(repository: &Path, import: &mut Import) -> Result<(), InputError> {
             import.exercise.statement = Some(import.copy(&file.origin, "README.md"));
         } else if is_a_test(&file) || PYTEST_SETTINGS.contains(&&*file.name()) {
             import.copy(&file.origin, &format!("provided/{path}"));
-            import.exercise.provided = Some(TextOr::Text("provided".into()));
+            import.exercise.provided = Some(StringOr::Text("provided".into()));
             tests.push(path);
         } else {
             import.copy(&file.origin, &format!("starter/{path}"));
-            import.exercise.starters = Some(TextOr::Text("starter".into()));
+            import.exercise.starters = Some(StringOr::Text("starter".into()));
         }
     }
     if !tests.is_empty() {
@@ -46,7 +46,7 @@ fn is_a_test(file: &File) -> bool {
     let text = || {
         normalize_name(&String::from_utf8_lossy(&std::fs::read(&file.origin).unwrap_or_default()))
     };
-    let is_in_doubt = matches!(file.kind, Kind::Source(_))
+    let is_in_doubt = matches!(file.kind, FileKind::Source(_))
         && !normalize_name(&file.stem()).contains("test_")
         && !normalize_name(&file.stem()).contains("_test")
         && file.path.iter().count() == 1;

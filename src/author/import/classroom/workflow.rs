@@ -6,7 +6,7 @@ use std::path::Path;
 use yaml_rust2::Yaml;
 
 use super::ClassroomTest;
-use crate::author::import::{Import, yaml};
+use crate::author::import::{ImportedCourse, yaml};
 use crate::input::InputError;
 use crate::text::shell_word;
 
@@ -40,7 +40,7 @@ pub fn has_graders(path: &Path) -> bool {
         .is_ok_and(|text| GRADER_PREFIXES.iter().any(|it| text.contains(it)))
 }
 
-pub fn tests(path: &Path, import: &mut Import) -> Result<Vec<ClassroomTest>, InputError> {
+pub fn tests(path: &Path, import: &mut ImportedCourse) -> Result<Vec<ClassroomTest>, InputError> {
     let workflow = yaml::read(path)?;
     let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
     let (mut tests, mut preparations) = (Vec::new(), Vec::new());
@@ -105,7 +105,7 @@ fn parse_test_step(
     uses: &str,
     with: &Yaml,
     name: &str,
-    import: &mut Import,
+    import: &mut ImportedCourse,
 ) -> Result<ClassroomTest, String> {
     // GitHub trims the whitespace around each input of an action, so do the same.
     let input =

@@ -10,12 +10,12 @@ use yaml_rust2::Yaml;
 
 pub use self::constants::KattisConstants;
 use super::yaml::{self, number};
-use super::{Import, files_in};
+use super::{ImportedCourse, files_in};
 use crate::course::schema::{CasesJson, LimitsJson, TestJson};
-use crate::course::shapes::TextOr;
-use crate::course::{Compare, KattisRules, Scoring};
+use crate::course::shapes::StringOr;
+use crate::course::{KattisRules, OutputComparison, TestScoringRule};
 use crate::input::InputError;
-use crate::languages::{File, Kind};
+use crate::languages::{File, FileKind};
 use crate::text::list;
 
 /// Splits a YAML string into words. For an array, returns the words of all its items.
@@ -57,8 +57,8 @@ fn group_flags(folder: &Path) -> Result<Option<Vec<String>>, InputError> {
     Ok(given.into_iter().find(|value| !value.is_badvalue()).map(words))
 }
 
-pub fn read(root: &Path) -> Result<Import, InputError> {
-    let mut import = Import { kind: "a Kattis package", ..Import::default() };
+pub fn read(root: &Path) -> Result<ImportedCourse, InputError> {
+    let mut import = ImportedCourse { kind: "a Kattis package", ..ImportedCourse::default() };
     let problem = yaml::read(&root.join("problem.yaml"))?;
     let kinds = [words(&problem["type"]), words(&problem["validation"])].concat();
     let has_kind = |kind: &str| kinds.iter().any(|it| it == kind);
@@ -86,13 +86,13 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
         .all(|version| version.starts_with("legacy"));
     match validator(root, has_kind("custom") || has_kind("interactive") || !is_legacy)? {
         Some(path) => {
-            let copy = TextOr::Text(
+            let copy = StringOr::Text(
                 import.copy_with_constants(&path, &format!("checker/{}", name(&path))),
             );
             import.exercise.compare = Some(if has_kind("interactive") {
-                Compare::Interactor(copy)
+                OutputComparison::Interactor(copy)
             } else {
-                Compare::Checker(copy)
+                OutputComparison::Checker(copy)
             });
             import.exercise.checker_args = (!flags.is_empty()).then_some(flags);
         }
@@ -104,7 +104,8 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
             ));
         }
         None => {
-            import.exercise.compare = Some(Compare::Kattis(parse_validator_flags(&flags, root)?))
+            import.exercise.compare =
+                Some(OutputComparison::Kattis(parse_validator_flags(&flags, root)?))
         }
     }
     if has_kind("scoring") {
@@ -124,7 +125,7 @@ pub fn read(root: &Path) -> Result<Import, InputError> {
 fn report_unsupported_arguments(
     data: &Path,
     shared_flags: &[String],
-    import: &mut Import,
+    import: &mut ImportedCourse,
 ) -> Result<(), InputError> {
     for (inside, file) in files_in(data) {
         if inside.extension().is_none_or(|extension| extension != "yaml") {
@@ -143,7 +144,7 @@ fn report_unsupported_arguments(
     Ok(())
 }
 
-fn limits(root: &Path, given: &Yaml, import: &mut Import) -> LimitsJson {
+fn limits(root: &Path, given: &Yaml, import: &mut ImportedCourse) -> LimitsJson {
     let in_file = |name: &str, key: &str| {
         let text = fs::read_to_string(root.join(name)).ok()?;
         text.lines().find_map(|line| {
@@ -206,13 +207,13 @@ fn parse_validator_flags(flags: &[String], root: &Path) -> Result<KattisRules, I
 
 /// Schedules all case files under `from` to be copied to `to`. Returns `to` as a test's `cases`
 /// value, or `None` if there are no cases.
-fn copy_cases(import: &mut Import, from: &Path, to: &str) -> Option<CasesJson> {
+fn copy_cases(import: &mut ImportedCourse, from: &Path, to: &str) -> Option<CasesJson> {
     let mut files = files_in(from);
     files.retain(|(inside, _)| is_part_of_a_case(inside));
     for (inside, file) in &files {
         import.copy(file, &format!("{to}/{}", inside.display()));
     }
-    (!files.is_empty()).then(|| TextOr::Text(to.into()))
+    (!files.is_empty()).then(|| StringOr::Text(to.into()))
 }
 
 fn is_part_of_a_case(path: &Path) -> bool {
@@ -220,7 +221,7 @@ fn is_part_of_a_case(path: &Path) -> bool {
         || path.to_string_lossy().contains(".files/")
 }
 
-fn add_pass_or_fail_tests(data: &Path, import: &mut Import) {
+fn add_pass_or_fail_tests(data: &Path, import: &mut ImportedCourse) {
     let (sample, secret) = (data.join("sample"), data.join("secret"));
     if let cases @ Some(_) = copy_cases(import, &sample, "sample") {
         import.add_test("sample", TestJson { weight: Some(0.0), cases, ..TestJson::default() });
@@ -228,15 +229,16 @@ fn add_pass_or_fail_tests(data: &Path, import: &mut Import) {
     copy_cases(import, &secret, "secret");
     // Kattis accepts a solution only if it also passes the samples, so add them to the secret test.
     copy_cases(import, &sample, "secret/sample");
-    let cases = Some(TextOr::Text("secret".into()));
-    let test = TestJson { cases, hidden: true, score: Some(Scoring::All), ..TestJson::default() };
+    let cases = Some(StringOr::Text("secret".into()));
+    let test =
+        TestJson { cases, hidden: true, score: Some(TestScoringRule::All), ..TestJson::default() };
     import.add_test("secret", test);
     import.remark("The points go only to a program that passes every case, as on Kattis. For a share of them, set the secret test's `score` to \"each\".");
 }
 
 /// Imports the problem statement and a reference solution, and adds a remark that lists the parts
 /// of the package that were not copied.
-fn add_statement_and_reference(root: &Path, import: &mut Import) {
+fn add_statement_and_reference(root: &Path, import: &mut ImportedCourse) {
     let statements =
         [entries(&root.join("statement")), entries(&root.join("problem_statement"))].concat();
     let preference = |path: &&PathBuf| (!name(path).contains(".en."), !name(path).ends_with(".md"));
@@ -244,7 +246,7 @@ fn add_statement_and_reference(root: &Path, import: &mut Import) {
         statements.iter().filter(|path| name(path).starts_with("problem.")).min_by_key(preference);
     import.exercise.statement = statement.map(|path| import.copy_with_constants(path, &name(path)));
     let order = |path: &PathBuf| match File::at(path, name(path).into()).kind {
-        Kind::Source(it) => {
+        FileKind::Source(it) => {
             ["cpp", "c", "python", "rust", "java"].iter().position(|key| *key == it.key)
         }
         _ => None,
@@ -255,7 +257,7 @@ fn add_statement_and_reference(root: &Path, import: &mut Import) {
         .filter(|it| order(it).is_some() && !name(it).contains("py2"))
         .min_by_key(|it| order(it));
     import.exercise.reference = reference.map(|path| {
-        TextOr::Text(import.copy_with_constants(path, &format!("reference/{}", name(path))))
+        StringOr::Text(import.copy_with_constants(path, &format!("reference/{}", name(path))))
     });
     let unused = [
         "input_validators",

@@ -7,10 +7,10 @@ use yaml_rust2::Yaml;
 
 use super::{copy_cases, entries, group_settings, is_part_of_a_case, name, words};
 use crate::author::import::yaml::number;
-use crate::author::import::{Import, check_test_count, files_in};
-use crate::course::Scoring;
+use crate::author::import::{ImportedCourse, check_test_count, files_in};
+use crate::course::TestScoringRule;
 use crate::course::schema::TestJson;
-use crate::course::shapes::TextOr;
+use crate::course::shapes::StringOr;
 use crate::input::InputError;
 
 /// The settings that exist only in Kattis's legacy package format.
@@ -24,18 +24,22 @@ struct ScoredGroup {
     /// Whether the cases in subfolders belong to the group too.
     has_subfolders: bool,
     points: f64,
-    scoring: Scoring,
+    scoring: TestScoringRule,
     /// The folders of other cases that must also pass for this group to earn its points.
     required: Vec<PathBuf>,
 }
 
 impl ScoredGroup {
-    fn whole(folder: &Path, points: f64, scoring: Scoring) -> Self {
+    fn whole(folder: &Path, points: f64, scoring: TestScoringRule) -> Self {
         Self { folder: folder.into(), has_subfolders: true, points, scoring, required: Vec::new() }
     }
 }
 
-pub fn add_tests(data: &Path, is_legacy: bool, import: &mut Import) -> Result<(), InputError> {
+pub fn add_tests(
+    data: &Path,
+    is_legacy: bool,
+    import: &mut ImportedCourse,
+) -> Result<(), InputError> {
     let (sample, secret) = (data.join("sample"), data.join("secret"));
     // Detect the format from the settings, because some packages declare a newer version but still
     // use the legacy settings.
@@ -47,7 +51,7 @@ pub fn add_tests(data: &Path, is_legacy: bool, import: &mut Import) -> Result<()
     let has_any = |known: &[&str]| keys.iter().any(|key| known.contains(&&**key));
     let is_legacy = has_any(&LEGACY_KEYS) || is_legacy && !has_any(&["max_score", "scoring"]);
 
-    let mut sample_group = ScoredGroup::whole(&sample, 0.0, Scoring::Each);
+    let mut sample_group = ScoredGroup::whole(&sample, 0.0, TestScoringRule::Each);
     let groups = if is_legacy {
         let top = LegacySettings::default().for_subfolder(data)?;
         let is_scored =
@@ -55,7 +59,8 @@ pub fn add_tests(data: &Path, is_legacy: bool, import: &mut Import) -> Result<()
         if is_scored && sample.is_dir() {
             let groups = top.scored_groups(&sample, 0, import)?;
             sample_group.points = groups.iter().map(|group| group.points).sum();
-            sample_group.scoring = groups.first().map_or(Scoring::Each, |group| group.scoring);
+            sample_group.scoring =
+                groups.first().map_or(TestScoringRule::Each, |group| group.scoring);
         } else if !top.has_flag("ignore_sample") {
             import.remark("The samples earn nothing here. Kattis gives 1 for each, unless the package says otherwise.");
         }
@@ -77,7 +82,7 @@ pub fn add_tests(data: &Path, is_legacy: bool, import: &mut Import) -> Result<()
     Ok(())
 }
 
-fn add_secret_test(group: &ScoredGroup, secret: &Path, import: &mut Import) {
+fn add_secret_test(group: &ScoredGroup, secret: &Path, import: &mut ImportedCourse) {
     let inside = group.folder.strip_prefix(secret).unwrap_or(&group.folder).display().to_string();
     let name = if inside.is_empty() { "secret".into() } else { inside.replace('/', "-") };
     let to = format!("secret/{name}");
@@ -95,7 +100,7 @@ fn add_secret_test(group: &ScoredGroup, secret: &Path, import: &mut Import) {
         weight: Some(round_points(group.points)),
         score: Some(group.scoring),
         hidden: true,
-        cases: Some(TextOr::Text(to)),
+        cases: Some(StringOr::Text(to)),
         ..TestJson::default()
     };
     import.add_test(&name, test);
@@ -148,7 +153,7 @@ impl LegacySettings {
         &self,
         folder: &Path,
         depth: usize,
-        import: &mut Import,
+        import: &mut ImportedCourse,
     ) -> Result<Vec<ScoredGroup>, InputError> {
         if depth > MAX_DEPTH {
             let cause = format!("has groups over {MAX_DEPTH} levels deep");
@@ -172,7 +177,7 @@ impl LegacySettings {
             own.has_flag("always_accept") || own.has_flag("accept_if_any_accepted");
         if cases > 0 {
             let counts_each = own.goes_on_after_a_failure || keeps_partial_score;
-            let scoring = if counts_each { Scoring::Each } else { Scoring::All };
+            let scoring = if counts_each { TestScoringRule::Each } else { TestScoringRule::All };
             let direct_cases = ScoredGroup::whole(folder, per_case * cases as f64, scoring);
             groups.insert(0, ScoredGroup { has_subfolders: false, ..direct_cases });
         }
@@ -183,7 +188,7 @@ impl LegacySettings {
             "min" => {
                 let least = full_scores.into_iter().reduce(f64::min);
                 return Ok(Vec::from_iter(
-                    least.map(|it| ScoredGroup::whole(folder, it, Scoring::All)),
+                    least.map(|it| ScoredGroup::whole(folder, it, TestScoringRule::All)),
                 ));
             }
             "max" => {
@@ -208,7 +213,10 @@ impl LegacySettings {
 
 /// Returns the scored groups of a package in Kattis's current format. The subfolders of `secret`
 /// count as groups only if at least one of them has a settings file.
-fn current_format_groups(data: &Path, import: &mut Import) -> Result<Vec<ScoredGroup>, InputError> {
+fn current_format_groups(
+    data: &Path,
+    import: &mut ImportedCourse,
+) -> Result<Vec<ScoredGroup>, InputError> {
     let secret = data.join("secret");
     let top = group_settings(&secret)?;
     let has_settings = |folder: &PathBuf| {
@@ -229,14 +237,14 @@ fn current_format_groups(data: &Path, import: &mut Import) -> Result<Vec<ScoredG
             1.0
         });
         let mut group =
-            ScoredGroup::whole(folder, points, scoring(&settings).unwrap_or(Scoring::All));
+            ScoredGroup::whole(folder, points, scoring(&settings).unwrap_or(TestScoringRule::All));
         for required in [words(&top["require_pass"]), words(&settings["require_pass"])].concat() {
             add_requirement(&mut group, data, &required, &groups, import);
         }
         groups.push(group);
     }
-    let scoring = scoring(&top).unwrap_or(Scoring::Each);
-    if !groups.is_empty() && scoring == Scoring::Each {
+    let scoring = scoring(&top).unwrap_or(TestScoringRule::Each);
+    if !groups.is_empty() && scoring == TestScoringRule::Each {
         return Ok(groups);
     }
     let least = groups.iter().map(|group| group.points).reduce(f64::min);
@@ -256,11 +264,11 @@ fn add_requirement(
     data: &Path,
     required: &str,
     earlier: &[ScoredGroup],
-    import: &mut Import,
+    import: &mut ImportedCourse,
 ) {
     let folder = data.join(required);
     let other = earlier.iter().find(|other| other.folder == folder);
-    if group.scoring == Scoring::Each || other.is_none() && required != "sample" {
+    if group.scoring == TestScoringRule::Each || other.is_none() && required != "sample" {
         let what = format!("that `{}` needs `{required}`", name(&group.folder));
         return import.leave_out(&what, "it earns its points by itself");
     }
@@ -282,6 +290,7 @@ fn aggregation(settings: &Yaml) -> Option<&str> {
 
 /// Maps Kattis's aggregation mode to gradekit's scoring. `sum` scores each case. `min` is all or
 /// nothing, because a case can only pass or fail.
-fn scoring(settings: &Yaml) -> Option<Scoring> {
-    aggregation(settings).map(|mode| if mode == "sum" { Scoring::Each } else { Scoring::All })
+fn scoring(settings: &Yaml) -> Option<TestScoringRule> {
+    aggregation(settings)
+        .map(|mode| if mode == "sum" { TestScoringRule::Each } else { TestScoringRule::All })
 }

@@ -1,12 +1,12 @@
 //! Decides what an upload does to one student's row.
 
-use super::comment::{self, OldComment};
-use crate::exact::{self, Exact};
+use super::comment::{self, ExistingLmsComment};
+use crate::exact::{self, ExactNumber};
 use crate::input::InputError;
-use crate::intake::{GradeCell, Number, Row, Sheet, UploadForm};
+use crate::intake::{GradeCell, GradeUploadLayout, RosterSheet, SheetNumber, SheetRow};
 use crate::report::class::known_as;
 use crate::report::terminal::points;
-use crate::results::{CourseOutline, Status, SubmissionResult};
+use crate::results::{CourseOutline, GradingStatus, SubmissionResult};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum GradeChange {
@@ -25,7 +25,7 @@ pub enum GradeChange {
 }
 
 pub struct RowChange<'a> {
-    pub row: &'a Row,
+    pub row: &'a SheetRow,
     pub submission: &'a SubmissionResult,
     pub grade: GradeChange,
     old_grade: &'a str,
@@ -41,9 +41,9 @@ pub struct RowChange<'a> {
 
 impl<'a> RowChange<'a> {
     pub fn new(
-        sheet: &Sheet,
-        form: &UploadForm,
-        row: &'a Row,
+        sheet: &RosterSheet,
+        form: &GradeUploadLayout,
+        row: &'a SheetRow,
         submission: &'a SubmissionResult,
         course: &CourseOutline,
         may_replace: bool,
@@ -53,11 +53,12 @@ impl<'a> RowChange<'a> {
             let cause = "cannot be filled in from results without exact scores";
             return Err(InputError::new(sheet.path(), cause, "grade the class again"));
         };
-        let old_comment = form.comment.map(|place| OldComment::read(row, place, &form.maximum));
+        let old_comment =
+            form.comment.map(|place| ExistingLmsComment::read(row, place, &form.maximum));
         let old_comment = old_comment.unwrap_or_default();
         let old_grade = row.cell(form.grade);
         let state = sheet.lms.map(|lms| lms.format().grade_cell(sheet, row, old_grade));
-        let is_missing = submission.status == Status::Missing;
+        let is_missing = submission.status == GradingStatus::Missing;
         let grade = match state.unwrap_or(GradeCell::Empty) {
             GradeCell::Excused => GradeChange::Keep,
             GradeCell::AwaitsGrade if is_missing => GradeChange::Keep,
@@ -65,7 +66,7 @@ impl<'a> RowChange<'a> {
             state @ (GradeCell::Graded | GradeCell::Locked) => {
                 match compare(old_grade, &new, old_comment.grade.as_ref(), form.shown_decimals) {
                     _ if is_missing
-                        && Number::read(old_grade).is_none_or(|old| old.value != new) =>
+                        && SheetNumber::read(old_grade).is_none_or(|old| old.value != new) =>
                     {
                         GradeChange::Keep
                     }
@@ -120,12 +121,17 @@ impl<'a> RowChange<'a> {
 }
 
 /// `exported` is the grade that an earlier export's comment tells of.
-fn compare(old: &str, new: &Exact, exported: Option<&Exact>, decimals: usize) -> GradeChange {
-    let Some(old) = Number::read(old) else { return GradeChange::ByHand };
-    match exported.filter(|exported| old.could_show(exported, decimals)) {
+fn compare(
+    old: &str,
+    new: &ExactNumber,
+    exported: Option<&ExactNumber>,
+    decimals: usize,
+) -> GradeChange {
+    let Some(old) = SheetNumber::read(old) else { return GradeChange::ByHand };
+    match exported.filter(|exported| old.equals_rounded(exported, decimals)) {
         Some(exported) if exported == new => GradeChange::Same,
         Some(_) => GradeChange::Replace,
-        None if !old.could_show(new, decimals) => GradeChange::ByHand,
+        None if !old.equals_rounded(new, decimals) => GradeChange::ByHand,
         // Our grades have two decimals.
         None if decimals < 2 => GradeChange::Unsure,
         None => GradeChange::Same,

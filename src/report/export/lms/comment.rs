@@ -2,29 +2,29 @@
 
 use maud::html;
 
-use crate::exact::{self, Exact, whole};
-use crate::intake::Row;
+use crate::exact::{self, ExactNumber, whole};
+use crate::intake::SheetRow;
 use crate::judge::Verdict;
 use crate::languages::source::pattern;
 use crate::report::submission::{remarks, total};
 use crate::report::terminal::points;
-use crate::results::{CourseOutline, Status, SubmissionResult, TestResult};
-use crate::sentences::Reason;
+use crate::results::{CourseOutline, GradingStatus, SubmissionResult, TestResult};
+use crate::sentences::FailureReason;
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
 /// The comment that a sheet has for a student.
 #[derive(Default)]
-pub struct OldComment {
+pub struct ExistingLmsComment {
     essence: String,
     /// A person wrote it, or changed or added to an automatic one.
     pub is_by_hand: bool,
     /// The grade that an earlier export sent with it.
-    pub grade: Option<Exact>,
+    pub grade: Option<ExactNumber>,
 }
 
-impl OldComment {
-    pub fn read(row: &Row, place: usize, maximum: &Exact) -> Self {
+impl ExistingLmsComment {
+    pub fn read(row: &SheetRow, place: usize, maximum: &ExactNumber) -> Self {
         let text = without_markup(row.cell(place));
         let is_empty = row.cell(place).is_empty() && !row.has_only_spaces_in(place);
         let stamp = CommentStamp::find(&text).or_else(|| CommentStamp::of_first_release(&text));
@@ -46,11 +46,11 @@ pub fn write(
     course: &CourseOutline,
     submission: &SubmissionResult,
     grade: &str,
-    maximum: &Exact,
+    maximum: &ExactNumber,
 ) -> String {
     let on_the_lms = say::points_of(grade, exact::round(maximum, maximum));
     let mut total = total(course, submission);
-    if total != on_the_lms && submission.status != Status::Missing {
+    if total != on_the_lms && submission.status != GradingStatus::Missing {
         total = say::here_that_is(&total, &on_the_lms);
     }
     let mut lines = vec![format!("{} {total}.", say::feedback_starts())];
@@ -65,7 +65,7 @@ pub fn write(
         let finding = if exercise.is_missing() {
             say::no_program() + "."
         } else if exercise.tests.iter().all(has_not_built) {
-            format!("{}.", Reason::DoesNotBuild)
+            format!("{}.", FailureReason::DoesNotBuild)
         } else if lost_in.is_empty() {
             continue;
         } else {
@@ -88,7 +88,7 @@ fn has_not_built(test: &TestResult) -> bool {
 /// The mark at the end of each comment that gradekit uploads, such as `(gradekit 6.67/20.00 3fa2c1)`.
 /// It has the uploaded grade and a checksum of the comment, so the comment's words can be any.
 struct CommentStamp<'a> {
-    grade: Exact,
+    grade: ExactNumber,
     maximum: Option<&'a str>,
     /// Whether the comment is still as gradekit wrote it, with nothing changed or added.
     is_unedited: bool,

@@ -10,13 +10,15 @@ use std::path::Path;
 
 use self::change::{GradeChange, RowChange};
 use crate::input::InputError;
-use crate::intake::{Lms, Number, Row, Sheet, UploadForm, WantedColumn};
+use crate::intake::{
+    AssignmentColumnSelector, GradeUploadLayout, Lms, RosterSheet, SheetNumber, SheetRow,
+};
 use crate::report::class::known_as;
-use crate::results::{Results, Status, Visible};
+use crate::results::{GradingResults, GradingStatus, Redacted};
 use crate::text::{count, list};
 
 /// A file for an LMS.
-pub struct Upload {
+pub struct LmsUploadFile {
     pub bytes: Vec<u8>,
     /// What it changes, and what it does not.
     pub remarks: Vec<String>,
@@ -31,17 +33,18 @@ pub struct SheetOptions<'a> {
 }
 
 pub fn lms_sheet(
-    results: &Visible<Results>,
+    results: &Redacted<GradingResults>,
     lms: Lms,
     options: SheetOptions,
-) -> Result<Upload, InputError> {
-    let sheet = Sheet::read(options.template)?;
+) -> Result<LmsUploadFile, InputError> {
+    let sheet = RosterSheet::read(options.template)?;
     if sheet.lms != Some(lms) {
         let kind = if lms == Lms::Moodle { "worksheet" } else { "gradebook" };
         let cause = format!("is not a {lms} {kind}");
         return Err(InputError::new(sheet.path(), cause, lms.format().where_to_get_the_sheet()));
     }
-    let wanted = WantedColumn { given: options.assignment, course_title: &results.course.title };
+    let wanted =
+        AssignmentColumnSelector { given: options.assignment, course_title: &results.course.title };
     let form = lms.format().upload_form(&sheet, wanted)?;
     let (rows, _) = sheet.rows();
     let (mut changes, mut ungraded) = (Vec::new(), 0);
@@ -56,7 +59,7 @@ pub fn lms_sheet(
                 options.may_replace,
             );
             changes.push(change?);
-        } else if Number::read(row.cell(form.grade)).is_none() {
+        } else if SheetNumber::read(row.cell(form.grade)).is_none() {
             ungraded += 1;
         }
     }
@@ -77,18 +80,18 @@ pub fn lms_sheet(
     let has_comments = !changes.iter().any(|it| it.sets_grade() && it.has_written_comment);
     let mut remarks = say_what_changes(&changes, ungraded, has_comments, &form);
     remarks.extend(warnings(&changes, &sheet, results, &form));
-    let held = results.submissions.iter().filter(|it| it.status == Status::NotGraded);
+    let held = results.submissions.iter().filter(|it| it.status == GradingStatus::NotGraded);
     remarks.extend(about("Not graded, and so left out:", held.map(known_as)));
     if !left_out.is_empty() {
         remarks.push(format!("warning: graded, but not on this sheet: {}.", list(left_out)));
     }
-    Ok(Upload { bytes: write(&sheet, lms, &form, &changes, has_comments), remarks })
+    Ok(LmsUploadFile { bytes: write(&sheet, lms, &form, &changes, has_comments), remarks })
 }
 
 fn write(
-    sheet: &Sheet,
+    sheet: &RosterSheet,
     lms: Lms,
-    form: &UploadForm,
+    form: &GradeUploadLayout,
     changes: &[RowChange],
     has_comments: bool,
 ) -> Vec<u8> {
@@ -96,8 +99,9 @@ fn write(
     columns.extend(form.comment_columns.iter().filter(|_| has_comments));
     columns.sort_unstable();
     let width = sheet.header().cells.len();
-    let cells_of =
-        |row: &Row| -> Vec<String> { (0..width).map(|place| row.cell(place).to_owned()).collect() };
+    let cells_of = |row: &SheetRow| -> Vec<String> {
+        (0..width).map(|place| row.cell(place).to_owned()).collect()
+    };
     let mut rows = vec![cells_of(sheet.header())];
     rows.extend(form.lead_rows.iter().map(|row| cells_of(row)));
     for change in changes.iter().filter(|it| it.is_uploaded(has_comments)) {
@@ -110,7 +114,7 @@ fn write(
         rows.push(cells);
     }
     let kept = rows.iter().map(|cells| columns.iter().map(|place| &*cells[*place]).collect());
-    sheet.write_alike(&kept.collect::<Vec<_>>(), form.quotes_every_cell)
+    sheet.write_csv_in_same_style(&kept.collect::<Vec<_>>(), form.quotes_every_cell)
 }
 
 /// "`words`: ana and bob.", if it is about anyone.
@@ -122,7 +126,7 @@ fn say_what_changes(
     changes: &[RowChange],
     ungraded: usize,
     has_comments: bool,
-    form: &UploadForm,
+    form: &GradeUploadLayout,
 ) -> Vec<String> {
     let with = |grade: GradeChange| changes.iter().filter(move |change| change.grade == grade);
     let grades = count(changes.iter().filter(|it| it.sets_grade()).count(), "grade");
@@ -162,9 +166,9 @@ fn say_what_changes(
 
 fn warnings(
     changes: &[RowChange],
-    sheet: &Sheet,
-    results: &Results,
-    form: &UploadForm,
+    sheet: &RosterSheet,
+    results: &GradingResults,
+    form: &GradeUploadLayout,
 ) -> Vec<String> {
     let with = |grade: GradeChange| changes.iter().filter(move |change| change.grade == grade);
     let is_resubmitted = |change: &&RowChange| {

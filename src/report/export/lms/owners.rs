@@ -3,18 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::input::InputError;
-use crate::intake::{Enrolment, Lms, Row, Sheet};
+use crate::intake::{Lms, RosterEntry, RosterSheet, SheetRow};
 use crate::report::class::known_as;
-use crate::results::{Results, SubmissionResult};
+use crate::results::{GradingResults, SubmissionResult};
 use crate::text::{could_be_one_name, normalize_name};
 
 /// Each row's student: by the LMS's id, or else by an email or login that only one student has.
 pub fn of_rows<'a>(
-    sheet: &Sheet,
-    rows: &[&Row],
-    results: &'a Results,
+    sheet: &RosterSheet,
+    rows: &[&SheetRow],
+    results: &'a GradingResults,
 ) -> Result<Vec<Option<&'a SubmissionResult>>, InputError> {
-    let identities: Vec<Enrolment> = rows.iter().map(|row| sheet.identity(row)).collect();
+    let identities: Vec<RosterEntry> = rows.iter().map(|row| sheet.identity(row)).collect();
     let ids: HashSet<&str> = identities.iter().map(|it| &*it.student).collect();
     let mut by_id: HashMap<&str, &SubmissionResult> = HashMap::new();
     let mut by_other_key: HashMap<String, Vec<&SubmissionResult>> = HashMap::new();
@@ -75,7 +75,7 @@ fn is_a_number(id: &str) -> bool {
 
 /// For a row and a student with the same id. A number that did not come from a sheet may be a
 /// team's, or the instructor's own.
-fn is_someone_else(row: &Enrolment, student: &SubmissionResult) -> bool {
+fn is_someone_else(row: &RosterEntry, student: &SubmissionResult) -> bool {
     if let Some((listed, own)) = row.email.as_ref().zip(student.email.as_ref()) {
         return normalize_name(listed) != normalize_name(own);
     }

@@ -22,12 +22,12 @@ pub use self::landlock::abi as landlock_abi;
 pub use self::pinned_cpu::PinnedCpu;
 use self::supervisor::SeccompSupervisor;
 use self::view::MountViewBuilder;
-use crate::Protections;
+use crate::SandboxProtections;
 use crate::protocol::{RunSetup, SupervisorFindings};
 
 /// The protections that the helper process sets up once, and that every program inherits.
-pub struct Confinement {
-    protections: Protections,
+pub struct SandboxConfinement {
+    protections: SandboxProtections,
     supervisor: Option<SeccompSupervisor>,
     view_builder: Option<MountViewBuilder>,
 }
@@ -41,10 +41,10 @@ pub struct ProgramRestrictions {
     pub process_limit: Option<(Resource, u64)>,
 }
 
-impl Confinement {
+impl SandboxConfinement {
     /// Confines the calling thread, which must be the process's only thread. If namespaces are
     /// enabled, this function forks and returns only in the child.
-    pub fn start(protections: Protections, is_audit: bool) -> io::Result<Self> {
+    pub fn start(protections: SandboxProtections, is_audit: bool) -> io::Result<Self> {
         if protections.seccomp && !protections.cgroups {
             raise_own_priority();
         }

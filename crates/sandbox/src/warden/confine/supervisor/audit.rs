@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::call::PendingSyscall;
 use super::files::redirect_to_scratch;
-use crate::Refusal;
+use crate::DeniedOperation;
 use crate::access::WRITABLE_DEVICES;
 
 /// Path prefixes whose denial is not reported. Language runtimes try these paths at startup, and
@@ -59,7 +59,7 @@ impl FileAccess {
         call: &PendingSyscall,
         readable: &[PathBuf],
         writable: &[PathBuf],
-    ) -> Option<Refusal> {
+    ) -> Option<DeniedOperation> {
         let path = call.path(self.path).ok()?;
         let is_redirected =
             self.is_supervised() && redirect_to_scratch(&path, writable.first()?).is_some();
@@ -81,7 +81,7 @@ impl FileAccess {
             return None;
         }
         if is_new || self.flags & libc::O_ACCMODE != libc::O_RDONLY {
-            return Some(Refusal::Write(path));
+            return Some(DeniedOperation::Write(path));
         }
         // Many tools search every parent folder for configuration files. Do not report those reads.
         let is_above = |folder: &Path| writable.iter().any(|own| own.starts_with(folder));
@@ -90,7 +90,7 @@ impl FileAccess {
                 && location
                     .parent()
                     .is_some_and(|parent| parent != Path::new("/") && is_above(parent));
-        (!target.is_within(readable) && !is_a_search).then_some(Refusal::Read(path))
+        (!target.is_within(readable) && !is_a_search).then_some(DeniedOperation::Read(path))
     }
 }
 

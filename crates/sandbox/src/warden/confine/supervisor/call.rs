@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
 
-use crate::Refusal;
+use crate::DeniedOperation;
 use crate::warden::confine::{checked, view};
 
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub enum SyscallResponse {
     /// The system call returns a new file descriptor for this file.
     File { file: OwnedFd, close_on_exec: bool },
     /// The system call fails with this errno. The second field is the denial to report, if any.
-    Refuse(i32, Option<Refusal>),
+    Refuse(i32, Option<DeniedOperation>),
 }
 
 /// A file held open by an `O_PATH` descriptor, so that the program cannot swap it for another file

@@ -11,7 +11,7 @@ use libc::AT_SYMLINK_NOFOLLOW;
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 
 use super::call::{PendingSyscall, SyscallResponse};
-use crate::Refusal;
+use crate::DeniedOperation;
 
 /// A decoded file system call. Related calls, such as `chmod` and `fchmodat`, share a variant.
 /// Paths and times are addresses in the calling process's memory.
@@ -59,7 +59,7 @@ impl FileSyscall {
         let redirected =
             |address| redirect_to_scratch(&call.path(address).ok()?, writable.first()?);
         let change =
-            |attempt: Refusal, at, path, follow, apply: &dyn Fn(&str) -> io::Result<()>| {
+            |attempt: DeniedOperation, at, path, follow, apply: &dyn Fn(&str) -> io::Result<()>| {
                 let path = redirected(path).map_or_else(|| path_at(path), Ok)?;
                 let file = call.pin(at, &path, follow)?;
                 if !file.is_within(writable) {
@@ -69,7 +69,7 @@ impl FileSyscall {
             };
         match self {
             Self::Chmod { at, path, mode } => {
-                change(Refusal::ChangePermissions, at, path, true, &|file| {
+                change(DeniedOperation::ChangePermissions, at, path, true, &|file| {
                     // Folders stay readable and searchable, so that their disk usage can be
                     // measured.
                     let kept = if Path::new(file).is_dir() { 0o500 } else { 0 };
@@ -78,7 +78,7 @@ impl FileSyscall {
             }
             Self::SetTimes { at, path, times, follow } => {
                 let times = timestamps(call, times)?;
-                change(Refusal::ChangeDate, at, path, follow, &|file| {
+                change(DeniedOperation::ChangeDate, at, path, follow, &|file| {
                     Ok(rustix::fs::utimensat(CWD, file, &times, AtFlags::empty())?)
                 })
             }

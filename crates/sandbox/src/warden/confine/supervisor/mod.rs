@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, thread};
 
 use self::call::{PendingSyscall, SyscallResponse};
-use crate::Refusal;
+use crate::DeniedOperation;
 use crate::protocol::{RunSetup, SupervisorFindings};
 
 const REFUSALS_KEPT: usize = 20;
@@ -101,7 +101,7 @@ impl SeccompSupervisor {
         call.answer(answer);
     }
 
-    fn record_refusal(&self, refusal: Refusal) {
+    fn record_refusal(&self, refusal: DeniedOperation) {
         let refused = &mut self.state().findings.refused;
         if refused.len() < REFUSALS_KEPT && !refused.contains(&refusal) {
             refused.push(refusal);

@@ -11,14 +11,14 @@ use rustix::net::{self, SocketAddrUnix};
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use super::call::{PendingSyscall, SyscallResponse};
-use crate::Refusal;
+use crate::DeniedOperation;
 
 /// Decides a socket system call. Returns `None` for any other kind of system call.
 pub fn decide(call: &PendingSyscall, writable: &[PathBuf]) -> Option<io::Result<SyscallResponse>> {
     Some(match call.number {
         libc::SYS_socket | libc::SYS_socketpair => Ok(match call.int(0) {
             libc::AF_INET | libc::AF_INET6 => {
-                SyscallResponse::Refuse(libc::EACCES, Some(Refusal::Network))
+                SyscallResponse::Refuse(libc::EACCES, Some(DeniedOperation::Network))
             }
             _ => SyscallResponse::Refuse(libc::EACCES, None),
         }),
@@ -33,7 +33,7 @@ pub fn decide(call: &PendingSyscall, writable: &[PathBuf]) -> Option<io::Result<
 }
 
 fn refuse_outside_socket() -> SyscallResponse {
-    SyscallResponse::Refuse(libc::EACCES, Some(Refusal::OutsideSocket))
+    SyscallResponse::Refuse(libc::EACCES, Some(DeniedOperation::OutsideSocket))
 }
 
 /// Returns the file path in the call's socket address. Returns `None` for an abstract address,
