@@ -104,13 +104,23 @@ fn mono_builds_and_runs_and_a_wrong_program_is_graded() {
 }
 
 #[test]
-#[ignore = "needs Go"]
-fn the_documented_go_commands_work_with_and_without_a_module() {
+#[ignore = "needs gfortran"]
+fn the_documented_commands_build_fortran() {
     let docs = std::fs::read_to_string(crate::support::repository("docs/languages.md")).unwrap();
-    let commands = docs.split("```json").find(|block| block.contains("[\"go\"")).unwrap();
+    let commands = docs.split("```json").find(|block| block.contains("gfortran")).unwrap();
     let commands = format!("{{{}}}", commands.split("```").next().unwrap());
-    let program = "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }\n";
+    let program = "read *, i, j\nprint '(i0)', i + j\nend\n";
     let mut class = Examples::new(room_with(serde_json::from_str(&commands).unwrap()));
+    class.add("right", FULL, &[("total.f90", program)]).add("unbuilt", ZERO, &[("main.f90", "(")]);
+    class.assert_right();
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_courses_own_go_commands_work_with_and_without_a_module() {
+    let commands = json!({"build": ["go", "build", "-o", "prog", "."], "run": ["./prog"]});
+    let program = "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }\n";
+    let mut class = Examples::new(room_with(commands));
     class.add("lone", FULL, &[("main.go", program)]).add(
         "unbuilt",
         ZERO,
