@@ -1,5 +1,6 @@
-//! Further names for a program's files, so that a path works here if it works on Windows or macOS.
-//! There, letter case and Unicode form do not matter, and a backslash separates folders.
+//! Creates aliases for a program's files, so that paths which work on Windows or macOS also work on
+//! Linux. Those systems may ignore letter case and Unicode normalization, and Windows separates
+//! folders with backslashes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
@@ -9,21 +10,25 @@ use serde::Serialize;
 
 use crate::course::Exercise;
 use crate::languages::source::{FileReference, ParsedSourceFile, SyntaxRules};
-use crate::languages::{File, FileKind};
+use crate::languages::{File, FileKind, root_of};
 use crate::text::{normalize_name, path_from};
 
-/// The folder, beside the sources, that has the system headers under the spellings that they use.
+/// The folder for generated headers that forward a miscapitalized include, such as `<Math.h>`, to
+/// the real system header.
 pub const HEADERS_FOLDER: &str = ".system-headers";
 
+/// An extra name for a file, which matches the spelling in the student's code.
 #[derive(Debug, Clone, Serialize)]
 pub enum FileNameAlias {
-    /// A link at `path` to the file or folder `target`, which a case may only bring later.
+    /// A symlink at `path` to the file or folder `target`. The target may not exist until a test
+    /// case supplies it.
     Link { path: PathBuf, target: PathBuf },
-    /// A system header that is included as `spelling`, such as `Math.h`.
+    /// A system header that the student's code includes with an unusual spelling, such as `Math.h`.
     SystemHeader { spelling: String },
 }
 
-/// The aliases that the references in `files` need.
+/// Returns the aliases that are needed for the includes, imports and file paths in `files` to
+/// resolve on Linux.
 pub fn needed(files: &[File], exercise: &Exercise) -> Vec<FileNameAlias> {
     let is_read =
         |it: &&File| it.is_code() || matches!(it.kind, FileKind::BuildFile(_) | FileKind::Script);
@@ -38,7 +43,8 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<FileNameAlias> {
     for (file, source) in &sources {
         for mut reference in source.references() {
             if source.syntax == SyntaxRules::WORDS && reference.path.ends_with(".o") {
-                // Make looks for the source that has an object's name.
+                // When a Makefile mentions `name.o`, Make looks for `name.c` or `name.cpp`, so
+                // those files may need aliases.
                 reference.path.truncate(reference.path.len() - 2);
                 for extension in ["c", "cpp"] {
                     links.extend(known.links_for(
@@ -73,7 +79,8 @@ fn usual_spelling(header: &str) -> String {
     header.to_lowercase().replace('\\', "/")
 }
 
-/// A real header with capitals in its name, such as `Python.h`, comes before the usual spelling.
+/// Returns the text of a header that forwards to the lower-case system header. It tries the exact
+/// spelling first, because some real headers have capitals, such as `Python.h`.
 fn header_alias(spelling: &str) -> String {
     let usual = usual_spelling(spelling);
     format!(
@@ -81,9 +88,10 @@ fn header_alias(spelling: &str) -> String {
     )
 }
 
-/// The files and folders that a program finds, with those that cases bring or ask for.
+/// The files and folders that a program may open, including those that test cases supply or expect
+/// it to write.
 struct KnownPaths {
-    /// By the normalized name of each one's last part.
+    /// Maps each normalized file or folder name to the paths that end in that name.
     by_name: HashMap<String, BTreeSet<PathBuf>>,
 }
 
@@ -91,8 +99,9 @@ impl KnownPaths {
     fn new(files: &[File], exercise: &Exercise) -> Self {
         let mut paths: BTreeSet<&Path> = files.iter().map(|file| &*file.path).collect();
         for test in &exercise.tests {
-            let of_cases = test.cases.iter().flat_map(|case| case.files.iter().chain(&case.writes));
-            paths.extend(test.files.iter().chain(of_cases).map(|(name, _)| Path::new(name)));
+            let case_files =
+                test.cases.iter().flat_map(|case| case.files.iter().chain(&case.writes));
+            paths.extend(test.files.iter().chain(case_files).map(|(name, _)| Path::new(name)));
         }
         let mut by_name: HashMap<String, BTreeSet<PathBuf>> = HashMap::new();
         for path in paths.into_iter().flat_map(Path::ancestors) {
@@ -106,8 +115,9 @@ impl KnownPaths {
         Self { by_name }
     }
 
-    /// Each link, as its path and its target, with which `user` finds what it refers to.
-    fn links_for(&self, reference: &FileReference, user: &File) -> Vec<(PathBuf, PathBuf)> {
+    /// Returns the symlinks that make a path in the source file `referrer` resolve, as
+    /// `(link, target)` pairs.
+    fn links_for(&self, reference: &FileReference, referrer: &File) -> Vec<(PathBuf, PathBuf)> {
         let written = reference.file();
         let parts: Vec<&str> =
             written.split('/').filter(|part| !["", ".", ".."].contains(part)).collect();
@@ -117,14 +127,14 @@ impl KnownPaths {
                 links.push((target.with_file_name(part), target.clone()));
             }
         }
-        // Linux takes a path with backslashes for one long name.
+        // Linux treats a path with backslashes as a single file name, so create a link with that
+        // whole name.
         let name = reference.path.replace("\\\\", "\\");
         if name.contains('\\') && !name.contains('/') {
-            let own_folder = user.path.parent().unwrap_or(Path::new(""));
+            let own_folder = referrer.path.parent().unwrap_or(Path::new(""));
             let targets = self.by_name.get(&reference.normalized_name()).into_iter().flatten();
-            for target in targets.filter(|it| {
-                crate::languages::root_of(it, &parts.iter().collect::<PathBuf>()).is_some()
-            }) {
+            let tail: PathBuf = parts.iter().collect();
+            for target in targets.filter(|target| root_of(target, &tail).is_some()) {
                 for folder in [own_folder, Path::new("")] {
                     links.extend(
                         [&name, &reference.path].map(|name| (folder.join(name), target.clone())),
@@ -141,21 +151,23 @@ impl KnownPaths {
 }
 
 impl FileNameAlias {
-    /// Makes it among the sources in `folder`.
+    /// Creates the alias on disk, in the source folder `folder`.
     pub fn make(&self, folder: &Path) -> io::Result<()> {
         match self {
             Self::Link { path, target } => {
                 let parent = path.parent().unwrap_or(Path::new(""));
-                // A link cannot name the way back down from above the program's folder.
-                let climbs = |path: &Path| {
+                // Skip a link that is further above the program's folder than its target. The
+                // target's relative path would need folder names that are not known here.
+                let levels_up = |path: &Path| {
                     path.components().filter(|it| *it == Component::ParentDir).count()
                 };
-                if climbs(parent) > climbs(target) {
+                if levels_up(parent) > levels_up(target) {
                     return Ok(());
                 }
                 fs::create_dir_all(folder.join(parent))?;
                 match std::os::unix::fs::symlink(path_from(parent, target), folder.join(path)) {
-                    // This disk ignores letter case itself.
+                    // On a case-insensitive file system the name already exists, so no link is
+                    // needed.
                     Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(()),
                     made => made,
                 }

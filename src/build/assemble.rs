@@ -1,4 +1,5 @@
-//! Which files go into a build: the student's, with the course's laid over them.
+//! Collects the files for a build. The student's files come first, and the course's files overwrite
+//! those with the same path.
 
 use std::collections::HashSet;
 use std::fs;
@@ -20,7 +21,8 @@ pub const PYTEST_SETTINGS: [&str; 7] = [
     "setup.cfg",
 ];
 
-/// The student's files, less old build products and what could take over the course's suite.
+/// Returns the student's files, without old build output and without files that could override the
+/// course's test suite, such as `conftest.py`.
 pub fn student_project<'a>(
     candidate: &'a CandidateProgram,
     exercise: &Exercise,
@@ -32,13 +34,14 @@ pub fn student_project<'a>(
         files.retain(|file| !PYTEST_SETTINGS.contains(&&*file.name()));
     }
     for (name, _) in exercise.tests.iter().flat_map(|test| &test.files) {
-        files.retain(|file| !hides_module(file, name.as_ref()));
+        files.retain(|file| !shadows_module(file, name.as_ref()));
     }
     if files.iter().any(|file| file.is_inside() && file.rank() == SubmissionFileRank::Source) {
         for file in &mut files {
             let is_old_build = matches!(file.kind, FileKind::Product | FileKind::Executable);
             if is_old_build && Some(&file.path) != candidate.entry.as_ref() {
-                // A Makefile may count on the folder that it was in.
+                // Drop the old build output but keep its folder, because a Makefile may expect the
+                // folder to exist.
                 file.kind = FileKind::EmptyFolder;
                 file.path.pop();
             }
@@ -47,9 +50,9 @@ pub fn student_project<'a>(
     BuildInputFiles { candidate, files, provided: Vec::new() }
 }
 
-/// Whether Python would import this file in place of `module`. A package or a compiled extension
-/// comes before a source of the same name.
-fn hides_module(file: &File, module: &Path) -> bool {
+/// Returns whether Python would import `file` instead of `module`. A package or a compiled
+/// extension takes priority over a `.py` file of the same name.
+fn shadows_module(file: &File, module: &Path) -> bool {
     let stem = module.with_extension("");
     let is_extension = file.extension().as_deref() == Some("so")
         && file.path.to_string_lossy().starts_with(&format!("{}.", stem.display()));
@@ -57,30 +60,40 @@ fn hides_module(file: &File, module: &Path) -> bool {
         && (is_extension || file.path == stem.join("__init__.py"))
 }
 
-fn lay_over(project: &mut BuildInputFiles, files: Vec<File>) {
+/// Adds the course's files to a project, and removes the student's files that conflict with them.
+fn overlay_files(project: &mut BuildInputFiles, files: Vec<File>) {
     let paths: HashSet<&Path> = files.iter().map(|file| &*file.path).collect();
-    let holders: HashSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
+    let paths_and_ancestors: HashSet<&Path> =
+        paths.iter().flat_map(|path| path.ancestors()).collect();
     project.files.retain(|own| {
-        !holders.contains(&*own.path)
+        !paths_and_ancestors.contains(&*own.path)
             && !own.path.ancestors().any(|it| paths.contains(it))
-            && !paths.iter().any(|path| hides_module(own, path))
+            && !paths.iter().any(|path| shadows_module(own, path))
     });
     project.provided.extend(files.iter().map(|file| file.path.clone()));
     project.files.extend(files);
 }
 
-pub fn provide(project: &mut BuildInputFiles, exercise: &Exercise) -> Result<(), GraderFault> {
+/// Adds the files that the exercise provides for the program's language.
+pub fn add_provided_files(
+    project: &mut BuildInputFiles,
+    exercise: &Exercise,
+) -> Result<(), GraderFault> {
     let language = project.candidate.language.map(|language| language.key);
     for overlay in &exercise.provided {
         if overlay.is_for(language) {
-            lay_over(project, overlay.files().map_err(GraderFault)?);
+            overlay_files(project, overlay.files().map_err(GraderFault)?);
         }
     }
     Ok(())
 }
 
-/// Puts the instructor's files in place of the student's copies, and returns those that differed.
-pub fn protect(project: &mut BuildInputFiles, protected: &CmakeLab) -> Vec<PathBuf> {
+/// Replaces the student's copies of protected files with the instructor's originals. Returns the
+/// paths of the files that the student had changed.
+pub fn restore_protected_files(
+    project: &mut BuildInputFiles,
+    protected: &CmakeLab,
+) -> Vec<PathBuf> {
     let is_changed = |file: &&File| {
         protected.contains(&file.path)
             && fs::read(&file.origin).is_ok_and(|copy| protected.is_changed(&file.path, copy))
@@ -89,6 +102,6 @@ pub fn protect(project: &mut BuildInputFiles, protected: &CmakeLab) -> Vec<PathB
     project.files.retain(|file| file.path.extension().is_none_or(|extension| extension != "a"));
     let own =
         protected.provided().map(|path| File::at(&protected.root().join(path), path.to_owned()));
-    lay_over(project, own.collect());
+    overlay_files(project, own.collect());
     changed
 }

@@ -1,4 +1,5 @@
-//! The folder in which one build takes place: a copy of the sources, and what is made from them.
+//! The temporary directory of one build. `src` has a copy of the source files, and `out` receives
+//! the build's output.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -26,17 +27,19 @@ use crate::sentences::{RunEnding, builds as say};
 
 const CARGO_HOME: &str = ".cargo-home";
 
+/// A temporary directory with a copy of the source files, in which build commands run.
 pub struct BuildDir {
     folder: TempFolder,
-    /// Where in the copy of the submission the program is built and run.
+    /// The subfolder of the submission in which the program is built and run.
     within: PathBuf,
     environment: BuildEnvironment,
     limits: ResourceLimits,
-    /// The copies of the files that the program is made of.
+    /// The files that make up the program, as copied into the build directory.
     parts: Vec<File>,
     has_header_aliases: bool,
     habits: OnceCell<SourceCodeTraits>,
-    /// What the sandbox refused to the steps that failed.
+    /// The operations that the sandbox denied during a failed build step, which may explain the
+    /// failure.
     blamed: RefCell<SuspectedSandboxDenials>,
 }
 
@@ -60,25 +63,36 @@ impl BuildDir {
         fs::create_dir(build_dir.out())?;
         fs::create_dir_all(build_dir.sources())?;
         build_dir.environment.link_cargo_downloads(&build_dir.home().join(CARGO_HOME))?;
-        // A test that runs Cargo needs a home that it can write, and so one in its copy of the files.
+        // A test that runs Cargo needs a writable `CARGO_HOME`. Tests can write only to their copy
+        // of the sources, so create a second Cargo home there.
         let is_cargo = plan.files.iter().any(|file| file.name() == "Cargo.toml");
-        if is_cargo && plan.environment.is_open_ended {
+        if is_cargo && plan.environment.may_run_any_tool {
             build_dir
                 .environment
                 .link_cargo_downloads(&build_dir.home().join("src").join(CARGO_HOME))?;
         }
-        // One date for all, so that Make does the same whatever order they were copied in.
-        let copied = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
+        build_dir.copy_files(plan)?;
+        for alias in &plan.aliases {
+            alias.make(&build_dir.sources())?;
+        }
+        Ok(build_dir)
+    }
+
+    /// Copies the plan's files into the build directory, and converts source code to UTF-8.
+    fn copy_files(&mut self, plan: &BuildPlan) -> Result<(), GraderFault> {
+        // Give all copied files the same modification time, so that the order of copying cannot
+        // change what Make rebuilds.
+        let modified_time = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
         let parts: HashSet<&PathBuf> = plan.parts.iter().collect();
         for file in &plan.files {
-            let copy = build_dir.sources().join(&file.path);
+            let copy = self.sources().join(&file.path);
             if file.kind == FileKind::EmptyFolder {
                 fs::create_dir_all(copy)?;
                 continue;
             }
             fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
             if parts.contains(&file.path) {
-                build_dir.parts.push(File { origin: copy.clone(), ..file.clone() });
+                self.parts.push(File { origin: copy.clone(), ..file.clone() });
             }
             let is_text =
                 file.is_code() || matches!(file.kind, FileKind::Script | FileKind::BuildFile(_));
@@ -94,17 +108,18 @@ impl BuildDir {
             }
             let mut copy = fs::File::create(copy)?;
             copy.write_all(&bytes)?;
-            copy.set_modified(copied)?;
-            // Archives and other systems lose the permission to run, so contents decide it.
-            let may_run =
+            copy.set_modified(modified_time)?;
+            // Zip files and Windows lose the executable bit, so set it from the type of the file.
+            let is_executable =
                 matches!(file.kind, FileKind::Executable | FileKind::Script | FileKind::Foreign)
                     || matches!(file.kind, FileKind::Source(language) if language.is_interpreted);
-            copy.set_permissions(Permissions::from_mode(if may_run { 0o755 } else { 0o644 }))?;
+            copy.set_permissions(Permissions::from_mode(if is_executable {
+                0o755
+            } else {
+                0o644
+            }))?;
         }
-        for alias in &plan.aliases {
-            alias.make(&build_dir.sources())?;
-        }
-        Ok(build_dir)
+        Ok(())
     }
 
     pub fn within(&self) -> &Path {
@@ -116,7 +131,7 @@ impl BuildDir {
         Some(&toolchain.executable)
     }
 
-    /// The full path of a command. What it needs to read is added to `readable`.
+    /// Returns the full path of a command, and adds the files that the command needs to `readable`.
     pub fn find_command(
         &self,
         name: &str,
@@ -125,10 +140,12 @@ impl BuildDir {
         self.environment.resolve(name, readable)
     }
 
+    /// Returns the root of the build directory, which contains `src` and `out`.
     pub fn home(&self) -> &Path {
         self.folder.path()
     }
 
+    /// Returns the folder in which build commands run, inside the copy of the submission.
     pub fn sources(&self) -> PathBuf {
         self.home().join("src").join(&self.within).components().collect()
     }
@@ -153,34 +170,37 @@ impl BuildDir {
             failure,
             blamed: self.blamed.into_inner(),
             parts: self.parts,
-            has_unknown_tools: self.environment.is_open_ended,
+            has_unknown_tools: self.environment.may_run_any_tool,
             habits: OnceLock::new(),
             _folder: self.folder,
         }
     }
 
-    /// Runs the steps until one fails, and then gives all that it printed.
+    /// Runs the build commands in order. Stops at the first command that fails, and returns its
+    /// output as the inner error.
     pub fn run_steps(
         &self,
         steps: &[Vec<String>],
         sandbox: &mut Sandbox,
     ) -> Result<Result<(), String>, GraderFault> {
-        self.run_steps_with(&[], steps, sandbox)
+        self.run_steps_with_headers(&[], steps, sandbox)
     }
 
-    /// The same, with these precompiled headers in reach.
-    pub fn run_steps_with(
+    /// Runs build commands like [`Self::run_steps`], and also lets them read the given precompiled
+    /// headers.
+    pub fn run_steps_with_headers(
         &self,
         headers: &[PathBuf],
         steps: &[Vec<String>],
         sandbox: &mut Sandbox,
     ) -> Result<Result<(), String>, GraderFault> {
         for step in steps {
-            let mut program =
-                match self.started(step.clone(), WorkingFolderMode::InPlace(self.sources()))? {
-                    Ok(program) => program,
-                    Err(BuildFailure(reason)) => return Ok(Err(reason)),
-                };
+            let mut program = match self
+                .program_starting_in(step.clone(), WorkingFolderMode::InPlace(self.sources()))?
+            {
+                Ok(program) => program,
+                Err(BuildFailure(reason)) => return Ok(Err(reason)),
+            };
             let folders = headers.iter().filter_map(|it| it.parent()).map(Path::to_owned);
             Arc::make_mut(&mut program).readable.extend(folders);
             let outcome = sandbox.run(&program, ProgramInvocation::bare(self.limits))?;
@@ -190,9 +210,9 @@ impl BuildDir {
             sandbox.check_disk(&outcome, &self.limits)?;
             let printed = String::from_utf8_lossy(&outcome.stdout).into_owned();
             log::host_fault(&printed, &self.parts)?;
-            let habits = self
-                .habits
-                .get_or_init(|| SourceCodeTraits::of(&self.parts, self.environment.is_open_ended));
+            let habits = self.habits.get_or_init(|| {
+                SourceCodeTraits::of(&self.parts, self.environment.may_run_any_tool)
+            });
             let audit = || sandbox.audit(&program, ProgramInvocation::bare(self.limits));
             let blamed = habits.refusals_behind(&outcome, "", audit)?;
             if !blamed.refusals.is_empty() {
@@ -208,12 +228,13 @@ impl BuildDir {
         Ok(Ok(()))
     }
 
-    /// A program that starts in a copy of the sources.
+    /// Turns a command into a runnable program. Each run starts in its own copy of the source
+    /// files.
     pub fn program(
         &self,
         words: Vec<String>,
     ) -> Result<BuildResult<Arc<RunnableProgram>>, GraderFault> {
-        self.started(
+        self.program_starting_in(
             words,
             WorkingFolderMode::InCopy {
                 files: self.home().join("src"),
@@ -222,14 +243,16 @@ impl BuildDir {
         )
     }
 
-    pub fn started(
+    /// Turns a command into a runnable program: expands `{src}` and `{out}`, finds the executable
+    /// and sets the environment variables.
+    pub fn program_starting_in(
         &self,
         words: Vec<String>,
         start: WorkingFolderMode,
     ) -> Result<BuildResult<Arc<RunnableProgram>>, GraderFault> {
-        let places = [("{src}", self.sources()), ("{out}", self.out())];
+        let placeholders = [("{src}", self.sources()), ("{out}", self.out())];
         let expand = |word: &String| {
-            places.iter().fold(word.clone(), |word, (name, path)| {
+            placeholders.iter().fold(word.clone(), |word, (name, path)| {
                 word.replace(name, &path.to_string_lossy())
             })
         };
@@ -246,18 +269,18 @@ impl BuildDir {
             }
             return Ok(Err(BuildFailure(say::nothing_to_run(&words[0]))));
         }
-        let mut env = self.environment.variables(
-            &if matches!(start, WorkingFolderMode::InPlace(_)) {
-                self.home()
-            } else {
-                Path::new(SCRATCH)
-            }
-            .join(CARGO_HOME),
-        );
+        let is_in_place = matches!(start, WorkingFolderMode::InPlace(_));
+        let writable_root = if is_in_place { self.home() } else { Path::new(SCRATCH) };
+        let mut env = self.environment.variables(&writable_root.join(CARGO_HOME));
         if self.has_header_aliases {
             env.push(("CPATH".into(), self.sources().join(HEADERS_FOLDER).display().to_string()));
         }
-        let is_python_script = matches!(&words[..], [python, script, ..] if python == "python3" && script.ends_with(".py") && !script.starts_with('-'));
+        let is_python_script = match &words[..] {
+            [python, script, ..] => {
+                python == "python3" && script.ends_with(".py") && !script.starts_with('-')
+            }
+            _ => false,
+        };
         Ok(Ok(Arc::new(RunnableProgram {
             is_python_script,
             command,

@@ -1,4 +1,4 @@
-//! The commands and tools that build a candidate.
+//! Chooses the commands and tools with which to build a submitted program.
 
 use super::InstalledToolchains;
 use super::log::has_errors;
@@ -13,12 +13,13 @@ use crate::languages::{
 use crate::resolve::ProgramStart;
 use crate::sandbox::GraderFault;
 
-/// How a project is built, and with which tools. Open-ended builds may use any that is installed.
+/// The commands that will build a project, and the tools that they need.
 pub struct ChosenBuildMethod {
     pub name: &'static str,
     pub method: BuildMethod,
     pub tools: Vec<&'static BuildTool>,
-    pub is_open_ended: bool,
+    /// Whether the build may use any installed tool, as a Makefile or a script may.
+    pub may_run_any_tool: bool,
 }
 
 pub fn choose(
@@ -34,7 +35,7 @@ pub fn choose(
                 name: "CMake",
                 method: BuildMethod::Lab,
                 tools,
-                is_open_ended: true,
+                may_run_any_tool: true,
             })
         }
         ProgramStart::CourseCommands => {
@@ -45,7 +46,7 @@ pub fn choose(
                 }
                 None => HowToStartProgram::Command(Vec::new()),
             };
-            Ok(as_given("the course's commands", exercise.build.clone(), run, true))
+            Ok(with_fixed_commands("the course's commands", exercise.build.clone(), run, true))
         }
         ProgramStart::Project { tool, is_shared } => {
             with_build_tool(project, tool, is_shared, toolchains)
@@ -65,25 +66,35 @@ fn with_build_tool(
         attempts.iter_mut().for_each(|attempt| attempt.run = HowToStartProgram::Named);
     }
     let mut tools = [tool.tools, &compilers(project)].concat();
-    let is_the_courses =
+    let is_provided_build_file =
         project.provided.iter().any(|path| tool.build_files.iter().any(|name| path == *name));
-    if !is_the_courses
-        && let Ok(ChosenBuildMethod { method: BuildMethod::Attempts(plain), tools: more, .. }) =
-            from_entry(project, toolchains)
+    if !is_provided_build_file
+        && let Ok(ChosenBuildMethod {
+            method: BuildMethod::Attempts(direct_attempts),
+            tools: more,
+            ..
+        }) = from_entry(project, toolchains)
     {
-        // The build file may be there for another program, or only to run and tidy.
-        for mut attempt in plain {
+        // Fall back to compiling the sources directly. The student's build file may be for another
+        // program, or may only have targets such as `run` and `clean`.
+        for mut attempt in direct_attempts {
             if !is_shared {
-                attempt.follows = |failure| !failure.is_some_and(has_errors);
+                attempt.should_try = |failure| !failure.is_some_and(has_errors);
             }
             attempts.push(attempt);
         }
         tools.extend(more);
     }
     let method = BuildMethod::Attempts(attempts);
-    Ok(ChosenBuildMethod { name: tool.name, method, tools, is_open_ended: tool.may_run_any_tool })
+    Ok(ChosenBuildMethod {
+        name: tool.name,
+        method,
+        tools,
+        may_run_any_tool: tool.may_run_any_tool,
+    })
 }
 
+/// Chooses how to build a program that has no build file, from the type of its main file.
 fn from_entry(
     project: &BuildInputFiles,
     toolchains: &InstalledToolchains,
@@ -91,23 +102,24 @@ fn from_entry(
     let entry = project.sources().entry()?;
     Ok(match entry.kind {
         FileKind::Source(own) => {
-            // A driver in C may call the student's C++.
+            // The course's `main` may be written in C and call the student's C++ code. The program
+            // is then built as C++.
             let is_cpp = |it: &&Language| it.key == "cpp" && it.links_with(own);
             let language = project.candidate.language.filter(is_cpp).unwrap_or(own);
             ChosenBuildMethod {
                 name: language.name,
                 method: BuildMethod::Attempts(recipe(language, project, toolchains)?),
                 tools: language.tools.to_vec(),
-                is_open_ended: false,
+                may_run_any_tool: false,
             }
         }
         FileKind::Executable => {
             let run = HowToStartProgram::Command(vec![format!("{{src}}/{}", entry.path.display())]);
-            as_given("an executable", None, run, false)
+            with_fixed_commands("an executable", None, run, false)
         }
         _ => {
             let run = HowToStartProgram::Command(words(&interpreter(entry), [argument(entry)]));
-            as_given("a script", None, run, true)
+            with_fixed_commands("a script", None, run, true)
         }
     })
 }
@@ -121,24 +133,26 @@ fn recipe(
     (language.recipe)(&BuildSources { compiler, ..project.sources() })
 }
 
-fn as_given(
+/// Returns a build method that runs fixed commands, rather than a language's usual ones.
+fn with_fixed_commands(
     name: &'static str,
     build: Option<Vec<String>>,
     run: HowToStartProgram,
-    is_open_ended: bool,
+    may_run_any_tool: bool,
 ) -> ChosenBuildMethod {
     let method = BuildMethod::Attempts(vec![BuildAttempt::new(build.into_iter().collect(), run)]);
-    ChosenBuildMethod { name, method, tools: Vec::new(), is_open_ended }
+    ChosenBuildMethod { name, method, tools: Vec::new(), may_run_any_tool }
 }
 
-/// The tools that the project's compiled sources need, whatever drives them.
+/// Returns the compilers that the project's source files need, whichever build tool calls them.
 fn compilers(project: &BuildInputFiles) -> Vec<&'static BuildTool> {
     let mut languages = languages_in(project.files.iter().filter(|file| file.is_inside()));
     languages.retain(|language| !language.is_interpreted);
     languages.iter().flat_map(|language| language.tools).copied().collect()
 }
 
-/// The command in a script's `#!` line, by name, since its path is that of the student's machine.
+/// Returns the interpreter command from a script's `#!` line, or `bash` if there is none. The
+/// directory is dropped, because the path may exist only on the student's machine.
 fn interpreter(script: &File) -> String {
     let text = ParsedSourceFile::read(script).text;
     let line =

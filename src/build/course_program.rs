@@ -1,4 +1,5 @@
-//! Plans for the instructor's own programs.
+//! Builds the instructor's own programs, such as reference solutions, input generators and output
+//! checkers.
 
 use std::fs;
 use std::path::Path;
@@ -10,8 +11,9 @@ use crate::resolve;
 use crate::sandbox::{GraderFault, Sandbox};
 
 impl ProgramBuilder<'_> {
-    /// Plans a reference, starter or mistake as a submission to `exercise` would be. A generator or
-    /// checker is for no exercise.
+    /// Plans the build of an instructor's program. A reference solution, starter code or
+    /// deliberately wrong solution is built like a submission to `exercise`. For an input generator
+    /// or output checker, `exercise` is `None`.
     pub fn plan_course_program(
         &self,
         program: &CourseProgram,
@@ -48,13 +50,14 @@ impl ProgramBuilder<'_> {
             exiting::rewrite(&mut files, folder.path())?;
         }
         let is_lone_file = exercise.is_some() && path.is_file();
-        let alone = standing_alone(path);
-        let exercise = exercise.unwrap_or(&alone);
+        let placeholder = placeholder_exercise(path);
+        let exercise = exercise.unwrap_or(&placeholder);
         let candidate = resolve::course_program(&files, is_lone_file, exercise)?;
         Ok(BuildPlan { _patched: patched, ..self.plan(&candidate, exercise)? })
     }
 
-    /// Builds one of the instructor's programs. That it does not build is a fault of the course.
+    /// Builds one of the instructor's programs. A build failure is reported as an error in the
+    /// course, not as a student's error.
     pub fn course_program(
         &self,
         program: &CourseProgram,
@@ -70,11 +73,13 @@ impl ProgramBuilder<'_> {
     }
 }
 
-/// The exercise that a checker or generator is built as.
-fn standing_alone(path: &Path) -> Exercise {
+/// Returns a placeholder exercise for building an output checker or input generator, which belongs
+/// to no real exercise.
+fn placeholder_exercise(path: &Path) -> Exercise {
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut exercise = Exercise { name, ..Exercise::default() };
-    // A Kattis validator may bring a script for each step. A copy may have lost its right to run.
+    // A validator in the Kattis problem format may have its own `build` and `run` scripts. They
+    // need `chmod`, because copying may have dropped the executable bit.
     let has_build = path.join("build").is_file();
     if has_build || path.join("run").is_file() {
         let build =

@@ -1,4 +1,4 @@
-//! Finds the program that a build tool made.
+//! Finds the executable that a build tool such as Make or Cargo produced.
 
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
@@ -11,7 +11,8 @@ use crate::languages::{File, FileKind};
 use crate::sandbox::GraderFault;
 use crate::text::{list, normalize_name};
 
-/// The executables under `home`, less those that build tools make for their own use.
+/// Returns the executables under `home`, except those that CMake and Cargo create for their own
+/// use.
 pub fn executables(home: &Path) -> BTreeSet<PathBuf> {
     let is_internal = |path: &Path| {
         path.ends_with("CMakeFiles")
@@ -20,20 +21,22 @@ pub fn executables(home: &Path) -> BTreeSet<PathBuf> {
                 .any(|it| path.ends_with(it))
     };
     let walk = WalkDir::new(home).into_iter().filter_entry(|entry| !is_internal(entry.path()));
-    let may_run = |entry: &walkdir::DirEntry| {
+    let is_executable = |entry: &walkdir::DirEntry| {
         entry.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o100 != 0)
     };
-    walk.flatten().filter(may_run).map(walkdir::DirEntry::into_path).collect()
+    walk.flatten().filter(is_executable).map(walkdir::DirEntry::into_path).collect()
 }
 
-fn made(build_dir: &BuildDir, before: &BTreeSet<PathBuf>) -> Vec<File> {
+/// Returns the executables that the build created, except libraries and intermediate files.
+fn new_executables(build_dir: &BuildDir, before: &BTreeSet<PathBuf>) -> Vec<File> {
     let after = executables(build_dir.home());
     let files = after.difference(before).map(|path| File::at(path, path.clone()));
     let is_library = |file: &File| file.name().contains(".so") || file.name().ends_with(".dylib");
     files.filter(|file| !is_library(file) && file.kind != FileKind::Product).collect()
 }
 
-/// One that was made among the sources runs from the case's own copy of them.
+/// Returns the command that starts an executable. If the executable is in the source folder, the
+/// path is relative, so that each test case runs its own copy.
 fn command(build_dir: &BuildDir, file: &File) -> Vec<String> {
     let path = file
         .path
@@ -42,20 +45,22 @@ fn command(build_dir: &BuildDir, file: &File) -> Vec<String> {
     vec![path.to_string_lossy().into_owned()]
 }
 
-/// The new executable that has the first of these names.
+/// Returns the command for the newly built executable that has one of the given names. Earlier
+/// names are preferred.
 pub fn named(
     build_dir: &BuildDir,
     before: &BTreeSet<PathBuf>,
     names: &[String],
 ) -> Option<Vec<String>> {
-    let made = made(build_dir, before);
-    let file = names
-        .iter()
-        .find_map(|name| made.iter().find(|it| normalize_name(&it.stem()) == normalize_name(name)));
+    let new_executables = new_executables(build_dir, before);
+    let file = names.iter().find_map(|name| {
+        new_executables.iter().find(|it| normalize_name(&it.stem()) == normalize_name(name))
+    });
     file.map(|file| command(build_dir, file))
 }
 
-/// The new executable that has one of these names, or is `main`, or else is the only one.
+/// Returns the command for the newly built program. Prefers an executable with one of the given
+/// names, then `main`, then the only one. Fails if several are possible.
 pub fn program(
     build_dir: &BuildDir,
     before: &BTreeSet<PathBuf>,
@@ -64,17 +69,17 @@ pub fn program(
     if let Some(command) = named(build_dir, before, &[names, &["main".into()]].concat()) {
         return Ok(Some(command));
     }
-    let mut made = made(build_dir, before);
+    let mut new_executables = new_executables(build_dir, before);
     let is_a_test = |file: &File| normalize_name(&file.stem()).contains("test");
-    if !made.iter().all(is_a_test) {
-        made.retain(|file| !is_a_test(file));
+    if !new_executables.iter().all(is_a_test) {
+        new_executables.retain(|file| !is_a_test(file));
     }
-    match &made[..] {
+    match &new_executables[..] {
         [] => Ok(None),
         [only] => Ok(Some(command(build_dir, only))),
         _ => Err(GraderFault(format!(
             "the build made {}: call the program `main`, or give the exercise its own `run`",
-            list(made.iter().map(File::name))
+            list(new_executables.iter().map(File::name))
         ))),
     }
 }

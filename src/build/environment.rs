@@ -1,10 +1,11 @@
-//! The clean, fixed environment that builds and programs run in.
+//! The fixed environment variables and tools that builds and programs get, so that results do not
+//! depend on the instructor's shell.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use super::installed::installation;
+use super::installed::installation_paths;
 use super::toolchain::{Toolchain, on_path};
 use crate::digest::ContentHasher;
 use crate::languages::{BuildTool, cargo_downloads};
@@ -13,21 +14,23 @@ use crate::sandbox::{GraderFault, SCRATCH};
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
-/// The tools that a build and its program get. Nothing else of the instructor's environment passes.
+/// The tools and readable paths that a build and its program get. Nothing else is inherited from
+/// the instructor's environment.
 #[derive(Debug, Clone, Default)]
 pub struct BuildEnvironment {
     pub toolchains: Vec<Toolchain>,
     pub readable: Vec<PathBuf>,
-    /// Its commands may start any tool.
-    pub is_open_ended: bool,
-    /// The program is the instructor's command, which may read the course.
+    /// Whether the commands may start any installed tool, as a Makefile or a script may.
+    pub may_run_any_tool: bool,
+    /// Whether the program is one of the instructor's commands, which may read the course's files.
     pub is_trusted: bool,
-    /// The files that such a command is made of.
+    /// The scripts and data files that an instructor's command uses. A change to any of them
+    /// invalidates cached results.
     pub depends_on: BTreeSet<PathBuf>,
 }
 
 impl BuildEnvironment {
-    pub fn add_to(&self, digest: &mut ContentHasher) {
+    pub fn hash_into(&self, digest: &mut ContentHasher) {
         for toolchain in &self.toolchains {
             digest.add(&toolchain.digest);
         }
@@ -59,7 +62,8 @@ impl BuildEnvironment {
             ("PYTHONHASHSEED", "0"),
             ("PYTHONUTF8", "1"),
             ("PYTHONDONTWRITEBYTECODE", "1"),
-            // Libraries size their thread pools by the machine unless told otherwise.
+            // Set fixed thread counts. Otherwise libraries size their thread pools by the machine's
+            // number of CPUs.
             ("PYTHON_CPU_COUNT", "2"),
             ("OMP_NUM_THREADS", "2"),
             ("OPENBLAS_NUM_THREADS", "1"),
@@ -76,7 +80,8 @@ impl BuildEnvironment {
             .collect()
     }
 
-    /// Makes a Cargo home with the instructor's downloads but not their credentials.
+    /// Creates a `CARGO_HOME` that links to the instructor's downloaded crates, but not to their
+    /// credentials.
     pub fn link_cargo_downloads(&self, cargo_home: &Path) -> io::Result<()> {
         for (download, name) in cargo_downloads().filter(|_| self.has(BuildTool::RUSTC)) {
             let link = cargo_home.join(name);
@@ -86,9 +91,10 @@ impl BuildEnvironment {
         Ok(())
     }
 
-    /// The full path of a command. One from outside the toolchains adds its files to `readable`.
+    /// Returns the full path of a command. If the command is not part of a known toolchain, its
+    /// installation folders are added to `readable`.
     pub fn resolve(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, GraderFault> {
-        let beside = |Toolchain { tool, executable, .. }: &Toolchain| {
+        let in_toolchain = |Toolchain { tool, executable, .. }: &Toolchain| {
             if tool.commands.contains(&name) {
                 return Some(executable.clone());
             }
@@ -96,9 +102,9 @@ impl BuildEnvironment {
                 .filter(|it| tool.siblings.contains(&name) && it.exists())
         };
         let system = || which::which_in(name, env::join_paths(self.path()).ok(), "/").ok();
-        let found = self.toolchains.iter().find_map(beside).or_else(|| {
+        let found = self.toolchains.iter().find_map(in_toolchain).or_else(|| {
             let found = on_path(name).or_else(system)?;
-            readable.extend(installation(&found));
+            readable.extend(installation_paths(&found));
             Some(found)
         });
         found

@@ -1,6 +1,7 @@
-//! Turns a right program into one that exits with 0 before it does anything.
+//! Rewrites a correct solution so that it exits with status 0 as soon as it starts. Such a program
+//! shows whether an early exit can fool a course's tests.
 //!
-//! It keeps all its functions, so that it still builds with the course's suite.
+//! Compiled programs keep their functions, so that they still build with the course's test suite.
 
 use std::path::Path;
 use std::{fs, io};
@@ -8,7 +9,8 @@ use std::{fs, io};
 use crate::languages::source::{ParsedSourceFile, SyntaxRules};
 use crate::languages::{File, FileKind};
 
-/// Writes the changed sources into `folder`, and points `files` at them.
+/// Writes a version of each source file that exits at once into `folder`, and updates `files` to
+/// refer to the new versions.
 pub fn rewrite(files: &mut [File], folder: &Path) -> io::Result<()> {
     for (number, file) in files.iter_mut().enumerate() {
         let is_source = file.is_code()

@@ -1,4 +1,5 @@
-//! The files that an installed tool needs, and so the only ones of the host's that it may read.
+//! Finds the files that an installed compiler or interpreter needs, so that the sandbox can allow
+//! reading them and hide the rest of the machine.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -6,7 +7,8 @@ use std::sync::LazyLock;
 
 use crate::languages::cargo_downloads;
 
-/// The settings of the languages that only a course's own commands can build.
+/// Returns the configuration files in `/etc` for languages such as R and Julia, which a course may
+/// run with its own commands.
 pub fn settings_of_other_languages() -> &'static [PathBuf] {
     static FOUND: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let names = [
@@ -25,35 +27,32 @@ pub fn settings_of_other_languages() -> &'static [PathBuf] {
     &FOUND
 }
 
-/// Returns the files and folders whose paths start with one of these texts.
-pub fn starting_with(starts: &[&'static str]) -> Vec<PathBuf> {
-    let matching = |start: &&'static str| {
-        let siblings = Path::new(start).parent().and_then(|folder| folder.read_dir().ok());
-        let start: &'static str = start;
-        siblings
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(move |path| path.to_string_lossy().starts_with(start))
-    };
-    let mut files: Vec<PathBuf> = starts.iter().flat_map(matching).collect();
+/// Returns the files and folders whose paths start with one of the prefixes. For example,
+/// `/etc/java` matches `/etc/java-17`.
+pub fn paths_with_prefixes(prefixes: &[&'static str]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for prefix in prefixes {
+        let Some(Ok(entries)) = Path::new(prefix).parent().map(Path::read_dir) else { continue };
+        let paths = entries.flatten().map(|entry| entry.path());
+        files.extend(paths.filter(|path| path.to_string_lossy().starts_with(prefix)));
+    }
     files.sort();
     files
 }
 
-/// What an executable needs of the place where it is installed.
-pub fn installation(executable: &Path) -> Vec<PathBuf> {
+/// Returns the paths that an executable needs to read: the file itself, and the folders of its
+/// installation, such as `lib` and `share`.
+pub fn installation_paths(executable: &Path) -> Vec<PathBuf> {
     let Ok(real) = executable.canonicalize() else { return Vec::new() };
     let prefix = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
-    let mut parts = prefix.map(parts_of).unwrap_or_default();
+    let mut parts = prefix.map(folders_in_prefix).unwrap_or_default();
     parts.push(real);
     parts
 }
 
-/// The folders of an installation prefix. Where that is shared with the user's own files, only
-/// its libraries.
-pub fn parts_of(prefix: &Path) -> Vec<PathBuf> {
+/// Returns the standard folders under an installation prefix, such as `/opt/conda/lib`. If the
+/// prefix also has the user's personal files, as `~/.local` does, returns only the library folders.
+pub fn folders_in_prefix(prefix: &Path) -> Vec<PathBuf> {
     let home = env::home_dir().unwrap_or_default();
     let is_personal =
         home.starts_with(prefix) || prefix == home.join(".local") || prefix == home.join(".cargo");
@@ -72,7 +71,8 @@ pub fn parts_of(prefix: &Path) -> Vec<PathBuf> {
     parts
 }
 
-/// Copies of gradekit among Cargo's downloads, which hold the built-in course's answers.
+/// Returns the copies of gradekit's source in Cargo's download cache. They contain the solutions to
+/// the built-in course, so students' programs must not read them.
 pub fn own_downloads() -> Vec<PathBuf> {
     let found = cargo_downloads()
         .flat_map(|(download, _)| walkdir::WalkDir::new(download).max_depth(2))

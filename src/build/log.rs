@@ -1,4 +1,5 @@
-//! Reads what build tools print: the first errors, and signs that the fault is the host's.
+//! Parses the output of build tools, to extract the first errors and to detect problems with the
+//! grading machine.
 
 use crate::languages::source::ParsedSourceFile;
 use crate::languages::{BuildTool, File, LANGUAGES};
@@ -8,9 +9,9 @@ use crate::text::start_of;
 const LINES_SHOWN: usize = 20;
 const LINE_BYTES: usize = 300;
 
-/// The compiler's first errors, without the tools' own chatter.
+/// Returns the first error messages in a build's output, without progress messages and other noise.
 pub fn first_errors(printed: &str) -> String {
-    let is_chatter = |line: &str| {
+    let is_noise = |line: &str| {
         let line = line.trim_start();
         ["Picked up JAVA_TOOL_OPTIONS", "Compiling ", "-- ", "at "]
             .iter()
@@ -19,37 +20,45 @@ pub fn first_errors(printed: &str) -> String {
             || (line.starts_with("make")
                 && (line.contains("not remade") || line.contains("] Error ")))
     };
-    let mut lines: Vec<&str> = printed.lines().filter(|line| !is_chatter(line)).collect();
+    let mut lines: Vec<&str> = printed.lines().filter(|line| !is_noise(line)).collect();
     if lines.is_empty() {
         lines.extend(printed.lines());
     }
-    // Python and Node name the error last, below the line that it is about.
+    // Python and Node print the offending line above the error message, so keep the lines just
+    // before the first error.
     let first = lines.iter().position(|line| is_error(line)).unwrap_or(0);
     let start = if first <= 5 { 0 } else { first - 1 };
     let shown =
         lines[start..].iter().take(LINES_SHOWN).map(|line| start_of(line.as_bytes(), LINE_BYTES));
     let more = (lines.len() > start + LINES_SHOWN).then(|| "…".to_owned());
-    // The names of temporary objects differ from run to run.
-    let steady = |line: String| match line.split_once(".o:") {
-        Some((before, after))
-            if before
-                .rsplit(' ')
-                .next()
-                .is_some_and(|name| name.len() == 8 && name.starts_with("cc")) =>
-        {
-            format!("{}program.o:{after}", &before[..before.len() - 8])
-        }
-        _ => line,
-    };
-    shown.map(steady).chain(more).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+    shown
+        .map(without_temporary_name)
+        .chain(more)
+        .collect::<Vec<_>>()
+        .join("\n")
+        .trim_end()
+        .to_owned()
 }
 
-/// Whether a compiler or linker refused something, as opposed to another command failing.
+/// Replaces the random name of a compiler's temporary object file, such as `ccAb12Cd.o`, with
+/// `program.o`, so that error messages are the same on every run.
+fn without_temporary_name(line: String) -> String {
+    let Some((before, after)) = line.split_once(".o:") else { return line };
+    let name = before.rsplit(' ').next().unwrap_or_default();
+    if name.len() == 8 && name.starts_with("cc") {
+        format!("{}program.o:{after}", &before[..before.len() - name.len()])
+    } else {
+        line
+    }
+}
+
+/// Returns whether a build's output has a compiler or linker error, as opposed to a failure of some
+/// other command.
 pub fn has_errors(printed: &str) -> bool {
     printed.lines().any(|line| is_error(line) && !line.contains("Error:"))
 }
 
-/// Whether a line of a build's output states an error.
+/// Returns whether a line of a build's output reports an error.
 pub fn is_error(line: &str) -> bool {
     ["error:", "error[", "Error:", "CMake Error", "undefined reference", "multiple definition"]
         .iter()
@@ -57,23 +66,25 @@ pub fn is_error(line: &str) -> bool {
         .any(|sign| line.contains(sign))
 }
 
-/// Fails if a tool's output shows that this machine lacks something. Lines that only quote one of
-/// the `sources` show nothing.
+/// Returns an error if a tool's output shows that the grading machine lacks a program or library.
+/// Lines that only quote the student's source code are ignored.
 pub fn host_fault(printed: &str, sources: &[File]) -> Result<(), GraderFault> {
-    if tools_fault(printed).is_ok() {
+    if check_for_missing_tools(printed).is_ok() {
         return Ok(());
     }
     let code = sources.iter().filter(|file| file.is_code());
     let text: String = code.map(|file| ParsedSourceFile::read(file).text).collect();
     let is_quoted = |line: &&str| {
-        // Compilers put the line's number and a bar before it.
+        // Compilers quote source code after a line number and a bar, as in `12 | int x;`.
         let quoted = line.split_once("| ").map_or(*line, |(_, quoted)| quoted);
         text.contains(quoted.trim()) || text.contains(line.trim())
     };
-    tools_fault(&printed.lines().filter(|line| !is_quoted(line)).collect::<Vec<_>>().join("\n"))
+    check_for_missing_tools(
+        &printed.lines().filter(|line| !is_quoted(line)).collect::<Vec<_>>().join("\n"),
+    )
 }
 
-fn tools_fault(printed: &str) -> Result<(), GraderFault> {
+fn check_for_missing_tools(printed: &str) -> Result<(), GraderFault> {
     const NOT_FETCHED: &str =
         "a Cargo dependency has not been downloaded: run `cargo fetch` in the submission's folder";
     missing_library(printed)?;
@@ -93,7 +104,8 @@ fn tools_fault(printed: &str) -> Result<(), GraderFault> {
         .map_or(Ok(()), |(_, fault)| Err(GraderFault((*fault).into())))
 }
 
-/// Fails if the loader lacks a library, or Python a test runner.
+/// Returns an error if the output shows that a shared library or a Python test runner is not
+/// installed.
 pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
     const TEST_RUNNERS: [&str; 6] = ["pytest", "nose2", "coverage", "mypy", "flake8", "pylint"];
     for line in printed.lines() {
@@ -106,8 +118,9 @@ pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
                 "the executable needs a library that is not here ({cause}): ask for its sources"
             )));
         }
-        if let Some((_, module)) =
-            line.split_once(": No module named ").filter(|it| TEST_RUNNERS.contains(&it.1))
+        if let Some((_, module)) = line
+            .split_once(": No module named ")
+            .filter(|(_, module)| TEST_RUNNERS.contains(module))
         {
             return Err(GraderFault(format!(
                 "`{module}` is not installed: run `pip install {module}`"
@@ -117,18 +130,21 @@ pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
     Ok(())
 }
 
-/// Fails if a shell or Make says that a command that it was to run is not installed.
+/// Returns an error if a shell or Make reports that a command is not installed.
 fn missing_command(printed: &str) -> Result<(), GraderFault> {
     for line in printed.lines() {
         let from_make =
             line.strip_suffix(": No such file or directory").filter(|_| line.starts_with("make"));
-        let said = from_make
+        let message = from_make
             .or(line.strip_suffix(": not found"))
             .or(line.strip_suffix(": command not found"));
-        let Some((teller, name)) = said.and_then(|said| said.rsplit_once(": ")) else { continue };
-        let is_runner = teller.starts_with("make")
-            || teller.split(':').next().is_some_and(|it| it.ends_with("sh"));
-        // Programs from Windows call these with system(), and go on without them.
+        let Some((reporter, name)) = message.and_then(|message| message.rsplit_once(": ")) else {
+            continue;
+        };
+        let is_runner = reporter.starts_with("make")
+            || reporter.split(':').next().is_some_and(|it| it.ends_with("sh"));
+        // Programs written on Windows often call commands such as `system("pause")`, and still work
+        // when the command is missing.
         let is_harmless =
             ["pause", "cls", "color", "chcp", "title"].contains(&&*name.to_lowercase());
         if is_runner && !is_harmless && !name.contains(['/', ' ', '.']) {

@@ -1,4 +1,5 @@
-//! Sources, built into a [`RunnableProgram`] for each of an exercise's tests.
+//! Builds source files in the sandbox, and produces a [`RunnableProgram`] for each test of an
+//! exercise.
 
 mod aliases;
 mod assemble;
@@ -43,27 +44,32 @@ use crate::limits::ResourceLimits;
 use crate::resolve::{self, CandidateProgram};
 use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, SandboxHost, TempFolder};
 
-/// These change when a system package is installed or upgraded.
-const SYSTEM_STAMPS: [&str; 5] =
+/// The timestamps of these paths change when a system package is installed or upgraded. They go
+/// into cache keys, so that an upgrade invalidates cached results.
+const SYSTEM_PACKAGE_PATHS: [&str; 5] =
     ["/etc/ld.so.cache", "/usr/bin", "/usr/include", "/usr/local/bin", "/usr/local/include"];
 
-/// The compiler's first errors. Unlike a [`GraderFault`], this is the student's to fix.
+/// The first error messages of a failed build. The student has to fix these errors, unlike a
+/// [`GraderFault`], which is a problem with the grading machine or the course.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BuildFailure(pub String);
 
 type BuildResult<T> = Result<T, BuildFailure>;
 type ProgramsByEntryPoint = HashMap<TestEntryPoint, BuildResult<Arc<RunnableProgram>>>;
 
-/// A finished build. Its files are removed when it is dropped.
+/// The result of a build: a program or a failure for each test. Dropping this value deletes the
+/// build's files.
 #[derive(Debug)]
 pub struct FinishedBuild {
     programs: ProgramsByEntryPoint,
     repro_command: HashMap<TestEntryPoint, String>,
-    /// The failure of the course's own `build`. Tests with a command of their own run all the same.
+    /// The error from the exercise's custom `build` command, if it failed. Tests that have their
+    /// own command still run.
     pub failure: Option<BuildFailure>,
-    /// What the sandbox refused to the steps that failed.
+    /// The operations that the sandbox denied during a failed build step, which may explain the
+    /// failure.
     pub blamed: SuspectedSandboxDenials,
-    /// The copies of the files that the program is made of.
+    /// The files that make up the program, as copied into the build directory.
     pub parts: Vec<File>,
     has_unknown_tools: bool,
     habits: OnceLock<SourceCodeTraits>,
@@ -71,30 +77,37 @@ pub struct FinishedBuild {
 }
 
 impl FinishedBuild {
-    /// The program for one of the entries that the build was planned for.
+    /// Returns the program that a test runs, or the reason why it did not build. Panics if `entry`
+    /// was not in the build plan.
     pub fn program(&self, entry: &TestEntryPoint) -> Result<&Arc<RunnableProgram>, &BuildFailure> {
         self.programs[entry].as_ref()
     }
 
+    /// Returns what the program's source code suggests about its behaviour, such as the paths that
+    /// it uses. The source is scanned on the first call.
     pub fn habits(&self) -> &SourceCodeTraits {
         self.habits.get_or_init(|| SourceCodeTraits::of(&self.parts, self.has_unknown_tools))
     }
 
-    /// The shell line that builds and starts that program in the work's own folder.
+    /// Returns a shell command with which students can build and run a test's program in their own
+    /// folder.
     pub fn repro_command(&self, entry: &TestEntryPoint) -> Option<String> {
         self.repro_command.get(entry).cloned()
     }
 }
 
+/// Plans and runs sandboxed builds, for both the students' and the instructor's programs.
 pub struct ProgramBuilder<'a> {
     host: &'a SandboxHost,
     toolchains: &'a InstalledToolchains,
     limits: ResourceLimits,
     readable: Vec<PathBuf>,
-    /// What every build and run here has in common.
-    common: ContentHasher,
-    /// Whether each language's toolchain can build anything at all.
-    health: [OnceLock<Result<(), GraderFault>>; LANGUAGES.len()],
+    /// A hash of the settings that all builds share: gradekit's version, the sandbox, the limits
+    /// and the system's files. It is the start of each build's cache key.
+    shared_settings_hash: ContentHasher,
+    /// The cached result of checking that each language's compiler works, in the order of
+    /// `LANGUAGES`.
+    toolchain_checks: [OnceLock<Result<(), GraderFault>>; LANGUAGES.len()],
     headers: headers::PrecompiledHeaderCache,
 }
 
@@ -105,35 +118,38 @@ impl<'a> ProgramBuilder<'a> {
         limits: ResourceLimits,
         readable: &[PathBuf],
     ) -> Self {
-        let mut common = ContentHasher::default();
-        common
+        let mut shared_settings_hash = ContentHasher::default();
+        shared_settings_hash
             .value(&(env!("CARGO_PKG_VERSION"), host.protections(), host.shortcuts, limits))
             .stamp(&host.binary);
         let named =
             readable.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()).flatten();
-        for path in named.map(walkdir::DirEntry::into_path).chain(SYSTEM_STAMPS.map(PathBuf::from))
+        for path in
+            named.map(walkdir::DirEntry::into_path).chain(SYSTEM_PACKAGE_PATHS.map(PathBuf::from))
         {
-            common.stamp(&path);
+            shared_settings_hash.stamp(&path);
         }
         Self {
             host,
             toolchains,
             limits,
             readable: readable.to_vec(),
-            common,
-            health: Default::default(),
+            shared_settings_hash,
+            toolchain_checks: Default::default(),
             headers: Default::default(),
         }
     }
 
-    /// All that decides what a plan builds and how it runs.
+    /// Hashes everything that affects what a plan builds and how the program runs, for use as a
+    /// cache key.
     pub(crate) fn digest(&self, plan: &BuildPlan) -> Result<ContentHasher, GraderFault> {
-        let mut digest = self.common.clone();
-        plan.add_to(&mut digest)?;
+        let mut digest = self.shared_settings_hash.clone();
+        plan.hash_into(&mut digest)?;
         Ok(digest)
     }
 
-    /// The version and place of a language's toolchain, once it has been seen to work.
+    /// Checks that a language's toolchain works, and returns its version and path, such as
+    /// `12.2.0 at /usr/bin/cc`.
     pub fn examine(
         &self,
         language: &'static Language,
@@ -141,7 +157,7 @@ impl<'a> ProgramBuilder<'a> {
     ) -> Result<String, GraderFault> {
         let toolchains = language.tools.iter().map(|tool| self.toolchains.get(tool));
         let toolchain = toolchains.collect::<Result<Vec<_>, _>>()?[0];
-        self.try_toolchain(language, sandbox)?;
+        self.check_toolchain(language, sandbox)?;
         Ok(format!("{} at {}", toolchain.version(), toolchain.executable.display()))
     }
 
@@ -153,20 +169,23 @@ impl<'a> ProgramBuilder<'a> {
         BuildPlan::new(candidate, exercise, self.toolchains)
     }
 
-    /// Builds a copy of the plan's files.
+    /// Copies the plan's files to a temporary directory and builds them there.
     pub fn build(
         &self,
         plan: &BuildPlan,
         sandbox: &mut Sandbox,
     ) -> Result<FinishedBuild, GraderFault> {
         let build = self.build_unchecked(plan, sandbox)?;
-        // Before a student is blamed, make sure that the toolchain works.
+        // A broken compiler also makes builds fail, so check the toolchain before blaming the
+        // student.
         if build.programs.values().any(Result::is_err) {
             for language in &plan.source_languages {
-                let Some(place) = LANGUAGES.iter().position(|known| known == *language) else {
+                let Some(index) = LANGUAGES.iter().position(|known| known == *language) else {
                     continue;
                 };
-                self.health[place].get_or_init(|| self.try_toolchain(language, sandbox)).clone()?;
+                self.toolchain_checks[index]
+                    .get_or_init(|| self.check_toolchain(language, sandbox))
+                    .clone()?;
             }
         }
         Ok(build)
@@ -181,10 +200,11 @@ impl<'a> ProgramBuilder<'a> {
             return self.build_lab(plan, sandbox);
         };
         let build_dir = BuildDir::new(self, plan)?;
-        let main = match self.with_a_precompiled_header(&attempts[0], plan, &build_dir, sandbox)? {
-            Some(command) => Ok((&attempts[0], command)),
-            None => first_that_builds(attempts, &build_dir, &plan.executable_names, sandbox)?,
-        };
+        let main =
+            match self.build_with_precompiled_header(&attempts[0], plan, &build_dir, sandbox)? {
+                Some(command) => Ok((&attempts[0], command)),
+                None => first_that_builds(attempts, &build_dir, &plan.executable_names, sandbox)?,
+            };
         let mut repro_command = HashMap::new();
         let mut programs = ProgramsByEntryPoint::new();
         for (number, entry) in plan.entries.iter().enumerate() {
@@ -193,26 +213,23 @@ impl<'a> ProgramBuilder<'a> {
             }
             let mut program = match &main {
                 Ok((attempt, main)) => {
-                    let words = with_program(entry, main);
-                    let line = match attempt
-                        .repro_command
-                        .clone()
-                        .filter(|_| *entry == TestEntryPoint::Main)
-                    {
-                        Some(line) => line,
-                        None => repro_command::line(
+                    let words = test_command(entry, main);
+                    let line = match &attempt.repro_command {
+                        Some(line) if *entry == TestEntryPoint::Main => line.clone(),
+                        _ => repro_command::line(
                             &attempt.steps,
                             &words,
                             &build_dir,
-                            plan.has_own_commands,
+                            plan.has_custom_commands,
                         ),
                     };
                     repro_command.insert(entry.clone(), line);
                     build_dir.program(words)?
                 }
-                // A fault in one program costs nothing in a test that runs another.
+                // The main program did not build, but this test's command does not use it, so the
+                // test can still run.
                 Err(failure) if !entry.needs_the_program() => {
-                    build_dir.program(with_program(entry, &[]))?.map_err(|_| failure.clone())
+                    build_dir.program(test_command(entry, &[]))?.map_err(|_| failure.clone())
                 }
                 Err(failure) => Err(failure.clone()),
             };
@@ -223,12 +240,12 @@ impl<'a> ProgramBuilder<'a> {
             }
             programs.insert(entry.clone(), program);
         }
-        let failure = main.err().filter(|_| plan.has_own_build);
+        let failure = main.err().filter(|_| plan.has_custom_build);
         Ok(build_dir.into_build(programs, repro_command, failure))
     }
 
-    /// Builds the language's smallest program.
-    fn try_toolchain(
+    /// Checks that a language's compiler works, by building a minimal program.
+    fn check_toolchain(
         &self,
         language: &'static Language,
         sandbox: &mut Sandbox,
@@ -249,7 +266,8 @@ impl<'a> ProgramBuilder<'a> {
     }
 }
 
-/// The first attempt that builds with its command, or else the most telling failure.
+/// Tries each way to build the program in order, and returns the first that succeeds with the
+/// command that starts the program. If all fail, returns the most useful error.
 fn first_that_builds<'a>(
     attempts: &'a [BuildAttempt],
     build_dir: &BuildDir,
@@ -259,11 +277,12 @@ fn first_that_builds<'a>(
     let mut failure: Option<BuildFailure> = None;
     let mut machine_fault = None;
     for attempt in attempts {
-        if !(attempt.follows)(failure.as_ref().map(|failure| &*failure.0)) {
+        if !(attempt.should_try)(failure.as_ref().map(|failure| &*failure.0)) {
             continue;
         }
         for (name, text) in &attempt.generated_files {
-            // An earlier attempt ran the student's build, which may have left a link of this name.
+            // Remove the path first: the student's build script may have put a symlink there during
+            // an earlier attempt.
             let path = build_dir.out().join(name);
             let _ = std::fs::remove_file(&path);
             std::fs::File::create_new(path)?.write_all(text.as_bytes())?;
@@ -273,7 +292,8 @@ fn first_that_builds<'a>(
         let command = match (&attempt.run, &log) {
             (HowToStartProgram::Command(words), Ok(())) => Some(words.clone()),
             (HowToStartProgram::Named, _) => discover::named(build_dir, &before, names),
-            // Make also fails for a `clean` or a trial run, after it has made the program.
+            // Make can fail after it has built the program, for example in a `clean` step or a
+            // trial run. So look for an executable unless the compiler reported errors.
             (HowToStartProgram::Discover, _)
                 if log.as_ref().err().is_none_or(|log| !log::has_errors(log)) =>
             {
@@ -284,7 +304,8 @@ fn first_that_builds<'a>(
         };
         match (command, log) {
             (Some(command), _) => return Ok(Ok((attempt, command))),
-            // A later attempt leaves files out, so that it cannot link says little.
+            // Keep the earlier error. Later attempts compile fewer files, so their linker errors
+            // would mislead the student.
             (None, Err(log)) if failure.is_some() && log.contains("undefined reference") => {}
             (None, Err(log)) => {
                 machine_fault = attempt.machine_faults.iter().find(|(sign, _)| log.contains(sign));
@@ -300,7 +321,9 @@ fn first_that_builds<'a>(
     Ok(Err(failure.unwrap_or_else(|| BuildFailure(crate::sentences::builds::built_nothing()))))
 }
 
-fn with_program(entry: &TestEntryPoint, main: &[String]) -> Vec<String> {
+/// Returns the command that a test runs, with `{program}` replaced by the command that starts the
+/// main program.
+fn test_command(entry: &TestEntryPoint, main: &[String]) -> Vec<String> {
     match entry {
         TestEntryPoint::Command(words) => (words.iter())
             .flat_map(|word| if word == PROGRAM { main } else { std::slice::from_ref(word) })

@@ -1,10 +1,10 @@
-//! Decides, before anything runs, which files go into a build and which commands build them.
+//! Decides which files go into a build and which commands build them, before anything runs.
 
 use std::path::{Path, PathBuf};
 
 use super::InstalledToolchains;
 use super::aliases::{self, FileNameAlias};
-use super::assemble::{protect, provide, student_project};
+use super::assemble::{add_provided_files, restore_protected_files, student_project};
 use super::choose::{choose, languages_in};
 use super::environment::BuildEnvironment;
 use crate::course::{Exercise, TestEntryPoint};
@@ -14,42 +14,47 @@ use crate::languages::{BuildAttempt, File, FileKind, HowToStartProgram, Language
 use crate::resolve::{CandidateProgram, ProgramStart};
 use crate::sandbox::{GraderFault, TempFolder};
 
+/// The files, commands and environment for one build.
 #[derive(Debug)]
 pub struct BuildPlan {
-    /// What the work was taken for, such as "C" or "Make".
+    /// The name of the detected language or build tool, such as "C" or "Make".
     pub language: &'static str,
-    /// The instructor's files that the student changed. The course's copies are used.
+    /// The protected files that the student changed. The build uses the instructor's originals
+    /// instead.
     pub changed: Vec<PathBuf>,
-    /// What the program's executable may be called, the likeliest first.
+    /// The possible names of the built executable, with the most likely first.
     pub(super) executable_names: Vec<String>,
-    /// Where among its files the program is built and run.
+    /// The subfolder of the submission in which the program is built and run.
     pub(super) folder: PathBuf,
     pub(super) files: Vec<File>,
-    /// The paths in `files` that are the course's.
+    /// The paths in `files` that the course provides, rather than the student.
     pub(super) provided: Vec<PathBuf>,
-    /// The paths in `files` that the program is made of.
+    /// The paths in `files` that make up the program.
     pub(super) parts: Vec<PathBuf>,
     pub(super) aliases: Vec<FileNameAlias>,
-    /// The commands that run a suite, each with the files that its tests bring.
+    /// The commands that run a test suite, each with the files that the course supplies for that
+    /// test.
     pub(super) suites: Vec<(TestEntryPoint, Vec<PathBuf>)>,
     pub(super) method: BuildMethod,
     pub(super) entries: Vec<TestEntryPoint>,
-    pub(super) has_own_commands: bool,
-    /// The exercise has a `build` command.
-    pub(super) has_own_build: bool,
+    pub(super) has_custom_commands: bool,
+    /// Whether the exercise defines its own `build` command.
+    pub(super) has_custom_build: bool,
     pub(super) source_languages: Vec<&'static Language>,
     pub(super) environment: BuildEnvironment,
-    /// In a lab whose CMake files are all the instructor's, what CMake found out for that copy.
+    /// The saved results of CMake's compiler detection, as paths and file contents. They are set
+    /// only for a CMake assignment in which all CMake files are the instructor's.
     pub(super) probes: Option<Vec<(PathBuf, String)>>,
-    /// Holds the file that a diff was applied to.
+    /// Keeps alive the temporary folder with the patched or rewritten source files of an
+    /// instructor's program.
     pub(super) _patched: Option<TempFolder>,
 }
 
 #[derive(Debug)]
 pub enum BuildMethod {
-    /// The first of these that builds gives the program.
+    /// Alternative ways to build the program. They are tried in order until one succeeds.
     Attempts(Vec<BuildAttempt>),
-    /// A CMake lab, with a result for each of its programs.
+    /// Builds the instructor's CMake project, in which each target succeeds or fails separately.
     Lab,
 }
 
@@ -63,11 +68,11 @@ impl BuildPlan {
         let mut project = student_project(candidate, exercise);
         let mut changed = Vec::new();
         match &exercise.protected {
-            Some(protected) => changed = protect(&mut project, protected),
-            None => provide(&mut project, exercise)?,
+            Some(protected) => changed = restore_protected_files(&mut project, protected),
+            None => add_provided_files(&mut project, exercise)?,
         }
         let mut choice = choose(&project, exercise, &entries, toolchains)?;
-        choice.is_open_ended |= entries.iter().any(|entry| *entry != TestEntryPoint::Main);
+        choice.may_run_any_tool |= entries.iter().any(|entry| *entry != TestEntryPoint::Main);
         let mut source_languages = languages_in(project.files.iter());
         source_languages.retain(|language| choice.tools.contains(&language.tools[0]));
         let is_students_cmake = |file: &File| {
@@ -81,10 +86,12 @@ impl BuildPlan {
             parts.extend(candidate.own_files.iter().map(|file| file.path.clone()));
         }
         let mut executable_names = Vec::from_iter(project.sources().entry().map(File::stem));
-        // A second program of one build file must not be taken for the exercise's own.
-        let is_second = matches!(candidate.start, ProgramStart::Project { is_shared: true, .. })
-            && !candidate.entry.iter().flatten().any(|part| *part == *exercise.name);
-        if !is_second {
+        // When a build file is mainly for another program, an executable with the exercise's name
+        // may be that other program. Accept the name only if it is in the main file's path.
+        let is_secondary_program =
+            matches!(candidate.start, ProgramStart::Project { is_shared: true, .. })
+                && !candidate.entry.iter().flatten().any(|part| *part == *exercise.name);
+        if !is_secondary_program {
             executable_names.insert(0, exercise.name.clone());
         }
         let mut suites = Vec::new();
@@ -96,7 +103,7 @@ impl BuildPlan {
             probes: lab.map(|lab| lab.probes.clone()),
             language: choice.name,
             changed,
-            has_own_build: exercise.build.is_some(),
+            has_custom_build: exercise.build.is_some(),
             executable_names,
             folder: candidate.folder.clone(),
             aliases: aliases::needed(&project.files, exercise),
@@ -104,9 +111,9 @@ impl BuildPlan {
             parts,
             suites,
             files: project.files,
-            environment: toolchains.environment(&choice.tools, choice.is_open_ended)?,
+            environment: toolchains.environment(&choice.tools, choice.may_run_any_tool)?,
             method: choice.method,
-            has_own_commands: exercise.build.is_some()
+            has_custom_commands: exercise.build.is_some()
                 || exercise.run.is_some()
                 || entries.iter().any(|entry| *entry != TestEntryPoint::Main),
             entries,
@@ -115,7 +122,8 @@ impl BuildPlan {
         })
     }
 
-    /// The plan for an instructor's argument array, which may read the files that it names.
+    /// Returns the plan for running one of the instructor's commands. The command may read the
+    /// folders of the files that its arguments name.
     pub(super) fn of_command(
         words: &[String],
         exercise: Option<&Exercise>,
@@ -135,7 +143,7 @@ impl BuildPlan {
             environment.readable.push(folder.unwrap_or(file).to_owned());
             environment
                 .depends_on
-                .extend(folder.map(|folder| neighbours_used(file, folder)).unwrap_or_default());
+                .extend(folder.map(|folder| script_dependencies(file, folder)).unwrap_or_default());
         }
         let method = BuildMethod::Attempts(vec![BuildAttempt::new(
             Vec::new(),
@@ -144,17 +152,19 @@ impl BuildPlan {
         Self { entries: entries(exercise), ..Self::bare(method, environment) }
     }
 
-    /// The files that are the student's while this command runs, if it runs a suite.
+    /// Returns the files that the student supplied, as opposed to the course, if `entry` runs a
+    /// test suite. Returns `None` for other tests.
     pub(super) fn students_files_in_suite(&self, entry: &TestEntryPoint) -> Option<Vec<&Path>> {
         let suites: Vec<_> = self.suites.iter().filter(|(own, _)| own == entry).collect();
-        let is_courses = |path: &PathBuf| {
+        let is_provided = |path: &PathBuf| {
             self.provided.contains(path) || suites.iter().any(|(_, files)| files.contains(path))
         };
-        let own = self.files.iter().map(|file| &file.path).filter(|path| !is_courses(path));
+        let own = self.files.iter().map(|file| &file.path).filter(|path| !is_provided(path));
         (!suites.is_empty()).then(|| own.map(PathBuf::as_path).collect())
     }
 
-    pub(super) fn add_to(&self, digest: &mut ContentHasher) -> Result<(), GraderFault> {
+    /// Adds the plan's files, commands and tools to the hash that is used as a cache key.
+    pub(super) fn hash_into(&self, digest: &mut ContentHasher) -> Result<(), GraderFault> {
         digest.value(&(&self.executable_names, &self.folder, &self.aliases, &self.parts));
         for file in &self.files {
             let unreadable =
@@ -169,15 +179,14 @@ impl BuildPlan {
             for attempt in attempts {
                 digest.value(&attempt.generated_files);
                 commands.extend(&attempt.steps);
-                commands.extend(if let HowToStartProgram::Command(words) = &attempt.run {
-                    Some(words)
-                } else {
-                    None
-                });
+                if let HowToStartProgram::Command(words) = &attempt.run {
+                    commands.push(words);
+                }
             }
         }
         digest.value(&commands);
-        // A test's own command is in that test's key, so that it alone runs again if it changes.
+        // Only the build's commands are hashed here. A test's own command goes into that test's
+        // cache key, so that changing it reruns only that test.
         for name in
             commands.iter().filter_map(|words| words.first()).filter(|name| !name.contains('/'))
         {
@@ -185,16 +194,16 @@ impl BuildPlan {
                 self.environment.resolve(name, &mut Vec::new()).unwrap_or_default().as_ref(),
             );
         }
-        self.environment.add_to(digest);
+        self.environment.hash_into(digest);
         Ok(())
     }
 
-    /// A plan with no files.
+    /// Returns a build plan that has no input files.
     pub(super) fn bare(method: BuildMethod, environment: BuildEnvironment) -> Self {
         Self {
             language: "",
             changed: Vec::new(),
-            has_own_build: false,
+            has_custom_build: false,
             executable_names: Vec::new(),
             provided: Vec::new(),
             parts: Vec::new(),
@@ -204,7 +213,7 @@ impl BuildPlan {
             files: Vec::new(),
             method,
             entries: vec![TestEntryPoint::Main],
-            has_own_commands: true,
+            has_custom_commands: true,
             source_languages: Vec::new(),
             probes: None,
             _patched: None,
@@ -213,26 +222,28 @@ impl BuildPlan {
     }
 }
 
-/// The programs that a build has to give: one for each test, or else just the main one.
+/// Returns the programs that a build must produce: one for each test, or only the main program if
+/// there are no tests.
 fn entries(exercise: Option<&Exercise>) -> Vec<TestEntryPoint> {
     let entries: Vec<TestEntryPoint> =
         exercise.iter().flat_map(|it| &it.tests).map(|test| test.entry.clone()).collect();
     if entries.is_empty() { vec![TestEntryPoint::Main] } else { entries }
 }
 
-/// A script, and what it may use of its folder: its like, and whatever those mention by name.
-fn neighbours_used(script: &Path, folder: &Path) -> Vec<PathBuf> {
+/// Returns the files in a script's folder that the script may depend on: itself, the files with the
+/// same extension, and any file or folder that those mention by name.
+fn script_dependencies(script: &Path, folder: &Path) -> Vec<PathBuf> {
     let neighbours = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_alike = |path: &PathBuf| {
+    let is_same_type = |path: &PathBuf| {
         path == script || path.extension().is_some() && path.extension() == script.extension()
     };
-    let (alike, others): (Vec<_>, Vec<_>) = neighbours.partition(is_alike);
+    let (same_type, others): (Vec<_>, Vec<_>) = neighbours.partition(is_same_type);
     let read = |path: &PathBuf| ParsedSourceFile::read(&File::at(path, path.clone()));
-    let sources: Vec<ParsedSourceFile> = alike.iter().map(read).collect();
+    let sources: Vec<ParsedSourceFile> = same_type.iter().map(read).collect();
     let mentioned = others.iter().filter(|path| sources.iter().any(|it| it.mentions(path)));
     let inside = mentioned
         .flat_map(walkdir::WalkDir::new)
         .flatten()
         .filter(|entry| entry.file_type().is_file());
-    inside.map(walkdir::DirEntry::into_path).chain(alike).collect()
+    inside.map(walkdir::DirEntry::into_path).chain(same_type).collect()
 }

@@ -1,14 +1,16 @@
-//! The files of one build: a candidate's, with the course's laid over them.
+//! The input files of one build: the student's files, merged with the files that the course
+//! provides.
 
 use std::path::PathBuf;
 
 use crate::languages::{BuildSources, File};
 use crate::resolve::CandidateProgram;
 
+/// The files to copy into a build directory, from both the student and the course.
 pub struct BuildInputFiles<'a> {
     pub candidate: &'a CandidateProgram,
     pub files: Vec<File>,
-    /// The paths in `files` that are the course's.
+    /// The paths in `files` that the course provides, rather than the student.
     pub provided: Vec<PathBuf>,
 }
 

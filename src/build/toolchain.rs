@@ -1,4 +1,5 @@
-//! Finds the compilers and interpreters of this machine, once, behind any version manager's shim.
+//! Finds the installed compilers and interpreters, and caches the results. If the `PATH` has a shim
+//! from a version manager such as pyenv, finds the real executable behind it.
 
 use std::env;
 use std::ffi::OsString;
@@ -7,12 +8,16 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::environment::BuildEnvironment;
-use super::installed::{installation, parts_of, settings_of_other_languages, starting_with};
+use super::installed::{
+    folders_in_prefix, installation_paths, paths_with_prefixes, settings_of_other_languages,
+};
 use crate::digest::ContentHasher;
 use crate::languages::{BuildTool, ToolSetup};
 use crate::memo::StudentCache;
 use crate::sandbox::GraderFault;
 
+/// An installed compiler, interpreter or build tool, with the files and environment variables that
+/// it needs.
 #[derive(Debug, Clone)]
 pub struct Toolchain {
     pub tool: &'static BuildTool,
@@ -23,13 +28,14 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    /// The first number with a point in what the tool says of its version.
+    /// Returns the tool's version number, such as `3.11.2`, parsed from its `--version` output.
+    /// Returns `found` if the output has no version number.
     pub fn version(&self) -> String {
-        let said =
-            ask(&self.executable, &["--version"]).or_else(|| ask(&self.executable, &["version"]));
-        let said = said.unwrap_or_default();
+        let output = query_tool(&self.executable, &["--version"])
+            .or_else(|| query_tool(&self.executable, &["version"]));
+        let output = output.unwrap_or_default();
         let words =
-            said.first().and_then(|line| line.to_str()).unwrap_or_default().split_whitespace();
+            output.first().and_then(|line| line.to_str()).unwrap_or_default().split_whitespace();
         let mut numbers = words.map(|word| word.trim_start_matches(char::is_alphabetic));
         let is_version = |word: &&str| {
             word.contains('.')
@@ -40,7 +46,8 @@ impl Toolchain {
     }
 }
 
-/// The tools on this machine. Each is looked for the first time that it is needed.
+/// The compilers, interpreters and build tools that are installed. Each tool is located the first
+/// time that it is needed.
 #[derive(Debug)]
 pub struct InstalledToolchains {
     found: Vec<(&'static BuildTool, OnceLock<Result<Toolchain, GraderFault>>)>,
@@ -55,7 +62,8 @@ impl Default for InstalledToolchains {
 }
 
 impl InstalledToolchains {
-    /// These remember what a shim answered, since asking one can take longer than a whole check.
+    /// Creates a set of toolchains that caches tool locations on disk. Querying a version manager
+    /// such as pyenv can take longer than checking the student's program.
     pub fn remembering(memo: StudentCache) -> Self {
         Self { memo, ..Self::default() }
     }
@@ -66,15 +74,16 @@ impl InstalledToolchains {
         found.get_or_init(|| find(tool, &self.memo)).as_ref().map_err(GraderFault::clone)
     }
 
-    /// An environment with the `needed` tools and, if it is open-ended, any other that is installed.
+    /// Returns a build environment with the `needed` tools, and fails if one is missing. With
+    /// `may_run_any_tool`, the environment also has every other known tool that is installed.
     pub(super) fn environment(
         &self,
         needed: &[&BuildTool],
-        is_open_ended: bool,
+        may_run_any_tool: bool,
     ) -> Result<BuildEnvironment, GraderFault> {
-        let mut environment = BuildEnvironment { is_open_ended, ..BuildEnvironment::default() };
+        let mut environment = BuildEnvironment { may_run_any_tool, ..BuildEnvironment::default() };
         for tool in
-            BuildTool::all().into_iter().filter(|tool| is_open_ended || needed.contains(tool))
+            BuildTool::all().into_iter().filter(|tool| may_run_any_tool || needed.contains(tool))
         {
             match self.get(tool) {
                 Ok(found) => {
@@ -85,27 +94,29 @@ impl InstalledToolchains {
                 Err(_) => {}
             }
         }
-        if is_open_ended {
+        if may_run_any_tool {
             environment.readable.extend_from_slice(settings_of_other_languages());
         }
         Ok(environment)
     }
 }
 
-/// Looks in the instructor's `PATH`, but not in a relative part of it, which may be a student's.
+/// Finds a program on the `PATH`. Relative entries such as `.` are skipped, because they may lead
+/// to a student's files.
 pub fn on_path(name: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let absolute: OsString =
         env::join_paths(env::split_paths(&path).filter(|it| it.is_absolute())).ok()?;
-    // A compiler cache would carry one student's build into another's.
+    // Skip ccache, because a shared compiler cache could leak one student's build into another's.
     let is_cache = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real.ends_with("ccache"));
     which::which_in_all(name, Some(absolute), "/").ok()?.find(|path| !is_cache(path))
 }
 
-/// The lines that a tool prints about itself. It is asked in `/`, since a version manager obeys
-/// files in the working folder, and that may be a student's.
-fn ask(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
-    let answer = Command::new(executable)
+/// Runs a tool and returns the lines of its stdout, or `None` if it fails or prints nothing. The
+/// tool runs in `/`, because version managers obey configuration files in the working directory,
+/// which may be a student's.
+fn query_tool(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
+    let output = Command::new(executable)
         .args(args)
         .current_dir("/")
         .env_remove("PYTHONPATH")
@@ -113,8 +124,8 @@ fn ask(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
         .output()
         .ok()?;
     let lines: Vec<PathBuf> =
-        String::from_utf8_lossy(&answer.stdout).lines().map(PathBuf::from).collect();
-    (answer.status.success() && !lines.is_empty()).then_some(lines)
+        String::from_utf8_lossy(&output.stdout).lines().map(PathBuf::from).collect();
+    (output.status.success() && !lines.is_empty()).then_some(lines)
 }
 
 fn find(tool: &'static BuildTool, memo: &StudentCache) -> Result<Toolchain, GraderFault> {
@@ -124,9 +135,9 @@ fn find(tool: &'static BuildTool, memo: &StudentCache) -> Result<Toolchain, Grad
         .ok_or_else(|| BuildTool::missing(tool.names[0]))
 }
 
-/// [`ask`], unless the answer is known and neither a version manager's settings nor any path in the
-/// answer has changed since.
-fn ask_once(
+/// Runs a tool like [`query_tool`], and caches the output on disk. The cache is invalidated when a
+/// version manager's settings change, or when any path in the output changes.
+fn query_tool_cached(
     executable: &Path,
     args: &[&str],
     memo: &StudentCache,
@@ -151,22 +162,23 @@ fn ask_once(
     for file in SETTINGS {
         key.stamp(&env::home_dir().unwrap_or_default().join(file));
     }
-    let stamped = |lines: &[PathBuf]| {
+    let hash_timestamps = |lines: &[PathBuf]| {
         lines.iter().fold(&mut ContentHasher::default(), |digest, line| digest.stamp(line)).finish()
     };
     let known = memo
         .get(name, &key.finish())
-        .filter(|(lines, stamps): &(Vec<PathBuf>, String)| stamped(lines) == *stamps);
+        .filter(|(lines, stamps): &(Vec<PathBuf>, String)| hash_timestamps(lines) == *stamps);
     known.map(|(lines, _)| lines).or_else(|| {
-        ask(executable, args)
-            .inspect(|lines| memo.put(name, &key.finish(), &(lines, stamped(lines))))
+        query_tool(executable, args)
+            .inspect(|lines| memo.put(name, &key.finish(), &(lines, hash_timestamps(lines))))
     })
 }
 
-/// Returns `None` if the file that was found on the `PATH` is not a working tool.
+/// Works out the real executable, files and environment variables of a tool that was found on the
+/// `PATH`. Returns `None` if the tool does not work.
 fn inspect(tool: &'static BuildTool, found: PathBuf, memo: &StudentCache) -> Option<Toolchain> {
     let mut setup = ToolSetup {
-        ask: &|executable, args| ask_once(executable, args, memo, tool.names[0]),
+        ask: &|executable, args| query_tool_cached(executable, args, memo, tool.names[0]),
         on_path,
         readable: Vec::new(),
         prefixes: Vec::new(),
@@ -174,9 +186,9 @@ fn inspect(tool: &'static BuildTool, found: PathBuf, memo: &StudentCache) -> Opt
     };
     let executable = (tool.locate)(found, &mut setup)?;
     let ToolSetup { mut readable, prefixes, variables, .. } = setup;
-    readable.extend(prefixes.iter().flat_map(|prefix| parts_of(prefix)));
-    readable.extend(installation(&executable));
-    readable.extend(starting_with(tool.system_files));
+    readable.extend(prefixes.iter().flat_map(|prefix| folders_in_prefix(prefix)));
+    readable.extend(installation_paths(&executable));
+    readable.extend(paths_with_prefixes(tool.system_files));
     let mut digest = ContentHasher::default();
     for path in readable.iter().chain([&executable]) {
         digest.stamp(path);

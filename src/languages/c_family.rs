@@ -1,4 +1,4 @@
-//! C and C++ without a build file: which of the sources make up the program.
+//! Builds C and C++ programs that have no build file, and chooses which source files to compile.
 
 use std::path::Path;
 
@@ -55,7 +55,7 @@ impl BuildTool {
 }
 
 impl SyntaxRules {
-    /// The rules for C and C++, and for their headers.
+    /// The rules for scanning C and C++ source files and headers.
     pub const C: &'static Self = &Self {
         name: "c",
         imports: |source| {
@@ -63,7 +63,7 @@ impl SyntaxRules {
         },
         definitions: |source| {
             let outermost = source.block_heads().into_iter().filter(|head| head.depth == 0);
-            outermost.filter_map(|head| function(head.text)).collect()
+            outermost.filter_map(|head| parse_function(head.text)).collect()
         },
         input_signs: &["scanf", "getchar", "gets(", "cin"],
         test_frameworks: &["gtest/", "catch2/"],
@@ -82,15 +82,18 @@ __attribute__((constructor)) static void gradekit_exits(void) { _Exit(0); }
 #endif
 ";
 
-/// The last two flags make arithmetic the same on x86 and Arm.
+/// The compiler flags for C and C++. `-fsigned-char` and `-ffp-contract=off` make arithmetic give
+/// the same results on x86 and Arm.
 const FLAGS: &str = "-O2 -w -pipe -pthread -fsigned-char -ffp-contract=off";
 
 fn c(sources: &BuildSources) -> BuildRecipe {
-    // Newer compilers refuse what these let through, and a grade must not hang on the version.
+    // Newer C compilers turn these warnings into errors. Allow them, so that a grade does not
+    // depend on the compiler's version.
     let lenient = "-Wno-error=implicit-function-declaration -Wno-error=implicit-int \
                    -Wno-error=int-conversion -Wno-error=incompatible-pointer-types";
     let mut all = attempts(sources, &["c"], &format!("cc -std=gnu17 {lenient}"), |_| "c")?;
-    // `g++ main.c` compiles C++ too. Only its headers have no ending.
+    // A `.c` file may contain C++, since `g++ main.c` accepts that. If the file includes a C++
+    // header, such as `<vector>`, also try to compile it as C++.
     let entry = ParsedSourceFile::read(sources.entry()?);
     if entry.system_includes().iter().any(|name| !name.contains('.') || name.contains("c++")) {
         all.extend(cpp(sources)?.into_iter().take(1));
@@ -98,12 +101,13 @@ fn c(sources: &BuildSources) -> BuildRecipe {
     Ok(all)
 }
 
-/// C among C++ is compiled as C++, as `c++ *.c *.cpp` would; and as C if that does not link.
+/// Returns the ways to build a C++ program. Any `.c` files are first compiled as C++, as
+/// `c++ *.c *.cpp` would do, and then as C if that fails.
 fn cpp(sources: &BuildSources) -> BuildRecipe {
     let mut all = attempts(sources, &["cpp", "c"], "c++ -std=gnu++20", |_| "c++")?;
     if sources.files.iter().any(|file| file.is_inside() && is_c(file)) {
-        let own_kind = |file: &File| if is_c(file) { "c" } else { "c++" };
-        all.extend(attempts(sources, &["cpp", "c"], "c++", own_kind)?);
+        let language_of = |file: &File| if is_c(file) { "c" } else { "c++" };
+        all.extend(attempts(sources, &["cpp", "c"], "c++", language_of)?);
     }
     Ok(all)
 }
@@ -112,8 +116,9 @@ fn is_c(file: &File) -> bool {
     file.language().is_some_and(|language| language.key == "c")
 }
 
-/// First the entry with every source that is no program of its own. If that fails, only those that
-/// it needs, since the others may be drafts or belong to another exercise.
+/// Returns up to two ways to compile a program. The first uses the main file and every source file
+/// that has no `main`. The second uses only the files that the main file needs, since the others
+/// may be unfinished or belong to another exercise.
 fn attempts(
     sources: &BuildSources,
     languages: &[&str],
@@ -126,7 +131,7 @@ fn attempts(
     if !(needed.is_empty() && beside.is_empty()) {
         let includers: Vec<ParsedSourceFile> =
             needed.iter().chain([&entry]).map(|it| ParsedSourceFile::read(it)).collect();
-        let is_compiled_apart = |file: &&File| {
+        let is_separate_unit = |file: &&File| {
             let is_included = |it: &ParsedSourceFile| {
                 it.references().iter().any(|to| to.names(&file.path) && it.includes(&to.path))
             };
@@ -134,9 +139,9 @@ fn attempts(
                 && !includers.iter().any(is_included)
                 && !ParsedSourceFile::read(file).can_start()
         };
-        needed.retain(is_compiled_apart);
+        needed.retain(is_separate_unit);
         beside
-            .retain(|file| needed.iter().all(|it| it.path != file.path) && is_compiled_apart(file));
+            .retain(|file| needed.iter().all(|it| it.path != file.path) && is_separate_unit(file));
     }
     let mut selections = vec![[needed.clone(), beside].concat(), needed];
     selections.dedup_by(|a, b| a.iter().map(|file| &file.path).eq(b.iter().map(|file| &file.path)));
@@ -150,7 +155,7 @@ fn attempts(
     folders.dedup();
     let search = folders.iter().map(|folder| format!("-idirafter./{}", folder.display()));
     let attempts = selections.into_iter().map(|others| {
-        let compiles = (others.is_empty() && compile_as(entry) == "c++")
+        let single_cpp_compilation = (others.is_empty() && compile_as(entry) == "c++")
             .then(|| (words(&format!("{compiler} {FLAGS}"), []), entry.origin.clone()));
         let arguments = [entry]
             .into_iter()
@@ -161,7 +166,7 @@ fn attempts(
             search.clone().chain(arguments).chain(["-lm".into()]),
         );
         BuildAttempt {
-            compiles,
+            single_cpp_compilation,
             ..BuildAttempt::new(vec![compile], HowToStartProgram::Command(vec![EXECUTABLE.into()]))
         }
     });
@@ -178,8 +183,9 @@ fn may_lose_input(code: &str) -> bool {
         || has_any(&["fpurge", "fdopen", "fork(", "freopen", ".sync()", "in_avail"])
 }
 
-/// The function whose body follows `head`, unless it is private to its file.
-fn function(head: &str) -> Option<CodeDefinition> {
+/// Parses a C or C++ function definition from the text before its `{`. Returns `None` if the text
+/// is not a function, or the function is `static`, `inline` or a template.
+fn parse_function(head: &str) -> Option<CodeDefinition> {
     let lines = head.lines().filter(|line| !line.trim_start().starts_with('#'));
     let head = lines.collect::<Vec<_>>().join(" ");
     let (before, parameters) = head.split_once('(')?;
@@ -192,7 +198,8 @@ fn function(head: &str) -> Option<CodeDefinition> {
     }
     let full_name = *words.last()?;
     let name = full_name.rsplit("::").nth(1).unwrap_or(full_name);
-    // Versions of a function may name their parameters differently, so only the types count.
+    // Two versions of a function may name their parameters differently, so the signature has only
+    // the parameter types.
     let types = parameters.split(')').next()?.split(',').map(|parameter| {
         let parameter = parameter.trim().trim_end_matches("[]");
         let without_name = parameter.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');

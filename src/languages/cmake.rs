@@ -1,4 +1,4 @@
-//! Projects with a `CMakeLists.txt`.
+//! Builds projects that have a `CMakeLists.txt`.
 
 use std::path::PathBuf;
 
@@ -27,19 +27,20 @@ impl BuildTool {
     };
 }
 
-pub const CONFIGURE: &str = "cmake -S . -B {out}";
-pub const MAKE_IN_OUT: &str = "make -k --no-print-directory -C {out}";
+pub const CMAKE_CONFIGURE_COMMAND: &str = "cmake -S . -B {out}";
+pub const CMAKE_BUILD_COMMAND: &str = "make -k --no-print-directory -C {out}";
 
 fn cmake(_: &BuildSources) -> BuildRecipe {
     Ok(vec![BuildAttempt::new(
-        vec![words(CONFIGURE, []), words(MAKE_IN_OUT, [])],
+        vec![words(CMAKE_CONFIGURE_COMMAND, []), words(CMAKE_BUILD_COMMAND, [])],
         HowToStartProgram::Discover,
     )])
 }
 
 fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
     setup.set("CMAKE_GENERATOR", "Unix Makefiles");
-    // pip installs a script, which starts the real CMake from among Python's packages.
+    // When CMake is installed with pip, `cmake` is a wrapper script. Ask Python where the real
+    // executable is.
     let is_script = File::at(&found, "cmake".into()).kind == FileKind::Script;
     let script = ["-c", "import cmake; print(cmake.CMAKE_BIN_DIR + '/cmake')"];
     let real = || (setup.ask)(&(setup.on_path)("python3")?, &script)?.pop();

@@ -1,4 +1,4 @@
-//! One file of a submission or a course, and what kind of file it is.
+//! Represents a file of a submission or a course, and classifies it by its name and first bytes.
 
 use std::fs;
 use std::io::Read;
@@ -7,16 +7,20 @@ use std::path::{Path, PathBuf};
 use super::{LANGUAGES, Language};
 use crate::text::normalize_name;
 
-const HEADERS: &str = "h hh hpp hxx tpp ipp inl";
-const PRODUCTS: &str = "o obj class pyc gch pch d rlib rmeta pdb";
-const ARCHIVES: &str = "zip tar gz tgz bz2 xz 7z rar";
-/// Languages that gradekit cannot build. One that gets a file in this folder need not be removed here.
-const FOREIGN: &str = "go hs rb php pl ml scala kt cs lisp ts swift zig nim jl lua r m f90 pas adb \
-                       erl ex exs clj rkt scm dart vb fs asm s cob ipynb jar exe";
-const DOCUMENTS: &str = "txt md rst tex html css svg csv tsv xls xlsx ods json xml yml yaml toml lock \
-                         ini cfg log in out ans a dat bak";
-const REPORTS: &str = "pdf doc docx odt rtf png jpg jpeg gif";
+const HEADER_EXTENSIONS: &str = "h hh hpp hxx tpp ipp inl";
+const BUILD_OUTPUT_EXTENSIONS: &str = "o obj class pyc gch pch d rlib rmeta pdb";
+const ARCHIVE_EXTENSIONS: &str = "zip tar gz tgz bz2 xz 7z rar";
+/// The extensions of programs that gradekit cannot build. Supported languages are checked first, so
+/// an extension may stay in this list when its language is added.
+const UNSUPPORTED_EXTENSIONS: &str = "\
+    go hs rb php pl ml scala kt cs lisp ts swift zig nim jl lua r m f90 pas adb erl ex exs clj \
+    rkt scm dart vb fs asm s cob ipynb jar exe";
+const DOCUMENT_EXTENSIONS: &str = "\
+    txt md rst tex html css svg csv tsv xls xlsx ods json xml yml yaml toml lock ini cfg log in \
+    out ans a dat bak";
+const REPORT_EXTENSIONS: &str = "pdf doc docx odt rtf png jpg jpeg gif";
 
+/// The type of a file, such as source code, an archive or a document.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FileKind {
     Source(&'static Language),
@@ -25,24 +29,24 @@ pub enum FileKind {
     /// A shell script, or a file that starts with `#!`.
     Script,
     Executable,
-    /// What a compiler left behind.
+    /// An intermediate file from a compiler, such as a `.o` or `.class` file.
     Product,
     Archive,
     /// A program in a language that gradekit does not build.
     Foreign,
-    /// It may be a program, for all that its name and first bytes tell.
+    /// A file that its name and first bytes do not identify. It may be a program.
     Unknown,
-    /// Text or data.
+    /// A text or data file, such as a README or a CSV file.
     Document,
     /// A written report or a picture.
     Report,
-    /// An entry of a class folder.
+    /// A directory, such as one student's folder among a class's submissions.
     Folder,
     EmptyFolder,
 }
 
 impl FileKind {
-    /// Whether a file of this kind could be what the student meant to have graded.
+    /// Returns whether a file of this kind could be the program that the student wants graded.
     pub fn is_program(self) -> bool {
         !matches!(
             self,
@@ -53,10 +57,11 @@ impl FileKind {
     fn of(path: &Path, origin: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        // By an old convention main.C is C++, but MAIN.C is only from an old system.
+        // By Unix convention, `main.C` is C++. An all-capitals `MAIN.C` is treated as C, since old
+        // systems wrote every name in capitals.
         let is_cpp = name.ends_with(".C") && name.contains(char::is_lowercase);
         let extension = if is_cpp { "cpp".into() } else { extension };
-        let among = |list: &str| list.split_whitespace().any(|known| known == extension);
+        let has_extension_in = |list: &str| list.split_whitespace().any(|known| known == extension);
         if let Some(language) = LANGUAGES.iter().find(|it| it.build_files.contains(&&*name)) {
             return Self::BuildFile(language);
         }
@@ -67,13 +72,13 @@ impl FileKind {
             return Self::Unknown;
         }
         let named = [
-            (HEADERS, Self::Header),
-            (PRODUCTS, Self::Product),
-            (ARCHIVES, Self::Archive),
-            (DOCUMENTS, Self::Document),
-            (REPORTS, Self::Report),
+            (HEADER_EXTENSIONS, Self::Header),
+            (BUILD_OUTPUT_EXTENSIONS, Self::Product),
+            (ARCHIVE_EXTENSIONS, Self::Archive),
+            (DOCUMENT_EXTENSIONS, Self::Document),
+            (REPORT_EXTENSIONS, Self::Report),
         ];
-        match named.iter().find(|(list, _)| among(list)) {
+        match named.iter().find(|(list, _)| has_extension_in(list)) {
             Some((_, kind)) if name != "a.out" => return *kind,
             _ if name.starts_with('.') || name.ends_with('~') || extension == "so" => {
                 return Self::Document;
@@ -84,18 +89,19 @@ impl FileKind {
         let _ = fs::File::open(origin).and_then(|file| file.take(4).read_to_end(&mut start));
         match start[..] {
             [0x7f, b'E', b'L', b'F'] | [0xcf, 0xfa, 0xed, 0xfe] => Self::Executable,
-            _ if among(FOREIGN) => Self::Foreign,
+            _ if has_extension_in(UNSUPPORTED_EXTENSIONS) => Self::Foreign,
             [b'#', b'!', ..] => Self::Script,
             _ if extension == "sh" => Self::Script,
-            // README, LICENSE, or a case such as 01b.
+            // A name without an extension that does not start in lower case is usually a document,
+            // such as `README`, `LICENSE` or the test input `01b`.
             _ if extension.is_empty() && !name.starts_with(char::is_lowercase) => Self::Document,
             _ => Self::Unknown,
         }
     }
 }
 
-/// How likely a file is to be a student's work, the likeliest first.
-/// For example, `ana.c` is graded before the executable `ana`, and before `ana.pdf`.
+/// Ranks a file by how likely it is to be the work to grade, with the most likely first. For
+/// example, `ana.c` is preferred to the executable `ana` and to `ana.pdf`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SubmissionFileRank {
     Source,
@@ -107,11 +113,12 @@ pub enum SubmissionFileRank {
     NotWork,
 }
 
+/// A file of a submission or a course, with its type and its location on disk.
 #[derive(Debug, Clone)]
 pub struct File {
-    /// Where it stands in the submission.
+    /// The file's relative path in the submission.
     pub path: PathBuf,
-    /// Where to read it.
+    /// The path on disk from which the file's contents are read.
     pub origin: PathBuf,
     pub kind: FileKind,
 }
@@ -127,22 +134,22 @@ impl File {
         Self { path, origin: origin.to_owned(), kind }
     }
 
-    /// A file of which only the name is known.
+    /// Creates a `File` from its path alone, without reading any contents.
     pub fn named(path: PathBuf) -> Self {
         Self { kind: FileKind::of(&path, "".as_ref()), path, origin: PathBuf::new() }
     }
 
-    /// Its language, if it is a source.
+    /// Returns the file's programming language, or `None` if it is not a source file.
     pub fn language(&self) -> Option<&'static Language> {
         if let FileKind::Source(language) = self.kind { Some(language) } else { None }
     }
 
-    /// Whether it is a source or a header.
+    /// Returns whether the file is a source file or a header.
     pub fn is_code(&self) -> bool {
         matches!(self.kind, FileKind::Source(_) | FileKind::Header)
     }
 
-    /// In lower case.
+    /// Returns the file's extension in lower case.
     pub fn extension(&self) -> Option<String> {
         self.path.extension().map(|extension| normalize_name(&extension.to_string_lossy()))
     }
@@ -155,12 +162,14 @@ impl File {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Whether it is in the folder of the work, rather than elsewhere in the submission.
+    /// Returns whether the file is inside the program's folder, rather than elsewhere in the
+    /// submission.
     pub fn is_inside(&self) -> bool {
         !self.path.starts_with("..")
     }
 
-    /// Whether its name suggests that it tests or feeds the program.
+    /// Returns whether the file's path suggests a test, an input generator or a setup script,
+    /// rather than the program itself.
     pub fn is_helper(&self) -> bool {
         self.is_a_test()
             || self.has_word(|word| ["gen", "generator", "setup"].contains(&&*normalize_name(word)))
@@ -177,16 +186,17 @@ impl File {
         })
     }
 
-    fn has_word(&self, is_it: impl Fn(&str) -> bool) -> bool {
+    fn has_word(&self, matches: impl Fn(&str) -> bool) -> bool {
         let path = self.path.with_extension("");
-        path.to_string_lossy().split(|letter: char| !letter.is_alphabetic()).any(is_it)
+        path.to_string_lossy().split(|letter: char| !letter.is_alphabetic()).any(matches)
     }
 
     pub fn is_source_saved_as_text(&self) -> bool {
         is_source_saved_as_text(&self.path)
     }
 
-    /// The id of the student whose entry in a class folder this is.
+    /// Returns the student id that a submission's file or folder name gives. For example,
+    /// `ana.tar.gz` gives `ana`.
     pub fn student(&self) -> String {
         match self.kind {
             FileKind::Folder => self.name().trim_end_matches(".git").to_owned(),
@@ -211,18 +221,21 @@ impl File {
         }
     }
 
-    /// Whether a build may read it: it is a source, a header or a file such as a Makefile.
+    /// Returns whether a build may read this file, because it is a source file, a header or a build
+    /// file such as a Makefile.
     pub fn is_build_input(&self) -> bool {
         self.rank() == SubmissionFileRank::Source || self.kind == FileKind::Header
     }
 
-    /// Whether an entry of a class folder could be a student's work. A document could not.
+    /// Returns whether this file or folder could be a student's submission. A document such as a
+    /// PDF could not.
     pub fn may_be_work(&self) -> bool {
         self.kind == FileKind::Folder || self.kind.is_program()
     }
 }
 
-/// Such as the `main.py.txt` that Notepad saves.
+/// Returns whether a path is a source file with an extra `.txt` extension, such as the
+/// `main.py.txt` that Notepad saves.
 fn is_source_saved_as_text(path: &Path) -> bool {
     let inner = path.file_stem().map(Path::new).and_then(Path::extension).unwrap_or_default();
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))

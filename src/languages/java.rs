@@ -1,4 +1,4 @@
-//! Java without a build file.
+//! Builds and runs Java programs that have no build file.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -47,12 +47,14 @@ impl SyntaxRules {
     };
 }
 
-/// Joining strings inline spares each run the making of that code as it starts.
+/// The `javac` command. `-XDstringConcat=inline` makes programs start faster, because the JVM then
+/// need not generate string concatenation code at run time.
 const COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -nowarn -proc:none \
                        -d {out} -encoding UTF-8 -sourcepath";
 
-/// First every source. If that fails, only those that the entry needs, since the others may be
-/// tests, drafts or another exercise.
+/// Returns the ways to compile a Java program. The first uses every source file. The later ones use
+/// only what the main file needs, since the other files may be tests, unfinished code or another
+/// exercise.
 fn java(sources: &BuildSources) -> BuildRecipe {
     let entry = sources.entry()?;
     let source = ParsedSourceFile::read(entry);
@@ -103,7 +105,8 @@ fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
 }
 
 fn may_lose_input(code: &str) -> bool {
-    // A reader in a static field, or at the top level of `main`, is made only once.
+    // A stdin reader in a static field, or at the top level of `main`, is created only once, so it
+    // cannot lose buffered input.
     let is_made_once = pattern!(r"(?:static[^;{}]*|void[ ]+main[^{]*\{[^{}]*)System\.in");
     match code.matches("System.in").count() {
         0 => false,
@@ -114,31 +117,33 @@ fn may_lose_input(code: &str) -> bool {
 
 #[derive(Debug, Clone)]
 pub struct JavaClass {
-    /// As `java` wants it, such as `Outer$Inner`, but without the package.
+    /// The class name as the `java` command expects it, such as `Outer$Inner`, but without the
+    /// package.
     pub name: String,
     pub is_public: bool,
     pub has_main: bool,
 }
 
 impl ParsedSourceFile {
-    /// Its classes, in the order in which they are written.
+    /// Returns the classes of a Java source file, in source order.
     pub fn java_classes(&self) -> Vec<JavaClass> {
         let declaration =
             pattern!(r"(?:^|[ \t\n])(?:class|interface|enum|record)[ \t\n]+([^ \t\n<(]+)");
         let main = pattern!(r"void[ \t\n]+main[ \t\n]*\(");
         let mut classes: Vec<JavaClass> = Vec::new();
-        // The depth of each class that is still open, with its place in `classes`.
-        let mut around: Vec<(usize, usize)> = Vec::new();
+        // This stack has the classes that enclose the current block, each as its nesting depth and
+        // its index in `classes`.
+        let mut enclosing: Vec<(usize, usize)> = Vec::new();
         for head in self.block_heads() {
-            around.retain(|(depth, _)| *depth < head.depth);
-            let outer = around.last().map(|(_, place)| *place);
+            enclosing.retain(|(depth, _)| *depth < head.depth);
+            let outer = enclosing.last().map(|(_, index)| *index);
             if let Some(found) = declaration.captures(head.text) {
                 let name = match outer {
                     Some(outer) => format!("{}${}", classes[outer].name, &found[1]),
                     None => found[1].to_owned(),
                 };
                 let is_public = head.text.split_whitespace().any(|word| word == "public");
-                around.push((head.depth, classes.len()));
+                enclosing.push((head.depth, classes.len()));
                 classes.push(JavaClass { name, is_public, has_main: false });
             } else if let Some(outer) = outer.filter(|_| main.is_match(head.text)) {
                 classes[outer].has_main = true;
@@ -152,7 +157,7 @@ impl ParsedSourceFile {
         Some(name.split_whitespace().collect())
     }
 
-    /// The class after which javac wants the file to be named.
+    /// Returns the name of the public top-level class. `javac` requires the file to have that name.
     pub fn public_class(&self) -> Option<String> {
         let mut classes = self.java_classes().into_iter();
         classes.find(|class| class.is_public && !class.name.contains('$')).map(|class| class.name)

@@ -1,4 +1,4 @@
-//! JavaScript, run by Node.
+//! Runs JavaScript programs with Node.js.
 
 use std::path::PathBuf;
 

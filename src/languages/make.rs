@@ -1,4 +1,4 @@
-//! Projects with a Makefile.
+//! Builds projects that have a Makefile.
 
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
 use super::sources::BuildSources;

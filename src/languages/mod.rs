@@ -23,7 +23,7 @@ mod versions;
 
 use std::path::Path;
 
-pub use self::cmake::{CONFIGURE, MAKE_IN_OUT};
+pub use self::cmake::{CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND};
 pub use self::file::{File, FileKind, SubmissionFileRank};
 pub use self::graph::{FileGraph, root_of};
 use self::recipe::BuildRecipe;
@@ -34,7 +34,8 @@ pub use self::sources::{BuildSources, argument};
 pub use self::tool::{BuildTool, ToolSetup};
 pub use self::versions::{FileVersionHint, age_of, words_of};
 
-/// Where a folder has the files of several build tools, the first here wins.
+/// All supported languages and build tools. If a folder has build files for several tools, the tool
+/// that is listed first is used.
 pub static LANGUAGES: &[Language] = &[
     python::PYTHON,
     c_family::C,
@@ -50,29 +51,33 @@ pub static LANGUAGES: &[Language] = &[
     csharp::CSHARP,
 ];
 
+/// Describes how to recognize, build and run one programming language, or one build tool such as
+/// Make.
 #[derive(Debug)]
 pub struct Language {
-    /// Its name in `TESTS.json` and on the command line.
+    /// The language's identifier in `TESTS.json` and on the command line, such as `cpp`.
     pub key: &'static str,
     pub name: &'static str,
     pub extensions: &'static [&'static str],
-    /// Files that make a folder a project of this build tool.
+    /// The file names that mark a folder as a project of this build tool, such as `Makefile`.
     pub build_files: &'static [&'static str],
-    /// The keys of the build tools whose projects may hold its sources.
+    /// The keys of the build tools that can build this language, such as `make` for C.
     pub built_by: &'static [&'static str],
-    /// Any source can be started, whether or not it has a `main`.
+    /// Whether the language is interpreted, so that any source file can be run even without a
+    /// `main`.
     pub is_interpreted: bool,
     pub syntax: &'static SyntaxRules,
     pub tools: &'static [&'static BuildTool],
     /// Whether this build tool runs commands that the student wrote, and so may need any tool.
     pub may_run_any_tool: bool,
-    /// Tells whether a folder in a submission holds only what this language's tools generated.
+    /// Returns whether a folder in a submission has only generated files, as Cargo's `target` does.
     pub is_build_output: fn(&Path) -> bool,
-    /// Pieces of text that mark a line of the compiler's output as an error, besides `error:`.
+    /// The substrings that mark a line of the compiler's output as an error, in addition to
+    /// `error:`.
     pub error_signs: &'static [&'static str],
-    /// What a program in this language prints when it runs out of memory.
+    /// The messages that a program in this language prints when it runs out of memory.
     pub out_of_memory_signs: &'static [&'static str],
-    /// Compiling it shows whether the machine's compiler works at all.
+    /// A minimal valid program, which is compiled to check that the installed compiler works.
     pub smallest_program: &'static str,
     pub recipe: fn(&BuildSources) -> BuildRecipe,
 }
@@ -84,13 +89,14 @@ impl PartialEq for Language {
 }
 
 impl Language {
-    /// Whether sources of the two languages can be in one program.
+    /// Returns whether source files of the two languages can be linked into one program, as C and
+    /// C++ can.
     pub fn links_with(&self, other: &Self) -> bool {
         self == other || [self.key, other.key].iter().all(|key| ["c", "cpp"].contains(key))
     }
 }
 
-/// The values that a language gets for the fields that it leaves out.
+/// The default values for the fields that a language's definition omits.
 const BASE: Language = Language {
     key: "",
     name: "",

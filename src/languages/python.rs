@@ -1,4 +1,5 @@
-//! Python: a check of the entry's syntax, and a command under which its imports are found.
+//! Runs Python programs. The build step only checks the main file's syntax, and the run command
+//! sets `PYTHONPATH` so that imports resolve.
 
 use std::path::{Path, PathBuf};
 
@@ -55,7 +56,8 @@ impl SyntaxRules {
     };
 }
 
-/// Python's standard library, and the packages that courses most often install.
+/// The module names of Python's standard library, and of the packages that courses most often
+/// install.
 const PYTHON_LIBRARIES: &str = include_str!("source/python-libraries.txt");
 
 const CHECK_SYNTAX: &str = "import sys
@@ -79,8 +81,9 @@ fn python(sources: &BuildSources) -> BuildRecipe {
     )])
 }
 
-/// An editor finds imports from the top of the project, where `python3 FILE` looks only beside the
-/// file. So each folder that an import starts from is put on Python's path.
+/// Returns the command that runs a Python program. IDEs resolve imports from the project's root,
+/// but `python3 FILE` searches only the file's own folder. So the command adds the folders that the
+/// imports need to `PYTHONPATH`.
 fn command(sources: &BuildSources, entry: &File, source: &ParsedSourceFile) -> Vec<String> {
     let own_folder = entry.path.parent().unwrap_or(Path::new(""));
     let mut imports = source.references();
@@ -94,7 +97,7 @@ fn command(sources: &BuildSources, entry: &File, source: &ParsedSourceFile) -> V
     }
     let folder = sources.folder;
     for part in sources.parts {
-        let in_submission = normalized(&folder.join(part));
+        let in_submission = resolve_parent_dirs(&folder.join(part));
         let module = in_submission.with_extension("");
         let module =
             if module.ends_with("__init__") { module.parent().unwrap_or(&module) } else { &module };
@@ -113,8 +116,8 @@ fn command(sources: &BuildSources, entry: &File, source: &ParsedSourceFile) -> V
     [vec!["env".into(), format!("PYTHONPATH={}", roots.join(":"))], run].concat()
 }
 
-/// The path with each `..` taken back.
-fn normalized(path: &Path) -> PathBuf {
+/// Resolves each `..` in a path without accessing the disk, so that `a/b/../c` becomes `a/c`.
+fn resolve_parent_dirs(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path {
         if part == ".." {
@@ -153,7 +156,8 @@ pub fn is_python_library(module: &str) -> bool {
     PYTHON_LIBRARIES.split_whitespace().any(|known| known == package)
 }
 
-/// Whether a line is a statement at the top of a module that does more than define something.
+/// Returns whether a line of Python is a top-level statement that does real work, as opposed to a
+/// definition, an import or a plain assignment.
 fn is_python_action(line: &str) -> bool {
     const DEFINING: [&str; 6] = ["def", "async", "class", "import", "from", "pass"];
     if !line.starts_with(|first: char| first.is_alphabetic() || "_[(".contains(first)) {
@@ -168,14 +172,14 @@ fn is_python_action(line: &str) -> bool {
 }
 
 impl ParsedSourceFile {
-    /// The names of a Python source's functions and classes.
+    /// Returns the names of the functions and classes in a Python source file.
     pub fn python_names(&self) -> Vec<&str> {
         let declaration = pattern!(r"(?m)^[ \t]*(?:def|class)[ \t]+(\w+)");
         declaration.captures_iter(&self.code).map(|found| found.extract::<1>().1[0]).collect()
     }
 
-    /// Each module that it may import. `from a import b` gives both `a` and `a/b`, and a relative
-    /// import starts with `./`.
+    /// Returns the modules that a Python file may import, as paths. `from a import b` gives both
+    /// `a` and `a/b`, and a relative import starts with `./`.
     fn python_imports(&self) -> Vec<String> {
         let statement = pattern!(
             r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([^ \t\n]+)[ \t]+)?import[ \t]+(\([^)]*\)|[^;\n]+)"

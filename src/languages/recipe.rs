@@ -1,4 +1,4 @@
-//! What a language's recipe gives: the commands that build a program, and how to start it.
+//! The types that describe how to build a program and how to start it.
 
 use std::path::PathBuf;
 
@@ -7,32 +7,38 @@ use crate::sandbox::GraderFault;
 /// The ways to build one program, in the order in which they are tried.
 pub type BuildRecipe = Result<Vec<BuildAttempt>, GraderFault>;
 
-/// Where a compiled program is written. `{out}` is a folder beside the sources.
+/// The output path of a compiled program. `{out}` is a placeholder for the build's output folder.
 pub const EXECUTABLE: &str = "{out}/program";
 
+/// One way to build a program: the commands to run, and how to start the result.
 #[derive(Debug, Clone)]
 pub struct BuildAttempt {
-    /// Files to write into `{out}` before the first step, each with its name and its text.
+    /// The files to write into the output folder before the build starts, as `(name, contents)`
+    /// pairs.
     pub generated_files: Vec<(&'static str, String)>,
     pub steps: Vec<Vec<String>>,
     pub run: HowToStartProgram,
-    /// Whether to try this, given the errors of the attempts before it.
-    pub follows: fn(Option<&str>) -> bool,
-    /// Where the one step compiles one C++ source: the compiler with its options, and that source.
-    pub compiles: Option<(Vec<String>, PathBuf)>,
-    /// Build errors that show a lack on this machine, and no mistake by the student. Each is a piece
-    /// of the compiler's output, with the message that holds the score.
+    /// Decides whether to try this way of building, given the error output of the earlier attempts.
+    pub should_try: fn(Option<&str>) -> bool,
+    /// The compiler command and the source path, if the build compiles a single C++ file. Such a
+    /// build can use a precompiled header.
+    pub single_cpp_compilation: Option<(Vec<String>, PathBuf)>,
+    /// The build errors that mean the grading machine lacks something, so the student is not at
+    /// fault. Each pair is a substring of the compiler's output and the message for the instructor.
+    /// The grade is withheld if one matches.
     pub machine_faults: Vec<(&'static str, String)>,
-    /// The command that a student would type to build and run the program, if the steps are not that.
+    /// The command that a student would type to build and run the program, if it differs from the
+    /// grader's build steps.
     pub repro_command: Option<String>,
 }
 
 #[derive(Debug, Clone)]
 pub enum HowToStartProgram {
     Command(Vec<String>),
-    /// Whichever executable the steps make.
+    /// Runs whichever executable the build produces.
     Discover,
-    /// The one that is named after the exercise; the others are for other exercises.
+    /// Runs only an executable that is named after the exercise or its main file. The build's other
+    /// executables belong to other exercises.
     Named,
 }
 
@@ -42,15 +48,16 @@ impl BuildAttempt {
             generated_files: Vec::new(),
             steps,
             run,
-            follows: |_| true,
-            compiles: None,
+            should_try: |_| true,
+            single_cpp_compilation: None,
             machine_faults: Vec::new(),
             repro_command: None,
         }
     }
 }
 
-/// A command from its fixed words, written on one line, and further arguments.
+/// Builds an argument list by splitting `fixed` at whitespace and appending the arguments in `more`
+/// unsplit.
 pub fn words(fixed: &str, more: impl IntoIterator<Item = String>) -> Vec<String> {
     fixed.split_whitespace().map(String::from).chain(more).collect()
 }

@@ -1,4 +1,4 @@
-//! Rust, as plain source files and as a Cargo project.
+//! Builds Rust programs, either from plain source files or as a Cargo project.
 
 use std::env;
 use std::path::PathBuf;
@@ -75,13 +75,14 @@ fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
     Some((setup.ask)(&found, &["--print", "sysroot"])?[0].join("bin/rustc"))
 }
 
-/// What `cargo fetch` has stored, each with its place in a Cargo home.
+/// Returns the folders in which Cargo caches downloaded crates, each with its path relative to
+/// `CARGO_HOME`.
 pub fn cargo_downloads() -> impl Iterator<Item = (PathBuf, &'static str)> {
     let home = env::var_os("CARGO_HOME")
         .map(PathBuf::from)
         .or(env::home_dir().map(|home| home.join(".cargo")));
-    let places = ["registry/index", "registry/cache", "git/db"].into_iter();
-    places.filter_map(move |place| Some((home.as_ref()?.join(place).canonicalize().ok()?, place)))
+    let subfolders = ["registry/index", "registry/cache", "git/db"].into_iter();
+    subfolders.filter_map(move |name| Some((home.as_ref()?.join(name).canonicalize().ok()?, name)))
 }
 
 fn rust(sources: &BuildSources) -> BuildRecipe {
@@ -95,11 +96,12 @@ fn rust(sources: &BuildSources) -> BuildRecipe {
             HowToStartProgram::Command(vec![EXECUTABLE.into()]),
         )
     };
-    // A lone file names no edition. The compiler asks for the newer, or calls a feature unstable.
-    let follows = |failure: Option<&str>| {
+    // Without a `Cargo.toml`, the Rust edition is unknown. Try 2021, and retry with 2024 if the
+    // compiler mentions that edition or reports an unstable feature (E0658).
+    let should_try = |failure: Option<&str>| {
         failure.is_some_and(|log| log.contains("2024") || log.contains("E0658"))
     };
-    Ok(vec![in_edition("2021"), BuildAttempt { follows, ..in_edition("2024") }])
+    Ok(vec![in_edition("2021"), BuildAttempt { should_try, ..in_edition("2024") }])
 }
 
 fn cargo(_: &BuildSources) -> BuildRecipe {

@@ -6,33 +6,35 @@ use std::path::{Path, PathBuf};
 use super::LANGUAGES;
 use crate::sandbox::GraderFault;
 
-/// The settings files that a tool reads if it is linked with OpenSSL.
+/// The configuration files that a tool reads if it is linked with OpenSSL.
 pub(super) const OPENSSL_SETTINGS: &[&str] =
     &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies"];
 
 /// A compiler, interpreter or build tool that may be installed on the grading machine.
 #[derive(Debug)]
 pub struct BuildTool {
-    /// The names to look for on the `PATH`, in order.
+    /// The executable names to look for on the `PATH`, in order of preference.
     pub names: &'static [&'static str],
-    /// The words in a command that stand for the executable which was found.
+    /// The command names that resolve to this tool's executable, such as `python3` and `python`.
     pub commands: &'static [&'static str],
     /// Other programs that are installed in the same folder, such as `java` beside `javac`.
     pub siblings: &'static [&'static str],
-    /// What to install to get the tool, in words that follow "install".
+    /// The name of what to install when the tool is missing. It completes the message "install …",
+    /// as in "the package gcc".
     pub package: &'static str,
     /// The system files that the tool reads. Each entry is the start of a path, because a version
     /// often follows, as in `/etc/java-17`.
     pub system_files: &'static [&'static str],
-    /// Takes the file that was found on the `PATH`, which may be a version manager's shim, and
-    /// returns the real executable. It returns `None` if the tool does not work.
+    /// Resolves the file found on the `PATH`, which may be a version manager's shim, to the tool's
+    /// real executable. Returns `None` if the tool does not work.
     pub locate: fn(PathBuf, &mut ToolSetup) -> Option<PathBuf>,
 }
 
 /// Runs a program with arguments, and returns the lines that it prints.
 pub type RunAndReadLinesFn<'a> = &'a dyn Fn(&Path, &[&str]) -> Option<Vec<PathBuf>>;
 
-/// What an installed tool needs in order to run in the sandbox. [`BuildTool::locate`] fills it in.
+/// The files and environment variables that an installed tool needs in the sandbox.
+/// [`BuildTool::locate`] fills them in.
 pub struct ToolSetup<'a> {
     pub ask: RunAndReadLinesFn<'a>,
     /// Finds a program on the `PATH`.
@@ -57,7 +59,7 @@ impl PartialEq for BuildTool {
 }
 
 impl BuildTool {
-    /// The values that a tool gets for the fields that it leaves out.
+    /// The default values for the fields that a tool's definition omits.
     pub(super) const BASE: Self = Self {
         names: &[],
         commands: &[],
@@ -67,7 +69,7 @@ impl BuildTool {
         locate: |found, _| Some(found),
     };
 
-    /// Returns each tool of every language once.
+    /// Returns the tools of all supported languages, without duplicates.
     pub fn all() -> Vec<&'static Self> {
         let mut all = Vec::new();
         for &tool in LANGUAGES.iter().flat_map(|language| language.tools) {
@@ -78,7 +80,7 @@ impl BuildTool {
         all
     }
 
-    /// Returns the fault for a command that is not installed.
+    /// Returns the error for a command that is not installed, with advice on what to install.
     pub fn missing(name: &str) -> GraderFault {
         let tool =
             Self::all().into_iter().find(|tool| tool.names.iter().take(2).any(|it| *it == name));

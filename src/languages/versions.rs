@@ -1,14 +1,18 @@
-//! Tells from a file's name whether it is an earlier or a later version, as in `sort_old.py`.
+//! Guesses from a file's name whether it is an earlier or a later version of a student's work, as
+//! in `sort_old.py` and `sort_final.py`.
 
 use std::path::Path;
 
 use crate::text::normalize_name;
 
-const LATER: &str = "final new fixed corrected latest last updated v version definitivo definitiva \
-                     nuevo corregido nouveau corrigé";
-const EARLIER: &str = "old backup bak copy orig original draft viejo antiguo copia ancien copie";
+const LATER_WORDS: &str = "\
+    final new fixed corrected latest last updated v version definitivo definitiva nuevo \
+    corregido nouveau corrigé";
+const EARLIER_WORDS: &str =
+    "old backup bak copy orig original draft viejo antiguo copia ancien copie";
 
-/// What a name says about a file's place among its versions.
+/// Whether a file's name suggests an earlier version (`sort_old.py`) or a later one
+/// (`sort_final.py`).
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FileVersionHint {
     Earlier,
@@ -16,7 +20,8 @@ pub enum FileVersionHint {
     Later,
 }
 
-/// `WordSearch_v2` gives `word`, `search`, `v` and `2`.
+/// Splits a name into lower-case words. For example, `WordSearch_v2` gives `word`, `search`, `v`
+/// and `2`.
 pub fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut last = ' ';
@@ -37,9 +42,9 @@ pub fn age_of(path: &Path) -> FileVersionHint {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let is_first = stem.ends_with("v1") || stem.ends_with("v0");
     let is_numbered = stem.trim_end_matches(')').ends_with(|last: char| last.is_ascii_digit());
-    if has(EARLIER) || is_first {
+    if has(EARLIER_WORDS) || is_first {
         FileVersionHint::Earlier
-    } else if has(LATER) || is_numbered {
+    } else if has(LATER_WORDS) || is_numbered {
         FileVersionHint::Later
     } else {
         FileVersionHint::Unknown

@@ -1,4 +1,5 @@
-//! CMake labs: listing the instructor's tests, and a build result for each of a student's programs.
+//! Supports CMake labs, which are assignments that come as a CMake project with CTest tests. This
+//! module lists the instructor's tests, and builds each student's copy of the project.
 
 pub(super) mod minimum;
 mod quick;
@@ -16,16 +17,18 @@ use super::plan::BuildMethod;
 use super::{BuildFailure, BuildPlan, BuildResult, FinishedBuild, ProgramBuilder, log};
 use crate::course::{Course, TestEntryPoint, UnconfiguredCmakeLab};
 use crate::input::InputError;
-use crate::languages::{BuildTool, CONFIGURE, File, FileKind, MAKE_IN_OUT, words};
+use crate::languages::{
+    BuildTool, CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND, File, FileKind, words,
+};
 use crate::memo::StudentCache;
 use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, WorkingFolderMode};
 use crate::text::shell_word;
 
-/// No build type is set, so assertions stay on.
-/// The instructor's lab, once CMake has configured it.
+/// The result of running CMake on the instructor's project. No build type is set, so assertions
+/// stay enabled.
 #[derive(serde::Serialize, serde::Deserialize)]
 struct ConfiguredCmakeLab {
-    /// CTest's listing, which speaks of these two folders.
+    /// CTest's list of tests, as JSON. The paths in it are under `sources` and `out`.
     listing: String,
     sources: PathBuf,
     out: PathBuf,
@@ -33,11 +36,12 @@ struct ConfiguredCmakeLab {
 }
 
 impl ProgramBuilder<'_> {
-    /// Configures a copy of the instructor's lab, and makes a course of the tests that CTest lists.
+    /// Runs CMake on a copy of the instructor's project, and converts the tests that CTest lists
+    /// into a course. The path `excluded` is left out of the copy.
     pub fn lower(
         &self,
         lab: UnconfiguredCmakeLab,
-        apart: Option<&Path>,
+        excluded: Option<&Path>,
         memo: &StudentCache,
         sandbox: &mut Sandbox,
     ) -> Result<Course, InputError> {
@@ -45,11 +49,13 @@ impl ProgramBuilder<'_> {
             let help = "a TESTS.json of weights alone needs a CMake project that configures on this machine";
             InputError::new(&lab.root, cause, help)
         };
-        let files = File::list_except(&lab.root, apart.and_then(|path| path.canonicalize().ok()))
-            .map_err(GraderFault)
-            .map_err(error)?;
-        // Which tests there are follows from the names of the files and the text of CMake's own.
-        let mut key = self.common.clone();
+        let files =
+            File::list_except(&lab.root, excluded.and_then(|path| path.canonicalize().ok()))
+                .map_err(GraderFault)
+                .map_err(error)?;
+        // The list of tests depends only on the file names and on the CMake files, so the cache key
+        // covers only those.
+        let mut key = self.shared_settings_hash.clone();
         for file in files.iter().filter(|file| file.kind != FileKind::Archive) {
             key.value(&file.path);
             if matches!(file.kind, FileKind::BuildFile(_)) || file.name().ends_with(".cmake") {
@@ -78,14 +84,15 @@ impl ProgramBuilder<'_> {
             self.toolchains.environment(&[BuildTool::CMAKE, BuildTool::MAKE], true)?;
         let plan = BuildPlan { files, ..BuildPlan::bare(BuildMethod::Lab, environment) };
         let build_dir = BuildDir::new(self, &plan)?;
-        if let Err(printed) = build_dir.run_steps(&[words(CONFIGURE, [])], sandbox)? {
+        if let Err(printed) = build_dir.run_steps(&[words(CMAKE_CONFIGURE_COMMAND, [])], sandbox)? {
             return Err(GraderFault(format!(
                 "CMake cannot configure it:\n{}",
                 log::first_errors(&printed)
             )));
         }
-        stand_in_for_targets(&build_dir)?;
-        // Into a file, since the sandbox takes its own paths out of what a program prints.
+        create_placeholder_executables(&build_dir)?;
+        // Write the list to a file, because the sandbox strips its own paths from a program's
+        // stdout.
         let list = ["sh", "-c", "cd ../out && ctest --show-only=json-v1 > ../tests.json"]
             .map(String::from);
         build_dir.run_steps(&[list.to_vec()], sandbox)?.map_err(GraderFault)?;
@@ -98,33 +105,40 @@ impl ProgramBuilder<'_> {
         })
     }
 
-    /// Builds all that can be built. A program that fails costs only the tests that need it.
+    /// Builds every target of a student's CMake project that compiles. If a target fails to build,
+    /// only the tests that need that target fail.
     pub(super) fn build_lab(
         &self,
         plan: &BuildPlan,
         sandbox: &mut Sandbox,
     ) -> Result<FinishedBuild, GraderFault> {
-        let (build_dir, is_configured, made) = match self.make_lab_quickly(plan, sandbox)? {
+        let (build_dir, is_configured, make_result) = match self.make_lab_quickly(plan, sandbox)? {
             Some(build_dir) => (build_dir, true, Ok(())),
             None => {
                 let build_dir = BuildDir::new(self, plan)?;
-                let (is_configured, made) =
-                    match build_dir.run_steps(&[words(CONFIGURE, [])], sandbox)? {
-                        Ok(()) => (true, build_dir.run_steps(&[words(MAKE_IN_OUT, [])], sandbox)?),
+                let (is_configured, make_result) =
+                    match build_dir.run_steps(&[words(CMAKE_CONFIGURE_COMMAND, [])], sandbox)? {
+                        Ok(()) => {
+                            (true, build_dir.run_steps(&[words(CMAKE_BUILD_COMMAND, [])], sandbox)?)
+                        }
                         failed => (false, failed),
                     };
-                (build_dir, is_configured, made)
+                (build_dir, is_configured, make_result)
             }
         };
-        let programs =
-            programs(&build_dir, &plan.entries, is_configured, &made.err().unwrap_or_default())?;
+        let programs = programs(
+            &build_dir,
+            &plan.entries,
+            is_configured,
+            &make_result.err().unwrap_or_default(),
+        )?;
         let repro_command =
             plan.entries.iter().filter_map(|it| Some((it.clone(), repro_command(it)?))).collect();
         Ok(build_dir.into_build(programs, repro_command, None))
     }
 }
 
-fn test_files(build_dir: &BuildDir) -> impl Iterator<Item = PathBuf> {
+fn ctest_files(build_dir: &BuildDir) -> impl Iterator<Item = PathBuf> {
     let files = WalkDir::new(build_dir.out()).follow_root_links(false).into_iter().flatten();
     let is_test_file = |it: &walkdir::DirEntry| {
         it.file_type().is_file() && it.file_name() == "CTestTestfile.cmake"
@@ -132,9 +146,10 @@ fn test_files(build_dir: &BuildDir) -> impl Iterator<Item = PathBuf> {
     files.filter(is_test_file).map(walkdir::DirEntry::into_path)
 }
 
-/// CTest leaves out the command of a test whose program is not there, so each gets an empty one.
-fn stand_in_for_targets(build_dir: &BuildDir) -> Result<(), GraderFault> {
-    for file in test_files(build_dir) {
+/// Creates an empty executable for each test program that is not built yet. Otherwise CTest would
+/// omit the test's command from its list.
+fn create_placeholder_executables(build_dir: &BuildDir) -> Result<(), GraderFault> {
+    for file in ctest_files(build_dir) {
         let text = fs::read_to_string(file)?;
         let calls = text.lines().filter(|line| line.trim_start().starts_with("add_test("));
         let programs = calls.filter_map(|line| line.split('"').nth(1)).map(Path::new);
@@ -152,8 +167,9 @@ fn programs(
     is_configured: bool,
     printed: &str,
 ) -> Result<HashMap<TestEntryPoint, BuildResult<Arc<RunnableProgram>>>, GraderFault> {
-    // CTest runs in a case's own copy of the whole build, which is that case's home folder.
-    for file in test_files(build_dir) {
+    // Each test case runs CTest in its own copy of the build directory, which is its `HOME`. So
+    // replace the absolute paths in CTest's files with `$ENV{HOME}`.
+    for file in ctest_files(build_dir) {
         let text = String::from_utf8_lossy(&fs::read(&file)?)
             .replace(&*build_dir.home().to_string_lossy(), "$ENV{HOME}");
         fs::write(file, text)?;
@@ -173,7 +189,7 @@ fn programs(
         TestEntryPoint::Target { program, folder } => {
             let start =
                 WorkingFolderMode::InCopy { files: build_dir.sources(), folder: folder.clone() };
-            build_dir.started(vec![format!("{{out}}/{}", program.display())], start)
+            build_dir.program_starting_in(vec![format!("{{out}}/{}", program.display())], start)
         }
         TestEntryPoint::Ctest { name, .. } => {
             let only = format!("^{}$", regex::escape(name));
@@ -181,7 +197,10 @@ fn programs(
                 files: build_dir.home().to_owned(),
                 folder: "out".into(),
             };
-            build_dir.started(words("ctest --output-on-failure --no-tests=error -R", [only]), start)
+            build_dir.program_starting_in(
+                words("ctest --output-on-failure --no-tests=error -R", [only]),
+                start,
+            )
         }
         TestEntryPoint::Main | TestEntryPoint::Command(_) => {
             Err(GraderFault("a CMake lab runs only its CTest tests".into()))
@@ -190,7 +209,7 @@ fn programs(
     entries.iter().map(|entry| Ok((entry.clone(), program(entry)?))).collect()
 }
 
-/// The shell line that builds and starts one of a lab's programs.
+/// Returns a shell command with which a student can build and run one test of a CMake project.
 fn repro_command(entry: &TestEntryPoint) -> Option<String> {
     let make = |program: &Path| {
         format!(
@@ -221,17 +240,20 @@ fn repro_command(entry: &TestEntryPoint) -> Option<String> {
     Some(format!("cmake -B build && {rest}"))
 }
 
-/// The part of Make's output that is about one program. If none is, a library that it needs failed.
+/// Returns the part of Make's output that is about one program. If there is no such part, a library
+/// that the program needs has failed, so this returns the whole output.
 fn errors_of<'a>(program: &Path, printed: &'a str) -> &'a str {
     let target =
         format!("CMakeFiles/{}.dir/", program.file_name().unwrap_or_default().to_string_lossy());
     let (mut start, mut end) = (0, 0);
     for line in printed.split_inclusive('\n') {
         end += line.len();
-        match (line.starts_with("make") && line.contains(": *** "), line.contains(&target)) {
-            (true, true) => return &printed[start..end],
-            (true, false) => start = end,
-            (false, _) => {}
+        let is_failure = line.starts_with("make") && line.contains(": *** ");
+        if is_failure {
+            if line.contains(&target) {
+                return &printed[start..end];
+            }
+            start = end;
         }
     }
     printed

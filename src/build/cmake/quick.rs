@@ -1,4 +1,5 @@
-//! Builds a lab with shortcuts. CMake and Make still run for each student, on that student's files.
+//! Speeds up builds of CMake assignments by reusing CMake's compiler detection, precompiled headers
+//! and identical object files. CMake and Make still run on each student's own files.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,15 +11,16 @@ use serde::Deserialize;
 
 use crate::build::build_dir::BuildDir;
 use crate::build::{BuildPlan, ProgramBuilder};
-use crate::languages::{CONFIGURE, MAKE_IN_OUT, words};
+use crate::languages::{CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND, words};
 use crate::sandbox::{GraderFault, Sandbox};
 use crate::text::shell_word;
 
 const CACHE: &str = "CMakeCache.txt";
 const LAUNCHER: &str = "compile.sh";
-const AS_IT_IS: &str = "exec \"$@\"\n";
+const RUN_UNCHANGED: &str = "exec \"$@\"\n";
 
-/// What CMake found out about this machine's tools, as files of a build folder.
+/// Returns the files in which CMake recorded the compilers and tools that it detected, each as a
+/// path and its text. Copying them into a new build folder lets CMake skip the detection.
 pub fn probes(build_dir: &BuildDir) -> Vec<(PathBuf, String)> {
     let home = build_dir.home().to_string_lossy();
     let is_about_tools = |line: &&str| {
@@ -39,6 +41,7 @@ pub fn probes(build_dir: &BuildDir) -> Vec<(PathBuf, String)> {
     if probes.iter().any(|(_, text)| text.contains(&*home)) { Vec::new() } else { probes }
 }
 
+/// One entry of the `compile_commands.json` file that CMake writes.
 #[derive(Deserialize)]
 struct CompileCommandEntry {
     directory: PathBuf,
@@ -47,7 +50,9 @@ struct CompileCommandEntry {
 }
 
 impl ProgramBuilder<'_> {
-    /// The folder of a build that went well. Any other is done again plainly, for its messages.
+    /// Builds a CMake project with the speed-ups, and returns the build directory. Returns `None`
+    /// if they do not apply or the build fails. The caller then builds normally, so that the
+    /// student sees ordinary error messages.
     pub(super) fn make_lab_quickly(
         &self,
         plan: &BuildPlan,
@@ -70,61 +75,79 @@ impl ProgramBuilder<'_> {
         let launcher = build_dir.home().join(LAUNCHER);
         let mut script = fs::File::create_new(&launcher)?;
         let options = "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF";
-        let launched = format!("-DCMAKE_CXX_COMPILER_LAUNCHER=sh;{}", launcher.display());
-        let configure = words(&format!("{CONFIGURE} {options}"), [launched]);
+        let launcher_option = format!("-DCMAKE_CXX_COMPILER_LAUNCHER=sh;{}", launcher.display());
+        let configure = words(&format!("{CMAKE_CONFIGURE_COMMAND} {options}"), [launcher_option]);
         if build_dir.run_steps(&[configure], sandbox)?.is_err() {
             return Ok(None);
         }
         let listed = fs::read(build_dir.out().join("compile_commands.json")).unwrap_or_default();
         let listed: Vec<CompileCommandEntry> = serde_json::from_slice(&listed).unwrap_or_default();
-        let mut alike: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        let mut objects_by_compilation: BTreeMap<_, Vec<&str>> = BTreeMap::new();
         for CompileCommandEntry { directory, command, file } in &listed {
             let Some((compiler, rest)) = command.split_once(" -o ") else { continue };
-            alike.entry((compiler, file, directory)).or_default().extend(rest.split(" -c ").next());
+            objects_by_compilation
+                .entry((compiler, file, directory))
+                .or_default()
+                .extend(rest.split(" -c ").next());
         }
         let (mut branches, mut headers) = (String::new(), Vec::new());
-        for ((compiler, file, _), objects) in alike {
+        for ((compiler, file, _), objects) in objects_by_compilation {
             let is_cpp = file.extension().is_some_and(|it| it != "c")
                 && file.starts_with(build_dir.sources());
-            let compiler = for_any_student(compiler, build_dir.home()).filter(|_| is_cpp);
-            let header = compiler.and_then(|it| self.precompiled(&it, file, plan, sandbox));
+            let compiler =
+                shareable_compiler_command(compiler, build_dir.home()).filter(|_| is_cpp);
+            let header =
+                compiler.and_then(|it| self.precompiled_header_for(&it, file, plan, sandbox));
             for object in &objects {
-                let twins = objects.iter().filter(|twin| shortcuts.objects && *twin != object);
-                branches += &branch(file, object, twins.copied(), header.as_deref());
+                let identical_objects =
+                    objects.iter().filter(|other| shortcuts.objects && *other != object);
+                branches +=
+                    &launcher_branch(file, object, identical_objects.copied(), header.as_deref());
             }
             headers.extend(header);
         }
-        write!(script, "case \"$*\" in\n{branches}esac\n{AS_IT_IS}")?;
-        let made = build_dir.run_steps_with(&headers, &[words(MAKE_IN_OUT, [])], sandbox)?;
-        // A test may build again, when the headers are out of its reach.
-        script.set_len(0).and_then(|()| script.write_all_at(AS_IT_IS.as_bytes(), 0))?;
+        write!(script, "case \"$*\" in\n{branches}esac\n{RUN_UNCHANGED}")?;
+        let made = build_dir.run_steps_with_headers(
+            &headers,
+            &[words(CMAKE_BUILD_COMMAND, [])],
+            sandbox,
+        )?;
+        // Reset the compiler launcher to run the compiler unchanged. A test may rebuild the
+        // project, and tests cannot read the precompiled headers.
+        script.set_len(0).and_then(|()| script.write_all_at(RUN_UNCHANGED.as_bytes(), 0))?;
         Ok(made.is_ok().then_some(build_dir))
     }
 }
 
-/// The launcher's lines for one object: a copy of a twin that is made already, or a compilation.
-fn branch<'a>(
+/// Returns the branch of the compiler launcher's shell `case` for one object file. The branch
+/// copies an identical object file if one is already built, and otherwise runs the compiler.
+fn launcher_branch<'a>(
     source: &Path,
     object: &str,
-    twins: impl Iterator<Item = &'a str>,
+    identical_objects: impl Iterator<Item = &'a str>,
     header: Option<&Path>,
 ) -> String {
     let ending = shell_word(&format!(" -o {object} -c {}", source.display()));
-    let copies = twins
+    let copies = identical_objects
         .map(shell_word)
-        .map(|twin| format!("[ -f {twin} ] && exec cp {twin} {}\n", shell_word(object)));
+        .map(|other| format!("[ -f {other} ] && exec cp {other} {}\n", shell_word(object)));
     let include =
         header.map(|it| format!("exec \"$@\" -include {}\n", shell_word(&it.to_string_lossy())));
     format!("*{ending})\n{};;\n", String::from_iter(copies.chain(include)))
 }
 
-/// The compiler with its options, if none but the places for headers depends on the student.
-fn for_any_student(compiler: &str, home: &Path) -> Option<Vec<String>> {
-    let is_own = |word: &str| word.contains(&*home.to_string_lossy());
-    let words =
-        compiler.split_whitespace().filter(|word| !(word.starts_with("-I") && is_own(word)));
+/// Returns the compiler command without the student's `-I` folders, so that all students can share
+/// a precompiled header. Returns `None` if another option depends on the student's files or needs
+/// shell quoting.
+fn shareable_compiler_command(compiler: &str, home: &Path) -> Option<Vec<String>> {
+    let is_in_build_dir = |word: &str| word.contains(&*home.to_string_lossy());
+    let words = compiler
+        .split_whitespace()
+        .filter(|word| !(word.starts_with("-I") && is_in_build_dir(word)));
     let is_plain = |word: &str| {
-        shell_word(word) == word && !is_own(word) && !["-include", "-imacros"].contains(&word)
+        shell_word(word) == word
+            && !is_in_build_dir(word)
+            && !["-include", "-imacros"].contains(&word)
     };
     words.map(|word| is_plain(word).then(|| word.into())).collect()
 }

@@ -1,6 +1,7 @@
-"""Runs a test command as `python3` would, and logs whether its tests ran to their end.
+"""Runs a test command as `python3` would, and logs whether the test suite finished.
 
-The runner is loaded before the student's folder is on the path, so no file there can replace it.
+The test runner is imported before the student's folder is added to `sys.path`, so that a student's
+file cannot replace the runner.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from typing import Any, NoReturn
 HERE = os.path.dirname(os.path.abspath(__file__))
 LOG = os.environ["GRADEKIT_SUITE_LOG"]
 WORKING_FOLDER = os.path.realpath(os.path.dirname(LOG))
-# These are never taken from the student's folder, even if they are not installed.
+# These test runners are never imported from the student's folder, even if they are not installed.
 RUNNERS = {"unittest", "doctest", "pytest", "_pytest", "pluggy", "nose2", "coverage"}
 RUNNERS |= {"mypy", "flake8", "pylint", "pycodestyle", "ruff", "black"}
 
@@ -27,9 +28,9 @@ with open(os.path.join(HERE, "students-files"), encoding="utf-8") as listing:
     STUDENTS_FILES = {os.path.join(WORKING_FOLDER, name) for name in listing.read().split("\0")}
 STUDENTS_FILES = {os.path.normpath(path) for path in STUDENTS_FILES}
 
-# Why the run proves nothing, if it does not.
+# The reasons why this test run cannot be trusted, such as an early exit. Empty if there are none.
 problems: list[str] = []
-# All that followed `python3` in the command.
+# The arguments that followed `python3` in the original command.
 command_line: list[str] = []
 
 
@@ -38,16 +39,16 @@ def log(mark: str) -> None:
         file.write(mark + "\n")
 
 
-def is_students(path: str) -> bool:
+def is_student_file(path: str) -> bool:
     return os.path.realpath(path) in STUDENTS_FILES
 
 
-def is_courses(path: str) -> bool:
-    return os.path.realpath(path).startswith(WORKING_FOLDER) and not is_students(path)
+def is_course_file(path: str) -> bool:
+    return os.path.realpath(path).startswith(WORKING_FOLDER) and not is_student_file(path)
 
 
 def split_arguments(words: list[str]) -> tuple[list[str], list[str]]:
-    """Gives the interpreter's own options, and the rest with `-m` or `-c` as a word by itself."""
+    """Splits Python's own options from the other arguments. `-mfoo` becomes `-m`, `foo`."""
     options: list[str] = []
     while words and words[0].startswith("-") and words[0] != "-":
         joined = re.fullmatch(r"-([bBdEiIOPqsSuvx]*)([mc])(.*)", words[0], re.DOTALL)
@@ -61,7 +62,7 @@ def split_arguments(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def restore_environment() -> list[str]:
-    """Keeps the guard away from the programs that the suite starts. Gives the PYTHONPATH."""
+    """Restores the environment, so that child processes skip this script. Returns PYTHONPATH."""
     del os.environ["GRADEKIT_SUITE_LOG"]
     os.environ["PATH"] = os.environ["PATH"].replace(HERE + ":", "")
     os.environ["PYTHONPATH"] = os.environ.pop("GRADEKIT_PYTHONPATH")
@@ -72,13 +73,13 @@ def restore_environment() -> list[str]:
 
 
 def run_unguarded(words: list[str]) -> NoReturn:
-    """The student's own program may exit whenever it likes."""
+    """Runs plain Python without checks, since a student's own program may exit at any time."""
     log("-")
     os.execv(sys.executable, [sys.executable, *words])
 
 
 def watch_for_skips(kinds: Iterable[type]) -> None:
-    """Notes it when the student's code makes the course's suite skip a test, or stop."""
+    """Records a problem when the student's code makes the course's suite skip a test or stop."""
 
     def watch(kind: Any) -> None:
         original = kind.__init__
@@ -90,7 +91,7 @@ def watch_for_skips(kinds: Iterable[type]) -> None:
                 files.append(frame.f_code.co_filename)
                 frame = frame.f_back
             files = [file for file in files if not file.startswith("<")]
-            if any(map(is_students, files)) and any(map(is_courses, files)):
+            if any(map(is_student_file, files)) and any(map(is_course_file, files)):
                 problems.append("the code under test skipped or stopped the tests")
             original(self, *args, **keywords)
 
@@ -113,7 +114,7 @@ def watch_for_empty_runs() -> None:
 
 
 def load_runners(text: str) -> None:
-    """Loads the frameworks that the command or its script mentions."""
+    """Imports the test frameworks that the command or its script mentions."""
     watch_for_empty_runs()
     watch_for_skips([unittest.SkipTest])
     if "doctest" in text:
@@ -123,8 +124,8 @@ def load_runners(text: str) -> None:
         watch_for_skips([pytest.skip.Exception, pytest.xfail.Exception, pytest.exit.Exception])
 
 
-def open_folders(folders: list[str]) -> None:
-    """Puts the folders on the path. Their modules now come first, but never before a runner."""
+def add_to_import_path(folders: list[str]) -> None:
+    """Prepends the folders to `sys.path`. Their modules may shadow others, but not test runners."""
     sys.path[:0] = [] if sys.flags.isolated else folders
     names = {name for folder in folders if os.path.isdir(folder) for name in os.listdir(folder)}
     for module in list(sys.modules):
@@ -135,7 +136,7 @@ def open_folders(folders: list[str]) -> None:
 
 
 def find_main(name: str) -> importlib.machinery.ModuleSpec | None:
-    """The module that `-m NAME` runs."""
+    """Returns the module that `python3 -m NAME` would run."""
     try:
         spec = importlib.util.find_spec(name)
         if spec and spec.submodule_search_locations is not None:
@@ -146,11 +147,11 @@ def find_main(name: str) -> importlib.machinery.ModuleSpec | None:
 
 
 def prepare(words: list[str], python_path: list[str], main: types.ModuleType) -> types.CodeType:
-    """Sets the path and the arguments as Python would, and gives the code to run."""
+    """Sets `sys.path` and `sys.argv` as Python would, and returns the code to run."""
     if words[0] == "-m":
         load_runners(words[1])
         spec = find_main(words[1])
-        open_folders([os.getcwd(), *python_path])
+        add_to_import_path([os.getcwd(), *python_path])
         if spec is None and words[1].partition(".")[0] not in RUNNERS:
             spec = find_main(words[1])
         if spec is None:
@@ -170,31 +171,31 @@ def prepare(words: list[str], python_path: list[str], main: types.ModuleType) ->
             text = script.read()
         sys.argv, main.__file__ = words, name
     load_runners(text.decode(errors="replace"))
-    open_folders([folder, *python_path])
+    add_to_import_path([folder, *python_path])
     return compile(text, name, "exec", dont_inherit=True)
 
 
 def run(words: list[str], python_path: list[str]) -> int:
-    """Runs the suite, and gives its exit status."""
+    """Runs the test suite, and returns its exit status."""
     main = types.ModuleType("__main__")
     try:
         code = prepare(words, python_path, main)
-        if is_students(code.co_filename):
+        if is_student_file(code.co_filename):
             run_unguarded(command_line)
         sys.modules["__main__"] = main
-        exec(code, vars(main))  # noqa: S102 - it is the course's own suite
+        exec(code, vars(main))  # noqa: S102 - the code is the course's own test suite
     except SystemExit as stop:
         trace = stop.__traceback__
         while trace:
             file = trace.tb_frame.f_code.co_filename
-            if is_students(file):
+            if is_student_file(file):
                 problems.append(f"line {trace.tb_lineno} of {file} ended the tests early")
             trace = trace.tb_next
         if stop.code is None or isinstance(stop.code, int):
             return stop.code or 0
         print(stop.code, file=sys.stderr)
         return 1
-    except BaseException as error:  # noqa: BLE001 - it is shown as Python would show it
+    except BaseException as error:  # noqa: BLE001 - print any error as Python would
         trace = error.__traceback__
         while trace and trace.tb_frame.f_code.co_filename == __file__:
             trace = trace.tb_next
@@ -206,7 +207,7 @@ def run(words: list[str], python_path: list[str]) -> int:
 def guard() -> None:
     options, words = split_arguments(sys.argv[1:])
     if options and words:
-        # Only a new interpreter can take the options. It is this guard again.
+        # Interpreter options apply only at startup, so restart this script with them.
         os.environ["GRADEKIT_OPTIONS"] = " ".join(options)
         os.execv(sys.executable, [sys.executable, *options, __file__, *words])
     command_line.extend([*os.environ.pop("GRADEKIT_OPTIONS", "").split(), *options, *words])
@@ -214,7 +215,7 @@ def guard() -> None:
     if sys.path and sys.path[0] == HERE:
         del sys.path[0]
     python_path = restore_environment()
-    if not words or is_students(words[0]) or os.path.isdir(words[0]):
+    if not words or is_student_file(words[0]) or os.path.isdir(words[0]):
         run_unguarded(command_line)
     status = run(words, python_path)
     if problems:
@@ -222,7 +223,7 @@ def guard() -> None:
     else:
         log("-")
     if status != 0:
-        # Code that the student registered to run at exit could still change the status.
+        # Exit at once, because a student's `atexit` handler could change the failing status.
         for stream in (sys.stdout, sys.stderr):
             stream.flush()
         os._exit(status)

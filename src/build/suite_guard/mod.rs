@@ -1,7 +1,8 @@
-//! Has a Python test command prove that its tests ran to their end.
+//! Checks that a Python test suite ran to its end.
 //!
-//! The student's code runs inside the suite's process, where `exit()` would end it with status 0.
-//! So `python3` and `pytest` lead to `guard.py`, which runs the suite and keeps a log of it.
+//! The student's code runs inside the suite's process, so calling `exit()` would look like a pass.
+//! To detect that, `python3` and `pytest` are redirected to `guard.py`, which runs the suite and
+//! logs when it starts and finishes.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -12,9 +13,10 @@ use crate::languages::BuildTool;
 use crate::sandbox::{GraderFault, RunnableProgram, SCRATCH, Sandbox};
 use crate::text::shell_word;
 
-/// In the working folder. Each guard adds a line `+` as it starts, and `-` once its suite has ended.
+/// The name of the log file that `guard.py` writes in the working folder. The script appends a `+`
+/// line when a test suite starts, and a `-` line when the suite finishes properly.
 pub const LOG: &str = ".gradekit-suite";
-const GUARDED: [&str; 4] = ["python3", "python", "pytest", "py.test"];
+const GUARDED_COMMANDS: [&str; 4] = ["python3", "python", "pytest", "py.test"];
 
 fn name_of(command: &str) -> &str {
     command.rsplit('/').next().unwrap_or(command)
@@ -22,17 +24,19 @@ fn name_of(command: &str) -> &str {
 
 fn starts_python(command: &[String]) -> bool {
     let name = command.first().map_or("", |first| name_of(first));
-    GUARDED.contains(&name) || name.starts_with("python3.")
+    GUARDED_COMMANDS.contains(&name) || name.starts_with("python3.")
 }
 
-/// Whether each Python suite that the last run of `command` started has ended properly.
+/// Returns whether every Python test suite that started during the last run of `command` also
+/// finished properly.
 pub fn has_ended(command: &[String], sandbox: &Sandbox) -> bool {
     let Some(log) = sandbox.read_output_file(LOG) else { return !starts_python(command) };
     let count = |mark: u8| log.iter().filter(|byte| **byte == mark).count();
     count(b'+') > 0 && count(b'+') == count(b'-')
 }
 
-/// Makes `program` start Python through the guard. `number` tells it from the build's other suites.
+/// Changes `program` to start Python through `guard.py`, which detects a test suite that exits
+/// early. `number` gives each suite of a build its own folder.
 pub fn guard(
     program: &mut RunnableProgram,
     build_dir: &BuildDir,
@@ -45,7 +49,7 @@ pub fn guard(
     fs::write(folder.join("guard.py"), include_str!("guard.py"))?;
     let own: Vec<_> = students_files.iter().map(|path| path.to_string_lossy()).collect();
     fs::write(folder.join("students-files"), own.join("\0"))?;
-    for name in GUARDED {
+    for name in GUARDED_COMMANDS {
         let found = build_dir.find_command(name, &mut program.readable);
         if let Ok(real) = found {
             write_shim(&folder, name, real.as_ref(), python)?;
@@ -65,7 +69,7 @@ pub fn guard(
     Ok(())
 }
 
-/// Writes the script that takes the place of the command `real`.
+/// Writes a shell script that replaces the command `real` and starts `guard.py` instead.
 fn write_shim(
     folder: &Path,
     name: &str,
@@ -79,7 +83,8 @@ fn write_shim(
     };
     let [interpreter, guard] =
         [interpreter, folder.join("guard.py")].map(|it| shell_word(&it.to_string_lossy()));
-    // The guard puts PYTHONPATH back once the runner is loaded, so that no student's file comes first.
+    // Clear PYTHONPATH, so that a student's file cannot be imported instead of the test runner.
+    // `guard.py` restores the import path after it has loaded the runner.
     let script = format!(
         "#!/bin/sh\nGRADEKIT_PYTHONPATH=$PYTHONPATH PYTHONPATH= exec {interpreter} {guard} {module} \"$@\"\n"
     );
@@ -89,7 +94,7 @@ fn write_shim(
     Ok(shim)
 }
 
-/// The Python that a script's `#!` line names.
+/// Returns the Python interpreter in a script's `#!` line.
 fn interpreter_of(script: &Path) -> Option<PathBuf> {
     let text = fs::read_to_string(script).ok()?;
     let path = Path::new(text.lines().next()?.strip_prefix("#!")?.trim());

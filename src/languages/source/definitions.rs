@@ -1,28 +1,33 @@
-//! The functions and classes that a source gives to the others.
+//! Finds the functions and classes that a source file defines for other files to use.
 
 use std::collections::HashSet;
 
 use super::{ParsedSourceFile, SyntaxRules, pattern};
 
+/// A function or class that a source file defines.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct CodeDefinition {
-    /// The word by which another file uses it. For a C++ method, that is its class.
+    /// The identifier that other files use to refer to this definition. For a C++ method, it is the
+    /// name of the class.
     pub name: String,
-    /// Two files that define the same signature cannot be in one program.
+    /// Identifies the definition, as in `add(int,int)`. Two files that define the same signature
+    /// cannot be linked into one program.
     pub signature: String,
 }
 
-/// The text before a `{`, from the end of the statement before it.
+/// The code that introduces a block, such as `int main()`. It runs from the end of the previous
+/// statement to the `{`.
 pub struct CodeBlockHeader<'a> {
     pub text: &'a str,
-    /// How many blocks are around it. A namespace is not counted.
+    /// The number of blocks that enclose this block, not counting namespaces.
     pub depth: usize,
 }
 
 impl ParsedSourceFile {
     pub fn block_heads(&self) -> Vec<CodeBlockHeader<'_>> {
         let mut heads = Vec::new();
-        // For each open block, whether it counts towards the depth.
+        // This stack has an entry for each open brace. The entry is false for a namespace, which
+        // does not add to the nesting depth.
         let mut open: Vec<bool> = Vec::new();
         let mut depth = 0;
         for piece in self.code.split_inclusive(['{', '}', ';']) {
@@ -44,7 +49,7 @@ impl ParsedSourceFile {
         (self.syntax.definitions)(self)
     }
 
-    /// The names that it may need another file to define.
+    /// Returns the identifiers that this file uses and that another file may define.
     pub fn names_used(&self) -> HashSet<&str> {
         if self.syntax != SyntaxRules::C {
             return self.words();

@@ -1,7 +1,8 @@
-//! What a source file says: the files that it refers to, what it defines, and whether it can start.
+//! Scans a source file for the files that it refers to, what it defines, and whether it can run as
+//! a program.
 //!
-//! Sources are read with patterns and no parser, so that code which does not compile is read too.
-//! The answers only suggest which programs to try.
+//! The scan uses regular expressions rather than a parser, so that it also works on code that does
+//! not compile. The results only suggest which programs to try.
 
 mod definitions;
 mod references;
@@ -18,7 +19,7 @@ pub use super::python::is_python_library;
 use super::{File, LANGUAGES};
 use crate::text::{decode, normalize_name, unix_line_ends};
 
-/// Compiles a pattern once, at its first use.
+/// Returns a static regular expression, which is compiled the first time that it is used.
 macro_rules! pattern {
     ($text:expr) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> =
@@ -28,19 +29,21 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
+/// The text of a source file, split into code and string literals.
 #[derive(Debug)]
 pub struct ParsedSourceFile {
     pub syntax: &'static SyntaxRules,
     pub text: String,
-    /// The text without its comments, and with each literal emptied.
+    /// The source text with comments removed and each string literal replaced by `""`.
     pub code: String,
-    /// What stands between quotes, as it was typed.
+    /// The contents of the string literals, without quotes. Escape sequences are not decoded.
     pub literals: Vec<String>,
-    /// The first line that has bytes which are not UTF-8, outside any comment.
+    /// The number of the first line that has invalid UTF-8 outside a comment.
     pub unreadable_line: Option<usize>,
 }
 
-/// A source as compilers get it: UTF-8 with Unix line ends, however an editor saved it.
+/// Reads a source file and converts it to UTF-8 with Unix line endings, ready for the compiler. A
+/// Python file that declares another encoding is returned unchanged.
 pub fn read_as_utf8(file: &File) -> io::Result<Vec<u8>> {
     let bytes = fs::read(&file.origin)?;
     if declares_its_encoding(file, &bytes) {
@@ -50,7 +53,8 @@ pub fn read_as_utf8(file: &File) -> io::Result<Vec<u8>> {
     Ok(unix_line_ends(decode(&bytes).text.trim_end_matches('\u{1a}').into()))
 }
 
-/// Python decodes a file by itself if a comment at the top names the encoding.
+/// Returns whether a Python file declares a non-UTF encoding, as in `# coding: latin-1`. Python
+/// decodes such a file itself.
 fn declares_its_encoding(file: &File, bytes: &[u8]) -> bool {
     if SyntaxRules::of(file) != SyntaxRules::PYTHON || bytes.is_ascii() {
         return false;
@@ -62,7 +66,8 @@ fn declares_its_encoding(file: &File, bytes: &[u8]) -> bool {
 }
 
 impl ParsedSourceFile {
-    /// A file that cannot be read counts as empty here. The build reports it.
+    /// Reads and scans a source file. An unreadable file is treated as empty, because the build
+    /// reports that error later.
     pub fn read(file: &File) -> Self {
         let bytes = fs::read(&file.origin).unwrap_or_default();
         let decoded = decode(&bytes);
@@ -75,14 +80,14 @@ impl ParsedSourceFile {
 
     pub fn parse(syntax: &'static SyntaxRules, text: String) -> Self {
         let (mut code, mut literals) = (String::with_capacity(text.len()), Vec::new());
-        let mut bad_places = Vec::new();
-        let mut note_bad_bytes = |start: usize, piece: &str| {
-            bad_places.extend(piece.find(char::REPLACEMENT_CHARACTER).map(|at| start + at));
+        let mut invalid_offsets = Vec::new();
+        let mut note_invalid_bytes = |start: usize, piece: &str| {
+            invalid_offsets.extend(piece.find(char::REPLACEMENT_CHARACTER).map(|at| start + at));
         };
         let mut copied = 0;
         for found in (syntax.comments_and_literals)().iter().flat_map(|it| it.find_iter(&text)) {
             code.push_str(&text[copied..found.start()]);
-            note_bad_bytes(copied, &text[copied..found.start()]);
+            note_invalid_bytes(copied, &text[copied..found.start()]);
             copied = found.end();
             let piece = found.as_str();
             if piece.starts_with(['#', '/']) {
@@ -90,23 +95,26 @@ impl ParsedSourceFile {
                 continue;
             }
             code.push_str("\"\"");
-            note_bad_bytes(found.start(), piece);
+            note_invalid_bytes(found.start(), piece);
             literals.push(piece.trim_matches(['"', '\'', '`']).to_owned());
         }
         code.push_str(&text[copied..]);
-        note_bad_bytes(copied, &text[copied..]);
-        let unreadable_line = bad_places.first().map(|at| text[..*at].matches('\n').count() + 1);
+        note_invalid_bytes(copied, &text[copied..]);
+        let unreadable_line =
+            invalid_offsets.first().map(|at| text[..*at].matches('\n').count() + 1);
         Self { syntax, text, code, literals, unreadable_line }
     }
 
-    /// The names in its code.
+    /// Returns the identifiers, keywords and numbers in the code, ignoring comments and string
+    /// literals.
     pub fn words(&self) -> HashSet<&str> {
         let words = self.code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         words.filter(|word| !word.is_empty()).collect()
     }
 
-    /// Whether it refers to a file of this name in any way: as an import, an include, a quoted path
-    /// or a Java class. Letter case, Unicode form and folders do not matter.
+    /// Returns whether this source refers to a file with the given name, as an import, an include,
+    /// a quoted path or a Java class. Paths match regardless of letter case, Unicode normalization
+    /// and folder.
     pub fn mentions(&self, file: &Path) -> bool {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let is_java = file.extension().is_some_and(|extension| extension == "java");
@@ -114,20 +122,22 @@ impl ParsedSourceFile {
             || is_java && self.words().contains(&*stem)
     }
 
-    /// Whether something happens when this file is run as a program.
+    /// Returns whether this file does anything when it is run as a program, for example because it
+    /// has a `main`.
     pub fn can_start(&self) -> bool {
         (self.syntax.can_start)(self)
     }
 
-    /// Whether the source seems to read standard input or its arguments. An editor's template for a
-    /// new project does not.
+    /// Returns whether the source seems to read stdin or its command-line arguments. An IDE's
+    /// untouched "Hello, world" template reads neither.
     pub fn reads_input(&self) -> bool {
-        // A text file may hold a program in any language.
+        // Check the input functions of every language, because a `.txt` file may contain a program
+        // in any of them.
         let mut signs = LANGUAGES.iter().flat_map(|language| language.syntax.input_signs);
         signs.any(|sign| self.text.contains(sign))
     }
 
-    /// Whether the source is written for a unit-test framework.
+    /// Returns whether the source file imports a unit-test framework.
     pub fn is_a_suite(&self) -> bool {
         let references = self.references();
         let mut frameworks = LANGUAGES.iter().flat_map(|language| language.syntax.test_frameworks);

@@ -1,31 +1,34 @@
-//! The rules for reading one language's source files. Each language defines its own in its file.
+//! Defines [`SyntaxRules`], which tells gradekit how to scan source files. Each language's module
+//! supplies its own rules.
 
 use regex::Regex;
 
 use super::{CodeDefinition, FileReference, ParsedSourceFile, pattern};
 use crate::languages::{File, FileKind};
 
-/// How gradekit reads the source files of one language.
+/// The patterns and functions with which gradekit scans the source files of one language.
 #[derive(Debug)]
 pub struct SyntaxRules {
     pub name: &'static str,
-    /// Returns a pattern that matches each comment and each quoted text.
+    /// Returns a regular expression that matches each comment and each string literal.
     pub comments_and_literals: fn() -> Option<&'static Regex>,
     /// Returns the modules and headers that a source imports.
     pub imports: fn(&ParsedSourceFile) -> Vec<FileReference>,
     /// Returns the functions or classes that a source offers to other files.
     pub definitions: fn(&ParsedSourceFile) -> Vec<CodeDefinition>,
-    /// Tells whether a source does something when it is run as a program, as one with a `main` does.
+    /// Returns whether a source file does anything when it is run, for example because it has a
+    /// `main`.
     pub can_start: fn(&ParsedSourceFile) -> bool,
-    /// Pieces of code that show that a program reads its standard input or its arguments.
+    /// The code fragments, such as `scanf`, that show that a program reads stdin or its
+    /// command-line arguments.
     pub input_signs: &'static [&'static str],
-    /// The starts of the imports that show that a file is a unit-test suite.
+    /// The import prefixes, such as `org/junit`, that identify a file as a unit-test suite.
     pub test_frameworks: &'static [&'static str],
-    /// Tells whether this code may read standard input through more than one buffer. Such a program
-    /// loses lines unless they arrive one at a time.
+    /// Returns whether the code may read stdin through more than one buffer. Such a program loses
+    /// input unless the lines arrive one at a time.
     pub may_lose_input: fn(&str) -> bool,
-    /// Returns the source, changed so that it exits with 0 as soon as it starts. It should keep its
-    /// functions, so that it still builds with the course's suite.
+    /// Returns the source code, rewritten to exit with status 0 as soon as it starts. The code
+    /// should keep its functions, so that it still builds with the course's test suite.
     pub exiting_at_once: fn(&ParsedSourceFile) -> String,
 }
 
@@ -36,7 +39,7 @@ impl PartialEq for SyntaxRules {
 }
 
 impl SyntaxRules {
-    /// The rules for a language with C's comments and braces that gradekit knows no more about.
+    /// The default scanning rules, for any language with C-style comments and braces.
     pub const BRACES: &'static Self = &Self {
         name: "braces",
         comments_and_literals: || {
@@ -50,13 +53,14 @@ impl SyntaxRules {
         input_signs: &[],
         test_frameworks: &[],
         may_lose_input: |_| true,
-        // In a scripting language, an empty program just exits.
+        // Keep only the `#!` line, because an empty script exits at once with status 0.
         exiting_at_once: |source| {
             source.text.lines().take(1).filter(|it| it.starts_with("#!")).collect()
         },
     };
 
-    /// The rules for a script, a build file or a document. Any word in it may name a file.
+    /// The scanning rules for scripts, build files and documents, in which any word may be a file
+    /// name.
     pub const WORDS: &'static Self = &Self {
         name: "words",
         comments_and_literals: || None,
