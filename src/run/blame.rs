@@ -1,4 +1,5 @@
-//! Looks at a failed run for causes that are not the student's fault.
+//! Checks whether a failed run was caused by something other than the student's code, such as the
+//! sandbox or a full disk.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,10 +17,12 @@ use crate::sandbox::{
 use crate::sentences::FailureExplanation;
 use crate::text::decode;
 
-/// A program that was stopped runs for only this long again, to see what is refused to it.
-const SHORT_AUDIT: Duration = Duration::from_millis(500);
+/// The time limit for rerunning a program only to log the operations that the sandbox blocks. It is
+/// short, because the program may loop forever.
+const AUDIT_TIME_LIMIT: Duration = Duration::from_millis(500);
 
-/// Fails if this machine's disk or a missing tool may be why a run went wrong.
+/// Returns an error if a run may have failed because of the grading machine: a full disk, or a
+/// missing library or command.
 pub fn check_host(
     sandbox: &Sandbox,
     outcome: &RunOutcome,
@@ -31,18 +34,20 @@ pub fn check_host(
     if test.ends_well(outcome.ending) && test.kind.report().is_none() {
         return Ok(());
     }
-    let said = String::from_utf8_lossy(&outcome.stderr);
-    missing_library(&said)?;
-    // A shell ends with 127 for it. A program that goes on after `system("cls")` does not.
-    if status == 127 || test.is_a_suite() { host_fault(&said, sources) } else { Ok(()) }
+    let stderr = String::from_utf8_lossy(&outcome.stderr);
+    missing_library(&stderr)?;
+    // A shell exits with status 127 when a command is not found. Checking the status avoids blaming
+    // the machine when a program calls `system("cls")` and then continues.
+    if status == 127 || test.is_a_suite() { host_fault(&stderr, sources) } else { Ok(()) }
 }
 
-/// Adds what else may have caused a failure to its explanation, and returns what the sandbox refused.
+/// Adds possible external causes to a failure's explanation, such as a failed build. Returns the
+/// operations that the sandbox blocked.
 pub fn explain(
     sandbox: &mut Sandbox,
     build: &FinishedBuild,
     test: &Test,
-    given: &CaseInputs,
+    inputs: &CaseInputs,
     outcome: &RunOutcome,
     failure: &mut CaseFailure,
 ) -> Result<SuspectedSandboxDenials, GraderFault> {
@@ -52,12 +57,12 @@ pub fn explain(
     };
     let limits = match outcome.ending {
         ProgramTermination::Exceeded(_) => {
-            ResourceLimits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits }
+            ResourceLimits { cpu: AUDIT_TIME_LIMIT, wall: AUDIT_TIME_LIMIT, ..test.limits }
         }
         _ => test.limits,
     };
-    let audit = || given.with_invocation(limits, |invocation| sandbox.audit(program, invocation));
-    let refused = build.habits().refusals_behind(outcome, &given.words(), audit)?;
+    let audit = || inputs.with_invocation(limits, |invocation| sandbox.audit(program, invocation));
+    let refused = build.habits().refusals_behind(outcome, &inputs.words(), audit)?;
     if !refused.refusals.is_empty() && !refused.is_a_guess {
         failure.explanation.clear();
     }
@@ -71,14 +76,15 @@ pub fn explain(
     Ok(refused)
 }
 
-/// What a case may not write. A program can hide that well, so this needs no sign of it.
+/// Reruns a test case, and returns the first file write that the sandbox blocks. A program can
+/// ignore a failed write silently, so this does not rely on any error message.
 pub fn refused_writes(
     sandbox: &mut Sandbox,
     program: &Arc<RunnableProgram>,
     test: &Test,
     case: &TestCase,
 ) -> Result<SuspectedSandboxDenials, GraderFault> {
-    let limits = ResourceLimits { cpu: SHORT_AUDIT, wall: SHORT_AUDIT, ..test.limits };
+    let limits = ResourceLimits { cpu: AUDIT_TIME_LIMIT, wall: AUDIT_TIME_LIMIT, ..test.limits };
     let audit = |invocation: ProgramInvocation| sandbox.audit(program, invocation);
     let mut refusals = CaseInputs::read(test, case)?.with_invocation(limits, audit)?;
     refusals.retain(|refusal| matches!(refusal, DeniedOperation::Write(_)));
@@ -94,7 +100,8 @@ pub fn explanations(blamed: &SuspectedSandboxDenials) -> Vec<FailureExplanation>
         .collect()
 }
 
-/// Fails if the output differs from the answer only in letters that the answer's file has lost.
+/// Returns an error if a test case failed only because the expected-output file is not UTF-8, so
+/// that the outputs differ only in non-ASCII characters.
 pub fn check_answer_encoding(
     test: &Test,
     case: &TestCase,

@@ -1,8 +1,8 @@
-//! Results that need not be worked out again.
+//! Caches test results, so that unchanged submissions are not run again.
 //!
-//! A file for each submission and exercise holds an entry for each test, under a key that covers
-//! all that decides it. Each file is signed with a key that lives in the instructor's home, so one
-//! that a student wrote, or that a crash cut short, is ignored.
+//! There is one cache file for each submission and exercise. It has an entry for each test, keyed
+//! by a hash of everything that affects the result. Each file is signed with a key from the
+//! instructor's home folder, so a forged or truncated file is ignored.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,24 +14,26 @@ use crate::digest::ContentHasher;
 use crate::input::InputError;
 use crate::results::{CACHE, ResultsFolder};
 
-/// The first cases of each test, mostly all of them, by its key.
+/// Maps a test's cache key to the results of its test cases, in order. The list stops at the first
+/// case that has no cacheable result.
 pub type CachedCaseRecords = BTreeMap<String, Vec<CaseRecord>>;
 
-/// The instructor's secret, which signs what is stored.
+/// The instructor's secret key, which signs cache files so that students cannot forge results.
 pub struct CacheKey([u8; 32]);
 
 impl CacheKey {
-    /// Where the key is kept.
+    /// Returns the folder in which the signing key is stored.
     pub fn folder() -> Option<PathBuf> {
         crate::memo::state_folder()
     }
 
-    /// The key of `check`. It is no secret, so nothing that it signs counts for `grade`.
+    /// Returns the fixed signing key that the students' `check` command uses. This key is public,
+    /// so the `grade` command never trusts results signed with it.
     pub fn for_check() -> Self {
         Self([0; 32])
     }
 
-    /// Reads the key, making it the first time.
+    /// Reads the signing key from disk, and creates it on first use.
     pub fn load() -> io::Result<Self> {
         let folder = Self::folder().ok_or_else(|| io::Error::other("there is no home folder"))?;
         let path = folder.join("cache-key");
@@ -40,10 +42,10 @@ impl CacheKey {
         }
         if !path.exists() {
             fs::create_dir_all(&folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(&folder)?;
-            draft.write_all(&crate::secret::random::<32>()?)?;
-            // If another run got there first, its key stands.
-            let _ = draft.persist_noclobber(&path);
+            let mut temp_file = tempfile::NamedTempFile::new_in(&folder)?;
+            temp_file.write_all(&crate::secret::random::<32>()?)?;
+            // If another process created the key file first, keep that process's key.
+            let _ = temp_file.persist_noclobber(&path);
         }
         fs::read(path)?.try_into().map(Self).map_err(|_| io::ErrorKind::InvalidData.into())
     }
@@ -55,26 +57,26 @@ impl CacheKey {
 
 pub struct CaseResultCache<'a> {
     pub store: &'a ResultsFolder,
-    /// Without one, nothing is stored or reused.
+    /// The key that signs cache files. If it is `None`, the cache is disabled.
     pub key: Option<CacheKey>,
-    /// Results are stored, but none is reused.
+    /// Whether to ignore existing cache entries. New results are still saved.
     pub is_fresh: bool,
 }
 
-fn name(student: &str, exercise: &str) -> PathBuf {
+fn cache_path(student: &str, exercise: &str) -> PathBuf {
     Path::new(CACHE).join(&ContentHasher::default().value(&(student, exercise)).finish()[..32])
 }
 
 impl CaseResultCache<'_> {
     pub(super) fn load(&self, student: &str, exercise: &str) -> CachedCaseRecords {
-        let signed = || {
+        let read_verified = || {
             let key = self.key.as_ref().filter(|_| !self.is_fresh)?;
-            let bytes = self.store.read(&name(student, exercise))?;
+            let bytes = self.store.read(&cache_path(student, exercise))?;
             let (signature, body) = bytes.split_at_checked(2 * blake3::OUT_LEN)?;
             (signature == key.signature(body).as_bytes())
                 .then(|| serde_json::from_slice(body).ok())?
         };
-        signed().unwrap_or_default()
+        read_verified().unwrap_or_default()
     }
 
     pub(super) fn save(
@@ -84,7 +86,7 @@ impl CaseResultCache<'_> {
         entries: &CachedCaseRecords,
     ) -> Result<(), InputError> {
         let Some(key) = &self.key else { return Ok(()) };
-        self.store.write(&name(student, exercise), |out| {
+        self.store.write(&cache_path(student, exercise), |out| {
             let body = serde_json::to_vec(entries)?;
             out.write_all(key.signature(&body).as_bytes())?;
             out.write_all(&body)

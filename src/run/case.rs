@@ -1,4 +1,5 @@
-//! Runs one test case, a second time where that is fairer, and records how it went.
+//! Runs one test case and records the result. A failed case is retried if the failure may come from
+//! how the input was delivered.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,23 +17,26 @@ use crate::limits::{ResourceLimits, ResourceUsage};
 use crate::sandbox::{GraderFault, RunOutcome, RunnableProgram, Sandbox, SandboxHost};
 use crate::sentences::FailureReason;
 
-/// Extra time for a program that gets its input one line at a time, since it waits for each line.
-const TIME_TO_TYPE: Duration = Duration::from_secs(4);
+/// Extra wall-clock time for a program whose input is sent one line at a time, because the program
+/// has to wait for each line.
+const EXTRA_TIME_FOR_TYPED_INPUT: Duration = Duration::from_secs(4);
 
+/// The result of running one program on one test case.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseRecord {
     pub verdict: Verdict,
-    /// The part of the case's credit that a checker gave to a partly right output.
+    /// The fraction of the case's points that the course's checker program awarded to a partly
+    /// correct output.
     pub credit: Option<Fraction>,
     pub failure: Option<Box<CaseFailure>>,
-    /// What the program printed, in the form that the snapshot file has it.
+    /// The program's stdout, formatted for the snapshot file (a plain-text record of all outputs).
     pub output: String,
-    /// A hash of a wrong output, by which the same mistake is recognised in other programs.
+    /// A hash of the wrong output. It is used to recognise other programs that have the same bug.
     pub fingerprint: Option<String>,
-    /// The time and memory that the run took. They differ from run to run, so they are not cached.
+    /// The time and memory that the run used. These vary between runs, so they are not cached.
     #[serde(skip)]
     pub used: ResourceUsage,
-    /// Actions that the sandbox blocked, and that may have caused the failure.
+    /// The operations that the sandbox blocked and that may have caused the failure.
     #[serde(skip)]
     pub refused: SuspectedSandboxDenials,
 }
@@ -53,7 +57,8 @@ impl CaseRecord {
     fn of_run(judgement: CaseJudgement, outcome: &RunOutcome, test: &Test) -> Self {
         let is_repeatable = match test.kind {
             TestKind::Output | TestKind::Command => true,
-            // How much a program prints after its interactor has left depends on timing.
+            // The output of a failed interactive test is not repeatable: how much the program
+            // prints after the judging program has exited depends on timing.
             TestKind::Interactive => judgement.is_a_pass(),
             TestKind::UnitTests { .. } => false,
         };
@@ -77,7 +82,7 @@ impl CaseRecord {
     }
 
     /// Whether the record may be cached, because the same program would get the same result again.
-    pub fn may_be_stored(&self) -> bool {
+    pub fn is_cacheable(&self) -> bool {
         self.verdict.is_from_the_program() && self.refused.refusals.is_empty()
     }
 }
@@ -89,17 +94,19 @@ impl From<GraderFault> for CaseRecord {
     }
 }
 
-/// A judged run of a program, with its whole input and output.
+/// The verdicts for one run of a program, together with the run's complete input and output.
 pub struct JudgedRun {
-    /// One record, or one for each case of a test that has one run for all its cases.
+    /// The results of the run. There is usually one record, but a unit-test suite gives one record
+    /// for each of its test cases.
     pub records: Vec<CaseRecord>,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub outcome: RunOutcome,
 }
 
-/// The two sandboxes of one worker thread. Expected answers and the course's own programs never
-/// enter the student's sandbox.
+/// The two sandboxes of one worker thread: one for the student's program and one for the
+/// instructor's programs. Expected outputs and the instructor's programs never enter the student's
+/// sandbox.
 pub struct WorkerSandboxes<'a> {
     pub student: Sandbox<'a>,
     pub course: Sandbox<'a>,
@@ -112,7 +119,8 @@ impl<'a> WorkerSandboxes<'a> {
         Self { student: host.sandbox(), course: host.sandbox(), may_fork: false }
     }
 
-    /// Runs `program`, which is part of `build`, on one test case, and explains a failure.
+    /// Runs `program`, which belongs to `build`, on one test case. If the case fails, adds the
+    /// likely causes to its record.
     pub fn try_case(
         &mut self,
         build: &FinishedBuild,
@@ -133,7 +141,7 @@ impl<'a> WorkerSandboxes<'a> {
             is_typed: !case.dialogue.is_empty(),
             may_fork: self.may_fork,
         };
-        let (outcome, judgements) = self.try_as_a_person_would(build, run, context)?;
+        let (outcome, judgements) = self.run_with_retries(build, run, context)?;
         let mut records: Vec<CaseRecord> =
             judgements.into_iter().map(|it| CaseRecord::of_run(it, &outcome, test)).collect();
         if let Some(record) = records.iter_mut().find(|record| record.failure.is_some())
@@ -147,29 +155,34 @@ impl<'a> WorkerSandboxes<'a> {
         Ok(JudgedRun { records, input: inputs.input, answer, outcome })
     }
 
-    /// Runs a case. If the program may have failed only because nobody typed its input, runs it again.
-    fn try_as_a_person_would(
+    /// Runs a test case, and retries it if the program may work only with keyboard input. A retry
+    /// sends the input one line at a time, or adds a final Enter. Returns the best result.
+    fn run_with_retries(
         &mut self,
         build: &FinishedBuild,
         mut run: CaseRun,
         context: &GradingContext,
     ) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
-        let mut best = self.try_once(&run, context)?;
+        let mut best = self.run_once(&run, context)?;
         if run.test.kind.has_one_run_for_all_cases() {
             return Ok(best);
         }
         if !run.is_typed && may_need_typing(build, &run, best.1[0].verdict) {
-            let limits = ResourceLimits { wall: run.limits.wall + TIME_TO_TYPE, ..run.limits };
+            let limits =
+                ResourceLimits { wall: run.limits.wall + EXTRA_TIME_FOR_TYPED_INPUT, ..run.limits };
             let typed_run = CaseRun { is_typed: true, limits, ..run };
-            let typed = self.try_once(&typed_run, context)?;
-            if typed.1[0].verdict.is_better_than(best.1[0].verdict) || pauses(&typed.1[0]) {
+            let typed = self.run_once(&typed_run, context)?;
+            if typed.1[0].verdict.is_better_than(best.1[0].verdict)
+                || waits_for_final_enter(&typed.1[0])
+            {
                 (best, run) = (typed, typed_run);
             }
         }
-        // Programs from Windows often wait for Enter at their end, to keep their window open.
-        if pauses(&best.1[0]) {
+        // Programs written on Windows often wait for Enter before they exit, to keep their console
+        // window open.
+        if waits_for_final_enter(&best.1[0]) {
             let inputs = run.inputs.with_enter();
-            let with_enter = self.try_once(&CaseRun { inputs: &inputs, ..run }, context)?;
+            let with_enter = self.run_once(&CaseRun { inputs: &inputs, ..run }, context)?;
             if with_enter.1[0].is_a_pass() {
                 best = with_enter;
             }
@@ -177,7 +190,7 @@ impl<'a> WorkerSandboxes<'a> {
         Ok(best)
     }
 
-    fn try_once(
+    fn run_once(
         &mut self,
         run: &CaseRun,
         context: &GradingContext,
@@ -193,13 +206,14 @@ impl<'a> WorkerSandboxes<'a> {
     }
 }
 
-fn pauses(judgement: &CaseJudgement) -> bool {
-    judgement.failure.as_ref().is_some_and(CaseFailure::is_only_a_pause)
+fn waits_for_final_enter(judgement: &CaseJudgement) -> bool {
+    judgement.failure.as_ref().is_some_and(CaseFailure::is_only_waiting_for_enter)
 }
 
 /// Whether a program may have failed only because it got all its input lines at once.
 fn may_need_typing(build: &FinishedBuild, run: &CaseRun, verdict: Verdict) -> bool {
-    // In a random test, a second try would help a program that is right only by chance.
+    // For a test with random output, only a crash is retried. Retrying a wrong output would help a
+    // program that is correct only by chance.
     let has_failed =
         if run.test.random { verdict == Verdict::Crash } else { verdict != Verdict::Pass };
     has_failed

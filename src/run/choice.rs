@@ -1,8 +1,9 @@
-//! Chooses among a submission's candidates by how they do on the open cases.
+//! Selects which program to grade when a submission has several candidates, such as `sort.py` and
+//! `sort_v2.py`. The one that scores best on the visible (not hidden) tests is selected.
 //!
-//! It is a race. The candidate that can still earn the most runs its next case, and the first to
-//! finish wins. So a rival runs only once the leader has failed a case, and only until it is beaten.
-//! The result is the same as if all had run every open case.
+//! To save time, only the candidate with the highest score still possible runs its next test case.
+//! The first to finish all cases while in the lead is selected. The result is the same as if every
+//! candidate had run every visible case.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -13,39 +14,42 @@ use super::case::WorkerSandboxes;
 use super::doubts;
 use super::exercise_run::GradingContext;
 use super::program_run::{CaseIndex, ProgramRun};
-use super::record::{ExerciseRecord, OpenTestsScore};
+use super::record::{ExerciseRecord, VisibleTestsScore};
 use crate::judge::Verdict;
 use crate::resolve::{
     CandidateProgram, CandidatePrograms, ExerciseWork, GradeDoubt, GradeHoldReason,
 };
 use crate::sandbox::GraderFault;
 
-/// How many cases show whether a program is meant for an exercise at all.
-const QUICK_LOOK: usize = 3;
+/// The number of test cases to run for a quick check of whether a program solves a given exercise.
+const QUICK_CHECK_CASES: usize = 3;
 
-/// A candidate in the race.
+/// One of the student's programs that might be selected for grading, with its test results so far.
 struct CandidateTrial<'a> {
     candidate: &'a Arc<CandidateProgram>,
-    /// `None` until it has led. A candidate that cannot be tried has a fault here.
+    /// The program's results so far, or the error that prevented testing it. It is `None` until the
+    /// program is first tried.
     run: Option<Result<ProgramRun<'a>, GraderFault>>,
-    open_cases_left: VecDeque<CaseIndex>,
-    /// What it gets if it passes all of those.
-    at_best: OpenTestsScore,
-    /// It is for another exercise, or for none.
+    visible_cases_left: VecDeque<CaseIndex>,
+    /// The score that the program gets if it passes all its remaining visible test cases.
+    best_possible_score: VisibleTestsScore,
+    /// Whether the program was found not to be a solution to this exercise.
     is_ruled_out: bool,
 }
 
+/// Selects which of a student's programs to grade for one exercise.
 pub struct CandidateSelector<'a> {
     context: &'a GradingContext<'a>,
-    /// The submission's work for each exercise.
+    /// The files that the student submitted for each exercise, in the course's order.
     works: &'a [ExerciseWork],
-    place: usize,
-    stored: CachedCaseRecords,
-    runners: Vec<CandidateTrial<'a>>,
+    exercise_index: usize,
+    cached: CachedCaseRecords,
+    trials: Vec<CandidateTrial<'a>>,
     winner: Option<usize>,
-    /// What was found out in the race.
+    /// Reasons for the instructor to review the score, found while comparing the student's
+    /// programs.
     doubts: Vec<GradeDoubt>,
-    /// The results of the runs that are over.
+    /// The results of finished runs, which will be written to the cache.
     entries: CachedCaseRecords,
     has_new_entries: bool,
 }
@@ -55,45 +59,45 @@ impl<'a> CandidateTrial<'a> {
         self.run.as_ref()?.as_ref().ok()
     }
 
-    fn update(&mut self) {
-        self.at_best = match self.run() {
-            Some(run) => run.record().open_result(run.exercise),
-            None => OpenTestsScore::default(),
+    fn update_best_possible_score(&mut self) {
+        self.best_possible_score = match self.run() {
+            Some(run) => run.record().best_visible_score(run.exercise),
+            None => VisibleTestsScore::default(),
         };
     }
 
     fn keep_only_first_cases(&mut self, count: usize) {
         let Some(Ok(run)) = &self.run else { return };
-        let open = run.exercise.tests.iter().enumerate().filter(|(_, test)| !test.hidden);
-        let mut places = open.flat_map(|(t, test)| (0..test.cases.len()).map(move |c| (t, c)));
-        if let Some(end) = places.nth(count) {
-            self.open_cases_left.retain(|place| *place < end);
+        let visible = run.exercise.tests.iter().enumerate().filter(|(_, test)| !test.hidden);
+        let mut cases = visible.flat_map(|(t, test)| (0..test.cases.len()).map(move |c| (t, c)));
+        if let Some(end) = cases.nth(count) {
+            self.visible_cases_left.retain(|case| *case < end);
         }
     }
 
     fn passed_among_first(&self, count: usize) -> usize {
         let Some(run) = self.run() else { return 0 };
         let record = run.record();
-        let open = record.cases(run.exercise).filter(|(test, ..)| !test.hidden).take(count);
-        open.filter(|(.., case)| case.verdict == Verdict::Pass).count()
+        let visible = record.cases(run.exercise).filter(|(test, ..)| !test.hidden).take(count);
+        visible.filter(|(.., case)| case.verdict == Verdict::Pass).count()
     }
 
-    /// Runs open cases until one fails or none is left.
+    /// Runs the program's visible test cases until one fails or none is left.
     fn advance(&mut self, sandboxes: &mut WorkerSandboxes) {
         let Some(Ok(run)) = &mut self.run else { return };
         if let Err(fault) = run.build(sandboxes) {
             self.run = Some(Err(fault));
-            self.open_cases_left.clear();
-            return self.update();
+            self.visible_cases_left.clear();
+            return self.update_best_possible_score();
         }
-        while let Some((test, case)) = self.open_cases_left.pop_front() {
+        while let Some((test, case)) = self.visible_cases_left.pop_front() {
             run.judge((test, case), sandboxes);
             if run.record().tests[test][case].verdict != Verdict::Pass {
                 break;
             }
         }
-        run.undo_forks(sandboxes);
-        self.update();
+        run.rerun_if_forking_mattered(sandboxes);
+        self.update_best_possible_score();
     }
 }
 
@@ -101,23 +105,24 @@ impl<'a> CandidateSelector<'a> {
     pub fn new(
         context: &'a GradingContext,
         works: &'a [ExerciseWork],
-        place: usize,
-        stored: CachedCaseRecords,
+        exercise_index: usize,
+        cached: CachedCaseRecords,
     ) -> Self {
-        let perfect = OpenTestsScore::perfect(&context.prepared.course.exercises[place]);
-        let runner = |candidate| CandidateTrial {
+        let perfect =
+            VisibleTestsScore::perfect(&context.prepared.course.exercises[exercise_index]);
+        let trial = |candidate| CandidateTrial {
             candidate,
             run: None,
-            open_cases_left: VecDeque::new(),
-            at_best: perfect.clone(),
+            visible_cases_left: VecDeque::new(),
+            best_possible_score: perfect.clone(),
             is_ruled_out: false,
         };
         Self {
             context,
             works,
-            place,
-            stored,
-            runners: works[place].candidates().iter().map(runner).collect(),
+            exercise_index,
+            cached,
+            trials: works[exercise_index].candidates().iter().map(trial).collect(),
             winner: None,
             doubts: Vec::new(),
             entries: CachedCaseRecords::new(),
@@ -125,179 +130,201 @@ impl<'a> CandidateSelector<'a> {
         }
     }
 
-    /// The run of the candidate to grade, or `None` if nothing was handed in for the exercise.
+    /// Selects the program to grade, and returns its results so far. Returns `None` if the student
+    /// submitted nothing for the exercise.
     pub fn choose(
         &mut self,
         sandboxes: &mut WorkerSandboxes,
     ) -> Result<Option<ProgramRun<'a>>, GradeHoldReason> {
-        if let ExerciseWork::Held(hold) = &self.works[self.place] {
+        if let ExerciseWork::Held(hold) = &self.works[self.exercise_index] {
             return Err(hold.clone());
         }
-        self.winner = match &self.runners[..] {
+        self.winner = match &self.trials[..] {
             [only] if !only.candidate.is_stray => Some(0),
-            _ => self.race(sandboxes)?,
+            _ => self.find_best(sandboxes)?,
         };
         let Some(winner) = self.winner else { return Ok(None) };
         self.start(winner);
-        Ok(self.runners[winner].run.take().transpose()?)
+        Ok(self.trials[winner].run.take().transpose()?)
     }
 
-    /// The one that was chosen.
+    /// Returns the program that was selected for grading.
     pub fn candidate(&self) -> Option<&'a Arc<CandidateProgram>> {
-        self.winner.map(|winner| self.runners[winner].candidate)
+        self.winner.map(|winner| self.trials[winner].candidate)
     }
 
-    fn race(&mut self, sandboxes: &mut WorkerSandboxes) -> Result<Option<usize>, GradeHoldReason> {
+    /// Runs test cases until the best program is known, and returns that program's index.
+    fn find_best(
+        &mut self,
+        sandboxes: &mut WorkerSandboxes,
+    ) -> Result<Option<usize>, GradeHoldReason> {
         while let Some(leader) = self.leader() {
-            if self.runners[leader].run.is_none() {
+            if self.trials[leader].run.is_none() {
                 self.start(leader);
-            } else if !self.runners[leader].open_cases_left.is_empty() {
-                self.runners[leader].advance(sandboxes);
-            } else if self.runners[leader].candidate.is_stray
-                && !self.belongs_here(leader, sandboxes)?
+            } else if !self.trials[leader].visible_cases_left.is_empty() {
+                self.trials[leader].advance(sandboxes);
+            } else if self.trials[leader].candidate.is_stray
+                && !self.solves_this_exercise(leader, sandboxes)?
             {
-                self.runners[leader].is_ruled_out = true;
+                self.trials[leader].is_ruled_out = true;
             } else {
-                self.check_for_evidence(leader)?;
+                self.check_choice_is_justified(leader)?;
                 return Ok(Some(leader));
             }
         }
         Ok(None)
     }
 
-    /// Among equals, names decide: they put the candidates in order.
+    /// Returns the index of the program with the highest score still possible. A tie goes to the
+    /// earlier program in the list, which is sorted by how well each file name fits the exercise.
     fn leader(&self) -> Option<usize> {
-        let running = self.runners.iter().enumerate().filter(|(_, it)| !it.is_ruled_out);
-        running.min_by_key(|(_, runner)| Reverse(&runner.at_best)).map(|(number, _)| number)
+        let running = self.trials.iter().enumerate().filter(|(_, it)| !it.is_ruled_out);
+        running.min_by_key(|(_, trial)| Reverse(&trial.best_possible_score)).map(|(index, _)| index)
     }
 
-    fn start(&mut self, number: usize) {
-        if self.runners[number].run.is_none() {
-            self.runners[number] = self.runner(self.runners[number].candidate, self.place);
+    fn start(&mut self, index: usize) {
+        if self.trials[index].run.is_none() {
+            self.trials[index] = self.new_trial(self.trials[index].candidate, self.exercise_index);
         }
     }
 
-    fn runner(&self, candidate: &'a Arc<CandidateProgram>, place: usize) -> CandidateTrial<'a> {
-        let exercise = &self.context.prepared.course.exercises[place];
+    fn new_trial(
+        &self,
+        candidate: &'a Arc<CandidateProgram>,
+        exercise_index: usize,
+    ) -> CandidateTrial<'a> {
+        let exercise = &self.context.prepared.course.exercises[exercise_index];
         let plan = self.context.builder.plan(candidate, exercise);
-        let run = plan.and_then(|plan| ProgramRun::new(self.context, place, plan, &self.stored));
+        let run =
+            plan.and_then(|plan| ProgramRun::new(self.context, exercise_index, plan, &self.cached));
         let left = run.iter().flat_map(ProgramRun::cases_left);
-        let mut runner = CandidateTrial {
+        let mut trial = CandidateTrial {
             candidate,
-            open_cases_left: left.filter(|(test, _)| !exercise.tests[*test].hidden).collect(),
+            visible_cases_left: left.filter(|(test, _)| !exercise.tests[*test].hidden).collect(),
             run: Some(run),
-            at_best: OpenTestsScore::default(),
+            best_possible_score: VisibleTestsScore::default(),
             is_ruled_out: false,
         };
-        runner.update();
-        runner
+        trial.update_best_possible_score();
+        trial
     }
 
-    /// With no open case, only names that clearly prefer one candidate can choose it.
-    fn check_for_evidence(&self, winner: usize) -> Result<(), GradeHoldReason> {
-        let has_open_cases = self.open_cases(self.place) > 0;
+    /// Fails if there is no basis for choosing between the student's programs: the exercise has no
+    /// visible test case, and the file names do not clearly favour one program.
+    fn check_choice_is_justified(&self, winner: usize) -> Result<(), GradeHoldReason> {
+        let has_visible_cases = self.visible_case_count(self.exercise_index) > 0;
         let rivals: Vec<usize> = self.close_rivals(winner).collect();
-        if has_open_cases || rivals.is_empty() {
+        if has_visible_cases || rivals.is_empty() {
             return Ok(());
         }
         Err(GradeHoldReason::NoEvidence { files: self.names([winner].into_iter().chain(rivals)) })
     }
 
-    /// The candidates that names do not put clearly behind the winner.
+    /// Returns the indexes of the programs whose file names make them as likely to be the final
+    /// version as the selected program.
     fn close_rivals(&self, winner: usize) -> impl Iterator<Item = usize> {
-        let first = self.runners[winner].candidate;
-        (winner + 1..self.runners.len()).filter(move |number| {
-            let rival = self.runners[*number].candidate;
+        let first = self.trials[winner].candidate;
+        (winner + 1..self.trials.len()).filter(move |index| {
+            let rival = self.trials[*index].candidate;
             !rival.is_stray && (rival.may_be_newer || rival.rank == first.rank)
         })
     }
 
-    fn names(&self, numbers: impl Iterator<Item = usize>) -> Vec<String> {
-        numbers.map(|number| self.runners[number].candidate.name.clone()).collect()
+    fn names(&self, indexes: impl Iterator<Item = usize>) -> Vec<String> {
+        indexes.map(|index| self.trials[index].candidate.name.clone()).collect()
     }
 
-    fn open_cases(&self, place: usize) -> usize {
-        OpenTestsScore::perfect(&self.context.prepared.course.exercises[place]).passed
+    fn visible_case_count(&self, exercise_index: usize) -> usize {
+        VisibleTestsScore::perfect(&self.context.prepared.course.exercises[exercise_index]).passed
     }
 
-    /// Whether a program that is named after no exercise is for this one. It is if it passes half
-    /// of the open cases. If it passes fewer, it must do no better on another exercise.
-    fn belongs_here(
+    /// Returns whether a program whose name matches no exercise is a solution to this exercise. It
+    /// counts as one if it passes at least half of the visible test cases, or if it does no better
+    /// on any other exercise.
+    fn solves_this_exercise(
         &mut self,
-        number: usize,
+        index: usize,
         sandboxes: &mut WorkerSandboxes,
     ) -> Result<bool, GradeHoldReason> {
         let exercises = &self.context.prepared.course.exercises;
-        let (file, exercise) = (&self.runners[number].candidate.name, &exercises[self.place].name);
-        let (passed, cases) = (self.runners[number].at_best.passed, self.open_cases(self.place));
+        let (file, exercise) =
+            (&self.trials[index].candidate.name, &exercises[self.exercise_index].name);
+        let (passed, cases) = (
+            self.trials[index].best_possible_score.passed,
+            self.visible_case_count(self.exercise_index),
+        );
         if passed > 0 && passed * 2 >= cases {
             return Ok(true);
         }
-        let mut equal = None;
-        let here = self.place;
+        let mut tied_exercise = None;
+        let here = self.exercise_index;
         for (other, work) in self.works.iter().enumerate().filter(|(it, _)| *it != here) {
             let Some(same) = work.candidates().iter().find(|it| it.name == *file) else { continue };
-            let mut there = self.runner(same, other);
-            // If it earns nothing here, a quick look at the other exercise will do.
-            let looked_at = if passed == 0 { QUICK_LOOK } else { usize::MAX };
-            there.keep_only_first_cases(looked_at);
-            while !there.open_cases_left.is_empty() {
-                there.advance(sandboxes);
+            let mut other_trial = self.new_trial(same, other);
+            // If the program passes nothing in this exercise, a few test cases of the other
+            // exercise are enough to decide.
+            let case_limit = if passed == 0 { QUICK_CHECK_CASES } else { usize::MAX };
+            other_trial.keep_only_first_cases(case_limit);
+            while !other_trial.visible_cases_left.is_empty() {
+                other_trial.advance(sandboxes);
             }
-            self.keep_entries(there.run());
-            let passed_there = there.passed_among_first(looked_at);
-            match (passed_there * cases).cmp(&(passed * self.open_cases(other))) {
-                _ if passed_there == 0 => {}
+            self.keep_entries(other_trial.run());
+            let passed_in_other = other_trial.passed_among_first(case_limit);
+            match (passed_in_other * cases).cmp(&(passed * self.visible_case_count(other))) {
+                _ if passed_in_other == 0 => {}
                 std::cmp::Ordering::Less => {}
                 std::cmp::Ordering::Equal if passed > 0 => {
-                    equal = Some(exercises[other].name.clone())
+                    tied_exercise = Some(exercises[other].name.clone())
                 }
                 _ => return Ok(false),
             }
         }
         let (file, exercise) = (file.clone(), exercise.clone());
-        match equal {
+        match tied_exercise {
             Some(other) => Err(GradeHoldReason::WhichExercise { file, exercise, other }),
             None if cases == 0 => Err(GradeHoldReason::NoOpenCase { file, exercise }),
             None => Ok(true),
         }
     }
 
-    /// A rival that ties on the open cases lost only by its name. If that name is no worse, and the
-    /// rival would score more, a person has to choose. Hidden cases never do.
-    pub fn check_ties(&mut self, winners: &ExerciseRecord, sandboxes: &mut WorkerSandboxes) {
-        let exercise = &self.context.prepared.course.exercises[self.place];
+    /// Flags the score for review if another of the student's programs ties on the visible tests,
+    /// has an equally likely file name, and scores higher with the hidden tests. The instructor
+    /// must then choose, because hidden tests are never used to select a program.
+    pub fn check_ties(&mut self, selected: &ExerciseRecord, sandboxes: &mut WorkerSandboxes) {
+        let exercise = &self.context.prepared.course.exercises[self.exercise_index];
         let Some(winner) = self.winner else { return };
         let fails_hidden = |(test, _, case): (&crate::course::Test, _, &super::CaseRecord)| {
             test.hidden && !matches!(case.verdict, Verdict::Pass | Verdict::Missing)
         };
-        if !winners.cases(exercise).any(fails_hidden) {
+        if !selected.cases(exercise).any(fails_hidden) {
             return;
         }
-        let rivals: Vec<usize> = match self.open_cases(self.place) {
-            0 => (winner + 1..self.runners.len()).collect(),
+        let rivals: Vec<usize> = match self.visible_case_count(self.exercise_index) {
+            0 => (winner + 1..self.trials.len()).collect(),
             _ => self.close_rivals(winner).collect(),
         };
-        let to_match = winners.open_result(exercise);
-        for number in rivals {
-            self.start(number);
-            let rival = &mut self.runners[number];
-            while rival.at_best == to_match && !rival.open_cases_left.is_empty() {
+        let to_match = selected.best_visible_score(exercise);
+        for index in rivals {
+            self.start(index);
+            let rival = &mut self.trials[index];
+            while rival.best_possible_score == to_match && !rival.visible_cases_left.is_empty() {
                 rival.advance(sandboxes);
             }
-            let Some(Ok(run)) = rival.run.as_mut().filter(|_| rival.at_best == to_match) else {
+            let Some(Ok(run)) =
+                rival.run.as_mut().filter(|_| rival.best_possible_score == to_match)
+            else {
                 continue;
             };
-            for place in run.cases_left() {
+            for (test, case) in run.cases_left() {
                 match run.build(sandboxes) {
-                    Ok(_) => run.judge(place, sandboxes),
-                    Err(fault) => run.record().tests[place.0][place.1] = fault.into(),
+                    Ok(_) => run.judge((test, case), sandboxes),
+                    Err(fault) => run.record().tests[test][case] = fault.into(),
                 }
             }
-            run.undo_forks(sandboxes);
+            run.rerun_if_forking_mattered(sandboxes);
             let share = run.record().share(exercise);
-            if share.is_none() || share > winners.share(exercise) {
-                let files = self.names([winner, number].into_iter());
+            if share.is_none() || share > selected.share(exercise) {
+                let files = self.names([winner, index].into_iter());
                 self.doubts.push(GradeHoldReason::NoEvidence { files }.into());
             }
         }
@@ -305,39 +332,41 @@ impl<'a> CandidateSelector<'a> {
 
     fn keep_entries(&mut self, run: Option<&ProgramRun>) {
         self.has_new_entries |= run.is_some_and(ProgramRun::has_run_anything);
-        self.entries.extend(run.map(ProgramRun::entries).unwrap_or_default());
+        self.entries.extend(run.map(ProgramRun::cache_entries).unwrap_or_default());
     }
 
-    /// The results of every run, for the cache. `None` if it has them all.
-    pub fn new_entries(&mut self, winners: Option<&ProgramRun>) -> Option<CachedCaseRecords> {
-        let runners = std::mem::take(&mut self.runners);
-        for run in runners.iter().map(CandidateTrial::run).chain([winners]) {
+    /// Returns the results of all the programs that were tried, to be cached. Returns `None` if
+    /// nothing new was run.
+    pub fn new_entries(&mut self, selected: Option<&ProgramRun>) -> Option<CachedCaseRecords> {
+        let trials = std::mem::take(&mut self.trials);
+        for run in trials.iter().map(CandidateTrial::run).chain([selected]) {
             self.keep_entries(run);
         }
-        self.runners = runners;
+        self.trials = trials;
         self.has_new_entries.then(|| std::mem::take(&mut self.entries))
     }
 
-    /// Writes into the winner's record which candidate it is, and each reason to doubt its score.
-    pub fn sum_up(&mut self, record: &mut ExerciseRecord) {
-        let exercise = &self.context.prepared.course.exercises[self.place];
+    /// Completes `record` with the selected program, the names of the other programs, and every
+    /// reason for the instructor to review the score.
+    pub fn complete_record(&mut self, record: &mut ExerciseRecord) {
+        let exercise = &self.context.prepared.course.exercises[self.exercise_index];
         let ExerciseWork::Found(CandidatePrograms { too_many, doubts, .. }) =
-            &self.works[self.place]
+            &self.works[self.exercise_index]
         else {
             return;
         };
         if let Some(candidate) = self.candidate() {
-            record.doubts = doubts::about(exercise, candidate, record)
+            record.doubts = doubts::of_program(exercise, candidate, record)
                 .into_iter()
                 .map(GradeDoubt::from)
                 .collect();
             record.candidate = Some(Arc::clone(candidate));
         }
-        for (_, rival) in self.runners.iter().enumerate().filter(|(it, _)| Some(*it) != self.winner)
+        for (_, rival) in self.trials.iter().enumerate().filter(|(it, _)| Some(*it) != self.winner)
         {
             let candidate = rival.candidate;
             let holds = match &rival.run {
-                Some(Ok(run)) => doubts::about_a_rival(exercise, candidate, &run.record()),
+                Some(Ok(run)) => doubts::of_unselected_program(exercise, candidate, &run.record()),
                 Some(Err(GraderFault(cause))) => {
                     vec![GradeHoldReason::NotTried {
                         file: candidate.name.clone(),

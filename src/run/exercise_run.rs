@@ -1,4 +1,5 @@
-//! One task: the program that is chosen for it, with the cases that jobs may share.
+//! Grades one submission on one exercise. It selects the program to grade, and hands out the test
+//! cases to worker threads.
 
 use std::sync::Mutex;
 use std::sync::atomic::{
@@ -20,20 +21,24 @@ use crate::input::InputError;
 use crate::resolve::{ExerciseWork, GradeHoldReason};
 use crate::sandbox::GraderFault;
 
-/// What all the tasks of one grading share.
+/// The state that all tasks of one grading run share.
 pub struct GradingContext<'a> {
     pub builder: &'a ProgramBuilder<'a>,
     pub prepared: &'a PreparedCourse,
-    /// Records keep their builds, to run further inputs on.
+    /// Whether each result keeps its built program, so that the caller can run it on more inputs.
     pub keeps_builds: bool,
 }
 
-/// Something to put through the tests of the exercise at this place in the course.
+/// A request to run one submission, or one of the instructor's programs, on the tests of one
+/// exercise.
 pub struct GradingTask<'a> {
+    /// The index of the exercise in the course.
     pub exercise: usize,
-    /// The other tests are not run, and stay `missing` unless their results are stored.
+    /// The index of the only test to run, if any. The other tests get the verdict `missing`, unless
+    /// their results are cached.
     pub only_test: Option<usize>,
-    /// Whether to stop at a program that seems never to end. Its other cases stay `missing`.
+    /// Whether to skip the remaining test cases once the program seems to loop forever. Skipped
+    /// cases get the verdict `missing`.
     pub may_give_up: bool,
     pub subject: ProgramToGrade<'a>,
 }
@@ -41,39 +46,42 @@ pub struct GradingTask<'a> {
 pub enum ProgramToGrade<'a> {
     Work {
         student: &'a str,
-        /// One for each exercise.
+        /// The files that the student submitted for each exercise, in the course's order.
         works: &'a [ExerciseWork],
         cache: &'a CaseResultCache<'a>,
     },
-    /// A reference, starter or mistake, which is always run anew.
+    /// One of the instructor's programs: a reference solution, starter code or a deliberately wrong
+    /// solution. Its results are never cached.
     Own(&'a CourseProgram),
 }
 
+/// A grading task in progress. Several worker threads can run its test cases at the same time.
 pub struct ExerciseRun<'a> {
     context: &'a GradingContext<'a>,
     task: &'a GradingTask<'a>,
-    /// A course's own program needs none.
-    choice: Option<Mutex<CandidateSelector<'a>>>,
-    /// `None` if nothing was handed in.
+    /// Selects which of the student's programs to grade. It is `None` when one of the instructor's
+    /// programs is being tested.
+    selector: Option<Mutex<CandidateSelector<'a>>>,
+    /// The program being graded, or `None` if the student submitted nothing for the exercise.
     program: Result<Option<ProgramRun<'a>>, GradeHoldReason>,
-    runs: Vec<CaseIndex>,
+    cases_to_run: Vec<CaseIndex>,
     started: AtomicUsize,
     judged: AtomicUsize,
 }
 
 impl<'a> ExerciseRun<'a> {
-    /// Chooses the program, and builds it if the cache leaves anything to run.
+    /// Selects the program to grade, and builds it unless all its results are cached.
     pub fn start(
         context: &'a GradingContext,
         task: &'a GradingTask,
         sandboxes: &mut WorkerSandboxes,
     ) -> Self {
         let exercise = &context.prepared.course.exercises[task.exercise];
-        let mut choice = None;
+        let mut selector = None;
         let mut program = match task.subject {
             ProgramToGrade::Work { student, works, cache } => {
                 let stored = cache.load(student, &exercise.name);
-                choice
+                selector
                     .insert(CandidateSelector::new(context, works, task.exercise, stored))
                     .choose(sandboxes)
             }
@@ -86,62 +94,72 @@ impl<'a> ExerciseRun<'a> {
                     .map_err(GradeHoldReason::from)
             }
         };
-        let mut runs = Vec::new();
+        let mut cases_to_run = Vec::new();
         if let Ok(Some(run)) = &mut program {
-            runs = run.cases_left();
-            runs.retain(|(test, _)| task.only_test.is_none_or(|only| only == *test));
-            if let Some(Err(fault)) = (!runs.is_empty()).then(|| run.build(sandboxes)) {
-                (program, runs) = (Err(fault.into()), Vec::new());
+            cases_to_run = run.cases_left();
+            cases_to_run.retain(|(test, _)| task.only_test.is_none_or(|only| only == *test));
+            if let Some(Err(fault)) = (!cases_to_run.is_empty()).then(|| run.build(sandboxes)) {
+                (program, cases_to_run) = (Err(fault.into()), Vec::new());
             }
         }
         let (started, judged) = Default::default();
-        Self { context, task, choice: choice.map(Mutex::new), program, runs, started, judged }
+        Self {
+            context,
+            task,
+            selector: selector.map(Mutex::new),
+            program,
+            cases_to_run,
+            started,
+            judged,
+        }
     }
 
-    fn run(&self) -> Option<&ProgramRun<'a>> {
+    fn program_run(&self) -> Option<&ProgramRun<'a>> {
         self.program.as_ref().ok()?.as_ref()
     }
 
-    /// How many cases the cache answered.
+    /// Returns the number of test cases whose results came from the cache.
     pub fn reused(&self) -> usize {
-        self.run().map_or(0, |run| run.reused)
+        self.program_run().map_or(0, |run| run.reused)
     }
 
-    pub fn runs(&self) -> usize {
-        self.runs.len()
+    pub fn run_count(&self) -> usize {
+        self.cases_to_run.len()
     }
 
     pub fn has_runs_left(&self) -> bool {
-        self.started.load(Relaxed) < self.runs.len()
+        self.started.load(Relaxed) < self.cases_to_run.len()
     }
 
-    /// Judges a case that no job has taken, if there is one, and tells whether all are now judged.
+    /// Runs the next test case that no worker thread has taken. Returns whether all cases have
+    /// finished, or `None` if no case was left to take.
     pub fn judge_next(&self, sandboxes: &mut WorkerSandboxes) -> Option<bool> {
-        let (run, place) = (self.run()?, *self.runs.get(self.started.fetch_add(1, Relaxed))?);
+        let (run, case_index) =
+            (self.program_run()?, *self.cases_to_run.get(self.started.fetch_add(1, Relaxed))?);
         let gives_up = self.task.may_give_up && run.record().give_up_if_endless();
         if !gives_up {
-            run.judge(place, sandboxes);
+            run.judge(case_index, sandboxes);
         }
-        Some(self.judged.fetch_add(1, AcqRel) + 1 == self.runs.len())
+        Some(self.judged.fetch_add(1, AcqRel) + 1 == self.cases_to_run.len())
     }
 
-    /// Stores the finished record, and gives it.
+    /// Saves the new results in the cache, and returns the completed record for the exercise.
     pub fn finish(&self, sandboxes: &mut WorkerSandboxes) -> Result<ExerciseRecord, InputError> {
         let exercise = &self.context.prepared.course.exercises[self.task.exercise];
-        if let Some(run) = self.run() {
-            run.undo_forks(sandboxes);
+        if let Some(run) = self.program_run() {
+            run.rerun_if_forking_mattered(sandboxes);
             run.record().keep_first_failures();
         }
-        let mut choice = self.choice.as_ref().map(lock);
-        if let (Some(choice), ProgramToGrade::Work { student, cache, .. }) =
-            (&mut choice, &self.task.subject)
+        let mut selector = self.selector.as_ref().map(lock);
+        if let (Some(selector), ProgramToGrade::Work { student, cache, .. }) =
+            (&mut selector, &self.task.subject)
         {
-            if let Some(run) = self.run() {
-                run.audit_a_zero(sandboxes);
+            if let Some(run) = self.program_run() {
+                run.check_zero_for_blocked_writes(sandboxes);
                 run.add_warnings(sandboxes);
-                choice.check_ties(&run.record(), sandboxes);
+                selector.check_ties(&run.record(), sandboxes);
             }
-            if let Some(entries) = choice.new_entries(self.run()) {
+            if let Some(entries) = selector.new_entries(self.program_run()) {
                 cache.save(student, &exercise.name, &entries)?;
             }
         }
@@ -156,8 +174,8 @@ impl<'a> ExerciseRun<'a> {
                 ..ExerciseRecord::filled(exercise, &GraderFault::from(hold.clone()).into())
             },
         };
-        if let Some(choice) = &mut choice {
-            choice.sum_up(&mut record);
+        if let Some(selector) = &mut selector {
+            selector.complete_record(&mut record);
         }
         Ok(record)
     }

@@ -1,4 +1,5 @@
-//! Runs the builds and the cases, and records how each went. It emits events and prints nothing.
+//! Builds students' programs, runs the test cases and records the results. This module reports
+//! progress through events, and prints nothing.
 
 mod blame;
 mod cache;
@@ -33,35 +34,39 @@ use crate::limits::ResourceLimits;
 use crate::memo::StudentCache;
 use crate::sandbox::SandboxHost;
 
-/// What happens while a class is graded.
+/// A progress event that is sent while submissions are graded.
 #[derive(Debug, Clone, Copy)]
 pub enum GradingEvent<'a> {
-    /// This many more cases are to be judged.
+    /// Grading has started for this number of additional test cases.
     Started { cases: usize },
-    /// These cases are done, and `reused` of them came from the cache.
+    /// A number of test cases have finished. `reused` counts those whose results came from the
+    /// cache.
     Judged { cases: usize, reused: usize },
-    /// All the work of this student has been judged.
+    /// All of this student's exercises have been graded.
     Finished { student: &'a str },
 }
 
 pub type ProgressCallback<'a> = &'a (dyn Fn(GradingEvent) + Sync);
 
-/// Grades on one machine.
+/// Builds and tests programs on the local machine, using its sandbox and installed compilers.
 pub struct Grader {
     pub host: SandboxHost,
     pub toolchains: InstalledToolchains,
-    /// How many programs run at once.
+    /// The maximum number of programs that run in parallel.
     pub jobs: usize,
     pub memo: StudentCache,
 }
 
 impl Grader {
-    /// It runs one program at a time, until [`Self::configure_for_course`] is called.
+    /// Creates a grader that runs one program at a time, until [`Self::configure_for_course`] sets
+    /// the number of parallel jobs.
     pub fn new(host: SandboxHost, memo: StudentCache) -> Self {
         Self { host, toolchains: InstalledToolchains::remembering(memo.clone()), jobs: 1, memo }
     }
 
-    /// Reads the course in `folder`, in either form. `graded` is no part of it, even if it lies inside.
+    /// Reads the course in `folder`, whether its course file has the full or the flat format.
+    /// `graded` is the folder of the work being graded. That folder is never treated as part of the
+    /// course, even if it is inside `folder`.
     pub fn open_course(
         &self,
         folder: &Path,
@@ -80,22 +85,26 @@ impl Grader {
         }
     }
 
-    /// Gets ready to run programs for a course. It is kept from them, as are the cache's key and
-    /// the further `secrets`; and there are as many jobs as fit if each takes all that a case may.
+    /// Configures the sandbox and the number of parallel jobs for a course.
+    ///
+    /// Sandboxed programs cannot read the course, the cache's signing key or the paths in
+    /// `secrets`. The number of jobs is chosen so that memory suffices if every job reaches the
+    /// largest memory limit.
     pub fn configure_for_course(
         &mut self,
         course: &Course,
         secrets: impl IntoIterator<Item = PathBuf>,
     ) {
-        // A toolchain can lie inside the course, so its folder alone would not do.
-        let known =
+        // Hiding the course's root folder is not enough, because a readable toolchain can be inside
+        // it. So the course's secret files are also listed one by one.
+        let secret_folders =
             [course.root.clone()].into_iter().chain(CacheKey::folder()).chain(own_downloads());
-        self.host.keep_secret(known.chain(course.secret_paths()).chain(secrets));
-        // Builds may take more than this, but few do.
+        self.host.keep_secret(secret_folders.chain(course.secret_paths()).chain(secrets));
+        // Assume that a build uses half of its memory limit. Few builds use more.
         let usual_build = course.build_limits.memory_bytes / 2;
         let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
-        let most = tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max);
-        self.jobs = SandboxHost::max_parallel_jobs(most);
+        let memory_per_job = tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max);
+        self.jobs = SandboxHost::max_parallel_jobs(memory_per_job);
     }
 
     pub(crate) fn builder(&self, course: &Course) -> ProgramBuilder<'_> {

@@ -1,4 +1,5 @@
-//! Runs the course's own programs: for their output, or through the tests as a submission goes.
+//! Runs the instructor's programs, such as input generators and reference solutions. They are run
+//! either to capture their output, or to be tested like a submission.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::sandbox::{
 };
 use crate::sentences::RunEnding;
 
-/// A generator or reference, built.
+/// An input generator or reference solution that has been built and is ready to run.
 pub struct BuiltCourseProgram<'a> {
     course: &'a Course,
     source: &'a CourseProgram,
@@ -22,7 +23,7 @@ pub struct BuiltCourseProgram<'a> {
 }
 
 impl BuiltCourseProgram<'_> {
-    /// What a generator prints.
+    /// Runs an input generator with a seed and a size, and returns the test input that it prints.
     pub fn input(
         &self,
         seed: u32,
@@ -32,29 +33,36 @@ impl BuiltCourseProgram<'_> {
         let args = [seed.to_string(), size.to_string()];
         let invocation =
             ProgramInvocation { args: &args, ..ProgramInvocation::bare(self.course.build_limits) };
-        self.printed(
+        self.capture_stdout(
             &TestEntryPoint::Main,
             Some(0),
             &format!("seed {seed} and size {size}"),
-            |program| run_with_room(sandbox, program, invocation),
+            |program| run_and_check_disk(sandbox, program, invocation),
         )
     }
 
-    /// What a reference prints.
+    /// Runs a reference solution on a test case, and returns its stdout.
     pub fn output(
         &self,
         test: &Test,
         case: &TestCase,
         sandbox: &mut Sandbox,
     ) -> Result<Vec<u8>, InputError> {
-        self.printed(&test.entry, test.exit, &format!("{}/{}", test.name, case.name), |program| {
-            CaseInputs::read(test, case)?.with_invocation(self.course.build_limits, |invocation| {
-                run_with_room(sandbox, program, invocation)
-            })
-        })
+        self.capture_stdout(
+            &test.entry,
+            test.exit,
+            &format!("{}/{}", test.name, case.name),
+            |program| {
+                CaseInputs::read(test, case)?
+                    .with_invocation(self.course.build_limits, |invocation| {
+                        run_and_check_disk(sandbox, program, invocation)
+                    })
+            },
+        )
     }
 
-    /// The unit tests that a reference does not skip.
+    /// Runs a unit-test suite on the reference solution, and returns a test case for each unit test
+    /// that was not skipped. Returns an error if a unit test fails or there are none.
     pub fn unit_tests(
         &self,
         test: &Test,
@@ -72,9 +80,9 @@ impl BuiltCourseProgram<'_> {
                 Some((name, failure)) => format!("it fails {name}\n{}", failure.stderr),
                 None if report.is_empty() => {
                     blame::check_host(sandbox, &outcome, test, &self.build.parts)?;
-                    let said = stderr_excerpt(&[outcome.stdout, outcome.stderr].concat());
+                    let excerpt = stderr_excerpt(&[outcome.stdout, outcome.stderr].concat());
                     format!(
-                        "{} has no unit test\n{said}",
+                        "{} has no unit test\n{excerpt}",
                         test.kind.report().cloned().unwrap_or_default()
                     )
                 }
@@ -87,10 +95,12 @@ impl BuiltCourseProgram<'_> {
             };
             Err(GraderFault(format!("for {}, {}", test.name, cause.trim_end())))
         };
-        run().map_err(|fault| faulty(self.course, self.source, fault))
+        run().map_err(|fault| broken_program_error(self.course, self.source, fault))
     }
 
-    fn printed(
+    /// Runs the program and returns its stdout. Returns an error unless it exits with `status`, or
+    /// with any status if that is `None`. `occasion` describes the run in the error message.
+    fn capture_stdout(
         &self,
         entry: &TestEntryPoint,
         status: Option<i32>,
@@ -114,7 +124,7 @@ impl BuiltCourseProgram<'_> {
             ),
             Err(GraderFault(cause)) => cause,
         };
-        Err(faulty(
+        Err(broken_program_error(
             self.course,
             self.source,
             GraderFault(format!("for {occasion}, {}", cause.trim_end())),
@@ -122,8 +132,9 @@ impl BuiltCourseProgram<'_> {
     }
 }
 
-/// What a course's program prints becomes the answer, so a full disk must not go unnoticed.
-fn run_with_room(
+/// Runs one of the instructor's programs, and fails if the disk filled up. The output becomes test
+/// data, so truncated output must not go unnoticed.
+fn run_and_check_disk(
     sandbox: &mut Sandbox,
     program: &Arc<RunnableProgram>,
     invocation: ProgramInvocation,
@@ -133,7 +144,8 @@ fn run_with_room(
     Ok(outcome)
 }
 
-pub fn faulty(
+/// Returns the error that tells the instructor that one of the course's programs is broken.
+pub fn broken_program_error(
     course: &Course,
     program: &CourseProgram,
     GraderFault(cause): GraderFault,
@@ -151,7 +163,11 @@ impl Grader {
         course: &'a Course,
         exercise: &'a Exercise,
     ) -> Result<Option<BuiltCourseProgram<'a>>, InputError> {
-        exercise.generator.as_ref().map(|source| self.maker(course, source, None)).transpose()
+        exercise
+            .generator
+            .as_ref()
+            .map(|source| self.build_course_program(course, source, None))
+            .transpose()
     }
 
     pub(crate) fn reference<'a>(
@@ -162,11 +178,11 @@ impl Grader {
         exercise
             .reference
             .as_ref()
-            .map(|source| self.maker(course, source, Some(exercise)))
+            .map(|source| self.build_course_program(course, source, Some(exercise)))
             .transpose()
     }
 
-    fn maker<'a>(
+    fn build_course_program<'a>(
         &self,
         course: &'a Course,
         source: &'a CourseProgram,
@@ -176,24 +192,28 @@ impl Grader {
         Ok(BuiltCourseProgram {
             course,
             source,
-            build: build.map_err(|fault| faulty(course, source, fault))?,
+            build: build.map_err(|fault| broken_program_error(course, source, fault))?,
         })
     }
 
-    /// What the exercise's generator prints for each seed and size. Without one, nothing.
+    /// Returns the input that the exercise's generator prints for each (seed, size) pair. The list
+    /// is empty if the exercise has no generator.
     pub(crate) fn generated_inputs(
         &self,
         prepared: &PreparedCourse,
         exercise: &Exercise,
-        asked: &[(u32, u32)],
+        seeds_and_sizes: &[(u32, u32)],
     ) -> Result<Vec<Vec<u8>>, InputError> {
         let Some(generator) = self.generator(&prepared.course, exercise)? else {
             return Ok(Vec::new());
         };
-        self.for_each(asked, |&(seed, size), sandbox| generator.input(seed, size, sandbox))
+        self.for_each(seeds_and_sizes, |&(seed, size), sandbox| {
+            generator.input(seed, size, sandbox)
+        })
     }
 
-    /// What the exercise's reference prints for each case. Without one, nothing.
+    /// Returns the output of the exercise's reference solution for each test case. The list is
+    /// empty if the exercise has no reference solution.
     pub(crate) fn reference_outputs(
         &self,
         course: &Course,
@@ -205,7 +225,8 @@ impl Grader {
         self.for_each(cases, |(test, case), sandbox| reference.output(test, case, sandbox))
     }
 
-    /// Puts each program through the tests of the exercise at that place.
+    /// Runs each of the instructor's programs on the tests of an exercise. Each item of `programs`
+    /// is an exercise's index and a program.
     pub(crate) fn try_programs(
         &self,
         prepared: &PreparedCourse,

@@ -1,4 +1,4 @@
-//! Runs work on the grader's jobs.
+//! Helpers that run work on the grader's worker threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -8,15 +8,22 @@ use super::Grader;
 use crate::input::InputError;
 use crate::sandbox::Sandbox;
 
+/// Locks a mutex, even if another thread panicked while holding it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Grader {
-    /// Runs `work` on as many threads as there are jobs, but no more than `most`.
-    pub(super) fn in_parallel<R: Send>(&self, most: usize, work: impl Fn() -> R + Sync) -> Vec<R> {
+    /// Runs `work` once on each of `self.jobs` threads, but on at most `max_threads`. Returns each
+    /// thread's result.
+    pub(super) fn in_parallel<R: Send>(
+        &self,
+        max_threads: usize,
+        work: impl Fn() -> R + Sync,
+    ) -> Vec<R> {
         thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.jobs.min(most)).map(|_| scope.spawn(&work)).collect();
+            let threads: Vec<_> =
+                (0..self.jobs.min(max_threads)).map(|_| scope.spawn(&work)).collect();
             threads
                 .into_iter()
                 .map(|thread| {
@@ -26,24 +33,30 @@ impl Grader {
         })
     }
 
-    /// Maps `items` in parallel, keeping their order, and stops at the first error.
+    /// Calls `work` on each item in parallel, and returns the results in the order of `items`.
+    /// Stops at the first error.
     pub(super) fn for_each<T: Sync, R: Send>(
         &self,
         items: &[T],
         work: impl Fn(&T, &mut Sandbox) -> Result<R, InputError> + Sync,
     ) -> Result<Vec<R>, InputError> {
         let next = AtomicUsize::new(0);
-        let shares = self.in_parallel(items.len(), || {
+        let results_by_thread = self.in_parallel(items.len(), || {
             let mut sandbox = self.host.sandbox();
-            let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                .take_while(|&place| place < items.len());
-            let stop = |_: &InputError| next.store(items.len(), Relaxed);
-            places
-                .map(|place| (place, work(&items[place], &mut sandbox).inspect_err(stop)))
-                .collect::<Vec<_>>()
+            let mut results = Vec::new();
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(item) = items.get(index) else { return results };
+                let result = work(item, &mut sandbox);
+                if result.is_err() {
+                    // Stop all threads from taking more items.
+                    next.store(items.len(), Relaxed);
+                }
+                results.push((index, result));
+            }
         });
-        let mut done: Vec<_> = shares.into_iter().flatten().collect();
-        done.sort_by_key(|(place, _)| *place);
+        let mut done: Vec<_> = results_by_thread.into_iter().flatten().collect();
+        done.sort_by_key(|(index, _)| *index);
         done.into_iter().map(|(_, result)| result).collect()
     }
 }

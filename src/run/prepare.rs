@@ -1,4 +1,4 @@
-//! Gets a course ready to grade with: builds its checkers and generates its cases.
+//! Prepares a course for grading: builds its output checkers and generates its test cases.
 
 use std::collections::HashMap;
 use std::fs;
@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::Grader;
-use super::own_programs::faulty;
+use super::own_programs::broken_program_error;
 use crate::build::{FinishedBuild, ProgramBuilder, on_path};
 use crate::course::{
     Course, CourseProgram, Exercise, FileOrInlineText, OutputComparison, TESTS_FILE, Test,
@@ -18,12 +18,15 @@ use crate::judge::{case_files, check_answer};
 use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, TempFolder};
 use crate::text::file_name;
 
-/// A course with all its cases in files and its checkers built.
+/// A course that is ready for grading: its generated test cases are written to files, and its
+/// output checkers are built or ready to build.
 pub struct PreparedCourse {
     pub course: Course,
-    /// Of each test of each exercise: all that decides its verdicts, but for the program.
+    /// A hash for each test, indexed by exercise and then by test. It covers everything that
+    /// affects the test's verdicts, except the student's program.
     pub(super) digests: Vec<Vec<ContentHasher>>,
-    /// Each with its digest, and its build once that is needed.
+    /// Maps each output checker to its hash and its build. The build may be delayed until first
+    /// use.
     checkers: HashMap<CourseProgram, (ContentHasher, OnceLock<Result<FinishedBuild, GraderFault>>)>,
     _generated: TempFolder,
 }
@@ -39,12 +42,14 @@ impl Grader {
         }
         let builder = self.builder(&course);
         let checkers = self.for_each(&checkers, |checker, sandbox| {
-            let (fail, build) = (|fault| faulty(&course, checker, fault), OnceLock::new());
+            let (fail, build) =
+                (|fault| broken_program_error(&course, checker, fault), OnceLock::new());
             let digest = builder
                 .plan_course_program(checker, None)
                 .and_then(|plan| builder.digest(&plan))
                 .map_err(fail)?;
-            // An instructor should hear of a broken checker at once; a student may have nothing to run.
+            // For an instructor, build the checker immediately, so that a broken one is reported
+            // early. For a student, build it on first use, because there may be nothing to run.
             if !self.memo.is_kept() {
                 let _ =
                     build.set(Ok(builder.course_program(checker, None, sandbox).map_err(fail)?));
@@ -52,14 +57,14 @@ impl Grader {
             Ok(((*checker).clone(), (digest, build)))
         })?;
         let generated = self.host.workspace.folder().map_err(|cause| unwritable(self, cause))?;
-        for place in 0..course.exercises.len() {
-            for (test, case) in self.generated(
+        for exercise_index in 0..course.exercises.len() {
+            for (test, case) in self.cached_or_generated_cases(
                 &course,
-                place,
+                exercise_index,
                 &builder,
                 self.memo.folder().unwrap_or(generated.path()),
             )? {
-                course.exercises[place].tests[test].cases.push(case);
+                course.exercises[exercise_index].tests[test].cases.push(case);
             }
         }
         let mut prepared = PreparedCourse {
@@ -68,33 +73,34 @@ impl Grader {
             checkers: checkers.into_iter().collect(),
             _generated: generated,
         };
-        let of_tests =
+        let digests_of_tests =
             |exercise: &Exercise| exercise.tests.iter().map(|test| prepared.digest(test)).collect();
         prepared.digests =
-            prepared.course.exercises.iter().map(of_tests).collect::<Result<_, _>>()?;
+            prepared.course.exercises.iter().map(digests_of_tests).collect::<Result<_, _>>()?;
         Ok(prepared)
     }
 
-    /// An exercise's generated cases, each with the place of its test.
-    fn generated(
+    /// Returns an exercise's generated test cases, each with the index of its test. The cases are
+    /// reused from the cache if nothing that affects them has changed.
+    fn cached_or_generated_cases(
         &self,
         course: &Course,
-        place: usize,
+        exercise_index: usize,
         builder: &ProgramBuilder,
         folder: &Path,
     ) -> Result<Vec<(usize, TestCase)>, InputError> {
-        let exercise = &course.exercises[place];
+        let exercise = &course.exercises[exercise_index];
         let mut key = ContentHasher::default();
-        let is_remembered = self.memo.folder().is_some()
+        let is_cacheable = self.memo.folder().is_some()
             && exercise.tests.iter().any(|test| test.generate.is_some() || lacks_unit_tests(test));
         for (program, made_for) in
             [(&exercise.generator, None), (&exercise.reference, Some(exercise))]
         {
-            if let Some(program) = program.as_ref().filter(|_| is_remembered) {
+            if let Some(program) = program.as_ref().filter(|_| is_cacheable) {
                 let digest = builder
                     .plan_course_program(program, made_for)
                     .and_then(|plan| builder.digest(&plan));
-                key.add(&digest.map_err(|fault| faulty(course, program, fault))?);
+                key.add(&digest.map_err(|fault| broken_program_error(course, program, fault))?);
             }
         }
         for test in &exercise.tests {
@@ -114,26 +120,28 @@ impl Grader {
         }
         let name = format!("generated-{}", exercise.name);
         self.memo.remember(&name, &key.finish(), || {
-            // Until all are written anew, none may pass for the old ones.
+            // Invalidate the cache entry first, so that an interrupted run never reuses
+            // half-written test cases.
             self.memo.put(&name, "", &());
-            self.generate(course, place, folder)
+            self.generate(course, exercise_index, folder)
         })
     }
 
+    /// Creates an exercise's generated test cases. The generator program gives the inputs. The
+    /// reference solution gives the expected outputs and the names of the unit tests.
     fn generate(
         &self,
         course: &Course,
-        place: usize,
+        exercise_index: usize,
         folder: &Path,
     ) -> Result<Vec<(usize, TestCase)>, InputError> {
-        let exercise = &course.exercises[place];
+        let exercise = &course.exercises[exercise_index];
         let mut wanted = Vec::new();
-        for (t, test) in exercise.tests.iter().enumerate() {
-            wanted.extend(
-                test.generate
-                    .iter()
-                    .flat_map(|it| (1..=it.count).map(|number| (t, number, it.size))),
-            );
+        for (test_index, test) in exercise.tests.iter().enumerate() {
+            if let Some(generate) = test.generate {
+                wanted
+                    .extend((1..=generate.count).map(|number| (test_index, number, generate.size)));
+            }
         }
         let suites: Vec<_> =
             exercise.tests.iter().enumerate().filter(|(_, it)| lacks_unit_tests(it)).collect();
@@ -142,15 +150,17 @@ impl Grader {
         }
         let (generator, reference) =
             (self.generator(course, exercise)?, self.reference(course, exercise)?);
-        let unit_tests = self.for_each(&suites, |&(t, test), sandbox| {
+        let unit_tests = self.for_each(&suites, |&(test_index, test), sandbox| {
             let cases = reference.as_ref().map(|it| it.unit_tests(test, sandbox)).transpose()?;
-            Ok(cases.into_iter().flatten().map(|case| (t, case)).collect::<Vec<_>>())
+            Ok(cases.into_iter().flatten().map(|case| (test_index, case)).collect::<Vec<_>>())
         })?;
-        let generated = self.for_each(&wanted, |&(t, number, size), sandbox| {
-            let test = &exercise.tests[t];
-            let keep = |extension: &str, bytes: Vec<u8>| {
-                let path =
-                    folder.join(format!("{}-{t}-{number}.{extension}", file_name(&exercise.name)));
+        let generated = self.for_each(&wanted, |&(test_index, number, size), sandbox| {
+            let test = &exercise.tests[test_index];
+            let write_case_file = |extension: &str, bytes: Vec<u8>| {
+                let path = folder.join(format!(
+                    "{}-{test_index}-{number}.{extension}",
+                    file_name(&exercise.name)
+                ));
                 fs::write(&path, bytes)
                     .map(|()| Some(FileOrInlineText::File(path)))
                     .map_err(|cause| unwritable(self, cause))
@@ -158,24 +168,19 @@ impl Grader {
             let mut case =
                 TestCase { name: format!("generated-{number:02}"), ..TestCase::default() };
             if let Some(generator) = &generator {
-                case.input = keep(
-                    "in",
-                    generator.input(
-                        seed(course.seed, &exercise.name, &test.name, number),
-                        size,
-                        sandbox,
-                    )?,
-                )?;
+                let seed = seed(course.seed, &exercise.name, &test.name, number);
+                case.input = write_case_file("in", generator.input(seed, size, sandbox)?)?;
             }
             if let Some(reference) = reference.as_ref().filter(|_| !test.is_interactive()) {
-                case.answer = keep("out", reference.output(test, &case, sandbox)?)?;
+                case.answer = write_case_file("out", reference.output(test, &case, sandbox)?)?;
             }
-            Ok((t, case))
+            Ok((test_index, case))
         })?;
         Ok([unit_tests.concat(), generated].concat())
     }
 }
 
+/// Returns whether `test` is a unit-test suite whose test names are not known yet.
 fn lacks_unit_tests(test: &Test) -> bool {
     test.kind.report().is_some() && test.cases.is_empty()
 }
@@ -185,7 +190,8 @@ fn unwritable(grader: &Grader, cause: std::io::Error) -> InputError {
 }
 
 impl PreparedCourse {
-    /// Weights, hints and scoring are left out, so that changing them runs nothing again.
+    /// Hashes everything in a test that affects its verdicts. Weights, hints and scoring rules are
+    /// left out, so that changing them does not invalidate cached results.
     fn digest(&self, test: &Test) -> Result<ContentHasher, InputError> {
         let mut digest = ContentHasher::default();
         digest.value(&(&test.entry, &test.args, test.exit, test.limits, test.random, test.hidden));
@@ -233,18 +239,22 @@ impl PreparedCourse {
         };
         match build.get_or_init(|| builder.course_program(source, None, sandbox)) {
             Ok(build) => Ok(build.program(&TestEntryPoint::Main).ok()),
-            Err(fault) => Err(GraderFault(faulty(&self.course, source, fault.clone()).to_string())),
+            Err(fault) => Err(GraderFault(
+                broken_program_error(&self.course, source, fault.clone()).to_string(),
+            )),
         }
     }
 }
 
-/// Below 2^31, so that any language's plain integer holds it. Stored snapshots depend on this.
+/// Returns the random seed for one generated test case. The seed is below 2^31, so it fits a signed
+/// 32-bit integer. Do not change the formula: stored snapshots of outputs depend on it.
 fn seed(course_seed: u64, exercise: &str, test: &str, number: u32) -> u32 {
     let hash = blake3::hash(format!("{course_seed}/{exercise}/{test}/{number}").as_bytes());
     let [a, b, c, d, ..] = *hash.as_bytes();
     u32::from_le_bytes([a, b, c, d]) >> 1
 }
 
+/// Fails if an expected output that must be a pattern or JSON is not valid.
 fn check_answers(course: &Course) -> Result<(), InputError> {
     let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
     for test in tests

@@ -1,4 +1,5 @@
-//! One program on its way through one exercise's cases: what the cache knows, and what has run.
+//! Tracks one program's progress through the test cases of one exercise, combining cached results
+//! with new ones.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -15,27 +16,29 @@ use crate::digest::ContentHasher;
 use crate::judge::Verdict;
 use crate::sandbox::GraderFault;
 
-/// The places of a test and of one of its cases.
+/// Identifies a test case as (index of the test, index of the case within that test).
 pub type CaseIndex = (usize, usize);
 
+/// One program's build and its results so far on the test cases of one exercise.
 pub struct ProgramRun<'a> {
     context: &'a GradingContext<'a>,
     pub exercise: &'a Exercise,
     plan: BuildPlan,
     pub build: Option<Arc<FinishedBuild>>,
-    /// Each test's key in the cache.
+    /// The cache key of each test, for this program.
     keys: Vec<String>,
-    /// The cases that the cache answered.
+    /// The number of test cases whose results came from the cache.
     pub reused: usize,
-    /// The cases that ran since then.
+    /// The test cases that were actually run, as opposed to read from the cache.
     ran: Mutex<Vec<CaseIndex>>,
     forks: ForkEquivalenceCheck,
-    /// A case that has not run is `missing` here.
+    /// The results so far. A test case that has not run yet has the verdict `missing`.
     record: Mutex<ExerciseRecord>,
 }
 
 impl<'a> ProgramRun<'a> {
-    /// `exercise` is its place in the course. Nothing is built yet.
+    /// Fills in the cached results for a program, without building it. `exercise` is the exercise's
+    /// index in the course.
     pub fn new(
         context: &'a GradingContext,
         exercise: usize,
@@ -74,16 +77,19 @@ impl<'a> ProgramRun<'a> {
         lock(&self.record)
     }
 
-    /// The cases that have not run. Hidden ones come last, so that nothing can carry them into an
-    /// open case's output.
+    /// Returns the test cases that have not run yet. Hidden cases come last, so that a program
+    /// cannot leak their data into the output of a visible case.
     pub fn cases_left(&self) -> Vec<CaseIndex> {
         let mut left = Vec::new();
-        for (t, (test, cases)) in self.exercise.tests.iter().zip(&self.record().tests).enumerate() {
-            let unrun = (0..cases.len()).filter(|c| cases[*c].verdict == Verdict::Missing);
+        for (test_index, (test, cases)) in
+            self.exercise.tests.iter().zip(&self.record().tests).enumerate()
+        {
+            let unrun = (0..cases.len())
+                .filter(|case_index| cases[*case_index].verdict == Verdict::Missing);
             let runs = if test.kind.has_one_run_for_all_cases() { 1 } else { usize::MAX };
-            left.extend(unrun.take(runs).map(|c| (t, c)));
+            left.extend(unrun.take(runs).map(|case_index| (test_index, case_index)));
         }
-        left.sort_by_key(|&(t, _)| self.exercise.tests[t].hidden);
+        left.sort_by_key(|&(test_index, _)| self.exercise.tests[test_index].hidden);
         left
     }
 
@@ -91,7 +97,8 @@ impl<'a> ProgramRun<'a> {
         !lock(&self.ran).is_empty()
     }
 
-    /// It has to be called before a case is judged. A second call does nothing.
+    /// Builds the program, or returns the existing build. This must be called before
+    /// [`Self::judge`].
     pub fn build(
         &mut self,
         sandboxes: &mut WorkerSandboxes,
@@ -103,36 +110,46 @@ impl<'a> ProgramRun<'a> {
         Ok(Arc::clone(self.build.insert(build)))
     }
 
-    pub fn judge(&self, place: CaseIndex, sandboxes: &mut WorkerSandboxes) {
-        let (t, c) = place;
-        let (test, Some(build)) = (&self.exercise.tests[t], &self.build) else { return };
+    pub fn judge(&self, index: CaseIndex, sandboxes: &mut WorkerSandboxes) {
+        let (test_index, case_index) = index;
+        let (test, Some(build)) = (&self.exercise.tests[test_index], &self.build) else { return };
         let judged = match build.program(&test.entry) {
-            Ok(program) => {
-                self.forks.judge(sandboxes, (build, program), (test, &test.cases[c]), self.context)
-            }
+            Ok(program) => self.forks.judge(
+                sandboxes,
+                (build, program),
+                (test, &test.cases[case_index]),
+                self.context,
+            ),
             Err(failure) => Ok(vec![CaseRecord::unbuilt(build, failure)]),
         };
         let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
-        let cases =
-            if test.kind.has_one_run_for_all_cases() { 0..test.cases.len() } else { c..c + 1 };
+        let cases = if test.kind.has_one_run_for_all_cases() {
+            0..test.cases.len()
+        } else {
+            case_index..case_index + 1
+        };
         let judged = std::iter::repeat_n(judged, cases.len()).flatten();
-        for (case, judged) in self.record().tests[t][cases].iter_mut().zip(judged) {
+        for (case, judged) in self.record().tests[test_index][cases].iter_mut().zip(judged) {
             *case = judged;
         }
-        lock(&self.ran).push(place);
+        lock(&self.ran).push(index);
     }
 
-    /// Runs the cases again in fresh interpreters, if forking one turned out to make a difference.
-    pub fn undo_forks(&self, sandboxes: &mut WorkerSandboxes) {
-        if self.forks.differ_newly() {
+    /// Reruns the test cases in newly started Python interpreters, if using a forked interpreter
+    /// was found to change a result.
+    pub fn rerun_if_forking_mattered(&self, sandboxes: &mut WorkerSandboxes) {
+        if self.forks.take_new_difference() {
             let mut ran = std::mem::take(&mut *lock(&self.ran));
-            ran.sort_by_key(|&(t, c)| (self.exercise.tests[t].hidden, t, c));
-            ran.into_iter().for_each(|place| self.judge(place, sandboxes));
+            ran.sort_by_key(|&(test_index, case_index)| {
+                (self.exercise.tests[test_index].hidden, test_index, case_index)
+            });
+            ran.into_iter().for_each(|index| self.judge(index, sandboxes));
         }
     }
 
-    /// Before a program gets nothing at all, looks once more for what the sandbox did to it.
-    pub fn audit_a_zero(&self, sandboxes: &mut WorkerSandboxes) {
+    /// If the program passed no test case, reruns one case to check whether the sandbox blocked a
+    /// file write. A blocked write may be the real reason for the zero.
+    pub fn check_zero_for_blocked_writes(&self, sandboxes: &mut WorkerSandboxes) {
         let mut record = self.record();
         let is_explained = record.tests.iter().flatten().any(|it| !it.refused.refusals.is_empty());
         let Some(build) = self.build.as_ref().filter(|_| !record.passes_a_case() && !is_explained)
@@ -150,22 +167,22 @@ impl<'a> ProgramRun<'a> {
         }
         match blame::refused_writes(&mut sandboxes.student, program, test, &test.cases[0]) {
             Ok(blamed) => {
-                first
-                    .failure
-                    .iter_mut()
-                    .for_each(|it| it.explanation.extend(blame::explanations(&blamed)));
+                if let Some(failure) = &mut first.failure {
+                    failure.explanation.extend(blame::explanations(&blamed));
+                }
                 first.refused = blamed;
             }
             Err(fault) => *first = fault.into(),
         }
     }
 
-    /// Adds the compiler's warnings to the failures of a program that builds.
+    /// Attaches the compiler's warnings to the test cases that ran and failed.
     pub fn add_warnings(&self, sandboxes: &mut WorkerSandboxes) {
         let mut record = self.record();
         let mut failed = Vec::new();
         for (test, cases) in self.exercise.tests.iter().zip(&mut record.tests) {
-            // Most students leave a bonus out, and its failure says nothing about their code.
+            // Skip bonus tests. Most students do not attempt them, so failing one does not suggest
+            // a bug.
             let has_failed = |case: &&mut CaseRecord| {
                 !test.bonus && case.failure.is_some() && case.verdict.has_run()
             };
@@ -184,13 +201,14 @@ impl<'a> ProgramRun<'a> {
         }
     }
 
-    /// Each test's first cases, as far as they may be stored.
-    pub fn entries(&self) -> CachedCaseRecords {
+    /// Returns the results to cache. For each test, these are its cases up to the first one that
+    /// cannot be cached.
+    pub fn cache_entries(&self) -> CachedCaseRecords {
         let mut record = self.record();
         record.keep_first_failures();
         let mut entries = CachedCaseRecords::new();
         for (key, cases) in self.keys.iter().zip(&record.tests) {
-            let storable = cases.iter().take_while(|case| case.may_be_stored());
+            let storable = cases.iter().take_while(|case| case.is_cacheable());
             entries.insert(key.clone(), storable.cloned().collect());
         }
         entries

@@ -1,4 +1,4 @@
-//! What the cases of one submission and exercise came to.
+//! The test results of one submission on one exercise.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,41 +11,47 @@ use crate::exact::{ExactNumber, whole};
 use crate::judge::Verdict;
 use crate::resolve::{CandidateProgram, GradeDoubt, GradeHoldReason};
 
-/// How many failures of each test keep their details.
+/// The number of failed cases in each test whose details are kept for the report.
 const FAILURES_KEPT: usize = 3;
 
-/// How one submission did on one exercise, before any weight or date counts.
+/// The test results of one submission on one exercise, before weights and late penalties are
+/// applied.
 #[derive(Debug, Clone, Default)]
 pub struct ExerciseRecord {
     pub language: Option<&'static str>,
-    /// The instructor's files that the student changed.
+    /// The files provided by the instructor that the student modified.
     pub changed: Vec<PathBuf>,
-    /// The program that was graded, and the names of the other candidates.
+    /// The program that was graded, out of those found in the submission.
     pub candidate: Option<Arc<CandidateProgram>>,
+    /// The names of the submission's other programs for this exercise, which were not graded.
     pub others: Vec<String>,
+    /// Reasons why the score may be unfair. They matter only if the exercise loses points.
     pub doubts: Vec<GradeDoubt>,
+    /// The result of each test case, indexed by test and then by case.
     pub tests: Vec<Vec<CaseRecord>>,
-    /// How many cases were not run, since the first ones never ended.
+    /// The number of test cases that were skipped because the program seemed to loop forever.
     pub given_up: usize,
-    /// Why no test case could be run at all, if none could.
+    /// The problem that prevented every test case from running, if there was one.
     pub start_failure: Option<GradeHoldReason>,
-    /// It stays the same for as long as the program and the tests do.
+    /// A hash of the program and the tests. It changes only when one of them changes.
     pub key: String,
-    /// The snapshot's hash, and those of the student's own files, once they are stored.
+    /// The hash of the stored snapshot, which is a text file of all the program's outputs.
     pub snapshot: String,
+    /// Maps the path of each stored source file that the student wrote to the file's hash.
     pub files: BTreeMap<String, String>,
-    /// The build, if there was one and the run keeps them.
+    /// The built program. It is kept only if [`super::GradingContext::keeps_builds`] is set.
     pub build: Option<Arc<FinishedBuild>>,
 }
 
-/// How a program does on the open cases. Points count first, and then passed cases.
+/// A program's score on the tests that are not hidden. Scores are compared by points first, and
+/// then by the number of passed cases.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct OpenTestsScore {
+pub struct VisibleTestsScore {
     weight: ExactNumber,
     pub passed: usize,
 }
 
-impl OpenTestsScore {
+impl VisibleTestsScore {
     pub fn perfect(exercise: &Exercise) -> Self {
         let mut result = Self::default();
         for test in exercise.tests.iter().filter(|test| !test.hidden) {
@@ -61,17 +67,19 @@ impl OpenTestsScore {
 }
 
 impl ExerciseRecord {
-    /// A case that has not run counts as passed.
-    pub fn open_result(&self, exercise: &Exercise) -> OpenTestsScore {
+    /// Returns the best score that the program can still reach on the tests that are not hidden. A
+    /// case that has not run yet counts as passed.
+    pub fn best_visible_score(&self, exercise: &Exercise) -> VisibleTestsScore {
         let may_pass =
             |case: &&CaseRecord| matches!(case.verdict, Verdict::Pass | Verdict::Missing);
-        let mut result = OpenTestsScore::default();
+        let mut result = VisibleTestsScore::default();
         for (test, cases) in exercise.tests.iter().zip(&self.tests).filter(|(it, _)| !it.hidden) {
             result.add(test, cases.iter().filter(may_pass).count(), &partial_credits(cases));
         }
         result
     }
 
+    /// Creates a record in which every test case has the result `with`.
     pub fn filled(exercise: &Exercise, with: &CaseRecord) -> Self {
         let tests = exercise.tests.iter().map(|test| vec![with.clone(); test.cases.len()]);
         Self { tests: tests.collect(), ..Self::default() }
@@ -81,14 +89,15 @@ impl ExerciseRecord {
         self.tests.iter().flatten().any(|case| case.verdict == Verdict::Pass)
     }
 
-    /// The name of the candidate that was graded and then those of the others, if there are any.
-    /// A program that is named after no exercise is named even if it is alone.
+    /// Returns the name of the graded program, followed by the names of the student's other
+    /// programs for this exercise. The list is empty if there was only one program, unless its name
+    /// does not identify the exercise.
     pub fn versions(&self) -> Vec<String> {
         let graded = self.candidate.iter().filter(|it| it.is_stray || !self.others.is_empty());
         graded.flat_map(|it| [&it.name].into_iter().chain(&self.others)).cloned().collect()
     }
 
-    /// Each record with its test and case.
+    /// Iterates over every test case, yielding its test, the case and its result.
     pub fn cases<'a>(
         &'a self,
         exercise: &'a Exercise,
@@ -99,40 +108,36 @@ impl ExerciseRecord {
             .map(|((test, case), record)| (test, case, record))
     }
 
-    /// The fingerprint of each failed case, and for a random test the commonest of its cases'.
+    /// Returns a fingerprint (a hash of the wrong output, or else the verdict) for each failed
+    /// case. A test with random output gets one entry: the most common fingerprint of its cases.
     pub fn failures(&self, exercise: &Exercise) -> FailureFingerprints {
         let mut failures = FailureFingerprints::new();
         for (test, records) in exercise.tests.iter().zip(&self.tests) {
-            let failed = test
-                .cases
-                .iter()
-                .zip(records)
-                .filter(|(_, record)| record.verdict != Verdict::Pass);
-            let prints: Vec<_> = failed
-                .map(|(case, record)| {
-                    (case, record.fingerprint.clone().unwrap_or_else(|| record.verdict.to_string()))
-                })
-                .collect();
+            let mut failed = Vec::new();
+            for (case, record) in test.cases.iter().zip(records) {
+                if record.verdict != Verdict::Pass {
+                    let fingerprint = record.fingerprint.clone();
+                    failed.push((case, fingerprint.unwrap_or_else(|| record.verdict.to_string())));
+                }
+            }
             if test.random {
-                let commonest = prints.iter().max_by_key(|(_, print)| {
-                    (prints.iter().filter(|(_, other)| other == print).count(), print)
-                });
-                failures.extend(
-                    commonest
-                        .map(|(_, print)| (format!("{}{RANDOM_CASES}", test.name), print.clone())),
-                );
+                let count =
+                    |wanted: &String| failed.iter().filter(|(_, other)| other == wanted).count();
+                let fingerprints = failed.iter().map(|(_, fingerprint)| fingerprint);
+                if let Some(commonest) = fingerprints.max_by_key(|&hash| (count(hash), hash)) {
+                    failures.insert(format!("{}{RANDOM_CASES}", test.name), commonest.clone());
+                }
             } else {
-                failures.extend(
-                    prints
-                        .into_iter()
-                        .map(|(case, print)| (format!("{}/{}", test.name, case.name), print)),
-                );
+                for (case, fingerprint) in failed {
+                    failures.insert(format!("{}/{}", test.name, case.name), fingerprint);
+                }
             }
         }
         failures
     }
 
-    /// The share of the exercise's points that were earned, bonus included.
+    /// Returns the fraction of the exercise's points that were earned, including bonus tests.
+    /// Returns `None` if a case could not be judged.
     pub fn share(&self, exercise: &Exercise) -> Option<ExactNumber> {
         let tests = exercise.tests.iter().zip(&self.tests);
         let earned: Option<ExactNumber> =
@@ -142,18 +147,22 @@ impl ExerciseRecord {
         Some((earned? / exercise.required_weight() + base).max(whole(0)))
     }
 
-    /// Counts a case as given up if two have run away, and more have than have passed.
+    /// Returns whether to skip the next test case, and counts the case if so. Skipping starts once
+    /// at least two cases have exceeded the time or output limit, and such cases outnumber the
+    /// passed ones.
     pub fn give_up_if_endless(&mut self) -> bool {
-        let number = |verdicts: &[Verdict]| {
+        let count_verdicts = |verdicts: &[Verdict]| {
             self.tests.iter().flatten().filter(|case| verdicts.contains(&case.verdict)).count()
         };
-        let endless = number(&[Verdict::TimeLimit, Verdict::OutputLimit]);
-        let gives_up = self.given_up > 0 || endless >= 2 && endless > number(&[Verdict::Pass]);
+        let endless = count_verdicts(&[Verdict::TimeLimit, Verdict::OutputLimit]);
+        let gives_up =
+            self.given_up > 0 || endless >= 2 && endless > count_verdicts(&[Verdict::Pass]);
         self.given_up += usize::from(gives_up);
         gives_up
     }
 
-    /// Keeps the details of each test's first failures, and of the first with each verdict.
+    /// Discards the details of most failed cases, to keep results small. Each test keeps its first
+    /// few failures, and its first failure with each verdict.
     pub fn keep_first_failures(&mut self) {
         for cases in &mut self.tests {
             let mut kept: Vec<Verdict> = Vec::new();
@@ -169,7 +178,8 @@ impl ExerciseRecord {
     }
 }
 
-/// The share of a test's points that its cases earned. `None` if one could not be judged.
+/// Returns the fraction of a test's points that its cases earned, or `None` if a case could not be
+/// judged.
 fn share_of(test: &Test, records: &[CaseRecord]) -> Option<ExactNumber> {
     let passed = records.iter().filter(|record| record.verdict == Verdict::Pass).count();
     let is_judged = records.iter().all(|record| record.verdict != Verdict::GraderError);

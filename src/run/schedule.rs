@@ -1,7 +1,8 @@
-//! Shares builds and cases among the jobs.
+//! Distributes builds and test cases among the worker threads.
 //!
-//! A job keeps to the program that it built, so that few builds are on disk at once and a sandbox
-//! is set up once for many cases. Only when nothing is left to build does it help with another's.
+//! A worker runs the test cases of the program that it built. This keeps few builds on disk at
+//! once, and reuses one sandbox for many cases. A worker helps with another worker's test cases
+//! only when nothing is left to build.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,11 +15,13 @@ use super::record::ExerciseRecord;
 use super::{Grader, GradingEvent, ProgressCallback};
 use crate::input::InputError;
 
-/// Gets each task's place and record, as soon as that is complete. An error stops the run.
+/// A callback that receives a grading task's index and results as soon as the task finishes.
+/// Returning an error stops the grading run.
 type TaskFinishedCallback<'a> =
     &'a (dyn Fn(usize, ExerciseRecord) -> Result<(), InputError> + Sync);
 
-/// Judges every case of every task.
+/// Runs all test cases of all grading tasks in parallel, and calls `on_done` for each finished
+/// task.
 pub fn run(
     grader: &Grader,
     context: &GradingContext,
@@ -31,24 +34,24 @@ pub fn run(
         .map(|task| context.prepared.course.exercises[task.exercise].case_count())
         .sum();
     on_event(GradingEvent::Started { cases });
-    let schedule = TaskScheduler {
+    let scheduler = TaskScheduler {
         context,
         tasks,
         on_event,
-        board: Mutex::new(TaskQueue { waiting: 0..tasks.len(), building: 0, open: Vec::new() }),
-        changed: Condvar::new(),
+        queue: Mutex::new(TaskQueue { waiting: 0..tasks.len(), building: 0, running: Vec::new() }),
+        queue_changed: Condvar::new(),
         has_failed: AtomicBool::new(false),
     };
     let ended = grader.in_parallel(cases.max(1), || {
-        schedule
+        scheduler
             .work(&mut WorkerSandboxes::new(&grader.host), on_done)
-            .inspect_err(|_| schedule.has_failed.store(true, Relaxed))
+            .inspect_err(|_| scheduler.has_failed.store(true, Relaxed))
     });
     ended.into_iter().collect()
 }
 
 impl Grader {
-    /// Each task's record, in their order.
+    /// Runs all the grading tasks, and returns their results in the order of `tasks`.
     pub(crate) fn run_tasks(
         &self,
         context: &GradingContext,
@@ -68,25 +71,28 @@ struct TaskScheduler<'a> {
     context: &'a GradingContext<'a>,
     tasks: &'a [GradingTask<'a>],
     on_event: ProgressCallback<'a>,
-    board: Mutex<TaskQueue<'a>>,
-    changed: Condvar,
+    queue: Mutex<TaskQueue<'a>>,
+    queue_changed: Condvar,
     has_failed: AtomicBool,
 }
 
 struct TaskQueue<'a> {
-    /// The tasks that no job has taken yet.
+    /// The indexes of the tasks that no worker thread has taken yet.
     waiting: Range<usize>,
+    /// The number of tasks whose programs are being selected and built.
     building: usize,
-    open: Vec<(usize, Arc<ExerciseRun<'a>>)>,
+    /// The started tasks that may still have test cases to run, each with its task index.
+    running: Vec<(usize, Arc<ExerciseRun<'a>>)>,
 }
 
-/// Counts a build as under way until it is dropped, so that a panic leaves no job waiting for it.
+/// A guard that decrements the count of running builds when it is dropped. This keeps other worker
+/// threads from waiting forever if a build panics.
 struct BuildInProgressGuard<'s, 'a>(&'s TaskScheduler<'a>);
 
 impl Drop for BuildInProgressGuard<'_, '_> {
     fn drop(&mut self) {
-        lock(&self.0.board).building -= 1;
-        self.0.changed.notify_all();
+        lock(&self.0.queue).building -= 1;
+        self.0.queue_changed.notify_all();
     }
 }
 
@@ -96,42 +102,44 @@ impl<'a> TaskScheduler<'a> {
         sandboxes: &mut WorkerSandboxes,
         on_done: TaskFinishedCallback,
     ) -> Result<(), InputError> {
-        while let Some((place, exercise_run)) = self.next_exercise_run(sandboxes) {
-            let mut was_last = exercise_run.runs() == 0;
+        while let Some((task_index, exercise_run)) = self.next_exercise_run(sandboxes) {
+            let mut was_last = exercise_run.run_count() == 0;
             while let Some(is_complete) = exercise_run.judge_next(sandboxes) {
                 (self.on_event)(GradingEvent::Judged { cases: 1, reused: 0 });
                 was_last = is_complete;
             }
             if was_last {
-                on_done(place, exercise_run.finish(sandboxes)?)?;
+                on_done(task_index, exercise_run.finish(sandboxes)?)?;
             }
         }
         Ok(())
     }
 
+    /// Returns the task that a worker thread should work on next, with its index. Starts a new task
+    /// if any is waiting, and otherwise joins a running one. Returns `None` when no work is left.
     fn next_exercise_run(
         &self,
         sandboxes: &mut WorkerSandboxes,
     ) -> Option<(usize, Arc<ExerciseRun<'a>>)> {
-        let mut board = lock(&self.board);
+        let mut queue = lock(&self.queue);
         while !self.has_failed.load(Relaxed) {
-            board.open.retain(|(_, exercise_run)| exercise_run.has_runs_left());
-            if let Some(place) = board.waiting.next() {
-                board.building += 1;
-                drop(board);
+            queue.running.retain(|(_, exercise_run)| exercise_run.has_runs_left());
+            if let Some(task_index) = queue.waiting.next() {
+                queue.building += 1;
+                drop(queue);
                 let _building = BuildInProgressGuard(self);
-                let task = &self.tasks[place];
+                let task = &self.tasks[task_index];
                 let exercise_run = Arc::new(ExerciseRun::start(self.context, task, sandboxes));
                 let cases = self.context.prepared.course.exercises[task.exercise].case_count()
-                    - exercise_run.runs();
+                    - exercise_run.run_count();
                 (self.on_event)(GradingEvent::Judged { cases, reused: exercise_run.reused() });
-                lock(&self.board).open.push((place, Arc::clone(&exercise_run)));
-                return Some((place, exercise_run));
+                lock(&self.queue).running.push((task_index, Arc::clone(&exercise_run)));
+                return Some((task_index, exercise_run));
             }
-            if !board.open.is_empty() || board.building == 0 {
-                return board.open.first().cloned();
+            if !queue.running.is_empty() || queue.building == 0 {
+                return queue.running.first().cloned();
             }
-            board = self.changed.wait(board).unwrap_or_else(PoisonError::into_inner);
+            queue = self.queue_changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
         None
     }

@@ -1,4 +1,5 @@
-//! The snapshot of one submission and exercise: plain text that is the same from run to run.
+//! Formats the snapshot of one submission on one exercise: a text file with each test case's
+//! verdict and output. The text is deterministic, so two runs can be compared.
 
 use std::fmt::Write;
 
@@ -10,7 +11,8 @@ use crate::text::{boundary, one_line, printable};
 const HEADING: &str = "gradekit snapshot 1";
 const KEPT_BYTES: usize = 64 << 10;
 
-/// A case's lines, where they are the same on every run.
+/// Returns a test case's stdout, formatted for the snapshot file. Returns an empty string if the
+/// output could vary between runs, for example after a timeout.
 pub fn output(outcome: &RunOutcome, test: &Test) -> String {
     let stdout = &outcome.stdout;
     let is_repeatable = match outcome.ending {
@@ -23,7 +25,8 @@ pub fn output(outcome: &RunOutcome, test: &Test) -> String {
     if is_repeatable && !test.random { lines(stdout) } else { String::new() }
 }
 
-/// Each printed line starts with `|`, so that no output can pose as a heading.
+/// Formats a program's stdout for the snapshot file. Each line gets the prefix `|`, so that program
+/// output cannot be mistaken for a heading.
 pub fn lines(stdout: &[u8]) -> String {
     let shown = printable(&stdout[..boundary(stdout, KEPT_BYTES)]);
     let mut lines = String::with_capacity(shown.len() + 16);

@@ -1,20 +1,21 @@
-//! The changes that people make to a score: setting it, or adding and taking points.
+//! Applies manual changes to a score: setting it to a value, or adding or subtracting points.
 
 use super::decided::AppliedDecisions;
 use crate::exact::{ExactNumber, round, whole};
 use crate::results::{SubmissionEvidence, SubmissionResult};
 
-/// How a roster and the markers together change a student's score.
+/// The combined manual change to a student's score, from the class roster and from human markers.
 pub struct ScoreChange {
     pub set_to: Option<ExactNumber>,
     adjust_by: Option<ExactNumber>,
-    /// Whether both a roster and a marker adjust the score.
+    /// Whether both the class roster and a human marker add or subtract points.
     is_adjusted_twice: bool,
 }
 
 impl ScoreChange {
     pub fn new(evidence: &SubmissionEvidence, decided: &AppliedDecisions) -> Self {
-        // A score that a marker sets replaces all that the roster says.
+        // A score that a marker sets overrides both the score and the adjustment in the class
+        // roster.
         let by_roster = evidence.roster_adjust.as_deref().filter(|_| decided.score.is_none());
         let adjustments: Vec<&ExactNumber> = by_roster.into_iter().chain(&decided.adjust).collect();
         Self {
@@ -31,7 +32,8 @@ impl ScoreChange {
         }
     }
 
-    /// Writes the change into the student's result. `scores` are before and after the adjustment.
+    /// Records the manual score change, and any warnings about it, in the student's result.
+    /// `scores` is the score before and after the adjustment.
     pub fn describe(
         &self,
         submission: &mut SubmissionResult,

@@ -1,5 +1,5 @@
-//! Gathers the evidence about one submission: its verdicts, its lateness and any reasons for a hold.
-//! The result has no scores yet.
+//! Gathers the facts that a submission's score is computed from: its test results, its lateness and
+//! any reasons to withhold the score. The scores themselves are computed later.
 
 use super::diagnosis;
 use super::lateness::{self, Lateness};
@@ -15,9 +15,11 @@ use crate::results::{
 use crate::run::{CaseRecord, ExerciseRecord, doubts};
 use crate::text::list;
 
+/// Converts each submission's test results and roster entry into an unscored result.
 pub struct EvidenceCollector<'a> {
     course: &'a Course,
-    /// Whether the time of any submission in the class is known. If none is, nobody is late.
+    /// Whether the submission time is known for at least one student. If not, nobody is treated as
+    /// late.
     knows_times: bool,
     mistakes: MistakeFingerprints,
 }
@@ -33,7 +35,8 @@ impl<'a> EvidenceCollector<'a> {
         (!self.knows_times && !self.course.deadlines.is_empty()).then(|| note.into())
     }
 
-    /// `records` has one record for each exercise, or none if the student handed in nothing.
+    /// Returns a student's result, without scores. `records` has one entry for each exercise, or is
+    /// empty if the student submitted nothing.
     pub fn collect(
         &self,
         submission: &Submission,
@@ -123,7 +126,7 @@ impl<'a> EvidenceCollector<'a> {
             free_days_used: lateness.free_days_used,
             unknown_lateness: lateness.unknown.clone(),
             faults: faults(exercise, &record),
-            doubts: doubts::standing(&record),
+            doubts: doubts::applicable(&record),
         };
         ExerciseResult {
             name: exercise.name.clone(),
@@ -167,7 +170,8 @@ fn faults(exercise: &Exercise, record: &ExerciseRecord) -> Vec<GradeHoldReason> 
         let hold = match &case.failure {
             _ if case.verdict != Verdict::GraderError => continue,
             None => continue,
-            // Students read their holds, and the fault's message may quote the hidden case.
+            // Leave out the error message for a hidden test. Students can read this text, and the
+            // message may quote the hidden test's data.
             Some(_) if test.hidden => {
                 GradeHoldReason::FaultInHiddenTest { test: test.name.clone() }
             }
@@ -202,7 +206,8 @@ fn lateness_warnings(row: &RosterEntry, latenesses: &[Lateness]) -> Vec<String> 
     warnings
 }
 
-/// What the instructor may want to look at, though it does not stand in the way of a score.
+/// Returns warnings about a submission for the instructor. They do not prevent it from being
+/// scored.
 fn warnings_about(
     submission: &Submission,
     records: &[ExerciseRecord],

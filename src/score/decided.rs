@@ -1,4 +1,5 @@
-//! Adds up the decisions about one student, to find which of them count now.
+//! Combines the decisions that human markers made about one student, and works out which of them
+//! still apply.
 
 use std::collections::HashSet;
 
@@ -9,16 +10,17 @@ use crate::text::list;
 /// The markers' decisions that apply to one student's current work.
 #[derive(Debug, Default)]
 pub struct AppliedDecisions {
-    /// The ids of the holds that were lifted.
+    /// The ids of the problems that a marker accepted, so that they no longer withhold the score.
     pub accepted: HashSet<String>,
     pub score: Option<ExactNumber>,
     pub adjust: Option<ExactNumber>,
     pub note: Option<String>,
-    /// Messages about decisions that do not count, so that none is dropped in silence.
+    /// Warnings about markers' decisions that were not applied, so that none is ignored silently.
     pub warnings: Vec<String>,
 }
 
-/// For each thing that can be decided, the last decision about it.
+/// The most recent marker's decision of each kind: accepting problems, setting the score, adjusting
+/// it and adding a note.
 #[derive(Default)]
 struct LatestDecisions<'a> {
     accept: Option<&'a MarkerDecision>,
@@ -58,7 +60,8 @@ impl<'a> LatestDecisions<'a> {
         options.map(|(decision, option)| format!("{option} by {}", decision.marker)).collect()
     }
 
-    /// Describes the numbers that other markers decided, and that `decision` replaces with others.
+    /// Describes the scores and adjustments by other markers that `decision` replaces with a
+    /// different value.
     fn overruled_by(&self, decision: &MarkerDecision) -> Vec<String> {
         let is_by_another = |earlier: &&MarkerDecision| earlier.marker != decision.marker;
         let sets_score = decision.score.is_some();
@@ -79,7 +82,8 @@ impl<'a> LatestDecisions<'a> {
 }
 
 impl AppliedDecisions {
-    /// `decisions` are all those about this student, the oldest first.
+    /// Works out which decisions apply to the student's current submission. `decisions` are all the
+    /// markers' decisions about this student, oldest first.
     pub fn new(
         decisions: &[&MarkerDecision],
         submission: &SubmissionResult,

@@ -1,7 +1,7 @@
-//! How late a submission is, and what that costs.
+//! Computes how late a submission is, and its late penalty.
 //!
-//! Nothing is guessed. Where a group, zone or time is not known, every possibility is worked out,
-//! and only if they all cost the same is there a score.
+//! If the student's group, the time zone or the exact time is unknown, the penalty is computed for
+//! every possibility. The student gets a score only if all possibilities give the same penalty.
 
 use jiff::tz::{TimeZone, offset};
 use jiff::{Span, Timestamp, ToSpan};
@@ -12,23 +12,30 @@ use crate::exact::{ExactNumber, round, whole};
 use crate::intake::{FreeDaysSpent, RosterEntry};
 use crate::resolve::{GradeHoldReason, UnknownLateness};
 
+/// How late one student's work on one exercise is, and the resulting penalty.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lateness {
-    /// The deadline that counts, with the group whose it is, unless it is an extension.
+    /// The deadline that applies to the student, formatted for display.
     pub due: Option<String>,
+    /// The student group whose deadline applies. It is `None` if the student has an extension, or
+    /// if the deadline does not depend on the group.
     pub group: Option<String>,
     pub is_extended: bool,
-    /// The roster's `due` is before the deadline, which is most likely a slip.
+    /// Whether the student's extension in the roster is earlier than the normal deadline, which is
+    /// probably a typo.
     pub is_extension_early: bool,
-    /// The late days begun; the fewest, if several are possible.
+    /// The number of days late, rounded up. If the exact lateness is unknown, this is the smallest
+    /// possible number.
     pub days: u32,
-    /// The share of the earned score that is left.
+    /// The fraction of the earned score that remains after the late penalty.
     pub kept: ExactNumber,
-    /// How many of the late days were paid with free ones.
+    /// The number of late days that were covered by the student's allowance of penalty-free days.
     pub free_days_used: u32,
-    /// What the instructor has to add, if `kept` hangs on it.
+    /// The missing information, such as a time zone, that the instructor must supply before the
+    /// late penalty can be determined.
     pub unknown: Option<GradeHoldReason>,
-    /// How the LMS's word on lateness differs, where that need not hold the score.
+    /// A warning that the learning management system reports a different lateness. It does not
+    /// withhold the score.
     pub warning: Option<String>,
 }
 
@@ -54,7 +61,8 @@ impl Lateness {
     }
 }
 
-/// Work that is in time for the deadline that counts, of the student's extension and these.
+/// Returns a [`Lateness`] with no penalty. Its deadline is the student's extension if that is later
+/// than all of `dues`, and otherwise the date in `dues` if they all agree.
 fn on_time(
     deadlines: &Deadlines,
     exercise: &str,
@@ -81,9 +89,11 @@ fn on_time(
     }
 }
 
-/// Late days and the share that is lost, so that the lesser is the better for the student.
+/// A late penalty, as (fraction of the score lost, days late). A smaller value is better for the
+/// student.
 type LatePenalty = (ExactNumber, u32);
 
+/// Returns how late a student's work on an exercise is, taking free late days into account.
 pub fn assess(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> Lateness {
     let with_free_days = |free_days| {
         let policy = LatePolicy { free_days, ..deadlines.late.clone() };
@@ -107,7 +117,8 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> Laten
     lateness
 }
 
-/// Lateness by the times alone. `policy.free_days` are those that the student has left.
+/// Computes lateness under `policy`, without cross-checking against the learning management system.
+/// `policy.free_days` must be the number of free late days that the student has left.
 pub(super) fn under_policy(
     deadlines: &Deadlines,
     policy: &LatePolicy,
@@ -117,13 +128,14 @@ pub(super) fn under_policy(
     let own = for_group(deadlines, policy, exercise, row, row.group.as_deref());
     let teams = row.teammates_groups.iter();
     let teams = teams.map(|group| for_group(deadlines, policy, exercise, row, Some(group)));
-    // The deadline of a group that is not known could be the latest, unless the work is on time.
+    // A team gets the most favourable deadline of its members' groups. On a tie, prefer a result
+    // that has no missing information.
     let rank = |it: &Lateness| (ExactNumber::one() - &it.kept, it.days, it.unknown.is_some());
     let mut best = match teams.min_by_key(rank) {
         Some(best) if row.group.is_none() || rank(&best) < rank(&own) => best,
         _ => own,
     };
-    // Free days are not spent where they save nothing.
+    // Do not use up the student's free late days if they would not reduce the penalty.
     let is_free_anyway = policy.percent_per_day.as_ref().is_some_and(Zero::is_zero);
     if !best.kept.is_zero() && !is_free_anyway {
         best.free_days_used = best.days.min(policy.free_days);
@@ -142,19 +154,20 @@ fn for_group(
     dues.extend(row.due.as_ref().filter(|_| dues.is_empty()));
     let on_time = on_time(deadlines, exercise, &dues, row, group);
     let Some(submitted) = &row.submitted else {
-        let may_cost = policy.cutoff.is_some()
+        let has_penalty = policy.cutoff.is_some()
             || policy.percent_per_day.as_ref().is_some_and(|it| !it.is_zero());
         return match row.is_marked_late() {
             Some(false) => on_time,
-            Some(true) => marked_late(policy, row, may_cost, on_time),
+            Some(true) => marked_late(policy, row, has_penalty, on_time),
             None => {
-                let matters = may_cost && !dues.is_empty();
+                let matters = has_penalty && !dues.is_empty();
                 let unknown = matters.then_some(GradeHoldReason::Lateness(UnknownLateness::NoTime));
                 Lateness { unknown, ..on_time }
             }
         };
     };
-    // Clock times without a zone are comparable among themselves, but not with one that has an offset.
+    // Two times without a time zone can be compared with each other, but not with a time that has a
+    // UTC offset. If they are mixed and the course has no zone, try the two extreme zones.
     let is_mixed = dues
         .iter()
         .copied()
@@ -165,25 +178,27 @@ fn for_group(
         None if is_mixed => [-12, 14].map(|hours| TimeZone::fixed(offset(hours))).to_vec(),
         None => vec![TimeZone::UTC],
     };
-    let range = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
+    let penalty_range = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
         let pairs = dues.iter().flat_map(|due| zones.iter().map(move |zone| (*due, zone)));
-        let costs: Vec<LatePenalty> = pairs
-            .flat_map(|(due, zone)| costs(policy, due, row.due.as_ref(), submitted, zone))
+        let penalties: Vec<LatePenalty> = pairs
+            .flat_map(|(due, zone)| {
+                possible_penalties(policy, due, row.due.as_ref(), submitted, zone)
+            })
             .collect();
-        costs.iter().min().cloned().zip(costs.into_iter().max())
+        penalties.iter().min().cloned().zip(penalties.into_iter().max())
     };
-    let varies = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
-        range(dues, zones).is_some_and(|(least, most)| least.0 != most.0)
+    let penalty_varies = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
+        penalty_range(dues, zones).is_some_and(|(least, most)| least.0 != most.0)
     };
-    let Some(((lost, days), _)) = range(&dues, &zones) else { return on_time };
-    let unknown = if !varies(&dues, &zones) {
+    let Some(((lost, days), _)) = penalty_range(&dues, &zones) else { return on_time };
+    let unknown = if !penalty_varies(&dues, &zones) {
         None
-    } else if !dues.chunks(1).any(|due| varies(due, &zones)) {
+    } else if !dues.chunks(1).any(|due| penalty_varies(due, &zones)) {
         Some(match group {
             Some(group) => UnknownLateness::GroupWithoutDeadline { group: group.into() },
             None => UnknownLateness::NoGroup,
         })
-    } else if !dues.chunks(1).any(|due| zones.chunks(1).any(|zone| varies(due, zone))) {
+    } else if !dues.chunks(1).any(|due| zones.chunks(1).any(|zone| penalty_varies(due, zone))) {
         Some(UnknownLateness::NoTimeZone)
     } else if submitted.is_whole_day() {
         Some(UnknownLateness::NoTimeOfDay { submitted: submitted.to_string() })
@@ -194,20 +209,27 @@ fn for_group(
     Lateness { days, kept: ExactNumber::one() - lost, unknown, ..on_time }
 }
 
-/// Work that Canvas marks late is late by an unknown time, which may be within a grace or extension.
-fn marked_late(policy: &LatePolicy, row: &RosterEntry, may_cost: bool, due: Lateness) -> Lateness {
+/// Returns the lateness of work that Canvas marks as late without giving a submission time. The
+/// penalty is usually unknown, because the work may be within a grace period or extension.
+fn marked_late(
+    policy: &LatePolicy,
+    row: &RosterEntry,
+    has_penalty: bool,
+    due: Lateness,
+) -> Lateness {
     let may_be_excused = !policy.grace.is_zero() || policy.free_days > 0 || row.due.is_some();
     let loses_all = policy.percent_per_day == Some(whole(100)) && !may_be_excused;
     let unknown = GradeHoldReason::Lateness(UnknownLateness::MarkedLateWithoutTime);
     Lateness {
         days: 1,
         kept: whole(u8::from(!loses_all)),
-        unknown: (may_cost && !loses_all).then_some(unknown),
+        unknown: (has_penalty && !loses_all).then_some(unknown),
         ..due
     }
 }
 
-/// Whether the row's time is within its deadline and the grace period, or else what is not known.
+/// Returns whether a student submitted by the deadline, including the grace period. If that cannot
+/// be determined, the error says which information is missing.
 pub fn is_on_time(
     deadlines: &Deadlines,
     exercise: &str,
@@ -219,8 +241,9 @@ pub fn is_on_time(
     lateness.unknown.map_or(Ok(lateness.days == 0), |hold| Err(hold.to_string()))
 }
 
-/// The cost under each reading of the times. An extension never makes a deadline earlier.
-fn costs(
+/// Returns the late penalty for every possible interpretation of the deadline and submission time,
+/// such as a date with no time of day. An extension never makes a deadline earlier.
+fn possible_penalties(
     policy: &LatePolicy,
     due: &WrittenDateTime,
     extension: Option<&WrittenDateTime>,
@@ -228,7 +251,7 @@ fn costs(
     zone: &TimeZone,
 ) -> Vec<LatePenalty> {
     let extended = extension.map(|extension| extension.readings(zone)).unwrap_or_default();
-    let mut costs = Vec::new();
+    let mut penalties = Vec::new();
     for (_, own_end) in due.readings(zone) {
         let ends = extended
             .iter()
@@ -237,14 +260,15 @@ fn costs(
         for end in ends {
             let times =
                 submitted.readings(zone).into_iter().flat_map(|(first, last)| [first, last]);
-            costs.extend(times.map(|time| cost(policy, end, time, zone)));
+            penalties.extend(times.map(|time| penalty_at(policy, end, time, zone)));
         }
     }
-    costs
+    penalties
 }
 
-/// `last_second` is the last at which work is on time.
-fn cost(
+/// Returns the late penalty for an exact submission time. `last_second` is the last second at which
+/// work is on time.
+fn penalty_at(
     policy: &LatePolicy,
     last_second: Timestamp,
     submitted: Timestamp,
@@ -256,7 +280,8 @@ fn cost(
     if !is_past(policy.grace) {
         return (ExactNumber::zero(), 0);
     }
-    // A day runs from one clock time to the same the next day, so it is not always 24 hours.
+    // Count calendar days, from one clock time to the same time on the next day. Daylight saving
+    // means that a day is not always 24 hours.
     let at_least = ((submitted.as_second() - last_second.as_second()) / 86_400 - 1).max(1);
     let days = (at_least..).find(|days| !is_past(days.days())).unwrap_or(at_least);
     let lost = if policy.cutoff.is_some_and(is_past) {
@@ -279,7 +304,8 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
-        /// The oracle reads the clock on the wall, where every day has 24 hours.
+        /// Checks late days across a daylight-saving change. The expected value is computed from
+        /// local clock times, in which every day has 24 hours.
         #[test]
         fn late_days_follow_the_clock_across_summer_time(day in 20..31_i8, hour in 4..24_i8, minutes in -3000..15_000_i64) {
             let zone = TimeZone::get("Europe/Madrid").unwrap();
@@ -290,7 +316,7 @@ mod tests {
             let policy = LatePolicy { percent_per_day: Some(whole(15)), ..LatePolicy::default() };
             let days = (minutes.max(0) as u32).div_ceil(24 * 60);
             let expected = (whole((15 * days).min(100)) / whole(100), days);
-            prop_assert_eq!(cost(&policy, instant(due).unwrap(), instant(submitted).unwrap(), &zone), expected);
+            prop_assert_eq!(penalty_at(&policy, instant(due).unwrap(), instant(submitted).unwrap(), &zone), expected);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Compares the lateness that gradekit worked out with what the LMS says.
+//! Compares the lateness that gradekit computed with what the learning management system (LMS)
+//! reports.
 //!
-//! An LMS writes times on the clock of whoever downloads them, and knows of overrides that its files
-//! do not show. So where it calls work less late than we do, our count may be the wrong one.
+//! An LMS exports times in the time zone of the person who downloads them, and may have extensions
+//! that its export omits. So if the LMS reports fewer late days, gradekit's count may be wrong.
 
 use jiff::Span;
 use jiff::tz::TimeZone;
@@ -12,7 +13,8 @@ use crate::course::{Deadlines, LatePolicy};
 use crate::intake::{LmsLateness, RosterEntry};
 use crate::resolve::{GradeHoldReason, UnknownLateness, how_less_late};
 
-/// Adds a hold or a warning to `ours` if the LMS disagrees.
+/// Updates `ours` if the learning management system disagrees about lateness. It either adds a
+/// warning, or withholds the score until the instructor has reviewed it.
 pub fn compare(deadlines: &Deadlines, exercise: &str, row: &RosterEntry, ours: &mut Lateness) {
     let (Some(lms), Some(_)) = (row.lms.system, &row.submitted) else { return };
     let costs_something = !ours.kept.is_one() || ours.free_days_used > 0;
@@ -24,7 +26,7 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &RosterEntry, ours: &
         }
         return;
     }
-    if let Some((lms_zone, course_zone)) = other_zone(deadlines, row) {
+    if let Some((lms_zone, course_zone)) = differing_time_zones(deadlines, row) {
         let cause = UnknownLateness::OtherTimeZone { lms: lms.to_string(), lms_zone, course_zone };
         ours.unknown = Some(GradeHoldReason::Lateness(cause));
         return;
@@ -40,14 +42,15 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &RosterEntry, ours: &
         }
         _ => return,
     };
-    // An LMS with no deadline marks nothing late, and a time zone explains one day at most.
+    // If the learning management system has no deadline, it reports all work as on time. Then only
+    // a wrong time zone could make gradekit's count wrong, and by one day at most.
     let may_be_our_mistake = has_due_date || ours.days == 1;
     if row.is_timed_by_lms && may_be_our_mistake && has_last_deadline(deadlines, exercise, row) {
         let cause = UnknownLateness::LessLateOnLms { lms: lms.to_string(), is_marked_late };
         ours.unknown = Some(GradeHoldReason::Lateness(cause));
     } else {
-        let their_word = how_less_late(is_marked_late);
-        ours.warning = Some(format!("is late by DATES.json, though {lms} {their_word}"));
+        let lms_claim = how_less_late(is_marked_late);
+        ours.warning = Some(format!("is late by DATES.json, though {lms} {lms_claim}"));
     }
 }
 
@@ -67,8 +70,9 @@ fn is_late_only_for_the_lms(
         && under_policy(deadlines, &without_grace, exercise, row).days == 0
 }
 
-/// An LMS has one deadline for a whole class. So it cannot know that work is late for a group or an
-/// exercise with an earlier one.
+/// Returns whether the student's deadline for this exercise is the latest one in the course. A
+/// learning management system has one deadline for the class, so it cannot tell that work missed an
+/// earlier deadline.
 fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> bool {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
     let own = deadlines.candidates(exercise, row.group.as_deref()).into_iter().chain(&row.due);
@@ -76,13 +80,15 @@ fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -
     own_last >= deadlines.all().map(|due| due.last_second(&zone)).max()
 }
 
-/// The short names of the LMS's zone and of the course's, if they differ.
-fn other_zone(deadlines: &Deadlines, row: &RosterEntry) -> Option<(String, String)> {
+/// Returns the time zone abbreviations of the learning management system and of the course, if they
+/// differ.
+fn differing_time_zones(deadlines: &Deadlines, row: &RosterEntry) -> Option<(String, String)> {
     let theirs = row.lms.zone.clone().filter(|_| row.is_timed_by_lms)?;
     let zone = deadlines.timezone.as_ref()?;
     let time = row.submitted.as_ref()?.last_second(zone)?;
     let own = zone.to_offset_info(time).abbreviation().to_owned();
-    // Some zones have only a number, such as `-03`, which cannot be compared with a name.
+    // Some time zones are abbreviated as an offset, such as `-03`, which cannot be compared with a
+    // name such as `CET`.
     let is_a_name = own.chars().all(char::is_alphabetic);
     (is_a_name && !own.eq_ignore_ascii_case(&theirs)).then_some((theirs, own))
 }

@@ -1,7 +1,8 @@
-//! Turns the verdicts of test cases into scores. It runs no program.
+//! Turns test results into scores. This module runs no programs.
 //!
-//! First the [`EvidenceCollector`] gathers the facts that `results.json` stores. Then [`score_all`]
-//! computes the scores from those facts and the markers' decisions alone.
+//! First the [`EvidenceCollector`] gathers the facts that `results.json` stores, such as verdicts
+//! and lateness. Then [`score_all`] computes the scores from only those facts and the decisions of
+//! human markers.
 
 mod change;
 mod collector;

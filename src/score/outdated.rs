@@ -1,4 +1,5 @@
-//! Finds students who were not graded again, though their rows or deadlines have changed.
+//! Finds students whose stored grade is out of date, because their roster entry or deadline changed
+//! and they were not regraded.
 
 use std::collections::HashMap;
 
@@ -7,7 +8,8 @@ use crate::course::Course;
 use crate::intake::{Adjust, ClassSubmissions, FreeDaysSpent, RosterEntry};
 use crate::results::{GradingResults, SubmissionResult};
 
-/// The ids of those whom this run left out, and whose stored result rests on other facts.
+/// Returns the ids of the students who were skipped in this grading run, and whose stored result is
+/// missing or no longer matches the roster and deadlines.
 pub fn outdated<'a>(
     course: &Course,
     class: &'a ClassSubmissions,
@@ -15,9 +17,10 @@ pub fn outdated<'a>(
 ) -> Vec<&'a str> {
     let stored: HashMap<&str, &SubmissionResult> =
         stored.submissions.iter().map(|it| (&*it.student, it)).collect();
-    let holds = |row: &RosterEntry, result: &SubmissionResult| {
+    let is_up_to_date = |row: &RosterEntry, result: &SubmissionResult| {
         let mut row = row.clone();
-        // A team's time, like a commit's, is known only once the work is read.
+        // The submission time of a team or of a git commit is known only after reading the
+        // submission. So use the stored time.
         if result.is_timed_by_git && row.submitted.is_none() || row.team.is_some() {
             row.submitted = result.submitted.as_ref().and_then(|time| time.parse().ok());
         }
@@ -38,6 +41,6 @@ pub fn outdated<'a>(
             })
     };
     let is_outdated =
-        |row: &&RosterEntry| stored.get(&*row.student).is_none_or(|it| !holds(row, it));
+        |row: &&RosterEntry| stored.get(&*row.student).is_none_or(|it| !is_up_to_date(row, it));
     class.left_out.iter().filter(is_outdated).map(|row| &*row.student).collect()
 }

@@ -1,4 +1,5 @@
-//! What the results store about a course: its exact weights, and an outline for reports.
+//! Builds the information about a course that is stored with the results: exact weights for
+//! scoring, and an outline for reports.
 
 use crate::course::Course;
 use crate::exact::{ExactNumber, Fraction, round};

@@ -1,6 +1,7 @@
-//! Computes scores from the stored evidence, the weights and the markers' decisions.
+//! Computes scores from the stored test results, the course's weights and the decisions of human
+//! markers.
 //!
-//! These functions read no file and run no program. They compute with exact fractions, and round
+//! These functions read no files and run no programs. They compute with exact fractions, and round
 //! each score once.
 
 use std::collections::{BTreeSet, HashMap};
@@ -19,23 +20,26 @@ use crate::results::{
 };
 use crate::text::normalize_name;
 
-/// A hold that applies to a student, with the id by which a marker's decision names it.
+/// A problem that withholds a student's score until a human marker accepts it. The marker's
+/// decision refers to the problem by its `id`.
 pub struct ActiveHold {
     pub id: String,
     pub hold: GradeHoldReason,
 }
 
-/// What a student's work earns before any person changes the score.
+/// The score that the tests and deadlines give a student, before any manual change.
 struct EarnedScore {
-    /// For each exercise, the points before lateness. A case that was not judged earns nothing.
+    /// The points for each exercise, before late penalties. A test case that could not be judged
+    /// earns nothing.
     by_exercise: Vec<ExactNumber>,
-    /// The sum of the exercises' points, up to the scale.
+    /// The sum of the exercises' points, capped at the course's maximum score.
     before_lateness: ExactNumber,
     after_lateness: ExactNumber,
     holds: Vec<ActiveHold>,
 }
 
-/// Writes every student's scores into `results`. `decisions` are sorted from the oldest.
+/// Computes every student's scores, and writes them into `results`. `decisions` must be sorted
+/// oldest first.
 pub fn score_all(results: &mut GradingResults, decisions: &[MarkerDecision]) {
     let mut by_student: Vec<Vec<&MarkerDecision>> = vec![Vec::new(); results.submissions.len()];
     let mut absent = BTreeSet::new();
@@ -45,7 +49,8 @@ pub fn score_all(results: &mut GradingResults, decisions: &[MarkerDecision]) {
             match index.find(&decision.student) {
                 Some(student) => by_student[student].push(decision),
                 None if decision.undo => _ = absent.remove(&decision.student),
-                // A shard has only a part of the class.
+                // When grading is split into shards, an unknown student may be in another shard, so
+                // do not report them as absent.
                 None if results.shard.is_some() => {}
                 None => _ = absent.insert(decision.student.clone()),
             }
@@ -57,22 +62,24 @@ pub fn score_all(results: &mut GradingResults, decisions: &[MarkerDecision]) {
     }
 }
 
-/// Finds a student by their id. A roster may have given them a new id since a decision was made, so
-/// their logins and email count too.
+/// An index for finding a student by id, login or email. Logins and emails are included because a
+/// student's id may have changed since a marker's decision was recorded.
 struct StudentIndex {
     by_id: HashMap<String, usize>,
-    /// `None` for a name that several students have.
+    /// Maps a login or email to the student's index. The value is `None` if several students share
+    /// it.
     by_other_name: HashMap<String, Option<usize>>,
 }
 
 impl StudentIndex {
     fn new(submissions: &[SubmissionResult]) -> Self {
         let mut index = Self { by_id: HashMap::new(), by_other_name: HashMap::new() };
-        for (place, submission) in submissions.iter().enumerate() {
-            index.by_id.insert(submission.student.clone(), place);
+        for (student_index, submission) in submissions.iter().enumerate() {
+            index.by_id.insert(submission.student.clone(), student_index);
             for name in submission.logins.iter().chain(&submission.email) {
-                let owner = index.by_other_name.entry(normalize_name(name)).or_insert(Some(place));
-                owner.take_if(|owner| *owner != place);
+                let owner =
+                    index.by_other_name.entry(normalize_name(name)).or_insert(Some(student_index));
+                owner.take_if(|owner| *owner != student_index);
             }
         }
         index
@@ -83,12 +90,14 @@ impl StudentIndex {
     }
 }
 
-/// Returns all of a student's holds, whether or not a marker has lifted them.
+/// Returns every problem that withholds a student's score, including those that a marker has
+/// already accepted.
 pub fn holds_of(submission: &SubmissionResult, weights: &CourseWeights) -> Vec<ActiveHold> {
     earned_score(&mut submission.clone(), weights).holds
 }
 
-/// Writes one student's scores. `decisions` are those about this student, the oldest first.
+/// Computes one student's scores, and writes them into `submission`. `decisions` are the markers'
+/// decisions about this student, oldest first.
 pub fn score_submission(
     submission: &mut SubmissionResult,
     weights: &CourseWeights,
@@ -129,7 +138,8 @@ pub fn score_submission(
     }
 }
 
-/// Computes what the tests and the deadlines give, and writes the score of each test and exercise.
+/// Computes a student's score from the test results and late penalties. Also writes the score of
+/// each test and exercise into `submission`.
 fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> EarnedScore {
     if let Some(old) = submission.evidence.as_ref().and_then(|it| it.migrated.as_ref()) {
         let holds = old
@@ -156,7 +166,8 @@ fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> E
     }
     let total: ExactNumber = by_exercise.iter().sum();
     let before_lateness = total.clone().min(weights.scale.0.clone());
-    // Lateness takes a proportion, so that a bonus above the scale cannot pay for it.
+    // Apply the late penalty as a fraction of the capped score, so that bonus points above the
+    // maximum cannot cancel the penalty.
     let lost_share = if total.is_zero() { whole(0) } else { lost_to_lateness / total };
     let after_lateness = &before_lateness * (whole(1) - lost_share);
     EarnedScore { by_exercise, before_lateness, after_lateness, holds }
@@ -195,7 +206,7 @@ fn holds_of_exercise(
     let Some(evidence) = &exercise.evidence else { return Vec::new() };
     let unjudged: usize = exercise.tests.iter().map(unjudged_cases).sum();
     let mut holds = evidence.faults.clone();
-    // The time does not matter for work that earned nothing.
+    // An unknown submission time does not matter if the work earned no points.
     if unjudged > 0 || !earned.is_zero() {
         holds.extend(evidence.unknown_lateness.clone());
     }
@@ -206,8 +217,9 @@ fn holds_of_exercise(
 }
 
 impl ActiveHold {
-    /// The id covers how many cases were not judged. So a marker who accepted the loss of one case
-    /// has not accepted the loss of more.
+    /// Creates a hold (a reason to withhold a score) with an id. The id depends on the number of
+    /// test cases that could not be judged, so a marker who accepts losing one case does not also
+    /// accept losing more.
     fn new(hold: GradeHoldReason, exercise: &str, unjudged_cases: usize) -> Self {
         let hash =
             ContentHasher::default().value(&(&hold, exercise, unjudged_cases as u64)).finish();
@@ -215,7 +227,7 @@ impl ActiveHold {
     }
 }
 
-/// Returns each distinct message once.
+/// Returns the messages that explain why a score is withheld, without duplicates.
 fn messages(holds: &[ActiveHold]) -> Vec<String> {
     let mut messages = Vec::new();
     for message in holds.iter().map(|active| active.hold.to_string()) {
@@ -226,7 +238,8 @@ fn messages(holds: &[ActiveHold]) -> Vec<String> {
     messages
 }
 
-/// Leaves a score blank if it rests on a case that was not judged, unless a marker accepted that.
+/// Clears every score that depends on a test case that could not be judged, unless a marker has
+/// accepted the problem.
 fn hide_unjudged_scores(
     submission: &mut SubmissionResult,
     earned: &EarnedScore,
@@ -242,8 +255,8 @@ fn hide_unjudged_scores(
     }
 }
 
-/// An assignment uses as many free late days as its latest exercise does. The number is unknown
-/// while the student waits for a decision about their lateness.
+/// Records how many free late days this assignment uses, which is the most that any of its
+/// exercises uses. The number is unknown while the student's lateness awaits a marker's decision.
 fn count_free_days(submission: &mut SubmissionResult, earned: &EarnedScore, is_settled: bool) {
     let Some(free_days) = &mut submission.free_days else { return };
     free_days.used = Some(0);

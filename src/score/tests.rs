@@ -1,11 +1,13 @@
-//! Tables of evidence and decisions, with the scores that they must give. No program runs here.
+//! Table-driven tests of scoring. Each row gives test results or markers' decisions, and the
+//! expected score. No student program is run.
 
 use serde_json::{Value, json};
 
 use super::{holds_of, score_submission};
 use crate::results::{CourseWeights, GradingStatus, MarkerDecision, SubmissionResult};
 
-/// A course out of 10. The test `each` is worth 10/3, `all` is worth 20/3, and `bonus` is worth 2.
+/// Returns the weights of a sample course that is marked out of 10. The test `each` is worth 10/3,
+/// `all` is worth 20/3, and `bonus` is worth 2.
 fn weights() -> CourseWeights {
     let test = |points, scoring| json!({"points": points, "scoring": scoring});
     let tests = json!({"each": test("10/3", "each"), "all": test("20/3", "all"), "bonus": test("2", "each")});
@@ -13,8 +15,8 @@ fn weights() -> CourseWeights {
     serde_json::from_value(json!({"scale": "10", "exercises": {"sum": exercise}})).unwrap()
 }
 
-/// `cases` is such as `each:PF all:PP`. A case passes (P), fails (F), earns half (H) or is not
-/// judged (?).
+/// Builds an unscored submission from a string such as `each:PF all:PP`. Each letter is one test
+/// case, which passes (P), fails (F), earns half (H) or could not be judged (?).
 fn submission(cases: &str, exercise_evidence: Value, evidence: Value) -> SubmissionResult {
     let case = |letter| match letter {
         'P' => json!({"name": "", "verdict": "pass"}),
@@ -39,7 +41,7 @@ fn submission(cases: &str, exercise_evidence: Value, evidence: Value) -> Submiss
 
 fn scored(mut submission: SubmissionResult, decisions: &[MarkerDecision]) -> SubmissionResult {
     score_submission(&mut submission, &weights(), &Vec::from_iter(decisions));
-    // Scoring must not depend on the scores that were there before.
+    // Check that scoring an already scored submission gives the same result.
     let mut again = submission.clone();
     score_submission(&mut again, &weights(), &Vec::from_iter(decisions));
     assert_eq!(json!(again), json!(submission));
@@ -100,7 +102,8 @@ fn accepting_one_unjudged_case_does_not_accept_two() {
 fn rosters_and_markers_change_the_score() {
     let (none, minus_one) = (json!({}), json!({"roster_adjust": "-1"}));
     let set_to_two = json!({"roster_score": "2"});
-    // The tests give 5. Each decision is the keys of a line in a marker's file.
+    // The tests alone give a score of 5. Each JSON object has the fields of one line in a marker's
+    // decisions file.
     for (roster, decisions, score, warning) in [
         (&minus_one, json!([]), 4.0, ""),
         (&set_to_two, json!([]), 2.0, ""),
@@ -118,12 +121,13 @@ fn rosters_and_markers_change_the_score() {
         (&minus_one, json!([{"score": 8}]), 8.0, ""),
         (&set_to_two, json!([{"adjust": 1}]), 3.0, ""),
     ] {
-        let whole = |keys: &Value| {
+        let parse_decision = |keys: &Value| {
             let mut line = json!({"student": "ana", "work": "", "marker": "eva", "time": ""});
             line.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
             serde_json::from_value(line).unwrap()
         };
-        let lines: Vec<MarkerDecision> = decisions.as_array().unwrap().iter().map(whole).collect();
+        let lines: Vec<MarkerDecision> =
+            decisions.as_array().unwrap().iter().map(parse_decision).collect();
         let result = scored(submission("each:H all:H", json!({}), roster.clone()), &lines);
         assert_eq!(result.score, Some(score), "{roster} {decisions}");
         let warnings = result.warnings.concat();
