@@ -1,4 +1,5 @@
-//! A case's texts as a program gets them, however an editor saved them.
+//! Reads a test case's input, files and expected output, and normalizes their encoding and line
+//! endings.
 
 use std::borrow::Cow;
 
@@ -7,13 +8,15 @@ use crate::limits::ResourceLimits;
 use crate::sandbox::{GraderFault, INPUTS, ProgramInvocation};
 use crate::text::{decode, unix_line_ends};
 
-/// What one run of a case is given.
+/// The input, command-line arguments and files that a program receives for one test case.
 #[derive(Clone)]
 pub struct CaseInputs<'a> {
     test: &'a Test,
     pub input: Vec<u8>,
     is_on_stdin: bool,
     args: Vec<String>,
+    /// The files to create in the program's working folder. Contents of `None` mean that the file
+    /// is deleted instead.
     placed: Vec<(&'a str, Option<Vec<u8>>)>,
 }
 
@@ -21,7 +24,8 @@ impl<'a> CaseInputs<'a> {
     pub fn read(test: &'a Test, case: &'a TestCase) -> Result<Self, GraderFault> {
         let input_path = format!("{INPUTS}/input");
         let args = test.args.iter().map(|arg| arg.replace(INPUT, &input_path));
-        // What the program has to write must not be there from the submission.
+        // Delete the files that the program has to write, so that a submitted copy cannot pass the
+        // test.
         let to_write = case.writes.iter().map(|(name, _)| name).chain(test.kind.report());
         let mut placed: Vec<_> = to_write.map(|name| (&**name, None)).collect();
         if test.is_a_suite() {
@@ -39,7 +43,7 @@ impl<'a> CaseInputs<'a> {
         })
     }
 
-    /// The same, and then a press of the Enter key.
+    /// Returns a copy with a newline added to the input, as if the user pressed Enter once more.
     pub fn with_enter(&self) -> Self {
         Self { input: [&self.input[..], b"\n"].concat(), ..self.clone() }
     }
@@ -48,7 +52,8 @@ impl<'a> CaseInputs<'a> {
         if self.is_on_stdin { &self.input } else { &[] }
     }
 
-    /// The arguments and the start of the input, to look for paths in.
+    /// Returns the command-line arguments and the start of the input as one string, which the
+    /// caller searches for file paths.
     pub fn words(&self) -> String {
         let start = &self.input[..self.input.len().min(4096)];
         format!("{}\n{}", self.args.join("\n"), String::from_utf8_lossy(start))
@@ -72,7 +77,8 @@ impl<'a> CaseInputs<'a> {
     }
 }
 
-/// Text input ends with a newline, as it does when a person types it.
+/// Returns a test case's input. Text gets a final newline if it lacks one, as typed input would
+/// have.
 pub fn input(test: &Test, case: &TestCase) -> Result<Vec<u8>, GraderFault> {
     let Some(text) = &case.input else { return Ok(Vec::new()) };
     let mut input = file(test, text)?;
@@ -82,7 +88,8 @@ pub fn input(test: &Test, case: &TestCase) -> Result<Vec<u8>, GraderFault> {
     Ok(input)
 }
 
-/// A file that the program reads. One that was saved on Windows arrives as plain lines.
+/// Returns the contents of a file that the program will read. A text file is converted to UTF-8
+/// with Unix line endings.
 pub fn file(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault> {
     let bytes = text.read()?;
     Ok(match as_text(test, &bytes) {
@@ -91,7 +98,8 @@ pub fn file(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault
     })
 }
 
-/// What the program has to print or write.
+/// Returns the expected contents of the program's stdout or of an output file. UTF-16 text is
+/// converted to UTF-8.
 pub fn expected(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault> {
     let bytes = text.read()?;
     Ok(match as_text(test, &bytes) {
@@ -100,7 +108,8 @@ pub fn expected(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderF
     })
 }
 
-/// `None` for binary data, and for a test that compares bytes.
+/// Decodes `bytes` as text. Returns `None` if the data is binary, or if the test compares raw
+/// bytes.
 fn as_text<'a>(test: &Test, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
     let decoded = (test.compare != OutputComparison::Bytes).then(|| decode(bytes))?;
     (!decoded.is_malformed && !decoded.text.contains('\0')).then_some(decoded.text)

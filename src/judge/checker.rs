@@ -1,4 +1,5 @@
-//! Asks an instructor's checker or interactor, by the Kattis convention.
+//! Runs a program that the instructor wrote to judge a student's output, and reads its decision. It
+//! uses the protocol of Kattis output validators.
 
 use std::sync::Arc;
 
@@ -13,25 +14,29 @@ use crate::sandbox::{
 use crate::sentences::{FailureReason, RunEnding};
 use crate::text::{start_of, unix_line_ends, without_bom};
 
-/// The file in which a checker that accepts an output may give it only a part of the credit.
+/// The file in which the instructor's checker program can write a number from 0 to 1, to give
+/// partial credit for an output that it accepts.
 const CREDIT_FILE: &str = "score_multiplier.txt";
 
-/// Whether a course's judging program reads the finished output, or talks with the running program.
+/// The role of the instructor's judging program. A checker reads the finished output, while an
+/// interactor exchanges messages with the running program.
 #[derive(Clone, Copy)]
 pub enum JudgeProgramRole {
     Checker,
     Interactor,
 }
 
+/// The instructor's program for judging a student's output, with what is needed to run it.
 pub struct OutputChecker<'a, 'host> {
     pub program: &'a Arc<RunnableProgram>,
     pub args: &'a [String],
-    /// Not the student's sandbox, which must never hold an answer.
+    /// The sandbox in which the checker runs. It is separate from the student's sandbox, which must
+    /// never contain an expected output.
     pub sandbox: &'a mut Sandbox<'host>,
     pub limits: ResourceLimits,
 }
 
-fn plain(text: &[u8]) -> Vec<u8> {
+fn normalize_text(text: &[u8]) -> Vec<u8> {
     unix_line_ends(without_bom(text).to_vec())
 }
 
@@ -41,11 +46,11 @@ impl<'host> OutputChecker<'_, 'host> {
         case: CaseExpectation,
         printed: &[u8],
     ) -> Result<CaseJudgement, GraderFault> {
-        let printed = plain(printed);
+        let printed = normalize_text(printed);
         let outcome = self.with_invocation(case, &printed, |sandbox, program, invocation| {
             sandbox.run(program, invocation)
         })?;
-        let mut judgement = self.ruling(&outcome, JudgeProgramRole::Checker)?;
+        let mut judgement = self.read_decision(&outcome, JudgeProgramRole::Checker)?;
         if let Some(failure) = &mut judgement.failure {
             failure.printed = Some(TextExcerpt::start(&printed));
         }
@@ -58,7 +63,7 @@ impl<'host> OutputChecker<'_, 'host> {
         stdin: &[u8],
         run: impl FnOnce(&mut Sandbox<'host>, &Arc<RunnableProgram>, ProgramInvocation) -> T,
     ) -> T {
-        let answer = plain(case.answer.unwrap_or_default());
+        let answer = normalize_text(case.answer.unwrap_or_default());
         let paths = [format!("{INPUTS}/input"), format!("{INPUTS}/answer"), format!("{SCRATCH}/")];
         let invocation = ProgramInvocation {
             args: &[&paths, self.args].concat(),
@@ -70,7 +75,7 @@ impl<'host> OutputChecker<'_, 'host> {
     }
 
     /// Reads the checker's decision from its exit status and the files that it wrote.
-    pub(super) fn ruling(
+    pub(super) fn read_decision(
         &self,
         outcome: &RunOutcome,
         role: JudgeProgramRole,
@@ -114,9 +119,10 @@ impl<'host> OutputChecker<'_, 'host> {
                 "the {name} wrote `{written}` in {CREDIT_FILE}: it must write a number from 0 to 1"
             )));
         };
-        // Nine decimals, so that a checker's 0.9999999999999999 is a pass.
-        const PARTS: u32 = 1_000_000_000;
-        Ok(whole((number * f64::from(PARTS)).round() as u32) / whole(PARTS))
+        // Round to nine decimal places, so that a credit of 0.9999999999999999 counts as full
+        // credit.
+        const PRECISION: u32 = 1_000_000_000;
+        Ok(whole((number * f64::from(PRECISION)).round() as u32) / whole(PRECISION))
     }
 
     fn message(&self, file: &str) -> String {

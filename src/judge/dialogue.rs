@@ -1,7 +1,8 @@
-//! Cases that are lines to send and texts to expect.
+//! Judges dialogue test cases, which are scripts of lines to send to a program and texts to expect
+//! from it.
 //!
-//! The texts are looked for in order in all that the program printed. So it need not flush its
-//! prompts, which it would not have to in a terminal either, and no timing plays a part.
+//! The expected texts are searched for, in order, in the program's complete output. So the result
+//! does not depend on timing, and the program does not have to flush its prompts.
 
 use std::sync::LazyLock;
 
@@ -15,17 +16,19 @@ use crate::sandbox::RunOutcome;
 use crate::sentences::{FailureReason, report as say};
 use crate::text::start_of;
 
-const MOST_LINES: usize = 30;
+const MAX_TRANSCRIPT_LINES: usize = 30;
 const LINE_BYTES: usize = 200;
 
-/// `None` if each expected text is printed in turn.
+/// Returns `None` if the program printed every expected text in order. Otherwise returns a failure
+/// for the first missing text.
 pub fn difference(
     steps: &[DialogueStep],
     compare: &OutputComparison,
     outcome: &RunOutcome,
 ) -> Option<CaseFailure> {
     let failure = first_missing(steps, compare, &outcome.stdout)?;
-    // On a terminal, each line that is typed ends the line of its prompt.
+    // Try again with the output as a terminal would show it, where the user's Enter adds a newline
+    // after each prompt.
     let mut on_screen = outcome.stdout.clone();
     for &at in outcome.typed_at.iter().rev().filter(|&&at| at <= outcome.stdout.len()) {
         on_screen.insert(at, b'\n');
@@ -39,52 +42,55 @@ fn first_missing(
     printed: &[u8],
 ) -> Option<CaseFailure> {
     let printed = normal_form(&OutputComparison::Lines, printed);
-    // Where the next text is looked for, and how much the dialogue has shown.
-    let (mut matched, mut shown_to, mut said) = (0, 0, Vec::new());
-    for (place, step) in steps.iter().enumerate() {
+    // `search_from` is the offset in the output at which the next search starts. `shown_to` is the
+    // offset up to which the output has been copied into the transcript.
+    let (mut search_from, mut shown_to, mut transcript) = (0, 0, Vec::new());
+    for (index, step) in steps.iter().enumerate() {
         let wanted = match step {
             DialogueStep::Expect(text) => normal_form(&OutputComparison::Lines, text.as_bytes()),
             DialogueStep::Send(line) => {
-                said.push((false, format!("{line}\n").into_bytes()));
+                transcript.push((false, format!("{line}\n").into_bytes()));
                 continue;
             }
         };
-        let rest = &printed[matched..];
+        let rest = &printed[search_from..];
         let found = match compare {
             OutputComparison::Tolerance(_) | OutputComparison::AbsoluteTolerance(_)
                 if is_number(&wanted) =>
             {
                 end_of_number(&wanted, rest, compare)
             }
-            _ => end_of(wanted.trim_ascii(), rest, &steps[place + 1..]),
+            _ => end_of_match(wanted.trim_ascii(), rest, &steps[index + 1..]),
         };
         let Some(length) = found else {
             let next = printed[shown_to..].split_inclusive(|byte| *byte == b'\n').take(3);
-            said.push((true, next.flatten().take(3 * LINE_BYTES).copied().collect()));
-            let pieces = said.iter().map(|(is_programs, text)| (*is_programs, &text[..]));
+            transcript.push((true, next.flatten().take(3 * LINE_BYTES).copied().collect()));
+            let pieces =
+                transcript.iter().map(|(is_from_program, text)| (*is_from_program, &text[..]));
             let reason = FailureReason::DidNotPrintNext {
                 expected: start_of(wanted.trim_ascii(), LINE_BYTES),
             };
             return Some(CaseFailure {
-                dialogue: shown(pieces, false),
+                dialogue: format_transcript(pieces, false),
                 ..CaseFailure::new(reason)
             });
         };
-        matched += length;
-        // What closes a prompt or a line is shown with it.
+        search_from += length;
+        // Include trailing punctuation and whitespace, such as the `: ` of a prompt, in the
+        // transcript.
         let closing =
-            printed[matched..].iter().take_while(|byte| b" :?>.!\n".contains(byte)).count();
-        let end = shown_to.max(matched + closing);
-        said.push((true, printed[std::mem::replace(&mut shown_to, end)..end].into()));
+            printed[search_from..].iter().take_while(|byte| b" :?>.!\n".contains(byte)).count();
+        let end = shown_to.max(search_from + closing);
+        transcript.push((true, printed[std::mem::replace(&mut shown_to, end)..end].into()));
     }
     None
 }
 
-/// Where `wanted` first ends in `text`, if not as part of a longer word or number: `4` is not in
-/// `42`, `-4`, `4.5` or `4,5`.
-fn end_of(wanted: &[u8], text: &[u8], later: &[DialogueStep]) -> Option<usize> {
-    let is_prompt = matches!(later.first(), Some(DialogueStep::Send(_)));
-    let next = later.iter().find_map(|step| match step {
+/// Returns the offset just past the first match of `wanted` in `text`. A match inside a longer word
+/// or number is skipped: `4` does not match in `42`, `-4`, `4.5` or `4,5`.
+fn end_of_match(wanted: &[u8], text: &[u8], later_steps: &[DialogueStep]) -> Option<usize> {
+    let is_prompt = matches!(later_steps.first(), Some(DialogueStep::Send(_)));
+    let next = later_steps.iter().find_map(|step| match step {
         DialogueStep::Expect(text) => Some(text.trim().as_bytes()),
         DialogueStep::Send(_) => None,
     });
@@ -95,17 +101,18 @@ fn end_of(wanted: &[u8], text: &[u8], later: &[DialogueStep]) -> Option<usize> {
     loop {
         start += memmem::find(text.get(start..)?, wanted)?;
         let (before, after) = (&text[..start], &text[start + wanted.len()..]);
-        let runs_back = is_word(wanted.first()) && is_word(before.last())
+        let continues_before = is_word(wanted.first()) && is_word(before.last())
             || is_digit(wanted.first())
                 && matches!(before, [.., b'-'] | [.., b'0'..=b'9', b'.' | b',']);
-        let runs_on = is_word(wanted.last()) && is_word(after.first())
+        let continues_after = is_word(wanted.last()) && is_word(after.first())
             || is_digit(wanted.last()) && matches!(after, [b'.' | b',', b'0'..=b'9', ..]);
-        // A prompt that is not flushed has the next output joined to it.
+        // A prompt may be followed directly by the next output, because the user's Enter is not
+        // part of stdout. Such a prompt still counts as a match.
         let is_joined = is_prompt
             && !is_digit(wanted.last())
             && (starts_the_next(after) || !after.first().is_some_and(u8::is_ascii_lowercase));
         let is_listed = after.strip_prefix(b",").is_some_and(starts_the_next);
-        if !runs_back && (is_joined || is_listed || !runs_on) {
+        if !continues_before && (is_joined || is_listed || !continues_after) {
             return Some(start + wanted.len());
         }
         start += 1;
@@ -116,6 +123,8 @@ fn is_number(text: &[u8]) -> bool {
     str::from_utf8(text).is_ok_and(|text| text.trim().parse().is_ok_and(f64::is_finite))
 }
 
+/// Returns the offset just past the first number in `text` that is within the tolerance of
+/// `wanted`.
 fn end_of_number(wanted: &[u8], text: &[u8], compare: &OutputComparison) -> Option<usize> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)-?\d+(\.\d+)?([eE][-+]?\d+)?").expect("the pattern is valid")
@@ -124,23 +133,27 @@ fn end_of_number(wanted: &[u8], text: &[u8], compare: &OutputComparison) -> Opti
     NUMBER.find_iter(text).find(|it| is_close(it.as_bytes())).map(|it| it.end())
 }
 
-/// The last lines of what was said, each behind who said it.
-pub fn shown<'a>(pieces: impl Iterator<Item = (bool, &'a [u8])>, is_cut: bool) -> String {
+/// Formats the last lines of a conversation with a program, labelling each as sent or printed. In
+/// `pieces`, the flag is true for text that the program printed.
+pub fn format_transcript<'a>(
+    pieces: impl Iterator<Item = (bool, &'a [u8])>,
+    is_cut: bool,
+) -> String {
     let mut turns: Vec<(bool, Vec<u8>)> = Vec::new();
-    for (is_programs, piece) in pieces {
-        match turns.last_mut().filter(|(same, _)| *same == is_programs) {
+    for (is_from_program, piece) in pieces {
+        match turns.last_mut().filter(|(same, _)| *same == is_from_program) {
             Some((_, turn)) => turn.extend(piece),
-            None => turns.push((is_programs, piece.into())),
+            None => turns.push((is_from_program, piece.into())),
         }
     }
     let labels = [say::sent(), say::printed()];
     let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
-    let lines = turns.iter().flat_map(|(is_programs, turn)| {
-        let label = &labels[usize::from(*is_programs)];
+    let lines = turns.iter().flat_map(|(is_from_program, turn)| {
+        let label = &labels[usize::from(*is_from_program)];
         turn.split_inclusive(|byte| *byte == b'\n').map(move |line| (label, line))
     });
     let lines: Vec<_> = lines.collect();
-    let skipped = lines.len().saturating_sub(MOST_LINES);
+    let skipped = lines.len().saturating_sub(MAX_TRANSCRIPT_LINES);
     let shown = lines[skipped..].iter().map(|(label, line)| {
         format!("{label:>width$}: {}\n", start_of(line.trim_ascii_end(), LINE_BYTES))
     });

@@ -1,4 +1,5 @@
-//! What the way that a program ended means.
+//! Turns an abnormal end of a program, such as a crash or timeout, into a verdict and a likely
+//! cause.
 
 use super::failure::missing_module;
 use super::{CaseExpectation, Verdict};
@@ -8,19 +9,20 @@ use crate::sandbox::{GraderFault, ProgramTermination, Resource, RunOutcome};
 use crate::sentences::{FailureExplanation, FailureReason, RunEnding};
 use crate::text::one_line;
 
-/// What language runtimes print when the input has ended.
+/// Error messages that Python and Java print when a program reads past the end of its input.
 const OUT_OF_INPUT: [&str; 3] =
     ["EOFError", "java.util.Scanner.throwFor(Scanner.java:9", "No line found"];
 
-fn says(outcome: &RunOutcome, signs: &[&str]) -> bool {
+fn stderr_contains_any(outcome: &RunOutcome, signs: &[&str]) -> bool {
     signs.iter().any(|sign| memchr::memmem::find(&outcome.stderr, sign.as_bytes()).is_some())
 }
 
-fn says_out_of_memory(outcome: &RunOutcome) -> bool {
-    LANGUAGES.iter().any(|language| says(outcome, language.out_of_memory_signs))
+fn reports_out_of_memory(outcome: &RunOutcome) -> bool {
+    LANGUAGES.iter().any(|language| stderr_contains_any(outcome, language.out_of_memory_signs))
 }
 
-/// The verdict of a run that did not exit as it should, the reason, and its usual cause.
+/// Returns the verdict, the failure reason and the likely cause for a program that crashed,
+/// exceeded a limit or exited with the wrong status.
 pub fn explain(
     outcome: &RunOutcome,
     test: &Test,
@@ -31,7 +33,7 @@ pub fn explain(
             return Err(GraderFault("the sandbox cannot run 32-bit programs: grade this one with --no-sandbox, if you trust it".into()));
         }
         ProgramTermination::Exited(_) | ProgramTermination::Signalled(_)
-            if outcome.requested_too_much_memory || says_out_of_memory(outcome) =>
+            if outcome.requested_too_much_memory || reports_out_of_memory(outcome) =>
         {
             ProgramTermination::Exceeded(Resource::Memory)
         }
@@ -62,9 +64,9 @@ fn usual_cause(
     case: CaseExpectation,
 ) -> Option<FailureExplanation> {
     let answer = case.answer.map(<[u8]>::trim_ascii_end).filter(|answer| !answer.is_empty());
-    let is_answered = answer.is_some_and(|answer| outcome.stdout.starts_with(answer));
-    let is_out_of_input =
-        says(outcome, &OUT_OF_INPUT) && !says(outcome, &["InputMismatchException"]);
+    let printed_the_answer = answer.is_some_and(|answer| outcome.stdout.starts_with(answer));
+    let is_out_of_input = stderr_contains_any(outcome, &OUT_OF_INPUT)
+        && !stderr_contains_any(outcome, &["InputMismatchException"]);
     if let Some(module) = missing_module(&String::from_utf8_lossy(&outcome.stderr)) {
         return Some(FailureExplanation::NoSuchModule { name: one_line(module) });
     }
@@ -89,7 +91,7 @@ fn usual_cause(
             FailureExplanation::BadInstruction
         }
         ProgramTermination::Exceeded(Resource::Cpu | Resource::Wall | Resource::Output)
-            if is_answered =>
+            if printed_the_answer =>
         {
             FailureExplanation::RightThenStuck
         }

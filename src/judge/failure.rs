@@ -1,4 +1,4 @@
-//! Why a case did not pass.
+//! The details of a failed test case, with excerpts of its input and output.
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -6,24 +6,26 @@ use crate::sandbox::RunOutcome;
 use crate::sentences::{FailureExplanation, FailureReason};
 use crate::text::{boundary, end_of, printable, start_of};
 
-/// How much of each text a failure keeps.
+/// The size limit, in bytes, for each excerpt of input or output that is stored with a failed test
+/// case.
 pub const EXCERPT_BYTES: usize = 600;
-/// A traceback's last frames take more room than the lines around a difference.
+/// The size limit for an excerpt of stderr. It is larger than for other excerpts, so that the last
+/// frames of a stack trace fit.
 const STDERR_BYTES: usize = 1200;
 
-/// How the JVM starts to tell of the options that the grader set.
-const JVM_REMARK: &[u8] = b"Picked up JAVA_TOOL_OPTIONS";
+/// The start of the notice that the JVM prints to stderr because gradekit sets `JAVA_TOOL_OPTIONS`.
+const JVM_OPTIONS_NOTICE: &[u8] = b"Picked up JAVA_TOOL_OPTIONS";
 
 /// The details of a test case that did not pass. Each text is cut to a short excerpt, with its
 /// control characters spelt out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseFailure {
-    /// The reason as data, for gradekit's own use.
+    /// The reason for the failure in machine-readable form, for gradekit's own use.
     #[serde(rename = "reason_code")]
     #[cfg_attr(test, schemars(with = "serde_json::Value"))]
     pub reason: FailureReason,
-    /// The likely causes as data, for gradekit's own use.
+    /// The likely causes of the failure in machine-readable form, for gradekit's own use.
     #[serde(rename = "explanation_codes", default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, schemars(with = "Vec<serde_json::Value>"))]
     pub explanation: Vec<FailureExplanation>,
@@ -50,12 +52,13 @@ pub struct CaseFailure {
     pub judge_message: String,
 }
 
-/// A failure as JSON output has it: with the reason also in English, for people's own scripts.
+/// A failed test case as it appears in JSON output. The reason is also given in English, for users'
+/// own scripts.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct FailureJson<'a> {
     reason: String,
-    /// Sentences about the likely causes.
+    /// The likely causes of the failure, as English sentences.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     explanation: Vec<String>,
     #[serde(flatten)]
@@ -91,29 +94,33 @@ impl CaseFailure {
         }
     }
 
-    /// Adds the case's input, and what the program wrote to standard error.
+    /// Attaches excerpts of the test case's input and of the program's stderr to the failure.
     pub fn add_context(&mut self, outcome: &RunOutcome, input: &[u8]) {
         self.input = (!input.is_empty()).then(|| TextExcerpt::start(input));
         self.stderr = stderr_excerpt(&outcome.stderr);
     }
 
-    /// Removes the checker's message for the instructor, which may give the answer away.
+    /// Removes the message that the checker program wrote for the instructor, because it may reveal
+    /// the answer to the student.
     pub fn cut_for_student(&mut self) {
         self.judge_message.clear();
     }
 
-    /// Whether it gave the right output, and then failed only because it waited for another line.
-    pub fn is_only_a_pause(&self) -> bool {
+    /// Returns whether the program printed the correct output, and then failed only because it
+    /// tried to read another line of input.
+    pub fn is_only_waiting_for_enter(&self) -> bool {
         self.is_only_the_status && self.explanation.contains(&FailureExplanation::ReadsPastTheEnd)
     }
 
-    /// Takes back that only the exit status was wrong.
-    pub fn has_more_faults(&mut self) {
+    /// Clears the note that only the exit status was wrong. This is called when another error is
+    /// found, such as a wrong output file.
+    pub fn clear_only_the_status(&mut self) {
         self.is_only_the_status = false;
         self.explanation.retain(|cause| *cause != FailureExplanation::OnlyTheStatusDiffers);
     }
 
-    /// A function that lacks its `return` crashes in many ways, and the usual causes would mislead.
+    /// Attaches the compiler's warnings to the failure. If the program crashed and a warning
+    /// reports a missing `return`, that replaces the other explanations, which would be misleading.
     pub fn add_warnings(&mut self, warnings: &str, is_a_crash: bool) {
         let lacks_return =
             ["no return statement", "reaches end of non-void", "does not return a value"];
@@ -127,23 +134,25 @@ impl CaseFailure {
     }
 }
 
-/// A test runner puts marks before the error, and a summary after it.
-pub fn missing_module(said: &str) -> Option<&str> {
-    let (_, rest) = said.rsplit_once("ModuleNotFoundError: No module named ")?;
+/// Returns the module name, with its quotes, from the last Python `ModuleNotFoundError` in the
+/// output. The whole output is searched, because test frameworks print text before and after the
+/// error.
+pub fn missing_module(output: &str) -> Option<&str> {
+    let (_, rest) = output.rsplit_once("ModuleNotFoundError: No module named ")?;
     let name = rest.lines().next()?.split(';').next()?;
     (name.len() < 100).then_some(name)
 }
 
 pub fn without_jvm_remark(stderr: &[u8]) -> &[u8] {
-    let end = stderr.starts_with(JVM_REMARK).then(|| memchr::memchr(b'\n', stderr));
+    let end = stderr.starts_with(JVM_OPTIONS_NOTICE).then(|| memchr::memchr(b'\n', stderr));
     &stderr[end.flatten().map_or(0, |end| end + 1)..]
 }
 
-/// Some lines of a text.
+/// A few lines taken from a longer text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TextExcerpt {
-    /// The number of the first, counted from 1.
+    /// The line number of the excerpt's first line, counted from 1.
     pub first_line: usize,
     /// The byte of `text` at which the difference starts.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -156,7 +165,8 @@ impl TextExcerpt {
         Self { first_line: 1, marked: None, text: start_of(text, EXCERPT_BYTES) }
     }
 
-    /// The lines around the byte at `at`; or, in a very long line, the bytes around it.
+    /// Returns an excerpt of the lines around byte offset `at`. If the line is very long, the
+    /// excerpt has only the nearby bytes.
     pub fn around(text: &[u8], at: usize) -> Self {
         let at = boundary(text, at);
         let earliest = boundary(text, at.saturating_sub(EXCERPT_BYTES / 3));
@@ -174,17 +184,18 @@ impl TextExcerpt {
     }
 }
 
-/// The end of standard error, less the JVM's remark. Java, Node and the sanitizers
-/// say what happened first and list calls after it, so then it is that part.
+/// Returns the most useful part of stderr, which is usually its end. Java, Node and the C
+/// sanitizers print the error before the stack trace, so their output is cut after the first three
+/// stack frames. The JVM's notice about its options is removed.
 pub fn stderr_excerpt(stderr: &[u8]) -> String {
     let stderr = without_jvm_remark(stderr).trim_ascii();
-    let first_call = [&b"\n\tat "[..], b"\n    at ", b"\n    #0 "]
+    let first_frame = [&b"\n\tat "[..], b"\n    at ", b"\n    #0 "]
         .iter()
         .find_map(|sign| memchr::memmem::find(stderr, sign));
-    let end = first_call.map_or(stderr.len(), |call| {
-        memchr::memchr_iter(b'\n', &stderr[call..])
+    let end = first_frame.map_or(stderr.len(), |frame| {
+        memchr::memchr_iter(b'\n', &stderr[frame..])
             .nth(3)
-            .map_or(stderr.len(), |line_end| call + line_end)
+            .map_or(stderr.len(), |line_end| frame + line_end)
     });
     end_of(&stderr[..end], STDERR_BYTES)
 }

@@ -1,17 +1,20 @@
-//! Short hashes by which the same wrong output is known again. Stored courses depend on them.
+//! Computes fingerprints: short hashes that identify a wrong output, so that a known bug can be
+//! recognised in a student's program. Courses store these hashes, so what is hashed must never
+//! change.
 
 use super::compare::normal_form;
 use super::{CaseFailure, json};
 use crate::course::{OutputComparison, Test, TestKind};
 use crate::sentences::FailureReason;
 
-/// The fingerprint of printing nothing, which any number of faults share.
+/// The placeholder that is used instead of a hash when a program printed nothing. Many different
+/// bugs print nothing, so it identifies none of them.
 pub const NO_OUTPUT: &str = "no-output";
 
-/// Returns the fingerprint of a wrong output.
+/// Returns a short hash that identifies a wrong output.
 ///
-/// Random output never repeats. So for a random test, this hashes the complaint about the output,
-/// without its numbers, short words and quotations.
+/// Random output never repeats. So for a test with random output, this hashes the failure message
+/// instead, without its numbers, short words and quoted text.
 pub fn fingerprint(test: &Test, printed: &[u8], failure: &CaseFailure) -> String {
     if test.kind == TestKind::Interactive && !printed.is_empty() {
         return fingerprint_of_reason(&failure.reason);
@@ -32,8 +35,9 @@ pub fn fingerprint_of_reason(reason: &FailureReason) -> String {
     of_output(&OutputComparison::Lines, stable_key(reason).as_bytes())
 }
 
-/// Returns the text that is hashed for a reason. Nobody reads it, so rewording or translating a
-/// message changes no fingerprint. Stored courses hold hashes of these keys: never change one.
+/// Returns the text that is hashed to identify a failure reason. The text is separate from the
+/// message shown to users, so that messages can be reworded or translated. Never change these
+/// strings, because courses store their hashes.
 fn stable_key(reason: &FailureReason) -> String {
     let key = match reason {
         FailureReason::Text(text) => text,
@@ -52,13 +56,15 @@ fn stable_key(reason: &FailureReason) -> String {
         FailureReason::InFile { name, reason } => {
             &format!("in the file {name}, {}", stable_key(reason))
         }
-        // The variant's name, as `results.json` stores it.
+        // For any other reason, use its JSON form from `results.json`, without the first two
+        // quotes.
         other => &serde_json::to_string(other).unwrap_or_default().replacen('"', "", 2),
     };
     key.to_owned()
 }
 
-/// Two outputs share it if they differ only in what the comparison ignores.
+/// Hashes a program's output. Two outputs get the same hash if they differ only in ways that the
+/// comparison mode ignores, such as spacing.
 fn of_output(compare: &OutputComparison, printed: &[u8]) -> String {
     let text = normal_form(compare, printed);
     if text.is_empty() {
@@ -100,7 +106,8 @@ fn of_output(compare: &OutputComparison, printed: &[u8]) -> String {
     hasher.finalize().to_hex()[..12].to_owned()
 }
 
-/// One digit coarser than the tolerance, so that numbers within it seldom round apart.
+/// Formats a number with one digit less precision than the tolerance. Two numbers within the
+/// tolerance of each other then usually give the same text.
 fn rounded(number: f64, tolerance: f64, compare: &OutputComparison) -> String {
     let digits = (1..16).take_while(|&digits| 10_f64.powi(-digits) >= tolerance * 9.9).count();
     let is_absolute =

@@ -1,4 +1,5 @@
-//! Compares two streams of JSON values by meaning: spacing, key order and `1.0` for `1` aside.
+//! Compares two sequences of JSON values. Whitespace and key order are ignored, and `1.0` equals
+//! `1`.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,8 @@ use crate::text::start_of;
 
 pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<OutputDifference>, String> {
     let malformed = |cause| format!("the expected output is not JSON: {cause}");
-    // Parsing it in full bounds its depth, and so that of the comparison.
+    // Parse the expected output fully first. The parser rejects very deep nesting, which limits the
+    // recursion depth of the comparison.
     Deserializer::from_slice(expected)
         .into_iter::<Value>()
         .try_for_each(|it| it.map(drop))
@@ -48,13 +50,14 @@ pub fn difference(expected: &[u8], printed: &[u8]) -> Result<Option<OutputDiffer
     })
 }
 
-/// The values with one spacing and sorted keys, if they are JSON.
+/// Returns the JSON values in `text` in a compact form with sorted keys, or `None` if `text` is not
+/// valid JSON.
 pub fn canonical(text: &[u8]) -> Option<Vec<u8>> {
     let values: Result<Vec<Value>, _> = Deserializer::from_slice(text).into_iter().collect();
     serde_json::to_vec(&values.ok()?).ok()
 }
 
-/// The innermost values that differ.
+/// Returns the first pair of innermost JSON values that differ, or `None` if the values are equal.
 fn differing<'a>(wanted: &'a RawValue, got: &'a RawValue) -> Option<(&'a RawValue, &'a RawValue)> {
     let (a, b) = (wanted.get(), got.get());
     let is_number =
@@ -73,7 +76,8 @@ fn differing<'a>(wanted: &'a RawValue, got: &'a RawValue) -> Option<(&'a RawValu
         }
         false
     } else if is_number(a) && is_number(b) {
-        // Whole numbers of any size differ if their digits do, which floating point would hide.
+        // Two integers with different digits are unequal (except 0 and -0), even if they are so
+        // large that they convert to the same float.
         a.parse::<f64>() == b.parse::<f64>()
             && (!is_whole(a) || !is_whole(b) || a.parse() == Ok(0.0))
     } else {

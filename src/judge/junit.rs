@@ -1,4 +1,5 @@
-//! Reads the JUnit XML that a unit-test suite writes. The student's code may have written it.
+//! Parses the JUnit XML report of a unit-test suite. The report is untrusted, because the student's
+//! code could have written it.
 
 use std::collections::HashMap;
 
@@ -13,11 +14,12 @@ use crate::text::{one_line, start_of};
 pub struct UnitTest {
     pub name: String,
     pub is_skipped: bool,
-    /// `None` if it passed.
+    /// The verdict and details of the failure, or `None` if the unit test passed.
     pub failure: Option<(Verdict, CaseFailure)>,
 }
 
-/// The unit tests in their order, or `None` if this is not whole XML.
+/// Parses a JUnit XML report, and returns its unit tests in order. Returns `None` if the XML is
+/// malformed or truncated, or lists no test.
 pub fn unit_tests(xml: &[u8]) -> Option<Vec<UnitTest>> {
     let text = String::from_utf8_lossy(xml);
     let mut reader = Reader::from_str(&text);
@@ -28,19 +30,11 @@ pub fn unit_tests(xml: &[u8]) -> Option<Vec<UnitTest>> {
         match reader.read_event().ok()? {
             Event::Start(element) => match (element.name().into_inner(), tests.last_mut()) {
                 ("testcase", _) => {
-                    let parts = [attribute(&element, "classname"), attribute(&element, "name")];
-                    let name = one_line(
-                        &parts
-                            .iter()
-                            .filter(|it| !it.is_empty())
-                            .cloned()
-                            .collect::<Vec<_>>()
-                            .join("."),
-                    );
+                    let name = qualified_name(&element);
                     let seen =
                         times_seen.entry(name.clone()).and_modify(|seen| *seen += 1).or_insert(1);
                     let name = if *seen == 1 { name } else { format!("{name} ({seen})") };
-                    // GoogleTest tells of a disabled test only so.
+                    // GoogleTest marks a disabled test only with the attribute `status="notrun"`.
                     let is_skipped = attribute(&element, "status") == "notrun";
                     tests.push(UnitTest { name, is_skipped, failure: is_skipped.then(skipped) });
                     (depth, is_in_case) = (depth + 1, true);
@@ -63,6 +57,13 @@ pub fn unit_tests(xml: &[u8]) -> Option<Vec<UnitTest>> {
             _ => {}
         }
     }
+}
+
+/// Returns the name of a `<testcase>` element as `classname.name`, leaving out an empty part.
+fn qualified_name(element: &BytesStart) -> String {
+    let mut parts = vec![attribute(element, "classname"), attribute(element, "name")];
+    parts.retain(|part| !part.is_empty());
+    one_line(&parts.join("."))
 }
 
 fn attribute(element: &BytesStart, name: &str) -> String {

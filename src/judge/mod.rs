@@ -1,4 +1,5 @@
-//! Runs a student's program on a test case, and judges the run: a [`Verdict`] with its reason.
+//! Runs a student's program on a test case, and decides whether it passed. The result is a
+//! [`Verdict`], with a reason if the case failed.
 
 pub mod case_files;
 mod checker;
@@ -30,7 +31,7 @@ pub use self::kinds::unit_tests::run_suite;
 use crate::course::{DialogueStep, Test};
 use crate::exact::ExactNumber;
 
-/// How one case ended.
+/// The outcome of one test case: a pass, or the kind of failure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -44,22 +45,25 @@ pub enum Verdict {
     BuildFailed,
     /// No program was handed in.
     Missing,
-    /// The fault is not the student's, so there is no score.
+    /// The test case could not be judged, for a reason that is not the student's fault. No score is
+    /// given.
     GraderError,
 }
 
 impl Verdict {
-    /// Whether the program ran on the case, whether it passed or failed.
+    /// Returns whether the program was run on the test case, regardless of whether it passed.
     pub fn has_run(self) -> bool {
         !matches!(self, Self::BuildFailed | Self::Missing | Self::GraderError)
     }
 
-    /// Whether the verdict comes from the student's program alone, and so would be the same again.
+    /// Returns whether the verdict depends only on the student's program, so that a rerun would
+    /// give the same verdict.
     pub fn is_from_the_program(self) -> bool {
         self.has_run() || self == Self::BuildFailed
     }
 
-    /// Whether this verdict is nearer to a pass than `other`, as a wrong output is nearer than a crash.
+    /// Returns whether this verdict is closer to a pass than `other`. For example, a wrong output
+    /// is better than a crash.
     pub fn is_better_than(self, other: Self) -> bool {
         self < other
     }
@@ -71,7 +75,7 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-/// What a case gave the program, and what it should print.
+/// The input of a test case, and the output that the program is expected to print.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct CaseExpectation<'a> {
     pub input: &'a [u8],
@@ -84,10 +88,11 @@ pub struct CaseExpectation<'a> {
 #[derive(Debug, Clone)]
 pub struct CaseJudgement {
     pub verdict: Verdict,
-    /// The part of the case's credit, between 0 and 1, that a checker gave to a partly right output.
+    /// The fraction of the case's points, between 0 and 1, that the course's checker program
+    /// awarded to a partly correct output.
     pub credit: Option<ExactNumber>,
     pub failure: Option<CaseFailure>,
-    /// A hash of the wrong output, by which the same mistake is recognised in other programs.
+    /// A hash of the wrong output. It is used to recognise other programs that have the same bug.
     pub fingerprint: Option<String>,
 }
 

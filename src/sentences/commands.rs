@@ -1,4 +1,5 @@
-//! What `list`, `start`, `check` and `pack` say around their reports.
+//! The messages that the students' commands `list`, `start`, `check` and `pack` print, apart from
+//! the test reports.
 
 sentences! {
     exercise() = "exercise";

@@ -1,4 +1,4 @@
-//! The likely causes of a failed test case, as a type. Its `Display` is the advice that a report shows.
+//! Defines the likely causes of a failed test case, each with the advice that reports show for it.
 //!
 //! `results.json` stores the names of these variants and fields, so do not rename them.
 
@@ -10,7 +10,8 @@ use super::RefusedAction;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum FailureExplanation {
-    /// A sentence from a results file of format 1, which stored only the words.
+    /// An explanation read from a version 1 results file. That format stores explanations as plain
+    /// text.
     #[error("{0}")]
     Text(String),
     #[error("The sandbox stopped it when it tried to {0}.")]

@@ -1,9 +1,10 @@
-//! Every sentence that students read, in one place so that it can be translated.
+//! Holds every message that students read, in one module so that the messages can be translated.
 //!
-//! A sentence is a function or an enum variant with named values, so that a translation can put the
-//! values in its own order.
+//! Each message is a function or an enum variant with named values, so that a translation can
+//! reorder the values.
 
-/// Declares sentences as `name(argument: Type) = "Text with {argument}."`.
+/// Defines a function that formats each message. A message is written as `name(argument: Type) =
+/// "Text with {argument}."`.
 macro_rules! sentences {
     ($($(#[$doc:meta])* $name:ident($($argument:ident: $kind:ty),*) = $text:literal;)*) => {
         $($(#[$doc])* pub fn $name($($argument: $kind),*) -> String {

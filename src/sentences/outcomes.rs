@@ -1,4 +1,5 @@
-//! What the sandbox reports about a run, in types that can be stored and shown.
+//! Describes how a sandboxed program ended and which of its operations were blocked. These types
+//! can be serialized and shown to users.
 
 use std::path::Path;
 
@@ -8,7 +9,8 @@ use crate::limits::{MB, ResourceLimits};
 use crate::sandbox::{DeniedOperation, ProgramTermination, Resource};
 use crate::text::one_line;
 
-/// How a program's run ended, with the limit that it broke. Its text follows the words "the program".
+/// How a program's run ended, including any limit that it exceeded. Its `Display` text completes a
+/// sentence that starts with "the program".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum RunEnding {
@@ -56,7 +58,8 @@ impl RunEnding {
     }
 }
 
-/// Something that the sandbox did not let a program do. Its text follows the words "it tried to".
+/// An operation that the sandbox blocked. Its `Display` text completes a sentence that starts with
+/// "it tried to".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum RefusedAction {
@@ -109,7 +112,8 @@ impl From<&DeniedOperation> for RefusedAction {
 }
 
 impl RefusedAction {
-    /// Returns what the instructor can do if the program needs this action.
+    /// Returns advice for the instructor on how to grade a program that needs this blocked
+    /// operation.
     pub fn next_step(&self) -> &'static str {
         match self {
             Self::ReadOutside { .. } => "if it may, add that path to `readable` in TESTS.json",

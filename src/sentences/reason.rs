@@ -1,4 +1,4 @@
-//! Why a test case failed, as a type. Its `Display` is the sentence that a report shows.
+//! Defines the reasons why a test case can fail, each with the message that reports show for it.
 //!
 //! `results.json` stores the names of these variants and fields, so do not rename them.
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RunEnding;
 
-/// What was wrong in a test case that did not pass.
+/// The reason why a test case failed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum FailureReason {

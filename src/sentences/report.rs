@@ -1,4 +1,4 @@
-//! The words of a report on one submission.
+//! The labels and messages that appear in the report on one student's submission.
 
 sentences! {
     points_of(points: &str, most: f64) = "{points} of {most:.2}";

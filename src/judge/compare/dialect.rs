@@ -1,6 +1,7 @@
-//! Regular expressions as other graders read them, put in the `regex` crate's terms.
+//! Translates JavaScript and POSIX regular expressions, which other graders use, into the syntax of
+//! the `regex` crate.
 //!
-//! A backtracking engine would take JavaScript's patterns as they are. But these patterns run on
+//! A backtracking engine could run JavaScript patterns unchanged. But these patterns run on
 //! students' output with no time limit, so they need an engine that always takes linear time.
 
 use std::iter::Peekable;
@@ -11,28 +12,29 @@ use regex::bytes::{Regex, RegexBuilder};
 #[derive(Clone, Copy, PartialEq)]
 pub enum RegexDialect {
     JavaScript,
-    /// Extended expressions as glibc has them, on bytes.
+    /// POSIX extended regular expressions as glibc implements them. They match bytes, not Unicode
+    /// characters.
     Posix {
         ignores_case: bool,
-        is_by_line: bool,
+        is_multiline: bool,
     },
 }
 
 pub fn compile(pattern: &str, dialect: RegexDialect) -> Result<Regex, String> {
-    let (mut letters, mut ours) = (pattern.chars().peekable(), String::new());
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' => ours += &escape(letters.next().unwrap_or('\\'), dialect, false),
-            '[' => ours += &class(&mut letters, dialect),
-            '{' if !is_count(letters.clone(), dialect) => ours += "\\{",
-            '{' if letters.peek() == Some(&',') => ours += "{0",
-            _ => ours.push(letter),
+    let (mut chars, mut translated) = (pattern.chars().peekable(), String::new());
+    while let Some(character) = chars.next() {
+        match character {
+            '\\' => translated += &translate_escape(chars.next().unwrap_or('\\'), dialect, false),
+            '[' => translated += &translate_class(&mut chars, dialect),
+            '{' if !is_count(chars.clone(), dialect) => translated += "\\{",
+            '{' if chars.peek() == Some(&',') => translated += "{0",
+            _ => translated.push(character),
         }
     }
-    let mut builder = RegexBuilder::new(&ours);
-    if let RegexDialect::Posix { ignores_case, is_by_line } = dialect {
+    let mut builder = RegexBuilder::new(&translated);
+    if let RegexDialect::Posix { ignores_case, is_multiline } = dialect {
         builder.unicode(false).case_insensitive(ignores_case);
-        builder.multi_line(is_by_line).dot_matches_new_line(!is_by_line);
+        builder.multi_line(is_multiline).dot_matches_new_line(!is_multiline);
     }
     builder.build().map_err(|cause| {
         let cause = cause.to_string();
@@ -43,63 +45,65 @@ pub fn compile(pattern: &str, dialect: RegexDialect) -> Result<Regex, String> {
     })
 }
 
-/// Whether a brace opens a count such as `{2,3}`, rather than standing for itself.
+/// Returns whether a `{` in a pattern starts a repetition count such as `{2,3}`, rather than being
+/// a literal brace. `rest` is the pattern after the brace.
 fn is_count(rest: Peekable<Chars>, dialect: RegexDialect) -> bool {
     let rest: String = rest.take(24).collect();
     rest.split_once('}').is_some_and(|(count, _)| {
         (count.starts_with(|first: char| first.is_ascii_digit())
             || dialect != RegexDialect::JavaScript)
-            && count.chars().all(|letter| letter.is_ascii_digit() || letter == ',')
+            && count.chars().all(|character| character.is_ascii_digit() || character == ',')
     })
 }
 
-fn escape(letter: char, dialect: RegexDialect, is_in_class: bool) -> String {
-    match (letter, dialect) {
+fn translate_escape(character: char, dialect: RegexDialect, is_in_class: bool) -> String {
+    match (character, dialect) {
         ('d', RegexDialect::JavaScript) => "[0-9]".into(),
         ('D', RegexDialect::JavaScript) => "[^0-9]".into(),
         ('w', _) => "[0-9A-Za-z_]".into(),
         ('W', _) => "[^0-9A-Za-z_]".into(),
-        ('b' | 'B', _) if !is_in_class => format!("(?-u:\\{letter})"),
-        // Back-references are passed on, to be refused.
+        ('b' | 'B', _) if !is_in_class => format!("(?-u:\\{character})"),
+        // Back-references such as `\1` are left unchanged, so that the `regex` crate rejects them
+        // with an error.
         ('s' | 'S' | '1'..='9', _)
         | ('n' | 'r' | 't' | 'f' | 'v' | 'x' | 'u' | 'k' | 'c', RegexDialect::JavaScript)
-        | ('<' | '>', RegexDialect::Posix { .. }) => format!("\\{letter}"),
-        _ => regex::escape(&letter.to_string()),
+        | ('<' | '>', RegexDialect::Posix { .. }) => format!("\\{character}"),
+        _ => regex::escape(&character.to_string()),
     }
 }
 
-/// A bracketed class, whose `[` has been read.
-fn class(letters: &mut Peekable<Chars>, dialect: RegexDialect) -> String {
+/// Translates a character class such as `[a-z]`. The caller has already consumed the opening `[`.
+fn translate_class(chars: &mut Peekable<Chars>, dialect: RegexDialect) -> String {
     let is_posix = dialect != RegexDialect::JavaScript;
-    let is_negated = letters.next_if_eq(&'^').is_some();
+    let is_negated = chars.next_if_eq(&'^').is_some();
     let mut inside = String::new();
     loop {
-        match letters.next() {
+        match chars.next() {
             None => return format!("[{inside}"),
             Some(']') if !(is_posix && inside.is_empty()) => break,
             Some('\\') if !is_posix => {
-                inside += &escape(letters.next().unwrap_or('\\'), dialect, true)
+                inside += &translate_escape(chars.next().unwrap_or('\\'), dialect, true)
             }
-            Some('[') if is_posix && letters.peek() == Some(&':') => {
+            Some('[') if is_posix && chars.peek() == Some(&':') => {
                 inside += &format!(
                     "[{}]",
-                    letters.by_ref().take_while(|it| *it != ']').collect::<String>()
+                    chars.by_ref().take_while(|it| *it != ']').collect::<String>()
                 );
             }
             Some('-')
-                if !inside.is_empty() && !inside.ends_with(']') && letters.peek() != Some(&']') =>
+                if !inside.is_empty() && !inside.ends_with(']') && chars.peek() != Some(&']') =>
             {
                 inside.push('-')
             }
-            Some(letter) if is_posix && !letter.is_ascii() => {
-                inside.extend(letter.to_string().bytes().map(|byte| format!("\\x{byte:02x}")));
+            Some(character) if is_posix && !character.is_ascii() => {
+                inside.extend(character.to_string().bytes().map(|byte| format!("\\x{byte:02x}")));
             }
-            Some(letter) => inside += &regex::escape(&letter.to_string()),
+            Some(character) => inside += &regex::escape(&character.to_string()),
         }
     }
     match (is_negated, dialect) {
         (true, RegexDialect::JavaScript) if inside.is_empty() => "(?s:.)".into(),
-        (true, RegexDialect::Posix { is_by_line: true, .. }) => format!("[^{inside}\\n]"),
+        (true, RegexDialect::Posix { is_multiline: true, .. }) => format!("[^{inside}\\n]"),
         (true, _) => format!("[^{inside}]"),
         (false, _) => format!("[{inside}]"),
     }

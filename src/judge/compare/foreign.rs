@@ -1,7 +1,8 @@
-//! The comparisons of other graders, so that an imported course judges as it did there.
+//! Compares outputs the way that Kattis, GitHub Classroom and Moodle VPL do, so that a course
+//! imported from one of them gives the same results.
 
 use super::dialect::{self, RegexDialect};
-use super::{OutputDifference, first_byte, tokens};
+use super::{OutputDifference, first_byte_difference, first_token_difference};
 use crate::course::{ClassroomRule, KattisRules};
 use crate::sentences::FailureReason;
 use crate::text::start_of;
@@ -25,20 +26,21 @@ pub fn kattis(rules: &KattisRules, expected: &[u8], printed: &[u8]) -> Option<Ou
         let runs = text.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace());
         runs.map(|run| if run[0].is_ascii_whitespace() { run.into() } else { Vec::new() }).collect()
     };
-    tokens(expected, printed, same).or_else(|| {
+    first_token_difference(expected, printed, same).or_else(|| {
         let differs = rules.space_change_sensitive && spacing(expected) != spacing(printed);
-        first_byte(expected, printed).filter(|_| differs)
+        first_byte_difference(expected, printed).filter(|_| differs)
     })
 }
 
-/// Both texts come trimmed, but for a pattern.
+/// Compares outputs as GitHub Classroom does. The caller has trimmed both texts, unless `expected`
+/// is a regular expression.
 pub fn classroom(
     rule: ClassroomRule,
     expected: &[u8],
     printed: &[u8],
 ) -> Result<Option<OutputDifference>, String> {
     Ok(match rule {
-        ClassroomRule::Exact => first_byte(expected.trim_ascii(), printed),
+        ClassroomRule::Exact => first_byte_difference(expected.trim_ascii(), printed),
         ClassroomRule::Included => memchr::memmem::find(printed, expected.trim_ascii())
             .is_none()
             .then(|| OutputDifference::overall(FailureReason::DoesNotContain)),
@@ -51,24 +53,26 @@ pub fn classroom(
     })
 }
 
-/// The expected text's shape picks the rule: `"exact"`, `/pattern/`, numbers alone, or words.
+/// Compares outputs as Moodle's VPL grader does. The form of the expected text selects the rule:
+/// `"text"` is an exact match, `/pattern/` is a regular expression, and anything else is compared
+/// as numbers or as words.
 pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<OutputDifference>, String> {
-    let unless =
+    let fail_unless =
         |passes: bool, reason: FailureReason| (!passes).then(|| OutputDifference::overall(reason));
     let shown = start_of(expected.trim_ascii(), 60).replace('\n', " ");
-    let is_ending = expected.trim_ascii_start().starts_with(b"*");
+    let compares_end_only = expected.trim_ascii_start().starts_with(b"*");
     Ok(match expected.trim_ascii() {
         [b'"', text @ .., b'"'] | [b'*', b'"', text @ .., b'"'] => {
             let may_add_line_end = text.last().is_some_and(|last| *last != b'\n');
             let cut = printed.strip_suffix(b"\n").filter(|_| may_add_line_end).unwrap_or(printed);
-            match is_ending {
-                true => unless(
+            if compares_end_only {
+                fail_unless(
                     cut.ends_with(text),
                     FailureReason::DoesNotEndWith { expected: shown[1..].into() },
-                ),
-                false => {
-                    first_byte(text, cut).map(|it| OutputDifference { expected_at: None, ..it })
-                }
+                )
+            } else {
+                first_byte_difference(text, cut)
+                    .map(|found| OutputDifference { expected_at: None, ..found })
             }
         }
         [b'/', rest @ ..] if rest.len() > 1 && rest.contains(&b'/') => {
@@ -81,28 +85,29 @@ pub fn vpl(expected: &[u8], printed: &[u8]) -> Result<Option<OutputDifference>, 
             }
             let dialect = RegexDialect::Posix {
                 ignores_case: flags.contains('i'),
-                is_by_line: flags.contains('m'),
+                is_multiline: flags.contains('m'),
             };
-            unless(
+            fail_unless(
                 dialect::compile(pattern, dialect)?.is_match(printed),
                 FailureReason::DoesNotMatch,
             )
         }
         text if is_numbers(text) => {
             let (wanted, got) = (numbers(text), numbers(printed));
-            let got = &got[if is_ending { got.len().saturating_sub(wanted.len()) } else { 0 }..];
+            let got =
+                &got[if compares_end_only { got.len().saturating_sub(wanted.len()) } else { 0 }..];
             let passes = wanted.len() == got.len()
                 && wanted.iter().zip(got).all(|(wanted, got)| wanted.accepts(got));
-            unless(
+            fail_unless(
                 passes,
-                if is_ending {
+                if compares_end_only {
                     FailureReason::DoesNotEndWith { expected: shown[1..].into() }
                 } else {
                     FailureReason::OtherNumbers { expected: shown }
                 },
             )
         }
-        text => unless(
+        text => fail_unless(
             words(printed).ends_with(&words(text)),
             FailureReason::DoesNotEndWith { expected: shown },
         ),
@@ -114,13 +119,14 @@ fn words(text: &[u8]) -> Vec<Vec<u8>> {
     words.filter(|word| !word.is_empty()).map(<[u8]>::to_ascii_lowercase).collect()
 }
 
-enum ParsedNumber {
+enum VplNumber {
     Whole(i64),
     Real(f64),
 }
 
-impl ParsedNumber {
-    /// As VPL reads them, where a lone sign is 0, and so is a number with an unfinished exponent.
+impl VplNumber {
+    /// Parses a number as Moodle's VPL grader does. A lone sign is read as 0, and so is a number
+    /// with an unfinished exponent, such as `1e`.
     fn read(token: &[u8]) -> Option<Self> {
         let token = str::from_utf8(token).ok().filter(|it| {
             it.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first))
@@ -158,11 +164,11 @@ impl ParsedNumber {
 
 fn is_numbers(text: &[u8]) -> bool {
     let tokens = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'*');
-    tokens.filter(|token| !token.is_empty()).all(|token| ParsedNumber::read(token).is_some())
+    tokens.filter(|token| !token.is_empty()).all(|token| VplNumber::read(token).is_some())
 }
 
-fn numbers(text: &[u8]) -> Vec<ParsedNumber> {
+fn numbers(text: &[u8]) -> Vec<VplNumber> {
     let runs = text.split(|byte| !byte.is_ascii_digit() && !b"+-.eE".contains(byte));
     let tokens = runs.map(|run| &run[run.iter().take_while(|byte| b"eE".contains(byte)).count()..]);
-    tokens.filter_map(ParsedNumber::read).collect()
+    tokens.filter_map(VplNumber::read).collect()
 }

@@ -1,4 +1,4 @@
-//! The comparisons between an expected output and what a program printed.
+//! Compares a program's output with the expected output, in each of the supported comparison modes.
 
 mod dialect;
 mod foreign;
@@ -15,7 +15,8 @@ use crate::sandbox::GraderFault;
 use crate::sentences::{FailureReason, name_of_invisible};
 use crate::text::{boundary, start_of, without_bom};
 
-/// Where two texts part, as a byte of each, if there is such a place.
+/// Describes how a program's output differs from the expected output. It has the byte offset of the
+/// difference in each text, where there is one.
 pub struct OutputDifference {
     pub reason: FailureReason,
     pub expected_at: Option<usize>,
@@ -23,12 +24,14 @@ pub struct OutputDifference {
 }
 
 impl OutputDifference {
+    /// Creates a difference that applies to the whole output, and so has no position.
     pub fn overall(reason: FailureReason) -> Self {
         Self { reason, expected_at: None, printed_at: None }
     }
 }
 
-/// `None` if `printed` is right. A fault means that the expected output itself is malformed.
+/// Compares a program's output with the expected output, and returns `None` if they match. An error
+/// means that the expected output itself is malformed.
 pub fn difference(
     compare: &OutputComparison,
     expected: &[u8],
@@ -45,20 +48,24 @@ pub fn difference(
         | OutputComparison::Exact
         | OutputComparison::Bytes
         | OutputComparison::Checker(_)
-        | OutputComparison::Interactor(_) => first_byte(&expected, &printed),
-        OutputComparison::Tokens => tokens(&expected, &printed, |a, b| a == b),
+        | OutputComparison::Interactor(_) => first_byte_difference(&expected, &printed),
+        OutputComparison::Tokens => first_token_difference(&expected, &printed, |a, b| a == b),
         OutputComparison::Tolerance(tolerance) => {
-            tokens(&expected, &printed, |a, b| a == b || is_close(a, b, *tolerance))
+            first_token_difference(&expected, &printed, |a, b| {
+                a == b || is_within_relative_tolerance(a, b, *tolerance)
+            })
         }
         OutputComparison::AbsoluteTolerance(tolerance) => {
-            tokens(&expected, &printed, |a, b| a == b || is_within(a, b, *tolerance))
+            first_token_difference(&expected, &printed, |a, b| {
+                a == b || is_within_absolute_tolerance(a, b, *tolerance)
+            })
         }
         OutputComparison::Kattis(rules) => foreign::kattis(rules, &expected, &printed),
         OutputComparison::Classroom(rule) => {
             foreign::classroom(*rule, &expected, &printed).map_err(GraderFault)?
         }
         OutputComparison::Vpl => foreign::vpl(&expected, &printed).map_err(GraderFault)?,
-        OutputComparison::Unordered => unordered(&expected, &printed),
+        OutputComparison::Unordered => unordered_difference(&expected, &printed),
         OutputComparison::Json => json::difference(&expected, &printed).map_err(GraderFault)?,
         OutputComparison::Contains => memchr::memmem::find(&printed, expected.trim_ascii_end())
             .is_none()
@@ -74,7 +81,8 @@ pub fn difference(
     };
     Ok(found.map(|found| CaseFailure {
         explanation: Vec::from_iter(
-            insight::about(&expected, &printed).filter(|_| !compare.expects_a_pattern()),
+            insight::explain_difference(&expected, &printed)
+                .filter(|_| !compare.expects_a_pattern()),
         ),
         expected: excerpt(&expected, found.expected_at),
         printed: excerpt(&printed, found.printed_at).filter(|_| !printed.is_empty()),
@@ -86,7 +94,8 @@ pub fn difference(
     }))
 }
 
-/// Fails if no output could be compared with `expected`, so that a course can be refused at once.
+/// Returns an error if an expected output is unusable, such as an invalid regular expression. This
+/// lets a broken course be rejected before grading starts.
 pub fn check_answer(compare: &OutputComparison, expected: &[u8]) -> Result<(), GraderFault> {
     match compare {
         OutputComparison::Regex | OutputComparison::Contains
@@ -102,7 +111,8 @@ pub fn check_answer(compare: &OutputComparison, expected: &[u8]) -> Result<(), G
     }
 }
 
-/// A text without what the comparison ignores.
+/// Normalizes a text by removing the differences that the comparison mode ignores, such as Windows
+/// line endings or trailing spaces.
 pub fn normal_form<'a>(compare: &OutputComparison, text: &'a [u8]) -> Cow<'a, [u8]> {
     let line_ends = |text: &'a [u8]| match memchr::memchr(b'\r', text) {
         Some(_) => Cow::Owned(text.replace("\r\n", "\n").replace("\r", "\n")),
@@ -120,12 +130,12 @@ pub fn normal_form<'a>(compare: &OutputComparison, text: &'a [u8]) -> Cow<'a, [u
         }
         OutputComparison::Vpl if text.contains(&b'\n') => text.replace("\r", "").into(),
         OutputComparison::Vpl => line_ends(text),
-        _ if is_plain(text) => Cow::Borrowed(text),
-        _ => trimmed(&composed(line_ends(without_bom(text)))).into(),
+        _ if is_normalized_ascii(text) => Cow::Borrowed(text),
+        _ => trim_line_ends(&to_unicode_nfc(line_ends(without_bom(text)))).into(),
     }
 }
 
-fn composed(text: Cow<[u8]>) -> Cow<[u8]> {
+fn to_unicode_nfc(text: Cow<[u8]>) -> Cow<[u8]> {
     match str::from_utf8(&text) {
         Ok(valid) if !valid.is_ascii() && !is_nfc(valid) => {
             Cow::Owned(valid.nfc().collect::<String>().into_bytes())
@@ -134,8 +144,9 @@ fn composed(text: Cow<[u8]>) -> Cow<[u8]> {
     }
 }
 
-/// Each line without spaces at its end and with a line end, and no blank lines at the end.
-fn trimmed(text: &[u8]) -> Vec<u8> {
+/// Removes trailing whitespace from each line and blank lines from the end of the text. Every line
+/// of the result ends with a newline.
+fn trim_line_ends(text: &[u8]) -> Vec<u8> {
     let mut tidy = Vec::with_capacity(text.len() + 1);
     for line in text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n') {
         tidy.extend_from_slice(line.trim_ascii_end());
@@ -144,22 +155,22 @@ fn trimmed(text: &[u8]) -> Vec<u8> {
     tidy
 }
 
-/// Whether a text is ASCII and in its normal form already, as most long ones are. It is one pass
-/// without branches, which the compiler turns into vector instructions.
-fn is_plain(text: &[u8]) -> bool {
+/// Returns whether a text is ASCII and needs no trimming or newline conversion, as is true of most
+/// long outputs. The loop has no branches, so that the compiler can vectorize it.
+fn is_normalized_ascii(text: &[u8]) -> bool {
     let [body @ .., last, b'\n'] = text else { return false };
-    let is_odd = |byte: u8, next: u8| {
+    let needs_normalizing = |byte: u8, next: u8| {
         let is_space = (byte == b' ') | (byte == b'\t') | (byte == b'\x0c');
         (byte >= 0x80) | (byte == b'\r') | (is_space & (next == b'\n'))
     };
     let pairs = body.iter().zip(&text[1..]);
     last.is_ascii_graphic()
         && fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
-            !pairs.fold(false, |found, (&byte, &next)| found | is_odd(byte, next))
+            !pairs.fold(false, |found, (&byte, &next)| found | needs_normalizing(byte, next))
         })
 }
 
-fn first_byte(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
+fn first_byte_difference(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
     const BLOCK: usize = 4096;
     let blocks = expected.chunks_exact(BLOCK).zip(printed.chunks_exact(BLOCK));
     let same = blocks.take_while(|(a, b)| a == b).count() * BLOCK;
@@ -192,7 +203,7 @@ fn first_byte(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
     Some(OutputDifference { reason, expected_at: Some(at), printed_at: Some(at) })
 }
 
-/// Where `part`, which is a slice of `text`, starts in it.
+/// Returns the byte offset of `part` within `text`. `part` must be a subslice of `text`.
 pub fn offset(text: &[u8], part: &[u8]) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
@@ -201,7 +212,7 @@ fn quoted(text: &[u8]) -> String {
     start_of(text.trim_ascii_end(), 40)
 }
 
-fn tokens(
+fn first_token_difference(
     expected: &[u8],
     printed: &[u8],
     same: impl Fn(&[u8], &[u8]) -> bool,
@@ -234,37 +245,41 @@ fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|number| number.is_finite())
 }
 
-/// The relative error to forgive: in binary, 1.1 is a hair more than 0.1 away from 1.
-fn rounding(tolerance: f64) -> f64 {
+/// Returns the extra relative error that is allowed for floating-point rounding. For example, `1.1
+/// - 1.0` is slightly more than `0.1` in floating point.
+fn rounding_allowance(tolerance: f64) -> f64 {
     if tolerance > 0.0 { 4.0 * f64::EPSILON } else { 0.0 }
 }
 
-/// Within the tolerance, either absolutely or relative to the expected number.
-fn is_close(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
+/// Returns whether two numbers differ by at most the tolerance, either absolutely or relative to
+/// the expected number.
+fn is_within_relative_tolerance(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
     let Some((expected, printed)) = number(expected).zip(number(printed)) else { return false };
-    (expected - printed).abs() <= (tolerance + rounding(tolerance)) * expected.abs().max(1.0)
+    (expected - printed).abs()
+        <= (tolerance + rounding_allowance(tolerance)) * expected.abs().max(1.0)
 }
 
-/// Within the tolerance, however large the numbers are.
-fn is_within(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
+/// Returns whether the absolute difference between two numbers is at most the tolerance.
+fn is_within_absolute_tolerance(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
     let whole = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
-    // A float has too few digits to tell large whole numbers apart.
+    // Compare integers exactly, because a float has too little precision to tell large ones apart.
     if let Some((expected, printed)) = whole(expected).zip(whole(printed)) {
         return expected.abs_diff(printed) as f64 <= tolerance;
     }
     let Some((expected, printed)) = number(expected).zip(number(printed)) else { return false };
-    (expected - printed).abs() <= tolerance + rounding(tolerance) * expected.abs().max(tolerance)
+    (expected - printed).abs()
+        <= tolerance + rounding_allowance(tolerance) * expected.abs().max(tolerance)
 }
 
-fn unordered(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
+fn unordered_difference(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
     let [mut wanted, got] =
         [expected, printed].map(|text| text.split_inclusive(|&byte| byte == b'\n'));
-    let mut owed: HashMap<&[u8], usize> = HashMap::new();
+    let mut unmatched_counts: HashMap<&[u8], usize> = HashMap::new();
     for line in wanted.clone() {
-        *owed.entry(line).or_default() += 1;
+        *unmatched_counts.entry(line).or_default() += 1;
     }
     for line in got {
-        let reason = match owed.get_mut(line) {
+        let reason = match unmatched_counts.get_mut(line) {
             Some(0) => FailureReason::LineRepeated { line: quoted(line) },
             None => FailureReason::LineUnexpected { line: quoted(line) },
             Some(count) => {
@@ -277,7 +292,7 @@ fn unordered(expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
             ..OutputDifference::overall(reason)
         });
     }
-    wanted.find(|line| owed[line] > 0).map(|line| OutputDifference {
+    wanted.find(|line| unmatched_counts[line] > 0).map(|line| OutputDifference {
         expected_at: Some(offset(expected, line)),
         ..OutputDifference::overall(FailureReason::LineMissing { line: quoted(line) })
     })

@@ -1,4 +1,5 @@
-//! Tests that run a command of the course's, such as `pytest`, and pass if it exits with 0.
+//! Judges tests that run a command chosen by the instructor, such as `pytest`. Such a test passes
+//! if the command exits with status 0.
 
 use super::{CaseRun, output};
 use crate::build::has_suite_ended;
@@ -12,7 +13,8 @@ pub fn judge(
     checker: Option<OutputChecker>,
 ) -> Result<(RunOutcome, CaseJudgement), GraderFault> {
     let (outcome, mut judgement) = output::judge(run, sandbox, checker)?;
-    // A student's `exit(0)` also gives the status 0, before any test has run.
+    // Check that the test suite ran to its end. Student code that calls `exit(0)` also gives status
+    // 0, even if no test has run.
     let earns_something = judgement.is_a_pass() || judgement.credit.is_some();
     if earns_something && !has_suite_ended(&run.program.command, sandbox) {
         let mut failure = ended_early();

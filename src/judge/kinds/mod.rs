@@ -13,7 +13,7 @@ use crate::course::{Test, TestCase, TestKind};
 use crate::limits::ResourceLimits;
 use crate::sandbox::{GraderFault, RunOutcome, RunnableProgram, Sandbox};
 
-/// One run of a student's program on one test case, with all that the run needs.
+/// Everything that is needed to run a student's program on one test case.
 #[derive(Clone, Copy)]
 pub struct CaseRun<'a> {
     pub program: &'a Arc<RunnableProgram>,
@@ -29,8 +29,8 @@ pub struct CaseRun<'a> {
 }
 
 impl CaseRun<'_> {
-    /// Runs the program in the student's sandbox, and judges the run. There is one judgement, unless
-    /// the test has one run for all its cases. Then there is one for each case.
+    /// Runs the program in the student's sandbox, and judges the run. Returns one judgement, except
+    /// for a unit-test suite, which gets one for each of its test cases.
     pub fn judge(
         &self,
         sandbox: &mut Sandbox,

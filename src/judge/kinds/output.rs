@@ -1,4 +1,4 @@
-//! Tests that give a program an input, and judge what it prints and the files that it writes.
+//! Judges tests that give a program an input, and check its stdout and the files that it writes.
 
 use super::CaseRun;
 use crate::course::{OutputComparison, Test, TestEntryPoint};
@@ -18,7 +18,8 @@ pub fn judge(
     checker: Option<OutputChecker>,
 ) -> Result<(RunOutcome, CaseJudgement), GraderFault> {
     let CaseRun { test, case, is_typed, .. } = *run;
-    // An interpreter that is kept for forking still shows its command line in later, open tests.
+    // Do not fork an interpreter for a hidden test that has arguments. The interpreter keeps
+    // running, so a later visible test could read those arguments in the process list.
     let has_secret_args = test.hidden
         && sandbox.shows_processes()
         && !(test.args.is_empty() && test.entry == TestEntryPoint::Main);
@@ -31,7 +32,7 @@ pub fn judge(
     Ok((outcome, judgement))
 }
 
-/// Judges how a program ended and what it printed.
+/// Judges a finished run by the program's exit status and stdout.
 pub fn judge_outcome(
     outcome: &RunOutcome,
     test: &Test,
@@ -44,7 +45,8 @@ pub fn judge_outcome(
         judge_bad_ending(outcome, test, case, checker)?
     };
     if let Some(failure) = &mut judgement.failure {
-        // A dialogue already shows the input.
+        // Leave out the input if the failure has a transcript, because the transcript already shows
+        // it.
         let input = if failure.dialogue.is_empty() { case.input } else { &[] };
         failure.add_context(outcome, input);
     }
@@ -74,7 +76,7 @@ fn judge_printed(
     Ok(failure.map_or(CaseJudgement::PASS, CaseJudgement::wrong_output))
 }
 
-/// Judges a program that crashed, broke a limit or exited with the wrong status.
+/// Judges a program that crashed, exceeded a resource limit or exited with the wrong status.
 fn judge_bad_ending(
     outcome: &RunOutcome,
     test: &Test,
@@ -84,9 +86,10 @@ fn judge_bad_ending(
     let (verdict, reason, cause) = ending::explain(outcome, test, case)?;
     let printed = match outcome.ending {
         _ if outcome.stdout.is_empty() => None,
-        // How much a stopped program printed depends on the machine's speed.
+        // Do not show the output of a program that was killed at a limit, because its length
+        // depends on the machine's speed.
         ProgramTermination::Exceeded(resource) if resource != Resource::Output => None,
-        // A test suite prints its summary last.
+        // Show the end of a long output, because a test suite prints its summary last.
         ProgramTermination::Exited(_)
             if case.answer.is_none() && outcome.stdout.len() > EXCERPT_BYTES =>
         {
@@ -95,7 +98,8 @@ fn judge_bad_ending(
         }
         _ => Some(TextExcerpt::start(&outcome.stdout)),
     };
-    // The checker itself may fail on the output of a crash. Then that output counts as wrong.
+    // Find out whether the output was correct and only the exit status was wrong. If the course's
+    // checker program fails on the output of a crashed run, that output counts as wrong.
     let is_only_the_status = verdict == Verdict::Crash
         && matches!(outcome.ending, ProgramTermination::Exited(_))
         && (case.answer.is_some() || checker.is_some() || !case.dialogue.is_empty())
@@ -107,7 +111,8 @@ fn judge_bad_ending(
     Ok(CaseJudgement::failed(verdict, failure))
 }
 
-/// Fails a case whose output was right, if the program did not also write the right files.
+/// Checks the files that the program had to write. A wrong or missing file fails the test case,
+/// even if stdout was correct.
 pub fn with_files_checked(
     mut judgement: CaseJudgement,
     run: &CaseRun,
@@ -126,7 +131,7 @@ pub fn with_files_checked(
             continue;
         };
         if let Some(crash) = judgement.failure.as_mut().filter(|_| is_only_the_status) {
-            crash.has_more_faults();
+            crash.clear_only_the_status();
             break;
         }
         failure.add_context(outcome, &run.inputs.input);
@@ -136,7 +141,8 @@ pub fn with_files_checked(
     Ok(judgement)
 }
 
-/// Compares a file that the program had to write. `found` is `None` if the program did not write it.
+/// Compares a file that the program had to write with its expected contents. `found` is `None` if
+/// the program did not write the file.
 fn file_difference(
     test: &Test,
     name: &str,

@@ -1,4 +1,5 @@
-//! Tests in which one run of a suite writes a JUnit XML report. Each unit test in it is a case.
+//! Judges unit-test suites. A suite runs once and writes a JUnit XML report, and each unit test in
+//! the report counts as one test case.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use crate::limits::ResourceLimits;
 use crate::sandbox::{GraderFault, ProgramTermination, RunOutcome, RunnableProgram, Sandbox};
 use crate::sentences::FailureReason;
 
-/// Runs the suite. Returns how it ended, and the unit tests in its report if it wrote a whole one.
+/// Runs a unit-test suite. Returns the outcome of the run, and the unit tests from its JUnit report
+/// if the suite wrote a complete report.
 pub fn run_suite(
     sandbox: &mut Sandbox,
     program: &Arc<RunnableProgram>,
@@ -31,7 +33,8 @@ pub fn run_suite(
     Ok((outcome, xml.and_then(|xml| junit::unit_tests(&xml))))
 }
 
-/// Returns a judgement for each of the test's cases. A case that is not in the report has failed.
+/// Runs a unit-test suite, and returns a judgement for each expected test case. A case that is
+/// missing from the suite's report counts as failed.
 pub fn judge(
     run: &CaseRun,
     report_path: &str,
@@ -61,7 +64,8 @@ pub fn judge(
 
 /// Returns the failure of a unit test that the report does not list.
 fn missing_from_report(test: &Test, report: &[UnitTest]) -> (Verdict, CaseFailure) {
-    // When a suite cannot be imported, the runner reports that error under some other name.
+    // When a test suite cannot be imported, the test framework reports the error under an
+    // unexpected test name. Look for such an entry, to show its error message.
     let is_unexpected = |unit_test: &&UnitTest| {
         !unit_test.is_skipped && test.cases.iter().all(|case| case.name != unit_test.name)
     };
