@@ -1,14 +1,14 @@
-//! Exact numbers. Weights and scores are fractions, so that 1/3 × 3 is 1.
+//! Exact arithmetic for weights and scores. They are fractions, so that 1/3 × 3 is exactly 1.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 use serde::{Deserialize, Serialize};
 
-/// Arithmetic on much longer numbers would be slow, and no course needs them.
+/// The longest text that is parsed as a fraction. Arithmetic on much longer numbers would be slow.
 const MAX_FRACTION_BYTES: usize = 2000;
 
-/// A weight, a share or a number of points.
+/// A rational number of any size, used for weights and points so that they have no rounding error.
 pub type ExactNumber = BigRational;
 
 /// An exact number that JSON stores as text, such as `"2/3"`, so that nothing is rounded.
@@ -44,7 +44,7 @@ pub fn whole(number: impl Into<BigInt>) -> ExactNumber {
     ExactNumber::from_integer(number.into())
 }
 
-/// Reads `7`, `-0.25` or `+7.5` with no rounding.
+/// Parses a decimal such as `7`, `-0.25` or `+7.5` into an exact fraction.
 pub fn parse(text: &str) -> Option<ExactNumber> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (units, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
@@ -56,12 +56,13 @@ pub fn parse(text: &str) -> Option<ExactNumber> {
     Some(if text.starts_with('-') { -value } else { value })
 }
 
-/// Returns the decimal that a float was written as, so that 0.1 is exactly one tenth.
+/// Converts a float to a fraction by way of its decimal text, so that 0.1 is exactly one tenth.
 pub fn of_float(number: f64) -> Option<ExactNumber> {
     parse(&number.to_string())
 }
 
-/// Rounds half up to two decimals, but never up to `full`: only all the points look like it.
+/// Rounds a score to two decimals, with halves rounded up. A score below `full` is never rounded up
+/// to full marks: 9.999 out of 10 becomes 9.99.
 pub fn round(points: &ExactNumber, full: &ExactNumber) -> f64 {
     let hundredths = |value: &ExactNumber| (value * whole(100)).round().to_integer();
     let mut rounded = hundredths(points);

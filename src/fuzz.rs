@@ -1,5 +1,7 @@
-//! Each reader of ours, as a function of any text that must not panic. `fuzz/` drives these with
-//! libFuzzer, and the test below with a few seeded changes to each sample.
+//! Fuzz targets for gradekit's parsers. Each target takes arbitrary text and must not panic.
+//!
+//! `fuzz/` runs the targets with libFuzzer. The test in this file runs them on a few random
+//! mutations of each sample input.
 
 use std::fs;
 use std::io::sink;
@@ -24,9 +26,10 @@ use crate::{author, judge};
 
 pub struct FuzzTarget {
     pub name: &'static str,
-    /// A text that it accepts, to start from.
+    /// A valid input, which the fuzzer mutates to make new inputs.
     pub sample: &'static str,
-    /// `None` if it refuses the text.
+    /// Runs the parser on a text, with a temporary folder for any files. Returns `None` if the
+    /// parser rejects the text.
     read: fn(&str, &Path) -> Option<()>,
 }
 
@@ -124,7 +127,7 @@ fn soup(text: &str, _: &Path) -> Option<()> {
     solver.ok().map(|solver| solver.hits().for_each(drop))
 }
 
-/// The text is also what a student's program printed, for the checker to read.
+/// Fuzzes the word search parser. The text is also passed to the checker as a student's output.
 fn wordsearch(text: &str, _: &Path) -> Option<()> {
     let _ = (wordsearch::check(READERS[2].sample, text), wordsearch::check(text, text));
     let script = text.parse::<wordsearch::Script>().ok()?;
@@ -239,7 +242,8 @@ fn decisions(text: &str, room: &Path) -> Option<()> {
     read_scored(&saved(STORED_RESULTS, room, "results.json")?).ok().map(drop)
 }
 
-/// gradekit never reads a snapshot, so this checks what other tools count on.
+/// Checks that any program output is escaped correctly in a snapshot file. gradekit never parses
+/// snapshots, but other programs rely on their format.
 fn snapshot(text: &str, _: &Path) -> Option<()> {
     let lines = snapshot_lines(text.as_bytes());
     let (printed, last): (Vec<_>, Vec<_>) = lines.lines().partition(|line| line.starts_with('|'));

@@ -1,9 +1,9 @@
-//! An automated grader and exercise kit.
+//! An automated grader for programming assignments, with a built-in course of exercises.
 //!
-//! The grader's interface is its command line and its files, which the README describes. As a
-//! library it offers [`puzzles`]: the reference implementations of the built-in course.
+//! The grader is used through its command line and its files, which the README describes. As a
+//! library, this crate offers only [`puzzles`]: the reference solutions of the built-in course.
 //!
-//! To read the rest, start with `docs/architecture.md`.
+//! To learn how the rest of the code is organized, start with `docs/architecture.md`.
 
 #[doc(inline)]
 pub use gradekit_puzzles as puzzles;

@@ -1,4 +1,5 @@
-//! Keeps the JSON Schemas in `schemas/` current. `UPDATE_SCHEMAS=1 cargo test --lib schemas` rewrites them.
+//! Tests that the JSON Schemas in `schemas/` match the Rust types. To regenerate them, run
+//! `UPDATE_SCHEMAS=1 cargo test --lib schemas`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -52,6 +53,6 @@ fn the_checked_in_schemas_are_those_of_the_types() {
 #[allow(dead_code, reason = "only its schema is used")]
 enum FullOrFlatJson<Full, Flat> {
     Full(Full),
-    /// The flat form.
+    /// The short form of the file: a flat map from each name to a single value.
     Flat(OrderedMap<Flat>),
 }

@@ -1,4 +1,4 @@
-//! `gradekit completions`.
+//! Implements `gradekit completions`, which prints a tab-completion script for a shell.
 
 use std::io::Write;
 
@@ -17,12 +17,12 @@ Examples, to run once:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The shell that is to complete commands and options
+    /// The shell to print the tab-completion script for
     shell: Shell,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    // From the users' commands alone, since a script would offer hidden ones too.
+    // Build the script from the public commands only. Otherwise it would offer hidden commands too.
     let gradekit = clap::Command::new("gradekit").version(env!("CARGO_PKG_VERSION"));
     let mut script = Vec::new();
     let mut gradekit = UserCommand::augment_subcommands(gradekit);

@@ -1,4 +1,4 @@
-//! `gradekit course`: commands for a course's author.
+//! Implements `gradekit course`, the commands for writing, checking and publishing a course.
 
 use std::path::PathBuf;
 
@@ -25,53 +25,60 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct CourseOptions {
-    /// The folder with TESTS.json [default: the nearest at or above here]
+    /// The course folder, which has TESTS.json [default: the nearest at or above the current
+    /// folder]
     #[arg(long, value_name = "DIR")]
     course: Option<PathBuf>,
-    /// Apply limits alone to the course's programs
+    /// Run the course's programs without the sandbox, with only resource limits such as time and
+    /// memory
     #[arg(long)]
     no_sandbox: bool,
 }
 
 #[derive(clap::Subcommand)]
 enum CourseSubcommand {
-    /// Write a small working course to start from
+    /// Create a small working course that you can edit into your own
     #[command(after_help = "Example:\n  gradekit course new lab1")]
     New {
-        /// A new or empty folder
+        /// The folder to create the course in; it must be new or empty
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// Write out the built-in course instead
+        /// Write a copy of the built-in course instead of the small example
         #[arg(long)]
         builtin: bool,
     },
-    /// Write missing expected outputs from the reference, and record what each mistake prints
+    /// Create missing expected outputs by running the reference solution, and record what each
+    /// sample wrong solution prints
     #[command(after_help = "Example:\n  gradekit course bless --course lab1")]
     Bless {
-        /// Also rewrite the expected outputs that the reference disagrees with
+        /// Also overwrite the expected outputs that differ from the reference solution's output
         #[arg(long)]
         accept: bool,
         #[command(flatten)]
         which: CourseOptions,
     },
-    /// Prove that the reference passes, the starters do not, and each mistake is caught
+    /// Check that the reference solution passes the tests, and that the starter code and each
+    /// sample wrong solution fail
     #[command(after_help = "Example:\n  gradekit course verify --course lab1")]
     Verify(CourseOptions),
-    /// Write the students' copy, without hidden cases or solutions
+    /// Write the students' copy of the course, without hidden test cases or solutions
     #[command(after_help = "Example:\n  gradekit course publish handout --course lab1")]
     Publish {
-        /// A new folder, or one that was published to before
+        /// The folder to write the students' copy to; it must be new, or one that you published to
+        /// before
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         #[command(flatten)]
         which: CourseOptions,
     },
-    /// Make a course from Kattis, GitHub Classroom or Moodle VPL files, or from inputs and outputs
+    /// Create a course from Kattis, GitHub Classroom or Moodle VPL files, or from input and output
+    /// files
     #[command(after_help = "Example:\n  gradekit course import lab1-template --out lab1")]
     Import {
-        /// A problem package, a Classroom repository, vpl_evaluate.cases, or a folder
+        /// The tests to import: a Kattis problem package, a GitHub Classroom repository, a
+        /// vpl_evaluate.cases file, or a folder of inputs and outputs
         source: PathBuf,
-        /// A new or empty folder for the course
+        /// The folder to create the course in; it must be new or empty
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
@@ -84,7 +91,8 @@ impl CourseOptions {
         Ok((grader, choice))
     }
 
-    /// For a command that the built-in course is not a likely object of.
+    /// Chooses the course, but fails instead of falling back to the built-in course. Commands such
+    /// as `publish` are meant for the user's own course.
     fn choose_own(self) -> anyhow::Result<(Grader, CourseChoice)> {
         let (grader, choice) = self.choose()?;
         if matches!(choice, CourseChoice::BuiltIn { .. }) {

@@ -1,4 +1,4 @@
-//! The `gradekit decide` command.
+//! Implements `gradekit decide`, with which an instructor changes or approves a score by hand.
 
 use std::path::{Path, PathBuf};
 
@@ -20,28 +20,30 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(ArgGroup::new("decision").multiple(true).requires("student")))]
 pub struct Args {
-    /// The folder that `grade` wrote [default: gradekit-results, or this folder if it is one]
+    /// The results folder that `gradekit grade` wrote [default: gradekit-results, or the current
+    /// folder if it has results]
     #[arg(value_name = "RESULTS_DIR")]
     results: Option<PathBuf>,
-    /// The student's id, email or name
+    /// The id, email or name of the student that the decision is about
     #[arg(long, value_name = "ID", requires = "decision")]
     student: Option<String>,
-    /// Lift the student's holds, so that they get the score that the tests give
+    /// Give a student who was left "not graded" the score from the tests, despite the reported
+    /// problems
     #[arg(long, group = "decision")]
     accept: bool,
-    /// Set the score, whatever the tests give
+    /// Set the student's score to this number, in place of the score from the tests
     #[arg(long, value_name = "N", group = "decision", value_parser = points, allow_hyphen_values = true)]
     score: Option<f64>,
-    /// Add these points to the score, or take them if the number is negative
+    /// Add this many points to the student's score; a negative number subtracts points
     #[arg(long, value_name = "N", group = "decision", value_parser = points, allow_hyphen_values = true)]
     adjust: Option<f64>,
-    /// A note that the student reads in their feedback
+    /// A note to show to the student in their feedback
     #[arg(long, value_name = "TEXT", group = "decision", allow_hyphen_values = true)]
     note: Option<String>,
     /// Withdraw all earlier decisions about the student or their team
     #[arg(long, group = "decision")]
     undo: bool,
-    /// Your name, which names your file in decisions/ [default: your login]
+    /// Your name; your decisions are saved under it in decisions/ [default: your login]
     #[arg(long, value_name = "NAME", value_parser = marker)]
     marker: Option<String>,
 }

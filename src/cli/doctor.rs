@@ -1,4 +1,4 @@
-//! `gradekit doctor`.
+//! Implements `gradekit doctor`, which checks that this computer's compilers and sandbox work.
 
 use super::ExitStatusCode;
 use super::output::show;

@@ -1,4 +1,4 @@
-//! `gradekit export`.
+//! Implements `gradekit export`, which writes grades or feedback in another system's format.
 
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
@@ -20,30 +20,33 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// What to write
+    /// The format to export the results in
     format: ExportFormat,
-    /// The folder that `grade` wrote
+    /// The results folder that `gradekit grade` wrote
     #[arg(value_name = "RESULTS_DIR", default_value = "gradekit-results")]
     results: PathBuf,
-    /// For an LMS's sheet: the one that you downloaded
+    /// The grade sheet to fill in, which you downloaded from Moodle, Canvas, Blackboard or
+    /// Brightspace
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
-    /// Where to write [default: standard output]
+    /// The file or folder to write the export to [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// In a sheet with several assignments: its name or number [default: the only one, or the course's title]
+    /// The name or number of the assignment to fill in, if the grade sheet has several [default:
+    /// the only one, or the course's title]
     #[arg(long, value_name = "NAME")]
     assignment: Option<String>,
-    /// Export only this student or their team; repeat it for several
+    /// Export only this student or their team; repeat the option for several students
     #[arg(long, value_name = "ID")]
     student: Vec<String>,
-    /// For an LMS's sheet: also change grades that may have been given by hand
+    /// Also overwrite grades in the grade sheet that someone may have entered by hand
     #[arg(long)]
     replace: bool,
-    /// Give 0 to those who handed in nothing. Those who were not graded stay blank
+    /// Give 0 to students who handed in nothing; students who could not be graded stay blank
     #[arg(long)]
     zeros: bool,
-    /// Include the cases of hidden tests, and what checkers write for the instructor
+    /// Include the cases of hidden tests, and the messages that checker programs write for the
+    /// instructor
     #[arg(long)]
     show_hidden: bool,
 }
@@ -73,7 +76,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     match (bytes, &request.output) {
         (None, _) => {}
         (Some(bytes), Some(path)) => write_file(path, &bytes)?,
-        // These formats are often printed into a CI log, which must not obey a student's text.
+        // These formats often go to a CI log, so escape student text that CI would run as a
+        // command.
         (Some(bytes), None) if matches!(request.format, Gradescope | Junit | Markdown) => {
             print(|out| out.write_all(inert(&String::from_utf8_lossy(&bytes)).as_bytes()))?;
         }
@@ -82,6 +86,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     for remark in &remarks {
         eprintln!("{}", inert(&one_line(remark)));
     }
-    // Without a score, Gradescope should show a failed run and not a grade.
+    // Exit with an error if there is no score, so that Gradescope shows a failed run and no grade.
     Ok(if lacks_a_score { ExitStatusCode::SomeoneNotGraded } else { ExitStatusCode::Done })
 }

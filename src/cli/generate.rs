@@ -1,4 +1,5 @@
-//! `gradekit generate`: inputs for the built-in exercises, and word searches.
+//! Implements `gradekit generate`, which makes word search puzzles and random inputs for the
+//! built-in exercises.
 
 use std::io::Write;
 
@@ -9,7 +10,7 @@ use crate::puzzles::wordsearch::puzzle::Sheet;
 use crate::puzzles::{boggle, life, soup, trie, wordsearch};
 use crate::text::{list, one_line};
 
-/// More would push the grid off its sheet.
+/// The maximum length of a puzzle's title. A longer title would push the grid off the printed page.
 const MAX_TITLE_CHARACTERS: usize = 100;
 
 #[derive(clap::Args)]
@@ -24,20 +25,21 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum GenerateSubcommand {
-    /// Print a random input; the same seed and size always give the same one
+    /// Print a random input for an exercise; the same seed and size always give the same input
     #[command(after_help = "\
 Example:
   gradekit generate input life 7 5")]
     Input {
-        /// The exercise that the input is for
+        /// The exercise to generate an input for
         exercise: ExerciseToGenerate,
-        /// Any whole number below 2^31
+        /// The seed for the random generator: any whole number below 2^31
         #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(i32::MAX)))]
         seed: u32,
-        /// A script's commands, or a grid's most rows and columns; 1 is the smallest
+        /// The size of the input, at least 1: the number of commands, or the most rows and columns
+        /// of a grid
         size: Size,
     },
-    /// Print a word search with its answer key
+    /// Print a word search puzzle with its answer key
     #[command(after_help = "\
 Examples:
   gradekit generate wordsearch sun moon star
@@ -49,23 +51,23 @@ Examples:
 struct WordSearchArgs {
     #[command(flatten)]
     puzzle: PuzzleOptions,
-    /// What to print
+    /// The format to print the puzzle in
     #[arg(long, default_value = "text")]
     format: PuzzleOutputFormat,
-    /// The heading of the text and of the page
+    /// The title to print above the puzzle, in the text and html formats
     #[arg(long, value_name = "TEXT", default_value = "Word search", value_parser = title)]
     title: String,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum PuzzleOutputFormat {
-    /// The grid, the words and the answers
+    /// Plain text with the grid, the words and the answers
     Text,
-    /// The grid's rows, and each word's cells counted from 0
+    /// JSON with the grid's rows and the cells of each word, counted from 0
     Json,
-    /// An input for the soup exercise
+    /// The puzzle as an input for the `soup` exercise
     Soup,
-    /// A page to print, with the answer key on a second sheet
+    /// A web page to print, with the answer key on a second sheet
     Html,
 }
 

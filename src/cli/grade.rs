@@ -1,4 +1,4 @@
-//! `gradekit grade`.
+//! Implements `gradekit grade`, which grades a whole class or a single submission.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -26,54 +26,60 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A class (a folder or archive with an entry for each student), or one submission
+    /// The work to grade: a folder or archive with an entry for each student, or one submission
     path: Option<PathBuf>,
-    /// The folder with TESTS.json [default: the nearest at or above here, else the built-in course]
+    /// The course folder, which has TESTS.json [default: the nearest at or above the current
+    /// folder, else the built-in course]
     #[arg(long, value_name = "DIR")]
     course: Option<PathBuf>,
-    /// Where to write the results
+    /// The folder to write the results to
     #[arg(long, value_name = "DIR", default_value = "gradekit-results")]
     out: PathBuf,
-    /// A list of students, or a sheet from your LMS; repeat it to join several [default: roster.csv in the class folder]
+    /// A list of students, or a grade sheet from a site such as Moodle; repeat the option to
+    /// combine several [default: roster.csv in the class folder]
     #[arg(long, value_name = "FILE")]
     roster: Vec<PathBuf>,
-    /// Grade only this exercise; repeat it for several. They share the whole scale
+    /// Grade only this exercise; repeat the option for several. The chosen exercises then add up to
+    /// full marks
     #[arg(long, value_name = "NAME")]
     exercise: Vec<String>,
-    /// Grade and show only this student or their team, and leave the others' results as they are
+    /// Grade and show only this student or their team, and keep the other students' results
     #[arg(long, value_name = "ID")]
     student: Vec<String>,
-    /// Grade only the Ith of N parts of the class, for `gradekit merge`
+    /// Split the class into N parts and grade only part I; `gradekit merge` joins the parts
     #[arg(long, value_name = "I/N", conflicts_with = "student")]
     shard: Option<ClassShard>,
-    /// Grade each git clone at its last commit before the student's deadline, in place of HEAD
+    /// Grade each git repository at its last commit before the student's deadline, instead of HEAD
     #[arg(long)]
     at_deadline: bool,
-    /// Full marks, in place of the course's
+    /// The score for full marks, in place of the course's setting
     #[arg(long, value_name = "N", value_parser = scale)]
     scale: Option<ExactNumber>,
-    /// How every test is scored, in place of the course's way
+    /// The rule for scoring every test, in place of the course's setting
     #[arg(long)]
     score: Option<TestScoringRule>,
-    /// What late work costs: nothing, everything, or this percentage a day
+    /// The penalty for late work: none (accept), all points (zero), or this percentage for each day
     #[arg(long, value_name = "accept|zero|PERCENT")]
     late: Option<LatePenaltyOverride>,
-    /// The results of an earlier assignment, to count free late days; repeat it for each
+    /// The results folder of an earlier assignment, to count the free late days already used;
+    /// repeat the option for each
     #[arg(long, value_name = "RESULTS_DIR")]
     earlier: Vec<PathBuf>,
-    /// The zone of times written without one, such as Europe/Madrid
+    /// The time zone for dates that are written without one, such as Europe/Madrid
     #[arg(long, value_name = "ZONE", value_parser = time_zone)]
     timezone: Option<TimeZone>,
-    /// How many programs to run at once [default: as many as the cores and the memory have room for]
+    /// The number of programs to run at once [default: as many as the CPU cores and memory allow]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Show the cases of hidden tests, and what checkers write for the instructor
+    /// Show the cases of hidden tests, and the messages that checker programs write for the
+    /// instructor
     #[arg(long)]
     show_hidden: bool,
-    /// Run everything again, in place of reusing stored results
+    /// Run every test again, instead of reusing the results of earlier runs
     #[arg(long)]
     fresh: bool,
-    /// Apply limits alone: students' programs can then do all that you can
+    /// Turn off the sandbox and keep only resource limits; students' programs can then do anything
+    /// that you can
     #[arg(long)]
     no_sandbox: bool,
 }

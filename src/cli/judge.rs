@@ -1,4 +1,5 @@
-//! `gradekit judge`: the built-in course's checkers, which follow the Kattis convention.
+//! Implements `gradekit judge`, which checks a program's output for the built-in exercises that
+//! have many correct answers. It follows the Kattis convention for output validators.
 
 use std::fs;
 use std::io::{self, Read};
@@ -13,7 +14,7 @@ use crate::puzzles::{boggle, wordsearch};
 pub struct Args {
     exercise: ExerciseToJudge,
     input: PathBuf,
-    /// Not read: a random output is judged by its properties
+    /// The expected output file, which is ignored because the exercise has many correct outputs
     answer: PathBuf,
     feedback: PathBuf,
 }

@@ -1,4 +1,4 @@
-//! `gradekit merge`.
+//! Implements `gradekit merge`, which joins the results of a class that was graded in parts.
 
 use std::path::PathBuf;
 
@@ -10,10 +10,10 @@ use crate::results::ReportAudience;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gradekit merge shards/* --out gradekit-results")]
 pub struct Args {
-    /// The results of each shard, from `gradekit grade --shard I/N --out DIR`
+    /// The results folder of each part of the class, from `gradekit grade --shard I/N --out DIR`
     #[arg(required = true, value_name = "RESULTS_DIR")]
     shards: Vec<PathBuf>,
-    /// Where to write the whole class's results
+    /// The folder to write the whole class's results to
     #[arg(long, value_name = "DIR", default_value = "gradekit-results")]
     out: PathBuf,
 }

@@ -1,4 +1,5 @@
-//! The command line: one file for each command, which parses, calls the library and prints.
+//! The command-line interface. Each command has its own file, which parses the arguments, calls the
+//! rest of the crate and prints the result.
 
 mod completions;
 mod course;
@@ -37,7 +38,7 @@ Examples:
 
 Each command has examples of its own: gradekit COMMAND --help";
 
-/// Grade programs in any language against weighted tests, or check your own
+/// Grade students' programs in any language against weighted tests, or check your own work
 #[derive(Parser)]
 #[command(name = "gradekit", version, after_help = EXAMPLES)]
 struct Cli {
@@ -45,7 +46,7 @@ struct Cli {
     command: UserOrInternalCommand,
 }
 
-// With the commands that only gradekit itself runs.
+// The public subcommands, plus the hidden ones that gradekit runs as its own child processes.
 #[derive(Subcommand)]
 enum UserOrInternalCommand {
     #[command(flatten)]
@@ -60,46 +61,48 @@ enum UserOrInternalCommand {
 
 #[derive(Subcommand)]
 enum UserCommand {
-    /// Show the exercises, your progress and the deadlines
+    /// List the exercises, with your progress and the deadlines
     #[command(after_help = "Examples:\n  gradekit list\n  gradekit list --course handout")]
     List(student::CourseFolderOption),
-    /// Put an exercise's statement and starter in a folder of its name
+    /// Start an exercise: copy its instructions and starter code into a folder named after it
     Start(student::start::Args),
-    /// Test your work, and learn what is wrong
+    /// Run the tests on your work, and show what is wrong
     Check(student::check::Args),
-    /// Write the archive to hand in, and see what it scores
+    /// Pack your work into an archive to hand in, and show the score that it gets
     Pack(student::pack::Args),
-    /// Grade a class, or one submission
+    /// Grade the work of a whole class, or one submission
     Grade(Box<grade::Args>),
-    /// Accept a held score, change a score, or add a note
+    /// Change a student's score, approve a score that needs review, or add a note
     Decide(decide::Args),
-    /// Write results for Moodle, Canvas, Gradescope, CI or a spreadsheet
+    /// Export the results for Moodle, Canvas, Gradescope, CI or a spreadsheet
     Export(export::Args),
-    /// Join the results of a class that was graded in shards
+    /// Join the results of a class that was graded in parts with `grade --shard`
     Merge(merge::Args),
-    /// Write and prove a course
+    /// Create, check and publish a course of your own
     Course(course::Args),
-    /// Run an exercise's reference implementation
+    /// Run the reference solution of a built-in exercise
     Solve(solve::Args),
-    /// Make an input for an exercise, or a word search
+    /// Generate a random input for an exercise, or a word search puzzle
     Generate(generate::Args),
     /// Play a game in the terminal
     Play(play::Args),
-    /// Check this machine's toolchains and sandbox
+    /// Check that the compilers and the sandbox work on this computer
     #[command(after_help = "Example:\n  gradekit doctor")]
     Doctor,
-    /// Print the script with which a shell completes gradekit's commands
+    /// Print a script that lets your shell complete gradekit's commands with the Tab key
     Completions(completions::Args),
 }
 
-/// The exit statuses, which scripts rely on.
+/// The exit codes of the gradekit process. Users' scripts rely on these numbers.
 #[derive(Debug, Clone, Copy)]
 enum ExitStatusCode {
     Done = 0,
     FoundFailures = 1,
-    /// Wrong usage, or a faulty course.
+    /// The command could not run, for example because of wrong arguments or an invalid course.
     Refused = 2,
     SomeoneNotGraded = 3,
+    /// `gradekit judge` found the output correct. The Kattis convention sets this code and the
+    /// next.
     Accepted = 42,
     Rejected = 43,
 }
@@ -110,12 +113,12 @@ impl ExitStatusCode {
     }
 }
 
-/// Returns who a report is for, given the `--show-hidden` flag.
+/// Returns whether a report is for a student or the instructor, given the `--show-hidden` flag.
 fn audience(show_hidden: bool) -> ReportAudience {
     if show_hidden { ReportAudience::Instructor } else { ReportAudience::Student }
 }
 
-/// Runs the command that the process's arguments name.
+/// Parses the command line, runs the command and returns the exit code.
 pub fn main() -> ExitCode {
     let ended = match Cli::try_parse().unwrap_or_else(|error| refuse(&error)).command {
         UserOrInternalCommand::Users(command) => run(command),
@@ -136,7 +139,8 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-/// Ends as clap does, but follows a slip with the examples of the command that was meant.
+/// Prints a command-line usage error and exits. If an argument is missing or unknown, also prints
+/// the usage examples of the subcommand that the user typed.
 fn refuse(error: &clap::Error) -> ! {
     use clap::error::ErrorKind::{InvalidSubcommand, MissingRequiredArgument, UnknownArgument};
     let _ = error.print();

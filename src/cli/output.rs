@@ -1,10 +1,11 @@
-//! Standard output for commands that are often piped into others.
+//! Helpers for writing to stdout, which may be a terminal, a pipe or a CI log.
 
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
 use anyhow::anyhow;
 
-/// Gives `write` a buffered standard output. A reader that stops early, like `head`, is no error.
+/// Calls `write` with a buffered stdout. A broken pipe, as in `gradekit ... | head`, is not an
+/// error.
 pub fn print(
     write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>,
 ) -> anyhow::Result<()> {
@@ -19,7 +20,7 @@ pub fn print(
     }
 }
 
-/// Prints a report, with its colours only where a terminal wants them.
+/// Prints a report to stdout, and strips its colours if stdout should not have any.
 pub fn show(report: &str) -> anyhow::Result<()> {
     let report = &inert(report);
     print(|out| match anstream::AutoStream::choice(&io::stdout()) {
@@ -28,7 +29,8 @@ pub fn show(report: &str) -> anyhow::Result<()> {
     })
 }
 
-/// GitHub and Azure obey `##[` and `##vso[` anywhere in a log's line. JSON reads the escape back.
+/// Escapes `##[` and `##vso[`, which GitHub Actions and Azure Pipelines treat as commands anywhere
+/// in a log line. The escape is valid in a JSON string, so JSON output keeps its meaning.
 pub fn inert(text: &str) -> String {
     text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
 }

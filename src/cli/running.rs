@@ -1,4 +1,4 @@
-//! What the commands that run programs share: a confined grader, and a progress bar.
+//! Helpers for the commands that run students' programs: a sandboxed grader and a progress bar.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -19,7 +19,7 @@ pub fn grader(no_sandbox: bool) -> anyhow::Result<Grader> {
     Ok(Grader::new(host, StudentCache::default()))
 }
 
-/// A bar on standard error, if that is a terminal. It is cleared when it is dropped.
+/// A progress bar on stderr, shown only if stderr is a terminal. Dropping it clears the bar.
 pub struct GradingProgressBar {
     bar: ProgressBar,
     reused: AtomicUsize,
@@ -48,7 +48,8 @@ impl GradingProgressBar {
         }
     }
 
-    /// Clears the bar, and tells how many cases came from the cache.
+    /// Clears the progress bar, and returns the number of test cases whose results came from the
+    /// cache.
     pub fn finish(self) -> usize {
         self.reused.load(Relaxed)
     }

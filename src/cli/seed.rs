@@ -1,16 +1,18 @@
-//! The `--seed` of games and puzzles.
+//! Defines the `--seed` option, which makes a random game or puzzle repeatable.
 
 use anyhow::anyhow;
 
 #[derive(clap::Args)]
 pub struct RandomSeedOption {
-    /// The same seed gives the same start [default: a random one]
+    /// The seed for the random generator; the same seed gives the same game or puzzle [default: a
+    /// random one]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
 }
 
 impl RandomSeedOption {
-    /// A random one is short, so that it is easy to type again.
+    /// Returns the `--seed` value, or else a random seed of at most six digits that is easy to
+    /// retype.
     pub fn or_random(&self) -> anyhow::Result<u32> {
         self.seed.map_or_else(|| Ok(random()? % 1_000_000), Ok)
     }

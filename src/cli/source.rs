@@ -1,4 +1,4 @@
-//! Where an input comes from: a file or standard input.
+//! Reads a command's input from a file or from stdin.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -13,22 +13,22 @@ pub const STDIN: &str = "<stdin>";
 
 #[derive(clap::Args)]
 pub struct InputFileOption {
-    /// The input; standard input when left out or `-`
+    /// The file to read the input from; leave it out or give `-` to read standard input
     file: Option<PathBuf>,
 }
 
 impl InputFileOption {
-    /// The file that an option names.
+    /// Creates an input that reads from `path`. The path `-` means stdin.
     pub fn file(path: &Path) -> Self {
         Self { file: Some(path.to_owned()) }
     }
 
-    /// Reads the whole input as a `T`.
+    /// Reads the whole input and parses it as a `T`.
     pub fn parse<T: FromStr<Err = LineError>>(&self) -> anyhow::Result<T> {
         self.text()?.parse().map_err(|error| self.locate(error))
     }
 
-    /// Reads the whole input.
+    /// Reads the whole input as text, without any leading byte order mark.
     pub fn text(&self) -> Result<String, InputError> {
         let mut text = match self.path() {
             Some(path) => TextFile::as_saved(path)?,
@@ -43,13 +43,13 @@ impl InputFileOption {
         Ok(text)
     }
 
-    /// Refuses two inputs that are both standard input.
+    /// Fails if both inputs are stdin, which can be read only once.
     pub fn check_apart_from(&self, other: &Self) -> anyhow::Result<()> {
         let cause = "two inputs cannot both be standard input\n  help: name a file for one";
         self.path().or(other.path()).map(drop).context(cause)
     }
 
-    /// Starts an error with `FILE:LINE:`, which editors can follow.
+    /// Prefixes a parse error with `FILE:LINE:`, so that an editor can jump to the line.
     pub fn locate(&self, LineError { line, cause, next_step }: LineError) -> anyhow::Error {
         anyhow!("{}:{line}: {cause}\n  help: {next_step}", self.name())
     }
@@ -58,7 +58,7 @@ impl InputFileOption {
         self.path().unwrap_or(Path::new(STDIN)).display()
     }
 
-    /// The file, or `None` for standard input.
+    /// Returns the input file's path, or `None` if the input is stdin.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_deref().filter(|&path| path != Path::new("-"))
     }

@@ -1,4 +1,4 @@
-//! The words and the grid of a word search, for both `generate` and `play`.
+//! The word search options that `gradekit generate` and `gradekit play` share.
 
 use std::path::PathBuf;
 
@@ -10,30 +10,31 @@ use crate::puzzles::word_lists::Language;
 use crate::puzzles::wordsearch::Rules;
 use crate::puzzles::wordsearch::puzzle::{Recipe, Word, read_words};
 
-/// How many words are drawn when none are given.
+/// The number of random words to hide in a word search when the user gives none.
 const USUAL_DRAWS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct PuzzleOptions {
-    /// The words to hide, in any script
+    /// The words to hide in the grid, in any alphabet
     #[arg(value_name = "WORD")]
     listed: Vec<String>,
-    /// Also hide the words in this file, one a line; `-` is standard input
+    /// Also hide the words in this file, which has one word on each line; `-` is standard input
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
-    /// Also hide this many words drawn from a word list [default: 10 if there are no others]
+    /// Also hide this many random words from a word list [default: 10 if you give no other words]
     #[arg(long, value_name = "N")]
     random: Option<usize>,
-    /// The built-in list to draw from: english, french or spanish [default: english]
+    /// The language of the built-in list to pick random words from: english, french or spanish
+    /// [default: english]
     #[arg(long, conflicts_with = "dictionary")]
     language: Option<Language>,
-    /// Your own list to draw from, one word a line
+    /// A file with your own list to pick random words from, one word on each line
     #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
-    /// The number of rows and of columns [default: one that suits the words]
+    /// The number of rows and of columns in the square grid [default: a size that suits the words]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
-    /// Let words run in eight directions instead of four
+    /// Let words also run diagonally, so in eight directions instead of four
     #[arg(long)]
     diagonals: bool,
     /// Let words cross where they have the same letter
@@ -44,7 +45,8 @@ pub struct PuzzleOptions {
 }
 
 impl PuzzleOptions {
-    /// For a puzzle to print, which has to have words and draws from a list only once.
+    /// Checks the word options of `gradekit generate wordsearch`. Fails if there are no words to
+    /// hide, or if the user names a word list that no word would be picked from.
     pub fn check_words(&self) -> anyhow::Result<()> {
         let names_a_list = self.language.is_some() || self.dictionary.is_some();
         match (!self.listed.is_empty() || self.words.is_some(), names_a_list, self.random) {

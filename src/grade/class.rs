@@ -1,5 +1,5 @@
-//! Runs every submission of a class on every exercise, and gathers the evidence for its scores.
-//! A team's work is run once.
+//! Runs every submission of a class on every exercise, and collects the data needed for scoring.
+//! Work that a team shares is run only once.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -16,14 +16,16 @@ use crate::run::{
 use crate::run::{GradingContext, GradingTask, ProgramToGrade};
 use crate::score::{EvidenceCollector, outline_of, weights_of};
 
-/// One submission on its way to a score for each student who shares it.
+/// A submission that is still being graded. Once all its exercises have run, `results` gets an
+/// entry for each student who shares the submission.
 struct PendingSubmission {
     exercises: Vec<Option<ExerciseRecord>>,
     results: Vec<SubmissionResult>,
 }
 
 impl Grader {
-    /// Returns results that have no scores yet. Each snapshot is stored as soon as it is known.
+    /// Runs the class's programs and returns their results, without scores. Each program's output
+    /// snapshot is saved as soon as its exercise finishes.
     pub fn collect_evidence(
         &self,
         prepared: &PreparedCourse,
@@ -65,7 +67,8 @@ impl Grader {
         schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
             let (team, place) = (&teams[owners[task]], tasks[task].exercise);
             let (submission, exercise) = (team[0], &prepared.course.exercises[place]);
-            // A held exercise has no chosen program, and its likeliest one is kept.
+            // If no program could be chosen for the exercise, save the sources of the likeliest
+            // one.
             let likeliest = submission.works[place].candidates().first().filter(|it| !it.is_stray);
             if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
                 record.files = given[place].store_the_rest(candidate, exercise, cache.store)?;
@@ -103,7 +106,8 @@ impl Grader {
     }
 }
 
-/// The students who share each submission. The one whose work is run comes first.
+/// Groups the students who share one submission. The first in each group is the one whose files are
+/// run.
 fn teams_of(class: &ClassSubmissions) -> Vec<Vec<&Submission>> {
     let mut teams: Vec<Vec<&Submission>> = Vec::new();
     let mut places = HashMap::new();

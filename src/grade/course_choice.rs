@@ -1,4 +1,4 @@
-//! Which course a command uses, and when it is too doubtful to grade with.
+//! Chooses the course that a command uses, and refuses to grade if that choice looks wrong.
 
 use std::path::{Path, PathBuf};
 
@@ -9,17 +9,20 @@ use crate::sandbox::{SandboxHost, TempFolder};
 
 const NAME_IT: &str = "say which course to grade with: --course DIR";
 
-/// The folder that the command was given in.
+/// Returns the current working directory as a canonical path.
 pub fn working_folder() -> Result<PathBuf, InputError> {
     let gone = |cause| InputError::new(".".as_ref(), cause, "go to a folder that exists, with cd");
     std::env::current_dir().and_then(|folder| folder.canonicalize()).map_err(gone)
 }
 
+/// The course that a command uses, and how it was chosen.
 pub enum CourseChoice {
+    /// The user named the course with `--course`.
     Named(PathBuf),
-    /// At or above the working folder.
+    /// The course was found in the current directory or one of its parents.
     Found(PathBuf),
-    /// Where it is written out, and that folder if it is a temporary one.
+    /// The built-in course, unpacked into `folder`. `_temporary` keeps a temporary folder from
+    /// being deleted while the course is in use.
     BuiltIn {
         folder: PathBuf,
         _temporary: Option<TempFolder>,
@@ -27,7 +30,8 @@ pub enum CourseChoice {
 }
 
 impl CourseChoice {
-    /// The built-in course is kept in `cache` for next time, if one is given.
+    /// Chooses the course that the user named, or else the nearest one, or else the built-in one.
+    /// If a `cache` folder is given, the built-in course is unpacked there for reuse.
     pub fn new(
         named: Option<PathBuf>,
         host: &SandboxHost,
@@ -65,7 +69,8 @@ impl CourseChoice {
         }
     }
 
-    /// Refuses a course that nobody named if it may be a student's copy, or `graded` has its own.
+    /// Fails if the course was chosen automatically and a `TESTS.json` among the submissions makes
+    /// that choice unsafe. The file could be a student's edited copy.
     pub fn check_apart_from(&self, graded: &Path) -> Result<(), InputError> {
         let inside = |graded: PathBuf| {
             self.folder().canonicalize().is_ok_and(|folder| folder.starts_with(graded))
@@ -83,7 +88,8 @@ impl CourseChoice {
         Err(InputError::new(graded, cause, NAME_IT))
     }
 
-    /// Refuses a course that nobody named if the submissions plainly belong to another.
+    /// Fails if the course was chosen automatically and most submissions seem to be for another
+    /// course.
     pub fn check_fits(
         &self,
         class: &ClassSubmissions,

@@ -1,4 +1,4 @@
-//! Records a marker's decision about a student, and writes the scores and reports again.
+//! Records a manual grading decision about a student, then regenerates the scores and reports.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use crate::results::{
 };
 use crate::score::{holds_of, score_all};
 
-/// What a marker asked `gradekit decide` to record.
+/// The options of one `gradekit decide` command, which changes a student's grade by hand.
 pub struct DecisionRequest {
     pub student: String,
     pub marker: String,
@@ -24,13 +24,14 @@ pub struct DecisionRequest {
     pub undo: bool,
 }
 
-/// Without a `request`, this only applies the decisions that are already in the folder.
+/// Saves a manual grading decision and rescores the results. If `request` is `None`, only the
+/// decisions that are already in the results folder are applied.
 pub fn decide(
     path: &Path,
     request: Option<DecisionRequest>,
 ) -> Result<DecisionSummary, InputError> {
     let folder = ResultsFolder::folder_named(path);
-    // Opening a store makes its folder, so first check that this one holds results.
+    // `ResultsFolder::open` creates a missing folder, so first check that the path has results.
     ResultsFolder::results_in(path)?;
     let mut store = ResultsFolder::open(folder)?;
     store.file_names = StudentFileNames::of(&store.origin.students);
@@ -53,8 +54,8 @@ pub fn decide(
     })
 }
 
-/// Returns the time for a new decision. It is after every known decision, even if another marker's
-/// clock is ahead, because the later of two decisions counts.
+/// Returns a timestamp for a new grading decision that is later than every existing one. The latest
+/// decision wins, so this must be true even if another person's clock is ahead.
 fn time_after(known: &[MarkerDecision]) -> String {
     let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
     let latest = known.last().and_then(MarkerDecision::timestamp);
@@ -63,7 +64,8 @@ fn time_after(known: &[MarkerDecision]) -> String {
 }
 
 impl DecisionRequest {
-    /// Returns a decision for the student, and one for each teammate if it is about their work.
+    /// Builds the grading decision for the named student. If the decision concerns work that a team
+    /// shares, each teammate gets one too.
     fn decisions(
         &self,
         results: &GradingResults,
@@ -85,7 +87,8 @@ impl DecisionRequest {
         let named = &results.submissions[index];
         self.check(named, results, folder)?;
 
-        // A team shares its work, and so its holds and its score. An adjustment is one member's own.
+        // `--accept`, `--score` and `--undo` apply to the whole team. `--adjust` applies to one
+        // student.
         let is_about_the_work = self.accept || self.score.is_some() || self.undo;
         let is_teammate = |other: &&SubmissionResult| {
             is_about_the_work

@@ -1,4 +1,4 @@
-//! Reads the results of a term's earlier assignments, for the free late days that they used.
+//! Reads the results of the term's earlier assignments, to count the free late days already used.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,12 +10,14 @@ use crate::intake::{EarlierAssignment, StudentIdentity, StudentInEarlierAssignme
 use crate::results::{GradingResults, ResultsFolder, SubmissionResult};
 use crate::text::count;
 
-/// What tells one assignment from another. Titles and exercises alone may be the same each week.
+/// The fields that distinguish one assignment from another. Deadlines are included because the
+/// title and exercise names may be the same every week.
 struct AssignmentIdentity {
     title: String,
     exercises: BTreeSet<String>,
     deadlines: BTreeSet<String>,
-    /// How many earlier results it was graded with. That gives its place in the term.
+    /// The number of `--earlier` assignments that this assignment was graded with. It gives the
+    /// assignment's position in the term.
     earlier_results: usize,
 }
 
@@ -48,8 +50,8 @@ impl AssignmentIdentity {
     }
 }
 
-/// Reads each folder that `--earlier` names. Their order does not matter. `out` is where this
-/// assignment's results go.
+/// Reads the results of earlier assignments from the `--earlier` folders, given in any order. `out`
+/// is the current assignment's results folder, which must not be one of them.
 pub fn read_earlier(
     folders: &[PathBuf],
     course: &Course,
@@ -80,7 +82,8 @@ pub fn read_earlier(
         let students =
             results.submissions.iter().map(|it| earlier_student(it, free_days)).collect();
         let earlier = EarlierAssignment { folder: folder.to_owned(), free_days, students };
-        // Two sections of one assignment may have a folder each.
+        // Two folders for the same assignment are allowed if they have no student in common, as
+        // when each section of a class is graded separately.
         let is_a_copy = |(other, its): &&(EarlierAssignment, AssignmentIdentity)| {
             its.is_same_as(&assignment) && share_a_student(other, &earlier)
         };

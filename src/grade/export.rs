@@ -1,4 +1,4 @@
-//! Writes a results folder's grades or feedback in the form that another system takes.
+//! Exports the grades or feedback in a results folder to another system's file format.
 
 use std::path::PathBuf;
 
@@ -15,34 +15,34 @@ use crate::results::{
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum ExportFormat {
-    /// The changes to your grading worksheet: grades and comments
+    /// New grades and comments, to upload as a Moodle grading worksheet
     Moodle,
-    /// A zip of feedback pages, for "Upload multiple feedback files in a zip"
+    /// A zip of feedback pages, for Moodle's "Upload multiple feedback files in a zip"
     MoodleFeedback,
-    /// The changes to one assignment of your gradebook export
+    /// New grades for one assignment, to import into the Canvas gradebook
     Canvas,
-    /// A zip of feedback texts, for "Re-Upload Submissions"
+    /// A zip of feedback text files, for Canvas's "Re-Upload Submissions"
     CanvasFeedback,
-    /// The changes to one column of your Grade Center download
+    /// New grades for one column, to upload to Blackboard's Grade Center
     Blackboard,
-    /// The changes to one item of your export of Grades
+    /// New grades for one grade item, to import into Brightspace
     Brightspace,
-    /// One submission's results.json for an autograder
+    /// One submission's results.json, for a Gradescope autograder
     Gradescope,
-    /// JUnit XML, for CI
+    /// Test results as JUnit XML, for a continuous integration (CI) system
     Junit,
-    /// A workbook of grades
+    /// An Excel workbook of the grades
     Xlsx,
-    /// A summary, for a CI job's page
+    /// A summary of the results in Markdown, for a CI job's page
     Markdown,
-    /// A folder of the students' own sources, for JPlag or Dolos
+    /// A folder of the code that students wrote, for a plagiarism checker such as JPlag or Dolos
     Sources,
-    /// A folder with a page for each student
+    /// A folder with an HTML feedback page for each student
     Feedback,
 }
 
 impl ExportFormat {
-    /// The LMS that takes this export as a sheet.
+    /// Returns the learning management system that this format is for, if it is a grade sheet.
     fn sheet_for(self) -> Option<Lms> {
         match self {
             Self::Moodle => Some(Lms::Moodle),
@@ -53,7 +53,7 @@ impl ExportFormat {
         }
     }
 
-    /// The LMS that takes this export as a zip of feedback.
+    /// Returns the learning management system that this format is for, if it is a zip of feedback.
     fn feedback_for(self) -> Option<Lms> {
         match self {
             Self::MoodleFeedback => Some(Lms::Moodle),
@@ -63,29 +63,29 @@ impl ExportFormat {
     }
 }
 
-/// What the instructor asked `gradekit export` to write.
+/// The options of one `gradekit export` command.
 pub struct ExportRequest {
     pub format: ExportFormat,
     pub results: PathBuf,
-    /// The sheet that the instructor downloaded from the LMS.
+    /// The grade sheet that the instructor downloaded from the learning management system.
     pub template: Option<PathBuf>,
     pub output: Option<PathBuf>,
     pub assignment: Option<String>,
-    /// If it is not empty, only these students and their teams are exported.
+    /// The students to export, along with their teammates. An empty list means the whole class.
     pub students: Vec<String>,
     pub may_replace: bool,
     pub gives_zeros: bool,
     pub audience: ReportAudience,
 }
 
-/// A finished export.
+/// The result of an export: the file's contents and messages for the instructor.
 #[derive(Default)]
 pub struct ExportOutput {
-    /// The file's contents. It is `None` for an export that was written as a folder.
+    /// The contents of the exported file. It is `None` if the export was written as a folder.
     pub bytes: Option<Vec<u8>>,
-    /// Messages for the instructor about what the file changes.
+    /// Messages that tell the instructor which grades an upload of the exported file would change.
     pub remarks: Vec<String>,
-    /// Whether the export is for one submission, and that has no score.
+    /// Whether this is a Gradescope export of a submission that could not be given a score.
     pub lacks_a_score: bool,
 }
 
@@ -174,7 +174,8 @@ fn to_lms(
     Ok(ExportOutput { bytes: Some(upload.bytes), remarks: upload.remarks, lacks_a_score: false })
 }
 
-/// Applies `--student` and `--zeros`.
+/// Keeps only the students that `--student` names. With `--zeros`, also gives 0 to students who
+/// handed in nothing.
 fn select(
     mut results: GradingResults,
     request: &ExportRequest,

@@ -1,4 +1,4 @@
-//! One run of `gradekit grade`, from reading the course to writing the results folder.
+//! Carries out `gradekit grade`, from reading the course to writing the results folder.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -17,21 +17,21 @@ use crate::run::{CacheKey, CaseResultCache, Grader, ProgressCallback};
 use crate::score::{is_on_time, outdated, outline_of, score_all, weights_of};
 use crate::text::{count, one_line};
 
-/// What the instructor asked `gradekit grade` to do.
+/// The options of one `gradekit grade` command.
 pub struct GradeRequest {
-    /// A class, or one submission.
+    /// The path to grade: a folder or archive of a class's submissions, or a single submission.
     pub path: PathBuf,
     pub course: Option<PathBuf>,
     pub out: PathBuf,
     pub rosters: Vec<PathBuf>,
     pub overrides: CourseOverrides,
     pub part: StudentSelection,
-    /// Whether each git clone is graded at its last commit before the deadline.
+    /// Whether each git repository is graded at its last commit before the deadline.
     pub at_deadline: bool,
     /// The results folders of the term's earlier assignments.
     pub earlier: Vec<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
-    /// Whether to run every test case again, and reuse no cached result.
+    /// Whether to ignore cached results and run every test case again.
     pub is_fresh: bool,
 }
 
@@ -89,7 +89,7 @@ impl GradingRun {
         })
     }
 
-    /// Returns a line that says what will be graded, and with which course.
+    /// Returns the line printed before grading starts, which names the submissions and the course.
     pub fn announcement(&self) -> String {
         let students = count(self.class.submissions.len(), "student");
         let read_as = match self.request.part {
@@ -105,8 +105,8 @@ impl GradingRun {
         one_line(&format!("Grading {path} as {read_as}, with {course}"))
     }
 
-    /// Runs the students' programs, scores them and writes the results folder. Without a `key`,
-    /// nothing is cached.
+    /// Runs the students' programs, scores them and writes the results folder. If `key` is `None`,
+    /// test results are not cached.
     pub fn finish(
         mut self,
         key: Option<CacheKey>,
@@ -149,7 +149,8 @@ impl GradingRun {
 }
 
 impl GradeRequest {
-    /// Returns the options that must be given again when one student is graded again.
+    /// Returns the command-line options that affect grades. They must be given again when a single
+    /// student is regraded.
     fn options_that_change_grades(&self) -> Vec<String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         let CourseOverrides { late, scoring, timezone, .. } = &self.overrides;
@@ -169,7 +170,8 @@ impl GradeRequest {
     }
 }
 
-/// Locks the results folder for this run, unless writing there would lose something.
+/// Opens and locks the results folder. Fails if writing there would overwrite inputs or unrelated
+/// results.
 fn open_store(
     out: &Path,
     origin: &mut GradingInputsRecord,

@@ -1,4 +1,4 @@
-//! Joins the results of a class that was graded in shards.
+//! Merges the results of a class that was graded in separate parts (shards).
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,8 @@ use crate::results::{
 };
 use crate::score::score_all;
 
-/// Writes the whole class's results to `out`. `folders` must not be empty.
+/// Merges the partial results in `folders`, and writes the whole class's results to `out`.
+/// `folders` must not be empty.
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<RunSummary, InputError> {
     let shards = read_shards(folders)?;
     let (first_folder, first) = &shards[0];

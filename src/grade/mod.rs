@@ -1,4 +1,4 @@
-//! What an instructor does with a class: grade it, join its shards, decide on scores and export them.
+//! Implements the instructor's commands: `grade`, `merge`, `decide` and `export`.
 
 mod class;
 mod course_choice;
@@ -20,8 +20,8 @@ use crate::input::InputError;
 use crate::results::{GradingResults, ResultsFolder, read_decisions};
 use crate::score::score_all;
 
-/// Reads a results folder, and scores it again. So a marker's file that was copied into the folder
-/// counts at once.
+/// Reads a results folder and recomputes its scores. As a result, a file of manual grading
+/// decisions takes effect as soon as it is copied into the folder.
 pub fn read_scored(path: &Path) -> Result<GradingResults, InputError> {
     let mut results = ResultsFolder::results_in(path)?;
     score_all(&mut results, &read_decisions(ResultsFolder::folder_named(path))?);

@@ -1,4 +1,5 @@
-//! Marks a shard with what it was graded from, so that only shards of one run can be merged.
+//! Hashes the inputs of a shard (a separately graded part of a class), so that `gradekit merge` can
+//! reject shards that were graded from different inputs.
 
 use crate::digest::ContentHasher;
 use crate::intake::{ClassShard, ClassSubmissions};
@@ -7,7 +8,8 @@ use crate::results::ShardStamp;
 use crate::run::PreparedCourse;
 
 impl PreparedCourse {
-    /// What shards must have in common. Nothing in it depends on the machine or the folder.
+    /// Returns the version and hashes that must match for separately graded parts of a class to be
+    /// merged. They do not depend on the machine or on where the files are.
     pub fn stamp(&self, class: &ClassSubmissions, shard: ClassShard) -> ShardStamp {
         let course = &self.course;
         let mut digest = ContentHasher::default();

@@ -1,4 +1,4 @@
-//! What `doctor` found: the toolchains, and each protection as it was tried.
+//! Formats the report of `gradekit doctor`: the installed compilers and the sandbox's self-tests.
 
 use std::fmt::Write;
 
@@ -6,8 +6,10 @@ use super::terminal::{BAD, BOLD, ColumnAlignment, GOOD, MIXED, columns, indented
 use crate::sandbox::{CannotConfine, GraderFault, SandboxProtections, SandboxSelfTestResult};
 use crate::text::one_line;
 
+/// The findings of `gradekit doctor` about a computer's compilers and sandbox.
 pub struct MachineDiagnosis {
-    /// Each language, with its toolchain's version and place.
+    /// Each language's name, with its toolchain's version and path, or the reason why it is
+    /// unusable.
     pub languages: Vec<(&'static str, Result<String, GraderFault>)>,
     pub protections: SandboxProtections,
     pub trials: Result<Vec<SandboxSelfTestResult>, CannotConfine>,

@@ -1,4 +1,4 @@
-//! The table of a class: a row for each student, and a mark for each test.
+//! Formats the class's results as a terminal table, with a row per student and a symbol per test.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,11 @@ use super::terminal::{
 use crate::judge::Verdict;
 use crate::results::{CourseOutline, GradingResults, GradingStatus, SubmissionResult};
 
-/// Past this many tests their marks would not fit on a line, and the exercises' points stand alone.
+/// The most tests for which the class table shows a pass/fail symbol each. More would not fit on a
+/// line.
 const MOST_MARKS: usize = 48;
-/// Past this many, there is no room for both.
+/// The most tests for which the class table has room for both pass/fail symbols and exercise
+/// points.
 const MOST_MARKS_WITH_POINTS: usize = 20;
 
 pub fn class_table(results: &GradingResults) -> String {
@@ -76,7 +78,8 @@ pub fn class_table(results: &GradingResults) -> String {
     table
 }
 
-/// The id, with the name where the id is only a number.
+/// Returns the label for a student in reports: their id, plus their name if the id is only a
+/// number.
 pub(super) fn known_as(submission: &SubmissionResult) -> String {
     let is_number = submission.student.bytes().all(|byte| byte.is_ascii_digit());
     match submission.name.as_ref().filter(|_| is_number) {
@@ -94,7 +97,8 @@ fn score(submission: &SubmissionResult, course: &CourseOutline) -> String {
     paint(style.bold(), points(submission.score))
 }
 
-/// What cost the most cases, bonus tests aside.
+/// Returns the short remark on a student's row of the class table. It gives the two most common
+/// kinds of failure outside bonus tests, any manual adjustment, and the graded commit.
 pub(super) fn remark(submission: &SubmissionResult, course: &CourseOutline) -> String {
     let mut remarks = Vec::new();
     match submission.status {

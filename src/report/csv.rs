@@ -1,4 +1,4 @@
-//! `grades.csv`.
+//! Writes the table of grades as `grades.csv`.
 
 use std::io::{self, Write};
 
@@ -21,7 +21,8 @@ pub fn grades_csv(results: &GradingResults, out: &mut dyn Write) -> io::Result<(
     table.flush()
 }
 
-/// Text that no spreadsheet takes for a formula, whether it splits cells at commas or semicolons.
+/// Escapes text so that a spreadsheet never runs it as a formula. Each part after a semicolon is
+/// escaped too, because some spreadsheets split cells at semicolons.
 fn cell(text: &str) -> String {
     let line = one_line(text);
     let guarded = line.split(';').map(|part| {

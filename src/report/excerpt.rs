@@ -1,4 +1,4 @@
-//! The lines of an excerpt as a reader sees them, in a terminal or on a page.
+//! Prepares an excerpt of a test's input or output for display, in a terminal or on an HTML page.
 
 use unicode_width::UnicodeWidthChar;
 
@@ -6,15 +6,18 @@ use crate::judge::TextExcerpt;
 use crate::sentences::name_of_invisible;
 use crate::sentences::report as say;
 
-/// A line as it is shown, and the byte of it at which the difference starts.
+/// One line of a test's input or output, ready for display.
 pub struct ExcerptLine {
     pub number: Option<usize>,
     pub text: String,
+    /// The byte offset in `text` at which the expected and actual outputs first differ.
     pub mark: Option<usize>,
+    /// Whether the line is a note from gradekit, such as `…`, and not part of the original text.
     pub is_remark: bool,
 }
 
-/// An excerpt's lines, with what cannot be seen made visible in the marked one.
+/// Splits an excerpt into lines for display, and truncates it to about `max_lines`. Tabs, trailing
+/// spaces and invisible characters are replaced with visible symbols.
 pub fn lines(excerpt: &TextExcerpt, most: usize) -> Vec<ExcerptLine> {
     let remark = |number, text, is_marked: bool| ExcerptLine {
         number,
@@ -66,7 +69,8 @@ pub fn lines(excerpt: &TextExcerpt, most: usize) -> Vec<ExcerptLine> {
 }
 
 impl ExcerptLine {
-    /// The text before the difference, if that is in this line.
+    /// Returns the part of this line before the first difference between the expected and actual
+    /// outputs. Returns `None` if that difference is on another line.
     pub fn before_mark(&self) -> Option<&str> {
         self.text.get(..self.mark?)
     }

@@ -1,4 +1,5 @@
-//! One failed case, for 80 columns: its input, and the expected output beside what was printed.
+//! Formats a failed test case for an 80-column terminal: its input, and the expected output beside
+//! the actual output.
 
 use std::fmt::Write;
 
@@ -9,17 +10,18 @@ use super::terminal::{BAD, DIM, PLAIN, WIDTH, paint, wrapped};
 use crate::judge::{CaseFailure, TextExcerpt};
 use crate::sentences::report as say;
 
-/// The room for a line's pointer and number.
+/// The width in columns of the left margin that shows a line's number and its `>` pointer.
 const GUTTER: usize = 8;
 
-/// How many lines of each text to show.
+/// The layout of a failed test case in the terminal: its indentation, and how many lines of each
+/// input or output to show.
 #[derive(Clone, Copy)]
 pub struct RenderOptions {
     pub margin: &'static str,
     pub lines: usize,
 }
 
-/// All that follows a failure's reason.
+/// Formats the details of a failed test case: the explanation, input, outputs and error messages.
 pub fn details(failure: &CaseFailure, options: RenderOptions) -> String {
     let width = WIDTH - options.margin.len() - GUTTER;
     let mut rows: Vec<String> = Vec::new();
@@ -57,12 +59,14 @@ pub fn details(failure: &CaseFailure, options: RenderOptions) -> String {
     text
 }
 
-/// The end of a message, wrapped into at most `most` rows and starting with a whole line if it can.
+/// Returns the last lines of a message, wrapped into at most `max_rows` rows. An earlier line is
+/// included only if all of it fits.
 fn last_lines(message: &str, most: usize, width: usize) -> Vec<String> {
     let message = message.replace('\t', "    ");
     let mut lines: Vec<Vec<String>> = Vec::new();
     for line in message.lines() {
-        // A traceback's carets point at nothing once the line above them is wrapped.
+        // Drop a traceback's `^^^` line if the line above was wrapped, because it would not line
+        // up.
         let is_carets = line.contains('^') && line.trim_matches([' ', '^', '~']).is_empty();
         if !(is_carets && lines.last().is_some_and(|above| above.len() > 1)) {
             lines.push(textwrap::wrap(line, width).into_iter().map(String::from).collect());
@@ -84,7 +88,8 @@ fn gutter(number: Option<usize>, is_marked: bool) -> String {
     )
 }
 
-/// Each line cut to `width` columns around the mark, padded to that, and followed by a caret.
+/// Formats lines as rows of exactly `width` columns, scrolled sideways to show the first difference
+/// from the other output. A row with a `^` points at that difference.
 fn rows(lines: &[ExcerptLine], width: usize) -> Vec<String> {
     let mark = lines.iter().find_map(ExcerptLine::before_mark).map_or(0, UnicodeWidthStr::width);
     let skipped = if mark + 4 > width { mark - width / 2 } else { 0 };
@@ -112,7 +117,8 @@ fn rows(lines: &[ExcerptLine], width: usize) -> Vec<String> {
     rows
 }
 
-/// The columns of `text` from `skipped` on, with `…` at an end where there is more.
+/// Returns up to `width` columns of `text`, starting at column `skipped`. A `…` marks each end
+/// where text was cut off.
 fn cut(text: &str, skipped: usize, width: usize) -> String {
     let is_too_long = text.width() > skipped + width;
     let (first, last) =
@@ -122,7 +128,7 @@ fn cut(text: &str, skipped: usize, width: usize) -> String {
         let end = column + letter.width().unwrap_or(0);
         match (column >= first, end > first && end <= last) {
             (true, true) => shown.push(letter),
-            // Half of a wide letter.
+            // The cut splits a double-width character, so a space replaces its visible half.
             (false, true) => shown.push(' '),
             _ => {}
         }
@@ -135,7 +141,8 @@ fn alone(label: &str, excerpt: &TextExcerpt, most: usize, width: usize) -> Vec<S
     [vec![paint(DIM, label)], rows(&lines(excerpt, most), width)].concat()
 }
 
-/// Side by side if the lines that differ fit, and otherwise one above the other.
+/// Formats the expected and actual outputs side by side. If the lines that differ are too wide for
+/// that, one output goes above the other.
 fn compared(
     expected: &TextExcerpt,
     printed: &TextExcerpt,

@@ -1,4 +1,5 @@
-//! The table of grades, as `grades.csv` and the workbook have it. An unknown score is blank, never 0.
+//! Builds the table of grades for `grades.csv` and the Excel export. An unknown score is left
+//! blank, never written as 0.
 
 use crate::results::{GradingResults, SubmissionResult};
 
@@ -6,14 +7,14 @@ pub enum GradeTableCell {
     Text(String),
     Points(Option<f64>),
     Days(u32),
-    /// Signed points, or words.
+    /// A manual change to the score: a number of points such as `-1`, or text such as `set to 7.5`.
     Adjustment(String),
 }
 
 const FIXED: [&str; 9] =
     ["student", "name", "email", "group", "status", "score", "raw_score", "late_days", "adjust"];
 
-/// The header, and a row for each student.
+/// Returns the rows of the table of grades: the header, then one row for each student.
 pub fn table(results: &GradingResults) -> impl Iterator<Item = Vec<GradeTableCell>> {
     let parts = results.course.exercises.iter().flat_map(|exercise| {
         let tests = exercise.tests.iter().map(|test| format!("{}/{}", exercise.name, test.name));
@@ -22,7 +23,7 @@ pub fn table(results: &GradingResults) -> impl Iterator<Item = Vec<GradeTableCel
     let header = FIXED.map(String::from).into_iter().chain(parts).chain(["note".into()]);
     let mut header: Vec<GradeTableCell> = header.map(GradeTableCell::Text).collect();
     let width = header.len();
-    // These come last, so that the other columns have the same places in every course.
+    // The optional columns come last, so that they never shift the position of the other columns.
     let has_teams = results.submissions.iter().any(|submission| submission.team.is_some());
     let has_free_days = results.course.late.free_days.is_some();
     header.extend(has_teams.then(|| GradeTableCell::Text("team".into())));

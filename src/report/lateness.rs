@@ -1,4 +1,4 @@
-//! When work came and was due, and what that cost, in words that settle a dispute.
+//! Explains to a student when their work was submitted, when it was due, and any late penalty.
 
 use crate::results::{CourseOutline, ExerciseResult, SubmissionResult};
 use crate::sentences::report as say;
@@ -9,7 +9,7 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
         Some(_) => it.due.is_some() || it.late_days > 0,
         None => it.late_days > 0,
     };
-    // Exercises that fared alike are told of together.
+    // Group the exercises that have the same deadline and penalty, so that they share one sentence.
     let mut alike: Vec<(String, Vec<&str>)> = Vec::new();
     for exercise in submission.exercises.iter().filter(is_known) {
         let told = deadline(submission, exercise);
@@ -41,7 +41,7 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     remarks
 }
 
-/// How many free late days the student used, and how many are left.
+/// Returns a sentence that says how many free late days the student has used and how many are left.
 pub fn free_days(course: &CourseOutline, submission: &SubmissionResult) -> Option<String> {
     let (all, own) = course.late.free_days.zip(submission.free_days)?;
     let (used, before) = own.used.zip(own.used_before)?;

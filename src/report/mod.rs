@@ -1,5 +1,5 @@
-//! [`GradingResults`], written out for people, spreadsheets and other systems. Each report is a plain
-//! function of the results.
+//! Formats [`GradingResults`] as reports for people, spreadsheets and other systems. Each report is
+//! a plain function of the results.
 
 mod checkup;
 mod class;
@@ -22,7 +22,7 @@ pub use self::run::{DecisionSummary, RunSummary};
 use crate::input::InputError;
 use crate::results::{GRADES, GradingResults, REPORT, Redacted, ReportAudience, ResultsFolder};
 
-/// Stores the results, with all the reports that go in their folder.
+/// Writes `results.json`, `grades.csv`, `report.html` and each student's feedback page.
 pub fn write_folder(store: &ResultsFolder, results: &GradingResults) -> Result<(), InputError> {
     store.finish(results)?;
     store.write(GRADES.as_ref(), |out| csv::grades_csv(results, out))?;

@@ -1,4 +1,4 @@
-//! What a class has in common: its scores, the tests that it fails, and work that is alike.
+//! Finds patterns across a class: the score distribution, common mistakes and identical work.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -8,7 +8,7 @@ use crate::results::{ExerciseOutline, ExerciseResult, GradingResults, Submission
 
 pub const BINS: usize = 10;
 
-/// How many scores fall in each tenth of the scale. The last has full marks too.
+/// Returns a histogram of the class's scores in ten equal bins. Full marks go in the last bin.
 pub fn distribution(results: &GradingResults) -> [usize; BINS] {
     let mut bins = [0; BINS];
     let hundredths = |points: f64| (points * 100.0).round() as usize;
@@ -19,7 +19,7 @@ pub fn distribution(results: &GradingResults) -> [usize; BINS] {
     bins
 }
 
-/// Each student's place and result, for those whose work on one exercise could be judged.
+/// Returns the index and result of each student who handed in this exercise and got a score for it.
 pub fn attempts(
     results: &GradingResults,
     exercise: usize,
@@ -29,14 +29,16 @@ pub fn attempts(
         .filter(|(_, result)| result.score.is_some() && !result.is_missing())
 }
 
-/// Students, by their places, who share something in one exercise.
+/// A group of students who have something in common in one exercise, such as the same wrong output.
+/// `students` has their indexes in the list of submissions.
 pub struct StudentsWithSameResult<Shared> {
     pub exercise: usize,
     pub shared: Shared,
     pub students: Vec<usize>,
 }
 
-/// The groups of at least `fewest` submissions, the largest first. A team has one submission.
+/// Groups students by the keys that `keys_of` returns for each exercise, with the largest group
+/// first. A group needs at least `min_submissions` submissions, and a team counts as one.
 fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
     results: &'a GradingResults,
     fewest: usize,
@@ -65,17 +67,17 @@ fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
     groups
 }
 
-/// Each known mistake's hint, with who made it.
+/// Groups students by the known mistake that their program makes, identified by the mistake's hint.
 pub fn mistakes(results: &GradingResults) -> Vec<StudentsWithSameResult<&String>> {
     let mut groups = groups(results, 1, |result, _| &result.mistakes);
     groups.sort_by_key(|it| (std::cmp::Reverse(it.students.len()), it.exercise, it.shared));
     groups
 }
 
-/// A test's place, a case's name and a fingerprint.
+/// Identifies a wrong output by the test's index, the test case's name and the output's hash.
 type WrongOutputKey<'a> = (usize, &'a String, &'a String);
 
-/// Those whose wrong outputs are all the same, bonus aside, as a test's place, a case and a hash.
+/// Groups the students whose programs print exactly the same wrong outputs, ignoring bonus tests.
 pub fn same_wrong_output(
     results: &GradingResults,
 ) -> Vec<StudentsWithSameResult<Vec<WrongOutputKey<'_>>>> {
@@ -91,7 +93,8 @@ pub fn same_wrong_output(
     })
 }
 
-/// Those whose own sources are the same but for their names and line ends, unless they are one team.
+/// Groups the students whose source files are identical apart from file names and line endings.
+/// Members of one team do not form a group by themselves.
 pub fn identical(results: &GradingResults) -> Vec<StudentsWithSameResult<Vec<&String>>> {
     groups(results, 2, |result, _| {
         let mut hashes: Vec<&String> = result.files.values().collect();
@@ -100,7 +103,7 @@ pub fn identical(results: &GradingResults) -> Vec<StudentsWithSameResult<Vec<&St
     })
 }
 
-/// Why the instructor should look at a submission, the gravest reason first.
+/// Returns the reasons why the instructor should look at a submission, the most serious first.
 pub fn concerns(submission: &SubmissionResult) -> Vec<String> {
     let problems = submission.problems.iter().map(|problem| format!("Not graded: {problem}"));
     let unbuilt = super::summary::first_errors(submission)

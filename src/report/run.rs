@@ -1,4 +1,4 @@
-//! What `grade`, `merge` and `decide` print when they have written the results folder.
+//! Formats the summaries that the `grade`, `merge` and `decide` commands print when they finish.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -14,19 +14,20 @@ use crate::results::{
 };
 use crate::text::{count, list, one_line};
 
-/// What one run of `grade` or `merge` did.
+/// The outcome of one `gradekit grade` or `gradekit merge` command, for printing.
 pub struct RunSummary {
-    /// All that the results folder now holds.
+    /// The results of all students in the results folder after this run.
     pub results: GradingResults,
-    /// What it held before.
+    /// The results that were in the results folder before this run.
     pub previous: Option<GradingResults>,
     pub folder: PathBuf,
-    /// The ids of the students to show test by test, in place of the class's table.
+    /// The ids of the students to report on test by test. If this is `None`, a table of the whole
+    /// class is shown instead.
     pub shown_in_full: Option<HashSet<String>>,
-    /// The students who were not graded again, though their roster row or deadline has changed.
+    /// The students who were not regraded, although their roster row or deadline has changed.
     pub outdated: Vec<String>,
     pub is_from_an_archive: bool,
-    /// How many test cases came from the cache.
+    /// The number of test cases whose results came from the cache.
     pub reused_cases: usize,
 }
 
@@ -43,7 +44,8 @@ impl RunSummary {
         }
     }
 
-    /// Whether a student whom this run graded is left without a score.
+    /// Returns whether any student in this run could not be graded and needs the instructor's
+    /// review.
     pub fn has_held_student(&self) -> bool {
         let was_graded = |student: &&SubmissionResult| {
             self.shown_in_full.as_ref().is_none_or(|ids| ids.contains(&student.student))
@@ -94,14 +96,14 @@ impl RunSummary {
     }
 }
 
-/// What one run of `decide` did.
+/// The outcome of one `gradekit decide` command, for printing.
 pub struct DecisionSummary {
     pub results: GradingResults,
     pub previous: Option<GradingResults>,
     pub folder: PathBuf,
-    /// The ids of the students whom the new decision is about.
+    /// The ids of the students that the new grading decision applies to.
     pub students: Vec<String>,
-    /// The marker's file, if a decision was added to it.
+    /// The file that the new grading decision was saved in, if one was saved.
     pub saved_in: Option<PathBuf>,
 }
 

@@ -1,4 +1,4 @@
-//! One submission in full: each test's points and its first failure.
+//! Formats one student's results for the terminal, with each test's points and its first failure.
 
 use std::fmt::Write;
 
@@ -43,7 +43,8 @@ pub fn total(course: &CourseOutline, submission: &SubmissionResult) -> String {
     }
 }
 
-/// What was graded, and how the tests' points became the score, in a line each.
+/// Returns one-line notes that explain a student's score, such as the graded commit, the late
+/// penalty and any manual adjustment.
 pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<String> {
     let is_changed = submission.score != submission.raw_score
         && submission.score.and(submission.raw_score).is_some();
@@ -64,7 +65,7 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     remarks.extend(super::lateness::remarks(course, submission));
     remarks.extend(super::lateness::free_days(course, submission));
     for problem in &submission.accepted {
-        // The part after the colon is the next step, which the instructor has now taken.
+        // Drop the advice after the message's last colon, because the instructor has already acted.
         let first_line = problem.lines().next().unwrap_or_default();
         remarks.push(say::accepted(
             first_line.rsplit_once(": ").map_or(first_line, |(cause, _)| cause),
@@ -81,6 +82,7 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     remarks.iter().map(|remark| one_line(remark.trim_end())).collect()
 }
 
+/// Returns a sentence that says which program was graded for an exercise, if that was not obvious.
 pub fn other_versions(exercise: &ExerciseResult) -> Option<String> {
     let (graded, unused) = exercise.versions.split_first()?;
     if unused.is_empty() {
@@ -93,7 +95,8 @@ pub fn short(commit: &str) -> &str {
     commit.get(..10).unwrap_or(commit)
 }
 
-/// Returns a test's first failure with the test's hint, if the reader may see that failure.
+/// Formats a test's first failure and the test's hint, if the report's reader is allowed to see
+/// them.
 pub fn test_failure(
     test: &TestResult,
     outline: &TestOutline,
@@ -115,7 +118,8 @@ pub fn exercise_heading(exercise: &ExerciseResult, outline: &ExerciseOutline) ->
     format!("{}{}\n", paint(BOLD, heading), language.unwrap_or_default())
 }
 
-/// A line for each test.
+/// Returns one aligned line for each test of an exercise, with its points and number of passed
+/// cases.
 pub fn test_lines(exercise: &ExerciseResult, outline: &ExerciseOutline) -> Vec<String> {
     let rows = exercise.tests.iter().zip(&outline.tests).map(|(test, outline)| {
         let is_secret = test.hidden_summary.is_some();
@@ -140,7 +144,8 @@ pub fn test_lines(exercise: &ExerciseResult, outline: &ExerciseOutline) -> Vec<S
     )
 }
 
-/// A failed case under its title; or, for a failed build, the compiler's errors.
+/// Formats a failed test case under `title`. For a failed build, shows the compiler's errors
+/// instead.
 pub fn failure_report(
     title: &str,
     verdict: Verdict,
@@ -171,7 +176,7 @@ fn with_failures(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String
     let tests = exercise.tests.iter().zip(&outline.tests);
     for (line, (test, outline)) in test_lines(exercise, outline).iter().zip(tests) {
         let _ = writeln!(text, "  {line}");
-        // Every test fails with the same errors where the program does not build.
+        // Skip a repeated failure. If the program does not build, every test has the same errors.
         if let Some(failure) = test_failure(test, outline, options).filter(|it| !shown.contains(it))
         {
             text += &failure;

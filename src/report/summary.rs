@@ -1,4 +1,5 @@
-//! What follows the table: the class's figures, who needs attention, and what changed.
+//! Formats the summary below the class table: score statistics, the students who need attention,
+//! and the changes since the last run.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -11,11 +12,11 @@ use crate::judge::Verdict;
 use crate::results::{GradeChangeSinceLastRun, GradingResults, GradingStatus, SubmissionResult};
 use crate::text::{count, list, printable, shell_word};
 
-/// How many students with the same hold each get their own command in the terminal.
+/// The most `gradekit decide --accept` commands to print for students who share the same problem.
 const MAX_COMMANDS: usize = 10;
 
-/// With `of_class`, the summary also has the class's figures and its failed builds. `folder` is the
-/// results folder, for the commands that the summary suggests.
+/// Formats the warnings, ungraded students and notes of a run. If `is_whole_class` is true, it adds
+/// the failed builds and score statistics. Suggested commands use `folder` as the results folder.
 pub fn summary(results: &GradingResults, of_class: bool, folder: &Path) -> String {
     let mut text = String::new();
     if of_class {
@@ -33,8 +34,8 @@ pub fn summary(results: &GradingResults, of_class: bool, folder: &Path) -> Strin
     text + &notes(results).iter().map(|note| name(note) + "\n").collect::<String>()
 }
 
-/// Lists messages under a heading. With a results folder, each message is a hold, and is followed
-/// by the commands that lift it.
+/// Lists messages under a heading, with the students that each is about. If `results_folder` is
+/// given, each message is followed by the commands that give those students a score anyway.
 fn section(
     heading: &str,
     groups: Vec<(String, Vec<&SubmissionResult>)>,
@@ -57,14 +58,15 @@ fn section(
     text
 }
 
-/// Returns the command that lifts a student's holds, with the score that it would give. Files in the
-/// results folder do not name that folder, because it may be moved.
+/// Returns a line with the `gradekit decide --accept` command that gives an ungraded student a
+/// score. Pass `None` as the `folder` for text saved in the results folder, which may be moved
+/// later.
 pub(super) fn how_to_accept(
     submission: &SubmissionResult,
     folder: Option<&Path>,
 ) -> Option<String> {
     let score = points(Some(submission.score_if_accepted?));
-    // An argument that starts with a dash would be read as an option.
+    // Prefix `./` to a path that starts with a dash, so that it is not parsed as an option.
     let folder = folder.map(|folder| match folder.to_string_lossy() {
         path if path.starts_with('-') => format!(" {}", shell_word(&format!("./{path}"))),
         path => format!(" {}", shell_word(&path)),
@@ -79,7 +81,7 @@ pub(super) fn how_to_accept(
     Some(name(&format!("To give {score} anyway{place}: {command}")))
 }
 
-/// What the instructor should know about the run as a whole.
+/// Returns the messages for the instructor about the grading run as a whole.
 pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     let number = |is: fn(&&SubmissionResult) -> bool| results.submissions.iter().filter(is).count();
     let mut notes = results.notes.clone();
@@ -129,7 +131,7 @@ pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     notes
 }
 
-/// Each distinct message, with the students that it is about.
+/// Returns each distinct message from `messages_of`, with the students who have that message.
 fn grouped(
     results: &GradingResults,
     about: fn(&SubmissionResult) -> Vec<String>,
@@ -146,7 +148,7 @@ fn grouped(
     groups
 }
 
-/// The first error of each exercise that did not build.
+/// Returns the first compiler error of each of a student's exercises that failed to build.
 pub(super) fn first_errors(submission: &SubmissionResult) -> Vec<String> {
     let logs = submission.exercises.iter().filter_map(|exercise| {
         let failed = exercise.cases().find(|it| it.verdict == Verdict::BuildFailed)?;
@@ -161,6 +163,7 @@ pub(super) fn first_errors(submission: &SubmissionResult) -> Vec<String> {
     logs.collect()
 }
 
+/// Returns a line with the number of graded students and their mean, median and range of scores.
 pub(super) fn figures(results: &GradingResults) -> String {
     let mut scores: Vec<f64> =
         results.submissions.iter().filter_map(|submission| submission.score).collect();

@@ -1,4 +1,4 @@
-//! Styles and columns for the terminal. Colour only repeats what the words and marks say.
+//! Helpers for colours, columns and wrapping in the terminal. Reports never rely on colour alone.
 
 use std::fmt::Display;
 
@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::judge::Verdict;
 use crate::results::TestResult;
 
-/// The columns that a report for a student keeps to.
+/// The width in terminal columns that a student's report is wrapped to.
 pub const WIDTH: usize = 80;
 
 pub const PLAIN: Style = Style::new();
@@ -27,7 +27,7 @@ pub fn points(score: Option<f64>) -> String {
     score.map_or_else(|| "-".into(), |score| format!("{score:.2}"))
 }
 
-/// One character for how a test went.
+/// Returns a coloured symbol for a test's outcome, such as `●` for passed or `○` for failed.
 pub fn mark(test: &TestResult) -> String {
     let earned_something = test.passed() > 0 || test.cases.iter().any(|case| case.credit.is_some());
     match test.score {
@@ -43,13 +43,14 @@ pub fn mark(test: &TestResult) -> String {
     }
 }
 
-/// Text that a student chose, on one line. It cannot start a CI system's log command either.
+/// Makes untrusted text safe to print as one line. A line that starts with `::` is quoted, because
+/// GitHub Actions would run it as a command.
 pub fn name(text: &str) -> String {
     let line = crate::text::one_line(text);
     if line.trim_start().starts_with("::") { format!("\"{line}\"") } else { line }
 }
 
-/// Styled text without its styles.
+/// Removes the ANSI colour and style codes from text.
 pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
@@ -64,7 +65,8 @@ pub enum ColumnAlignment {
     Right,
 }
 
-/// Lines up styled cells. A column that is empty in every row takes no room.
+/// Aligns rows of cells into columns, and returns the lines. A column that is always empty is left
+/// out.
 pub fn columns(rows: &[Vec<String>], aligns: &[ColumnAlignment]) -> Vec<String> {
     let widest =
         |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max();
@@ -84,18 +86,20 @@ pub fn columns(rows: &[Vec<String>], aligns: &[ColumnAlignment]) -> Vec<String> 
     rows.iter().map(line).collect()
 }
 
-/// Each line of `text` behind `margin`.
+/// Prefixes each line of `text` with `margin`.
 pub fn indented(margin: &str, text: &str) -> String {
     text.lines().map(|line| format!("{margin}{line}").trim_end().to_owned() + "\n").collect()
 }
 
-/// Prose behind `margin`, in lines that fit. None of them can start a CI system's log command.
+/// Wraps text to the report's width, with `margin` before each line. Each line is escaped so that a
+/// CI system cannot run it as a command.
 pub fn wrapped(margin: &str, text: &str) -> String {
     let lines = textwrap::wrap(text, WIDTH - margin.len());
     lines.iter().map(|line| format!("{margin}{}\n", name(line))).collect()
 }
 
-/// A clause as a sentence of its own. A name from a program, such as `get_cell`, keeps its spelling.
+/// Turns a clause into a sentence by adding a capital letter and a full stop. A leading identifier,
+/// such as `get_cell`, is not capitalized.
 pub fn sentence(clause: &str) -> String {
     let first_word = clause.split([' ', ',']).next().unwrap_or_default();
     let first = clause.chars().next().filter(|_| first_word.chars().all(char::is_lowercase));

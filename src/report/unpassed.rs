@@ -1,4 +1,5 @@
-//! The tests that nobody in a class passes. The fault is often the test's, so reports say it first.
+//! Finds the tests that no student passes. Such a test is often faulty, so reports list these
+//! first.
 
 use std::collections::HashSet;
 
@@ -11,10 +12,10 @@ use crate::text::list;
 pub(super) const HEADING: &str = "Tests that nobody passes";
 pub(super) const NEXT_STEP: &str =
     "The fault may be in the test. Check its expected output, then run: gradekit course verify";
-/// One student's failure says nothing about the test.
+/// The fewest students who must fail a test before it is reported as possibly faulty.
 const FEWEST_ATTEMPTS: usize = 2;
 
-/// What goes before the class's table in the terminal.
+/// Formats the terminal warning about tests that no student passes.
 pub fn unpassed_report(results: &Redacted<GradingResults>) -> String {
     let tests = unpassed_tests(results);
     if tests.is_empty() {

@@ -1,20 +1,22 @@
-//! What differs from the last time that a class was graded.
+//! Compares a class's new results with those of the previous grading run.
 
 use std::collections::HashMap;
 
 use super::{GradingResults, SubmissionResult};
 
+/// How one student's result differs between the previous grading run and the current one.
 #[derive(Debug)]
 pub struct GradeChangeSinceLastRun<'a> {
-    /// `None` for a student who is new.
+    /// The student's previous result. It is `None` if the student is new to the class.
     pub before: Option<&'a SubmissionResult>,
-    /// `None` for a student who is gone.
+    /// The student's current result. It is `None` if the student has left the class.
     pub after: Option<&'a SubmissionResult>,
-    /// The exercises whose snapshots differ.
+    /// The names of the exercises in which the output of the student's program changed.
     pub outputs: Vec<&'a str>,
 }
 
-/// Each student whose score or output changed, or who came or went.
+/// Lists the students whose score, status or program output changed between two grading runs, and
+/// the students who joined or left the class.
 pub fn changes<'a>(
     previous: &'a GradingResults,
     current: &'a GradingResults,

@@ -1,7 +1,7 @@
-//! What markers decided about submissions, stored in the results folder's `decisions/`.
+//! Reads and writes the manual grading decisions in the results folder's `decisions/`.
 //!
-//! Each marker has a file with one JSON object on each line. Lines are only ever added, so copying
-//! a file or merging in git joins people's work.
+//! Each marker (a person who grades) has their own file, with one JSON object on each line. Lines
+//! are only appended, so markers can combine their work by copying files or by merging in git.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -15,30 +15,32 @@ use crate::exact;
 use crate::input::{InputError, TextFile, replace_file};
 use crate::text::file_name;
 
-/// One thing that a marker decided about one student.
+/// A manual grading decision about one student, such as a changed score or a note.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MarkerDecision {
     pub student: String,
-    /// Withdraws all earlier decisions about the student.
+    /// If true, this decision withdraws all earlier decisions about the student.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub undo: bool,
-    /// The ids of the holds that the marker lifted. A hold that appears later is not among them.
+    /// The ids of the grading problems that the marker accepted, so that they no longer block the
+    /// student's score. A problem that appears later still blocks the score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accept: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust: Option<f64>,
-    /// The course's scale at the time. If the scale changes, `score` and `adjust` change with it.
+    /// The course's maximum score when the decision was made. If that maximum changes later,
+    /// `score` and `adjust` are scaled in proportion.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out_of: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    /// The version of the student's work that the decision is about.
+    /// A hash that identifies the version of the student's work that the decision is about.
     pub work: String,
     pub marker: String,
-    /// When it was decided, in UTC, such as `2027-03-12T09:30:00Z`.
+    /// The time of the decision in UTC, such as `2027-03-12T09:30:00Z`.
     pub time: String,
 }
 
@@ -49,7 +51,8 @@ impl MarkerDecision {
 
     fn parse(line: &str) -> Result<Self, String> {
         let decision: Self = serde_json::from_str(line).map_err(|cause| {
-            // The error quotes the line itself, so serde's position would only confuse.
+            // Drop serde's "at line 1 column N". The caller's error shows the real line of the
+            // file.
             cause.to_string().split(" at line ").next().unwrap_or_default().to_owned()
         })?;
         let numbers = [decision.score, decision.adjust, decision.out_of];
@@ -65,7 +68,7 @@ impl MarkerDecision {
     }
 }
 
-/// Reads every marker's decisions in a results folder, the oldest first.
+/// Reads all the manual grading decisions in a results folder, sorted from oldest to newest.
 pub fn read_decisions(results_folder: &Path) -> Result<Vec<MarkerDecision>, InputError> {
     let mut decisions = Vec::new();
     for path in decision_files(results_folder)? {
@@ -75,7 +78,7 @@ pub fn read_decisions(results_folder: &Path) -> Result<Vec<MarkerDecision>, Inpu
     Ok(decisions)
 }
 
-/// Returns the files in `decisions/` by name, without hidden files and editors' backups.
+/// Lists the files in `decisions/`, sorted by name. Hidden files and backup files are skipped.
 fn decision_files(results_folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     let folder = results_folder.join(DECISIONS);
     if !folder.exists() {
@@ -120,8 +123,8 @@ fn read_file(path: &Path) -> Result<Vec<MarkerDecision>, InputError> {
 }
 
 impl ResultsFolder {
-    /// Adds decisions to the end of their markers' files, unless the folder already has them.
-    /// Returns the files that it changed.
+    /// Appends each grading decision to the file of the person who made it, skipping duplicates.
+    /// Returns the paths of the files that changed.
     pub fn add_decisions(&self, decisions: &[MarkerDecision]) -> Result<Vec<PathBuf>, InputError> {
         let line_of =
             |decision: &MarkerDecision| serde_json::to_string(decision).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The types of `results.json`, which holds all that any report needs. Its scores are rounded.
+//! The types of `results.json`, the file from which every report is made. Its scores are rounded.
 
 use std::collections::BTreeMap;
 
@@ -11,20 +11,22 @@ use crate::intake::{ClassShard, Lms};
 use crate::judge::{CaseFailure, Verdict};
 use crate::sandbox::SandboxProtections;
 
+/// The results of grading a class, as stored in `results.json`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct GradingResults {
     pub version: u32,
     pub course: CourseOutline,
     pub weights: CourseWeights,
-    /// What was in force while programs were built and run.
+    /// The sandbox protections that were active while students' programs were built and run.
     pub protections: SandboxProtections,
-    /// What the instructor should know about the run as a whole.
+    /// Messages for the instructor about the grading run as a whole.
     pub notes: Vec<String>,
-    /// The students whom a marker decided about, but who are not in these results.
+    /// The ids of students who have a manual grading decision but do not appear in these results.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub decided_but_absent: Vec<String>,
-    /// The rosters and options that bear on grades, which a student who is graded again needs too.
+    /// The command-line options that affected the grades, such as `--roster class.csv`. They must
+    /// be given again when a single student is regraded.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +37,8 @@ pub struct GradingResults {
 impl GradingResults {
     pub const VERSION: u32 = 2;
 
-    /// Whether each student has the course's exercises and tests in order, as every report expects.
+    /// Returns whether each student's results list the course's exercises and tests in the course's
+    /// order. The report code relies on that order.
     pub fn fits_its_course(&self) -> bool {
         let exercises = &self.course.exercises;
         self.submissions.iter().all(|submission| {
@@ -47,7 +50,8 @@ impl GradingResults {
     }
 }
 
-/// Which part of a class these results are, and hashes of what all its parts have in common.
+/// Identifies one shard (a part of a class that was graded separately). Shards can be merged only
+/// if they have the same gradekit version, course hash and class hash.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ShardStamp {
@@ -58,6 +62,7 @@ pub struct ShardStamp {
     pub class: String,
 }
 
+/// A description of the course for reports: its title, maximum score, late policy and exercises.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CourseOutline {
@@ -70,7 +75,7 @@ pub struct CourseOutline {
     pub exercises: Vec<ExerciseOutline>,
 }
 
-/// What `DATES.json` and the options say of lateness.
+/// The course's rules for late work, from `DATES.json` and the command-line options.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LatePolicySummary {
@@ -82,38 +87,42 @@ pub struct LatePolicySummary {
     pub percent_per_day: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cutoff: Option<String>,
-    /// Each student's free late days for the whole term.
+    /// The number of days that each student may be late without penalty over the whole term.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub free_days: Option<u32>,
-    /// How many earlier results were named, to count the free days that were used before.
+    /// The number of earlier assignments that were passed with `--earlier`. Their results show how
+    /// many free late days each student has already used.
     #[serde(default, skip_serializing_if = "num_traits::Zero::is_zero")]
     pub earlier_results: usize,
 }
 
-/// One student's free late days. A count is `null` while it is not known.
+/// How many penalty-free late days one student has used. An unknown count is `null`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct FreeLateDayUsage {
-    /// On earlier assignments.
+    /// The number of free late days that the student used on earlier assignments.
     pub used_before: Option<u32>,
-    /// On this assignment.
+    /// The number of free late days that the student used on this assignment.
     pub used: Option<u32>,
 }
 
+/// A description of one exercise for reports: its name, points and tests.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ExerciseOutline {
     pub name: String,
     pub points: f64,
-    /// In a published course, the points of the tests that were left out.
+    /// The points of the hidden tests that were left out of the students' copy of the course.
     #[serde(default)]
     pub hidden_points: f64,
-    /// In a published course, whether generated cases differ from the graded ones.
+    /// Whether the students' copy of the course generates other test inputs than the ones that the
+    /// instructor grades with.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_graded_on_other_inputs: bool,
     pub tests: Vec<TestOutline>,
 }
 
+/// A description of one test for reports: its name, points and hint.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestOutline {
@@ -130,10 +139,11 @@ pub struct TestOutline {
 #[serde(rename_all = "kebab-case")]
 pub enum GradingStatus {
     Graded,
-    /// Nothing was handed in.
+    /// The student handed in nothing.
     #[default]
     Missing,
-    /// Something that is not the student's fault stands in the way; `problems` says what.
+    /// The student has no score because of a problem that is not their fault. The submission's
+    /// `problems` field describes it.
     NotGraded,
 }
 
@@ -143,6 +153,7 @@ impl std::fmt::Display for GradingStatus {
     }
 }
 
+/// One student's score, with their details and their results for each exercise.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SubmissionResult {
@@ -155,98 +166,106 @@ pub struct SubmissionResult {
     pub group: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
-    /// The LMS that the student's work or row came from.
+    /// The learning management system (LMS) that the student's work or roster row came from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lms: Option<Lms>,
-    /// The name under which that LMS hands a file to the student, or to their whole team.
+    /// The name that a feedback file must have for the LMS to deliver it to this student or team.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feedback_file: Option<String>,
-    /// `student` is the id on an LMS's sheet.
+    /// Whether the `student` id was taken from a sheet that was downloaded from an LMS.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_from_lms: bool,
-    /// The student's other ids on the rosters.
+    /// The student's other ids, such as usernames, from the class rosters.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logins: Vec<String>,
     pub status: GradingStatus,
-    /// Before lateness and any adjustment.
+    /// The score from the tests, before the late penalty and any manual adjustment.
     pub raw_score: Option<f64>,
     pub score: Option<f64>,
-    /// The score's exact share of the scale, such as `2/3`, so that another scale is rounded once too.
+    /// The score as an exact fraction of the maximum score, such as `2/3`. Exports use it to
+    /// convert the score to another scale without rounding twice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub share: Option<String>,
-    /// The most that any exercise is late.
+    /// The number of days by which the student's most overdue exercise was late.
     pub late_days: u32,
-    /// It is there if the course gives free late days.
+    /// The student's use of penalty-free late days. It is absent if the course gives none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub free_days: Option<FreeLateDayUsage>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<String>,
-    /// `submitted` is a commit's date, which the student can set freely.
+    /// Whether the submission time is the date of a git commit, which a student can set freely.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_timed_by_git: bool,
-    /// How a roster or a marker changed the score, such as `-1` or `=7.5`.
+    /// The manual change to the score, such as `-1` (subtract a point) or `=7.5` (set the score).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust: Option<String>,
-    /// What the adjustment added, if the scale left room for less than it asked.
+    /// The points that a manual adjustment really added. It is set only if the adjustment was
+    /// reduced to keep the score between 0 and the maximum.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjust_applied: Option<f64>,
-    /// The note for the student, from a roster or a marker.
+    /// A note for the student, written in the class roster or with `gradekit decide --note`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    /// Why there is no score.
+    /// The reasons why the student has no score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
-    /// For a student who has no score: the score that `gradekit decide --accept` would give.
+    /// The score that this ungraded student would get if the instructor accepted the listed
+    /// problems with `gradekit decide --accept`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score_if_accepted: Option<f64>,
-    /// The problems that a marker accepted, so that the student has a score.
+    /// The grading problems that the instructor accepted, so that they no longer block the score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
-    /// What else the instructor may want to look at.
+    /// Warnings for the instructor about this submission. They do not block the score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<SubmissionEvidence>,
-    /// In the course's order; empty if nothing was handed in.
+    /// The student's result for each exercise, in the course's order. The list is empty if the
+    /// student handed in nothing.
     pub exercises: Vec<ExerciseResult>,
 }
 
+/// One student's result for one exercise.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ExerciseResult {
     pub name: String,
-    /// Before lateness. A bonus can take it past the exercise's points.
+    /// The points earned before the late penalty. Bonus tests can raise them above the exercise's
+    /// maximum.
     pub score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
-    /// The deadline that was applied.
+    /// The deadline that applied to this student for this exercise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due: Option<String>,
-    /// The group whose deadline that is.
+    /// The name of the student's group, if the deadline that applied is specific to that group.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due_for_group: Option<String>,
-    /// It is the student's own extension.
+    /// Whether the deadline that applied is an extension granted to this student.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_extended: bool,
     pub late_days: u32,
-    /// The share of `score` that lateness took.
+    /// The percentage of the exercise's score that is deducted for late submission.
     pub late_percent: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
-    /// How many commits came after that one, and too late.
+    /// The number of git commits after the graded commit. They were ignored for being late.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub later_commits: Option<usize>,
-    /// The program that was graded, and then the other candidates. It is empty where there was no
-    /// question which program is meant.
+    /// The name of the program that was graded, followed by the student's other programs that also
+    /// matched the exercise. The list is empty if the choice of program was obvious.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<String>,
-    /// The hints of the known mistakes that the work looks like.
+    /// The hint for each common mistake, as listed by the course's author, that the student's
+    /// program seems to make.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<String>,
-    /// The hash of each source that the student wrote, which names its copy in `sources/`.
+    /// Maps the path of each source file that the student wrote to the hash of its contents. A copy
+    /// of the file is stored in `sources/` under that hash.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
-    /// The snapshot's hash.
+    /// The hash of the snapshot, a text file that records the output of the student's program.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -254,29 +273,32 @@ pub struct ExerciseResult {
     pub tests: Vec<TestResult>,
 }
 
+/// One student's result for one test, which is a group of test cases.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestResult {
     pub name: String,
     pub score: Option<f64>,
     pub cases: Vec<CaseResult>,
-    /// In a student's view of a hidden test, this takes the place of the cases.
+    /// A summary that replaces `cases` when a hidden test is shown to a student.
     #[serde(skip)]
     pub hidden_summary: Option<HiddenTestSummary>,
 }
 
+/// The result of running a student's program on one test case.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
-    /// The part of the case's credit that a checker gave to a partly right output, such as `1/2`.
+    /// The partial credit that a checker program gave to a partly correct output, such as `1/2`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub credit: Option<Fraction>,
-    /// Two wrong outputs share it if they differ only in what the comparison ignores.
+    /// A hash of the program's wrong output. Two outputs get the same hash if they differ only in
+    /// ways that the test's comparison ignores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
-    /// Kept for the first few failures of each test.
+    /// The details of the failure. They are stored only for the first few failed cases of a test.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(serialize_with = "crate::judge::serialize_with_sentences")]
     #[cfg_attr(test, schemars(with = "Option<crate::judge::FailureJson<'static>>"))]
@@ -284,19 +306,19 @@ pub struct CaseResult {
 }
 
 impl SubmissionResult {
-    /// The score where full marks are `most`.
+    /// Returns the student's score, converted to a scale on which full marks are `maximum`.
     pub fn score_out_of(&self, most: &ExactNumber) -> Option<f64> {
         Some(round(&(self.share.as_ref()?.parse::<ExactNumber>().ok()? * most), most))
     }
 
-    /// The id, and then each other name that the student goes by.
+    /// Returns the student's id, followed by their logins, email address and name.
     pub fn names(&self) -> Vec<&str> {
         let others = self.logins.iter().chain(&self.email).chain(&self.name);
         [&self.student].into_iter().chain(others).map(String::as_str).collect()
     }
 
-    /// Returns a hash of the student's graded sources. It identifies the version of the work in
-    /// results of format 1, which did not store one.
+    /// Returns a hash of the student's graded source files. It identifies the version of the work
+    /// in results files of format 1, which did not store a version.
     pub fn version_of_sources(&self) -> String {
         let files: Vec<_> = self.exercises.iter().map(|exercise| &exercise.files).collect();
         format!("sources-{:.12}", ContentHasher::default().value(&files).finish())
@@ -334,7 +356,7 @@ impl TestResult {
         }
     }
 
-    /// Whether the student handed in no program for this test.
+    /// Returns whether the student handed in no program for this test.
     pub fn is_missing(&self) -> bool {
         match &self.hidden_summary {
             Some(summary) => summary.is_missing,
@@ -342,7 +364,8 @@ impl TestResult {
         }
     }
 
-    /// Returns the first failed case, if its details were kept and the reader may see them.
+    /// Returns the test's first failed case, if its details were stored and the report's reader is
+    /// allowed to see them.
     pub fn failure_to_show(&self) -> Option<FailedCase<'_>> {
         if let Some(summary) = &self.hidden_summary {
             let failure = summary.build_failure.as_deref()?;

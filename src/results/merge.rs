@@ -1,4 +1,5 @@
-//! Puts the results of parts of a class together: its shards, or some students graded again.
+//! Combines partial results into one set: either the shards of a class that was graded in parts, or
+//! a few regraded students with the rest of their class.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,8 @@ use crate::intake::{ClassShard, class_order};
 use crate::sandbox::SandboxProtections;
 use crate::text::list;
 
-/// Reads every shard of one run, each once, and gives each folder with its results.
+/// Reads the results of each shard (a separately graded part of a class) from its folder. Fails if
+/// a shard is missing, is given twice, or was graded from different inputs than the others.
 pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, InputError> {
     let mut shards: Vec<(&Path, GradingResults)> = Vec::new();
     let mut seen: HashMap<usize, &Path> = HashMap::new();
@@ -60,7 +62,8 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, 
 }
 
 impl GradingResults {
-    /// These results, with the others' students who are not among them.
+    /// Adds the students of `others` to these results. A student who is in both keeps the result
+    /// from `self`.
     pub fn joined(mut self, others: impl IntoIterator<Item = Self>) -> Self {
         for other in others {
             self.protections = weaker(self.protections, other.protections);
@@ -72,6 +75,7 @@ impl GradingResults {
     }
 }
 
+/// Returns only the sandbox protections that both grading runs had.
 fn weaker(a: SandboxProtections, b: SandboxProtections) -> SandboxProtections {
     SandboxProtections {
         landlock: a.landlock.min(b.landlock),
@@ -82,7 +86,8 @@ fn weaker(a: SandboxProtections, b: SandboxProtections) -> SandboxProtections {
 }
 
 impl ResultsFolder {
-    /// Refuses to put one student's new results among others that are on another footing.
+    /// Checks that a few students can be regraded into this results folder. Fails if the rest of
+    /// the class was graded with different options, tests or weights.
     pub fn check_fits(
         &self,
         course: &CourseOutline,
@@ -99,7 +104,8 @@ impl ResultsFolder {
             (course.scale, course.exercises)
         };
         let mut earlier = self.previous.iter().flat_map(|previous| &previous.options);
-        // A worksheet that is downloaded again has another name.
+        // Compare rosters by count and not by name, because a roster that is downloaded again gets
+        // a new file name.
         let rosters = |all: &[String]| all.iter().filter(|it| it.starts_with("--roster")).count();
         let has_as_many = self.previous.iter().all(|it| rosters(&it.options) <= rosters(options));
         let is_kept =
@@ -111,7 +117,7 @@ impl ResultsFolder {
                 "give that again, or grade everyone",
             ));
         }
-        // Results that were migrated from format 1 have no exact weights to compare.
+        // Results that were upgraded from file format 1 have no exact weights to compare.
         let has_other_weights = |previous: &GradingResults| {
             !previous.weights.exercises.is_empty() && previous.weights != *weights
         };

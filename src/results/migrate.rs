@@ -1,4 +1,4 @@
-//! Upgrades a `results.json` of format 1, so that every score in it stays the same.
+//! Upgrades a `results.json` from file format 1 to the current format, without changing any score.
 
 use serde_json::{Value, json};
 
@@ -21,7 +21,8 @@ pub fn from_format_1(mut json: Value) -> serde_json::Result<GradingResults> {
     Ok(results)
 }
 
-/// Format 1 stored a failure's reason only as a sentence. That sentence becomes a `FailureReason::Text`.
+/// Adds reason codes to each test failure in the JSON. File format 1 stored a failure's reason only
+/// as a sentence, so that sentence becomes a `FailureReason::Text`.
 fn add_reason_codes(json: &mut Value) {
     match json {
         Value::Array(items) => items.iter_mut().for_each(add_reason_codes),
@@ -60,7 +61,7 @@ fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionEvidenc
         }
         _ => old.exercises.iter().map(after_lateness).sum::<ExactNumber>().min(scale.clone()),
     };
-    // Scoring writes these two warnings again, if they still apply.
+    // Drop these two kinds of warning, because scoring adds them again if they still apply.
     let is_from_scoring =
         |warning: &String| warning.starts_with("in doubt;") || warning.starts_with("`adjust` ");
     SubmissionEvidence {
@@ -73,7 +74,8 @@ fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionEvidenc
     }
 }
 
-/// Returns an exercise's score from the rounded figures, for a student who had no exact score.
+/// Returns an exercise's score after the late penalty, computed from the rounded scores in an old
+/// results file. This is the fallback when the file has no exact score from the tests.
 fn after_lateness(exercise: &ExerciseResult) -> ExactNumber {
     let earned = match exercise.score {
         Some(score) => exact_of(Some(score)),

@@ -1,4 +1,4 @@
-//! The results folder: what it stores, and how it is read, written and merged.
+//! Defines the contents of the results folder, and reads, writes and merges them.
 
 mod changes;
 mod decisions;

@@ -1,5 +1,5 @@
-//! What a results folder was graded from. The folder's mark keeps it, so that later commands know
-//! whose results these are and which files are inputs.
+//! Records which course, submissions and rosters a results folder was graded from. Later commands
+//! read the record to avoid overwriting those inputs or another class's results.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,24 +13,27 @@ use crate::input::{InputError, real_path};
 use crate::intake::ClassSubmissions;
 use crate::listing::RESULTS_MARK;
 
-/// Paths are absolute here. In the mark they start from the results folder, so that they still
-/// hold after the results are moved together with the course and the class.
+/// The inputs of a grading run, saved in the results folder's marker file `.gradekit-results`.
+///
+/// The paths are absolute in memory. In the file they are relative to the results folder, so they
+/// stay valid if the results are moved together with the course and the submissions.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct GradingInputsRecord {
     pub title: String,
-    /// Also those that `--exercise` left out.
+    /// The names of all the course's exercises, including any that `--exercise` left out.
     pub exercises: Vec<String>,
-    /// The whole class, also where only a part of it was graded.
+    /// The ids of all students in the class, even if only some of them were graded.
     pub students: BTreeSet<String>,
-    /// `None` for the built-in course, and in the results of an older gradekit.
+    /// The course's folder. It is `None` for the built-in course, and for results written by an
+    /// older version of gradekit.
     pub course: Option<PathBuf>,
     pub course_files: BTreeSet<PathBuf>,
-    /// The folders and files that `grade` was given.
+    /// The folders and files that were passed to `gradekit grade` to be graded.
     pub graded: BTreeSet<PathBuf>,
-    /// The hash of what `grade` was given, if that is one file, such as an LMS's download.
+    /// The hash of the graded input if it is a single file, such as a zip of submissions.
     pub download: Option<String>,
-    /// The files and folders that hold students' work.
+    /// The files and folders that contain students' work.
     pub work: BTreeSet<PathBuf>,
     pub rosters: BTreeSet<PathBuf>,
 }
@@ -53,7 +56,7 @@ impl GradingInputsRecord {
             }
         }
         let exercises = course.exercises.iter().chain(&course.set_aside);
-        // A course may name its whole folder, which is also a usual place for results and exports.
+        // Leave out the course's root folder, because results and exports are often written there.
         let own_paths = course.own_paths().into_iter().filter(|path| *path != course.root);
         Self {
             title: course.title.clone(),
@@ -68,20 +71,23 @@ impl GradingInputsRecord {
         }
     }
 
-    /// For the built-in course, whose folder is another on each run.
+    /// Clears the course's paths from the record. This is for the built-in course, which is
+    /// unpacked into a different temporary folder on each run.
     pub fn without_course_folder(self) -> Self {
         Self { course: None, course_files: BTreeSet::new(), ..self }
     }
 
-    /// What a results folder remembers. The mark of an older gradekit is plain text, and a CI
-    /// system may drop hidden files; then the results tell what they can.
+    /// Reads the record of a grading run's inputs from a results folder's marker file, and
+    /// completes it from `results`. The marker file may be unusable: an older gradekit wrote plain
+    /// text there, and a CI system may drop hidden files.
     pub fn of_folder(folder: &Path, results: Option<&GradingResults>) -> Self {
         let mark = fs::read(folder.join(RESULTS_MARK)).unwrap_or_default();
         let mut origin: Self = serde_json::from_slice(&mark).unwrap_or_default();
         let folder = real_path(folder);
         origin.change_paths(|path| absolute(path, &folder));
         let Some(results) = results else { return origin };
-        // The results are the authority: an interrupted run may have left an earlier mark.
+        // Trust the results over the marker file, which an interrupted run may have left out of
+        // date.
         origin.title.clone_from(&results.course.title);
         for exercise in &results.course.exercises {
             if !origin.exercises.contains(&exercise.name) {
@@ -92,7 +98,7 @@ impl GradingInputsRecord {
         origin
     }
 
-    /// Adds another part of the same class: a shard, or those who are not graded again.
+    /// Adds the students and input paths from the record of another part of the same class.
     pub fn include(&mut self, other: &Self) {
         self.students.extend(other.students.iter().cloned());
         self.graded.extend(other.graded.iter().cloned());
@@ -109,7 +115,7 @@ impl GradingInputsRecord {
 }
 
 impl ResultsFolder {
-    /// Writes the folder's mark.
+    /// Saves the record of a grading run's inputs in the results folder's marker file.
     pub fn remember(&self, origin: &GradingInputsRecord) -> Result<(), InputError> {
         let (folder, mut origin) = (real_path(self.folder()), origin.clone());
         origin.change_paths(|path| relative(path, &folder));
@@ -117,7 +123,8 @@ impl ResultsFolder {
     }
 }
 
-/// Whether a class folder's file of this name is read as its roster.
+/// Returns whether the file is called `roster.csv` or `roster.xlsx`. In a folder of submissions,
+/// such a file is read as the class roster.
 pub fn is_named_as_a_roster(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     name.eq_ignore_ascii_case("roster.csv") || name.eq_ignore_ascii_case("roster.xlsx")
@@ -128,7 +135,7 @@ fn hash_of_file(path: &Path) -> Option<String> {
     Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_hex().to_string())
 }
 
-/// The way from `folder` to `path`, as text that JSON can hold.
+/// Returns `path` relative to `folder`. Invalid UTF-8 is replaced, so that JSON can store the path.
 fn relative(path: &Path, folder: &Path) -> PathBuf {
     let mut way = PathBuf::new();
     for above in folder.ancestors() {

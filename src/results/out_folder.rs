@@ -1,7 +1,7 @@
-//! Refuses a results folder that lies where it would harm a course, a roster or students' work.
+//! Rejects an `--out` folder where the results would damage a course, a roster or students' work.
 //!
-//! `grade` passes over every results folder in a class. So a student whose folder became one
-//! would vanish, and the folders inside one would be taken for students.
+//! `gradekit grade` skips results folders when it looks for submissions. So a student would drop
+//! out of the class if results were written into their folder.
 
 use std::path::Path;
 
@@ -16,7 +16,8 @@ use crate::text::normalize_name;
 const HELP: &str = "give --out a new folder, outside the class and the course";
 
 impl GradingInputsRecord {
-    /// Looks only at paths, so call it before the folder is made.
+    /// Fails if writing results to the folder `out` would damage a course, a roster, students' work
+    /// or other results. Call this before creating the folder.
     pub fn check_out_folder(&self, out: &Path) -> Result<(), InputError> {
         let real = real_path(out);
         let harm = self.harm_to_work(&real).or_else(|| self.harm_to_inputs(&real));
@@ -28,7 +29,8 @@ impl GradingInputsRecord {
         }
     }
 
-    /// Refuses a results folder in a class folder, if the next run would take it for a student's.
+    /// Fails if the next grading run would mistake the results folder for a student's submission.
+    /// Also fails if the folder to grade is itself a results folder.
     pub fn check_out_folder_in_class(&self, out: &Path) -> Result<(), InputError> {
         let real = real_path(out);
         for class in &self.graded {
@@ -71,7 +73,8 @@ impl GradingInputsRecord {
         None
     }
 
-    /// The folder may belong to a student, a course or results that this run does not know of.
+    /// Describes the conflict if the output folder seems to belong to a student, a course or a set
+    /// of results that is not among this run's inputs.
     fn harm_to_others(&self, out: &Path) -> Option<String> {
         if is_part_of_results(out) {
             return Some("it is part of other results".into());
@@ -105,12 +108,12 @@ impl GradingInputsRecord {
     }
 }
 
-/// Whether `grade` writes this path in some results folder.
+/// Returns whether the path is, or is inside, one of gradekit's own entries in a results folder.
 pub fn is_part_of_results(path: &Path) -> bool {
     for entry in path.ancestors() {
         let Some((folder, name)) = entry.parent().zip(entry.file_name()) else { break };
         let holds = |name: &str| folder.join(name).exists();
-        // A CI system may drop the mark, which is a hidden file.
+        // Also recognize a results folder without its marker file, since CI may drop hidden files.
         let holds_results = holds(RESULTS_MARK) || holds(RESULTS) && holds(GRADES);
         if holds_results
             && OWN_NAMES.iter().chain([&DECISIONS]).any(|own| name.eq_ignore_ascii_case(own))

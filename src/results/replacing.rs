@@ -1,4 +1,4 @@
-//! Refuses a run that would replace other results than its own earlier ones.
+//! Prevents a grading run from overwriting the results of a different course, class or shard.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -13,7 +13,8 @@ use crate::text::{list, normalize_name};
 const KEEP_THEM: &str = "give another --out; or rename this folder, to keep its results apart";
 
 impl ResultsFolder {
-    /// For `grade`, which is about to write this part of a class.
+    /// Fails if `gradekit grade` would overwrite unrelated results in this folder by grading the
+    /// selected students.
     pub fn check_grading(
         &self,
         new: &GradingInputsRecord,
@@ -36,7 +37,7 @@ impl ResultsFolder {
             return Err(self.refusal("holds the results of a whole class", help));
         }
         match part {
-            // The others' results are kept.
+            // Regrading selected students loses nothing, because the others keep their results.
             StudentSelection::Students(_) => return Ok(()),
             StudentSelection::Shard(shard) => self.check_shard(previous, *shard)?,
             StudentSelection::Everyone => {}
@@ -45,7 +46,7 @@ impl ResultsFolder {
         self.check_same_class(new, &missing.map(|it| &it.student).collect::<Vec<_>>())
     }
 
-    /// For `merge`, which is about to write these results.
+    /// Fails if `gradekit merge` would overwrite unrelated results in this folder.
     pub fn check_merging(
         &self,
         new: &GradingInputsRecord,
@@ -62,7 +63,7 @@ impl ResultsFolder {
         self.check_same_class(new, &missing.map(|it| &it.student).collect::<Vec<_>>())
     }
 
-    /// A first run that was interrupted leaves none.
+    /// Returns whether the folder contains results. It has none if its first run was interrupted.
     fn has_results(&self) -> bool {
         [RESULTS, GRADES].iter().any(|name| self.folder().join(name).exists())
     }
@@ -88,7 +89,8 @@ impl ResultsFolder {
         let is_kept = |name: &String| {
             new.exercises.iter().any(|it| normalize_name(it) == normalize_name(name))
         };
-        // A course folder that is gone was moved. One that is still there is a course of its own.
+        // If the previous course folder still exists elsewhere, it is a different course. If it no
+        // longer exists, assume that the course was moved.
         let other_folder = old.course.as_deref().filter(|folder| is_other_course(folder, new));
         let which = if has_title(old)
             && has_title(new)
@@ -105,7 +107,9 @@ impl ResultsFolder {
         Err(self.refusal(&format!("holds the results of another course, {which}"), KEEP_THEM))
     }
 
-    /// `missing` are those of the new class who handed in nothing. Two groups may share a roster.
+    /// Fails if the folder's results are for a different class than the one being graded. The
+    /// students in `missing` handed in nothing. They are ignored because two classes may share one
+    /// roster.
     fn check_same_class(
         &self,
         new: &GradingInputsRecord,
@@ -123,7 +127,8 @@ impl ResultsFolder {
         Err(self.refusal(&format!("holds the results of another class: {students}"), KEEP_THEM))
     }
 
-    /// Each one's id and other names.
+    /// Returns the id and other names of each student who has work in the folder's existing
+    /// results.
     fn those_who_handed_in(&self) -> Vec<Vec<&str>> {
         let Some(previous) = &self.previous else {
             return self.origin.students.iter().map(|student| vec![student.as_str()]).collect();
@@ -143,7 +148,8 @@ impl ResultsFolder {
     }
 }
 
-/// A roster can give the same work other ids. Two classes' downloads can have the same name.
+/// Returns whether two runs graded the same submissions, even if a roster changed the student ids.
+/// Archives are compared by hash, because two classes' downloads can have the same file name.
 fn is_same_work(old: &GradingInputsRecord, new: &GradingInputsRecord) -> bool {
     match &new.download {
         Some(_) => old.download == new.download,
@@ -155,7 +161,8 @@ fn is_other_course(folder: &Path, new: &GradingInputsRecord) -> bool {
     folder.join(TESTS_FILE).is_file() && folder.canonicalize().ok() != new.course
 }
 
-/// A course without a `title` is called by its exercises, and that name changes as it is edited.
+/// Returns whether the course has an explicit title. The default title is a list of the exercise
+/// names, which changes as the course is edited and so cannot identify it.
 fn has_title(origin: &GradingInputsRecord) -> bool {
     !origin.exercises.iter().all(|name| origin.title.split(", ").any(|part| part == name))
 }

@@ -1,4 +1,4 @@
-//! The results folder. A file in it is either whole or not there.
+//! Reads and writes the results folder. Writes are atomic, so no file is ever left half written.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -19,27 +19,29 @@ pub const GRADES: &str = "grades.csv";
 pub const REPORT: &str = "report.html";
 pub const CACHE: &str = "cache";
 pub const FEEDBACK: &str = "feedback";
-/// The folder of markers' decisions. People wrote them, so grading never changes or removes them.
+/// The subfolder for manual grading decisions. People wrote them, so grading never changes them.
 pub(super) const DECISIONS: &str = "decisions";
 const SNAPSHOTS: &str = "snapshots";
 const SOURCES: &str = "sources";
-/// All that gradekit writes at the top of a results folder.
+/// The names of the files and folders that grading generates at the top of a results folder.
 pub const OWN_NAMES: [&str; 8] =
     [RESULTS, GRADES, REPORT, FEEDBACK, SNAPSHOTS, SOURCES, CACHE, RESULTS_MARK];
 
+/// An open results folder, locked so that no other gradekit process writes to it.
 pub struct ResultsFolder {
     folder: PathBuf,
-    /// What the last run into this folder found.
+    /// The results that the previous grading run left in this folder.
     pub previous: Option<GradingResults>,
-    /// What that run was graded from.
+    /// The course, submissions and rosters that the previous grading run used.
     pub origin: GradingInputsRecord,
     pub file_names: StudentFileNames,
+    /// A counter that gives each temporary file a unique name.
     drafts: AtomicU64,
     _lock: File,
 }
 
 impl ResultsFolder {
-    /// Takes the folder for this run alone, making it if need be.
+    /// Opens and locks a results folder, creating it if it does not exist.
     pub fn open(folder: &Path) -> Result<Self, InputError> {
         let error = |cause: &str, help: &str| Err(InputError::new(folder, cause, help));
         let lock = fs::create_dir_all(folder)
@@ -66,7 +68,7 @@ impl ResultsFolder {
                 "move it, or choose another folder with --out",
             );
         }
-        // Every draft lies at the top, so this finds all that an interrupted run left.
+        // Delete the temporary files of an interrupted run. They are all at the top of the folder.
         for entry in folder.read_dir().into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(DRAFT) {
                 let _ = fs::remove_file(entry.path());
@@ -80,14 +82,16 @@ impl ResultsFolder {
             drafts: AtomicU64::new(0),
             _lock: lock,
         };
-        // Only a new folder is marked now. One with results must not change if the run is refused.
+        // Write the marker file only in a new folder. A folder that has results must stay
+        // unchanged, because a later check may still reject this run.
         if !is_marked && store.previous.is_none() {
             store.remember(&GradingInputsRecord::default())?;
         }
         Ok(store)
     }
 
-    /// The results folder that a user names, by itself or by its `results.json`.
+    /// Returns the results folder for a path from the user, who may name either the folder or the
+    /// `results.json` in it.
     pub fn folder_named(path: &Path) -> &Path {
         match path.parent().filter(|_| path.ends_with(RESULTS)) {
             Some(folder) if folder.as_os_str().is_empty() => Path::new("."),
@@ -96,7 +100,7 @@ impl ResultsFolder {
         }
     }
 
-    /// Reads the results that a run left in a folder.
+    /// Reads `results.json` from a results folder, upgrading it if it is in an older format.
     pub fn results_in(folder: &Path) -> Result<GradingResults, InputError> {
         let path = if folder.ends_with(RESULTS) { folder.to_owned() } else { folder.join(RESULTS) };
         let bytes = fs::read(&path).map_err(|cause| {
@@ -131,7 +135,7 @@ impl ResultsFolder {
         &self.folder
     }
 
-    /// Where a results folder keeps the source with this hash.
+    /// Returns the path at which a results folder stores the student source file with this hash.
     pub fn source_in(folder: &Path, hash: &str) -> PathBuf {
         folder.join(SOURCES).join(file_name(hash))
     }
@@ -140,7 +144,8 @@ impl ResultsFolder {
         self.update(&Self::source_in(Path::new(""), hash), text)
     }
 
-    /// Copies what a shard's folder holds for its students.
+    /// Copies the output snapshots, source files and cache from another results folder into this
+    /// one. `gradekit merge` calls this for each part of the class.
     pub fn copy_from(&self, folder: &Path, results: &GradingResults) -> Result<(), InputError> {
         let kept = kept_paths(results, |student| self.file_names.folder(student));
         for name in kept.into_iter().filter(|name| !name.starts_with(FEEDBACK)) {
@@ -157,7 +162,7 @@ impl ResultsFolder {
         Ok(())
     }
 
-    /// Writes a file unless it is that already.
+    /// Writes a file in the results folder, unless the file already has these contents.
     pub fn update(&self, name: &Path, bytes: &[u8]) -> Result<(), InputError> {
         match self.read(name) {
             Some(old) if old == bytes => Ok(()),
@@ -165,7 +170,8 @@ impl ResultsFolder {
         }
     }
 
-    /// Stores a snapshot and gives its hash.
+    /// Saves the snapshot (the recorded program output) of a student's exercise, and returns its
+    /// hash.
     pub fn write_snapshot(
         &self,
         student: &str,
@@ -180,7 +186,8 @@ impl ResultsFolder {
         self.update(&Path::new(FEEDBACK).join(self.file_names.page(student)), page.as_bytes())
     }
 
-    /// Stores the results, and drops the files of whoever and whatever has gone.
+    /// Writes `results.json`, and deletes the files of students and exercises that are no longer in
+    /// it.
     pub fn finish(&self, results: &GradingResults) -> Result<(), InputError> {
         self.carry_over_snapshots(results)?;
         self.write(RESULTS.as_ref(), |out| {
@@ -191,7 +198,9 @@ impl ResultsFolder {
         Ok(())
     }
 
-    /// When `Ana` joins the class, the snapshots of `ana` get another name, graded again or not.
+    /// Copies students' output snapshots to their new folder after a file name collision. For
+    /// example, the folder of `ana` gets a hash suffix when `Ana` joins, even if `ana` is not
+    /// regraded.
     fn carry_over_snapshots(&self, results: &GradingResults) -> Result<(), InputError> {
         for submission in &results.submissions {
             let name = self.file_names.folder(&submission.student);
@@ -221,7 +230,8 @@ impl ResultsFolder {
         if stale.is_empty() {
             return;
         }
-        // On a disk that ignores letter case, an old name can lead to a current file.
+        // On a case-insensitive file system, an old name can refer to a file that is still in use.
+        // Compare inodes to avoid deleting such a file.
         let inode = |name: &PathBuf| Some(self.folder.join(name).metadata().ok()?.ino());
         let in_use: HashSet<Option<u64>> = current.iter().map(inode).collect();
         for name in stale.iter().filter(|name| !in_use.contains(&inode(name))) {
@@ -237,6 +247,7 @@ impl ResultsFolder {
         path.is_file().then(|| fs::read(path).ok())?
     }
 
+    /// Writes a file atomically: `fill` writes to a temporary file, which is then renamed.
     pub fn write(
         &self,
         name: &Path,
@@ -249,7 +260,8 @@ impl ResultsFolder {
             let mut out = BufWriter::new(File::create_new(&draft)?);
             fill(&mut out)?;
             out.flush()?;
-            // Everything else can be told from damage, and made again.
+            // Sync only the two files with the grades to disk. The others can be regenerated if
+            // damaged.
             if [RESULTS, GRADES].iter().any(|lasting| name == Path::new(lasting)) {
                 out.get_ref().sync_data()?;
             }
@@ -267,7 +279,7 @@ fn is_newer(folder: &Path) -> bool {
     version_in(&bytes).is_some_and(|version| version > GradingResults::VERSION)
 }
 
-/// Returns the format version of a `results.json`, whatever else the file holds.
+/// Reads only the format version from a `results.json`, so it works for any version of the file.
 fn version_in(json: &[u8]) -> Option<u32> {
     #[derive(serde::Deserialize)]
     struct FormatVersionField {
@@ -280,7 +292,8 @@ fn snapshot_path(students_folder: &str, exercise: &str) -> PathBuf {
     Path::new(SNAPSHOTS).join(students_folder).join(file_name(exercise) + ".txt")
 }
 
-/// Each student's page, snapshots and sources. `name_of` gives the name of a student's folder.
+/// Returns the paths of every student's feedback page, output snapshots and source files. `name_of`
+/// maps a student's id to the name of their folder.
 fn kept_paths(results: &GradingResults, name_of: impl Fn(&str) -> String) -> HashSet<PathBuf> {
     let mut paths = HashSet::new();
     for submission in &results.submissions {

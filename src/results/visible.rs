@@ -1,13 +1,14 @@
-//! Cuts out of the results whatever a student may not see. This is the only place that does so.
+//! Removes from the results whatever a student may not see, such as the cases of hidden tests.
 //!
-//! Each report that a student may read takes a [`Redacted`] value, so it has nothing to leak.
+//! All redaction happens here. Each report that a student may read takes a [`Redacted`] value, so
+//! it cannot leak a secret.
 
 use std::ops::Deref;
 
 use super::{CourseOutline, GradingResults, SubmissionResult, TestResult};
 use crate::judge::{CaseFailure, Verdict};
 
-/// Who will read a report.
+/// The intended reader of a report, which decides whether hidden tests are shown in full.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ReportAudience {
     /// A student sees only the name and the score of a hidden test.
@@ -15,17 +16,18 @@ pub enum ReportAudience {
     Instructor,
 }
 
-/// Results from which everything was removed that their reader may not see.
+/// Grading results with everything removed that the report's reader is not allowed to see.
 #[derive(Debug, Clone, Copy, serde::Serialize)]
 pub struct Redacted<T>(T);
 
-/// All that a student learns about the cases of a hidden test.
+/// The only facts that a student is told about the cases of a hidden test.
 #[derive(Debug, Clone)]
 pub struct HiddenTestSummary {
     pub is_passed: bool,
     /// Whether the student handed in no program for the test.
     pub is_missing: bool,
-    /// The compiler's errors, if the program did not build. They tell nothing about any case.
+    /// The compiler's errors, if the program did not build. They reveal nothing about the test
+    /// cases.
     pub build_failure: Option<Box<CaseFailure>>,
 }
 
@@ -42,7 +44,7 @@ impl<T> Redacted<T> {
         Redacted(&self.0)
     }
 
-    /// Changes the value. `change` must not add anything from outside it that is secret.
+    /// Edits the redacted value in place. `change` must not put secret data back into it.
     pub fn edit(&mut self, change: impl FnOnce(&mut T)) {
         change(&mut self.0);
     }
@@ -73,7 +75,7 @@ impl Redacted<SubmissionResult> {
 }
 
 impl<'a> Redacted<&'a SubmissionResult> {
-    /// The instructor may see everything, so this needs no copy.
+    /// Wraps a student's result unchanged, because the instructor is allowed to see everything.
     pub fn to_instructor(submission: &'a SubmissionResult) -> Self {
         Self(submission)
     }
@@ -96,7 +98,8 @@ fn cut(submission: &mut SubmissionResult, course: &CourseOutline, audience: Repo
                 test.cases.clear();
             }
             for case in &mut test.cases {
-                // The cause of a grader's fault is among the submission's `problems`.
+                // Drop the details of an error in the grader. The submission's `problems` give its
+                // cause.
                 case.failure.take_if(|_| case.verdict == Verdict::GraderError);
                 if let Some(failure) = &mut case.failure {
                     failure.cut_for_student();

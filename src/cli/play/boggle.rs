@@ -1,4 +1,5 @@
-//! `gradekit play boggle`: full screen in a terminal, line by line from a pipe.
+//! Implements `gradekit play boggle`. The game is full screen if stdin is a terminal. Otherwise it
+//! reads one word from each line of stdin.
 
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
@@ -22,10 +23,10 @@ Examples:
   gradekit play boggle --language english
   gradekit play boggle < words.txt          plays one word a line")]
 pub struct Args {
-    /// The built-in word list: french, spanish or english (fr, es, en)
+    /// The language of the built-in word list: french, spanish or english (fr, es, en)
     #[arg(long, default_value = "french")]
     language: Language,
-    /// Play with your own list, of one word a line
+    /// A file with your own word list to play with, one word on each line
     #[arg(long, value_name = "FILE", conflicts_with = "language")]
     dictionary: Option<PathBuf>,
     #[command(flatten)]
@@ -50,7 +51,7 @@ fn play(lexicon: &dyn Lexicon, list_name: &str, seed: u32) -> anyhow::Result<()>
     if io::stdin().is_terminal() {
         return super::in_terminal(&mut Boggle::new(lexicon, list_name, seed));
     }
-    // The clock starts when the first entry is asked for, which is once the board is out.
+    // Start the game's timer when the first word is requested, which is after the board is printed.
     let (mut start, mut fault) = (None, None);
     let entries = (1..).map_while(|number| {
         let start = *start.get_or_insert_with(Instant::now);
@@ -61,7 +62,7 @@ fn play(lexicon: &dyn Lexicon, list_name: &str, seed: u32) -> anyhow::Result<()>
     fault.map_or(Ok(()), Err)
 }
 
-/// The next line of standard input, as soon as it is there.
+/// Reads one line from stdin, or returns `None` at the end. `number` is the line number for errors.
 fn read_line(number: usize) -> anyhow::Result<Option<String>> {
     let mut bytes = Vec::new();
     let mut input = io::stdin().lock().take(MAX_LINE_BYTES as u64 + 1);

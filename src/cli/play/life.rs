@@ -1,4 +1,4 @@
-//! `gradekit play life`.
+//! Implements `gradekit play life`, which shows Conway's Game of Life in the terminal.
 
 use std::path::PathBuf;
 
@@ -9,9 +9,11 @@ use crate::cli::source::InputFileOption;
 use crate::play::life::Life;
 use crate::puzzles::life::{MAX_PATTERN_SIDE, Pattern};
 
-/// All of it shows in a window of 80×24. It is fixed so that a seed gives the same start anywhere.
+/// The default rows and columns of the Game of Life grid, which fit in an 80×24 terminal. The size
+/// is fixed so that a seed gives the same starting grid in any terminal.
 const USUAL_SIZE: (usize, usize) = (38, 76);
-/// The dead cells around a large pattern, since the edge would disturb it.
+/// The number of dead cells added on each side of a large pattern, so that the grid's edge does not
+/// disturb it.
 const MARGIN: usize = 16;
 
 #[derive(clap::Args)]
@@ -20,9 +22,9 @@ Examples:
   gradekit play life
   gradekit play life gun.rle --size 60x120")]
 pub struct Args {
-    /// A pattern in RLE or .cells format [default: a random start]
+    /// A file with the starting pattern, in RLE or .cells format [default: a random start]
     file: Option<PathBuf>,
-    /// The world's rows and columns [default: 38x76, or what the pattern needs]
+    /// The number of rows and columns in the grid [default: 38x76, or what the pattern needs]
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = size)]
     size: Option<(usize, usize)>,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `gradekit play`: the games.
+//! Implements `gradekit play`, which starts one of the terminal games.
 
 mod boggle;
 mod life;
@@ -20,13 +20,13 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum GameCommand {
-    /// Find hidden words, with the mouse or the keyboard
+    /// Find words hidden in a grid of letters, with the mouse or the keyboard
     #[command(after_help = "\
 Examples:
   gradekit play wordsearch
   gradekit play wordsearch --random 8 --language spanish --diagonals")]
     Wordsearch(PuzzleOptions),
-    /// Find words among sixteen dice in three minutes
+    /// Find as many words as you can on sixteen letter dice in three minutes
     Boggle(boggle::Args),
     /// Watch and edit Conway's Game of Life
     Life(life::Args),
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-/// Plays in the terminal, and leaves the game's last line there.
+/// Runs a game full screen, then prints its closing message so that it stays in the terminal.
 fn in_terminal(game: &mut dyn Game) -> anyhow::Result<()> {
     show(&format!("{}\n", one_line(&play::play(game)?)))
 }

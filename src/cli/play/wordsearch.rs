@@ -1,4 +1,4 @@
-//! `gradekit play wordsearch`.
+//! Implements `gradekit play wordsearch`, a word search game in the terminal.
 
 use super::in_terminal;
 use crate::cli::wordsearch::PuzzleOptions;

@@ -1,4 +1,5 @@
-//! `gradekit solve boggle`: the exercise's script or, with a dictionary, the solver.
+//! Implements `gradekit solve boggle`. It runs a script of the Boggle exercise's commands or, with
+//! `--dictionary`, finds all the words on each board.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -14,19 +15,21 @@ use crate::puzzles::input::LineError;
 pub struct Args {
     #[command(flatten)]
     source: InputFileOption,
-    /// Solve boards with this list of one word a line; the input is then one board a line
+    /// Solve boards with this word list, which has one word on each line; the input then has one
+    /// board on each line
     #[arg(long, value_name = "WORDS", requires = "report")]
     dictionary: Option<PathBuf>,
-    /// Print each board's total
+    /// Print the total score of each board
     #[arg(long, group = "report", requires = "dictionary")]
     scores: bool,
-    /// Print each board's total and its words, the best first, with their points and paths
+    /// Print each board's total score and its words, highest-scoring first, with their points and
+    /// paths
     #[arg(long, group = "report", requires = "dictionary")]
     words: bool,
-    /// Read a board's Q as QU, as English dice have it
+    /// Treat a Q on the board as QU, as on English Boggle dice
     #[arg(long, requires = "dictionary")]
     qu: bool,
-    /// Make the script's rolls the same on every run
+    /// The seed for the random generator, to get the same dice rolls on every run
     #[arg(long, conflicts_with = "dictionary")]
     seed: Option<u32>,
 }

@@ -1,4 +1,4 @@
-//! `gradekit solve`: the reference implementations as programs.
+//! Implements `gradekit solve`, which runs the reference solution of a built-in exercise.
 
 mod boggle;
 mod soup;
@@ -21,7 +21,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum ExerciseToSolve {
-    /// Run a script of commands on a trie
+    /// Run a script of commands, such as `insert`, on a trie (a prefix tree of words)
     #[command(after_help = "\
 Example:
   printf 'insert sol\\nnext s\\n' | gradekit solve trie")]
@@ -31,7 +31,7 @@ Example:
 Example:
   gradekit generate input soup 7 12 | gradekit solve soup --show")]
     Soup(soup::Args),
-    /// Reply to calls of the seven word-search functions
+    /// Read JSON calls to the seven functions of the word search exercise, and print each result
     #[command(after_help = "\
 Example:
   echo '{\"call\": \"create_soup\", \"args\": [[\"sol\"], 4]}' | gradekit solve wordsearch")]

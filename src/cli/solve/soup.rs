@@ -1,4 +1,5 @@
-//! `gradekit solve soup`: the hits, the words not found and, on request, the grid.
+//! Implements `gradekit solve soup`, which searches a grid of letters for a list of words. It
+//! prints the matches, the words that were not found and, with `--show`, the grid.
 
 use std::io::{self, BufWriter, Write};
 
@@ -21,17 +22,18 @@ const HIT_COLOURS: [AnsiColor; 6] = [
     AnsiColor::Blue,
 ];
 
-/// One letter can be thousands of columns wide, and must not widen the others so.
+/// The most terminal columns that a grid cell is padded to. Without this cap, one extremely wide
+/// letter would widen every cell.
 const WIDEST_CELL: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     source: InputFileOption,
-    /// Match letters whatever their accents, so that é is e; ñ stays a letter of its own
+    /// Ignore accents when matching letters, so that é matches e; ñ stays a separate letter
     #[arg(long)]
     fold_accents: bool,
-    /// Also show the grid with the hits coloured; without colour, other cells are dots
+    /// Also print the grid with the found words in colour; without colour, the other cells are dots
     #[arg(long)]
     show: bool,
 }
@@ -53,7 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             writeln!(out)?;
             show_grid(out, &soup.grid, &colour_hits(&soup.grid, &solver))?;
         }
-        // On a terminal the two streams share a screen, and the hits belong first.
+        // Flush stdout first, so that a terminal shows the matches before the messages on stderr.
         out.flush()?;
         list_not_found(solver.words(), &found)
     })
@@ -67,7 +69,8 @@ fn list_not_found(words: &[&str], found: &[bool]) -> io::Result<()> {
     notes.flush()
 }
 
-/// Each cell takes the colour of the last hit that crosses it.
+/// Gives each found word a colour in the grid. Where words cross, the cell gets the last one's
+/// colour.
 fn colour_hits(grid: &Grid<Letter>, solver: &Solver) -> Grid<Option<AnsiColor>> {
     let mut colours = grid.map(|_| None);
     for (occurrence, &colour) in solver.occurrences().zip(HIT_COLOURS.iter().cycle()) {
@@ -86,7 +89,7 @@ fn show_grid(
     colours: &Grid<Option<AnsiColor>>,
 ) -> io::Result<()> {
     let in_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    // An emoji takes two columns, so all cells are as wide as the widest.
+    // Pad every cell to the width of the widest letter, because an emoji takes two columns.
     let widths = grid.rows().flatten().map(|letter| letter.to_string().width());
     let cell_width = widths.max().unwrap_or(1).min(WIDEST_CELL);
 

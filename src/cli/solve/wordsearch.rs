@@ -1,4 +1,4 @@
-//! `gradekit solve wordsearch`: a reply for each call.
+//! Implements `gradekit solve wordsearch`, which reads JSON function calls and prints each result.
 
 use std::io::Write;
 
@@ -12,7 +12,7 @@ use crate::puzzles::wordsearch::Script;
 pub struct Args {
     #[command(flatten)]
     source: InputFileOption,
-    /// Make the random replies the same on every run
+    /// The seed for the random generator, to get the same results on every run
     #[arg(long)]
     seed: Option<u32>,
 }
@@ -21,7 +21,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let script: Script = args.source.parse()?;
     let mut random = Random::new(args.seed.map_or_else(seed::random, Ok)?);
 
-    // Each reply is printed as it comes, so that memory does not grow with the output.
+    // Each reply is printed as soon as it is computed, so that memory does not grow with the
+    // output.
     let mut gave_up = None;
     print(|out| {
         script

@@ -1,4 +1,4 @@
-//! `gradekit check`.
+//! Implements `gradekit check`, which runs the tests on a student's own work.
 
 use std::io::IsTerminal;
 
@@ -21,13 +21,13 @@ Examples:
   gradekit check life/borders/last-row   one case, in full
   gradekit check --watch                 again each time that you save")]
 pub struct Args {
-    /// What to check [default: every exercise that you have started]
+    /// The exercise, test or test case to check [default: every exercise that you have started]
     #[arg(value_name = "EXERCISE[/TEST[/CASE]]")]
     target: Option<String>,
-    /// Check again whenever a file is saved
+    /// Keep running, and check your work again whenever you save a file
     #[arg(long)]
     watch: bool,
-    /// Print the results as JSON
+    /// Print the test results as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

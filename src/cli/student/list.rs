@@ -1,4 +1,5 @@
-//! `gradekit list`.
+//! Implements `gradekit list`, which shows a student the exercises, their progress and the
+//! deadlines.
 
 use super::CourseFolderOption;
 use crate::cli::output::show;

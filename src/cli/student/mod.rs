@@ -1,4 +1,4 @@
-//! The student's commands, and the session that each of them opens.
+//! The commands for students (`list`, `start`, `check` and `pack`), and the setup that they share.
 
 pub mod check;
 pub mod list;
@@ -18,21 +18,24 @@ use crate::text::{one_line, shell_word};
 
 #[derive(clap::Args)]
 pub struct CourseFolderOption {
-    /// The folder with TESTS.json [default: the nearest at or above here, else the built-in course]
+    /// The course folder, which has TESTS.json [default: the nearest at or above the current
+    /// folder, else the built-in course]
     #[arg(long, value_name = "DIR")]
     course: Option<PathBuf>,
 }
 
 impl CourseFolderOption {
-    /// The choice has to outlive the session, since the built-in course may be in a temporary folder.
-    /// `go` moves the session to the folder that the command is about.
+    /// Loads the course for a student's command. `change_folder` selects the folder to work in.
+    ///
+    /// Keep the returned `CourseChoice` alive as long as the `StudentSession`, because it may own
+    /// the temporary folder that contains the built-in course.
     fn open(
         &self,
         go: impl FnOnce(&mut StudentSession),
     ) -> anyhow::Result<(StudentSession, CourseChoice)> {
         let folder = working_folder()?;
         let mut host = SandboxHost::new()?;
-        // It is the student's own code, so it runs with whatever protection the host has.
+        // A student runs their own code, so carry on even if the sandbox is not available.
         let _ = host.confine();
         let memo = StudentCache::of(&folder);
         let choice = CourseChoice::new(self.course.clone(), &host, StudentCache::home())?;

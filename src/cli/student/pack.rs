@@ -1,4 +1,4 @@
-//! `gradekit pack`.
+//! Implements `gradekit pack`, which builds the archive that a student hands in.
 
 use super::CourseFolderOption;
 use crate::cli::ExitStatusCode;
@@ -11,7 +11,7 @@ use crate::student::{self, PackResult, StudentSession};
 Example:
   gradekit pack --name ana")]
 pub struct Args {
-    /// Your login, which names the archive and the folder in it [default: submission]
+    /// Your login, used as the name of the archive and of the folder in it [default: submission]
     #[arg(long, value_name = "LOGIN")]
     name: Option<String>,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `gradekit start`.
+//! Implements `gradekit start`, which gives a student an exercise's instructions and starter code.
 
 use super::CourseFolderOption;
 use crate::cli::output::show;
@@ -12,9 +12,9 @@ Examples:
   gradekit start life
   gradekit start life --lang c")]
 pub struct Args {
-    /// The exercise, as `gradekit list` names it
+    /// The name of the exercise to start, as `gradekit list` shows it
     exercise: String,
-    /// The starter's language [default: the first that the course offers]
+    /// The programming language of the starter code [default: the first that the course offers]
     #[arg(long, value_name = "python|rust|c|cpp|java", value_parser = language)]
     lang: Option<String>,
     #[command(flatten)]

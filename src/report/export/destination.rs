@@ -1,4 +1,4 @@
-//! Refuses an `--output` that would overwrite an input, results or a student's work.
+//! Rejects an export's `--output` path if it would overwrite an input, results or students' work.
 
 use std::fs;
 use std::io::Read;
@@ -12,7 +12,7 @@ use crate::results::{
     GradingInputsRecord, GradingResults, RESULTS, is_named_as_a_roster, is_part_of_results,
 };
 
-/// An export, and all that it was made from.
+/// The path that an export will be written to, with the inputs that it must not overwrite.
 pub struct ExportDestination<'a> {
     pub output: &'a Path,
     pub is_folder: bool,
@@ -36,7 +36,8 @@ impl ExportDestination<'_> {
         Err(InputError::new(self.output, format!("{cause}, so an export may not go there"), help))
     }
 
-    /// What the path is, by the command line and by what the results folder remembers.
+    /// Describes the conflict if the export's output path is a known input, either from the command
+    /// line or from the results folder's record of the grading run.
     fn known_input(&self, path: &Path) -> Option<&'static str> {
         let origin = self.origin;
         let name = path.file_name().unwrap_or_default();
@@ -61,8 +62,9 @@ impl ExportDestination<'_> {
         }
     }
 
-    /// The same for a file that the results folder does not know: one that came later, belongs to
-    /// another course, or was read by an older gradekit.
+    /// Guesses from an existing file's name, contents and location whether an export must not
+    /// overwrite it. This protects inputs that the grading run did not record, such as files added
+    /// later.
     fn likely_input(&self, path: &Path) -> Option<&'static str> {
         if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
             return None;
@@ -91,14 +93,16 @@ impl ExportDestination<'_> {
             && !self.is_beside_results(path)
     }
 
-    /// Whether it is in the results folder, unless that folder holds the class or the course too.
+    /// Returns whether the path is inside the results folder. Returns false if that folder also
+    /// contains the submissions or the course.
     fn is_beside_results(&self, path: &Path) -> bool {
         let folder = real_path(self.results_folder);
         let mut inputs = self.origin.graded.iter().chain(&self.origin.course);
         path.starts_with(&folder) && !inputs.any(|input| input.starts_with(&folder))
     }
 
-    /// `results.json` has each roster's name, which serves where its path is unknown or out of date.
+    /// Returns whether the file has the name of a roster that was used for grading, and whose
+    /// recorded path is missing or out of date.
     fn is_forgotten_roster(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default();
         self.results.options.contains(&format!("--roster {}", name.display()))
@@ -116,7 +120,7 @@ fn is_a_feedback_zip(path: &Path) -> bool {
     zip.is_some_and(|zip| zip.comment() == super::feedback_zip::ZIP_COMMENT.as_bytes())
 }
 
-/// Whether a file looks like an earlier export that is not a sheet.
+/// Returns whether the file looks like an earlier JUnit, Gradescope or Markdown export.
 fn is_a_text_export(path: &Path) -> bool {
     let mut start = Vec::new();
     let _ = fs::File::open(path).and_then(|file| file.take(1 << 20).read_to_end(&mut start));

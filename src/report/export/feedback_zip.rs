@@ -1,4 +1,5 @@
-//! One zip of feedback, which Moodle or Canvas hands out to the students by the files' names.
+//! Builds a zip of feedback files for Moodle or Canvas, which deliver each file to a student based
+//! on its name.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -18,10 +19,12 @@ use crate::results::{CourseOutline, GradingResults, GradingStatus, Redacted, Sub
 use crate::sentences::report as say;
 use crate::text::{count, file_name, list, one_line};
 
-/// It marks the zip as an export, which a later export may replace.
+/// The zip comment that identifies a feedback export, so that a later export may overwrite the
+/// file.
 pub const ZIP_COMMENT: &str = "Feedback from gradekit";
 
-/// `folder` is where the results are from, for an error.
+/// Builds the zip of feedback files to upload to Moodle or Canvas. `folder` is the results folder,
+/// and is used only in error messages.
 pub fn feedback_zip(
     results: &Redacted<GradingResults>,
     lms: Lms,

@@ -1,4 +1,4 @@
-//! Exports that are a folder of files.
+//! Writes the two exports that are folders: students' source files, and their feedback pages.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -8,7 +8,7 @@ use crate::report::html::feedback_page;
 use crate::results::{GradingResults, Redacted, ResultsFolder, StudentFileNames};
 use crate::text::file_name;
 
-/// `EXERCISE/STUDENT/FILE`, with only what each student wrote or changed.
+/// Copies the source files that each student wrote or changed to `folder/EXERCISE/STUDENT/FILE`.
 pub fn sources(
     results: &GradingResults,
     names: &StudentFileNames,
@@ -49,13 +49,14 @@ pub fn feedback(
     })
 }
 
-/// Lets `fill` write into a new or empty folder. If it fails, the folder is emptied again, so that
-/// half an export is never taken for a whole one.
+/// Calls `fill` to write an export into a new or empty folder. If `fill` fails, the folder is
+/// emptied again, so that a partial export is never mistaken for a complete one.
 fn fill_empty(
     folder: &Path,
     fill: impl FnOnce() -> Result<(), InputError>,
 ) -> Result<(), InputError> {
-    // The folder that is written to, also for a path such as `new/..`.
+    // Resolve the path first, so that a path such as `new/..` cannot bypass the check for
+    // emptiness.
     let real = real_path(folder);
     let entries = || real.read_dir().into_iter().flatten().flatten();
     if entries().next().is_some() {

@@ -1,4 +1,4 @@
-//! The `results.json` that a Gradescope autograder writes.
+//! Exports a submission's result as the `results.json` that Gradescope expects from an autograder.
 
 use serde_json::{Value, json};
 
@@ -8,16 +8,18 @@ use crate::report::submission::{remarks, total};
 use crate::results::{CourseOutline, GradingStatus, Redacted, SubmissionResult};
 use crate::sentences::report as say;
 
-/// `members` are those who share the submission. Gradescope has one score for all of them.
+/// Returns the Gradescope JSON for one submission. `members` are the students who share it, and
+/// Gradescope gives them all the same score.
 ///
-/// Work that was not graded gets no score at all, since Gradescope would record any number.
+/// Work that could not be graded gets no score, because Gradescope would record any number as a
+/// grade.
 pub fn gradescope(course: &CourseOutline, members: &[Redacted<&SubmissionResult>]) -> String {
     let mut shared = SubmissionResult::clone(&shared_result(members));
     if !has_one_score(members) {
         (shared.status, shared.score, shared.note) = (GradingStatus::NotGraded, None, None);
         shared.problems = vec![say::scores_differ()];
     }
-    // Gradescope shows the members itself.
+    // Leave out the team's name, because Gradescope already shows who is in the team.
     shared.team = None;
     let submission = &shared;
     let hints = submission.exercises.iter().flat_map(|exercise| &exercise.mistakes);
@@ -34,7 +36,8 @@ pub fn gradescope(course: &CourseOutline, members: &[Redacted<&SubmissionResult>
         "stdout_visibility": "hidden",
     });
     let Some(score) = submission.score else {
-        // A result needs a score or tests, and a test needs no score.
+        // Gradescope requires either a score or a list of tests, so add one failed test with no
+        // score.
         let reason = results["output"].clone();
         results["tests"] = json!([{
             "name": total(course, submission),

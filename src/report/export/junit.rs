@@ -1,4 +1,4 @@
-//! JUnit XML: a suite for each student, and a test case for each test.
+//! Exports results as JUnit XML, with a `<testsuite>` per student and a `<testcase>` per test.
 
 use std::io;
 
@@ -12,12 +12,13 @@ use crate::results::{CourseOutline, GradingResults, Redacted, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::{one_line, start_of};
 
-/// What all failures' details may take together, since GitLab refuses a file over 30 MB.
+/// The total size limit for failure details in the JUnit file. GitLab rejects a file over 30 MB.
 const DETAIL_BYTES: usize = 6 << 20;
 
 struct JunitTestCase {
     name: String,
-    /// The element that says how it did not pass, with its message and text.
+    /// The XML element name (`failure`, `error` or `skipped`), message and text of a test that did
+    /// not pass. It is `None` for a test that passed.
     outcome: Option<(&'static str, String, String)>,
 }
 
@@ -83,7 +84,7 @@ fn suite(
     Ok(())
 }
 
-/// XML has no way to write these two. Control characters are spelt out already.
+/// Replaces U+FFFE and U+FFFF, which XML forbids. Control characters have already been escaped.
 fn valid(text: &str) -> String {
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -1,4 +1,4 @@
-//! A summary in Markdown: the class's table, or one student's tests and failures.
+//! Exports a Markdown summary: a table of the class, or one student's tests and failures.
 
 use std::fmt::Write;
 
@@ -88,7 +88,7 @@ fn one_student(course: &CourseOutline, submission: &SubmissionResult) -> String 
         page.extend(
             exercise.mistakes.iter().map(|hint| format!("\n{}\n", text(&say::known_mistake(hint)))),
         );
-        // Nothing in an indented block can end it, as a fence can be ended.
+        // Use an indented code block, because a student's output could close a fenced one.
         for (test, failure) in failures {
             let _ = write!(page, "\n### {}\n\n{}", text(test), indented("    ", &failure));
         }
@@ -96,7 +96,7 @@ fn one_student(course: &CourseOutline, submission: &SubmissionResult) -> String 
     page
 }
 
-/// Text that is no markup, link, mention or log command.
+/// Escapes text so that it is not treated as Markdown syntax, a link, an @mention or a CI command.
 fn text(raw: &str) -> String {
     let mut text = String::new();
     for letter in one_line(raw).trim().chars() {

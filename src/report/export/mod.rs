@@ -1,4 +1,4 @@
-//! Results in the forms that other systems take.
+//! Converts grading results to the file formats of other systems, such as Moodle and Gradescope.
 
 mod destination;
 mod feedback_zip;
@@ -24,14 +24,14 @@ use super::submission::test_failure;
 use super::terminal::plain;
 use crate::results::{GradingResults, GradingStatus, TestOutline, TestResult};
 
-/// Scores 0 for those who handed in nothing.
+/// Gives a score of 0 to each student who handed in nothing.
 pub fn give_zeros(results: &mut GradingResults) {
     for missing in results.submissions.iter_mut().filter(|it| it.status == GradingStatus::Missing) {
         (missing.score, missing.share) = (Some(0.0), Some("0".into()));
     }
 }
 
-/// A test's first failure as plain text, if it has one that may be shown.
+/// Returns a test's first failure as plain text, if the report's reader is allowed to see it.
 fn failure_text(test: &TestResult, outline: &TestOutline) -> Option<String> {
     let options = RenderOptions { margin: "", lines: 8 };
     test_failure(test, outline, options).map(|text| plain(&text))

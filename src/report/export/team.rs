@@ -1,15 +1,15 @@
-//! One result for a whole team, where a system shows the same file to each member.
+//! Combines team members' results into one, for systems that show the whole team the same feedback.
 
 use crate::results::{Redacted, SubmissionResult};
 use crate::sentences::report as say;
 
-/// Whether the members have the same score, for the same reasons.
+/// Returns whether all members of a team have the same score and the same manual adjustment.
 pub fn has_one_score(members: &[Redacted<&SubmissionResult>]) -> bool {
     let first = members[0];
     members.iter().all(|it| (it.score, &it.adjust) == (first.score, &first.adjust))
 }
 
-/// What all the members may see. It has nothing that is about only one of them.
+/// Returns one result to show to a whole team, without any member's personal details.
 pub fn shared_result(members: &[Redacted<&SubmissionResult>]) -> Redacted<SubmissionResult> {
     let mut shared = members[0].cloned();
     if members.len() > 1 {

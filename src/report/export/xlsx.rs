@@ -1,4 +1,4 @@
-//! The table of grades as a workbook, in which text is never a formula.
+//! Exports the table of grades as an Excel workbook. Text is never written as a formula.
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
@@ -6,7 +6,7 @@ use crate::report::grades::{self, GradeTableCell};
 use crate::results::GradingResults;
 use crate::text::start_of;
 
-/// Below the most that a cell holds.
+/// The size limit for the text in one cell. It is safely below Excel's own limit.
 const CELL_BYTES: usize = 8000;
 
 pub fn xlsx(results: &GradingResults) -> Result<Vec<u8>, XlsxError> {

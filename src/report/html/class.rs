@@ -1,5 +1,5 @@
-//! `report.html`. Students' details and failures are kept as text until they are asked for, so that
-//! a large class opens at once.
+//! Renders `report.html`, the instructor's report on the class. A student's details are not parsed
+//! by the browser until they are opened, so the page loads quickly even for a large class.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,8 @@ use crate::report::unpassed;
 use crate::results::{GradingResults, Redacted, SubmissionResult};
 use crate::text::{count, one_line};
 
-/// How many entries of a list show before it is unfolded. Those that need attention get more.
+/// The number of list entries that are visible before the reader expands the list. The "Needs
+/// attention" list shows four times as many.
 const UNFOLDED: usize = 6;
 
 pub fn class_page(results: &GradingResults) -> String {
@@ -76,7 +77,7 @@ fn link(results: &GradingResults, student: usize) -> Markup {
     html! { a href={ "#" (student) } { bdi { (known_as(&results.submissions[student])) } } }
 }
 
-/// A section with a list, or nothing if that is empty.
+/// Renders a list under a heading, with the later entries collapsed. An empty list renders nothing.
 fn list(id: &str, heading: &str, entries: Vec<Markup>) -> Markup {
     let unfolded = if id == "attention" { 4 * UNFOLDED } else { UNFOLDED };
     let (first, rest) = entries.split_at(entries.len().min(unfolded));
@@ -190,7 +191,8 @@ fn likenesses(results: &GradingResults) -> Markup {
     let identical = patterns::identical(results);
     let identical = identical.iter().map(|it| {
         let names = crate::text::list(
-            // Isolated, so that a name written from right to left moves no other.
+            // Wrap each name in Unicode isolates, so that a right-to-left name does not reorder the
+            // list.
             it.students
                 .iter()
                 .map(|it| format!("\u{2068}{}\u{2069}", known_as(&results.submissions[*it]))),

@@ -1,4 +1,4 @@
-//! One failed case on a page: its input, and the expected output beside what was printed.
+//! Renders a failed test case as HTML: its input, and the expected output beside the actual output.
 
 use maud::{Markup, html};
 use unicode_segmentation::UnicodeSegmentation;
@@ -17,7 +17,8 @@ pub fn failure(case: FailedCase) -> Markup {
     html! {
         div.failure {
             p {
-                // A build fails for no one case, and this one may be hidden.
+                // Omit the case's name for a build failure. It affects all cases, and this case may
+                // be hidden.
                 @if case.verdict != Verdict::BuildFailed { b { (one_line(case.name)) } " " }
                 span.bad { (case.verdict) } " " (sentence(&failure.reason.to_string()))
                 @for sentence in &failure.explanation { " " (sentence) }

@@ -1,4 +1,4 @@
-//! Pages that stand alone: they load nothing, and every text in them is escaped.
+//! Renders self-contained HTML reports. They load no external files, and all their text is escaped.
 
 mod class;
 mod failure;

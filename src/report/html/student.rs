@@ -1,4 +1,4 @@
-//! One student's results: their page in `feedback/`, and their part of the class's report.
+//! Renders one student's results as HTML, for their feedback page and for the class report.
 
 use maud::{Markup, html};
 
@@ -9,8 +9,8 @@ use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, Redacted, S
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-/// Returns the markup to put on the page for a failure. The class's report uses this to store each
-/// distinct failure once, which keeps the page small.
+/// A callback that takes a test failure's HTML and returns the HTML to put on the page. The class
+/// report returns a placeholder and stores each distinct failure once, to keep the page small.
 pub type FailureRenderer<'a> = &'a mut dyn FnMut(Markup) -> Markup;
 
 pub fn feedback_page(course: &CourseOutline, submission: Redacted<&SubmissionResult>) -> String {
@@ -69,7 +69,7 @@ fn exercise(result: &ExerciseResult, outline: &ExerciseOutline, place: FailureRe
                 @if outline.bonus { (say::bonus()) }
             }
         };
-        // Every test fails with the same errors where the program does not build.
+        // Skip a repeated failure. If the program does not build, every test has the same errors.
         let shown = test.failure_to_show().filter(|case| last_shown != Some(case.failure));
         tests.push(html! {
             @if let Some(case) = shown {

@@ -1,4 +1,4 @@
-//! Decides what an upload does to one student's row.
+//! Decides how to update one student's grade and comment in a learning management system (LMS).
 
 use super::comment::{self, ExistingLmsComment};
 use crate::exact::{self, ExactNumber};
@@ -8,34 +8,40 @@ use crate::report::class::known_as;
 use crate::report::terminal::points;
 use crate::results::{CourseOutline, GradingStatus, SubmissionResult};
 
+/// What an upload to the learning management system (LMS) does with one student's grade.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum GradeChange {
-    /// The student had no grade.
+    /// The student has no grade in the LMS yet, so the new grade is uploaded.
     Fill,
+    /// The new grade overwrites a different grade in the LMS.
     Replace,
-    /// The LMS has this grade already.
+    /// The LMS already has the same grade, so no grade is uploaded.
     Same,
-    /// The sheet rounds the old grade, and the new one would look the same.
+    /// The downloaded sheet rounds the old grade too much to tell whether the new grade differs.
     Unsure,
-    /// The old grade may be the instructor's own.
+    /// The old grade is kept, because the instructor may have entered it by hand.
     ByHand,
+    /// The grade is locked in the LMS, so an upload cannot change it.
     Locked,
-    /// The student is excused; or the new grade is only a zero for work that was not found.
+    /// The old grade is kept. For example, the student is excused, or the new grade is only a zero
+    /// for missing work.
     Keep,
 }
 
+/// The planned update to one student's row of a grade sheet.
 pub struct RowChange<'a> {
     pub row: &'a SheetRow,
     pub submission: &'a SubmissionResult,
     pub grade: GradeChange,
     old_grade: &'a str,
     new_grade: String,
-    /// The comment that goes with the new grade.
+    /// The feedback comment to upload with the new grade.
     pub comment: String,
-    /// The LMS lacks that comment, and nothing is lost by writing it.
+    /// Whether the feedback comment should be uploaded: it differs from the existing comment, and
+    /// would not overwrite anything that a person wrote.
     pub has_new_comment: bool,
-    /// A person wrote in the old comment. The sheet shows it without its formatting, links and
-    /// pictures, so it must never be uploaded again.
+    /// Whether a person wrote or edited the existing comment. Such a comment must never be uploaded
+    /// again, because the downloaded sheet has lost its formatting, links and pictures.
     pub has_written_comment: bool,
 }
 
@@ -103,8 +109,9 @@ impl<'a> RowChange<'a> {
         self.sets_grade() || with_comments && self.has_new_comment
     }
 
-    /// What the uploaded row has as its grade. Moodle, the only LMS that rounds what it shows, leaves
-    /// a grade alone if the cell is empty.
+    /// Returns the text for the grade cell of the uploaded row. It is empty if rounding hides
+    /// whether the grade changed. Only Moodle rounds, and it keeps the old grade when the cell is
+    /// empty.
     pub fn grade_cell(&self) -> String {
         if self.grade == GradeChange::Unsure { String::new() } else { self.new_grade.clone() }
     }
@@ -113,14 +120,15 @@ impl<'a> RowChange<'a> {
         known_as(self.submission)
     }
 
-    /// The student, with both grades.
+    /// Describes the grade change for a message, such as `ana (from 5.00 to 7.50)`.
     pub fn described(&self) -> String {
         let old = if self.old_grade.is_empty() { "none" } else { self.old_grade };
         format!("{} (from {old} to {})", self.student(), self.new_grade)
     }
 }
 
-/// `exported` is the grade that an earlier export's comment tells of.
+/// Compares a student's grade in the downloaded sheet with the new one, to decide whether to
+/// replace it. `exported` is the grade that gradekit last uploaded, as recorded in its comment.
 fn compare(
     old: &str,
     new: &ExactNumber,
@@ -132,7 +140,7 @@ fn compare(
         Some(exported) if exported == new => GradeChange::Same,
         Some(_) => GradeChange::Replace,
         None if !old.equals_rounded(new, decimals) => GradeChange::ByHand,
-        // Our grades have two decimals.
+        // gradekit's grades have two decimals, so a sheet that shows fewer may hide a difference.
         None if decimals < 2 => GradeChange::Unsure,
         None => GradeChange::Same,
     }

@@ -1,4 +1,5 @@
-//! The comment that goes with a grade, and how to know it again in a later download.
+//! Writes the feedback comment that is uploaded with a grade, and recognizes such a comment when
+//! the grade sheet is downloaded again.
 
 use maud::html;
 
@@ -13,13 +14,13 @@ use crate::sentences::FailureReason;
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
-/// The comment that a sheet has for a student.
+/// The feedback comment that a student already has in the downloaded grade sheet.
 #[derive(Default)]
 pub struct ExistingLmsComment {
     essence: String,
-    /// A person wrote it, or changed or added to an automatic one.
+    /// Whether a person wrote the comment, or edited one that gradekit generated.
     pub is_by_hand: bool,
-    /// The grade that an earlier export sent with it.
+    /// The grade that gradekit uploaded together with this comment, if there was one.
     pub grade: Option<ExactNumber>,
 }
 
@@ -41,7 +42,7 @@ impl ExistingLmsComment {
     }
 }
 
-/// The comment as HTML. `grade` is the score as it is uploaded, out of `maximum`.
+/// Returns a student's feedback comment as HTML. `grade` is the uploaded score, out of `maximum`.
 pub fn write(
     course: &CourseOutline,
     submission: &SubmissionResult,
@@ -85,8 +86,9 @@ fn has_not_built(test: &TestResult) -> bool {
     test.failure_to_show().is_some_and(|case| case.verdict == Verdict::BuildFailed)
 }
 
-/// The mark at the end of each comment that gradekit uploads, such as `(gradekit 6.67/20.00 3fa2c1)`.
-/// It has the uploaded grade and a checksum of the comment, so the comment's words can be any.
+/// The tag at the end of each comment that gradekit uploads, such as
+/// `(gradekit 6.67/20.00 3fa2c1)`. It has the uploaded grade and a checksum of the comment, which
+/// reveals later edits.
 struct CommentStamp<'a> {
     grade: ExactNumber,
     maximum: Option<&'a str>,
@@ -105,8 +107,8 @@ impl<'a> CommentStamp<'a> {
         })
     }
 
-    /// The first release wrote no stamp, and its comments are still in people's gradebooks. Their
-    /// words were always these.
+    /// Recognizes a feedback comment from gradekit's first release by its fixed wording. That
+    /// release added no checksum tag, and its comments are still in people's gradebooks.
     fn of_first_release(comment: &'a str) -> Option<Self> {
         let (before, rest) = comment.split_once("Automatic feedback:")?;
         let is_unedited = before.trim().is_empty()
@@ -114,14 +116,15 @@ impl<'a> CommentStamp<'a> {
         if rest.trim_start().starts_with("nothing handed in") {
             return Some(Self { grade: whole(0), maximum: None, is_unedited });
         }
-        // After "which here is", the second score is the one on the LMS's scale.
+        // If the comment has two scores, capture the second, which is the grade that was uploaded.
         let scores = pattern!(r"^\s*(?:[0-9.]+ of [0-9.]+, \D+)?([0-9.]+) of ([0-9]+\.[0-9]{2})");
         let (_, [grade, maximum]) = scores.captures(rest)?.extract();
         Some(Self { grade: exact::parse(grade)?, maximum: Some(maximum), is_unedited })
     }
 }
 
-/// Blackboard's sheet keeps a comment's paragraph tags and entities. Moodle's has plain text.
+/// Strips paragraph tags from a comment and decodes its HTML entities. Blackboard's grade sheet
+/// keeps this markup, while Moodle's has plain text.
 fn without_markup(comment: &str) -> String {
     if !comment.contains("</p>") {
         return comment.into();
@@ -130,7 +133,8 @@ fn without_markup(comment: &str) -> String {
     text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
 }
 
-/// What stays of a text when an LMS changes its spacing and its signs.
+/// Keeps only the letters, digits and `+-.` of a comment, so that it still compares equal after a
+/// learning management system changes its spacing or punctuation.
 fn essence(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric() || "+-.".contains(*letter)).collect()
 }

@@ -1,5 +1,7 @@
-//! The sheet that goes back to an LMS. It holds only the rows and columns that change, because an
-//! LMS imports every cell that it is given, and its own download shows many cells only roughly.
+//! Builds the grade sheet to upload to a learning management system (LMS), such as Moodle.
+//!
+//! The sheet has only the rows and columns that change. An LMS imports every cell that it is given,
+//! and the sheet that it lets you download has rounded or simplified values in many cells.
 
 mod change;
 mod comment;
@@ -17,18 +19,19 @@ use crate::report::class::known_as;
 use crate::results::{GradingResults, GradingStatus, Redacted};
 use crate::text::{count, list};
 
-/// A file for an LMS.
+/// A file to upload to a learning management system (LMS), such as Moodle.
 pub struct LmsUploadFile {
     pub bytes: Vec<u8>,
-    /// What it changes, and what it does not.
+    /// Messages that tell the instructor what the upload changes and what it leaves unchanged.
     pub remarks: Vec<String>,
 }
 
+/// The command-line options for filling in a downloaded grade sheet.
 #[derive(Clone, Copy)]
 pub struct SheetOptions<'a> {
     pub template: &'a Path,
     pub assignment: Option<&'a str>,
-    /// Also change the grades that may have been given by hand.
+    /// Whether to also overwrite grades that someone may have entered by hand.
     pub may_replace: bool,
 }
 
@@ -76,7 +79,8 @@ pub fn lms_sheet(
         ));
     }
 
-    // The column of comments is imported for all rows or for none.
+    // The comment column is imported for every uploaded row. So leave the column out if it would
+    // overwrite a comment that a person wrote.
     let has_comments = !changes.iter().any(|it| it.sets_grade() && it.has_written_comment);
     let mut remarks = say_what_changes(&changes, ungraded, has_comments, &form);
     remarks.extend(warnings(&changes, &sheet, results, &form));
@@ -117,7 +121,7 @@ fn write(
     sheet.write_csv_in_same_style(&kept.collect::<Vec<_>>(), form.quotes_every_cell)
 }
 
-/// "`words`: ana and bob.", if it is about anyone.
+/// Formats a message such as "`words` ana and bob.", or returns `None` if there are no students.
 fn about(words: &str, students: impl Iterator<Item = String>) -> Option<String> {
     Some(list(students)).filter(|names| !names.is_empty()).map(|names| format!("{words} {names}."))
 }

@@ -1,4 +1,4 @@
-//! Finds the graded student for each row of an LMS's sheet.
+//! Matches each row of a downloaded grade sheet to a student in the grading results.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,7 +8,8 @@ use crate::report::class::known_as;
 use crate::results::{GradingResults, SubmissionResult};
 use crate::text::{could_be_one_name, normalize_name};
 
-/// Each row's student: by the LMS's id, or else by an email or login that only one student has.
+/// Returns the graded student for each row of the grade sheet. Rows are matched by student id, or
+/// else by an email or login that only one student has.
 pub fn of_rows<'a>(
     sheet: &RosterSheet,
     rows: &[&SheetRow],
@@ -33,7 +34,7 @@ pub fn of_rows<'a>(
     let (mut owners, mut taken) = (Vec::new(), HashSet::new());
     for (row, identity) in rows.iter().zip(&identities) {
         let with_this_id = by_id.get(&*identity.student).copied();
-        // A username may be spelt in another letter case. A number must be the student's own id.
+        // A username is matched ignoring case. A numeric id must match the student's id exactly.
         let username = Some(&identity.student).filter(|id| !is_a_number(id));
         let keys = identity.logins.iter().chain(&identity.email).chain(username);
         let mut others =
@@ -73,8 +74,8 @@ fn is_a_number(id: &str) -> bool {
     id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// For a row and a student with the same id. A number that did not come from a sheet may be a
-/// team's, or the instructor's own.
+/// Returns whether a grade sheet row is about a different person than the graded student with the
+/// same id. That can happen if the id is a team number or a number that the instructor assigned.
 fn is_someone_else(row: &RosterEntry, student: &SubmissionResult) -> bool {
     if let Some((listed, own)) = row.email.as_ref().zip(student.email.as_ref()) {
         return normalize_name(listed) != normalize_name(own);
