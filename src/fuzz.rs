@@ -33,7 +33,7 @@ pub struct FuzzTarget {
     read: fn(&str, &Path) -> Option<()>,
 }
 
-const fn reader(
+const fn target(
     name: &'static str,
     read: fn(&str, &Path) -> Option<()>,
     sample: &'static str,
@@ -42,52 +42,52 @@ const fn reader(
 }
 
 pub static READERS: [FuzzTarget; 18] = [
-    reader("trie", trie, "insert año\ninsert as\nnext a\nsplit año\n"),
-    reader("soup", soup, include_str!("../exercises/soup/cases/directions/all-eight.in")),
-    reader("wordsearch", wordsearch, r#"{"call": "create_soup", "args": [["sol", "año"], 4]}"#),
-    reader("boggle", boggle, "1\nsol\nroll 2\n"),
-    reader("life", life, "step 3 3 2\n000\n111\n000\n"),
-    reader("rle", pattern, "#N Glider\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n"),
-    reader(
+    target("trie", trie, "insert año\ninsert as\nnext a\nsplit año\n"),
+    target("soup", soup, include_str!("../exercises/soup/cases/directions/all-eight.in")),
+    target("wordsearch", wordsearch, r#"{"call": "create_soup", "args": [["sol", "año"], 4]}"#),
+    target("boggle", boggle, "1\nsol\nroll 2\n"),
+    target("life", life, "step 3 3 2\n000\n111\n000\n"),
+    target("rle", pattern, "#N Glider\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n"),
+    target(
         "vpl",
-        |text, room| import(text, room, "vpl_evaluate.cases"),
+        |text, temp_dir| import(text, temp_dir, "vpl_evaluate.cases"),
         "Case = a\nInput = 1\nOutput = /^[1-3]+$/im\nGrade reduction = 50%\nProgram arguments = 'a b' c\nInput end = .\nCase = b\nOutput = \"x\"\n",
     ),
-    reader(
+    target(
         "workflow",
-        |text, room| import(text, room, "classroom.yml"),
+        |text, temp_dir| import(text, temp_dir, "classroom.yml"),
         "jobs:\n a:\n  steps:\n  - run: pip install a && make\n  - uses: classroom-resources/autograding-io-grader@v1\n    with: {command: make && ./a, expected-output: 'a{2}', comparison-method: regex, timeout: 1}\n",
     ),
-    reader("comparisons", comparisons, "/[[:alpha:]]{2}\\d/i\n---\n[1.5e3, {\"a\": \"ñ\"}] -2\n"),
-    reader(
+    target("comparisons", comparisons, "/[[:alpha:]]{2}\\d/i\n---\n[1.5e3, {\"a\": \"ñ\"}] -2\n"),
+    target(
         "junit",
         |text, _| judge::unit_tests(text.as_bytes()).map(drop),
         "<s><testcase classname='a' name='b'><failure message='c'>d&amp;</failure></testcase></s>",
     ),
-    reader("dates", date, "martes, 21 de julio de 2026, 1:12:30 PM +01:00"),
-    reader("deadlines", deadlines, include_str!("../tests/manual/stored-v1/course/DATES.json")),
-    reader(
+    target("dates", date, "martes, 21 de julio de 2026, 1:12:30 PM +01:00"),
+    target("deadlines", deadlines, include_str!("../tests/manual/stored-v1/course/DATES.json")),
+    target(
         "lms-names",
         lms_names,
         "Ana Muñoz_12_assignsubmission_file_a.py\nbob_LATE_7_81_a-1.py\nbob_7_82_b.py\nG_1_assignsubmission_onlinetext\nlab-ana",
     ),
-    reader(
+    target(
         "roster",
         roster,
         "Identifier;Full name;Email address;Status;Grade;Maximum Grade;Last modified (submission);Feedback comments\r\nParticipant 1;\"A; B\";ana@example.edu;Submitted - Extension until: 11 March 2027, 9:00 AM;1,00;10,00;2027-03-10 10:00;\"a\nb\"\r\n",
     ),
-    reader(
+    target(
         "gradescope",
         gradescope_metadata,
         "submission_1:\n  :submitters:\n  - :name: Ana\n    :email: ana@example.edu\n  :created_at: &1 2027-03-10 10:00:00.5 Z\n  :history: []\n",
     ),
-    reader("results", results, STORED_RESULTS),
-    reader(
+    target("results", results, STORED_RESULTS),
+    target(
         "decisions",
         decisions,
         r#"{"student":"bob","score":7.5,"adjust":-1,"out_of":10,"work":"sources-0","marker":"eva","time":"2027-03-12T09:30:00Z"}"#,
     ),
-    reader("snapshot", snapshot, "a\n== t/c: pass\n\x1b[2J\r\\ no line end"),
+    target("snapshot", snapshot, "a\n== t/c: pass\n\x1b[2J\r\\ no line end"),
 ];
 
 const STORED_RESULTS: &str = include_str!("../tests/manual/stored-v1/results/results.json");
@@ -108,13 +108,13 @@ impl FuzzTarget {
     }
 
     fn accepts(&self, text: &str) -> bool {
-        let room = tempfile::tempdir().expect("there is a temporary folder");
-        (self.read)(text, room.path()).is_some()
+        let temp_dir = tempfile::tempdir().expect("there is a temporary folder");
+        (self.read)(text, temp_dir.path()).is_some()
     }
 }
 
-fn saved(text: &str, room: &Path, name: &str) -> Option<PathBuf> {
-    fs::write(room.join(name), text).ok().map(|()| room.join(name))
+fn write_file(text: &str, temp_dir: &Path, name: &str) -> Option<PathBuf> {
+    fs::write(temp_dir.join(name), text).ok().map(|()| temp_dir.join(name))
 }
 
 fn trie(text: &str, _: &Path) -> Option<()> {
@@ -147,8 +147,8 @@ fn pattern(text: &str, _: &Path) -> Option<()> {
     text.parse::<life::Pattern>().ok()?.centred(40, 40).map(drop)
 }
 
-fn import(text: &str, room: &Path, name: &str) -> Option<()> {
-    author::import(&saved(text, room, name)?, &room.join("course")).ok().map(drop)
+fn import(text: &str, temp_dir: &Path, name: &str) -> Option<()> {
+    author::import(&write_file(text, temp_dir, name)?, &temp_dir.join("course")).ok().map(drop)
 }
 
 fn comparisons(text: &str, _: &Path) -> Option<()> {
@@ -181,11 +181,15 @@ fn date(text: &str, _: &Path) -> Option<()> {
     is_on_time(deadlines, "double", &row).ok().map(drop)
 }
 
-fn deadlines(text: &str, room: &Path) -> Option<()> {
-    saved(r#"{"exercises": {"unit": {"tests": {"t": {"run": ["true"]}}}}}"#, room, "TESTS.json")?;
-    saved(text, room, "DATES.json")?;
+fn deadlines(text: &str, temp_dir: &Path) -> Option<()> {
+    write_file(
+        r#"{"exercises": {"unit": {"tests": {"t": {"run": ["true"]}}}}}"#,
+        temp_dir,
+        "TESTS.json",
+    )?;
+    write_file(text, temp_dir, "DATES.json")?;
     let ParsedCourseFile::Full(course) =
-        course::read(room, ExpectedOutputRequirement::Required).ok()?
+        course::read(temp_dir, ExpectedOutputRequirement::Required).ok()?
     else {
         return None;
     };
@@ -194,36 +198,40 @@ fn deadlines(text: &str, room: &Path) -> Option<()> {
     is_on_time(&course.deadlines, "unit", &row).ok().map(drop)
 }
 
-fn read_class(room: &Path, rosters: Vec<PathBuf>) -> Option<()> {
+fn read_class(temp_dir: &Path, rosters: Vec<PathBuf>) -> Option<()> {
     static WORKSPACE: LazyLock<TempWorkspace> =
         LazyLock::new(|| TempWorkspace::create().expect("it can be made"));
     let options = intake::IntakeOptions { rosters, ..Default::default() };
-    intake::read(room, &STORED_COURSE, &options, &WORKSPACE).ok().map(drop)
+    intake::read(temp_dir, &STORED_COURSE, &options, &WORKSPACE).ok().map(drop)
 }
 
-fn lms_names(text: &str, room: &Path) -> Option<()> {
-    text.lines().filter(|name| !name.contains('/')).for_each(|name| _ = saved("1", room, name));
-    read_class(room, Vec::new())
+fn lms_names(text: &str, temp_dir: &Path) -> Option<()> {
+    text.lines()
+        .filter(|name| !name.contains('/'))
+        .for_each(|name| _ = write_file("1", temp_dir, name));
+    read_class(temp_dir, Vec::new())
 }
 
-fn gradescope_metadata(text: &str, room: &Path) -> Option<()> {
-    saved(text, room, "submission_metadata.yml")?;
-    read_class(room, Vec::new())
+fn gradescope_metadata(text: &str, temp_dir: &Path) -> Option<()> {
+    write_file(text, temp_dir, "submission_metadata.yml")?;
+    read_class(temp_dir, Vec::new())
 }
 
-fn roster(text: &str, room: &Path) -> Option<()> {
-    let results = ResultsFolder::results_in(&saved(STORED_RESULTS, room, "results.json")?).ok()?;
+fn roster(text: &str, temp_dir: &Path) -> Option<()> {
+    let results =
+        ResultsFolder::results_in(&write_file(STORED_RESULTS, temp_dir, "results.json")?).ok()?;
     let results = Redacted::results(results, ReportAudience::Student);
-    let sheet = saved(text, room, "sheet.csv")?;
-    let options = export::SheetOptions { template: &sheet, assignment: None, may_replace: true };
+    let sheet = write_file(text, temp_dir, "sheet.csv")?;
+    let options =
+        export::GradeSheetOptions { template: &sheet, assignment: None, may_replace: true };
     for lms in Lms::ALL {
         let _ = export::lms_sheet(&results, lms, options);
     }
-    read_class(room, vec![sheet])
+    read_class(temp_dir, vec![sheet])
 }
 
-fn results(text: &str, room: &Path) -> Option<()> {
-    let results = read_scored(&saved(text, room, "results.json")?).ok()?;
+fn results(text: &str, temp_dir: &Path) -> Option<()> {
+    let results = read_scored(&write_file(text, temp_dir, "results.json")?).ok()?;
     let visible = Redacted::results(results.clone(), ReportAudience::Instructor);
     let _ = (export::junit(&visible), export::markdown(&visible));
     for submission in visible.each_submission() {
@@ -231,15 +239,15 @@ fn results(text: &str, room: &Path) -> Option<()> {
         export::gradescope(&visible.course, &[submission]);
         submission.score_out_of(&crate::exact::whole(10));
     }
-    report::write_folder(&ResultsFolder::open(&room.join("out")).ok()?, &results).ok()?;
-    report::RunSummary::new(results, None, room).into_text(ReportAudience::Student);
+    report::write_folder(&ResultsFolder::open(&temp_dir.join("out")).ok()?, &results).ok()?;
+    report::RunSummary::new(results, None, temp_dir).into_text(ReportAudience::Student);
     Some(())
 }
 
-fn decisions(text: &str, room: &Path) -> Option<()> {
-    fs::create_dir_all(room.join("decisions")).ok()?;
-    saved(text, room, "decisions/ana.jsonl")?;
-    read_scored(&saved(STORED_RESULTS, room, "results.json")?).ok().map(drop)
+fn decisions(text: &str, temp_dir: &Path) -> Option<()> {
+    fs::create_dir_all(temp_dir.join("decisions")).ok()?;
+    write_file(text, temp_dir, "decisions/ana.jsonl")?;
+    read_scored(&write_file(STORED_RESULTS, temp_dir, "results.json")?).ok().map(drop)
 }
 
 /// Checks that any program output is escaped correctly in a snapshot file. gradekit never parses
@@ -265,14 +273,14 @@ mod tests {
     #[test]
     fn each_reader_accepts_its_sample_and_outlives_changes_to_it() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        for reader in &READERS {
-            assert!(reader.accepts(reader.sample), "{}", reader.name);
+        for target in &READERS {
+            assert!(target.accepts(target.sample), "{}", target.name);
             for _ in 0..40 {
-                let mut bytes = reader.sample.as_bytes().to_vec();
+                let mut bytes = target.sample.as_bytes().to_vec();
                 let [a, b, c] = [(); 3].map(|()| random.random_range(0..bytes.len()));
                 bytes.swap(a, b);
                 bytes.remove(c);
-                reader.feed(&bytes);
+                target.feed(&bytes);
             }
         }
     }

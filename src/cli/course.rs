@@ -55,7 +55,7 @@ enum CourseSubcommand {
         #[arg(long)]
         accept: bool,
         #[command(flatten)]
-        which: CourseOptions,
+        options: CourseOptions,
     },
     /// Check that the reference solution passes the tests, and that the starter code and each
     /// sample wrong solution fail
@@ -69,7 +69,7 @@ enum CourseSubcommand {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         #[command(flatten)]
-        which: CourseOptions,
+        options: CourseOptions,
     },
     /// Create a course from Kattis, GitHub Classroom or Moodle VPL files, or from input and output
     /// files
@@ -93,7 +93,7 @@ impl CourseOptions {
 
     /// Chooses the course, but fails instead of falling back to the built-in course. Commands such
     /// as `publish` are meant for the user's own course.
-    fn choose_own(self) -> anyhow::Result<(Grader, CourseChoice)> {
+    fn choose_except_builtin(self) -> anyhow::Result<(Grader, CourseChoice)> {
         let (grader, choice) = self.choose()?;
         if matches!(choice, CourseChoice::BuiltIn { .. }) {
             bail!(
@@ -119,7 +119,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
             shell_word(&folder.to_string_lossy())
         )) + "\n"
     };
-    let (report, is_sound) = match args.action {
+    let (report, succeeded) = match args.action {
         CourseSubcommand::New { folder, builtin } => {
             author::new_course(&folder, builtin)?;
             (
@@ -127,21 +127,22 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
                 true,
             )
         }
-        CourseSubcommand::Bless { accept, which } => {
-            let (mut grader, choice) = which.choose_own()?;
+        CourseSubcommand::Bless { accept, options } => {
+            let (mut grader, choice) = options.choose_except_builtin()?;
             let blessing = author::bless(&mut grader, choice.folder(), accept, on_event)?;
             (author::blessing_report(&blessing, accept), accept || blessing.revisions.is_empty())
         }
-        CourseSubcommand::Verify(which) => {
-            let (mut grader, choice) = which.choose()?;
+        CourseSubcommand::Verify(options) => {
+            let (mut grader, choice) = options.choose()?;
             let course = open(&mut grader, &choice)?;
             let opening = format!("Verifying {}\n\n", one_line(&choice.describe(&course.title)));
             let verification = author::verify(&grader, &grader.prepare(course)?, on_event)?;
-            let is_sound = verification.checks().all(|check| check.standing != CheckStatus::Failed);
-            (opening + &author::verification_report(&verification), is_sound)
+            let succeeded =
+                verification.checks().all(|check| check.standing != CheckStatus::Failed);
+            (opening + &author::verification_report(&verification), succeeded)
         }
-        CourseSubcommand::Publish { folder, which } => {
-            let (mut grader, choice) = which.choose_own()?;
+        CourseSubcommand::Publish { folder, options } => {
+            let (mut grader, choice) = options.choose_except_builtin()?;
             let course = open(&mut grader, &choice)?;
             let publication = author::publish(&grader, &course, &folder, on_event)?;
             (author::publication_report(&publication, &folder), true)
@@ -153,5 +154,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     };
     drop(progress);
     show(&report)?;
-    Ok(if is_sound { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
+    Ok(if succeeded { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
 }

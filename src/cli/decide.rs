@@ -11,11 +11,11 @@ use crate::results::RESULTS;
 
 const EXAMPLES: &str = "\
 Examples:
-  gradekit decide --student ana --accept        give a score that was held
+  gradekit decide --student ana --accept        approve a score that needs review
   gradekit decide --student ana --score 7.5     set the score yourself
   gradekit decide --student ana --adjust -1 --note 'No comments in the code'
-  gradekit decide --student ana --undo          withdraw all of that
-  gradekit decide                               apply other markers' files in decisions/";
+  gradekit decide --student ana --undo          withdraw every decision about ana
+  gradekit decide                               apply the files that others put in decisions/";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(ArgGroup::new("decision").multiple(true).requires("student")))]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::output::{inert, print};
+use super::output::{escape_ci_commands, print};
 use super::{ExitStatusCode, audience};
 use crate::grade::{ExportFormat, ExportOutput, ExportRequest, export};
 use crate::input::write_file;
@@ -79,12 +79,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
         // These formats often go to a CI log, so escape student text that CI would run as a
         // command.
         (Some(bytes), None) if matches!(request.format, Gradescope | Junit | Markdown) => {
-            print(|out| out.write_all(inert(&String::from_utf8_lossy(&bytes)).as_bytes()))?;
+            print(|out| {
+                out.write_all(escape_ci_commands(&String::from_utf8_lossy(&bytes)).as_bytes())
+            })?;
         }
         (Some(bytes), None) => print(|out| out.write_all(&bytes))?,
     }
     for remark in &remarks {
-        eprintln!("{}", inert(&one_line(remark)));
+        eprintln!("{}", escape_ci_commands(&one_line(remark)));
     }
     // Exit with an error if there is no score, so that Gradescope shows a failed run and no grade.
     Ok(if lacks_a_score { ExitStatusCode::SomeoneNotGraded } else { ExitStatusCode::Done })

@@ -31,10 +31,10 @@ use crate::text::printable;
 
 const EXAMPLES: &str = "\
 Examples:
-  gradekit start life                      a student begins an exercise
-  gradekit check                           and learns what is wrong
-  gradekit grade handed-in --course lab1   an instructor grades a class
-  gradekit course new lab1                 or begins a course
+  gradekit start life                      start an exercise, as a student
+  gradekit check                           test your work and see what is wrong
+  gradekit grade handed-in --course lab1   grade a class, as an instructor
+  gradekit course new lab1                 create a course
 
 Each command has examples of its own: gradekit COMMAND --help";
 
@@ -109,7 +109,7 @@ enum ExitStatusCode {
 
 impl ExitStatusCode {
     fn after(run: &RunSummary) -> Self {
-        if run.has_held_student() { Self::SomeoneNotGraded } else { Self::Done }
+        if run.has_ungraded_student() { Self::SomeoneNotGraded } else { Self::Done }
     }
 }
 
@@ -120,7 +120,8 @@ fn audience(show_hidden: bool) -> ReportAudience {
 
 /// Parses the command line, runs the command and returns the exit code.
 pub fn main() -> ExitCode {
-    let ended = match Cli::try_parse().unwrap_or_else(|error| refuse(&error)).command {
+    let ended = match Cli::try_parse().unwrap_or_else(|error| exit_with_usage_error(&error)).command
+    {
         UserOrInternalCommand::Users(command) => run(command),
         UserOrInternalCommand::Judge(args) => judge::run(args),
         UserOrInternalCommand::Probe { foreign, grader } => {
@@ -131,7 +132,7 @@ pub fn main() -> ExitCode {
         }
     };
     let exit = ended.unwrap_or_else(|error| {
-        let message = output::inert(&printable(format!("{error:#}").as_bytes()));
+        let message = output::escape_ci_commands(&printable(format!("{error:#}").as_bytes()));
         // `eprintln!` would panic if the terminal has closed.
         let _ = writeln!(std::io::stderr(), "error: {message}");
         ExitStatusCode::Refused
@@ -141,15 +142,15 @@ pub fn main() -> ExitCode {
 
 /// Prints a command-line usage error and exits. If an argument is missing or unknown, also prints
 /// the usage examples of the subcommand that the user typed.
-fn refuse(error: &clap::Error) -> ! {
+fn exit_with_usage_error(error: &clap::Error) -> ! {
     use clap::error::ErrorKind::{InvalidSubcommand, MissingRequiredArgument, UnknownArgument};
     let _ = error.print();
     let gradekit = Cli::command();
     let words = std::env::args_os().skip(1);
-    let meant =
+    let subcommand =
         words.fold(&gradekit, |command, word| command.find_subcommand(word).unwrap_or(command));
     if let (InvalidSubcommand | MissingRequiredArgument | UnknownArgument, Some(examples)) =
-        (error.kind(), meant.get_after_help())
+        (error.kind(), subcommand.get_after_help())
     {
         eprintln!("\n{examples}");
     }

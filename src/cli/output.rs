@@ -22,7 +22,7 @@ pub fn print(
 
 /// Prints a report to stdout, and strips its colours if stdout should not have any.
 pub fn show(report: &str) -> anyhow::Result<()> {
-    let report = &inert(report);
+    let report = &escape_ci_commands(report);
     print(|out| match anstream::AutoStream::choice(&io::stdout()) {
         anstream::ColorChoice::Never => write!(out, "{}", anstream::adapter::strip_str(report)),
         _ => out.write_all(report.as_bytes()),
@@ -31,6 +31,6 @@ pub fn show(report: &str) -> anyhow::Result<()> {
 
 /// Escapes `##[` and `##vso[`, which GitHub Actions and Azure Pipelines treat as commands anywhere
 /// in a log line. The escape is valid in a JSON string, so JSON output keeps its meaning.
-pub fn inert(text: &str) -> String {
+pub fn escape_ci_commands(text: &str) -> String {
     text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
 }

@@ -44,7 +44,7 @@ impl InputFileOption {
     }
 
     /// Fails if both inputs are stdin, which can be read only once.
-    pub fn check_apart_from(&self, other: &Self) -> anyhow::Result<()> {
+    pub fn check_not_both_stdin(&self, other: &Self) -> anyhow::Result<()> {
         let cause = "two inputs cannot both be standard input\n  help: name a file for one";
         self.path().or(other.path()).map(drop).context(cause)
     }

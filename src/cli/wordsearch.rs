@@ -11,7 +11,7 @@ use crate::puzzles::wordsearch::Rules;
 use crate::puzzles::wordsearch::puzzle::{Recipe, Word, read_words};
 
 /// The number of random words to hide in a word search when the user gives none.
-const USUAL_DRAWS: usize = 10;
+const DEFAULT_RANDOM_WORDS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct PuzzleOptions {
@@ -67,7 +67,7 @@ impl PuzzleOptions {
             let source = InputFileOption::file(path);
             self.dictionary
                 .iter()
-                .try_for_each(|list| source.check_apart_from(&InputFileOption::file(list)))?;
+                .try_for_each(|list| source.check_not_both_stdin(&InputFileOption::file(list)))?;
             words.extend(read_words(&source.text()?).map_err(|error| source.locate(error))?);
         }
         let dictionary = match &self.dictionary {
@@ -75,7 +75,7 @@ impl PuzzleOptions {
             None => self.language.unwrap_or(Language::English).classroom_words().join("\n"),
         };
         Ok(Recipe {
-            draws: self.random.unwrap_or(if words.is_empty() { USUAL_DRAWS } else { 0 }),
+            draws: self.random.unwrap_or(if words.is_empty() { DEFAULT_RANDOM_WORDS } else { 0 }),
             words,
             dictionary,
             dictionary_name: self

@@ -34,14 +34,14 @@ impl Grader {
         on_event: ProgressCallback,
     ) -> Result<GradingResults, InputError> {
         let collector = EvidenceCollector::new(&prepared.course, class.knows_times);
-        let given: Vec<HandedOutFiles> =
+        let handed_out: Vec<HandedOutFiles> =
             prepared.course.exercises.iter().map(HandedOutFiles::of).collect();
-        let (mut owners, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut team_of_task, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
         let teams = teams_of(class);
-        for (place, team) in teams.iter().enumerate() {
+        for (team_index, team) in teams.iter().enumerate() {
             let submission = team[0];
             for exercise in 0..submission.works.len() {
-                owners.push(place);
+                team_of_task.push(team_index);
                 tasks.push(GradingTask {
                     exercise,
                     only_test: None,
@@ -65,21 +65,23 @@ impl Grader {
             keeps_builds: false,
         };
         schedule::run(self, &context, &tasks, on_event, &|task, mut record| {
-            let (team, place) = (&teams[owners[task]], tasks[task].exercise);
-            let (submission, exercise) = (team[0], &prepared.course.exercises[place]);
+            let (team, exercise_index) = (&teams[team_of_task[task]], tasks[task].exercise);
+            let (submission, exercise) = (team[0], &prepared.course.exercises[exercise_index]);
             // If no program could be chosen for the exercise, save the sources of the likeliest
             // one.
-            let likeliest = submission.works[place].candidates().first().filter(|it| !it.is_stray);
+            let likeliest =
+                submission.works[exercise_index].candidates().first().filter(|it| !it.is_stray);
             if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
-                record.files = given[place].store_the_rest(candidate, exercise, cache.store)?;
+                record.files =
+                    handed_out[exercise_index].store_the_rest(candidate, exercise, cache.store)?;
             }
             let text = snapshot::text(exercise, &record);
             for member in team {
                 record.snapshot =
                     cache.store.write_snapshot(&member.student, &exercise.name, &text)?;
             }
-            let mut pending = lock(&pending[owners[task]]);
-            pending.exercises[place] = Some(record);
+            let mut pending = lock(&pending[team_of_task[task]]);
+            pending.exercises[exercise_index] = Some(record);
             if pending.exercises.iter().all(Option::is_some) {
                 let records: Vec<ExerciseRecord> = pending.exercises.drain(..).flatten().collect();
                 for (member, records) in team.iter().zip(std::iter::repeat_n(records, team.len())) {
@@ -110,14 +112,14 @@ impl Grader {
 /// run.
 fn teams_of(class: &ClassSubmissions) -> Vec<Vec<&Submission>> {
     let mut teams: Vec<Vec<&Submission>> = Vec::new();
-    let mut places = HashMap::new();
+    let mut team_indexes = HashMap::new();
     for submission in &class.submissions {
         let first = submission.shares_work_with.as_ref().unwrap_or(&submission.student);
-        let place = *places.entry(first).or_insert(teams.len());
-        if place == teams.len() {
+        let team_index = *team_indexes.entry(first).or_insert(teams.len());
+        if team_index == teams.len() {
             teams.push(Vec::new());
         }
-        teams[place].push(submission);
+        teams[team_index].push(submission);
     }
     teams
 }

@@ -7,7 +7,7 @@ use crate::input::InputError;
 use crate::intake::ClassSubmissions;
 use crate::sandbox::{SandboxHost, TempFolder};
 
-const NAME_IT: &str = "say which course to grade with: --course DIR";
+const NAME_THE_COURSE_HELP: &str = "say which course to grade with: --course DIR";
 
 /// Returns the current working directory as a canonical path.
 pub fn working_folder() -> Result<PathBuf, InputError> {
@@ -23,10 +23,7 @@ pub enum CourseChoice {
     Found(PathBuf),
     /// The built-in course, unpacked into `folder`. `_temporary` keeps a temporary folder from
     /// being deleted while the course is in use.
-    BuiltIn {
-        folder: PathBuf,
-        _temporary: Option<TempFolder>,
-    },
+    BuiltIn { folder: PathBuf, _temporary: Option<TempFolder> },
 }
 
 impl CourseChoice {
@@ -71,7 +68,7 @@ impl CourseChoice {
 
     /// Fails if the course was chosen automatically and a `TESTS.json` among the submissions makes
     /// that choice unsafe. The file could be a student's edited copy.
-    pub fn check_apart_from(&self, graded: &Path) -> Result<(), InputError> {
+    pub fn check_not_a_student_copy(&self, graded: &Path) -> Result<(), InputError> {
         let inside = |graded: PathBuf| {
             self.folder().canonicalize().is_ok_and(|folder| folder.starts_with(graded))
         };
@@ -85,12 +82,12 @@ impl CourseChoice {
             }
             _ => return Ok(()),
         };
-        Err(InputError::new(graded, cause, NAME_IT))
+        Err(InputError::new(graded, cause, NAME_THE_COURSE_HELP))
     }
 
     /// Fails if the course was chosen automatically and most submissions seem to be for another
     /// course.
-    pub fn check_fits(
+    pub fn check_matches_submissions(
         &self,
         class: &ClassSubmissions,
         graded: &Path,
@@ -98,18 +95,21 @@ impl CourseChoice {
     ) -> Result<(), InputError> {
         let handed_in =
             || class.submissions.iter().filter(|submission| !submission.works.is_empty());
-        let is_most = |number: usize| number * 2 > handed_in().count();
+        let is_majority = |number: usize| number * 2 > handed_in().count();
         let cause = if matches!(self, Self::Named(_)) {
             return Ok(());
-        } else if is_most(handed_in().filter(|submission| submission.carries_other_course).count())
-        {
+        } else if is_majority(
+            handed_in().filter(|submission| submission.carries_other_course).count(),
+        ) {
             "this work carries another TESTS.json than that of"
-        } else if is_most(handed_in().filter(|submission| submission.matches_nothing).count()) {
+        } else if is_majority(handed_in().filter(|submission| submission.matches_nothing).count()) {
             "most of this work is not named after an exercise of"
         } else {
             return Ok(());
         };
-        let help = format!("{NAME_IT}; or, if all of it is for one exercise, --exercise NAME");
+        let help = format!(
+            "{NAME_THE_COURSE_HELP}; or, if all of it is for one exercise, --exercise NAME"
+        );
         Err(InputError::new(graded, format!("{cause} {}", self.describe(title)), help))
     }
 }

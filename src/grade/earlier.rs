@@ -84,8 +84,8 @@ pub fn read_earlier(
         let earlier = EarlierAssignment { folder: folder.to_owned(), free_days, students };
         // Two folders for the same assignment are allowed if they have no student in common, as
         // when each section of a class is graded separately.
-        let is_a_copy = |(other, its): &&(EarlierAssignment, AssignmentIdentity)| {
-            its.is_same_as(&assignment) && share_a_student(other, &earlier)
+        let is_a_copy = |(other, identity): &&(EarlierAssignment, AssignmentIdentity)| {
+            identity.is_same_as(&assignment) && share_a_student(other, &earlier)
         };
         if let Some((other, _)) = read.iter().find(is_a_copy) {
             let cause = format!("holds the same assignment as {}", other.folder.display());
@@ -94,8 +94,10 @@ pub fn read_earlier(
         read.push((earlier, assignment));
     }
     read.sort_by_key(|(_, assignment)| assignment.earlier_results);
-    if let Some((last, its)) = read.last().filter(|(_, its)| its.earlier_results >= read.len()) {
-        let before = count(its.earlier_results, "earlier assignment");
+    if let Some((last, identity)) =
+        read.last().filter(|(_, identity)| identity.earlier_results >= read.len())
+    {
+        let before = count(identity.earlier_results, "earlier assignment");
         let cause = format!("counted the free days of {before}, and not all of those are named");
         let help = "give --earlier once for each earlier assignment of the term";
         return Err(InputError::new(&last.folder, cause, help));

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use super::read_scored;
 use crate::input::InputError;
 use crate::intake::{Lms, find_student};
-use crate::report::export::{self, ExportDestination, SheetOptions};
+use crate::report::export::{self, ExportDestination, GradeSheetOptions};
 use crate::results::{
     GradingInputsRecord, GradingResults, GradingStatus, Redacted, ReportAudience, ResultsFolder,
     StudentFileNames,
@@ -43,7 +43,7 @@ pub enum ExportFormat {
 
 impl ExportFormat {
     /// Returns the learning management system that this format is for, if it is a grade sheet.
-    fn sheet_for(self) -> Option<Lms> {
+    fn grade_sheet_lms(self) -> Option<Lms> {
         match self {
             Self::Moodle => Some(Lms::Moodle),
             Self::Canvas => Some(Lms::Canvas),
@@ -54,7 +54,7 @@ impl ExportFormat {
     }
 
     /// Returns the learning management system that this format is for, if it is a zip of feedback.
-    fn feedback_for(self) -> Option<Lms> {
+    fn feedback_zip_lms(self) -> Option<Lms> {
         match self {
             Self::MoodleFeedback => Some(Lms::Moodle),
             Self::CanvasFeedback => Some(Lms::Canvas),
@@ -97,7 +97,7 @@ pub fn export(request: &ExportRequest) -> anyhow::Result<ExportOutput> {
         let destination = ExportDestination {
             output,
             is_folder: matches!(request.format, ExportFormat::Sources | ExportFormat::Feedback),
-            is_lms_sheet: request.format.sheet_for().is_some(),
+            is_lms_sheet: request.format.grade_sheet_lms().is_some(),
             template: request.template.as_deref(),
             results_folder,
             results: &results,
@@ -158,7 +158,7 @@ fn to_lms(
             "these results are only shard {shard}\n  help: join the shards first: gradekit merge"
         );
     }
-    let upload = if let Some(lms) = request.format.feedback_for() {
+    let upload = if let Some(lms) = request.format.feedback_zip_lms() {
         export::feedback_zip(results, lms, &request.results)?
     } else {
         if request.output.as_ref().and_then(|path| path.extension()) == Some("xlsx".as_ref()) {
@@ -166,9 +166,9 @@ fn to_lms(
         }
         let help = "there is no sheet to fill in\n  help: give the one that you downloaded from the LMS: --template FILE";
         let (lms, template) =
-            request.format.sheet_for().zip(request.template.as_deref()).context(help)?;
+            request.format.grade_sheet_lms().zip(request.template.as_deref()).context(help)?;
         let assignment = request.assignment.as_deref();
-        let options = SheetOptions { template, assignment, may_replace: request.may_replace };
+        let options = GradeSheetOptions { template, assignment, may_replace: request.may_replace };
         export::lms_sheet(results, lms, options)?
     };
     Ok(ExportOutput { bytes: Some(upload.bytes), remarks: upload.remarks, lacks_a_score: false })

@@ -52,7 +52,7 @@ impl GradingRun {
     pub fn open(mut grader: Grader, request: GradeRequest) -> anyhow::Result<Self> {
         let GradeRequest { path, out, rosters, .. } = &request;
         let choice = CourseChoice::new(request.course.clone(), &grader.host, None)?;
-        choice.check_apart_from(path)?;
+        choice.check_not_a_student_copy(path)?;
         let mut course =
             grader.open_course(choice.folder(), Some(path), ExpectedOutputRequirement::Required)?;
         request.overrides.clone().apply(&mut course)?;
@@ -63,7 +63,7 @@ impl GradingRun {
             part: request.part.clone(),
         };
         let class = intake::read(path, &course, &options, &grader.host.workspace)?;
-        choice.check_fits(&class, path, &course.title)?;
+        choice.check_matches_submissions(&class, path, &course.title)?;
 
         let mut origin = GradingInputsRecord::new(&course, &class, path, rosters);
         if matches!(choice, CourseChoice::BuiltIn { .. }) {
@@ -118,7 +118,7 @@ impl GradingRun {
         let prepared = self.grader.prepare(self.course)?;
         let course = &prepared.course;
         if is_partial {
-            self.store.check_fits(&outline_of(course), &weights_of(course), &options)?;
+            self.store.check_can_regrade(&outline_of(course), &weights_of(course), &options)?;
         }
         let cache = CaseResultCache { store: &self.store, key, is_fresh: request.is_fresh };
         let mut results = self.grader.collect_evidence(&prepared, class, &cache, on_event)?;
@@ -131,10 +131,10 @@ impl GradingRun {
         let graded: HashSet<String> =
             results.submissions.iter().map(|submission| submission.student.clone()).collect();
         if is_partial {
-            results = results.joined(self.store.previous.clone());
+            results = results.merged_with(self.store.previous.clone());
         }
         score_all(&mut results, &self.decisions);
-        self.store.remember(&self.origin)?;
+        self.store.save_inputs_record(&self.origin)?;
         report::write_folder(&self.store, &results)?;
 
         let previous = self.store.previous.take();
@@ -142,7 +142,7 @@ impl GradingRun {
         Ok(RunSummary {
             outdated: outdated.map(String::from).collect(),
             shown_in_full: (class.is_single || is_partial).then_some(graded),
-            is_from_an_archive: request.path.is_file() && !class.is_single,
+            is_from_archive: request.path.is_file() && !class.is_single,
             ..RunSummary::new(results, previous, &request.out)
         })
     }
@@ -183,7 +183,7 @@ fn open_store(
         origin.check_out_folder_in_class(out)?;
     }
     let mut store = ResultsFolder::open(out)?;
-    store.check_grading(origin, class, part)?;
+    store.check_before_grading(origin, class, part)?;
     if matches!(part, StudentSelection::Students(_)) {
         origin.include(&store.origin);
     }

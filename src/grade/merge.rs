@@ -20,19 +20,19 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<RunSummary, InputError> 
         origin.include(&GradingInputsRecord::of_folder(folder, Some(results)));
         decided_in_shards.extend(read_decisions(folder)?);
     }
-    let mut results = first.clone().joined(shards[1..].iter().map(|(_, other)| other.clone()));
+    let mut results = first.clone().merged_with(shards[1..].iter().map(|(_, other)| other.clone()));
 
     origin.check_out_folder(out)?;
     origin.check_out_folder_in_class(out)?;
     let mut store = ResultsFolder::open(out)?;
-    store.check_merging(&origin, &results)?;
+    store.check_before_merging(&origin, &results)?;
     store.file_names = StudentFileNames::of(&origin.students);
     store.add_decisions(&decided_in_shards)?;
     for (folder, results) in &shards {
         store.copy_from(folder, results)?;
     }
     score_all(&mut results, &read_decisions(out)?);
-    store.remember(&origin)?;
+    store.save_inputs_record(&origin)?;
     report::write_folder(&store, &results)?;
     Ok(RunSummary::new(results, store.previous.take(), out))
 }

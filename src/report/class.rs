@@ -10,17 +10,17 @@ use crate::results::{CourseOutline, GradingResults, GradingStatus, SubmissionRes
 
 /// The most tests for which the class table shows a pass/fail symbol each. More would not fit on a
 /// line.
-const MOST_MARKS: usize = 48;
+const MAX_TEST_SYMBOLS: usize = 48;
 /// The most tests for which the class table has room for both pass/fail symbols and exercise
 /// points.
-const MOST_MARKS_WITH_POINTS: usize = 20;
+const MAX_TEST_SYMBOLS_WITH_POINTS: usize = 20;
 
 pub fn class_table(results: &GradingResults) -> String {
     let course = &results.course;
     let tests: usize = course.exercises.iter().map(|exercise| exercise.tests.len()).sum();
-    let has_marks = tests <= MOST_MARKS;
-    let has_parts =
-        course.exercises.len() > 1 && !(MOST_MARKS_WITH_POINTS + 1..=MOST_MARKS).contains(&tests);
+    let shows_symbols = tests <= MAX_TEST_SYMBOLS;
+    let shows_exercise_points = course.exercises.len() > 1
+        && !(MAX_TEST_SYMBOLS_WITH_POINTS + 1..=MAX_TEST_SYMBOLS).contains(&tests);
     let anyone_late = results.submissions.iter().any(|submission| submission.late_days > 0);
     let mut header = vec![
         "student".into(),
@@ -29,8 +29,12 @@ pub fn class_table(results: &GradingResults) -> String {
     ];
     let mut aligns = vec![ColumnAlignment::Left, ColumnAlignment::Right, ColumnAlignment::Right];
     for exercise in &course.exercises {
-        header.push(if has_parts { exercise.name.clone() } else { String::new() });
-        header.push(if has_marks && !has_parts { exercise.name.clone() } else { String::new() });
+        header.push(if shows_exercise_points { exercise.name.clone() } else { String::new() });
+        header.push(if shows_symbols && !shows_exercise_points {
+            exercise.name.clone()
+        } else {
+            String::new()
+        });
         aligns.extend([ColumnAlignment::Right, ColumnAlignment::Left]);
     }
     aligns.push(ColumnAlignment::Left);
@@ -46,29 +50,21 @@ pub fn class_table(results: &GradingResults) -> String {
         } else {
             String::new()
         };
-        let mut row = vec![known_as(submission), score(submission, course), late];
-        for place in 0..course.exercises.len() {
-            let exercise = submission.exercises.get(place);
-            row.push(
-                exercise
-                    .filter(|_| has_parts)
-                    .map(|exercise| points(exercise.score))
-                    .unwrap_or_default(),
-            );
-            row.push(
-                exercise
-                    .filter(|_| has_marks)
-                    .iter()
-                    .flat_map(|exercise| &exercise.tests)
-                    .map(mark)
-                    .collect(),
-            );
+        let mut row = vec![student_label(submission), score(submission, course), late];
+        for index in 0..course.exercises.len() {
+            let exercise = submission.exercises.get(index);
+            let with_points = exercise.filter(|_| shows_exercise_points);
+            row.push(with_points.map(|exercise| points(exercise.score)).unwrap_or_default());
+            row.push(match exercise {
+                Some(exercise) if shows_symbols => exercise.tests.iter().map(mark).collect(),
+                _ => String::new(),
+            });
         }
         row.push(remark(submission, course));
         rows.push(row);
     }
     let mut table = columns(&rows, &aligns).join("\n") + "\n";
-    if has_marks {
+    if shows_symbols {
         table += &paint(
             DIM,
             "A mark for each test: ● passed  ◐ in part  ○ failed  · missing  ? not judged",
@@ -80,7 +76,7 @@ pub fn class_table(results: &GradingResults) -> String {
 
 /// Returns the label for a student in reports: their id, plus their name if the id is only a
 /// number.
-pub(super) fn known_as(submission: &SubmissionResult) -> String {
+pub(super) fn student_label(submission: &SubmissionResult) -> String {
     let is_number = submission.student.bytes().all(|byte| byte.is_ascii_digit());
     match submission.name.as_ref().filter(|_| is_number) {
         Some(own) => name(&format!("{} {own}", submission.student)),

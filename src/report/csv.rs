@@ -10,7 +10,7 @@ pub fn grades_csv(results: &GradingResults, out: &mut dyn Write) -> io::Result<(
     let mut table = csv::Writer::from_writer(out);
     for row in grades::table(results) {
         table.write_record(row.into_iter().map(|it| match it {
-            GradeTableCell::Text(text) => cell(&text),
+            GradeTableCell::Text(text) => escape_formulas(&text),
             GradeTableCell::Points(points) => {
                 points.map(|it| format!("{it:.2}")).unwrap_or_default()
             }
@@ -23,13 +23,11 @@ pub fn grades_csv(results: &GradingResults, out: &mut dyn Write) -> io::Result<(
 
 /// Escapes text so that a spreadsheet never runs it as a formula. Each part after a semicolon is
 /// escaped too, because some spreadsheets split cells at semicolons.
-fn cell(text: &str) -> String {
-    let line = one_line(text);
-    let guarded = line.split(';').map(|part| {
-        match part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
-            true => format!("'{part}"),
-            false => part.to_owned(),
-        }
-    });
-    guarded.collect::<Vec<_>>().join(";")
+fn escape_formulas(text: &str) -> String {
+    let mut parts = Vec::new();
+    for part in one_line(text).split(';') {
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        parts.push(if is_formula { format!("'{part}") } else { part.to_owned() });
+    }
+    parts.join(";")
 }

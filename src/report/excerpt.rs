@@ -18,7 +18,7 @@ pub struct ExcerptLine {
 
 /// Splits an excerpt into lines for display, and truncates it to about `max_lines`. Tabs, trailing
 /// spaces and invisible characters are replaced with visible symbols.
-pub fn lines(excerpt: &TextExcerpt, most: usize) -> Vec<ExcerptLine> {
+pub fn lines(excerpt: &TextExcerpt, max_lines: usize) -> Vec<ExcerptLine> {
     let remark = |number, text, is_marked: bool| ExcerptLine {
         number,
         text,
@@ -35,10 +35,10 @@ pub fn lines(excerpt: &TextExcerpt, most: usize) -> Vec<ExcerptLine> {
             lines.push(remark(Some(number), say::empty_line(), marked.is_some()));
             continue;
         }
-        let spaced_end = line.trim_end_matches(' ').len();
+        let trailing_spaces_start = line.trim_end_matches(' ').len();
         let glyph = |(at, letter): (usize, char)| match letter {
             '\t' => "→".to_owned(),
-            ' ' if at >= spaced_end => "·".to_owned(),
+            ' ' if at >= trailing_spaces_start => "·".to_owned(),
             _ if letter == ' '
                 || name_of_invisible(letter).is_none()
                 || !(letter.is_whitespace() || letter.width().unwrap_or(0) == 0) =>
@@ -61,8 +61,8 @@ pub fn lines(excerpt: &TextExcerpt, most: usize) -> Vec<ExcerptLine> {
     {
         lines.push(remark(None, say::the_end(), true));
     }
-    if lines.len() > most + 1 {
-        lines.truncate(most);
+    if lines.len() > max_lines + 1 {
+        lines.truncate(max_lines);
         lines.push(remark(None, "…".into(), false));
     }
     lines

@@ -11,7 +11,7 @@ use crate::judge::{CaseFailure, TextExcerpt};
 use crate::sentences::report as say;
 
 /// The width in columns of the left margin that shows a line's number and its `>` pointer.
-const GUTTER: usize = 8;
+const GUTTER_WIDTH: usize = 8;
 
 /// The layout of a failed test case in the terminal: its indentation, and how many lines of each
 /// input or output to show.
@@ -23,19 +23,21 @@ pub struct RenderOptions {
 
 /// Formats the details of a failed test case: the explanation, input, outputs and error messages.
 pub fn details(failure: &CaseFailure, options: RenderOptions) -> String {
-    let width = WIDTH - options.margin.len() - GUTTER;
+    let width = WIDTH - options.margin.len() - GUTTER_WIDTH;
     let mut rows: Vec<String> = Vec::new();
     if let Some(input) = &failure.input {
-        rows.extend(alone(&say::input(), input, options.lines, width));
+        rows.extend(labelled_excerpt(&say::input(), input, options.lines, width));
     }
     match (&failure.expected, &failure.printed) {
         (Some(expected), Some(printed)) => {
-            rows.extend(compared(expected, printed, options.lines, width))
+            rows.extend(compared_outputs(expected, printed, options.lines, width))
         }
         (Some(expected), None) => {
-            rows.extend(alone(&say::expected(), expected, options.lines, width))
+            rows.extend(labelled_excerpt(&say::expected(), expected, options.lines, width))
         }
-        (None, Some(printed)) => rows.extend(alone(&say::printed(), printed, options.lines, width)),
+        (None, Some(printed)) => {
+            rows.extend(labelled_excerpt(&say::printed(), printed, options.lines, width))
+        }
         (None, None) => {}
     }
     for (label, message) in [
@@ -61,7 +63,7 @@ pub fn details(failure: &CaseFailure, options: RenderOptions) -> String {
 
 /// Returns the last lines of a message, wrapped into at most `max_rows` rows. An earlier line is
 /// included only if all of it fits.
-fn last_lines(message: &str, most: usize, width: usize) -> Vec<String> {
+fn last_lines(message: &str, max_rows: usize, width: usize) -> Vec<String> {
     let message = message.replace('\t', "    ");
     let mut lines: Vec<Vec<String>> = Vec::new();
     for line in message.lines() {
@@ -73,8 +75,8 @@ fn last_lines(message: &str, most: usize, width: usize) -> Vec<String> {
         }
     }
     let mut rows = lines.pop().unwrap_or_default();
-    rows.truncate(most);
-    while let Some(line) = lines.pop_if(|line| line.len() + rows.len() <= most) {
+    rows.truncate(max_rows);
+    while let Some(line) = lines.pop_if(|line| line.len() + rows.len() <= max_rows) {
         rows.splice(0..0, line);
     }
     rows
@@ -137,38 +139,44 @@ fn cut(text: &str, skipped: usize, width: usize) -> String {
     shown + if is_too_long { "…" } else { "" }
 }
 
-fn alone(label: &str, excerpt: &TextExcerpt, most: usize, width: usize) -> Vec<String> {
-    [vec![paint(DIM, label)], rows(&lines(excerpt, most), width)].concat()
+fn labelled_excerpt(
+    label: &str,
+    excerpt: &TextExcerpt,
+    max_lines: usize,
+    width: usize,
+) -> Vec<String> {
+    [vec![paint(DIM, label)], rows(&lines(excerpt, max_lines), width)].concat()
 }
 
 /// Formats the expected and actual outputs side by side. If the lines that differ are too wide for
 /// that, one output goes above the other.
-fn compared(
+fn compared_outputs(
     expected: &TextExcerpt,
     printed: &TextExcerpt,
-    most: usize,
+    max_lines: usize,
     width: usize,
 ) -> Vec<String> {
-    let half = (width - GUTTER - 1) / 2;
-    let sides = [expected, printed].map(|excerpt| lines(excerpt, most));
+    let half = (width - GUTTER_WIDTH - 1) / 2;
+    let sides = [expected, printed].map(|excerpt| lines(excerpt, max_lines));
     let is_marked = sides.iter().flatten().any(|line| line.mark.is_some());
     if sides
         .iter()
         .flatten()
         .any(|line| (line.mark.is_some() || !is_marked) && line.text.width() >= half)
     {
-        let fewer = most.div_ceil(2).max(3);
+        let fewer = max_lines.div_ceil(2).max(3);
         return [
-            alone(&say::expected(), expected, fewer, width),
-            alone(&say::printed(), printed, fewer, width),
+            labelled_excerpt(&say::expected(), expected, fewer, width),
+            labelled_excerpt(&say::printed(), printed, fewer, width),
         ]
         .concat();
     }
     let [left, right] = sides.map(|lines| rows(&lines, half));
-    let heading = paint(DIM, format!("{:1$} {2}", say::expected(), GUTTER + half, say::printed()));
-    let blank = " ".repeat(GUTTER + half);
-    let row = |place: usize| {
-        format!("{} {}", left.get(place).unwrap_or(&blank), right.get(place).map_or("", |row| row))
+    let heading =
+        paint(DIM, format!("{:1$} {2}", say::expected(), GUTTER_WIDTH + half, say::printed()));
+    let blank = " ".repeat(GUTTER_WIDTH + half);
+    let row = |index: usize| {
+        format!("{} {}", left.get(index).unwrap_or(&blank), right.get(index).map_or("", |row| row))
     };
     [heading].into_iter().chain((0..left.len().max(right.len())).map(row)).collect()
 }

@@ -11,7 +11,7 @@ pub enum GradeTableCell {
     Adjustment(String),
 }
 
-const FIXED: [&str; 9] =
+const FIXED_COLUMNS: [&str; 9] =
     ["student", "name", "email", "group", "status", "score", "raw_score", "late_days", "adjust"];
 
 /// Returns the rows of the table of grades: the header, then one row for each student.
@@ -20,7 +20,7 @@ pub fn table(results: &GradingResults) -> impl Iterator<Item = Vec<GradeTableCel
         let tests = exercise.tests.iter().map(|test| format!("{}/{}", exercise.name, test.name));
         [exercise.name.clone()].into_iter().chain(tests)
     });
-    let header = FIXED.map(String::from).into_iter().chain(parts).chain(["note".into()]);
+    let header = FIXED_COLUMNS.map(String::from).into_iter().chain(parts).chain(["note".into()]);
     let mut header: Vec<GradeTableCell> = header.map(GradeTableCell::Text).collect();
     let width = header.len();
     // The optional columns come last, so that they never shift the position of the other columns.
@@ -61,7 +61,7 @@ fn row(submission: &SubmissionResult, width: usize) -> Vec<GradeTableCell> {
         row.extend(exercise.tests.iter().map(|test| GradeTableCell::Points(test.score)));
     }
     row.resize_with(width - 1, || GradeTableCell::Points(None));
-    let command = super::summary::how_to_accept(submission, None);
+    let command = super::summary::accept_command_line(submission, None);
     let notes = submission
         .problems
         .iter()

@@ -10,25 +10,29 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
         None => it.late_days > 0,
     };
     // Group the exercises that have the same deadline and penalty, so that they share one sentence.
-    let mut alike: Vec<(String, Vec<&str>)> = Vec::new();
+    let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
     for exercise in submission.exercises.iter().filter(is_known) {
-        let told = deadline(submission, exercise);
-        match alike.iter_mut().find(|(other, _)| *other == told) {
+        let sentence = deadline(submission, exercise);
+        match groups.iter_mut().find(|(other, _)| *other == sentence) {
             Some((_, names)) => names.push(&exercise.name),
-            None => alike.push((told, vec![&exercise.name])),
+            None => groups.push((sentence, vec![&exercise.name])),
         }
     }
-    let Some((_, first)) = alike.first() else { return Vec::new() };
+    let Some((_, first)) = groups.first() else { return Vec::new() };
     let is_about_all = first.len() == submission.exercises.len();
-    let came = submission.submitted.as_deref().map(spaced).map(|time| {
+    let submitted_at = submission.submitted.as_deref().map(with_space_before_time).map(|time| {
         if submission.is_timed_by_git { say::committed(&time) } else { say::handed_in(&time) }
     });
     let zone = course.late.timezone.as_deref().map(crate::sentences::commands::in_zone);
-    let mut remarks = Vec::from_iter(came.map(|came| joined([Some(came), zone])));
-    remarks.extend(alike.iter().map(|(told, names)| match is_about_all {
-        true => told.clone(),
-        false => say::about(&list(names), told),
-    }));
+    let mut remarks =
+        Vec::from_iter(submitted_at.map(|submitted_at| joined([Some(submitted_at), zone])));
+    for (sentence, names) in &groups {
+        remarks.push(if is_about_all {
+            sentence.clone()
+        } else {
+            say::about(&list(names), sentence)
+        });
+    }
     if submission.late_days > 0 && course.has_late_policy {
         let late = &course.late;
         remarks.push(joined([
@@ -49,10 +53,12 @@ pub fn free_days(course: &CourseOutline, submission: &SubmissionResult) -> Optio
 }
 
 fn deadline(submission: &SubmissionResult, exercise: &ExerciseResult) -> String {
-    let due = exercise.due.as_deref().map(spaced).map(|date| match &exercise.due_for_group {
-        _ if exercise.is_extended => say::due_by_extension(&date),
-        Some(group) => say::due_for_group(&date, group),
-        None => say::due(&date),
+    let due = exercise.due.as_deref().map(with_space_before_time).map(|date| {
+        match &exercise.due_for_group {
+            _ if exercise.is_extended => say::due_by_extension(&date),
+            Some(group) => say::due_for_group(&date, group),
+            None => say::due(&date),
+        }
     });
     let cost = match (exercise.late_days, &submission.submitted) {
         _ if submission.score.is_none() => None,
@@ -63,7 +69,7 @@ fn deadline(submission: &SubmissionResult, exercise: &ExerciseResult) -> String 
     joined([due, cost])
 }
 
-fn spaced(time: &str) -> String {
+fn with_space_before_time(time: &str) -> String {
     time.replace('T', " ")
 }
 

@@ -25,7 +25,7 @@ pub fn attempts(
     exercise: usize,
 ) -> impl Iterator<Item = (usize, &ExerciseResult)> {
     let all = results.submissions.iter().enumerate();
-    all.filter_map(move |(place, submission)| Some((place, submission.exercises.get(exercise)?)))
+    all.filter_map(move |(index, submission)| Some((index, submission.exercises.get(exercise)?)))
         .filter(|(_, result)| result.score.is_some() && !result.is_missing())
 }
 
@@ -41,15 +41,15 @@ pub struct StudentsWithSameResult<Shared> {
 /// first. A group needs at least `min_submissions` submissions, and a team counts as one.
 fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
     results: &'a GradingResults,
-    fewest: usize,
-    has: impl Fn(&'a ExerciseResult, &'a ExerciseOutline) -> Each,
+    min_submissions: usize,
+    keys_of: impl Fn(&'a ExerciseResult, &'a ExerciseOutline) -> Each,
 ) -> Vec<StudentsWithSameResult<Shared>> {
     let mut found: HashMap<(usize, Shared), Vec<usize>> = HashMap::new();
     for (exercise, outline) in results.course.exercises.iter().enumerate() {
         for (student, result) in attempts(results, exercise) {
-            has(result, outline)
-                .into_iter()
-                .for_each(|it| found.entry((exercise, it)).or_default().push(student));
+            for key in keys_of(result, outline) {
+                found.entry((exercise, key)).or_default().push(student);
+            }
         }
     }
     let groups = found.into_iter().map(|((exercise, shared), students)| StudentsWithSameResult {
@@ -58,11 +58,12 @@ fn groups<'a, Shared: Eq + Hash, Each: IntoIterator<Item = Shared>>(
         students,
     });
     let submissions_in = |group: &StudentsWithSameResult<Shared>| {
-        let students = group.students.iter().map(|place| &results.submissions[*place]);
+        let students = group.students.iter().map(|index| &results.submissions[*index]);
         let owners = students.map(|it| it.team.as_ref().ok_or(&it.student));
         owners.collect::<HashSet<_>>().len()
     };
-    let mut groups: Vec<_> = groups.filter(|group| submissions_in(group) >= fewest).collect();
+    let mut groups: Vec<_> =
+        groups.filter(|group| submissions_in(group) >= min_submissions).collect();
     groups.sort_by_key(|it| (std::cmp::Reverse(it.students.len()), it.exercise, it.students[0]));
     groups
 }
@@ -82,14 +83,19 @@ pub fn same_wrong_output(
     results: &GradingResults,
 ) -> Vec<StudentsWithSameResult<Vec<WrongOutputKey<'_>>>> {
     groups(results, 2, |result, outline| {
-        let tests =
-            result.tests.iter().zip(&outline.tests).enumerate().filter(|(_, (_, it))| !it.bonus);
-        let wrong = tests.flat_map(|(place, (test, _))| {
-            test.cases
-                .iter()
-                .filter_map(move |case| Some((place, &case.name, case.fingerprint.as_ref()?)))
-        });
-        Some(wrong.collect::<Vec<_>>()).filter(|wrong| wrong.iter().any(|it| it.2 != NO_OUTPUT))
+        let mut wrong = Vec::new();
+        for (test_index, (test, outline)) in result.tests.iter().zip(&outline.tests).enumerate() {
+            if outline.bonus {
+                continue;
+            }
+            for case in &test.cases {
+                if let Some(fingerprint) = &case.fingerprint {
+                    wrong.push((test_index, &case.name, fingerprint));
+                }
+            }
+        }
+        let printed_something = wrong.iter().any(|(_, _, fingerprint)| *fingerprint != NO_OUTPUT);
+        printed_something.then_some(wrong)
     })
 }
 
@@ -109,8 +115,10 @@ pub fn concerns(submission: &SubmissionResult) -> Vec<String> {
     let unbuilt = super::summary::first_errors(submission)
         .into_iter()
         .map(|it| format!("Did not build: {it}"));
-    let mut concerns: Vec<String> =
-        problems.chain(super::summary::how_to_accept(submission, None)).chain(unbuilt).collect();
+    let mut concerns: Vec<String> = problems
+        .chain(super::summary::accept_command_line(submission, None))
+        .chain(unbuilt)
+        .collect();
     if concerns.is_empty() && submission.raw_score == Some(0.0) {
         concerns.push("Handed in, and earned nothing".into());
     }

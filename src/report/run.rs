@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::class::{class_table, known_as};
+use super::class::{class_table, student_label};
 use super::submission::{remarks, submission_report, total};
 use super::summary::{changes_report, summary};
 use super::terminal::{BOLD, paint, wrapped};
@@ -26,7 +26,7 @@ pub struct RunSummary {
     pub shown_in_full: Option<HashSet<String>>,
     /// The students who were not regraded, although their roster row or deadline has changed.
     pub outdated: Vec<String>,
-    pub is_from_an_archive: bool,
+    pub is_from_archive: bool,
     /// The number of test cases whose results came from the cache.
     pub reused_cases: usize,
 }
@@ -39,14 +39,14 @@ impl RunSummary {
             folder: folder.to_owned(),
             shown_in_full: None,
             outdated: Vec::new(),
-            is_from_an_archive: false,
+            is_from_archive: false,
             reused_cases: 0,
         }
     }
 
     /// Returns whether any student in this run could not be graded and needs the instructor's
     /// review.
-    pub fn has_held_student(&self) -> bool {
+    pub fn has_ungraded_student(&self) -> bool {
         let was_graded = |student: &&SubmissionResult| {
             self.shown_in_full.as_ref().is_none_or(|ids| ids.contains(&student.student))
         };
@@ -85,7 +85,7 @@ impl RunSummary {
             text +=
                 &format!("The roster or deadlines have changed for {names} too: grade everyone.\n");
         }
-        if self.is_from_an_archive && self.has_held_student() {
+        if self.is_from_archive && self.has_ungraded_student() {
             text += "To change a student's files, unpack the archive, and grade that folder from then on.\n";
         }
         if self.reused_cases > 0 {
@@ -118,7 +118,8 @@ impl DecisionSummary {
             self.results.notes.clear();
             for submission in &self.results.submissions {
                 let course = &self.results.course;
-                let heading = format!("{}: {}", known_as(submission), total(course, submission));
+                let heading =
+                    format!("{}: {}", student_label(submission), total(course, submission));
                 text += &(paint(BOLD, heading) + "\n");
                 text.extend(remarks(course, submission).iter().map(|remark| wrapped("  ", remark)));
             }

@@ -53,10 +53,12 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     let exercises = &submission.exercises;
     let is_one_commit = exercises.iter().all(|exercise| exercise.commit == exercises[0].commit);
     for exercise in exercises.iter().take(if is_one_commit { 1 } else { usize::MAX }) {
-        remarks.extend(exercise.commit.as_deref().map(|commit| match is_one_commit {
-            true => say::commit(short(commit)),
-            false => say::commit_of(short(commit), &exercise.name),
-        }));
+        let Some(commit) = exercise.commit.as_deref().map(short) else { continue };
+        remarks.push(if is_one_commit {
+            say::commit(commit)
+        } else {
+            say::commit_of(commit, &exercise.name)
+        });
     }
     let later = exercises.iter().filter_map(|exercise| exercise.later_commits).max();
     remarks.extend(later.map(say::later_commits));

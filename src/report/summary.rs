@@ -17,17 +17,17 @@ const MAX_COMMANDS: usize = 10;
 
 /// Formats the warnings, ungraded students and notes of a run. If `is_whole_class` is true, it adds
 /// the failed builds and score statistics. Suggested commands use `folder` as the results folder.
-pub fn summary(results: &GradingResults, of_class: bool, folder: &Path) -> String {
+pub fn summary(results: &GradingResults, is_whole_class: bool, folder: &Path) -> String {
     let mut text = String::new();
-    if of_class {
+    if is_whole_class {
         text += &section(&paint(BOLD, "Did not build"), grouped(results, first_errors), None);
     }
     let warnings = grouped(results, |submission| submission.warnings.clone());
     text += &section(&paint(MIXED.bold(), "Worth a look"), warnings, None);
     let problems = grouped(results, |submission| submission.problems.clone());
     text += &section(&paint(ALERT, "Not graded"), problems, Some(folder));
-    if of_class {
-        let _ = writeln!(text, "\n{}", figures(results));
+    if is_whole_class {
+        let _ = writeln!(text, "\n{}", score_statistics(results));
     } else if !notes(results).is_empty() {
         text.push('\n');
     }
@@ -45,11 +45,13 @@ fn section(
     for (message, students) in groups {
         let message = printable(message.as_bytes());
         let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
-        let names = list(students.iter().map(|student| super::class::known_as(student)));
+        let names = list(students.iter().map(|student| super::class::student_label(student)));
         let _ = write!(text, "  {names}: {first}\n{}", indented("    │ ", rest));
         let Some(folder) = results_folder else { continue };
         for student in students.iter().take(MAX_COMMANDS) {
-            text.extend(how_to_accept(student, Some(folder)).map(|line| format!("    {line}\n")));
+            text.extend(
+                accept_command_line(student, Some(folder)).map(|line| format!("    {line}\n")),
+            );
         }
         if students.len() > MAX_COMMANDS {
             text += "    report.html has the command for each of the others.\n";
@@ -61,7 +63,7 @@ fn section(
 /// Returns a line with the `gradekit decide --accept` command that gives an ungraded student a
 /// score. Pass `None` as the `folder` for text saved in the results folder, which may be moved
 /// later.
-pub(super) fn how_to_accept(
+pub(super) fn accept_command_line(
     submission: &SubmissionResult,
     folder: Option<&Path>,
 ) -> Option<String> {
@@ -77,8 +79,8 @@ pub(super) fn how_to_accept(
         folder.as_deref().unwrap_or_default(),
         shell_word(&submission.student)
     );
-    let place = if folder.is_some() { "" } else { ", run this in the results folder" };
-    Some(name(&format!("To give {score} anyway{place}: {command}")))
+    let instruction = if folder.is_some() { "" } else { ", run this in the results folder" };
+    Some(name(&format!("To give {score} anyway{instruction}: {command}")))
 }
 
 /// Returns the messages for the instructor about the grading run as a whole.
@@ -134,15 +136,15 @@ pub(super) fn notes(results: &GradingResults) -> Vec<String> {
 /// Returns each distinct message from `messages_of`, with the students who have that message.
 fn grouped(
     results: &GradingResults,
-    about: fn(&SubmissionResult) -> Vec<String>,
+    messages_of: fn(&SubmissionResult) -> Vec<String>,
 ) -> Vec<(String, Vec<&SubmissionResult>)> {
     let mut groups: Vec<(String, Vec<&SubmissionResult>)> = Vec::new();
-    let mut places = std::collections::HashMap::new();
+    let mut indexes = std::collections::HashMap::new();
     for submission in &results.submissions {
-        for message in about(submission) {
-            let place = *places.entry(message.clone()).or_insert(groups.len());
-            groups.extend((place == groups.len()).then(|| (message, Vec::new())));
-            groups[place].1.push(submission);
+        for message in messages_of(submission) {
+            let index = *indexes.entry(message.clone()).or_insert(groups.len());
+            groups.extend((index == groups.len()).then(|| (message, Vec::new())));
+            groups[index].1.push(submission);
         }
     }
     groups
@@ -164,7 +166,7 @@ pub(super) fn first_errors(submission: &SubmissionResult) -> Vec<String> {
 }
 
 /// Returns a line with the number of graded students and their mean, median and range of scores.
-pub(super) fn figures(results: &GradingResults) -> String {
+pub(super) fn score_statistics(results: &GradingResults) -> String {
     let mut scores: Vec<f64> =
         results.submissions.iter().filter_map(|submission| submission.score).collect();
     scores.sort_by(f64::total_cmp);
@@ -204,8 +206,8 @@ pub fn changes_report(changes: &[GradeChangeSinceLastRun]) -> String {
         };
         let outputs = (!change.outputs.is_empty())
             .then(|| format!("output changed in {}", list(&change.outputs)));
-        let known_as = change.after.or(change.before).map(super::class::known_as);
-        vec![known_as.unwrap_or_default(), score, outputs.unwrap_or_default()]
+        let label = change.after.or(change.before).map(super::class::student_label);
+        vec![label.unwrap_or_default(), score, outputs.unwrap_or_default()]
     };
     let lines = columns(&changes.iter().map(row).collect::<Vec<_>>(), &[ColumnAlignment::Left; 3]);
     format!(

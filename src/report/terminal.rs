@@ -72,9 +72,10 @@ pub fn columns(rows: &[Vec<String>], aligns: &[ColumnAlignment]) -> Vec<String> 
         |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max();
     let widths: Vec<usize> = (0..aligns.len()).map(|column| widest(column).unwrap_or(0)).collect();
     let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).zip(aligns).filter(|((_, room), _)| **room > 0);
-        let padded = cells.map(|((cell, room), align)| {
-            let padding = " ".repeat(room - width(cell));
+        let cells =
+            row.iter().zip(&widths).zip(aligns).filter(|((_, column_width), _)| **column_width > 0);
+        let padded = cells.map(|((cell, column_width), align)| {
+            let padding = " ".repeat(column_width - width(cell));
             if *align == ColumnAlignment::Left {
                 format!("{cell}{padding}")
             } else {

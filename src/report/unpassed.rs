@@ -13,7 +13,7 @@ pub(super) const HEADING: &str = "Tests that nobody passes";
 pub(super) const NEXT_STEP: &str =
     "The fault may be in the test. Check its expected output, then run: gradekit course verify";
 /// The fewest students who must fail a test before it is reported as possibly faulty.
-const FEWEST_ATTEMPTS: usize = 2;
+const MIN_ATTEMPTS: usize = 2;
 
 /// Formats the terminal warning about tests that no student passes.
 pub fn unpassed_report(results: &Redacted<GradingResults>) -> String {
@@ -31,16 +31,16 @@ pub fn unpassed_report(results: &Redacted<GradingResults>) -> String {
 /// Returns a line for each test that nobody passes.
 pub(super) fn unpassed_tests(results: &GradingResults) -> Vec<String> {
     let mut lines = Vec::new();
-    for (exercise_place, exercise) in results.course.exercises.iter().enumerate() {
-        for (test_place, test) in exercise.tests.iter().enumerate() {
-            let tries: Vec<&TestResult> = attempts(results, exercise_place)
-                .map(|(_, attempt)| &attempt.tests[test_place])
+    for (exercise_index, exercise) in results.course.exercises.iter().enumerate() {
+        for (test_index, test) in exercise.tests.iter().enumerate() {
+            let tries: Vec<&TestResult> = attempts(results, exercise_index)
+                .map(|(_, attempt)| &attempt.tests[test_index])
                 .collect();
             let someone_passes = tries.iter().any(|tried| tried.is_passed());
-            if tries.len() < FEWEST_ATTEMPTS || someone_passes {
+            if tries.len() < MIN_ATTEMPTS || someone_passes {
                 continue;
             }
-            let cases = about_cases(&tries);
+            let cases = describe_unpassed_cases(&tries);
             let students = tries.len();
             lines.push(format!(
                 "{}/{}: 0 of {students} students. {cases}",
@@ -51,7 +51,7 @@ pub(super) fn unpassed_tests(results: &GradingResults) -> Vec<String> {
     lines
 }
 
-fn about_cases(tries: &[&TestResult]) -> String {
+fn describe_unpassed_cases(tries: &[&TestResult]) -> String {
     if tries[0].hidden_summary.is_some() {
         return "The test is hidden, so only report.html names its cases.".into();
     }

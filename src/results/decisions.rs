@@ -89,11 +89,11 @@ fn decision_files(results_folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     for entry in folder.read_dir().map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        let is_litter = name.starts_with('.')
+        let is_hidden_or_backup = name.starts_with('.')
             || ["~", ".orig", ".bak", "Thumbs.db", "desktop.ini"]
                 .iter()
                 .any(|it| name.ends_with(it));
-        if !is_litter {
+        if !is_hidden_or_backup {
             paths.push(entry.path());
         }
     }
@@ -133,14 +133,17 @@ impl ResultsFolder {
         let mut changed = Vec::new();
         let mut by_marker: Vec<&MarkerDecision> = decisions.iter().collect();
         by_marker.sort_by_key(|decision| &decision.marker);
-        for own in by_marker.chunk_by(|a, b| a.marker == b.marker) {
-            let path = self.folder().join(DECISIONS).join(file_name(&own[0].marker) + ".jsonl");
+        for markers_decisions in by_marker.chunk_by(|a, b| a.marker == b.marker) {
+            let path = self
+                .folder()
+                .join(DECISIONS)
+                .join(file_name(&markers_decisions[0].marker) + ".jsonl");
             let mut text = if path.exists() { TextFile::as_saved(&path)? } else { String::new() };
             if !text.is_empty() && !text.ends_with('\n') {
                 text.push('\n');
             }
             let old_length = text.len();
-            for line in own.iter().map(|decision| line_of(decision)) {
+            for line in markers_decisions.iter().map(|decision| line_of(decision)) {
                 if known.insert(line.clone()) {
                     text += &(line + "\n");
                 }

@@ -28,7 +28,7 @@ impl StudentFileNames {
 
     /// Returns the name of a student's folder.
     pub fn folder(&self, student: &str) -> String {
-        let [plain, tagged] = Self::possible(student);
+        let [plain, tagged] = Self::possible_folders(student);
         if self.clashing.contains(student) { tagged } else { plain }
     }
 
@@ -39,7 +39,7 @@ impl StudentFileNames {
 
     /// Returns both names that a student's folder can have: the plain name, and the name with a
     /// hash suffix that is used when two names collide.
-    pub(super) fn possible(student: &str) -> [String; 2] {
+    pub(super) fn possible_folders(student: &str) -> [String; 2] {
         let hash = blake3::hash(student.as_bytes()).to_hex();
         [file_name(student), format!("{}~{}", file_name(student), &hash[..8])]
     }

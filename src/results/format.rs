@@ -307,8 +307,8 @@ pub struct CaseResult {
 
 impl SubmissionResult {
     /// Returns the student's score, converted to a scale on which full marks are `maximum`.
-    pub fn score_out_of(&self, most: &ExactNumber) -> Option<f64> {
-        Some(round(&(self.share.as_ref()?.parse::<ExactNumber>().ok()? * most), most))
+    pub fn score_out_of(&self, maximum: &ExactNumber) -> Option<f64> {
+        Some(round(&(self.share.as_ref()?.parse::<ExactNumber>().ok()? * maximum), maximum))
     }
 
     /// Returns the student's id, followed by their logins, email address and name.

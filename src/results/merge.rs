@@ -23,12 +23,12 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, 
             let help = "give only folders that were graded with --shard";
             return Err(InputError::new(folder, "is not a shard", help));
         };
-        let (other, model) = first.get_or_insert((folder, stamp.clone()));
+        let (other, first_stamp) = first.get_or_insert((folder, stamp.clone()));
         let differences = [
-            (stamp.shard.count != model.shard.count, "number of shards"),
-            (stamp.gradekit != model.gradekit, "version of gradekit"),
-            (stamp.course != model.course, "course or options"),
-            (stamp.class != model.class, "class or roster"),
+            (stamp.shard.count != first_stamp.shard.count, "number of shards"),
+            (stamp.gradekit != first_stamp.gradekit, "version of gradekit"),
+            (stamp.course != first_stamp.course, "course or options"),
+            (stamp.class != first_stamp.class, "class or roster"),
         ];
         if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
             let cause = format!("was graded with another {what} than {}", other.display());
@@ -64,9 +64,9 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, 
 impl GradingResults {
     /// Adds the students of `others` to these results. A student who is in both keeps the result
     /// from `self`.
-    pub fn joined(mut self, others: impl IntoIterator<Item = Self>) -> Self {
+    pub fn merged_with(mut self, others: impl IntoIterator<Item = Self>) -> Self {
         for other in others {
-            self.protections = weaker(self.protections, other.protections);
+            self.protections = common_protections(self.protections, other.protections);
             self.submissions.extend(other.submissions);
         }
         self.submissions.sort_by(|a, b| class_order(&a.student, &b.student));
@@ -76,7 +76,7 @@ impl GradingResults {
 }
 
 /// Returns only the sandbox protections that both grading runs had.
-fn weaker(a: SandboxProtections, b: SandboxProtections) -> SandboxProtections {
+fn common_protections(a: SandboxProtections, b: SandboxProtections) -> SandboxProtections {
     SandboxProtections {
         landlock: a.landlock.min(b.landlock),
         seccomp: a.seccomp && b.seccomp,
@@ -88,7 +88,7 @@ fn weaker(a: SandboxProtections, b: SandboxProtections) -> SandboxProtections {
 impl ResultsFolder {
     /// Checks that a few students can be regraded into this results folder. Fails if the rest of
     /// the class was graded with different options, tests or weights.
-    pub fn check_fits(
+    pub fn check_can_regrade(
         &self,
         course: &CourseOutline,
         weights: &CourseWeights,
@@ -96,20 +96,19 @@ impl ResultsFolder {
     ) -> Result<(), InputError> {
         let points = |course: &CourseOutline| {
             let mut course = course.clone();
-            course
-                .exercises
-                .iter_mut()
-                .flat_map(|it| &mut it.tests)
-                .for_each(|test| test.hint = None);
+            for test in course.exercises.iter_mut().flat_map(|exercise| &mut exercise.tests) {
+                test.hint = None;
+            }
             (course.scale, course.exercises)
         };
         let mut earlier = self.previous.iter().flat_map(|previous| &previous.options);
         // Compare rosters by count and not by name, because a roster that is downloaded again gets
         // a new file name.
         let rosters = |all: &[String]| all.iter().filter(|it| it.starts_with("--roster")).count();
-        let has_as_many = self.previous.iter().all(|it| rosters(&it.options) <= rosters(options));
+        let has_enough_rosters =
+            self.previous.iter().all(|it| rosters(&it.options) <= rosters(options));
         let is_kept =
-            |it: &String| options.contains(it) || has_as_many && it.starts_with("--roster");
+            |it: &String| options.contains(it) || has_enough_rosters && it.starts_with("--roster");
         if let Some(dropped) = earlier.find(|option| !is_kept(option)) {
             return Err(InputError::new(
                 self.folder(),

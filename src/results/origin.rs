@@ -116,7 +116,7 @@ impl GradingInputsRecord {
 
 impl ResultsFolder {
     /// Saves the record of a grading run's inputs in the results folder's marker file.
-    pub fn remember(&self, origin: &GradingInputsRecord) -> Result<(), InputError> {
+    pub fn save_inputs_record(&self, origin: &GradingInputsRecord) -> Result<(), InputError> {
         let (folder, mut origin) = (real_path(self.folder()), origin.clone());
         origin.change_paths(|path| relative(path, &folder));
         self.write(RESULTS_MARK.as_ref(), |out| Ok(serde_json::to_writer_pretty(out, &origin)?))
@@ -137,20 +137,20 @@ fn hash_of_file(path: &Path) -> Option<String> {
 
 /// Returns `path` relative to `folder`. Invalid UTF-8 is replaced, so that JSON can store the path.
 fn relative(path: &Path, folder: &Path) -> PathBuf {
-    let mut way = PathBuf::new();
-    for above in folder.ancestors() {
-        if let Ok(rest) = path.strip_prefix(above) {
-            way.extend(rest);
+    let mut relative_path = PathBuf::new();
+    for ancestor in folder.ancestors() {
+        if let Ok(rest) = path.strip_prefix(ancestor) {
+            relative_path.extend(rest);
             break;
         }
-        way.push("..");
+        relative_path.push("..");
     }
-    way.to_string_lossy().into_owned().into()
+    relative_path.to_string_lossy().into_owned().into()
 }
 
-fn absolute(way: &Path, folder: &Path) -> PathBuf {
+fn absolute(relative_path: &Path, folder: &Path) -> PathBuf {
     let mut path = folder.to_owned();
-    for part in way {
+    for part in relative_path {
         if part == ".." {
             path.pop();
         } else {

@@ -20,8 +20,9 @@ impl GradingInputsRecord {
     /// or other results. Call this before creating the folder.
     pub fn check_out_folder(&self, out: &Path) -> Result<(), InputError> {
         let real = real_path(out);
-        let harm = self.harm_to_work(&real).or_else(|| self.harm_to_inputs(&real));
-        match harm.or_else(|| self.harm_to_others(&real)) {
+        let conflict =
+            self.conflict_with_student_work(&real).or_else(|| self.conflict_with_inputs(&real));
+        match conflict.or_else(|| self.conflict_with_unrelated_files(&real)) {
             Some(cause) => {
                 Err(InputError::new(out, format!("cannot hold the results: {cause}"), HELP))
             }
@@ -44,11 +45,10 @@ impl GradingInputsRecord {
             }
             let Ok(inside) = real.strip_prefix(class) else { continue };
             let top = inside.iter().next().unwrap_or_default().to_string_lossy();
-            let is_passed_over =
-                top.starts_with('.') || class.join(&*top).join(RESULTS_MARK).exists();
-            let is_a_students =
+            let is_skipped = top.starts_with('.') || class.join(&*top).join(RESULTS_MARK).exists();
+            let is_student_folder =
                 self.students.iter().any(|student| normalize_name(student) == normalize_name(&top));
-            if !is_passed_over && (is_a_students || inside.iter().count() > 1) {
+            if !is_skipped && (is_student_folder || inside.iter().count() > 1) {
                 let cause =
                     format!("cannot hold the results: {top} would count as a student's folder");
                 return Err(InputError::new(out, cause, HELP));
@@ -57,7 +57,7 @@ impl GradingInputsRecord {
         Ok(())
     }
 
-    fn harm_to_work(&self, out: &Path) -> Option<String> {
+    fn conflict_with_student_work(&self, out: &Path) -> Option<String> {
         if self.graded.contains(out) {
             return Some("it is what is being graded".into());
         }
@@ -75,7 +75,7 @@ impl GradingInputsRecord {
 
     /// Describes the conflict if the output folder seems to belong to a student, a course or a set
     /// of results that is not among this run's inputs.
-    fn harm_to_others(&self, out: &Path) -> Option<String> {
+    fn conflict_with_unrelated_files(&self, out: &Path) -> Option<String> {
         if is_part_of_results(out) {
             return Some("it is part of other results".into());
         }
@@ -97,7 +97,7 @@ impl GradingInputsRecord {
         None
     }
 
-    fn harm_to_inputs(&self, out: &Path) -> Option<String> {
+    fn conflict_with_inputs(&self, out: &Path) -> Option<String> {
         if let Some(own) = self.course_files.iter().find(|own| out.starts_with(own)) {
             return Some(format!("{} is part of the course", own.display()));
         }

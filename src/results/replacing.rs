@@ -10,23 +10,24 @@ use crate::input::InputError;
 use crate::intake::{ClassShard, ClassSubmissions, StudentSelection};
 use crate::text::{list, normalize_name};
 
-const KEEP_THEM: &str = "give another --out; or rename this folder, to keep its results apart";
+const KEEP_RESULTS_HELP: &str =
+    "give another --out; or rename this folder, to keep its results apart";
 
 impl ResultsFolder {
     /// Fails if `gradekit grade` would overwrite unrelated results in this folder by grading the
     /// selected students.
-    pub fn check_grading(
+    pub fn check_before_grading(
         &self,
         new: &GradingInputsRecord,
         class: &ClassSubmissions,
-        part: &StudentSelection,
+        selection: &StudentSelection,
     ) -> Result<(), InputError> {
         if !self.has_results() {
             return Ok(());
         }
         self.check_same_course(new)?;
         let Some(previous) = &self.previous else {
-            let is_everyone = matches!(part, StudentSelection::Everyone) && !class.is_single;
+            let is_everyone = matches!(selection, StudentSelection::Everyone) && !class.is_single;
             if is_everyone || self.origin.students == new.students && new.students.len() == 1 {
                 return self.check_same_class(new, &[]);
             }
@@ -36,7 +37,7 @@ impl ResultsFolder {
             let help = "give another --out, or grade the class with --student ID";
             return Err(self.refusal("holds the results of a whole class", help));
         }
-        match part {
+        match selection {
             // Regrading selected students loses nothing, because the others keep their results.
             StudentSelection::Students(_) => return Ok(()),
             StudentSelection::Shard(shard) => self.check_shard(previous, *shard)?,
@@ -47,7 +48,7 @@ impl ResultsFolder {
     }
 
     /// Fails if `gradekit merge` would overwrite unrelated results in this folder.
-    pub fn check_merging(
+    pub fn check_before_merging(
         &self,
         new: &GradingInputsRecord,
         results: &GradingResults,
@@ -104,7 +105,8 @@ impl ResultsFolder {
         } else {
             return Ok(());
         };
-        Err(self.refusal(&format!("holds the results of another course, {which}"), KEEP_THEM))
+        Err(self
+            .refusal(&format!("holds the results of another course, {which}"), KEEP_RESULTS_HELP))
     }
 
     /// Fails if the folder's results are for a different class than the one being graded. The
@@ -115,7 +117,7 @@ impl ResultsFolder {
         new: &GradingInputsRecord,
         missing: &[&String],
     ) -> Result<(), InputError> {
-        let old = self.those_who_handed_in();
+        let old = self.names_of_students_with_work();
         let handed_in = new.students.iter().filter(|student| !missing.contains(student));
         let handed_in: HashSet<String> = handed_in.map(|student| normalize_name(student)).collect();
         let shares_a_student =
@@ -124,12 +126,13 @@ impl ResultsFolder {
             return Ok(());
         }
         let students = list(old.iter().map(|names| names[0]));
-        Err(self.refusal(&format!("holds the results of another class: {students}"), KEEP_THEM))
+        Err(self
+            .refusal(&format!("holds the results of another class: {students}"), KEEP_RESULTS_HELP))
     }
 
     /// Returns the id and other names of each student who has work in the folder's existing
     /// results.
-    fn those_who_handed_in(&self) -> Vec<Vec<&str>> {
+    fn names_of_students_with_work(&self) -> Vec<Vec<&str>> {
         let Some(previous) = &self.previous else {
             return self.origin.students.iter().map(|student| vec![student.as_str()]).collect();
         };
@@ -164,5 +167,5 @@ fn is_other_course(folder: &Path, new: &GradingInputsRecord) -> bool {
 /// Returns whether the course has an explicit title. The default title is a list of the exercise
 /// names, which changes as the course is edited and so cannot identify it.
 fn has_title(origin: &GradingInputsRecord) -> bool {
-    !origin.exercises.iter().all(|name| origin.title.split(", ").any(|part| part == name))
+    !origin.exercises.iter().all(|name| origin.title.split(", ").any(|word| word == name))
 }

@@ -36,7 +36,7 @@ pub struct ResultsFolder {
     pub origin: GradingInputsRecord,
     pub file_names: StudentFileNames,
     /// A counter that gives each temporary file a unique name.
-    drafts: AtomicU64,
+    temp_file_counter: AtomicU64,
     _lock: File,
 }
 
@@ -55,7 +55,7 @@ impl ResultsFolder {
         }
         let previous = Self::results_in(folder).ok();
         let is_marked = folder.join(RESULTS_MARK).exists();
-        if previous.is_none() && is_marked && is_newer(folder) {
+        if previous.is_none() && is_marked && has_newer_format(folder) {
             return error(
                 "holds the results of a newer gradekit",
                 "upgrade gradekit, or choose another folder with --out",
@@ -79,13 +79,13 @@ impl ResultsFolder {
             origin: GradingInputsRecord::of_folder(folder, previous.as_ref()),
             previous,
             file_names: StudentFileNames::default(),
-            drafts: AtomicU64::new(0),
+            temp_file_counter: AtomicU64::new(0),
             _lock: lock,
         };
         // Write the marker file only in a new folder. A folder that has results must stay
         // unchanged, because a later check may still reject this run.
         if !is_marked && store.previous.is_none() {
-            store.remember(&GradingInputsRecord::default())?;
+            store.save_inputs_record(&GradingInputsRecord::default())?;
         }
         Ok(store)
     }
@@ -147,7 +147,7 @@ impl ResultsFolder {
     /// Copies the output snapshots, source files and cache from another results folder into this
     /// one. `gradekit merge` calls this for each part of the class.
     pub fn copy_from(&self, folder: &Path, results: &GradingResults) -> Result<(), InputError> {
-        let kept = kept_paths(results, |student| self.file_names.folder(student));
+        let kept = student_file_paths(results, |student| self.file_names.folder(student));
         for name in kept.into_iter().filter(|name| !name.starts_with(FEEDBACK)) {
             let path = folder.join(&name);
             self.update(
@@ -219,11 +219,11 @@ impl ResultsFolder {
 
     fn remove_stale_files(&self, results: &GradingResults) {
         let Some(previous) = &self.previous else { return };
-        let current = kept_paths(results, |student| self.file_names.folder(student));
+        let current = student_file_paths(results, |student| self.file_names.folder(student));
         let mut stale = HashSet::new();
         for form in 0..2 {
-            stale.extend(kept_paths(previous, |student| {
-                StudentFileNames::possible(student)[form].clone()
+            stale.extend(student_file_paths(previous, |student| {
+                StudentFileNames::possible_folders(student)[form].clone()
             }));
         }
         stale.retain(|name| !current.contains(name) && self.folder.join(name).exists());
@@ -254,27 +254,28 @@ impl ResultsFolder {
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<(), InputError> {
         let path = self.folder.join(name);
-        let draft = self.folder.join(format!("{DRAFT}{}", self.drafts.fetch_add(1, Relaxed)));
+        let temp_file =
+            self.folder.join(format!("{DRAFT}{}", self.temp_file_counter.fetch_add(1, Relaxed)));
         let written = (|| {
             fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
-            let mut out = BufWriter::new(File::create_new(&draft)?);
+            let mut out = BufWriter::new(File::create_new(&temp_file)?);
             fill(&mut out)?;
             out.flush()?;
             // Sync only the two files with the grades to disk. The others can be regenerated if
             // damaged.
-            if [RESULTS, GRADES].iter().any(|lasting| name == Path::new(lasting)) {
+            if [RESULTS, GRADES].iter().any(|essential| name == Path::new(essential)) {
                 out.get_ref().sync_data()?;
             }
-            fs::rename(&draft, &path)
+            fs::rename(&temp_file, &path)
         })();
         written.map_err(|cause| {
-            let _ = fs::remove_file(&draft);
+            let _ = fs::remove_file(&temp_file);
             unwritable(&path, cause)
         })
     }
 }
 
-fn is_newer(folder: &Path) -> bool {
+fn has_newer_format(folder: &Path) -> bool {
     let bytes = fs::read(folder.join(RESULTS)).unwrap_or_default();
     version_in(&bytes).is_some_and(|version| version > GradingResults::VERSION)
 }
@@ -294,7 +295,10 @@ fn snapshot_path(students_folder: &str, exercise: &str) -> PathBuf {
 
 /// Returns the paths of every student's feedback page, output snapshots and source files. `name_of`
 /// maps a student's id to the name of their folder.
-fn kept_paths(results: &GradingResults, name_of: impl Fn(&str) -> String) -> HashSet<PathBuf> {
+fn student_file_paths(
+    results: &GradingResults,
+    name_of: impl Fn(&str) -> String,
+) -> HashSet<PathBuf> {
     let mut paths = HashSet::new();
     for submission in &results.submissions {
         let name = name_of(&submission.student);

@@ -53,7 +53,7 @@ impl<T> Redacted<T> {
 impl Redacted<GradingResults> {
     pub fn results(mut results: GradingResults, audience: ReportAudience) -> Self {
         for submission in &mut results.submissions {
-            cut(submission, &results.course, audience);
+            redact(submission, &results.course, audience);
         }
         Self(results)
     }
@@ -69,7 +69,7 @@ impl Redacted<SubmissionResult> {
         course: &CourseOutline,
         audience: ReportAudience,
     ) -> Self {
-        cut(&mut submission, course, audience);
+        redact(&mut submission, course, audience);
         Self(submission)
     }
 }
@@ -85,7 +85,7 @@ impl<'a> Redacted<&'a SubmissionResult> {
     }
 }
 
-fn cut(submission: &mut SubmissionResult, course: &CourseOutline, audience: ReportAudience) {
+fn redact(submission: &mut SubmissionResult, course: &CourseOutline, audience: ReportAudience) {
     if audience == ReportAudience::Instructor {
         return;
     }

@@ -21,7 +21,7 @@ const MAX_LINE_BYTES: usize = 1024;
 #[command(after_help = "\
 Examples:
   gradekit play boggle --language english
-  gradekit play boggle < words.txt          plays one word a line")]
+  gradekit play boggle < words.txt          play the words in a file, one on each line")]
 pub struct Args {
     /// The language of the built-in word list: french, spanish or english (fr, es, en)
     #[arg(long, default_value = "french")]
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 fn play(lexicon: &dyn Lexicon, list_name: &str, seed: u32) -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
-        return super::in_terminal(&mut Boggle::new(lexicon, list_name, seed));
+        return super::play_in_terminal(&mut Boggle::new(lexicon, list_name, seed));
     }
     // Start the game's timer when the first word is requested, which is after the board is printed.
     let (mut start, mut fault) = (None, None);

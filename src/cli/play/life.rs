@@ -11,7 +11,7 @@ use crate::puzzles::life::{MAX_PATTERN_SIDE, Pattern};
 
 /// The default rows and columns of the Game of Life grid, which fit in an 80×24 terminal. The size
 /// is fixed so that a seed gives the same starting grid in any terminal.
-const USUAL_SIZE: (usize, usize) = (38, 76);
+const DEFAULT_SIZE: (usize, usize) = (38, 76);
 /// The number of dead cells added on each side of a large pattern, so that the grid's edge does not
 /// disturb it.
 const MARGIN: usize = 16;
@@ -43,18 +43,19 @@ fn size(text: &str) -> Result<(usize, usize), String> {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let seed = args.seed.or_random()?;
     let Some(file) = &args.file else {
-        let (height, width) = args.size.unwrap_or(USUAL_SIZE);
-        return super::in_terminal(&mut Life::random(height, width, seed));
+        let (height, width) = args.size.unwrap_or(DEFAULT_SIZE);
+        return super::play_in_terminal(&mut Life::random(height, width, seed));
     };
     let pattern: Pattern = InputFileOption::file(file).parse()?;
     let (rows, columns) = pattern.size();
-    let roomy = (USUAL_SIZE.0.max(rows + 2 * MARGIN), USUAL_SIZE.1.max(columns + 2 * MARGIN));
-    let (height, width) = args.size.unwrap_or(roomy);
+    let size_with_margin =
+        (DEFAULT_SIZE.0.max(rows + 2 * MARGIN), DEFAULT_SIZE.1.max(columns + 2 * MARGIN));
+    let (height, width) = args.size.unwrap_or(size_with_margin);
     let grid = pattern.centred(height, width).with_context(|| {
         format!("{} does not fit in {height}x{width}\n  help: give a --size of at least {rows}x{columns}", file.display())
     })?;
     let name = pattern
         .name
         .unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    super::in_terminal(&mut Life::of(&grid, crate::text::one_line(&name), seed))
+    super::play_in_terminal(&mut Life::of(&grid, crate::text::one_line(&name), seed))
 }

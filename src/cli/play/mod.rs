@@ -42,6 +42,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Runs a game full screen, then prints its closing message so that it stays in the terminal.
-fn in_terminal(game: &mut dyn Game) -> anyhow::Result<()> {
+fn play_in_terminal(game: &mut dyn Game) -> anyhow::Result<()> {
     show(&format!("{}\n", one_line(&play::play(game)?)))
 }

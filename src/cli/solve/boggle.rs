@@ -48,7 +48,7 @@ fn run_script(args: &Args) -> anyhow::Result<()> {
 }
 
 fn solve_boards(args: &Args, list: &InputFileOption) -> anyhow::Result<()> {
-    list.check_apart_from(&args.source)?;
+    list.check_not_both_stdin(&args.source)?;
     let dictionary: Dictionary = list.parse()?;
     let text = args.source.text()?;
 

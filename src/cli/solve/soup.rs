@@ -24,7 +24,7 @@ const HIT_COLOURS: [AnsiColor; 6] = [
 
 /// The most terminal columns that a grid cell is padded to. Without this cap, one extremely wide
 /// letter would widen every cell.
-const WIDEST_CELL: usize = 8;
+const MAX_CELL_WIDTH: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -91,7 +91,7 @@ fn show_grid(
     let in_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     // Pad every cell to the width of the widest letter, because an emoji takes two columns.
     let widths = grid.rows().flatten().map(|letter| letter.to_string().width());
-    let cell_width = widths.max().unwrap_or(1).min(WIDEST_CELL);
+    let cell_width = widths.max().unwrap_or(1).min(MAX_CELL_WIDTH);
 
     for (letters, colours) in grid.rows().zip(colours.rows()) {
         let mut gap = 0;

@@ -16,10 +16,10 @@ use crate::text::printable;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  gradekit check                         all that you have started
+  gradekit check                         every exercise that you have started
   gradekit check life/borders            one test
   gradekit check life/borders/last-row   one case, in full
-  gradekit check --watch                 again each time that you save")]
+  gradekit check --watch                 check again each time that you save")]
 pub struct Args {
     /// The exercise, test or test case to check [default: every exercise that you have started]
     #[arg(value_name = "EXERCISE[/TEST[/CASE]]")]
@@ -37,13 +37,13 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
     let (session, _course) = args.course.open(StudentSession::go_to_the_exercise)?;
     if !args.watch {
-        let (report, exit) = once(&session, args)?;
+        let (report, exit) = check_once(&session, args)?;
         return show(&report).map(|()| exit);
     }
     args.target.as_deref().map(|target| CheckTarget::read(target, &session.course)).transpose()?;
     loop {
         let checked_state = session.files_state();
-        let report = once(&session, args).map_or_else(
+        let report = check_once(&session, args).map_or_else(
             |error| printable(format!("error: {error:#}\n").as_bytes()),
             |(report, _)| report,
         );
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
     }
 }
 
-fn once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, ExitStatusCode)> {
+fn check_once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, ExitStatusCode)> {
     let target = args
         .target
         .as_deref()

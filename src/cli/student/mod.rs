@@ -31,7 +31,7 @@ impl CourseFolderOption {
     /// the temporary folder that contains the built-in course.
     fn open(
         &self,
-        go: impl FnOnce(&mut StudentSession),
+        change_folder: impl FnOnce(&mut StudentSession),
     ) -> anyhow::Result<(StudentSession, CourseChoice)> {
         let folder = working_folder()?;
         let mut host = SandboxHost::new()?;
@@ -44,7 +44,7 @@ impl CourseFolderOption {
             grader.open_course(choice.folder(), None, ExpectedOutputRequirement::Required)?;
         grader.configure_for_course(&course, []);
         let mut session = StudentSession { grader, course, folder: folder.clone() };
-        go(&mut session);
+        change_folder(&mut session);
         if session.folder != folder {
             eprintln!("{}", say::working_in(&one_line(&session.folder.to_string_lossy())));
         }

@@ -33,10 +33,15 @@ fn language(text: &str) -> Result<String, String> {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let (session, _course) = args.course.open(|session| session.go_to_start(&args.exercise))?;
     let started = student::start(&session, &args.exercise, args.lang.as_deref())?;
-    let files = started.files.iter().map(|(path, is_new)| if *is_new { say::wrote } else { say::kept }(&path.to_string_lossy()) + "\n");
+    let mut files = String::new();
+    for (path, is_new) in &started.files {
+        let path = path.to_string_lossy();
+        files += &if *is_new { say::wrote(&path) } else { say::kept(&path) };
+        files.push('\n');
+    }
     let next = match &started.statement {
         Some(statement) => say::after_start(&statement.to_string_lossy(), &started.exercise),
         None => say::no_statement(&format!("./{}", started.folder.display()), &started.exercise),
     };
-    show(&printable(format!("{}\n{next}\n", files.collect::<String>()).trim_start().as_bytes()))
+    show(&printable(format!("{files}\n{next}\n").trim_start().as_bytes()))
 }

@@ -29,7 +29,7 @@ impl ExportDestination<'_> {
             return Ok(());
         }
         let path = real_path(self.output);
-        let Some(cause) = self.known_input(&path).or_else(|| self.likely_input(&path)) else {
+        let Some(cause) = self.known_conflict(&path).or_else(|| self.likely_conflict(&path)) else {
             return Ok(());
         };
         let help = "give --output a new name, outside the class and the course's files";
@@ -38,7 +38,7 @@ impl ExportDestination<'_> {
 
     /// Describes the conflict if the export's output path is a known input, either from the command
     /// line or from the results folder's record of the grading run.
-    fn known_input(&self, path: &Path) -> Option<&'static str> {
+    fn known_conflict(&self, path: &Path) -> Option<&'static str> {
         let origin = self.origin;
         let name = path.file_name().unwrap_or_default();
         let is_course_json = [TESTS_FILE, DATES_FILE, MISTAKES_FILE]
@@ -65,11 +65,11 @@ impl ExportDestination<'_> {
     /// Guesses from an existing file's name, contents and location whether an export must not
     /// overwrite it. This protects inputs that the grading run did not record, such as files added
     /// later.
-    fn likely_input(&self, path: &Path) -> Option<&'static str> {
+    fn likely_conflict(&self, path: &Path) -> Option<&'static str> {
         if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
             return None;
         }
-        if is_named_as_a_roster(path) || self.is_forgotten_roster(path) {
+        if is_named_as_a_roster(path) || self.has_name_of_used_roster(path) {
             Some("is a roster")
         } else if is_a_text_export(path) || is_a_feedback_zip(path) {
             None
@@ -81,7 +81,7 @@ impl ExportDestination<'_> {
             Some("lies among the students' work")
         } else if is_a_program(path) {
             Some("is a program or an archive")
-        } else if course::nearest(path).is_some() && !self.is_beside_results(path) {
+        } else if course::nearest(path).is_some() && !self.is_in_results_folder(path) {
             Some("lies in a course and is not an earlier export")
         } else {
             None
@@ -90,12 +90,12 @@ impl ExportDestination<'_> {
 
     fn is_among_submissions(&self, path: &Path) -> bool {
         self.origin.graded.iter().any(|graded| path.starts_with(graded))
-            && !self.is_beside_results(path)
+            && !self.is_in_results_folder(path)
     }
 
     /// Returns whether the path is inside the results folder. Returns false if that folder also
     /// contains the submissions or the course.
-    fn is_beside_results(&self, path: &Path) -> bool {
+    fn is_in_results_folder(&self, path: &Path) -> bool {
         let folder = real_path(self.results_folder);
         let mut inputs = self.origin.graded.iter().chain(&self.origin.course);
         path.starts_with(&folder) && !inputs.any(|input| input.starts_with(&folder))
@@ -103,7 +103,7 @@ impl ExportDestination<'_> {
 
     /// Returns whether the file has the name of a roster that was used for grading, and whose
     /// recorded path is missing or out of date.
-    fn is_forgotten_roster(&self, path: &Path) -> bool {
+    fn has_name_of_used_roster(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default();
         self.results.options.contains(&format!("--roster {}", name.display()))
             && !self.origin.rosters.iter().any(|known| known.ends_with(name) && known.exists())

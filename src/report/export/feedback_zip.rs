@@ -11,7 +11,7 @@ use super::LmsUploadFile;
 use super::team::shared_result;
 use crate::input::InputError;
 use crate::intake::Lms;
-use crate::report::class::known_as;
+use crate::report::class::student_label;
 use crate::report::html::feedback_page;
 use crate::report::submission::submission_report;
 use crate::report::terminal::plain;
@@ -36,7 +36,7 @@ pub fn feedback_zip(
         match submission.feedback_file.as_ref().filter(|_| submission.lms == Some(lms)) {
             Some(name) => by_file.entry(name.clone()).or_default().push(submission),
             None if submission.status == GradingStatus::Graded => {
-                unreachable.push(known_as(&submission))
+                unreachable.push(student_label(&submission))
             }
             None => {}
         }
@@ -49,7 +49,7 @@ pub fn feedback_zip(
     let mut waiting = Vec::new();
     by_file.retain(|_, members| {
         let held = members.iter().any(|member| member.status == GradingStatus::NotGraded);
-        waiting.extend(members.iter().filter(|_| held).map(|member| known_as(member)));
+        waiting.extend(members.iter().filter(|_| held).map(|member| student_label(member)));
         !held && members.iter().any(|member| member.score.is_some())
     });
 

@@ -13,7 +13,7 @@ use crate::sentences::report as say;
 use crate::text::{one_line, start_of};
 
 /// The total size limit for failure details in the JUnit file. GitLab rejects a file over 30 MB.
-const DETAIL_BYTES: usize = 6 << 20;
+const MAX_TOTAL_DETAIL_BYTES: usize = 6 << 20;
 
 struct JunitTestCase {
     name: String,
@@ -25,15 +25,16 @@ struct JunitTestCase {
 pub fn junit(results: &Redacted<GradingResults>) -> io::Result<Vec<u8>> {
     let suites: Vec<Vec<JunitTestCase>> =
         results.submissions.iter().map(|it| cases(&results.course, it)).collect();
-    let room =
-        DETAIL_BYTES / suites.iter().flatten().filter(|it| it.outcome.is_some()).count().max(1);
+    let max_detail_bytes = MAX_TOTAL_DETAIL_BYTES
+        / suites.iter().flatten().filter(|it| it.outcome.is_some()).count().max(1);
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 1);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let title = valid(&one_line(&results.course.title));
+    let title = valid_xml_text(&one_line(&results.course.title));
     xml.create_element("testsuites").with_attribute(("name", &*title)).write_inner_content(
         |xml| {
             let mut suites = results.submissions.iter().zip(&suites);
-            suites.try_for_each(|(submission, cases)| suite(xml, submission, cases, room))
+            suites
+                .try_for_each(|(submission, cases)| suite(xml, submission, cases, max_detail_bytes))
         },
     )?;
     Ok([xml.into_inner(), b"\n".into()].concat())
@@ -43,9 +44,9 @@ fn suite(
     xml: &mut Writer<Vec<u8>>,
     submission: &SubmissionResult,
     cases: &[JunitTestCase],
-    room: usize,
+    max_detail_bytes: usize,
 ) -> io::Result<()> {
-    let student = &*valid(&one_line(&submission.student));
+    let student = &*valid_xml_text(&one_line(&submission.student));
     let remarks: Vec<String> = submission.exercises.iter().filter_map(other_versions).collect();
     let number =
         |kind| cases.iter().filter(|it| it.outcome.as_ref().is_some_and(|it| it.0 == kind)).count();
@@ -63,20 +64,21 @@ fn suite(
         for JunitTestCase { name, outcome } in cases {
             let case = xml
                 .create_element("testcase")
-                .with_attributes([("classname", student), ("name", &*valid(name))]);
+                .with_attributes([("classname", student), ("name", &*valid_xml_text(name))]);
             let Some((kind, message, text)) = outcome else {
                 case.write_empty()?;
                 continue;
             };
             case.write_inner_content(|xml| {
-                let element =
-                    xml.create_element(*kind).with_attribute(("message", &*valid(message)));
-                let text = valid(&start_of(text.as_bytes(), room));
+                let element = xml
+                    .create_element(*kind)
+                    .with_attribute(("message", &*valid_xml_text(message)));
+                let text = valid_xml_text(&start_of(text.as_bytes(), max_detail_bytes));
                 element.write_text_content(BytesText::new(&text)).map(drop)
             })?;
         }
         if !remarks.is_empty() {
-            let text = valid(&remarks.join("\n"));
+            let text = valid_xml_text(&remarks.join("\n"));
             xml.create_element("system-out").write_text_content(BytesText::new(&text))?;
         }
         Ok(())
@@ -85,7 +87,7 @@ fn suite(
 }
 
 /// Replaces U+FFFE and U+FFFF, which XML forbids. Control characters have already been escaped.
-fn valid(text: &str) -> String {
+fn valid_xml_text(text: &str) -> String {
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
@@ -95,21 +97,19 @@ fn cases(course: &CourseOutline, submission: &SubmissionResult) -> Vec<JunitTest
         let outcome = (kind, total(course, submission), submission.problems.join("\n"));
         return vec![JunitTestCase { name: "submission".into(), outcome: Some(outcome) }];
     }
-    let exercises = submission.exercises.iter().zip(&course.exercises);
-    let cases = exercises.flat_map(|(exercise, outline)| {
-        exercise.tests.iter().zip(&outline.tests).map(move |(test, outline)| JunitTestCase {
-            name: one_line(&format!("{}/{}", exercise.name, test.name)),
-            outcome: (!test.is_passed()).then(|| {
+    let mut cases = Vec::new();
+    for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
+        for (test, outline) in exercise.tests.iter().zip(&outline.tests) {
+            let outcome = (!test.is_passed()).then(|| {
+                let kind = if outline.bonus { "skipped" } else { "failure" };
                 let score = say::points_of(&points(test.score), outline.points);
                 let missing = exercise.is_missing().then(say::no_program);
                 let text = failure_text(test, outline).or(missing);
-                (
-                    if outline.bonus { "skipped" } else { "failure" },
-                    score.clone(),
-                    text.unwrap_or(score),
-                )
-            }),
-        })
-    });
-    cases.collect()
+                (kind, score.clone(), text.unwrap_or(score))
+            });
+            let name = one_line(&format!("{}/{}", exercise.name, test.name));
+            cases.push(JunitTestCase { name, outcome });
+        }
+    }
+    cases
 }

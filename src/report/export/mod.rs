@@ -15,7 +15,7 @@ pub use self::feedback_zip::feedback_zip;
 pub use self::folders::{feedback, sources};
 pub use self::gradescope::gradescope;
 pub use self::junit::junit;
-pub use self::lms::{LmsUploadFile, SheetOptions, lms_sheet};
+pub use self::lms::{GradeSheetOptions, LmsUploadFile, lms_sheet};
 pub use self::markdown::markdown;
 pub use self::team::has_one_score;
 pub use self::xlsx::xlsx;

@@ -7,7 +7,7 @@ use crate::results::GradingResults;
 use crate::text::start_of;
 
 /// The size limit for the text in one cell. It is safely below Excel's own limit.
-const CELL_BYTES: usize = 8000;
+const MAX_CELL_BYTES: usize = 8000;
 
 pub fn xlsx(results: &GradingResults) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
@@ -25,7 +25,7 @@ pub fn xlsx(results: &GradingResults) -> Result<Vec<u8>, XlsxError> {
                 GradeTableCell::Points(None) => continue,
                 GradeTableCell::Days(days) => sheet.write_number(row, column, days)?,
                 GradeTableCell::Text(text) => {
-                    sheet.write_string(row, column, start_of(text.as_bytes(), CELL_BYTES))?
+                    sheet.write_string(row, column, start_of(text.as_bytes(), MAX_CELL_BYTES))?
                 }
                 GradeTableCell::Adjustment(text) => match text.parse::<f64>() {
                     Ok(points) => sheet.write_number(row, column, points)?,

@@ -7,9 +7,9 @@ use maud::{Markup, PreEscaped, html};
 
 use super::failure::failure;
 use super::student::details;
-use crate::report::class::{known_as, remark};
+use crate::report::class::{remark, student_label};
 use crate::report::patterns::{self, BINS, StudentsWithSameResult};
-use crate::report::summary::{figures, notes};
+use crate::report::summary::{notes, score_statistics};
 use crate::report::terminal::{plain, points};
 use crate::report::unpassed;
 use crate::results::{GradingResults, Redacted, SubmissionResult};
@@ -17,12 +17,12 @@ use crate::text::{count, one_line};
 
 /// The number of list entries that are visible before the reader expands the list. The "Needs
 /// attention" list shows four times as many.
-const UNFOLDED: usize = 6;
+const VISIBLE_ENTRIES: usize = 6;
 
 pub fn class_page(results: &GradingResults) -> String {
     let course = &results.course;
     let mut failures: HashMap<String, usize> = HashMap::new();
-    let mut place = |failure: Markup| {
+    let mut placeholder_for = |failure: Markup| {
         let next = failures.len();
         html! { div data-failure=(*failures.entry(failure.into_string()).or_insert(next)) {} }
     };
@@ -32,7 +32,7 @@ pub fn class_page(results: &GradingResults) -> String {
                 h1 { (one_line(it.name.as_ref().unwrap_or(&it.student))) }
                 p.dim { (identity(it)) }
                 @for warning in &it.warnings { p.notice { (one_line(warning)) } }
-                (details(course, Redacted::to_instructor(it), &mut place))
+                (details(course, Redacted::to_instructor(it), &mut placeholder_for))
             }
         })
         .collect();
@@ -41,14 +41,14 @@ pub fn class_page(results: &GradingResults) -> String {
     let body = html! {
         h1 { (one_line(&course.title)) }
         (unpassed_tests(results))
-        p { (figures(results)) " " span.dim { "This page shows hidden tests, so it is not for students." } }
+        p { (score_statistics(results)) " " span.dim { "This page shows hidden tests, so it is not for students." } }
         @for note in notes(results) { p.dim { (one_line(&note)) } }
         (attention(results))
         div.cards {
             section #scores { h2 { "Scores" } (distribution(results)) }
             section #tests { h2 { "Students who pass each test" } (pass_rates(results)) }
         }
-        (likenesses(results))
+        (similar_work(results))
         section #students { h2 { "Students" } (table(results)) }
         dialog { form method="dialog" { button { "Close" } } div {} }
         @for (number, student) in students.iter().enumerate() {
@@ -74,13 +74,13 @@ fn identity(submission: &SubmissionResult) -> String {
 }
 
 fn link(results: &GradingResults, student: usize) -> Markup {
-    html! { a href={ "#" (student) } { bdi { (known_as(&results.submissions[student])) } } }
+    html! { a href={ "#" (student) } { bdi { (student_label(&results.submissions[student])) } } }
 }
 
 /// Renders a list under a heading, with the later entries collapsed. An empty list renders nothing.
 fn list(id: &str, heading: &str, entries: Vec<Markup>) -> Markup {
-    let unfolded = if id == "attention" { 4 * UNFOLDED } else { UNFOLDED };
-    let (first, rest) = entries.split_at(entries.len().min(unfolded));
+    let visible = if id == "attention" { 4 * VISIBLE_ENTRIES } else { VISIBLE_ENTRIES };
+    let (first, rest) = entries.split_at(entries.len().min(visible));
     html! {
         @if !entries.is_empty() {
             section id=(id) {
@@ -138,12 +138,12 @@ fn distribution(results: &GradingResults) -> Markup {
 
 fn pass_rates(results: &GradingResults) -> Markup {
     html! {
-        @for (place, exercise) in results.course.exercises.iter().enumerate() {
-            @let attempts: Vec<_> = patterns::attempts(results, place).map(|it| it.1).collect();
+        @for (exercise_index, exercise) in results.course.exercises.iter().enumerate() {
+            @let attempts: Vec<_> = patterns::attempts(results, exercise_index).map(|it| it.1).collect();
             div.exercise {
                 h3 { (one_line(&exercise.name)) " " small.dim { (attempts.len()) " judged" } }
-                @for (place, test) in exercise.tests.iter().enumerate() {
-                    @let passed = attempts.iter().filter(|it| it.tests[place].is_passed()).count();
+                @for (test_index, test) in exercise.tests.iter().enumerate() {
+                    @let passed = attempts.iter().filter(|it| it.tests[test_index].is_passed()).count();
                     @let percent = passed * 100 / attempts.len().max(1);
                     div.rate {
                         span { (one_line(&test.name)) }
@@ -174,7 +174,7 @@ fn group<Shared>(
     }
 }
 
-fn likenesses(results: &GradingResults) -> Markup {
+fn similar_work(results: &GradingResults) -> Markup {
     let mistakes = patterns::mistakes(results);
     let mistakes = mistakes
         .iter()
@@ -195,7 +195,7 @@ fn likenesses(results: &GradingResults) -> Markup {
             // list.
             it.students
                 .iter()
-                .map(|it| format!("\u{2068}{}\u{2069}", known_as(&results.submissions[*it]))),
+                .map(|it| format!("\u{2068}{}\u{2069}", student_label(&results.submissions[*it]))),
         );
         group(results, it, &format!("· {names}"), html! {})
     });
@@ -230,8 +230,8 @@ fn table(results: &GradingResults) -> Markup {
                             td.number { b { (points(it.score)) } }
                             td.number { @if it.late_days > 0 { (it.late_days) } }
                             @if has_groups { td { (one_line(it.group.as_deref().unwrap_or_default())) } }
-                            @for place in 0..parts.len() {
-                                td.number { (points(it.exercises.get(place).and_then(|it| it.score))) }
+                            @for exercise_index in 0..parts.len() {
+                                td.number { (points(it.exercises.get(exercise_index).and_then(|it| it.score))) }
                             }
                             td { (plain(&remark(it, course))) }
                         }

@@ -10,7 +10,7 @@ use crate::results::FailedCase;
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-const MOST_LINES: usize = 12;
+const MAX_LINES: usize = 12;
 
 pub fn failure(case: FailedCase) -> Markup {
     let failure = case.failure;
@@ -45,7 +45,7 @@ fn excerpt(label: &str, excerpt: Option<&TextExcerpt>) -> Markup {
         @if let Some(excerpt) = excerpt {
             figure {
                 figcaption { (label) }
-                pre.lines { @for it in lines(excerpt, MOST_LINES) { (line(&it)) } }
+                pre.lines { @for it in lines(excerpt, MAX_LINES) { (line(&it)) } }
             }
         }
     }

@@ -26,19 +26,23 @@ pub fn feedback_page(course: &CourseOutline, submission: Redacted<&SubmissionRes
 pub fn details(
     course: &CourseOutline,
     submission: Redacted<&SubmissionResult>,
-    place: FailureRenderer,
+    render_failure: FailureRenderer,
 ) -> Markup {
     html! {
         p.total { (total(course, &submission)) }
         @for problem in &submission.problems { p.notice { (one_line(&say::could_not_judge(problem))) } }
         @for remark in remarks(course, &submission) { p { (remark) } }
         @for (result, outline) in submission.exercises.iter().zip(&course.exercises) {
-            section { (exercise(result, outline, place)) }
+            section { (exercise(result, outline, render_failure)) }
         }
     }
 }
 
-fn exercise(result: &ExerciseResult, outline: &ExerciseOutline, place: FailureRenderer) -> Markup {
+fn exercise(
+    result: &ExerciseResult,
+    outline: &ExerciseOutline,
+    render_failure: FailureRenderer,
+) -> Markup {
     let heading = html! {
         h2 {
             (one_line(&result.name)) " "
@@ -75,7 +79,7 @@ fn exercise(result: &ExerciseResult, outline: &ExerciseOutline, place: FailureRe
             @if let Some(case) = shown {
                 details open[last_shown.is_none()] {
                     summary { (summary) }
-                    (place(failure(case)))
+                    (render_failure(failure(case)))
                     @if let Some(hint) = outline.hint.as_ref().filter(|_| case.verdict.has_run()) {
                         p.hint { (say::hint(&one_line(hint))) }
                     }

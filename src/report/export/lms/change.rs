@@ -4,13 +4,13 @@ use super::comment::{self, ExistingLmsComment};
 use crate::exact::{self, ExactNumber};
 use crate::input::InputError;
 use crate::intake::{GradeCell, GradeUploadLayout, RosterSheet, SheetNumber, SheetRow};
-use crate::report::class::known_as;
+use crate::report::class::student_label;
 use crate::report::terminal::points;
 use crate::results::{CourseOutline, GradingStatus, SubmissionResult};
 
 /// What an upload to the learning management system (LMS) does with one student's grade.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum GradeChange {
+pub enum LmsGradeAction {
     /// The student has no grade in the LMS yet, so the new grade is uploaded.
     Fill,
     /// The new grade overwrites a different grade in the LMS.
@@ -29,10 +29,10 @@ pub enum GradeChange {
 }
 
 /// The planned update to one student's row of a grade sheet.
-pub struct RowChange<'a> {
+pub struct GradeSheetRowChange<'a> {
     pub row: &'a SheetRow,
     pub submission: &'a SubmissionResult,
-    pub grade: GradeChange,
+    pub grade: LmsGradeAction,
     old_grade: &'a str,
     new_grade: String,
     /// The feedback comment to upload with the new grade.
@@ -45,64 +45,68 @@ pub struct RowChange<'a> {
     pub has_written_comment: bool,
 }
 
-impl<'a> RowChange<'a> {
+impl<'a> GradeSheetRowChange<'a> {
     pub fn new(
         sheet: &RosterSheet,
-        form: &GradeUploadLayout,
+        layout: &GradeUploadLayout,
         row: &'a SheetRow,
         submission: &'a SubmissionResult,
         course: &CourseOutline,
         may_replace: bool,
     ) -> Result<Self, InputError> {
-        let written = submission.score_out_of(&form.maximum).map(|score| points(Some(score)));
+        let written = submission.score_out_of(&layout.maximum).map(|score| points(Some(score)));
         let Some((new, written)) = written.and_then(|it| Some((exact::parse(&it)?, it))) else {
             let cause = "cannot be filled in from results without exact scores";
             return Err(InputError::new(sheet.path(), cause, "grade the class again"));
         };
         let old_comment =
-            form.comment.map(|place| ExistingLmsComment::read(row, place, &form.maximum));
+            layout.comment.map(|column| ExistingLmsComment::read(row, column, &layout.maximum));
         let old_comment = old_comment.unwrap_or_default();
-        let old_grade = row.cell(form.grade);
+        let old_grade = row.cell(layout.grade);
         let state = sheet.lms.map(|lms| lms.format().grade_cell(sheet, row, old_grade));
         let is_missing = submission.status == GradingStatus::Missing;
         let grade = match state.unwrap_or(GradeCell::Empty) {
-            GradeCell::Excused => GradeChange::Keep,
-            GradeCell::AwaitsGrade if is_missing => GradeChange::Keep,
-            GradeCell::Empty | GradeCell::AwaitsGrade => GradeChange::Fill,
+            GradeCell::Excused => LmsGradeAction::Keep,
+            GradeCell::AwaitsGrade if is_missing => LmsGradeAction::Keep,
+            GradeCell::Empty | GradeCell::AwaitsGrade => LmsGradeAction::Fill,
             state @ (GradeCell::Graded | GradeCell::Locked) => {
-                match compare(old_grade, &new, old_comment.grade.as_ref(), form.shown_decimals) {
+                match compare(old_grade, &new, old_comment.grade.as_ref(), layout.shown_decimals) {
                     _ if is_missing
                         && SheetNumber::read(old_grade).is_none_or(|old| old.value != new) =>
                     {
-                        GradeChange::Keep
+                        LmsGradeAction::Keep
                     }
-                    GradeChange::Same if state == GradeCell::Locked => GradeChange::Keep,
-                    _ if state == GradeCell::Locked => GradeChange::Locked,
-                    GradeChange::Unsure | GradeChange::ByHand if may_replace => {
-                        GradeChange::Replace
+                    LmsGradeAction::Same if state == GradeCell::Locked => LmsGradeAction::Keep,
+                    _ if state == GradeCell::Locked => LmsGradeAction::Locked,
+                    LmsGradeAction::Unsure | LmsGradeAction::ByHand if may_replace => {
+                        LmsGradeAction::Replace
                     }
                     change => change,
                 }
             }
         };
-        let comment = comment::write(course, submission, &written, &form.maximum);
-        let is_our_grade =
-            !matches!(grade, GradeChange::ByHand | GradeChange::Locked | GradeChange::Keep);
-        let has_a_place = form.comment.is_some() && is_our_grade;
+        let comment = comment::write(course, submission, &written, &layout.maximum);
+        let is_our_grade = !matches!(
+            grade,
+            LmsGradeAction::ByHand | LmsGradeAction::Locked | LmsGradeAction::Keep
+        );
+        let may_write_comment = layout.comment.is_some() && is_our_grade;
         Ok(Self {
             row,
             submission,
             grade,
             old_grade,
-            new_grade: if form.has_decimal_comma { written.replace('.', ",") } else { written },
-            has_new_comment: has_a_place && !old_comment.is_by_hand && !old_comment.says(&comment),
-            has_written_comment: has_a_place && old_comment.is_by_hand,
+            new_grade: if layout.has_decimal_comma { written.replace('.', ",") } else { written },
+            has_new_comment: may_write_comment
+                && !old_comment.is_by_hand
+                && !old_comment.says(&comment),
+            has_written_comment: may_write_comment && old_comment.is_by_hand,
             comment,
         })
     }
 
     pub fn sets_grade(&self) -> bool {
-        matches!(self.grade, GradeChange::Fill | GradeChange::Replace)
+        matches!(self.grade, LmsGradeAction::Fill | LmsGradeAction::Replace)
     }
 
     pub fn is_uploaded(&self, with_comments: bool) -> bool {
@@ -113,11 +117,11 @@ impl<'a> RowChange<'a> {
     /// whether the grade changed. Only Moodle rounds, and it keeps the old grade when the cell is
     /// empty.
     pub fn grade_cell(&self) -> String {
-        if self.grade == GradeChange::Unsure { String::new() } else { self.new_grade.clone() }
+        if self.grade == LmsGradeAction::Unsure { String::new() } else { self.new_grade.clone() }
     }
 
     pub fn student(&self) -> String {
-        known_as(self.submission)
+        student_label(self.submission)
     }
 
     /// Describes the grade change for a message, such as `ana (from 5.00 to 7.50)`.
@@ -134,14 +138,14 @@ fn compare(
     new: &ExactNumber,
     exported: Option<&ExactNumber>,
     decimals: usize,
-) -> GradeChange {
-    let Some(old) = SheetNumber::read(old) else { return GradeChange::ByHand };
+) -> LmsGradeAction {
+    let Some(old) = SheetNumber::read(old) else { return LmsGradeAction::ByHand };
     match exported.filter(|exported| old.equals_rounded(exported, decimals)) {
-        Some(exported) if exported == new => GradeChange::Same,
-        Some(_) => GradeChange::Replace,
-        None if !old.equals_rounded(new, decimals) => GradeChange::ByHand,
+        Some(exported) if exported == new => LmsGradeAction::Same,
+        Some(_) => LmsGradeAction::Replace,
+        None if !old.equals_rounded(new, decimals) => LmsGradeAction::ByHand,
         // gradekit's grades have two decimals, so a sheet that shows fewer may hide a difference.
-        None if decimals < 2 => GradeChange::Unsure,
-        None => GradeChange::Same,
+        None if decimals < 2 => LmsGradeAction::Unsure,
+        None => LmsGradeAction::Same,
     }
 }

@@ -17,7 +17,7 @@ use crate::text::{list, one_line};
 /// The feedback comment that a student already has in the downloaded grade sheet.
 #[derive(Default)]
 pub struct ExistingLmsComment {
-    essence: String,
+    normalized: String,
     /// Whether a person wrote the comment, or edited one that gradekit generated.
     pub is_by_hand: bool,
     /// The grade that gradekit uploaded together with this comment, if there was one.
@@ -25,20 +25,20 @@ pub struct ExistingLmsComment {
 }
 
 impl ExistingLmsComment {
-    pub fn read(row: &SheetRow, place: usize, maximum: &ExactNumber) -> Self {
-        let text = without_markup(row.cell(place));
-        let is_empty = row.cell(place).is_empty() && !row.has_only_spaces_in(place);
+    pub fn read(row: &SheetRow, column: usize, maximum: &ExactNumber) -> Self {
+        let text = without_markup(row.cell(column));
+        let is_empty = row.cell(column).is_empty() && !row.has_only_spaces_in(column);
         let stamp = CommentStamp::find(&text).or_else(|| CommentStamp::of_first_release(&text));
         let maximum = points(Some(exact::round(maximum, maximum)));
         Self {
-            essence: essence(&text),
+            normalized: normalized(&text),
             is_by_hand: !is_empty && !stamp.as_ref().is_some_and(|stamp| stamp.is_unedited),
             grade: stamp.filter(|it| it.maximum.is_none_or(|it| it == maximum)).map(|it| it.grade),
         }
     }
 
     pub fn says(&self, comment: &str) -> bool {
-        self.essence == essence(&without_markup(comment))
+        self.normalized == normalized(&without_markup(comment))
     }
 }
 
@@ -135,10 +135,10 @@ fn without_markup(comment: &str) -> String {
 
 /// Keeps only the letters, digits and `+-.` of a comment, so that it still compares equal after a
 /// learning management system changes its spacing or punctuation.
-fn essence(text: &str) -> String {
+fn normalized(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric() || "+-.".contains(*letter)).collect()
 }
 
 fn checksum(text: &str) -> String {
-    blake3::hash(essence(text).as_bytes()).to_hex()[..6].to_owned()
+    blake3::hash(normalized(text).as_bytes()).to_hex()[..6].to_owned()
 }

@@ -10,12 +10,12 @@ mod owners;
 use std::collections::HashSet;
 use std::path::Path;
 
-use self::change::{GradeChange, RowChange};
+use self::change::{GradeSheetRowChange, LmsGradeAction};
 use crate::input::InputError;
 use crate::intake::{
     AssignmentColumnSelector, GradeUploadLayout, Lms, RosterSheet, SheetNumber, SheetRow,
 };
-use crate::report::class::known_as;
+use crate::report::class::student_label;
 use crate::results::{GradingResults, GradingStatus, Redacted};
 use crate::text::{count, list};
 
@@ -28,7 +28,7 @@ pub struct LmsUploadFile {
 
 /// The command-line options for filling in a downloaded grade sheet.
 #[derive(Clone, Copy)]
-pub struct SheetOptions<'a> {
+pub struct GradeSheetOptions<'a> {
     pub template: &'a Path,
     pub assignment: Option<&'a str>,
     /// Whether to also overwrite grades that someone may have entered by hand.
@@ -38,7 +38,7 @@ pub struct SheetOptions<'a> {
 pub fn lms_sheet(
     results: &Redacted<GradingResults>,
     lms: Lms,
-    options: SheetOptions,
+    options: GradeSheetOptions,
 ) -> Result<LmsUploadFile, InputError> {
     let sheet = RosterSheet::read(options.template)?;
     if sheet.lms != Some(lms) {
@@ -48,28 +48,28 @@ pub fn lms_sheet(
     }
     let wanted =
         AssignmentColumnSelector { given: options.assignment, course_title: &results.course.title };
-    let form = lms.format().upload_form(&sheet, wanted)?;
+    let layout = lms.format().upload_form(&sheet, wanted)?;
     let (rows, _) = sheet.rows();
     let (mut changes, mut ungraded) = (Vec::new(), 0);
     for (row, submission) in rows.iter().zip(owners::of_rows(&sheet, &rows, results)?) {
         if let Some(submission) = submission.filter(|it| it.score.is_some()) {
-            let change = RowChange::new(
+            let change = GradeSheetRowChange::new(
                 &sheet,
-                &form,
+                &layout,
                 row,
                 submission,
                 &results.course,
                 options.may_replace,
             );
             changes.push(change?);
-        } else if SheetNumber::read(row.cell(form.grade)).is_none() {
+        } else if SheetNumber::read(row.cell(layout.grade)).is_none() {
             ungraded += 1;
         }
     }
     let on_the_sheet: HashSet<&String> = changes.iter().map(|it| &it.submission.student).collect();
     let scored = results.submissions.iter().filter(|it| it.score.is_some());
     let left_out: Vec<String> =
-        scored.filter(|it| !on_the_sheet.contains(&it.student)).map(known_as).collect();
+        scored.filter(|it| !on_the_sheet.contains(&it.student)).map(student_label).collect();
     if changes.is_empty() && !left_out.is_empty() {
         let help = "check that it is this assignment's, and grade with it as a --roster";
         return Err(InputError::new(
@@ -82,57 +82,57 @@ pub fn lms_sheet(
     // The comment column is imported for every uploaded row. So leave the column out if it would
     // overwrite a comment that a person wrote.
     let has_comments = !changes.iter().any(|it| it.sets_grade() && it.has_written_comment);
-    let mut remarks = say_what_changes(&changes, ungraded, has_comments, &form);
-    remarks.extend(warnings(&changes, &sheet, results, &form));
+    let mut remarks = describe_changes(&changes, ungraded, has_comments, &layout);
+    remarks.extend(warnings(&changes, &sheet, results, &layout));
     let held = results.submissions.iter().filter(|it| it.status == GradingStatus::NotGraded);
-    remarks.extend(about("Not graded, and so left out:", held.map(known_as)));
+    remarks.extend(message_about("Not graded, and so left out:", held.map(student_label)));
     if !left_out.is_empty() {
         remarks.push(format!("warning: graded, but not on this sheet: {}.", list(left_out)));
     }
-    Ok(LmsUploadFile { bytes: write(&sheet, lms, &form, &changes, has_comments), remarks })
+    Ok(LmsUploadFile { bytes: write(&sheet, lms, &layout, &changes, has_comments), remarks })
 }
 
 fn write(
     sheet: &RosterSheet,
     lms: Lms,
-    form: &GradeUploadLayout,
-    changes: &[RowChange],
+    layout: &GradeUploadLayout,
+    changes: &[GradeSheetRowChange],
     has_comments: bool,
 ) -> Vec<u8> {
-    let mut columns = form.columns.clone();
-    columns.extend(form.comment_columns.iter().filter(|_| has_comments));
+    let mut columns = layout.columns.clone();
+    columns.extend(layout.comment_columns.iter().filter(|_| has_comments));
     columns.sort_unstable();
     let width = sheet.header().cells.len();
     let cells_of = |row: &SheetRow| -> Vec<String> {
-        (0..width).map(|place| row.cell(place).to_owned()).collect()
+        (0..width).map(|column| row.cell(column).to_owned()).collect()
     };
     let mut rows = vec![cells_of(sheet.header())];
-    rows.extend(form.lead_rows.iter().map(|row| cells_of(row)));
+    rows.extend(layout.lead_rows.iter().map(|row| cells_of(row)));
     for change in changes.iter().filter(|it| it.is_uploaded(has_comments)) {
         let mut cells = cells_of(change.row);
-        cells[form.grade] = change.grade_cell();
-        if let Some(place) = form.comment {
-            cells[place].clone_from(&change.comment);
+        cells[layout.grade] = change.grade_cell();
+        if let Some(column) = layout.comment {
+            cells[column].clone_from(&change.comment);
         }
         lms.format().finish_row(sheet, &mut cells);
         rows.push(cells);
     }
-    let kept = rows.iter().map(|cells| columns.iter().map(|place| &*cells[*place]).collect());
-    sheet.write_csv_in_same_style(&kept.collect::<Vec<_>>(), form.quotes_every_cell)
+    let kept = rows.iter().map(|cells| columns.iter().map(|column| &*cells[*column]).collect());
+    sheet.write_csv_in_same_style(&kept.collect::<Vec<_>>(), layout.quotes_every_cell)
 }
 
 /// Formats a message such as "`words` ana and bob.", or returns `None` if there are no students.
-fn about(words: &str, students: impl Iterator<Item = String>) -> Option<String> {
+fn message_about(words: &str, students: impl Iterator<Item = String>) -> Option<String> {
     Some(list(students)).filter(|names| !names.is_empty()).map(|names| format!("{words} {names}."))
 }
 
-fn say_what_changes(
-    changes: &[RowChange],
+fn describe_changes(
+    changes: &[GradeSheetRowChange],
     ungraded: usize,
     has_comments: bool,
-    form: &GradeUploadLayout,
+    layout: &GradeUploadLayout,
 ) -> Vec<String> {
-    let with = |grade: GradeChange| changes.iter().filter(move |change| change.grade == grade);
+    let with = |grade: LmsGradeAction| changes.iter().filter(move |change| change.grade == grade);
     let grades = count(changes.iter().filter(|it| it.sets_grade()).count(), "grade");
     let without = count(ungraded, "row");
     let mut remarks = vec![format!("Filled in {grades}, and left {without} without one.")];
@@ -140,20 +140,21 @@ fn say_what_changes(
     if has_comments && new_comments > 0 {
         remarks.push(format!("Wrote {}.", count(new_comments, "comment")));
     }
-    if let same @ 1.. = with(GradeChange::Same).count() {
+    if let same @ 1.. = with(LmsGradeAction::Same).count() {
         remarks.push(format!("The sheet has {} already.", count(same, "right grade")));
     }
-    remarks.extend(about(
+    remarks.extend(message_about(
         "Replaced the grades of",
-        with(GradeChange::Replace).map(RowChange::described),
+        with(LmsGradeAction::Replace).map(GradeSheetRowChange::described),
     ));
-    let kept = with(GradeChange::Keep).map(RowChange::student);
-    remarks.extend(about(
+    let kept = with(LmsGradeAction::Keep).map(GradeSheetRowChange::student);
+    remarks.extend(message_about(
         "Left excused, with work that needs grading, or with the grade that they had:",
         kept,
     ));
-    let written = changes.iter().filter(|it| it.has_written_comment).map(RowChange::student);
-    remarks.extend(about("Left the comments that were written by hand for", written));
+    let written =
+        changes.iter().filter(|it| it.has_written_comment).map(GradeSheetRowChange::student);
+    remarks.extend(message_about("Left the comments that were written by hand for", written));
     if !has_comments && new_comments > 0 {
         remarks.push(format!(
             "To keep those, this file has only grades. To add {} for the others: upload this file, download the sheet again, and export once more.",
@@ -161,7 +162,7 @@ fn say_what_changes(
         ));
     }
     if changes.iter().any(|change| change.is_uploaded(has_comments)) {
-        remarks.extend(form.advice.map(String::from));
+        remarks.extend(layout.advice.map(String::from));
     } else {
         remarks.push("Nothing changes, so there is no need to upload this file.".into());
     }
@@ -169,46 +170,46 @@ fn say_what_changes(
 }
 
 fn warnings(
-    changes: &[RowChange],
+    changes: &[GradeSheetRowChange],
     sheet: &RosterSheet,
     results: &GradingResults,
-    form: &GradeUploadLayout,
+    layout: &GradeUploadLayout,
 ) -> Vec<String> {
-    let with = |grade: GradeChange| changes.iter().filter(move |change| change.grade == grade);
-    let is_resubmitted = |change: &&RowChange| {
+    let with = |grade: LmsGradeAction| changes.iter().filter(move |change| change.grade == grade);
+    let is_resubmitted = |change: &&GradeSheetRowChange| {
         let graded = change.submission.submitted.as_ref();
         change.submission.team.is_none()
             && graded.is_some_and(|it| sheet.has_later_time(change.row, it))
     };
-    let is_late = |change: &&RowChange| {
+    let is_late = |change: &&GradeSheetRowChange| {
         results.course.has_late_policy && change.sets_grade() && change.submission.late_days > 0
     };
-    let by_hand = about(
+    let by_hand = message_about(
         "these grades may have been given by hand, and were not changed:",
-        with(GradeChange::ByHand).map(RowChange::described),
+        with(LmsGradeAction::ByHand).map(GradeSheetRowChange::described),
     );
-    let unsure = about(
+    let unsure = message_about(
         "the sheet rounds its grades, so these may or may not be right, and were not changed:",
-        with(GradeChange::Unsure).map(RowChange::described),
+        with(LmsGradeAction::Unsure).map(GradeSheetRowChange::described),
     );
-    let locked = about(
+    let locked = message_about(
         "these grades are locked, and were not changed:",
-        with(GradeChange::Locked).map(RowChange::described),
+        with(LmsGradeAction::Locked).map(GradeSheetRowChange::described),
     );
-    let resubmitted = about(
+    let resubmitted = message_about(
         "the sheet has a later submission time than was graded for",
-        changes.iter().filter(is_resubmitted).map(RowChange::student),
+        changes.iter().filter(is_resubmitted).map(GradeSheetRowChange::student),
     );
-    let late = about(
+    let late = message_about(
         "your late policy is already in the grades of",
-        changes.iter().filter(is_late).map(RowChange::student),
+        changes.iter().filter(is_late).map(GradeSheetRowChange::student),
     );
     let with_next_steps = [
         (by_hand, Some("To change them, add --replace.")),
         (unsure, Some("To set them, add --replace.")),
         (locked, Some("Unlock them, and download the sheet again.")),
         (resubmitted, Some("If they handed in again, download and grade that.")),
-        (late, form.advice_if_late),
+        (late, layout.advice_if_late),
     ];
     let warnings = with_next_steps.into_iter();
     warnings

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::input::InputError;
 use crate::intake::{Lms, RosterEntry, RosterSheet, SheetRow};
-use crate::report::class::known_as;
+use crate::report::class::student_label;
 use crate::results::{GradingResults, SubmissionResult};
 use crate::text::{could_be_one_name, normalize_name};
 
@@ -41,14 +41,14 @@ pub fn of_rows<'a>(
             keys.filter_map(|key| by_other_key.get(&normalize_name(key))).flatten().copied();
         let owner = with_this_id.or_else(|| others.next());
         if let Some(owner) = owner {
-            let is_numbered_anew = |lms: Lms| !lms.format().is_lasting_id(&owner.student);
+            let has_per_assignment_ids = |lms: Lms| !lms.format().is_lasting_id(&owner.student);
             if with_this_id.is_none()
                 && owner.lms == sheet.lms
-                && sheet.lms.is_some_and(is_numbered_anew)
+                && sheet.lms.is_some_and(has_per_assignment_ids)
             {
                 let cause = format!(
                     "{} has another number here, so this is another assignment's sheet",
-                    known_as(owner)
+                    student_label(owner)
                 );
                 return Err(sheet.error(
                     row,
@@ -56,12 +56,13 @@ pub fn of_rows<'a>(
                     "download the sheet of the assignment that was graded",
                 ));
             }
-            let is_in_doubt = match with_this_id {
+            let is_ambiguous = match with_this_id {
                 Some(_) => is_someone_else(identity, owner),
                 None => others.any(|other| other.student != owner.student),
             };
-            if is_in_doubt || !taken.insert(&owner.student) {
-                let cause = format!("this row may or may not be the student {}", known_as(owner));
+            if is_ambiguous || !taken.insert(&owner.student) {
+                let cause =
+                    format!("this row may or may not be the student {}", student_label(owner));
                 return Err(sheet.error(row, cause, "grade again with this sheet as a --roster"));
             }
         }
