@@ -1,4 +1,4 @@
-//! `gradekit course`: commands for a course's author.
+//! Implements `gradekit course`, the commands for writing, checking and publishing a course.
 
 use std::path::PathBuf;
 
@@ -25,53 +25,60 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct CourseOptions {
-    /// The folder with TESTS.json [default: the nearest at or above here]
+    /// The course folder, which has TESTS.json [default: the nearest at or above the current
+    /// folder]
     #[arg(long, value_name = "DIR")]
     course: Option<PathBuf>,
-    /// Apply limits alone to the course's programs
+    /// Run the course's programs without the sandbox, with only resource limits such as time and
+    /// memory
     #[arg(long)]
     no_sandbox: bool,
 }
 
 #[derive(clap::Subcommand)]
 enum CourseSubcommand {
-    /// Write a small working course to start from
+    /// Create a small working course that you can edit into your own
     #[command(after_help = "Example:\n  gradekit course new lab1")]
     New {
-        /// A new or empty folder
+        /// The folder to create the course in; it must be new or empty
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// Write out the built-in course instead
+        /// Write a copy of the built-in course instead of the small example
         #[arg(long)]
         builtin: bool,
     },
-    /// Write missing expected outputs from the reference, and record what each mistake prints
+    /// Create missing expected outputs by running the reference solution, and record what each
+    /// sample wrong solution prints
     #[command(after_help = "Example:\n  gradekit course bless --course lab1")]
     Bless {
-        /// Also rewrite the expected outputs that the reference disagrees with
+        /// Also overwrite the expected outputs that differ from the reference solution's output
         #[arg(long)]
         accept: bool,
         #[command(flatten)]
-        which: CourseOptions,
+        options: CourseOptions,
     },
-    /// Prove that the reference passes, the starters do not, and each mistake is caught
+    /// Check that the reference solution passes the tests, and that the starter code and each
+    /// sample wrong solution fail
     #[command(after_help = "Example:\n  gradekit course verify --course lab1")]
     Verify(CourseOptions),
-    /// Write the students' copy, without hidden cases or solutions
+    /// Write the students' copy of the course, without hidden test cases or solutions
     #[command(after_help = "Example:\n  gradekit course publish handout --course lab1")]
     Publish {
-        /// A new folder, or one that was published to before
+        /// The folder to write the students' copy to; it must be new, or one that you published to
+        /// before
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         #[command(flatten)]
-        which: CourseOptions,
+        options: CourseOptions,
     },
-    /// Make a course from Kattis, GitHub Classroom or Moodle VPL files, or from inputs and outputs
+    /// Create a course from Kattis, GitHub Classroom or Moodle VPL files, or from input and output
+    /// files
     #[command(after_help = "Example:\n  gradekit course import lab1-template --out lab1")]
     Import {
-        /// A problem package, a Classroom repository, vpl_evaluate.cases, or a folder
+        /// The tests to import: a Kattis problem package, a GitHub Classroom repository, a
+        /// vpl_evaluate.cases file, or a folder of inputs and outputs
         source: PathBuf,
-        /// A new or empty folder for the course
+        /// The folder to create the course in; it must be new or empty
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
@@ -84,8 +91,9 @@ impl CourseOptions {
         Ok((grader, choice))
     }
 
-    /// For a command that the built-in course is not a likely object of.
-    fn choose_own(self) -> anyhow::Result<(Grader, CourseChoice)> {
+    /// Chooses the course, but fails instead of falling back to the built-in course. Commands such
+    /// as `publish` are meant for the user's own course.
+    fn choose_except_builtin(self) -> anyhow::Result<(Grader, CourseChoice)> {
         let (grader, choice) = self.choose()?;
         if matches!(choice, CourseChoice::BuiltIn { .. }) {
             bail!(
@@ -111,7 +119,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
             shell_word(&folder.to_string_lossy())
         )) + "\n"
     };
-    let (report, is_sound) = match args.action {
+    let (report, succeeded) = match args.action {
         CourseSubcommand::New { folder, builtin } => {
             author::new_course(&folder, builtin)?;
             (
@@ -119,21 +127,22 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
                 true,
             )
         }
-        CourseSubcommand::Bless { accept, which } => {
-            let (mut grader, choice) = which.choose_own()?;
+        CourseSubcommand::Bless { accept, options } => {
+            let (mut grader, choice) = options.choose_except_builtin()?;
             let blessing = author::bless(&mut grader, choice.folder(), accept, on_event)?;
             (author::blessing_report(&blessing, accept), accept || blessing.revisions.is_empty())
         }
-        CourseSubcommand::Verify(which) => {
-            let (mut grader, choice) = which.choose()?;
+        CourseSubcommand::Verify(options) => {
+            let (mut grader, choice) = options.choose()?;
             let course = open(&mut grader, &choice)?;
             let opening = format!("Verifying {}\n\n", one_line(&choice.describe(&course.title)));
             let verification = author::verify(&grader, &grader.prepare(course)?, on_event)?;
-            let is_sound = verification.checks().all(|check| check.standing != CheckStatus::Failed);
-            (opening + &author::verification_report(&verification), is_sound)
+            let succeeded =
+                verification.checks().all(|check| check.standing != CheckStatus::Failed);
+            (opening + &author::verification_report(&verification), succeeded)
         }
-        CourseSubcommand::Publish { folder, which } => {
-            let (mut grader, choice) = which.choose_own()?;
+        CourseSubcommand::Publish { folder, options } => {
+            let (mut grader, choice) = options.choose_except_builtin()?;
             let course = open(&mut grader, &choice)?;
             let publication = author::publish(&grader, &course, &folder, on_event)?;
             (author::publication_report(&publication, &folder), true)
@@ -145,5 +154,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     };
     drop(progress);
     show(&report)?;
-    Ok(if is_sound { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
+    Ok(if succeeded { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
 }

@@ -1,4 +1,4 @@
-//! Writes a results folder's grades or feedback in the form that another system takes.
+//! Exports the grades or feedback in a results folder to another system's file format.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use super::read_scored;
 use crate::input::InputError;
 use crate::intake::{Lms, find_student};
-use crate::report::export::{self, ExportDestination, SheetOptions};
+use crate::report::export::{self, ExportDestination, GradeSheetOptions};
 use crate::results::{
     GradingInputsRecord, GradingResults, GradingStatus, Redacted, ReportAudience, ResultsFolder,
     StudentFileNames,
@@ -15,35 +15,35 @@ use crate::results::{
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum ExportFormat {
-    /// The changes to your grading worksheet: grades and comments
+    /// New grades and comments, to upload as a Moodle grading worksheet
     Moodle,
-    /// A zip of feedback pages, for "Upload multiple feedback files in a zip"
+    /// A zip of feedback pages, for Moodle's "Upload multiple feedback files in a zip"
     MoodleFeedback,
-    /// The changes to one assignment of your gradebook export
+    /// New grades for one assignment, to import into the Canvas gradebook
     Canvas,
-    /// A zip of feedback texts, for "Re-Upload Submissions"
+    /// A zip of feedback text files, for Canvas's "Re-Upload Submissions"
     CanvasFeedback,
-    /// The changes to one column of your Grade Center download
+    /// New grades for one column, to upload to Blackboard's Grade Center
     Blackboard,
-    /// The changes to one item of your export of Grades
+    /// New grades for one grade item, to import into Brightspace
     Brightspace,
-    /// One submission's results.json for an autograder
+    /// One submission's results.json, for a Gradescope autograder
     Gradescope,
-    /// JUnit XML, for CI
+    /// Test results as JUnit XML, for a continuous integration (CI) system
     Junit,
-    /// A workbook of grades
+    /// An Excel workbook of the grades
     Xlsx,
-    /// A summary, for a CI job's page
+    /// A summary of the results in Markdown, for a CI job's page
     Markdown,
-    /// A folder of the students' own sources, for JPlag or Dolos
+    /// A folder of the code that students wrote, for a plagiarism checker such as JPlag or Dolos
     Sources,
-    /// A folder with a page for each student
+    /// A folder with an HTML feedback page for each student
     Feedback,
 }
 
 impl ExportFormat {
-    /// The LMS that takes this export as a sheet.
-    fn sheet_for(self) -> Option<Lms> {
+    /// Returns the learning management system that this format is for, if it is a grade sheet.
+    fn grade_sheet_lms(self) -> Option<Lms> {
         match self {
             Self::Moodle => Some(Lms::Moodle),
             Self::Canvas => Some(Lms::Canvas),
@@ -53,8 +53,8 @@ impl ExportFormat {
         }
     }
 
-    /// The LMS that takes this export as a zip of feedback.
-    fn feedback_for(self) -> Option<Lms> {
+    /// Returns the learning management system that this format is for, if it is a zip of feedback.
+    fn feedback_zip_lms(self) -> Option<Lms> {
         match self {
             Self::MoodleFeedback => Some(Lms::Moodle),
             Self::CanvasFeedback => Some(Lms::Canvas),
@@ -63,29 +63,29 @@ impl ExportFormat {
     }
 }
 
-/// What the instructor asked `gradekit export` to write.
+/// The options of one `gradekit export` command.
 pub struct ExportRequest {
     pub format: ExportFormat,
     pub results: PathBuf,
-    /// The sheet that the instructor downloaded from the LMS.
+    /// The grade sheet that the instructor downloaded from the learning management system.
     pub template: Option<PathBuf>,
     pub output: Option<PathBuf>,
     pub assignment: Option<String>,
-    /// If it is not empty, only these students and their teams are exported.
+    /// The students to export, along with their teammates. An empty list means the whole class.
     pub students: Vec<String>,
     pub may_replace: bool,
     pub gives_zeros: bool,
     pub audience: ReportAudience,
 }
 
-/// A finished export.
+/// The result of an export: the file's contents and messages for the instructor.
 #[derive(Default)]
 pub struct ExportOutput {
-    /// The file's contents. It is `None` for an export that was written as a folder.
+    /// The contents of the exported file. It is `None` if the export was written as a folder.
     pub bytes: Option<Vec<u8>>,
-    /// Messages for the instructor about what the file changes.
+    /// Messages that tell the instructor which grades an upload of the exported file would change.
     pub remarks: Vec<String>,
-    /// Whether the export is for one submission, and that has no score.
+    /// Whether this is a Gradescope export of a submission that could not be given a score.
     pub lacks_a_score: bool,
 }
 
@@ -97,7 +97,7 @@ pub fn export(request: &ExportRequest) -> anyhow::Result<ExportOutput> {
         let destination = ExportDestination {
             output,
             is_folder: matches!(request.format, ExportFormat::Sources | ExportFormat::Feedback),
-            is_lms_sheet: request.format.sheet_for().is_some(),
+            is_lms_sheet: request.format.grade_sheet_lms().is_some(),
             template: request.template.as_deref(),
             results_folder,
             results: &results,
@@ -158,7 +158,7 @@ fn to_lms(
             "these results are only shard {shard}\n  help: join the shards first: gradekit merge"
         );
     }
-    let upload = if let Some(lms) = request.format.feedback_for() {
+    let upload = if let Some(lms) = request.format.feedback_zip_lms() {
         export::feedback_zip(results, lms, &request.results)?
     } else {
         if request.output.as_ref().and_then(|path| path.extension()) == Some("xlsx".as_ref()) {
@@ -166,15 +166,16 @@ fn to_lms(
         }
         let help = "there is no sheet to fill in\n  help: give the one that you downloaded from the LMS: --template FILE";
         let (lms, template) =
-            request.format.sheet_for().zip(request.template.as_deref()).context(help)?;
+            request.format.grade_sheet_lms().zip(request.template.as_deref()).context(help)?;
         let assignment = request.assignment.as_deref();
-        let options = SheetOptions { template, assignment, may_replace: request.may_replace };
+        let options = GradeSheetOptions { template, assignment, may_replace: request.may_replace };
         export::lms_sheet(results, lms, options)?
     };
     Ok(ExportOutput { bytes: Some(upload.bytes), remarks: upload.remarks, lacks_a_score: false })
 }
 
-/// Applies `--student` and `--zeros`.
+/// Keeps only the students that `--student` names. With `--zeros`, also gives 0 to students who
+/// handed in nothing.
 fn select(
     mut results: GradingResults,
     request: &ExportRequest,

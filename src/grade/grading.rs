@@ -1,4 +1,4 @@
-//! One run of `gradekit grade`, from reading the course to writing the results folder.
+//! Carries out `gradekit grade`, from reading the course to writing the results folder.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -17,21 +17,21 @@ use crate::run::{CacheKey, CaseResultCache, Grader, ProgressCallback};
 use crate::score::{is_on_time, outdated, outline_of, score_all, weights_of};
 use crate::text::{count, one_line};
 
-/// What the instructor asked `gradekit grade` to do.
+/// The options of one `gradekit grade` command.
 pub struct GradeRequest {
-    /// A class, or one submission.
+    /// The path to grade: a folder or archive of a class's submissions, or a single submission.
     pub path: PathBuf,
     pub course: Option<PathBuf>,
     pub out: PathBuf,
     pub rosters: Vec<PathBuf>,
     pub overrides: CourseOverrides,
     pub part: StudentSelection,
-    /// Whether each git clone is graded at its last commit before the deadline.
+    /// Whether each git repository is graded at its last commit before the deadline.
     pub at_deadline: bool,
     /// The results folders of the term's earlier assignments.
     pub earlier: Vec<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
-    /// Whether to run every test case again, and reuse no cached result.
+    /// Whether to ignore cached results and run every test case again.
     pub is_fresh: bool,
 }
 
@@ -52,7 +52,7 @@ impl GradingRun {
     pub fn open(mut grader: Grader, request: GradeRequest) -> anyhow::Result<Self> {
         let GradeRequest { path, out, rosters, .. } = &request;
         let choice = CourseChoice::new(request.course.clone(), &grader.host, None)?;
-        choice.check_apart_from(path)?;
+        choice.check_not_a_student_copy(path)?;
         let mut course =
             grader.open_course(choice.folder(), Some(path), ExpectedOutputRequirement::Required)?;
         request.overrides.clone().apply(&mut course)?;
@@ -63,7 +63,7 @@ impl GradingRun {
             part: request.part.clone(),
         };
         let class = intake::read(path, &course, &options, &grader.host.workspace)?;
-        choice.check_fits(&class, path, &course.title)?;
+        choice.check_matches_submissions(&class, path, &course.title)?;
 
         let mut origin = GradingInputsRecord::new(&course, &class, path, rosters);
         if matches!(choice, CourseChoice::BuiltIn { .. }) {
@@ -89,7 +89,7 @@ impl GradingRun {
         })
     }
 
-    /// Returns a line that says what will be graded, and with which course.
+    /// Returns the line printed before grading starts, which names the submissions and the course.
     pub fn announcement(&self) -> String {
         let students = count(self.class.submissions.len(), "student");
         let read_as = match self.request.part {
@@ -105,8 +105,8 @@ impl GradingRun {
         one_line(&format!("Grading {path} as {read_as}, with {course}"))
     }
 
-    /// Runs the students' programs, scores them and writes the results folder. Without a `key`,
-    /// nothing is cached.
+    /// Runs the students' programs, scores them and writes the results folder. If `key` is `None`,
+    /// test results are not cached.
     pub fn finish(
         mut self,
         key: Option<CacheKey>,
@@ -118,7 +118,7 @@ impl GradingRun {
         let prepared = self.grader.prepare(self.course)?;
         let course = &prepared.course;
         if is_partial {
-            self.store.check_fits(&outline_of(course), &weights_of(course), &options)?;
+            self.store.check_can_regrade(&outline_of(course), &weights_of(course), &options)?;
         }
         let cache = CaseResultCache { store: &self.store, key, is_fresh: request.is_fresh };
         let mut results = self.grader.collect_evidence(&prepared, class, &cache, on_event)?;
@@ -131,10 +131,10 @@ impl GradingRun {
         let graded: HashSet<String> =
             results.submissions.iter().map(|submission| submission.student.clone()).collect();
         if is_partial {
-            results = results.joined(self.store.previous.clone());
+            results = results.merged_with(self.store.previous.clone());
         }
         score_all(&mut results, &self.decisions);
-        self.store.remember(&self.origin)?;
+        self.store.save_inputs_record(&self.origin)?;
         report::write_folder(&self.store, &results)?;
 
         let previous = self.store.previous.take();
@@ -142,14 +142,15 @@ impl GradingRun {
         Ok(RunSummary {
             outdated: outdated.map(String::from).collect(),
             shown_in_full: (class.is_single || is_partial).then_some(graded),
-            is_from_an_archive: request.path.is_file() && !class.is_single,
+            is_from_archive: request.path.is_file() && !class.is_single,
             ..RunSummary::new(results, previous, &request.out)
         })
     }
 }
 
 impl GradeRequest {
-    /// Returns the options that must be given again when one student is graded again.
+    /// Returns the command-line options that affect grades. They must be given again when a single
+    /// student is regraded.
     fn options_that_change_grades(&self) -> Vec<String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         let CourseOverrides { late, scoring, timezone, .. } = &self.overrides;
@@ -169,7 +170,8 @@ impl GradeRequest {
     }
 }
 
-/// Locks the results folder for this run, unless writing there would lose something.
+/// Opens and locks the results folder. Fails if writing there would overwrite inputs or unrelated
+/// results.
 fn open_store(
     out: &Path,
     origin: &mut GradingInputsRecord,
@@ -181,7 +183,7 @@ fn open_store(
         origin.check_out_folder_in_class(out)?;
     }
     let mut store = ResultsFolder::open(out)?;
-    store.check_grading(origin, class, part)?;
+    store.check_before_grading(origin, class, part)?;
     if matches!(part, StudentSelection::Students(_)) {
         origin.include(&store.origin);
     }

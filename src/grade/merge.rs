@@ -1,4 +1,4 @@
-//! Joins the results of a class that was graded in shards.
+//! Merges the results of a class that was graded in separate parts (shards).
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,8 @@ use crate::results::{
 };
 use crate::score::score_all;
 
-/// Writes the whole class's results to `out`. `folders` must not be empty.
+/// Merges the partial results in `folders`, and writes the whole class's results to `out`.
+/// `folders` must not be empty.
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<RunSummary, InputError> {
     let shards = read_shards(folders)?;
     let (first_folder, first) = &shards[0];
@@ -19,19 +20,19 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<RunSummary, InputError> 
         origin.include(&GradingInputsRecord::of_folder(folder, Some(results)));
         decided_in_shards.extend(read_decisions(folder)?);
     }
-    let mut results = first.clone().joined(shards[1..].iter().map(|(_, other)| other.clone()));
+    let mut results = first.clone().merged_with(shards[1..].iter().map(|(_, other)| other.clone()));
 
     origin.check_out_folder(out)?;
     origin.check_out_folder_in_class(out)?;
     let mut store = ResultsFolder::open(out)?;
-    store.check_merging(&origin, &results)?;
+    store.check_before_merging(&origin, &results)?;
     store.file_names = StudentFileNames::of(&origin.students);
     store.add_decisions(&decided_in_shards)?;
     for (folder, results) in &shards {
         store.copy_from(folder, results)?;
     }
     score_all(&mut results, &read_decisions(out)?);
-    store.remember(&origin)?;
+    store.save_inputs_record(&origin)?;
     report::write_folder(&store, &results)?;
     Ok(RunSummary::new(results, store.previous.take(), out))
 }

@@ -1,4 +1,5 @@
-//! What follows the table: the class's figures, who needs attention, and what changed.
+//! Formats the summary below the class table: score statistics, the students who need attention,
+//! and the changes since the last run.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -11,30 +12,30 @@ use crate::judge::Verdict;
 use crate::results::{GradeChangeSinceLastRun, GradingResults, GradingStatus, SubmissionResult};
 use crate::text::{count, list, printable, shell_word};
 
-/// How many students with the same hold each get their own command in the terminal.
+/// The most `gradekit decide --accept` commands to print for students who share the same problem.
 const MAX_COMMANDS: usize = 10;
 
-/// With `of_class`, the summary also has the class's figures and its failed builds. `folder` is the
-/// results folder, for the commands that the summary suggests.
-pub fn summary(results: &GradingResults, of_class: bool, folder: &Path) -> String {
+/// Formats the warnings, ungraded students and notes of a run. If `is_whole_class` is true, it adds
+/// the failed builds and score statistics. Suggested commands use `folder` as the results folder.
+pub fn summary(results: &GradingResults, is_whole_class: bool, folder: &Path) -> String {
     let mut text = String::new();
-    if of_class {
+    if is_whole_class {
         text += &section(&paint(BOLD, "Did not build"), grouped(results, first_errors), None);
     }
     let warnings = grouped(results, |submission| submission.warnings.clone());
     text += &section(&paint(MIXED.bold(), "Worth a look"), warnings, None);
     let problems = grouped(results, |submission| submission.problems.clone());
     text += &section(&paint(ALERT, "Not graded"), problems, Some(folder));
-    if of_class {
-        let _ = writeln!(text, "\n{}", figures(results));
+    if is_whole_class {
+        let _ = writeln!(text, "\n{}", score_statistics(results));
     } else if !notes(results).is_empty() {
         text.push('\n');
     }
     text + &notes(results).iter().map(|note| name(note) + "\n").collect::<String>()
 }
 
-/// Lists messages under a heading. With a results folder, each message is a hold, and is followed
-/// by the commands that lift it.
+/// Lists messages under a heading, with the students that each is about. If `results_folder` is
+/// given, each message is followed by the commands that give those students a score anyway.
 fn section(
     heading: &str,
     groups: Vec<(String, Vec<&SubmissionResult>)>,
@@ -44,11 +45,13 @@ fn section(
     for (message, students) in groups {
         let message = printable(message.as_bytes());
         let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
-        let names = list(students.iter().map(|student| super::class::known_as(student)));
+        let names = list(students.iter().map(|student| super::class::student_label(student)));
         let _ = write!(text, "  {names}: {first}\n{}", indented("    │ ", rest));
         let Some(folder) = results_folder else { continue };
         for student in students.iter().take(MAX_COMMANDS) {
-            text.extend(how_to_accept(student, Some(folder)).map(|line| format!("    {line}\n")));
+            text.extend(
+                accept_command_line(student, Some(folder)).map(|line| format!("    {line}\n")),
+            );
         }
         if students.len() > MAX_COMMANDS {
             text += "    report.html has the command for each of the others.\n";
@@ -57,14 +60,15 @@ fn section(
     text
 }
 
-/// Returns the command that lifts a student's holds, with the score that it would give. Files in the
-/// results folder do not name that folder, because it may be moved.
-pub(super) fn how_to_accept(
+/// Returns a line with the `gradekit decide --accept` command that gives an ungraded student a
+/// score. Pass `None` as the `folder` for text saved in the results folder, which may be moved
+/// later.
+pub(super) fn accept_command_line(
     submission: &SubmissionResult,
     folder: Option<&Path>,
 ) -> Option<String> {
     let score = points(Some(submission.score_if_accepted?));
-    // An argument that starts with a dash would be read as an option.
+    // Prefix `./` to a path that starts with a dash, so that it is not parsed as an option.
     let folder = folder.map(|folder| match folder.to_string_lossy() {
         path if path.starts_with('-') => format!(" {}", shell_word(&format!("./{path}"))),
         path => format!(" {}", shell_word(&path)),
@@ -75,11 +79,11 @@ pub(super) fn how_to_accept(
         folder.as_deref().unwrap_or_default(),
         shell_word(&submission.student)
     );
-    let place = if folder.is_some() { "" } else { ", run this in the results folder" };
-    Some(name(&format!("To give {score} anyway{place}: {command}")))
+    let instruction = if folder.is_some() { "" } else { ", run this in the results folder" };
+    Some(name(&format!("To give {score} anyway{instruction}: {command}")))
 }
 
-/// What the instructor should know about the run as a whole.
+/// Returns the messages for the instructor about the grading run as a whole.
 pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     let number = |is: fn(&&SubmissionResult) -> bool| results.submissions.iter().filter(is).count();
     let mut notes = results.notes.clone();
@@ -129,24 +133,24 @@ pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     notes
 }
 
-/// Each distinct message, with the students that it is about.
+/// Returns each distinct message from `messages_of`, with the students who have that message.
 fn grouped(
     results: &GradingResults,
-    about: fn(&SubmissionResult) -> Vec<String>,
+    messages_of: fn(&SubmissionResult) -> Vec<String>,
 ) -> Vec<(String, Vec<&SubmissionResult>)> {
     let mut groups: Vec<(String, Vec<&SubmissionResult>)> = Vec::new();
-    let mut places = std::collections::HashMap::new();
+    let mut indexes = std::collections::HashMap::new();
     for submission in &results.submissions {
-        for message in about(submission) {
-            let place = *places.entry(message.clone()).or_insert(groups.len());
-            groups.extend((place == groups.len()).then(|| (message, Vec::new())));
-            groups[place].1.push(submission);
+        for message in messages_of(submission) {
+            let index = *indexes.entry(message.clone()).or_insert(groups.len());
+            groups.extend((index == groups.len()).then(|| (message, Vec::new())));
+            groups[index].1.push(submission);
         }
     }
     groups
 }
 
-/// The first error of each exercise that did not build.
+/// Returns the first compiler error of each of a student's exercises that failed to build.
 pub(super) fn first_errors(submission: &SubmissionResult) -> Vec<String> {
     let logs = submission.exercises.iter().filter_map(|exercise| {
         let failed = exercise.cases().find(|it| it.verdict == Verdict::BuildFailed)?;
@@ -161,7 +165,8 @@ pub(super) fn first_errors(submission: &SubmissionResult) -> Vec<String> {
     logs.collect()
 }
 
-pub(super) fn figures(results: &GradingResults) -> String {
+/// Returns a line with the number of graded students and their mean, median and range of scores.
+pub(super) fn score_statistics(results: &GradingResults) -> String {
     let mut scores: Vec<f64> =
         results.submissions.iter().filter_map(|submission| submission.score).collect();
     scores.sort_by(f64::total_cmp);
@@ -201,8 +206,8 @@ pub fn changes_report(changes: &[GradeChangeSinceLastRun]) -> String {
         };
         let outputs = (!change.outputs.is_empty())
             .then(|| format!("output changed in {}", list(&change.outputs)));
-        let known_as = change.after.or(change.before).map(super::class::known_as);
-        vec![known_as.unwrap_or_default(), score, outputs.unwrap_or_default()]
+        let label = change.after.or(change.before).map(super::class::student_label);
+        vec![label.unwrap_or_default(), score, outputs.unwrap_or_default()]
     };
     let lines = columns(&changes.iter().map(row).collect::<Vec<_>>(), &[ColumnAlignment::Left; 3]);
     format!(

@@ -1,4 +1,5 @@
-//! The tests that nobody in a class passes. The fault is often the test's, so reports say it first.
+//! Finds the tests that no student passes. Such a test is often faulty, so reports list these
+//! first.
 
 use std::collections::HashSet;
 
@@ -11,10 +12,10 @@ use crate::text::list;
 pub(super) const HEADING: &str = "Tests that nobody passes";
 pub(super) const NEXT_STEP: &str =
     "The fault may be in the test. Check its expected output, then run: gradekit course verify";
-/// One student's failure says nothing about the test.
-const FEWEST_ATTEMPTS: usize = 2;
+/// The fewest students who must fail a test before it is reported as possibly faulty.
+const MIN_ATTEMPTS: usize = 2;
 
-/// What goes before the class's table in the terminal.
+/// Formats the terminal warning about tests that no student passes.
 pub fn unpassed_report(results: &Redacted<GradingResults>) -> String {
     let tests = unpassed_tests(results);
     if tests.is_empty() {
@@ -30,16 +31,16 @@ pub fn unpassed_report(results: &Redacted<GradingResults>) -> String {
 /// Returns a line for each test that nobody passes.
 pub(super) fn unpassed_tests(results: &GradingResults) -> Vec<String> {
     let mut lines = Vec::new();
-    for (exercise_place, exercise) in results.course.exercises.iter().enumerate() {
-        for (test_place, test) in exercise.tests.iter().enumerate() {
-            let tries: Vec<&TestResult> = attempts(results, exercise_place)
-                .map(|(_, attempt)| &attempt.tests[test_place])
+    for (exercise_index, exercise) in results.course.exercises.iter().enumerate() {
+        for (test_index, test) in exercise.tests.iter().enumerate() {
+            let tries: Vec<&TestResult> = attempts(results, exercise_index)
+                .map(|(_, attempt)| &attempt.tests[test_index])
                 .collect();
             let someone_passes = tries.iter().any(|tried| tried.is_passed());
-            if tries.len() < FEWEST_ATTEMPTS || someone_passes {
+            if tries.len() < MIN_ATTEMPTS || someone_passes {
                 continue;
             }
-            let cases = about_cases(&tries);
+            let cases = describe_unpassed_cases(&tries);
             let students = tries.len();
             lines.push(format!(
                 "{}/{}: 0 of {students} students. {cases}",
@@ -50,7 +51,7 @@ pub(super) fn unpassed_tests(results: &GradingResults) -> Vec<String> {
     lines
 }
 
-fn about_cases(tries: &[&TestResult]) -> String {
+fn describe_unpassed_cases(tries: &[&TestResult]) -> String {
     if tries[0].hidden_summary.is_some() {
         return "The test is hidden, so only report.html names its cases.".into();
     }

@@ -1,4 +1,4 @@
-//! Refuses a run that would replace other results than its own earlier ones.
+//! Prevents a grading run from overwriting the results of a different course, class or shard.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -10,22 +10,24 @@ use crate::input::InputError;
 use crate::intake::{ClassShard, ClassSubmissions, StudentSelection};
 use crate::text::{list, normalize_name};
 
-const KEEP_THEM: &str = "give another --out; or rename this folder, to keep its results apart";
+const KEEP_RESULTS_HELP: &str =
+    "give another --out; or rename this folder, to keep its results apart";
 
 impl ResultsFolder {
-    /// For `grade`, which is about to write this part of a class.
-    pub fn check_grading(
+    /// Fails if `gradekit grade` would overwrite unrelated results in this folder by grading the
+    /// selected students.
+    pub fn check_before_grading(
         &self,
         new: &GradingInputsRecord,
         class: &ClassSubmissions,
-        part: &StudentSelection,
+        selection: &StudentSelection,
     ) -> Result<(), InputError> {
         if !self.has_results() {
             return Ok(());
         }
         self.check_same_course(new)?;
         let Some(previous) = &self.previous else {
-            let is_everyone = matches!(part, StudentSelection::Everyone) && !class.is_single;
+            let is_everyone = matches!(selection, StudentSelection::Everyone) && !class.is_single;
             if is_everyone || self.origin.students == new.students && new.students.len() == 1 {
                 return self.check_same_class(new, &[]);
             }
@@ -35,8 +37,8 @@ impl ResultsFolder {
             let help = "give another --out, or grade the class with --student ID";
             return Err(self.refusal("holds the results of a whole class", help));
         }
-        match part {
-            // The others' results are kept.
+        match selection {
+            // Regrading selected students loses nothing, because the others keep their results.
             StudentSelection::Students(_) => return Ok(()),
             StudentSelection::Shard(shard) => self.check_shard(previous, *shard)?,
             StudentSelection::Everyone => {}
@@ -45,8 +47,8 @@ impl ResultsFolder {
         self.check_same_class(new, &missing.map(|it| &it.student).collect::<Vec<_>>())
     }
 
-    /// For `merge`, which is about to write these results.
-    pub fn check_merging(
+    /// Fails if `gradekit merge` would overwrite unrelated results in this folder.
+    pub fn check_before_merging(
         &self,
         new: &GradingInputsRecord,
         results: &GradingResults,
@@ -62,7 +64,7 @@ impl ResultsFolder {
         self.check_same_class(new, &missing.map(|it| &it.student).collect::<Vec<_>>())
     }
 
-    /// A first run that was interrupted leaves none.
+    /// Returns whether the folder contains results. It has none if its first run was interrupted.
     fn has_results(&self) -> bool {
         [RESULTS, GRADES].iter().any(|name| self.folder().join(name).exists())
     }
@@ -88,7 +90,8 @@ impl ResultsFolder {
         let is_kept = |name: &String| {
             new.exercises.iter().any(|it| normalize_name(it) == normalize_name(name))
         };
-        // A course folder that is gone was moved. One that is still there is a course of its own.
+        // If the previous course folder still exists elsewhere, it is a different course. If it no
+        // longer exists, assume that the course was moved.
         let other_folder = old.course.as_deref().filter(|folder| is_other_course(folder, new));
         let which = if has_title(old)
             && has_title(new)
@@ -102,16 +105,19 @@ impl ResultsFolder {
         } else {
             return Ok(());
         };
-        Err(self.refusal(&format!("holds the results of another course, {which}"), KEEP_THEM))
+        Err(self
+            .refusal(&format!("holds the results of another course, {which}"), KEEP_RESULTS_HELP))
     }
 
-    /// `missing` are those of the new class who handed in nothing. Two groups may share a roster.
+    /// Fails if the folder's results are for a different class than the one being graded. The
+    /// students in `missing` handed in nothing. They are ignored because two classes may share one
+    /// roster.
     fn check_same_class(
         &self,
         new: &GradingInputsRecord,
         missing: &[&String],
     ) -> Result<(), InputError> {
-        let old = self.those_who_handed_in();
+        let old = self.names_of_students_with_work();
         let handed_in = new.students.iter().filter(|student| !missing.contains(student));
         let handed_in: HashSet<String> = handed_in.map(|student| normalize_name(student)).collect();
         let shares_a_student =
@@ -120,11 +126,13 @@ impl ResultsFolder {
             return Ok(());
         }
         let students = list(old.iter().map(|names| names[0]));
-        Err(self.refusal(&format!("holds the results of another class: {students}"), KEEP_THEM))
+        Err(self
+            .refusal(&format!("holds the results of another class: {students}"), KEEP_RESULTS_HELP))
     }
 
-    /// Each one's id and other names.
-    fn those_who_handed_in(&self) -> Vec<Vec<&str>> {
+    /// Returns the id and other names of each student who has work in the folder's existing
+    /// results.
+    fn names_of_students_with_work(&self) -> Vec<Vec<&str>> {
         let Some(previous) = &self.previous else {
             return self.origin.students.iter().map(|student| vec![student.as_str()]).collect();
         };
@@ -143,7 +151,8 @@ impl ResultsFolder {
     }
 }
 
-/// A roster can give the same work other ids. Two classes' downloads can have the same name.
+/// Returns whether two runs graded the same submissions, even if a roster changed the student ids.
+/// Archives are compared by hash, because two classes' downloads can have the same file name.
 fn is_same_work(old: &GradingInputsRecord, new: &GradingInputsRecord) -> bool {
     match &new.download {
         Some(_) => old.download == new.download,
@@ -155,7 +164,8 @@ fn is_other_course(folder: &Path, new: &GradingInputsRecord) -> bool {
     folder.join(TESTS_FILE).is_file() && folder.canonicalize().ok() != new.course
 }
 
-/// A course without a `title` is called by its exercises, and that name changes as it is edited.
+/// Returns whether the course has an explicit title. The default title is a list of the exercise
+/// names, which changes as the course is edited and so cannot identify it.
 fn has_title(origin: &GradingInputsRecord) -> bool {
-    !origin.exercises.iter().all(|name| origin.title.split(", ").any(|part| part == name))
+    !origin.exercises.iter().all(|name| origin.title.split(", ").any(|word| word == name))
 }

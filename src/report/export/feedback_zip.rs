@@ -1,4 +1,5 @@
-//! One zip of feedback, which Moodle or Canvas hands out to the students by the files' names.
+//! Builds a zip of feedback files for Moodle or Canvas, which deliver each file to a student based
+//! on its name.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -10,7 +11,7 @@ use super::LmsUploadFile;
 use super::team::shared_result;
 use crate::input::InputError;
 use crate::intake::Lms;
-use crate::report::class::known_as;
+use crate::report::class::student_label;
 use crate::report::html::feedback_page;
 use crate::report::submission::submission_report;
 use crate::report::terminal::plain;
@@ -18,10 +19,12 @@ use crate::results::{CourseOutline, GradingResults, GradingStatus, Redacted, Sub
 use crate::sentences::report as say;
 use crate::text::{count, file_name, list, one_line};
 
-/// It marks the zip as an export, which a later export may replace.
+/// The zip comment that identifies a feedback export, so that a later export may overwrite the
+/// file.
 pub const ZIP_COMMENT: &str = "Feedback from gradekit";
 
-/// `folder` is where the results are from, for an error.
+/// Builds the zip of feedback files to upload to Moodle or Canvas. `folder` is the results folder,
+/// and is used only in error messages.
 pub fn feedback_zip(
     results: &Redacted<GradingResults>,
     lms: Lms,
@@ -33,7 +36,7 @@ pub fn feedback_zip(
         match submission.feedback_file.as_ref().filter(|_| submission.lms == Some(lms)) {
             Some(name) => by_file.entry(name.clone()).or_default().push(submission),
             None if submission.status == GradingStatus::Graded => {
-                unreachable.push(known_as(&submission))
+                unreachable.push(student_label(&submission))
             }
             None => {}
         }
@@ -46,7 +49,7 @@ pub fn feedback_zip(
     let mut waiting = Vec::new();
     by_file.retain(|_, members| {
         let held = members.iter().any(|member| member.status == GradingStatus::NotGraded);
-        waiting.extend(members.iter().filter(|_| held).map(|member| known_as(member)));
+        waiting.extend(members.iter().filter(|_| held).map(|member| student_label(member)));
         !held && members.iter().any(|member| member.score.is_some())
     });
 

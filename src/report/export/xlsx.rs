@@ -1,4 +1,4 @@
-//! The table of grades as a workbook, in which text is never a formula.
+//! Exports the table of grades as an Excel workbook. Text is never written as a formula.
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
@@ -6,8 +6,8 @@ use crate::report::grades::{self, GradeTableCell};
 use crate::results::GradingResults;
 use crate::text::start_of;
 
-/// Below the most that a cell holds.
-const CELL_BYTES: usize = 8000;
+/// The size limit for the text in one cell. It is safely below Excel's own limit.
+const MAX_CELL_BYTES: usize = 8000;
 
 pub fn xlsx(results: &GradingResults) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
@@ -25,7 +25,7 @@ pub fn xlsx(results: &GradingResults) -> Result<Vec<u8>, XlsxError> {
                 GradeTableCell::Points(None) => continue,
                 GradeTableCell::Days(days) => sheet.write_number(row, column, days)?,
                 GradeTableCell::Text(text) => {
-                    sheet.write_string(row, column, start_of(text.as_bytes(), CELL_BYTES))?
+                    sheet.write_string(row, column, start_of(text.as_bytes(), MAX_CELL_BYTES))?
                 }
                 GradeTableCell::Adjustment(text) => match text.parse::<f64>() {
                     Ok(points) => sheet.write_number(row, column, points)?,

@@ -1,4 +1,4 @@
-//! One failed case on a page: its input, and the expected output beside what was printed.
+//! Renders a failed test case as HTML: its input, and the expected output beside the actual output.
 
 use maud::{Markup, html};
 use unicode_segmentation::UnicodeSegmentation;
@@ -10,14 +10,15 @@ use crate::results::FailedCase;
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-const MOST_LINES: usize = 12;
+const MAX_LINES: usize = 12;
 
 pub fn failure(case: FailedCase) -> Markup {
     let failure = case.failure;
     html! {
         div.failure {
             p {
-                // A build fails for no one case, and this one may be hidden.
+                // Omit the case's name for a build failure. It affects all cases, and this case may
+                // be hidden.
                 @if case.verdict != Verdict::BuildFailed { b { (one_line(case.name)) } " " }
                 span.bad { (case.verdict) } " " (sentence(&failure.reason.to_string()))
                 @for sentence in &failure.explanation { " " (sentence) }
@@ -44,7 +45,7 @@ fn excerpt(label: &str, excerpt: Option<&TextExcerpt>) -> Markup {
         @if let Some(excerpt) = excerpt {
             figure {
                 figcaption { (label) }
-                pre.lines { @for it in lines(excerpt, MOST_LINES) { (line(&it)) } }
+                pre.lines { @for it in lines(excerpt, MAX_LINES) { (line(&it)) } }
             }
         }
     }

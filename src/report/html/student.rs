@@ -1,4 +1,4 @@
-//! One student's results: their page in `feedback/`, and their part of the class's report.
+//! Renders one student's results as HTML, for their feedback page and for the class report.
 
 use maud::{Markup, html};
 
@@ -9,8 +9,8 @@ use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, Redacted, S
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-/// Returns the markup to put on the page for a failure. The class's report uses this to store each
-/// distinct failure once, which keeps the page small.
+/// A callback that takes a test failure's HTML and returns the HTML to put on the page. The class
+/// report returns a placeholder and stores each distinct failure once, to keep the page small.
 pub type FailureRenderer<'a> = &'a mut dyn FnMut(Markup) -> Markup;
 
 pub fn feedback_page(course: &CourseOutline, submission: Redacted<&SubmissionResult>) -> String {
@@ -26,19 +26,23 @@ pub fn feedback_page(course: &CourseOutline, submission: Redacted<&SubmissionRes
 pub fn details(
     course: &CourseOutline,
     submission: Redacted<&SubmissionResult>,
-    place: FailureRenderer,
+    render_failure: FailureRenderer,
 ) -> Markup {
     html! {
         p.total { (total(course, &submission)) }
         @for problem in &submission.problems { p.notice { (one_line(&say::could_not_judge(problem))) } }
         @for remark in remarks(course, &submission) { p { (remark) } }
         @for (result, outline) in submission.exercises.iter().zip(&course.exercises) {
-            section { (exercise(result, outline, place)) }
+            section { (exercise(result, outline, render_failure)) }
         }
     }
 }
 
-fn exercise(result: &ExerciseResult, outline: &ExerciseOutline, place: FailureRenderer) -> Markup {
+fn exercise(
+    result: &ExerciseResult,
+    outline: &ExerciseOutline,
+    render_failure: FailureRenderer,
+) -> Markup {
     let heading = html! {
         h2 {
             (one_line(&result.name)) " "
@@ -69,13 +73,13 @@ fn exercise(result: &ExerciseResult, outline: &ExerciseOutline, place: FailureRe
                 @if outline.bonus { (say::bonus()) }
             }
         };
-        // Every test fails with the same errors where the program does not build.
+        // Skip a repeated failure. If the program does not build, every test has the same errors.
         let shown = test.failure_to_show().filter(|case| last_shown != Some(case.failure));
         tests.push(html! {
             @if let Some(case) = shown {
                 details open[last_shown.is_none()] {
                     summary { (summary) }
-                    (place(failure(case)))
+                    (render_failure(failure(case)))
                     @if let Some(hint) = outline.hint.as_ref().filter(|_| case.verdict.has_run()) {
                         p.hint { (say::hint(&one_line(hint))) }
                     }

@@ -1,139 +1,151 @@
-//! Decides what an upload does to one student's row.
+//! Decides how to update one student's grade and comment in a learning management system (LMS).
 
 use super::comment::{self, ExistingLmsComment};
 use crate::exact::{self, ExactNumber};
 use crate::input::InputError;
 use crate::intake::{GradeCell, GradeUploadLayout, RosterSheet, SheetNumber, SheetRow};
-use crate::report::class::known_as;
+use crate::report::class::student_label;
 use crate::report::terminal::points;
 use crate::results::{CourseOutline, GradingStatus, SubmissionResult};
 
+/// What an upload to the learning management system (LMS) does with one student's grade.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum GradeChange {
-    /// The student had no grade.
+pub enum LmsGradeAction {
+    /// The student has no grade in the LMS yet, so the new grade is uploaded.
     Fill,
+    /// The new grade overwrites a different grade in the LMS.
     Replace,
-    /// The LMS has this grade already.
+    /// The LMS already has the same grade, so no grade is uploaded.
     Same,
-    /// The sheet rounds the old grade, and the new one would look the same.
+    /// The downloaded sheet rounds the old grade too much to tell whether the new grade differs.
     Unsure,
-    /// The old grade may be the instructor's own.
+    /// The old grade is kept, because the instructor may have entered it by hand.
     ByHand,
+    /// The grade is locked in the LMS, so an upload cannot change it.
     Locked,
-    /// The student is excused; or the new grade is only a zero for work that was not found.
+    /// The old grade is kept. For example, the student is excused, or the new grade is only a zero
+    /// for missing work.
     Keep,
 }
 
-pub struct RowChange<'a> {
+/// The planned update to one student's row of a grade sheet.
+pub struct GradeSheetRowChange<'a> {
     pub row: &'a SheetRow,
     pub submission: &'a SubmissionResult,
-    pub grade: GradeChange,
+    pub grade: LmsGradeAction,
     old_grade: &'a str,
     new_grade: String,
-    /// The comment that goes with the new grade.
+    /// The feedback comment to upload with the new grade.
     pub comment: String,
-    /// The LMS lacks that comment, and nothing is lost by writing it.
+    /// Whether the feedback comment should be uploaded: it differs from the existing comment, and
+    /// would not overwrite anything that a person wrote.
     pub has_new_comment: bool,
-    /// A person wrote in the old comment. The sheet shows it without its formatting, links and
-    /// pictures, so it must never be uploaded again.
+    /// Whether a person wrote or edited the existing comment. Such a comment must never be uploaded
+    /// again, because the downloaded sheet has lost its formatting, links and pictures.
     pub has_written_comment: bool,
 }
 
-impl<'a> RowChange<'a> {
+impl<'a> GradeSheetRowChange<'a> {
     pub fn new(
         sheet: &RosterSheet,
-        form: &GradeUploadLayout,
+        layout: &GradeUploadLayout,
         row: &'a SheetRow,
         submission: &'a SubmissionResult,
         course: &CourseOutline,
         may_replace: bool,
     ) -> Result<Self, InputError> {
-        let written = submission.score_out_of(&form.maximum).map(|score| points(Some(score)));
+        let written = submission.score_out_of(&layout.maximum).map(|score| points(Some(score)));
         let Some((new, written)) = written.and_then(|it| Some((exact::parse(&it)?, it))) else {
             let cause = "cannot be filled in from results without exact scores";
             return Err(InputError::new(sheet.path(), cause, "grade the class again"));
         };
         let old_comment =
-            form.comment.map(|place| ExistingLmsComment::read(row, place, &form.maximum));
+            layout.comment.map(|column| ExistingLmsComment::read(row, column, &layout.maximum));
         let old_comment = old_comment.unwrap_or_default();
-        let old_grade = row.cell(form.grade);
+        let old_grade = row.cell(layout.grade);
         let state = sheet.lms.map(|lms| lms.format().grade_cell(sheet, row, old_grade));
         let is_missing = submission.status == GradingStatus::Missing;
         let grade = match state.unwrap_or(GradeCell::Empty) {
-            GradeCell::Excused => GradeChange::Keep,
-            GradeCell::AwaitsGrade if is_missing => GradeChange::Keep,
-            GradeCell::Empty | GradeCell::AwaitsGrade => GradeChange::Fill,
+            GradeCell::Excused => LmsGradeAction::Keep,
+            GradeCell::AwaitsGrade if is_missing => LmsGradeAction::Keep,
+            GradeCell::Empty | GradeCell::AwaitsGrade => LmsGradeAction::Fill,
             state @ (GradeCell::Graded | GradeCell::Locked) => {
-                match compare(old_grade, &new, old_comment.grade.as_ref(), form.shown_decimals) {
+                match compare(old_grade, &new, old_comment.grade.as_ref(), layout.shown_decimals) {
                     _ if is_missing
                         && SheetNumber::read(old_grade).is_none_or(|old| old.value != new) =>
                     {
-                        GradeChange::Keep
+                        LmsGradeAction::Keep
                     }
-                    GradeChange::Same if state == GradeCell::Locked => GradeChange::Keep,
-                    _ if state == GradeCell::Locked => GradeChange::Locked,
-                    GradeChange::Unsure | GradeChange::ByHand if may_replace => {
-                        GradeChange::Replace
+                    LmsGradeAction::Same if state == GradeCell::Locked => LmsGradeAction::Keep,
+                    _ if state == GradeCell::Locked => LmsGradeAction::Locked,
+                    LmsGradeAction::Unsure | LmsGradeAction::ByHand if may_replace => {
+                        LmsGradeAction::Replace
                     }
                     change => change,
                 }
             }
         };
-        let comment = comment::write(course, submission, &written, &form.maximum);
-        let is_our_grade =
-            !matches!(grade, GradeChange::ByHand | GradeChange::Locked | GradeChange::Keep);
-        let has_a_place = form.comment.is_some() && is_our_grade;
+        let comment = comment::write(course, submission, &written, &layout.maximum);
+        let is_our_grade = !matches!(
+            grade,
+            LmsGradeAction::ByHand | LmsGradeAction::Locked | LmsGradeAction::Keep
+        );
+        let may_write_comment = layout.comment.is_some() && is_our_grade;
         Ok(Self {
             row,
             submission,
             grade,
             old_grade,
-            new_grade: if form.has_decimal_comma { written.replace('.', ",") } else { written },
-            has_new_comment: has_a_place && !old_comment.is_by_hand && !old_comment.says(&comment),
-            has_written_comment: has_a_place && old_comment.is_by_hand,
+            new_grade: if layout.has_decimal_comma { written.replace('.', ",") } else { written },
+            has_new_comment: may_write_comment
+                && !old_comment.is_by_hand
+                && !old_comment.says(&comment),
+            has_written_comment: may_write_comment && old_comment.is_by_hand,
             comment,
         })
     }
 
     pub fn sets_grade(&self) -> bool {
-        matches!(self.grade, GradeChange::Fill | GradeChange::Replace)
+        matches!(self.grade, LmsGradeAction::Fill | LmsGradeAction::Replace)
     }
 
     pub fn is_uploaded(&self, with_comments: bool) -> bool {
         self.sets_grade() || with_comments && self.has_new_comment
     }
 
-    /// What the uploaded row has as its grade. Moodle, the only LMS that rounds what it shows, leaves
-    /// a grade alone if the cell is empty.
+    /// Returns the text for the grade cell of the uploaded row. It is empty if rounding hides
+    /// whether the grade changed. Only Moodle rounds, and it keeps the old grade when the cell is
+    /// empty.
     pub fn grade_cell(&self) -> String {
-        if self.grade == GradeChange::Unsure { String::new() } else { self.new_grade.clone() }
+        if self.grade == LmsGradeAction::Unsure { String::new() } else { self.new_grade.clone() }
     }
 
     pub fn student(&self) -> String {
-        known_as(self.submission)
+        student_label(self.submission)
     }
 
-    /// The student, with both grades.
+    /// Describes the grade change for a message, such as `ana (from 5.00 to 7.50)`.
     pub fn described(&self) -> String {
         let old = if self.old_grade.is_empty() { "none" } else { self.old_grade };
         format!("{} (from {old} to {})", self.student(), self.new_grade)
     }
 }
 
-/// `exported` is the grade that an earlier export's comment tells of.
+/// Compares a student's grade in the downloaded sheet with the new one, to decide whether to
+/// replace it. `exported` is the grade that gradekit last uploaded, as recorded in its comment.
 fn compare(
     old: &str,
     new: &ExactNumber,
     exported: Option<&ExactNumber>,
     decimals: usize,
-) -> GradeChange {
-    let Some(old) = SheetNumber::read(old) else { return GradeChange::ByHand };
+) -> LmsGradeAction {
+    let Some(old) = SheetNumber::read(old) else { return LmsGradeAction::ByHand };
     match exported.filter(|exported| old.equals_rounded(exported, decimals)) {
-        Some(exported) if exported == new => GradeChange::Same,
-        Some(_) => GradeChange::Replace,
-        None if !old.equals_rounded(new, decimals) => GradeChange::ByHand,
-        // Our grades have two decimals.
-        None if decimals < 2 => GradeChange::Unsure,
-        None => GradeChange::Same,
+        Some(exported) if exported == new => LmsGradeAction::Same,
+        Some(_) => LmsGradeAction::Replace,
+        None if !old.equals_rounded(new, decimals) => LmsGradeAction::ByHand,
+        // gradekit's grades have two decimals, so a sheet that shows fewer may hide a difference.
+        None if decimals < 2 => LmsGradeAction::Unsure,
+        None => LmsGradeAction::Same,
     }
 }

@@ -1,14 +1,15 @@
-//! Finds the graded student for each row of an LMS's sheet.
+//! Matches each row of a downloaded grade sheet to a student in the grading results.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::input::InputError;
 use crate::intake::{Lms, RosterEntry, RosterSheet, SheetRow};
-use crate::report::class::known_as;
+use crate::report::class::student_label;
 use crate::results::{GradingResults, SubmissionResult};
 use crate::text::{could_be_one_name, normalize_name};
 
-/// Each row's student: by the LMS's id, or else by an email or login that only one student has.
+/// Returns the graded student for each row of the grade sheet. Rows are matched by student id, or
+/// else by an email or login that only one student has.
 pub fn of_rows<'a>(
     sheet: &RosterSheet,
     rows: &[&SheetRow],
@@ -33,21 +34,21 @@ pub fn of_rows<'a>(
     let (mut owners, mut taken) = (Vec::new(), HashSet::new());
     for (row, identity) in rows.iter().zip(&identities) {
         let with_this_id = by_id.get(&*identity.student).copied();
-        // A username may be spelt in another letter case. A number must be the student's own id.
+        // A username is matched ignoring case. A numeric id must match the student's id exactly.
         let username = Some(&identity.student).filter(|id| !is_a_number(id));
         let keys = identity.logins.iter().chain(&identity.email).chain(username);
         let mut others =
             keys.filter_map(|key| by_other_key.get(&normalize_name(key))).flatten().copied();
         let owner = with_this_id.or_else(|| others.next());
         if let Some(owner) = owner {
-            let is_numbered_anew = |lms: Lms| !lms.format().is_lasting_id(&owner.student);
+            let has_per_assignment_ids = |lms: Lms| !lms.format().is_lasting_id(&owner.student);
             if with_this_id.is_none()
                 && owner.lms == sheet.lms
-                && sheet.lms.is_some_and(is_numbered_anew)
+                && sheet.lms.is_some_and(has_per_assignment_ids)
             {
                 let cause = format!(
                     "{} has another number here, so this is another assignment's sheet",
-                    known_as(owner)
+                    student_label(owner)
                 );
                 return Err(sheet.error(
                     row,
@@ -55,12 +56,13 @@ pub fn of_rows<'a>(
                     "download the sheet of the assignment that was graded",
                 ));
             }
-            let is_in_doubt = match with_this_id {
+            let is_ambiguous = match with_this_id {
                 Some(_) => is_someone_else(identity, owner),
                 None => others.any(|other| other.student != owner.student),
             };
-            if is_in_doubt || !taken.insert(&owner.student) {
-                let cause = format!("this row may or may not be the student {}", known_as(owner));
+            if is_ambiguous || !taken.insert(&owner.student) {
+                let cause =
+                    format!("this row may or may not be the student {}", student_label(owner));
                 return Err(sheet.error(row, cause, "grade again with this sheet as a --roster"));
             }
         }
@@ -73,8 +75,8 @@ fn is_a_number(id: &str) -> bool {
     id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// For a row and a student with the same id. A number that did not come from a sheet may be a
-/// team's, or the instructor's own.
+/// Returns whether a grade sheet row is about a different person than the graded student with the
+/// same id. That can happen if the id is a team number or a number that the instructor assigned.
 fn is_someone_else(row: &RosterEntry, student: &SubmissionResult) -> bool {
     if let Some((listed, own)) = row.email.as_ref().zip(student.email.as_ref()) {
         return normalize_name(listed) != normalize_name(own);
