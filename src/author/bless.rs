@@ -1,4 +1,5 @@
-//! Writes a course's expected outputs from its references, and records what its mistakes print.
+//! Implements `gradekit course bless`. It runs the reference solutions to write the expected
+//! outputs, and records how the deliberately wrong solutions fail.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,14 +13,17 @@ use crate::input::{InputError, replace_file};
 use crate::judge::Verdict;
 use crate::run::{Grader, PreparedCourse, ProgressCallback};
 
-/// Paths are relative to the course.
+/// The result of updating a course's expected outputs from its reference solutions. Paths are
+/// relative to the course's folder.
 #[derive(Debug, Default)]
 pub struct ExpectedOutputUpdate {
-    /// The expected outputs that were missing.
+    /// The expected-output files that were missing and have been written.
     pub written: Vec<PathBuf>,
-    /// Those that the reference does not agree with. They were rewritten only if accepted.
+    /// The expected-output files that disagree with the reference solution. They are rewritten only
+    /// with `--accept`.
     pub revisions: Vec<ExpectedOutputChange>,
-    /// How many mistakes' outputs were recorded, if that changed the record.
+    /// How many deliberately wrong solutions were recorded in `MISTAKES.json`. It is `None` if that
+    /// file was not rewritten.
     pub recorded: Option<usize>,
 }
 
@@ -30,6 +34,8 @@ pub struct ExpectedOutputChange {
     pub new: Vec<u8>,
 }
 
+/// Writes the missing expected outputs by running the reference solutions, and finds the outdated
+/// ones. The outdated files are rewritten only if `accept` is true.
 pub fn bless(
     grader: &mut Grader,
     folder: &Path,
@@ -77,8 +83,8 @@ pub fn bless(
     Ok(blessing)
 }
 
-/// Each expected output that the reference's does not pass against, with the reference's. One that
-/// differs only in what the comparison ignores is left alone.
+/// Returns each expected-output file that the reference solution fails against, with the output
+/// that the reference prints. Differences that the test's comparison ignores do not count.
 fn disputed(
     grader: &Grader,
     prepared: &PreparedCourse,
@@ -127,7 +133,8 @@ fn disputed(
     Ok(disputed)
 }
 
-/// Whether the case's answer is a file of the course that a program's output could stand in for.
+/// Whether the case's expected output is a file in the course's folder that can be overwritten with
+/// a program's output. A regular expression, for example, cannot.
 fn is_plain_output(course: &Course, test: &Test, case: &TestCase) -> bool {
     let is_written = case
         .answer
@@ -141,6 +148,8 @@ fn is_plain_output(course: &Course, test: &Test, case: &TestCase) -> bool {
             || test.compare.expects_a_pattern())
 }
 
+/// Runs the deliberately wrong solutions and stores their failures in `MISTAKES.json`. Returns how
+/// many were run, or `None` if the file was already up to date.
 fn record_mistakes(
     grader: &Grader,
     prepared: &PreparedCourse,

@@ -1,4 +1,5 @@
-//! Copies a course's files for students, and never one that is secret.
+//! Copies a course's files into the handout, the folder that students receive. Secret files are
+//! never copied.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -19,12 +20,13 @@ use crate::languages::{File, FileKind};
 use crate::listing::HANDOUT_FILES;
 use crate::text::file_name;
 
+/// Copies the instructor's files into the folder that students receive, leaving out secret files.
 pub struct HandoutWriter<'a> {
     course: &'a Course,
     folder: &'a Path,
-    /// Secret files that lay among those to copy, by their paths in the course.
+    /// The secret files that were skipped while copying. Paths are relative to the course's folder.
     pub left_out: BTreeSet<PathBuf>,
-    /// The files of the course that were copied, but for cases.
+    /// The course's files that have been copied so far, not counting test cases.
     copied: BTreeSet<PathBuf>,
 }
 
@@ -33,7 +35,7 @@ impl<'a> HandoutWriter<'a> {
         Self { course, folder, left_out: BTreeSet::new(), copied: BTreeSet::new() }
     }
 
-    /// Whether nothing of this file or folder is for students. Its files then count as left out.
+    /// Whether `path` contains only secret files. If so, this also adds them to `left_out`.
     pub fn leaves_out_all_of(&mut self, path: &Path) -> bool {
         let mut secret = Vec::new();
         for entry in WalkDir::new(path).into_iter().flatten() {
@@ -52,7 +54,8 @@ impl<'a> HandoutWriter<'a> {
         has_secrets
     }
 
-    /// Where a file or folder that students need goes, from the handout's `course-files`.
+    /// Returns the destination of a file or folder, relative to `course-files` in the students'
+    /// copy. Fails if the path is secret.
     fn place_of(&self, path: &Path) -> Result<PathBuf, InputError> {
         if self.course.secrets.contains(path) || path == self.course.root {
             let cause = "is needed by students, but is or holds a reference, generator, mistake or hidden case";
@@ -66,7 +69,7 @@ impl<'a> HandoutWriter<'a> {
         Ok(Path::new(&hash[..8]).join(path.file_name().unwrap_or_default()))
     }
 
-    /// Copies a file or folder, and gives its path in the handout.
+    /// Copies a file or folder into the students' copy of the course, and returns its path there.
     pub fn copy(&mut self, path: &Path) -> Result<String, InputError> {
         let inside = self.place_of(path)?;
         let copy = self.folder.join(HANDOUT_FILES).join(&inside);
@@ -87,7 +90,8 @@ impl<'a> HandoutWriter<'a> {
         Ok(format!("{HANDOUT_FILES}/{}", inside.display()))
     }
 
-    /// Copies the files that an open test gets from its `files` folder, which is `written`.
+    /// Copies the `files` folder of a test that students can see, and returns its new path.
+    /// `written` is the folder's path as written in `TESTS.json`.
     pub fn copy_files(&mut self, written: &str, test: &Test) -> Result<String, InputError> {
         let real =
             |path: &Path| path.canonicalize().map_err(|cause| InputError::unreadable(path, cause));
@@ -110,8 +114,9 @@ impl<'a> HandoutWriter<'a> {
         Ok(format!("{HANDOUT_FILES}/{}", inside.display()))
     }
 
-    /// Names each copied file that only a secret suite mentions. Students' programs may need such a
-    /// file too, so only the author can say whether it is secret.
+    /// Returns a warning for each copied file that only a hidden test suite mentions. Such a file
+    /// may be meant to be secret, but students' programs may also need it, so the author must
+    /// decide.
     pub fn remarks(&self) -> Vec<String> {
         let course = self.course;
         let mut suites = Vec::new();
@@ -142,7 +147,8 @@ impl<'a> HandoutWriter<'a> {
         remarks
     }
 
-    /// The handout's `TESTS.json`, its other small files, and the references.
+    /// Parses the files that show what students need: the published `TESTS.json`, the other copied
+    /// files, and the reference solutions. Files over 1 MiB are skipped.
     fn open_sources(&self) -> Vec<ParsedSourceFile> {
         const MAX_BYTES: u64 = 1 << 20;
         let references = self.course.exercises.iter().flat_map(|exercise| &exercise.reference);
@@ -177,7 +183,7 @@ impl<'a> HandoutWriter<'a> {
         }
     }
 
-    /// Writes a test's cases as files, and gives their folder.
+    /// Writes a test's cases as files in the students' copy, and returns the path of their folder.
     pub fn write_cases(
         &self,
         exercise: &str,

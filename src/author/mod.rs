@@ -1,5 +1,5 @@
-//! What a course's author does: start or import it, write its expected outputs, prove that its
-//! tests are good, and publish it.
+//! The commands for a course's author: create or import a course, write its expected outputs,
+//! verify its tests, and publish a copy for students.
 
 mod bless;
 mod handout;
@@ -21,7 +21,7 @@ use crate::judge::{CaseFailure, Verdict};
 use crate::run::ExerciseRecord;
 use crate::sentences::FailureReason;
 
-/// The first case with a verdict that `matters`, in words.
+/// Describes the first test case whose verdict satisfies `matters`, for use in an error message.
 fn first_problem(
     exercise: &Exercise,
     record: &ExerciseRecord,
@@ -35,7 +35,8 @@ fn first_problem(
         Verdict::BuildFailed | Verdict::GraderError => String::new(),
         verdict => format!("{}/{}: {verdict}: ", test.name, case.name),
     };
-    // A test runner tells of its failures on standard output.
+    // Test runners report failures on stdout, so show stdout if a crashed program left stderr
+    // empty.
     let printed = failure.printed.filter(|_| record.verdict == Verdict::Crash).map(|it| it.text);
     let said = Some(failure.stderr).filter(|it| !it.is_empty()).or(printed).unwrap_or_default();
     Some(format!("{place}{}\n{said}", failure.reason).trim_end().to_owned())

@@ -1,4 +1,4 @@
-//! Writes a course to start from.
+//! Implements `gradekit course new`, which creates a course for an instructor to edit.
 
 use std::path::Path;
 use std::{fs, io};
@@ -15,10 +15,12 @@ const SCHEMAS: [(&str, &str); 2] = [
     (".schemas/DATES.schema.json", include_str!("../../schemas/DATES.schema.json")),
 ];
 
-/// A small course, or the built-in one.
+/// Creates a small sample course in `folder`, or a copy of gradekit's built-in course if
+/// `is_builtin` is true.
 pub fn new_course(folder: &Path, is_builtin: bool) -> Result<(), InputError> {
     check_empty(folder)?;
-    // Half a course would look like a whole one, and keep this command from being run again.
+    // Write to a temporary folder first. A half-written course would look complete, and would make
+    // a second attempt fail because the folder is not empty.
     let failed = |cause| unwritable(folder, cause);
     fs::create_dir_all(folder).map_err(failed)?;
     let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(folder).map_err(failed)?;
@@ -48,7 +50,7 @@ fn move_contents(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives the path that `$schema` should have.
+/// Returns the value for the `$schema` key in a new `TESTS.json`.
 pub(super) fn schema_path() -> String {
     SCHEMAS[0].0.into()
 }
@@ -57,7 +59,7 @@ pub(super) fn write_schemas(folder: &Path) -> Result<(), InputError> {
     SCHEMAS.iter().try_for_each(|(name, text)| write_file(&folder.join(name), text.as_bytes()))
 }
 
-/// Hidden files, such as a new repository's, are in nobody's way.
+/// Returns an error unless the folder is empty or missing. Dotfiles such as `.git` are ignored.
 pub(super) fn check_empty(folder: &Path) -> Result<(), InputError> {
     let mut entries = real_path(folder).read_dir().into_iter().flatten().flatten();
     match entries.find(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {

@@ -1,4 +1,4 @@
-//! Writes the students' copy of a course, and proves that it can be passed.
+//! Writes the students' copy of a course, and checks that the reference solutions pass its tests.
 
 use std::collections::HashSet;
 use std::fs;
@@ -30,9 +30,9 @@ Leave TESTS.json and course-files/ as they are: your instructor grades with thei
 
 pub struct PublishedCourse {
     pub course: CourseOutline,
-    /// Secret files that lay among those that students get.
+    /// The secret files that were left out of the folders that students get.
     pub left_out: Vec<PathBuf>,
-    /// What students will miss.
+    /// Warnings for the author, such as a linked file that students will not get.
     pub remarks: Vec<String>,
 }
 
@@ -103,8 +103,8 @@ fn refuse_shared_suites(course: &Course) -> Result<(), InputError> {
     Err(InputError::new(&course.root.join(TESTS_FILE), cause, help))
 }
 
-/// Gives each test the arguments that it inherits. Those that only hidden tests inherit then go
-/// away with those tests.
+/// Copies inherited arguments from the course and its exercises down to each test. Arguments that
+/// only hidden tests use are then removed along with those tests.
 fn move_arguments_to_tests(json: &mut CourseJson) {
     let (args, checker_args) = (json.args.take(), json.checker_args.take());
     for (_, exercise) in &mut json.exercises.0 {
@@ -117,7 +117,8 @@ fn move_arguments_to_tests(json: &mut CourseJson) {
     }
 }
 
-/// Copies what is readable in the course's folder, and gives the handout's `readable`.
+/// Copies the `readable` paths that are inside the course's folder, and returns the `readable` list
+/// for the students' `TESTS.json`.
 fn readable(
     written: &[String],
     course: &Course,
@@ -134,13 +135,16 @@ fn readable(
     Ok(kept)
 }
 
-/// The hint of a mistake that only hidden tests catch would tell what those tests look for.
+/// Removes the hint for each wrong solution that only hidden tests catch. Such a hint would reveal
+/// what the hidden tests check.
 fn drop_unused_hints(json: &mut CourseJson, fingerprints: &MistakeFingerprints) {
     for (name, exercise) in &mut json.exercises.0 {
         exercise.hints.0.retain(|(mistake, _)| fingerprints.of(name, mistake).is_some());
     }
 }
 
+/// Returns warnings about an exercise in the students' copy: tests with too few generated cases,
+/// and links in the statement to files that students do not get.
 fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
     let tests = whole.tests.iter().filter(|it| !it.hidden).zip(&open.tests);
     let short = tests.filter_map(|(whole_test, open)| {
@@ -165,7 +169,8 @@ fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
     short.chain(missed).collect()
 }
 
-/// The open tests, with generated inputs that no graded case has.
+/// Returns the course without its hidden tests, and with newly generated inputs that differ from
+/// all the inputs used for grading.
 fn with_other_cases(grader: &Grader, course: &Course) -> Result<PreparedCourse, InputError> {
     let hash = |case: &TestCase| case.input.as_ref()?.read().ok().map(|input| blake3::hash(&input));
     let graded = grader.prepare(course.clone())?;
@@ -179,7 +184,7 @@ fn with_other_cases(grader: &Grader, course: &Course) -> Result<PreparedCourse, 
     let mut open = Course { seed: !course.seed, ..course.clone() };
     for exercise in &mut open.exercises {
         exercise.tests.retain(|test| !test.hidden);
-        // Some of them may be graded ones by chance.
+        // Generate extra cases, because some will equal graded inputs by chance and be dropped.
         exercise
             .tests
             .iter_mut()
@@ -219,6 +224,8 @@ fn with_other_cases(grader: &Grader, course: &Course) -> Result<PreparedCourse, 
     Ok(open)
 }
 
+/// Rewrites an exercise's JSON for the students' copy, and copies the files that it needs. `whole`
+/// is the instructor's exercise, and `open` is the same exercise without hidden tests.
 fn exercise(
     json: &mut ExerciseJson,
     whole: &Exercise,
@@ -247,6 +254,7 @@ fn exercise(
     Ok(())
 }
 
+/// Rewrites a test's JSON for the students' copy, and copies the files that it needs.
 fn test(
     json: &mut TestJson,
     exercise: &str,
@@ -294,19 +302,22 @@ fn overlays(
     })
 }
 
-/// Makes `{course}` in these commands lead to the handout's copies.
+/// Rewrites `{course}` in these commands to point to `course-files`, where the students' copy keeps
+/// the instructor's files.
 fn into_files<'a>(commands: impl Iterator<Item = &'a mut Vec<String>>) {
     for word in commands.flatten() {
         *word = word.replace("{course}", &format!("{{course}}/{HANDOUT_FILES}"));
     }
 }
 
-/// A mistake's file name could give it away.
+/// Returns a number to publish in place of a wrong solution's file name, which could reveal the
+/// bug.
 fn hint_name(place: usize) -> String {
     (place + 1).to_string()
 }
 
-/// Has each reference pass the published tests, and records what the mistakes print on them.
+/// Checks that each reference solution passes the published tests, and returns how the deliberately
+/// wrong solutions fail on them.
 fn try_programs(
     grader: &Grader,
     course: &Course,
@@ -356,10 +367,12 @@ fn help_to_pass(handout: &HandoutWriter) -> String {
     )
 }
 
-/// Replaces what an earlier publication wrote, and leaves all else in the folder.
+/// Copies the finished students' copy from `draft` to `to`. It replaces the files from an earlier
+/// `publish`, and keeps all other files.
 fn replace(to: &Path, draft: &Path) -> Result<(), InputError> {
     let _ = (fs::remove_dir_all(to.join(HANDOUT_FILES)), fs::remove_file(to.join(DATES_FILE)));
-    // The mark comes first, so that a run that is interrupted can be repeated.
+    // Write the marker file first. Without it, `publish` would refuse to write to this non-empty
+    // folder again after an interrupted run.
     let mark = Path::new(HANDOUT_FILES).join(PUBLISHED_MARK);
     copy_file(&draft.join(&mark), &to.join(&mark))?;
     for entry in walkdir::WalkDir::new(draft).sort_by_file_name() {

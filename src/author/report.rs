@@ -1,4 +1,4 @@
-//! What the `course` commands found and did.
+//! Formats the results of the `gradekit course` subcommands for the terminal.
 
 use std::fmt::Write;
 use std::path::Path;

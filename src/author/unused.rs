@@ -1,4 +1,4 @@
-//! Finds case files that no test uses.
+//! Finds input and expected-output files in a course that no test uses.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -8,10 +8,11 @@ use walkdir::{DirEntry, WalkDir};
 use crate::course::Course;
 use crate::listing::RESULTS_MARK;
 
-/// What may stand among the cases, to describe them.
+/// The extensions of files that only document test cases. Such files are not reported as unused.
 const NOTES: [&str; 6] = ["md", "interaction", "desc", "hint", "yaml", "png"];
 
-/// Any other file in a folder of cases, and what looks like a case in the folders beside those.
+/// Returns the unused files in folders of test cases. It also searches the neighbouring folders for
+/// unused files that look like test cases, such as `*.in`.
 pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
     let used: HashSet<PathBuf> = course.own_paths().into_iter().collect();
     let inputs = course

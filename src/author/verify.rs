@@ -1,4 +1,5 @@
-//! Proves that a course's tests are good: they pass what is right, and catch what is wrong.
+//! Implements `gradekit course verify`. It checks that a course's tests accept correct programs and
+//! reject wrong ones.
 
 use super::{first_problem, unused};
 use crate::course::{
@@ -11,16 +12,18 @@ use crate::run::{ExerciseRecord, Grader, PreparedCourse, ProgressCallback};
 use crate::score::hints;
 use crate::text::{count, list};
 
-/// A right program may use this much of a limit, which leaves room for a slower machine.
+/// The largest fraction of a resource limit that a correct solution may use. The rest is a margin
+/// for slower machines.
 const MOST_OF_A_LIMIT: f64 = 0.5;
-/// The percentage of an exercise that a starter may earn.
+/// The highest score, as a percentage of the exercise, that unmodified starter code may earn.
 const MOST_FOR_A_STARTER: f64 = 10.0;
 
+/// The results of all the checks that `gradekit course verify` ran.
 #[derive(Debug)]
 pub struct CourseVerification {
-    /// Each exercise's name and checks.
+    /// The name of each exercise, with the results of the checks on it.
     pub exercises: Vec<(String, Vec<CourseCheckResult>)>,
-    /// The checks of the course as a whole.
+    /// The results of the checks that concern the whole course and not one exercise.
     pub course: Vec<CourseCheckResult>,
 }
 
@@ -30,7 +33,7 @@ pub struct CourseCheckResult {
     /// What was checked, such as "starter c".
     pub subject: String,
     pub finding: String,
-    /// For a mistake, the tests that catch it.
+    /// If the checked program is a deliberately wrong solution, the tests that it fails.
     pub catches: Vec<TestThatCatchesMistake>,
 }
 
@@ -41,6 +44,7 @@ pub enum CheckStatus {
     Failed,
 }
 
+/// A test that a deliberately wrong solution fails, with the names of the failed cases.
 #[derive(Debug)]
 pub struct TestThatCatchesMistake {
     pub test: String,
@@ -67,20 +71,27 @@ fn note(subject: &str, finding: String) -> CourseCheckResult {
     CourseCheckResult { standing: CheckStatus::Note, ..check(subject, Ok(finding)) }
 }
 
+/// Why one of the instructor's programs is run during verification, which decides how it must
+/// score.
 enum SolutionRole {
+    /// A correct solution, which must get full marks. The string is its label in the report.
     Right(String),
+    /// Starter code, which must earn almost nothing. The string is its label in the report.
     Starter(String),
+    /// A deliberately wrong solution, which must lose points.
     Mistake,
-    /// The reference, made to exit with 0 before it does anything.
+    /// The reference solution, modified to exit at once with status 0. It must not pass a test
+    /// suite.
     JustExits,
 }
 
-/// The programs to try on an exercise.
+/// Returns the instructor's programs to run on an exercise's tests, each with its role.
 fn programs(exercise: &Exercise) -> Vec<(SolutionRole, CourseProgram)> {
     let mut programs = Vec::from_iter(
         exercise.reference.clone().map(|it| (SolutionRole::Right("reference".into()), it)),
     );
-    // If the base of a diff were wrong, the mistake would be caught for the wrong reason.
+    // A wrong solution can be a patch to another program. Check that the unpatched program passes,
+    // or the tests could fail the patched one for the wrong reason.
     for (mistake, _) in &exercise.mistakes {
         if let CourseProgram::Diff { within, .. } = mistake {
             let base = CourseProgram::Source(within.clone());
@@ -110,7 +121,7 @@ fn programs(exercise: &Exercise) -> Vec<(SolutionRole, CourseProgram)> {
     programs
 }
 
-/// Whether a test gives points for nothing but the exit status of a suite.
+/// Whether a test awards points based only on the exit status of its command.
 fn trusts_the_exit_status(test: &Test) -> bool {
     let is_bare = |case: &TestCase| case.answer.is_none() && !case.has_other_checks();
     test.entry != TestEntryPoint::Main
@@ -120,6 +131,8 @@ fn trusts_the_exit_status(test: &Test) -> bool {
         && test.weight > whole(0)
 }
 
+/// Checks that a program which exits at once with status 0 passes none of the tests that rely on
+/// exit status.
 fn just_exits(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     let mut fooled = Vec::new();
     for (test, cases) in exercise.tests.iter().zip(&record.tests) {
@@ -222,6 +235,7 @@ fn percent(exercise: &Exercise, record: &ExerciseRecord) -> f64 {
     round(&(record.share(exercise).unwrap_or_default() * whole(100)), &whole(100))
 }
 
+/// Checks that a correct solution passes every case and stays well within the resource limits.
 fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     if let Some(problem) = first_problem(exercise, record, |verdict| verdict != Verdict::Pass) {
         return Err(format!("it does not get full marks: {problem}"));
@@ -243,6 +257,7 @@ fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String>
     }
 }
 
+/// Checks that unmodified starter code builds and earns almost no points.
 fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     match (first_problem(exercise, record, |verdict| !verdict.has_run()), percent(exercise, record))
     {
@@ -260,6 +275,7 @@ fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, Strin
     }
 }
 
+/// Checks that a deliberately wrong solution runs and loses points.
 fn mistake(
     exercise: &Exercise,
     program: &CourseProgram,
@@ -291,7 +307,8 @@ fn mistake(
     CourseCheckResult { catches, ..check(subject, found) }
 }
 
-/// Tries the smallest size and each test's, since smaller inputs are shown to students.
+/// Checks that the generator gives the same input twice for the same seed. It tries each test's
+/// size, and also size 1, because students are shown small generated inputs.
 fn generator(
     grader: &Grader,
     prepared: &PreparedCourse,

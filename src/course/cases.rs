@@ -1,4 +1,4 @@
-//! Finds the cases in a test's folder.
+//! Finds the test cases in a folder by pairing input files with expected-output files.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,12 +10,15 @@ use super::{FileOrInlineText, TestCase};
 use crate::input::InputError;
 use crate::text::natural_order;
 
-/// Beside `NAME.in`, the folders with what the program is given and what it has to write.
+/// The suffix of the folder `NAME.files`, whose files are given to the program in the case `NAME`.
 pub const GIVEN_FOLDER: &str = ".files";
+/// The suffix of the folder `NAME.writes`, which has the files that the program must write in the
+/// case `NAME`.
 pub const WRITTEN_FOLDER: &str = ".writes";
 
-/// Pairs `NAME.in` with `NAME.out` or `NAME.ans`, and `NAME` with `NAME.a`. A half of a pair is an
-/// error: dropping it in silence would change everyone's grade.
+/// Returns the test cases in `folder`. It pairs `NAME.in` with `NAME.out` or `NAME.ans`, and `NAME`
+/// with `NAME.a`. An unpaired file is an error, because silently skipping a case would change every
+/// student's grade.
 pub fn find(
     folder: &Path,
     may_lack_answers: bool,
@@ -91,13 +94,13 @@ pub fn find(
     Ok(cases)
 }
 
-/// Each file in a folder, by its path from there.
+/// Returns the files under `folder` with their relative paths, except dotfiles and `__pycache__`.
 pub fn all_in(folder: &Path) -> Result<Vec<(String, FileOrInlineText)>, InputError> {
     let names = file_names(folder)?.into_iter().filter(|name| !name.contains("__pycache__"));
     Ok(names.map(|name| (name.clone(), FileOrInlineText::File(folder.join(name)))).collect())
 }
 
-/// The visible files at any depth, by their paths from `folder`.
+/// Returns the relative path of every file under `folder`, skipping names that start with a dot.
 fn file_names(folder: &Path) -> Result<BTreeSet<String>, InputError> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     let mut names = BTreeSet::new();

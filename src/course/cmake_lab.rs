@@ -1,4 +1,5 @@
-//! `DO_NOT_MODIFY.TXT`: which files of a CMake lab are the instructor's.
+//! Reads `DO_NOT_MODIFY.TXT`, which lists the files of a CMake assignment that students must not
+//! change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -12,13 +13,18 @@ use crate::text::unix_line_ends;
 
 pub const LIST_FILE: &str = "DO_NOT_MODIFY.TXT";
 
+/// An assignment that is a CMake project, with the list of files that students must not change.
 #[derive(Debug, Clone)]
 pub struct CmakeLab {
     root: PathBuf,
-    /// Each file by its path in the lab, with its listed sum if it has one.
+    /// Maps the relative path of each protected file to its MD5 checksum, if `DO_NOT_MODIFY.TXT`
+    /// lists one.
     files: BTreeMap<PathBuf, Option<String>>,
+    /// The folders whose `.a` files are expected outputs, and so are kept out of builds.
     answers: BTreeSet<PathBuf>,
-    /// What CMake found out about this machine for the instructor's copy, as files of a build folder.
+    /// The results of CMake's compiler checks on the instructor's project, saved so that students'
+    /// builds can skip the checks. Each entry is a path in the build folder and that file's
+    /// contents.
     pub probes: Vec<(PathBuf, String)>,
 }
 
@@ -58,12 +64,14 @@ impl CmakeLab {
         Ok(protected)
     }
 
-    /// Protects a file that decides grades, whether or not it is listed.
+    /// Marks a file as one that students must not change, even if `DO_NOT_MODIFY.TXT` does not list
+    /// it.
     pub(super) fn add(&mut self, file: PathBuf) {
         self.files.entry(file).or_default();
     }
 
-    /// Keeps the `.a` files in a folder of cases out of every build.
+    /// Keeps the expected outputs (`.a` files) in `folder` out of every build, so that a student's
+    /// program cannot read them.
     pub(super) fn hide_answers_in(&mut self, folder: &Path) {
         self.answers.insert(folder.to_owned());
     }
@@ -72,12 +80,13 @@ impl CmakeLab {
         self.files.keys().map(|file| self.root.join(file))
     }
 
-    /// The lab's folder.
+    /// Returns the folder of the instructor's CMake project.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The instructor's files that go into a build, by their paths in the lab.
+    /// Returns the relative paths of the instructor's files that are copied into each student's
+    /// build.
     pub fn provided(&self) -> impl Iterator<Item = &Path> {
         let is_answer = |file: &Path| {
             file.extension().is_some_and(|extension| extension == "a")
@@ -90,8 +99,8 @@ impl CmakeLab {
         self.files.contains_key(file)
     }
 
-    /// Whether a student's copy of a listed file matches neither its sum nor the course's copy,
-    /// line ends aside.
+    /// Whether a student changed a protected file: their copy matches neither the listed checksum
+    /// nor the instructor's copy. Line endings are ignored.
     pub fn is_changed(&self, file: &Path, copy: Vec<u8>) -> bool {
         let is_courses = || {
             fs::read(self.root.join(file))
@@ -100,7 +109,8 @@ impl CmakeLab {
         self.lacks_its_sum(file, &copy) && !is_courses()
     }
 
-    /// The listed files that differ from their sums, for a student who works in the lab itself.
+    /// Returns the protected files in the project's own folder that do not match their checksums.
+    /// This is for a student who works directly in that folder.
     pub fn changed_in_place(&self) -> Vec<PathBuf> {
         let is_changed = |file: &&PathBuf| {
             fs::read(self.root.join(file)).is_ok_and(|own| self.lacks_its_sum(file, &own))
@@ -118,6 +128,7 @@ impl CmakeLab {
     }
 }
 
+/// Parses one line of `md5sum` output into a checksum and a relative path.
 fn listed(line: &str) -> Option<(String, PathBuf)> {
     let (sum, name) = line.trim().split_once([' ', '\t'])?;
     let name = name.trim_start_matches([' ', '*']).replace('\\', "/");

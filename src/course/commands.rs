@@ -1,4 +1,4 @@
-//! What an exercise's own commands tell of the files that students hand in.
+//! Inspects an exercise's `build` and `run` commands to find which files students must hand in.
 
 use std::path::Path;
 
@@ -7,14 +7,15 @@ use crate::languages::File;
 use crate::text::normalize_name;
 
 impl FileOverlay {
-    /// Whether it is for work in the language with this key.
+    /// Whether these files apply to a submission in `language`, which is a key such as `cpp`.
     pub fn is_for(&self, language: Option<&str>) -> bool {
         self.language.is_none() || self.language.as_deref() == language
     }
 }
 
 impl Exercise {
-    /// The words of the course's own `build` and `run` commands.
+    /// Returns the arguments of the exercise's `build` and `run` commands, and of each test command
+    /// that does not use `{program}`.
     pub fn command_words(&self) -> impl Iterator<Item = &String> + Clone {
         let tests = self.tests.iter().filter(|test| !test.entry.needs_the_program());
         self.build
@@ -24,15 +25,15 @@ impl Exercise {
             .chain(tests.filter_map(Test::command).flatten())
     }
 
-    /// Whether those commands go into a folder of this name.
+    /// Whether one of the exercise's commands runs `cd` into a folder with this folder's name.
     pub fn enters(&self, folder: &Path) -> bool {
         let step = folder.file_name().map(|name| format!("cd {}", name.display()));
         step.is_some_and(|step| self.command_words().any(|word| word.contains(&step)))
     }
 
-    /// The files of the submission that those commands seem to name.
+    /// Returns the words in the exercise's commands that look like relative paths of files.
     pub fn named_files(&self) -> impl Iterator<Item = &Path> {
-        // The words of a shell's script count too.
+        // Split each argument at spaces, to also find the files in a script passed to `sh -c`.
         let words = self.command_words().flat_map(|word| word.split_whitespace());
         let words = words.filter(|word| {
             !word.starts_with(['-', '/'])
@@ -42,7 +43,8 @@ impl Exercise {
         paths.filter(|path| path.extension().is_some() && !path.starts_with(".."))
     }
 
-    /// Whether a source has the exercise's name, or is a starter's or the reference's and no test.
+    /// Whether students are meant to write this file. That is so if the file has the exercise's
+    /// name, or if it is in the starter code or reference solution and is not a test.
     pub fn is_to_be_written(&self, file: &Path) -> bool {
         let reference = self.reference.iter().flat_map(CourseProgram::paths);
         let mut places = self.starters.iter().map(|it| it.folder.clone()).chain(reference);
@@ -51,8 +53,9 @@ impl Exercise {
                 && places.any(|place| place.join(file).is_file() || place.ends_with(file))
     }
 
-    /// Whether this file is one that students write, or a command that names it is judged by more
-    /// than its exit status.
+    /// Whether a file that a command names is the student's program and not a test suite. That is
+    /// so if students are meant to write it, if the exercise's `build` or `run` names it, or if a
+    /// test that compares output names it.
     pub fn is_named_as_the_program(&self, file: &Path) -> bool {
         let name = file.to_string_lossy();
         let names_it = |words: &[String]| words.iter().any(|word| word.contains(&*name));

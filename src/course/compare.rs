@@ -1,46 +1,54 @@
-//! The ways in which an output can be judged.
+//! The rules for comparing a program's output with the expected output.
 
 use serde::{Deserialize, Serialize};
 
 use super::CourseProgram;
 
+/// The rule that decides whether a program's output is correct.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum OutputComparison<RunnableProgram = CourseProgram> {
-    /// The same lines, but for spaces at their ends and blank lines at the end.
+    /// The output must have the expected lines. Trailing spaces and trailing blank lines are
+    /// ignored.
     Lines,
-    /// The same text, but for the kind of line end.
+    /// The output must equal the expected text. Only the type of line ending (LF or CRLF) may
+    /// differ.
     Exact,
-    /// The same bytes.
+    /// The output must equal the expected output byte for byte.
     Bytes,
-    /// The same words, however they are spaced.
+    /// The output must have the expected words. The whitespace between them is ignored.
     Tokens,
-    /// The same lines in any order.
+    /// The output must have the expected lines, in any order.
     Unordered,
-    /// The same JSON values.
+    /// The output must have the same JSON values as the expected output.
     Json,
-    /// The expected text is somewhere in the output.
+    /// The output must contain the expected text.
     Contains,
-    /// The expected text is a pattern that matches somewhere in the output.
+    /// The expected text is a regular expression, which must match some part of the output.
     Regex,
-    /// The same words, with numbers off by at most this, absolutely or relatively.
+    /// The output must have the expected words, but each number may have this much absolute or
+    /// relative error.
     Tolerance(f64),
-    /// The same words, with numbers off by at most this, however large they are.
+    /// The output must have the expected words, but each number may differ by at most this fixed
+    /// amount.
     #[serde(rename = "absolute_tolerance")]
     AbsoluteTolerance(f64),
-    /// A program that exits with 42 to accept the output, and 43 to reject it.
+    /// Your own program judges the output. It exits with 42 to accept the output, or 43 to reject
+    /// it.
     Checker(RunnableProgram),
-    /// A checker that talks with the program while it runs.
+    /// Your own program talks with the student's program while it runs, and judges its replies.
     Interactor(RunnableProgram),
-    /// As Kattis's default validator.
+    /// Compares output in the same way as the default output validator of the Kattis judge.
     Kattis(KattisRules),
-    /// As GitHub Classroom.
+    /// Compares output in the same way as GitHub Classroom's autograder.
     Classroom(ClassroomRule),
-    /// As Moodle's VPL, where the expected text's shape picks the rule.
+    /// Compares output in the same way as Moodle's Virtual Programming Lab (VPL), where the format
+    /// of the expected text selects the rule.
     Vpl,
 }
 
+/// The options of the Kattis judge's default output validator.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, expecting = "an object, such as {},")]
@@ -55,6 +63,7 @@ pub struct KattisRules {
     pub float_relative_tolerance: Option<f64>,
 }
 
+/// The comparison modes of GitHub Classroom's autograder.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -65,7 +74,8 @@ pub enum ClassroomRule {
 }
 
 impl<RunnableProgram> OutputComparison<RunnableProgram> {
-    /// The checker or interactor.
+    /// Returns the instructor's program that judges the output (a checker or an interactor), if
+    /// any.
     pub fn program(&self) -> Option<&RunnableProgram> {
         match self {
             Self::Checker(program) | Self::Interactor(program) => Some(program),
@@ -73,7 +83,8 @@ impl<RunnableProgram> OutputComparison<RunnableProgram> {
         }
     }
 
-    /// The same comparison, with its checker or interactor in another form.
+    /// Returns the same comparison rule, with `convert` applied to its checker or interactor
+    /// program.
     pub fn with_program<Other, E>(
         &self,
         convert: impl FnOnce(&RunnableProgram) -> Result<Other, E>,
@@ -97,7 +108,8 @@ impl<RunnableProgram> OutputComparison<RunnableProgram> {
         })
     }
 
-    /// Whether the expected text describes right outputs, and is not itself one.
+    /// Whether the expected text is a pattern or a substring to look for, rather than a complete
+    /// correct output.
     pub fn expects_a_pattern(&self) -> bool {
         let is_partial = matches!(self, Self::Classroom(rule) if *rule != ClassroomRule::Exact);
         is_partial || matches!(self, Self::Regex | Self::Contains | Self::Vpl)

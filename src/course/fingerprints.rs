@@ -1,4 +1,5 @@
-//! `MISTAKES.json`: what each mistake prints, by which the same fault is known in a student's work.
+//! Reads and writes `MISTAKES.json`, which records how each of the instructor's deliberately wrong
+//! solutions fails. A student whose program fails in the same way gets that solution's hint.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,16 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Course, MISTAKES_FILE};
 
-/// For each `TEST/CASE` that a program fails, the hash of its wrong output, or else its verdict.
+/// Maps each `TEST/CASE` that a program fails to the hash of its wrong output, or to its verdict
+/// for other kinds of failure.
 pub type FailureFingerprints = BTreeMap<String, String>;
 
-/// Follows the name of a random test, whose cases stand together since chance picks which fail.
+/// The suffix that replaces `/CASE` in the key of a test with random output. All cases of such a
+/// test share one key, because which cases fail changes from run to run.
 pub const RANDOM_CASES: &str = "/*";
 
+/// The recorded failures of all the deliberately wrong solutions in a course.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct MistakeFingerprints {
     version: u32,
-    /// By exercise, and then by the mistake's path.
+    /// The recorded failures, keyed by the exercise's name and then by the wrong solution's path.
     exercises: BTreeMap<String, BTreeMap<String, FailureFingerprints>>,
 }
 
@@ -27,7 +31,8 @@ impl Default for MistakeFingerprints {
 }
 
 impl MistakeFingerprints {
-    /// The course's. Without them there are no hints, and `course verify` says so.
+    /// Reads the course's `MISTAKES.json`. A missing or invalid file gives an empty result, so
+    /// students get no hints from it. `gradekit course verify` reports that problem.
     pub fn read(course: &Course) -> Self {
         let bytes = fs::read(course.root.join(MISTAKES_FILE)).unwrap_or_default();
         serde_json::from_slice(&bytes)
@@ -44,7 +49,8 @@ impl MistakeFingerprints {
         self.exercises.get(exercise)?.get(mistake)
     }
 
-    /// Whether the course's file says the same, where chance has no part in it.
+    /// Whether the course's `MISTAKES.json` already has these failures. Tests with random output
+    /// are ignored.
     pub fn are_stored(&self, course: &Course) -> bool {
         let steady = |all: &Self| {
             let mut exercises = all.exercises.clone();

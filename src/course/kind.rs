@@ -44,7 +44,8 @@ impl TestKind {
         }
     }
 
-    /// Whether the test runs a test suite of the course's, which decides by itself what passes.
+    /// Whether the test runs the instructor's test suite, such as `pytest`, which decides by itself
+    /// what passes.
     pub fn is_a_suite(&self) -> bool {
         matches!(self, Self::Command | Self::UnitTests { .. })
     }

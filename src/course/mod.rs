@@ -1,4 +1,4 @@
-//! `TESTS.json` and `DATES.json`, read into a validated [`Course`].
+//! Reads a course's `TESTS.json` and `DATES.json` into a validated [`Course`].
 
 mod builtin;
 mod case;
@@ -52,25 +52,30 @@ use crate::sandbox::ProgramTermination;
 pub const TESTS_FILE: &str = "TESTS.json";
 pub const DATES_FILE: &str = "DATES.json";
 pub const MISTAKES_FILE: &str = "MISTAKES.json";
-/// In a test's `args`, the path of the case's input.
+/// The placeholder in a test's `args` that is replaced by the path of the input file.
 pub const INPUT: &str = "{input}";
-/// In a test's `run`, the command that starts the exercise's program.
+/// The placeholder in a test's `run` that is replaced by the command that starts the student's
+/// program.
 pub const PROGRAM: &str = "{program}";
 
+/// A validated set of exercises, with their tests and deadlines.
 #[derive(Debug, Clone)]
 pub struct Course {
-    /// The folder that holds `TESTS.json`. Every path below is absolute.
+    /// The folder that contains `TESTS.json`. All paths in this struct are absolute.
     pub root: PathBuf,
     pub title: String,
+    /// The score for full marks, such as 100.
     pub scale: ExactNumber,
+    /// The number from which the random seeds of generated test cases are derived.
     pub seed: u64,
     pub build_limits: ResourceLimits,
-    /// Further paths that programs may read.
+    /// Extra files and folders that the sandbox lets programs read.
     pub readable: Vec<PathBuf>,
-    /// What open tests, handouts and feedback must not reach.
+    /// The files that students must never see, through visible tests, handouts or feedback.
     pub secrets: SecretCourseFiles,
     pub exercises: Vec<Exercise>,
-    /// Exercises that are not being graded. Their files are still the course's.
+    /// Exercises that are not graded in this run. They are kept so that their files are still
+    /// recognised as the instructor's.
     pub set_aside: Vec<Exercise>,
     pub deadlines: Deadlines,
 }
@@ -80,39 +85,47 @@ pub struct Exercise {
     pub name: String,
     pub weight: ExactNumber,
     pub statement: Option<PathBuf>,
+    /// The starter code that students begin from.
     pub starters: Vec<FileOverlay>,
-    /// Laid over the submission before it is built.
+    /// The instructor's files that are copied over the submission before it is built.
     pub provided: Vec<FileOverlay>,
-    /// The instructor's files in a CMake lab.
+    /// If the exercise is a CMake project, the instructor's files that students must not modify.
     pub protected: Option<CmakeLab>,
     pub build: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
+    /// The instructor's correct solution.
     pub reference: Option<CourseProgram>,
+    /// The instructor's program that generates test inputs.
     pub generator: Option<CourseProgram>,
-    /// Each known-wrong solution, with its hint.
+    /// Deliberately wrong solutions, each with the hint to show to a student who makes the same
+    /// mistake.
     pub mistakes: Vec<(CourseProgram, String)>,
-    /// In a published course, the name and hint of each mistake, whose source is not there.
+    /// The name and hint of each deliberately wrong solution. This is set only in the students'
+    /// copy of a course, which omits the source code of those solutions.
     pub hints: Vec<(String, String)>,
-    /// In a published course, the weight of the hidden tests, which are not there.
+    /// The total weight of the hidden tests. This is set only in the students' copy of a course,
+    /// which omits those tests.
     pub hidden_weight: ExactNumber,
-    /// In a published course, whether generated cases differ from the graded ones.
+    /// Whether the instructor grades with different generated inputs. This is set only in the
+    /// students' copy of a course.
     pub is_graded_on_other_inputs: bool,
-    /// The total that failed tests' weights are taken from, where that is not their sum.
+    /// If set, the exercise starts with this total, and each failed test subtracts its weight.
     pub deduct_from: Option<ExactNumber>,
     pub tests: Vec<Test>,
 }
 
-/// A folder of files for one language, or for all of them.
+/// A folder of the instructor's files, such as starter code, for one language or for all languages.
 #[derive(Debug, Clone)]
 pub struct FileOverlay {
     pub language: Option<String>,
     pub folder: PathBuf,
-    /// The secret files in it, by their paths from `folder`. No student gets them.
+    /// The secret files in this folder, which students never get. The paths are relative to
+    /// `folder`.
     pub withheld: Vec<PathBuf>,
 }
 
 impl FileOverlay {
-    /// The files that students and their programs get.
+    /// Returns the files in the folder, except the secret ones.
     pub fn files(&self) -> Result<Vec<File>, String> {
         let mut files = File::list(&self.folder)?;
         let withheld: HashSet<&PathBuf> = self.withheld.iter().collect();
@@ -121,6 +134,7 @@ impl FileOverlay {
     }
 }
 
+/// A named group of test cases that share a weight and settings.
 #[derive(Debug, Clone)]
 pub struct Test {
     pub name: String,
@@ -129,7 +143,7 @@ pub struct Test {
     pub hint: Option<String>,
     pub bonus: bool,
     pub hidden: bool,
-    /// Right output differs from run to run.
+    /// Whether a correct program prints different output on each run.
     pub random: bool,
     pub scoring: TestScoringRule,
     pub limits: ResourceLimits,
@@ -137,30 +151,32 @@ pub struct Test {
     pub entry: TestEntryPoint,
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
-    /// `None` accepts any.
+    /// The exit status that the program must return. `None` accepts any exit status.
     pub exit: Option<i32>,
-    /// What every case finds in its working folder, by path.
+    /// The files to put in the working folder of every case, each as a relative path and contents.
     pub files: Vec<(String, FileOrInlineText)>,
-    /// Secret files that this test's programs may read, because its commands name them.
+    /// Secret files that the sandbox lets this test read, because the test's commands name them.
     pub readable_secrets: Vec<PathBuf>,
     pub cases: Vec<TestCase>,
-    /// Cases that have yet to be generated and added to `cases`.
+    /// The settings for generating more cases. The generated cases are added to `cases` later.
     pub generate: Option<CaseGenerationSettings>,
 }
 
-/// Which program of a build a test runs.
+/// The program or command that a test runs.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub enum TestEntryPoint {
-    /// The exercise's one program.
+    /// The test runs the student's main program.
     Main,
-    /// The test's own command, in which `{program}` is the exercise's program.
+    /// The test runs its own command. `{program}` in the command stands for the student's program.
     Command(Vec<String>),
-    /// A CMake target, as a path in the build folder, started in a folder of the sources.
+    /// The test runs a CMake target. `program` is a path in the build folder, and `folder` is the
+    /// source folder to run it in.
     Target { program: PathBuf, folder: PathBuf },
-    /// A CTest test that CTest itself runs, and the target that it starts, if any.
+    /// The test is run through `ctest`. `program` is the CMake target that the test starts, if any.
     Ctest { name: String, program: Option<PathBuf> },
 }
 
+/// How many test cases to generate, and the size to pass to the generator.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with `count` and `size`")]
@@ -169,6 +185,7 @@ pub struct CaseGenerationSettings {
     pub size: u32,
 }
 
+/// How a test's score is calculated from the results of its cases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -180,9 +197,9 @@ pub enum TestScoringRule {
 }
 
 impl TestScoringRule {
-    /// Returns the share of a test's points that its cases earn, from 0 to 1. Of the test's `cases`,
-    /// `passed` earned all their credit, `partial` has the credits of those that earned a part, and
-    /// the rest earned nothing.
+    /// Returns the fraction of a test's points that a student earns, from 0 to 1. `cases` is the
+    /// number of cases, and `passed` is the number with full credit. `partial` lists the credit of
+    /// each partly correct case.
     pub fn share(self, cases: usize, passed: usize, partial: &[&ExactNumber]) -> ExactNumber {
         match self {
             Self::Each => {
@@ -194,18 +211,22 @@ impl TestScoringRule {
     }
 }
 
-/// What a `TESTS.json` holds. A lab becomes a course once CMake has listed its tests.
+/// The parsed contents of a `TESTS.json`, in either of its two formats.
 #[derive(Debug)]
 pub enum ParsedCourseFile {
+    /// The full format, which describes exercises and their tests.
     Full(Box<Course>),
+    /// A plain list of test weights for a CMake project. It becomes a [`Course`] after CMake has
+    /// listed the project's tests.
     Flat(Box<UnconfiguredCmakeLab>),
 }
 
-/// Whether every case needs its expected output already.
+/// Whether reading a course fails when a test case has no expected output.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ExpectedOutputRequirement {
     Required,
-    /// A reference is about to write them.
+    /// Expected outputs may be missing, because gradekit is about to write them by running the
+    /// reference solution.
     MayBeMissing,
 }
 
@@ -228,26 +249,28 @@ pub fn read(
     }
 }
 
-/// The nearest folder at or above `start` that holds a `TESTS.json`.
+/// Returns the nearest folder at or above `start` that contains a `TESTS.json`.
 pub fn nearest(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| folder.join(TESTS_FILE).is_file())
 }
 
 impl TestEntryPoint {
-    /// Whether it starts what a build makes, rather than being a command that stands alone.
+    /// Whether the test runs the student's built program. This is false for a command that does not
+    /// contain `{program}`, such as `pytest`.
     pub fn needs_the_program(&self) -> bool {
         !matches!(self, Self::Command(words) if !words.iter().any(|word| word == PROGRAM))
     }
 }
 
 impl Course {
-    /// An exercise's share of the scale.
+    /// Returns how many of the course's points an exercise is worth.
     pub fn points_of(&self, exercise: &Exercise) -> ExactNumber {
         &self.scale * &exercise.weight
             / self.exercises.iter().map(|it| &it.weight).sum::<ExactNumber>()
     }
 
-    /// The files and folders that make up the course, which are never a student's work.
+    /// Returns the files and folders that belong to the course, so that they are never taken for a
+    /// student's work.
     pub fn own_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.secret_paths();
         let tests = self.exercises.iter().chain(&self.set_aside).flat_map(|it| &it.tests);
@@ -263,7 +286,7 @@ impl Course {
         paths
     }
 
-    /// The files that would give answers away.
+    /// Returns the files that would reveal answers, such as reference solutions and test cases.
     pub fn secret_paths(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.root.join(TESTS_FILE), self.root.join(MISTAKES_FILE)];
         for exercise in self.exercises.iter().chain(&self.set_aside) {
@@ -287,16 +310,16 @@ impl Exercise {
     /// unless the course takes the weights of failed tests from a total (`deduct_from`).
     pub fn base_share(&self) -> ExactNumber {
         let Some(total) = &self.deduct_from else { return whole(0) };
-        // A hidden test that is not in a published course takes nothing away.
+        // The students' copy of a course omits hidden tests, so those tests deduct nothing.
         (total - self.weight_of_tests() + &self.hidden_weight) / total
     }
 
-    /// The weight that earns the exercise's points.
+    /// Returns the total test weight that corresponds to full marks on this exercise.
     pub fn required_weight(&self) -> ExactNumber {
         self.deduct_from.clone().unwrap_or_else(|| self.weight_of_tests())
     }
 
-    /// The weight of the tests that are not a bonus.
+    /// Returns the total weight of the tests, including hidden tests but not bonus tests.
     pub fn weight_of_tests(&self) -> ExactNumber {
         self.tests.iter().filter(|test| !test.bonus).map(|test| &test.weight).sum::<ExactNumber>()
             + &self.hidden_weight
@@ -313,7 +336,7 @@ impl Exercise {
 }
 
 impl Test {
-    /// The test's own `run`.
+    /// Returns the test's own `run` command, if it has one.
     pub fn command(&self) -> Option<&[String]> {
         if let TestEntryPoint::Command(words) = &self.entry { Some(words) } else { None }
     }
@@ -322,12 +345,12 @@ impl Test {
         self.kind.is_a_suite()
     }
 
-    /// Whether the input is a file that an argument names, and standard input empty.
+    /// Whether the program gets the input file's path as an argument. Its stdin is then empty.
     pub fn passes_a_path(&self) -> bool {
         self.args.iter().any(|arg| arg.contains(INPUT))
     }
 
-    /// The checker or interactor.
+    /// Returns the instructor's program that judges this test (a checker or an interactor), if any.
     pub fn checker(&self) -> Option<&CourseProgram> {
         self.compare.program()
     }
@@ -336,15 +359,17 @@ impl Test {
         self.kind == TestKind::Interactive
     }
 
+    /// Whether the program exited with a status that this test accepts.
     pub fn ends_well(&self, ending: ProgramTermination) -> bool {
         matches!(ending, ProgramTermination::Exited(status) if self.exit.is_none_or(|exit| exit == status))
     }
 
+    /// Returns every input, expected output and data file of the test and its cases.
     pub fn texts(&self) -> impl Iterator<Item = &FileOrInlineText> {
         self.files.iter().map(|(_, text)| text).chain(self.cases.iter().flat_map(TestCase::texts))
     }
 
-    /// The files that its cases are made of.
+    /// Returns the paths of the test's input, expected output and data files.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.texts().filter_map(FileOrInlineText::path).map(Path::to_owned)
     }

@@ -1,4 +1,5 @@
-//! The instructor's own programs: references, generators, checkers and mistakes.
+//! The instructor's own programs: reference solutions, input generators, output checkers and
+//! deliberately wrong solutions.
 
 use std::path::PathBuf;
 
@@ -6,26 +7,31 @@ use serde::Serialize;
 
 use super::Course;
 
+/// A program that the instructor wrote, such as a reference solution or an output checker.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub enum CourseProgram {
-    /// A source file or folder, built as a submission is.
+    /// A source file or folder, which is built in the same way as a student's submission.
     Source(PathBuf),
-    /// The source `within`, with a diff applied to `base`, which is that file or lies in that folder.
+    /// A program made by applying the patch `diff` to the file `base`. `within` is the source to
+    /// build: either `base` itself or a folder that contains it.
     Diff { diff: PathBuf, base: PathBuf, within: PathBuf },
-    /// The source file or folder, changed so that it exits with 0 before it does anything.
+    /// A source file or folder, modified to exit at once with status 0. It is used to check that a
+    /// program cannot pass tests just by exiting.
     Exiting(PathBuf),
-    /// An argument array, in which `{gradekit}` is this binary.
+    /// A command as a list of arguments. `{gradekit}` stands for the path of the gradekit
+    /// executable.
     Command(Vec<String>),
 }
 
 impl CourseProgram {
-    /// The files and folders that the program is made of.
+    /// Returns the files and folders that the program consists of.
     pub fn paths(&self) -> Vec<PathBuf> {
         match self {
             Self::Source(path) | Self::Exiting(path) => vec![path.clone()],
             Self::Diff { diff, within, .. } => vec![diff.clone(), within.clone()],
             Self::Command(words) => {
-                // The first word may be an interpreter that students use as well.
+                // Skip the first word if it may be an interpreter such as `python3`, which students
+                // also need.
                 let is_tool = words.len() > 1 && !words[0].contains('.');
                 let paths = words.iter().skip(is_tool.into()).map(PathBuf::from);
                 paths.filter(|path| path.is_absolute() && path.exists()).collect()
@@ -33,7 +39,8 @@ impl CourseProgram {
         }
     }
 
-    /// Its file's name without the extension.
+    /// Returns the program's file name without its extension, or the whole command line for a
+    /// command.
     pub fn short_name(&self) -> String {
         match self {
             Self::Source(path) | Self::Exiting(path) | Self::Diff { diff: path, .. } => {
@@ -45,7 +52,8 @@ impl CourseProgram {
 }
 
 impl Course {
-    /// A program as `TESTS.json` names it, which is the same on every machine.
+    /// Returns a program's name with paths relative to the course's folder, so that the name is the
+    /// same on every machine.
     pub fn name_of(&self, program: &CourseProgram) -> String {
         let full = match program {
             CourseProgram::Source(path)

@@ -1,5 +1,7 @@
-//! `TESTS.json` as it is written, before any check but its shape. These comments are what editors
-//! show, through `schemas/TESTS.schema.json`.
+//! The structure of `TESTS.json` as it is deserialized, before its values are validated.
+//!
+//! The doc comments here go into `schemas/TESTS.schema.json`, so editors show them to course
+//! authors.
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -9,16 +11,17 @@ use super::shapes::{ListOrObject, OrderedMap, StringOr};
 use super::{CaseGenerationSettings, DialogueStep, OutputComparison, TestScoringRule};
 use crate::input::InputError;
 
-/// A path, or an argument array.
+/// One of the instructor's programs in `TESTS.json`: a source path, or a command as an array of
+/// arguments.
 pub type ProgramJson = StringOr<Vec<String>>;
-/// A folder, or one for each language.
+/// A folder's path, or an object that maps each language to a folder's path.
 pub type OverlaysJson = StringOr<OrderedMap<String>>;
-/// A text, or its lines.
+/// Text in `TESTS.json`, written as one string or as an array of lines.
 pub type TextJson = StringOr<Vec<String>>;
-/// A folder, or the cases themselves.
+/// A test's cases in `TESTS.json`: the path of a folder of case files, or the cases written inline.
 pub type CasesJson = StringOr<ListOrObject<CaseJson>>;
 
-/// The keys that may stand at course, exercise or test level.
+/// The `TESTS.json` settings that can be given for the whole course, for an exercise or for a test.
 pub struct SettingsJson<'a> {
     pub limits: &'a LimitsJson,
     pub compare: &'a Option<OutputComparison<ProgramJson>>,
@@ -32,7 +35,8 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Declares an object whose keys may all be left out, and are when it is written.
+/// Declares a struct for a JSON object whose keys are all optional. Keys with default values are
+/// omitted when it is serialized.
 macro_rules! object {
     ($name:ident $expecting:literal { $($(#[$meta:meta])* $field:ident: $kind:ty,)* }) => {
         #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -44,22 +48,27 @@ macro_rules! object {
     };
 }
 
-/// Declares one level, with the shared keys. `#[serde(flatten)]` would let unknown keys through.
+/// Declares the struct for a course, exercise or test, adding the settings that all three share.
+/// This is a macro because `#[serde(flatten)]` would accept unknown keys.
 macro_rules! level {
     ($name:ident { $($first:tt)* } { $($last:tt)* }) => {
         object!($name "an object" {
             $($first)*
-            /// What one case may use.
+            /// The limits on time, memory and other resources for each test case.
             limits: LimitsJson,
-            /// How output is judged. The default is "lines".
+            /// How the program's output is compared with the expected output. The default is
+            /// "lines".
             compare: Option<OutputComparison<ProgramJson>>,
-            /// Further arguments for a checker or interactor.
+            /// Extra arguments for the checker or interactor, which is your program that judges the
+            /// output.
             checker_args: Option<Vec<String>>,
-            /// The program's arguments. `{input}` passes the input as a file's path.
+            /// The command-line arguments for the student's program. `{input}` is replaced by the
+            /// path of the input file.
             args: Option<Vec<String>>,
-            /// Whether each case earns its share, which is the default, or only all together.
+            /// How a test is scored. With "each", the default, every passed case earns points. With
+            /// "all", every case must pass.
             score: Option<TestScoringRule>,
-            /// The exit status that a case needs, or "any". The default is 0.
+            /// The exit status that the program must return, or "any". The default is 0.
             exit: Option<ExitJson>,
             $($last)*
         });
@@ -74,115 +83,127 @@ macro_rules! level {
 }
 
 level!(CourseJson {
-    /// This schema's path, for editors.
+    /// The path of the JSON schema, which editors use to check this file.
     #[serde(rename = "$schema")]
     schema: Option<String>,
-    /// The format's version, which is 1.
+    /// The version of this file format. It must be 1.
     version: Option<u32>,
-    /// Shown in reports.
+    /// The course's title, which is shown in reports.
     title: Option<String>,
-    /// Full marks. The default is 100.
+    /// The score for full marks. The default is 100.
     scale: Option<f64>,
-    /// What the seeds of generated cases derive from.
+    /// The number from which the random seeds of generated test cases are derived.
     seed: u64,
-    /// Limits for each step of a build, and for the course's own programs.
+    /// The resource limits for each build step, and for the instructor's programs such as checkers.
     build_limits: LimitsJson,
-    /// Further files and folders that programs may read.
+    /// Extra files and folders that programs may read, such as a data set.
     readable: Vec<String>,
 } {
-    /// The exercises, by name.
+    /// The course's exercises. Each key is an exercise's name.
     exercises: OrderedMap<ExerciseJson>,
 });
 
 level!(ExerciseJson {
-    /// Its share of the scale, relative to the other exercises. The default is 1.
+    /// How much this exercise counts, relative to the other exercises. The default is 1.
     weight: Option<f64>,
-    /// The file that describes the exercise.
+    /// The path of the file that describes the exercise to students.
     statement: Option<String>,
-    /// A folder of starting code, or one for each language.
+    /// The folder of starter code for students, or an object with one folder for each language.
     starters: Option<OverlaysJson>,
-    /// A folder to lay over the submission before it is built, or one for each language.
+    /// A folder of files that are copied over the submission before it is built, or an object with
+    /// one folder for each language.
     provided: Option<OverlaysJson>,
-    /// The command that builds the program, in place of language detection.
+    /// The command that builds the student's program. It replaces automatic language detection.
     build: Option<Vec<String>>,
-    /// The command that starts the program, in place of language detection.
+    /// The command that starts the student's program. It replaces automatic language detection.
     run: Option<Vec<String>>,
-    /// A right solution.
+    /// The reference solution, which is a correct program for this exercise.
     reference: Option<ProgramJson>,
-    /// A program that gets SEED and SIZE, and prints one input.
+    /// A program that generates test inputs. It gets the arguments SEED and SIZE, and prints one
+    /// input.
     generator: Option<ProgramJson>,
-    /// The path of each known-wrong solution or diff, with its hint.
+    /// Deliberately wrong solutions. Each key is the path of a source or a diff. Its value is the
+    /// hint for students who make the same mistake.
     mistakes: OrderedMap<String>,
-    /// Makes the tests' weights deductions from this total.
+    /// Grades by deduction: the exercise starts with this total, and each failed test subtracts its
+    /// weight.
     deduct_from: Option<f64>,
-    /// In a published course, the weight of the tests that were left out.
+    /// The total weight of the hidden tests. `gradekit course publish` writes this in the students'
+    /// copy, which omits those tests.
     hidden_weight: Option<f64>,
-    /// In a published course, whether generated cases differ from the graded ones.
+    /// Whether the instructor grades with different generated inputs. `gradekit course publish`
+    /// writes this in the students' copy.
     graded_on_other_inputs: bool,
-    /// In a published course, the hint of each mistake in MISTAKES.json.
+    /// The hint for each wrong solution that is recorded in MISTAKES.json.
+    /// `gradekit course publish` writes this in the students' copy.
     hints: OrderedMap<String>,
 } {
-    /// The tests, by name.
+    /// The exercise's tests. Each key is a test's name.
     tests: OrderedMap<TestJson>,
 });
 
 level!(TestJson {
-    /// Its share of the exercise, relative to the other tests. The default is 1.
+    /// How much this test counts, relative to the exercise's other tests. The default is 1.
     weight: Option<f64>,
-    /// The command for this test alone. `{program}` is the exercise's program.
+    /// The command that this test runs. `{program}` stands for the student's program.
     run: Option<Vec<String>>,
-    /// A folder whose files each case of this test finds in its working folder.
+    /// A folder whose files are copied into the working folder of every case of this test.
     files: Option<String>,
-    /// The JUnit XML file that `run` writes. Each unit test in it is a case.
+    /// The path of the JUnit XML report that the `run` command writes. Each unit test in the report
+    /// is one test case.
     junit: Option<String>,
-    /// The unit tests that count. The default is those that the reference passes.
+    /// The names of the unit tests to grade. The default is all that the reference solution passes.
     unit_tests: Vec<String>,
-    /// Shown with the test's first failure.
+    /// A hint that students see with this test's first failure.
     hint: Option<String>,
-    /// Its points make up for those lost elsewhere.
+    /// If true, this test gives extra points, which make up for points lost elsewhere.
     bonus: bool,
-    /// Students get its name and score, and nothing else.
+    /// If true, students see only this test's name and their score on it.
     hidden: bool,
-    /// Right output differs from run to run.
+    /// Set this to true if a correct program prints different output on each run.
     random: bool,
 } {
-    /// Cases from the generator, answered by the reference.
+    /// Generates test cases. The generator writes the inputs, and the reference solution writes the
+    /// expected outputs.
     generate: Option<CaseGenerationSettings>,
-    /// A folder of cases, or the cases themselves.
+    /// The path of a folder of case files, or the cases written inline.
     cases: Option<CasesJson>,
 });
 
 object!(CaseJson "an object, such as {\"input\": \"2\", \"output\": \"4\"}," {
-    /// Standard input: a text, or an array of lines.
+    /// The program's standard input, as a string or an array of lines.
     input: Option<TextJson>,
-    /// The expected output: a text, or an array of lines.
+    /// The expected output, as a string or an array of lines.
     output: Option<TextJson>,
-    /// Other outputs that are right too.
+    /// Other outputs that are also accepted as correct.
     alternatives: Vec<String>,
-    /// Arguments after the test's.
+    /// Command-line arguments for this case. They are added after the test's arguments.
     args: Vec<String>,
-    /// Files for the working folder, by path.
+    /// Files to put in the program's working folder. Each key is a path, and its value is the
+    /// file's contents.
     files: OrderedMap<TextJson>,
-    /// Files that the program has to write, by path.
+    /// Files that the program must write. Each key is a path, and its value is the expected
+    /// contents.
     writes: OrderedMap<TextJson>,
-    /// Lines to send and texts to expect, in place of `input` and `output`.
+    /// A list of lines to send to the program and texts to expect from it. Use this instead of
+    /// `input` and `output`.
     dialogue: Vec<DialogueStep>,
 });
 
 object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
-    /// CPU time of all the program's processes.
+    /// The limit on the total CPU time of the program's processes, in seconds.
     cpu_seconds: Option<f64>,
-    /// Time asleep or blocked.
+    /// The limit on the time that the program spends sleeping or blocked, in seconds.
     wall_seconds: Option<f64>,
-    /// Memory in use by all its processes.
+    /// The limit on the total memory of the program's processes, in megabytes.
     memory_mb: Option<f64>,
-    /// Standard output and standard error, each.
+    /// The limit on the size of standard output, in megabytes. Standard error has the same limit.
     output_mb: Option<f64>,
-    /// Processes and threads at once.
+    /// The limit on how many processes and threads the program may have at once.
     processes: Option<u32>,
-    /// What it may add to its folder.
+    /// The limit on how much data the program may add to its working folder, in megabytes.
     scratch_mb: Option<f64>,
-    /// The files and folders that it may add.
+    /// The limit on how many files and folders the program may create.
     scratch_files: Option<u32>,
 });
 
@@ -192,11 +213,13 @@ object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
     untagged,
     expecting = "this is no exit status, expected a whole number from 0 to 255 or \"any\""
 )]
+/// The exit status that a test requires: a number, or "any".
 pub enum ExitJson {
     Status(u8),
     Any(AnyKeyword),
 }
 
+/// The string "any", which accepts every exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -214,7 +237,8 @@ impl CourseJson {
     }
 }
 
-/// Whether the file is a plain list of weights, such as `{"TestQueue": 0.05}`.
+/// Whether `TESTS.json` is in the short format, a plain list of test weights such as
+/// `{"TestQueue": 0.05}`.
 pub(super) fn is_flat(file: &JsonFile) -> Result<bool, InputError> {
     const FULL_FORM: [&str; 4] = ["$schema", "version", "title", "scale"];
     let top: OrderedMap<&RawValue> = file.parse()?;

@@ -1,5 +1,7 @@
-//! Candidates that the course calls, with its own commands, driver or build file. What is open is
-//! the folder to work in, and which of the student's files gets each name that the course asks for.
+//! Finds the student's code when the instructor's commands, driver or build file call it.
+//!
+//! Two things must be guessed: the working folder, and which of the student's files to use for each
+//! file name that the course expects.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,10 +13,12 @@ use super::{MAX_CANDIDATES, ProgramStart, parent};
 use crate::languages::source::SyntaxRules;
 use crate::languages::{File, FileKind, SubmissionFileRank, root_of};
 
-/// For each wanted file, the student's file that is used for it.
+/// For each file name that the course expects, the index of the student's file to use, if any.
 type WantedFileAssignment = Vec<Option<usize>>;
 
 impl CandidateSearch<'_> {
+    /// Returns the possible programs whose code is started by the instructor's commands, driver or
+    /// build file.
     pub fn called_drafts(&self) -> Vec<DraftCandidate> {
         let has_commands = self.expectations.exercise.command_words().next().is_some();
         let may_be_work = |file: &File| {
@@ -26,7 +30,8 @@ impl CandidateSearch<'_> {
             is_work && !self.needs_starting(file)
         };
         let mut files = self.eligible(may_be_work);
-        // A document or an old build is the work only if nothing else can be.
+        // Try documents and old build outputs last, since source code is more likely to be the
+        // solution.
         let is_own = |place: &usize| self.namings[*place].is_for_this_exercise();
         files.retain(|place| {
             is_own(place)
@@ -40,7 +45,8 @@ impl CandidateSearch<'_> {
             let language = self.graph.files[place].language();
             let interface = self.expectations.interface(language);
             let Some(folder) = self.folder_for(place, interface, order == 0) else { continue };
-            // Only the provided files differ from one language to another.
+            // Try each folder once for each set of instructor's files. The language matters only
+            // because it selects that set.
             if seen.insert((folder.clone(), interface.provided.clone()))
                 && seen.len() <= MAX_CANDIDATES + 1
             {
@@ -55,7 +61,8 @@ impl CandidateSearch<'_> {
         drafts
     }
 
-    /// The folder to work in, if this file could be the one that the course calls.
+    /// Returns the working folder to use if this file is the one that the course calls. Returns
+    /// `None` if the file cannot be that one.
     fn folder_for(
         &self,
         place: usize,
@@ -77,7 +84,7 @@ impl CandidateSearch<'_> {
         if is_likeliest {
             return Some(self.unwrapped(top, interface));
         }
-        // Another version of the whole program may lie in a folder of its own.
+        // The student may keep another version of the whole program in a separate folder.
         let is_another_version = matches!(file.kind, FileKind::BuildFile(_))
             || SyntaxRules::of(file) != SyntaxRules::WORDS && !self.graph.rivals(place).is_empty();
         let folder = parent(&file.path);
@@ -86,12 +93,15 @@ impl CandidateSearch<'_> {
         (is_another_version && interface.wanted.is_empty()).then_some(folder)
     }
 
+    /// Returns `folder`, or its nearest parent that the instructor's commands do not `cd` into. The
+    /// commands must start outside such folders.
     fn outside_entered_folders(&self, folder: &Path) -> PathBuf {
         let is_entered = |folder: &&Path| self.expectations.exercise.enters(folder);
         folder.ancestors().find(|folder| !is_entered(folder)).unwrap_or(folder).to_owned()
     }
 
-    /// Goes down from `folder` for as long as all the program's files are in one folder.
+    /// Skips wrapper folders: descends from `folder` for as long as a single subfolder contains all
+    /// of the program's files.
     fn unwrapped(&self, mut folder: PathBuf, interface: &CallingConvention) -> PathBuf {
         let files = self.graph.files.iter();
         let mut inside: Vec<&File> = files.filter(|file| file.path.starts_with(&folder)).collect();
@@ -112,7 +122,8 @@ impl CandidateSearch<'_> {
         }
     }
 
-    /// Whether a folder is part of the project, so that the course's commands run above it.
+    /// Whether the course expects this folder inside the project, as with `src`. If so, the
+    /// instructor's commands must run in its parent.
     fn is_expected(&self, folder: &Path, interface: &CallingConvention) -> bool {
         let exercise = self.expectations.exercise;
         let Some(name) = folder.file_name().map(|name| name.to_string_lossy()) else {
@@ -121,7 +132,8 @@ impl CandidateSearch<'_> {
         let mut words = exercise.command_words().flat_map(|word| word.split_whitespace());
         let is_named =
             words.any(|word| word.trim_start_matches("./").starts_with(&format!("{name}/")));
-        // Provided sources lie beside the student's, unless they have a `src` folder too.
+        // The instructor's source files must end up beside the student's. So `src` stays a
+        // subfolder only if the instructor's files or commands can work with it.
         let keeps_src = interface.provided.is_empty()
             || interface.build_tool.is_some()
             || interface.provided.iter().any(|path| path.starts_with("src"))
@@ -129,6 +141,7 @@ impl CandidateSearch<'_> {
         is_named || exercise.enters(folder) || name == "src" && keeps_src
     }
 
+    /// Whether the student's file may be renamed to the file name that the course expects.
     fn may_stand_for(&self, place: usize, wanted: &WantedFile) -> bool {
         let file = &self.graph.files[place];
         let is_a_suite = || file.is_code() && self.graph.source(place).is_a_suite();
@@ -146,6 +159,8 @@ impl CandidateSearch<'_> {
                     && (!is_a_suite() || !file.is_a_test()))
     }
 
+    /// Returns the possible programs in one working folder. There is one for each way to give the
+    /// student's files the names that the course expects.
     fn drafts_in(
         &self,
         folder: PathBuf,
@@ -161,7 +176,8 @@ impl CandidateSearch<'_> {
             }
             _ => None,
         });
-        // A student's own Makefile is not used, since it could leave the driver out.
+        // The student's own Makefile is not used, because it might not compile the instructor's
+        // driver.
         let start = match interface.build_tool.or(cargo) {
             _ if self.expectations.has_own_commands() => ProgramStart::CourseCommands,
             Some(tool) => ProgramStart::Project { tool, is_shared: false },
@@ -179,7 +195,7 @@ impl CandidateSearch<'_> {
             let mut filled: Vec<usize> = filling.iter().flatten().copied().collect();
             filled
                 .retain(|place| self.graph.files[*place].kind.is_program() || *place == likeliest);
-            // It is called after the file that had to be renamed, if one had.
+            // Name the program after the file that had to be renamed, if there is one.
             let renamed = filled.iter().find(|place| spares.contains(place));
             let mut draft = match renamed.or(filled.first()) {
                 Some(&main) => {
@@ -194,7 +210,8 @@ impl CandidateSearch<'_> {
         [drafts, versions].concat()
     }
 
-    /// `first` and the other sources, with one file of each set of versions.
+    /// Returns `first` and the exercise's other files from `inside`. If a file exists in several
+    /// versions, only one version is included.
     fn parts_without_rivals(&self, first: usize, inside: &[usize]) -> Vec<usize> {
         let mut parts = vec![first];
         let mut ruled_out = BTreeSet::from_iter(self.graph.rivals(first));
@@ -209,7 +226,8 @@ impl CandidateSearch<'_> {
         parts
     }
 
-    /// A command such as `cc *.c` fails on two versions of one file. So each is also tried alone.
+    /// Returns one more program for each version of a file, with the other versions removed. A
+    /// command such as `cc *.c` fails if two versions of a file are present.
     fn with_other_versions(&self, first: &DraftCandidate, inside: &[usize]) -> Vec<DraftCandidate> {
         let is_filled = |place: &usize| first.renamed.iter().any(|(other, _)| other == place);
         let free: Vec<usize> = first.parts.iter().copied().filter(|it| !is_filled(it)).collect();
@@ -229,7 +247,8 @@ impl CandidateSearch<'_> {
         drafts
     }
 
-    /// The files that could be given a wanted name, the likeliest first.
+    /// Returns the student's files that could be renamed to a name that the course expects, with
+    /// the most likely first.
     fn spares(&self, folder: &Path, interface: &CallingConvention) -> Vec<usize> {
         let in_place: Vec<usize> = self.in_place(folder, interface).into_iter().flatten().collect();
         let needed = self.graph.parts(&in_place);
@@ -247,7 +266,8 @@ impl CandidateSearch<'_> {
         spares
     }
 
-    /// The files that have the wanted names already, letter case aside.
+    /// For each file name that the course expects, finds the student's file that already has that
+    /// name, ignoring letter case.
     fn in_place(&self, folder: &Path, interface: &CallingConvention) -> WantedFileAssignment {
         let files = &self.graph.files;
         let find = |wanted: &WantedFile| {
@@ -260,8 +280,10 @@ impl CandidateSearch<'_> {
         interface.wanted.iter().map(find).collect()
     }
 
-    /// The files as they are, then with the best guess for each missing name, and then with each
-    /// spare file under each name in turn. It is never empty.
+    /// Returns the ways to assign the student's files to the file names that the course expects, in
+    /// the order to try them. The first renames nothing, if any name already matches. The next
+    /// fills each missing name with the most similar file. The rest try each spare file under each
+    /// name. The result is never empty.
     fn fillings(
         &self,
         folder: &Path,
@@ -298,7 +320,8 @@ impl CandidateSearch<'_> {
         fillings
     }
 
-    /// Gives a program that starts by itself the names that other tests of the exercise ask for.
+    /// Takes a program with its own `main`, and adds the file names that the exercise's other tests
+    /// expect. Returns one program for each way to assign those names.
     pub fn with_wanted_files(&self, draft: DraftCandidate) -> Vec<DraftCandidate> {
         let interface = self.expectations.interface(self.graph.files[draft.main].language());
         if interface.wanted.is_empty() {
@@ -323,12 +346,14 @@ impl CandidateSearch<'_> {
     }
 }
 
-/// The folder from which `wanted` leads to this file, or to the Python package that it is in.
+/// Returns the folder from which the relative path `wanted` leads to `file`. For example,
+/// `a/src/x.py` and `src/x.py` give `a`. A Python package `x/__init__.py` also matches `x.py`.
 fn holder_of(file: &File, wanted: &Path) -> Option<PathBuf> {
     let as_package = || root_of(&parent(&file.path), &wanted.with_extension(""));
     root_of(&file.path, wanted).or_else(|| as_package().filter(|_| file.name() == "__init__.py"))
 }
 
+/// Returns the index of each assigned file, with the path that the file gets in the build.
 fn renames(
     interface: &CallingConvention,
     filling: &WantedFileAssignment,
@@ -339,7 +364,8 @@ fn renames(
     for (wanted, place) in interface.wanted.iter().zip(filling) {
         let Some(place) = *place else { continue };
         let file = &graph.files[place];
-        // A package, or a file in a folder that the commands enter, stays where it is.
+        // Do not move a Python package, or a file in a folder that the instructor's commands `cd`
+        // into.
         let stays = holder_of(file, &wanted.path).is_some_and(|it| it != folder)
             || file.name() == "__init__.py";
         let path =

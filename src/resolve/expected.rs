@@ -1,4 +1,5 @@
-//! What an exercise's own files and commands expect of a submission.
+//! Works out which files a submission must contain, from the instructor's commands and source
+//! files.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -9,34 +10,38 @@ use crate::languages::source::{self, ParsedSourceFile, SyntaxRules, is_python_li
 use crate::languages::{File, FileKind, LANGUAGES, Language, words_of};
 use crate::text::normalize_name;
 
+/// What one exercise expects of a submission, such as the names of its files.
 pub struct ExerciseRequirements<'a> {
     pub exercise: &'a Exercise,
     pub normalized_name: String,
-    /// Its name without separators, so that `word-search` is like `WordSearch`.
+    /// The exercise's name without separators, so that `word-search` matches `WordSearch`.
     pub joined_name: String,
-    /// One for each language, and a last one for files of no known language.
+    /// A cache of how the course calls the student's code in each of [`LANGUAGES`]. The extra last
+    /// entry is for files in no known language.
     interfaces: [OnceCell<CallingConvention>; LANGUAGES.len() + 1],
-    /// The name and text of each source that students are given.
+    /// A cache of the name and contents of each source file that the instructor gives to students.
     given: OnceCell<Vec<(String, Vec<u8>)>>,
 }
 
-/// How the course calls work in one language.
+/// How the instructor's commands and source files call a student's code in one language.
 #[derive(Default)]
 pub struct CallingConvention {
+    /// The files that the student must supply.
     pub wanted: Vec<WantedFile>,
-    /// The provided source that starts the student's code.
+    /// The instructor's source file that starts the program and calls the student's code.
     pub driver: Option<PathBuf>,
-    /// The tool of the provided build file.
+    /// The tool for the instructor's build file, such as `make` for a `Makefile`.
     pub build_tool: Option<&'static Language>,
-    /// The paths of all the provided files.
+    /// The paths of all the files that the instructor adds to the build.
     pub provided: Vec<PathBuf>,
 }
 
-/// A file that the course's commands name, or that its sources import.
+/// A file that the student must supply, because the instructor's commands name it or the
+/// instructor's sources import it.
 pub struct WantedFile {
     pub path: PathBuf,
-    /// Whether a file with another name may take its place. A test suite's name is never given to
-    /// a student's file, since an empty file would pass as the suite.
+    /// Whether gradekit may rename one of the student's files to this name. A file is never renamed
+    /// to the name of a test suite, because an empty file would then pass as the suite.
     pub accepts_other_names: bool,
 }
 
@@ -51,6 +56,7 @@ impl<'a> ExerciseRequirements<'a> {
         }
     }
 
+    /// Returns how the course calls a student's code in `language`.
     pub fn interface(&self, language: Option<&Language>) -> &CallingConvention {
         let place = LANGUAGES.iter().position(|known| Some(known) == language);
         self.interfaces[place.unwrap_or(LANGUAGES.len())]
@@ -68,7 +74,8 @@ impl<'a> ExerciseRequirements<'a> {
         file.kind.is_program() && wanted.iter().any(has_name)
     }
 
-    /// Whether the file is a starter or a provided file, just as students got it.
+    /// Whether the file is an unmodified copy of a source file that the instructor gave to
+    /// students.
     pub fn is_as_given(&self, file: &File) -> bool {
         let given = self.given.get_or_init(|| {
             let overlays = self.exercise.starters.iter().chain(&self.exercise.provided);
@@ -82,7 +89,8 @@ impl<'a> ExerciseRequirements<'a> {
         })
     }
 
-    /// Whether the course's commands start the work, so that gradekit need not find out how to.
+    /// Whether the instructor's commands build or start the student's code, so that gradekit does
+    /// not need to detect how.
     pub fn has_own_commands(&self) -> bool {
         let exercise = self.exercise;
         let runs_the_program = exercise.tests.iter().any(|test| test.entry.needs_the_program());
@@ -116,6 +124,7 @@ impl CallingConvention {
     }
 }
 
+/// Finds the instructor's source file that starts the program and calls the student's code.
 fn driver(
     provided: &[File],
     language: Option<&Language>,
@@ -138,6 +147,8 @@ fn driver(
     best.map(|file| file.path.clone())
 }
 
+/// Returns the files that the instructor's commands and sources use but that the course does not
+/// contain. The student must supply them.
 fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
     let mut wanted: Vec<WantedFile> = Vec::new();
     for path in exercise.named_files() {
@@ -167,7 +178,8 @@ fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
     wanted
 }
 
-/// The code of `python3 -c CODE`, and the import that `python3 -m MODULE` stands for.
+/// Returns the Python code inside the exercise's commands. `python3 -c CODE` gives `CODE`, and
+/// `python3 -m MODULE` gives `import MODULE` if students write that module.
 fn inline_python(exercise: &Exercise) -> Vec<ParsedSourceFile> {
     let words: Vec<&String> = exercise.command_words().collect();
     let mut sources = Vec::new();
@@ -183,13 +195,15 @@ fn inline_python(exercise: &Exercise) -> Vec<ParsedSourceFile> {
     sources
 }
 
-/// The sources and headers that one of the course's sources needs.
+/// Returns the source files and headers that one of the instructor's source files imports or
+/// includes.
 fn imported_files(source: &ParsedSourceFile) -> Vec<PathBuf> {
     let references = source.references();
     let system_headers = source.system_includes();
     let mut files = Vec::new();
     for reference in &references {
-        // `from a import b` needs the module `a`. Nothing says that `b` is a file.
+        // `from a import b` needs the module `a`. The name `b` may be a function, so do not require
+        // a file for it.
         let is_a_member = references.iter().any(|other| {
             other.extension.is_some() && reference.path.starts_with(&format!("{}/", other.path))
         });
@@ -199,7 +213,7 @@ fn imported_files(source: &ParsedSourceFile) -> Vec<PathBuf> {
             && path.is_relative()
             && !path.starts_with("..")
             && Path::new(path.file_stem().unwrap_or_default()).extension().is_none();
-        // javac decides what a Java file is called.
+        // Skip Java files, which must be named after their classes, and system headers.
         let is_found_otherwise =
             reference.extension == Some("java") || system_headers.contains(&&*reference.path);
         if is_a_path && !is_a_member && !is_found_otherwise && File::named(path.clone()).is_code() {

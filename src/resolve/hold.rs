@@ -1,4 +1,5 @@
-//! Reasons why a score waits for a person. Each message gives the cause and the next step.
+//! Reasons to withhold a score until the instructor reviews it. Each message gives the cause and
+//! the next step.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,19 +7,21 @@ use crate::sandbox::GraderFault;
 use crate::sentences::RefusedAction;
 use crate::text::list;
 
-/// A reason why a student has no score until the instructor decides. `results.json` stores the names
-/// of these variants and fields, so do not rename them.
+/// A reason why a student has no score until the instructor decides. `results.json` stores the
+/// names of these variants and fields, so do not rename them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum GradeHoldReason {
-    /// The grading machine or one of the course's programs failed. The text has the next step.
+    /// The grading machine or one of the instructor's programs failed. The string is the full error
+    /// message, including what to do next.
     #[error("{0}")]
     Fault(String),
     #[error("the hidden test `{test}` could not be judged: report.html has the cause")]
     FaultInHiddenTest { test: String },
     #[error("{0}")]
     Lateness(UnknownLateness),
-    /// The submission's archive, repository or folder cannot be read. The text has the next step.
+    /// The submission's archive, repository or folder cannot be read. The string is the full error
+    /// message, including what to do next.
     #[error("{0}")]
     Unreadable(String),
     #[error("it holds no program")]
@@ -87,7 +90,7 @@ pub enum GradeHoldReason {
 const OWN_TIME: &str =
     "or put the time under `submitted` on a roster of your own, and give that roster last";
 
-/// A reason why gradekit cannot tell what lateness costs a student.
+/// A reason why gradekit cannot calculate a student's late penalty.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum UnknownLateness {
@@ -124,7 +127,8 @@ pub enum UnknownLateness {
     LessLateOnLms { lms: String, is_marked_late: bool },
 }
 
-/// Returns the words for an LMS that calls work less late than gradekit does.
+/// Returns the part of a message that says how the learning management system (LMS) disagrees with
+/// gradekit: it counts fewer late days, or does not mark the work late at all.
 pub fn how_less_late(is_marked_late: bool) -> &'static str {
     if is_marked_late {
         "counts fewer late days than DATES.json does"
@@ -145,12 +149,13 @@ impl From<GradeHoldReason> for GraderFault {
     }
 }
 
-/// A hold that applies only if the exercise loses points.
+/// A reason to withhold a grade for the instructor's review. It takes effect only if the student
+/// loses points on the exercise.
 #[derive(Debug, Clone, PartialEq)]
 pub struct GradeDoubt {
     pub hold: GradeHoldReason,
-    /// Little suggests that it is about the real work. So it applies only if the graded program
-    /// passes no case, or is an untouched starter.
+    /// Whether the problem probably does not concern the student's real solution. If so, the grade
+    /// is withheld only when the graded program passes no test case or is unmodified starter code.
     pub is_weak: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Finds the copies of a CMake lab in a submission, by the names of the lab's files.
+//! Finds the student's copies of the instructor's CMake project in a submission, by comparing file
+//! names.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,9 +10,11 @@ use super::search::{CandidateSearch, DraftCandidate};
 use crate::course::CmakeLab;
 
 impl CandidateSearch<'_> {
-    /// The most complete copy comes first.
+    /// Returns one possible program for each folder that looks like a copy of the instructor's
+    /// CMake project. The folder with the most matching files comes first.
     pub fn lab_drafts(&self, lab: &CmakeLab) -> Vec<DraftCandidate> {
-        // For each folder, its files that students write, and those that are the instructor's.
+        // For each folder, collect the files that also exist in the instructor's project. Keep the
+        // files that students edit apart from the files that they must not modify.
         let mut written: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         let mut given: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         for (place, file) in self.graph.files.iter().enumerate() {

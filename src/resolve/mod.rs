@@ -1,7 +1,9 @@
-//! Turns a submission into the programs that it may mean for each exercise, or into a [`GradeHoldReason`].
+//! Finds which programs in a student's submission could be the solution to each exercise.
 //!
-//! Nothing runs here. Names only put the candidates in order: `run/choice.rs` tries them on the
-//! open cases, and the best one is graded.
+//! Each such program is a "candidate". This module runs nothing: it only sorts the candidates by
+//! their file names. `run/choice.rs` then tries them on the tests that students can see, and the
+//! best one is graded. If a file looks like a solution but cannot be run, the result is a
+//! [`GradeHoldReason`], and the grade waits for the instructor.
 
 mod called;
 mod candidate;
@@ -26,26 +28,28 @@ use crate::course::{Course, Exercise};
 use crate::languages::{File, FileGraph};
 use crate::text::parent;
 
-/// Each candidate costs a build and some runs, and gives the student one more try.
+/// The maximum number of a student's programs that are tried for one exercise. Each one costs a
+/// build and some test runs, and gives the student one more chance to pass.
 pub const MAX_CANDIDATES: usize = 12;
 
-/// What a submission has for one exercise.
+/// The result of searching one submission for its solution to one exercise.
 #[derive(Debug, Clone)]
 pub enum ExerciseWork {
     Found(CandidatePrograms),
     /// No program was handed in.
     Missing,
-    /// There is nothing to try, but something that may be the work.
+    /// No program can be run, but some file may be the solution, so the instructor must decide.
     Held(GradeHoldReason),
 }
 
+/// The programs in a submission that could be the solution to one exercise.
 #[derive(Debug, Clone)]
 pub struct CandidatePrograms {
-    /// The likeliest comes first. It is never empty.
+    /// The programs to try, with the most likely solution first. This list is never empty.
     pub to_try: Vec<Arc<CandidateProgram>>,
-    /// The names of those past [`MAX_CANDIDATES`].
+    /// The names of the programs that are not tried, because [`MAX_CANDIDATES`] was reached.
     pub too_many: Vec<String>,
-    /// Files that look like the work, and that cannot be tried.
+    /// One entry for each file that looks like a solution but that gradekit cannot run.
     pub doubts: Vec<GradeDoubt>,
 }
 
@@ -57,7 +61,7 @@ impl ExerciseWork {
         }
     }
 
-    /// Whether the names show that something in the submission is meant for this exercise.
+    /// Whether the student has started this exercise, judging by the names of their files.
     pub fn is_started(&self) -> bool {
         match self {
             Self::Found(found) => found.to_try.iter().any(|candidate| !candidate.is_stray),
@@ -69,7 +73,7 @@ impl ExerciseWork {
         }
     }
 
-    /// Whether another copy of the submission has just these programs.
+    /// Whether two copies of a submission contain the same programs for this exercise.
     pub fn has_same_programs(&self, other: &Self) -> bool {
         let programs = |work: &Self| -> Vec<_> {
             work.candidates().iter().map(|candidate| candidate.fingerprint()).collect()
@@ -78,8 +82,9 @@ impl ExerciseWork {
             && programs(self) == programs(other)
     }
 
-    /// Adds the programs of another copy of the submission, such as an archive inside it. `mark`
-    /// says where each one is from. A program that is in both copies is tried once.
+    /// Adds the programs from another copy of the submission, such as an archive inside it. A
+    /// program that is in both copies is tried once. `mark` is called on each added program, so
+    /// that the caller can record where the program came from.
     pub fn add_copy(&mut self, copy: ExerciseWork, mark: impl Fn(&mut CandidateProgram)) {
         let Self::Found(copy) = copy else {
             if matches!(self, Self::Missing) {
@@ -113,6 +118,7 @@ impl ExerciseWork {
         *self = Self::Found(found);
     }
 
+    /// Records a reason why the instructor may have to review this exercise's grade.
     pub fn add_doubt(&mut self, doubt: GradeDoubt) {
         match self {
             Self::Found(found) => found.doubts.push(doubt),
@@ -122,25 +128,28 @@ impl ExerciseWork {
     }
 }
 
-/// An untouched starter is no rival to a program that the student wrote for the same exercise.
+/// Removes unmodified starter code from the list, if the student also wrote a program of their own
+/// for the exercise.
 fn drop_abandoned_starters(candidates: &mut Vec<Arc<CandidateProgram>>) {
     if candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray) {
         candidates.retain(|candidate| !candidate.is_untouched_starter);
     }
 }
 
-/// How a submission was handed in, where that tells something about its files' names.
+/// How a submission was packaged. This decides what the names of its files and folder mean.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SubmissionPackaging<'a> {
-    /// It is one file, whose name is the student's id.
+    /// Whether the submission is a single file that is named after the student, such as `ada.py`.
     pub is_lone_file: bool,
-    /// The name of its own folder, where that may be an exercise's.
+    /// The name of the submission's top folder, if that name could be the name of an exercise.
     pub folder_name: Option<&'a str>,
 }
 
+/// Searches submissions for the programs that could solve each exercise of a course.
 pub struct CandidateFinder<'a> {
-    /// The exercises that are graded, and then those that are set aside.
+    /// The exercises being graded, followed by the course's other exercises.
     exercises: Vec<ExerciseRequirements<'a>>,
+    /// How many entries at the start of `exercises` are being graded.
     graded: usize,
 }
 
@@ -153,13 +162,14 @@ impl<'a> CandidateFinder<'a> {
         }
     }
 
-    /// The work for each exercise that is graded.
+    /// Searches a submission's files, and returns one result for each exercise being graded.
     pub fn resolve(&self, files: &[File], wrapping: SubmissionPackaging) -> Vec<ExerciseWork> {
         let graph = FileGraph::new(files);
         let mut works = Vec::new();
         for place in 0..self.graded {
             let mut namings = names::namings(&graph, &self.exercises, place, wrapping);
-            // With one exercise to grade, and no sign of another, all of it is for that one.
+            // If only one exercise is graded, and no file is named after another exercise, assume
+            // that every file belongs to the graded one.
             let is_only_exercise =
                 self.graded == 1 && !namings.contains(&FileNameMatch::OtherExercise);
             if is_only_exercise {
@@ -178,7 +188,7 @@ impl<'a> CandidateFinder<'a> {
         works
     }
 
-    /// Whether any of the files is named after an exercise that is set aside.
+    /// Whether any of the files is named after an exercise that is not being graded in this run.
     pub fn has_other_work(&self, files: &[File]) -> bool {
         let graph = FileGraph::new(files);
         (self.graded..self.exercises.len()).any(|place| {
@@ -189,7 +199,8 @@ impl<'a> CandidateFinder<'a> {
     }
 }
 
-/// The likeliest program among the files of a reference, starter, mistake, checker or generator.
+/// Finds the program among files that the instructor wrote, such as a reference solution or a
+/// checker. If the files contain several programs, returns the most likely one.
 pub fn course_program(
     files: &[File],
     is_lone_file: bool,

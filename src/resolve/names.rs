@@ -1,4 +1,4 @@
-//! What the names of files suggest: which exercise each is for.
+//! Guesses which exercise each submitted file belongs to, from its file and folder names.
 
 use std::path::{Path, PathBuf};
 
@@ -7,17 +7,19 @@ use super::expected::ExerciseRequirements;
 use crate::languages::{File, FileGraph, words_of};
 use crate::text::normalize_name;
 
-/// How a file's name relates to one exercise, from the likeliest down.
+/// How well a file's name matches one exercise. The variants go from the best match to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileNameMatch {
-    /// It has the exercise's name, or a name that the exercise's tests ask for.
+    /// The file has the exercise's name, or a name that the exercise's tests ask for.
     Exact,
-    /// Such as `total_final.py` or `totla.py`.
+    /// The file's name is close to the exercise's, such as `total_final.py` or `totla.py` for
+    /// `total`.
     Similar,
-    /// It is in the exercise's folder, or there is no other exercise.
+    /// The file is in the exercise's folder, or there is no other exercise that it could belong to.
     InFolder,
-    /// Nothing says which exercise it is for.
+    /// Neither the file's name nor its folders say which exercise it belongs to.
     Stray,
+    /// The file or its folder is named after a different exercise.
     OtherExercise,
 }
 
@@ -26,13 +28,13 @@ impl FileNameMatch {
         self < Self::Stray
     }
 
-    /// Takes a stray file for this exercise's.
+    /// Assigns the file to this exercise, even if its name does not match. A better match is kept.
     pub fn claim(&mut self) {
         *self = Self::min(*self, Self::InFolder);
     }
 }
 
-/// The naming of each file, for the exercise at `place`.
+/// Returns how well each file's name matches the exercise `exercises[index]`.
 pub fn namings(
     graph: &FileGraph,
     exercises: &[ExerciseRequirements],
@@ -44,7 +46,8 @@ pub fn namings(
         let mut folders: Vec<String> =
             folders.map(|it| it.to_string_lossy().into_owned()).collect();
         folders.extend(wrapping.folder_name.map(String::from));
-        // A lone file in a class folder is named after the student.
+        // A single-file submission is named after the student, so its name says nothing about the
+        // exercise.
         let is_meaningless = wrapping.is_lone_file && wrapping.folder_name.is_none();
         let stem = if is_meaningless { String::new() } else { file.stem() };
         naming_of(file, &stem, &folders, exercises, place)
@@ -52,7 +55,8 @@ pub fn namings(
     graph.files.iter().map(naming).collect()
 }
 
-/// `folders` are the names of the folders around the file, the nearest first.
+/// Returns how well one file's name matches `exercises[index]`. `folders` has the names of the
+/// file's parent folders, nearest first.
 fn naming_of(
     file: &File,
     stem: &str,
@@ -81,14 +85,15 @@ fn naming_of(
     if !similar.is_empty() || exercises.iter().any(|other| other.asks_for(file)) {
         return FileNameMatch::OtherExercise;
     }
-    // A folder that has the names of several exercises, such as `life-and-soup`, says nothing.
+    // Ignore a folder whose name matches several exercises, such as `life-and-soup`.
     match folders.iter().map(|it| most_similar(it, exercises)).find(|it| it.len() == 1) {
         Some(only) if only == [place] => FileNameMatch::InFolder,
         _ => FileNameMatch::Stray,
     }
 }
 
-/// The places of the exercises that `name` is like. `sort2_old` is like `sort2`, and not `sort`.
+/// Returns the indices of the exercises whose names are similar to `name`. The longer match wins:
+/// `sort2_old` matches the exercise `sort2`, and not `sort`.
 fn most_similar(name: &str, exercises: &[ExerciseRequirements]) -> Vec<usize> {
     let words = words_of(name);
     let is_like = |place: &usize| is_similar(&words, &exercises[*place].joined_name);
@@ -100,7 +105,8 @@ fn most_similar(name: &str, exercises: &[ExerciseRequirements]) -> Vec<usize> {
     similar.iter().copied().filter(|place| !is_part_of_another(*place)).collect()
 }
 
-/// Whether some neighbouring `words` spell `name`. A long name may have one wrong letter.
+/// Whether some consecutive `words`, joined together, spell `name`. A name of five or more
+/// characters may have one typo, but its digits must match.
 fn is_similar(words: &[String], name: &str) -> bool {
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     for start in 0..words.len() {
@@ -121,12 +127,12 @@ fn is_similar(words: &[String], name: &str) -> bool {
     false
 }
 
-/// Whether the file is called what a program's first file is usually called.
+/// Whether the file has a usual name for a program's entry point, such as `main.c` or `index.js`.
 pub fn has_main_name(file: &File) -> bool {
     ["main", "__main__", "driver", "index"].contains(&&*normalize_name(&file.stem()))
 }
 
-/// The nearest folder around `path` that is named after the exercise.
+/// Returns the nearest parent folder of `path` that is named after the exercise.
 pub fn folder_of(path: &Path, exercise: &ExerciseRequirements) -> Option<PathBuf> {
     let has_name = |folder: &&Path| {
         folder

@@ -1,4 +1,5 @@
-//! The search for one exercise's candidates: which files count, and in which order to try them.
+//! Finds the programs in a submission that could solve one exercise, and sorts them so that the
+//! most likely one is tried first.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -15,36 +16,41 @@ use crate::languages::source::SyntaxRules;
 use crate::languages::{File, FileGraph, FileKind, FileVersionHint, Language, age_of};
 use crate::text::path_from;
 
+/// The inputs for searching one submission for its solution to one exercise.
 pub struct CandidateSearch<'a> {
     pub graph: &'a FileGraph,
     pub expectations: &'a ExerciseRequirements<'a>,
-    /// One for each file.
+    /// How well each file's name matches the exercise, in the same order as `graph.files`.
     pub namings: Vec<FileNameMatch>,
     pub is_only_exercise: bool,
     pub wrapping: SubmissionPackaging<'a>,
 }
 
-/// A candidate whose files are still places in the graph.
+/// An early form of [`CandidateProgram`] that is used during the search. It refers to the student's
+/// files by their indices in the [`FileGraph`].
 #[derive(Debug, Clone)]
 pub struct DraftCandidate {
-    /// The student's file after which it is called and ranked.
+    /// The index of the program's main file. The program is named and ranked after this file.
     pub main: usize,
-    /// What tells it from another candidate with that file, such as `class Box`.
+    /// Text that distinguishes two programs with the same main file, such as `class Box`.
     pub detail: Option<String>,
     pub folder: PathBuf,
     pub start: ProgramStart,
-    /// Whether `main` starts the program. Otherwise a driver, a command or a build tool does.
+    /// Whether the main file starts the program. If not, the instructor's driver, a command or a
+    /// build tool starts it.
     pub is_main_the_entry: bool,
     pub main_class: Option<String>,
+    /// The indices of the student's files that the program needs.
     pub parts: Vec<usize>,
-    /// Files that the build does not get.
+    /// The indices of the files to exclude from the build.
     pub left_out: Vec<usize>,
-    /// Files that get the names which the course asks for, as paths from `folder`.
+    /// Files to rename to the names that the course expects. Each entry is a file's index and its
+    /// new path, relative to `folder`.
     pub renamed: Vec<(usize, PathBuf)>,
 }
 
-/// How likely a file is to be the work, by its name and looks. The lowest is tried first, and
-/// each field outweighs all those below it.
+/// A sort key for how likely a file is to be the solution, judging by its name and contents. The
+/// lowest key is tried first. Fields are compared in order, so the first field matters most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NameRank {
     is_stray: bool,
@@ -74,6 +80,7 @@ impl DraftCandidate {
 }
 
 impl CandidateSearch<'_> {
+    /// Runs the search, and returns the programs to try for the exercise.
     pub fn work(&self) -> ExerciseWork {
         let mut drafts = match &self.expectations.exercise.protected {
             Some(lab) => self.lab_drafts(lab),
@@ -88,7 +95,9 @@ impl CandidateSearch<'_> {
         let mut seen = HashSet::new();
         for draft in &drafts {
             if to_try.len() == MAX_CANDIDATES {
-                // Beside the exercise's own work, many strays are no reason to hold it.
+                // Programs over the limit can send the grade to the instructor for review. Do not
+                // count a program that is named after no exercise, if another program is named
+                // after this one.
                 if self.namings[draft.main] != FileNameMatch::Stray
                     || self.rank(drafts[0].main).is_stray
                 {
@@ -112,7 +121,8 @@ impl CandidateSearch<'_> {
         ExerciseWork::Found(CandidatePrograms { to_try, too_many, doubts })
     }
 
-    /// Where an exercise has work under its own name, only the strays beside that work are tried.
+    /// If some program is named after the exercise, removes the programs that are not in the same
+    /// folder as such a program.
     fn drop_distant_strays(&self, drafts: &mut Vec<DraftCandidate>) {
         let is_stray = |draft: &DraftCandidate| self.namings[draft.main] == FileNameMatch::Stray;
         let folder = |draft: &DraftCandidate| parent(&self.graph.files[draft.main].path);
@@ -120,14 +130,16 @@ impl CandidateSearch<'_> {
         drafts.retain(|draft| own.is_empty() || own.contains(&folder(draft)));
     }
 
-    /// The files that may be the work, with the likeliest first.
+    /// Returns the indices of the files that pass `is_wanted` and could be the solution, with the
+    /// most likely first.
     pub fn eligible(&self, is_wanted: impl Fn(&File) -> bool) -> Vec<usize> {
         let mut places = Vec::new();
         for (place, file) in self.graph.files.iter().enumerate() {
             let is_eligible = is_wanted(file)
                 && match self.namings[place] {
                     FileNameMatch::OtherExercise => false,
-                    // It would be a library of another exercise.
+                    // If another file imports this one, it is probably a library for another
+                    // exercise.
                     FileNameMatch::Stray => !self.graph.is_used(place),
                     _ => true,
                 };
@@ -139,7 +151,8 @@ impl CandidateSearch<'_> {
 
     pub fn rank(&self, place: usize) -> NameRank {
         let (file, naming) = (&self.graph.files[place], self.namings[place]);
-        // One test's own command may name a file that is not the program of the other tests.
+        // A single test's command may name a file that is not the program for the other tests. Such
+        // a file must not rank as high as one that has the exercise's name.
         let is_for_one_test = self.needs_starting(file)
             && crate::text::normalize_name(&file.stem()) != self.expectations.normalized_name
             && !has_main_name(file);
@@ -155,13 +168,16 @@ impl CandidateSearch<'_> {
         }
     }
 
+    /// Whether a file's name marks it as the solution: the name is like the exercise's name, or is
+    /// a name such as `main` in the exercise's folder.
     pub fn is_named_as_the_work(&self, place: usize) -> bool {
         let naming = self.namings[place];
         naming < FileNameMatch::InFolder
             || naming == FileNameMatch::InFolder && has_main_name(&self.graph.files[place])
     }
 
-    /// The folder that holds only this exercise's work, if the file is in one.
+    /// Returns the folder that contains only this exercise's files, if the given file is in such a
+    /// folder.
     pub fn own_folder(&self, place: usize) -> Option<PathBuf> {
         let is_named = self.wrapping.folder_name.is_some_and(|name| {
             crate::text::normalize_name(name) == self.expectations.normalized_name
@@ -172,7 +188,7 @@ impl CandidateSearch<'_> {
         names::folder_of(&self.graph.files[place].path, self.expectations)
     }
 
-    /// The language of a draft. C that is linked with C++ counts as C++.
+    /// Returns the language of the program made of these files. A mix of C and C++ counts as C++.
     pub fn language(&self, main: usize, parts: &[usize]) -> Option<&'static Language> {
         let files = &self.graph.files;
         let mut languages = [&main].into_iter().chain(parts).filter_map(|it| files[*it].language());
@@ -184,6 +200,7 @@ impl CandidateSearch<'_> {
         )
     }
 
+    /// Converts a draft into a complete program description, with paths in place of file indices.
     fn candidate(&self, draft: &DraftCandidate) -> CandidateProgram {
         let graph = self.graph;
         let language = self.language(draft.main, &draft.parts);
@@ -242,7 +259,9 @@ impl CandidateSearch<'_> {
         }
     }
 
-    /// The draft's parts, and where it has a folder to itself, all else in that folder.
+    /// Returns the indices of the student's files for this program. If the exercise has its own
+    /// folder, these are all the files in the program's folder. Otherwise they are only the files
+    /// that the program needs.
     fn own_places(&self, draft: &DraftCandidate) -> Vec<usize> {
         let has_folder = self.own_folder(draft.main).is_some_and(|it| draft.folder.starts_with(it));
         let parts: HashSet<&usize> = draft.parts.iter().collect();
@@ -253,7 +272,8 @@ impl CandidateSearch<'_> {
         (0..self.graph.files.len()).filter(is_own).collect()
     }
 
-    /// Each file of the build with its path there. A script may be there under two names.
+    /// Returns the index of each file to copy into the build, with its path in the build folder. A
+    /// renamed script may appear twice, under its old and its new name.
     fn build_paths(&self, draft: &DraftCandidate) -> Vec<(usize, PathBuf)> {
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let mut paths = Vec::new();
@@ -275,7 +295,8 @@ impl CandidateSearch<'_> {
             }
         }
         for (place, new_path) in renamed {
-            // Another script may import it by its own name.
+            // Keep a renamed script under its old name too, since another script may import it by
+            // that name.
             let keeps_its_name = !self.wrapping.is_lone_file
                 && self.graph.files[place].language().is_some_and(|it| it.is_interpreted);
             paths.retain(|(other, path)| *path != new_path && (keeps_its_name || *other != place));
@@ -284,7 +305,8 @@ impl CandidateSearch<'_> {
         paths
     }
 
-    /// The name that a file needs in order to build at all, if it has another.
+    /// Returns a new name for a file that cannot be built under its current name. For example, a
+    /// Java file must be named after its public class.
     fn required_name(&self, place: usize, draft: &DraftCandidate) -> Option<String> {
         let file = &self.graph.files[place];
         if SyntaxRules::of(file) == SyntaxRules::JAVA {
@@ -297,7 +319,8 @@ impl CandidateSearch<'_> {
         if !self.wrapping.is_lone_file || is_renamed || !is_runnable {
             return None;
         }
-        // The student's id could hide a library, or be no name that a compiler takes.
+        // A single-file submission is named after the student. Rename it, because that name could
+        // shadow a library or be rejected by the compiler.
         let exercise = self.expectations.exercise;
         let is_called = !exercise.provided.is_empty()
             || exercise.tests.iter().any(|test| test.entry != TestEntryPoint::Main);
@@ -313,7 +336,8 @@ impl CandidateSearch<'_> {
         Some(extension.map_or(stem.into(), |extension| format!("{stem}.{extension}")))
     }
 
-    /// What may make this program fail here, though it works for the student.
+    /// Returns reasons why the program may fail in the grader even though it works for the student:
+    /// a source file is not UTF-8, or it uses a file that only hidden tests get.
     fn doubts_about(&self, draft: &DraftCandidate) -> Vec<GradeHoldReason> {
         let overlays = &self.expectations.exercise.provided;
         let mut withheld: Vec<&PathBuf> = overlays.iter().flat_map(|it| &it.withheld).collect();

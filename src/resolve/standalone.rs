@@ -1,4 +1,5 @@
-//! Candidates that start by themselves: each source with a `main`, script or executable.
+//! Finds the student's programs that can start by themselves: source files with a `main`, scripts
+//! and executables.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use crate::languages::source::{SyntaxRules, is_python_library};
 use crate::languages::{File, FileKind, LANGUAGES, root_of};
 use crate::text::list;
 
-/// Tools run these, and a student does not.
+/// Scripts that build or test tools run. They are not normally the student's program.
 pub const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
 
 impl CandidateSearch<'_> {
@@ -18,7 +19,7 @@ impl CandidateSearch<'_> {
         let mut built_by_project = Vec::new();
         for (order, entry) in self.entries().into_iter().enumerate() {
             if order > MAX_CANDIDATES {
-                // It is only named, as one of too many.
+                // This program is over the limit and will not be tried, so only its name is needed.
                 drafts.push(DraftCandidate::new(
                     entry,
                     PathBuf::new(),
@@ -38,7 +39,8 @@ impl CandidateSearch<'_> {
         drafts
     }
 
-    /// Whether gradekit has to start this file by itself, as the course brings no way to.
+    /// Whether gradekit must work out how to start this file, because the course has no command,
+    /// driver or build file that does so.
     pub fn needs_starting(&self, file: &File) -> bool {
         let interface = self.expectations.interface(file.language());
         !self.expectations.has_own_commands()
@@ -46,6 +48,7 @@ impl CandidateSearch<'_> {
             && interface.build_tool.is_none()
     }
 
+    /// Returns the indices of the files that could be a program's entry point.
     fn entries(&self) -> Vec<usize> {
         let files = &self.graph.files;
         let sources = self.eligible(|file| file.language().is_some() && self.needs_starting(file));
@@ -53,7 +56,8 @@ impl CandidateSearch<'_> {
         let mut entries: Vec<usize> =
             sources.iter().copied().filter(|it| self.may_start(*it)).collect();
         if !entries.iter().any(is_own) {
-            // Its `main` is missing or misspelt, which the compiler or the cases will show.
+            // No file for this exercise has a `main`, perhaps through a typo. Try one anyway, so
+            // that the student sees the compiler's error or the failed tests.
             let own = sources.iter().copied().filter(is_own);
             let exercise_has_one = |place: &usize| self.namings[*place] == FileNameMatch::InFolder;
             let unused = own.clone().find(|place| !self.graph.is_used(*place));
@@ -67,7 +71,8 @@ impl CandidateSearch<'_> {
             let is_only_kind = if is_own(&place) { !has_own_sources } else { has_no_sources };
             entries.extend((is_only_kind || self.is_named_as_the_work(place)).then_some(place));
         }
-        // Beside sources, an executable is an old build, and must not earn what they do not.
+        // Use an executable only if there is no source code. Otherwise an old build could earn
+        // points that the current source does not.
         if !has_own_sources && !entries.iter().any(is_own) {
             let built =
                 self.eligible(|it| it.kind == FileKind::Executable && self.needs_starting(it));
@@ -76,6 +81,7 @@ impl CandidateSearch<'_> {
         entries
     }
 
+    /// Whether this source file could be a program's entry point.
     fn may_start(&self, place: usize) -> bool {
         let (file, source) = (&self.graph.files[place], self.graph.source(place));
         let is_named = self.namings[place] == FileNameMatch::Exact;
@@ -85,7 +91,8 @@ impl CandidateSearch<'_> {
         if !is_named && (source.is_a_suite() || TOOL_SCRIPTS.contains(&&*file.name())) {
             return false;
         }
-        // Any JavaScript file can run, so a module counts only if it reads the input.
+        // Any JavaScript file can be run. So an imported file counts as an entry point only if it
+        // reads input.
         if source.syntax == SyntaxRules::JAVASCRIPT {
             return source.reads_input() || !self.graph.is_used(place);
         }
@@ -93,8 +100,8 @@ impl CandidateSearch<'_> {
         source.can_start() || looks_like_the_work() && !self.graph.is_used(place)
     }
 
-    /// The program that starts at `entry`. There are several if the file has several classes with
-    /// a `main`, or if there are several versions of a file that it needs.
+    /// Returns the possible programs that start at the file `entry`. There are several if the file
+    /// has several classes with a `main`, or if a file that it needs exists in several versions.
     fn drafts_from(&self, entry: usize) -> Vec<DraftCandidate> {
         let parts = self.graph.parts(&[entry]);
         let folder = self.working_folder(entry, &parts);
@@ -129,8 +136,9 @@ impl CandidateSearch<'_> {
         drafts
     }
 
-    /// The same program without the scripts that hide a Python library, such as a dice game called
-    /// `random.py`. A file whose functions the program uses is a real part of it, and stays.
+    /// Returns the same program without the student's scripts that shadow a Python standard module,
+    /// such as a dice game called `random.py`. A script stays if the program uses its functions.
+    /// Returns `None` if there is nothing to remove.
     fn without_library_lookalikes(&self, draft: &DraftCandidate) -> Option<DraftCandidate> {
         let is_used_by_others = |place: usize, name: &str| {
             let mut others = draft.parts.iter().filter(|other| **other != place);
@@ -160,7 +168,8 @@ impl CandidateSearch<'_> {
         })
     }
 
-    /// The files that could take the place of one of `parts`, from the same folder.
+    /// Returns the files that could replace one of the files in `parts`, such as `list_old.c` for
+    /// `list.c`. A replacement must be in the same folder.
     pub fn other_versions(&self, parts: &[usize]) -> Vec<usize> {
         let files = &self.graph.files;
         let mut versions = Vec::new();
@@ -184,7 +193,8 @@ impl CandidateSearch<'_> {
         versions
     }
 
-    /// The Java classes with a `main`, starting with the one that the file is named after.
+    /// Returns the Java classes in a file that have a `main` method. The public class, or the one
+    /// that the file is named after, comes first.
     fn main_classes(&self, entry: usize) -> Vec<String> {
         let file = &self.graph.files[entry];
         if SyntaxRules::of(file) != SyntaxRules::JAVA {
@@ -196,8 +206,9 @@ impl CandidateSearch<'_> {
         classes.into_iter().map(|class| class.name).collect()
     }
 
-    /// Where the program runs: the folder that has all its code, or the one above `src`. But if it
-    /// opens a data file, it is the folder from which it finds that file.
+    /// Chooses the folder in which the program runs. This is normally the folder that contains all
+    /// its code, or the parent of `src`. If the program opens a data file by a relative path, a
+    /// folder from which that path works is preferred.
     fn working_folder(&self, entry: usize, parts: &[usize]) -> PathBuf {
         let files = &self.graph.files;
         let entry_folder = parent(&files[entry].path);
@@ -221,7 +232,8 @@ impl CandidateSearch<'_> {
         with_data.map_or(folder, Path::to_owned)
     }
 
-    /// The folders from which a path in the sources leads to a data file of the submission.
+    /// Returns the working folders from which a relative path in the program's source code leads to
+    /// a data file in the submission.
     fn folders_with_data(&self, parts: &[usize]) -> Vec<PathBuf> {
         let files = &self.graph.files;
         let (code, data): (Vec<usize>, Vec<usize>) =
@@ -237,8 +249,8 @@ impl CandidateSearch<'_> {
         folders
     }
 
-    /// Has the nearest build file make the program, if there is one. `taken` has the build files
-    /// whose own program is a candidate already.
+    /// Changes the program so that the nearest build file, such as a `Makefile`, builds it. `taken`
+    /// lists the build files that are already assigned to another program.
     fn in_its_project(&self, mut draft: DraftCandidate, taken: &mut Vec<usize>) -> DraftCandidate {
         let files = &self.graph.files;
         let Some(build_file) = self.build_file_of(draft.main) else { return draft };
@@ -262,7 +274,8 @@ impl CandidateSearch<'_> {
         DraftCandidate { folder, start: ProgramStart::Project { tool, is_shared }, ..draft }
     }
 
-    /// Whether the build file leaves `entry` out, and names another source that has a `main`.
+    /// Whether the build file does not mention `entry`, but does mention another source file that
+    /// has a `main`.
     fn builds_another_entry(&self, build_file: usize, entry: usize) -> bool {
         let files = &self.graph.files;
         let folder = parent(&files[build_file].path);
@@ -278,7 +291,8 @@ impl CandidateSearch<'_> {
             && others.iter().any(|&it| is_built(it) && self.graph.source(it).can_start())
     }
 
-    /// The nearest build file above a source, unless it is only a part of one further up.
+    /// Returns the nearest build file in a file's parent folders. If an outer build file refers to
+    /// that folder as a subproject, returns the outer build file.
     fn build_file_of(&self, place: usize) -> Option<usize> {
         let files = &self.graph.files;
         let mut above: Vec<usize> = (0..files.len())
@@ -301,7 +315,8 @@ impl CandidateSearch<'_> {
         Some(nearest)
     }
 
-    /// Build files with no source that gradekit knows. They may build another language.
+    /// Returns a program for each build file, for use when gradekit recognises no source file. The
+    /// build file may compile a language that gradekit does not know.
     fn bare_projects(&self) -> Vec<DraftCandidate> {
         let mut drafts = Vec::new();
         if self.graph.files.iter().any(|file| file.is_code() && !self.needs_starting(file)) {

@@ -1,4 +1,5 @@
-//! Tables of submissions, with the programs or the hold that each must give. No program runs here.
+//! Tests which programs gradekit finds in sample submissions, and which submissions need the
+//! instructor's review. These tests run no student code.
 
 use std::fs;
 
@@ -12,8 +13,8 @@ const C_LIBRARY: &str = "int add(int a, int b) { return a + b; }";
 const GO: &str = "package main\nfunc main() { add() }";
 const CSHARP: &str = "class Program { static void Main() { new Adder(); } }";
 
-/// Describes what the files give for the exercise `total`, in a course that also has `sort`.
-/// A program is its files joined by `+`, and the likeliest program comes first.
+/// Searches `files` for the exercise `total`, in a course that also has the exercise `sort`.
+/// Returns the programs found, most likely first, each written as its files joined by `+`.
 fn resolved(files: &[(&str, &str)]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let exercise = r#"{"tests": {"small": {"cases": [{"input": "1", "output": "1"}]}}}"#;

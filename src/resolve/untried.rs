@@ -1,4 +1,4 @@
-//! Files that look like the work, and that gradekit cannot run.
+//! Finds submitted files that look like a solution but that gradekit cannot run.
 
 use std::sync::Arc;
 
@@ -8,6 +8,8 @@ use super::{CandidateProgram, GradeDoubt, GradeHoldReason, ProgramStart};
 use crate::languages::{File, FileKind};
 
 impl CandidateSearch<'_> {
+    /// Returns a reason for the instructor's review for each file that may be the solution but
+    /// cannot be run, such as a notebook or a Word document.
     pub fn untried(&self, candidates: &[Arc<CandidateProgram>]) -> Vec<GradeDoubt> {
         let has_own_program = candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray);
         let may_build_anything = candidates.iter().any(|it| it.start != ProgramStart::Entry);
@@ -23,7 +25,8 @@ impl CandidateSearch<'_> {
                 }
                 FileKind::Foreign if may_build_anything || is_built && has_own_program => continue,
                 FileKind::Foreign => GradeHoldReason::OtherLanguage { file: label },
-                // The other kinds usually come with a program, as its data or its report.
+                // If the student wrote a program, the remaining files are usually its data or a
+                // report.
                 _ if has_own_program => continue,
                 FileKind::Archive if candidates.is_empty() => {
                     GradeHoldReason::NestedArchive { file: label }
@@ -65,7 +68,7 @@ impl CandidateSearch<'_> {
             && !words.any(|word| word.contains("ipynb") || word.contains("jupyter"))
     }
 
-    /// Whether a program may have been pasted into this document.
+    /// Whether the student may have pasted source code into this document.
     fn may_hold_code(&self, place: usize) -> bool {
         let (file, exercise) = (&self.graph.files[place], self.expectations.exercise);
         let mut overlays = exercise.starters.iter().chain(&exercise.provided);
@@ -77,7 +80,7 @@ impl CandidateSearch<'_> {
             Some("doc" | "docx" | "odt" | "rtf") => is_own,
             Some("pdf") => is_named,
             Some("txt") if is_own => {
-                // A text without a bracket is a sample input or a note.
+                // A text file with no parenthesis is a sample input or a note, and not code.
                 let source = self.graph.source(place);
                 source.text.contains('(') && (is_named || source.reads_input())
             }

@@ -1,4 +1,5 @@
-//! Picks the one failure that will help most, and says how to run it by hand.
+//! Picks the most helpful failed test case to show to a student, and builds a shell command that
+//! reproduces it.
 
 use std::fs;
 use std::io::Write;
@@ -14,34 +15,38 @@ use crate::resolve::CandidateProgram;
 use crate::run::{CaseRecord, ExerciseRecord, GradingContext, WorkerSandboxes};
 use crate::text::{file_name, shell_word};
 
-/// The folder, among the student's files, that holds the input of the case on show.
+/// The subfolder of the student's folder in which the input of the displayed failing case is saved.
 const INPUTS_FOLDER: &str = ".gradekit";
 
+/// The failure to show to a student, and a shell command that reproduces it.
 #[derive(Debug, Default)]
 pub struct FailureAdvice {
     pub shown: Option<ShownFailure>,
     pub repro_command: Option<String>,
 }
 
+/// The one failed test case that `gradekit check` shows in detail for an exercise.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ShownFailure {
-    /// The test's place in the exercise.
+    /// The index of the failed test in the exercise's list of tests.
     pub test: usize,
-    /// `None` for an input that was generated to be small.
+    /// The name of the failed case. It is `None` if the input was generated while searching for a
+    /// smaller failing input.
     pub case: Option<String>,
     pub verdict: Verdict,
     pub failure: CaseFailure,
 }
 
-/// What takes a build or a search to find out.
+/// The parts of a failure report that are cached because they are slow to compute: the command that
+/// runs the program, and a smaller failing input.
 #[derive(Serialize, Deserialize)]
 struct CachedAdvice {
     command: Option<String>,
     smaller: Option<(ShownFailure, Vec<u8>)>,
 }
 
-/// The smallest failure of the first open test that fails. Courses go from first steps to edge
-/// cases, and a bonus comes last.
+/// Returns the failed case with the smallest input, from the first failing test that is not hidden.
+/// Courses usually list basic tests before edge cases. Bonus tests are considered last.
 fn most_useful<'a>(
     exercise: &'a Exercise,
     record: &'a ExerciseRecord,
@@ -112,7 +117,8 @@ pub fn advise(
                     Arc::new(context.builder.build(&plan, &mut sandboxes.student)?)
                 }
             };
-            // A program that hangs would use up the search on its first try.
+            // Do not search for a smaller input after a timeout, because the first attempt would
+            // use up all the search time.
             let is_worth_it = matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
                 && only_test.is_none()
                 && !test.bonus
@@ -154,7 +160,8 @@ pub fn advise(
     Ok(FailureAdvice { shown: Some(shown), repro_command })
 }
 
-/// Saves the input among the student's files, and gives the line that runs `command` on it.
+/// Saves the case's input in the student's folder, and returns a shell command that runs the
+/// program on it.
 pub fn repro_command(
     session: &StudentSession,
     exercise: &Exercise,
@@ -182,7 +189,8 @@ pub fn repro_command(
         save(&session.folder.join(saved), input).ok()?;
         line.extend((!test.passes_a_path()).then(|| format!(" < {}", shell_word(&from_work))));
     }
-    // The case's files would overwrite the student's own, so it runs in a copy of their folder.
+    // The case's data files could overwrite the student's files, so run the command in a copy of
+    // the student's folder.
     let given: Vec<_> = test.files.iter().chain(&case.files).collect();
     if !given.is_empty() {
         let copy = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + "-case");
@@ -205,6 +213,7 @@ pub fn repro_command(
     })
 }
 
+/// Writes a file under `.gradekit`, and creates that folder with a `.gitignore` if it is missing.
 fn save(path: &Path, input: &[u8]) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let top = path.ancestors().find(|it| it.ends_with(INPUTS_FOLDER)).unwrap_or(folder);

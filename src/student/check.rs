@@ -1,4 +1,5 @@
-//! Checks a student's work with the grader's own code, and gathers what will help them most.
+//! Implements `gradekit check`. It tests a student's work with the same code that the instructor
+//! grades with, and collects feedback.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,33 +23,41 @@ use crate::score::{EvidenceCollector, outline_of, score_submission, weights_of};
 use crate::sentences::commands as say;
 use crate::text::start_of;
 
-/// The most of each text that a case is shown with in full.
+/// The maximum number of bytes shown of each input or output when a student views one test case in
+/// full.
 const FULL_BYTES: usize = 64 << 10;
 
+/// The results of one run of `gradekit check`.
 #[derive(Debug)]
 pub struct StudentCheckResult {
-    /// Only the exercises that were checked, with their share of the scale.
+    /// A summary of the course that includes only the checked exercises, with the points that they
+    /// are worth.
     pub course: CourseOutline,
     pub result: Redacted<SubmissionResult>,
     pub exercises: Vec<ExerciseCheckResult>,
-    /// The one test that was asked for. The others were not run.
+    /// The index of the test that the student asked for, if they named one. The other tests were
+    /// not run.
     pub only_test: Option<usize>,
+    /// The instructor's files that the student changed but must not modify.
     pub changed_protected: Vec<PathBuf>,
-    /// Every case that is not a bonus passed, or every case of the one test.
+    /// Whether every non-bonus case passed (or every case of the requested test), and no protected
+    /// file was changed.
     pub has_passed: bool,
 }
 
+/// The feedback that `gradekit check` gives for one exercise, besides its score.
 #[derive(Debug)]
 pub struct ExerciseCheckResult {
     pub advice: FailureAdvice,
     pub since_last: ChangesSinceLastCheck,
     /// Whether a hidden test that is not a bonus lost points.
     pub fails_hidden: bool,
-    /// How many cases were not run, since the program does not seem to end.
+    /// How many cases were skipped because the program kept timing out.
     pub given_up: usize,
 }
 
-/// Keeps only these exercises and their work, with the points that they have in the whole course.
+/// Removes all exercises except those at the indices `kept` from the course and the submission. The
+/// remaining exercises are worth the same points as before.
 fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
     let weight = |course: &Course| {
         course.exercises.iter().map(|exercise| &exercise.weight).sum::<ExactNumber>()
@@ -64,7 +73,8 @@ fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
     }
 }
 
-/// The course and the submission, narrowed to the target or else to what has been started.
+/// Prepares the course and the student's submission for checking. Only the requested exercise is
+/// kept, or every started exercise if none was requested.
 fn ready(
     session: &StudentSession,
     target: Option<CheckTarget>,
@@ -74,7 +84,8 @@ fn ready(
     let mut kept = session.started(&work);
     let has_program = |place: usize| !work.submission.works[place].candidates().is_empty();
     match target {
-        // A program that is named after no exercise may be for the one that is asked for.
+        // Also accept a program that is named after no exercise, since it may be for the requested
+        // one.
         Some(CheckTarget { exercise, .. }) if kept.contains(&exercise) || has_program(exercise) => {
             kept = vec![exercise];
         }
@@ -82,7 +93,8 @@ fn ready(
             return Err(session.nothing_started(&work, Some(exercise)));
         }
         None => {
-            // Once work is started, scripts in other folders are most likely for other courses.
+            // If the student has started an exercise, ignore programs in subfolders that are named
+            // after no exercise. They are probably for other courses.
             let is_near = |it: &Arc<CandidateProgram>| kept.is_empty() || !it.name.contains('/');
             let works = work.submission.works.iter().enumerate();
             let unnamed: Vec<usize> = works
@@ -100,7 +112,8 @@ fn ready(
     Ok((session.grader.prepare(course)?, submission))
 }
 
-/// Those of these exercises on which a program that is named after none passes a case.
+/// Finds exercises that the student started under an unrelated file name. Returns each of `indices`
+/// for which one of the student's programs passes a test case.
 fn started_under_other_names(
     session: &StudentSession,
     submission: &Submission,
@@ -133,7 +146,8 @@ fn cache_in(store: &ResultsFolder) -> CaseResultCache<'_> {
     CaseResultCache { store, key: Some(CacheKey::for_check()), is_fresh: false }
 }
 
-/// The stored results of earlier checks, which `grade` would never accept.
+/// Opens the cache of results from earlier checks, or a temporary folder if there is no cache.
+/// `gradekit grade` never trusts these results.
 fn open_store(
     grader: &Grader,
 ) -> Result<(ResultsFolder, Option<crate::sandbox::TempFolder>), StudentCommandError> {
@@ -148,7 +162,8 @@ fn open_store(
     Ok((ResultsFolder::open(folder.unwrap_or(grader.host.workspace.path()))?, spare))
 }
 
-/// With `may_give_up`, a program that never ends is not waited for on every case.
+/// Runs the tests on the student's work. If `may_give_up` is true and the program keeps timing out,
+/// the remaining cases are skipped.
 pub fn check(
     session: &StudentSession,
     target: Option<CheckTarget>,
@@ -193,7 +208,8 @@ pub fn check(
         });
     }
     let mut result = EvidenceCollector::new(&prepared.course, false).collect(&submission, records);
-    // A doubt is a question for the instructor. The student should see what the tests give.
+    // Reasons to withhold a grade for review matter only to the instructor. Clear them, so that the
+    // student sees the score from the tests.
     for evidence in result.exercises.iter_mut().filter_map(|it| it.evidence.as_mut()) {
         evidence.doubts.clear();
     }
@@ -216,7 +232,7 @@ pub fn check(
 }
 
 impl StudentCheckResult {
-    /// Returns the check in the shape of `results.json`, for one submission.
+    /// Serializes the results in the format of `results.json`, with one submission.
     pub fn into_json(mut self) -> String {
         if let Some(only) = self.only_test {
             let outline = &mut self.course.exercises[0];
@@ -237,7 +253,7 @@ impl StudentCheckResult {
     }
 }
 
-/// One case, with all that went in and came out.
+/// The result of one test case, with its input, expected output, stdout and stderr.
 #[derive(Debug, serde::Serialize)]
 pub struct CaseWithFullOutput {
     pub name: String,
@@ -251,6 +267,7 @@ pub struct CaseWithFullOutput {
     pub repro_command: Option<String>,
 }
 
+/// Runs the student's program on the single test case named `case`.
 pub fn check_case(
     session: &StudentSession,
     target: CheckTarget,
@@ -280,7 +297,8 @@ pub fn check_case(
         Ok(program) => {
             let mut tried = sandboxes.try_case(&build, program, test, case, &context)?;
             if test.kind.has_one_run_for_all_cases() {
-                // The run's output is about all the unit tests, so it is not shown for one.
+                // One run covers all the unit tests, so its output is not shown for a single unit
+                // test.
                 (tried.records.swap_remove(place), None)
             } else {
                 (tried.records.swap_remove(0), Some(tried))

@@ -1,4 +1,5 @@
-//! Which files of a student's folder go into the archive. That folder may be their home.
+//! Chooses which of a student's files go into the archive to hand in. The student may work in their
+//! home folder, so unrelated files must be left out.
 
 use crate::course::Course;
 use crate::intake::StudentWorkFolder;
@@ -7,10 +8,11 @@ use crate::languages::{File, FileKind, SubmissionFileRank};
 use crate::resolve::{CandidateProgram, ExerciseWork};
 use crate::text::normalize_name;
 
-/// How the names of what is handed in beside a program start.
+/// The name prefixes of documents that are handed in along with the code, such as `README.md`.
 const PAPERS: [&str; 3] = ["readme", "authors", "report"];
 
-/// The work with all that it mentions, and the other files.
+/// Splits the student's files into those to pack and those to leave out. The packed files are the
+/// programs, their documents, and every file that the code mentions.
 pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>) {
     let found = work.submission.works.iter().flat_map(ExerciseWork::candidates);
     let found: Vec<&CandidateProgram> = found.map(|it| &**it).collect();
@@ -28,7 +30,7 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
                 .filter_map(|it| candidate.file(it))
                 .any(|it| it.origin == file.origin)
         };
-        // A program that is far from the work and named after no exercise is likely not for this course.
+        // A program in a subfolder that is named after no exercise is probably not for this course.
         if candidate.is_stray && depth(file) > 1 {
             return false;
         }
@@ -49,6 +51,7 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
     };
     let (mut chosen, mut rest): (Vec<File>, Vec<File>) = (work.files.iter().cloned())
         .partition(|file| is_a_paper(file) || found.iter().any(|it| is_work(file, it)));
+    // Add the files that the chosen code mentions, and repeat until no more are added.
     let mut read = 0;
     while read < chosen.len() {
         let code =
@@ -69,7 +72,7 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
     (chosen, rest)
 }
 
-/// The entry of the student's folder that a file is, or is in.
+/// Returns the first component of a file's path, such as `life` for `life/src/main.c`.
 pub fn top(file: &File) -> String {
     file.path.iter().next().unwrap_or_default().display().to_string()
 }

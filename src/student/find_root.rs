@@ -1,4 +1,4 @@
-//! The folder that a command is about, when it is given in a folder inside that one.
+//! Finds the top folder of a student's work when they run a command from a subfolder.
 
 use std::path::{Path, PathBuf};
 
@@ -9,14 +9,16 @@ use crate::memo::StudentCache;
 use crate::text::normalize_name;
 
 impl StudentSession {
-    /// The place of the exercise whose own folder this is.
+    /// Returns the index of the exercise that `folder` is named after. A folder that contains the
+    /// course itself does not count.
     pub(super) fn exercise_of(&self, folder: &Path) -> Option<usize> {
         let name = normalize_name(&folder.file_name()?.to_string_lossy());
         let place = self.course.exercises.iter().position(|it| normalize_name(&it.name) == name);
         place.filter(|_| !self.course.root.starts_with(folder))
     }
 
-    /// The folder above, if this is one exercise's and the course or another exercise is there.
+    /// Returns the parent of the current exercise's folder, if that parent is the course's folder
+    /// or contains another exercise.
     fn above(&self) -> Option<PathBuf> {
         let (own, above) = (self.exercise_of(&self.folder)?, self.folder.parent()?);
         let mut beside = above.read_dir().ok()?.flatten();
@@ -24,7 +26,8 @@ impl StudentSession {
         (has_another || above == self.course.root).then(|| above.to_owned())
     }
 
-    /// Goes up from a part of an exercise, such as `life/src`, to the exercise's own folder.
+    /// Moves the session up from a subfolder such as `life/src` to the exercise's folder, unless
+    /// the subfolder itself contains work.
     pub fn go_to_the_exercise(&mut self) {
         let above = self.folder.ancestors().take(4).find(|it| self.exercise_of(it).is_some());
         if let Some(above) = above.filter(|it| *it != self.folder).map(Path::to_owned)
@@ -32,17 +35,19 @@ impl StudentSession {
         {
             self.folder = above;
         }
-        // What one check found holds wherever the next is run.
+        // Use the same cache whether the student runs `check` in an exercise's folder or in its
+        // parent.
         self.grader.memo = StudentCache::of(&self.above().unwrap_or(self.folder.clone()));
     }
 
-    /// Goes up to the folder that has all of the student's exercises.
+    /// Moves the session up to the folder that contains all of the student's exercises.
     pub fn go_to_all_the_work(&mut self) {
         self.go_to_the_exercise();
         self.folder = self.above().unwrap_or(self.folder.clone());
     }
 
-    /// Goes up out of one exercise's folder, if `name` is another.
+    /// Moves the session out of one exercise's folder before starting the different exercise
+    /// `name`, so that the two folders end up side by side.
     pub fn go_to_start(&mut self, name: &str) {
         let own = self.exercise_of(&self.folder);
         if own.is_some() && own != self.exercise_of(&self.folder.join(name)) {
@@ -51,7 +56,7 @@ impl StudentSession {
     }
 }
 
-/// A course that was handed out, one folder down from here.
+/// Finds a direct subfolder of `folder` that is a course published for students.
 pub fn handout_in(folder: &Path) -> Option<PathBuf> {
     let is_published = |it: &PathBuf| {
         it.join(TESTS_FILE).exists()

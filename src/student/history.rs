@@ -1,4 +1,5 @@
-//! What the last check found, to say what has been fixed and what broke.
+//! Remembers the results of the student's last `gradekit check`, to report which test cases were
+//! fixed or broken since then.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +8,16 @@ use crate::judge::Verdict;
 use crate::memo::StudentCache;
 use crate::run::ExerciseRecord;
 
-/// Each is a test's name with the names of some of its cases.
+/// The test cases whose results changed since the student's last check. Each entry is a test's name
+/// with the names of its changed cases.
 #[derive(Debug, Default)]
 pub struct ChangesSinceLastCheck {
     pub fixed: Vec<(String, Vec<String>)>,
     pub broke: Vec<(String, Vec<String>)>,
 }
 
-/// A run that did not build is passed over, so that a typo does not "break" and "fix" everything.
+/// Compares this run with the previous one, and saves it for the next comparison. Cases that did
+/// not run are ignored, so that a compile error does not count as breaking every test.
 pub fn compare_and_store(
     memo: &StudentCache,
     exercise: &Exercise,

@@ -1,4 +1,5 @@
-//! The exercises, how far each has got, and when it is due.
+//! Implements `gradekit list`, which shows each exercise with the student's progress and its
+//! deadlines.
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -20,9 +21,10 @@ pub struct ListedExercise {
     pub points: f64,
     pub is_started: bool,
     pub last_score: Option<f64>,
-    /// The deadlines still to come, the next first, each with its group if there are groups.
+    /// The future deadlines, earliest first. Each is a formatted date and the group of students
+    /// that it applies to, if any.
     pub upcoming: Vec<(String, Option<String>)>,
-    /// The last deadline, if all have gone by.
+    /// The final deadline, if all of the exercise's deadlines have passed.
     pub passed: Option<String>,
 }
 
@@ -31,9 +33,11 @@ pub fn list(
     now: Timestamp,
 ) -> Result<ExerciseListing, StudentCommandError> {
     let course = &session.course;
-    // A folder that cannot be read as work, such as a home folder, has simply started nothing.
+    // If the folder cannot be read as a submission, as with a home folder, show every exercise as
+    // not started.
     let started = session.work().map(|work| session.started(&work)).unwrap_or_default();
-    // With no zone given, a deadline is not called past until it is past everywhere.
+    // If the course has no time zone, use UTC-12, so that a deadline is shown as passed only when
+    // it has passed everywhere.
     let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::fixed(jiff::tz::offset(-12)));
     let end = |moment: &WrittenDateTime| moment.readings(&zone).last().map(|(_, last)| *last);
     let shown = |moment: &WrittenDateTime| moment.to_string().replace('T', " ");

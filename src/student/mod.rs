@@ -1,4 +1,5 @@
-//! The student's loop: see what there is, start it, check it and hand it in.
+//! The commands for students: `list` the exercises, `start` one, `check` it, and `pack` it to hand
+//! in.
 
 mod advice;
 mod check;
@@ -33,7 +34,7 @@ use crate::run::Grader;
 use crate::sandbox::GraderFault;
 use crate::sentences::commands as say;
 
-/// Why a command could not do what was asked, with the next step.
+/// An error from a student's command. Its message says what to do next.
 #[derive(Debug, thiserror::Error)]
 pub enum StudentCommandError {
     #[error("{0}")]
@@ -44,11 +45,11 @@ pub enum StudentCommandError {
     Fault(#[from] GraderFault),
 }
 
-/// Where a student is working, and on which course.
+/// The state that the student commands share: the grader, the course and the student's folder.
 pub struct StudentSession {
     pub grader: Grader,
     pub course: Course,
-    /// Absolute.
+    /// The absolute path of the folder that the student is working in.
     pub folder: PathBuf,
 }
 
@@ -57,13 +58,14 @@ impl StudentSession {
         own_work(&self.folder, &self.course)
     }
 
-    /// The places of the exercises that have been started.
+    /// Returns the indices of the exercises that the student has started.
     fn started(&self, work: &StudentWorkFolder) -> Vec<usize> {
         let works = work.submission.works.iter().enumerate();
         works.filter(|(_, work)| work.is_started()).map(|(place, _)| place).collect()
     }
 
-    /// `exercise` is the one that was asked for, or else any.
+    /// Builds the error for when no work is found. `exercise` is the index of the exercise that the
+    /// student asked for, or `None` if they named none.
     fn nothing_started(
         &self,
         work: &StudentWorkFolder,
@@ -84,7 +86,8 @@ impl StudentSession {
         })
     }
 
-    /// The instructor's files that were changed, where the lab is both course and submission.
+    /// Returns the files that the student changed but must not modify. This applies only when the
+    /// student works directly in the instructor's CMake project.
     fn changed_protected(&self) -> Vec<PathBuf> {
         let labs = self.course.exercises.iter().filter_map(|exercise| exercise.protected.as_ref());
         labs.filter(|lab| self.folder == lab.root())

@@ -1,4 +1,5 @@
-//! Writes the archive to hand in, and grades what comes back out of it.
+//! Implements `gradekit pack`. It writes the zip archive to hand in, and then grades that archive
+//! to confirm that it is complete.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -17,22 +18,26 @@ use crate::run::{CaseResultCache, ProgressCallback};
 use crate::sandbox::GraderFault;
 use crate::sentences::commands as say;
 
-/// The comment by which an archive is known for ours to replace.
+/// The zip comment that marks an archive as written by gradekit. Only such archives are
+/// overwritten.
 const COMMENT: &str = "Packed by gradekit";
 
+/// The outcome of `gradekit pack`, which zips a student's work for handing in.
 #[derive(Debug)]
 pub enum PackResult {
     Done {
         path: PathBuf,
         files: Vec<PathBuf>,
-        /// The names of what is in the folder, and no part of the work.
+        /// The names of the top-level files and folders from which something was left out of the
+        /// archive.
         left_out: BTreeSet<String>,
-        /// What the work scores with all of that, if it is more.
+        /// The score that the archive would get with the omitted files included, if that score is
+        /// higher.
         whole_score: Option<f64>,
         bytes: u64,
         results: Box<Redacted<GradingResults>>,
     },
-    /// Nothing was written, because these files of the instructor's were changed.
+    /// No archive was written, because the student changed these files, which they must not modify.
     ChangedProtected(Vec<PathBuf>),
 }
 
@@ -62,7 +67,7 @@ pub fn pack(
     }
     let own_name = session.folder.file_name().unwrap_or_default().to_string_lossy();
     let (inside, (mut files, rest)) = match lab {
-        // That course takes the whole lab, its own files included.
+        // A CMake assignment is handed in as the whole project, including the instructor's files.
         Some(lab) if session.folder == session.course.root => {
             (&*lab.name, (File::list(&session.folder).map_err(GraderFault)?, Vec::new()))
         }
@@ -143,7 +148,8 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
     Ok(draft.persist(archive).map(drop)?)
 }
 
-/// Grades the archive afresh in a class of one, as the instructor will.
+/// Grades the archive in the same way as the instructor will, as a class of one student and with no
+/// cached results.
 fn grade(
     session: &StudentSession,
     archive: &Path,

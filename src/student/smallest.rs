@@ -1,5 +1,5 @@
-//! Looks for a small input that the program fails, which is easier to follow than a large one. It
-//! has no part in the score.
+//! Searches for a small input on which the student's program fails, since a small input is easier
+//! to debug. The search does not affect the score.
 
 use std::collections::HashSet;
 use std::fs;
@@ -13,7 +13,8 @@ use crate::run::{Grader, GradingContext, WorkerSandboxes};
 
 const TIME: Duration = Duration::from_secs(1);
 
-/// Each size with its number of tries: most where inputs are small yet varied.
+/// Returns the `(seed, size)` pairs to pass to the generator, smallest size first. Sizes 2 to 4 get
+/// the most seeds, because their inputs are small but still varied.
 fn attempts(largest: u32) -> impl Iterator<Item = (u32, u32)> {
     let larger = std::iter::successors(Some(5), |size: &u32| size.checked_add(size / 3));
     let sizes = [(1, 3), (2, 10), (3, 16), (4, 8)].into_iter().chain(larger.map(|size| (size, 4)));
@@ -22,8 +23,8 @@ fn attempts(largest: u32) -> impl Iterator<Item = (u32, u32)> {
         .flat_map(|(size, tries)| (0..tries).map(move |seed| (seed, size)))
 }
 
-/// A failure whose input is shorter than `to_beat` bytes, with that input. `failed` is the place of
-/// the test whose case would be shown otherwise.
+/// Searches for a failing input that is shorter than `to_beat` bytes, and returns the failure with
+/// that input. `failed` is the index of the test that the program failed.
 pub fn search(
     grader: &Grader,
     context: &GradingContext,
@@ -33,7 +34,8 @@ pub fn search(
     to_beat: usize,
     sandboxes: &mut WorkerSandboxes,
 ) -> Option<(ShownFailure, Vec<u8>)> {
-    // Generated inputs are meant for the settings of a test that has some.
+    // Prefer the settings of a test that uses the generator, since generated inputs are meant for
+    // those settings.
     let is_open_and_generated = |test: &Test| {
         test.generate.is_some()
             && !test.hidden
@@ -45,7 +47,8 @@ pub fn search(
     let place = generated.unwrap_or(failed);
     let (test, course) = (&exercise.tests[place], &context.prepared.course);
     let program = build.program(&test.entry).ok()?;
-    // A fault here only means that the case is shown as it is.
+    // Errors are ignored here. The student then sees the original failing case instead of a smaller
+    // one.
     let (generator, reference) =
         (grader.generator(course, exercise).ok()??, grader.reference(course, exercise).ok()??);
     let folder = grader.host.workspace.folder().ok()?;

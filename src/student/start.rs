@@ -1,4 +1,5 @@
-//! Puts an exercise's statement and starter in the student's folder, never over their work.
+//! Implements `gradekit start`. It copies an exercise's description and starter code into the
+//! student's folder, and never overwrites a file.
 
 use std::collections::HashSet;
 use std::fs;
@@ -14,13 +15,15 @@ use crate::sandbox::GraderFault;
 use crate::sentences::commands as say;
 use crate::text::{file_name, list, normalize_name};
 
-/// Paths are relative to the student's folder.
+/// The files that `gradekit start` set up for an exercise. Paths are relative to the student's
+/// folder.
 #[derive(Debug, Default)]
 pub struct StartedExercise {
     pub exercise: String,
     pub folder: PathBuf,
     pub statement: Option<PathBuf>,
-    /// Each file, and whether it was written now rather than there already.
+    /// Each file's path, with `true` if the file was just created and `false` if it already
+    /// existed.
     pub files: Vec<(PathBuf, bool)>,
 }
 
@@ -45,7 +48,8 @@ pub fn start(
     let language = language.or(existing.as_ref().map(|(_, language)| *language));
     let starter = starter(exercise, language)?;
     let language = starter.and_then(|starter| starter.language.as_deref()).or(language);
-    // The provided files come too, so that the program can be run by hand.
+    // Also copy the files that the instructor adds to each build, so that the student can run the
+    // program by hand.
     let provided = exercise
         .provided
         .iter()
@@ -89,7 +93,8 @@ pub fn start(
     Ok(started)
 }
 
-/// The main source of what the student has for the exercise so far, and its language.
+/// Returns the path and language of the main source file that the student already has for the
+/// exercise, if any.
 fn existing_source(session: &StudentSession, place: usize) -> Option<(PathBuf, &'static str)> {
     let work = session.work().ok()?.submission.works.swap_remove(place);
     let sources = work.candidates().iter().find(|candidate| !candidate.is_stray)?;
@@ -102,7 +107,8 @@ fn existing_source(session: &StudentSession, place: usize) -> Option<(PathBuf, &
         .map(|(file, language)| (sources.folder.join(&file.path), language))
 }
 
-/// The starter in that language. With none asked for, the first that the course lists.
+/// Returns the starter code for `language`. If no language is given, returns the first starter that
+/// the course lists.
 fn starter<'a>(
     exercise: &'a Exercise,
     language: Option<&str>,

@@ -1,4 +1,4 @@
-//! `EXERCISE[/TEST[/CASE]]`, as places in the course.
+//! Parses the `EXERCISE[/TEST[/CASE]]` argument of `gradekit check`.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use crate::course::Course;
 use crate::sentences::commands as say;
 use crate::text::{normalize_name, suggest};
 
+/// The exercise, and optionally the test, that a student asked to check. Both fields are indices.
 #[derive(Debug, Clone, Copy)]
 pub struct CheckTarget {
     pub exercise: usize,
@@ -14,8 +15,9 @@ pub struct CheckTarget {
 }
 
 impl CheckTarget {
-    /// As [`parse`](Self::parse), but the path of a file, which a shell completes, stands for its
-    /// exercise or else for all the work.
+    /// Parses the argument like [`parse`](Self::parse), but also accepts the path of an existing
+    /// file. Such a path selects the exercise that it starts with, or else gives `None`, which
+    /// means all exercises.
     pub fn read<'a>(
         text: &'a str,
         course: &Course,
@@ -26,8 +28,8 @@ impl CheckTarget {
         })
     }
 
-    /// The target, and the name of its case. Generated cases are known only later, so that is not
-    /// looked up here. A course of one exercise may leave its name out.
+    /// Parses `EXERCISE[/TEST[/CASE]]`. The case's name is returned unchecked, because generated
+    /// cases do not exist yet. If the course has only one exercise, `EXERCISE/` may be omitted.
     fn parse<'a>(
         text: &'a str,
         course: &Course,
@@ -35,7 +37,8 @@ impl CheckTarget {
         let text = text.trim_start_matches("./").trim_end_matches('/');
         let (first, rest) = split(text);
         let names = course.exercises.iter().map(|exercise| &*exercise.name);
-        // What a shell completes is a file's name.
+        // Tab completion gives a file name such as `life.py`, so also try the name without its
+        // extension.
         let named = find(first, names.clone(), say::unknown_exercise).or_else(|refusal| {
             first
                 .rsplit_once('.')
@@ -68,7 +71,8 @@ fn split(text: &str) -> (&str, Option<&str>) {
     text.split_once('/').map_or((text, None), |(first, rest)| (first, Some(rest)))
 }
 
-/// The place of `name` among `known`, in any letter case.
+/// Returns the index of `name` in `known`, ignoring letter case. `unknown` formats the error
+/// message if there is no match.
 pub fn find<'a>(
     name: &str,
     known: impl Iterator<Item = &'a str>,

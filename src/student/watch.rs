@@ -10,7 +10,8 @@ use crate::digest::ContentHasher;
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
 impl StudentSession {
-    /// Returns a hash that changes whenever a file of the student's, or of their CMake lab, changes.
+    /// Returns a hash that changes whenever one of the student's files, or a protected file of
+    /// their CMake project, changes.
     pub fn files_state(&self) -> String {
         let mut digest = ContentHasher::default();
         for file in self.work().map(|work| work.files).unwrap_or_default() {

@@ -1,4 +1,4 @@
-//! Cases that are written in `TESTS.json` itself.
+//! Validates the test cases that are written inline in `TESTS.json`.
 
 use std::path::{Component, Path};
 
@@ -9,7 +9,8 @@ use crate::course::shapes::{ListOrObject, OrderedMap, StringOr};
 use crate::course::{DialogueStep, FileOrInlineText, TestCase};
 use crate::input::InputError;
 
-/// `may_lack` is whether something other than the case can say what is right.
+/// Validates a test's inline cases. `may_lack_answer` allows a case with no expected output, for
+/// tests that are judged by a checker, a command or an exit status.
 pub fn cases<'a>(
     json: &'a ListOrObject<CaseJson>,
     may_lack: bool,
@@ -91,7 +92,8 @@ fn case<'a>(
     Ok(case)
 }
 
-/// The number that a dialogue ends by expecting, if it has sent that very number.
+/// Returns the number that a dialogue's last step expects, if the dialogue also sends that number.
+/// A program that only echoes its input would pass such a dialogue.
 fn echoed_number(dialogue: &[DialogueStep]) -> Option<&str> {
     let Some(DialogueStep::Expect(last)) = dialogue.last() else { return None };
     let has_it = |step: &DialogueStep| matches!(step, DialogueStep::Send(line) if line.split([' ', ',']).any(|word| word == last.trim()));
@@ -115,6 +117,7 @@ fn files<'a>(
     json.0.iter().map(file).collect()
 }
 
+/// Normalizes a relative path, and rejects it if it leads outside the program's working folder.
 pub fn in_working_folder(written: &str, at: &JsonLocation) -> Result<String, InputError> {
     let path = written.replace('\\', "/").trim_start_matches("./").to_owned();
     let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));

@@ -1,4 +1,4 @@
-//! Checks the full form of `TESTS.json` and resolves it into a [`Course`].
+//! Validates a `TESTS.json` that describes exercises and tests, and converts it into a [`Course`].
 
 mod inline;
 mod settings;
@@ -110,7 +110,8 @@ fn exercise<'a>(
             .transpose()?,
         tests: Vec::new(),
     };
-    // A diff of one file in the reference's folder is built with the rest of that folder.
+    // If a wrong solution patches one file in the reference solution's folder, build it with the
+    // rest of that folder.
     for (mistake, _) in &mut exercise.mistakes {
         if let (CourseProgram::Diff { base, within, .. }, Some(CourseProgram::Source(reference))) =
             (mistake, &exercise.reference)

@@ -1,4 +1,5 @@
-//! The keys that a test inherits from its exercise and course: the nearest wins, key by key.
+//! Resolves the settings that a test inherits. For each key, the test overrides its exercise, and
+//! the exercise overrides the course.
 
 use std::path::Path;
 use std::time::Duration;
@@ -38,6 +39,7 @@ impl Default for InheritedTestSettings {
 }
 
 impl InheritedTestSettings {
+    /// Returns these settings, overridden by the keys that are present in `json`.
     pub fn refined(
         &self,
         json: SettingsJson,
@@ -64,7 +66,8 @@ impl InheritedTestSettings {
         })
     }
 
-    /// Unless it is given, the wall-clock limit follows the CPU limit.
+    /// Returns the resource limits. If no wall-clock limit was set, it is twice the CPU limit, and
+    /// at least one second.
     pub fn limits(&self) -> ResourceLimits {
         let follows = (self.limits.cpu * 2).max(Duration::from_secs(1));
         ResourceLimits {

@@ -1,4 +1,4 @@
-//! One test of `TESTS.json`, and where its cases come from.
+//! Validates one test in `TESTS.json` and loads its cases.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -87,7 +87,8 @@ pub fn read<'a>(
     })
 }
 
-/// Refuses keys that make no sense together.
+/// Returns an error if the test has keys that contradict each other, or a key that needs a missing
+/// one.
 fn check_keys(
     json: &TestJson,
     settings: &InheritedTestSettings,
@@ -134,7 +135,8 @@ fn check_keys(
         .map_or(Ok(()), |(_, cause, help)| Err(at.error(cause, help)))
 }
 
-/// Refuses a test that needs a program which the exercise lacks.
+/// Returns an error if the test needs a reference solution or a generator that the exercise does
+/// not have.
 pub fn check_needs(test: &Test, exercise: &Exercise, at: &JsonLocation) -> Result<(), InputError> {
     if test.kind.report().is_some() && test.cases.is_empty() && exercise.reference.is_none() {
         let help = "list them under `unit_tests`, or give the exercise a `reference`";

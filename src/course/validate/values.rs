@@ -1,4 +1,4 @@
-//! Checks on single values of `TESTS.json`: weights, names, paths and commands.
+//! Validates single values in `TESTS.json`: weights, names, paths and commands.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use crate::input::InputError;
 use crate::languages::LANGUAGES;
 use crate::text::{closest, normalize_name, suggest};
 
-/// A weight as the decimal that was written, so that 0.1 is one tenth. The default is 1.
+/// Converts a weight to an exact fraction, so that 0.1 is exactly one tenth. A missing weight is 1.
 pub fn weight(written: Option<f64>, at: &JsonLocation) -> Result<ExactNumber, InputError> {
     let written = written.unwrap_or(1.0);
     if written < 0.0 {
@@ -41,7 +41,8 @@ pub fn distinct_names<'a, T>(
     Ok(())
 }
 
-/// An existing file or folder, written relative to the course with either kind of slash.
+/// Resolves a path that is relative to the course's folder, and checks that it exists. Both `/` and
+/// `\` work as separators.
 pub fn path(written: &str, root: &Path, at: &JsonLocation) -> Result<PathBuf, InputError> {
     let path = root.join(written.replace('\\', "/"));
     path.canonicalize().map_err(|cause| {
@@ -70,7 +71,7 @@ fn similar_path(missing: &Path) -> Option<PathBuf> {
     Some(parent.join(closest(missing.file_name()?.to_str()?, names.iter().map(String::as_str))?))
 }
 
-/// The words with `{course}` as the course's folder, for naming what `readable` opens up.
+/// Replaces the placeholder `{course}` in each argument with the path of the course's folder.
 pub fn in_course(words: &[String], root: &Path) -> Vec<String> {
     words.iter().map(|word| word.replace("{course}", &root.to_string_lossy())).collect()
 }
@@ -109,7 +110,8 @@ pub fn program(
             source => CourseProgram::Source(source),
         },
         StringOr::Other(words) => {
-            // The program starts in a scratch folder, so the course's files need their full paths.
+            // The command runs in a temporary folder, so make the paths of the course's files
+            // absolute.
             let anchored = checked_words(words, at)?.into_iter().map(|word| {
                 let file = root.join(&word);
                 if file.is_file() { file.to_string_lossy().into_owned() } else { word }

@@ -1,4 +1,5 @@
-//! What `check` shows: each test's points and the failure to work on, or one case in full.
+//! Formats the output of `gradekit check`: each test's points and one failure to work on, or a
+//! single test case in full.
 
 use std::fmt::Write;
 
@@ -13,10 +14,12 @@ use crate::student::{CaseWithFullOutput, ExerciseCheckResult, StudentCheckResult
 use crate::text::{list, one_line};
 
 const ROOM: RenderOptions = RenderOptions { margin: "  ", lines: 8 };
-/// With more tests than this, those that pass give way, so that the report stays on one screen.
+/// If an exercise has more tests than this, passing tests are not listed, so that the report fits
+/// on one screen.
 const MOST_TESTS: usize = 12;
 
-/// With `has_total`, it ends with the score even for one exercise.
+/// Formats the results of `gradekit check`. The total score is shown if several exercises were
+/// checked, or if `has_total` is true and all tests were run.
 pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
     let mut text = String::new();
     let exercises =
@@ -61,6 +64,8 @@ pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
     text + &changed_protected(&checked.changed_protected)
 }
 
+/// Formats the feedback below an exercise's list of tests: hints, one failure in detail, and what
+/// changed since the last check.
 fn advice(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
@@ -176,7 +181,8 @@ fn advice(
     parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}")).collect()
 }
 
-/// The command, broken where a shell allows it, so that it can be pasted as it stands.
+/// Formats the command that reproduces a failure. Long lines are split with backslashes, outside
+/// quotes, so that the command can still be pasted into a shell.
 fn repro_command(command: Option<&str>) -> String {
     let Some(command) = command.map(one_line) else { return String::new() };
     let mut lines = vec![String::new()];
@@ -194,6 +200,7 @@ fn repro_command(command: Option<&str>) -> String {
     format!("  {}\n    {}\n", paint(DIM, say::run_by_hand()), lines.join("\\\n      "))
 }
 
+/// Formats one test case with its input, expected output and actual output.
 pub fn case_report(case: &CaseWithFullOutput) -> String {
     let mut text = String::new();
     let parts = [

@@ -1,4 +1,4 @@
-//! What `list` shows: the exercises, the student's progress and the deadlines.
+//! Formats the output of `gradekit list`: the exercises, the student's progress and the deadlines.
 
 use crate::report::terminal::{BOLD, ColumnAlignment, DIM, GOOD, MIXED, columns, paint};
 use crate::sentences::commands;

@@ -1,4 +1,4 @@
-//! What `list`, `check` and `pack` show a student, in 80 columns.
+//! Formats the output of the student commands `list`, `check` and `pack` for an 80-column terminal.
 
 mod check;
 mod list;
@@ -14,6 +14,8 @@ use crate::results::ExerciseOutline;
 use crate::sentences::{commands, report as say};
 use crate::text::list;
 
+/// Tells the student how the real grading differs from their check: it may add hidden tests or use
+/// other inputs.
 fn what_grading_adds(margin: &str, exercises: &[ExerciseOutline]) -> String {
     let hidden: f64 = exercises.iter().map(|it| it.hidden_points).sum();
     let remarks = [

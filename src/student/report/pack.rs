@@ -1,4 +1,4 @@
-//! What `pack` shows: the archive, and its score.
+//! Formats the output of `gradekit pack`: the archive's contents and its score.
 
 use std::fmt::Write;
 
