@@ -42,7 +42,7 @@ pub fn bless(
     accept: bool,
     on_event: ProgressCallback,
 ) -> Result<ExpectedOutputUpdate, InputError> {
-    let mut blessing = ExpectedOutputUpdate::default();
+    let mut update = ExpectedOutputUpdate::default();
     let course = grader.open_course(folder, None, ExpectedOutputRequirement::MayBeMissing)?;
     grader.configure_for_course(&course, []);
     let inside = |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).to_owned();
@@ -64,28 +64,28 @@ pub fn bless(
                 .collect::<PathBuf>()
                 .with_extension("out");
             replace_file(&path, &output)?;
-            blessing.written.push(inside(&path));
+            update.written.push(inside(&path));
         }
     }
 
     let prepared =
         grader.prepare(grader.open_course(folder, None, ExpectedOutputRequirement::Required)?)?;
-    for (path, new) in disputed(grader, &prepared, on_event)? {
+    for (path, new) in outdated_outputs(grader, &prepared, on_event)? {
         let old = fs::read(&path).map_err(|cause| InputError::unreadable(&path, cause))?;
         if accept {
             replace_file(&path, &new)?;
         }
-        blessing.revisions.push(ExpectedOutputChange { path: inside(&path), old, new });
+        update.revisions.push(ExpectedOutputChange { path: inside(&path), old, new });
     }
-    if accept || blessing.revisions.is_empty() {
-        blessing.recorded = record_mistakes(grader, &prepared, on_event)?;
+    if accept || update.revisions.is_empty() {
+        update.recorded = record_mistakes(grader, &prepared, on_event)?;
     }
-    Ok(blessing)
+    Ok(update)
 }
 
 /// Returns each expected-output file that the reference solution fails against, with the output
 /// that the reference prints. Differences that the test's comparison ignores do not count.
-fn disputed(
+fn outdated_outputs(
     grader: &Grader,
     prepared: &PreparedCourse,
     on_event: ProgressCallback,
@@ -95,17 +95,17 @@ fn disputed(
         .exercises
         .iter()
         .enumerate()
-        .filter_map(|(place, it)| Some((place, it.reference.as_ref()?)));
+        .filter_map(|(index, it)| Some((index, it.reference.as_ref()?)));
     let references: Vec<_> = references.collect();
-    let mut disputed = Vec::new();
-    for ((place, reference), record) in
+    let mut outdated_outputs = Vec::new();
+    for ((index, reference), record) in
         references.iter().zip(grader.try_programs(prepared, &references, on_event)?)
     {
-        let exercise = &course.exercises[*place];
+        let exercise = &course.exercises[*index];
         let failed =
             record.cases(exercise).filter(|(_, _, record)| record.verdict != Verdict::Pass);
         let (fixable, others): (Vec<_>, Vec<_>) = failed.partition(|(test, case, record)| {
-            record.verdict == Verdict::WrongOutput && is_plain_output(course, test, case)
+            record.verdict == Verdict::WrongOutput && has_rewritable_answer(course, test, case)
         });
         if let Some((test, case, record)) = others.first() {
             let reason = record
@@ -128,14 +128,14 @@ fn disputed(
         let cases: Vec<_> = fixable.into_iter().map(|(test, case, _)| (test, case)).collect();
         let paths =
             cases.iter().filter_map(|(_, case)| Some(case.answer.as_ref()?.path()?.to_owned()));
-        disputed.extend(paths.zip(grader.reference_outputs(course, exercise, &cases)?));
+        outdated_outputs.extend(paths.zip(grader.reference_outputs(course, exercise, &cases)?));
     }
-    Ok(disputed)
+    Ok(outdated_outputs)
 }
 
 /// Whether the case's expected output is a file in the course's folder that can be overwritten with
 /// a program's output. A regular expression, for example, cannot.
-fn is_plain_output(course: &Course, test: &Test, case: &TestCase) -> bool {
+fn has_rewritable_answer(course: &Course, test: &Test, case: &TestCase) -> bool {
     let is_written = case
         .answer
         .as_ref()
@@ -158,13 +158,13 @@ fn record_mistakes(
     let course = &prepared.course;
     let exercises = course.exercises.iter().enumerate();
     let mistakes: Vec<_> = exercises
-        .flat_map(|(place, it)| it.mistakes.iter().map(move |(mistake, _)| (place, mistake)))
+        .flat_map(|(index, it)| it.mistakes.iter().map(move |(mistake, _)| (index, mistake)))
         .collect();
     let mut fingerprints = MistakeFingerprints::default();
-    for ((place, mistake), record) in
+    for ((index, mistake), record) in
         mistakes.iter().zip(grader.try_programs(prepared, &mistakes, on_event)?)
     {
-        let exercise = &course.exercises[*place];
+        let exercise = &course.exercises[*index];
         if let Some(problem) = first_problem(exercise, &record, |verdict| !verdict.has_run()) {
             return Err(InputError::new(
                 course.name_of(mistake).as_ref(),

@@ -36,7 +36,7 @@ impl<'a> HandoutWriter<'a> {
     }
 
     /// Whether `path` contains only secret files. If so, this also adds them to `left_out`.
-    pub fn leaves_out_all_of(&mut self, path: &Path) -> bool {
+    pub fn skip_if_all_secret(&mut self, path: &Path) -> bool {
         let mut secret = Vec::new();
         for entry in WalkDir::new(path).into_iter().flatten() {
             if entry.file_type().is_dir() {
@@ -56,7 +56,7 @@ impl<'a> HandoutWriter<'a> {
 
     /// Returns the destination of a file or folder, relative to `course-files` in the students'
     /// copy. Fails if the path is secret.
-    fn place_of(&self, path: &Path) -> Result<PathBuf, InputError> {
+    fn destination_of(&self, path: &Path) -> Result<PathBuf, InputError> {
         if self.course.secrets.contains(path) || path == self.course.root {
             let cause = "is needed by students, but is or holds a reference, generator, mistake or hidden case";
             let help = "keep what students need in files and folders of its own";
@@ -71,7 +71,7 @@ impl<'a> HandoutWriter<'a> {
 
     /// Copies a file or folder into the students' copy of the course, and returns its path there.
     pub fn copy(&mut self, path: &Path) -> Result<String, InputError> {
-        let inside = self.place_of(path)?;
+        let inside = self.destination_of(path)?;
         let copy = self.folder.join(HANDOUT_FILES).join(&inside);
         if path.is_dir() {
             fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
@@ -96,7 +96,7 @@ impl<'a> HandoutWriter<'a> {
         let real =
             |path: &Path| path.canonicalize().map_err(|cause| InputError::unreadable(path, cause));
         let folder = real(&self.course.root.join(written.replace('\\', "/")))?;
-        let inside = self.place_of(&folder)?;
+        let inside = self.destination_of(&folder)?;
         let copy = self.folder.join(HANDOUT_FILES).join(&inside);
         fs::create_dir_all(&copy).map_err(|cause| unwritable(&copy, cause))?;
         for (name, text) in &test.files {

@@ -31,13 +31,13 @@ fn first_problem(
         record.cases(exercise).find(|(_, _, record)| matters(record.verdict))?;
     let failure = record.failure.as_deref().cloned();
     let failure = failure.unwrap_or(CaseFailure::new(FailureReason::Text(String::new())));
-    let place = match record.verdict {
+    let prefix = match record.verdict {
         Verdict::BuildFailed | Verdict::GraderError => String::new(),
         verdict => format!("{}/{}: {verdict}: ", test.name, case.name),
     };
     // Test runners report failures on stdout, so show stdout if a crashed program left stderr
     // empty.
     let printed = failure.printed.filter(|_| record.verdict == Verdict::Crash).map(|it| it.text);
-    let said = Some(failure.stderr).filter(|it| !it.is_empty()).or(printed).unwrap_or_default();
-    Some(format!("{place}{}\n{said}", failure.reason).trim_end().to_owned())
+    let output = Some(failure.stderr).filter(|it| !it.is_empty()).or(printed).unwrap_or_default();
+    Some(format!("{prefix}{}\n{output}", failure.reason).trim_end().to_owned())
 }

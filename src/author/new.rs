@@ -62,8 +62,8 @@ pub(super) fn write_schemas(folder: &Path) -> Result<(), InputError> {
 /// Returns an error unless the folder is empty or missing. Dotfiles such as `.git` are ignored.
 pub(super) fn check_empty(folder: &Path) -> Result<(), InputError> {
     let mut entries = real_path(folder).read_dir().into_iter().flatten().flatten();
-    match entries.find(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-        Some(_) => Err(InputError::new(folder, "is not empty", "name a new folder")),
-        None => Ok(()),
+    if entries.any(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+        return Err(InputError::new(folder, "is not empty", "name a new folder"));
     }
+    Ok(())
 }

@@ -56,16 +56,16 @@ pub fn publish(
     }
     refuse_shared_suites(course)?;
     let draft = grader.host.workspace.folder().map_err(|cause| unwritable(to, cause))?;
-    let open = with_other_cases(grader, course)?;
+    let open = open_tests_with_new_inputs(grader, course)?;
     let mut handout = HandoutWriter::new(course, draft.path());
     let mut json = CourseJson::read(&course.root)?;
     (json.schema, json.seed, json.compare) = (None, 0, None);
     move_arguments_to_tests(&mut json);
-    json.readable = readable(&json.readable, course, &mut handout)?;
+    json.readable = copy_readable(&json.readable, course, &mut handout)?;
     for (((_, json), whole), open) in
         json.exercises.0.iter_mut().zip(&course.exercises).zip(&open.course.exercises)
     {
-        exercise(json, whole, open, &mut handout)?;
+        publish_exercise(json, whole, open, &mut handout)?;
     }
     write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
     write_file(
@@ -84,7 +84,7 @@ pub fn publish(
     drop_unused_hints(&mut json, &fingerprints);
     write_file(&draft.path().join(TESTS_FILE), json.to_text().as_bytes())?;
     write_file(&draft.path().join(MISTAKES_FILE), fingerprints.to_json().as_bytes())?;
-    replace(to, draft.path())?;
+    replace_published_files(to, draft.path())?;
     let mut all_remarks = handout.remarks();
     for (whole, open) in course.exercises.iter().zip(&open.course.exercises) {
         all_remarks.extend(remarks(whole, open));
@@ -119,14 +119,14 @@ fn move_arguments_to_tests(json: &mut CourseJson) {
 
 /// Copies the `readable` paths that are inside the course's folder, and returns the `readable` list
 /// for the students' `TESTS.json`.
-fn readable(
+fn copy_readable(
     written: &[String],
     course: &Course,
     handout: &mut HandoutWriter,
 ) -> Result<Vec<String>, InputError> {
     let mut kept = Vec::new();
     for (written, path) in written.iter().zip(&course.readable) {
-        if handout.leaves_out_all_of(path) {
+        if handout.skip_if_all_secret(path) {
             continue;
         }
         let is_in_the_course = path.starts_with(&course.root);
@@ -146,32 +146,39 @@ fn drop_unused_hints(json: &mut CourseJson, fingerprints: &MistakeFingerprints) 
 /// Returns warnings about an exercise in the students' copy: tests with too few generated cases,
 /// and links in the statement to files that students do not get.
 fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
-    let tests = whole.tests.iter().filter(|it| !it.hidden).zip(&open.tests);
-    let short = tests.filter_map(|(whole_test, open)| {
-        let wanted = whole_test.generate?.count as usize;
-        let found = open.cases.len() - whole_test.cases.len();
-        (found < wanted).then(|| {
-            format!(
+    let mut remarks = Vec::new();
+    let visible_tests = whole.tests.iter().filter(|test| !test.hidden);
+    for (original, published) in visible_tests.zip(&open.tests) {
+        let Some(generate) = original.generate else { continue };
+        let wanted = generate.count as usize;
+        let found = published.cases.len() - original.cases.len();
+        if found < wanted {
+            remarks.push(format!(
                 "{}/{} has {found} of its {wanted} generated cases, since the other inputs are graded ones: raise its `size`.",
-                whole.name, open.name
-            )
-        })
-    });
+                whole.name, published.name
+            ));
+        }
+    }
     let statement = whole.statement.iter().flat_map(fs::read_to_string).collect::<String>();
     let links = statement.split("](").skip(1).filter_map(|rest| rest.split([')', ' ']).next());
-    let is_missed = |link: &&str| {
-        whole.statement.iter().any(|it| it.with_file_name(link).is_file())
-            && !whole.starters.iter().any(|it| it.folder.join(link).is_file())
-    };
-    let missed = links.filter(is_missed).map(|link| {
-        format!("The statement of {} links to {link}, which students get only if it is among the starters.", whole.name)
-    });
-    short.chain(missed).collect()
+    for link in links {
+        let exists = whole.statement.iter().any(|path| path.with_file_name(link).is_file());
+        if exists && !whole.starters.iter().any(|starter| starter.folder.join(link).is_file()) {
+            remarks.push(format!(
+                "The statement of {} links to {link}, which students get only if it is among the starters.",
+                whole.name
+            ));
+        }
+    }
+    remarks
 }
 
 /// Returns the course without its hidden tests, and with newly generated inputs that differ from
 /// all the inputs used for grading.
-fn with_other_cases(grader: &Grader, course: &Course) -> Result<PreparedCourse, InputError> {
+fn open_tests_with_new_inputs(
+    grader: &Grader,
+    course: &Course,
+) -> Result<PreparedCourse, InputError> {
     let hash = |case: &TestCase| case.input.as_ref()?.read().ok().map(|input| blake3::hash(&input));
     let graded = grader.prepare(course.clone())?;
     let graded: HashSet<_> = graded
@@ -185,11 +192,9 @@ fn with_other_cases(grader: &Grader, course: &Course) -> Result<PreparedCourse, 
     for exercise in &mut open.exercises {
         exercise.tests.retain(|test| !test.hidden);
         // Generate extra cases, because some will equal graded inputs by chance and be dropped.
-        exercise
-            .tests
-            .iter_mut()
-            .flat_map(|test| &mut test.generate)
-            .for_each(|it| it.count += it.count.min(100) + 10);
+        for generate in exercise.tests.iter_mut().flat_map(|test| &mut test.generate) {
+            generate.count += generate.count.min(100) + 10;
+        }
     }
     let mut open = grader.prepare(open)?;
     for (exercise, whole) in open.course.exercises.iter_mut().zip(&course.exercises) {
@@ -226,7 +231,7 @@ fn with_other_cases(grader: &Grader, course: &Course) -> Result<PreparedCourse, 
 
 /// Rewrites an exercise's JSON for the students' copy, and copies the files that it needs. `whole`
 /// is the instructor's exercise, and `open` is the same exercise without hidden tests.
-fn exercise(
+fn publish_exercise(
     json: &mut ExerciseJson,
     whole: &Exercise,
     open: &Exercise,
@@ -238,36 +243,36 @@ fn exercise(
         .mistakes
         .iter()
         .enumerate()
-        .map(|(place, (_, hint))| (hint_name(place), hint.clone()));
+        .map(|(index, (_, hint))| (hint_name(index), hint.clone()));
     json.tests.0.retain(|(_, test)| !test.hidden);
     (json.reference, json.generator, json.mistakes, json.compare) = Default::default();
     json.graded_on_other_inputs = open.tests.iter().any(|it| it.generate.is_some());
     json.hints = OrderedMap(hints.collect());
     json.hidden_weight = hidden.to_f64().filter(|_| !hidden.is_zero());
     json.statement = whole.statement.as_deref().map(|path| handout.copy(path)).transpose()?;
-    json.starters = overlays(&whole.starters, handout)?;
-    json.provided = overlays(&whole.provided, handout)?;
-    into_files(json.build.iter_mut().chain(&mut json.run));
+    json.starters = copy_overlays(&whole.starters, handout)?;
+    json.provided = copy_overlays(&whole.provided, handout)?;
+    redirect_course_paths(json.build.iter_mut().chain(&mut json.run));
     for ((_, json), open) in json.tests.0.iter_mut().zip(&open.tests) {
-        test(json, &whole.name, open, handout)?;
+        publish_test(json, &whole.name, open, handout)?;
     }
     Ok(())
 }
 
 /// Rewrites a test's JSON for the students' copy, and copies the files that it needs.
-fn test(
+fn publish_test(
     json: &mut TestJson,
     exercise: &str,
     test: &Test,
     handout: &mut HandoutWriter,
 ) -> Result<(), InputError> {
-    into_files(json.args.iter_mut().chain(&mut json.run));
+    redirect_course_paths(json.args.iter_mut().chain(&mut json.run));
     match &mut json.cases {
         Some(StringOr::Other(ListOrObject::List(cases))) => {
-            into_files(cases.iter_mut().map(|case| &mut case.args));
+            redirect_course_paths(cases.iter_mut().map(|case| &mut case.args));
         }
         Some(StringOr::Other(ListOrObject::Object(cases))) => {
-            into_files(cases.0.iter_mut().map(|(_, case)| &mut case.args));
+            redirect_course_paths(cases.0.iter_mut().map(|(_, case)| &mut case.args));
         }
         _ => {}
     }
@@ -287,7 +292,7 @@ fn test(
     Ok(())
 }
 
-fn overlays(
+fn copy_overlays(
     overlays: &[FileOverlay],
     handout: &mut HandoutWriter,
 ) -> Result<Option<OverlaysJson>, InputError> {
@@ -304,7 +309,7 @@ fn overlays(
 
 /// Rewrites `{course}` in these commands to point to `course-files`, where the students' copy keeps
 /// the instructor's files.
-fn into_files<'a>(commands: impl Iterator<Item = &'a mut Vec<String>>) {
+fn redirect_course_paths<'a>(commands: impl Iterator<Item = &'a mut Vec<String>>) {
     for word in commands.flatten() {
         *word = word.replace("{course}", &format!("{{course}}/{HANDOUT_FILES}"));
     }
@@ -312,8 +317,8 @@ fn into_files<'a>(commands: impl Iterator<Item = &'a mut Vec<String>>) {
 
 /// Returns a number to publish in place of a wrong solution's file name, which could reveal the
 /// bug.
-fn hint_name(place: usize) -> String {
-    (place + 1).to_string()
+fn hint_name(index: usize) -> String {
+    (index + 1).to_string()
 }
 
 /// Checks that each reference solution passes the published tests, and returns how the deliberately
@@ -326,17 +331,17 @@ fn try_programs(
     on_event: ProgressCallback,
 ) -> Result<MistakeFingerprints, InputError> {
     let mut programs = Vec::new();
-    for (place, exercise) in course.exercises.iter().enumerate() {
-        programs.extend(exercise.reference.iter().map(|it| (None, (place, it))));
+    for (index, exercise) in course.exercises.iter().enumerate() {
+        programs.extend(exercise.reference.iter().map(|it| (None, (index, it))));
         programs.extend(
-            exercise.mistakes.iter().enumerate().map(|(number, it)| (Some(number), (place, &it.0))),
+            exercise.mistakes.iter().enumerate().map(|(number, it)| (Some(number), (index, &it.0))),
         );
     }
     let (numbers, programs): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
     let records = grader.try_programs(published, &programs, on_event)?;
     let mut fingerprints = MistakeFingerprints::default();
-    for ((number, (place, program)), record) in numbers.into_iter().zip(programs).zip(records) {
-        let exercise = &published.course.exercises[place];
+    for ((number, (index, program)), record) in numbers.into_iter().zip(programs).zip(records) {
+        let exercise = &published.course.exercises[index];
         match (number, first_problem(exercise, &record, |verdict| verdict != Verdict::Pass)) {
             (Some(number), _) => {
                 let failures = record.failures(exercise);
@@ -346,7 +351,7 @@ fn try_programs(
             }
             (None, None) => {}
             (None, Some(problem)) => {
-                let help = help_to_pass(handout);
+                let help = help_for_failing_reference(handout);
                 let cause = format!("does not pass the students' copy: {problem}");
                 return Err(InputError::new(course.name_of(program).as_ref(), cause, help));
             }
@@ -355,7 +360,7 @@ fn try_programs(
     Ok(fingerprints)
 }
 
-fn help_to_pass(handout: &HandoutWriter) -> String {
+fn help_for_failing_reference(handout: &HandoutWriter) -> String {
     let usual =
         "run `gradekit course verify`; and give a checker of several files a folder of its own";
     if handout.left_out.is_empty() {
@@ -369,7 +374,7 @@ fn help_to_pass(handout: &HandoutWriter) -> String {
 
 /// Copies the finished students' copy from `draft` to `to`. It replaces the files from an earlier
 /// `publish`, and keeps all other files.
-fn replace(to: &Path, draft: &Path) -> Result<(), InputError> {
+fn replace_published_files(to: &Path, draft: &Path) -> Result<(), InputError> {
     let _ = (fs::remove_dir_all(to.join(HANDOUT_FILES)), fs::remove_file(to.join(DATES_FILE)));
     // Write the marker file first. Without it, `publish` would refuse to write to this non-empty
     // folder again after an interrupted run.

@@ -18,15 +18,15 @@ use crate::text::{count, list, one_line, printable, start_of};
 
 const DIFF_LINES: usize = 40;
 
-pub fn blessing_report(blessing: &ExpectedOutputUpdate, accepted: bool) -> String {
-    let mut text: String = blessing
+pub fn blessing_report(update: &ExpectedOutputUpdate, accepted: bool) -> String {
+    let mut text: String = update
         .written
         .iter()
         .map(|path| format!("Wrote {}\n", one_line(&path.to_string_lossy())))
         .collect();
-    text.extend(blessing.revisions.iter().map(diff));
-    let outputs = count(blessing.revisions.len(), "expected output");
-    let _ = match (blessing.revisions.is_empty(), accepted) {
+    text.extend(update.revisions.iter().map(diff));
+    let outputs = count(update.revisions.len(), "expected output");
+    let _ = match (update.revisions.is_empty(), accepted) {
         (true, _) => writeln!(text, "Every expected output agrees with its reference."),
         (false, true) => writeln!(text, "Rewrote {outputs}."),
         (false, false) => writeln!(
@@ -34,7 +34,7 @@ pub fn blessing_report(blessing: &ExpectedOutputUpdate, accepted: bool) -> Strin
             "{outputs} would change. If the reference is right, run this again with --accept."
         ),
     };
-    text.extend(blessing.recorded.map(|mistakes| {
+    text.extend(update.recorded.map(|mistakes| {
         format!("Recorded the output of {} in {MISTAKES_FILE}.\n", count(mistakes, "mistake"))
     }));
     text

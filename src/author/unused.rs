@@ -9,7 +9,7 @@ use crate::course::Course;
 use crate::listing::RESULTS_MARK;
 
 /// The extensions of files that only document test cases. Such files are not reported as unused.
-const NOTES: [&str; 6] = ["md", "interaction", "desc", "hint", "yaml", "png"];
+const DOCUMENTATION_EXTENSIONS: [&str; 6] = ["md", "interaction", "desc", "hint", "yaml", "png"];
 
 /// Returns the unused files in folders of test cases. It also searches the neighbouring folders for
 /// unused files that look like test cases, such as `*.in`.
@@ -24,11 +24,11 @@ pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
         .filter_map(|input| input.parent())
         .filter(|it| it.starts_with(&course.root))
         .collect();
-    let surroundings: BTreeSet<&Path> = case_folders
+    let parent_folders: BTreeSet<&Path> = case_folders
         .iter()
         .map(|folder| folder.parent().filter(|it| it.starts_with(&course.root)).unwrap_or(folder))
         .collect();
-    let is_looked_at = |entry: &DirEntry| {
+    let should_visit = |entry: &DirEntry| {
         let is_foreign =
             [RESULTS_MARK, crate::listing::PUBLISHED_MARK, "CACHEDIR.TAG", "roster.csv"]
                 .iter()
@@ -47,12 +47,12 @@ pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
             "in" | "ans" => true,
             "out" => !path.ends_with("a.out"),
             "a" => path.with_extension("").is_file(),
-            other => is_among_cases && !NOTES.contains(&other),
+            other => is_among_cases && !DOCUMENTATION_EXTENSIONS.contains(&other),
         }
     };
-    let entries = surroundings
+    let entries = parent_folders
         .into_iter()
-        .flat_map(|folder| WalkDir::new(folder).into_iter().filter_entry(is_looked_at));
+        .flat_map(|folder| WalkDir::new(folder).into_iter().filter_entry(should_visit));
     let files = entries
         .flatten()
         .filter(|entry| entry.file_type().is_file())

@@ -3,7 +3,8 @@
 
 use super::{first_problem, unused};
 use crate::course::{
-    CourseProgram, Exercise, MISTAKES_FILE, MistakeFingerprints, Test, TestCase, TestEntryPoint,
+    Course, CourseProgram, Exercise, MISTAKES_FILE, MistakeFingerprints, Test, TestCase,
+    TestEntryPoint,
 };
 use crate::exact::{round, whole};
 use crate::input::InputError;
@@ -14,9 +15,9 @@ use crate::text::{count, list};
 
 /// The largest fraction of a resource limit that a correct solution may use. The rest is a margin
 /// for slower machines.
-const MOST_OF_A_LIMIT: f64 = 0.5;
+const MAX_LIMIT_FRACTION: f64 = 0.5;
 /// The highest score, as a percentage of the exercise, that unmodified starter code may earn.
-const MOST_FOR_A_STARTER: f64 = 10.0;
+const MAX_STARTER_PERCENT: f64 = 10.0;
 
 /// The results of all the checks that `gradekit course verify` ran.
 #[derive(Debug)]
@@ -133,7 +134,7 @@ fn trusts_the_exit_status(test: &Test) -> bool {
 
 /// Checks that a program which exits at once with status 0 passes none of the tests that rely on
 /// exit status.
-fn just_exits(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+fn check_immediate_exit(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     let mut fooled = Vec::new();
     for (test, cases) in exercise.tests.iter().zip(&record.tests) {
         if trusts_the_exit_status(test) && cases.iter().any(|case| case.verdict == Verdict::Pass) {
@@ -160,68 +161,21 @@ pub fn verify(
     let all = programs
         .iter()
         .enumerate()
-        .flat_map(|(place, its)| its.iter().map(move |(_, program)| (place, program)));
+        .flat_map(|(index, programs)| programs.iter().map(move |(_, program)| (index, program)));
     let mut records =
         grader.try_programs(prepared, &all.collect::<Vec<_>>(), on_event)?.into_iter();
     let mut fingerprints = MistakeFingerprints::default();
     let mut exercises = Vec::new();
     for (exercise, programs) in course.exercises.iter().zip(&programs) {
-        let unproven = || {
-            check(
-                "reference",
-                Err("there is none, so nothing shows that full marks can be had: add `reference`"
-                    .into()),
-            )
-        };
-        let mut checks = Vec::from_iter(exercise.reference.is_none().then(unproven));
         let tried: Vec<_> = programs.iter().zip(&mut records).collect();
-        for ((role, program), record) in &tried {
-            checks.push(match role {
-                SolutionRole::Right(subject) => check(subject, right(exercise, record)),
-                SolutionRole::Starter(subject) => check(subject, starter(exercise, record)),
-                SolutionRole::JustExits => {
-                    check("a program that just exits", just_exits(exercise, record))
-                }
-                SolutionRole::Mistake => {
-                    fingerprints.add(
-                        &exercise.name,
-                        course.name_of(program),
-                        record.failures(exercise),
-                    );
-                    mistake(exercise, program, record)
-                }
-            });
+        let mut checks = check_programs(course, exercise, &tried, &mut fingerprints);
+        checks.extend(unreachable_hints(course, exercise, &tried, &fingerprints));
+        if exercise.generator.is_some() {
+            checks.push(check("generator", check_generator(grader, prepared, exercise)));
         }
-        for (mistake, hint) in &exercise.mistakes {
-            let own = tried.iter().find(|((_, program), _)| program == mistake).map(|it| &it.1);
-            let is_caught = |it: &&ExerciseRecord| !it.failures(exercise).is_empty();
-            if own
-                .filter(is_caught)
-                .is_some_and(|it| !hints(course, exercise, it, &fingerprints).contains(hint))
-            {
-                let finding = "no student would get its hint: that takes two open cases with different wrong outputs";
-                checks.push(note(&format!("mistake {}", mistake.short_name()), finding.into()));
-            }
-        }
-        checks.extend(
-            exercise
-                .generator
-                .as_ref()
-                .map(|_| check("generator", generator(grader, prepared, exercise))),
-        );
         exercises.push((exercise.name.clone(), checks));
     }
-    let unused = unused::case_files(course);
-    let mut checks = vec![check(
-        "case files",
-        match unused.is_empty() {
-            true => Ok("every one is used".into()),
-            false => Err(format!(
-                "no test uses {}: add a test for them, or remove them",
-                list(unused.iter().map(|path| path.display()))
-            )),
-        },
-    )];
+    let mut checks = vec![check("case files", check_case_files(course))];
     if !fingerprints.are_stored(course) {
         checks.push(note(
             MISTAKES_FILE,
@@ -231,12 +185,79 @@ pub fn verify(
     Ok(CourseVerification { exercises, course: checks })
 }
 
+/// One of the instructor's programs, with its role and its results on the exercise's tests.
+type TestedProgram<'a> = (&'a (SolutionRole, CourseProgram), ExerciseRecord);
+
+/// Checks that each program scored as its role requires. The failures of the deliberately wrong
+/// solutions are added to `fingerprints`.
+fn check_programs(
+    course: &Course,
+    exercise: &Exercise,
+    tried: &[TestedProgram],
+    fingerprints: &mut MistakeFingerprints,
+) -> Vec<CourseCheckResult> {
+    let mut checks = Vec::new();
+    if exercise.reference.is_none() {
+        let finding = "there is none, so nothing shows that full marks can be had: add `reference`";
+        checks.push(check("reference", Err(finding.into())));
+    }
+    for ((role, program), record) in tried {
+        checks.push(match role {
+            SolutionRole::Right(subject) => {
+                check(subject, check_correct_solution(exercise, record))
+            }
+            SolutionRole::Starter(subject) => check(subject, check_starter(exercise, record)),
+            SolutionRole::JustExits => {
+                check("a program that just exits", check_immediate_exit(exercise, record))
+            }
+            SolutionRole::Mistake => {
+                let failures = record.failures(exercise);
+                fingerprints.add(&exercise.name, course.name_of(program), failures);
+                check_wrong_solution(exercise, program, record)
+            }
+        });
+    }
+    checks
+}
+
+/// Returns a note for each deliberately wrong solution that fails tests but would not get its own
+/// hint. No student could get that hint either.
+fn unreachable_hints(
+    course: &Course,
+    exercise: &Exercise,
+    tried: &[TestedProgram],
+    fingerprints: &MistakeFingerprints,
+) -> Vec<CourseCheckResult> {
+    let mut notes = Vec::new();
+    for (mistake, hint) in &exercise.mistakes {
+        let Some((_, record)) = tried.iter().find(|((_, program), _)| program == mistake) else {
+            continue;
+        };
+        let is_caught = !record.failures(exercise).is_empty();
+        if is_caught && !hints(course, exercise, record, fingerprints).contains(hint) {
+            let finding = "no student would get its hint: that takes two open cases with different wrong outputs";
+            notes.push(note(&format!("mistake {}", mistake.short_name()), finding.into()));
+        }
+    }
+    notes
+}
+
+/// Checks that every input and expected-output file in the course is used by a test.
+fn check_case_files(course: &Course) -> Result<String, String> {
+    let unused = unused::case_files(course);
+    if unused.is_empty() {
+        return Ok("every one is used".into());
+    }
+    let files = list(unused.iter().map(|path| path.display()));
+    Err(format!("no test uses {files}: add a test for them, or remove them"))
+}
+
 fn percent(exercise: &Exercise, record: &ExerciseRecord) -> f64 {
     round(&(record.share(exercise).unwrap_or_default() * whole(100)), &whole(100))
 }
 
 /// Checks that a correct solution passes every case and stays well within the resource limits.
-fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+fn check_correct_solution(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     if let Some(problem) = first_problem(exercise, record, |verdict| verdict != Verdict::Pass) {
         return Err(format!("it does not get full marks: {problem}"));
     }
@@ -244,7 +265,7 @@ fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String>
         record.used.shares(&test.limits).map(|it| (it, test, case))
     });
     match uses.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
-        Some(((share, limit), test, case)) if share > MOST_OF_A_LIMIT => Err(format!(
+        Some(((share, limit), test, case)) if share > MAX_LIMIT_FRACTION => Err(format!(
             "{}/{} takes {:.0}% of `{limit}`, and a slower machine could fail it: raise the limit to twice what it takes",
             test.name,
             case.name,
@@ -252,22 +273,22 @@ fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String>
         )),
         most => Ok(format!(
             "full marks, within {:.0}% of every limit",
-            most.map_or(0.0, |it| it.0.0 * 100.0).ceil()
+            most.map_or(0.0, |((share, _), ..)| share * 100.0).ceil()
         )),
     }
 }
 
 /// Checks that unmodified starter code builds and earns almost no points.
-fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+fn check_starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     match (first_problem(exercise, record, |verdict| !verdict.has_run()), percent(exercise, record))
     {
         (Some(problem), _) => Err(problem),
-        (None, percent) if percent > MOST_FOR_A_STARTER => {
+        (None, percent) if percent > MAX_STARTER_PERCENT => {
             let tests = exercise.tests.iter().zip(&record.tests);
             let easy =
                 tests.filter(|(_, cases)| cases.iter().any(|it| it.verdict == Verdict::Pass));
             Err(format!(
-                "it earns {percent}% untouched, and should earn at most {MOST_FOR_A_STARTER}%: ask for more in {}, or lower the weight",
+                "it earns {percent}% untouched, and should earn at most {MAX_STARTER_PERCENT}%: ask for more in {}, or lower the weight",
                 list(easy.map(|(test, _)| &test.name))
             ))
         }
@@ -276,7 +297,7 @@ fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, Strin
 }
 
 /// Checks that a deliberately wrong solution runs and loses points.
-fn mistake(
+fn check_wrong_solution(
     exercise: &Exercise,
     program: &CourseProgram,
     record: &ExerciseRecord,
@@ -300,16 +321,17 @@ fn mistake(
     });
     let catches: Vec<TestThatCatchesMistake> =
         catches.filter(|catch| !catch.cases.is_empty()).collect();
-    let found = match catches.is_empty() {
-        true => Err("it loses no points: add a case that it fails".into()),
-        false => Ok(format!("earns {}%", percent(exercise, record))),
+    let found = if catches.is_empty() {
+        Err("it loses no points: add a case that it fails".into())
+    } else {
+        Ok(format!("earns {}%", percent(exercise, record)))
     };
     CourseCheckResult { catches, ..check(subject, found) }
 }
 
 /// Checks that the generator gives the same input twice for the same seed. It tries each test's
 /// size, and also size 1, because students are shown small generated inputs.
-fn generator(
+fn check_generator(
     grader: &Grader,
     prepared: &PreparedCourse,
     exercise: &Exercise,
@@ -324,9 +346,9 @@ fn generator(
     let generate =
         || grader.generated_inputs(prepared, exercise, &asked).map_err(|error| error.to_string());
     let (first, again) = (generate()?, generate()?);
-    let unsteady =
+    let nondeterministic =
         asked.iter().zip(first.iter().zip(&again)).find(|(_, (first, again))| first != again);
-    match unsteady {
+    match nondeterministic {
         Some(((seed, size), _)) => Err(format!(
             "seed {seed} and size {size} gave two different inputs: draw every choice from the seed"
         )),

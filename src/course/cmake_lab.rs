@@ -48,7 +48,7 @@ impl CmakeLab {
                 continue;
             }
             let error = |cause: &str, help| list.error(list.line_span(index + 1), cause, help);
-            let (sum, file) = listed(line).ok_or_else(|| {
+            let (sum, file) = parse_md5sum_line(line).ok_or_else(|| {
                 let help = "each line is an MD5 sum and a path in the lab, as md5sum prints them";
                 error("this is not a line of md5sum's output", help)
             })?;
@@ -102,34 +102,36 @@ impl CmakeLab {
     /// Whether a student changed a protected file: their copy matches neither the listed checksum
     /// nor the instructor's copy. Line endings are ignored.
     pub fn is_changed(&self, file: &Path, copy: Vec<u8>) -> bool {
-        let is_courses = || {
+        let matches_course_copy = || {
             fs::read(self.root.join(file))
                 .is_ok_and(|own| unix_line_ends(own) == unix_line_ends(copy.clone()))
         };
-        self.lacks_its_sum(file, &copy) && !is_courses()
+        self.fails_checksum(file, &copy) && !matches_course_copy()
     }
 
     /// Returns the protected files in the project's own folder that do not match their checksums.
     /// This is for a student who works directly in that folder.
     pub fn changed_in_place(&self) -> Vec<PathBuf> {
         let is_changed = |file: &&PathBuf| {
-            fs::read(self.root.join(file)).is_ok_and(|own| self.lacks_its_sum(file, &own))
+            fs::read(self.root.join(file)).is_ok_and(|own| self.fails_checksum(file, &own))
         };
         self.files.keys().filter(is_changed).cloned().collect()
     }
 
-    fn lacks_its_sum(&self, file: &Path, contents: &[u8]) -> bool {
+    fn fails_checksum(&self, file: &Path, contents: &[u8]) -> bool {
         let Some(Some(sum)) = self.files.get(file) else { return false };
-        let has_sum = |bytes: &[u8]| {
+        let has_checksum = |bytes: &[u8]| {
             Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == *sum
         };
         let unix = || unix_line_ends(contents.to_vec());
-        !(has_sum(contents) || has_sum(&unix()) || has_sum(&unix().replace(b"\n", b"\r\n")))
+        !(has_checksum(contents)
+            || has_checksum(&unix())
+            || has_checksum(&unix().replace(b"\n", b"\r\n")))
     }
 }
 
 /// Parses one line of `md5sum` output into a checksum and a relative path.
-fn listed(line: &str) -> Option<(String, PathBuf)> {
+fn parse_md5sum_line(line: &str) -> Option<(String, PathBuf)> {
     let (sum, name) = line.trim().split_once([' ', '\t'])?;
     let name = name.trim_start_matches([' ', '*']).replace('\\', "/");
     let parts = Path::new(&name).components().filter(|part| *part != Component::CurDir);

@@ -47,10 +47,10 @@ impl Exercise {
     /// name, or if it is in the starter code or reference solution and is not a test.
     pub fn is_to_be_written(&self, file: &Path) -> bool {
         let reference = self.reference.iter().flat_map(CourseProgram::paths);
-        let mut places = self.starters.iter().map(|it| it.folder.clone()).chain(reference);
+        let mut sources = self.starters.iter().map(|it| it.folder.clone()).chain(reference);
         normalize_name(&file.with_extension("").to_string_lossy()) == normalize_name(&self.name)
             || !File::named(file.to_owned()).is_a_test()
-                && places.any(|place| place.join(file).is_file() || place.ends_with(file))
+                && sources.any(|source| source.join(file).is_file() || source.ends_with(file))
     }
 
     /// Whether a file that a command names is the student's program and not a test suite. That is
@@ -58,11 +58,11 @@ impl Exercise {
     /// test that compares output names it.
     pub fn is_named_as_the_program(&self, file: &Path) -> bool {
         let name = file.to_string_lossy();
-        let names_it = |words: &[String]| words.iter().any(|word| word.contains(&*name));
+        let names_the_file = |words: &[String]| words.iter().any(|word| word.contains(&*name));
         let compares = |test: &&Test| !test.is_a_suite();
         let mut commands = self.tests.iter().filter(compares).filter_map(Test::command);
         self.is_to_be_written(file)
-            || self.build.iter().chain(&self.run).any(|words| names_it(words))
-            || commands.any(names_it)
+            || self.build.iter().chain(&self.run).any(|words| names_the_file(words))
+            || commands.any(names_the_file)
     }
 }

@@ -12,8 +12,7 @@ pub enum OutputComparison<RunnableProgram = CourseProgram> {
     /// The output must have the expected lines. Trailing spaces and trailing blank lines are
     /// ignored.
     Lines,
-    /// The output must equal the expected text. Only the type of line ending (LF or CRLF) may
-    /// differ.
+    /// The output must equal the expected text. Only the type of line ending may differ.
     Exact,
     /// The output must equal the expected output byte for byte.
     Bytes,

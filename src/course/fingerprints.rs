@@ -52,14 +52,14 @@ impl MistakeFingerprints {
     /// Whether the course's `MISTAKES.json` already has these failures. Tests with random output
     /// are ignored.
     pub fn are_stored(&self, course: &Course) -> bool {
-        let steady = |all: &Self| {
+        let without_random_tests = |all: &Self| {
             let mut exercises = all.exercises.clone();
             for failures in exercises.values_mut().flat_map(BTreeMap::values_mut) {
                 failures.retain(|key, _| !key.ends_with(RANDOM_CASES));
             }
             exercises
         };
-        steady(self) == steady(&Self::read(course))
+        without_random_tests(self) == without_random_tests(&Self::read(course))
     }
 
     pub fn to_json(&self) -> String {

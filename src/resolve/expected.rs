@@ -18,7 +18,7 @@ pub struct ExerciseRequirements<'a> {
     pub joined_name: String,
     /// A cache of how the course calls the student's code in each of [`LANGUAGES`]. The extra last
     /// entry is for files in no known language.
-    interfaces: [OnceCell<CallingConvention>; LANGUAGES.len() + 1],
+    conventions: [OnceCell<CallingConvention>; LANGUAGES.len() + 1],
     /// A cache of the name and contents of each source file that the instructor gives to students.
     given: OnceCell<Vec<(String, Vec<u8>)>>,
 }
@@ -51,21 +51,21 @@ impl<'a> ExerciseRequirements<'a> {
             exercise,
             normalized_name: normalize_name(&exercise.name),
             joined_name: words_of(&exercise.name).concat(),
-            interfaces: Default::default(),
+            conventions: Default::default(),
             given: OnceCell::new(),
         }
     }
 
     /// Returns how the course calls a student's code in `language`.
-    pub fn interface(&self, language: Option<&Language>) -> &CallingConvention {
-        let place = LANGUAGES.iter().position(|known| Some(known) == language);
-        self.interfaces[place.unwrap_or(LANGUAGES.len())]
+    pub fn calling_convention(&self, language: Option<&Language>) -> &CallingConvention {
+        let index = LANGUAGES.iter().position(|known| Some(known) == language);
+        self.conventions[index.unwrap_or(LANGUAGES.len())]
             .get_or_init(|| CallingConvention::new(self.exercise, language))
     }
 
     /// Whether the tests ask for a program with this file's name.
     pub fn asks_for(&self, file: &File) -> bool {
-        let wanted = &self.interface(file.language()).wanted;
+        let wanted = &self.calling_convention(file.language()).wanted;
         let has_name = |it: &WantedFile| {
             it.path.file_name().is_some_and(|it| {
                 normalize_name(&it.to_string_lossy()) == normalize_name(&file.name())
@@ -76,7 +76,7 @@ impl<'a> ExerciseRequirements<'a> {
 
     /// Whether the file is an unmodified copy of a source file that the instructor gave to
     /// students.
-    pub fn is_as_given(&self, file: &File) -> bool {
+    pub fn is_unmodified_course_file(&self, file: &File) -> bool {
         let given = self.given.get_or_init(|| {
             let overlays = self.exercise.starters.iter().chain(&self.exercise.provided);
             let files = overlays.flat_map(|overlay| overlay.files().unwrap_or_default());
@@ -168,11 +168,11 @@ fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
             wanted.push(WantedFile { path, accepts_other_names: true });
         }
     }
-    let is_courses = |path: &Path| {
+    let is_course_file = |path: &Path| {
         let package = path.with_extension("");
         course_files.iter().any(|it| it.path.ends_with(path) || it.path.starts_with(&package))
     };
-    wanted.retain(|it| !is_courses(&it.path));
+    wanted.retain(|it| !is_course_file(&it.path));
     wanted.sort_by_key(|it| (it.path.clone(), !it.accepts_other_names));
     wanted.dedup_by_key(|it| it.path.clone());
     wanted

@@ -17,12 +17,12 @@ impl CandidateSearch<'_> {
         // files that students edit apart from the files that they must not modify.
         let mut written: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         let mut given: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
-        for (place, file) in self.graph.files.iter().enumerate() {
+        for (index, file) in self.graph.files.iter().enumerate() {
             for folder in file.path.ancestors().skip(1).filter(|_| file.kind.is_program()) {
                 let inside = file.path.strip_prefix(folder).unwrap_or(&file.path);
                 if lab.root().join(inside).is_file() {
                     let list = if lab.contains(inside) { &mut given } else { &mut written };
-                    list.entry(folder).or_default().push(place);
+                    list.entry(folder).or_default().push(index);
                 }
             }
         }

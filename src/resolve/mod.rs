@@ -163,27 +163,27 @@ impl<'a> CandidateFinder<'a> {
     }
 
     /// Searches a submission's files, and returns one result for each exercise being graded.
-    pub fn resolve(&self, files: &[File], wrapping: SubmissionPackaging) -> Vec<ExerciseWork> {
+    pub fn resolve(&self, files: &[File], packaging: SubmissionPackaging) -> Vec<ExerciseWork> {
         let graph = FileGraph::new(files);
         let mut works = Vec::new();
-        for place in 0..self.graded {
-            let mut namings = names::namings(&graph, &self.exercises, place, wrapping);
+        for index in 0..self.graded {
+            let mut name_matches = names::name_matches(&graph, &self.exercises, index, packaging);
             // If only one exercise is graded, and no file is named after another exercise, assume
             // that every file belongs to the graded one.
             let is_only_exercise =
-                self.graded == 1 && !namings.contains(&FileNameMatch::OtherExercise);
+                self.graded == 1 && !name_matches.contains(&FileNameMatch::OtherExercise);
             if is_only_exercise {
-                namings.iter_mut().for_each(FileNameMatch::claim);
+                name_matches.iter_mut().for_each(FileNameMatch::assign_to_this_exercise);
             }
-            let expectations = &self.exercises[place];
+            let requirements = &self.exercises[index];
             let search = CandidateSearch {
                 graph: &graph,
-                expectations,
-                namings,
+                requirements,
+                name_matches,
                 is_only_exercise,
-                wrapping,
+                packaging,
             };
-            works.push(search.work());
+            works.push(search.run());
         }
         works
     }
@@ -191,10 +191,10 @@ impl<'a> CandidateFinder<'a> {
     /// Whether any of the files is named after an exercise that is not being graded in this run.
     pub fn has_other_work(&self, files: &[File]) -> bool {
         let graph = FileGraph::new(files);
-        (self.graded..self.exercises.len()).any(|place| {
-            let namings =
-                names::namings(&graph, &self.exercises, place, SubmissionPackaging::default());
-            namings.iter().any(|naming| naming.is_for_this_exercise())
+        (self.graded..self.exercises.len()).any(|index| {
+            let name_matches =
+                names::name_matches(&graph, &self.exercises, index, SubmissionPackaging::default());
+            name_matches.iter().any(|name_match| name_match.is_for_this_exercise())
         })
     }
 }
@@ -207,8 +207,8 @@ pub fn course_program(
     exercise: &Exercise,
 ) -> Result<Arc<CandidateProgram>, GradeHoldReason> {
     let exercises = vec![ExerciseRequirements::new(exercise)];
-    let wrapping = SubmissionPackaging { is_lone_file, folder_name: None };
-    match (CandidateFinder { exercises, graded: 1 }).resolve(files, wrapping).remove(0) {
+    let packaging = SubmissionPackaging { is_lone_file, folder_name: None };
+    match (CandidateFinder { exercises, graded: 1 }).resolve(files, packaging).remove(0) {
         ExerciseWork::Found(mut found) => Ok(found.to_try.remove(0)),
         ExerciseWork::Held(hold) => Err(hold),
         ExerciseWork::Missing => Err(GradeHoldReason::NoProgram),

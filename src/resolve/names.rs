@@ -18,68 +18,68 @@ pub enum FileNameMatch {
     /// The file is in the exercise's folder, or there is no other exercise that it could belong to.
     InFolder,
     /// Neither the file's name nor its folders say which exercise it belongs to.
-    Stray,
+    Unmatched,
     /// The file or its folder is named after a different exercise.
     OtherExercise,
 }
 
 impl FileNameMatch {
     pub fn is_for_this_exercise(self) -> bool {
-        self < Self::Stray
+        self < Self::Unmatched
     }
 
     /// Assigns the file to this exercise, even if its name does not match. A better match is kept.
-    pub fn claim(&mut self) {
+    pub fn assign_to_this_exercise(&mut self) {
         *self = Self::min(*self, Self::InFolder);
     }
 }
 
 /// Returns how well each file's name matches the exercise `exercises[index]`.
-pub fn namings(
+pub fn name_matches(
     graph: &FileGraph,
     exercises: &[ExerciseRequirements],
-    place: usize,
-    wrapping: SubmissionPackaging,
+    index: usize,
+    packaging: SubmissionPackaging,
 ) -> Vec<FileNameMatch> {
-    let naming = |file: &File| {
+    let name_match = |file: &File| {
         let folders = file.path.ancestors().skip(1).filter_map(Path::file_name);
         let mut folders: Vec<String> =
             folders.map(|it| it.to_string_lossy().into_owned()).collect();
-        folders.extend(wrapping.folder_name.map(String::from));
+        folders.extend(packaging.folder_name.map(String::from));
         // A single-file submission is named after the student, so its name says nothing about the
         // exercise.
-        let is_meaningless = wrapping.is_lone_file && wrapping.folder_name.is_none();
-        let stem = if is_meaningless { String::new() } else { file.stem() };
-        naming_of(file, &stem, &folders, exercises, place)
+        let is_named_after_student = packaging.is_lone_file && packaging.folder_name.is_none();
+        let stem = if is_named_after_student { String::new() } else { file.stem() };
+        name_match_of(file, &stem, &folders, exercises, index)
     };
-    graph.files.iter().map(naming).collect()
+    graph.files.iter().map(name_match).collect()
 }
 
 /// Returns how well one file's name matches `exercises[index]`. `folders` has the names of the
 /// file's parent folders, nearest first.
-fn naming_of(
+fn name_match_of(
     file: &File,
     stem: &str,
     folders: &[String],
     exercises: &[ExerciseRequirements],
-    place: usize,
+    index: usize,
 ) -> FileNameMatch {
     let exactly =
         |name: &str| exercises.iter().position(|it| it.normalized_name == normalize_name(name));
-    let own = &exercises[place];
+    let own = &exercises[index];
     let in_folder_of = folders.iter().find_map(|folder| exactly(folder));
-    let is_asked_for = in_folder_of.is_none_or(|it| it == place) && own.asks_for(file);
-    if is_asked_for || exactly(stem) == Some(place) {
+    let is_asked_for = in_folder_of.is_none_or(|it| it == index) && own.asks_for(file);
+    if is_asked_for || exactly(stem) == Some(index) {
         return FileNameMatch::Exact;
     }
-    if exactly(stem).is_some() || in_folder_of.is_some_and(|it| it != place) {
+    if exactly(stem).is_some() || in_folder_of.is_some_and(|it| it != index) {
         return FileNameMatch::OtherExercise;
     }
     let similar = most_similar(stem, exercises);
-    if similar.contains(&place) {
+    if similar.contains(&index) {
         return FileNameMatch::Similar;
     }
-    if in_folder_of == Some(place) {
+    if in_folder_of == Some(index) {
         return FileNameMatch::InFolder;
     }
     if !similar.is_empty() || exercises.iter().any(|other| other.asks_for(file)) {
@@ -87,8 +87,8 @@ fn naming_of(
     }
     // Ignore a folder whose name matches several exercises, such as `life-and-soup`.
     match folders.iter().map(|it| most_similar(it, exercises)).find(|it| it.len() == 1) {
-        Some(only) if only == [place] => FileNameMatch::InFolder,
-        _ => FileNameMatch::Stray,
+        Some(only) if only == [index] => FileNameMatch::InFolder,
+        _ => FileNameMatch::Unmatched,
     }
 }
 
@@ -96,13 +96,13 @@ fn naming_of(
 /// `sort2_old` matches the exercise `sort2`, and not `sort`.
 fn most_similar(name: &str, exercises: &[ExerciseRequirements]) -> Vec<usize> {
     let words = words_of(name);
-    let is_like = |place: &usize| is_similar(&words, &exercises[*place].joined_name);
+    let is_like = |index: &usize| is_similar(&words, &exercises[*index].joined_name);
     let similar: Vec<usize> = (0..exercises.len()).filter(is_like).collect();
-    let is_part_of_another = |place: usize| {
-        let name = &exercises[place].joined_name;
-        similar.iter().any(|&it| it != place && exercises[it].joined_name.contains(name))
+    let is_part_of_another = |index: usize| {
+        let name = &exercises[index].joined_name;
+        similar.iter().any(|&it| it != index && exercises[it].joined_name.contains(name))
     };
-    similar.iter().copied().filter(|place| !is_part_of_another(*place)).collect()
+    similar.iter().copied().filter(|index| !is_part_of_another(*index)).collect()
 }
 
 /// Whether some consecutive `words`, joined together, spell `name`. A name of five or more

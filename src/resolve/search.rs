@@ -19,11 +19,11 @@ use crate::text::path_from;
 /// The inputs for searching one submission for its solution to one exercise.
 pub struct CandidateSearch<'a> {
     pub graph: &'a FileGraph,
-    pub expectations: &'a ExerciseRequirements<'a>,
+    pub requirements: &'a ExerciseRequirements<'a>,
     /// How well each file's name matches the exercise, in the same order as `graph.files`.
-    pub namings: Vec<FileNameMatch>,
+    pub name_matches: Vec<FileNameMatch>,
     pub is_only_exercise: bool,
-    pub wrapping: SubmissionPackaging<'a>,
+    pub packaging: SubmissionPackaging<'a>,
 }
 
 /// An early form of [`CandidateProgram`] that is used during the search. It refers to the student's
@@ -59,7 +59,7 @@ pub struct NameRank {
     is_helper: bool,
     ignores_its_input: bool,
     lacks_main_name: bool,
-    naming: FileNameMatch,
+    name_match: FileNameMatch,
     depth: usize,
 }
 
@@ -81,8 +81,8 @@ impl DraftCandidate {
 
 impl CandidateSearch<'_> {
     /// Runs the search, and returns the programs to try for the exercise.
-    pub fn work(&self) -> ExerciseWork {
-        let mut drafts = match &self.expectations.exercise.protected {
+    pub fn run(&self) -> ExerciseWork {
+        let mut drafts = match &self.requirements.exercise.protected {
             Some(lab) => self.lab_drafts(lab),
             None => {
                 let mut drafts = [self.standalone_drafts(), self.called_drafts()].concat();
@@ -90,7 +90,7 @@ impl CandidateSearch<'_> {
                 drafts
             }
         };
-        self.drop_distant_strays(&mut drafts);
+        self.drop_unnamed_in_other_folders(&mut drafts);
         let (mut to_try, mut too_many) = (Vec::new(), Vec::new());
         let mut seen = HashSet::new();
         for draft in &drafts {
@@ -98,7 +98,7 @@ impl CandidateSearch<'_> {
                 // Programs over the limit can send the grade to the instructor for review. Do not
                 // count a program that is named after no exercise, if another program is named
                 // after this one.
-                if self.namings[draft.main] != FileNameMatch::Stray
+                if self.name_matches[draft.main] != FileNameMatch::Unmatched
                     || self.rank(drafts[0].main).is_stray
                 {
                     too_many.push(self.graph.labels[draft.main].clone());
@@ -111,7 +111,7 @@ impl CandidateSearch<'_> {
             }
         }
         super::drop_abandoned_starters(&mut to_try);
-        let doubts = self.untried(&to_try);
+        let doubts = self.unrunnable_file_doubts(&to_try);
         if to_try.is_empty() {
             return doubts
                 .into_iter()
@@ -123,8 +123,9 @@ impl CandidateSearch<'_> {
 
     /// If some program is named after the exercise, removes the programs that are not in the same
     /// folder as such a program.
-    fn drop_distant_strays(&self, drafts: &mut Vec<DraftCandidate>) {
-        let is_stray = |draft: &DraftCandidate| self.namings[draft.main] == FileNameMatch::Stray;
+    fn drop_unnamed_in_other_folders(&self, drafts: &mut Vec<DraftCandidate>) {
+        let is_stray =
+            |draft: &DraftCandidate| self.name_matches[draft.main] == FileNameMatch::Unmatched;
         let folder = |draft: &DraftCandidate| parent(&self.graph.files[draft.main].path);
         let own: HashSet<PathBuf> = drafts.iter().filter(|it| !is_stray(it)).map(folder).collect();
         drafts.retain(|draft| own.is_empty() || own.contains(&folder(draft)));
@@ -132,60 +133,63 @@ impl CandidateSearch<'_> {
 
     /// Returns the indices of the files that pass `is_wanted` and could be the solution, with the
     /// most likely first.
-    pub fn eligible(&self, is_wanted: impl Fn(&File) -> bool) -> Vec<usize> {
-        let mut places = Vec::new();
-        for (place, file) in self.graph.files.iter().enumerate() {
-            let is_eligible = is_wanted(file)
-                && match self.namings[place] {
-                    FileNameMatch::OtherExercise => false,
-                    // If another file imports this one, it is probably a library for another
-                    // exercise.
-                    FileNameMatch::Stray => !self.graph.is_used(place),
-                    _ => true,
-                };
-            places.extend(is_eligible.then_some(place));
+    pub fn eligible_files(&self, is_wanted: impl Fn(&File) -> bool) -> Vec<usize> {
+        let mut indices = Vec::new();
+        for (index, file) in self.graph.files.iter().enumerate() {
+            if !is_wanted(file) {
+                continue;
+            }
+            let is_eligible = match self.name_matches[index] {
+                FileNameMatch::OtherExercise => false,
+                // If another file imports this one, it is probably a library for another exercise.
+                FileNameMatch::Unmatched => !self.graph.is_used(index),
+                _ => true,
+            };
+            if is_eligible {
+                indices.push(index);
+            }
         }
-        places.sort_by_cached_key(|place| self.rank(*place));
-        places
+        indices.sort_by_cached_key(|index| self.rank(*index));
+        indices
     }
 
-    pub fn rank(&self, place: usize) -> NameRank {
-        let (file, naming) = (&self.graph.files[place], self.namings[place]);
+    pub fn rank(&self, index: usize) -> NameRank {
+        let (file, name_match) = (&self.graph.files[index], self.name_matches[index]);
         // A single test's command may name a file that is not the program for the other tests. Such
         // a file must not rank as high as one that has the exercise's name.
-        let is_for_one_test = self.needs_starting(file)
-            && crate::text::normalize_name(&file.stem()) != self.expectations.normalized_name
+        let is_for_one_test = self.needs_start_detection(file)
+            && crate::text::normalize_name(&file.stem()) != self.requirements.normalized_name
             && !has_main_name(file);
         NameRank {
-            is_stray: naming == FileNameMatch::Stray,
+            is_stray: name_match == FileNameMatch::Unmatched,
             is_earlier_version: age_of(&file.path) == FileVersionHint::Earlier,
-            lacks_the_exercises_name: naming != FileNameMatch::Exact || is_for_one_test,
+            lacks_the_exercises_name: name_match != FileNameMatch::Exact || is_for_one_test,
             is_helper: file.is_helper(),
-            ignores_its_input: file.is_code() && !self.graph.source(place).reads_input(),
+            ignores_its_input: file.is_code() && !self.graph.source(index).reads_input(),
             lacks_main_name: !has_main_name(file),
-            naming,
+            name_match,
             depth: file.path.iter().count(),
         }
     }
 
     /// Whether a file's name marks it as the solution: the name is like the exercise's name, or is
     /// a name such as `main` in the exercise's folder.
-    pub fn is_named_as_the_work(&self, place: usize) -> bool {
-        let naming = self.namings[place];
-        naming < FileNameMatch::InFolder
-            || naming == FileNameMatch::InFolder && has_main_name(&self.graph.files[place])
+    pub fn is_named_as_the_work(&self, index: usize) -> bool {
+        let name_match = self.name_matches[index];
+        name_match < FileNameMatch::InFolder
+            || name_match == FileNameMatch::InFolder && has_main_name(&self.graph.files[index])
     }
 
     /// Returns the folder that contains only this exercise's files, if the given file is in such a
     /// folder.
-    pub fn own_folder(&self, place: usize) -> Option<PathBuf> {
-        let is_named = self.wrapping.folder_name.is_some_and(|name| {
-            crate::text::normalize_name(name) == self.expectations.normalized_name
+    pub fn own_folder(&self, index: usize) -> Option<PathBuf> {
+        let is_named = self.packaging.folder_name.is_some_and(|name| {
+            crate::text::normalize_name(name) == self.requirements.normalized_name
         });
         if self.is_only_exercise || is_named {
             return Some(PathBuf::new());
         }
-        names::folder_of(&self.graph.files[place].path, self.expectations)
+        names::folder_of(&self.graph.files[index].path, self.requirements)
     }
 
     /// Returns the language of the program made of these files. A mix of C and C++ counts as C++.
@@ -205,27 +209,28 @@ impl CandidateSearch<'_> {
         let graph = self.graph;
         let language = self.language(draft.main, &draft.parts);
         let paths = self.build_paths(draft);
-        let at = |place: usize, path: &Path| File {
+        let at = |index: usize, path: &Path| File {
             path: path.to_owned(),
-            ..graph.files[place].clone()
+            ..graph.files[index].clone()
         };
-        let paths_of = |places: &[usize]| -> Vec<PathBuf> {
-            let wanted: HashSet<&usize> = places.iter().collect();
+        let paths_of = |indices: &[usize]| -> Vec<PathBuf> {
+            let wanted: HashSet<&usize> = indices.iter().collect();
             paths
                 .iter()
-                .filter(|(place, _)| wanted.contains(place))
+                .filter(|(index, _)| wanted.contains(index))
                 .map(|it| it.1.clone())
                 .collect()
         };
         let entry = if draft.is_main_the_entry {
             paths_of(&[draft.main]).into_iter().next()
         } else {
-            self.expectations.interface(language).driver.clone()
+            self.requirements.calling_convention(language).driver.clone()
         };
         let mut rivals: Vec<usize> = draft.parts.iter().flat_map(|it| graph.rivals(*it)).collect();
-        rivals.retain(|place| !draft.parts.contains(place));
-        let own = self.own_places(draft);
-        let is_as_given = |place: &usize| self.expectations.is_as_given(&graph.files[*place]);
+        rivals.retain(|index| !draft.parts.contains(index));
+        let own = self.own_file_indices(draft);
+        let is_unmodified_course_file =
+            |index: &usize| self.requirements.is_unmodified_course_file(&graph.files[*index]);
         let mut programs = draft.parts.iter().filter(|it| graph.files[**it].kind.is_program());
         let mut name = self.label(draft);
         name.extend(draft.detail.iter().map(|detail| format!(" ({detail})")));
@@ -239,16 +244,17 @@ impl CandidateSearch<'_> {
             parts: paths_of(&draft.parts),
             rivals: paths_of(&rivals),
             own_files: (own.iter())
-                .map(|&place| at(place, &path_from(&draft.folder, graph.labels[place].as_ref())))
+                .map(|&index| at(index, &path_from(&draft.folder, graph.labels[index].as_ref())))
                 .collect(),
-            is_stray: self.namings[draft.main] == FileNameMatch::Stray,
-            is_untouched_starter: is_as_given(&draft.main) && programs.all(is_as_given),
+            is_stray: self.name_matches[draft.main] == FileNameMatch::Unmatched,
+            is_untouched_starter: is_unmodified_course_file(&draft.main)
+                && programs.all(is_unmodified_course_file),
             is_named_as_the_work: self.is_named_as_the_work(draft.main),
             may_be_newer: age_of(&graph.files[draft.main].path) == FileVersionHint::Later,
             is_uncommitted: false,
             rank: self.rank(draft.main),
             doubts: self.doubts_about(draft),
-            files: paths.iter().map(|(place, path)| at(*place, path)).collect(),
+            files: paths.iter().map(|(index, path)| at(*index, path)).collect(),
         }
     }
 
@@ -262,12 +268,12 @@ impl CandidateSearch<'_> {
     /// Returns the indices of the student's files for this program. If the exercise has its own
     /// folder, these are all the files in the program's folder. Otherwise they are only the files
     /// that the program needs.
-    fn own_places(&self, draft: &DraftCandidate) -> Vec<usize> {
+    fn own_file_indices(&self, draft: &DraftCandidate) -> Vec<usize> {
         let has_folder = self.own_folder(draft.main).is_some_and(|it| draft.folder.starts_with(it));
         let parts: HashSet<&usize> = draft.parts.iter().collect();
-        let is_own = |place: &usize| {
-            let is_inside = self.graph.files[*place].path.starts_with(&draft.folder);
-            is_inside && (has_folder || parts.contains(place))
+        let is_own = |index: &usize| {
+            let is_inside = self.graph.files[*index].path.starts_with(&draft.folder);
+            is_inside && (has_folder || parts.contains(index))
         };
         (0..self.graph.files.len()).filter(is_own).collect()
     }
@@ -277,51 +283,51 @@ impl CandidateSearch<'_> {
     fn build_paths(&self, draft: &DraftCandidate) -> Vec<(usize, PathBuf)> {
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let mut paths = Vec::new();
-        for (place, file) in self.graph.files.iter().enumerate() {
+        for (index, file) in self.graph.files.iter().enumerate() {
             let is_inside = file.path.starts_with(&draft.folder);
             let may_be_needed = file.is_build_input();
             let is_taken = is_inside
-                || draft.start != ProgramStart::Lab && (may_be_needed || parts.contains(&place));
-            if is_taken && !draft.left_out.contains(&place) {
-                paths.push((place, path_from(&draft.folder, &file.path)));
+                || draft.start != ProgramStart::Lab && (may_be_needed || parts.contains(&index));
+            if is_taken && !draft.left_out.contains(&index) {
+                paths.push((index, path_from(&draft.folder, &file.path)));
             }
         }
         let mut renamed = draft.renamed.clone();
-        for (place, path) in paths.iter().filter(|_| draft.start != ProgramStart::Lab) {
-            let Some(name) = self.required_name(*place, draft) else { continue };
+        for (index, path) in paths.iter().filter(|_| draft.start != ProgramStart::Lab) {
+            let Some(name) = self.required_name(*index, draft) else { continue };
             let is_free = !paths.iter().any(|(_, other)| *other == path.with_file_name(&name));
-            if is_free || parts.contains(place) {
-                renamed.push((*place, path.with_file_name(name)));
+            if is_free || parts.contains(index) {
+                renamed.push((*index, path.with_file_name(name)));
             }
         }
-        for (place, new_path) in renamed {
+        for (index, new_path) in renamed {
             // Keep a renamed script under its old name too, since another script may import it by
             // that name.
-            let keeps_its_name = !self.wrapping.is_lone_file
-                && self.graph.files[place].language().is_some_and(|it| it.is_interpreted);
-            paths.retain(|(other, path)| *path != new_path && (keeps_its_name || *other != place));
-            paths.push((place, new_path));
+            let keeps_its_name = !self.packaging.is_lone_file
+                && self.graph.files[index].language().is_some_and(|it| it.is_interpreted);
+            paths.retain(|(other, path)| *path != new_path && (keeps_its_name || *other != index));
+            paths.push((index, new_path));
         }
         paths
     }
 
     /// Returns a new name for a file that cannot be built under its current name. For example, a
     /// Java file must be named after its public class.
-    fn required_name(&self, place: usize, draft: &DraftCandidate) -> Option<String> {
-        let file = &self.graph.files[place];
+    fn required_name(&self, index: usize, draft: &DraftCandidate) -> Option<String> {
+        let file = &self.graph.files[index];
         if SyntaxRules::of(file) == SyntaxRules::JAVA {
-            let name = format!("{}.java", self.graph.source(place).public_class()?);
+            let name = format!("{}.java", self.graph.source(index).public_class()?);
             return Some(name).filter(|name| *name != file.name());
         }
-        let is_renamed = draft.renamed.iter().any(|(other, _)| *other == place);
+        let is_renamed = draft.renamed.iter().any(|(other, _)| *other == index);
         let is_runnable =
             matches!(file.kind, FileKind::Source(_) | FileKind::Script | FileKind::Executable);
-        if !self.wrapping.is_lone_file || is_renamed || !is_runnable {
+        if !self.packaging.is_lone_file || is_renamed || !is_runnable {
             return None;
         }
         // A single-file submission is named after the student. Rename it, because that name could
         // shadow a library or be rejected by the compiler.
-        let exercise = self.expectations.exercise;
+        let exercise = self.requirements.exercise;
         let is_called = !exercise.provided.is_empty()
             || exercise.tests.iter().any(|test| test.entry != TestEntryPoint::Main);
         let stem = if is_called && file.is_code() { &exercise.name } else { "main" };
@@ -339,12 +345,12 @@ impl CandidateSearch<'_> {
     /// Returns reasons why the program may fail in the grader even though it works for the student:
     /// a source file is not UTF-8, or it uses a file that only hidden tests get.
     fn doubts_about(&self, draft: &DraftCandidate) -> Vec<GradeHoldReason> {
-        let overlays = &self.expectations.exercise.provided;
+        let overlays = &self.requirements.exercise.provided;
         let mut withheld: Vec<&PathBuf> = overlays.iter().flat_map(|it| &it.withheld).collect();
         withheld.retain(|path| !self.graph.files.iter().any(|own| own.path.ends_with(path)));
         let mut holds = Vec::new();
-        for &place in draft.parts.iter().filter(|it| self.graph.files[**it].is_code()) {
-            let (source, file) = (self.graph.source(place), self.graph.labels[place].clone());
+        for &index in draft.parts.iter().filter(|it| self.graph.files[**it].is_code()) {
+            let (source, file) = (self.graph.source(index), self.graph.labels[index].clone());
             holds
                 .extend(source.unreadable_line.map(|line| GradeHoldReason::NotUtf8 { file, line }));
             let hidden = withheld.iter().find(|path| source.mentions(path));

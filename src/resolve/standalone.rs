@@ -29,63 +29,66 @@ impl CandidateSearch<'_> {
                 continue;
             }
             for draft in self.drafts_from(entry) {
-                let draft = self.in_its_project(draft, &mut built_by_project);
+                let draft = self.with_nearest_build_file(draft, &mut built_by_project);
                 drafts.extend(self.with_wanted_files(draft));
             }
         }
         if drafts.is_empty() {
-            drafts.extend(self.bare_projects());
+            drafts.extend(self.build_files_without_sources());
         }
         drafts
     }
 
     /// Whether gradekit must work out how to start this file, because the course has no command,
     /// driver or build file that does so.
-    pub fn needs_starting(&self, file: &File) -> bool {
-        let interface = self.expectations.interface(file.language());
-        !self.expectations.has_own_commands()
-            && interface.driver.is_none()
-            && interface.build_tool.is_none()
+    pub fn needs_start_detection(&self, file: &File) -> bool {
+        let convention = self.requirements.calling_convention(file.language());
+        !self.requirements.has_own_commands()
+            && convention.driver.is_none()
+            && convention.build_tool.is_none()
     }
 
     /// Returns the indices of the files that could be a program's entry point.
     fn entries(&self) -> Vec<usize> {
         let files = &self.graph.files;
-        let sources = self.eligible(|file| file.language().is_some() && self.needs_starting(file));
-        let is_own = |place: &usize| self.namings[*place].is_for_this_exercise();
+        let sources = self
+            .eligible_files(|file| file.language().is_some() && self.needs_start_detection(file));
+        let is_own = |index: &usize| self.name_matches[*index].is_for_this_exercise();
         let mut entries: Vec<usize> =
             sources.iter().copied().filter(|it| self.may_start(*it)).collect();
         if !entries.iter().any(is_own) {
             // No file for this exercise has a `main`, perhaps through a typo. Try one anyway, so
             // that the student sees the compiler's error or the failed tests.
             let own = sources.iter().copied().filter(is_own);
-            let exercise_has_one = |place: &usize| self.namings[*place] == FileNameMatch::InFolder;
-            let unused = own.clone().find(|place| !self.graph.is_used(*place));
-            entries.splice(0..0, unused.or(own.clone().find(exercise_has_one)));
+            let is_in_exercise_folder =
+                |index: &usize| self.name_matches[*index] == FileNameMatch::InFolder;
+            let unused = own.clone().find(|index| !self.graph.is_used(*index));
+            entries.splice(0..0, unused.or(own.clone().find(is_in_exercise_folder)));
         }
-        let has_own_sources = self.eligible(File::is_code).iter().any(is_own);
+        let has_own_sources = self.eligible_files(File::is_code).iter().any(is_own);
         let has_no_sources = !files.iter().any(File::is_code);
-        for place in
-            self.eligible(|file| file.kind == FileKind::Script && self.needs_starting(file))
-        {
-            let is_only_kind = if is_own(&place) { !has_own_sources } else { has_no_sources };
-            entries.extend((is_only_kind || self.is_named_as_the_work(place)).then_some(place));
+        for index in self.eligible_files(|file| {
+            file.kind == FileKind::Script && self.needs_start_detection(file)
+        }) {
+            let is_only_kind = if is_own(&index) { !has_own_sources } else { has_no_sources };
+            entries.extend((is_only_kind || self.is_named_as_the_work(index)).then_some(index));
         }
         // Use an executable only if there is no source code. Otherwise an old build could earn
         // points that the current source does not.
         if !has_own_sources && !entries.iter().any(is_own) {
-            let built =
-                self.eligible(|it| it.kind == FileKind::Executable && self.needs_starting(it));
-            entries.extend(built.into_iter().filter(|place| is_own(place) || has_no_sources));
+            let built = self.eligible_files(|it| {
+                it.kind == FileKind::Executable && self.needs_start_detection(it)
+            });
+            entries.extend(built.into_iter().filter(|index| is_own(index) || has_no_sources));
         }
         entries
     }
 
     /// Whether this source file could be a program's entry point.
-    fn may_start(&self, place: usize) -> bool {
-        let (file, source) = (&self.graph.files[place], self.graph.source(place));
-        let is_named = self.namings[place] == FileNameMatch::Exact;
-        if self.wrapping.is_lone_file {
+    fn may_start(&self, index: usize) -> bool {
+        let (file, source) = (&self.graph.files[index], self.graph.source(index));
+        let is_named = self.name_matches[index] == FileNameMatch::Exact;
+        if self.packaging.is_lone_file {
             return true;
         }
         if !is_named && (source.is_a_suite() || TOOL_SCRIPTS.contains(&&*file.name())) {
@@ -94,10 +97,10 @@ impl CandidateSearch<'_> {
         // Any JavaScript file can be run. So an imported file counts as an entry point only if it
         // reads input.
         if source.syntax == SyntaxRules::JAVASCRIPT {
-            return source.reads_input() || !self.graph.is_used(place);
+            return source.reads_input() || !self.graph.is_used(index);
         }
-        let looks_like_the_work = || self.is_named_as_the_work(place) || source.reads_input();
-        source.can_start() || looks_like_the_work() && !self.graph.is_used(place)
+        let looks_like_the_work = || self.is_named_as_the_work(index) || source.reads_input();
+        source.can_start() || looks_like_the_work() && !self.graph.is_used(index)
     }
 
     /// Returns the possible programs that start at the file `entry`. There are several if the file
@@ -132,34 +135,35 @@ impl CandidateSearch<'_> {
                 ..first.clone()
             });
         }
-        drafts.extend(self.without_library_lookalikes(&first));
+        drafts.extend(self.without_shadowing_scripts(&first));
         drafts
     }
 
     /// Returns the same program without the student's scripts that shadow a Python standard module,
     /// such as a dice game called `random.py`. A script stays if the program uses its functions.
     /// Returns `None` if there is nothing to remove.
-    fn without_library_lookalikes(&self, draft: &DraftCandidate) -> Option<DraftCandidate> {
-        let is_used_by_others = |place: usize, name: &str| {
-            let mut others = draft.parts.iter().filter(|other| **other != place);
+    fn without_shadowing_scripts(&self, draft: &DraftCandidate) -> Option<DraftCandidate> {
+        let is_used_by_others = |index: usize, name: &str| {
+            let mut others = draft.parts.iter().filter(|other| **other != index);
             others.any(|other| self.graph.source(*other).words().contains(name))
         };
-        let is_lookalike = |place: &usize| {
-            let file = &self.graph.files[*place];
+        let shadows_a_module = |index: &usize| {
+            let file = &self.graph.files[*index];
             if SyntaxRules::of(file) != SyntaxRules::PYTHON || !is_python_library(&file.stem()) {
                 return false;
             }
-            let source = self.graph.source(*place);
+            let source = self.graph.source(*index);
             source.reads_input()
-                && !source.python_names().iter().any(|name| is_used_by_others(*place, name))
+                && !source.python_names().iter().any(|name| is_used_by_others(*index, name))
         };
-        let left_out: Vec<usize> = draft.parts[1..].iter().copied().filter(is_lookalike).collect();
+        let left_out: Vec<usize> =
+            draft.parts[1..].iter().copied().filter(shadows_a_module).collect();
         if left_out.is_empty() {
             return None;
         }
-        let names = list(left_out.iter().map(|place| &self.graph.labels[*place]));
+        let names = list(left_out.iter().map(|index| &self.graph.labels[*index]));
         let mut parts = draft.parts.clone();
-        parts.retain(|place| !left_out.contains(place));
+        parts.retain(|index| !left_out.contains(index));
         Some(DraftCandidate {
             parts,
             left_out,
@@ -178,7 +182,7 @@ impl CandidateSearch<'_> {
                 let is_beside = files[rival].path.parent() == files[part].path.parent();
                 let is_alike =
                     self.graph.source(rival).can_start() == self.graph.source(part).can_start();
-                let is_free = self.namings[rival] != FileNameMatch::OtherExercise;
+                let is_free = self.name_matches[rival] != FileNameMatch::OtherExercise;
                 if is_beside
                     && is_alike
                     && is_free
@@ -214,7 +218,7 @@ impl CandidateSearch<'_> {
         let entry_folder = parent(&files[entry].path);
         let top = self.own_folder(entry).unwrap_or(entry_folder.clone());
         let mut folder = entry_folder.clone();
-        for part in parts.iter().map(|place| &files[*place]).filter(|file| file.is_code()) {
+        for part in parts.iter().map(|index| &files[*index]).filter(|file| file.is_code()) {
             while part.path.starts_with(&top) && !part.path.starts_with(&folder) {
                 folder.pop();
             }
@@ -239,8 +243,8 @@ impl CandidateSearch<'_> {
         let (code, data): (Vec<usize>, Vec<usize>) =
             parts.iter().partition(|it| files[**it].is_code());
         let mut folders = Vec::new();
-        for place in code.into_iter().filter(|_| !data.is_empty()) {
-            for reference in self.graph.source(place).references() {
+        for index in code.into_iter().filter(|_| !data.is_empty()) {
+            for reference in self.graph.source(index).references() {
                 let path = reference.file();
                 let path = Path::new(path.trim_start_matches("./"));
                 folders.extend(data.iter().filter_map(|it| root_of(&files[*it].path, path)));
@@ -251,15 +255,19 @@ impl CandidateSearch<'_> {
 
     /// Changes the program so that the nearest build file, such as a `Makefile`, builds it. `taken`
     /// lists the build files that are already assigned to another program.
-    fn in_its_project(&self, mut draft: DraftCandidate, taken: &mut Vec<usize>) -> DraftCandidate {
+    fn with_nearest_build_file(
+        &self,
+        mut draft: DraftCandidate,
+        taken: &mut Vec<usize>,
+    ) -> DraftCandidate {
         let files = &self.graph.files;
         let Some(build_file) = self.build_file_of(draft.main) else { return draft };
         let FileKind::BuildFile(tool) = files[build_file].kind else { return draft };
         let folder = parent(&files[build_file].path);
         let has_own_folder = self.own_folder(draft.main).is_some_and(|own| folder.starts_with(own));
-        let builds_it =
+        let builds_main_file =
             files[draft.main].language().is_some_and(|it| it.built_by.contains(&tool.key));
-        if !has_own_folder && !builds_it {
+        if !has_own_folder && !builds_main_file {
             return draft;
         }
         let is_shared = !has_own_folder
@@ -268,7 +276,7 @@ impl CandidateSearch<'_> {
         if !is_shared {
             taken.push(build_file);
             draft.parts.push(build_file);
-        } else if !builds_it || draft.detail.is_some() {
+        } else if !builds_main_file || draft.detail.is_some() {
             return draft;
         }
         DraftCandidate { folder, start: ProgramStart::Project { tool, is_shared }, ..draft }
@@ -279,26 +287,26 @@ impl CandidateSearch<'_> {
     fn builds_another_entry(&self, build_file: usize, entry: usize) -> bool {
         let files = &self.graph.files;
         let folder = parent(&files[build_file].path);
-        let is_built = |place: usize| {
-            let (build, path) = (self.graph.source(build_file), &files[place].path);
+        let is_built = |index: usize| {
+            let (build, path) = (self.graph.source(build_file), &files[index].path);
             build.mentions(path)
                 || build.mentions(&path.with_extension("o"))
                 || *path == folder.join("src/main.rs")
         };
         let others =
-            self.eligible(|file| file.language().is_some() && file.path.starts_with(&folder));
+            self.eligible_files(|file| file.language().is_some() && file.path.starts_with(&folder));
         !is_built(entry)
             && others.iter().any(|&it| is_built(it) && self.graph.source(it).can_start())
     }
 
     /// Returns the nearest build file in a file's parent folders. If an outer build file refers to
     /// that folder as a subproject, returns the outer build file.
-    fn build_file_of(&self, place: usize) -> Option<usize> {
+    fn build_file_of(&self, index: usize) -> Option<usize> {
         let files = &self.graph.files;
         let mut above: Vec<usize> = (0..files.len())
             .filter(|it| matches!(files[*it].kind, FileKind::BuildFile(_)))
             .collect();
-        above.retain(|it| files[place].path.starts_with(parent(&files[*it].path)));
+        above.retain(|it| files[index].path.starts_with(parent(&files[*it].path)));
         above.sort_by_key(|it| {
             let tool =
                 LANGUAGES.iter().position(|tool| files[*it].kind == FileKind::BuildFile(tool));
@@ -317,20 +325,20 @@ impl CandidateSearch<'_> {
 
     /// Returns a program for each build file, for use when gradekit recognises no source file. The
     /// build file may compile a language that gradekit does not know.
-    fn bare_projects(&self) -> Vec<DraftCandidate> {
+    fn build_files_without_sources(&self) -> Vec<DraftCandidate> {
         let mut drafts = Vec::new();
-        if self.graph.files.iter().any(|file| file.is_code() && !self.needs_starting(file)) {
+        if self.graph.files.iter().any(|file| file.is_code() && !self.needs_start_detection(file)) {
             return drafts;
         }
-        for place in
-            self.eligible(|it| matches!(it.kind, FileKind::BuildFile(_)) && self.needs_starting(it))
-        {
-            let file = &self.graph.files[place];
-            if let (FileKind::BuildFile(tool), Some(_)) = (file.kind, self.own_folder(place))
-                && self.build_file_of(place) == Some(place)
+        for index in self.eligible_files(|it| {
+            matches!(it.kind, FileKind::BuildFile(_)) && self.needs_start_detection(it)
+        }) {
+            let file = &self.graph.files[index];
+            if let (FileKind::BuildFile(tool), Some(_)) = (file.kind, self.own_folder(index))
+                && self.build_file_of(index) == Some(index)
             {
                 let start = ProgramStart::Project { tool, is_shared: false };
-                drafts.push(DraftCandidate::new(place, parent(&file.path), start, vec![place]));
+                drafts.push(DraftCandidate::new(index, parent(&file.path), start, vec![index]));
             }
         }
         drafts

@@ -10,14 +10,14 @@ use crate::languages::{File, FileKind};
 impl CandidateSearch<'_> {
     /// Returns a reason for the instructor's review for each file that may be the solution but
     /// cannot be run, such as a notebook or a Word document.
-    pub fn untried(&self, candidates: &[Arc<CandidateProgram>]) -> Vec<GradeDoubt> {
+    pub fn unrunnable_file_doubts(&self, candidates: &[Arc<CandidateProgram>]) -> Vec<GradeDoubt> {
         let has_own_program = candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray);
         let may_build_anything = candidates.iter().any(|it| it.start != ProgramStart::Entry);
         let mut doubts = Vec::new();
-        for place in self.eligible(|file| !file.is_code() && file.kind != FileKind::Product) {
-            let file = &self.graph.files[place];
-            let label = self.graph.labels[place].clone();
-            let is_named = self.is_named_as_the_work(place);
+        for index in self.eligible_files(|file| !file.is_code() && file.kind != FileKind::Product) {
+            let file = &self.graph.files[index];
+            let label = self.graph.labels[index].clone();
+            let is_named = self.is_named_as_the_work(index);
             let is_built = matches!(file.extension().as_deref(), Some("exe" | "jar"));
             let hold = match file.kind {
                 FileKind::Foreign if self.is_a_notebook_to_export(file) => {
@@ -31,21 +31,21 @@ impl CandidateSearch<'_> {
                 FileKind::Archive if candidates.is_empty() => {
                     GradeHoldReason::NestedArchive { file: label }
                 }
-                FileKind::Unknown if self.namings[place] != FileNameMatch::Stray => {
+                FileKind::Unknown if self.name_matches[index] != FileNameMatch::Unmatched => {
                     GradeHoldReason::UnknownKind { file: label }
                 }
-                FileKind::Report | FileKind::Document if self.may_hold_code(place) => {
+                FileKind::Report | FileKind::Document if self.may_contain_code(index) => {
                     GradeHoldReason::Document { file: label }
                 }
                 _ => continue,
             };
-            if self.expectations.is_as_given(file) {
+            if self.requirements.is_unmodified_course_file(file) {
                 continue;
             }
-            let hold = match self.namings[place] {
-                FileNameMatch::Stray => GradeHoldReason::MayBeTheWork {
-                    file: self.graph.labels[place].clone(),
-                    exercise: self.expectations.exercise.name.clone(),
+            let hold = match self.name_matches[index] {
+                FileNameMatch::Unmatched => GradeHoldReason::MayBeTheWork {
+                    file: self.graph.labels[index].clone(),
+                    exercise: self.requirements.exercise.name.clone(),
                 },
                 _ => hold,
             };
@@ -53,7 +53,7 @@ impl CandidateSearch<'_> {
         }
         let programs = self.graph.files.iter().filter(|file| file.kind.is_program());
         let files: Vec<String> = programs.take(3).map(File::name).collect();
-        if self.expectations.exercise.protected.is_some()
+        if self.requirements.exercise.protected.is_some()
             && candidates.is_empty()
             && !files.is_empty()
         {
@@ -63,29 +63,29 @@ impl CandidateSearch<'_> {
     }
 
     fn is_a_notebook_to_export(&self, file: &File) -> bool {
-        let mut words = self.expectations.exercise.command_words();
+        let mut words = self.requirements.exercise.command_words();
         file.extension().as_deref() == Some("ipynb")
             && !words.any(|word| word.contains("ipynb") || word.contains("jupyter"))
     }
 
     /// Whether the student may have pasted source code into this document.
-    fn may_hold_code(&self, place: usize) -> bool {
-        let (file, exercise) = (&self.graph.files[place], self.expectations.exercise);
+    fn may_contain_code(&self, index: usize) -> bool {
+        let (file, exercise) = (&self.graph.files[index], self.requirements.exercise);
         let mut overlays = exercise.starters.iter().chain(&exercise.provided);
         let is_given = exercise.statement.as_ref().is_some_and(|it| it.ends_with(file.name()))
             || overlays.any(|overlay| overlay.folder.join(file.name()).exists());
-        let is_named = self.namings[place] == FileNameMatch::Exact;
-        let is_own = self.namings[place].is_for_this_exercise();
-        let may_hold_it = match file.extension().as_deref() {
+        let is_named = self.name_matches[index] == FileNameMatch::Exact;
+        let is_own = self.name_matches[index].is_for_this_exercise();
+        let may_contain_code = match file.extension().as_deref() {
             Some("doc" | "docx" | "odt" | "rtf") => is_own,
             Some("pdf") => is_named,
             Some("txt") if is_own => {
                 // A text file with no parenthesis is a sample input or a note, and not code.
-                let source = self.graph.source(place);
+                let source = self.graph.source(index);
                 source.text.contains('(') && (is_named || source.reads_input())
             }
             _ => false,
         };
-        may_hold_it && !is_given
+        may_contain_code && !is_given
     }
 }

@@ -47,7 +47,7 @@ struct CachedAdvice {
 
 /// Returns the failed case with the smallest input, from the first failing test that is not hidden.
 /// Courses usually list basic tests before edge cases. Bonus tests are considered last.
-fn most_useful<'a>(
+fn most_useful_failure<'a>(
     exercise: &'a Exercise,
     record: &'a ExerciseRecord,
     only_test: Option<usize>,
@@ -57,9 +57,9 @@ fn most_useful<'a>(
         .iter()
         .zip(&record.tests)
         .enumerate()
-        .filter(|(place, _)| only_test.is_none_or(|only| only == *place));
-    let failures = tests.flat_map(|(place, (test, records))| {
-        test.cases.iter().zip(records).map(move |(case, record)| (place, test, case, record))
+        .filter(|(index, _)| only_test.is_none_or(|only| only == *index));
+    let failures = tests.flat_map(|(index, (test, records))| {
+        test.cases.iter().zip(records).map(move |(case, record)| (index, test, case, record))
     });
     let may_show = |(_, test, _, record): &(usize, &Test, &TestCase, &CaseRecord)| {
         record.failure.is_some()
@@ -75,8 +75,8 @@ fn most_useful<'a>(
     };
     let best = failures
         .filter(may_show)
-        .min_by_key(|(place, test, case, _)| (test.bonus, *place, size(case)));
-    best.map(|(place, _, case, record)| (place, case, record))
+        .min_by_key(|(index, test, case, _)| (test.bonus, *index, size(case)));
+    best.map(|(index, _, case, record)| (index, case, record))
 }
 
 pub fn advise(
@@ -86,18 +86,18 @@ pub fn advise(
     record: &ExerciseRecord,
     only_test: Option<usize>,
 ) -> Result<FailureAdvice, StudentCommandError> {
-    let (Some((place, case, failed)), Some(candidate)) =
-        (most_useful(exercise, record, only_test), &record.candidate)
+    let (Some((index, case, failed)), Some(candidate)) =
+        (most_useful_failure(exercise, record, only_test), &record.candidate)
     else {
         return Ok(FailureAdvice::default());
     };
-    let test = &exercise.tests[place];
+    let test = &exercise.tests[index];
     let Some(mut failure) = failed.failure.as_deref().cloned() else {
         return Ok(FailureAdvice::default());
     };
     failure.cut_for_student();
     let shown = ShownFailure {
-        test: place,
+        test: index,
         case: Some(case.name.clone()),
         verdict: failed.verdict,
         failure,
@@ -106,7 +106,7 @@ pub fn advise(
         return Ok(FailureAdvice { shown: Some(shown), ..FailureAdvice::default() });
     }
     let input = case_files::input(test, case)?;
-    let key = format!("{} {place} {only_test:?}", record.key);
+    let key = format!("{} {index} {only_test:?}", record.key);
     let CachedAdvice { command, smaller } =
         session.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
             let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
@@ -119,18 +119,19 @@ pub fn advise(
             };
             // Do not search for a smaller input after a timeout, because the first attempt would
             // use up all the search time.
-            let is_worth_it = matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
-                && only_test.is_none()
-                && !test.bonus
-                && !test.random
-                && case.input.as_ref().and_then(FileOrInlineText::path).is_some()
-                && !(test.is_interactive() || case.has_other_checks());
-            let smaller = is_worth_it.then(|| {
+            let should_search_for_smaller =
+                matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
+                    && only_test.is_none()
+                    && !test.bonus
+                    && !test.random
+                    && case.input.as_ref().and_then(FileOrInlineText::path).is_some()
+                    && !(test.is_interactive() || case.has_other_checks());
+            let smaller = should_search_for_smaller.then(|| {
                 smallest::search(
                     &session.grader,
                     context,
                     exercise,
-                    place,
+                    index,
                     &build,
                     input.len(),
                     &mut sandboxes,
@@ -165,14 +166,14 @@ pub fn advise(
 pub fn repro_command(
     session: &StudentSession,
     exercise: &Exercise,
-    sources: &CandidateProgram,
+    candidate: &CandidateProgram,
     command: &str,
     test: &Test,
     case: &TestCase,
     input: &[u8],
 ) -> Option<String> {
     let saved = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + ".in");
-    let from_work = Path::new(&"../".repeat(sources.folder.components().count()))
+    let from_work = Path::new(&"../".repeat(candidate.folder.components().count()))
         .join(&saved)
         .display()
         .to_string();
@@ -195,7 +196,7 @@ pub fn repro_command(
     if !given.is_empty() {
         let copy = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + "-case");
         let _ = fs::remove_dir_all(session.folder.join(&copy));
-        let own = sources.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
+        let own = candidate.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
         for file in own.filter(|file| file.kind != crate::languages::FileKind::Product) {
             save(&session.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?)
                 .ok()?;
@@ -207,10 +208,10 @@ pub fn repro_command(
         let line = line.replace(&from_work, &format!("../{}.in", file_name(&exercise.name)));
         return Some(format!("(cd {} && {line})", shell_word(&copy.to_string_lossy())));
     }
-    Some(match sources.folder.as_os_str().is_empty() {
-        true => line,
-        false => format!("(cd {} && {line})", shell_word(&sources.folder.to_string_lossy())),
-    })
+    if candidate.folder.as_os_str().is_empty() {
+        return Some(line);
+    }
+    Some(format!("(cd {} && {line})", shell_word(&candidate.folder.to_string_lossy())))
 }
 
 /// Writes a file under `.gradekit`, and creates that folder with a `.gitignore` if it is missing.

@@ -25,7 +25,7 @@ use crate::text::start_of;
 
 /// The maximum number of bytes shown of each input or output when a student views one test case in
 /// full.
-const FULL_BYTES: usize = 64 << 10;
+const MAX_SHOWN_BYTES: usize = 64 << 10;
 
 /// The results of one run of `gradekit check`.
 #[derive(Debug)]
@@ -52,20 +52,20 @@ pub struct ExerciseCheckResult {
     pub since_last: ChangesSinceLastCheck,
     /// Whether a hidden test that is not a bonus lost points.
     pub fails_hidden: bool,
-    /// How many cases were skipped because the program kept timing out.
+    /// How many cases were skipped because the program seems never to finish.
     pub given_up: usize,
 }
 
 /// Removes all exercises except those at the indices `kept` from the course and the submission. The
 /// remaining exercises are worth the same points as before.
-fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
+fn keep_only_exercises(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
     let weight = |course: &Course| {
         course.exercises.iter().map(|exercise| &exercise.weight).sum::<ExactNumber>()
     };
     let all = weight(course);
-    for place in (0..course.exercises.len()).rev().filter(|place| !kept.contains(place)) {
-        course.set_aside.push(course.exercises.remove(place));
-        submission.works.remove(place);
+    for index in (0..course.exercises.len()).rev().filter(|index| !kept.contains(index)) {
+        course.set_aside.push(course.exercises.remove(index));
+        submission.works.remove(index);
     }
     course.scale = &course.scale * weight(course) / all;
     if course.scale == whole(0) {
@@ -75,14 +75,14 @@ fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
 
 /// Prepares the course and the student's submission for checking. Only the requested exercise is
 /// kept, or every started exercise if none was requested.
-fn ready(
+fn prepare_check(
     session: &StudentSession,
     target: Option<CheckTarget>,
     cache: &CaseResultCache,
 ) -> Result<(PreparedCourse, Submission), StudentCommandError> {
     let work = session.work()?;
     let mut kept = session.started(&work);
-    let has_program = |place: usize| !work.submission.works[place].candidates().is_empty();
+    let has_program = |index: usize| !work.submission.works[index].candidates().is_empty();
     match target {
         // Also accept a program that is named after no exercise, since it may be for the requested
         // one.
@@ -98,8 +98,8 @@ fn ready(
             let is_near = |it: &Arc<CandidateProgram>| kept.is_empty() || !it.name.contains('/');
             let works = work.submission.works.iter().enumerate();
             let unnamed: Vec<usize> = works
-                .filter(|(place, it)| !kept.contains(place) && it.candidates().iter().any(is_near))
-                .map(|(place, _)| place)
+                .filter(|(index, it)| !kept.contains(index) && it.candidates().iter().any(is_near))
+                .map(|(index, _)| index)
                 .collect();
             kept.extend(started_under_other_names(session, &work.submission, &unnamed, cache)?);
         }
@@ -108,7 +108,7 @@ fn ready(
         return Err(session.nothing_started(&work, None));
     }
     let (mut course, mut submission) = (session.course.clone(), work.submission);
-    narrow(&mut course, &mut submission, &kept);
+    keep_only_exercises(&mut course, &mut submission, &kept);
     Ok((session.grader.prepare(course)?, submission))
 }
 
@@ -117,20 +117,20 @@ fn ready(
 fn started_under_other_names(
     session: &StudentSession,
     submission: &Submission,
-    places: &[usize],
+    indices: &[usize],
     cache: &CaseResultCache,
 ) -> Result<Vec<usize>, StudentCommandError> {
-    if places.is_empty() {
+    if indices.is_empty() {
         return Ok(Vec::new());
     }
     let prepared = session.grader.prepare(session.course.clone())?;
     let builder = session.grader.builder(&prepared.course);
     let context = GradingContext { builder: &builder, prepared: &prepared, keeps_builds: false };
     let tasks: Vec<GradingTask> =
-        places.iter().map(|place| task(*place, submission, cache)).collect();
+        indices.iter().map(|index| task(*index, submission, cache)).collect();
     let records = session.grader.run_tasks(&context, &tasks, &|_| {})?;
-    let passing = places.iter().zip(records).filter(|(_, record)| record.passes_a_case());
-    Ok(passing.map(|(place, _)| *place).collect())
+    let passing = indices.iter().zip(records).filter(|(_, record)| record.passes_a_case());
+    Ok(passing.map(|(index, _)| *index).collect())
 }
 
 fn task<'a>(
@@ -151,19 +151,19 @@ fn cache_in(store: &ResultsFolder) -> CaseResultCache<'_> {
 fn open_store(
     grader: &Grader,
 ) -> Result<(ResultsFolder, Option<crate::sandbox::TempFolder>), StudentCommandError> {
-    let spare = grader
+    let temp_folder = grader
         .memo
         .folder()
         .is_none()
         .then(|| grader.host.workspace.folder())
         .transpose()
         .map_err(GraderFault::from)?;
-    let folder = grader.memo.folder().or(spare.as_ref().map(|folder| folder.path()));
-    Ok((ResultsFolder::open(folder.unwrap_or(grader.host.workspace.path()))?, spare))
+    let folder = grader.memo.folder().or(temp_folder.as_ref().map(|folder| folder.path()));
+    Ok((ResultsFolder::open(folder.unwrap_or(grader.host.workspace.path()))?, temp_folder))
 }
 
-/// Runs the tests on the student's work. If `may_give_up` is true and the program keeps timing out,
-/// the remaining cases are skipped.
+/// Runs the tests on the student's work. If `may_give_up` is true and the program seems never to
+/// finish, the remaining cases are skipped.
 pub fn check(
     session: &StudentSession,
     target: Option<CheckTarget>,
@@ -171,9 +171,9 @@ pub fn check(
     on_event: ProgressCallback,
 ) -> Result<StudentCheckResult, StudentCommandError> {
     let grader = &session.grader;
-    let (store, _spare) = open_store(grader)?;
+    let (store, _temp_folder) = open_store(grader)?;
     let cache = cache_in(&store);
-    let (prepared, submission) = ready(session, target, &cache)?;
+    let (prepared, submission) = prepare_check(session, target, &cache)?;
     let only_test = target.and_then(|target| target.test);
     let tasks: Vec<GradingTask> = (0..submission.works.len())
         .map(|exercise| GradingTask {
@@ -273,12 +273,12 @@ pub fn check_case(
     target: CheckTarget,
     case: &str,
 ) -> Result<CaseWithFullOutput, StudentCommandError> {
-    let (store, _spare) = open_store(&session.grader)?;
-    let (prepared, submission) = ready(session, Some(target), &cache_in(&store))?;
+    let (store, _temp_folder) = open_store(&session.grader)?;
+    let (prepared, submission) = prepare_check(session, Some(target), &cache_in(&store))?;
     let exercise = &prepared.course.exercises[0];
     let test = &exercise.tests[target.test.unwrap_or_default()];
-    let place = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
-    let case = &test.cases[place];
+    let index = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
+    let case = &test.cases[index];
     let context = GradingContext {
         builder: &session.grader.builder(&prepared.course),
         prepared: &prepared,
@@ -288,18 +288,18 @@ pub fn check_case(
     let mut choice = CandidateSelector::new(&context, &submission.works, 0, Default::default());
     let run = choice.choose(&mut sandboxes).map_err(GraderFault::from)?;
     let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
-        return Err(StudentCommandError::Said(say::not_started_here(&exercise.name)));
+        return Err(StudentCommandError::Message(say::not_started_here(&exercise.name)));
     };
     let build = run.build(&mut sandboxes)?;
     let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
-    let full = |bytes: &[u8]| start_of(bytes, FULL_BYTES);
+    let full = |bytes: &[u8]| start_of(bytes, MAX_SHOWN_BYTES);
     let (mut record, tried) = match build.program(&test.entry) {
         Ok(program) => {
             let mut tried = sandboxes.try_case(&build, program, test, case, &context)?;
             if test.kind.has_one_run_for_all_cases() {
                 // One run covers all the unit tests, so its output is not shown for a single unit
                 // test.
-                (tried.records.swap_remove(place), None)
+                (tried.records.swap_remove(index), None)
             } else {
                 (tried.records.swap_remove(0), Some(tried))
             }

@@ -9,7 +9,7 @@ use crate::resolve::{CandidateProgram, ExerciseWork};
 use crate::text::normalize_name;
 
 /// The name prefixes of documents that are handed in along with the code, such as `README.md`.
-const PAPERS: [&str; 3] = ["readme", "authors", "report"];
+const DOCUMENT_PREFIXES: [&str; 3] = ["readme", "authors", "report"];
 
 /// Splits the student's files into those to pack and those to leave out. The packed files are the
 /// programs, their documents, and every file that the code mentions.
@@ -39,28 +39,28 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
         }
         is_a_project || is_code(file) && depth(file) == 1 || is_a_part()
     };
-    let is_a_paper = |file: &File| {
+    let is_a_document = |file: &File| {
         let names = course
             .exercises
             .iter()
             .map(|it| normalize_name(&it.name))
-            .chain(PAPERS.map(String::from));
+            .chain(DOCUMENT_PREFIXES.map(String::from));
         depth(file) == 1
             && matches!(file.kind, FileKind::Report | FileKind::Document)
             && names.into_iter().any(|name| normalize_name(&file.name()).starts_with(&name))
     };
     let (mut chosen, mut rest): (Vec<File>, Vec<File>) = (work.files.iter().cloned())
-        .partition(|file| is_a_paper(file) || found.iter().any(|it| is_work(file, it)));
+        .partition(|file| is_a_document(file) || found.iter().any(|it| is_work(file, it)));
     // Add the files that the chosen code mentions, and repeat until no more are added.
-    let mut read = 0;
-    while read < chosen.len() {
+    let mut scanned = 0;
+    while scanned < chosen.len() {
         let code =
-            chosen[read..].iter().filter(|it| is_code(it) && it.kind != FileKind::Executable);
+            chosen[scanned..].iter().filter(|it| is_code(it) && it.kind != FileKind::Executable);
         let sources: Vec<ParsedSourceFile> = code.map(ParsedSourceFile::read).collect();
         let mentions = |path: &str| sources.iter().any(|source| source.mentions(path.as_ref()));
-        read = chosen.len();
+        scanned = chosen.len();
         chosen.extend(rest.extract_if(.., |file| match file.kind {
-            _ if depth(file) > 1 && mentions(&top(file)) => true,
+            _ if depth(file) > 1 && mentions(&top_level_name(file)) => true,
             FileKind::Source(_) => depth(file) < 3 && mentions(&file.name()),
             _ => file.kind != FileKind::EmptyFolder && mentions(&file.name()),
         }));
@@ -73,7 +73,7 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
 }
 
 /// Returns the first component of a file's path, such as `life` for `life/src/main.c`.
-pub fn top(file: &File) -> String {
+pub fn top_level_name(file: &File) -> String {
     file.path.iter().next().unwrap_or_default().display().to_string()
 }
 

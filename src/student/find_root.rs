@@ -13,13 +13,13 @@ impl StudentSession {
     /// course itself does not count.
     pub(super) fn exercise_of(&self, folder: &Path) -> Option<usize> {
         let name = normalize_name(&folder.file_name()?.to_string_lossy());
-        let place = self.course.exercises.iter().position(|it| normalize_name(&it.name) == name);
-        place.filter(|_| !self.course.root.starts_with(folder))
+        let index = self.course.exercises.iter().position(|it| normalize_name(&it.name) == name);
+        index.filter(|_| !self.course.root.starts_with(folder))
     }
 
     /// Returns the parent of the current exercise's folder, if that parent is the course's folder
     /// or contains another exercise.
-    fn above(&self) -> Option<PathBuf> {
+    fn parent_work_folder(&self) -> Option<PathBuf> {
         let (own, above) = (self.exercise_of(&self.folder)?, self.folder.parent()?);
         let mut beside = above.read_dir().ok()?.flatten();
         let has_another = beside.any(|it| self.exercise_of(&it.path()).is_some_and(|it| it != own));
@@ -37,13 +37,14 @@ impl StudentSession {
         }
         // Use the same cache whether the student runs `check` in an exercise's folder or in its
         // parent.
-        self.grader.memo = StudentCache::of(&self.above().unwrap_or(self.folder.clone()));
+        self.grader.memo =
+            StudentCache::of(&self.parent_work_folder().unwrap_or(self.folder.clone()));
     }
 
     /// Moves the session up to the folder that contains all of the student's exercises.
     pub fn go_to_all_the_work(&mut self) {
         self.go_to_the_exercise();
-        self.folder = self.above().unwrap_or(self.folder.clone());
+        self.folder = self.parent_work_folder().unwrap_or(self.folder.clone());
     }
 
     /// Moves the session out of one exercise's folder before starting the different exercise

@@ -41,7 +41,7 @@ pub fn list(
     let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::fixed(jiff::tz::offset(-12)));
     let end = |moment: &WrittenDateTime| moment.readings(&zone).last().map(|(_, last)| *last);
     let shown = |moment: &WrittenDateTime| moment.to_string().replace('T', " ");
-    let exercises = course.exercises.iter().enumerate().map(|(place, exercise)| {
+    let exercises = course.exercises.iter().enumerate().map(|(index, exercise)| {
         let mut deadlines = course.deadlines.by_group(&exercise.name);
         deadlines.sort_by_key(|(_, moment)| end(moment));
         let upcoming = deadlines.iter().filter(|(_, moment)| end(moment) >= Some(now));
@@ -51,7 +51,7 @@ pub fn list(
         ListedExercise {
             name: exercise.name.clone(),
             points: round(&points, &points),
-            is_started: started.contains(&place),
+            is_started: started.contains(&index),
             last_score: history::last_score(&session.grader.memo, &exercise.name),
             passed: deadlines
                 .last()

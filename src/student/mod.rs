@@ -38,7 +38,7 @@ use crate::sentences::commands as say;
 #[derive(Debug, thiserror::Error)]
 pub enum StudentCommandError {
     #[error("{0}")]
-    Said(String),
+    Message(String),
     #[error(transparent)]
     Input(#[from] InputError),
     #[error(transparent)]
@@ -61,7 +61,7 @@ impl StudentSession {
     /// Returns the indices of the exercises that the student has started.
     fn started(&self, work: &StudentWorkFolder) -> Vec<usize> {
         let works = work.submission.works.iter().enumerate();
-        works.filter(|(_, work)| work.is_started()).map(|(place, _)| place).collect()
+        works.filter(|(_, work)| work.is_started()).map(|(index, _)| index).collect()
     }
 
     /// Builds the error for when no work is found. `exercise` is the index of the exercise that the
@@ -76,7 +76,7 @@ impl StudentSession {
             matches!(file.kind, FileKind::Source(_)) && file.path.iter().count() == 1
         };
         let stray = work.files.iter().find(is_source).filter(|_| work.submission.matches_nothing);
-        StudentCommandError::Said(match (stray, exercise) {
+        StudentCommandError::Message(match (stray, exercise) {
             (Some(file), _) => {
                 let extension = file.path.extension().unwrap_or_default();
                 say::not_named(&file.name(), &format!("{name}.{}", extension.display()), name)

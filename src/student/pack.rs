@@ -20,7 +20,7 @@ use crate::sentences::commands as say;
 
 /// The zip comment that marks an archive as written by gradekit. Only such archives are
 /// overwritten.
-const COMMENT: &str = "Packed by gradekit";
+const ARCHIVE_COMMENT: &str = "Packed by gradekit";
 
 /// The outcome of `gradekit pack`, which zips a student's work for handing in.
 #[derive(Debug)]
@@ -50,12 +50,12 @@ pub fn pack(
     let name = name
         .map(|name| name.trim_end_matches(".zip"))
         .or(lab.is_none().then_some("submission"))
-        .ok_or_else(|| StudentCommandError::Said(say::lab_needs_a_name()))?;
+        .ok_or_else(|| StudentCommandError::Message(say::lab_needs_a_name()))?;
     if name.is_empty()
         || name.starts_with(['.', '-'])
         || !name.chars().all(|letter| letter.is_alphanumeric() || "._-@".contains(letter))
     {
-        return Err(StudentCommandError::Said(say::bad_name(name)));
+        return Err(StudentCommandError::Message(say::bad_name(name)));
     }
     let changed = session.changed_protected();
     if !changed.is_empty() {
@@ -83,32 +83,32 @@ pub fn pack(
 
     let path = PathBuf::from(format!("{name}.zip"));
     let archive = session.folder.join(&path);
-    if archive.exists()
-        && !fs::File::open(&archive).is_ok_and(|old| {
-            ZipArchive::new(old).is_ok_and(|old| old.comment() == COMMENT.as_bytes())
-        })
-    {
-        return Err(StudentCommandError::Said(say::not_our_archive(&path.to_string_lossy())));
+    if archive.exists() && !is_packed_by_gradekit(&archive) {
+        return Err(StudentCommandError::Message(say::not_our_archive(&path.to_string_lossy())));
     }
     let unwritable = |cause: io::Error| {
-        StudentCommandError::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
+        StudentCommandError::Message(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
     };
     write(&archive, &Path::new(name).join(inside), &files).map_err(unwritable)?;
     let results = Box::new(grade(session, &archive, on_event)?);
     let score = |results: &GradingResults| results.submissions.first()?.score;
-    let with_the_rest = || {
-        let (folder, data) = (
-            session.grader.host.workspace.folder().ok()?,
-            rest.iter().filter(|it| it.kind != FileKind::Report),
-        );
-        let (whole, all) =
-            (folder.path().join(&path), files.iter().chain(data).cloned().collect::<Vec<_>>());
-        (all.len() > files.len()).then(|| write(&whole, name.as_ref(), &all))?.ok()?;
-        score(&*grade(session, &whole, on_event).ok()?)
+    // Grade a second archive that includes the omitted files, to see whether the work needs them.
+    let score_with_omitted_files = || {
+        let folder = session.grader.host.workspace.folder().ok()?;
+        let omitted = rest.iter().filter(|file| file.kind != FileKind::Report);
+        let all: Vec<File> = files.iter().chain(omitted).cloned().collect();
+        if all.len() == files.len() {
+            return None;
+        }
+        let full_archive = folder.path().join(&path);
+        write(&full_archive, name.as_ref(), &all).ok()?;
+        score(&*grade(session, &full_archive, on_event).ok()?)
     };
     let has_lost_points = score(&results) < Some(results.course.scale);
-    let whole_score =
-        has_lost_points.then(with_the_rest).flatten().filter(|it| Some(*it) > score(&results));
+    let whole_score = has_lost_points
+        .then(score_with_omitted_files)
+        .flatten()
+        .filter(|it| Some(*it) > score(&results));
     let bytes = fs::metadata(&archive).map_err(unwritable)?.len();
     Ok(PackResult::Done {
         path,
@@ -117,11 +117,16 @@ pub fn pack(
             .filter(|it| it.kind != FileKind::EmptyFolder)
             .map(|it| it.path)
             .collect(),
-        left_out: rest.iter().map(contents::top).collect(),
+        left_out: rest.iter().map(contents::top_level_name).collect(),
         whole_score,
         bytes,
         results,
     })
+}
+
+fn is_packed_by_gradekit(archive: &Path) -> bool {
+    let Ok(file) = fs::File::open(archive) else { return false };
+    ZipArchive::new(file).is_ok_and(|zip| zip.comment() == ARCHIVE_COMMENT.as_bytes())
 }
 
 fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
@@ -143,7 +148,7 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
         )?;
         zip.write_all(&fs::read(&file.origin)?)?;
     }
-    zip.set_comment(COMMENT)?;
+    zip.set_comment(ARCHIVE_COMMENT)?;
     zip.finish()?;
     Ok(draft.persist(archive).map(drop)?)
 }

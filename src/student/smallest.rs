@@ -11,7 +11,7 @@ use crate::course::{Exercise, FileOrInlineText, Test, TestCase};
 use crate::judge::Verdict;
 use crate::run::{Grader, GradingContext, WorkerSandboxes};
 
-const TIME: Duration = Duration::from_secs(1);
+const SEARCH_TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// Returns the `(seed, size)` pairs to pass to the generator, smallest size first. Sizes 2 to 4 get
 /// the most seeds, because their inputs are small but still varied.
@@ -44,8 +44,8 @@ pub fn search(
             && !test.is_interactive()
     };
     let generated = exercise.tests.iter().position(is_open_and_generated);
-    let place = generated.unwrap_or(failed);
-    let (test, course) = (&exercise.tests[place], &context.prepared.course);
+    let index = generated.unwrap_or(failed);
+    let (test, course) = (&exercise.tests[index], &context.prepared.course);
     let program = build.program(&test.entry).ok()?;
     // Errors are ignored here. The student then sees the original failing case instead of a smaller
     // one.
@@ -60,7 +60,7 @@ pub fn search(
     };
     let (start, mut seen, mut too_large) = (Instant::now(), HashSet::new(), 0);
     for (seed, size) in attempts(test.generate.map_or(u32::MAX, |it| it.size)) {
-        if start.elapsed() > TIME || too_large > 8 {
+        if start.elapsed() > SEARCH_TIME_LIMIT || too_large > 8 {
             break;
         }
         let input = generator.input(seed, size, &mut sandboxes.course).ok()?;
@@ -81,7 +81,7 @@ pub fn search(
             failure.cut_for_student();
             return Some((
                 ShownFailure {
-                    test: place,
+                    test: index,
                     case: None,
                     verdict: record.verdict,
                     failure: *failure,

@@ -34,17 +34,17 @@ pub fn start(
 ) -> Result<StartedExercise, StudentCommandError> {
     let exercises = &session.course.exercises;
     if exercises[0].protected.is_some() {
-        return Err(StudentCommandError::Said(say::lab_is_the_starter()));
+        return Err(StudentCommandError::Message(say::lab_is_the_starter()));
     }
-    let place = find(
+    let index = find(
         name.trim_end_matches('/'),
         exercises.iter().map(|it| &*it.name),
         say::unknown_exercise,
     )?;
-    let exercise = &exercises[place];
-    let is_in_it = session.exercise_of(&session.folder) == Some(place);
+    let exercise = &exercises[index];
+    let is_in_it = session.exercise_of(&session.folder) == Some(index);
     let folder = PathBuf::from(if is_in_it { String::new() } else { file_name(&exercise.name) });
-    let existing = existing_source(session, place);
+    let existing = existing_source(session, index);
     let language = language.or(existing.as_ref().map(|(_, language)| *language));
     let starter = starter(exercise, language)?;
     let language = starter.and_then(|starter| starter.language.as_deref()).or(language);
@@ -60,7 +60,7 @@ pub fn start(
     if let Some((own, _)) =
         existing.filter(|(own, _)| !files.iter().any(|file| folder.join(&file.path) == *own))
     {
-        return Err(StudentCommandError::Said(say::already_started(
+        return Err(StudentCommandError::Message(say::already_started(
             &exercise.name,
             &own.to_string_lossy(),
         )));
@@ -79,7 +79,7 @@ pub fn start(
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(file.path.clone()));
     let unwritable = |path: &Path, cause: io::Error| {
-        StudentCommandError::Said(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
+        StudentCommandError::Message(say::cannot_write(&path.to_string_lossy(), &cause.to_string()))
     };
     fs::create_dir_all(session.folder.join(&started.folder))
         .map_err(|cause| unwritable(&started.folder, cause))?;
@@ -95,10 +95,10 @@ pub fn start(
 
 /// Returns the path and language of the main source file that the student already has for the
 /// exercise, if any.
-fn existing_source(session: &StudentSession, place: usize) -> Option<(PathBuf, &'static str)> {
-    let work = session.work().ok()?.submission.works.swap_remove(place);
+fn existing_source(session: &StudentSession, index: usize) -> Option<(PathBuf, &'static str)> {
+    let work = session.work().ok()?.submission.works.swap_remove(index);
     let sources = work.candidates().iter().find(|candidate| !candidate.is_stray)?;
-    let name = normalize_name(&session.course.exercises[place].name);
+    let name = normalize_name(&session.course.exercises[index].name);
     let own = sources.own_files.iter().filter_map(|file| match file.kind {
         FileKind::Source(language) => Some((file, language.key)),
         _ => None,
@@ -120,7 +120,11 @@ fn starter<'a>(
     match (starters.iter().find(fits), language) {
         (None, Some(language)) if !starters.is_empty() => {
             let offered = list(starters.iter().filter_map(|starter| starter.language.as_deref()));
-            Err(StudentCommandError::Said(say::no_such_starter(&exercise.name, language, &offered)))
+            Err(StudentCommandError::Message(say::no_such_starter(
+                &exercise.name,
+                language,
+                &offered,
+            )))
         }
         (found, _) => Ok(found),
     }

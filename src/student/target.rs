@@ -61,7 +61,7 @@ impl CheckTarget {
         let tests = &course.exercises[exercise].tests;
         let test = find(test, tests.iter().map(|test| &*test.name), say::unknown_test)?;
         if case.is_some() && tests[test].hidden {
-            return Err(StudentCommandError::Said(say::test_is_hidden(&tests[test].name)));
+            return Err(StudentCommandError::Message(say::test_is_hidden(&tests[test].name)));
         }
         Ok((Self { exercise, test: Some(test) }, case))
     }
@@ -82,5 +82,5 @@ pub fn find<'a>(
     known
         .iter()
         .position(|other| normalize_name(other) == normalize_name(name))
-        .ok_or_else(|| StudentCommandError::Said(unknown(name, &suggest(name, &known))))
+        .ok_or_else(|| StudentCommandError::Message(unknown(name, &suggest(name, &known))))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use super::values::distinct_names;
+use super::values::check_names;
 use crate::course::json::JsonLocation;
 use crate::course::schema::{CaseJson, TextJson};
 use crate::course::shapes::{ListOrObject, OrderedMap, StringOr};
@@ -13,34 +13,36 @@ use crate::input::InputError;
 /// tests that are judged by a checker, a command or an exit status.
 pub fn cases<'a>(
     json: &'a ListOrObject<CaseJson>,
-    may_lack: bool,
+    may_lack_answer: bool,
     at: &JsonLocation<'a>,
 ) -> Result<Vec<TestCase>, InputError> {
     let cases: Vec<TestCase> = match json {
         ListOrObject::List(cases) => (cases.iter().enumerate())
-            .map(|(place, json)| case((place + 1).to_string(), json, may_lack, &at.item(place)))
+            .map(|(index, json)| {
+                case((index + 1).to_string(), json, may_lack_answer, &at.item(index))
+            })
             .collect::<Result<_, _>>()?,
         ListOrObject::Object(named) => {
-            distinct_names(named, at)?;
+            check_names(named, at)?;
             let cases = named
                 .0
                 .iter()
-                .map(|(name, json)| case(name.clone(), json, may_lack, &at.key(name)));
+                .map(|(name, json)| case(name.clone(), json, may_lack_answer, &at.key(name)));
             cases.collect::<Result<_, _>>()?
         }
     };
-    match cases.is_empty() {
-        true => {
-            Err(at.error("there is no case here", r#"add one: [{"input": "2", "output": "4"}]"#))
-        }
-        false => Ok(cases),
+    if cases.is_empty() {
+        return Err(
+            at.error("there is no case here", r#"add one: [{"input": "2", "output": "4"}]"#)
+        );
     }
+    Ok(cases)
 }
 
 fn case<'a>(
     name: String,
     json: &'a CaseJson,
-    may_lack: bool,
+    may_lack_answer: bool,
     at: &JsonLocation<'a>,
 ) -> Result<TestCase, InputError> {
     let mut case = TestCase {
@@ -65,30 +67,24 @@ fn case<'a>(
         let help = "expect the words before it as well, or send other numbers";
         return Err(at.key("dialogue").error(cause, help));
     }
-    match (json.dialogue.is_empty(), case.input.is_some() || case.answer.is_some()) {
-        (true, _)
-            if case.answer.is_none()
-                && (!case.alternatives.is_empty() || !may_lack && case.writes.is_empty()) =>
-        {
-            return Err(at.error(
-                "this case has no expected output",
-                "add `output`, `writes` or `dialogue`",
-            ));
+    if json.dialogue.is_empty() {
+        let needs_answer =
+            !case.alternatives.is_empty() || !may_lack_answer && case.writes.is_empty();
+        if needs_answer && case.answer.is_none() {
+            let help = "add `output`, `writes` or `dialogue`";
+            return Err(at.error("this case has no expected output", help));
         }
-        (true, _) => {}
-        (false, true) => {
-            return Err(
-                at.error("a dialogue stands in for `input` and `output`", "keep one or the other")
-            );
-        }
-        (false, false) if !json.dialogue.iter().any(expects) && case.writes.is_empty() => {
-            return Err(at.key("dialogue").error(
-                "every program passes this dialogue",
-                r#"add a step such as {"expect": "42"}"#,
-            ));
-        }
-        (false, false) => case.input = Some(FileOrInlineText::Inline(sent.collect())),
+        return Ok(case);
     }
+    if case.input.is_some() || case.answer.is_some() {
+        let cause = "a dialogue stands in for `input` and `output`";
+        return Err(at.error(cause, "keep one or the other"));
+    }
+    if !json.dialogue.iter().any(expects) && case.writes.is_empty() {
+        let help = r#"add a step such as {"expect": "42"}"#;
+        return Err(at.key("dialogue").error("every program passes this dialogue", help));
+    }
+    case.input = Some(FileOrInlineText::Inline(sent.collect()));
     Ok(case)
 }
 
@@ -96,8 +92,12 @@ fn case<'a>(
 /// A program that only echoes its input would pass such a dialogue.
 fn echoed_number(dialogue: &[DialogueStep]) -> Option<&str> {
     let Some(DialogueStep::Expect(last)) = dialogue.last() else { return None };
-    let has_it = |step: &DialogueStep| matches!(step, DialogueStep::Send(line) if line.split([' ', ',']).any(|word| word == last.trim()));
-    (last.trim().parse::<f64>().is_ok() && dialogue.iter().any(has_it)).then_some(last.trim())
+    let number = last.trim();
+    let sends_number = |step: &DialogueStep| match step {
+        DialogueStep::Send(line) => line.split([' ', ',']).any(|word| word == number),
+        DialogueStep::Expect(_) => false,
+    };
+    (number.parse::<f64>().is_ok() && dialogue.iter().any(sends_number)).then_some(number)
 }
 
 fn text(json: &TextJson) -> FileOrInlineText {
@@ -121,11 +121,9 @@ fn files<'a>(
 pub fn in_working_folder(written: &str, at: &JsonLocation) -> Result<String, InputError> {
     let path = written.replace('\\', "/").trim_start_matches("./").to_owned();
     let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
-    match is_inside && !path.is_empty() && !path.contains('\0') {
-        true => Ok(path),
-        false => Err(at.error(
-            format!("`{written}` is not in the working folder"),
-            "write a path such as out/data.txt",
-        )),
+    if !is_inside || path.is_empty() || path.contains('\0') {
+        let cause = format!("`{written}` is not in the working folder");
+        return Err(at.error(cause, "write a path such as out/data.txt"));
     }
+    Ok(path)
 }

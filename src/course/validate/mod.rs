@@ -11,7 +11,7 @@ use num_traits::Zero;
 
 use self::settings::InheritedTestSettings;
 pub use self::values::weight;
-use self::values::{command, distinct_names, overlays, path, program};
+use self::values::{check_names, command, overlays, path, program};
 use super::json::{JsonFile, JsonLocation};
 use super::schema::{CourseJson, ExerciseJson};
 use super::shapes::StringOr;
@@ -39,9 +39,9 @@ pub fn course(
     if scale.is_zero() {
         return Err(top.key("scale").error("the scale is 0", "write the full marks, such as 10"));
     }
-    let settings = InheritedTestSettings::default().refined(json.settings(), &root, &top)?;
+    let settings = InheritedTestSettings::default().overridden_by(json.settings(), &root, &top)?;
     let at = top.key("exercises");
-    distinct_names(&json.exercises, &at)?;
+    check_names(&json.exercises, &at)?;
     let exercises = (json.exercises.0.iter())
         .map(|(name, json)| exercise(name, json, &settings, answers, &root, &at.key(name)))
         .collect::<Result<Vec<_>, _>>()?;
@@ -79,7 +79,7 @@ fn exercise<'a>(
     root: &Path,
     at: &JsonLocation<'a>,
 ) -> Result<Exercise, InputError> {
-    let settings = inherited.refined(json.settings(), root, at)?;
+    let settings = inherited.overridden_by(json.settings(), root, at)?;
     let program_at = |key, json: &Option<_>| {
         json.as_ref().map(|json| program(json, root, &at.key(key))).transpose()
     };
@@ -121,12 +121,12 @@ fn exercise<'a>(
         }
     }
     let at = at.key("tests");
-    distinct_names(&json.tests, &at)?;
+    check_names(&json.tests, &at)?;
     for (name, json) in &json.tests.0 {
         let at = at.key(name);
-        let settings = settings.refined(json.settings(), root, &at)?;
+        let settings = settings.overridden_by(json.settings(), root, &at)?;
         let test = test::read(name, json, settings, answers, root, &at)?;
-        test::check_needs(&test, &exercise, &at)?;
+        test::check_required_programs(&test, &exercise, &at)?;
         exercise.tests.push(test);
     }
     if exercise.required_weight().is_zero() {

@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::values::{in_course, program};
+use super::values::{expand_course_placeholder, program};
 use crate::course::json::JsonLocation;
 use crate::course::schema::{ExitJson, LimitsJson, ProgramJson, SettingsJson};
 use crate::course::{OutputComparison, TestScoringRule};
@@ -16,7 +16,7 @@ const MAX_LIMIT: f64 = 1e6;
 #[derive(Clone)]
 pub struct InheritedTestSettings {
     limits: ResourceLimits,
-    wall_given: bool,
+    has_explicit_wall_limit: bool,
     pub compare: OutputComparison,
     pub args: Vec<String>,
     pub scoring: TestScoringRule,
@@ -28,7 +28,7 @@ impl Default for InheritedTestSettings {
     fn default() -> Self {
         Self {
             limits: ResourceLimits::CASE,
-            wall_given: false,
+            has_explicit_wall_limit: false,
             compare: OutputComparison::Lines,
             args: Vec::new(),
             scoring: TestScoringRule::Each,
@@ -40,7 +40,7 @@ impl Default for InheritedTestSettings {
 
 impl InheritedTestSettings {
     /// Returns these settings, overridden by the keys that are present in `json`.
-    pub fn refined(
+    pub fn overridden_by(
         &self,
         json: SettingsJson,
         root: &Path,
@@ -48,7 +48,8 @@ impl InheritedTestSettings {
     ) -> Result<Self, InputError> {
         Ok(Self {
             limits: limits(self.limits, json.limits, &at.key("limits"))?,
-            wall_given: self.wall_given || json.limits.wall_seconds.is_some(),
+            has_explicit_wall_limit: self.has_explicit_wall_limit
+                || json.limits.wall_seconds.is_some(),
             compare: match json.compare {
                 Some(json) => compare(json, root, &at.key("compare"))?,
                 None => self.compare.clone(),
@@ -56,7 +57,7 @@ impl InheritedTestSettings {
             args: json
                 .args
                 .as_ref()
-                .map_or_else(|| self.args.clone(), |args| in_course(args, root)),
+                .map_or_else(|| self.args.clone(), |args| expand_course_placeholder(args, root)),
             scoring: json.score.unwrap_or(self.scoring),
             checker_args: json.checker_args.as_ref().unwrap_or(&self.checker_args).clone(),
             exit: json.exit.map_or(self.exit, |exit| match exit {
@@ -69,9 +70,9 @@ impl InheritedTestSettings {
     /// Returns the resource limits. If no wall-clock limit was set, it is twice the CPU limit, and
     /// at least one second.
     pub fn limits(&self) -> ResourceLimits {
-        let follows = (self.limits.cpu * 2).max(Duration::from_secs(1));
+        let default_wall = (self.limits.cpu * 2).max(Duration::from_secs(1));
         ResourceLimits {
-            wall: if self.wall_given { self.limits.wall } else { follows },
+            wall: if self.has_explicit_wall_limit { self.limits.wall } else { default_wall },
             ..self.limits
         }
     }

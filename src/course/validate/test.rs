@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::inline;
 use super::settings::InheritedTestSettings;
-use super::values::{command, in_course, path, weight};
+use super::values::{command, expand_course_placeholder, path, weight};
 use crate::course::json::JsonLocation;
 use crate::course::schema::TestJson;
 use crate::course::shapes::StringOr;
@@ -30,8 +30,8 @@ pub fn read<'a>(
     let named = |name: &str| TestCase { name: name.to_owned(), ..TestCase::default() };
     let mut cases = match (&json.cases, json.generate, &run) {
         (Some(StringOr::Text(folder)), ..) => {
-            let may_lack = answers == ExpectedOutputRequirement::MayBeMissing || has_checker;
-            cases::find(&path(folder, root, &cases_at)?, may_lack, &cases_at)?
+            let may_lack_answer = answers == ExpectedOutputRequirement::MayBeMissing || has_checker;
+            cases::find(&path(folder, root, &cases_at)?, may_lack_answer, &cases_at)?
         }
         (Some(StringOr::Other(written)), ..) => {
             inline::cases(written, has_checker || run.is_some() || json.exit.is_some(), &cases_at)?
@@ -47,7 +47,7 @@ pub fn read<'a>(
         }
     };
     for case in &mut cases {
-        case.args = in_course(&case.args, root);
+        case.args = expand_course_placeholder(&case.args, root);
     }
     if let Some(case) = cases
         .iter()
@@ -137,7 +137,11 @@ fn check_keys(
 
 /// Returns an error if the test needs a reference solution or a generator that the exercise does
 /// not have.
-pub fn check_needs(test: &Test, exercise: &Exercise, at: &JsonLocation) -> Result<(), InputError> {
+pub fn check_required_programs(
+    test: &Test,
+    exercise: &Exercise,
+    at: &JsonLocation,
+) -> Result<(), InputError> {
     if test.kind.report().is_some() && test.cases.is_empty() && exercise.reference.is_none() {
         let help = "list them under `unit_tests`, or give the exercise a `reference`";
         return Err(at.key("junit").error("nothing says which unit tests there are", help));

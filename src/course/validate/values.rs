@@ -23,7 +23,7 @@ pub fn weight(written: Option<f64>, at: &JsonLocation) -> Result<ExactNumber, In
     })
 }
 
-pub fn distinct_names<'a, T>(
+pub fn check_names<'a, T>(
     named: &'a OrderedMap<T>,
     at: &JsonLocation<'a>,
 ) -> Result<(), InputError> {
@@ -72,7 +72,7 @@ fn similar_path(missing: &Path) -> Option<PathBuf> {
 }
 
 /// Replaces the placeholder `{course}` in each argument with the path of the course's folder.
-pub fn in_course(words: &[String], root: &Path) -> Vec<String> {
+pub fn expand_course_placeholder(words: &[String], root: &Path) -> Vec<String> {
     words.iter().map(|word| word.replace("{course}", &root.to_string_lossy())).collect()
 }
 
@@ -81,7 +81,10 @@ pub fn command(
     root: &Path,
     at: &JsonLocation,
 ) -> Result<Option<Vec<String>>, InputError> {
-    words.as_deref().map(|words| checked_words(&in_course(words, root), at)).transpose()
+    words
+        .as_deref()
+        .map(|words| checked_words(&expand_course_placeholder(words, root), at))
+        .transpose()
 }
 
 fn checked_words(words: &[String], at: &JsonLocation) -> Result<Vec<String>, InputError> {

@@ -3,20 +3,20 @@
 
 use std::fmt::Write;
 
-use super::{changed_protected, painted_lines, what_grading_adds};
+use super::{changed_protected, grading_differences, painted_lines};
 use crate::judge::{CaseFailure, Verdict};
 use crate::report::failure::RenderOptions;
 use crate::report::submission::{exercise_heading, failure_report, other_versions, test_lines};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrapped};
 use crate::results::{ExerciseOutline, ExerciseResult, TestResult};
 use crate::sentences::report as say;
-use crate::student::{CaseWithFullOutput, ExerciseCheckResult, StudentCheckResult};
+use crate::student::{CaseWithFullOutput, ExerciseCheckResult, ShownFailure, StudentCheckResult};
 use crate::text::{list, one_line};
 
-const ROOM: RenderOptions = RenderOptions { margin: "  ", lines: 8 };
+const FAILURE_LAYOUT: RenderOptions = RenderOptions { margin: "  ", lines: 8 };
 /// If an exercise has more tests than this, passing tests are not listed, so that the report fits
 /// on one screen.
-const MOST_TESTS: usize = 12;
+const MAX_LISTED_TESTS: usize = 12;
 
 /// Formats the results of `gradekit check`. The total score is shown if several exercises were
 /// checked, or if `has_total` is true and all tests were run.
@@ -24,8 +24,8 @@ pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
     let mut text = String::new();
     let exercises =
         checked.result.exercises.iter().zip(&checked.course.exercises).zip(&checked.exercises);
-    for (place, ((exercise, outline), check)) in exercises.enumerate() {
-        text += if place > 0 { "\n" } else { "" };
+    for (index, ((exercise, outline), check)) in exercises.enumerate() {
+        text += if index > 0 { "\n" } else { "" };
         let mut lines: Vec<_> = test_lines(exercise, outline)
             .into_iter()
             .zip(exercise.tests.iter().zip(&outline.tests))
@@ -38,13 +38,15 @@ pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
             |test: &TestResult| test.cases.iter().any(|it| it.verdict != Verdict::Missing);
         lines.retain(|(_, (test, _))| check.given_up == 0 || was_run(test));
         let all = lines.len();
-        lines.retain(|(_, (test, outline))| all <= MOST_TESTS || test.score < Some(outline.points));
+        lines.retain(|(_, (test, outline))| {
+            all <= MAX_LISTED_TESTS || test.score < Some(outline.points)
+        });
         text.extend(lines.iter().map(|(line, _)| format!("  {line}\n")));
         text.extend(
             (lines.len() < all).then(|| format!("  {}\n", say::others_pass(all - lines.len()))),
         );
         if checked.only_test.is_none() {
-            text += &what_grading_adds("  ", std::slice::from_ref(outline));
+            text += &grading_differences("  ", std::slice::from_ref(outline));
         }
         let remarks =
             [other_versions(exercise), (check.given_up > 0).then(|| say::gave_up(check.given_up))];
@@ -72,113 +74,121 @@ fn advice(
     check: &ExerciseCheckResult,
     checked: &StudentCheckResult,
 ) -> String {
-    let mut parts: Vec<String> = Vec::new();
-    parts.extend(
-        exercise
-            .mistakes
-            .iter()
-            .map(|hint| painted_lines(MIXED, &wrapped("  ", &say::known_mistake(&one_line(hint))))),
-    );
-    let is_only_bonus =
-        check.advice.shown.as_ref().is_some_and(|shown| outline.tests[shown.test].bonus)
-            && checked.only_test.is_none();
-    match &check.advice.shown {
+    let mut sections: Vec<String> = Vec::new();
+    for hint in &exercise.mistakes {
+        sections.push(painted_lines(MIXED, &wrapped("  ", &say::known_mistake(&one_line(hint)))));
+    }
+    let ran_all_tests = checked.only_test.is_none();
+    let shown = check.advice.shown.as_ref();
+    let is_only_bonus = ran_all_tests && shown.is_some_and(|shown| outline.tests[shown.test].bonus);
+    match shown {
         _ if exercise.score.is_none() => {}
-        Some(_) if is_only_bonus && !check.fails_hidden => {
-            let bonus = check
-                .advice
-                .shown
-                .iter()
-                .map(|shown| format!("{}/{}", exercise.name, outline.tests[shown.test].name));
-            parts.push(format!(
+        Some(shown) if is_only_bonus && !check.fails_hidden => {
+            let bonus = format!("{}/{}", exercise.name, outline.tests[shown.test].name);
+            sections.push(format!(
                 "  {}\n{}",
                 paint(GOOD, say::all_but_bonus_pass()),
-                wrapped("  ", &say::see_why(&one_line(&list(bonus))))
+                wrapped("  ", &say::see_why(&one_line(&list([bonus]))))
             ));
         }
         Some(shown) if !is_only_bonus => {
-            let test = &outline.tests[shown.test];
-            let case =
-                shown.case.as_ref().map(|case| format!("{}/{}/{case}", exercise.name, test.name));
-            let mut report = failure_report(
-                &case.clone().unwrap_or_else(say::smallest_input),
-                shown.verdict,
-                &shown.failure,
-                ROOM,
-            );
-            if shown.verdict != Verdict::BuildFailed {
-                // A generated input fails for the same reason as the first test that does.
-                let first_failed = exercise
-                    .tests
-                    .iter()
-                    .zip(&outline.tests)
-                    .find(|(test, _)| test.first_failure().is_some());
-                let hint = if case.is_some() {
-                    test
-                } else {
-                    first_failed.map_or(test, |(_, outline)| outline)
-                }
-                .hint
-                .as_ref();
-                // A test's hint is about its topic, and misleads where the cause is another.
-                let passes_some = exercise.cases().any(|case| case.verdict == Verdict::Pass);
-                let is_on_topic = match shown.verdict {
-                    Verdict::WrongOutput => shown.failure.explanation.is_empty(),
-                    _ => passes_some,
-                };
-                report.extend(
-                    hint.filter(|_| is_on_topic && exercise.mistakes.is_empty())
-                        .map(|hint| wrapped("  ", &say::hint(&one_line(hint)))),
-                );
-                report += &repro_command(check.advice.repro_command.as_deref());
-                report.extend(
-                    case.filter(|_| report.contains('…'))
-                        .map(|case| format!("  {}\n", say::see_in_full(&one_line(&case)))),
-                );
-            }
-            parts.push(report);
+            let command = check.advice.repro_command.as_deref();
+            sections.push(failure_in_detail(exercise, outline, shown, command));
         }
-        _ if check.fails_hidden => parts.push(wrapped("  ", &say::only_hidden_fail())),
+        _ if check.fails_hidden => sections.push(wrapped("  ", &say::only_hidden_fail())),
         _ if exercise.tests.is_empty() => {}
-        _ if checked.only_test.is_none()
-            && exercise.tests.iter().all(|test| test.first_failure().is_none()) =>
-        {
-            let is_full = exercise
-                .tests
-                .iter()
-                .zip(&outline.tests)
-                .all(|(test, outline)| test.score >= Some(outline.points));
-            parts.push(format!(
-                "  {}\n",
-                paint(
-                    GOOD,
-                    if is_full && outline.hidden_points > 0.0 {
-                        say::all_open_pass()
-                    } else if is_full {
-                        say::all_pass()
-                    } else {
-                        say::all_but_bonus_pass()
-                    }
-                )
-            ));
+        _ if ran_all_tests && exercise.tests.iter().all(|test| test.first_failure().is_none()) => {
+            sections.push(format!("  {}\n", paint(GOOD, success_message(exercise, outline))));
         }
         _ => {}
     }
+    sections.push(changes_since_last_check(check));
+    sections.iter().filter(|text| !text.is_empty()).map(|text| format!("\n{text}")).collect()
+}
+
+/// Formats one failed case, with the test's hint and the command that reproduces the failure.
+fn failure_in_detail(
+    exercise: &ExerciseResult,
+    outline: &ExerciseOutline,
+    shown: &ShownFailure,
+    command: Option<&str>,
+) -> String {
+    let test = &outline.tests[shown.test];
+    let case = shown.case.as_ref().map(|case| format!("{}/{}/{case}", exercise.name, test.name));
+    let heading = case.clone().unwrap_or_else(say::smallest_input);
+    let mut report = failure_report(&heading, shown.verdict, &shown.failure, FAILURE_LAYOUT);
+    if shown.verdict == Verdict::BuildFailed {
+        return report;
+    }
+    if let Some(hint) = relevant_hint(exercise, outline, shown) {
+        report += &wrapped("  ", &say::hint(&one_line(hint)));
+    }
+    report += &repro_command(command);
+    if let Some(case) = case
+        && report.contains('…')
+    {
+        let _ = writeln!(report, "  {}", say::see_in_full(&one_line(&case)));
+    }
+    report
+}
+
+/// Returns the instructor's hint for a failed test. A hint is about the test's topic, so it is left
+/// out when the failure seems to have another cause.
+fn relevant_hint<'a>(
+    exercise: &ExerciseResult,
+    outline: &'a ExerciseOutline,
+    shown: &ShownFailure,
+) -> Option<&'a str> {
+    let is_on_topic = match shown.verdict {
+        Verdict::WrongOutput => shown.failure.explanation.is_empty(),
+        _ => exercise.cases().any(|case| case.verdict == Verdict::Pass),
+    };
+    if !is_on_topic || !exercise.mistakes.is_empty() {
+        return None;
+    }
+    let mut test = &outline.tests[shown.test];
+    if shown.case.is_none() {
+        // A small generated input has no test of its own, so use the first failing test's hint.
+        let mut tests = exercise.tests.iter().zip(&outline.tests);
+        if let Some((_, first_failed)) = tests.find(|(result, _)| result.first_failure().is_some())
+        {
+            test = first_failed;
+        }
+    }
+    test.hint.as_deref()
+}
+
+/// Returns the message for an exercise that has no failed test case to show.
+fn success_message(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String {
+    let mut tests = exercise.tests.iter().zip(&outline.tests);
+    let has_full_marks = tests.all(|(test, outline)| test.score >= Some(outline.points));
+    if !has_full_marks {
+        say::all_but_bonus_pass()
+    } else if outline.hidden_points > 0.0 {
+        say::all_open_pass()
+    } else {
+        say::all_pass()
+    }
+}
+
+/// Lists the test cases that the student fixed or broke since their last check.
+fn changes_since_last_check(check: &ExerciseCheckResult) -> String {
     let changes = [
         (&check.since_last.fixed, say::fixed as fn(&str) -> String, GOOD),
         (&check.since_last.broke, say::broke, BAD),
     ];
-    let changes = changes.into_iter().filter(|(tests, ..)| !tests.is_empty()).map(
-        |(tests, sentence, style)| {
-            let named = tests.iter().map(|(test, cases)| match &cases[..] {
-                [only] => format!("{test}/{only}"),
-                _ => say::some_of(test, cases.len()),
-            });
-            painted_lines(style, &wrapped("  ", &one_line(&sentence(&list(named)))))
-        },
-    );
-    parts.push(changes.collect());
-    parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}")).collect()
+    let mut text = String::new();
+    for (tests, sentence, style) in changes {
+        if tests.is_empty() {
+            continue;
+        }
+        let names = tests.iter().map(|(test, cases)| match &cases[..] {
+            [only] => format!("{test}/{only}"),
+            _ => say::some_of(test, cases.len()),
+        });
+        text += &painted_lines(style, &wrapped("  ", &one_line(&sentence(&list(names)))));
+    }
+    text
 }
 
 /// Formats the command that reproduces a failure. Long lines are split with backslashes, outside
@@ -222,7 +232,7 @@ pub fn case_report(case: &CaseWithFullOutput) -> String {
     match &case.failure {
         None => text += &format!("  {}\n", paint(GOOD, say::case_passes(&one_line(&case.name)))),
         Some(failure) if case.verdict == Verdict::BuildFailed => {
-            text += &failure_report(&case.name, case.verdict, failure, ROOM)
+            text += &failure_report(&case.name, case.verdict, failure, FAILURE_LAYOUT)
         }
         Some(failure) => {
             let is_marked = |excerpt: &crate::judge::TextExcerpt| excerpt.marked.is_some();
@@ -241,7 +251,7 @@ pub fn case_report(case: &CaseWithFullOutput) -> String {
                 &case.name,
                 case.verdict,
                 &rest,
-                RenderOptions { lines: 3, ..ROOM },
+                RenderOptions { lines: 3, ..FAILURE_LAYOUT },
             );
         }
     }

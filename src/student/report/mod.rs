@@ -16,7 +16,7 @@ use crate::text::list;
 
 /// Tells the student how the real grading differs from their check: it may add hidden tests or use
 /// other inputs.
-fn what_grading_adds(margin: &str, exercises: &[ExerciseOutline]) -> String {
+fn grading_differences(margin: &str, exercises: &[ExerciseOutline]) -> String {
     let hidden: f64 = exercises.iter().map(|it| it.hidden_points).sum();
     let remarks = [
         (hidden > 0.0).then(|| say::points_are_hidden(hidden)),

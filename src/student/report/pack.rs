@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{changed_protected, painted_lines, what_grading_adds};
+use super::{changed_protected, grading_differences, painted_lines};
 use crate::report::submission::other_versions;
 use crate::report::terminal::{
     ALERT, BOLD, ColumnAlignment, columns, indented, paint, points, wrapped,
@@ -30,37 +30,18 @@ pub fn pack_report(packed: &PackResult) -> String {
     text.extend((!left_out.is_empty()).then(|| wrapped("", &commands::left_out(&list(left_out)))));
     text.push('\n');
     for submission in &results.submissions {
-        let rows = submission.exercises.iter().zip(&results.course.exercises).map(
-            |(exercise, outline)| {
-                let first = exercise
-                    .tests
-                    .iter()
-                    .flat_map(|test| &test.cases)
-                    .next()
-                    .map(|case| case.verdict);
-                let remark =
-                    first.filter(|verdict| !verdict.has_run()).map(|verdict| verdict.to_string());
-                vec![
-                    one_line(&exercise.name),
-                    points(exercise.score),
-                    say::of(outline.points),
-                    remark.unwrap_or_default(),
-                ]
-            },
-        );
-        text += &indented(
-            "  ",
-            &columns(
-                &rows.collect::<Vec<_>>(),
-                &[
-                    ColumnAlignment::Left,
-                    ColumnAlignment::Right,
-                    ColumnAlignment::Left,
-                    ColumnAlignment::Left,
-                ],
-            )
-            .join("\n"),
-        );
+        let mut rows = Vec::new();
+        for (exercise, outline) in submission.exercises.iter().zip(&results.course.exercises) {
+            let first_case = exercise.tests.iter().flat_map(|test| &test.cases).next();
+            let remark = match first_case {
+                Some(case) if !case.verdict.has_run() => case.verdict.to_string(),
+                _ => String::new(),
+            };
+            let name = one_line(&exercise.name);
+            rows.push(vec![name, points(exercise.score), say::of(outline.points), remark]);
+        }
+        let (left, right) = (ColumnAlignment::Left, ColumnAlignment::Right);
+        text += &indented("  ", &columns(&rows, &[left, right, left, left]).join("\n"));
         let versions = submission.exercises.iter().filter_map(other_versions);
         text.extend(versions.map(|remark| wrapped("  ", &remark)));
         text.extend(
@@ -78,5 +59,5 @@ pub fn pack_report(packed: &PackResult) -> String {
     text.extend(
         whole_score.map(|it| painted_lines(ALERT, &wrapped("", &commands::needs_more(it)))),
     );
-    text + &what_grading_adds("", &results.course.exercises)
+    text + &grading_differences("", &results.course.exercises)
 }
