@@ -1,4 +1,5 @@
-//! Writes a course's expected outputs from its references, and records what its mistakes print.
+//! Implements `gradekit course bless`. It runs the reference solutions to write the expected
+//! outputs, and records how the deliberately wrong solutions fail.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,14 +13,17 @@ use crate::input::{InputError, replace_file};
 use crate::judge::Verdict;
 use crate::run::{Grader, PreparedCourse, ProgressCallback};
 
-/// Paths are relative to the course.
+/// The result of updating a course's expected outputs from its reference solutions. Paths are
+/// relative to the course's folder.
 #[derive(Debug, Default)]
 pub struct ExpectedOutputUpdate {
-    /// The expected outputs that were missing.
+    /// The expected-output files that were missing and have been written.
     pub written: Vec<PathBuf>,
-    /// Those that the reference does not agree with. They were rewritten only if accepted.
+    /// The expected-output files that disagree with the reference solution. They are rewritten only
+    /// with `--accept`.
     pub revisions: Vec<ExpectedOutputChange>,
-    /// How many mistakes' outputs were recorded, if that changed the record.
+    /// How many deliberately wrong solutions were recorded in `MISTAKES.json`. It is `None` if that
+    /// file was not rewritten.
     pub recorded: Option<usize>,
 }
 
@@ -30,13 +34,15 @@ pub struct ExpectedOutputChange {
     pub new: Vec<u8>,
 }
 
+/// Writes the missing expected outputs by running the reference solutions, and finds the outdated
+/// ones. The outdated files are rewritten only if `accept` is true.
 pub fn bless(
     grader: &mut Grader,
     folder: &Path,
     accept: bool,
     on_event: ProgressCallback,
 ) -> Result<ExpectedOutputUpdate, InputError> {
-    let mut blessing = ExpectedOutputUpdate::default();
+    let mut update = ExpectedOutputUpdate::default();
     let course = grader.open_course(folder, None, ExpectedOutputRequirement::MayBeMissing)?;
     grader.configure_for_course(&course, []);
     let inside = |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).to_owned();
@@ -58,28 +64,28 @@ pub fn bless(
                 .collect::<PathBuf>()
                 .with_extension("out");
             replace_file(&path, &output)?;
-            blessing.written.push(inside(&path));
+            update.written.push(inside(&path));
         }
     }
 
     let prepared =
         grader.prepare(grader.open_course(folder, None, ExpectedOutputRequirement::Required)?)?;
-    for (path, new) in disputed(grader, &prepared, on_event)? {
+    for (path, new) in outdated_outputs(grader, &prepared, on_event)? {
         let old = fs::read(&path).map_err(|cause| InputError::unreadable(&path, cause))?;
         if accept {
             replace_file(&path, &new)?;
         }
-        blessing.revisions.push(ExpectedOutputChange { path: inside(&path), old, new });
+        update.revisions.push(ExpectedOutputChange { path: inside(&path), old, new });
     }
-    if accept || blessing.revisions.is_empty() {
-        blessing.recorded = record_mistakes(grader, &prepared, on_event)?;
+    if accept || update.revisions.is_empty() {
+        update.recorded = record_mistakes(grader, &prepared, on_event)?;
     }
-    Ok(blessing)
+    Ok(update)
 }
 
-/// Each expected output that the reference's does not pass against, with the reference's. One that
-/// differs only in what the comparison ignores is left alone.
-fn disputed(
+/// Returns each expected-output file that the reference solution fails against, with the output
+/// that the reference prints. Differences that the test's comparison ignores do not count.
+fn outdated_outputs(
     grader: &Grader,
     prepared: &PreparedCourse,
     on_event: ProgressCallback,
@@ -89,17 +95,17 @@ fn disputed(
         .exercises
         .iter()
         .enumerate()
-        .filter_map(|(place, it)| Some((place, it.reference.as_ref()?)));
+        .filter_map(|(index, it)| Some((index, it.reference.as_ref()?)));
     let references: Vec<_> = references.collect();
-    let mut disputed = Vec::new();
-    for ((place, reference), record) in
+    let mut outdated_outputs = Vec::new();
+    for ((index, reference), record) in
         references.iter().zip(grader.try_programs(prepared, &references, on_event)?)
     {
-        let exercise = &course.exercises[*place];
+        let exercise = &course.exercises[*index];
         let failed =
             record.cases(exercise).filter(|(_, _, record)| record.verdict != Verdict::Pass);
         let (fixable, others): (Vec<_>, Vec<_>) = failed.partition(|(test, case, record)| {
-            record.verdict == Verdict::WrongOutput && is_plain_output(course, test, case)
+            record.verdict == Verdict::WrongOutput && has_rewritable_answer(course, test, case)
         });
         if let Some((test, case, record)) = others.first() {
             let reason = record
@@ -122,13 +128,14 @@ fn disputed(
         let cases: Vec<_> = fixable.into_iter().map(|(test, case, _)| (test, case)).collect();
         let paths =
             cases.iter().filter_map(|(_, case)| Some(case.answer.as_ref()?.path()?.to_owned()));
-        disputed.extend(paths.zip(grader.reference_outputs(course, exercise, &cases)?));
+        outdated_outputs.extend(paths.zip(grader.reference_outputs(course, exercise, &cases)?));
     }
-    Ok(disputed)
+    Ok(outdated_outputs)
 }
 
-/// Whether the case's answer is a file of the course that a program's output could stand in for.
-fn is_plain_output(course: &Course, test: &Test, case: &TestCase) -> bool {
+/// Whether the case's expected output is a file in the course's folder that can be overwritten with
+/// a program's output. A regular expression, for example, cannot.
+fn has_rewritable_answer(course: &Course, test: &Test, case: &TestCase) -> bool {
     let is_written = case
         .answer
         .as_ref()
@@ -141,6 +148,8 @@ fn is_plain_output(course: &Course, test: &Test, case: &TestCase) -> bool {
             || test.compare.expects_a_pattern())
 }
 
+/// Runs the deliberately wrong solutions and stores their failures in `MISTAKES.json`. Returns how
+/// many were run, or `None` if the file was already up to date.
 fn record_mistakes(
     grader: &Grader,
     prepared: &PreparedCourse,
@@ -149,13 +158,13 @@ fn record_mistakes(
     let course = &prepared.course;
     let exercises = course.exercises.iter().enumerate();
     let mistakes: Vec<_> = exercises
-        .flat_map(|(place, it)| it.mistakes.iter().map(move |(mistake, _)| (place, mistake)))
+        .flat_map(|(index, it)| it.mistakes.iter().map(move |(mistake, _)| (index, mistake)))
         .collect();
     let mut fingerprints = MistakeFingerprints::default();
-    for ((place, mistake), record) in
+    for ((index, mistake), record) in
         mistakes.iter().zip(grader.try_programs(prepared, &mistakes, on_event)?)
     {
-        let exercise = &course.exercises[*place];
+        let exercise = &course.exercises[*index];
         if let Some(problem) = first_problem(exercise, &record, |verdict| !verdict.has_run()) {
             return Err(InputError::new(
                 course.name_of(mistake).as_ref(),

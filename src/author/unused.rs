@@ -1,4 +1,4 @@
-//! Finds case files that no test uses.
+//! Finds input and expected-output files in a course that no test uses.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -8,10 +8,11 @@ use walkdir::{DirEntry, WalkDir};
 use crate::course::Course;
 use crate::listing::RESULTS_MARK;
 
-/// What may stand among the cases, to describe them.
-const NOTES: [&str; 6] = ["md", "interaction", "desc", "hint", "yaml", "png"];
+/// The extensions of files that only document test cases. Such files are not reported as unused.
+const DOCUMENTATION_EXTENSIONS: [&str; 6] = ["md", "interaction", "desc", "hint", "yaml", "png"];
 
-/// Any other file in a folder of cases, and what looks like a case in the folders beside those.
+/// Returns the unused files in folders of test cases. It also searches the neighbouring folders for
+/// unused files that look like test cases, such as `*.in`.
 pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
     let used: HashSet<PathBuf> = course.own_paths().into_iter().collect();
     let inputs = course
@@ -23,11 +24,11 @@ pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
         .filter_map(|input| input.parent())
         .filter(|it| it.starts_with(&course.root))
         .collect();
-    let surroundings: BTreeSet<&Path> = case_folders
+    let parent_folders: BTreeSet<&Path> = case_folders
         .iter()
         .map(|folder| folder.parent().filter(|it| it.starts_with(&course.root)).unwrap_or(folder))
         .collect();
-    let is_looked_at = |entry: &DirEntry| {
+    let should_visit = |entry: &DirEntry| {
         let is_foreign =
             [RESULTS_MARK, crate::listing::PUBLISHED_MARK, "CACHEDIR.TAG", "roster.csv"]
                 .iter()
@@ -46,12 +47,12 @@ pub fn case_files(course: &Course) -> BTreeSet<PathBuf> {
             "in" | "ans" => true,
             "out" => !path.ends_with("a.out"),
             "a" => path.with_extension("").is_file(),
-            other => is_among_cases && !NOTES.contains(&other),
+            other => is_among_cases && !DOCUMENTATION_EXTENSIONS.contains(&other),
         }
     };
-    let entries = surroundings
+    let entries = parent_folders
         .into_iter()
-        .flat_map(|folder| WalkDir::new(folder).into_iter().filter_entry(is_looked_at));
+        .flat_map(|folder| WalkDir::new(folder).into_iter().filter_entry(should_visit));
     let files = entries
         .flatten()
         .filter(|entry| entry.file_type().is_file())

@@ -1,8 +1,10 @@
-//! Proves that a course's tests are good: they pass what is right, and catch what is wrong.
+//! Implements `gradekit course verify`. It checks that a course's tests accept correct programs and
+//! reject wrong ones.
 
 use super::{first_problem, unused};
 use crate::course::{
-    CourseProgram, Exercise, MISTAKES_FILE, MistakeFingerprints, Test, TestCase, TestEntryPoint,
+    Course, CourseProgram, Exercise, MISTAKES_FILE, MistakeFingerprints, Test, TestCase,
+    TestEntryPoint,
 };
 use crate::exact::{round, whole};
 use crate::input::InputError;
@@ -11,16 +13,18 @@ use crate::run::{ExerciseRecord, Grader, PreparedCourse, ProgressCallback};
 use crate::score::hints;
 use crate::text::{count, list};
 
-/// A right program may use this much of a limit, which leaves room for a slower machine.
-const MOST_OF_A_LIMIT: f64 = 0.5;
-/// The percentage of an exercise that a starter may earn.
-const MOST_FOR_A_STARTER: f64 = 10.0;
+/// The largest fraction of a resource limit that a correct solution may use. The rest is a margin
+/// for slower machines.
+const MAX_LIMIT_FRACTION: f64 = 0.5;
+/// The highest score, as a percentage of the exercise, that unmodified starter code may earn.
+const MAX_STARTER_PERCENT: f64 = 10.0;
 
+/// The results of all the checks that `gradekit course verify` ran.
 #[derive(Debug)]
 pub struct CourseVerification {
-    /// Each exercise's name and checks.
+    /// The name of each exercise, with the results of the checks on it.
     pub exercises: Vec<(String, Vec<CourseCheckResult>)>,
-    /// The checks of the course as a whole.
+    /// The results of the checks that concern the whole course and not one exercise.
     pub course: Vec<CourseCheckResult>,
 }
 
@@ -30,7 +34,7 @@ pub struct CourseCheckResult {
     /// What was checked, such as "starter c".
     pub subject: String,
     pub finding: String,
-    /// For a mistake, the tests that catch it.
+    /// If the checked program is a deliberately wrong solution, the tests that it fails.
     pub catches: Vec<TestThatCatchesMistake>,
 }
 
@@ -41,6 +45,7 @@ pub enum CheckStatus {
     Failed,
 }
 
+/// A test that a deliberately wrong solution fails, with the names of the failed cases.
 #[derive(Debug)]
 pub struct TestThatCatchesMistake {
     pub test: String,
@@ -67,20 +72,27 @@ fn note(subject: &str, finding: String) -> CourseCheckResult {
     CourseCheckResult { standing: CheckStatus::Note, ..check(subject, Ok(finding)) }
 }
 
+/// Why one of the instructor's programs is run during verification, which decides how it must
+/// score.
 enum SolutionRole {
+    /// A correct solution, which must get full marks. The string is its label in the report.
     Right(String),
+    /// Starter code, which must earn almost nothing. The string is its label in the report.
     Starter(String),
+    /// A deliberately wrong solution, which must lose points.
     Mistake,
-    /// The reference, made to exit with 0 before it does anything.
+    /// The reference solution, modified to exit at once with status 0. It must not pass a test
+    /// suite.
     JustExits,
 }
 
-/// The programs to try on an exercise.
+/// Returns the instructor's programs to run on an exercise's tests, each with its role.
 fn programs(exercise: &Exercise) -> Vec<(SolutionRole, CourseProgram)> {
     let mut programs = Vec::from_iter(
         exercise.reference.clone().map(|it| (SolutionRole::Right("reference".into()), it)),
     );
-    // If the base of a diff were wrong, the mistake would be caught for the wrong reason.
+    // A wrong solution can be a patch to another program. Check that the unpatched program passes,
+    // or the tests could fail the patched one for the wrong reason.
     for (mistake, _) in &exercise.mistakes {
         if let CourseProgram::Diff { within, .. } = mistake {
             let base = CourseProgram::Source(within.clone());
@@ -110,7 +122,7 @@ fn programs(exercise: &Exercise) -> Vec<(SolutionRole, CourseProgram)> {
     programs
 }
 
-/// Whether a test gives points for nothing but the exit status of a suite.
+/// Whether a test awards points based only on the exit status of its command.
 fn trusts_the_exit_status(test: &Test) -> bool {
     let is_bare = |case: &TestCase| case.answer.is_none() && !case.has_other_checks();
     test.entry != TestEntryPoint::Main
@@ -120,7 +132,9 @@ fn trusts_the_exit_status(test: &Test) -> bool {
         && test.weight > whole(0)
 }
 
-fn just_exits(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+/// Checks that a program which exits at once with status 0 passes none of the tests that rely on
+/// exit status.
+fn check_immediate_exit(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     let mut fooled = Vec::new();
     for (test, cases) in exercise.tests.iter().zip(&record.tests) {
         if trusts_the_exit_status(test) && cases.iter().any(|case| case.verdict == Verdict::Pass) {
@@ -147,68 +161,21 @@ pub fn verify(
     let all = programs
         .iter()
         .enumerate()
-        .flat_map(|(place, its)| its.iter().map(move |(_, program)| (place, program)));
+        .flat_map(|(index, programs)| programs.iter().map(move |(_, program)| (index, program)));
     let mut records =
         grader.try_programs(prepared, &all.collect::<Vec<_>>(), on_event)?.into_iter();
     let mut fingerprints = MistakeFingerprints::default();
     let mut exercises = Vec::new();
     for (exercise, programs) in course.exercises.iter().zip(&programs) {
-        let unproven = || {
-            check(
-                "reference",
-                Err("there is none, so nothing shows that full marks can be had: add `reference`"
-                    .into()),
-            )
-        };
-        let mut checks = Vec::from_iter(exercise.reference.is_none().then(unproven));
         let tried: Vec<_> = programs.iter().zip(&mut records).collect();
-        for ((role, program), record) in &tried {
-            checks.push(match role {
-                SolutionRole::Right(subject) => check(subject, right(exercise, record)),
-                SolutionRole::Starter(subject) => check(subject, starter(exercise, record)),
-                SolutionRole::JustExits => {
-                    check("a program that just exits", just_exits(exercise, record))
-                }
-                SolutionRole::Mistake => {
-                    fingerprints.add(
-                        &exercise.name,
-                        course.name_of(program),
-                        record.failures(exercise),
-                    );
-                    mistake(exercise, program, record)
-                }
-            });
+        let mut checks = check_programs(course, exercise, &tried, &mut fingerprints);
+        checks.extend(unreachable_hints(course, exercise, &tried, &fingerprints));
+        if exercise.generator.is_some() {
+            checks.push(check("generator", check_generator(grader, prepared, exercise)));
         }
-        for (mistake, hint) in &exercise.mistakes {
-            let own = tried.iter().find(|((_, program), _)| program == mistake).map(|it| &it.1);
-            let is_caught = |it: &&ExerciseRecord| !it.failures(exercise).is_empty();
-            if own
-                .filter(is_caught)
-                .is_some_and(|it| !hints(course, exercise, it, &fingerprints).contains(hint))
-            {
-                let finding = "no student would get its hint: that takes two open cases with different wrong outputs";
-                checks.push(note(&format!("mistake {}", mistake.short_name()), finding.into()));
-            }
-        }
-        checks.extend(
-            exercise
-                .generator
-                .as_ref()
-                .map(|_| check("generator", generator(grader, prepared, exercise))),
-        );
         exercises.push((exercise.name.clone(), checks));
     }
-    let unused = unused::case_files(course);
-    let mut checks = vec![check(
-        "case files",
-        match unused.is_empty() {
-            true => Ok("every one is used".into()),
-            false => Err(format!(
-                "no test uses {}: add a test for them, or remove them",
-                list(unused.iter().map(|path| path.display()))
-            )),
-        },
-    )];
+    let mut checks = vec![check("case files", check_case_files(course))];
     if !fingerprints.are_stored(course) {
         checks.push(note(
             MISTAKES_FILE,
@@ -218,11 +185,79 @@ pub fn verify(
     Ok(CourseVerification { exercises, course: checks })
 }
 
+/// One of the instructor's programs, with its role and its results on the exercise's tests.
+type TestedProgram<'a> = (&'a (SolutionRole, CourseProgram), ExerciseRecord);
+
+/// Checks that each program scored as its role requires. The failures of the deliberately wrong
+/// solutions are added to `fingerprints`.
+fn check_programs(
+    course: &Course,
+    exercise: &Exercise,
+    tried: &[TestedProgram],
+    fingerprints: &mut MistakeFingerprints,
+) -> Vec<CourseCheckResult> {
+    let mut checks = Vec::new();
+    if exercise.reference.is_none() {
+        let finding = "there is none, so nothing shows that full marks can be had: add `reference`";
+        checks.push(check("reference", Err(finding.into())));
+    }
+    for ((role, program), record) in tried {
+        checks.push(match role {
+            SolutionRole::Right(subject) => {
+                check(subject, check_correct_solution(exercise, record))
+            }
+            SolutionRole::Starter(subject) => check(subject, check_starter(exercise, record)),
+            SolutionRole::JustExits => {
+                check("a program that just exits", check_immediate_exit(exercise, record))
+            }
+            SolutionRole::Mistake => {
+                let failures = record.failures(exercise);
+                fingerprints.add(&exercise.name, course.name_of(program), failures);
+                check_wrong_solution(exercise, program, record)
+            }
+        });
+    }
+    checks
+}
+
+/// Returns a note for each deliberately wrong solution that fails tests but would not get its own
+/// hint. No student could get that hint either.
+fn unreachable_hints(
+    course: &Course,
+    exercise: &Exercise,
+    tried: &[TestedProgram],
+    fingerprints: &MistakeFingerprints,
+) -> Vec<CourseCheckResult> {
+    let mut notes = Vec::new();
+    for (mistake, hint) in &exercise.mistakes {
+        let Some((_, record)) = tried.iter().find(|((_, program), _)| program == mistake) else {
+            continue;
+        };
+        let is_caught = !record.failures(exercise).is_empty();
+        if is_caught && !hints(course, exercise, record, fingerprints).contains(hint) {
+            let finding = "no student would get its hint: that takes two open cases with different wrong outputs";
+            notes.push(note(&format!("mistake {}", mistake.short_name()), finding.into()));
+        }
+    }
+    notes
+}
+
+/// Checks that every input and expected-output file in the course is used by a test.
+fn check_case_files(course: &Course) -> Result<String, String> {
+    let unused = unused::case_files(course);
+    if unused.is_empty() {
+        return Ok("every one is used".into());
+    }
+    let files = list(unused.iter().map(|path| path.display()));
+    Err(format!("no test uses {files}: add a test for them, or remove them"))
+}
+
 fn percent(exercise: &Exercise, record: &ExerciseRecord) -> f64 {
     round(&(record.share(exercise).unwrap_or_default() * whole(100)), &whole(100))
 }
 
-fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+/// Checks that a correct solution passes every case and stays well within the resource limits.
+fn check_correct_solution(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     if let Some(problem) = first_problem(exercise, record, |verdict| verdict != Verdict::Pass) {
         return Err(format!("it does not get full marks: {problem}"));
     }
@@ -230,7 +265,7 @@ fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String>
         record.used.shares(&test.limits).map(|it| (it, test, case))
     });
     match uses.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
-        Some(((share, limit), test, case)) if share > MOST_OF_A_LIMIT => Err(format!(
+        Some(((share, limit), test, case)) if share > MAX_LIMIT_FRACTION => Err(format!(
             "{}/{} takes {:.0}% of `{limit}`, and a slower machine could fail it: raise the limit to twice what it takes",
             test.name,
             case.name,
@@ -238,21 +273,22 @@ fn right(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String>
         )),
         most => Ok(format!(
             "full marks, within {:.0}% of every limit",
-            most.map_or(0.0, |it| it.0.0 * 100.0).ceil()
+            most.map_or(0.0, |((share, _), ..)| share * 100.0).ceil()
         )),
     }
 }
 
-fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+/// Checks that unmodified starter code builds and earns almost no points.
+fn check_starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
     match (first_problem(exercise, record, |verdict| !verdict.has_run()), percent(exercise, record))
     {
         (Some(problem), _) => Err(problem),
-        (None, percent) if percent > MOST_FOR_A_STARTER => {
+        (None, percent) if percent > MAX_STARTER_PERCENT => {
             let tests = exercise.tests.iter().zip(&record.tests);
             let easy =
                 tests.filter(|(_, cases)| cases.iter().any(|it| it.verdict == Verdict::Pass));
             Err(format!(
-                "it earns {percent}% untouched, and should earn at most {MOST_FOR_A_STARTER}%: ask for more in {}, or lower the weight",
+                "it earns {percent}% untouched, and should earn at most {MAX_STARTER_PERCENT}%: ask for more in {}, or lower the weight",
                 list(easy.map(|(test, _)| &test.name))
             ))
         }
@@ -260,7 +296,8 @@ fn starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, Strin
     }
 }
 
-fn mistake(
+/// Checks that a deliberately wrong solution runs and loses points.
+fn check_wrong_solution(
     exercise: &Exercise,
     program: &CourseProgram,
     record: &ExerciseRecord,
@@ -284,15 +321,17 @@ fn mistake(
     });
     let catches: Vec<TestThatCatchesMistake> =
         catches.filter(|catch| !catch.cases.is_empty()).collect();
-    let found = match catches.is_empty() {
-        true => Err("it loses no points: add a case that it fails".into()),
-        false => Ok(format!("earns {}%", percent(exercise, record))),
+    let found = if catches.is_empty() {
+        Err("it loses no points: add a case that it fails".into())
+    } else {
+        Ok(format!("earns {}%", percent(exercise, record)))
     };
     CourseCheckResult { catches, ..check(subject, found) }
 }
 
-/// Tries the smallest size and each test's, since smaller inputs are shown to students.
-fn generator(
+/// Checks that the generator gives the same input twice for the same seed. It tries each test's
+/// size, and also size 1, because students are shown small generated inputs.
+fn check_generator(
     grader: &Grader,
     prepared: &PreparedCourse,
     exercise: &Exercise,
@@ -307,9 +346,9 @@ fn generator(
     let generate =
         || grader.generated_inputs(prepared, exercise, &asked).map_err(|error| error.to_string());
     let (first, again) = (generate()?, generate()?);
-    let unsteady =
+    let nondeterministic =
         asked.iter().zip(first.iter().zip(&again)).find(|(_, (first, again))| first != again);
-    match unsteady {
+    match nondeterministic {
         Some(((seed, size), _)) => Err(format!(
             "seed {seed} and size {size} gave two different inputs: draw every choice from the seed"
         )),

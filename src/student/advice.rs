@@ -1,4 +1,5 @@
-//! Picks the one failure that will help most, and says how to run it by hand.
+//! Picks the most helpful failed test case to show to a student, and builds a shell command that
+//! reproduces it.
 
 use std::fs;
 use std::io::Write;
@@ -14,35 +15,39 @@ use crate::resolve::CandidateProgram;
 use crate::run::{CaseRecord, ExerciseRecord, GradingContext, WorkerSandboxes};
 use crate::text::{file_name, shell_word};
 
-/// The folder, among the student's files, that holds the input of the case on show.
+/// The subfolder of the student's folder in which the input of the displayed failing case is saved.
 const INPUTS_FOLDER: &str = ".gradekit";
 
+/// The failure to show to a student, and a shell command that reproduces it.
 #[derive(Debug, Default)]
 pub struct FailureAdvice {
     pub shown: Option<ShownFailure>,
     pub repro_command: Option<String>,
 }
 
+/// The one failed test case that `gradekit check` shows in detail for an exercise.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ShownFailure {
-    /// The test's place in the exercise.
+    /// The index of the failed test in the exercise's list of tests.
     pub test: usize,
-    /// `None` for an input that was generated to be small.
+    /// The name of the failed case. It is `None` if the input was generated while searching for a
+    /// smaller failing input.
     pub case: Option<String>,
     pub verdict: Verdict,
     pub failure: CaseFailure,
 }
 
-/// What takes a build or a search to find out.
+/// The parts of a failure report that are cached because they are slow to compute: the command that
+/// runs the program, and a smaller failing input.
 #[derive(Serialize, Deserialize)]
 struct CachedAdvice {
     command: Option<String>,
     smaller: Option<(ShownFailure, Vec<u8>)>,
 }
 
-/// The smallest failure of the first open test that fails. Courses go from first steps to edge
-/// cases, and a bonus comes last.
-fn most_useful<'a>(
+/// Returns the failed case with the smallest input, from the first failing test that is not hidden.
+/// Courses usually list basic tests before edge cases. Bonus tests are considered last.
+fn most_useful_failure<'a>(
     exercise: &'a Exercise,
     record: &'a ExerciseRecord,
     only_test: Option<usize>,
@@ -52,9 +57,9 @@ fn most_useful<'a>(
         .iter()
         .zip(&record.tests)
         .enumerate()
-        .filter(|(place, _)| only_test.is_none_or(|only| only == *place));
-    let failures = tests.flat_map(|(place, (test, records))| {
-        test.cases.iter().zip(records).map(move |(case, record)| (place, test, case, record))
+        .filter(|(index, _)| only_test.is_none_or(|only| only == *index));
+    let failures = tests.flat_map(|(index, (test, records))| {
+        test.cases.iter().zip(records).map(move |(case, record)| (index, test, case, record))
     });
     let may_show = |(_, test, _, record): &(usize, &Test, &TestCase, &CaseRecord)| {
         record.failure.is_some()
@@ -70,8 +75,8 @@ fn most_useful<'a>(
     };
     let best = failures
         .filter(may_show)
-        .min_by_key(|(place, test, case, _)| (test.bonus, *place, size(case)));
-    best.map(|(place, _, case, record)| (place, case, record))
+        .min_by_key(|(index, test, case, _)| (test.bonus, *index, size(case)));
+    best.map(|(index, _, case, record)| (index, case, record))
 }
 
 pub fn advise(
@@ -81,18 +86,18 @@ pub fn advise(
     record: &ExerciseRecord,
     only_test: Option<usize>,
 ) -> Result<FailureAdvice, StudentCommandError> {
-    let (Some((place, case, failed)), Some(candidate)) =
-        (most_useful(exercise, record, only_test), &record.candidate)
+    let (Some((index, case, failed)), Some(candidate)) =
+        (most_useful_failure(exercise, record, only_test), &record.candidate)
     else {
         return Ok(FailureAdvice::default());
     };
-    let test = &exercise.tests[place];
+    let test = &exercise.tests[index];
     let Some(mut failure) = failed.failure.as_deref().cloned() else {
         return Ok(FailureAdvice::default());
     };
     failure.cut_for_student();
     let shown = ShownFailure {
-        test: place,
+        test: index,
         case: Some(case.name.clone()),
         verdict: failed.verdict,
         failure,
@@ -101,7 +106,7 @@ pub fn advise(
         return Ok(FailureAdvice { shown: Some(shown), ..FailureAdvice::default() });
     }
     let input = case_files::input(test, case)?;
-    let key = format!("{} {place} {only_test:?}", record.key);
+    let key = format!("{} {index} {only_test:?}", record.key);
     let CachedAdvice { command, smaller } =
         session.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
             let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
@@ -112,19 +117,21 @@ pub fn advise(
                     Arc::new(context.builder.build(&plan, &mut sandboxes.student)?)
                 }
             };
-            // A program that hangs would use up the search on its first try.
-            let is_worth_it = matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
-                && only_test.is_none()
-                && !test.bonus
-                && !test.random
-                && case.input.as_ref().and_then(FileOrInlineText::path).is_some()
-                && !(test.is_interactive() || case.has_other_checks());
-            let smaller = is_worth_it.then(|| {
+            // Do not search for a smaller input after a timeout, because the first attempt would
+            // use up all the search time.
+            let should_search_for_smaller =
+                matches!(failed.verdict, Verdict::WrongOutput | Verdict::Crash)
+                    && only_test.is_none()
+                    && !test.bonus
+                    && !test.random
+                    && case.input.as_ref().and_then(FileOrInlineText::path).is_some()
+                    && !(test.is_interactive() || case.has_other_checks());
+            let smaller = should_search_for_smaller.then(|| {
                 smallest::search(
                     &session.grader,
                     context,
                     exercise,
-                    place,
+                    index,
                     &build,
                     input.len(),
                     &mut sandboxes,
@@ -154,18 +161,19 @@ pub fn advise(
     Ok(FailureAdvice { shown: Some(shown), repro_command })
 }
 
-/// Saves the input among the student's files, and gives the line that runs `command` on it.
+/// Saves the case's input in the student's folder, and returns a shell command that runs the
+/// program on it.
 pub fn repro_command(
     session: &StudentSession,
     exercise: &Exercise,
-    sources: &CandidateProgram,
+    candidate: &CandidateProgram,
     command: &str,
     test: &Test,
     case: &TestCase,
     input: &[u8],
 ) -> Option<String> {
     let saved = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + ".in");
-    let from_work = Path::new(&"../".repeat(sources.folder.components().count()))
+    let from_work = Path::new(&"../".repeat(candidate.folder.components().count()))
         .join(&saved)
         .display()
         .to_string();
@@ -182,12 +190,13 @@ pub fn repro_command(
         save(&session.folder.join(saved), input).ok()?;
         line.extend((!test.passes_a_path()).then(|| format!(" < {}", shell_word(&from_work))));
     }
-    // The case's files would overwrite the student's own, so it runs in a copy of their folder.
+    // The case's data files could overwrite the student's files, so run the command in a copy of
+    // the student's folder.
     let given: Vec<_> = test.files.iter().chain(&case.files).collect();
     if !given.is_empty() {
         let copy = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + "-case");
         let _ = fs::remove_dir_all(session.folder.join(&copy));
-        let own = sources.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
+        let own = candidate.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
         for file in own.filter(|file| file.kind != crate::languages::FileKind::Product) {
             save(&session.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?)
                 .ok()?;
@@ -199,12 +208,13 @@ pub fn repro_command(
         let line = line.replace(&from_work, &format!("../{}.in", file_name(&exercise.name)));
         return Some(format!("(cd {} && {line})", shell_word(&copy.to_string_lossy())));
     }
-    Some(match sources.folder.as_os_str().is_empty() {
-        true => line,
-        false => format!("(cd {} && {line})", shell_word(&sources.folder.to_string_lossy())),
-    })
+    if candidate.folder.as_os_str().is_empty() {
+        return Some(line);
+    }
+    Some(format!("(cd {} && {line})", shell_word(&candidate.folder.to_string_lossy())))
 }
 
+/// Writes a file under `.gradekit`, and creates that folder with a `.gitignore` if it is missing.
 fn save(path: &Path, input: &[u8]) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let top = path.ancestors().find(|it| it.ends_with(INPUTS_FOLDER)).unwrap_or(folder);

@@ -1,4 +1,5 @@
-//! Checks a student's work with the grader's own code, and gathers what will help them most.
+//! Implements `gradekit check`. It tests a student's work with the same code that the instructor
+//! grades with, and collects feedback.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,41 +23,49 @@ use crate::score::{EvidenceCollector, outline_of, score_submission, weights_of};
 use crate::sentences::commands as say;
 use crate::text::start_of;
 
-/// The most of each text that a case is shown with in full.
-const FULL_BYTES: usize = 64 << 10;
+/// The maximum number of bytes shown of each input or output when a student views one test case in
+/// full.
+const MAX_SHOWN_BYTES: usize = 64 << 10;
 
+/// The results of one run of `gradekit check`.
 #[derive(Debug)]
 pub struct StudentCheckResult {
-    /// Only the exercises that were checked, with their share of the scale.
+    /// A summary of the course that includes only the checked exercises, with the points that they
+    /// are worth.
     pub course: CourseOutline,
     pub result: Redacted<SubmissionResult>,
     pub exercises: Vec<ExerciseCheckResult>,
-    /// The one test that was asked for. The others were not run.
+    /// The index of the test that the student asked for, if they named one. The other tests were
+    /// not run.
     pub only_test: Option<usize>,
+    /// The instructor's files that the student changed but must not modify.
     pub changed_protected: Vec<PathBuf>,
-    /// Every case that is not a bonus passed, or every case of the one test.
+    /// Whether every non-bonus case passed (or every case of the requested test), and no protected
+    /// file was changed.
     pub has_passed: bool,
 }
 
+/// The feedback that `gradekit check` gives for one exercise, besides its score.
 #[derive(Debug)]
 pub struct ExerciseCheckResult {
     pub advice: FailureAdvice,
     pub since_last: ChangesSinceLastCheck,
     /// Whether a hidden test that is not a bonus lost points.
     pub fails_hidden: bool,
-    /// How many cases were not run, since the program does not seem to end.
+    /// How many cases were skipped because the program seems never to finish.
     pub given_up: usize,
 }
 
-/// Keeps only these exercises and their work, with the points that they have in the whole course.
-fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
+/// Removes all exercises except those at the indices `kept` from the course and the submission. The
+/// remaining exercises are worth the same points as before.
+fn keep_only_exercises(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
     let weight = |course: &Course| {
         course.exercises.iter().map(|exercise| &exercise.weight).sum::<ExactNumber>()
     };
     let all = weight(course);
-    for place in (0..course.exercises.len()).rev().filter(|place| !kept.contains(place)) {
-        course.set_aside.push(course.exercises.remove(place));
-        submission.works.remove(place);
+    for index in (0..course.exercises.len()).rev().filter(|index| !kept.contains(index)) {
+        course.set_aside.push(course.exercises.remove(index));
+        submission.works.remove(index);
     }
     course.scale = &course.scale * weight(course) / all;
     if course.scale == whole(0) {
@@ -64,17 +73,19 @@ fn narrow(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
     }
 }
 
-/// The course and the submission, narrowed to the target or else to what has been started.
-fn ready(
+/// Prepares the course and the student's submission for checking. Only the requested exercise is
+/// kept, or every started exercise if none was requested.
+fn prepare_check(
     session: &StudentSession,
     target: Option<CheckTarget>,
     cache: &CaseResultCache,
 ) -> Result<(PreparedCourse, Submission), StudentCommandError> {
     let work = session.work()?;
     let mut kept = session.started(&work);
-    let has_program = |place: usize| !work.submission.works[place].candidates().is_empty();
+    let has_program = |index: usize| !work.submission.works[index].candidates().is_empty();
     match target {
-        // A program that is named after no exercise may be for the one that is asked for.
+        // Also accept a program that is named after no exercise, since it may be for the requested
+        // one.
         Some(CheckTarget { exercise, .. }) if kept.contains(&exercise) || has_program(exercise) => {
             kept = vec![exercise];
         }
@@ -82,12 +93,13 @@ fn ready(
             return Err(session.nothing_started(&work, Some(exercise)));
         }
         None => {
-            // Once work is started, scripts in other folders are most likely for other courses.
+            // If the student has started an exercise, ignore programs in subfolders that are named
+            // after no exercise. They are probably for other courses.
             let is_near = |it: &Arc<CandidateProgram>| kept.is_empty() || !it.name.contains('/');
             let works = work.submission.works.iter().enumerate();
             let unnamed: Vec<usize> = works
-                .filter(|(place, it)| !kept.contains(place) && it.candidates().iter().any(is_near))
-                .map(|(place, _)| place)
+                .filter(|(index, it)| !kept.contains(index) && it.candidates().iter().any(is_near))
+                .map(|(index, _)| index)
                 .collect();
             kept.extend(started_under_other_names(session, &work.submission, &unnamed, cache)?);
         }
@@ -96,28 +108,29 @@ fn ready(
         return Err(session.nothing_started(&work, None));
     }
     let (mut course, mut submission) = (session.course.clone(), work.submission);
-    narrow(&mut course, &mut submission, &kept);
+    keep_only_exercises(&mut course, &mut submission, &kept);
     Ok((session.grader.prepare(course)?, submission))
 }
 
-/// Those of these exercises on which a program that is named after none passes a case.
+/// Finds exercises that the student started under an unrelated file name. Returns each of `indices`
+/// for which one of the student's programs passes a test case.
 fn started_under_other_names(
     session: &StudentSession,
     submission: &Submission,
-    places: &[usize],
+    indices: &[usize],
     cache: &CaseResultCache,
 ) -> Result<Vec<usize>, StudentCommandError> {
-    if places.is_empty() {
+    if indices.is_empty() {
         return Ok(Vec::new());
     }
     let prepared = session.grader.prepare(session.course.clone())?;
     let builder = session.grader.builder(&prepared.course);
     let context = GradingContext { builder: &builder, prepared: &prepared, keeps_builds: false };
     let tasks: Vec<GradingTask> =
-        places.iter().map(|place| task(*place, submission, cache)).collect();
+        indices.iter().map(|index| task(*index, submission, cache)).collect();
     let records = session.grader.run_tasks(&context, &tasks, &|_| {})?;
-    let passing = places.iter().zip(records).filter(|(_, record)| record.passes_a_case());
-    Ok(passing.map(|(place, _)| *place).collect())
+    let passing = indices.iter().zip(records).filter(|(_, record)| record.passes_a_case());
+    Ok(passing.map(|(index, _)| *index).collect())
 }
 
 fn task<'a>(
@@ -133,22 +146,24 @@ fn cache_in(store: &ResultsFolder) -> CaseResultCache<'_> {
     CaseResultCache { store, key: Some(CacheKey::for_check()), is_fresh: false }
 }
 
-/// The stored results of earlier checks, which `grade` would never accept.
+/// Opens the cache of results from earlier checks, or a temporary folder if there is no cache.
+/// `gradekit grade` never trusts these results.
 fn open_store(
     grader: &Grader,
 ) -> Result<(ResultsFolder, Option<crate::sandbox::TempFolder>), StudentCommandError> {
-    let spare = grader
+    let temp_folder = grader
         .memo
         .folder()
         .is_none()
         .then(|| grader.host.workspace.folder())
         .transpose()
         .map_err(GraderFault::from)?;
-    let folder = grader.memo.folder().or(spare.as_ref().map(|folder| folder.path()));
-    Ok((ResultsFolder::open(folder.unwrap_or(grader.host.workspace.path()))?, spare))
+    let folder = grader.memo.folder().or(temp_folder.as_ref().map(|folder| folder.path()));
+    Ok((ResultsFolder::open(folder.unwrap_or(grader.host.workspace.path()))?, temp_folder))
 }
 
-/// With `may_give_up`, a program that never ends is not waited for on every case.
+/// Runs the tests on the student's work. If `may_give_up` is true and the program seems never to
+/// finish, the remaining cases are skipped.
 pub fn check(
     session: &StudentSession,
     target: Option<CheckTarget>,
@@ -156,9 +171,9 @@ pub fn check(
     on_event: ProgressCallback,
 ) -> Result<StudentCheckResult, StudentCommandError> {
     let grader = &session.grader;
-    let (store, _spare) = open_store(grader)?;
+    let (store, _temp_folder) = open_store(grader)?;
     let cache = cache_in(&store);
-    let (prepared, submission) = ready(session, target, &cache)?;
+    let (prepared, submission) = prepare_check(session, target, &cache)?;
     let only_test = target.and_then(|target| target.test);
     let tasks: Vec<GradingTask> = (0..submission.works.len())
         .map(|exercise| GradingTask {
@@ -193,7 +208,8 @@ pub fn check(
         });
     }
     let mut result = EvidenceCollector::new(&prepared.course, false).collect(&submission, records);
-    // A doubt is a question for the instructor. The student should see what the tests give.
+    // Reasons to withhold a grade for review matter only to the instructor. Clear them, so that the
+    // student sees the score from the tests.
     for evidence in result.exercises.iter_mut().filter_map(|it| it.evidence.as_mut()) {
         evidence.doubts.clear();
     }
@@ -216,7 +232,7 @@ pub fn check(
 }
 
 impl StudentCheckResult {
-    /// Returns the check in the shape of `results.json`, for one submission.
+    /// Serializes the results in the format of `results.json`, with one submission.
     pub fn into_json(mut self) -> String {
         if let Some(only) = self.only_test {
             let outline = &mut self.course.exercises[0];
@@ -237,7 +253,7 @@ impl StudentCheckResult {
     }
 }
 
-/// One case, with all that went in and came out.
+/// The result of one test case, with its input, expected output, stdout and stderr.
 #[derive(Debug, serde::Serialize)]
 pub struct CaseWithFullOutput {
     pub name: String,
@@ -251,17 +267,18 @@ pub struct CaseWithFullOutput {
     pub repro_command: Option<String>,
 }
 
+/// Runs the student's program on the single test case named `case`.
 pub fn check_case(
     session: &StudentSession,
     target: CheckTarget,
     case: &str,
 ) -> Result<CaseWithFullOutput, StudentCommandError> {
-    let (store, _spare) = open_store(&session.grader)?;
-    let (prepared, submission) = ready(session, Some(target), &cache_in(&store))?;
+    let (store, _temp_folder) = open_store(&session.grader)?;
+    let (prepared, submission) = prepare_check(session, Some(target), &cache_in(&store))?;
     let exercise = &prepared.course.exercises[0];
     let test = &exercise.tests[target.test.unwrap_or_default()];
-    let place = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
-    let case = &test.cases[place];
+    let index = find(case, test.cases.iter().map(|case| &*case.name), say::unknown_case)?;
+    let case = &test.cases[index];
     let context = GradingContext {
         builder: &session.grader.builder(&prepared.course),
         prepared: &prepared,
@@ -271,17 +288,18 @@ pub fn check_case(
     let mut choice = CandidateSelector::new(&context, &submission.works, 0, Default::default());
     let run = choice.choose(&mut sandboxes).map_err(GraderFault::from)?;
     let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
-        return Err(StudentCommandError::Said(say::not_started_here(&exercise.name)));
+        return Err(StudentCommandError::Message(say::not_started_here(&exercise.name)));
     };
     let build = run.build(&mut sandboxes)?;
     let name = format!("{}/{}/{}", exercise.name, test.name, case.name);
-    let full = |bytes: &[u8]| start_of(bytes, FULL_BYTES);
+    let full = |bytes: &[u8]| start_of(bytes, MAX_SHOWN_BYTES);
     let (mut record, tried) = match build.program(&test.entry) {
         Ok(program) => {
             let mut tried = sandboxes.try_case(&build, program, test, case, &context)?;
             if test.kind.has_one_run_for_all_cases() {
-                // The run's output is about all the unit tests, so it is not shown for one.
-                (tried.records.swap_remove(place), None)
+                // One run covers all the unit tests, so its output is not shown for a single unit
+                // test.
+                (tried.records.swap_remove(index), None)
             } else {
                 (tried.records.swap_remove(0), Some(tried))
             }

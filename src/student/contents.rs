@@ -1,4 +1,5 @@
-//! Which files of a student's folder go into the archive. That folder may be their home.
+//! Chooses which of a student's files go into the archive to hand in. The student may work in their
+//! home folder, so unrelated files must be left out.
 
 use crate::course::Course;
 use crate::intake::StudentWorkFolder;
@@ -7,10 +8,11 @@ use crate::languages::{File, FileKind, SubmissionFileRank};
 use crate::resolve::{CandidateProgram, ExerciseWork};
 use crate::text::normalize_name;
 
-/// How the names of what is handed in beside a program start.
-const PAPERS: [&str; 3] = ["readme", "authors", "report"];
+/// The name prefixes of documents that are handed in along with the code, such as `README.md`.
+const DOCUMENT_PREFIXES: [&str; 3] = ["readme", "authors", "report"];
 
-/// The work with all that it mentions, and the other files.
+/// Splits the student's files into those to pack and those to leave out. The packed files are the
+/// programs, their documents, and every file that the code mentions.
 pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>) {
     let found = work.submission.works.iter().flat_map(ExerciseWork::candidates);
     let found: Vec<&CandidateProgram> = found.map(|it| &**it).collect();
@@ -28,7 +30,7 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
                 .filter_map(|it| candidate.file(it))
                 .any(|it| it.origin == file.origin)
         };
-        // A program that is far from the work and named after no exercise is likely not for this course.
+        // A program in a subfolder that is named after no exercise is probably not for this course.
         if candidate.is_stray && depth(file) > 1 {
             return false;
         }
@@ -37,27 +39,28 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
         }
         is_a_project || is_code(file) && depth(file) == 1 || is_a_part()
     };
-    let is_a_paper = |file: &File| {
+    let is_a_document = |file: &File| {
         let names = course
             .exercises
             .iter()
             .map(|it| normalize_name(&it.name))
-            .chain(PAPERS.map(String::from));
+            .chain(DOCUMENT_PREFIXES.map(String::from));
         depth(file) == 1
             && matches!(file.kind, FileKind::Report | FileKind::Document)
             && names.into_iter().any(|name| normalize_name(&file.name()).starts_with(&name))
     };
     let (mut chosen, mut rest): (Vec<File>, Vec<File>) = (work.files.iter().cloned())
-        .partition(|file| is_a_paper(file) || found.iter().any(|it| is_work(file, it)));
-    let mut read = 0;
-    while read < chosen.len() {
+        .partition(|file| is_a_document(file) || found.iter().any(|it| is_work(file, it)));
+    // Add the files that the chosen code mentions, and repeat until no more are added.
+    let mut scanned = 0;
+    while scanned < chosen.len() {
         let code =
-            chosen[read..].iter().filter(|it| is_code(it) && it.kind != FileKind::Executable);
+            chosen[scanned..].iter().filter(|it| is_code(it) && it.kind != FileKind::Executable);
         let sources: Vec<ParsedSourceFile> = code.map(ParsedSourceFile::read).collect();
         let mentions = |path: &str| sources.iter().any(|source| source.mentions(path.as_ref()));
-        read = chosen.len();
+        scanned = chosen.len();
         chosen.extend(rest.extract_if(.., |file| match file.kind {
-            _ if depth(file) > 1 && mentions(&top(file)) => true,
+            _ if depth(file) > 1 && mentions(&top_level_name(file)) => true,
             FileKind::Source(_) => depth(file) < 3 && mentions(&file.name()),
             _ => file.kind != FileKind::EmptyFolder && mentions(&file.name()),
         }));
@@ -69,8 +72,8 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
     (chosen, rest)
 }
 
-/// The entry of the student's folder that a file is, or is in.
-pub fn top(file: &File) -> String {
+/// Returns the first component of a file's path, such as `life` for `life/src/main.c`.
+pub fn top_level_name(file: &File) -> String {
     file.path.iter().next().unwrap_or_default().display().to_string()
 }
 
