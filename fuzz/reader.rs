@@ -3,12 +3,12 @@
 
 use std::sync::LazyLock;
 
-use gradekit::fuzz::{READERS, Reader};
+use gradekit::fuzz::{FUZZ_TARGETS, FuzzTarget};
 
-static READER: LazyLock<&Reader> = LazyLock::new(|| {
+static READER: LazyLock<&FuzzTarget> = LazyLock::new(|| {
     let name = std::env::var("READER").unwrap_or_default();
-    let names: Vec<_> = READERS.iter().map(|it| it.name).collect();
-    READERS
+    let names: Vec<_> = FUZZ_TARGETS.iter().map(|it| it.name).collect();
+    FUZZ_TARGETS
         .iter()
         .find(|it| it.name == name)
         .unwrap_or_else(|| panic!("set READER to one of {names:?}"))

@@ -41,7 +41,7 @@ const fn target(
     FuzzTarget { name, sample, read }
 }
 
-pub static READERS: [FuzzTarget; 18] = [
+pub static FUZZ_TARGETS: [FuzzTarget; 18] = [
     target("trie", trie, "insert año\ninsert as\nnext a\nsplit año\n"),
     target("soup", soup, include_str!("../exercises/soup/cases/directions/all-eight.in")),
     target("wordsearch", wordsearch, r#"{"call": "create_soup", "args": [["sol", "año"], 4]}"#),
@@ -129,13 +129,13 @@ fn soup(text: &str, _: &Path) -> Option<()> {
 
 /// Fuzzes the word search parser. The text is also passed to the checker as a student's output.
 fn wordsearch(text: &str, _: &Path) -> Option<()> {
-    let _ = (wordsearch::check(READERS[2].sample, text), wordsearch::check(text, text));
+    let _ = (wordsearch::check(FUZZ_TARGETS[2].sample, text), wordsearch::check(text, text));
     let script = text.parse::<wordsearch::Script>().ok()?;
     script.replies(&mut Random::new(1)).try_for_each(|reply| reply.map(drop)).ok()
 }
 
 fn boggle(text: &str, _: &Path) -> Option<()> {
-    let _ = (boggle::check(READERS[3].sample, text), boggle::read_boards(text).count());
+    let _ = (boggle::check(FUZZ_TARGETS[3].sample, text), boggle::read_boards(text).count());
     text.parse::<boggle::Script>().ok()?.write_output(1, &mut sink()).ok()
 }
 
@@ -273,7 +273,7 @@ mod tests {
     #[test]
     fn each_reader_accepts_its_sample_and_outlives_changes_to_it() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        for target in &READERS {
+        for target in &FUZZ_TARGETS {
             assert!(target.accepts(target.sample), "{}", target.name);
             for _ in 0..40 {
                 let mut bytes = target.sample.as_bytes().to_vec();

@@ -14,7 +14,9 @@ pub use self::bless::{ExpectedOutputChange, ExpectedOutputUpdate, bless};
 pub use self::import::{ImportedCourse, REMARKS_FILE, import};
 pub use self::new::new_course;
 pub use self::publish::{PublishedCourse, publish};
-pub use self::report::{blessing_report, import_report, publication_report, verification_report};
+pub use self::report::{
+    import_report, output_update_report, publication_report, verification_report,
+};
 pub use self::verify::{CheckStatus, CourseCheckResult, CourseVerification, verify};
 use crate::course::Exercise;
 use crate::judge::{CaseFailure, Verdict};

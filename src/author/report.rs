@@ -18,7 +18,7 @@ use crate::text::{count, list, one_line, printable, start_of};
 
 const DIFF_LINES: usize = 40;
 
-pub fn blessing_report(update: &ExpectedOutputUpdate, accepted: bool) -> String {
+pub fn output_update_report(update: &ExpectedOutputUpdate, accepted: bool) -> String {
     let mut text: String = update
         .written
         .iter()

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::course::Exercise;
 use crate::languages::source::{FileReference, ParsedSourceFile, SyntaxRules};
-use crate::languages::{File, FileKind, root_of};
+use crate::languages::{File, FileKind, strip_path_suffix};
 use crate::text::{normalize_name, path_from};
 
 /// The folder for generated headers that forward a miscapitalized include, such as `<Math.h>`, to
@@ -134,7 +134,7 @@ impl KnownPaths {
             let own_folder = referrer.path.parent().unwrap_or(Path::new(""));
             let targets = self.by_name.get(&reference.normalized_name()).into_iter().flatten();
             let tail: PathBuf = parts.iter().collect();
-            for target in targets.filter(|target| root_of(target, &tail).is_some()) {
+            for target in targets.filter(|target| strip_path_suffix(target, &tail).is_some()) {
                 for folder in [own_folder, Path::new("")] {
                     links.extend(
                         [&name, &reference.path].map(|name| (folder.join(name), target.clone())),

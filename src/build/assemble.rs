@@ -36,7 +36,10 @@ pub fn student_project<'a>(
     for (name, _) in exercise.tests.iter().flat_map(|test| &test.files) {
         files.retain(|file| !shadows_module(file, name.as_ref()));
     }
-    if files.iter().any(|file| file.is_inside() && file.rank() == SubmissionFileRank::Source) {
+    if files
+        .iter()
+        .any(|file| file.is_in_program_folder() && file.rank() == SubmissionFileRank::Source)
+    {
         for file in &mut files {
             let is_old_build = matches!(file.kind, FileKind::Product | FileKind::Executable);
             if is_old_build && Some(&file.path) != candidate.entry.as_ref() {

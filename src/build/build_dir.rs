@@ -37,10 +37,10 @@ pub struct BuildDir {
     /// The files that make up the program, as copied into the build directory.
     parts: Vec<File>,
     has_header_aliases: bool,
-    habits: OnceCell<SourceCodeTraits>,
+    source_traits: OnceCell<SourceCodeTraits>,
     /// The operations that the sandbox denied during a failed build step, which may explain the
     /// failure.
-    blamed: RefCell<SuspectedSandboxDenials>,
+    suspected_denials: RefCell<SuspectedSandboxDenials>,
 }
 
 impl BuildDir {
@@ -57,8 +57,8 @@ impl BuildDir {
                 .aliases
                 .iter()
                 .any(|it| matches!(it, FileNameAlias::SystemHeader { .. })),
-            habits: OnceCell::new(),
-            blamed: RefCell::default(),
+            source_traits: OnceCell::new(),
+            suspected_denials: RefCell::default(),
         };
         fs::create_dir(build_dir.out())?;
         fs::create_dir_all(build_dir.sources())?;
@@ -168,10 +168,10 @@ impl BuildDir {
             programs,
             repro_command,
             failure,
-            blamed: self.blamed.into_inner(),
+            suspected_denials: self.suspected_denials.into_inner(),
             parts: self.parts,
             has_unknown_tools: self.environment.may_run_any_tool,
-            habits: OnceLock::new(),
+            source_traits: OnceLock::new(),
             _folder: self.folder,
         }
     }
@@ -209,14 +209,14 @@ impl BuildDir {
             }
             sandbox.check_disk(&outcome, &self.limits)?;
             let printed = String::from_utf8_lossy(&outcome.stdout).into_owned();
-            log::host_fault(&printed, &self.parts)?;
-            let habits = self.habits.get_or_init(|| {
+            log::check_for_host_fault(&printed, &self.parts)?;
+            let source_traits = self.source_traits.get_or_init(|| {
                 SourceCodeTraits::of(&self.parts, self.environment.may_run_any_tool)
             });
             let audit = || sandbox.audit(&program, ProgramInvocation::bare(self.limits));
-            let blamed = habits.refusals_behind(&outcome, "", audit)?;
-            if !blamed.refusals.is_empty() {
-                self.blamed.replace(blamed);
+            let suspected_denials = source_traits.suspected_denials(&outcome, "", audit)?;
+            if !suspected_denials.refusals.is_empty() {
+                self.suspected_denials.replace(suspected_denials);
             }
             return Ok(Err(match outcome.ending {
                 ProgramTermination::Exited(_) if !printed.trim().is_empty() => printed,

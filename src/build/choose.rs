@@ -146,7 +146,8 @@ fn with_fixed_commands(
 
 /// Returns the compilers that the project's source files need, whichever build tool calls them.
 fn compilers(project: &BuildInputFiles) -> Vec<&'static BuildTool> {
-    let mut languages = languages_in(project.files.iter().filter(|file| file.is_inside()));
+    let mut languages =
+        languages_in(project.files.iter().filter(|file| file.is_in_program_folder()));
     languages.retain(|language| !language.is_interpreted);
     languages.iter().flat_map(|language| language.tools).copied().collect()
 }

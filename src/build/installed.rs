@@ -73,7 +73,7 @@ pub fn folders_in_prefix(prefix: &Path) -> Vec<PathBuf> {
 
 /// Returns the copies of gradekit's source in Cargo's download cache. They contain the solutions to
 /// the built-in course, so students' programs must not read them.
-pub fn own_downloads() -> Vec<PathBuf> {
+pub fn downloaded_gradekit_sources() -> Vec<PathBuf> {
     let found = cargo_downloads()
         .flat_map(|(download, _)| walkdir::WalkDir::new(download).max_depth(2))
         .flatten();

@@ -68,7 +68,7 @@ pub fn is_error(line: &str) -> bool {
 
 /// Returns an error if a tool's output shows that the grading machine lacks a program or library.
 /// Lines that only quote the student's source code are ignored.
-pub fn host_fault(printed: &str, sources: &[File]) -> Result<(), GraderFault> {
+pub fn check_for_host_fault(printed: &str, sources: &[File]) -> Result<(), GraderFault> {
     if check_for_missing_tools(printed).is_ok() {
         return Ok(());
     }

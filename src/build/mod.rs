@@ -10,13 +10,13 @@ mod course_program;
 mod discover;
 mod environment;
 mod exiting;
-mod habits;
 mod headers;
 mod installed;
 mod log;
 mod plan;
 mod project;
 mod repro_command;
+mod source_traits;
 mod suite_guard;
 mod toolchain;
 mod warnings;
@@ -30,11 +30,11 @@ use walkdir::WalkDir;
 
 pub use self::assemble::PYTEST_SETTINGS;
 use self::build_dir::BuildDir;
-pub use self::habits::{SourceCodeTraits, SuspectedSandboxDenials};
-pub use self::installed::own_downloads;
-pub use self::log::{host_fault, is_error, missing_library};
+pub use self::installed::downloaded_gradekit_sources;
+pub use self::log::{check_for_host_fault, is_error, missing_library};
 use self::plan::BuildMethod;
 pub use self::plan::BuildPlan;
+pub use self::source_traits::{SourceCodeTraits, SuspectedSandboxDenials};
 pub use self::suite_guard::{LOG as SUITE_LOG, has_ended as has_suite_ended};
 pub use self::toolchain::{InstalledToolchains, on_path};
 use crate::course::{Exercise, PROGRAM, TestEntryPoint};
@@ -68,11 +68,11 @@ pub struct FinishedBuild {
     pub failure: Option<BuildFailure>,
     /// The operations that the sandbox denied during a failed build step, which may explain the
     /// failure.
-    pub blamed: SuspectedSandboxDenials,
+    pub suspected_denials: SuspectedSandboxDenials,
     /// The files that make up the program, as copied into the build directory.
     pub parts: Vec<File>,
     has_unknown_tools: bool,
-    habits: OnceLock<SourceCodeTraits>,
+    source_traits: OnceLock<SourceCodeTraits>,
     _folder: TempFolder,
 }
 
@@ -85,8 +85,8 @@ impl FinishedBuild {
 
     /// Returns what the program's source code suggests about its behaviour, such as the paths that
     /// it uses. The source is scanned on the first call.
-    pub fn habits(&self) -> &SourceCodeTraits {
-        self.habits.get_or_init(|| SourceCodeTraits::of(&self.parts, self.has_unknown_tools))
+    pub fn source_traits(&self) -> &SourceCodeTraits {
+        self.source_traits.get_or_init(|| SourceCodeTraits::of(&self.parts, self.has_unknown_tools))
     }
 
     /// Returns a shell command with which students can build and run a test's program in their own

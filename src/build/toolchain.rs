@@ -64,7 +64,7 @@ impl Default for InstalledToolchains {
 impl InstalledToolchains {
     /// Creates a set of toolchains that caches tool locations on disk. Querying a version manager
     /// such as pyenv can take longer than checking the student's program.
-    pub fn remembering(memo: StudentCache) -> Self {
+    pub fn with_cache(memo: StudentCache) -> Self {
         Self { memo, ..Self::default() }
     }
 

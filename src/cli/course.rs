@@ -130,7 +130,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
         CourseSubcommand::Bless { accept, options } => {
             let (mut grader, choice) = options.choose_except_builtin()?;
             let blessing = author::bless(&mut grader, choice.folder(), accept, on_event)?;
-            (author::blessing_report(&blessing, accept), accept || blessing.revisions.is_empty())
+            (
+                author::output_update_report(&blessing, accept),
+                accept || blessing.revisions.is_empty(),
+            )
         }
         CourseSubcommand::Verify(options) => {
             let (mut grader, choice) = options.choose()?;

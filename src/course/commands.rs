@@ -45,7 +45,7 @@ impl Exercise {
 
     /// Whether students are meant to write this file. That is so if the file has the exercise's
     /// name, or if it is in the starter code or reference solution and is not a test.
-    pub fn is_to_be_written(&self, file: &Path) -> bool {
+    pub fn is_written_by_students(&self, file: &Path) -> bool {
         let reference = self.reference.iter().flat_map(CourseProgram::paths);
         let mut sources = self.starters.iter().map(|it| it.folder.clone()).chain(reference);
         normalize_name(&file.with_extension("").to_string_lossy()) == normalize_name(&self.name)
@@ -61,7 +61,7 @@ impl Exercise {
         let names_the_file = |words: &[String]| words.iter().any(|word| word.contains(&*name));
         let compares = |test: &&Test| !test.is_a_suite();
         let mut commands = self.tests.iter().filter(compares).filter_map(Test::command);
-        self.is_to_be_written(file)
+        self.is_written_by_students(file)
             || self.build.iter().chain(&self.run).any(|words| names_the_file(words))
             || commands.any(names_the_file)
     }

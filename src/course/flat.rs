@@ -121,7 +121,7 @@ impl UnconfiguredCmakeLab {
             build_limits: ResourceLimits::BUILD,
             readable: Vec::new(),
             secrets: Default::default(),
-            set_aside: Vec::new(),
+            ungraded_exercises: Vec::new(),
             exercises: vec![exercise],
             deadlines: self.deadlines,
         })

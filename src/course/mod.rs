@@ -76,7 +76,7 @@ pub struct Course {
     pub exercises: Vec<Exercise>,
     /// Exercises that are not graded in this run. They are kept so that their files are still
     /// recognised as the instructor's.
-    pub set_aside: Vec<Exercise>,
+    pub ungraded_exercises: Vec<Exercise>,
     pub deadlines: Deadlines,
 }
 
@@ -273,11 +273,11 @@ impl Course {
     /// student's work.
     pub fn own_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.secret_paths();
-        let tests = self.exercises.iter().chain(&self.set_aside).flat_map(|it| &it.tests);
+        let tests = self.exercises.iter().chain(&self.ungraded_exercises).flat_map(|it| &it.tests);
         paths.extend(tests.flat_map(|test| &test.readable_secrets).cloned());
         paths.extend([DATES_FILE, "README.md"].map(|name| self.root.join(name)));
         paths.extend(self.readable.iter().filter(|path| path.starts_with(&self.root)).cloned());
-        for exercise in self.exercises.iter().chain(&self.set_aside) {
+        for exercise in self.exercises.iter().chain(&self.ungraded_exercises) {
             paths.extend(exercise.statement.clone());
             let overlays = exercise.starters.iter().chain(&exercise.provided);
             paths.extend(overlays.map(|overlay| overlay.folder.clone()));
@@ -289,7 +289,7 @@ impl Course {
     /// Returns the files that would reveal answers, such as reference solutions and test cases.
     pub fn secret_paths(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.root.join(TESTS_FILE), self.root.join(MISTAKES_FILE)];
-        for exercise in self.exercises.iter().chain(&self.set_aside) {
+        for exercise in self.exercises.iter().chain(&self.ungraded_exercises) {
             let mistakes = exercise.mistakes.iter().map(|(program, _)| program);
             for program in exercise.programs().chain(mistakes) {
                 paths.extend(program.paths());
@@ -346,7 +346,7 @@ impl Test {
     }
 
     /// Whether the program gets the input file's path as an argument. Its stdin is then empty.
-    pub fn passes_a_path(&self) -> bool {
+    pub fn passes_input_as_path(&self) -> bool {
         self.args.iter().any(|arg| arg.contains(INPUT))
     }
 
@@ -360,7 +360,7 @@ impl Test {
     }
 
     /// Whether the program exited with a status that this test accepts.
-    pub fn ends_well(&self, ending: ProgramTermination) -> bool {
+    pub fn accepts_exit(&self, ending: ProgramTermination) -> bool {
         matches!(ending, ProgramTermination::Exited(status) if self.exit.is_none_or(|exit| exit == status))
     }
 

@@ -90,7 +90,7 @@ impl CourseOverrides {
         }
         let is_kept = |name: &str| wanted.is_empty() || is_in(name, &wanted);
         course
-            .set_aside
+            .ungraded_exercises
             .extend(course.exercises.extract_if(.., |exercise| !is_kept(&exercise.name)));
         if course.exercises.iter().all(|exercise| exercise.weight.is_zero()) {
             course.exercises.iter_mut().for_each(|exercise| exercise.weight = whole(1));

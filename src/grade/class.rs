@@ -69,11 +69,16 @@ impl Grader {
             let (submission, exercise) = (team[0], &prepared.course.exercises[exercise_index]);
             // If no program could be chosen for the exercise, save the sources of the likeliest
             // one.
-            let likeliest =
-                submission.works[exercise_index].candidates().first().filter(|it| !it.is_stray);
+            let likeliest = submission.works[exercise_index]
+                .candidates()
+                .first()
+                .filter(|it| !it.matches_no_exercise);
             if let Some(candidate) = record.candidate.as_ref().or(likeliest) {
-                record.files =
-                    handed_out[exercise_index].store_the_rest(candidate, exercise, cache.store)?;
+                record.files = handed_out[exercise_index].store_student_sources(
+                    candidate,
+                    exercise,
+                    cache.store,
+                )?;
             }
             let text = snapshot::text(exercise, &record);
             for member in team {

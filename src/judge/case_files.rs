@@ -37,7 +37,9 @@ impl<'a> CaseInputs<'a> {
         Ok(Self {
             test,
             input: input(test, case)?,
-            is_on_stdin: !(test.passes_a_path() || case.is_input_in_place || test.is_interactive()),
+            is_on_stdin: !(test.passes_input_as_path()
+                || case.is_input_in_place
+                || test.is_interactive()),
             args: args.chain(case.args.iter().cloned()).collect(),
             placed,
         })
@@ -68,7 +70,7 @@ impl<'a> CaseInputs<'a> {
         run(ProgramInvocation {
             args: &self.args,
             stdin: self.stdin(),
-            files: if self.test.passes_a_path() { &input_file } else { &[] },
+            files: if self.test.passes_input_as_path() { &input_file } else { &[] },
             placed: &self.placed,
             readable_secrets: &self.test.readable_secrets,
             is_hidden: self.test.hidden,

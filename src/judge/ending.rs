@@ -71,7 +71,7 @@ fn usual_cause(
         return Some(FailureExplanation::NoSuchModule { name: one_line(module) });
     }
     Some(match ending {
-        ProgramTermination::Exited(_) if is_out_of_input && test.passes_a_path() => {
+        ProgramTermination::Exited(_) if is_out_of_input && test.passes_input_as_path() => {
             FailureExplanation::ReadsTheWrongInput
         }
         ProgramTermination::Exited(_) if is_out_of_input => FailureExplanation::ReadsPastTheEnd,

@@ -102,7 +102,7 @@ impl CaseFailure {
 
     /// Removes the message that the checker program wrote for the instructor, because it may reveal
     /// the answer to the student.
-    pub fn cut_for_student(&mut self) {
+    pub fn remove_judge_message(&mut self) {
         self.judge_message.clear();
     }
 
@@ -143,7 +143,7 @@ pub fn missing_module(output: &str) -> Option<&str> {
     (name.len() < 100).then_some(name)
 }
 
-pub fn without_jvm_remark(stderr: &[u8]) -> &[u8] {
+pub fn without_jvm_notice(stderr: &[u8]) -> &[u8] {
     let end = stderr.starts_with(JVM_OPTIONS_NOTICE).then(|| memchr::memchr(b'\n', stderr));
     &stderr[end.flatten().map_or(0, |end| end + 1)..]
 }
@@ -188,7 +188,7 @@ impl TextExcerpt {
 /// sanitizers print the error before the stack trace, so their output is cut after the first three
 /// stack frames. The JVM's notice about its options is removed.
 pub fn stderr_excerpt(stderr: &[u8]) -> String {
-    let stderr = without_jvm_remark(stderr).trim_ascii();
+    let stderr = without_jvm_notice(stderr).trim_ascii();
     let first_frame = [&b"\n\tat "[..], b"\n    at ", b"\n    #0 "]
         .iter()
         .find_map(|sign| memchr::memmem::find(stderr, sign));

@@ -21,7 +21,7 @@ pub use self::compare::{check_answer, difference};
 pub use self::failure::FailureJson;
 pub use self::failure::{
     CaseFailure, TextExcerpt, missing_module, serialize_with_sentences, stderr_excerpt,
-    without_jvm_remark,
+    without_jvm_notice,
 };
 pub use self::fingerprint::NO_OUTPUT;
 #[cfg(any(test, fuzzing))]

@@ -105,7 +105,7 @@ fn c(sources: &BuildSources) -> BuildRecipe {
 /// `c++ *.c *.cpp` would do, and then as C if that fails.
 fn cpp(sources: &BuildSources) -> BuildRecipe {
     let mut all = attempts(sources, &["cpp", "c"], "c++ -std=gnu++20", |_| "c++")?;
-    if sources.files.iter().any(|file| file.is_inside() && is_c(file)) {
+    if sources.files.iter().any(|file| file.is_in_program_folder() && is_c(file)) {
         let language_of = |file: &File| if is_c(file) { "c" } else { "c++" };
         all.extend(attempts(sources, &["cpp", "c"], "c++", language_of)?);
     }

@@ -164,7 +164,7 @@ impl File {
 
     /// Returns whether the file is inside the program's folder, rather than elsewhere in the
     /// submission.
-    pub fn is_inside(&self) -> bool {
+    pub fn is_in_program_folder(&self) -> bool {
         !self.path.starts_with("..")
     }
 

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use super::source::{
     CodeDefinition, FileReference, ParsedSourceFile, SyntaxRules, is_python_library,
 };
-use super::{File, FileKind, FileVersionHint, age_of};
+use super::{File, FileKind, FileVersionHint, version_hint};
 use crate::text::normalize_name;
 use crate::text::parent;
 
 /// The dependency graph of a submission's files, based on imports, includes and the names that each
 /// file defines.
-pub struct FileGraph {
+pub struct FileDependencyGraph {
     pub files: Vec<File>,
     /// Each file's path as the student submitted it, before any `.txt` suffix was removed.
     pub labels: Vec<String>,
@@ -35,7 +35,7 @@ struct DefinitionIndex {
     by_signature: HashMap<(&'static str, String), Vec<usize>>,
 }
 
-impl FileGraph {
+impl FileDependencyGraph {
     pub fn new(submitted: &[File]) -> Self {
         let labels = submitted.iter().map(|file| file.path.display().to_string()).collect();
         let mut files = submitted.to_vec();
@@ -188,7 +188,8 @@ impl FileGraph {
             self.by_name.get(&reference.normalized_name()).cloned().unwrap_or_default();
         let tail = reference.file();
         let tail = tail.trim_start_matches(['.', '/']);
-        let has_tail = |index: &usize| root_of(&self.files[*index].path, tail.as_ref()).is_some();
+        let has_tail =
+            |index: &usize| strip_path_suffix(&self.files[*index].path, tail.as_ref()).is_some();
         if choices.iter().any(has_tail) {
             choices.retain(has_tail);
         }
@@ -204,7 +205,9 @@ impl FileGraph {
         for path in [format!("{module}.py"), format!("{module}/__init__.py")].map(PathBuf::from) {
             let name = normalize_name(&path.file_name().unwrap_or_default().to_string_lossy());
             for &index in self.by_name.get(&name).into_iter().flatten() {
-                let Some(root) = root_of(&self.files[index].path, &path) else { continue };
+                let Some(root) = strip_path_suffix(&self.files[index].path, &path) else {
+                    continue;
+                };
                 let is_above = own_folder.starts_with(&root) && !is_python_library(module);
                 if root == own_folder || is_above {
                     found.push(index);
@@ -240,7 +243,7 @@ impl FileGraph {
             (
                 Reverse(shared),
                 path.iter().count(),
-                age_of(path) == FileVersionHint::Earlier,
+                version_hint(path) == FileVersionHint::Earlier,
                 path.as_os_str().len(),
             )
         })
@@ -249,7 +252,7 @@ impl FileGraph {
 
 /// Strips the suffix `tail` from `path`, ignoring letter case and Unicode normalization. For
 /// example, `a/B/c.py` with the tail `b/c.py` gives `a`.
-pub fn root_of(path: &Path, tail: &Path) -> Option<PathBuf> {
+pub fn strip_path_suffix(path: &Path, tail: &Path) -> Option<PathBuf> {
     let normalized = |path: &Path| PathBuf::from(normalize_name(&path.to_string_lossy()));
     let root = path.ancestors().nth(tail.iter().count())?;
     normalized(path).ends_with(normalized(tail)).then(|| root.to_owned())

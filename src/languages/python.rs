@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
 use super::source::{FileReference, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
-use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup, root_of};
+use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup, strip_path_suffix};
 use crate::sandbox::GraderFault;
 
 pub const PYTHON: Language = Language {
@@ -102,7 +102,7 @@ fn command(sources: &BuildSources, entry: &File, source: &ParsedSourceFile) -> V
         let module =
             if module.ends_with("__init__") { module.parent().unwrap_or(&module) } else { &module };
         for import in imports.iter().filter(|_| *part != entry.path) {
-            let root = root_of(module, import.path.as_ref())
+            let root = strip_path_suffix(module, import.path.as_ref())
                 .filter(|root| folder.join(own_folder).starts_with(root));
             roots.extend(root.map(|root| crate::text::path_from(folder, &root)));
         }

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{File, FileGraph};
+use super::{File, FileDependencyGraph};
 use crate::sandbox::GraderFault;
 
 /// The files of a program to build, and which of them is the main file.
@@ -51,7 +51,9 @@ impl<'a> BuildSources<'a> {
         let links = |file: &File| {
             file.language().zip(entry.language()).is_some_and(|(a, b)| a.links_with(b))
         };
-        self.usable().filter(|it| it.is_inside() && it.path != entry.path && links(it)).collect()
+        self.usable()
+            .filter(|it| it.is_in_program_folder() && it.path != entry.path && links(it))
+            .collect()
     }
 
     /// Returns the source files and headers that `entry` depends on, directly or indirectly,
@@ -64,7 +66,7 @@ impl<'a> BuildSources<'a> {
         if code.len() == 1 {
             return Vec::new();
         }
-        let graph = FileGraph::new(&code.iter().copied().cloned().collect::<Vec<_>>());
+        let graph = FileDependencyGraph::new(&code.iter().copied().cloned().collect::<Vec<_>>());
         graph.parts(&[start])[1..].iter().map(|index| code[*index]).collect()
     }
 }

@@ -36,7 +36,7 @@ pub fn words_of(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(normalize_name).collect()
 }
 
-pub fn age_of(path: &Path) -> FileVersionHint {
+pub fn version_hint(path: &Path) -> FileVersionHint {
     let words = words_of(&path.with_extension("").to_string_lossy());
     let has = |list: &str| list.split_whitespace().any(|known| words.iter().any(|it| it == known));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();

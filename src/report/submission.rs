@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::failure::{RenderOptions, details};
+use super::failure::{FailureLayout, details};
 use super::terminal::{
     BAD, BOLD, ColumnAlignment, DIM, columns, indented, mark, name, paint, points, wrapped,
 };
@@ -62,7 +62,7 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
     }
     let later = exercises.iter().filter_map(|exercise| exercise.later_commits).max();
     remarks.extend(later.map(say::later_commits));
-    remarks.extend(exercises.iter().filter_map(other_versions));
+    remarks.extend(exercises.iter().filter_map(program_choice_note));
     remarks.extend(submission.team.as_deref().filter(|_| !exercises.is_empty()).map(say::team));
     remarks.extend(super::lateness::remarks(course, submission));
     remarks.extend(super::lateness::free_days(course, submission));
@@ -85,7 +85,7 @@ pub fn remarks(course: &CourseOutline, submission: &SubmissionResult) -> Vec<Str
 }
 
 /// Returns a sentence that says which program was graded for an exercise, if that was not obvious.
-pub fn other_versions(exercise: &ExerciseResult) -> Option<String> {
+pub fn program_choice_note(exercise: &ExerciseResult) -> Option<String> {
     let (graded, unused) = exercise.versions.split_first()?;
     if unused.is_empty() {
         return Some(one_line(&say::graded_as(graded, &exercise.name)));
@@ -102,7 +102,7 @@ pub fn short(commit: &str) -> &str {
 pub fn test_failure(
     test: &TestResult,
     outline: &TestOutline,
-    options: RenderOptions,
+    options: FailureLayout,
 ) -> Option<String> {
     let case = test.failure_to_show()?;
     let hint = outline.hint.as_ref().filter(|_| case.verdict != Verdict::BuildFailed);
@@ -152,7 +152,7 @@ pub fn failure_report(
     title: &str,
     verdict: Verdict,
     failure: &CaseFailure,
-    options: RenderOptions,
+    options: FailureLayout,
 ) -> String {
     let margin = options.margin;
     if verdict == Verdict::BuildFailed {
@@ -173,7 +173,7 @@ fn with_failures(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String
     if exercise.is_missing() {
         return format!("  {}\n", say::no_program());
     }
-    let options = RenderOptions { margin: "    ", lines: 6 };
+    let options = FailureLayout { margin: "    ", lines: 6 };
     let (mut text, mut shown) = (String::new(), Vec::new());
     let tests = exercise.tests.iter().zip(&outline.tests);
     for (line, (test, outline)) in test_lines(exercise, outline).iter().zip(tests) {

@@ -11,7 +11,7 @@ use super::names::FileNameMatch;
 use super::search::{CandidateSearch, DraftCandidate};
 use super::{MAX_CANDIDATES, ProgramStart, parent};
 use crate::languages::source::SyntaxRules;
-use crate::languages::{File, FileKind, SubmissionFileRank, root_of};
+use crate::languages::{File, FileKind, SubmissionFileRank, strip_path_suffix};
 
 /// For each file name that the course expects, the index of the student's file to use, if any.
 type WantedFileAssignment = Vec<Option<usize>>;
@@ -79,7 +79,7 @@ impl CandidateSearch<'_> {
             convention.wanted.iter().find(|wanted| self.may_rename_to(index, wanted));
         if let Some(wanted) = rename_target {
             let folder = parent(&file.path);
-            let folder = root_of(&folder, &parent(&wanted.path)).unwrap_or(folder);
+            let folder = strip_path_suffix(&folder, &parent(&wanted.path)).unwrap_or(folder);
             return Some(self.outside_entered_folders(&folder));
         }
         let top = self.own_folder(index).unwrap_or(parent(&file.path));
@@ -362,15 +362,16 @@ impl CandidateSearch<'_> {
 /// Returns the folder from which the relative path `wanted` leads to `file`. For example,
 /// `a/src/x.py` and `src/x.py` give `a`. A Python package `x/__init__.py` also matches `x.py`.
 fn base_folder_of(file: &File, wanted: &Path) -> Option<PathBuf> {
-    let as_package = || root_of(&parent(&file.path), &wanted.with_extension(""));
-    root_of(&file.path, wanted).or_else(|| as_package().filter(|_| file.name() == "__init__.py"))
+    let as_package = || strip_path_suffix(&parent(&file.path), &wanted.with_extension(""));
+    strip_path_suffix(&file.path, wanted)
+        .or_else(|| as_package().filter(|_| file.name() == "__init__.py"))
 }
 
 /// Returns the index of each assigned file, with the path that the file gets in the build.
 fn renames(
     convention: &CallingConvention,
     assignment: &WantedFileAssignment,
-    graph: &super::FileGraph,
+    graph: &super::FileDependencyGraph,
     folder: &Path,
 ) -> Vec<(usize, PathBuf)> {
     let mut renamed = Vec::new();

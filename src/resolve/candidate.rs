@@ -36,7 +36,7 @@ pub struct CandidateProgram {
     pub own_files: Vec<File>,
     /// Whether the course has several exercises, and no file or folder name ties this program to
     /// any of them.
-    pub is_stray: bool,
+    pub matches_no_exercise: bool,
     /// Whether the program is the instructor's starter code, with no changes by the student.
     pub is_untouched_starter: bool,
     /// Whether the main file's name marks it as the solution: the name is like the exercise's name,

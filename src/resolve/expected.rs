@@ -162,8 +162,9 @@ fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
     for path in sources.iter().flat_map(imported_files) {
         let is_library = path.extension().is_some_and(|it| it == "py")
             && is_python_library(&path.to_string_lossy())
-            && !exercise.is_to_be_written(&path);
-        if !is_library && !File::named(path.clone()).is_a_test() || exercise.is_to_be_written(&path)
+            && !exercise.is_written_by_students(&path);
+        if !is_library && !File::named(path.clone()).is_a_test()
+            || exercise.is_written_by_students(&path)
         {
             wanted.push(WantedFile { path, accepts_other_names: true });
         }
@@ -187,7 +188,7 @@ fn inline_python(exercise: &Exercise) -> Vec<ParsedSourceFile> {
         let module = PathBuf::from(format!("{}.py", command[2]));
         let code = match command[1].as_str() {
             "-c" => command[2].clone(),
-            "-m" if exercise.is_to_be_written(&module) => format!("import {}", command[2]),
+            "-m" if exercise.is_written_by_students(&module) => format!("import {}", command[2]),
             _ => continue,
         };
         sources.push(ParsedSourceFile::parse(SyntaxRules::PYTHON, code));

@@ -25,7 +25,7 @@ pub use self::hold::{GradeDoubt, GradeHoldReason, UnknownLateness, how_less_late
 use self::names::FileNameMatch;
 use self::search::CandidateSearch;
 use crate::course::{Course, Exercise};
-use crate::languages::{File, FileGraph};
+use crate::languages::{File, FileDependencyGraph};
 use crate::text::parent;
 
 /// The maximum number of a student's programs that are tried for one exercise. Each one costs a
@@ -48,7 +48,7 @@ pub struct CandidatePrograms {
     /// The programs to try, with the most likely solution first. This list is never empty.
     pub to_try: Vec<Arc<CandidateProgram>>,
     /// The names of the programs that are not tried, because [`MAX_CANDIDATES`] was reached.
-    pub too_many: Vec<String>,
+    pub names_over_limit: Vec<String>,
     /// One entry for each file that looks like a solution but that gradekit cannot run.
     pub doubts: Vec<GradeDoubt>,
 }
@@ -64,7 +64,9 @@ impl ExerciseWork {
     /// Whether the student has started this exercise, judging by the names of their files.
     pub fn is_started(&self) -> bool {
         match self {
-            Self::Found(found) => found.to_try.iter().any(|candidate| !candidate.is_stray),
+            Self::Found(found) => {
+                found.to_try.iter().any(|candidate| !candidate.matches_no_exercise)
+            }
             Self::Missing
             | Self::Held(
                 GradeHoldReason::MayBeTheWork { .. } | GradeHoldReason::NotTheLab { .. },
@@ -105,11 +107,11 @@ impl ExerciseWork {
             if found.to_try.len() < MAX_CANDIDATES {
                 found.to_try.push(Arc::new(candidate));
             } else {
-                found.too_many.push(candidate.name);
+                found.names_over_limit.push(candidate.name);
             }
         }
         drop_abandoned_starters(&mut found.to_try);
-        found.to_try.sort_by_key(|candidate| candidate.is_stray);
+        found.to_try.sort_by_key(|candidate| candidate.matches_no_exercise);
         for doubt in copy.doubts {
             if !found.doubts.contains(&doubt) {
                 found.doubts.push(doubt);
@@ -131,7 +133,7 @@ impl ExerciseWork {
 /// Removes unmodified starter code from the list, if the student also wrote a program of their own
 /// for the exercise.
 fn drop_abandoned_starters(candidates: &mut Vec<Arc<CandidateProgram>>) {
-    if candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray) {
+    if candidates.iter().any(|it| !it.is_untouched_starter && !it.matches_no_exercise) {
         candidates.retain(|candidate| !candidate.is_untouched_starter);
     }
 }
@@ -155,7 +157,7 @@ pub struct CandidateFinder<'a> {
 
 impl<'a> CandidateFinder<'a> {
     pub fn new(course: &'a Course) -> Self {
-        let exercises = course.exercises.iter().chain(&course.set_aside);
+        let exercises = course.exercises.iter().chain(&course.ungraded_exercises);
         Self {
             exercises: exercises.map(ExerciseRequirements::new).collect(),
             graded: course.exercises.len(),
@@ -164,7 +166,7 @@ impl<'a> CandidateFinder<'a> {
 
     /// Searches a submission's files, and returns one result for each exercise being graded.
     pub fn resolve(&self, files: &[File], packaging: SubmissionPackaging) -> Vec<ExerciseWork> {
-        let graph = FileGraph::new(files);
+        let graph = FileDependencyGraph::new(files);
         let mut works = Vec::new();
         for index in 0..self.graded {
             let mut name_matches = names::name_matches(&graph, &self.exercises, index, packaging);
@@ -190,7 +192,7 @@ impl<'a> CandidateFinder<'a> {
 
     /// Whether any of the files is named after an exercise that is not being graded in this run.
     pub fn has_other_work(&self, files: &[File]) -> bool {
-        let graph = FileGraph::new(files);
+        let graph = FileDependencyGraph::new(files);
         (self.graded..self.exercises.len()).any(|index| {
             let name_matches =
                 names::name_matches(&graph, &self.exercises, index, SubmissionPackaging::default());

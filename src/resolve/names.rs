@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::SubmissionPackaging;
 use super::expected::ExerciseRequirements;
-use crate::languages::{File, FileGraph, words_of};
+use crate::languages::{File, FileDependencyGraph, words_of};
 use crate::text::normalize_name;
 
 /// How well a file's name matches one exercise. The variants go from the best match to the worst.
@@ -36,7 +36,7 @@ impl FileNameMatch {
 
 /// Returns how well each file's name matches the exercise `exercises[index]`.
 pub fn name_matches(
-    graph: &FileGraph,
+    graph: &FileDependencyGraph,
     exercises: &[ExerciseRequirements],
     index: usize,
     packaging: SubmissionPackaging,

@@ -13,12 +13,14 @@ use super::{
 };
 use crate::course::TestEntryPoint;
 use crate::languages::source::SyntaxRules;
-use crate::languages::{File, FileGraph, FileKind, FileVersionHint, Language, age_of};
+use crate::languages::{
+    File, FileDependencyGraph, FileKind, FileVersionHint, Language, version_hint,
+};
 use crate::text::path_from;
 
 /// The inputs for searching one submission for its solution to one exercise.
 pub struct CandidateSearch<'a> {
-    pub graph: &'a FileGraph,
+    pub graph: &'a FileDependencyGraph,
     pub requirements: &'a ExerciseRequirements<'a>,
     /// How well each file's name matches the exercise, in the same order as `graph.files`.
     pub name_matches: Vec<FileNameMatch>,
@@ -27,7 +29,7 @@ pub struct CandidateSearch<'a> {
 }
 
 /// An early form of [`CandidateProgram`] that is used during the search. It refers to the student's
-/// files by their indices in the [`FileGraph`].
+/// files by their indices in the [`FileDependencyGraph`].
 #[derive(Debug, Clone)]
 pub struct DraftCandidate {
     /// The index of the program's main file. The program is named and ranked after this file.
@@ -53,7 +55,7 @@ pub struct DraftCandidate {
 /// lowest key is tried first. Fields are compared in order, so the first field matters most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NameRank {
-    is_stray: bool,
+    matches_no_exercise: bool,
     pub is_earlier_version: bool,
     lacks_the_exercises_name: bool,
     is_helper: bool,
@@ -91,7 +93,7 @@ impl CandidateSearch<'_> {
             }
         };
         self.drop_unnamed_in_other_folders(&mut drafts);
-        let (mut to_try, mut too_many) = (Vec::new(), Vec::new());
+        let (mut to_try, mut names_over_limit) = (Vec::new(), Vec::new());
         let mut seen = HashSet::new();
         for draft in &drafts {
             if to_try.len() == MAX_CANDIDATES {
@@ -99,9 +101,9 @@ impl CandidateSearch<'_> {
                 // count a program that is named after no exercise, if another program is named
                 // after this one.
                 if self.name_matches[draft.main] != FileNameMatch::Unmatched
-                    || self.rank(drafts[0].main).is_stray
+                    || self.rank(drafts[0].main).matches_no_exercise
                 {
-                    too_many.push(self.graph.labels[draft.main].clone());
+                    names_over_limit.push(self.graph.labels[draft.main].clone());
                 }
                 continue;
             }
@@ -118,16 +120,17 @@ impl CandidateSearch<'_> {
                 .next()
                 .map_or(ExerciseWork::Missing, |doubt| ExerciseWork::Held(doubt.hold));
         }
-        ExerciseWork::Found(CandidatePrograms { to_try, too_many, doubts })
+        ExerciseWork::Found(CandidatePrograms { to_try, names_over_limit, doubts })
     }
 
     /// If some program is named after the exercise, removes the programs that are not in the same
     /// folder as such a program.
     fn drop_unnamed_in_other_folders(&self, drafts: &mut Vec<DraftCandidate>) {
-        let is_stray =
+        let matches_no_exercise =
             |draft: &DraftCandidate| self.name_matches[draft.main] == FileNameMatch::Unmatched;
         let folder = |draft: &DraftCandidate| parent(&self.graph.files[draft.main].path);
-        let own: HashSet<PathBuf> = drafts.iter().filter(|it| !is_stray(it)).map(folder).collect();
+        let own: HashSet<PathBuf> =
+            drafts.iter().filter(|it| !matches_no_exercise(it)).map(folder).collect();
         drafts.retain(|draft| own.is_empty() || own.contains(&folder(draft)));
     }
 
@@ -161,8 +164,8 @@ impl CandidateSearch<'_> {
             && crate::text::normalize_name(&file.stem()) != self.requirements.normalized_name
             && !has_main_name(file);
         NameRank {
-            is_stray: name_match == FileNameMatch::Unmatched,
-            is_earlier_version: age_of(&file.path) == FileVersionHint::Earlier,
+            matches_no_exercise: name_match == FileNameMatch::Unmatched,
+            is_earlier_version: version_hint(&file.path) == FileVersionHint::Earlier,
             lacks_the_exercises_name: name_match != FileNameMatch::Exact || is_for_one_test,
             is_helper: file.is_helper(),
             ignores_its_input: file.is_code() && !self.graph.source(index).reads_input(),
@@ -246,11 +249,11 @@ impl CandidateSearch<'_> {
             own_files: (own.iter())
                 .map(|&index| at(index, &path_from(&draft.folder, graph.labels[index].as_ref())))
                 .collect(),
-            is_stray: self.name_matches[draft.main] == FileNameMatch::Unmatched,
+            matches_no_exercise: self.name_matches[draft.main] == FileNameMatch::Unmatched,
             is_untouched_starter: is_unmodified_course_file(&draft.main)
                 && programs.all(is_unmodified_course_file),
             is_named_as_the_work: self.is_named_as_the_work(draft.main),
-            may_be_newer: age_of(&graph.files[draft.main].path) == FileVersionHint::Later,
+            may_be_newer: version_hint(&graph.files[draft.main].path) == FileVersionHint::Later,
             is_uncommitted: false,
             rank: self.rank(draft.main),
             doubts: self.doubts_about(draft),
@@ -272,8 +275,8 @@ impl CandidateSearch<'_> {
         let has_folder = self.own_folder(draft.main).is_some_and(|it| draft.folder.starts_with(it));
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let is_own = |index: &usize| {
-            let is_inside = self.graph.files[*index].path.starts_with(&draft.folder);
-            is_inside && (has_folder || parts.contains(index))
+            let is_in_program_folder = self.graph.files[*index].path.starts_with(&draft.folder);
+            is_in_program_folder && (has_folder || parts.contains(index))
         };
         (0..self.graph.files.len()).filter(is_own).collect()
     }
@@ -284,9 +287,9 @@ impl CandidateSearch<'_> {
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let mut paths = Vec::new();
         for (index, file) in self.graph.files.iter().enumerate() {
-            let is_inside = file.path.starts_with(&draft.folder);
+            let is_in_program_folder = file.path.starts_with(&draft.folder);
             let may_be_needed = file.is_build_input();
-            let is_taken = is_inside
+            let is_taken = is_in_program_folder
                 || draft.start != ProgramStart::Lab && (may_be_needed || parts.contains(&index));
             if is_taken && !draft.left_out.contains(&index) {
                 paths.push((index, path_from(&draft.folder, &file.path)));

@@ -7,7 +7,7 @@ use super::names::FileNameMatch;
 use super::search::{CandidateSearch, DraftCandidate};
 use super::{MAX_CANDIDATES, ProgramStart, parent};
 use crate::languages::source::{SyntaxRules, is_python_library};
-use crate::languages::{File, FileKind, LANGUAGES, root_of};
+use crate::languages::{File, FileKind, LANGUAGES, strip_path_suffix};
 use crate::text::list;
 
 /// Scripts that build or test tools run. They are not normally the student's program.
@@ -247,7 +247,8 @@ impl CandidateSearch<'_> {
             for reference in self.graph.source(index).references() {
                 let path = reference.file();
                 let path = Path::new(path.trim_start_matches("./"));
-                folders.extend(data.iter().filter_map(|it| root_of(&files[*it].path, path)));
+                folders
+                    .extend(data.iter().filter_map(|it| strip_path_suffix(&files[*it].path, path)));
             }
         }
         folders

@@ -11,7 +11,8 @@ impl CandidateSearch<'_> {
     /// Returns a reason for the instructor's review for each file that may be the solution but
     /// cannot be run, such as a notebook or a Word document.
     pub fn unrunnable_file_doubts(&self, candidates: &[Arc<CandidateProgram>]) -> Vec<GradeDoubt> {
-        let has_own_program = candidates.iter().any(|it| !it.is_untouched_starter && !it.is_stray);
+        let has_own_program =
+            candidates.iter().any(|it| !it.is_untouched_starter && !it.matches_no_exercise);
         let may_build_anything = candidates.iter().any(|it| it.start != ProgramStart::Entry);
         let mut doubts = Vec::new();
         for index in self.eligible_files(|file| !file.is_code() && file.kind != FileKind::Product) {

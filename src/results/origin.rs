@@ -55,7 +55,7 @@ impl GradingInputsRecord {
                 work.insert(input.clone());
             }
         }
-        let exercises = course.exercises.iter().chain(&course.set_aside);
+        let exercises = course.exercises.iter().chain(&course.ungraded_exercises);
         // Leave out the course's root folder, because results and exports are often written there.
         let own_paths = course.own_paths().into_iter().filter(|path| *path != course.root);
         Self {

@@ -102,7 +102,7 @@ fn redact(submission: &mut SubmissionResult, course: &CourseOutline, audience: R
                 // cause.
                 case.failure.take_if(|_| case.verdict == Verdict::GraderError);
                 if let Some(failure) = &mut case.failure {
-                    failure.cut_for_student();
+                    failure.remove_judge_message();
                 }
             }
         }

@@ -4,7 +4,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::build::{FinishedBuild, SuspectedSandboxDenials, host_fault, is_error, missing_library};
+use crate::build::{
+    FinishedBuild, SuspectedSandboxDenials, check_for_host_fault, is_error, missing_library,
+};
 use crate::course::{OutputComparison, Test, TestCase};
 use crate::judge::case_files::CaseInputs;
 use crate::judge::{self, CaseFailure, Verdict};
@@ -31,14 +33,14 @@ pub fn check_host(
 ) -> Result<(), GraderFault> {
     sandbox.check_disk(outcome, &test.limits)?;
     let ProgramTermination::Exited(status) = outcome.ending else { return Ok(()) };
-    if test.ends_well(outcome.ending) && test.kind.report().is_none() {
+    if test.accepts_exit(outcome.ending) && test.kind.report().is_none() {
         return Ok(());
     }
     let stderr = String::from_utf8_lossy(&outcome.stderr);
     missing_library(&stderr)?;
     // A shell exits with status 127 when a command is not found. Checking the status avoids blaming
     // the machine when a program calls `system("cls")` and then continues.
-    if status == 127 || test.is_a_suite() { host_fault(&stderr, sources) } else { Ok(()) }
+    if status == 127 || test.is_a_suite() { check_for_host_fault(&stderr, sources) } else { Ok(()) }
 }
 
 /// Adds possible external causes to a failure's explanation, such as a failed build. Returns the
@@ -62,12 +64,12 @@ pub fn explain(
         _ => test.limits,
     };
     let audit = || inputs.with_invocation(limits, |invocation| sandbox.audit(program, invocation));
-    let refused = build.habits().refusals_behind(outcome, &inputs.words(), audit)?;
+    let refused = build.source_traits().suspected_denials(outcome, &inputs.words(), audit)?;
     if !refused.refusals.is_empty() && !refused.is_a_guess {
         failure.explanation.clear();
     }
     failure.explanation.extend(explanations(&refused));
-    if let Some(log) = build.failure.as_ref().filter(|_| !test.ends_well(outcome.ending)) {
+    if let Some(log) = build.failure.as_ref().filter(|_| !test.accepts_exit(outcome.ending)) {
         let first_error = log.0.lines().find(|line| is_error(line)).or(log.0.lines().next());
         failure.explanation.extend(
             first_error.map(|line| FailureExplanation::BuildFailedToo { error: line.into() }),
@@ -92,8 +94,8 @@ pub fn refused_writes(
     Ok(SuspectedSandboxDenials { refusals, is_a_guess: true })
 }
 
-pub fn explanations(blamed: &SuspectedSandboxDenials) -> Vec<FailureExplanation> {
-    blamed
+pub fn explanations(suspected_denials: &SuspectedSandboxDenials) -> Vec<FailureExplanation> {
+    suspected_denials
         .refusals
         .iter()
         .map(|refusal| FailureExplanation::StoppedBySandbox(refusal.into()))

@@ -71,14 +71,14 @@ impl CaseRecord {
         Self::new(CaseJudgement { verdict, credit: None, failure: None, fingerprint: None })
     }
 
-    pub fn unbuilt(build: &FinishedBuild, BuildFailure(log): &BuildFailure) -> Self {
+    pub fn build_failed(build: &FinishedBuild, BuildFailure(log): &BuildFailure) -> Self {
         let failure = CaseFailure {
-            explanation: blame::explanations(&build.blamed),
+            explanation: blame::explanations(&build.suspected_denials),
             stderr: log.clone(),
             ..CaseFailure::new(FailureReason::DoesNotBuild)
         };
         let record = Self::new(CaseJudgement::failed(Verdict::BuildFailed, failure));
-        Self { refused: build.blamed.clone(), ..record }
+        Self { refused: build.suspected_denials.clone(), ..record }
     }
 
     /// Whether the record may be cached, because the same program would get the same result again.
@@ -218,5 +218,5 @@ fn may_need_typing(build: &FinishedBuild, run: &CaseRun, verdict: Verdict) -> bo
         if run.test.random { verdict == Verdict::Crash } else { verdict != Verdict::Pass };
     has_failed
         && run.inputs.stdin().trim_ascii_end().contains(&b'\n')
-        && build.habits().may_lose_input
+        && build.source_traits().may_lose_input
 }

@@ -140,7 +140,7 @@ impl<'a> CandidateSelector<'a> {
             return Err(hold.clone());
         }
         self.winner = match &self.trials[..] {
-            [only] if !only.candidate.is_stray => Some(0),
+            [only] if !only.candidate.matches_no_exercise => Some(0),
             _ => self.find_best(sandboxes)?,
         };
         let Some(winner) = self.winner else { return Ok(None) };
@@ -163,7 +163,7 @@ impl<'a> CandidateSelector<'a> {
                 self.start(leader);
             } else if !self.trials[leader].visible_cases_left.is_empty() {
                 self.trials[leader].advance(sandboxes);
-            } else if self.trials[leader].candidate.is_stray
+            } else if self.trials[leader].candidate.matches_no_exercise
                 && !self.solves_this_exercise(leader, sandboxes)?
             {
                 self.trials[leader].is_ruled_out = true;
@@ -226,7 +226,7 @@ impl<'a> CandidateSelector<'a> {
         let first = self.trials[winner].candidate;
         (winner + 1..self.trials.len()).filter(move |index| {
             let rival = self.trials[*index].candidate;
-            !rival.is_stray && (rival.may_be_newer || rival.rank == first.rank)
+            !rival.matches_no_exercise && (rival.may_be_newer || rival.rank == first.rank)
         })
     }
 
@@ -350,7 +350,7 @@ impl<'a> CandidateSelector<'a> {
     /// reason for the instructor to review the score.
     pub fn complete_record(&mut self, record: &mut ExerciseRecord) {
         let exercise = &self.context.prepared.course.exercises[self.exercise_index];
-        let ExerciseWork::Found(CandidatePrograms { too_many, doubts, .. }) =
+        let ExerciseWork::Found(CandidatePrograms { names_over_limit, doubts, .. }) =
             &self.works[self.exercise_index]
         else {
             return;
@@ -377,14 +377,14 @@ impl<'a> CandidateSelector<'a> {
             };
             let is_weak = !candidate.is_named_as_the_work || candidate.rank.is_earlier_version;
             record.doubts.extend(holds.into_iter().map(|hold| GradeDoubt { hold, is_weak }));
-            if !candidate.is_stray {
+            if !candidate.matches_no_exercise {
                 record.others.push(candidate.name.clone());
             }
         }
-        record.others.extend(too_many.iter().cloned());
+        record.others.extend(names_over_limit.iter().cloned());
         record.doubts.extend(doubts.iter().cloned().chain(self.doubts.drain(..)));
-        if !too_many.is_empty() {
-            let files = too_many.iter().take(3).cloned().collect();
+        if !names_over_limit.is_empty() {
+            let files = names_over_limit.iter().take(3).cloned().collect();
             record.doubts.push(GradeHoldReason::TooManyCandidates { files }.into());
         }
     }

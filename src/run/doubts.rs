@@ -145,8 +145,8 @@ fn hold_for(
         }
         MissingDependency::PythonModule(name) => {
             let module = name.trim_matches('\'');
-            let is_unwritten =
-                exercise.is_to_be_written(format!("{}.py", module.replace('.', "/")).as_ref());
+            let is_unwritten = exercise
+                .is_written_by_students(format!("{}.py", module.replace('.', "/")).as_ref());
             // A module that only the instructor's files import may be a file that the student has
             // not written yet. Starter code or a reference solution shows which files students must
             // write. A name from a hidden test is not trusted, because the program may have made it

@@ -27,7 +27,7 @@ pub use self::prepare::PreparedCourse;
 pub use self::record::ExerciseRecord;
 #[cfg(any(test, fuzzing))]
 pub use self::snapshot::lines as snapshot_lines;
-use crate::build::{InstalledToolchains, ProgramBuilder, own_downloads};
+use crate::build::{InstalledToolchains, ProgramBuilder, downloaded_gradekit_sources};
 use crate::course::{self, Course, ExpectedOutputRequirement, ParsedCourseFile};
 use crate::input::InputError;
 use crate::limits::ResourceLimits;
@@ -61,7 +61,7 @@ impl Grader {
     /// Creates a grader that runs one program at a time, until [`Self::configure_for_course`] sets
     /// the number of parallel jobs.
     pub fn new(host: SandboxHost, memo: StudentCache) -> Self {
-        Self { host, toolchains: InstalledToolchains::remembering(memo.clone()), jobs: 1, memo }
+        Self { host, toolchains: InstalledToolchains::with_cache(memo.clone()), jobs: 1, memo }
     }
 
     /// Reads the course in `folder`, whether its course file has the full or the flat format.
@@ -97,8 +97,10 @@ impl Grader {
     ) {
         // Hiding the course's root folder is not enough, because a readable toolchain can be inside
         // it. So the course's secret files are also listed one by one.
-        let secret_folders =
-            [course.root.clone()].into_iter().chain(CacheKey::folder()).chain(own_downloads());
+        let secret_folders = [course.root.clone()]
+            .into_iter()
+            .chain(CacheKey::folder())
+            .chain(downloaded_gradekit_sources());
         self.host.keep_secret(secret_folders.chain(course.secret_paths()).chain(secrets));
         // Assume that a build uses half of its memory limit. Few builds use more.
         let usual_build = course.build_limits.memory_bytes / 2;

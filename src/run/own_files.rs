@@ -40,7 +40,7 @@ impl HandedOutFiles {
 
     /// Stores the source files that the student wrote or changed. Returns a map from each file's
     /// path to its hash.
-    pub fn store_the_rest(
+    pub fn store_student_sources(
         &self,
         candidate: &CandidateProgram,
         exercise: &Exercise,

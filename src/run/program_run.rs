@@ -120,7 +120,7 @@ impl<'a> ProgramRun<'a> {
                 (test, &test.cases[case_index]),
                 self.context,
             ),
-            Err(failure) => Ok(vec![CaseRecord::unbuilt(build, failure)]),
+            Err(failure) => Ok(vec![CaseRecord::build_failed(build, failure)]),
         };
         let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
         let cases = if test.kind.has_one_run_for_all_cases() {
@@ -166,11 +166,11 @@ impl<'a> ProgramRun<'a> {
             return;
         }
         match blame::refused_writes(&mut sandboxes.student, program, test, &test.cases[0]) {
-            Ok(blamed) => {
+            Ok(suspected_denials) => {
                 if let Some(failure) = &mut first.failure {
-                    failure.explanation.extend(blame::explanations(&blamed));
+                    failure.explanation.extend(blame::explanations(&suspected_denials));
                 }
-                first.refused = blamed;
+                first.refused = suspected_denials;
             }
             Err(fault) => *first = fault.into(),
         }

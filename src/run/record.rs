@@ -30,7 +30,7 @@ pub struct ExerciseRecord {
     /// The result of each test case, indexed by test and then by case.
     pub tests: Vec<Vec<CaseRecord>>,
     /// The number of test cases that were skipped because the program seemed to loop forever.
-    pub given_up: usize,
+    pub skipped_cases: usize,
     /// The problem that prevented every test case from running, if there was one.
     pub start_failure: Option<GradeHoldReason>,
     /// A hash of the program and the tests. It changes only when one of them changes.
@@ -93,7 +93,8 @@ impl ExerciseRecord {
     /// programs for this exercise. The list is empty if there was only one program, unless its name
     /// does not identify the exercise.
     pub fn versions(&self) -> Vec<String> {
-        let graded = self.candidate.iter().filter(|it| it.is_stray || !self.others.is_empty());
+        let graded =
+            self.candidate.iter().filter(|it| it.matches_no_exercise || !self.others.is_empty());
         graded.flat_map(|it| [&it.name].into_iter().chain(&self.others)).cloned().collect()
     }
 
@@ -156,8 +157,8 @@ impl ExerciseRecord {
         };
         let endless = count_verdicts(&[Verdict::TimeLimit, Verdict::OutputLimit]);
         let gives_up =
-            self.given_up > 0 || endless >= 2 && endless > count_verdicts(&[Verdict::Pass]);
-        self.given_up += usize::from(gives_up);
+            self.skipped_cases > 0 || endless >= 2 && endless > count_verdicts(&[Verdict::Pass]);
+        self.skipped_cases += usize::from(gives_up);
         gives_up
     }
 

@@ -220,7 +220,7 @@ fn warnings_about(
             let files = list(record.changed.iter().map(|file| file.display()));
             warnings.push(format!("changed the instructor's {files}; the course's own were used"));
         }
-        if let Some(stray) = record.candidate.as_ref().filter(|it| it.is_stray) {
+        if let Some(stray) = record.candidate.as_ref().filter(|it| it.matches_no_exercise) {
             warnings.push(format!("{} was graded as `{}`", stray.name, exercise.name));
         }
         if let [graded, others @ ..] = &record.versions()[..]

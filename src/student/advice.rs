@@ -95,7 +95,7 @@ pub fn advise(
     let Some(mut failure) = failed.failure.as_deref().cloned() else {
         return Ok(FailureAdvice::default());
     };
-    failure.cut_for_student();
+    failure.remove_judge_message();
     let shown = ShownFailure {
         test: index,
         case: Some(case.name.clone()),
@@ -185,10 +185,12 @@ pub fn repro_command(
     let mut line = format!("{command}{}", args.collect::<String>());
     if !case.is_input_in_place
         && !test.is_interactive()
-        && (test.passes_a_path() || !input.is_empty())
+        && (test.passes_input_as_path() || !input.is_empty())
     {
         save(&session.folder.join(saved), input).ok()?;
-        line.extend((!test.passes_a_path()).then(|| format!(" < {}", shell_word(&from_work))));
+        line.extend(
+            (!test.passes_input_as_path()).then(|| format!(" < {}", shell_word(&from_work))),
+        );
     }
     // The case's data files could overwrite the student's files, so run the command in a copy of
     // the student's folder.
@@ -196,7 +198,10 @@ pub fn repro_command(
     if !given.is_empty() {
         let copy = Path::new(INPUTS_FOLDER).join(file_name(&exercise.name) + "-case");
         let _ = fs::remove_dir_all(session.folder.join(&copy));
-        let own = candidate.files.iter().filter(|file| file.is_inside() && file.origin.is_file());
+        let own = candidate
+            .files
+            .iter()
+            .filter(|file| file.is_in_program_folder() && file.origin.is_file());
         for file in own.filter(|file| file.kind != crate::languages::FileKind::Product) {
             save(&session.folder.join(&copy).join(&file.path), &fs::read(&file.origin).ok()?)
                 .ok()?;

@@ -11,7 +11,7 @@ use super::{StudentCommandError, StudentSession};
 use crate::course::Course;
 use crate::exact::{ExactNumber, whole};
 use crate::intake::Submission;
-use crate::judge::{CaseFailure, Verdict, without_jvm_remark};
+use crate::judge::{CaseFailure, Verdict, without_jvm_notice};
 use crate::resolve::CandidateProgram;
 use crate::results::{CourseOutline, Redacted, ReportAudience, ResultsFolder, SubmissionResult};
 use crate::run::{
@@ -53,7 +53,7 @@ pub struct ExerciseCheckResult {
     /// Whether a hidden test that is not a bonus lost points.
     pub fails_hidden: bool,
     /// How many cases were skipped because the program seems never to finish.
-    pub given_up: usize,
+    pub skipped_cases: usize,
 }
 
 /// Removes all exercises except those at the indices `kept` from the course and the submission. The
@@ -64,7 +64,7 @@ fn keep_only_exercises(course: &mut Course, submission: &mut Submission, kept: &
     };
     let all = weight(course);
     for index in (0..course.exercises.len()).rev().filter(|index| !kept.contains(index)) {
-        course.set_aside.push(course.exercises.remove(index));
+        course.ungraded_exercises.push(course.exercises.remove(index));
         submission.works.remove(index);
     }
     course.scale = &course.scale * weight(course) / all;
@@ -204,7 +204,7 @@ pub fn check(
             advice: advise(session, &context, exercise, record, only_test)?,
             since_last: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
-            given_up: record.given_up,
+            skipped_cases: record.skipped_cases,
         });
     }
     let mut result = EvidenceCollector::new(&prepared.course, false).collect(&submission, records);
@@ -217,7 +217,8 @@ pub fn check(
     let course = outline_of(&prepared.course);
     let result = Redacted::submission(result, &course, ReportAudience::Student);
     let whole = result.exercises.iter().zip(&exercises);
-    for (exercise, _) in whole.filter(|(_, check)| only_test.is_none() && check.given_up == 0) {
+    for (exercise, _) in whole.filter(|(_, check)| only_test.is_none() && check.skipped_cases == 0)
+    {
         history::store_score(&grader.memo, &exercise.name, exercise.score);
     }
     let changed_protected = session.changed_protected();
@@ -304,10 +305,10 @@ pub fn check_case(
                 (tried.records.swap_remove(0), Some(tried))
             }
         }
-        Err(failure) => (CaseRecord::unbuilt(&build, failure), None),
+        Err(failure) => (CaseRecord::build_failed(&build, failure), None),
     };
     if let Some(failure) = &mut record.failure {
-        failure.cut_for_student();
+        failure.remove_judge_message();
     }
     let text = |part: fn(&crate::run::JudgedRun) -> &[u8]| {
         tried.as_ref().map(|tried| full(part(tried))).unwrap_or_default()
@@ -330,7 +331,7 @@ pub fn check_case(
         input: text(|tried| &tried.input),
         expected: tried.as_ref().and_then(|tried| tried.answer.as_deref()).map(full),
         printed: text(|tried| &tried.outcome.stdout),
-        stderr: text(|tried| without_jvm_remark(&tried.outcome.stderr)),
+        stderr: text(|tried| without_jvm_notice(&tried.outcome.stderr)),
         repro_command,
     })
 }

@@ -31,7 +31,7 @@ pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>
                 .any(|it| it.origin == file.origin)
         };
         // A program in a subfolder that is named after no exercise is probably not for this course.
-        if candidate.is_stray && depth(file) > 1 {
+        if candidate.matches_no_exercise && depth(file) > 1 {
             return false;
         }
         if !candidate.folder.as_os_str().is_empty() {

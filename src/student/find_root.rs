@@ -28,7 +28,7 @@ impl StudentSession {
 
     /// Moves the session up from a subfolder such as `life/src` to the exercise's folder, unless
     /// the subfolder itself contains work.
-    pub fn go_to_the_exercise(&mut self) {
+    pub fn move_to_exercise_folder(&mut self) {
         let above = self.folder.ancestors().take(4).find(|it| self.exercise_of(it).is_some());
         if let Some(above) = above.filter(|it| *it != self.folder).map(Path::to_owned)
             && self.work().is_ok_and(|work| self.started(&work).is_empty())
@@ -42,14 +42,14 @@ impl StudentSession {
     }
 
     /// Moves the session up to the folder that contains all of the student's exercises.
-    pub fn go_to_all_the_work(&mut self) {
-        self.go_to_the_exercise();
+    pub fn move_to_work_root(&mut self) {
+        self.move_to_exercise_folder();
         self.folder = self.parent_work_folder().unwrap_or(self.folder.clone());
     }
 
     /// Moves the session out of one exercise's folder before starting the different exercise
     /// `name`, so that the two folders end up side by side.
-    pub fn go_to_start(&mut self, name: &str) {
+    pub fn leave_other_exercise_folder(&mut self, name: &str) {
         let own = self.exercise_of(&self.folder);
         if own.is_some() && own != self.exercise_of(&self.folder.join(name)) {
             self.folder.pop();

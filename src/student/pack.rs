@@ -33,7 +33,7 @@ pub enum PackResult {
         left_out: BTreeSet<String>,
         /// The score that the archive would get with the omitted files included, if that score is
         /// higher.
-        whole_score: Option<f64>,
+        score_with_omitted_files: Option<f64>,
         bytes: u64,
         results: Box<Redacted<GradingResults>>,
     },
@@ -105,7 +105,7 @@ pub fn pack(
         score(&*grade(session, &full_archive, on_event).ok()?)
     };
     let has_lost_points = score(&results) < Some(results.course.scale);
-    let whole_score = has_lost_points
+    let score_with_omitted_files = has_lost_points
         .then(score_with_omitted_files)
         .flatten()
         .filter(|it| Some(*it) > score(&results));
@@ -118,7 +118,7 @@ pub fn pack(
             .map(|it| it.path)
             .collect(),
         left_out: rest.iter().map(contents::top_level_name).collect(),
-        whole_score,
+        score_with_omitted_files,
         bytes,
         results,
     })

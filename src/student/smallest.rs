@@ -78,7 +78,7 @@ pub fn search(
         if let (Verdict::WrongOutput | Verdict::Crash, Some(mut failure)) =
             (record.verdict, record.failure)
         {
-            failure.cut_for_student();
+            failure.remove_judge_message();
             return Some((
                 ShownFailure {
                     test: index,

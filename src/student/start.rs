@@ -97,7 +97,7 @@ pub fn start(
 /// exercise, if any.
 fn existing_source(session: &StudentSession, index: usize) -> Option<(PathBuf, &'static str)> {
     let work = session.work().ok()?.submission.works.swap_remove(index);
-    let sources = work.candidates().iter().find(|candidate| !candidate.is_stray)?;
+    let sources = work.candidates().iter().find(|candidate| !candidate.matches_no_exercise)?;
     let name = normalize_name(&session.course.exercises[index].name);
     let own = sources.own_files.iter().filter_map(|file| match file.kind {
         FileKind::Source(language) => Some((file, language.key)),

@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
-    let (session, _course) = args.course.open(StudentSession::go_to_the_exercise)?;
+    let (session, _course) = args.course.open(StudentSession::move_to_exercise_folder)?;
     if !args.watch {
         let (report, exit) = check_once(&session, args)?;
         return show(&report).map(|()| exit);

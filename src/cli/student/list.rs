@@ -7,6 +7,6 @@ use crate::student;
 use crate::student::StudentSession;
 
 pub fn run(course: &CourseFolderOption) -> anyhow::Result<()> {
-    let (session, _course) = course.open(StudentSession::go_to_all_the_work)?;
+    let (session, _course) = course.open(StudentSession::move_to_work_root)?;
     show(&student::list_report(&student::list(&session, jiff::Timestamp::now())?))
 }

@@ -19,13 +19,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
-    let (session, _course) = args.course.open(StudentSession::go_to_all_the_work)?;
+    let (session, _course) = args.course.open(StudentSession::move_to_work_root)?;
     let progress = GradingProgressBar::start();
     let packed = student::pack(&session, args.name.as_deref(), &|event| progress.show(event))?;
     drop(progress);
     show(&student::pack_report(&packed))?;
     Ok(match packed {
-        PackResult::ChangedProtected(_) | PackResult::Done { whole_score: Some(_), .. } => {
+        PackResult::ChangedProtected(_)
+        | PackResult::Done { score_with_omitted_files: Some(_), .. } => {
             ExitStatusCode::FoundFailures
         }
         PackResult::Done { results, .. }

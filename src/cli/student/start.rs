@@ -15,7 +15,7 @@ pub struct Args {
     /// The name of the exercise to start, as `gradekit list` shows it
     exercise: String,
     /// The programming language of the starter code [default: the first that the course offers]
-    #[arg(long, value_name = "python|rust|c|cpp|java", value_parser = language)]
+    #[arg(long, value_name = "LANGUAGE", value_parser = language)]
     lang: Option<String>,
     #[command(flatten)]
     course: CourseFolderOption,
@@ -31,7 +31,8 @@ fn language(text: &str) -> Result<String, String> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (session, _course) = args.course.open(|session| session.go_to_start(&args.exercise))?;
+    let (session, _course) =
+        args.course.open(|session| session.leave_other_exercise_folder(&args.exercise))?;
     let started = student::start(&session, &args.exercise, args.lang.as_deref())?;
     let mut files = String::new();
     for (path, is_new) in &started.files {

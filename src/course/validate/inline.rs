@@ -120,8 +120,9 @@ fn files<'a>(
 /// Normalizes a relative path, and rejects it if it leads outside the program's working folder.
 pub fn in_working_folder(written: &str, at: &JsonLocation) -> Result<String, InputError> {
     let path = written.replace('\\', "/").trim_start_matches("./").to_owned();
-    let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
-    if !is_inside || path.is_empty() || path.contains('\0') {
+    let is_in_program_folder =
+        Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
+    if !is_in_program_folder || path.is_empty() || path.contains('\0') {
         let cause = format!("`{written}` is not in the working folder");
         return Err(at.error(cause, "write a path such as out/data.txt"));
     }

@@ -62,7 +62,7 @@ pub fn course(
         )?,
         readable: readable.collect::<Result<_, _>>()?,
         secrets: SecretCourseFiles::default(),
-        set_aside: Vec::new(),
+        ungraded_exercises: Vec::new(),
         deadlines: Deadlines::read(file.path(), &names)?,
         exercises,
         root,

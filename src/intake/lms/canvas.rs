@@ -303,7 +303,7 @@ fn add_teammates(hand_in: &mut LmsSubmission, name: &CanvasFileName, roster: &Ro
 /// The suffix stays if the course or the student's other files refer to the name with it.
 fn restore_names(files: &mut [File], course: &Course) {
     let is_the_courses = |file: &File| {
-        course.exercises.iter().chain(&course.set_aside).any(|exercise| {
+        course.exercises.iter().chain(&course.ungraded_exercises).any(|exercise| {
             normalize_name(&exercise.name) == normalize_name(&file.student())
                 || exercise.command_words().any(|word| word.ends_with(&file.name()))
         })

@@ -196,7 +196,7 @@ fn program_words(
     index: &WordIndex,
     course: &Course,
 ) -> BTreeSet<String> {
-    let exercises = course.exercises.iter().chain(&course.set_aside);
+    let exercises = course.exercises.iter().chain(&course.ungraded_exercises);
     let mut words: BTreeSet<String> = exercises.flat_map(|it| words_of(&it.name)).collect();
     words.insert("main".into());
     let is_in_half = |word: &String| {

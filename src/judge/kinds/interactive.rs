@@ -28,17 +28,18 @@ pub fn judge(
     // student's program may have crashed or hung only because the other side was gone.
     let interactor_gave_up_first = conversation.partner_ended_first
         && conversation.partner.ending != ProgramTermination::Exited(ACCEPTED);
-    let mut judgement = if test.ends_well(conversation.program.ending) || interactor_gave_up_first {
-        interactor.read_decision(&conversation.partner, JudgeProgramRole::Interactor)?
-    } else {
-        let (verdict, reason, cause) = ending::explain(&conversation.program, test, case)?;
-        let both_waited = conversation.program.ending
-            == ProgramTermination::Exceeded(Resource::Wall)
-            && !conversation.partner_ended_first;
-        let explanation =
-            Vec::from_iter(both_waited.then_some(FailureExplanation::DidNotFlush).or(cause));
-        CaseJudgement::failed(verdict, CaseFailure { explanation, ..CaseFailure::new(reason) })
-    };
+    let mut judgement =
+        if test.accepts_exit(conversation.program.ending) || interactor_gave_up_first {
+            interactor.read_decision(&conversation.partner, JudgeProgramRole::Interactor)?
+        } else {
+            let (verdict, reason, cause) = ending::explain(&conversation.program, test, case)?;
+            let both_waited = conversation.program.ending
+                == ProgramTermination::Exceeded(Resource::Wall)
+                && !conversation.partner_ended_first;
+            let explanation =
+                Vec::from_iter(both_waited.then_some(FailureExplanation::DidNotFlush).or(cause));
+            CaseJudgement::failed(verdict, CaseFailure { explanation, ..CaseFailure::new(reason) })
+        };
     if let Some(failure) = &mut judgement.failure {
         let pieces = conversation.transcript.pieces.iter();
         let pieces = pieces.map(|(is_from_program, text)| (*is_from_program, &text[..]));

@@ -39,7 +39,7 @@ pub fn judge_outcome(
     case: CaseExpectation,
     checker: Option<OutputChecker>,
 ) -> Result<CaseJudgement, GraderFault> {
-    let mut judgement = if test.ends_well(outcome.ending) {
+    let mut judgement = if test.accepts_exit(outcome.ending) {
         judge_printed(outcome, test, case, checker)?
     } else {
         judge_bad_ending(outcome, test, case, checker)?

@@ -6,7 +6,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::failure_text;
-use crate::report::submission::{other_versions, total};
+use crate::report::submission::{program_choice_note, total};
 use crate::report::terminal::points;
 use crate::results::{CourseOutline, GradingResults, Redacted, SubmissionResult};
 use crate::sentences::report as say;
@@ -47,7 +47,8 @@ fn suite(
     max_detail_bytes: usize,
 ) -> io::Result<()> {
     let student = &*valid_xml_text(&one_line(&submission.student));
-    let remarks: Vec<String> = submission.exercises.iter().filter_map(other_versions).collect();
+    let remarks: Vec<String> =
+        submission.exercises.iter().filter_map(program_choice_note).collect();
     let number =
         |kind| cases.iter().filter(|it| it.outcome.as_ref().is_some_and(|it| it.0 == kind)).count();
     let counts = [

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::failure_text;
 use crate::report::class::{remark, student_label};
-use crate::report::submission::{other_versions, remarks, total};
+use crate::report::submission::{program_choice_note, remarks, total};
 use crate::report::summary::{accept_command_line, notes, score_statistics};
 use crate::report::terminal::{indented, mark, plain, points};
 use crate::report::unpassed;
@@ -50,7 +50,7 @@ fn whole_class(results: &GradingResults) -> String {
         );
         let mut remarks = vec![outcome.join(": ")];
         remarks.extend(accept_command_line(it, None));
-        remarks.extend(it.exercises.iter().filter_map(other_versions));
+        remarks.extend(it.exercises.iter().filter_map(program_choice_note));
         remarks.retain(|remark| !remark.is_empty());
         let cells =
             [escape(&student_label(it)), points(it.score), late, escape(&remarks.join("; "))];

@@ -5,15 +5,17 @@ use std::fmt::Write;
 
 use super::{changed_protected, grading_differences, painted_lines};
 use crate::judge::{CaseFailure, Verdict};
-use crate::report::failure::RenderOptions;
-use crate::report::submission::{exercise_heading, failure_report, other_versions, test_lines};
+use crate::report::failure::FailureLayout;
+use crate::report::submission::{
+    exercise_heading, failure_report, program_choice_note, test_lines,
+};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrapped};
 use crate::results::{ExerciseOutline, ExerciseResult, TestResult};
 use crate::sentences::report as say;
 use crate::student::{CaseWithFullOutput, ExerciseCheckResult, ShownFailure, StudentCheckResult};
 use crate::text::{list, one_line};
 
-const FAILURE_LAYOUT: RenderOptions = RenderOptions { margin: "  ", lines: 8 };
+const FAILURE_LAYOUT: FailureLayout = FailureLayout { margin: "  ", lines: 8 };
 /// If an exercise has more tests than this, passing tests are not listed, so that the report fits
 /// on one screen.
 const MAX_LISTED_TESTS: usize = 12;
@@ -36,7 +38,7 @@ pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
         }
         let was_run =
             |test: &TestResult| test.cases.iter().any(|it| it.verdict != Verdict::Missing);
-        lines.retain(|(_, (test, _))| check.given_up == 0 || was_run(test));
+        lines.retain(|(_, (test, _))| check.skipped_cases == 0 || was_run(test));
         let all = lines.len();
         lines.retain(|(_, (test, outline))| {
             all <= MAX_LISTED_TESTS || test.score < Some(outline.points)
@@ -48,8 +50,10 @@ pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
         if checked.only_test.is_none() {
             text += &grading_differences("  ", std::slice::from_ref(outline));
         }
-        let remarks =
-            [other_versions(exercise), (check.given_up > 0).then(|| say::gave_up(check.given_up))];
+        let remarks = [
+            program_choice_note(exercise),
+            (check.skipped_cases > 0).then(|| say::gave_up(check.skipped_cases)),
+        ];
         text.extend(remarks.iter().flatten().map(|it| painted_lines(MIXED, &wrapped("  ", it))));
         text += &advice(exercise, outline, check, checked);
     }
@@ -251,7 +255,7 @@ pub fn case_report(case: &CaseWithFullOutput) -> String {
                 &case.name,
                 case.verdict,
                 &rest,
-                RenderOptions { lines: 3, ..FAILURE_LAYOUT },
+                FailureLayout { lines: 3, ..FAILURE_LAYOUT },
             );
         }
     }

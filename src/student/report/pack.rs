@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{changed_protected, grading_differences, painted_lines};
-use crate::report::submission::other_versions;
+use crate::report::submission::program_choice_note;
 use crate::report::terminal::{
     ALERT, BOLD, ColumnAlignment, columns, indented, paint, points, wrapped,
 };
@@ -12,9 +12,9 @@ use crate::student::PackResult;
 use crate::text::{list, one_line};
 
 pub fn pack_report(packed: &PackResult) -> String {
-    let (path, files, left_out, whole_score, bytes, results) = match packed {
-        PackResult::Done { path, files, left_out, whole_score, bytes, results } => {
-            (path, files, left_out, whole_score, bytes, results)
+    let (path, files, left_out, score_with_omitted_files, bytes, results) = match packed {
+        PackResult::Done { path, files, left_out, score_with_omitted_files, bytes, results } => {
+            (path, files, left_out, score_with_omitted_files, bytes, results)
         }
         PackResult::ChangedProtected(files) => {
             return format!(
@@ -42,7 +42,7 @@ pub fn pack_report(packed: &PackResult) -> String {
         }
         let (left, right) = (ColumnAlignment::Left, ColumnAlignment::Right);
         text += &indented("  ", &columns(&rows, &[left, right, left, left]).join("\n"));
-        let versions = submission.exercises.iter().filter_map(other_versions);
+        let versions = submission.exercises.iter().filter_map(program_choice_note);
         text.extend(versions.map(|remark| wrapped("  ", &remark)));
         text.extend(
             submission
@@ -57,7 +57,8 @@ pub fn pack_report(packed: &PackResult) -> String {
             writeln!(text, "\n{}", paint(BOLD, score.unwrap_or_else(commands::archive_not_graded)));
     }
     text.extend(
-        whole_score.map(|it| painted_lines(ALERT, &wrapped("", &commands::needs_more(it)))),
+        score_with_omitted_files
+            .map(|it| painted_lines(ALERT, &wrapped("", &commands::needs_more(it)))),
     );
     text + &grading_differences("", &results.course.exercises)
 }

@@ -88,7 +88,7 @@ impl SourceCodeTraits {
     ///
     /// The kernel does not report denied file accesses. If there are signs of one, this calls
     /// `audit`, which reruns the program and lists them.
-    pub fn refusals_behind(
+    pub fn suspected_denials(
         &self,
         outcome: &RunOutcome,
         given: &str,
