@@ -122,7 +122,7 @@ fn outdated_outputs(
             return Err(InputError::new(
                 course.name_of(reference).as_ref(),
                 cause.trim_end(),
-                "mend the reference, or that case",
+                "fix the reference program, or fix the case named above",
             ));
         }
         let cases: Vec<_> = fixable.into_iter().map(|(test, case, _)| (test, case)).collect();

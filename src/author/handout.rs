@@ -58,8 +58,8 @@ impl<'a> HandoutWriter<'a> {
     /// copy. Fails if the path is secret.
     fn destination_of(&self, path: &Path) -> Result<PathBuf, InputError> {
         if self.course.secrets.contains(path) || path == self.course.root {
-            let cause = "is needed by students, but is or holds a reference, generator, mistake or hidden case";
-            let help = "keep what students need in files and folders of its own";
+            let cause = "is needed by students, but is or contains a reference, generator, mistake or hidden case";
+            let help = "move the files that students need away from the secret files, into a separate folder";
             return Err(InputError::new(path, cause, help));
         }
         if let Ok(inside) = path.strip_prefix(&self.course.root) {

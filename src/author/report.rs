@@ -117,7 +117,7 @@ pub fn publication_report(publication: &PublishedCourse, folder: &Path) -> Strin
     let opening = one_line(&format!("Wrote the students' copy in {}", folder.display()));
     let remarks: String = publication.remarks.iter().map(|it| wrapped("", &one_line(it))).collect();
     format!(
-        "{opening}\n{table}{}{remarks}Hand out that folder, and grade with your own.\n",
+        "{opening}\n{table}{}{remarks}Give the copy to your students. Grade with your original course folder.\n",
         left_out.unwrap_or_default()
     )
 }

@@ -145,7 +145,7 @@ fn check_immediate_exit(exercise: &Exercise, record: &ExerciseRecord) -> Result<
         Some(problem) => Err(problem),
         None if fooled.is_empty() => Ok("earns nothing".into()),
         None => Err(format!(
-            "it passes {}, as would any work that calls exit(0): have the suite print a last line and give that as the case's `output`, or use `junit`",
+            "any program that calls exit(0) passes {}: have the suite print a last line and give that as the case's `output`, or use `junit`",
             list(fooled)
         )),
     }
@@ -179,7 +179,8 @@ pub fn verify(
     if !fingerprints.are_stored(course) {
         checks.push(note(
             MISTAKES_FILE,
-            "it is not what the mistakes print now: run `gradekit course bless`".into(),
+            "this file does not match what the mistakes print now: run `gradekit course bless`"
+                .into(),
         ));
     }
     Ok(CourseVerification { exercises, course: checks })
@@ -198,7 +199,7 @@ fn check_programs(
 ) -> Vec<CourseCheckResult> {
     let mut checks = Vec::new();
     if exercise.reference.is_none() {
-        let finding = "there is none, so nothing shows that full marks can be had: add `reference`";
+        let finding = "the exercise has no reference, so nothing shows that full marks are possible: add `reference`";
         checks.push(check("reference", Err(finding.into())));
     }
     for ((role, program), record) in tried {
@@ -235,7 +236,7 @@ fn unreachable_hints(
         };
         let is_caught = !record.failures(exercise).is_empty();
         if is_caught && !hints(course, exercise, record, fingerprints).contains(hint) {
-            let finding = "no student would get its hint: that takes two open cases with different wrong outputs";
+            let finding = "no student would get its hint: the mistake must fail two open cases with different wrong outputs";
             notes.push(note(&format!("mistake {}", mistake.short_name()), finding.into()));
         }
     }
@@ -288,7 +289,7 @@ fn check_starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String,
             let easy =
                 tests.filter(|(_, cases)| cases.iter().any(|it| it.verdict == Verdict::Pass));
             Err(format!(
-                "it earns {percent}% untouched, and should earn at most {MAX_STARTER_PERCENT}%: ask for more in {}, or lower the weight",
+                "the unchanged starter earns {percent}%, and should earn at most {MAX_STARTER_PERCENT}%: make {} harder to pass, or lower the weight",
                 list(easy.map(|(test, _)| &test.name))
             ))
         }
@@ -353,7 +354,7 @@ fn check_generator(
             "seed {seed} and size {size} gave two different inputs: draw every choice from the seed"
         )),
         None => Ok(format!(
-            "repeats itself for {} at {} {}",
+            "gives the same input twice for {} at {} {}",
             count(SEEDS.len(), "seed"),
             if sizes.len() == 1 { "size" } else { "sizes" },
             list(&sizes)

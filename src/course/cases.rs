@@ -87,8 +87,9 @@ pub fn find(
         ));
     }
     if cases.is_empty() {
-        let help = "name a folder that holds NAME.in with NAME.out (or .ans), or NAME with NAME.a";
-        return Err(at.error("this folder holds no case", help));
+        let help =
+            "name a folder that contains NAME.in with NAME.out (or .ans), or NAME with NAME.a";
+        return Err(at.error("this folder contains no case", help));
     }
     cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(cases)

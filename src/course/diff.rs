@@ -53,7 +53,7 @@ pub fn apply(diff: &Path, base: &Path) -> Result<String, InputError> {
             }
             [] => (
                 "nowhere".into(),
-                "copy its lines from the base as that is now, indentation included",
+                "copy the hunk's lines from the current base file, with the same indentation",
             ),
             _ => (
                 format!("{} places", starts.len()),

@@ -227,7 +227,7 @@ impl CtestConverter<'_> {
         };
         inputs.sort();
         if inputs.is_empty() {
-            let cause = format!("`{}` holds no case", named.display());
+            let cause = format!("`{}` contains no case", named.display());
             return Err(at.error(cause, "a case is a two-character name, such as 01, with 01.a"));
         }
         let cases = inputs.into_iter().map(|argument| {

@@ -237,8 +237,8 @@ pub fn read(
 ) -> Result<ParsedCourseFile, InputError> {
     let path = folder.join(TESTS_FILE);
     if !path.is_file() {
-        let help = format!("give --course the folder that holds the instructor's {TESTS_FILE}");
-        return Err(InputError::new(folder, format!("holds no {TESTS_FILE}"), help));
+        let help = format!("give --course the folder that contains the instructor's {TESTS_FILE}");
+        return Err(InputError::new(folder, format!("contains no {TESTS_FILE}"), help));
     }
     let root = folder.canonicalize().map_err(|cause| InputError::unreadable(folder, cause))?;
     let file = json::JsonFile::read(&path)?;

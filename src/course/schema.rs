@@ -211,7 +211,7 @@ object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(
     untagged,
-    expecting = "this is no exit status, expected a whole number from 0 to 255 or \"any\""
+    expecting = "this is not an exit status, expected a whole number from 0 to 255 or \"any\""
 )]
 /// The exit status that a test requires: a number, or "any".
 pub enum ExitJson {

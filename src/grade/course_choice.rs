@@ -75,10 +75,10 @@ impl CourseChoice {
         let cause = match self {
             Self::Named(_) => return Ok(()),
             _ if graded.canonicalize().is_ok_and(inside) => {
-                "holds the TESTS.json that was found, which may be a student's copy"
+                "contains the TESTS.json that was found, which may be a student's copy"
             }
             Self::BuiltIn { .. } if graded.join(TESTS_FILE).exists() => {
-                "holds a TESTS.json, which may be a student's copy"
+                "contains a TESTS.json, which may be a student's copy"
             }
             _ => return Ok(()),
         };
@@ -101,7 +101,7 @@ impl CourseChoice {
         } else if is_majority(
             handed_in().filter(|submission| submission.carries_other_course).count(),
         ) {
-            "this work carries another TESTS.json than that of"
+            "most of this work has a TESTS.json that differs from the one in"
         } else if is_majority(handed_in().filter(|submission| submission.matches_nothing).count()) {
             "most of this work is not named after an exercise of"
         } else {

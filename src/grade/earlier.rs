@@ -73,7 +73,7 @@ pub fn read_earlier(
         let assignment = AssignmentIdentity::of_results(&results);
         if real_path(folder) == real_path(out) || assignment.is_same_as(&this) {
             let help = "give --earlier only the results of the assignments before this one";
-            return refuse("holds the results of this same assignment", help);
+            return refuse("contains the results of this same assignment", help);
         }
         if results.shard.is_some() {
             return refuse("is only a shard", "join the shards first: gradekit merge");
@@ -88,7 +88,7 @@ pub fn read_earlier(
             identity.is_same_as(&assignment) && share_a_student(other, &earlier)
         };
         if let Some((other, _)) = read.iter().find(is_a_copy) {
-            let cause = format!("holds the same assignment as {}", other.folder.display());
+            let cause = format!("contains the same assignment as {}", other.folder.display());
             return refuse(&cause, "name each assignment once");
         }
         read.push((earlier, assignment));
@@ -98,7 +98,7 @@ pub fn read_earlier(
         read.last().filter(|(_, identity)| identity.earlier_results >= read.len())
     {
         let before = count(identity.earlier_results, "earlier assignment");
-        let cause = format!("counted the free days of {before}, and not all of those are named");
+        let cause = format!("counted the free days of {before}, but --earlier names fewer");
         let help = "give --earlier once for each earlier assignment of the term";
         return Err(InputError::new(&last.folder, cause, help));
     }

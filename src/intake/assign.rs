@@ -100,7 +100,7 @@ impl ClassFolderEntries {
             return Ok(());
         };
         let cause = format!(
-            "looks like a download whose naming gradekit does not know: `{}` and `{}` seem to be one student's",
+            "looks like a download with file names that gradekit does not recognize: `{}` and `{}` seem to belong to the same student",
             first.name(),
             second.name()
         );

@@ -34,7 +34,7 @@ impl SubmissionReader<'_> {
         let chosen: Vec<Option<usize>> = chosen.collect::<Result<_, _>>()?;
         if repository.is_shallow && chosen.contains(&None) {
             return Err(
-                "its history is cut short of the deadline: run git fetch --unshallow".into()
+                "the repository is a shallow clone with no commit before the deadline: run git fetch --unshallow".into()
             );
         }
 
@@ -113,7 +113,7 @@ impl SubmissionReader<'_> {
                     Some(change.unwrap_or(history[oldest].clone()).time);
                 submission.is_timed_by_git = true;
                 if repository.is_shallow && !self.course.deadlines.is_empty() {
-                    let note = "its history is cut short, so its date may be that of a later commit than the work's: run git fetch --unshallow";
+                    let note = "the repository is a shallow clone, so the submission time may come from a later commit: run git fetch --unshallow";
                     submission.notes.push(note.into());
                 }
             }

@@ -88,7 +88,7 @@ pub fn add_up(
             let (folder, names) =
                 (assignment.folder.display(), list(unmatched.iter().map(|it| &it.name)));
             notes.push(format!(
-                "Used free late days in {folder}, and are not in this class: {names}."
+                "These students used free late days in {folder}, but are not in this class: {names}."
             ));
         }
         for ((row, identity), place) in class.iter_mut().zip(&identities).zip(found) {
@@ -113,13 +113,13 @@ impl EarlierAssignment {
         let folder = self.folder.display();
         let Some(used) = student.used else {
             return Err(format!(
-                "it is not known how late the work in {folder} is: settle that, and grade it again"
+                "it is not known how late the work in {folder} is: resolve the lateness there, and grade that assignment again"
             ));
         };
         let left = self.free_days.saturating_sub(before);
         if student.had_left.is_some_and(|had| had != left) && used != student.late_days.min(left) {
             return Err(format!(
-                "{folder} counted other days for the assignments before it: grade it again, with --earlier"
+                "{folder} was graded with a different number of free days left: grade that assignment again, with --earlier"
             ));
         }
         Ok(used)

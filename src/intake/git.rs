@@ -64,7 +64,7 @@ impl GitRepository {
             |it: walkdir::DirEntry| !it.file_type().is_dir() && !it.file_type().is_file();
         let inside = walkdir::WalkDir::new(&objects).into_iter().flatten();
         if objects.join("info/alternates").exists() || inside.into_iter().any(is_link_or_special) {
-            return Err("its repository borrows objects from elsewhere: clone it afresh".into());
+            return Err("the repository uses Git objects stored outside it: clone it again".into());
         }
         if folder.join("reftable").exists() {
             return Err("its repository is a reftable: clone it with --ref-format=files".into());
@@ -166,7 +166,7 @@ impl GitRepository {
             self.git(&["log", "--format=%H %cI"]).args(args).output().map_err(git_missing_error)?;
         if !output.status.success() {
             let cause = crate::text::start_of(output.stderr.trim_ascii(), 200);
-            return Err(format!("its repository is damaged ({cause}): clone it afresh"));
+            return Err(format!("its repository is damaged ({cause}): clone it again"));
         }
         let commit = |line: &str| {
             let (id, time) = line.split_once(' ').unwrap_or((line, ""));
@@ -186,7 +186,10 @@ impl GitRepository {
         match (unpacked, git.wait()) {
             (Some(Err(cause)), _) => Err(format!("commit {} {cause}", commit.id)),
             (_, Ok(status)) if status.success() => Ok(()),
-            _ => Err(format!("commit {} is damaged or incomplete: clone it afresh", commit.id)),
+            _ => Err(format!(
+                "commit {} is damaged or incomplete: clone the repository again",
+                commit.id
+            )),
         }
     }
 }

@@ -160,7 +160,7 @@ pub fn read(
     match &found_rosters[..] {
         _ if roster.was_given => {}
         [_, _, ..] => {
-            return Err(InputError::new(path, "holds two rosters", "name one with --roster"));
+            return Err(InputError::new(path, "contains two rosters", "name one with --roster"));
         }
         _ => roster = Roster::read(&found_rosters, course)?,
     }
@@ -212,8 +212,8 @@ pub fn read(
         class
     };
     if class.is_empty() {
-        let help = "a class holds a folder, archive, source file or executable for each student";
-        return Err(InputError::new(path, "holds no submission", help));
+        let help = "a class folder must contain a folder, archive, source file or executable for each student";
+        return Err(InputError::new(path, "contains no submission", help));
     }
     let mut rows: Vec<&mut RosterEntry> = class.iter_mut().map(|raw| &mut raw.enrolment).collect();
     notes.extend(free_days::add_up(&options.earlier, &mut rows)?);
@@ -278,7 +278,7 @@ fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
     let first = submissions.first()?;
     submissions.iter().all(|it| it.works.iter().any(is_in_several_folders)).then(|| {
         format!(
-            "Each student here has programs in several folders. If the real students are inside {}, grade the folder that holds them.",
+            "Each student here has programs in several folders. If the real students are inside {}, grade the folder that contains them.",
             first.student
         )
     })

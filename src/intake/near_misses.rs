@@ -27,7 +27,7 @@ pub fn hold_likely_owners(class: &mut [RawSubmission], unlisted: &[usize]) {
         let keys = keys_of_work(work);
         for &owner in keys.iter().filter_map(|key| without_work.get(key)).flatten() {
             let reason = format!(
-                "no work was found, but {name} may be this student's: if so, correct the roster, or move the work into a folder called {}",
+                "no work was found, but {name} may belong to this student: if so, correct the roster, or move the work into a folder called {}",
                 class[owner].enrolment.student
             );
             class[owner].hold_if_missing.get_or_insert(reason);

@@ -56,7 +56,7 @@ pub fn own_work(folder: &Path, course: &Course) -> Result<StudentWorkFolder, Inp
         }
     };
     let mut files = listed.map_err(|cause| {
-        InputError::new(folder, cause, "work in a folder that holds only your exercises")
+        InputError::new(folder, cause, "work in a folder that contains only your exercises")
     })?;
     files.retain(|file| file.kind != FileKind::Archive);
     let mut submission =

@@ -91,7 +91,7 @@ impl<'a> SubmissionReader<'a> {
         }
         if raw.has_typed_text && !files.iter().any(|file| file.kind.is_program()) {
             return Err(format!(
-                "it is text or a link typed into the LMS: save the program in a folder called {}, beside the others",
+                "the submission is text or a link typed into the LMS: save the program in a folder called {}, beside the other submissions",
                 submission.student
             ));
         }
@@ -122,7 +122,7 @@ impl<'a> SubmissionReader<'a> {
             [entry] => entry,
             _ => {
                 let names = list(counted.iter().map(|entry| entry.name()));
-                return Err(format!("{names} are the same student's: keep one"));
+                return Err(format!("{names} belong to the same student: keep one"));
             }
         };
         if let Some((clone, folder)) = git::find_clone(entry)
@@ -134,7 +134,7 @@ impl<'a> SubmissionReader<'a> {
         if let Some(archive) = passed_over.into_iter().find(|it| it.kind == FileKind::Archive) {
             if files.iter().any(|file| file.kind.is_program()) {
                 submission.notes.push(format!(
-                    "{} was not read; {} was",
+                    "{} was not read; {} was read instead",
                     archive.name(),
                     entry.name()
                 ));
@@ -157,7 +157,10 @@ impl<'a> SubmissionReader<'a> {
     fn unpack(&self, archive: &File, budget: &mut UnpackBudget) -> Result<PathBuf, String> {
         let folder = self.new_folder()?;
         archive::unpack(&archive.origin, &folder, budget).map_err(|cause| {
-            format!("{} {cause}: ask for it again, or put its files in its place", archive.name())
+            format!(
+                "{} {cause}: ask for the archive again, or replace it with its unpacked files",
+                archive.name()
+            )
         })?;
         Ok(folder)
     }
@@ -239,7 +242,7 @@ impl<'a> SubmissionReader<'a> {
             }
         }
         if lms::is_whole_download(&opened.files) {
-            return Err("it holds an LMS's whole download: grade that by itself".into());
+            return Err("the submission contains a whole class downloaded from an LMS: grade that download separately".into());
         }
         Ok(opened)
     }
@@ -269,10 +272,10 @@ fn check_nothing_is_expected(submission: &Submission) -> Result<(), String> {
     let folder = format!("in a folder called {}, beside the others", submission.student);
     match facts.status {
         Some(LmsStatus::Submitted) => Err(format!(
-            "{lms} says that it was submitted, but it is not here: download all submissions again, or put the work {folder}"
+            "{lms} says that the work was submitted, but the work is not here: download all submissions again, or put the work {folder}"
         )),
         Some(LmsStatus::Reopened) => Err(format!(
-            "it was reopened on {lms}, and the download has only the new, empty attempt: wait for that attempt, or save the earlier one {folder}"
+            "the submission was reopened on {lms}, and the download has only the new, empty attempt: wait for that attempt, or save the earlier one {folder}"
         )),
         Some(LmsStatus::Draft) | None => Ok(()),
     }

@@ -209,7 +209,7 @@ fn choose_team_work(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submissi
     if !passed_over.is_empty() {
         let others = list(passed_over);
         chosen.notes.push(format!(
-            "the team's last work is from {last_student}, and counts in place of that from {others}"
+            "the team's last work is from {last_student}, and is graded instead of the work from {others}"
         ));
     }
     chosen

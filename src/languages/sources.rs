@@ -32,7 +32,8 @@ impl<'a> BuildSources<'a> {
         let entry = self.files.iter().find(|it| Some(&*it.path) == self.entry);
         entry.ok_or_else(|| {
             GraderFault(
-                "the course's files replace the one that starts it: rename that file".into(),
+                "one of the course's files replaces the program's main file: rename the main file"
+                    .into(),
             )
         })
     }

@@ -41,7 +41,7 @@ pub fn checkup_report(checkup: &MachineDiagnosis) -> String {
             let verdict = paint(BAD, "This machine cannot confine students' programs");
             let _ = writeln!(text, "{verdict}: {}.\nThe fix: {fix}.", one_line(cause));
             return text
-                + "Until then `grade` runs only with --no-sandbox, which applies limits alone.\n";
+                + "Until then `grade` runs only with --no-sandbox, which applies only resource limits.\n";
         }
     };
     let SandboxProtections { landlock, seccomp, namespaces, cgroups } = checkup.protections;
@@ -49,7 +49,9 @@ pub fn checkup_report(checkup: &MachineDiagnosis) -> String {
         Some(abi) if !checkup.protections.needs_view() => {
             format!("version {abi}: keeps a program to its own files")
         }
-        _ => "mounts stand in for it, more slowly; Linux 6.2 or later has it in full".into(),
+        _ => {
+            "mounts are used instead, which is slower; Linux 6.2 or later has full Landlock".into()
+        }
     };
     let extra = |is_there, name, does: &str, fix: &str| {
         row(
@@ -62,17 +64,17 @@ pub fn checkup_report(checkup: &MachineDiagnosis) -> String {
         "Protections",
         vec![
             row(!checkup.protections.needs_view(), "Landlock", &files),
-            row(seccomp, "seccomp", "keeps it from the network and from other processes"),
+            row(seccomp, "seccomp", "keeps a program away from the network and other processes"),
             extra(
                 namespaces,
                 "namespaces",
-                "hide other processes from it altogether",
+                "hide all other processes from a program",
                 "allow unprivileged user namespaces",
             ),
             extra(
                 cgroups,
                 "cgroups",
-                "stop it at once far past its memory or process limit",
+                "stop a program as soon as it is far over its memory or process limit",
                 "grade inside `systemd-run --user --scope`",
             ),
         ],

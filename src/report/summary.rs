@@ -114,7 +114,7 @@ pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     {
         let timed = count(timed, "student");
         notes.push(format!(
-            "For {timed} the time is a commit's date, which is the student's own claim."
+            "For {timed} the submission time is a commit's date, which a student can set to any value."
         ));
     }
     if let hidden @ 0.001.. =
@@ -128,7 +128,7 @@ pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     notes
         .extend(results.shard.iter().map(|it| format!("This is shard {} of the class.", it.shard)));
     if !results.protections.is_confined() {
-        notes.push("The sandbox was off: programs had limits alone.".into());
+        notes.push("The sandbox was off: programs ran with only resource limits.".into());
     }
     notes
 }

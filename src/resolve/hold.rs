@@ -24,27 +24,29 @@ pub enum GradeHoldReason {
     /// message, including what to do next.
     #[error("{0}")]
     Unreadable(String),
-    #[error("it holds no program")]
+    #[error("the submission contains no program")]
     NoProgram,
-    #[error("it holds {}, and none of the lab's own files: rename the work", list(.files))]
+    #[error("the submission contains {}, and none of the lab's own files: rename the student's files to match the lab", list(.files))]
     NotTheLab { files: Vec<String> },
     #[error(
         "gradekit cannot build {file}: use another language, or give the exercise its own `build` and `run`"
     )]
     OtherLanguage { file: String },
     #[error(
-        "gradekit cannot build {file}: end its name as its language does, as in .py, or give the exercise its own `build` and `run`"
+        "gradekit cannot build {file}: add its language's file extension, such as .py, or give the exercise its own `build` and `run`"
     )]
     UnknownKind { file: String },
     #[error("{file} is a notebook: export its program as a .py file")]
     Notebook { file: String },
     #[error(
-        "{file} is a document, and may hold the program: save that as a source file, or remove it"
+        "{file} is a document, and may contain the program: save the program as a source file, or remove the document"
     )]
     Document { file: String },
-    #[error("{file} lies inside too many archives: unpack it")]
+    #[error("{file} is inside too many archives: unpack it")]
     NestedArchive { file: String },
-    #[error("{file} may be `{exercise}`, and gradekit cannot run it: replace or remove it")]
+    #[error(
+        "{file} may be the program for `{exercise}`, but gradekit cannot run it: replace or remove it"
+    )]
     MayBeTheWork { file: String, exercise: String },
     #[error("{file} may be the work, but {cause}")]
     NotTried { file: String, cause: String },
@@ -55,7 +57,7 @@ pub enum GradeHoldReason {
     #[error("{file} does equally well on `{exercise}` and `{other}`: name it after its exercise")]
     WhichExercise { file: String, exercise: String, other: String },
     #[error(
-        "{file} may be `{exercise}`, which has no open case to tell: name it after its exercise"
+        "{file} may be the program for `{exercise}`, which has no open case to confirm this: name the file after its exercise"
     )]
     NoOpenCase { file: String, exercise: String },
     #[error(
@@ -74,16 +76,18 @@ pub enum GradeHoldReason {
     )]
     NotUtf8 { file: String, line: usize },
     #[error(
-        "it uses {file}, which only hidden tests get: if open tests need it, name it in the statement"
+        "the program uses {file}, which only hidden tests get: if open tests need it, name it in the statement"
     )]
     NeedsHiddenFile { file: String },
-    #[error("it imports {name}, which is neither in the submission nor installed: add it")]
+    #[error("the program imports {name}, which is neither in the submission nor installed: add it")]
     MissingLibrary { name: String },
-    #[error("it uses {name}, which only Windows has: replace that in the source")]
+    #[error("the program uses {name}, which only Windows has: replace it in the source code")]
     WindowsOnly { name: String },
-    #[error("the sandbox stopped it when it tried to {0}: {next_step}", next_step = .0.next_step())]
+    #[error("the sandbox stopped the program when it tried to {0}: {next_step}", next_step = .0.next_step())]
     Refused(RefusedAction),
-    #[error("the sandbox stopped it in the hidden test `{test}`: report.html has the cause")]
+    #[error(
+        "the sandbox stopped the program in the hidden test `{test}`: report.html has the cause"
+    )]
     RefusedInHiddenTest { test: String },
 }
 
@@ -94,9 +98,9 @@ const OWN_TIME: &str =
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
 pub enum UnknownLateness {
-    #[error("the score depends on when it was handed in: fill in `submitted` on the roster")]
+    #[error("the score depends on when the work was handed in: fill in `submitted` on the roster")]
     NoTime,
-    #[error("Canvas marks it late and gives no time: fill in `submitted` on the roster")]
+    #[error("Canvas marks the work late and gives no time: fill in `submitted` on the roster")]
     MarkedLateWithoutTime,
     #[error("the score depends on the student's group: fill in `group` on the roster")]
     NoGroup,
@@ -121,7 +125,7 @@ pub enum UnknownLateness {
     )]
     OtherTimeZone { lms: String, lms_zone: String, course_zone: String },
     #[error(
-        "it would lose for lateness, but {lms} {}: give {lms} the course's deadline, set your profile there to the course's time zone, and download the worksheet again; {OWN_TIME}",
+        "the work would lose points for lateness, but {lms} {}: give {lms} the course's deadline, set your profile there to the course's time zone, and download the worksheet again; {OWN_TIME}",
         how_less_late(*.is_marked_late)
     )]
     LessLateOnLms { lms: String, is_marked_late: bool },

@@ -31,7 +31,7 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, 
             (stamp.class != first_stamp.class, "class or roster"),
         ];
         if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
-            let cause = format!("was graded with another {what} than {}", other.display());
+            let cause = format!("was graded with a different {what} from {}", other.display());
             return Err(InputError::new(
                 folder,
                 cause,
@@ -39,7 +39,7 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, 
             ));
         }
         if let Some(other) = seen.insert(stamp.shard.number, folder) {
-            let cause = format!("is shard {}, as {} is", stamp.shard, other.display());
+            let cause = format!("is shard {}, the same shard as {}", stamp.shard, other.display());
             return Err(InputError::new(folder, cause, "give each shard once"));
         }
         shards.push((folder, results));
@@ -113,7 +113,7 @@ impl ResultsFolder {
             return Err(InputError::new(
                 self.folder(),
                 format!("was graded with {dropped}"),
-                "give that again, or grade everyone",
+                "give the same option again, or grade everyone",
             ));
         }
         // Results that were upgraded from file format 1 have no exact weights to compare.
@@ -121,11 +121,11 @@ impl ResultsFolder {
             !previous.weights.exercises.is_empty() && previous.weights != *weights
         };
         let cause = match &self.previous {
-            Some(previous) if previous.shard.is_some() => "holds a shard",
+            Some(previous) if previous.shard.is_some() => "contains a shard",
             Some(previous)
                 if points(&previous.course) != points(course) || has_other_weights(previous) =>
             {
-                "holds results for other tests or weights"
+                "contains results for other tests or weights"
             }
             _ => return Ok(()),
         };

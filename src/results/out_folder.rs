@@ -24,7 +24,7 @@ impl GradingInputsRecord {
             self.conflict_with_student_work(&real).or_else(|| self.conflict_with_inputs(&real));
         match conflict.or_else(|| self.conflict_with_unrelated_files(&real)) {
             Some(cause) => {
-                Err(InputError::new(out, format!("cannot hold the results: {cause}"), HELP))
+                Err(InputError::new(out, format!("cannot be used for the results: {cause}"), HELP))
             }
             None => Ok(()),
         }
@@ -49,8 +49,9 @@ impl GradingInputsRecord {
             let is_student_folder =
                 self.students.iter().any(|student| normalize_name(student) == normalize_name(&top));
             if !is_skipped && (is_student_folder || inside.iter().count() > 1) {
-                let cause =
-                    format!("cannot hold the results: {top} would count as a student's folder");
+                let cause = format!(
+                    "cannot be used for the results: {top} would count as a student's folder"
+                );
                 return Err(InputError::new(out, cause, HELP));
             }
         }
@@ -65,7 +66,7 @@ impl GradingInputsRecord {
         for work in &self.work {
             if out.starts_with(work) || is_in_class && work.starts_with(out) {
                 return Some(format!(
-                    "it would mix them with a student's work, {}",
+                    "the results would be mixed with a student's work, {}",
                     work.display()
                 ));
             }
@@ -88,10 +89,10 @@ impl GradingInputsRecord {
         for entry in out.read_dir().ok()?.flatten() {
             let file = File::at(&entry.path(), entry.file_name().into());
             if matches!(file.kind, FileKind::Source(_)) {
-                return Some(format!("it holds the program {}", file.name()));
+                return Some(format!("it contains the program {}", file.name()));
             }
             if file.name() == TESTS_FILE || file.name().ends_with(".in") {
-                return Some(format!("it holds {}, which is part of a course", file.name()));
+                return Some(format!("it contains {}, which is part of a course", file.name()));
             }
         }
         None
@@ -104,7 +105,7 @@ impl GradingInputsRecord {
         let written = OWN_NAMES.map(|name| out.join(name));
         let mut inputs = self.rosters.iter().chain(&self.graded).chain(&self.course_files);
         let input = inputs.find(|input| written.iter().any(|own| input.starts_with(own)))?;
-        Some(format!("they would overwrite {}, which this run reads", input.display()))
+        Some(format!("the results would overwrite {}, which this run reads", input.display()))
     }
 }
 

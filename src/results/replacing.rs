@@ -35,7 +35,7 @@ impl ResultsFolder {
         };
         if class.is_single && previous.submissions.len() > 1 {
             let help = "give another --out, or grade the class with --student ID";
-            return Err(self.refusal("holds the results of a whole class", help));
+            return Err(self.refusal("contains the results of a whole class", help));
         }
         match selection {
             // Regrading selected students loses nothing, because the others keep their results.
@@ -57,7 +57,7 @@ impl ResultsFolder {
             return Ok(());
         }
         if self.previous.as_ref().is_some_and(|previous| previous.shard.is_some()) {
-            return Err(self.refusal("holds a shard", "give another --out"));
+            return Err(self.refusal("contains a shard", "give another --out"));
         }
         self.check_same_course(new)?;
         let missing = results.submissions.iter().filter(|it| it.exercises.is_empty());
@@ -105,8 +105,10 @@ impl ResultsFolder {
         } else {
             return Ok(());
         };
-        Err(self
-            .refusal(&format!("holds the results of another course, {which}"), KEEP_RESULTS_HELP))
+        Err(self.refusal(
+            &format!("contains the results of another course, {which}"),
+            KEEP_RESULTS_HELP,
+        ))
     }
 
     /// Fails if the folder's results are for a different class than the one being graded. The
@@ -126,8 +128,10 @@ impl ResultsFolder {
             return Ok(());
         }
         let students = list(old.iter().map(|names| names[0]));
-        Err(self
-            .refusal(&format!("holds the results of another class: {students}"), KEEP_RESULTS_HELP))
+        Err(self.refusal(
+            &format!("contains the results of another class: {students}"),
+            KEEP_RESULTS_HELP,
+        ))
     }
 
     /// Returns the id and other names of each student who has work in the folder's existing
@@ -142,8 +146,12 @@ impl ResultsFolder {
 
     fn check_shard(&self, previous: &GradingResults, shard: ClassShard) -> Result<(), InputError> {
         let cause = match previous.shard.as_ref().map(|stamp| stamp.shard) {
-            Some(old) if old.count == shard.count && old != shard => format!("holds shard {old}"),
-            None if previous.submissions.len() > 1 => "holds the results of a whole class".into(),
+            Some(old) if old.count == shard.count && old != shard => {
+                format!("contains shard {old}")
+            }
+            None if previous.submissions.len() > 1 => {
+                "contains the results of a whole class".into()
+            }
             _ => return Ok(()),
         };
         let help = format!("give each shard its own folder, such as --out shards/{}", shard.number);

@@ -57,14 +57,14 @@ impl ResultsFolder {
         let is_marked = folder.join(RESULTS_MARK).exists();
         if previous.is_none() && is_marked && has_newer_format(folder) {
             return error(
-                "holds the results of a newer gradekit",
+                "contains the results of a newer gradekit",
                 "upgrade gradekit, or choose another folder with --out",
             );
         }
         let in_the_way = OWN_NAMES.into_iter().find(|name| folder.join(name).exists());
         if let Some(name) = in_the_way.filter(|_| previous.is_none() && !is_marked) {
             return error(
-                &format!("holds a {name} that gradekit did not write"),
+                &format!("contains a {name} that gradekit did not write"),
                 "move it, or choose another folder with --out",
             );
         }
@@ -107,7 +107,7 @@ impl ResultsFolder {
             InputError::new(
                 &path,
                 format!("cannot be read: {cause}"),
-                "give the folder that `grade` wrote, its --out",
+                "give the results folder that `grade` wrote (the folder named by --out)",
             )
         })?;
         let damaged = |cause: &dyn Display| {

@@ -153,7 +153,7 @@ pub fn broken_program_error(
     InputError::new(
         course.name_of(program).as_ref(),
         cause,
-        "the course needs this program: mend that, then try again",
+        "the course needs this program: fix the program, then try again",
     )
 }
 

@@ -201,7 +201,7 @@ fn lateness_warnings(row: &RosterEntry, latenesses: &[Lateness]) -> Vec<String> 
     }
     let is_settled = latenesses.iter().all(|lateness| lateness.unknown.is_none());
     if row.is_marked_late() == Some(true) && row.submitted.is_none() && is_settled {
-        warnings.push("Canvas marks it late, by a time that it does not give".into());
+        warnings.push("Canvas marks the work late, but does not say how late".into());
     }
     warnings
 }
@@ -218,7 +218,9 @@ fn warnings_about(
     for (record, exercise) in records.iter().zip(&course.exercises) {
         if !record.changed.is_empty() {
             let files = list(record.changed.iter().map(|file| file.display()));
-            warnings.push(format!("changed the instructor's {files}; the course's own were used"));
+            warnings.push(format!(
+                "changed the instructor's {files}; the course's original files were used instead"
+            ));
         }
         if let Some(stray) = record.candidate.as_ref().filter(|it| it.matches_no_exercise) {
             warnings.push(format!("{} was graded as `{}`", stray.name, exercise.name));

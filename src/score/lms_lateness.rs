@@ -21,7 +21,7 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &RosterEntry, ours: &
     if !costs_something {
         if is_late_only_for_the_lms(deadlines, exercise, row, ours) {
             ours.warning = Some(format!(
-                "{lms} marks it late, but by DATES.json it is on time and loses nothing: check the deadline and the time zone in both"
+                "{lms} marks the work late, but by DATES.json it is on time and loses nothing: check the deadline and the time zone in both"
             ));
         }
         return;

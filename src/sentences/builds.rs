@@ -2,6 +2,6 @@
 
 sentences! {
     the_build(ending: &super::RunEnding) = "error: the build {ending}";
-    built_nothing() = "the build ended well but made no program";
+    built_nothing() = "the build succeeded but made no program";
     nothing_to_run(name: &str) = "there is no `{name}` to run";
 }

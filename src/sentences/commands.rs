@@ -17,9 +17,9 @@ sentences! {
     kept(path: &str) = "Kept your {path}";
     after_start(statement: &str, exercise: &str) = "Read {statement}, write your program, and then: gradekit check {exercise}";
     no_statement(folder: &str, exercise: &str) = "Write your program in {folder}, and then: gradekit check {exercise}";
-    lab_is_the_starter() = "This lab is its own starter: edit its files, and then run gradekit check.";
-    already_started(exercise: &str, file: &str) = "{exercise} is already started, in {file}\n  help: to start afresh, move that somewhere else first";
-    no_such_starter(exercise: &str, language: &str, offered: &str) = "{exercise} has no starter in {language}\n  help: it has {offered}";
+    lab_is_the_starter() = "This lab's files are the starter code: edit them, and then run gradekit check.";
+    already_started(exercise: &str, file: &str) = "{exercise} is already started, in {file}\n  help: to start again, first move your work somewhere else";
+    no_such_starter(exercise: &str, language: &str, offered: &str) = "{exercise} has no starter in {language}\n  help: there are starters in {offered}";
     cannot_write(path: &str, cause: &str) = "{path} cannot be written: {cause}\n  help: work in a folder of your own";
 
     unknown_exercise(name: &str, help: &str) = "there is no exercise `{name}`\n  help: {help}";
@@ -27,7 +27,7 @@ sentences! {
     unknown_case(name: &str, help: &str) = "there is no case `{name}`\n  help: {help}";
     test_is_hidden(name: &str) = "the cases of `{name}` are hidden\n  help: leave the case out to see the test's score";
     nothing_started(exercise: &str) = "there is no work in this folder\n  help: go to the folder with your work, or start an exercise, as with: gradekit start {exercise}";
-    not_named(file: &str, example: &str, exercise: &str) = "{file} is not named after an exercise\n  help: rename it, as in {example}; or begin anew: gradekit start {exercise}";
+    not_named(file: &str, example: &str, exercise: &str) = "{file} is not named after an exercise\n  help: rename it, as in {example}; or start again: gradekit start {exercise}";
     not_started_here(exercise: &str) = "there is no work for {exercise} in this folder\n  help: gradekit start {exercise}";
     changed_protected(files: &str) = "You have changed the instructor's {files}. Your copy will not be used, so put the original back.";
     working_in(folder: &str) = "In {folder}:";
@@ -38,8 +38,8 @@ sentences! {
     bad_name(name: &str) = "`{name}` cannot name an archive\n  help: use your login, with letters, digits, . _ - or @";
     not_our_archive(path: &str) = "{path} is there already, and gradekit did not make it\n  help: move it, or choose another --name";
     packed(path: &str, kilobytes: u64, files: &str) = "Wrote {path} ({kilobytes} KB), with {files}.";
-    left_out(names: &str) = "Left out: {names}. What is to be handed in belongs in an exercise's folder.";
-    needs_more(points: f64) = "Do not hand it in yet: with what was left out, your work scores {points:.2}. Move what it needs into the exercise's folder, and pack again.";
+    left_out(names: &str) = "Left out: {names}. To hand in a file, put it in an exercise's folder.";
+    needs_more(points: f64) = "Do not hand it in yet: your work scores {points:.2} with the files that were left out. Move the files that your program needs into the exercise's folder, and pack again.";
     archive_score(points: &str, most: f64) = "This archive scores {points} of {most:.2}, before any lateness.";
     archive_not_graded() = "This archive could not be graded here.";
     not_packed() = "Nothing was packed.";

@@ -14,7 +14,7 @@ pub enum FailureExplanation {
     /// text.
     #[error("{0}")]
     Text(String),
-    #[error("The sandbox stopped it when it tried to {0}.")]
+    #[error("The sandbox stopped the program when it tried to {0}.")]
     StoppedBySandbox(RefusedAction),
     #[error(
         "That is a bad memory access: usually an index past the end of an array, a null or freed pointer, or recursion that never stops."
@@ -37,27 +37,27 @@ pub enum FailureExplanation {
     #[error("Any status but 0 means failure. In C, main must be `int main` and return 0.")]
     SilentFailure,
     #[error(
-        "Look for a loop that never ends, perhaps one that reads on after the input has ended."
+        "Look for a loop that never ends, perhaps one that keeps reading after the input has ended."
     )]
     Loops,
     #[error(
-        "Look for a loop that prints and never ends, perhaps one that reads on after the input has ended."
+        "Look for a loop that prints and never ends, perhaps one that keeps reading after the input has ended."
     )]
     PrintsForEver,
     #[error(
-        "It printed the right output and did not end, so it is probably waiting for more input. Stop when the input ends."
+        "The program printed the right output and did not end, so it is probably waiting for more input. Stop when the input ends."
     )]
     RightThenStuck,
     #[error(
-        "It may be waiting for more input, for a key press, or for a thread or process that never ends."
+        "The program may be waiting for more input, for a key press, or for a thread or process that never ends."
     )]
     Waits,
     #[error(
-        "It is waiting for more input than the case has. Read only what the statement describes, and stop at the end."
+        "The program is waiting for more input than the case has. Read only what the statement describes, and stop at the end."
     )]
     ReadsPastTheEnd,
     #[error(
-        "It is waiting for input on standard input, but the input is in the file that its argument names."
+        "The program is waiting for input on standard input, but the input is in the file that its argument names."
     )]
     ReadsTheWrongInput,
     #[error("The output is right. Only the exit status differs.")]
@@ -88,7 +88,9 @@ pub enum FailureExplanation {
     OnlyLetterCase,
     #[error("Only the spacing and the letter case differ.")]
     OnlySpacingAndCase,
-    #[error("Every expected line is there, among others. If those are for debugging, remove them.")]
+    #[error(
+        "Every expected line is there, but there are extra lines. If the extra lines are for debugging, remove them."
+    )]
     ExtraLines,
     #[error(
         "The expected output is there, but with more around it. Leave out prompts, and send messages to standard error."

@@ -116,7 +116,7 @@ impl RefusedAction {
     /// operation.
     pub fn next_step(&self) -> &'static str {
         match self {
-            Self::ReadOutside { .. } => "if it may, add that path to `readable` in TESTS.json",
+            Self::ReadOutside { .. } => "to allow this, add that path to `readable` in TESTS.json",
             _ => "read the code, and if you trust it, grade this student with --no-sandbox",
         }
     }

@@ -158,7 +158,8 @@ fn a_plain_folder_is_paired_however_it_is_named() {
         .assert_says("were not copied: README.md");
     assert_eq!(room.write("class/ana.py", RIGHT_PY).grade("").verdicts("ana"), ["pass"; 9]);
     import(&room, "twice").assert_refused("course: is not empty");
-    room.run("course import class --out other").assert_refused("holds no input with its output");
+    room.run("course import class --out other")
+        .assert_refused("contains no pair of input and output files");
 }
 
 #[test]

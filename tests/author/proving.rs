@@ -68,7 +68,7 @@ fn verify_names_each_kind_of_fault() {
     let unsteady = "import os\nprint(3 + int.from_bytes(os.urandom(6), 'big'))";
     for (file, text, finding) in [
         ("small/2.out", "43\n", "it does not get full marks: small/2: wrong-output"),
-        ("starters/python/double.py", WRONG_PY, "untouched"),
+        ("starters/python/double.py", WRONG_PY, "the unchanged starter earns"),
         ("starters/c/double.c", "int main(", "error: expected"),
         ("mistakes/adds.py", "print(", "SyntaxError"),
         (

@@ -173,7 +173,7 @@ fn what_is_hidden_among_open_files_is_refused() {
     room.case("small/secret/1", "3", "6").write("course/suite/tests.py", "");
     let hidden = json!({"hidden": true, "cases": "small/secret"});
     publish(json!({"tests": {"open": {"cases": "small"}, "more": hidden}}))
-        .assert_refused("holds the cases of the hidden `more`");
+        .assert_refused("contains the cases of the hidden `more`");
     let tests = json!({
         "open": {"files": "suite", "run": ["python3", "tests.py", "Open"]},
         "more": {"files": "suite", "run": ["python3", "tests.py"], "hidden": true},

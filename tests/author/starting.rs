@@ -9,7 +9,8 @@ fn a_new_course_is_sound_and_goes_over_nothing() {
         .run("course new lab")
         .assert_says("Next: gradekit course verify --course lab");
     let run = room.run("course verify --course lab");
-    run.assert_says("generator repeats itself").assert_says("sound, with 1 mistake caught");
+    run.assert_says("generator gives the same input twice")
+        .assert_says("sound, with 1 mistake caught");
     assert!(!run.stdout.contains("note") && room.path("lab/.schemas/TESTS.schema.json").exists());
     room.run("course new lab").assert_refused("lab: is not empty");
 }

@@ -28,7 +28,7 @@ fn a_doubt_ends_when_the_instructor_sets_the_score() {
 fn a_module_that_this_machine_lacks_is_no_zero() {
     let room = Room::doubling();
     room.write("class/ana.py", format!("import not_installed_here\n{RIGHT_PY}"));
-    room.grade("").assert_not_graded("ana", "it imports 'not_installed_here'");
+    room.grade("").assert_not_graded("ana", "the program imports 'not_installed_here'");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn documents_and_empty_archives_are_named_for_what_they_are() {
     room.write("class/bob/double.txt", "21");
     room.write("class/bob/report.pdf", "%PDF").write("class/eva/work.zip", zip_of(&[("", ""); 0]));
     let run = room.grade("");
-    run.assert_not_graded("ana", "Double.docx is a document, and may hold the program");
+    run.assert_not_graded("ana", "Double.docx is a document, and may contain the program");
     run.assert_says("bob: has report.pdf, and no program").assert_scores(&[("bob", 0.0)]);
     assert_eq!(run.student("eva")["status"], "missing");
 }

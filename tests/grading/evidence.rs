@@ -119,7 +119,7 @@ fn verify(line: &str, files: &[(&str, &str)], last_line: Option<&str>) -> Run {
 
 #[track_caller]
 fn assert_is_fooled(run: Run) {
-    run.assert_says("a program that just exits").assert_says("it passes unit");
+    run.assert_says("a program that just exits").assert_says("calls exit(0) passes unit");
     assert_eq!(run.status, 1);
 }
 

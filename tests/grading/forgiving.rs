@@ -215,7 +215,7 @@ fn what_only_windows_has_is_held_and_a_slip_is_not() {
     );
     class.add(
         "library",
-        Held("it imports cs50.h"),
+        Held("the program imports cs50.h"),
         &[("total.c", &format!("#include <cs50.h>\n{C}"))],
     );
     class.add("module-slip", ZERO, &[("total.py", &format!("import maths\n{PY}"))]);

@@ -35,7 +35,7 @@ fn both_of_two_equal_programs_are_named() {
         .write("class/eva/one.py", RIGHT_PY);
     let run = room.grade("");
     run.assert_says("ana: one.c was graded, and not one.py");
-    run.assert_not_graded("bob", "bob and bob.py are the same student's");
+    run.assert_not_graded("bob", "bob and bob.py belong to the same student");
     run.assert_scores(&[("eva", 50.0)]);
     assert_eq!(run.verdicts("eva"), ["pass", "pass", "missing", "missing"]);
 }
@@ -88,7 +88,7 @@ fn the_instructors_tests_are_used_whatever_the_submission_carries() {
     };
     run_in("course", "grade class").assert_scores(&[("ana", 10.0), ("bob", 0.0)]);
     run_in("course/class/bob", "grade .").assert_refused("may be a student's copy");
-    run_in("course", "grade class/bob").assert_refused("carries another TESTS.json");
+    run_in("course", "grade class/bob").assert_refused("has a TESTS.json that differs");
     run_in("course/class/bob", "grade . --course ../..").assert_scores(&[("bob", 0.0)]);
 }
 
@@ -135,7 +135,7 @@ fn a_submission_past_the_limits_is_refused_alone() {
 fn a_path_with_no_work_says_so() {
     let room = Room::doubling();
     room.grade("").assert_refused("class: cannot be read");
-    room.write("class/notes.txt", "").grade("").assert_refused("holds no submission");
+    room.write("class/notes.txt", "").grade("").assert_refused("contains no submission");
 }
 
 #[test]

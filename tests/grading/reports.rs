@@ -78,6 +78,6 @@ fn a_students_bytes_and_name_stay_text() {
 fn files_that_are_not_ours_are_not_overwritten() {
     let room = Room::doubling();
     room.write("class/ana.py", RIGHT_PY).write("out/grades.csv", "the instructor's own");
-    room.grade("").assert_refused("holds a grades.csv that gradekit did not write");
+    room.grade("").assert_refused("contains a grades.csv that gradekit did not write");
     assert_eq!(room.read("out/grades.csv"), "the instructor's own");
 }

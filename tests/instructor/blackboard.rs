@@ -107,7 +107,7 @@ fn a_download_and_a_sheet_in_another_language_are_read() {
 fn a_new_attempt_after_a_grade_counts_as_handed_in() {
     let sheet = SHEET.replace("Needs Grading", "Needs Grading(99.00)");
     let run = room().write("gc.csv", sheet).grade("--roster gc.csv");
-    run.assert_not_graded("cy", "Blackboard says that it was submitted");
+    run.assert_not_graded("cy", "Blackboard says that the work was submitted");
 }
 
 #[test]
@@ -127,5 +127,5 @@ fn a_groups_work_goes_to_its_team() {
     room.write("teams.csv", "student,team\na_doe,Group 1\nbob,group 1\ncy,Group 2\n");
     let run = room.grade("--roster gc.csv --roster teams.csv");
     run.assert_scores(&[("a_doe", 10.0), ("Bob", 10.0)]);
-    run.assert_not_graded("cy", "Blackboard says that it was submitted");
+    run.assert_not_graded("cy", "Blackboard says that the work was submitted");
 }

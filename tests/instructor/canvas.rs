@@ -52,7 +52,7 @@ fn a_second_upload_is_built_under_its_own_name_and_marked_late() {
         "public class Twice { static int of(int n) { return 2 * n; } }",
     );
     let run = room.grade("");
-    run.assert_says("2 doe: Canvas marks it late").assert_scores(&[("2", 10.0)]);
+    run.assert_says("2 doe: Canvas marks the work late").assert_scores(&[("2", 10.0)]);
     assert_eq!(run.student("2")["late_days"], 1);
 }
 
@@ -80,7 +80,7 @@ fn lateness_without_a_time_is_never_guessed() {
     room.write("class/ann_1_10_a.py", RIGHT_PY).write("class/bob_LATE_2_11_a.py", RIGHT_PY);
     let run = room.grade("");
     run.assert_scores(&[("1", 10.0)]);
-    run.assert_not_graded("2", "Canvas marks it late and gives no time");
+    run.assert_not_graded("2", "Canvas marks the work late and gives no time");
     room.grade("--late zero").assert_scores(&[("1", 10.0), ("2", 0.0)]);
     room.write("class/roster.csv", "student,group,submitted\n2,G0,2027-03-08 10:00\n");
     room.grade("").assert_scores(&[("1", 10.0), ("2", 9.0)]);
@@ -100,7 +100,7 @@ fn a_class_graded_by_login_is_exported_and_the_excused_stay_so() {
     let book = "Student;ID;SIS Login ID;Section;Lab (7)\nPoints Possible;;;;5,00\nAna;1;ANA;01\nBob;2;bob;01;EX\n";
     let run = room.write("book.csv", book).run("export canvas out --template book.csv");
     assert_eq!(run.stdout, book.replace("ANA;01\nBob;2;bob;01;EX", "ANA;01;2,50"));
-    assert!(run.stderr.contains("that they had: bob."), "{}", run.stderr);
+    assert!(run.stderr.contains("or already graded): bob."), "{}", run.stderr);
 }
 
 const BOOK: &str = "Student,ID,Section,Lab (7)\nPoints Possible,,,10.00\n\

@@ -174,7 +174,7 @@ fn bad_input_is_refused_and_changes_nothing() {
         ("out --student ana", "--accept"),
         ("out --accept", "--student"),
         ("out --student ana --accept --marker ../x", "a letter or a digit"),
-        ("elsewhere --student ana --accept", "the folder that `grade` wrote"),
+        ("elsewhere --student ana --accept", "the results folder that `grade` wrote"),
     ] {
         room.run(&format!("decide {options}")).assert_refused(message);
     }

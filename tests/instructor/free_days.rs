@@ -53,7 +53,8 @@ fn a_count_that_a_regrade_made_stale_is_not_used() {
     grade(&room, 2, &[("ana", 2)], "--earlier lab1");
     grade(&room, 1, &[("ana", 0)], "");
     let both = "--earlier lab1 --earlier lab2";
-    grade(&room, 3, &[("ana", 2)], both).assert_not_graded("ana", "lab2 counted other days");
+    grade(&room, 3, &[("ana", 2)], both)
+        .assert_not_graded("ana", "lab2 was graded with a different number");
     grade(&room, 2, &[("ana", 2)], "--earlier lab1");
     grade(&room, 3, &[("ana", 2)], both).assert_scores(&[("ana", 9.0)]);
 }
@@ -64,7 +65,7 @@ fn folders_that_would_give_a_wrong_count_are_refused() {
     let class = [("ana", 2), ("bob", 0)];
     grade(&room, 1, &class, "");
     grade(&room, 2, &class, "--earlier lab1");
-    grade(&room, 3, &class, "--earlier lab2").assert_refused("not all of those are named");
+    grade(&room, 3, &class, "--earlier lab2").assert_refused("but --earlier names fewer");
     grade(&room, 2, &class, "--earlier lab1 --earlier lab2").assert_refused("this same assignment");
     room.write("copy/results.json", room.read("lab1/results.json"));
     grade(&room, 2, &class, "--earlier lab1 --earlier copy")

@@ -47,7 +47,7 @@ fn an_export_gives_students_teams_and_times() {
     room.write("export.zip", zip_of(&files)).write("course/DATES.json", DATES);
     let run = room.run("grade export.zip --course course --out out");
     run.assert_scores(&[("ana@x.edu", 9.0), ("bob@x.edu", 9.0), ("cy@x.edu", 5.0)]);
-    run.assert_not_graded("di@x.edu", "Gradescope says that it was submitted");
+    run.assert_not_graded("di@x.edu", "Gradescope says that the work was submitted");
     assert_eq!(run.ids().len(), 4);
 
     room.write("own.csv", "student,email,adjust\n001,,1\nbob,BOB@x.edu,\neva,eva@x.edu,\n");

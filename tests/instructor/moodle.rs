@@ -117,7 +117,7 @@ fn a_download_left_inside_a_class_folder_is_nobodys_work() {
         ["A_1", "B_2"].map(|who| (format!("{who}_assignsubmission_file/double.py"), RIGHT_PY));
     room.write("class/download.zip", zip_of(&files))
         .grade("")
-        .assert_not_graded("download", "grade that by itself");
+        .assert_not_graded("download", "grade that download separately");
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn what_the_sheet_already_says_is_not_lost() {
         .write("class/Ana_1_assignsubmission_file_a.py", RIGHT_PY);
     let run = room.grade("--roster sheet.csv");
     run.assert_scores(&[("1", 10.0)]);
-    run.assert_not_graded("2", "Moodle says that it was submitted");
+    run.assert_not_graded("2", "Moodle says that the work was submitted");
     let careful = room.run("export moodle out --template sheet.csv --zeros");
     assert_eq!(careful.stdout, ENGLISH);
     assert!(careful.stderr.contains("were not changed: 1 Ana (from 4.00 to 10.00)"), "{careful:?}");
@@ -273,7 +273,7 @@ fn a_second_export_changes_its_own_grades_and_not_those_given_by_hand() {
 
     room.write("later.csv", second.stdout.replace("2027-03-01 10:00,", "2027-03-02 10:00,"));
     let later = room.run("export moodle out --template later.csv").stderr;
-    assert!(later.contains("a later submission time than was graded for 2 S"), "{later}");
+    assert!(later.contains("a newer submission than the graded one for 2 S"), "{later}");
 }
 
 #[test]
@@ -302,8 +302,8 @@ fn a_reopened_submission_is_held_and_never_given_a_zero() {
         Participant 3,Li,,Wieder geöffnet,,,10.00,2027-03-05 10:00,\n";
     room.write("class/roster.csv", ENGLISH.to_owned() + rows);
     let run = room.write("class/Ana_1_assignsubmission_file/a.py", RIGHT_PY).grade("");
-    run.assert_not_graded("2", "it was reopened on Moodle");
-    run.assert_not_graded("3", "it is not here");
+    run.assert_not_graded("2", "the submission was reopened on Moodle");
+    run.assert_not_graded("3", "the work is not here");
     let upload = room.run("export moodle out --template class/roster.csv --zeros").stdout;
     assert_eq!(upload.lines().count(), 2, "{upload}");
     room.write("class/2/a.py", RIGHT_PY).grade("").assert_scores(&[("2", 10.0)]);

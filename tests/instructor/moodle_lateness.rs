@@ -50,7 +50,7 @@ fn a_worksheet_from_a_zone_behind_is_named() {
         &[("Enviado para calificar - 2 horas 1 minutos después", "", "2027-03-01 20:00")],
         "",
     );
-    run.assert_says("Moodle marks it late, but by DATES.json it is on time");
+    run.assert_says("Moodle marks the work late, but by DATES.json it is on time");
     run.assert_scores(&[("1", 10.0)]);
     let run = grade(&[("Submitted - 1 day 2 hours late", "", "2027-03-02 20:00")], "");
     run.assert_says("Moodle counts more late days").assert_scores(&[("1", 9.0)]);

@@ -153,7 +153,7 @@ fn the_feedback_zip_has_a_page_for_each_graded_participant() {
     let page = &pages["gradekit_7_assignsubmission_file_feedback.html"];
     assert!(pages.len() == 1 && page.contains("2.50 of 10.00") && !page.contains("4321"));
     room.run("export canvas-feedback out --output other.zip")
-        .assert_refused("no student to whom Canvas");
+        .assert_refused("no student who can receive a file through Canvas");
 }
 
 #[test]

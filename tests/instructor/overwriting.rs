@@ -122,7 +122,7 @@ fn another_classs_results_are_not_replaced() {
     refused(&room, "merge shard --out out", "another class");
     refused(&room, &format!("{GRADE} --shard 1/2"), "a whole class");
     succeeds(&room, "grade class --course course --out first --shard 1/2");
-    refused(&room, "grade class --course course --out first --shard 2/2", "holds shard 1/2");
+    refused(&room, "grade class --course course --out first --shard 2/2", "contains shard 1/2");
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn results_never_go_among_students_work_or_over_an_input() {
     symlink("class/ana", room.path("link")).unwrap();
     let into = |out: &str| format!("grade class --course course --out {out}");
     for out in ["class", "class/ana", "class/ana/new", "link/new", "new/../class", "class/a/b"] {
-        refused(&room, &into(out), "cannot hold the results");
+        refused(&room, &into(out), "cannot be used for the results");
     }
     refused(&room, "grade class/ana --course course --out class/bob", "the program double.py");
     refused(&room, &format!("{GRADE} --roster out/grades.csv"), "would overwrite");

@@ -40,7 +40,8 @@ fn the_policy_picks_the_commit_and_the_reports_name_it() {
     git(&room, "ana", "gc -q", AFTER);
     for (flag, score, id) in [("", 9.0, &late), ("--at-deadline", 5.0, &early)] {
         let run = room.grade(flag);
-        run.assert_says(&format!("commit {}", &id[..10])).assert_says("the student's own claim");
+        run.assert_says(&format!("commit {}", &id[..10]))
+            .assert_says("a student can set to any value");
         run.assert_scores(&[("ana", score)]);
         assert_eq!(run.student("ana")["exercises"][0]["commit"], **id);
         assert!(room.read("out/feedback/ana.html").contains(&id[..10]));
@@ -141,7 +142,7 @@ fn bare_empty_borrowed_and_damaged_repositories() {
     git(room.write("class/uncommitted/double.py", RIGHT_PY), "uncommitted", "init -q", AFTER);
     let run = room.grade("--late accept");
     run.assert_scores(&[("bare", 10.0), ("points", 5.0), ("uncommitted", 10.0)]);
-    run.assert_not_graded("borrows", "borrows objects");
+    run.assert_not_graded("borrows", "uses Git objects stored outside");
     run.assert_not_graded("damaged", "its repository is damaged");
 }
 

@@ -43,7 +43,7 @@ fn several_entries_of_one_student_are_never_graded_as_students() {
     ] {
         let run = grade(names);
         assert!(
-            run.status == 2 && run.stderr.contains("seem to be one student's"),
+            run.status == 2 && run.stderr.contains("seem to belong to the same student"),
             "{names}\n{run:#?}"
         );
     }
@@ -91,7 +91,7 @@ fn a_roster_settles_who_the_students_are() {
     let room = Room::doubling();
     room.write("class/hw1-ana-x7.py", RIGHT_PY).write("class/bob.py", RIGHT_PY);
     let run = room.write("class/roster.csv", "student\nana\nbob\n").grade("");
-    run.assert_not_graded("ana", "hw1-ana-x7.py may be this student's");
+    run.assert_not_graded("ana", "hw1-ana-x7.py may belong to this student");
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn work_under_a_name_that_nearly_fits_holds_its_student() {
     }
     let run = room.write("class/roster.csv", roster).grade("");
     for student in ["712", "2", "3"] {
-        run.assert_not_graded(student, "may be this student's");
+        run.assert_not_graded(student, "may belong to this student");
     }
     assert_eq!(run.student("4")["status"], "missing");
 }

@@ -278,7 +278,7 @@ fn a_tool_that_is_kept_in_the_course_does_not_open_its_cases() {
     let path = format!("{}:{}", room.path("course/bin").display(), std::env::var("PATH").unwrap());
     let run = room.finish(room.grade_command("").env("PATH", path));
     run.assert_scores(&[("honest", 10.0)]);
-    run.assert_not_graded("peeks", "the sandbox stopped it when it tried to read");
+    run.assert_not_graded("peeks", "the sandbox stopped the program when it tried to read");
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn an_ending_comes_with_its_usual_cause() {
         ("say.c", "int main(void) { return 7; }", "status 7. Any status but 0 means failure"),
         ("say.c", "int main(void) { for (;;); }", "Look for a loop that never ends"),
         ("say.c", "int main(void) { return nope; }", "build-failed"),
-        ("say.py", "input(); input()", "It is waiting for more input"),
+        ("say.py", "input(); input()", "The program is waiting for more input"),
         ("say.py", "[][3]", "IndexError: list index out of range"),
         (
             "say.py",

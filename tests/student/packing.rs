@@ -45,7 +45,7 @@ fn a_lab_is_checked_and_packed_in_place() {
     let in_lab = |args: &str| room.run_in("numbers", args);
     room.write("numbers/max.hpp", "int max(int a, int b) { return a; }");
     in_lab("list").assert_says("numbers 10.00");
-    in_lab("start numbers").assert_refused("This lab is its own starter");
+    in_lab("start numbers").assert_refused("This lab's files are the starter code");
     in_lab("check").assert_says("6.00 of 10.00").assert_says("numbers/TestMax/01: wrong-output");
     in_lab("check TestSum").assert_says("2/2 passed");
     in_lab("pack").assert_refused("gradekit pack --name LOGIN");
@@ -82,6 +82,8 @@ fn a_folder_that_the_code_names_is_packed_and_one_that_it_needs_unnamed_is_misse
     };
     pack("'data'").assert_says("with data/two and double.py.").assert_says("scores 10.00");
     let run = pack("'da' 'ta'");
-    run.assert_says("Do not hand it in yet: with what was left out, your work scores 10.00.");
+    run.assert_says(
+        "Do not hand it in yet: your work scores 10.00 with the files that were left out.",
+    );
     assert_eq!(run.status, 1);
 }

@@ -74,7 +74,7 @@ fn a_tests_hint_gives_way_to_a_known_cause() {
     let check = |program: &str| at_work(room.write("work/double.py", program), "check");
     check(WRONG_PY).assert_says("Hint: Twice");
     for (start, cause) in [
-        ("print('DEBUG', 1)", "If those are for debugging"),
+        ("print('DEBUG', 1)", "If the extra lines are for debugging"),
         ("import numpyy", "cannot find 'numpyy'"),
     ] {
         assert!(!check(&format!("{start}\n{RIGHT_PY}")).assert_says(cause).stdout.contains("Hint"));

@@ -89,7 +89,7 @@ impl SandboxHost {
             let cause = match tried {
                 Ok(trials) if trials.iter().all(|trial| trial.held) => return Ok(trials),
                 Ok(trials) => format!(
-                    "it is not true that a program {}",
+                    "these sandbox checks failed: a program {}",
                     list(trials.iter().filter(|trial| !trial.held).map(|trial| trial.promise))
                 ),
                 Err(GraderFault(cause)) => cause,

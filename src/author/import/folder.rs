@@ -126,13 +126,13 @@ pub fn read(folder: &Path) -> Result<ImportedCourse, InputError> {
             "name them as in 1.in and 1.out, input1.txt and output1.txt, or in/1.txt and out/1.txt";
         return Err(InputError::new(
             folder,
-            "holds no input with its output, nor another grader's files",
+            "contains no pair of input and output files, and no files from another grader",
             help,
         ));
     }
     if !unused.is_empty() {
         import.remark(format!(
-            "These are no cases, and were not copied: {}.",
+            "These files are not test cases, and were not copied: {}.",
             list(unused.iter().map(|it| it.display()))
         ));
     }

@@ -122,7 +122,7 @@ pub fn import(source: &Path, to: &Path) -> Result<ImportedCourse, InputError> {
         folder::read(source)?
     } else {
         let help = "give an unpacked Kattis package, a Classroom repository, vpl_evaluate.cases, or a folder of inputs and outputs";
-        return Err(InputError::new(source, "is nothing that gradekit imports", help));
+        return Err(InputError::new(source, "is not in a format that gradekit can import", help));
     };
     import.tests = import.exercise.tests.0.len();
     if import.exercise.tests.0.iter().all(|(_, test)| test.weight == Some(0.0)) {
@@ -130,7 +130,7 @@ pub fn import(source: &Path, to: &Path) -> Result<ImportedCourse, InputError> {
         return Err(InputError::new(
             source,
             cause.trim_end(),
-            "write the course anew: gradekit course new DIR",
+            "create a new course instead: gradekit course new DIR",
         ));
     }
 

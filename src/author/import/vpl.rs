@@ -68,7 +68,7 @@ fn parse(text: &str, import: &mut ImportedCourse) -> Vec<VplCase> {
             "variation" => case.variation = trimmed,
             "inputend" => end_marks[0] = trimmed,
             "outputend" => end_marks[1] = trimmed,
-            _ => import.remark(format!("Line {number} is no statement of VPL's standard evaluator, and was passed over: {line}")),
+            _ => import.remark(format!("Line {number} is not a statement of VPL's standard evaluator, and was passed over: {line}")),
         }
         has_started_a_case |= ENDING_TAGS.contains(&&*tag) || tag == "input";
     }
@@ -188,7 +188,7 @@ fn convert_case(
     let exit = case
         .exit
         .as_ref()
-        .map(|code| code.parse().map_err(|_| format!("`{code}` is no exit status")))
+        .map(|code| code.parse().map_err(|_| format!("`{code}` is not an exit status")))
         .transpose()?;
     match (case.outputs.is_empty(), exit) {
         (true, None) => return Err("it expects nothing, so VPL fails every program".into()),

@@ -34,7 +34,7 @@ pub fn read(path: &Path) -> Result<Yaml, InputError> {
     }
     let cause =
         format!("is past the limit of {MAX_KB} KB, {MAX_ALIASES} aliases or {MAX_DEPTH} levels");
-    Err(InputError::new(path, cause, "write it out plainly"))
+    Err(InputError::new(path, cause, "make the file smaller, with fewer aliases and less nesting"))
 }
 
 pub fn number(value: &Yaml) -> Option<f64> {

@@ -78,7 +78,7 @@ impl ProgramBuilder<'_> {
         sandbox: &mut Sandbox,
     ) -> Result<ConfiguredCmakeLab, GraderFault> {
         if !root.join("CMakeLists.txt").is_file() {
-            return Err(GraderFault("holds no CMakeLists.txt".into()));
+            return Err(GraderFault("contains no CMakeLists.txt".into()));
         }
         let environment =
             self.toolchains.environment(&[BuildTool::CMAKE, BuildTool::MAKE], true)?;

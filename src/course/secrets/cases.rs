@@ -85,7 +85,7 @@ fn hidden_cases_error(
     };
     let hidden = course.exercises.iter().flat_map(|it| &it.tests).find(has_the_input);
     let cause = format!(
-        "the open test `{}` holds the cases of the hidden `{}`, such as `{}`",
+        "the open test `{}` contains the cases of the hidden `{}`, such as `{}`",
         open.name,
         hidden.map_or("test", |test| &test.name),
         display_path(course, input)

@@ -31,7 +31,7 @@ pub fn check_no_secrets_in_readable(course: &Course, top: &JsonLocation) -> Resu
         if let Some(open) = course.readable.iter().find(|open| secret.starts_with(open)) {
             let cause =
                 format!("`{}` would let programs read `{}`", open.display(), secret.display());
-            let help = "name a folder that holds no case and none of the course's programs";
+            let help = "name a folder that contains no case and none of the course's programs";
             return Err(top.key("readable").error(cause, help));
         }
     }
@@ -81,8 +81,9 @@ pub fn check_open_folders_hold_no_secrets(
         };
         if let Some(secret) = secrets.first_within(folder) {
             let (folder, secret) = (display_path(course, folder), display_path(course, secret));
-            let cause =
-                format!("open tests use the folder `{folder}`, which holds the secret `{secret}`");
+            let cause = format!(
+                "open tests use the folder `{folder}`, which contains the secret `{secret}`"
+            );
             let help = format!("move `{secret}` out of `{folder}`");
             return Err(named.place(json, top).error(cause, help));
         }

@@ -77,7 +77,7 @@ fn case<'a>(
         return Ok(case);
     }
     if case.input.is_some() || case.answer.is_some() {
-        let cause = "a dialogue stands in for `input` and `output`";
+        let cause = "a case with a dialogue cannot also have `input` or `output`";
         return Err(at.error(cause, "keep one or the other"));
     }
     if !json.dialogue.iter().any(expects) && case.writes.is_empty() {

@@ -57,9 +57,9 @@ pub fn read<'a>(
         return Err(cases_at.error(cause, r#"give this test "compare": "lines""#));
     }
     let files = json.files.as_ref().map(|folder| match path(folder, root, &at.key("files"))? {
-        file if file.is_file() => {
-            Err(at.key("files").error("this is not a folder", "name the folder that holds it"))
-        }
+        file if file.is_file() => Err(at
+            .key("files")
+            .error("this is not a folder", "name the folder that contains this file")),
         folder => cases::all_in(&folder),
     });
     let entry = run.map_or(TestEntryPoint::Main, TestEntryPoint::Command);

@@ -53,7 +53,7 @@ pub fn path(written: &str, root: &Path, at: &JsonLocation) -> Result<PathBuf, In
                     similar.strip_prefix(root).unwrap_or(&similar).display()
                 )
             }
-            None => "paths are relative to the folder that holds TESTS.json".into(),
+            None => "paths are relative to the folder that contains TESTS.json".into(),
         };
         match cause.kind() {
             std::io::ErrorKind::NotFound => at.error(format!("`{written}` does not exist"), help),
@@ -92,7 +92,9 @@ fn checked_words(words: &[String], at: &JsonLocation) -> Result<Vec<String>, Inp
         [] => Err(at.error("the command is empty", r#"write its words: ["python3", "main.py"]"#)),
         [line] if line.contains(' ') && !Path::new(line).exists() => {
             let split: Vec<&str> = line.split_whitespace().collect();
-            let help = format!("no shell reads it: write {split:?}, or [\"sh\", \"-c\", {line:?}]");
+            let help = format!(
+                "the command is not run by a shell: write {split:?}, or [\"sh\", \"-c\", {line:?}]"
+            );
             Err(at.error("the whole command is one word", help))
         }
         _ => Ok(words.to_vec()),

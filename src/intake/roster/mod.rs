@@ -144,7 +144,7 @@ impl Roster {
                     "this row could be any of the students {}",
                     list(places.iter().filter_map(id_at))
                 );
-                return Err((cause, "give an id and an email that are the same student's"));
+                return Err((cause, "give an id and an email that belong to the same student"));
             }
             Some(place) if is_id_clash(place) => {
                 let cause = format!("the LMS's student {id} has another email or name");

@@ -64,7 +64,7 @@ impl CsvTable {
         table.rows.retain(|row| row.cells != table.header.cells);
         for row in &table.rows {
             if row.cells.iter().skip(table.header.cells.len()).any(|cell| !cell.is_empty()) {
-                let help = "put double quotes around a cell that holds the separator";
+                let help = "put double quotes around a cell that contains the separator";
                 return Err(file.error(
                     row.span.clone(),
                     "this row has more cells than the header",

@@ -78,11 +78,11 @@ impl ExportDestination<'_> {
             let is_an_export = is_grades_table || self.is_lms_sheet && sheet.lms.is_some();
             (!is_an_export).then_some("is a roster, or a sheet from an LMS")
         } else if self.is_among_submissions(path) {
-            Some("lies among the students' work")
+            Some("is among the students' work")
         } else if is_a_program(path) {
             Some("is a program or an archive")
         } else if course::nearest(path).is_some() && !self.is_in_results_folder(path) {
-            Some("lies in a course and is not an earlier export")
+            Some("is inside a course and is not an earlier export")
         } else {
             None
         }

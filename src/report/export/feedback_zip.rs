@@ -42,7 +42,7 @@ pub fn feedback_zip(
         }
     }
     if by_file.is_empty() {
-        let cause = format!("has no student to whom {lms} can hand a file");
+        let cause = format!("has no student who can receive a file through {lms}");
         let help = format!("grade the download from {lms} again, or send the pages in feedback/");
         return Err(InputError::new(folder, cause, help));
     }

@@ -35,7 +35,7 @@ pub fn copy(repository: &Path, import: &mut ImportedCourse) -> Result<(), InputE
         import.remark(format!("Your test files are in provided/, and replace a student's copies: {}. Move any that students are to write into starter/.", list(tests)));
     }
     if import.exercise.starters.is_some() {
-        import.remark("The other files are in starter/, which students get: see that it holds no solution. Move any that they must not change, such as a Makefile, into provided/.");
+        import.remark("The other files are in starter/, which students get: check that starter/ contains no solution. Move any that they must not change, such as a Makefile, into provided/.");
     }
     Ok(())
 }

@@ -149,7 +149,7 @@ fn describe_changes(
     ));
     let kept = with(LmsGradeAction::Keep).map(GradeSheetRowChange::student);
     remarks.extend(message_about(
-        "Left excused, with work that needs grading, or with the grade that they had:",
+        "Left unchanged (excused, waiting to be graded, or already graded):",
         kept,
     ));
     let written =
@@ -157,7 +157,7 @@ fn describe_changes(
     remarks.extend(message_about("Left the comments that were written by hand for", written));
     if !has_comments && new_comments > 0 {
         remarks.push(format!(
-            "To keep those, this file has only grades. To add {} for the others: upload this file, download the sheet again, and export once more.",
+            "To keep the comments written by hand, this file has only grades. To add {} for the others: upload this file, download the sheet again, and export once more.",
             count(new_comments, "comment")
         ));
     }
@@ -197,7 +197,7 @@ fn warnings(
         with(LmsGradeAction::Locked).map(GradeSheetRowChange::described),
     );
     let resubmitted = message_about(
-        "the sheet has a later submission time than was graded for",
+        "the sheet shows a newer submission than the graded one for",
         changes.iter().filter(is_resubmitted).map(GradeSheetRowChange::student),
     );
     let late = message_about(
@@ -208,7 +208,7 @@ fn warnings(
         (by_hand, Some("To change them, add --replace.")),
         (unsure, Some("To set them, add --replace.")),
         (locked, Some("Unlock them, and download the sheet again.")),
-        (resubmitted, Some("If they handed in again, download and grade that.")),
+        (resubmitted, Some("If they handed in again, download and grade the new work.")),
         (late, layout.advice_if_late),
     ];
     let warnings = with_next_steps.into_iter();
