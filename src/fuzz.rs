@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::course::{
-    self, ClassroomRule, Course, ExpectedOutputRequirement, OutputComparison, ParsedCourseFile,
-    WrittenDateTime,
+    self, ClassroomRule, Course, DateTimeWithPrecision, ExpectedOutputRequirement,
+    OutputComparison, ParsedCourseFile,
 };
 use crate::grade::read_scored;
 use crate::intake::{self, Lms};
@@ -18,7 +18,7 @@ use crate::puzzles::letter::Folding;
 use crate::puzzles::seeded::Random;
 use crate::puzzles::{boggle, life, soup, trie, wordsearch};
 use crate::report::{self, export};
-use crate::results::{Redacted, ReportAudience, ResultsFolder};
+use crate::results::{RedactedResults, ReportAudience, ResultsFolder};
 use crate::run::snapshot_lines;
 use crate::sandbox::TempWorkspace;
 use crate::score::is_on_time;
@@ -170,9 +170,9 @@ fn comparisons(text: &str, _: &Path) -> Option<()> {
 }
 
 fn date(text: &str, _: &Path) -> Option<()> {
-    let moment: WrittenDateTime = text.parse().ok()?;
+    let moment: DateTimeWithPrecision = text.parse().ok()?;
     let deadlines = &STORED_COURSE.deadlines;
-    let shown: WrittenDateTime = deadlines.shown(&moment).parse().unwrap_or(moment.clone());
+    let shown: DateTimeWithPrecision = deadlines.shown(&moment).parse().unwrap_or(moment.clone());
     assert_eq!(
         shown.readings(deadlines.timezone.as_ref()?),
         moment.readings(deadlines.timezone.as_ref()?)
@@ -201,7 +201,7 @@ fn deadlines(text: &str, temp_dir: &Path) -> Option<()> {
 fn read_class(temp_dir: &Path, rosters: Vec<PathBuf>) -> Option<()> {
     static WORKSPACE: LazyLock<TempWorkspace> =
         LazyLock::new(|| TempWorkspace::create().expect("it can be made"));
-    let options = intake::IntakeOptions { rosters, ..Default::default() };
+    let options = intake::SubmissionLoadingOptions { rosters, ..Default::default() };
     intake::read(temp_dir, &STORED_COURSE, &options, &WORKSPACE).ok().map(drop)
 }
 
@@ -220,7 +220,7 @@ fn gradescope_metadata(text: &str, temp_dir: &Path) -> Option<()> {
 fn roster(text: &str, temp_dir: &Path) -> Option<()> {
     let results =
         ResultsFolder::results_in(&write_file(STORED_RESULTS, temp_dir, "results.json")?).ok()?;
-    let results = Redacted::results(results, ReportAudience::Student);
+    let results = RedactedResults::results(results, ReportAudience::Student);
     let sheet = write_file(text, temp_dir, "sheet.csv")?;
     let options =
         export::GradeSheetOptions { template: &sheet, assignment: None, may_replace: true };
@@ -232,7 +232,7 @@ fn roster(text: &str, temp_dir: &Path) -> Option<()> {
 
 fn results(text: &str, temp_dir: &Path) -> Option<()> {
     let results = read_scored(&write_file(text, temp_dir, "results.json")?).ok()?;
-    let visible = Redacted::results(results.clone(), ReportAudience::Instructor);
+    let visible = RedactedResults::results(results.clone(), ReportAudience::Instructor);
     let _ = (export::junit(&visible), export::markdown(&visible));
     for submission in visible.each_submission() {
         report::submission::submission_report(&visible.course, submission);

@@ -19,9 +19,9 @@ pub fn state_folder() -> Option<PathBuf> {
 /// A cache on disk for one working folder of a student.
 /// The default value is disabled, and stores nothing.
 #[derive(Debug, Clone, Default)]
-pub struct StudentCache(Option<PathBuf>);
+pub struct StudentFolderDiskCache(Option<PathBuf>);
 
-impl StudentCache {
+impl StudentFolderDiskCache {
     /// Returns gradekit's cache folder for this user, and creates it if needed.
     pub fn home() -> Option<PathBuf> {
         let home = choose_base_strategy().ok()?.cache_dir().join("gradekit");

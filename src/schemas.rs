@@ -30,8 +30,8 @@ impl<T: JsonSchema> JsonSchema for OrderedMap<T> {
 fn the_checked_in_schemas_are_those_of_the_types() {
     let generator = || SchemaSettings::draft07().into_generator();
     let schemas = [
-        ("TESTS", generator().into_root_schema_for::<FullOrFlatJson<CourseJson, f64>>()),
-        ("DATES", generator().into_root_schema_for::<FullOrFlatJson<DatesJson, String>>()),
+        ("TESTS", generator().into_root_schema_for::<FullOrShorthandJson<CourseJson, f64>>()),
+        ("DATES", generator().into_root_schema_for::<FullOrShorthandJson<DatesJson, String>>()),
         ("results", generator().into_root_schema_for::<GradingResults>()),
     ];
     for (name, mut schema) in schemas {
@@ -51,7 +51,7 @@ fn the_checked_in_schemas_are_those_of_the_types() {
 #[derive(JsonSchema)]
 #[serde(untagged)]
 #[allow(dead_code, reason = "only its schema is used")]
-enum FullOrFlatJson<Full, Flat> {
+enum FullOrShorthandJson<Full, Flat> {
     Full(Full),
     /// The short form of the file: a flat map from each name to a single value.
     Flat(OrderedMap<Flat>),

@@ -11,7 +11,7 @@ use crate::course::{
 };
 use crate::input::{InputError, replace_file};
 use crate::judge::Verdict;
-use crate::run::{Grader, PreparedCourse, ProgressCallback};
+use crate::run::{CourseReadyForGrading, Grader, ProgressCallback};
 
 /// The result of updating a course's expected outputs from its reference solutions. Paths are
 /// relative to the course's folder.
@@ -87,7 +87,7 @@ pub fn bless(
 /// that the reference prints. Differences that the test's comparison ignores do not count.
 fn outdated_outputs(
     grader: &Grader,
-    prepared: &PreparedCourse,
+    prepared: &CourseReadyForGrading,
     on_event: ProgressCallback,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>, InputError> {
     let course = &prepared.course;
@@ -152,7 +152,7 @@ fn has_rewritable_answer(course: &Course, test: &Test, case: &TestCase) -> bool 
 /// many were run, or `None` if the file was already up to date.
 fn record_mistakes(
     grader: &Grader,
-    prepared: &PreparedCourse,
+    prepared: &CourseReadyForGrading,
     on_event: ProgressCallback,
 ) -> Result<Option<usize>, InputError> {
     let course = &prepared.course;

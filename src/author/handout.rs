@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::course::schema::ProgramJson;
-use crate::course::shapes::StringOr;
+use crate::course::shapes::StringOrCollection;
 use crate::course::{
-    Course, CourseProgram, FileOrInlineText, GIVEN_FOLDER, TESTS_FILE, Test, TestCase,
+    Course, FileOrInlineText, GIVEN_FOLDER, InstructorProgram, TESTS_FILE, Test, TestCase,
     WRITTEN_FOLDER,
 };
 use crate::input::{InputError, unwritable, write_file};
@@ -152,7 +152,8 @@ impl<'a> HandoutWriter<'a> {
     fn open_sources(&self) -> Vec<ParsedSourceFile> {
         const MAX_BYTES: u64 = 1 << 20;
         let references = self.course.exercises.iter().flat_map(|exercise| &exercise.reference);
-        let paths = references.flat_map(CourseProgram::paths).chain(self.copied.iter().cloned());
+        let paths =
+            references.flat_map(InstructorProgram::paths).chain(self.copied.iter().cloned());
         let mut sources = Vec::new();
         for path in paths.chain([self.folder.join(TESTS_FILE)]) {
             for file in File::list(&path).unwrap_or_default() {
@@ -164,12 +165,14 @@ impl<'a> HandoutWriter<'a> {
         sources
     }
 
-    pub fn copy_program(&mut self, program: &CourseProgram) -> Result<ProgramJson, InputError> {
+    pub fn copy_program(&mut self, program: &InstructorProgram) -> Result<ProgramJson, InputError> {
         match program {
-            CourseProgram::Source(path)
-            | CourseProgram::Exiting(path)
-            | CourseProgram::Diff { diff: path, .. } => self.copy(path).map(StringOr::Text),
-            CourseProgram::Command(words) => {
+            InstructorProgram::Source(path)
+            | InstructorProgram::Exiting(path)
+            | InstructorProgram::Diff { diff: path, .. } => {
+                self.copy(path).map(StringOrCollection::Text)
+            }
+            InstructorProgram::Command(words) => {
                 let root = &self.course.root;
                 let word = |word: &String| {
                     if Path::new(word).starts_with(root) {
@@ -178,7 +181,7 @@ impl<'a> HandoutWriter<'a> {
                         Ok(word.clone())
                     }
                 };
-                words.iter().map(word).collect::<Result<_, _>>().map(StringOr::Other)
+                words.iter().map(word).collect::<Result<_, _>>().map(StringOrCollection::Other)
             }
         }
     }

@@ -17,16 +17,16 @@ pub use self::publish::{PublishedCourse, publish};
 pub use self::report::{
     import_report, output_update_report, publication_report, verification_report,
 };
-pub use self::verify::{CheckStatus, CourseCheckResult, CourseVerification, verify};
+pub use self::verify::{CourseCheckResult, CourseCheckStatus, CourseVerificationReport, verify};
 use crate::course::Exercise;
 use crate::judge::{CaseFailure, Verdict};
-use crate::run::ExerciseRecord;
+use crate::run::UnscoredExerciseResult;
 use crate::sentences::FailureReason;
 
 /// Describes the first test case whose verdict satisfies `matters`, for use in an error message.
 fn first_problem(
     exercise: &Exercise,
-    record: &ExerciseRecord,
+    record: &UnscoredExerciseResult,
     matters: impl Fn(Verdict) -> bool,
 ) -> Option<String> {
     let (test, case, record) =

@@ -9,10 +9,10 @@ use num_traits::{ToPrimitive, Zero};
 use super::first_problem;
 use super::handout::{HandoutWriter, copy_file};
 use super::new::check_empty;
-use crate::course::schema::{CourseJson, ExerciseJson, OverlaysJson, TestJson};
-use crate::course::shapes::{ListOrObject, OrderedMap, StringOr};
+use crate::course::schema::{CourseJson, ExerciseJson, FolderPerLanguageJson, TestJson};
+use crate::course::shapes::{ListOrObject, OrderedMap, StringOrCollection};
 use crate::course::{
-    Course, DATES_FILE, Exercise, ExpectedOutputRequirement, FileOverlay, MISTAKES_FILE,
+    Course, DATES_FILE, Exercise, ExpectedOutputRequirement, InstructorFilesFolder, MISTAKES_FILE,
     MistakeFingerprints, TESTS_FILE, Test, TestCase,
 };
 use crate::exact::ExactNumber;
@@ -20,7 +20,7 @@ use crate::input::{InputError, unwritable, write_file};
 use crate::judge::Verdict;
 use crate::listing::{HANDOUT_FILES, PUBLISHED_MARK};
 use crate::results::CourseOutline;
-use crate::run::{Grader, PreparedCourse, ProgressCallback};
+use crate::run::{CourseReadyForGrading, Grader, ProgressCallback};
 use crate::text::list;
 
 const README: &str = "Work in this folder. `gradekit list` shows the exercises, `gradekit start EXERCISE` begins one,
@@ -178,7 +178,7 @@ fn remarks(whole: &Exercise, open: &Exercise) -> Vec<String> {
 fn open_tests_with_new_inputs(
     grader: &Grader,
     course: &Course,
-) -> Result<PreparedCourse, InputError> {
+) -> Result<CourseReadyForGrading, InputError> {
     let hash = |case: &TestCase| case.input.as_ref()?.read().ok().map(|input| blake3::hash(&input));
     let graded = grader.prepare(course.clone())?;
     let graded: HashSet<_> = graded
@@ -268,10 +268,10 @@ fn publish_test(
 ) -> Result<(), InputError> {
     redirect_course_paths(json.args.iter_mut().chain(&mut json.run));
     match &mut json.cases {
-        Some(StringOr::Other(ListOrObject::List(cases))) => {
+        Some(StringOrCollection::Other(ListOrObject::List(cases))) => {
             redirect_course_paths(cases.iter_mut().map(|case| &mut case.args));
         }
-        Some(StringOr::Other(ListOrObject::Object(cases))) => {
+        Some(StringOrCollection::Other(ListOrObject::Object(cases))) => {
             redirect_course_paths(cases.0.iter_mut().map(|(_, case)| &mut case.args));
         }
         _ => {}
@@ -285,25 +285,33 @@ fn publish_test(
     }
     if json.junit.is_some() {
         json.unit_tests = test.cases.iter().map(|case| case.name.clone()).collect();
-    } else if json.generate.take().is_some() || matches!(json.cases, Some(StringOr::Text(_))) {
-        json.cases =
-            Some(StringOr::Text(handout.write_cases(exercise, &test.name, &test.cases)?));
+    } else if json.generate.take().is_some()
+        || matches!(json.cases, Some(StringOrCollection::Text(_)))
+    {
+        json.cases = Some(StringOrCollection::Text(handout.write_cases(
+            exercise,
+            &test.name,
+            &test.cases,
+        )?));
     }
     Ok(())
 }
 
 fn copy_overlays(
-    overlays: &[FileOverlay],
+    overlays: &[InstructorFilesFolder],
     handout: &mut HandoutWriter,
-) -> Result<Option<OverlaysJson>, InputError> {
-    let copy =
-        |it: &FileOverlay| Ok((it.language.clone().unwrap_or_default(), handout.copy(&it.folder)?));
+) -> Result<Option<FolderPerLanguageJson>, InputError> {
+    let copy = |it: &InstructorFilesFolder| {
+        Ok((it.language.clone().unwrap_or_default(), handout.copy(&it.folder)?))
+    };
     let copies: Vec<(String, String)> =
         overlays.iter().map(copy).collect::<Result<_, InputError>>()?;
     Ok(match &copies[..] {
         [] => None,
-        [(language, folder)] if language.is_empty() => Some(StringOr::Text(folder.clone())),
-        _ => Some(StringOr::Other(OrderedMap(copies))),
+        [(language, folder)] if language.is_empty() => {
+            Some(StringOrCollection::Text(folder.clone()))
+        }
+        _ => Some(StringOrCollection::Other(OrderedMap(copies))),
     })
 }
 
@@ -326,7 +334,7 @@ fn hint_name(index: usize) -> String {
 fn try_programs(
     grader: &Grader,
     course: &Course,
-    published: &PreparedCourse,
+    published: &CourseReadyForGrading,
     handout: &HandoutWriter,
     on_event: ProgressCallback,
 ) -> Result<MistakeFingerprints, InputError> {

@@ -7,8 +7,8 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::{
-    CheckStatus, CourseCheckResult, CourseVerification, ExpectedOutputChange, ExpectedOutputUpdate,
-    ImportedCourse, PublishedCourse, REMARKS_FILE,
+    CourseCheckResult, CourseCheckStatus, CourseVerificationReport, ExpectedOutputChange,
+    ExpectedOutputUpdate, ImportedCourse, PublishedCourse, REMARKS_FILE,
 };
 use crate::course::MISTAKES_FILE;
 use crate::report::terminal::{
@@ -62,7 +62,7 @@ fn diff(revision: &ExpectedOutputChange) -> String {
     text + "\n"
 }
 
-pub fn verification_report(verification: &CourseVerification) -> String {
+pub fn verification_report(verification: &CourseVerificationReport) -> String {
     let mut text = String::new();
     let sections = verification.exercises.iter().map(|(name, checks)| (&**name, checks));
     for (heading, checks) in sections.chain([("The course", &verification.course)]) {
@@ -77,7 +77,8 @@ pub fn verification_report(verification: &CourseVerification) -> String {
         text.push('\n');
     }
     let caught = verification.checks().filter(|check| !check.catches.is_empty()).count();
-    match verification.checks().filter(|check| check.standing == CheckStatus::Failed).count() {
+    match verification.checks().filter(|check| check.standing == CourseCheckStatus::Failed).count()
+    {
         0 => text + &format!("The course is sound, with {} caught.\n", count(caught, "mistake")),
         failed => text + &paint(BAD, format!("{} failed.", count(failed, "check"))) + "\n",
     }
@@ -85,9 +86,9 @@ pub fn verification_report(verification: &CourseVerification) -> String {
 
 fn row(check: &CourseCheckResult) -> Vec<String> {
     let standing = match check.standing {
-        CheckStatus::Good => paint(GOOD, "ok"),
-        CheckStatus::Note => paint(MIXED, "note"),
-        CheckStatus::Failed => paint(BAD, "FAIL"),
+        CourseCheckStatus::Good => paint(GOOD, "ok"),
+        CourseCheckStatus::Note => paint(MIXED, "note"),
+        CourseCheckStatus::Failed => paint(BAD, "FAIL"),
     };
     let catches: Vec<String> = match &check.catches[..] {
         [only] if only.cases.len() == 1 => vec![format!("{}/{} alone", only.test, only.cases[0])],

@@ -3,13 +3,13 @@
 
 use super::{first_problem, unused};
 use crate::course::{
-    Course, CourseProgram, Exercise, MISTAKES_FILE, MistakeFingerprints, Test, TestCase,
+    Course, Exercise, InstructorProgram, MISTAKES_FILE, MistakeFingerprints, Test, TestCase,
     TestEntryPoint,
 };
 use crate::exact::{round, whole};
 use crate::input::InputError;
 use crate::judge::Verdict;
-use crate::run::{ExerciseRecord, Grader, PreparedCourse, ProgressCallback};
+use crate::run::{CourseReadyForGrading, Grader, ProgressCallback, UnscoredExerciseResult};
 use crate::score::hints;
 use crate::text::{count, list};
 
@@ -21,7 +21,7 @@ const MAX_STARTER_PERCENT: f64 = 10.0;
 
 /// The results of all the checks that `gradekit course verify` ran.
 #[derive(Debug)]
-pub struct CourseVerification {
+pub struct CourseVerificationReport {
     /// The name of each exercise, with the results of the checks on it.
     pub exercises: Vec<(String, Vec<CourseCheckResult>)>,
     /// The results of the checks that concern the whole course and not one exercise.
@@ -30,7 +30,7 @@ pub struct CourseVerification {
 
 #[derive(Debug)]
 pub struct CourseCheckResult {
-    pub standing: CheckStatus,
+    pub standing: CourseCheckStatus,
     /// What was checked, such as "starter c".
     pub subject: String,
     pub finding: String,
@@ -39,7 +39,7 @@ pub struct CourseCheckResult {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum CheckStatus {
+pub enum CourseCheckStatus {
     Good,
     Note,
     Failed,
@@ -52,14 +52,14 @@ pub struct TestThatCatchesMistake {
     pub cases: Vec<String>,
 }
 
-impl CourseVerification {
+impl CourseVerificationReport {
     pub fn checks(&self) -> impl Iterator<Item = &CourseCheckResult> {
         self.exercises.iter().flat_map(|(_, checks)| checks).chain(&self.course)
     }
 }
 
 fn check(subject: impl Into<String>, found: Result<String, String>) -> CourseCheckResult {
-    let standing = if found.is_ok() { CheckStatus::Good } else { CheckStatus::Failed };
+    let standing = if found.is_ok() { CourseCheckStatus::Good } else { CourseCheckStatus::Failed };
     CourseCheckResult {
         standing,
         subject: subject.into(),
@@ -69,12 +69,12 @@ fn check(subject: impl Into<String>, found: Result<String, String>) -> CourseChe
 }
 
 fn note(subject: &str, finding: String) -> CourseCheckResult {
-    CourseCheckResult { standing: CheckStatus::Note, ..check(subject, Ok(finding)) }
+    CourseCheckResult { standing: CourseCheckStatus::Note, ..check(subject, Ok(finding)) }
 }
 
 /// Why one of the instructor's programs is run during verification, which decides how it must
 /// score.
-enum SolutionRole {
+enum InstructorSolutionKind {
     /// A correct solution, which must get full marks. The string is its label in the report.
     Right(String),
     /// Starter code, which must earn almost nothing. The string is its label in the report.
@@ -87,16 +87,19 @@ enum SolutionRole {
 }
 
 /// Returns the instructor's programs to run on an exercise's tests, each with its role.
-fn programs(exercise: &Exercise) -> Vec<(SolutionRole, CourseProgram)> {
+fn programs(exercise: &Exercise) -> Vec<(InstructorSolutionKind, InstructorProgram)> {
     let mut programs = Vec::from_iter(
-        exercise.reference.clone().map(|it| (SolutionRole::Right("reference".into()), it)),
+        exercise
+            .reference
+            .clone()
+            .map(|it| (InstructorSolutionKind::Right("reference".into()), it)),
     );
     // A wrong solution can be a patch to another program. Check that the unpatched program passes,
     // or the tests could fail the patched one for the wrong reason.
     for (mistake, _) in &exercise.mistakes {
-        if let CourseProgram::Diff { within, .. } = mistake {
-            let base = CourseProgram::Source(within.clone());
-            let role = SolutionRole::Right(format!(
+        if let InstructorProgram::Diff { within, .. } = mistake {
+            let base = InstructorProgram::Source(within.clone());
+            let role = InstructorSolutionKind::Right(format!(
                 "base {}",
                 within.file_name().unwrap_or_default().display()
             ));
@@ -107,17 +110,23 @@ fn programs(exercise: &Exercise) -> Vec<(SolutionRole, CourseProgram)> {
     programs.extend(exercise.starters.iter().map(|starter| {
         let subject = format!("starter {}", starter.language.as_deref().unwrap_or_default());
         (
-            SolutionRole::Starter(subject.trim_end().into()),
-            CourseProgram::Source(starter.folder.clone()),
+            InstructorSolutionKind::Starter(subject.trim_end().into()),
+            InstructorProgram::Source(starter.folder.clone()),
         )
     }));
     programs.extend(
-        exercise.mistakes.iter().map(|(mistake, _)| (SolutionRole::Mistake, mistake.clone())),
+        exercise
+            .mistakes
+            .iter()
+            .map(|(mistake, _)| (InstructorSolutionKind::Mistake, mistake.clone())),
     );
-    if let Some(CourseProgram::Source(reference)) = &exercise.reference
+    if let Some(InstructorProgram::Source(reference)) = &exercise.reference
         && exercise.tests.iter().any(trusts_the_exit_status)
     {
-        programs.push((SolutionRole::JustExits, CourseProgram::Exiting(reference.clone())));
+        programs.push((
+            InstructorSolutionKind::JustExits,
+            InstructorProgram::Exiting(reference.clone()),
+        ));
     }
     programs
 }
@@ -134,7 +143,10 @@ fn trusts_the_exit_status(test: &Test) -> bool {
 
 /// Checks that a program which exits at once with status 0 passes none of the tests that rely on
 /// exit status.
-fn check_immediate_exit(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+fn check_immediate_exit(
+    exercise: &Exercise,
+    record: &UnscoredExerciseResult,
+) -> Result<String, String> {
     let mut fooled = Vec::new();
     for (test, cases) in exercise.tests.iter().zip(&record.tests) {
         if trusts_the_exit_status(test) && cases.iter().any(|case| case.verdict == Verdict::Pass) {
@@ -153,9 +165,9 @@ fn check_immediate_exit(exercise: &Exercise, record: &ExerciseRecord) -> Result<
 
 pub fn verify(
     grader: &Grader,
-    prepared: &PreparedCourse,
+    prepared: &CourseReadyForGrading,
     on_event: ProgressCallback,
-) -> Result<CourseVerification, InputError> {
+) -> Result<CourseVerificationReport, InputError> {
     let course = &prepared.course;
     let programs: Vec<_> = course.exercises.iter().map(programs).collect();
     let all = programs
@@ -183,11 +195,11 @@ pub fn verify(
                 .into(),
         ));
     }
-    Ok(CourseVerification { exercises, course: checks })
+    Ok(CourseVerificationReport { exercises, course: checks })
 }
 
 /// One of the instructor's programs, with its role and its results on the exercise's tests.
-type TestedProgram<'a> = (&'a (SolutionRole, CourseProgram), ExerciseRecord);
+type TestedProgram<'a> = (&'a (InstructorSolutionKind, InstructorProgram), UnscoredExerciseResult);
 
 /// Checks that each program scored as its role requires. The failures of the deliberately wrong
 /// solutions are added to `fingerprints`.
@@ -204,14 +216,16 @@ fn check_programs(
     }
     for ((role, program), record) in tried {
         checks.push(match role {
-            SolutionRole::Right(subject) => {
+            InstructorSolutionKind::Right(subject) => {
                 check(subject, check_correct_solution(exercise, record))
             }
-            SolutionRole::Starter(subject) => check(subject, check_starter(exercise, record)),
-            SolutionRole::JustExits => {
+            InstructorSolutionKind::Starter(subject) => {
+                check(subject, check_starter(exercise, record))
+            }
+            InstructorSolutionKind::JustExits => {
                 check("a program that just exits", check_immediate_exit(exercise, record))
             }
-            SolutionRole::Mistake => {
+            InstructorSolutionKind::Mistake => {
                 let failures = record.failures(exercise);
                 fingerprints.add(&exercise.name, course.name_of(program), failures);
                 check_wrong_solution(exercise, program, record)
@@ -253,12 +267,15 @@ fn check_case_files(course: &Course) -> Result<String, String> {
     Err(format!("no test uses {files}: add a test for them, or remove them"))
 }
 
-fn percent(exercise: &Exercise, record: &ExerciseRecord) -> f64 {
+fn percent(exercise: &Exercise, record: &UnscoredExerciseResult) -> f64 {
     round(&(record.share(exercise).unwrap_or_default() * whole(100)), &whole(100))
 }
 
 /// Checks that a correct solution passes every case and stays well within the resource limits.
-fn check_correct_solution(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+fn check_correct_solution(
+    exercise: &Exercise,
+    record: &UnscoredExerciseResult,
+) -> Result<String, String> {
     if let Some(problem) = first_problem(exercise, record, |verdict| verdict != Verdict::Pass) {
         return Err(format!("it does not get full marks: {problem}"));
     }
@@ -280,7 +297,7 @@ fn check_correct_solution(exercise: &Exercise, record: &ExerciseRecord) -> Resul
 }
 
 /// Checks that unmodified starter code builds and earns almost no points.
-fn check_starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String, String> {
+fn check_starter(exercise: &Exercise, record: &UnscoredExerciseResult) -> Result<String, String> {
     match (first_problem(exercise, record, |verdict| !verdict.has_run()), percent(exercise, record))
     {
         (Some(problem), _) => Err(problem),
@@ -300,8 +317,8 @@ fn check_starter(exercise: &Exercise, record: &ExerciseRecord) -> Result<String,
 /// Checks that a deliberately wrong solution runs and loses points.
 fn check_wrong_solution(
     exercise: &Exercise,
-    program: &CourseProgram,
-    record: &ExerciseRecord,
+    program: &InstructorProgram,
+    record: &UnscoredExerciseResult,
 ) -> CourseCheckResult {
     let subject = format!("mistake {}", program.short_name());
     if let Some(problem) = first_problem(exercise, record, |verdict| !verdict.has_run()) {
@@ -334,7 +351,7 @@ fn check_wrong_solution(
 /// size, and also size 1, because students are shown small generated inputs.
 fn check_generator(
     grader: &Grader,
-    prepared: &PreparedCourse,
+    prepared: &CourseReadyForGrading,
     exercise: &Exercise,
 ) -> Result<String, String> {
     const SEEDS: [u32; 3] = [0, 1, i32::MAX as u32];

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::project::BuildInputFiles;
-use crate::course::{CmakeLab, Exercise};
-use crate::languages::{File, FileKind, SubmissionFileRank};
+use crate::course::{CmakeAssignment, Exercise};
+use crate::languages::{File, FileKind, SolutionLikelihoodRank};
 use crate::resolve::CandidateProgram;
 use crate::sandbox::GraderFault;
 
@@ -38,7 +38,7 @@ pub fn student_project<'a>(
     }
     if files
         .iter()
-        .any(|file| file.is_in_program_folder() && file.rank() == SubmissionFileRank::Source)
+        .any(|file| file.is_in_program_folder() && file.rank() == SolutionLikelihoodRank::Source)
     {
         for file in &mut files {
             let is_old_build = matches!(file.kind, FileKind::Product | FileKind::Executable);
@@ -95,7 +95,7 @@ pub fn add_provided_files(
 /// paths of the files that the student had changed.
 pub fn restore_protected_files(
     project: &mut BuildInputFiles,
-    protected: &CmakeLab,
+    protected: &CmakeAssignment,
 ) -> Vec<PathBuf> {
     let is_changed = |file: &&File| {
         protected.contains(&file.path)

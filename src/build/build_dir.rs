@@ -23,7 +23,7 @@ use crate::sandbox::{
     GraderFault, ProgramInvocation, ProgramTermination, RunnableProgram, SCRATCH, Sandbox,
     TempFolder, WorkingFolderMode,
 };
-use crate::sentences::{RunEnding, builds as say};
+use crate::sentences::{ProgramTerminationMessage, builds as say};
 
 const CARGO_HOME: &str = ".cargo-home";
 
@@ -221,7 +221,10 @@ impl BuildDir {
             return Ok(Err(match outcome.ending {
                 ProgramTermination::Exited(_) if !printed.trim().is_empty() => printed,
                 ending => {
-                    format!("{}\n{printed}", say::the_build(&RunEnding::new(ending, &self.limits)))
+                    format!(
+                        "{}\n{printed}",
+                        say::the_build(&ProgramTerminationMessage::new(ending, &self.limits))
+                    )
                 }
             }));
         }

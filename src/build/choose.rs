@@ -10,7 +10,7 @@ use crate::languages::{
     BuildAttempt, BuildSources, BuildTool, File, FileKind, HowToStartProgram, LANGUAGES, Language,
     argument, words,
 };
-use crate::resolve::ProgramStart;
+use crate::resolve::ProgramLaunchMethod;
 use crate::sandbox::GraderFault;
 
 /// The commands that will build a project, and the tools that they need.
@@ -29,7 +29,7 @@ pub fn choose(
     toolchains: &InstalledToolchains,
 ) -> Result<ChosenBuildMethod, GraderFault> {
     match project.candidate.start {
-        ProgramStart::Lab => {
+        ProgramLaunchMethod::Lab => {
             let tools = [vec![BuildTool::CMAKE, BuildTool::MAKE], compilers(project)].concat();
             Ok(ChosenBuildMethod {
                 name: "CMake",
@@ -38,7 +38,7 @@ pub fn choose(
                 may_run_any_tool: true,
             })
         }
-        ProgramStart::CourseCommands => {
+        ProgramLaunchMethod::CourseCommands => {
             let run = match &exercise.run {
                 Some(words) => HowToStartProgram::Command(words.clone()),
                 None if entries.iter().any(TestEntryPoint::needs_the_program) => {
@@ -48,10 +48,10 @@ pub fn choose(
             };
             Ok(with_fixed_commands("the course's commands", exercise.build.clone(), run, true))
         }
-        ProgramStart::Project { tool, is_shared } => {
+        ProgramLaunchMethod::Project { tool, is_shared } => {
             with_build_tool(project, tool, is_shared, toolchains)
         }
-        ProgramStart::Entry => from_entry(project, toolchains),
+        ProgramLaunchMethod::Entry => from_entry(project, toolchains),
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{BuildFailure, BuildPlan, FinishedBuild, ProgramBuilder, exiting};
-use crate::course::{CourseProgram, Exercise, apply_diff};
+use crate::course::{Exercise, InstructorProgram, apply_diff};
 use crate::languages::File;
 use crate::resolve;
 use crate::sandbox::{GraderFault, Sandbox};
@@ -16,11 +16,11 @@ impl ProgramBuilder<'_> {
     /// or output checker, `exercise` is `None`.
     pub fn plan_course_program(
         &self,
-        program: &CourseProgram,
+        program: &InstructorProgram,
         exercise: Option<&Exercise>,
     ) -> Result<BuildPlan, GraderFault> {
         let (path, diff) = match program {
-            CourseProgram::Command(words) => {
+            InstructorProgram::Command(words) => {
                 return Ok(BuildPlan::of_command(
                     words,
                     exercise,
@@ -28,8 +28,8 @@ impl ProgramBuilder<'_> {
                     self.toolchains,
                 ));
             }
-            CourseProgram::Source(path) | CourseProgram::Exiting(path) => (path, None),
-            CourseProgram::Diff { diff, base, within } => (within, Some((diff, base))),
+            InstructorProgram::Source(path) | InstructorProgram::Exiting(path) => (path, None),
+            InstructorProgram::Diff { diff, base, within } => (within, Some((diff, base))),
         };
         let mut files = File::list(path).map_err(GraderFault)?;
         let mut patched = None;
@@ -45,7 +45,7 @@ impl ProgramBuilder<'_> {
                 .filter(|file| file.origin == *base)
                 .for_each(|file| file.origin.clone_from(&copy));
         }
-        if matches!(program, CourseProgram::Exiting(_)) {
+        if matches!(program, InstructorProgram::Exiting(_)) {
             let folder = patched.insert(self.host.workspace.folder()?);
             exiting::rewrite(&mut files, folder.path())?;
         }
@@ -60,7 +60,7 @@ impl ProgramBuilder<'_> {
     /// course, not as a student's error.
     pub fn course_program(
         &self,
-        program: &CourseProgram,
+        program: &InstructorProgram,
         exercise: Option<&Exercise>,
         sandbox: &mut Sandbox,
     ) -> Result<FinishedBuild, GraderFault> {

@@ -28,11 +28,13 @@ const HEADER_NAME: &str = "system.hpp";
 type PrecompiledHeaderKey = (Vec<String>, String);
 
 #[derive(Default)]
-pub struct PrecompiledHeaderCache(Mutex<HashMap<PrecompiledHeaderKey, PrecompiledHeaderSlot>>);
+pub struct PrecompiledHeaderCache(
+    Mutex<HashMap<PrecompiledHeaderKey, PrecompiledHeaderCacheEntry>>,
+);
 
 /// The number of source files that have asked for a precompiled header, and the header itself once
 /// it has been compiled.
-type PrecompiledHeaderSlot = (usize, Arc<OnceLock<PrecompiledHeader>>);
+type PrecompiledHeaderCacheEntry = (usize, Arc<OnceLock<PrecompiledHeader>>);
 
 struct PrecompiledHeader {
     path: PathBuf,

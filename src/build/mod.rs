@@ -42,7 +42,7 @@ use crate::digest::ContentHasher;
 use crate::languages::{BuildAttempt, File, HowToStartProgram, LANGUAGES, Language};
 use crate::limits::ResourceLimits;
 use crate::resolve::{self, CandidateProgram};
-use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, SandboxHost, TempFolder};
+use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, SharedSandboxState, TempFolder};
 
 /// The timestamps of these paths change when a system package is installed or upgraded. They go
 /// into cache keys, so that an upgrade invalidates cached results.
@@ -98,7 +98,7 @@ impl FinishedBuild {
 
 /// Plans and runs sandboxed builds, for both the students' and the instructor's programs.
 pub struct ProgramBuilder<'a> {
-    host: &'a SandboxHost,
+    host: &'a SharedSandboxState,
     toolchains: &'a InstalledToolchains,
     limits: ResourceLimits,
     readable: Vec<PathBuf>,
@@ -113,7 +113,7 @@ pub struct ProgramBuilder<'a> {
 
 impl<'a> ProgramBuilder<'a> {
     pub fn new(
-        host: &'a SandboxHost,
+        host: &'a SharedSandboxState,
         toolchains: &'a InstalledToolchains,
         limits: ResourceLimits,
         readable: &[PathBuf],

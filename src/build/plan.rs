@@ -11,7 +11,7 @@ use crate::course::{Exercise, TestEntryPoint};
 use crate::digest::ContentHasher;
 use crate::languages::source::ParsedSourceFile;
 use crate::languages::{BuildAttempt, File, FileKind, HowToStartProgram, Language};
-use crate::resolve::{CandidateProgram, ProgramStart};
+use crate::resolve::{CandidateProgram, ProgramLaunchMethod};
 use crate::sandbox::{GraderFault, TempFolder};
 
 /// The files, commands and environment for one build.
@@ -82,14 +82,14 @@ impl BuildPlan {
         let lab =
             exercise.protected.as_ref().filter(|_| !project.files.iter().any(is_students_cmake));
         let mut parts = [candidate.parts.clone(), project.provided.clone()].concat();
-        if candidate.start != ProgramStart::Entry {
+        if candidate.start != ProgramLaunchMethod::Entry {
             parts.extend(candidate.own_files.iter().map(|file| file.path.clone()));
         }
         let mut executable_names = Vec::from_iter(project.sources().entry().map(File::stem));
         // When a build file is mainly for another program, an executable with the exercise's name
         // may be that other program. Accept the name only if it is in the main file's path.
         let is_secondary_program =
-            matches!(candidate.start, ProgramStart::Project { is_shared: true, .. })
+            matches!(candidate.start, ProgramLaunchMethod::Project { is_shared: true, .. })
                 && !candidate.entry.iter().flatten().any(|part| *part == *exercise.name);
         if !is_secondary_program {
             executable_names.insert(0, exercise.name.clone());

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use crate::languages::source::{ParsedSourceFile, SyntaxRules, pattern};
 use crate::languages::{File, FileKind};
-use crate::sandbox::{DeniedOperation, GraderFault, ProgramTermination, RunOutcome};
+use crate::sandbox::{DeniedOperation, GraderFault, ProgramTermination, SandboxedRunResult};
 
 /// Fragments of the error messages that programs print when they are not allowed to open a file.
 const DENIAL_MESSAGES: [&str; 7] = [
@@ -90,7 +90,7 @@ impl SourceCodeTraits {
     /// `audit`, which reruns the program and lists them.
     pub fn suspected_denials(
         &self,
-        outcome: &RunOutcome,
+        outcome: &SandboxedRunResult,
         given: &str,
         audit: impl FnOnce() -> Result<Vec<DeniedOperation>, GraderFault>,
     ) -> Result<SuspectedSandboxDenials, GraderFault> {

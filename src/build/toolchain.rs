@@ -12,8 +12,8 @@ use super::installed::{
     folders_in_prefix, installation_paths, paths_with_prefixes, settings_of_other_languages,
 };
 use crate::digest::ContentHasher;
-use crate::languages::{BuildTool, ToolSetup};
-use crate::memo::StudentCache;
+use crate::languages::{BuildTool, ToolSandboxRequirements};
+use crate::memo::StudentFolderDiskCache;
 use crate::sandbox::GraderFault;
 
 /// An installed compiler, interpreter or build tool, with the files and environment variables that
@@ -51,20 +51,20 @@ impl Toolchain {
 #[derive(Debug)]
 pub struct InstalledToolchains {
     found: Vec<(&'static BuildTool, OnceLock<Result<Toolchain, GraderFault>>)>,
-    memo: StudentCache,
+    memo: StudentFolderDiskCache,
 }
 
 impl Default for InstalledToolchains {
     fn default() -> Self {
         let found = BuildTool::all().into_iter().map(|tool| (tool, OnceLock::new())).collect();
-        Self { found, memo: StudentCache::default() }
+        Self { found, memo: StudentFolderDiskCache::default() }
     }
 }
 
 impl InstalledToolchains {
     /// Creates a set of toolchains that caches tool locations on disk. Querying a version manager
     /// such as pyenv can take longer than checking the student's program.
-    pub fn with_cache(memo: StudentCache) -> Self {
+    pub fn with_cache(memo: StudentFolderDiskCache) -> Self {
         Self { memo, ..Self::default() }
     }
 
@@ -128,7 +128,7 @@ fn query_tool(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
     (output.status.success() && !lines.is_empty()).then_some(lines)
 }
 
-fn find(tool: &'static BuildTool, memo: &StudentCache) -> Result<Toolchain, GraderFault> {
+fn find(tool: &'static BuildTool, memo: &StudentFolderDiskCache) -> Result<Toolchain, GraderFault> {
     let mut candidates = tool.names.iter().filter_map(|name| on_path(name));
     candidates
         .find_map(|found| inspect(tool, found, memo))
@@ -140,7 +140,7 @@ fn find(tool: &'static BuildTool, memo: &StudentCache) -> Result<Toolchain, Grad
 fn query_tool_cached(
     executable: &Path,
     args: &[&str],
-    memo: &StudentCache,
+    memo: &StudentFolderDiskCache,
     name: &str,
 ) -> Option<Vec<PathBuf>> {
     const SETTINGS: [&str; 5] = [
@@ -176,8 +176,12 @@ fn query_tool_cached(
 
 /// Works out the real executable, files and environment variables of a tool that was found on the
 /// `PATH`. Returns `None` if the tool does not work.
-fn inspect(tool: &'static BuildTool, found: PathBuf, memo: &StudentCache) -> Option<Toolchain> {
-    let mut setup = ToolSetup {
+fn inspect(
+    tool: &'static BuildTool,
+    found: PathBuf,
+    memo: &StudentFolderDiskCache,
+) -> Option<Toolchain> {
+    let mut setup = ToolSandboxRequirements {
         ask: &|executable, args| query_tool_cached(executable, args, memo, tool.names[0]),
         on_path,
         readable: Vec::new(),
@@ -185,7 +189,7 @@ fn inspect(tool: &'static BuildTool, found: PathBuf, memo: &StudentCache) -> Opt
         variables: Vec::new(),
     };
     let executable = (tool.locate)(found, &mut setup)?;
-    let ToolSetup { mut readable, prefixes, variables, .. } = setup;
+    let ToolSandboxRequirements { mut readable, prefixes, variables, .. } = setup;
     readable.extend(prefixes.iter().flat_map(|prefix| folders_in_prefix(prefix)));
     readable.extend(installation_paths(&executable));
     readable.extend(paths_with_prefixes(tool.system_files));

@@ -7,9 +7,9 @@ use anyhow::bail;
 use super::ExitStatusCode;
 use super::output::show;
 use super::running::{GradingProgressBar, grader};
-use crate::author::{self, CheckStatus};
+use crate::author::{self, CourseCheckStatus};
 use crate::course::{Course, ExpectedOutputRequirement};
-use crate::grade::CourseChoice;
+use crate::grade::SelectedCourseLocation;
 use crate::run::Grader;
 use crate::text::{one_line, shell_word};
 
@@ -85,17 +85,17 @@ enum CourseSubcommand {
 }
 
 impl CourseOptions {
-    fn choose(self) -> anyhow::Result<(Grader, CourseChoice)> {
+    fn choose(self) -> anyhow::Result<(Grader, SelectedCourseLocation)> {
         let grader = grader(self.no_sandbox)?;
-        let choice = CourseChoice::new(self.course, &grader.host, None)?;
+        let choice = SelectedCourseLocation::new(self.course, &grader.host, None)?;
         Ok((grader, choice))
     }
 
     /// Chooses the course, but fails instead of falling back to the built-in course. Commands such
     /// as `publish` are meant for the user's own course.
-    fn choose_except_builtin(self) -> anyhow::Result<(Grader, CourseChoice)> {
+    fn choose_except_builtin(self) -> anyhow::Result<(Grader, SelectedCourseLocation)> {
         let (grader, choice) = self.choose()?;
-        if matches!(choice, CourseChoice::BuiltIn { .. }) {
+        if matches!(choice, SelectedCourseLocation::BuiltIn { .. }) {
             bail!(
                 "there is no TESTS.json at or above this folder\n  help: say which course: --course DIR"
             );
@@ -104,7 +104,7 @@ impl CourseOptions {
     }
 }
 
-fn open(grader: &mut Grader, choice: &CourseChoice) -> anyhow::Result<Course> {
+fn open(grader: &mut Grader, choice: &SelectedCourseLocation) -> anyhow::Result<Course> {
     let course = grader.open_course(choice.folder(), None, ExpectedOutputRequirement::Required)?;
     grader.configure_for_course(&course, []);
     Ok(course)
@@ -141,7 +141,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
             let opening = format!("Verifying {}\n\n", one_line(&choice.describe(&course.title)));
             let verification = author::verify(&grader, &grader.prepare(course)?, on_event)?;
             let succeeded =
-                verification.checks().all(|check| check.standing != CheckStatus::Failed);
+                verification.checks().all(|check| check.standing != CourseCheckStatus::Failed);
             (opening + &author::verification_report(&verification), succeeded)
         }
         CourseSubcommand::Publish { folder, options } => {

@@ -6,7 +6,7 @@ use clap::ArgGroup;
 
 use super::output::show;
 use crate::exact;
-use crate::grade::{DecisionRequest, decide};
+use crate::grade::{ManualGradeChangeRequest, decide};
 use crate::results::RESULTS;
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let is_in_results = Path::new(RESULTS).is_file() && !Path::new("gradekit-results").exists();
     let default = if is_in_results { "." } else { "gradekit-results" };
     let login = || marker(&std::env::var("USER").ok()?).ok();
-    let request = args.student.map(|student| DecisionRequest {
+    let request = args.student.map(|student| ManualGradeChangeRequest {
         student,
         marker: args.marker.or_else(login).unwrap_or("marker".into()),
         accept: args.accept,

@@ -5,18 +5,18 @@ use super::output::show;
 use crate::build::{InstalledToolchains, ProgramBuilder};
 use crate::languages::LANGUAGES;
 use crate::limits::ResourceLimits;
-use crate::report::{self, MachineDiagnosis};
-use crate::sandbox::SandboxHost;
+use crate::report::{self, ToolchainAndSandboxReport};
+use crate::sandbox::SharedSandboxState;
 
 pub fn run() -> anyhow::Result<ExitStatusCode> {
-    let mut host = SandboxHost::new()?;
+    let mut host = SharedSandboxState::new()?;
     let trials = host.confine();
     let toolchains = InstalledToolchains::default();
     let builder = ProgramBuilder::new(&host, &toolchains, ResourceLimits::BUILD, &[]);
     let mut sandbox = host.sandbox();
     let languages =
         LANGUAGES.iter().map(|language| (language.name, builder.examine(language, &mut sandbox)));
-    let checkup = MachineDiagnosis {
+    let checkup = ToolchainAndSandboxReport {
         languages: languages.collect(),
         protections: host.protections(),
         trials,

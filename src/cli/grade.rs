@@ -13,7 +13,7 @@ use super::{ExitStatusCode, audience};
 use crate::course::{CourseOverrides, LatePenaltyOverride, TestScoringRule, time_zone};
 use crate::exact::{self, ExactNumber};
 use crate::grade::{GradeRequest, GradingRun};
-use crate::intake::{ClassShard, StudentSelection};
+use crate::intake::{StudentSelection, StudentShardSelector};
 use crate::run::CacheKey;
 
 const EXAMPLES: &str = "\
@@ -48,7 +48,7 @@ pub struct Args {
     student: Vec<String>,
     /// Split the class into N parts and grade only part I; `gradekit merge` joins the parts
     #[arg(long, value_name = "I/N", conflicts_with = "student")]
-    shard: Option<ClassShard>,
+    shard: Option<StudentShardSelector>,
     /// Grade each git repository at its last commit before the student's deadline, instead of HEAD
     #[arg(long)]
     at_deadline: bool,

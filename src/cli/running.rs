@@ -6,17 +6,17 @@ use std::time::Duration;
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::memo::StudentCache;
+use crate::memo::StudentFolderDiskCache;
 use crate::run::{Grader, GradingEvent};
-use crate::sandbox::SandboxHost;
+use crate::sandbox::SharedSandboxState;
 use crate::text::one_line;
 
 pub fn grader(no_sandbox: bool) -> anyhow::Result<Grader> {
-    let mut host = SandboxHost::new()?;
+    let mut host = SharedSandboxState::new()?;
     if !no_sandbox && let Err(cannot) = host.confine() {
         bail!("{cannot}\n  help: to run code that you trust without the sandbox, add --no-sandbox");
     }
-    Ok(Grader::new(host, StudentCache::default()))
+    Ok(Grader::new(host, StudentFolderDiskCache::default()))
 }
 
 /// A progress bar on stderr, shown only if stderr is a terminal. Dropping it clears the bar.

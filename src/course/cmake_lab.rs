@@ -15,7 +15,7 @@ pub const LIST_FILE: &str = "DO_NOT_MODIFY.TXT";
 
 /// An assignment that is a CMake project, with the list of files that students must not change.
 #[derive(Debug, Clone)]
-pub struct CmakeLab {
+pub struct CmakeAssignment {
     root: PathBuf,
     /// Maps the relative path of each protected file to its MD5 checksum, if `DO_NOT_MODIFY.TXT`
     /// lists one.
@@ -28,7 +28,7 @@ pub struct CmakeLab {
     pub probes: Vec<(PathBuf, String)>,
 }
 
-impl CmakeLab {
+impl CmakeAssignment {
     pub(super) fn read(root: &Path) -> Result<Self, InputError> {
         let mut protected = Self {
             root: root.to_owned(),

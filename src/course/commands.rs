@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::{CourseProgram, Exercise, FileOverlay, Test};
+use super::{Exercise, InstructorFilesFolder, InstructorProgram, Test};
 use crate::languages::File;
 use crate::text::normalize_name;
 
-impl FileOverlay {
+impl InstructorFilesFolder {
     /// Whether these files apply to a submission in `language`, which is a key such as `cpp`.
     pub fn is_for(&self, language: Option<&str>) -> bool {
         self.language.is_none() || self.language.as_deref() == language
@@ -46,7 +46,7 @@ impl Exercise {
     /// Whether students are meant to write this file. That is so if the file has the exercise's
     /// name, or if it is in the starter code or reference solution and is not a test.
     pub fn is_written_by_students(&self, file: &Path) -> bool {
-        let reference = self.reference.iter().flat_map(CourseProgram::paths);
+        let reference = self.reference.iter().flat_map(InstructorProgram::paths);
         let mut sources = self.starters.iter().map(|it| it.folder.clone()).chain(reference);
         normalize_name(&file.with_extension("").to_string_lossy()) == normalize_name(&self.name)
             || !File::named(file.to_owned()).is_a_test()

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CourseProgram;
+use super::InstructorProgram;
 
 /// The rule that decides whether a program's output is correct.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum OutputComparison<RunnableProgram = CourseProgram> {
+pub enum OutputComparison<RunnableProgram = InstructorProgram> {
     /// The output must have the expected lines. Trailing spaces and trailing blank lines are
     /// ignored.
     Lines,

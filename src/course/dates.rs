@@ -8,15 +8,15 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::json::{JsonFile, JsonLocation};
-use super::shapes::{OrderedMap, StringOr};
+use super::shapes::{OrderedMap, StringOrCollection};
 use super::validate::weight;
-use super::{DATES_FILE, WrittenDateTime};
+use super::{DATES_FILE, DateTimeWithPrecision};
 use crate::exact::{ExactNumber, whole};
 use crate::input::InputError;
 use crate::text::{closest, normalize_name, suggest};
 
 #[derive(Debug, Clone, Default)]
-pub struct Deadlines {
+pub struct DeadlinesAndLatePolicy {
     pub timezone: Option<TimeZone>,
     due: Option<Deadline>,
     exercises: Vec<(String, Deadline)>,
@@ -26,8 +26,8 @@ pub struct Deadlines {
 /// A deadline: either one date for everyone, or one date for each group of students.
 #[derive(Debug, Clone)]
 enum Deadline {
-    Everyone(WrittenDateTime),
-    Groups(Vec<(String, WrittenDateTime)>),
+    Everyone(DateTimeWithPrecision),
+    Groups(Vec<(String, DateTimeWithPrecision)>),
 }
 
 /// The penalty for late submissions. By default there is no penalty.
@@ -40,7 +40,7 @@ pub struct LatePolicy {
     pub free_days: u32,
 }
 
-type DueJson = StringOr<OrderedMap<String>>;
+type DueDatesJson = StringOrCollection<OrderedMap<String>>;
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -52,7 +52,7 @@ pub struct DatesJson {
     /// The IANA time zone, such as Europe/Madrid, for times that are written without a UTC offset.
     timezone: Option<String>,
     /// The deadline: a date such as 2027-03-11 or 2027-03-11T09:00, or one date for each group.
-    due: Option<DueJson>,
+    due: Option<DueDatesJson>,
     /// Exercises with a deadline of their own.
     exercises: OrderedMap<ExerciseJson>,
     late: LateJson,
@@ -62,7 +62,7 @@ pub struct DatesJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with `due`")]
 struct ExerciseJson {
-    due: DueJson,
+    due: DueDatesJson,
 }
 
 #[derive(Default, Deserialize)]
@@ -81,7 +81,7 @@ struct LateJson {
     free_days: Option<u32>,
 }
 
-impl Deadlines {
+impl DeadlinesAndLatePolicy {
     /// Reads the `DATES.json` beside `tests_file`, if there is one.
     pub(super) fn read(tests_file: &Path, exercises: &[&str]) -> Result<Self, InputError> {
         let path = tests_file.with_file_name(DATES_FILE);
@@ -124,7 +124,7 @@ impl Deadlines {
 
     /// Formats a time for display. It is converted to the course's time zone where possible, so
     /// that readers can compare it with other times.
-    pub fn shown(&self, time: &WrittenDateTime) -> String {
+    pub fn shown(&self, time: &DateTimeWithPrecision) -> String {
         self.timezone
             .as_ref()
             .and_then(|zone| time.in_zone(zone))
@@ -138,7 +138,7 @@ impl Deadlines {
     }
 
     /// Returns every deadline, for all exercises and all groups of students.
-    pub fn all(&self) -> impl Iterator<Item = &WrittenDateTime> {
+    pub fn all(&self) -> impl Iterator<Item = &DateTimeWithPrecision> {
         let dues = self.due.iter().chain(self.exercises.iter().map(|(_, due)| due));
         dues.flat_map(|due| match due {
             Deadline::Everyone(moment) => vec![moment],
@@ -148,7 +148,7 @@ impl Deadlines {
 
     /// Returns an exercise's deadlines, each with its group's name, or with `None` if it is for
     /// everyone.
-    pub fn by_group(&self, exercise: &str) -> Vec<(Option<&str>, &WrittenDateTime)> {
+    pub fn by_group(&self, exercise: &str) -> Vec<(Option<&str>, &DateTimeWithPrecision)> {
         let own = self.exercises.iter().find(|(name, _)| name == exercise).map(|(_, due)| due);
         match own.or(self.due.as_ref()) {
             None => Vec::new(),
@@ -161,7 +161,7 @@ impl Deadlines {
 
     /// Returns the deadline of a student group for an exercise. If the group is missing or unknown,
     /// returns every deadline that could apply.
-    pub fn candidates(&self, exercise: &str, group: Option<&str>) -> Vec<&WrittenDateTime> {
+    pub fn candidates(&self, exercise: &str, group: Option<&str>) -> Vec<&DateTimeWithPrecision> {
         let own = self.exercises.iter().filter(|(name, _)| name == exercise).map(|(_, due)| due);
         let mut candidates = Vec::new();
         for due in own.chain(&self.due) {
@@ -211,14 +211,14 @@ fn is_short_form(file: &JsonFile) -> Result<bool, InputError> {
     Ok(!top.0.is_empty() && top.0.iter().all(is_group))
 }
 
-fn parse_due<'a>(json: &'a DueJson, at: &JsonLocation<'a>) -> Result<Deadline, InputError> {
+fn parse_due<'a>(json: &'a DueDatesJson, at: &JsonLocation<'a>) -> Result<Deadline, InputError> {
     let moment = |text: &str, at: &JsonLocation| {
         let help = "write 2027-03-11 for a whole day, or 2027-03-11T09:00";
         text.parse().map_err(|cause| at.error(format!("`{text}` {cause}"), help))
     };
     match json {
-        StringOr::Text(text) => moment(text, at).map(Deadline::Everyone),
-        StringOr::Other(groups) => (groups.0.iter())
+        StringOrCollection::Text(text) => moment(text, at).map(Deadline::Everyone),
+        StringOrCollection::Other(groups) => (groups.0.iter())
             .map(|(group, text)| Ok((group.clone(), moment(text, &at.key(group))?)))
             .collect::<Result<_, _>>()
             .map(Deadline::Groups),

@@ -11,8 +11,8 @@ use super::json::{JsonFile, JsonLocation};
 use super::shapes::OrderedMap;
 use super::validate::weight;
 use super::{
-    CmakeLab, Course, CourseProgram, Deadlines, Exercise, FileOrInlineText, OutputComparison, Test,
-    TestCase, TestEntryPoint, TestScoringRule,
+    CmakeAssignment, Course, DeadlinesAndLatePolicy, Exercise, FileOrInlineText, InstructorProgram,
+    OutputComparison, Test, TestCase, TestEntryPoint, TestScoringRule,
 };
 use crate::exact::{ExactNumber, whole};
 use crate::input::InputError;
@@ -24,12 +24,12 @@ const RUNNER_TIME_LIMIT: Duration = Duration::from_secs(30);
 
 /// A CMake lab assignment as read from disk. It becomes a course once CTest has listed its tests.
 #[derive(Debug)]
-pub struct UnconfiguredCmakeLab {
+pub struct UnconfiguredCmakeAssignment {
     file: JsonFile,
     pub root: PathBuf,
     name: String,
     weights: Vec<(String, ExactNumber)>,
-    deadlines: Deadlines,
+    deadlines: DeadlinesAndLatePolicy,
 }
 
 /// The JSON output of `ctest --show-only=json-v1`.
@@ -59,7 +59,7 @@ impl CtestTest {
     }
 }
 
-impl UnconfiguredCmakeLab {
+impl UnconfiguredCmakeAssignment {
     pub(super) fn read(file: JsonFile, root: PathBuf) -> Result<Self, InputError> {
         let written: OrderedMap<f64> = file.parse()?;
         let weights = (written.0.iter())
@@ -71,7 +71,7 @@ impl UnconfiguredCmakeLab {
             return Err(file.top().error("every weight is 0", "give a test a weight above 0"));
         }
         let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let deadlines = Deadlines::read(file.path(), &[&name])?;
+        let deadlines = DeadlinesAndLatePolicy::read(file.path(), &[&name])?;
         Ok(Self { file, root, name, weights, deadlines })
     }
 
@@ -86,7 +86,7 @@ impl UnconfiguredCmakeLab {
             root: &self.root,
             sources,
             build,
-            protected: CmakeLab::read(&self.root)?,
+            protected: CmakeAssignment::read(&self.root)?,
         };
         let mut tests = Vec::new();
         for (name, weight) in &self.weights {
@@ -109,7 +109,7 @@ impl UnconfiguredCmakeLab {
             protected,
             // The instructor's copy of the lab is the reference solution, so `course verify`
             // expects it to pass.
-            reference: Some(CourseProgram::Source(self.root.clone())),
+            reference: Some(InstructorProgram::Source(self.root.clone())),
             tests,
             ..Default::default()
         };
@@ -133,7 +133,7 @@ struct CtestConverter<'a> {
     root: &'a Path,
     sources: &'a Path,
     build: &'a Path,
-    protected: CmakeLab,
+    protected: CmakeAssignment,
 }
 
 impl CtestConverter<'_> {

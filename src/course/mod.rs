@@ -28,19 +28,19 @@ use serde::{Deserialize, Serialize};
 pub use builtin::{cached_builtin, write_builtin};
 pub use case::{DialogueStep, FileOrInlineText, TestCase};
 pub use cases::{GIVEN_FOLDER, WRITTEN_FOLDER};
-pub use cmake_lab::CmakeLab;
+pub use cmake_lab::CmakeAssignment;
 pub use compare::{ClassroomRule, KattisRules, OutputComparison};
 #[cfg(test)]
 pub(crate) use dates::DatesJson;
-pub use dates::{Deadlines, LatePolicy, time_zone};
+pub use dates::{DeadlinesAndLatePolicy, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
 pub use fingerprints::{FailureFingerprints, MistakeFingerprints, RANDOM_CASES};
-pub use flat::UnconfiguredCmakeLab;
+pub use flat::UnconfiguredCmakeAssignment;
 pub(crate) use json::JsonFile;
 pub use kind::TestKind;
-pub use moment::WrittenDateTime;
+pub use moment::DateTimeWithPrecision;
 pub use overrides::{CourseOverrides, LatePenaltyOverride};
-pub use program::CourseProgram;
+pub use program::InstructorProgram;
 pub use secrets::SecretCourseFiles;
 
 use crate::exact::{ExactNumber, whole};
@@ -77,7 +77,7 @@ pub struct Course {
     /// Exercises that are not graded in this run. They are kept so that their files are still
     /// recognised as the instructor's.
     pub ungraded_exercises: Vec<Exercise>,
-    pub deadlines: Deadlines,
+    pub deadlines: DeadlinesAndLatePolicy,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -86,20 +86,20 @@ pub struct Exercise {
     pub weight: ExactNumber,
     pub statement: Option<PathBuf>,
     /// The starter code that students begin from.
-    pub starters: Vec<FileOverlay>,
+    pub starters: Vec<InstructorFilesFolder>,
     /// The instructor's files that are copied over the submission before it is built.
-    pub provided: Vec<FileOverlay>,
+    pub provided: Vec<InstructorFilesFolder>,
     /// If the exercise is a CMake project, the instructor's files that students must not modify.
-    pub protected: Option<CmakeLab>,
+    pub protected: Option<CmakeAssignment>,
     pub build: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
     /// The instructor's correct solution.
-    pub reference: Option<CourseProgram>,
+    pub reference: Option<InstructorProgram>,
     /// The instructor's program that generates test inputs.
-    pub generator: Option<CourseProgram>,
+    pub generator: Option<InstructorProgram>,
     /// Deliberately wrong solutions, each with the hint to show to a student who makes the same
     /// mistake.
-    pub mistakes: Vec<(CourseProgram, String)>,
+    pub mistakes: Vec<(InstructorProgram, String)>,
     /// The name and hint of each deliberately wrong solution. This is set only in the students'
     /// copy of a course, which omits the source code of those solutions.
     pub hints: Vec<(String, String)>,
@@ -116,7 +116,7 @@ pub struct Exercise {
 
 /// A folder of the instructor's files, such as starter code, for one language or for all languages.
 #[derive(Debug, Clone)]
-pub struct FileOverlay {
+pub struct InstructorFilesFolder {
     pub language: Option<String>,
     pub folder: PathBuf,
     /// The secret files in this folder, which students never get. The paths are relative to
@@ -124,7 +124,7 @@ pub struct FileOverlay {
     pub withheld: Vec<PathBuf>,
 }
 
-impl FileOverlay {
+impl InstructorFilesFolder {
     /// Returns the files in the folder, except the secret ones.
     pub fn files(&self) -> Result<Vec<File>, String> {
         let mut files = File::list(&self.folder)?;
@@ -218,7 +218,7 @@ pub enum ParsedCourseFile {
     Full(Box<Course>),
     /// A plain list of test weights for a CMake project. It becomes a [`Course`] after CMake has
     /// listed the project's tests.
-    Flat(Box<UnconfiguredCmakeLab>),
+    Flat(Box<UnconfiguredCmakeAssignment>),
 }
 
 /// Whether reading a course fails when a test case has no expected output.
@@ -243,7 +243,7 @@ pub fn read(
     let root = folder.canonicalize().map_err(|cause| InputError::unreadable(folder, cause))?;
     let file = json::JsonFile::read(&path)?;
     if schema::is_flat(&file)? {
-        Ok(ParsedCourseFile::Flat(Box::new(UnconfiguredCmakeLab::read(file, root)?)))
+        Ok(ParsedCourseFile::Flat(Box::new(UnconfiguredCmakeAssignment::read(file, root)?)))
     } else {
         Ok(ParsedCourseFile::Full(Box::new(validate::course(&file, root, answers)?)))
     }
@@ -281,7 +281,7 @@ impl Course {
             paths.extend(exercise.statement.clone());
             let overlays = exercise.starters.iter().chain(&exercise.provided);
             paths.extend(overlays.map(|overlay| overlay.folder.clone()));
-            paths.extend(exercise.protected.iter().flat_map(CmakeLab::paths));
+            paths.extend(exercise.protected.iter().flat_map(CmakeAssignment::paths));
         }
         paths
     }
@@ -329,7 +329,7 @@ impl Exercise {
         self.tests.iter().map(|test| test.cases.len()).sum()
     }
 
-    fn programs(&self) -> impl Iterator<Item = &CourseProgram> {
+    fn programs(&self) -> impl Iterator<Item = &InstructorProgram> {
         let checkers = self.tests.iter().filter_map(Test::checker);
         self.reference.iter().chain(&self.generator).chain(checkers)
     }
@@ -351,7 +351,7 @@ impl Test {
     }
 
     /// Returns the instructor's program that judges this test (a checker or an interactor), if any.
-    pub fn checker(&self) -> Option<&CourseProgram> {
+    pub fn checker(&self) -> Option<&InstructorProgram> {
         self.compare.program()
     }
 

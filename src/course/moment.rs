@@ -12,7 +12,7 @@ use regex::Regex;
 /// A date or time with the precision it was written in. It covers a whole day, minute or second:
 /// `2027-03-11` means all of that day.
 #[derive(Debug, Clone, PartialEq)]
-pub struct WrittenDateTime {
+pub struct DateTimeWithPrecision {
     start: DateTime,
     /// The length of the period that was written: a day, a minute or a second.
     unit: SignedDuration,
@@ -26,7 +26,7 @@ const DAY: SignedDuration = SignedDuration::from_hours(24);
 const MINUTE: SignedDuration = SignedDuration::from_mins(1);
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
 
-impl WrittenDateTime {
+impl DateTimeWithPrecision {
     /// Returns the offset from UTC, if the time was written with one.
     pub fn offset(&self) -> Option<Offset> {
         self.offset
@@ -74,7 +74,7 @@ impl WrittenDateTime {
     }
 }
 
-impl fmt::Display for WrittenDateTime {
+impl fmt::Display for DateTimeWithPrecision {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let layout = match self.unit {
             DAY => "%Y-%m-%d",
@@ -94,7 +94,7 @@ static TIME_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-impl FromStr for WrittenDateTime {
+impl FromStr for DateTimeWithPrecision {
     /// The error completes a sentence that starts with the rejected text, as in "is a day that does
     /// not exist".
     type Err = &'static str;
@@ -206,7 +206,7 @@ mod tests {
             ("2027-03-21T24:00", "2027-03-21"),
         ] {
             assert_eq!(
-                written.parse::<WrittenDateTime>().map(|moment| moment.to_string()),
+                written.parse::<DateTimeWithPrecision>().map(|moment| moment.to_string()),
                 Ok(meant.into())
             );
         }
@@ -226,7 +226,7 @@ mod tests {
             "9 jui 2027",
             "",
         ] {
-            assert!(written.parse::<WrittenDateTime>().is_err(), "{written}");
+            assert!(written.parse::<DateTimeWithPrecision>().is_err(), "{written}");
         }
     }
 }

@@ -9,7 +9,7 @@ use super::Course;
 
 /// A program that the instructor wrote, such as a reference solution or an output checker.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-pub enum CourseProgram {
+pub enum InstructorProgram {
     /// A source file or folder, which is built in the same way as a student's submission.
     Source(PathBuf),
     /// A program made by applying the patch `diff` to the file `base`. `within` is the source to
@@ -23,7 +23,7 @@ pub enum CourseProgram {
     Command(Vec<String>),
 }
 
-impl CourseProgram {
+impl InstructorProgram {
     /// Returns the files and folders that the program consists of.
     pub fn paths(&self) -> Vec<PathBuf> {
         match self {
@@ -54,12 +54,12 @@ impl CourseProgram {
 impl Course {
     /// Returns a program's name with paths relative to the course's folder, so that the name is the
     /// same on every machine.
-    pub fn name_of(&self, program: &CourseProgram) -> String {
+    pub fn name_of(&self, program: &InstructorProgram) -> String {
         let full = match program {
-            CourseProgram::Source(path)
-            | CourseProgram::Exiting(path)
-            | CourseProgram::Diff { diff: path, .. } => path.to_string_lossy().into_owned(),
-            CourseProgram::Command(words) => words.join(" "),
+            InstructorProgram::Source(path)
+            | InstructorProgram::Exiting(path)
+            | InstructorProgram::Diff { diff: path, .. } => path.to_string_lossy().into_owned(),
+            InstructorProgram::Command(words) => words.join(" "),
         };
         full.replace(&format!("{}/", self.root.display()), "")
     }

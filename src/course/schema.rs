@@ -7,19 +7,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::json::JsonFile;
-use super::shapes::{ListOrObject, OrderedMap, StringOr};
+use super::shapes::{ListOrObject, OrderedMap, StringOrCollection};
 use super::{CaseGenerationSettings, DialogueStep, OutputComparison, TestScoringRule};
 use crate::input::InputError;
 
 /// One of the instructor's programs in `TESTS.json`: a source path, or a command as an array of
 /// arguments.
-pub type ProgramJson = StringOr<Vec<String>>;
+pub type ProgramJson = StringOrCollection<Vec<String>>;
 /// A folder's path, or an object that maps each language to a folder's path.
-pub type OverlaysJson = StringOr<OrderedMap<String>>;
+pub type FolderPerLanguageJson = StringOrCollection<OrderedMap<String>>;
 /// Text in `TESTS.json`, written as one string or as an array of lines.
-pub type TextJson = StringOr<Vec<String>>;
+pub type StringOrLinesJson = StringOrCollection<Vec<String>>;
 /// A test's cases in `TESTS.json`: the path of a folder of case files, or the cases written inline.
-pub type CasesJson = StringOr<ListOrObject<CaseJson>>;
+pub type CasesJson = StringOrCollection<ListOrObject<CaseJson>>;
 
 /// The `TESTS.json` settings that can be given for the whole course, for an exercise or for a test.
 pub struct SettingsJson<'a> {
@@ -109,10 +109,10 @@ level!(ExerciseJson {
     /// The path of the file that describes the exercise to students.
     statement: Option<String>,
     /// The folder of starter code for students, or an object with one folder for each language.
-    starters: Option<OverlaysJson>,
+    starters: Option<FolderPerLanguageJson>,
     /// A folder of files that are copied over the submission before it is built, or an object with
     /// one folder for each language.
-    provided: Option<OverlaysJson>,
+    provided: Option<FolderPerLanguageJson>,
     /// The command that builds the student's program. It replaces automatic language detection.
     build: Option<Vec<String>>,
     /// The command that starts the student's program. It replaces automatic language detection.
@@ -172,19 +172,19 @@ level!(TestJson {
 
 object!(CaseJson "an object, such as {\"input\": \"2\", \"output\": \"4\"}," {
     /// The program's standard input, as a string or an array of lines.
-    input: Option<TextJson>,
+    input: Option<StringOrLinesJson>,
     /// The expected output, as a string or an array of lines.
-    output: Option<TextJson>,
+    output: Option<StringOrLinesJson>,
     /// Other outputs that are also accepted as correct.
     alternatives: Vec<String>,
     /// Command-line arguments for this case. They are added after the test's arguments.
     args: Vec<String>,
     /// Files to put in the program's working folder. Each key is a path, and its value is the
     /// file's contents.
-    files: OrderedMap<TextJson>,
+    files: OrderedMap<StringOrLinesJson>,
     /// Files that the program must write. Each key is a path, and its value is the expected
     /// contents.
-    writes: OrderedMap<TextJson>,
+    writes: OrderedMap<StringOrLinesJson>,
     /// A list of lines to send to the program and texts to expect from it. Use this instead of
     /// `input` and `output`.
     dialogue: Vec<DialogueStep>,
@@ -216,14 +216,14 @@ object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
 /// The exit status that a test requires: a number, or "any".
 pub enum ExitJson {
     Status(u8),
-    Any(AnyKeyword),
+    Any(AnyExitStatusKeyword),
 }
 
 /// The string "any", which accepts every exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum AnyKeyword {
+pub enum AnyExitStatusKeyword {
     Any,
 }
 

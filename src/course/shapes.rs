@@ -47,38 +47,38 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OrderedMap<T> {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(untagged)]
-pub enum StringOr<T> {
+pub enum StringOrCollection<T> {
     Text(String),
     Other(T),
 }
 
 // This is not derived, because `#[serde(untagged)]` would replace the inner value's error with a
 // vague one.
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for StringOr<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for StringOrCollection<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(TextOrVisitor(PhantomData))
+        input.deserialize_any(StringOrCollectionVisitor(PhantomData))
     }
 }
 
-struct TextOrVisitor<T>(PhantomData<T>);
+struct StringOrCollectionVisitor<T>(PhantomData<T>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrVisitor<T> {
-    type Value = StringOr<T>;
+impl<'de, T: Deserialize<'de>> Visitor<'de> for StringOrCollectionVisitor<T> {
+    type Value = StringOrCollection<T>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("text in double quotes")
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(StringOr::Text(text.to_owned()))
+        Ok(StringOrCollection::Text(text.to_owned()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, array: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(SeqAccessDeserializer::new(array)).map(StringOr::Other)
+        T::deserialize(SeqAccessDeserializer::new(array)).map(StringOrCollection::Other)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(object)).map(StringOr::Other)
+        T::deserialize(MapAccessDeserializer::new(object)).map(StringOrCollection::Other)
     }
 }
 

@@ -7,19 +7,20 @@ use std::sync::Mutex;
 use crate::input::InputError;
 use crate::intake::{ClassSubmissions, Submission, class_order};
 use crate::results::{GradingResults, SubmissionResult};
-use crate::run::own_files::HandedOutFiles;
+use crate::run::own_files::HandoutFileHashes;
 use crate::run::parallel::lock;
-use crate::run::record::ExerciseRecord;
+use crate::run::record::UnscoredExerciseResult;
 use crate::run::{
-    CaseResultCache, Grader, GradingEvent, PreparedCourse, ProgressCallback, schedule, snapshot,
+    CaseResultCache, CourseReadyForGrading, Grader, GradingEvent, ProgressCallback, schedule,
+    snapshot,
 };
 use crate::run::{GradingContext, GradingTask, ProgramToGrade};
-use crate::score::{EvidenceCollector, outline_of, weights_of};
+use crate::score::{UnscoredResultBuilder, outline_of, weights_of};
 
 /// A submission that is still being graded. Once all its exercises have run, `results` gets an
 /// entry for each student who shares the submission.
 struct PendingSubmission {
-    exercises: Vec<Option<ExerciseRecord>>,
+    exercises: Vec<Option<UnscoredExerciseResult>>,
     results: Vec<SubmissionResult>,
 }
 
@@ -28,14 +29,14 @@ impl Grader {
     /// snapshot is saved as soon as its exercise finishes.
     pub fn collect_evidence(
         &self,
-        prepared: &PreparedCourse,
+        prepared: &CourseReadyForGrading,
         class: &ClassSubmissions,
         cache: &CaseResultCache,
         on_event: ProgressCallback,
     ) -> Result<GradingResults, InputError> {
-        let collector = EvidenceCollector::new(&prepared.course, class.knows_times);
-        let handed_out: Vec<HandedOutFiles> =
-            prepared.course.exercises.iter().map(HandedOutFiles::of).collect();
+        let collector = UnscoredResultBuilder::new(&prepared.course, class.knows_times);
+        let handed_out: Vec<HandoutFileHashes> =
+            prepared.course.exercises.iter().map(HandoutFileHashes::of).collect();
         let (mut team_of_task, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
         let teams = teams_of(class);
         for (team_index, team) in teams.iter().enumerate() {
@@ -88,7 +89,8 @@ impl Grader {
             let mut pending = lock(&pending[team_of_task[task]]);
             pending.exercises[exercise_index] = Some(record);
             if pending.exercises.iter().all(Option::is_some) {
-                let records: Vec<ExerciseRecord> = pending.exercises.drain(..).flatten().collect();
+                let records: Vec<UnscoredExerciseResult> =
+                    pending.exercises.drain(..).flatten().collect();
                 for (member, records) in team.iter().zip(std::iter::repeat_n(records, team.len())) {
                     pending.results.push(collector.collect(member, records));
                     on_event(GradingEvent::Finished { student: &member.student });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::course::{self, TESTS_FILE};
 use crate::input::InputError;
 use crate::intake::ClassSubmissions;
-use crate::sandbox::{SandboxHost, TempFolder};
+use crate::sandbox::{SharedSandboxState, TempFolder};
 
 const NAME_THE_COURSE_HELP: &str = "say which course to grade with: --course DIR";
 
@@ -16,7 +16,7 @@ pub fn working_folder() -> Result<PathBuf, InputError> {
 }
 
 /// The course that a command uses, and how it was chosen.
-pub enum CourseChoice {
+pub enum SelectedCourseLocation {
     /// The user named the course with `--course`.
     Named(PathBuf),
     /// The course was found in the current directory or one of its parents.
@@ -26,12 +26,12 @@ pub enum CourseChoice {
     BuiltIn { folder: PathBuf, _temporary: Option<TempFolder> },
 }
 
-impl CourseChoice {
+impl SelectedCourseLocation {
     /// Chooses the course that the user named, or else the nearest one, or else the built-in one.
     /// If a `cache` folder is given, the built-in course is unpacked there for reuse.
     pub fn new(
         named: Option<PathBuf>,
-        host: &SandboxHost,
+        host: &SharedSandboxState,
         cache: Option<PathBuf>,
     ) -> anyhow::Result<Self> {
         if let Some(path) = named {

@@ -6,15 +6,15 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::input::InputError;
 use crate::intake::find_student;
-use crate::report::{self, DecisionSummary};
+use crate::report::{self, ManualGradeChangeSummary};
 use crate::results::{
-    GradingResults, MarkerDecision, ResultsFolder, StudentFileNames, SubmissionResult,
+    GradingResults, ManualGradingDecision, ResultsFolder, StudentFileNames, SubmissionResult,
     read_decisions,
 };
 use crate::score::{holds_of, score_all};
 
 /// The options of one `gradekit decide` command, which changes a student's grade by hand.
-pub struct DecisionRequest {
+pub struct ManualGradeChangeRequest {
     pub student: String,
     pub marker: String,
     pub accept: bool,
@@ -28,8 +28,8 @@ pub struct DecisionRequest {
 /// decisions that are already in the results folder are applied.
 pub fn decide(
     path: &Path,
-    request: Option<DecisionRequest>,
-) -> Result<DecisionSummary, InputError> {
+    request: Option<ManualGradeChangeRequest>,
+) -> Result<ManualGradeChangeSummary, InputError> {
     let folder = ResultsFolder::folder_named(path);
     // `ResultsFolder::open` creates a missing folder, so first check that the path has results.
     ResultsFolder::results_in(path)?;
@@ -45,7 +45,7 @@ pub fn decide(
     let saved_in = store.add_decisions(&new)?.pop();
     score_all(&mut results, &read_decisions(folder)?);
     report::write_folder(&store, &results)?;
-    Ok(DecisionSummary {
+    Ok(ManualGradeChangeSummary {
         students: new.into_iter().map(|decision| decision.student).collect(),
         saved_in,
         previous: store.previous.take(),
@@ -56,14 +56,14 @@ pub fn decide(
 
 /// Returns a timestamp for a new grading decision that is later than every existing one. The latest
 /// decision wins, so this must be true even if another person's clock is ahead.
-fn time_after(known: &[MarkerDecision]) -> String {
+fn time_after(known: &[ManualGradingDecision]) -> String {
     let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
-    let latest = known.last().and_then(MarkerDecision::timestamp);
+    let latest = known.last().and_then(ManualGradingDecision::timestamp);
     let just_after = latest.and_then(|time| time.checked_add(SignedDuration::from_millis(1)).ok());
     just_after.unwrap_or(now).max(now).to_string()
 }
 
-impl DecisionRequest {
+impl ManualGradeChangeRequest {
     /// Builds the grading decision for the named student. If the decision concerns work that a team
     /// shares, each teammate gets one too.
     fn decisions(
@@ -71,15 +71,15 @@ impl DecisionRequest {
         results: &GradingResults,
         time: &str,
         folder: &Path,
-    ) -> Result<Vec<MarkerDecision>, InputError> {
-        let base = MarkerDecision {
+    ) -> Result<Vec<ManualGradingDecision>, InputError> {
+        let base = ManualGradingDecision {
             marker: self.marker.clone(),
             time: time.to_owned(),
             undo: self.undo,
-            ..MarkerDecision::default()
+            ..ManualGradingDecision::default()
         };
         if self.undo && results.decided_but_absent.contains(&self.student) {
-            return Ok(vec![MarkerDecision { student: self.student.clone(), ..base }]);
+            return Ok(vec![ManualGradingDecision { student: self.student.clone(), ..base }]);
         }
         let names: Vec<_> = results.submissions.iter().map(SubmissionResult::names).collect();
         let index = find_student(&self.student, &names)
@@ -100,7 +100,7 @@ impl DecisionRequest {
         for member in [named].into_iter().chain(results.submissions.iter().filter(is_teammate)) {
             let holds = if self.accept { holds_of(member, &results.weights) } else { Vec::new() };
             let adjust = self.adjust.filter(|_| member.student == named.student);
-            decisions.push(MarkerDecision {
+            decisions.push(ManualGradingDecision {
                 student: member.student.clone(),
                 work: member.evidence.clone().unwrap_or_default().work_version,
                 accept: holds.into_iter().map(|hold| hold.id).collect(),

@@ -12,7 +12,7 @@ use crate::text::count;
 
 /// The fields that distinguish one assignment from another. Deadlines are included because the
 /// title and exercise names may be the same every week.
-struct AssignmentIdentity {
+struct AssignmentFingerprint {
     title: String,
     exercises: BTreeSet<String>,
     deadlines: BTreeSet<String>,
@@ -21,7 +21,7 @@ struct AssignmentIdentity {
     earlier_results: usize,
 }
 
-impl AssignmentIdentity {
+impl AssignmentFingerprint {
     fn of_course(course: &Course) -> Self {
         Self {
             title: course.title.clone(),
@@ -61,8 +61,8 @@ pub fn read_earlier(
         folders.iter().map(|it| ResultsFolder::folder_named(it)).collect();
     folders.sort_by_key(|folder| real_path(folder));
     folders.dedup_by_key(|folder| real_path(folder));
-    let this = AssignmentIdentity::of_course(course);
-    let mut read: Vec<(EarlierAssignment, AssignmentIdentity)> = Vec::new();
+    let this = AssignmentFingerprint::of_course(course);
+    let mut read: Vec<(EarlierAssignment, AssignmentFingerprint)> = Vec::new();
     for folder in folders {
         let refuse = |cause: &str, help: &str| Err(InputError::new(folder, cause, help));
         if course.deadlines.late.free_days == 0 {
@@ -70,7 +70,7 @@ pub fn read_earlier(
             return refuse("is not needed, since the course gives no free late days", help);
         }
         let results = read_scored(folder)?;
-        let assignment = AssignmentIdentity::of_results(&results);
+        let assignment = AssignmentFingerprint::of_results(&results);
         if real_path(folder) == real_path(out) || assignment.is_same_as(&this) {
             let help = "give --earlier only the results of the assignments before this one";
             return refuse("contains the results of this same assignment", help);
@@ -84,7 +84,7 @@ pub fn read_earlier(
         let earlier = EarlierAssignment { folder: folder.to_owned(), free_days, students };
         // Two folders for the same assignment are allowed if they have no student in common, as
         // when each section of a class is graded separately.
-        let is_a_copy = |(other, identity): &&(EarlierAssignment, AssignmentIdentity)| {
+        let is_a_copy = |(other, identity): &&(EarlierAssignment, AssignmentFingerprint)| {
             identity.is_same_as(&assignment) && share_a_student(other, &earlier)
         };
         if let Some((other, _)) = read.iter().find(is_a_copy) {

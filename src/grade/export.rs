@@ -9,8 +9,8 @@ use crate::input::InputError;
 use crate::intake::{Lms, find_student};
 use crate::report::export::{self, ExportDestination, GradeSheetOptions};
 use crate::results::{
-    GradingInputsRecord, GradingResults, GradingStatus, Redacted, ReportAudience, ResultsFolder,
-    StudentFileNames,
+    GradingInputsRecord, GradingResults, GradingStatus, RedactedResults, ReportAudience,
+    ResultsFolder, StudentFileNames,
 };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -80,7 +80,7 @@ pub struct ExportRequest {
 
 /// The result of an export: the file's contents and messages for the instructor.
 #[derive(Default)]
-pub struct ExportOutput {
+pub struct ExportedFileWithRemarks {
     /// The contents of the exported file. It is `None` if the export was written as a folder.
     pub bytes: Option<Vec<u8>>,
     /// Messages that tell the instructor which grades an upload of the exported file would change.
@@ -89,7 +89,7 @@ pub struct ExportOutput {
     pub lacks_a_score: bool,
 }
 
-pub fn export(request: &ExportRequest) -> anyhow::Result<ExportOutput> {
+pub fn export(request: &ExportRequest) -> anyhow::Result<ExportedFileWithRemarks> {
     let results = read_scored(&request.results)?;
     let results_folder = ResultsFolder::folder_named(&request.results);
     let origin = GradingInputsRecord::of_folder(results_folder, Some(&results));
@@ -106,7 +106,7 @@ pub fn export(request: &ExportRequest) -> anyhow::Result<ExportOutput> {
         destination.check()?;
     }
     let names = StudentFileNames::of(&origin.students);
-    let results = Redacted::results(select(results, request)?, request.audience);
+    let results = RedactedResults::results(select(results, request)?, request.audience);
     let folder = || {
         let help = "this export is a folder\n  help: say where to write it: --output DIR";
         request.output.as_deref().context(help)
@@ -131,17 +131,19 @@ pub fn export(request: &ExportRequest) -> anyhow::Result<ExportOutput> {
             None
         }
     };
-    Ok(ExportOutput { bytes, ..ExportOutput::default() })
+    Ok(ExportedFileWithRemarks { bytes, ..ExportedFileWithRemarks::default() })
 }
 
-fn to_gradescope(results: &Redacted<GradingResults>) -> anyhow::Result<ExportOutput> {
+fn to_gradescope(
+    results: &RedactedResults<GradingResults>,
+) -> anyhow::Result<ExportedFileWithRemarks> {
     let members: Vec<_> = results.each_submission().collect();
     let is_one_team = members.iter().all(|it| it.team.is_some() && it.team == members[0].team);
     if members.is_empty() || members.len() > 1 && !is_one_team {
         bail!("Gradescope takes one submission at a time\n  help: say whose: --student ID");
     }
     let is_held = members.iter().any(|member| member.status == GradingStatus::NotGraded);
-    Ok(ExportOutput {
+    Ok(ExportedFileWithRemarks {
         bytes: Some(export::gradescope(&results.course, &members).into_bytes()),
         remarks: Vec::new(),
         lacks_a_score: is_held || !export::has_one_score(&members),
@@ -149,9 +151,9 @@ fn to_gradescope(results: &Redacted<GradingResults>) -> anyhow::Result<ExportOut
 }
 
 fn to_lms(
-    results: &Redacted<GradingResults>,
+    results: &RedactedResults<GradingResults>,
     request: &ExportRequest,
-) -> anyhow::Result<ExportOutput> {
+) -> anyhow::Result<ExportedFileWithRemarks> {
     if let Some(stamp) = &results.shard {
         let shard = stamp.shard;
         bail!(
@@ -171,7 +173,11 @@ fn to_lms(
         let options = GradeSheetOptions { template, assignment, may_replace: request.may_replace };
         export::lms_sheet(results, lms, options)?
     };
-    Ok(ExportOutput { bytes: Some(upload.bytes), remarks: upload.remarks, lacks_a_score: false })
+    Ok(ExportedFileWithRemarks {
+        bytes: Some(upload.bytes),
+        remarks: upload.remarks,
+        lacks_a_score: false,
+    })
 }
 
 /// Keeps only the students that `--student` names. With `--zeros`, also gives 0 to students who

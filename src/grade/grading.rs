@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::CourseChoice;
+use super::SelectedCourseLocation;
 use super::earlier::read_earlier;
 use crate::course::{Course, CourseOverrides, ExpectedOutputRequirement};
 use crate::input::InputError;
 use crate::intake::{self, ClassSubmissions, StudentSelection};
 use crate::report::{self, RunSummary};
 use crate::results::{
-    GradingInputsRecord, MarkerDecision, ResultsFolder, StudentFileNames, read_decisions,
+    GradingInputsRecord, ManualGradingDecision, ResultsFolder, StudentFileNames, read_decisions,
 };
 use crate::run::{CacheKey, CaseResultCache, Grader, ProgressCallback};
 use crate::score::{is_on_time, outdated, outline_of, score_all, weights_of};
@@ -39,24 +39,24 @@ pub struct GradeRequest {
 pub struct GradingRun {
     request: GradeRequest,
     grader: Grader,
-    choice: CourseChoice,
+    choice: SelectedCourseLocation,
     course: Course,
     class: ClassSubmissions,
     earlier_results: usize,
     origin: GradingInputsRecord,
     store: ResultsFolder,
-    decisions: Vec<MarkerDecision>,
+    decisions: Vec<ManualGradingDecision>,
 }
 
 impl GradingRun {
     pub fn open(mut grader: Grader, request: GradeRequest) -> anyhow::Result<Self> {
         let GradeRequest { path, out, rosters, .. } = &request;
-        let choice = CourseChoice::new(request.course.clone(), &grader.host, None)?;
+        let choice = SelectedCourseLocation::new(request.course.clone(), &grader.host, None)?;
         choice.check_not_a_student_copy(path)?;
         let mut course =
             grader.open_course(choice.folder(), Some(path), ExpectedOutputRequirement::Required)?;
         request.overrides.clone().apply(&mut course)?;
-        let options = intake::IntakeOptions {
+        let options = intake::SubmissionLoadingOptions {
             rosters: rosters.clone(),
             at_deadline: request.at_deadline.then_some(is_on_time),
             earlier: read_earlier(&request.earlier, &course, out)?,
@@ -66,7 +66,7 @@ impl GradingRun {
         choice.check_matches_submissions(&class, path, &course.title)?;
 
         let mut origin = GradingInputsRecord::new(&course, &class, path, rosters);
-        if matches!(choice, CourseChoice::BuiltIn { .. }) {
+        if matches!(choice, SelectedCourseLocation::BuiltIn { .. }) {
             origin = origin.without_course_folder();
         }
         let store = open_store(out, &mut origin, &class, &request.part)?;

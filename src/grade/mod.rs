@@ -11,9 +11,9 @@ mod stamp;
 
 use std::path::Path;
 
-pub use self::course_choice::{CourseChoice, working_folder};
-pub use self::decide::{DecisionRequest, decide};
-pub use self::export::{ExportFormat, ExportOutput, ExportRequest, export};
+pub use self::course_choice::{SelectedCourseLocation, working_folder};
+pub use self::decide::{ManualGradeChangeRequest, decide};
+pub use self::export::{ExportFormat, ExportRequest, ExportedFileWithRemarks, export};
 pub use self::grading::{GradeRequest, GradingRun};
 pub use self::merge::merge;
 use crate::input::InputError;

@@ -2,15 +2,15 @@
 //! reject shards that were graded from different inputs.
 
 use crate::digest::ContentHasher;
-use crate::intake::{ClassShard, ClassSubmissions};
+use crate::intake::{ClassSubmissions, StudentShardSelector};
 use crate::languages::File;
 use crate::results::ShardStamp;
-use crate::run::PreparedCourse;
+use crate::run::CourseReadyForGrading;
 
-impl PreparedCourse {
+impl CourseReadyForGrading {
     /// Returns the version and hashes that must match for separately graded parts of a class to be
     /// merged. They do not depend on the machine or on where the files are.
-    pub fn stamp(&self, class: &ClassSubmissions, shard: ClassShard) -> ShardStamp {
+    pub fn stamp(&self, class: &ClassSubmissions, shard: StudentShardSelector) -> ShardStamp {
         let course = &self.course;
         let mut digest = ContentHasher::default();
         let own =

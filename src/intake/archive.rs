@@ -26,13 +26,13 @@ const TAR_OVERHEAD: u64 = 2048;
 
 /// The number of entries and bytes that may still be unpacked. Nested archives share one budget.
 #[derive(Debug, Clone, Copy)]
-pub struct UnpackBudget {
+pub struct RemainingUnpackLimits {
     entries: u64,
     bytes: u64,
     limit: &'static str,
 }
 
-impl UnpackBudget {
+impl RemainingUnpackLimits {
     pub const STUDENT: Self =
         Self { entries: 50_000, bytes: 256 * MB, limit: "50,000 entries or 256 MB" };
     pub const CLASS: Self =
@@ -78,7 +78,11 @@ impl From<ZipError> for UnpackError {
 
 /// Unpacks an archive into an empty folder.
 /// The format is detected from the file's first bytes, because file extensions are often wrong.
-pub fn unpack(archive: &Path, into: &Path, budget: &mut UnpackBudget) -> Result<(), UnpackError> {
+pub fn unpack(
+    archive: &Path,
+    into: &Path,
+    budget: &mut RemainingUnpackLimits,
+) -> Result<(), UnpackError> {
     let mut file = BufReader::new(fs::File::open(archive)?);
     match file.fill_buf()? {
         [b'P', b'K', ..] => unpack_zip(file, ArchiveExtractor::new(into, budget)),
@@ -123,7 +127,7 @@ fn unpack_zip(
 pub fn unpack_tar(
     stream: impl Read,
     into: &Path,
-    budget: &mut UnpackBudget,
+    budget: &mut RemainingUnpackLimits,
 ) -> Result<(), UnpackError> {
     let (limit, most) = (budget.limit, budget.bytes + budget.entries * TAR_OVERHEAD);
     let bytes_left = Cell::new(most);
@@ -187,7 +191,7 @@ fn read_tar(
 
 struct ArchiveExtractor<'a> {
     root: &'a Path,
-    budget: &'a mut UnpackBudget,
+    budget: &'a mut RemainingUnpackLimits,
     /// The archive's links, as pairs of target and link path.
     /// Both paths are relative to the archive's root.
     links: Vec<(PathBuf, PathBuf)>,
@@ -196,7 +200,7 @@ struct ArchiveExtractor<'a> {
 }
 
 impl<'a> ArchiveExtractor<'a> {
-    fn new(root: &'a Path, budget: &'a mut UnpackBudget) -> Self {
+    fn new(root: &'a Path, budget: &'a mut RemainingUnpackLimits) -> Self {
         Self { root, budget, links: Vec::new(), environments: HashSet::new() }
     }
 

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::lms::{self, ClassFolder, LmsDownload, LmsSubmission, Submitter};
+use super::lms::{self, LmsDownload, LmsSubmission, SubmissionsFolderContext, Submitter};
 use super::near_misses;
-use super::roster::{LmsStatus, Roster, RosterEntry};
+use super::roster::{LmsSubmissionStatus, Roster, RosterEntry};
 use crate::course::Course;
 use crate::input::InputError;
 use crate::languages::File;
@@ -14,7 +14,7 @@ use crate::text::{list, natural_order, normalize_name};
 
 /// The files and folders that one student handed in, before their contents are read.
 #[derive(Debug, Clone, Default)]
-pub struct RawSubmission {
+pub struct UnreadSubmissionFiles {
     pub enrolment: RosterEntry,
     pub entries: Vec<File>,
     /// Whether the entries are the files of one LMS upload.
@@ -32,7 +32,7 @@ pub struct RawSubmission {
 }
 
 /// The entries of a class folder, split into LMS uploads, other submissions and unrelated files.
-pub struct ClassFolderEntries {
+pub struct SubmissionsFolderEntries {
     pub download: LmsDownload,
     /// The submissions whose names do not follow any LMS's naming scheme.
     non_lms: Vec<File>,
@@ -45,7 +45,7 @@ pub fn class_order(a: &str, b: &str) -> std::cmp::Ordering {
     natural_order(&normalize_name(a), &normalize_name(b)).then_with(|| a.cmp(b))
 }
 
-impl ClassFolderEntries {
+impl SubmissionsFolderEntries {
     pub fn classify(
         entries: &[File],
         roster: &Roster,
@@ -67,7 +67,8 @@ impl ClassFolderEntries {
         }
         let (mut non_lms, unlisted): (Vec<File>, Vec<File>) =
             own.into_iter().partition(|entry| roster.has(&entry.student()));
-        let download = lms::read_download(ClassFolder { entries: &unlisted, roster, course })?;
+        let download =
+            lms::read_download(SubmissionsFolderContext { entries: &unlisted, roster, course })?;
         for entry in unlisted.into_iter().filter(|it| !download.claimed.contains(&it.path)) {
             if entry.may_be_work() {
                 non_lms.push(entry);
@@ -114,9 +115,9 @@ impl ClassFolderEntries {
 
     /// Returns every student's submission in report order, and a note that lists the entries that
     /// belong to no student.
-    pub fn assign(self, roster: Roster) -> (Vec<RawSubmission>, Option<String>) {
+    pub fn assign(self, roster: Roster) -> (Vec<UnreadSubmissionFiles>, Option<String>) {
         let Self { download: LmsDownload { hand_ins, mut holds, .. }, non_lms, strays } = self;
-        let mut found: BTreeMap<String, RawSubmission> = BTreeMap::new();
+        let mut found: BTreeMap<String, UnreadSubmissionFiles> = BTreeMap::new();
         for hand_in in &hand_ins {
             for owner in &hand_in.owners {
                 found.entry(owner.id.clone()).or_default().add(hand_in, owner);
@@ -164,14 +165,15 @@ fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
     best.filter(|prefix| known(prefix) * 2 > names.len()).unwrap_or_default().into()
 }
 
-impl RawSubmission {
+impl UnreadSubmissionFiles {
     fn add(&mut self, hand_in: &LmsSubmission, owner: &Submitter) {
         // An LMS may list one student twice, for example after a change of team.
         // The later submission counts.
         if self.is_upload && hand_in.submitted.is_some() {
             let zone = jiff::tz::TimeZone::UTC;
-            let time =
-                |time: &Option<crate::course::WrittenDateTime>| time.as_ref()?.last_second(&zone);
+            let time = |time: &Option<crate::course::DateTimeWithPrecision>| {
+                time.as_ref()?.last_second(&zone)
+            };
             if time(&hand_in.submitted) < time(&self.enrolment.submitted) {
                 return;
             }
@@ -198,9 +200,9 @@ impl RawSubmission {
 /// Pairs each submission with its roster row, and adds an empty submission for each remaining row.
 /// Also returns the indexes of the submissions that are not on the roster.
 fn match_to_roster(
-    found: BTreeMap<String, RawSubmission>,
+    found: BTreeMap<String, UnreadSubmissionFiles>,
     mut roster: Roster,
-) -> (Vec<RawSubmission>, Vec<usize>) {
+) -> (Vec<UnreadSubmissionFiles>, Vec<usize>) {
     // Match exact spellings first, so that the folder `Ana` cannot take the roster row of `ana`.
     let exact: Vec<_> = found.keys().map(|student| roster.take_exactly(student)).collect();
     let (mut class, mut unlisted) = (Vec::new(), Vec::new());
@@ -213,7 +215,7 @@ fn match_to_roster(
             unlisted.push(class.len());
         }
         let row = row.unwrap_or_else(|| RosterEntry::of(&student));
-        if row.lms.status == Some(LmsStatus::Draft) {
+        if row.lms.status == Some(LmsSubmissionStatus::Draft) {
             raw.notes.push("is a draft on Moodle, and was graded".into());
         }
         // The roster's values override the download's. The LMS's own facts are the exception,
@@ -225,7 +227,9 @@ fn match_to_roster(
     }
     let has_lms_sheet = roster.has_lms_sheet;
     class.extend(
-        roster.into_rows().map(|enrolment| RawSubmission { enrolment, ..Default::default() }),
+        roster
+            .into_rows()
+            .map(|enrolment| UnreadSubmissionFiles { enrolment, ..Default::default() }),
     );
     for raw in class.iter_mut().filter(|it| has_lms_sheet && !it.enrolment.is_from_lms) {
         if raw.notes.is_empty() {

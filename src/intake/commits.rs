@@ -4,19 +4,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::UnpackBudget;
+use super::archive::RemainingUnpackLimits;
 use super::git::{GitCommit, GitRepository};
 use super::reader::{SubmissionReader, placeholder_folder};
 use super::{RosterEntry, Submission, git};
 use crate::languages::{File, FileKind};
 use crate::listing::{self};
-use crate::resolve::{ExerciseWork, GradeHoldReason};
+use crate::resolve::{GradeHoldReason, SolutionSearchResult};
 use crate::text::{list, normalize_name, unix_line_ends};
 
 const MAX_COMMITS: usize = 100_000;
 
 fn lacks_work(submission: &Submission) -> bool {
-    submission.works.iter().any(|work| matches!(work, ExerciseWork::Missing))
+    submission.works.iter().any(|work| matches!(work, SolutionSearchResult::Missing))
 }
 
 impl SubmissionReader<'_> {
@@ -42,7 +42,7 @@ impl SubmissionReader<'_> {
         let mut distinct: Vec<usize> = chosen.iter().flatten().copied().collect();
         distinct.sort_unstable();
         distinct.dedup();
-        let mut works = vec![ExerciseWork::Missing; exercises.len()];
+        let mut works = vec![SolutionSearchResult::Missing; exercises.len()];
         let mut sources = Vec::new();
         for &place in &distinct {
             let folder = self.new_folder()?;
@@ -61,8 +61,8 @@ impl SubmissionReader<'_> {
                 )
             });
             let has_no_program = !files.iter().any(|file| file.kind.is_program());
-            self.find_works(submission, clone, files, UnpackBudget::STUDENT)?;
-            submission.works.resize(exercises.len(), ExerciseWork::Missing);
+            self.find_works(submission, clone, files, RemainingUnpackLimits::STUDENT)?;
+            submission.works.resize(exercises.len(), SolutionSearchResult::Missing);
             // A submodule's files look uncommitted, but are committed in another repository.
             // Their dates are unknown here, so they cannot be checked against a deadline.
             let needs_submodule_dates =
@@ -147,7 +147,7 @@ impl SubmissionReader<'_> {
     ) -> Result<(), String> {
         let mut working = Submission::default();
         let files = listing::list(clone, &self.not_work)?;
-        self.find_works(&mut working, clone, files, UnpackBudget::STUDENT)?;
+        self.find_works(&mut working, clone, files, RemainingUnpackLimits::STUDENT)?;
         submission.version.include(&working.version);
         for (work, copy) in submission.works.iter_mut().zip(working.works) {
             let mut with_both = work.clone();

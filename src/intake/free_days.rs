@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{FreeDaysSpent, Lms, RosterEntry};
+use super::{EarlierFreeLateDays, Lms, RosterEntry};
 use crate::input::InputError;
 use crate::text::{list, normalize_name};
 
@@ -92,14 +92,14 @@ pub fn add_up(
             ));
         }
         for ((row, identity), place) in class.iter_mut().zip(&identities).zip(found) {
-            let FreeDaysSpent::Known(before) = row.free_days_spent else { continue };
+            let EarlierFreeLateDays::Known(before) = row.free_days_spent else { continue };
             let used = match place {
                 Some(place) => assignment.used_by(&assignment.students[place], before),
                 None => assignment.used_by_a_newcomer(identity, &unmatched),
             };
             row.free_days_spent = match used {
-                Ok(used) => FreeDaysSpent::Known(before.saturating_add(used)),
-                Err(cause) => FreeDaysSpent::Unknown(cause),
+                Ok(used) => EarlierFreeLateDays::Known(before.saturating_add(used)),
+                Err(cause) => EarlierFreeLateDays::Unknown(cause),
             };
         }
     }

@@ -6,8 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::archive::{self, UnpackBudget};
-use crate::course::WrittenDateTime;
+use super::archive::{self, RemainingUnpackLimits};
+use crate::course::DateTimeWithPrecision;
 use crate::languages::{File, FileKind, LANGUAGES};
 use crate::listing::{self};
 
@@ -23,7 +23,7 @@ const MAX_ARGUMENTS: usize = 1000;
 pub struct GitCommit {
     pub id: String,
     /// The commit time as the committer recorded it. A student can forge this time.
-    pub time: WrittenDateTime,
+    pub time: DateTimeWithPrecision,
 }
 
 pub struct GitRepository {
@@ -180,7 +180,7 @@ impl GitRepository {
         let mut git = self.git(&["archive", "--format=tar", &commit.id]);
         let mut git =
             git.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(git_missing_error)?;
-        let mut budget = UnpackBudget::STUDENT;
+        let mut budget = RemainingUnpackLimits::STUDENT;
         // If unpacking stops early, dropping the pipe makes git exit instead of blocking.
         let unpacked = git.stdout.take().map(|tar| archive::unpack_tar(tar, into, &mut budget));
         match (unpacked, git.wait()) {

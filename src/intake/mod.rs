@@ -21,22 +21,25 @@ use std::path::{Path, PathBuf};
 use jiff::tz::TimeZone;
 
 pub use self::assign::class_order;
-use self::assign::{ClassFolderEntries, RawSubmission};
+use self::assign::{SubmissionsFolderEntries, UnreadSubmissionFiles};
 pub use self::free_days::{EarlierAssignment, StudentIdentity, StudentInEarlierAssignment};
-pub use self::lms::{AssignmentColumnSelector, GradeCell, GradeUploadLayout, Lms, SheetNumber};
+pub use self::lms::{
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
+};
 pub use self::own::{StudentWorkFolder, own_work};
-pub use self::part::{ClassShard, StudentSelection, find_student};
+pub use self::part::{StudentSelection, StudentShardSelector, find_student};
 use self::reader::SubmissionReader;
 use self::roster::Roster;
 pub use self::roster::{
-    Adjust, FreeDaysSpent, LmsLateness, LmsStatus, RosterEntry, RosterSheet, SheetRow,
+    CsvRow, EarlierFreeLateDays, LmsLateness, LmsSubmissionStatus, RosterEntry,
+    RosterScoreAdjustment, RosterSheet,
 };
-use crate::course::{Course, Deadlines};
+use crate::course::{Course, DeadlinesAndLatePolicy};
 use crate::digest::ContentHasher;
 use crate::input::InputError;
 use crate::languages::{File, FileKind};
 use crate::listing;
-use crate::resolve::ExerciseWork;
+use crate::resolve::SolutionSearchResult;
 use crate::sandbox::{TempFolder, TempWorkspace};
 use crate::text::normalize_name;
 
@@ -79,12 +82,12 @@ pub struct Submission {
     pub shares_work_with: Option<String>,
     /// The work found for each exercise of the course.
     /// The list is empty if the student handed in nothing.
-    pub works: Vec<ExerciseWork>,
+    pub works: Vec<SolutionSearchResult>,
     /// For a git repository: the id of the commit graded for each exercise, and the number of later
     /// commits.
     pub commits: Vec<Option<(String, usize)>>,
     pub is_timed_by_git: bool,
-    pub version: version::WorkVersion,
+    pub version: version::SubmittedFileHashes,
     pub notes: Vec<String>,
     /// Whether the submission contains a program, but no program that matches an exercise.
     pub matches_nothing: bool,
@@ -100,13 +103,13 @@ impl Submission {
 
 /// A function that returns whether a student's submission time meets an exercise's deadline.
 /// If it cannot tell, its error says which information is missing.
-pub type DeadlineCheck = fn(&Deadlines, &str, &RosterEntry) -> Result<bool, String>;
+pub type MeetsDeadlineFn = fn(&DeadlinesAndLatePolicy, &str, &RosterEntry) -> Result<bool, String>;
 
 #[derive(Debug, Default)]
-pub struct IntakeOptions {
+pub struct SubmissionLoadingOptions {
     pub rosters: Vec<PathBuf>,
     /// When this deadline check is set, each git repository is graded at its last on-time commit.
-    pub at_deadline: Option<DeadlineCheck>,
+    pub at_deadline: Option<MeetsDeadlineFn>,
     pub part: StudentSelection,
     /// The earlier assignments, on which students may have used free late days.
     pub earlier: Vec<EarlierAssignment>,
@@ -116,7 +119,7 @@ pub struct IntakeOptions {
 pub fn read(
     path: &Path,
     course: &Course,
-    options: &IntakeOptions,
+    options: &SubmissionLoadingOptions,
     workspace: &TempWorkspace,
 ) -> Result<ClassSubmissions, InputError> {
     if options.at_deadline.is_some() && course.deadlines.is_empty() && options.rosters.is_empty() {
@@ -139,7 +142,7 @@ pub fn read(
     let mut root = graded_path.origin.clone();
     if graded_path.kind == FileKind::Archive {
         root = reader.new_folder().map_err(unwritable)?;
-        let mut budget = archive::UnpackBudget::CLASS;
+        let mut budget = archive::RemainingUnpackLimits::CLASS;
         archive::unpack(&graded_path.origin, &root, &mut budget).map_err(|cause| {
             InputError::new(path, cause, "download it again, or unpack it and grade the folder")
         })?;
@@ -168,7 +171,7 @@ pub fn read(
     // Decide whether the folder is a whole class or one student's work.
     let is_lab_checkout =
         root == course.root && course.exercises.iter().any(|it| it.protected.is_some());
-    let classified = ClassFolderEntries::classify(&entries, &roster, &root, course)?;
+    let classified = SubmissionsFolderEntries::classify(&entries, &roster, &root, course)?;
     let is_class = roster.was_given || !classified.download.hand_ins.is_empty();
     reader.is_single = root.is_file()
         || (!is_class
@@ -201,7 +204,11 @@ pub fn read(
         }
         let student = graded_path.student();
         let enrolment = roster.take(&student).unwrap_or_else(|| RosterEntry::of(&student));
-        vec![RawSubmission { enrolment, entries: vec![graded_path], ..RawSubmission::default() }]
+        vec![UnreadSubmissionFiles {
+            enrolment,
+            entries: vec![graded_path],
+            ..UnreadSubmissionFiles::default()
+        }]
     } else {
         classified.check_naming(&roster, course, path)?;
         let (class, strays) = classified.assign(roster);
@@ -271,7 +278,7 @@ fn may_be_a_class(entries: &[File], reader: &SubmissionReader) -> bool {
 /// Returns a warning if every submission has programs in several subfolders. The subfolders may be
 /// the real students, and the instructor may have named the folder one level too high.
 fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
-    let is_in_several_folders = |work: &ExerciseWork| {
+    let is_in_several_folders = |work: &SolutionSearchResult| {
         let folders = work.candidates().iter().filter_map(|it| it.name.rsplit_once('/'));
         folders.map(|(folder, _)| folder).collect::<HashSet<_>>().len() > 1
     };
@@ -285,7 +292,7 @@ fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
 }
 
 /// Returns whether the roster, the LMS or a git history says when this work was handed in.
-fn has_submission_time(raw: &RawSubmission) -> bool {
+fn has_submission_time(raw: &UnreadSubmissionFiles) -> bool {
     raw.enrolment.submitted.is_some()
         || raw.enrolment.is_marked_late().is_some()
         || !raw.is_upload && raw.entries.iter().any(|entry| git::find_clone(entry).is_some())

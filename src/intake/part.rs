@@ -14,19 +14,19 @@ pub enum StudentSelection {
     Everyone,
     /// Only the listed students are graded. Each is given by id, email, login or name.
     Students(Vec<String>),
-    Shard(ClassShard),
+    Shard(StudentShardSelector),
 }
 
 /// One share of a class that is graded in several runs: every `count`th student or team, starting
 /// with the `number`th.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct ClassShard {
+pub struct StudentShardSelector {
     pub number: usize,
     pub count: usize,
 }
 
-impl FromStr for ClassShard {
+impl FromStr for StudentShardSelector {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -40,7 +40,7 @@ impl FromStr for ClassShard {
     }
 }
 
-impl fmt::Display for ClassShard {
+impl fmt::Display for StudentShardSelector {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}/{}", self.number, self.count)
     }
@@ -55,7 +55,7 @@ impl StudentSelection {
     ) -> Result<(Vec<Team>, Vec<Team>), (String, String)> {
         let wanted = match self {
             Self::Everyone => return Ok((all, Vec::new())),
-            Self::Shard(ClassShard { number, count }) => {
+            Self::Shard(StudentShardSelector { number, count }) => {
                 let shard = all.into_iter().skip(number - 1).step_by(*count);
                 return Ok((shard.collect(), Vec::new()));
             }

@@ -6,14 +6,15 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, UnpackBudget};
-use super::assign::RawSubmission;
-use super::{DeadlineCheck, LmsStatus, Submission, git, lms};
+use super::archive::{self, RemainingUnpackLimits};
+use super::assign::UnreadSubmissionFiles;
+use super::{LmsSubmissionStatus, MeetsDeadlineFn, Submission, git, lms};
 use crate::course::{Course, TESTS_FILE};
 use crate::languages::{File, FileKind};
 use crate::listing::{self};
 use crate::resolve::{
-    CandidateFinder, ExerciseWork, GradeDoubt, GradeHoldReason, SubmissionPackaging,
+    CandidateProgramFinder, ConditionalGradeHold, GradeHoldReason, SolutionSearchResult,
+    SubmissionPackaging,
 };
 use crate::text::list;
 
@@ -24,8 +25,8 @@ pub struct SubmissionReader<'a> {
     pub course: &'a Course,
     pub not_work: HashSet<PathBuf>,
     pub is_single: bool,
-    pub at_deadline: Option<DeadlineCheck>,
-    resolver: CandidateFinder<'a>,
+    pub at_deadline: Option<MeetsDeadlineFn>,
+    resolver: CandidateProgramFinder<'a>,
     /// The temporary folder that archives and git commits are unpacked into.
     temporary: &'a Path,
     folders_made: Cell<usize>,
@@ -35,7 +36,7 @@ impl<'a> SubmissionReader<'a> {
     pub fn new(course: &'a Course, temporary: &'a Path) -> Self {
         let not_work = course.own_paths().into_iter().chain([course.root.clone()]).collect();
         let folders_made = Cell::new(0);
-        let resolver = CandidateFinder::new(course);
+        let resolver = CandidateProgramFinder::new(course);
         Self {
             course,
             not_work,
@@ -47,7 +48,7 @@ impl<'a> SubmissionReader<'a> {
         }
     }
 
-    pub fn read_submission(&self, raw: &RawSubmission) -> Submission {
+    pub fn read_submission(&self, raw: &UnreadSubmissionFiles) -> Submission {
         let mut submission = Submission::new(raw.enrolment.clone());
         let read = if raw.is_upload {
             self.read_upload(&mut submission, raw)
@@ -68,8 +69,11 @@ impl<'a> SubmissionReader<'a> {
 
     /// Puts every exercise on hold with the same reason, for a submission that cannot be graded at
     /// all.
-    pub fn hold_all_exercises(&self, reason: String) -> Vec<ExerciseWork> {
-        vec![ExerciseWork::Held(GradeHoldReason::Unreadable(reason)); self.course.exercises.len()]
+    pub fn hold_all_exercises(&self, reason: String) -> Vec<SolutionSearchResult> {
+        vec![
+            SolutionSearchResult::Held(GradeHoldReason::Unreadable(reason));
+            self.course.exercises.len()
+        ]
     }
 
     pub fn new_folder(&self) -> Result<PathBuf, String> {
@@ -79,7 +83,11 @@ impl<'a> SubmissionReader<'a> {
         fs::create_dir(&folder).map(|()| folder).map_err(unwritable)
     }
 
-    fn read_upload(&self, submission: &mut Submission, raw: &RawSubmission) -> Result<(), String> {
+    fn read_upload(
+        &self,
+        submission: &mut Submission,
+        raw: &UnreadSubmissionFiles,
+    ) -> Result<(), String> {
         if raw.entries.is_empty() && !raw.has_typed_text {
             return check_nothing_is_expected(submission);
         }
@@ -99,13 +107,13 @@ impl<'a> SubmissionReader<'a> {
             submission,
             &placeholder_folder(&submission.student),
             files,
-            UnpackBudget::STUDENT,
+            RemainingUnpackLimits::STUDENT,
         )?;
         if !raw.dropped_files.is_empty() {
-            submission.works.resize(self.course.exercises.len(), ExerciseWork::Missing);
+            submission.works.resize(self.course.exercises.len(), SolutionSearchResult::Missing);
             let hold = GradeHoldReason::InEarlierAttempt { files: raw.dropped_files.clone() };
             for work in &mut submission.works {
-                work.add_doubt(GradeDoubt { hold: hold.clone(), is_weak: true });
+                work.add_doubt(ConditionalGradeHold { hold: hold.clone(), is_weak: true });
             }
         }
         Ok(())
@@ -143,18 +151,22 @@ impl<'a> SubmissionReader<'a> {
             }
         }
         if entry.kind == FileKind::Archive {
-            let mut budget = UnpackBudget::STUDENT;
+            let mut budget = RemainingUnpackLimits::STUDENT;
             let folder = self.unpack(entry, &mut budget)?;
             files = File::list(&folder)?;
             self.find_works(submission, &placeholder_folder(&entry.student()), files, budget)?;
             self.add_committed_copy(submission, &folder);
             return Ok(());
         }
-        self.find_works(submission, entry, files, UnpackBudget::STUDENT)
+        self.find_works(submission, entry, files, RemainingUnpackLimits::STUDENT)
     }
 
     /// Unpacks an archive into a new temporary folder, and returns that folder.
-    fn unpack(&self, archive: &File, budget: &mut UnpackBudget) -> Result<PathBuf, String> {
+    fn unpack(
+        &self,
+        archive: &File,
+        budget: &mut RemainingUnpackLimits,
+    ) -> Result<PathBuf, String> {
         let folder = self.new_folder()?;
         archive::unpack(&archive.origin, &folder, budget).map_err(|cause| {
             format!(
@@ -171,7 +183,7 @@ impl<'a> SubmissionReader<'a> {
         submission: &mut Submission,
         entry: &File,
         files: Vec<File>,
-        budget: UnpackBudget,
+        budget: RemainingUnpackLimits,
     ) -> Result<(), String> {
         let opened = self.open_archives(&files, budget)?;
         submission.version.add(&opened.files);
@@ -198,13 +210,13 @@ impl<'a> SubmissionReader<'a> {
         }
         for work in &mut submission.works {
             for cause in &opened.unreadable {
-                work.add_doubt(GradeDoubt {
+                work.add_doubt(ConditionalGradeHold {
                     hold: GradeHoldReason::Unreadable(cause.clone()),
                     is_weak: true,
                 });
             }
         }
-        if submission.works.iter().all(|work| matches!(work, ExerciseWork::Missing)) {
+        if submission.works.iter().all(|work| matches!(work, SolutionSearchResult::Missing)) {
             let documents =
                 opened.files.iter().filter(|it| it.kind == FileKind::Report).map(File::name);
             let documents = Some(list(documents)).filter(|names| !names.is_empty());
@@ -216,7 +228,7 @@ impl<'a> SubmissionReader<'a> {
     fn open_archives(
         &self,
         files: &[File],
-        mut budget: UnpackBudget,
+        mut budget: RemainingUnpackLimits,
     ) -> Result<UnpackedSubmission, String> {
         let mut opened = UnpackedSubmission {
             files: files.to_vec(),
@@ -255,7 +267,7 @@ impl<'a> SubmissionReader<'a> {
         };
         submission.works = self.resolver.resolve(files, wrapping);
         submission.matches_nothing = files.iter().any(|file| file.kind.is_program())
-            && !submission.works.iter().any(ExerciseWork::is_started)
+            && !submission.works.iter().any(SolutionSearchResult::is_started)
             && !self.resolver.has_other_work(files);
         let parsed = |path: &Path| -> Option<serde_json::Value> {
             serde_json::from_slice(crate::text::without_bom(&fs::read(path).ok()?)).ok()
@@ -271,13 +283,13 @@ fn check_nothing_is_expected(submission: &Submission) -> Result<(), String> {
     let lms = facts.system.map(|lms| lms.to_string()).unwrap_or_default();
     let folder = format!("in a folder called {}, beside the others", submission.student);
     match facts.status {
-        Some(LmsStatus::Submitted) => Err(format!(
+        Some(LmsSubmissionStatus::Submitted) => Err(format!(
             "{lms} says that the work was submitted, but the work is not here: download all submissions again, or put the work {folder}"
         )),
-        Some(LmsStatus::Reopened) => Err(format!(
+        Some(LmsSubmissionStatus::Reopened) => Err(format!(
             "the submission was reopened on {lms}, and the download has only the new, empty attempt: wait for that attempt, or save the earlier one {folder}"
         )),
-        Some(LmsStatus::Draft) | None => Ok(()),
+        Some(LmsSubmissionStatus::Draft) | None => Ok(()),
     }
 }
 

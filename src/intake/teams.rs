@@ -5,20 +5,20 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::assign::RawSubmission;
+use super::assign::UnreadSubmissionFiles;
 use super::reader::SubmissionReader;
-use super::version::WorkVersion;
+use super::version::SubmittedFileHashes;
 use super::{RosterEntry, Submission};
-use crate::course::WrittenDateTime;
-use crate::resolve::ExerciseWork;
+use crate::course::DateTimeWithPrecision;
+use crate::resolve::SolutionSearchResult;
 use crate::text::{list, normalize_name};
 
 /// The members of a team, or one student who works alone.
-pub type Team = Vec<RawSubmission>;
+pub type Team = Vec<UnreadSubmissionFiles>;
 
 /// Groups the students into teams, ordered by each team's first member.
 /// All members of a team get the same deadlines.
-pub fn form_teams(class: Vec<RawSubmission>, zone: &TimeZone) -> Vec<Team> {
+pub fn form_teams(class: Vec<UnreadSubmissionFiles>, zone: &TimeZone) -> Vec<Team> {
     let mut teams: Vec<Team> = Vec::new();
     let mut places: HashMap<String, usize> = HashMap::new();
     for student in class {
@@ -58,9 +58,9 @@ fn share_deadlines(team: &mut Team, zone: &TimeZone) {
 }
 
 fn latest_time<'a>(
-    times: impl Iterator<Item = &'a WrittenDateTime>,
+    times: impl Iterator<Item = &'a DateTimeWithPrecision>,
     zone: &TimeZone,
-) -> Option<WrittenDateTime> {
+) -> Option<DateTimeWithPrecision> {
     times.max_by_key(|time| time.last_second(zone)).cloned()
 }
 
@@ -69,7 +69,7 @@ impl SubmissionReader<'_> {
     pub fn read_team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
         let mut handed_in = Vec::new();
         for (place, member) in team.iter().enumerate() {
-            let has_same_entries = |other: &RawSubmission| {
+            let has_same_entries = |other: &UnreadSubmissionFiles| {
                 let origins = other.entries.iter().map(|entry| &entry.origin);
                 !other.entries.is_empty() && origins.eq(member.entries.iter().map(|it| &it.origin))
             };
@@ -83,7 +83,7 @@ impl SubmissionReader<'_> {
             handed_in.retain(|submission| !submission.works.is_empty());
         }
         let doubt = may_not_be_one_team(&handed_in);
-        let mut version = WorkVersion::default();
+        let mut version = SubmittedFileHashes::default();
         handed_in.iter().for_each(|submission| version.include(&submission.version));
         let mut work = Submission { version, ..choose_team_work(handed_in, zone) };
         if let Some(reason) = doubt {
@@ -142,7 +142,7 @@ fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
 
 /// Builds one member's submission from the work that was chosen for the whole team.
 fn submission_for_member(
-    member: RawSubmission,
+    member: UnreadSubmissionFiles,
     work: &Submission,
     first_member: &str,
 ) -> Submission {
@@ -215,6 +215,6 @@ fn choose_team_work(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submissi
     chosen
 }
 
-fn has_own_work(work: &ExerciseWork) -> bool {
+fn has_own_work(work: &SolutionSearchResult) -> bool {
     work.is_started() && !work.candidates().first().is_some_and(|it| it.is_untouched_starter)
 }

@@ -16,9 +16,9 @@ const MAX_BYTES: u64 = 1 << 20;
 /// Folders and line ends do not count. So the version is the same for a zip and for the folder that
 /// it unpacks to, and for git clones on Windows and on Linux.
 #[derive(Debug, Clone, Default)]
-pub struct WorkVersion(BTreeSet<String>);
+pub struct SubmittedFileHashes(BTreeSet<String>);
 
-impl WorkVersion {
+impl SubmittedFileHashes {
     pub(super) fn add(&mut self, files: &[File]) {
         for file in files {
             let is_left_by_a_tool = file.kind == FileKind::Product || file.name().starts_with('.');

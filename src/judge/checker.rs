@@ -8,10 +8,10 @@ use super::{CaseExpectation, CaseFailure, CaseJudgement, TextExcerpt, stderr_exc
 use crate::exact::{ExactNumber, whole};
 use crate::limits::ResourceLimits;
 use crate::sandbox::{
-    ACCEPTED, GraderFault, INPUTS, ProgramInvocation, ProgramTermination, REJECTED, RunOutcome,
-    RunnableProgram, SCRATCH, Sandbox,
+    ACCEPTED, GraderFault, INPUTS, ProgramInvocation, ProgramTermination, REJECTED,
+    RunnableProgram, SCRATCH, Sandbox, SandboxedRunResult,
 };
-use crate::sentences::{FailureReason, RunEnding};
+use crate::sentences::{FailureReason, ProgramTerminationMessage};
 use crate::text::{start_of, unix_line_ends, without_bom};
 
 /// The file in which the instructor's checker program can write a number from 0 to 1, to give
@@ -77,7 +77,7 @@ impl<'host> OutputChecker<'_, 'host> {
     /// Reads the checker's decision from its exit status and the files that it wrote.
     pub(super) fn read_decision(
         &self,
-        outcome: &RunOutcome,
+        outcome: &SandboxedRunResult,
         role: JudgeProgramRole,
     ) -> Result<CaseJudgement, GraderFault> {
         let (name, rejected) = match role {
@@ -90,7 +90,7 @@ impl<'host> OutputChecker<'_, 'host> {
             ending => {
                 let fault = format!(
                     "the {name} {}: it must exit with {ACCEPTED} to accept or {REJECTED} to reject\n{}",
-                    RunEnding::new(ending, &self.limits),
+                    ProgramTerminationMessage::new(ending, &self.limits),
                     stderr_excerpt(&outcome.stderr),
                 );
                 return Err(GraderFault(fault.trim_end().to_owned()));

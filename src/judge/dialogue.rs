@@ -12,7 +12,7 @@ use regex::bytes::Regex;
 use super::CaseFailure;
 use super::compare::{self, normal_form};
 use crate::course::{DialogueStep, OutputComparison};
-use crate::sandbox::RunOutcome;
+use crate::sandbox::SandboxedRunResult;
 use crate::sentences::{FailureReason, report as say};
 use crate::text::start_of;
 
@@ -24,7 +24,7 @@ const LINE_BYTES: usize = 200;
 pub fn difference(
     steps: &[DialogueStep],
     compare: &OutputComparison,
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
 ) -> Option<CaseFailure> {
     let failure = first_missing(steps, compare, &outcome.stdout)?;
     // Try again with the output as a terminal would show it, where the user's Enter adds a newline

@@ -5,26 +5,26 @@ use super::failure::missing_module;
 use super::{CaseExpectation, Verdict};
 use crate::course::Test;
 use crate::languages::LANGUAGES;
-use crate::sandbox::{GraderFault, ProgramTermination, Resource, RunOutcome};
-use crate::sentences::{FailureExplanation, FailureReason, RunEnding};
+use crate::sandbox::{GraderFault, LimitedResource, ProgramTermination, SandboxedRunResult};
+use crate::sentences::{FailureExplanation, FailureReason, ProgramTerminationMessage};
 use crate::text::one_line;
 
 /// Error messages that Python and Java print when a program reads past the end of its input.
 const OUT_OF_INPUT: [&str; 3] =
     ["EOFError", "java.util.Scanner.throwFor(Scanner.java:9", "No line found"];
 
-fn stderr_contains_any(outcome: &RunOutcome, signs: &[&str]) -> bool {
+fn stderr_contains_any(outcome: &SandboxedRunResult, signs: &[&str]) -> bool {
     signs.iter().any(|sign| memchr::memmem::find(&outcome.stderr, sign.as_bytes()).is_some())
 }
 
-fn reports_out_of_memory(outcome: &RunOutcome) -> bool {
+fn reports_out_of_memory(outcome: &SandboxedRunResult) -> bool {
     LANGUAGES.iter().any(|language| stderr_contains_any(outcome, language.out_of_memory_signs))
 }
 
 /// Returns the verdict, the failure reason and the likely cause for a program that crashed,
 /// exceeded a limit or exited with the wrong status.
 pub fn explain(
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     test: &Test,
     case: CaseExpectation,
 ) -> Result<(Verdict, FailureReason, Option<FailureExplanation>), GraderFault> {
@@ -35,19 +35,23 @@ pub fn explain(
         ProgramTermination::Exited(_) | ProgramTermination::Signalled(_)
             if outcome.requested_too_much_memory || reports_out_of_memory(outcome) =>
         {
-            ProgramTermination::Exceeded(Resource::Memory)
+            ProgramTermination::Exceeded(LimitedResource::Memory)
         }
         ending => ending,
     };
     let verdict = match ending {
-        ProgramTermination::Exceeded(Resource::Cpu | Resource::Wall) => Verdict::TimeLimit,
-        ProgramTermination::Exceeded(Resource::Memory) => Verdict::MemoryLimit,
-        ProgramTermination::Exceeded(Resource::Output | Resource::Scratch) => Verdict::OutputLimit,
-        ProgramTermination::Exceeded(Resource::Processes)
+        ProgramTermination::Exceeded(LimitedResource::Cpu | LimitedResource::Wall) => {
+            Verdict::TimeLimit
+        }
+        ProgramTermination::Exceeded(LimitedResource::Memory) => Verdict::MemoryLimit,
+        ProgramTermination::Exceeded(LimitedResource::Output | LimitedResource::Scratch) => {
+            Verdict::OutputLimit
+        }
+        ProgramTermination::Exceeded(LimitedResource::Processes)
         | ProgramTermination::Exited(_)
         | ProgramTermination::Signalled(_) => Verdict::Crash,
     };
-    let described = RunEnding::new(ending, &test.limits);
+    let described = ProgramTerminationMessage::new(ending, &test.limits);
     let reason = match (test.exit, ending) {
         (Some(expected @ 1..), ProgramTermination::Exited(_)) => {
             FailureReason::WrongExitStatus { ending: described, expected }
@@ -59,7 +63,7 @@ pub fn explain(
 
 fn usual_cause(
     ending: ProgramTermination,
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     test: &Test,
     case: CaseExpectation,
 ) -> Option<FailureExplanation> {
@@ -90,15 +94,15 @@ fn usual_cause(
         ProgramTermination::Signalled(libc::SIGILL | libc::SIGTRAP) => {
             FailureExplanation::BadInstruction
         }
-        ProgramTermination::Exceeded(Resource::Cpu | Resource::Wall | Resource::Output)
-            if printed_the_answer =>
-        {
-            FailureExplanation::RightThenStuck
+        ProgramTermination::Exceeded(
+            LimitedResource::Cpu | LimitedResource::Wall | LimitedResource::Output,
+        ) if printed_the_answer => FailureExplanation::RightThenStuck,
+        ProgramTermination::Exceeded(LimitedResource::Cpu) => FailureExplanation::Loops,
+        ProgramTermination::Exceeded(LimitedResource::Wall) => FailureExplanation::Waits,
+        ProgramTermination::Exceeded(LimitedResource::Output) => FailureExplanation::PrintsForEver,
+        ProgramTermination::Exceeded(LimitedResource::Memory) => {
+            FailureExplanation::UsesTooMuchMemory
         }
-        ProgramTermination::Exceeded(Resource::Cpu) => FailureExplanation::Loops,
-        ProgramTermination::Exceeded(Resource::Wall) => FailureExplanation::Waits,
-        ProgramTermination::Exceeded(Resource::Output) => FailureExplanation::PrintsForEver,
-        ProgramTermination::Exceeded(Resource::Memory) => FailureExplanation::UsesTooMuchMemory,
         _ => return None,
     })
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::sandbox::RunOutcome;
+use crate::sandbox::SandboxedRunResult;
 use crate::sentences::{FailureExplanation, FailureReason};
 use crate::text::{boundary, end_of, printable, start_of};
 
@@ -95,7 +95,7 @@ impl CaseFailure {
     }
 
     /// Attaches excerpts of the test case's input and of the program's stderr to the failure.
-    pub fn add_context(&mut self, outcome: &RunOutcome, input: &[u8]) {
+    pub fn add_context(&mut self, outcome: &SandboxedRunResult, input: &[u8]) {
         self.input = (!input.is_empty()).then(|| TextExcerpt::start(input));
         self.stderr = stderr_excerpt(&outcome.stderr);
     }

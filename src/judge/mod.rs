@@ -26,7 +26,7 @@ pub use self::failure::{
 pub use self::fingerprint::NO_OUTPUT;
 #[cfg(any(test, fuzzing))]
 pub use self::junit::unit_tests;
-pub use self::kinds::CaseRun;
+pub use self::kinds::TestCaseRunContext;
 pub use self::kinds::unit_tests::run_suite;
 use crate::course::{DialogueStep, Test};
 use crate::exact::ExactNumber;

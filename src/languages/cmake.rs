@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
 use super::sources::BuildSources;
-use super::{BASE, BuildTool, File, FileKind, Language, ToolSetup};
+use super::{BASE, BuildTool, File, FileKind, Language, ToolSandboxRequirements};
 
 pub const CMAKE: Language = Language {
     key: "cmake",
@@ -37,7 +37,7 @@ fn cmake(_: &BuildSources) -> BuildRecipe {
     )])
 }
 
-fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf> {
     setup.set("CMAKE_GENERATOR", "Unix Makefiles");
     // When CMake is installed with pip, `cmake` is a wrapper script. Ask Python where the real
     // executable is.

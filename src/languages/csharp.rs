@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
 use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
-use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup};
+use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements};
 use crate::sandbox::HEAP_MB;
 use crate::text::{natural_order, shell_word};
 
@@ -76,7 +76,7 @@ fn is_build_output(folder: &Path) -> bool {
     (folder.ends_with("bin") || folder.ends_with("obj")) && has_a_project()
 }
 
-fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf> {
     let executable = found.canonicalize().ok()?;
     let folder = executable.parent()?;
     if !executable.ends_with("dotnet") {

@@ -103,7 +103,7 @@ impl FileKind {
 /// Ranks a file by how likely it is to be the work to grade, with the most likely first. For
 /// example, `ana.c` is preferred to the executable `ana` and to `ana.pdf`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum SubmissionFileRank {
+pub enum SolutionLikelihoodRank {
     Source,
     Script,
     Executable,
@@ -206,17 +206,17 @@ impl File {
         }
     }
 
-    pub fn rank(&self) -> SubmissionFileRank {
+    pub fn rank(&self) -> SolutionLikelihoodRank {
         match self.kind {
             FileKind::Source(_) | FileKind::BuildFile(_) | FileKind::Folder => {
-                SubmissionFileRank::Source
+                SolutionLikelihoodRank::Source
             }
-            FileKind::Script => SubmissionFileRank::Script,
-            FileKind::Executable => SubmissionFileRank::Executable,
-            FileKind::Foreign | FileKind::Archive => SubmissionFileRank::CannotRun,
-            FileKind::Header | FileKind::Unknown => SubmissionFileRank::Unsure,
+            FileKind::Script => SolutionLikelihoodRank::Script,
+            FileKind::Executable => SolutionLikelihoodRank::Executable,
+            FileKind::Foreign | FileKind::Archive => SolutionLikelihoodRank::CannotRun,
+            FileKind::Header | FileKind::Unknown => SolutionLikelihoodRank::Unsure,
             FileKind::Product | FileKind::Document | FileKind::Report | FileKind::EmptyFolder => {
-                SubmissionFileRank::NotWork
+                SolutionLikelihoodRank::NotWork
             }
         }
     }
@@ -224,7 +224,7 @@ impl File {
     /// Returns whether a build may read this file, because it is a source file, a header or a build
     /// file such as a Makefile.
     pub fn is_build_input(&self) -> bool {
-        self.rank() == SubmissionFileRank::Source || self.kind == FileKind::Header
+        self.rank() == SolutionLikelihoodRank::Source || self.kind == FileKind::Header
     }
 
     /// Returns whether this file or folder could be a student's submission. A document such as a

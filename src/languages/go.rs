@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
 use super::source::{CodeDefinition, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
-use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup};
+use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements};
 
 pub const GO: Language = Language {
     key: "go",
@@ -84,7 +84,7 @@ const NOT_DOWNLOADED: [&str; 5] = [
     "cannot find package \"golang.org",
 ];
 
-fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf> {
     let root = (setup.ask)(&found, &["env", "GOROOT"])?.remove(0);
     // Debian keeps parts of the installation elsewhere, behind links.
     for entry in root.read_dir().ok()?.flatten() {

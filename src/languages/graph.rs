@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::source::{
     CodeDefinition, FileReference, ParsedSourceFile, SyntaxRules, is_python_library,
 };
-use super::{File, FileKind, FileVersionHint, version_hint};
+use super::{File, FileKind, FileNameVersionHint, version_hint};
 use crate::text::normalize_name;
 use crate::text::parent;
 
@@ -21,13 +21,13 @@ pub struct FileDependencyGraph {
     pub labels: Vec<String>,
     by_name: HashMap<String, Vec<usize>>,
     sources: Vec<OnceCell<ParsedSourceFile>>,
-    definitions: OnceCell<DefinitionIndex>,
+    definitions: OnceCell<CodeDefinitionLookupTable>,
     used: OnceCell<HashSet<usize>>,
 }
 
 /// Records which source files define which functions and classes.
 #[derive(Default)]
-struct DefinitionIndex {
+struct CodeDefinitionLookupTable {
     of_file: HashMap<usize, Vec<CodeDefinition>>,
     /// Maps a language's syntax name and an identifier to the files that define the identifier.
     by_name: HashMap<(&'static str, String), Vec<usize>>,
@@ -68,9 +68,9 @@ impl FileDependencyGraph {
         self.sources[index].get_or_init(|| ParsedSourceFile::read(&self.files[index]))
     }
 
-    fn definitions(&self) -> &DefinitionIndex {
+    fn definitions(&self) -> &CodeDefinitionLookupTable {
         self.definitions.get_or_init(|| {
-            let mut all = DefinitionIndex::default();
+            let mut all = CodeDefinitionLookupTable::default();
             for (index, file) in self.files.iter().enumerate() {
                 if file.language().is_none_or(|language| language.is_interpreted) {
                     continue;
@@ -243,7 +243,7 @@ impl FileDependencyGraph {
             (
                 Reverse(shared),
                 path.iter().count(),
-                version_hint(path) == FileVersionHint::Earlier,
+                version_hint(path) == FileNameVersionHint::Earlier,
                 path.as_os_str().len(),
             )
         })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
 use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
-use super::{BASE, BuildTool, Language, ParsedSourceFile, ToolSetup};
+use super::{BASE, BuildTool, Language, ParsedSourceFile, ToolSandboxRequirements};
 use crate::sandbox::{HEAP_MB, SCRATCH};
 
 pub const JAVA: Language = Language {
@@ -81,7 +81,7 @@ fn java(sources: &BuildSources) -> BuildRecipe {
     Ok(attempts)
 }
 
-fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf> {
     let options = format!(
         "-Xmx{HEAP_MB}m -Xms16m -XX:+UseSerialGC -XX:ActiveProcessorCount=2 -XX:-UsePerfData \
          -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.io.tmpdir=\"{SCRATCH}\""

@@ -6,7 +6,7 @@ use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
 use super::source::{FileReference, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::tool::OPENSSL_SETTINGS;
-use super::{BASE, BuildTool, Language, ToolSetup};
+use super::{BASE, BuildTool, Language, ToolSandboxRequirements};
 use crate::sandbox::HEAP_MB;
 
 pub const JAVASCRIPT: Language = Language {
@@ -53,7 +53,7 @@ impl SyntaxRules {
     };
 }
 
-fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf> {
     setup.set("NODE_OPTIONS", format!("--max-old-space-size={HEAP_MB}"));
     if found.canonicalize().ok()?.starts_with("/usr") {
         return Some(found);

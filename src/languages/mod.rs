@@ -24,15 +24,15 @@ mod versions;
 use std::path::Path;
 
 pub use self::cmake::{CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND};
-pub use self::file::{File, FileKind, SubmissionFileRank};
+pub use self::file::{File, FileKind, SolutionLikelihoodRank};
 pub use self::graph::{FileDependencyGraph, strip_path_suffix};
 use self::recipe::BuildRecipe;
 pub use self::recipe::{BuildAttempt, HowToStartProgram, words};
 pub use self::rust::cargo_downloads;
 use self::source::{ParsedSourceFile, SyntaxRules};
 pub use self::sources::{BuildSources, argument};
-pub use self::tool::{BuildTool, ToolSetup};
-pub use self::versions::{FileVersionHint, version_hint, words_of};
+pub use self::tool::{BuildTool, ToolSandboxRequirements};
+pub use self::versions::{FileNameVersionHint, version_hint, words_of};
 
 /// All supported languages and build tools. If a folder has build files for several tools, the tool
 /// that is listed first is used.

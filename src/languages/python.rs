@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
 use super::source::{FileReference, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
-use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSetup, strip_path_suffix};
+use super::{
+    BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements, strip_path_suffix,
+};
 use crate::sandbox::GraderFault;
 
 pub const PYTHON: Language = Language {
@@ -129,7 +131,7 @@ fn resolve_parent_dirs(path: &Path) -> PathBuf {
     plain
 }
 
-fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf> {
     let script = "import sys, site; print(sys.executable, sys.prefix, sys.base_prefix, \
                   site.USER_BASE, site.ENABLE_USER_SITE and site.USER_SITE, *sys.path[1:], sep='\\n')";
     let mut lines = (setup.ask)(&found, &["-c", script])?;

@@ -7,7 +7,7 @@ use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, wo
 use super::source::{FileReference, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::tool::OPENSSL_SETTINGS;
-use super::{BASE, BuildTool, Language, ToolSetup};
+use super::{BASE, BuildTool, Language, ToolSandboxRequirements};
 
 pub const RUST: Language = Language {
     key: "rust",
@@ -68,7 +68,7 @@ const EXIT_AT_START: &str = r#"
 static GRADEKIT_EXITS: extern "C" fn() = { extern "C" fn exits() { std::process::exit(0) } exits };
 "#;
 
-fn locate(found: PathBuf, setup: &mut ToolSetup) -> Option<PathBuf> {
+fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf> {
     setup.readable.extend(cargo_downloads().map(|(download, _)| download));
     setup.set("CARGO_NET_OFFLINE", "true");
     setup.set("CARGO_BUILD_JOBS", "2");

@@ -27,7 +27,7 @@ pub struct BuildTool {
     pub system_files: &'static [&'static str],
     /// Resolves the file found on the `PATH`, which may be a version manager's shim, to the tool's
     /// real executable. Returns `None` if the tool does not work.
-    pub locate: fn(PathBuf, &mut ToolSetup) -> Option<PathBuf>,
+    pub locate: fn(PathBuf, &mut ToolSandboxRequirements) -> Option<PathBuf>,
 }
 
 /// Runs a program with arguments, and returns the lines that it prints.
@@ -35,7 +35,7 @@ pub type RunAndReadLinesFn<'a> = &'a dyn Fn(&Path, &[&str]) -> Option<Vec<PathBu
 
 /// The files and environment variables that an installed tool needs in the sandbox.
 /// [`BuildTool::locate`] fills them in.
-pub struct ToolSetup<'a> {
+pub struct ToolSandboxRequirements<'a> {
     pub ask: RunAndReadLinesFn<'a>,
     /// Finds a program on the `PATH`.
     pub on_path: fn(&str) -> Option<PathBuf>,
@@ -46,7 +46,7 @@ pub struct ToolSetup<'a> {
     pub variables: Vec<(&'static str, String)>,
 }
 
-impl ToolSetup<'_> {
+impl ToolSandboxRequirements<'_> {
     pub fn set(&mut self, variable: &'static str, value: impl Into<String>) {
         self.variables.push((variable, value.into()));
     }

@@ -3,19 +3,21 @@
 use std::fmt::Write;
 
 use super::terminal::{BAD, BOLD, ColumnAlignment, GOOD, MIXED, columns, indented, paint};
-use crate::sandbox::{CannotConfine, GraderFault, SandboxProtections, SandboxSelfTestResult};
+use crate::sandbox::{
+    GraderFault, SandboxProtections, SandboxSelfTestResult, SandboxUnavailableError,
+};
 use crate::text::one_line;
 
 /// The findings of `gradekit doctor` about a computer's compilers and sandbox.
-pub struct MachineDiagnosis {
+pub struct ToolchainAndSandboxReport {
     /// Each language's name, with its toolchain's version and path, or the reason why it is
     /// unusable.
     pub languages: Vec<(&'static str, Result<String, GraderFault>)>,
     pub protections: SandboxProtections,
-    pub trials: Result<Vec<SandboxSelfTestResult>, CannotConfine>,
+    pub trials: Result<Vec<SandboxSelfTestResult>, SandboxUnavailableError>,
 }
 
-pub fn checkup_report(checkup: &MachineDiagnosis) -> String {
+pub fn checkup_report(checkup: &ToolchainAndSandboxReport) -> String {
     let row = |is_there: bool, name: &str, detail: &str| {
         vec![
             if is_there { paint(GOOD, "ok") } else { paint(MIXED, "no") },
@@ -37,7 +39,7 @@ pub fn checkup_report(checkup: &MachineDiagnosis) -> String {
     let mut text = section("Toolchains", languages.collect());
     let trials = match &checkup.trials {
         Ok(trials) => trials,
-        Err(CannotConfine { cause, fix }) => {
+        Err(SandboxUnavailableError { cause, fix }) => {
             let verdict = paint(BAD, "This machine cannot confine students' programs");
             let _ = writeln!(text, "{verdict}: {}.\nThe fix: {fix}.", one_line(cause));
             return text

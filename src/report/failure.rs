@@ -16,13 +16,13 @@ const GUTTER_WIDTH: usize = 8;
 /// The layout of a failed test case in the terminal: its indentation, and how many lines of each
 /// input or output to show.
 #[derive(Clone, Copy)]
-pub struct FailureLayout {
+pub struct FailedCaseTextLayout {
     pub margin: &'static str,
     pub lines: usize,
 }
 
 /// Formats the details of a failed test case: the explanation, input, outputs and error messages.
-pub fn details(failure: &CaseFailure, options: FailureLayout) -> String {
+pub fn details(failure: &CaseFailure, options: FailedCaseTextLayout) -> String {
     let width = WIDTH - options.margin.len() - GUTTER_WIDTH;
     let mut rows: Vec<String> = Vec::new();
     if let Some(input) = &failure.input {

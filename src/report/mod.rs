@@ -17,10 +17,12 @@ mod summary;
 pub mod terminal;
 mod unpassed;
 
-pub use self::checkup::{MachineDiagnosis, checkup_report};
-pub use self::run::{DecisionSummary, RunSummary};
+pub use self::checkup::{ToolchainAndSandboxReport, checkup_report};
+pub use self::run::{ManualGradeChangeSummary, RunSummary};
 use crate::input::InputError;
-use crate::results::{GRADES, GradingResults, REPORT, Redacted, ReportAudience, ResultsFolder};
+use crate::results::{
+    GRADES, GradingResults, REPORT, RedactedResults, ReportAudience, ResultsFolder,
+};
 
 /// Writes `results.json`, `grades.csv`, `report.html` and each student's feedback page.
 pub fn write_folder(store: &ResultsFolder, results: &GradingResults) -> Result<(), InputError> {
@@ -28,8 +30,11 @@ pub fn write_folder(store: &ResultsFolder, results: &GradingResults) -> Result<(
     store.write(GRADES.as_ref(), |out| csv::grades_csv(results, out))?;
     store.update(REPORT.as_ref(), html::class_page(results).as_bytes())?;
     for submission in &results.submissions {
-        let visible =
-            Redacted::submission(submission.clone(), &results.course, ReportAudience::Student);
+        let visible = RedactedResults::submission(
+            submission.clone(),
+            &results.course,
+            ReportAudience::Student,
+        );
         let page = html::feedback_page(&results.course, visible.borrowed());
         store.write_feedback(&submission.student, &page)?;
     }

@@ -76,12 +76,12 @@ pub fn mistakes(results: &GradingResults) -> Vec<StudentsWithSameResult<&String>
 }
 
 /// Identifies a wrong output by the test's index, the test case's name and the output's hash.
-type WrongOutputKey<'a> = (usize, &'a String, &'a String);
+type WrongOutputGroupingKey<'a> = (usize, &'a String, &'a String);
 
 /// Groups the students whose programs print exactly the same wrong outputs, ignoring bonus tests.
 pub fn same_wrong_output(
     results: &GradingResults,
-) -> Vec<StudentsWithSameResult<Vec<WrongOutputKey<'_>>>> {
+) -> Vec<StudentsWithSameResult<Vec<WrongOutputGroupingKey<'_>>>> {
     groups(results, 2, |result, outline| {
         let mut wrong = Vec::new();
         for (test_index, (test, outline)) in result.tests.iter().zip(&outline.tests).enumerate() {

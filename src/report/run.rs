@@ -9,7 +9,7 @@ use super::summary::{changes_report, summary};
 use super::terminal::{BOLD, paint, wrapped};
 use super::unpassed::unpassed_report;
 use crate::results::{
-    FEEDBACK, GRADES, GradingResults, GradingStatus, REPORT, Redacted, ReportAudience,
+    FEEDBACK, GRADES, GradingResults, GradingStatus, REPORT, RedactedResults, ReportAudience,
     SubmissionResult, changes,
 };
 use crate::text::{count, list, one_line};
@@ -63,14 +63,14 @@ impl RunSummary {
         let mut text = String::new();
         if let Some(ids) = &self.shown_in_full {
             results.submissions.retain(|submission| ids.contains(&submission.student));
-            let visible = Redacted::results(results, audience);
+            let visible = RedactedResults::results(results, audience);
             let reports =
                 visible.each_submission().map(|it| submission_report(&visible.course, it));
             text += &reports.collect::<Vec<_>>().join("\n");
             text += &summary(&visible, false, &self.folder);
         } else {
             let table = class_table(&results) + &summary(&results, true, &self.folder);
-            text += &(unpassed_report(&Redacted::results(results, audience)) + &table);
+            text += &(unpassed_report(&RedactedResults::results(results, audience)) + &table);
         }
         text + &closing
     }
@@ -97,7 +97,7 @@ impl RunSummary {
 }
 
 /// The outcome of one `gradekit decide` command, for printing.
-pub struct DecisionSummary {
+pub struct ManualGradeChangeSummary {
     pub results: GradingResults,
     pub previous: Option<GradingResults>,
     pub folder: PathBuf,
@@ -107,7 +107,7 @@ pub struct DecisionSummary {
     pub saved_in: Option<PathBuf>,
 }
 
-impl DecisionSummary {
+impl ManualGradeChangeSummary {
     pub fn text(mut self) -> String {
         let mut text = String::new();
         let changed = self.previous.iter().map(|it| changes_report(&changes(it, &self.results)));

@@ -2,21 +2,21 @@
 
 use std::fmt::Write;
 
-use super::failure::{FailureLayout, details};
+use super::failure::{FailedCaseTextLayout, details};
 use super::terminal::{
     BAD, BOLD, ColumnAlignment, DIM, columns, indented, mark, name, paint, points, wrapped,
 };
 use crate::judge::{CaseFailure, Verdict};
 use crate::results::{
-    CourseOutline, ExerciseOutline, ExerciseResult, GradingStatus, Redacted, SubmissionResult,
-    TestOutline, TestResult,
+    CourseOutline, ExerciseOutline, ExerciseResult, GradingStatus, RedactedResults,
+    SubmissionResult, TestOutline, TestResult,
 };
 use crate::sentences::report as say;
 use crate::text::{list, one_line};
 
 pub fn submission_report(
     course: &CourseOutline,
-    submission: Redacted<&SubmissionResult>,
+    submission: RedactedResults<&SubmissionResult>,
 ) -> String {
     let mut text = String::new();
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
@@ -102,7 +102,7 @@ pub fn short(commit: &str) -> &str {
 pub fn test_failure(
     test: &TestResult,
     outline: &TestOutline,
-    options: FailureLayout,
+    options: FailedCaseTextLayout,
 ) -> Option<String> {
     let case = test.failure_to_show()?;
     let hint = outline.hint.as_ref().filter(|_| case.verdict != Verdict::BuildFailed);
@@ -152,7 +152,7 @@ pub fn failure_report(
     title: &str,
     verdict: Verdict,
     failure: &CaseFailure,
-    options: FailureLayout,
+    options: FailedCaseTextLayout,
 ) -> String {
     let margin = options.margin;
     if verdict == Verdict::BuildFailed {
@@ -173,7 +173,7 @@ fn with_failures(exercise: &ExerciseResult, outline: &ExerciseOutline) -> String
     if exercise.is_missing() {
         return format!("  {}\n", say::no_program());
     }
-    let options = FailureLayout { margin: "    ", lines: 6 };
+    let options = FailedCaseTextLayout { margin: "    ", lines: 6 };
     let (mut text, mut shown) = (String::new(), Vec::new());
     let tests = exercise.tests.iter().zip(&outline.tests);
     for (line, (test, outline)) in test_lines(exercise, outline).iter().zip(tests) {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::patterns::attempts;
 use super::terminal::{ALERT, name, paint};
 use crate::judge::Verdict;
-use crate::results::{GradingResults, Redacted, TestResult};
+use crate::results::{GradingResults, RedactedResults, TestResult};
 use crate::text::list;
 
 pub(super) const HEADING: &str = "Tests that nobody passes";
@@ -16,7 +16,7 @@ pub(super) const NEXT_STEP: &str =
 const MIN_ATTEMPTS: usize = 2;
 
 /// Formats the terminal warning about tests that no student passes.
-pub fn unpassed_report(results: &Redacted<GradingResults>) -> String {
+pub fn unpassed_report(results: &RedactedResults<GradingResults>) -> String {
     let tests = unpassed_tests(results);
     if tests.is_empty() {
         return String::new();

@@ -6,20 +6,20 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::expected::{CallingConvention, WantedFile};
+use super::expected::{RequiredStudentFile, StudentCodeInterface};
 use super::names::FileNameMatch;
-use super::search::{CandidateSearch, DraftCandidate};
-use super::{MAX_CANDIDATES, ProgramStart, parent};
+use super::search::{PartialCandidateProgram, SolutionSearchContext};
+use super::{MAX_CANDIDATES, ProgramLaunchMethod, parent};
 use crate::languages::source::SyntaxRules;
-use crate::languages::{File, FileKind, SubmissionFileRank, strip_path_suffix};
+use crate::languages::{File, FileKind, SolutionLikelihoodRank, strip_path_suffix};
 
 /// For each file name that the course expects, the index of the student's file to use, if any.
-type WantedFileAssignment = Vec<Option<usize>>;
+type RequiredFileMatches = Vec<Option<usize>>;
 
-impl CandidateSearch<'_> {
+impl SolutionSearchContext<'_> {
     /// Returns the possible programs whose code is started by the instructor's commands, driver or
     /// build file.
-    pub fn called_drafts(&self) -> Vec<DraftCandidate> {
+    pub fn called_drafts(&self) -> Vec<PartialCandidateProgram> {
         let has_commands = self.requirements.exercise.command_words().next().is_some();
         let may_be_work = |file: &File| {
             let is_work = match file.kind {
@@ -35,7 +35,7 @@ impl CandidateSearch<'_> {
         let is_own = |index: &usize| self.name_matches[*index].is_for_this_exercise();
         files.retain(|index| {
             is_own(index)
-                || self.graph.files[*index].rank() < SubmissionFileRank::Unsure
+                || self.graph.files[*index].rank() < SolutionLikelihoodRank::Unsure
                 || self.packaging.is_lone_file
         });
         files.sort_by_key(|index| (!is_own(index), self.graph.files[*index].rank()));
@@ -66,7 +66,7 @@ impl CandidateSearch<'_> {
     fn folder_for(
         &self,
         index: usize,
-        convention: &CallingConvention,
+        convention: &StudentCodeInterface,
         is_likeliest: bool,
     ) -> Option<PathBuf> {
         let file = &self.graph.files[index];
@@ -104,7 +104,11 @@ impl CandidateSearch<'_> {
 
     /// Skips wrapper folders: descends from `folder` for as long as a single subfolder contains all
     /// of the program's files.
-    fn skip_wrapper_folders(&self, mut folder: PathBuf, convention: &CallingConvention) -> PathBuf {
+    fn skip_wrapper_folders(
+        &self,
+        mut folder: PathBuf,
+        convention: &StudentCodeInterface,
+    ) -> PathBuf {
         let files = self.graph.files.iter();
         let mut inside: Vec<&File> = files.filter(|file| file.path.starts_with(&folder)).collect();
         let best_rank = inside.iter().map(|file| file.rank()).min();
@@ -128,7 +132,7 @@ impl CandidateSearch<'_> {
 
     /// Whether the course expects this folder inside the project, as with `src`. If so, the
     /// instructor's commands must run in its parent.
-    fn is_project_subfolder(&self, folder: &Path, convention: &CallingConvention) -> bool {
+    fn is_project_subfolder(&self, folder: &Path, convention: &StudentCodeInterface) -> bool {
         let exercise = self.requirements.exercise;
         let Some(name) = folder.file_name().map(|name| name.to_string_lossy()) else {
             return false;
@@ -146,7 +150,7 @@ impl CandidateSearch<'_> {
     }
 
     /// Whether the student's file may be renamed to the file name that the course expects.
-    fn may_rename_to(&self, index: usize, wanted: &WantedFile) -> bool {
+    fn may_rename_to(&self, index: usize, wanted: &RequiredStudentFile) -> bool {
         let file = &self.graph.files[index];
         let is_a_suite = || file.is_code() && self.graph.source(index).is_a_suite();
         let provided = &self.requirements.calling_convention(file.language()).provided;
@@ -170,8 +174,8 @@ impl CandidateSearch<'_> {
         &self,
         folder: PathBuf,
         likeliest: usize,
-        convention: &CallingConvention,
-    ) -> Vec<DraftCandidate> {
+        convention: &StudentCodeInterface,
+    ) -> Vec<PartialCandidateProgram> {
         let inside =
             self.eligible_files(|file| file.kind.is_program() && file.path.starts_with(&folder));
         let cargo = inside.iter().find_map(|index| match self.graph.files[*index].kind {
@@ -185,11 +189,11 @@ impl CandidateSearch<'_> {
         // The student's own Makefile is not used, because it might not compile the instructor's
         // driver.
         let start = match convention.build_tool.or(cargo) {
-            _ if self.requirements.has_own_commands() => ProgramStart::CourseCommands,
-            Some(tool) => ProgramStart::Project { tool, is_shared: false },
-            None => ProgramStart::Entry,
+            _ if self.requirements.has_own_commands() => ProgramLaunchMethod::CourseCommands,
+            Some(tool) => ProgramLaunchMethod::Project { tool, is_shared: false },
+            None => ProgramLaunchMethod::Entry,
         };
-        let whole = DraftCandidate::new(
+        let whole = PartialCandidateProgram::new(
             likeliest,
             folder,
             start,
@@ -204,9 +208,11 @@ impl CandidateSearch<'_> {
             // Name the program after the file that had to be renamed, if there is one.
             let renamed = filled.iter().find(|index| renamable_files.contains(index));
             let mut draft = match renamed.or(filled.first()) {
-                Some(&main) => {
-                    DraftCandidate { main, parts: self.graph.parts(&filled), ..whole.clone() }
-                }
+                Some(&main) => PartialCandidateProgram {
+                    main,
+                    parts: self.graph.parts(&filled),
+                    ..whole.clone()
+                },
                 None => whole.clone(),
             };
             draft.renamed = renames(convention, &assignment, self.graph, &draft.folder);
@@ -235,11 +241,15 @@ impl CandidateSearch<'_> {
 
     /// Returns one more program for each version of a file, with the other versions removed. A
     /// command such as `cc *.c` fails if two versions of a file are present.
-    fn with_other_versions(&self, first: &DraftCandidate, inside: &[usize]) -> Vec<DraftCandidate> {
+    fn with_other_versions(
+        &self,
+        first: &PartialCandidateProgram,
+        inside: &[usize],
+    ) -> Vec<PartialCandidateProgram> {
         let is_filled = |index: &usize| first.renamed.iter().any(|(other, _)| other == index);
         let free: Vec<usize> = first.parts.iter().copied().filter(|it| !is_filled(it)).collect();
         let mut versions = self.other_versions(&free);
-        if first.start != ProgramStart::Entry && !versions.is_empty() {
+        if first.start != ProgramLaunchMethod::Entry && !versions.is_empty() {
             versions.insert(0, first.main);
         }
         let mut drafts = Vec::new();
@@ -249,14 +259,14 @@ impl CandidateSearch<'_> {
                 inside.iter().copied().filter(|it| !parts.contains(it) && !is_filled(it)).collect();
             parts.retain(|index| !left_out.contains(index));
             let detail = (main == first.main).then(|| "without other versions".into());
-            drafts.push(DraftCandidate { main, detail, parts, left_out, ..first.clone() });
+            drafts.push(PartialCandidateProgram { main, detail, parts, left_out, ..first.clone() });
         }
         drafts
     }
 
     /// Returns the student's files that could be renamed to a name that the course expects, with
     /// the most likely first.
-    fn renamable_files(&self, folder: &Path, convention: &CallingConvention) -> Vec<usize> {
+    fn renamable_files(&self, folder: &Path, convention: &StudentCodeInterface) -> Vec<usize> {
         let already_named: Vec<usize> =
             self.already_named(folder, convention).into_iter().flatten().collect();
         let needed = self.graph.parts(&already_named);
@@ -276,9 +286,13 @@ impl CandidateSearch<'_> {
 
     /// For each file name that the course expects, finds the student's file that already has that
     /// name, ignoring letter case.
-    fn already_named(&self, folder: &Path, convention: &CallingConvention) -> WantedFileAssignment {
+    fn already_named(
+        &self,
+        folder: &Path,
+        convention: &StudentCodeInterface,
+    ) -> RequiredFileMatches {
         let files = &self.graph.files;
-        let find = |wanted: &WantedFile| {
+        let find = |wanted: &RequiredStudentFile| {
             let has_wanted_name = |index: &usize| {
                 base_folder_of(&files[*index], &wanted.path)
                     .is_some_and(|it| self.outside_entered_folders(&it) == folder)
@@ -297,9 +311,9 @@ impl CandidateSearch<'_> {
     fn assignments(
         &self,
         folder: &Path,
-        convention: &CallingConvention,
+        convention: &StudentCodeInterface,
         renamable_files: &[usize],
-    ) -> Vec<WantedFileAssignment> {
+    ) -> Vec<RequiredFileMatches> {
         let without_renaming = self.already_named(folder, convention);
         let mut guessed = without_renaming.clone();
         for (slot, wanted) in convention.wanted.iter().enumerate() {
@@ -334,7 +348,10 @@ impl CandidateSearch<'_> {
 
     /// Takes a program with its own `main`, and adds the file names that the exercise's other tests
     /// expect. Returns one program for each way to assign those names.
-    pub fn with_wanted_files(&self, draft: DraftCandidate) -> Vec<DraftCandidate> {
+    pub fn with_wanted_files(
+        &self,
+        draft: PartialCandidateProgram,
+    ) -> Vec<PartialCandidateProgram> {
         let convention =
             self.requirements.calling_convention(self.graph.files[draft.main].language());
         if convention.wanted.is_empty() {
@@ -347,7 +364,7 @@ impl CandidateSearch<'_> {
         assignments.sort_by_key(|assignment| !assignment.contains(&Some(draft.main)));
         let mut drafts = Vec::new();
         for assignment in assignments {
-            let mut next = DraftCandidate {
+            let mut next = PartialCandidateProgram {
                 renamed: renames(convention, &assignment, self.graph, &draft.folder),
                 ..draft.clone()
             };
@@ -369,8 +386,8 @@ fn base_folder_of(file: &File, wanted: &Path) -> Option<PathBuf> {
 
 /// Returns the index of each assigned file, with the path that the file gets in the build.
 fn renames(
-    convention: &CallingConvention,
-    assignment: &WantedFileAssignment,
+    convention: &StudentCodeInterface,
+    assignment: &RequiredFileMatches,
     graph: &super::FileDependencyGraph,
     folder: &Path,
 ) -> Vec<(usize, PathBuf)> {

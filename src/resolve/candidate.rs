@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::GradeHoldReason;
-use super::search::NameRank;
+use super::search::SolutionFileSortKey;
 use crate::languages::{File, Language};
 use crate::text::unix_line_ends;
 
@@ -20,7 +20,7 @@ pub struct CandidateProgram {
     /// The files to copy into the build, under the names that the build needs. The path of a file
     /// from outside `folder` starts with `..`.
     pub files: Vec<File>,
-    pub start: ProgramStart,
+    pub start: ProgramLaunchMethod,
     /// The file that starts the program. It may be a driver that the instructor provides.
     pub entry: Option<PathBuf>,
     /// The name of the Java class to start, without its package.
@@ -47,7 +47,7 @@ pub struct CandidateProgram {
     pub may_be_newer: bool,
     /// Whether the program is only in the working tree of a git clone, and not in any commit.
     pub is_uncommitted: bool,
-    pub rank: NameRank,
+    pub rank: SolutionFileSortKey,
     /// Reasons why the program may fail in the grader even though it works on the student's
     /// machine.
     pub doubts: Vec<GradeHoldReason>,
@@ -55,7 +55,7 @@ pub struct CandidateProgram {
 
 /// How a student's program is built and started.
 #[derive(Debug, Clone, PartialEq)]
-pub enum ProgramStart {
+pub enum ProgramLaunchMethod {
     /// gradekit builds and starts the entry file itself, in the usual way for that type of file.
     Entry,
     /// A build tool such as `make` builds the program. If the tool produces no program, gradekit

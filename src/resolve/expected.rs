@@ -5,29 +5,29 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::names::has_main_name;
-use crate::course::{Exercise, FileOverlay};
+use crate::course::{Exercise, InstructorFilesFolder};
 use crate::languages::source::{self, ParsedSourceFile, SyntaxRules, is_python_library};
 use crate::languages::{File, FileKind, LANGUAGES, Language, words_of};
 use crate::text::normalize_name;
 
 /// What one exercise expects of a submission, such as the names of its files.
-pub struct ExerciseRequirements<'a> {
+pub struct ExerciseFileExpectations<'a> {
     pub exercise: &'a Exercise,
     pub normalized_name: String,
     /// The exercise's name without separators, so that `word-search` matches `WordSearch`.
     pub joined_name: String,
     /// A cache of how the course calls the student's code in each of [`LANGUAGES`]. The extra last
     /// entry is for files in no known language.
-    conventions: [OnceCell<CallingConvention>; LANGUAGES.len() + 1],
+    conventions: [OnceCell<StudentCodeInterface>; LANGUAGES.len() + 1],
     /// A cache of the name and contents of each source file that the instructor gives to students.
     given: OnceCell<Vec<(String, Vec<u8>)>>,
 }
 
 /// How the instructor's commands and source files call a student's code in one language.
 #[derive(Default)]
-pub struct CallingConvention {
+pub struct StudentCodeInterface {
     /// The files that the student must supply.
-    pub wanted: Vec<WantedFile>,
+    pub wanted: Vec<RequiredStudentFile>,
     /// The instructor's source file that starts the program and calls the student's code.
     pub driver: Option<PathBuf>,
     /// The tool for the instructor's build file, such as `make` for a `Makefile`.
@@ -38,14 +38,14 @@ pub struct CallingConvention {
 
 /// A file that the student must supply, because the instructor's commands name it or the
 /// instructor's sources import it.
-pub struct WantedFile {
+pub struct RequiredStudentFile {
     pub path: PathBuf,
     /// Whether gradekit may rename one of the student's files to this name. A file is never renamed
     /// to the name of a test suite, because an empty file would then pass as the suite.
     pub accepts_other_names: bool,
 }
 
-impl<'a> ExerciseRequirements<'a> {
+impl<'a> ExerciseFileExpectations<'a> {
     pub fn new(exercise: &'a Exercise) -> Self {
         Self {
             exercise,
@@ -57,16 +57,16 @@ impl<'a> ExerciseRequirements<'a> {
     }
 
     /// Returns how the course calls a student's code in `language`.
-    pub fn calling_convention(&self, language: Option<&Language>) -> &CallingConvention {
+    pub fn calling_convention(&self, language: Option<&Language>) -> &StudentCodeInterface {
         let index = LANGUAGES.iter().position(|known| Some(known) == language);
         self.conventions[index.unwrap_or(LANGUAGES.len())]
-            .get_or_init(|| CallingConvention::new(self.exercise, language))
+            .get_or_init(|| StudentCodeInterface::new(self.exercise, language))
     }
 
     /// Whether the tests ask for a program with this file's name.
     pub fn asks_for(&self, file: &File) -> bool {
         let wanted = &self.calling_convention(file.language()).wanted;
-        let has_name = |it: &WantedFile| {
+        let has_name = |it: &RequiredStudentFile| {
             it.path.file_name().is_some_and(|it| {
                 normalize_name(&it.to_string_lossy()) == normalize_name(&file.name())
             })
@@ -100,9 +100,9 @@ impl<'a> ExerciseRequirements<'a> {
     }
 }
 
-impl CallingConvention {
+impl StudentCodeInterface {
     fn new(exercise: &Exercise, language: Option<&Language>) -> Self {
-        let applies = |overlay: &&FileOverlay| overlay.is_for(language.map(|it| it.key));
+        let applies = |overlay: &&InstructorFilesFolder| overlay.is_for(language.map(|it| it.key));
         let overlays = exercise.provided.iter().filter(applies);
         let provided: Vec<File> = overlays.flat_map(|it| it.files().unwrap_or_default()).collect();
         let mut course_files = provided.clone();
@@ -128,7 +128,7 @@ impl CallingConvention {
 fn driver(
     provided: &[File],
     language: Option<&Language>,
-    wanted: &[WantedFile],
+    wanted: &[RequiredStudentFile],
 ) -> Option<PathBuf> {
     let language = language?;
     let is_driver = |file: &&File| {
@@ -149,11 +149,11 @@ fn driver(
 
 /// Returns the files that the instructor's commands and sources use but that the course does not
 /// contain. The student must supply them.
-fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
-    let mut wanted: Vec<WantedFile> = Vec::new();
+fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<RequiredStudentFile> {
+    let mut wanted: Vec<RequiredStudentFile> = Vec::new();
     for path in exercise.named_files() {
         let accepts_other_names = exercise.is_named_as_the_program(path);
-        wanted.push(WantedFile { path: path.to_owned(), accepts_other_names });
+        wanted.push(RequiredStudentFile { path: path.to_owned(), accepts_other_names });
     }
     let code =
         course_files.iter().filter(|it| it.is_code() || matches!(it.kind, FileKind::BuildFile(_)));
@@ -166,7 +166,7 @@ fn wanted_files(exercise: &Exercise, course_files: &[File]) -> Vec<WantedFile> {
         if !is_library && !File::named(path.clone()).is_a_test()
             || exercise.is_written_by_students(&path)
         {
-            wanted.push(WantedFile { path, accepts_other_names: true });
+            wanted.push(RequiredStudentFile { path, accepts_other_names: true });
         }
     }
     let is_course_file = |path: &Path| {

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::GraderFault;
-use crate::sentences::RefusedAction;
+use crate::sentences::DeniedOperationMessage;
 use crate::text::list;
 
 /// A reason why a student has no score until the instructor decides. `results.json` stores the
@@ -84,7 +84,7 @@ pub enum GradeHoldReason {
     #[error("the program uses {name}, which only Windows has: replace it in the source code")]
     WindowsOnly { name: String },
     #[error("the sandbox stopped the program when it tried to {0}: {next_step}", next_step = .0.next_step())]
-    Refused(RefusedAction),
+    Refused(DeniedOperationMessage),
     #[error(
         "the sandbox stopped the program in the hidden test `{test}`: report.html has the cause"
     )]
@@ -156,14 +156,14 @@ impl From<GradeHoldReason> for GraderFault {
 /// A reason to withhold a grade for the instructor's review. It takes effect only if the student
 /// loses points on the exercise.
 #[derive(Debug, Clone, PartialEq)]
-pub struct GradeDoubt {
+pub struct ConditionalGradeHold {
     pub hold: GradeHoldReason,
     /// Whether the problem probably does not concern the student's real solution. If so, the grade
     /// is withheld only when the graded program passes no test case or is unmodified starter code.
     pub is_weak: bool,
 }
 
-impl From<GradeHoldReason> for GradeDoubt {
+impl From<GradeHoldReason> for ConditionalGradeHold {
     fn from(hold: GradeHoldReason) -> Self {
         Self { hold, is_weak: false }
     }

@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::ProgramStart;
-use super::search::{CandidateSearch, DraftCandidate};
-use crate::course::CmakeLab;
+use super::ProgramLaunchMethod;
+use super::search::{PartialCandidateProgram, SolutionSearchContext};
+use crate::course::CmakeAssignment;
 
-impl CandidateSearch<'_> {
+impl SolutionSearchContext<'_> {
     /// Returns one possible program for each folder that looks like a copy of the instructor's
     /// CMake project. The folder with the most matching files comes first.
-    pub fn lab_drafts(&self, lab: &CmakeLab) -> Vec<DraftCandidate> {
+    pub fn lab_drafts(&self, lab: &CmakeAssignment) -> Vec<PartialCandidateProgram> {
         // For each folder, collect the files that also exist in the instructor's project. Keep the
         // files that students edit apart from the files that they must not modify.
         let mut written: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
@@ -29,7 +29,12 @@ impl CandidateSearch<'_> {
         let mut copies = Vec::from_iter(if written.is_empty() { given } else { written });
         copies.sort_by_key(|(_, files)| (Reverse(files.len()), self.rank(files[0])));
         let draft = |(folder, files): (&Path, Vec<usize>)| {
-            DraftCandidate::new(files[0], folder.to_owned(), ProgramStart::Lab, files)
+            PartialCandidateProgram::new(
+                files[0],
+                folder.to_owned(),
+                ProgramLaunchMethod::Lab,
+                files,
+            )
         };
         copies.into_iter().map(draft).collect()
     }

@@ -19,11 +19,11 @@ mod untried;
 
 use std::sync::Arc;
 
-pub use self::candidate::{CandidateProgram, ProgramStart};
-use self::expected::ExerciseRequirements;
-pub use self::hold::{GradeDoubt, GradeHoldReason, UnknownLateness, how_less_late};
+pub use self::candidate::{CandidateProgram, ProgramLaunchMethod};
+use self::expected::ExerciseFileExpectations;
+pub use self::hold::{ConditionalGradeHold, GradeHoldReason, UnknownLateness, how_less_late};
 use self::names::FileNameMatch;
-use self::search::CandidateSearch;
+use self::search::SolutionSearchContext;
 use crate::course::{Course, Exercise};
 use crate::languages::{File, FileDependencyGraph};
 use crate::text::parent;
@@ -34,7 +34,7 @@ pub const MAX_CANDIDATES: usize = 12;
 
 /// The result of searching one submission for its solution to one exercise.
 #[derive(Debug, Clone)]
-pub enum ExerciseWork {
+pub enum SolutionSearchResult {
     Found(CandidatePrograms),
     /// No program was handed in.
     Missing,
@@ -50,10 +50,10 @@ pub struct CandidatePrograms {
     /// The names of the programs that are not tried, because [`MAX_CANDIDATES`] was reached.
     pub names_over_limit: Vec<String>,
     /// One entry for each file that looks like a solution but that gradekit cannot run.
-    pub doubts: Vec<GradeDoubt>,
+    pub doubts: Vec<ConditionalGradeHold>,
 }
 
-impl ExerciseWork {
+impl SolutionSearchResult {
     pub fn candidates(&self) -> &[Arc<CandidateProgram>] {
         match self {
             Self::Found(found) => &found.to_try,
@@ -87,7 +87,7 @@ impl ExerciseWork {
     /// Adds the programs from another copy of the submission, such as an archive inside it. A
     /// program that is in both copies is tried once. `mark` is called on each added program, so
     /// that the caller can record where the program came from.
-    pub fn add_copy(&mut self, copy: ExerciseWork, mark: impl Fn(&mut CandidateProgram)) {
+    pub fn add_copy(&mut self, copy: SolutionSearchResult, mark: impl Fn(&mut CandidateProgram)) {
         let Self::Found(copy) = copy else {
             if matches!(self, Self::Missing) {
                 *self = copy;
@@ -121,7 +121,7 @@ impl ExerciseWork {
     }
 
     /// Records a reason why the instructor may have to review this exercise's grade.
-    pub fn add_doubt(&mut self, doubt: GradeDoubt) {
+    pub fn add_doubt(&mut self, doubt: ConditionalGradeHold) {
         match self {
             Self::Found(found) => found.doubts.push(doubt),
             Self::Missing => *self = Self::Held(doubt.hold),
@@ -148,24 +148,28 @@ pub struct SubmissionPackaging<'a> {
 }
 
 /// Searches submissions for the programs that could solve each exercise of a course.
-pub struct CandidateFinder<'a> {
+pub struct CandidateProgramFinder<'a> {
     /// The exercises being graded, followed by the course's other exercises.
-    exercises: Vec<ExerciseRequirements<'a>>,
+    exercises: Vec<ExerciseFileExpectations<'a>>,
     /// How many entries at the start of `exercises` are being graded.
     graded: usize,
 }
 
-impl<'a> CandidateFinder<'a> {
+impl<'a> CandidateProgramFinder<'a> {
     pub fn new(course: &'a Course) -> Self {
         let exercises = course.exercises.iter().chain(&course.ungraded_exercises);
         Self {
-            exercises: exercises.map(ExerciseRequirements::new).collect(),
+            exercises: exercises.map(ExerciseFileExpectations::new).collect(),
             graded: course.exercises.len(),
         }
     }
 
     /// Searches a submission's files, and returns one result for each exercise being graded.
-    pub fn resolve(&self, files: &[File], packaging: SubmissionPackaging) -> Vec<ExerciseWork> {
+    pub fn resolve(
+        &self,
+        files: &[File],
+        packaging: SubmissionPackaging,
+    ) -> Vec<SolutionSearchResult> {
         let graph = FileDependencyGraph::new(files);
         let mut works = Vec::new();
         for index in 0..self.graded {
@@ -178,7 +182,7 @@ impl<'a> CandidateFinder<'a> {
                 name_matches.iter_mut().for_each(FileNameMatch::assign_to_this_exercise);
             }
             let requirements = &self.exercises[index];
-            let search = CandidateSearch {
+            let search = SolutionSearchContext {
                 graph: &graph,
                 requirements,
                 name_matches,
@@ -208,11 +212,11 @@ pub fn course_program(
     is_lone_file: bool,
     exercise: &Exercise,
 ) -> Result<Arc<CandidateProgram>, GradeHoldReason> {
-    let exercises = vec![ExerciseRequirements::new(exercise)];
+    let exercises = vec![ExerciseFileExpectations::new(exercise)];
     let packaging = SubmissionPackaging { is_lone_file, folder_name: None };
-    match (CandidateFinder { exercises, graded: 1 }).resolve(files, packaging).remove(0) {
-        ExerciseWork::Found(mut found) => Ok(found.to_try.remove(0)),
-        ExerciseWork::Held(hold) => Err(hold),
-        ExerciseWork::Missing => Err(GradeHoldReason::NoProgram),
+    match (CandidateProgramFinder { exercises, graded: 1 }).resolve(files, packaging).remove(0) {
+        SolutionSearchResult::Found(mut found) => Ok(found.to_try.remove(0)),
+        SolutionSearchResult::Held(hold) => Err(hold),
+        SolutionSearchResult::Missing => Err(GradeHoldReason::NoProgram),
     }
 }

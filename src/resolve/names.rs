@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::SubmissionPackaging;
-use super::expected::ExerciseRequirements;
+use super::expected::ExerciseFileExpectations;
 use crate::languages::{File, FileDependencyGraph, words_of};
 use crate::text::normalize_name;
 
@@ -37,7 +37,7 @@ impl FileNameMatch {
 /// Returns how well each file's name matches the exercise `exercises[index]`.
 pub fn name_matches(
     graph: &FileDependencyGraph,
-    exercises: &[ExerciseRequirements],
+    exercises: &[ExerciseFileExpectations],
     index: usize,
     packaging: SubmissionPackaging,
 ) -> Vec<FileNameMatch> {
@@ -61,7 +61,7 @@ fn name_match_of(
     file: &File,
     stem: &str,
     folders: &[String],
-    exercises: &[ExerciseRequirements],
+    exercises: &[ExerciseFileExpectations],
     index: usize,
 ) -> FileNameMatch {
     let exactly =
@@ -94,7 +94,7 @@ fn name_match_of(
 
 /// Returns the indices of the exercises whose names are similar to `name`. The longer match wins:
 /// `sort2_old` matches the exercise `sort2`, and not `sort`.
-fn most_similar(name: &str, exercises: &[ExerciseRequirements]) -> Vec<usize> {
+fn most_similar(name: &str, exercises: &[ExerciseFileExpectations]) -> Vec<usize> {
     let words = words_of(name);
     let is_like = |index: &usize| is_similar(&words, &exercises[*index].joined_name);
     let similar: Vec<usize> = (0..exercises.len()).filter(is_like).collect();
@@ -133,7 +133,7 @@ pub fn has_main_name(file: &File) -> bool {
 }
 
 /// Returns the nearest parent folder of `path` that is named after the exercise.
-pub fn folder_of(path: &Path, exercise: &ExerciseRequirements) -> Option<PathBuf> {
+pub fn folder_of(path: &Path, exercise: &ExerciseFileExpectations) -> Option<PathBuf> {
     let has_name = |folder: &&Path| {
         folder
             .file_name()

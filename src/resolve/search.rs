@@ -5,23 +5,23 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::expected::ExerciseRequirements;
+use super::expected::ExerciseFileExpectations;
 use super::names::{self, FileNameMatch, has_main_name};
 use super::{
-    CandidateProgram, CandidatePrograms, ExerciseWork, GradeHoldReason, MAX_CANDIDATES,
-    ProgramStart, SubmissionPackaging, parent,
+    CandidateProgram, CandidatePrograms, GradeHoldReason, MAX_CANDIDATES, ProgramLaunchMethod,
+    SolutionSearchResult, SubmissionPackaging, parent,
 };
 use crate::course::TestEntryPoint;
 use crate::languages::source::SyntaxRules;
 use crate::languages::{
-    File, FileDependencyGraph, FileKind, FileVersionHint, Language, version_hint,
+    File, FileDependencyGraph, FileKind, FileNameVersionHint, Language, version_hint,
 };
 use crate::text::path_from;
 
 /// The inputs for searching one submission for its solution to one exercise.
-pub struct CandidateSearch<'a> {
+pub struct SolutionSearchContext<'a> {
     pub graph: &'a FileDependencyGraph,
-    pub requirements: &'a ExerciseRequirements<'a>,
+    pub requirements: &'a ExerciseFileExpectations<'a>,
     /// How well each file's name matches the exercise, in the same order as `graph.files`.
     pub name_matches: Vec<FileNameMatch>,
     pub is_only_exercise: bool,
@@ -31,13 +31,13 @@ pub struct CandidateSearch<'a> {
 /// An early form of [`CandidateProgram`] that is used during the search. It refers to the student's
 /// files by their indices in the [`FileDependencyGraph`].
 #[derive(Debug, Clone)]
-pub struct DraftCandidate {
+pub struct PartialCandidateProgram {
     /// The index of the program's main file. The program is named and ranked after this file.
     pub main: usize,
     /// Text that distinguishes two programs with the same main file, such as `class Box`.
     pub detail: Option<String>,
     pub folder: PathBuf,
-    pub start: ProgramStart,
+    pub start: ProgramLaunchMethod,
     /// Whether the main file starts the program. If not, the instructor's driver, a command or a
     /// build tool starts it.
     pub is_main_the_entry: bool,
@@ -54,7 +54,7 @@ pub struct DraftCandidate {
 /// A sort key for how likely a file is to be the solution, judging by its name and contents. The
 /// lowest key is tried first. Fields are compared in order, so the first field matters most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NameRank {
+pub struct SolutionFileSortKey {
     matches_no_exercise: bool,
     pub is_earlier_version: bool,
     lacks_the_exercises_name: bool,
@@ -65,8 +65,13 @@ pub struct NameRank {
     depth: usize,
 }
 
-impl DraftCandidate {
-    pub fn new(main: usize, folder: PathBuf, start: ProgramStart, parts: Vec<usize>) -> Self {
+impl PartialCandidateProgram {
+    pub fn new(
+        main: usize,
+        folder: PathBuf,
+        start: ProgramLaunchMethod,
+        parts: Vec<usize>,
+    ) -> Self {
         Self {
             main,
             detail: None,
@@ -81,9 +86,9 @@ impl DraftCandidate {
     }
 }
 
-impl CandidateSearch<'_> {
+impl SolutionSearchContext<'_> {
     /// Runs the search, and returns the programs to try for the exercise.
-    pub fn run(&self) -> ExerciseWork {
+    pub fn run(&self) -> SolutionSearchResult {
         let mut drafts = match &self.requirements.exercise.protected {
             Some(lab) => self.lab_drafts(lab),
             None => {
@@ -115,20 +120,20 @@ impl CandidateSearch<'_> {
         super::drop_abandoned_starters(&mut to_try);
         let doubts = self.unrunnable_file_doubts(&to_try);
         if to_try.is_empty() {
-            return doubts
-                .into_iter()
-                .next()
-                .map_or(ExerciseWork::Missing, |doubt| ExerciseWork::Held(doubt.hold));
+            return doubts.into_iter().next().map_or(SolutionSearchResult::Missing, |doubt| {
+                SolutionSearchResult::Held(doubt.hold)
+            });
         }
-        ExerciseWork::Found(CandidatePrograms { to_try, names_over_limit, doubts })
+        SolutionSearchResult::Found(CandidatePrograms { to_try, names_over_limit, doubts })
     }
 
     /// If some program is named after the exercise, removes the programs that are not in the same
     /// folder as such a program.
-    fn drop_unnamed_in_other_folders(&self, drafts: &mut Vec<DraftCandidate>) {
-        let matches_no_exercise =
-            |draft: &DraftCandidate| self.name_matches[draft.main] == FileNameMatch::Unmatched;
-        let folder = |draft: &DraftCandidate| parent(&self.graph.files[draft.main].path);
+    fn drop_unnamed_in_other_folders(&self, drafts: &mut Vec<PartialCandidateProgram>) {
+        let matches_no_exercise = |draft: &PartialCandidateProgram| {
+            self.name_matches[draft.main] == FileNameMatch::Unmatched
+        };
+        let folder = |draft: &PartialCandidateProgram| parent(&self.graph.files[draft.main].path);
         let own: HashSet<PathBuf> =
             drafts.iter().filter(|it| !matches_no_exercise(it)).map(folder).collect();
         drafts.retain(|draft| own.is_empty() || own.contains(&folder(draft)));
@@ -156,16 +161,16 @@ impl CandidateSearch<'_> {
         indices
     }
 
-    pub fn rank(&self, index: usize) -> NameRank {
+    pub fn rank(&self, index: usize) -> SolutionFileSortKey {
         let (file, name_match) = (&self.graph.files[index], self.name_matches[index]);
         // A single test's command may name a file that is not the program for the other tests. Such
         // a file must not rank as high as one that has the exercise's name.
         let is_for_one_test = self.needs_start_detection(file)
             && crate::text::normalize_name(&file.stem()) != self.requirements.normalized_name
             && !has_main_name(file);
-        NameRank {
+        SolutionFileSortKey {
             matches_no_exercise: name_match == FileNameMatch::Unmatched,
-            is_earlier_version: version_hint(&file.path) == FileVersionHint::Earlier,
+            is_earlier_version: version_hint(&file.path) == FileNameVersionHint::Earlier,
             lacks_the_exercises_name: name_match != FileNameMatch::Exact || is_for_one_test,
             is_helper: file.is_helper(),
             ignores_its_input: file.is_code() && !self.graph.source(index).reads_input(),
@@ -208,7 +213,7 @@ impl CandidateSearch<'_> {
     }
 
     /// Converts a draft into a complete program description, with paths in place of file indices.
-    fn candidate(&self, draft: &DraftCandidate) -> CandidateProgram {
+    fn candidate(&self, draft: &PartialCandidateProgram) -> CandidateProgram {
         let graph = self.graph;
         let language = self.language(draft.main, &draft.parts);
         let paths = self.build_paths(draft);
@@ -253,7 +258,7 @@ impl CandidateSearch<'_> {
             is_untouched_starter: is_unmodified_course_file(&draft.main)
                 && programs.all(is_unmodified_course_file),
             is_named_as_the_work: self.is_named_as_the_work(draft.main),
-            may_be_newer: version_hint(&graph.files[draft.main].path) == FileVersionHint::Later,
+            may_be_newer: version_hint(&graph.files[draft.main].path) == FileNameVersionHint::Later,
             is_uncommitted: false,
             rank: self.rank(draft.main),
             doubts: self.doubts_about(draft),
@@ -261,9 +266,9 @@ impl CandidateSearch<'_> {
         }
     }
 
-    fn label(&self, draft: &DraftCandidate) -> String {
+    fn label(&self, draft: &PartialCandidateProgram) -> String {
         match draft.start {
-            ProgramStart::Lab => format!("./{}", draft.folder.display()),
+            ProgramLaunchMethod::Lab => format!("./{}", draft.folder.display()),
             _ => self.graph.labels[draft.main].clone(),
         }
     }
@@ -271,7 +276,7 @@ impl CandidateSearch<'_> {
     /// Returns the indices of the student's files for this program. If the exercise has its own
     /// folder, these are all the files in the program's folder. Otherwise they are only the files
     /// that the program needs.
-    fn own_file_indices(&self, draft: &DraftCandidate) -> Vec<usize> {
+    fn own_file_indices(&self, draft: &PartialCandidateProgram) -> Vec<usize> {
         let has_folder = self.own_folder(draft.main).is_some_and(|it| draft.folder.starts_with(it));
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let is_own = |index: &usize| {
@@ -283,20 +288,21 @@ impl CandidateSearch<'_> {
 
     /// Returns the index of each file to copy into the build, with its path in the build folder. A
     /// renamed script may appear twice, under its old and its new name.
-    fn build_paths(&self, draft: &DraftCandidate) -> Vec<(usize, PathBuf)> {
+    fn build_paths(&self, draft: &PartialCandidateProgram) -> Vec<(usize, PathBuf)> {
         let parts: HashSet<&usize> = draft.parts.iter().collect();
         let mut paths = Vec::new();
         for (index, file) in self.graph.files.iter().enumerate() {
             let is_in_program_folder = file.path.starts_with(&draft.folder);
             let may_be_needed = file.is_build_input();
             let is_taken = is_in_program_folder
-                || draft.start != ProgramStart::Lab && (may_be_needed || parts.contains(&index));
+                || draft.start != ProgramLaunchMethod::Lab
+                    && (may_be_needed || parts.contains(&index));
             if is_taken && !draft.left_out.contains(&index) {
                 paths.push((index, path_from(&draft.folder, &file.path)));
             }
         }
         let mut renamed = draft.renamed.clone();
-        for (index, path) in paths.iter().filter(|_| draft.start != ProgramStart::Lab) {
+        for (index, path) in paths.iter().filter(|_| draft.start != ProgramLaunchMethod::Lab) {
             let Some(name) = self.required_name(*index, draft) else { continue };
             let is_free = !paths.iter().any(|(_, other)| *other == path.with_file_name(&name));
             if is_free || parts.contains(index) {
@@ -316,7 +322,7 @@ impl CandidateSearch<'_> {
 
     /// Returns a new name for a file that cannot be built under its current name. For example, a
     /// Java file must be named after its public class.
-    fn required_name(&self, index: usize, draft: &DraftCandidate) -> Option<String> {
+    fn required_name(&self, index: usize, draft: &PartialCandidateProgram) -> Option<String> {
         let file = &self.graph.files[index];
         if SyntaxRules::of(file) == SyntaxRules::JAVA {
             let name = format!("{}.java", self.graph.source(index).public_class()?);
@@ -347,7 +353,7 @@ impl CandidateSearch<'_> {
 
     /// Returns reasons why the program may fail in the grader even though it works for the student:
     /// a source file is not UTF-8, or it uses a file that only hidden tests get.
-    fn doubts_about(&self, draft: &DraftCandidate) -> Vec<GradeHoldReason> {
+    fn doubts_about(&self, draft: &PartialCandidateProgram) -> Vec<GradeHoldReason> {
         let overlays = &self.requirements.exercise.provided;
         let mut withheld: Vec<&PathBuf> = overlays.iter().flat_map(|it| &it.withheld).collect();
         withheld.retain(|path| !self.graph.files.iter().any(|own| own.path.ends_with(path)));

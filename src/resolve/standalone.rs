@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use super::names::FileNameMatch;
-use super::search::{CandidateSearch, DraftCandidate};
-use super::{MAX_CANDIDATES, ProgramStart, parent};
+use super::search::{PartialCandidateProgram, SolutionSearchContext};
+use super::{MAX_CANDIDATES, ProgramLaunchMethod, parent};
 use crate::languages::source::{SyntaxRules, is_python_library};
 use crate::languages::{File, FileKind, LANGUAGES, strip_path_suffix};
 use crate::text::list;
@@ -13,17 +13,17 @@ use crate::text::list;
 /// Scripts that build or test tools run. They are not normally the student's program.
 pub const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
 
-impl CandidateSearch<'_> {
-    pub fn standalone_drafts(&self) -> Vec<DraftCandidate> {
+impl SolutionSearchContext<'_> {
+    pub fn standalone_drafts(&self) -> Vec<PartialCandidateProgram> {
         let mut drafts = Vec::new();
         let mut built_by_project = Vec::new();
         for (order, entry) in self.entries().into_iter().enumerate() {
             if order > MAX_CANDIDATES {
                 // This program is over the limit and will not be tried, so only its name is needed.
-                drafts.push(DraftCandidate::new(
+                drafts.push(PartialCandidateProgram::new(
                     entry,
                     PathBuf::new(),
-                    ProgramStart::Entry,
+                    ProgramLaunchMethod::Entry,
                     Vec::new(),
                 ));
                 continue;
@@ -105,18 +105,18 @@ impl CandidateSearch<'_> {
 
     /// Returns the possible programs that start at the file `entry`. There are several if the file
     /// has several classes with a `main`, or if a file that it needs exists in several versions.
-    fn drafts_from(&self, entry: usize) -> Vec<DraftCandidate> {
+    fn drafts_from(&self, entry: usize) -> Vec<PartialCandidateProgram> {
         let parts = self.graph.parts(&[entry]);
         let folder = self.working_folder(entry, &parts);
-        let first = DraftCandidate {
+        let first = PartialCandidateProgram {
             is_main_the_entry: true,
-            ..DraftCandidate::new(entry, folder, ProgramStart::Entry, parts)
+            ..PartialCandidateProgram::new(entry, folder, ProgramLaunchMethod::Entry, parts)
         };
         let mut drafts = Vec::new();
         let classes = self.main_classes(entry);
         for (order, class) in classes.iter().enumerate() {
             let detail = (order > 0).then(|| format!("class {class}"));
-            drafts.push(DraftCandidate {
+            drafts.push(PartialCandidateProgram {
                 main_class: Some(class.clone()),
                 detail,
                 ..first.clone()
@@ -129,7 +129,7 @@ impl CandidateSearch<'_> {
         for version in self.other_versions(&first.parts[1..]) {
             let replaced = first.parts.iter().find(|it| self.graph.rivals(**it).contains(&version));
             drafts[0].detail = replaced.map(|part| format!("with {}", self.graph.labels[*part]));
-            drafts.push(DraftCandidate {
+            drafts.push(PartialCandidateProgram {
                 parts: self.graph.parts(&[entry, version]),
                 detail: Some(format!("with {}", self.graph.labels[version])),
                 ..first.clone()
@@ -142,7 +142,10 @@ impl CandidateSearch<'_> {
     /// Returns the same program without the student's scripts that shadow a Python standard module,
     /// such as a dice game called `random.py`. A script stays if the program uses its functions.
     /// Returns `None` if there is nothing to remove.
-    fn without_shadowing_scripts(&self, draft: &DraftCandidate) -> Option<DraftCandidate> {
+    fn without_shadowing_scripts(
+        &self,
+        draft: &PartialCandidateProgram,
+    ) -> Option<PartialCandidateProgram> {
         let is_used_by_others = |index: usize, name: &str| {
             let mut others = draft.parts.iter().filter(|other| **other != index);
             others.any(|other| self.graph.source(*other).words().contains(name))
@@ -164,7 +167,7 @@ impl CandidateSearch<'_> {
         let names = list(left_out.iter().map(|index| &self.graph.labels[*index]));
         let mut parts = draft.parts.clone();
         parts.retain(|index| !left_out.contains(index));
-        Some(DraftCandidate {
+        Some(PartialCandidateProgram {
             parts,
             left_out,
             detail: Some(format!("without {names}")),
@@ -258,9 +261,9 @@ impl CandidateSearch<'_> {
     /// lists the build files that are already assigned to another program.
     fn with_nearest_build_file(
         &self,
-        mut draft: DraftCandidate,
+        mut draft: PartialCandidateProgram,
         taken: &mut Vec<usize>,
-    ) -> DraftCandidate {
+    ) -> PartialCandidateProgram {
         let files = &self.graph.files;
         let Some(build_file) = self.build_file_of(draft.main) else { return draft };
         let FileKind::BuildFile(tool) = files[build_file].kind else { return draft };
@@ -280,7 +283,11 @@ impl CandidateSearch<'_> {
         } else if !builds_main_file || draft.detail.is_some() {
             return draft;
         }
-        DraftCandidate { folder, start: ProgramStart::Project { tool, is_shared }, ..draft }
+        PartialCandidateProgram {
+            folder,
+            start: ProgramLaunchMethod::Project { tool, is_shared },
+            ..draft
+        }
     }
 
     /// Whether the build file does not mention `entry`, but does mention another source file that
@@ -326,7 +333,7 @@ impl CandidateSearch<'_> {
 
     /// Returns a program for each build file, for use when gradekit recognises no source file. The
     /// build file may compile a language that gradekit does not know.
-    fn build_files_without_sources(&self) -> Vec<DraftCandidate> {
+    fn build_files_without_sources(&self) -> Vec<PartialCandidateProgram> {
         let mut drafts = Vec::new();
         if self.graph.files.iter().any(|file| file.is_code() && !self.needs_start_detection(file)) {
             return drafts;
@@ -338,8 +345,13 @@ impl CandidateSearch<'_> {
             if let (FileKind::BuildFile(tool), Some(_)) = (file.kind, self.own_folder(index))
                 && self.build_file_of(index) == Some(index)
             {
-                let start = ProgramStart::Project { tool, is_shared: false };
-                drafts.push(DraftCandidate::new(index, parent(&file.path), start, vec![index]));
+                let start = ProgramLaunchMethod::Project { tool, is_shared: false };
+                drafts.push(PartialCandidateProgram::new(
+                    index,
+                    parent(&file.path),
+                    start,
+                    vec![index],
+                ));
             }
         }
         drafts

@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use super::{CandidateFinder, ExerciseWork, SubmissionPackaging};
+use super::{CandidateProgramFinder, SolutionSearchResult, SubmissionPackaging};
 use crate::course::{self, ExpectedOutputRequirement, ParsedCourseFile};
 use crate::languages::File;
 
@@ -30,12 +30,12 @@ fn resolved(files: &[(&str, &str)]) -> String {
         fs::create_dir_all(work.join(path).parent().unwrap()).unwrap();
         fs::write(work.join(path), text).unwrap();
     }
-    let works = CandidateFinder::new(&course)
+    let works = CandidateProgramFinder::new(&course)
         .resolve(&File::list(&work).unwrap(), SubmissionPackaging::default());
     match &works[0] {
-        ExerciseWork::Missing => "missing".into(),
-        ExerciseWork::Held(hold) => format!("held: {}", serde_json::json!(hold)),
-        ExerciseWork::Found(found) => {
+        SolutionSearchResult::Missing => "missing".into(),
+        SolutionSearchResult::Held(hold) => format!("held: {}", serde_json::json!(hold)),
+        SolutionSearchResult::Found(found) => {
             let mut programs = Vec::new();
             for candidate in &found.to_try {
                 let parts = candidate.parts.iter().map(|path| path.display().to_string());

@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use super::names::FileNameMatch;
-use super::search::CandidateSearch;
-use super::{CandidateProgram, GradeDoubt, GradeHoldReason, ProgramStart};
+use super::search::SolutionSearchContext;
+use super::{CandidateProgram, ConditionalGradeHold, GradeHoldReason, ProgramLaunchMethod};
 use crate::languages::{File, FileKind};
 
-impl CandidateSearch<'_> {
+impl SolutionSearchContext<'_> {
     /// Returns a reason for the instructor's review for each file that may be the solution but
     /// cannot be run, such as a notebook or a Word document.
-    pub fn unrunnable_file_doubts(&self, candidates: &[Arc<CandidateProgram>]) -> Vec<GradeDoubt> {
+    pub fn unrunnable_file_doubts(
+        &self,
+        candidates: &[Arc<CandidateProgram>],
+    ) -> Vec<ConditionalGradeHold> {
         let has_own_program =
             candidates.iter().any(|it| !it.is_untouched_starter && !it.matches_no_exercise);
-        let may_build_anything = candidates.iter().any(|it| it.start != ProgramStart::Entry);
+        let may_build_anything = candidates.iter().any(|it| it.start != ProgramLaunchMethod::Entry);
         let mut doubts = Vec::new();
         for index in self.eligible_files(|file| !file.is_code() && file.kind != FileKind::Product) {
             let file = &self.graph.files[index];
@@ -50,7 +53,7 @@ impl CandidateSearch<'_> {
                 },
                 _ => hold,
             };
-            doubts.push(GradeDoubt { hold, is_weak: !is_named });
+            doubts.push(ConditionalGradeHold { hold, is_weak: !is_named });
         }
         let programs = self.graph.files.iter().filter(|file| file.kind.is_program());
         let files: Vec<String> = programs.take(3).map(File::name).collect();

@@ -18,7 +18,7 @@ use crate::text::file_name;
 /// A manual grading decision about one student, such as a changed score or a note.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct MarkerDecision {
+pub struct ManualGradingDecision {
     pub student: String,
     /// If true, this decision withdraws all earlier decisions about the student.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -44,7 +44,7 @@ pub struct MarkerDecision {
     pub time: String,
 }
 
-impl MarkerDecision {
+impl ManualGradingDecision {
     pub fn timestamp(&self) -> Option<Timestamp> {
         self.time.parse().ok()
     }
@@ -69,12 +69,12 @@ impl MarkerDecision {
 }
 
 /// Reads all the manual grading decisions in a results folder, sorted from oldest to newest.
-pub fn read_decisions(results_folder: &Path) -> Result<Vec<MarkerDecision>, InputError> {
+pub fn read_decisions(results_folder: &Path) -> Result<Vec<ManualGradingDecision>, InputError> {
     let mut decisions = Vec::new();
     for path in decision_files(results_folder)? {
         decisions.extend(read_file(&path)?);
     }
-    decisions.sort_by_cached_key(MarkerDecision::timestamp);
+    decisions.sort_by_cached_key(ManualGradingDecision::timestamp);
     Ok(decisions)
 }
 
@@ -101,7 +101,7 @@ fn decision_files(results_folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     Ok(paths)
 }
 
-fn read_file(path: &Path) -> Result<Vec<MarkerDecision>, InputError> {
+fn read_file(path: &Path) -> Result<Vec<ManualGradingDecision>, InputError> {
     let file = TextFile::read(path)?;
     let mut decisions = Vec::new();
     for (index, line) in file.text.lines().enumerate() {
@@ -113,7 +113,7 @@ fn read_file(path: &Path) -> Result<Vec<MarkerDecision>, InputError> {
             let help = "keep the decisions of both sides, and delete the lines that git added";
             return Err(error("git left a merge conflict here", help));
         }
-        decisions.push(MarkerDecision::parse(line).map_err(|cause| {
+        decisions.push(ManualGradingDecision::parse(line).map_err(|cause| {
             let help =
                 "correct or delete this line; if a newer gradekit wrote it, upgrade gradekit";
             error(&format!("this line is not a decision: {cause}"), help)
@@ -125,13 +125,16 @@ fn read_file(path: &Path) -> Result<Vec<MarkerDecision>, InputError> {
 impl ResultsFolder {
     /// Appends each grading decision to the file of the person who made it, skipping duplicates.
     /// Returns the paths of the files that changed.
-    pub fn add_decisions(&self, decisions: &[MarkerDecision]) -> Result<Vec<PathBuf>, InputError> {
+    pub fn add_decisions(
+        &self,
+        decisions: &[ManualGradingDecision],
+    ) -> Result<Vec<PathBuf>, InputError> {
         let line_of =
-            |decision: &MarkerDecision| serde_json::to_string(decision).unwrap_or_default();
+            |decision: &ManualGradingDecision| serde_json::to_string(decision).unwrap_or_default();
         let mut known: HashSet<String> =
             read_decisions(self.folder())?.iter().map(line_of).collect();
         let mut changed = Vec::new();
-        let mut by_marker: Vec<&MarkerDecision> = decisions.iter().collect();
+        let mut by_marker: Vec<&ManualGradingDecision> = decisions.iter().collect();
         by_marker.sort_by_key(|decision| &decision.marker);
         for markers_decisions in by_marker.chunk_by(|a, b| a.marker == b.marker) {
             let path = self

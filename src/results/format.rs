@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{CourseWeights, ExerciseEvidence, HiddenTestSummary, SubmissionEvidence};
 use crate::digest::ContentHasher;
 use crate::exact::{ExactNumber, Fraction, round};
-use crate::intake::{ClassShard, Lms};
+use crate::intake::{Lms, StudentShardSelector};
 use crate::judge::{CaseFailure, Verdict};
 use crate::sandbox::SandboxProtections;
 
@@ -56,7 +56,7 @@ impl GradingResults {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ShardStamp {
     #[serde(flatten)]
-    pub shard: ClassShard,
+    pub shard: StudentShardSelector,
     pub gradekit: String,
     pub course: String,
     pub class: String,

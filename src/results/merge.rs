@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{CourseOutline, CourseWeights, GradingResults, ResultsFolder, ShardStamp};
 use crate::input::InputError;
-use crate::intake::{ClassShard, class_order};
+use crate::intake::{StudentShardSelector, class_order};
 use crate::sandbox::SandboxProtections;
 use crate::text::list;
 
@@ -44,13 +44,13 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, 
         }
         shards.push((folder, results));
     }
-    if let Some((folder, ShardStamp { shard: ClassShard { count, .. }, .. })) = first
+    if let Some((folder, ShardStamp { shard: StudentShardSelector { count, .. }, .. })) = first
         && seen.len() < count
     {
         let missing = (1..=count).filter(|number| !seen.contains_key(number));
         let cause = format!(
             "is one of {count} shards; missing: {}",
-            list(missing.map(|number| ClassShard { number, count }))
+            list(missing.map(|number| StudentShardSelector { number, count }))
         );
         return Err(InputError::new(
             folder,

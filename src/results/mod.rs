@@ -14,7 +14,7 @@ mod store;
 mod visible;
 
 pub use self::changes::{GradeChangeSinceLastRun, changes};
-pub use self::decisions::{MarkerDecision, read_decisions};
+pub use self::decisions::{ManualGradingDecision, read_decisions};
 pub use self::evidence::*;
 pub use self::file_names::StudentFileNames;
 pub use self::format::*;
@@ -22,4 +22,4 @@ pub use self::merge::read_shards;
 pub use self::origin::{GradingInputsRecord, is_named_as_a_roster};
 pub use self::out_folder::is_part_of_results;
 pub use self::store::{CACHE, FEEDBACK, GRADES, REPORT, RESULTS, ResultsFolder};
-pub use self::visible::{HiddenTestSummary, Redacted, ReportAudience};
+pub use self::visible::{HiddenTestSummary, RedactedResults, ReportAudience};

@@ -7,7 +7,7 @@ use super::store::{GRADES, RESULTS};
 use super::{GradingInputsRecord, GradingResults, ResultsFolder};
 use crate::course::TESTS_FILE;
 use crate::input::InputError;
-use crate::intake::{ClassShard, ClassSubmissions, StudentSelection};
+use crate::intake::{ClassSubmissions, StudentSelection, StudentShardSelector};
 use crate::text::{list, normalize_name};
 
 const KEEP_RESULTS_HELP: &str =
@@ -144,7 +144,11 @@ impl ResultsFolder {
         with_work.map(|submission| submission.names()).collect()
     }
 
-    fn check_shard(&self, previous: &GradingResults, shard: ClassShard) -> Result<(), InputError> {
+    fn check_shard(
+        &self,
+        previous: &GradingResults,
+        shard: StudentShardSelector,
+    ) -> Result<(), InputError> {
         let cause = match previous.shard.as_ref().map(|stamp| stamp.shard) {
             Some(old) if old.count == shard.count && old != shard => {
                 format!("contains shard {old}")

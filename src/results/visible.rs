@@ -1,6 +1,6 @@
 //! Removes from the results whatever a student may not see, such as the cases of hidden tests.
 //!
-//! All redaction happens here. Each report that a student may read takes a [`Redacted`] value, so
+//! All redaction happens here. Each report that a student may read takes a [`RedactedResults`] value, so
 //! it cannot leak a secret.
 
 use std::ops::Deref;
@@ -18,7 +18,7 @@ pub enum ReportAudience {
 
 /// Grading results with everything removed that the report's reader is not allowed to see.
 #[derive(Debug, Clone, Copy, serde::Serialize)]
-pub struct Redacted<T>(T);
+pub struct RedactedResults<T>(T);
 
 /// The only facts that a student is told about the cases of a hidden test.
 #[derive(Debug, Clone)]
@@ -31,7 +31,7 @@ pub struct HiddenTestSummary {
     pub build_failure: Option<Box<CaseFailure>>,
 }
 
-impl<T> Deref for Redacted<T> {
+impl<T> Deref for RedactedResults<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -39,9 +39,9 @@ impl<T> Deref for Redacted<T> {
     }
 }
 
-impl<T> Redacted<T> {
-    pub fn borrowed(&self) -> Redacted<&T> {
-        Redacted(&self.0)
+impl<T> RedactedResults<T> {
+    pub fn borrowed(&self) -> RedactedResults<&T> {
+        RedactedResults(&self.0)
     }
 
     /// Edits the redacted value in place. `change` must not put secret data back into it.
@@ -50,7 +50,7 @@ impl<T> Redacted<T> {
     }
 }
 
-impl Redacted<GradingResults> {
+impl RedactedResults<GradingResults> {
     pub fn results(mut results: GradingResults, audience: ReportAudience) -> Self {
         for submission in &mut results.submissions {
             redact(submission, &results.course, audience);
@@ -58,12 +58,12 @@ impl Redacted<GradingResults> {
         Self(results)
     }
 
-    pub fn each_submission(&self) -> impl Iterator<Item = Redacted<&SubmissionResult>> {
-        self.0.submissions.iter().map(Redacted)
+    pub fn each_submission(&self) -> impl Iterator<Item = RedactedResults<&SubmissionResult>> {
+        self.0.submissions.iter().map(RedactedResults)
     }
 }
 
-impl Redacted<SubmissionResult> {
+impl RedactedResults<SubmissionResult> {
     pub fn submission(
         mut submission: SubmissionResult,
         course: &CourseOutline,
@@ -74,14 +74,14 @@ impl Redacted<SubmissionResult> {
     }
 }
 
-impl<'a> Redacted<&'a SubmissionResult> {
+impl<'a> RedactedResults<&'a SubmissionResult> {
     /// Wraps a student's result unchanged, because the instructor is allowed to see everything.
     pub fn to_instructor(submission: &'a SubmissionResult) -> Self {
         Self(submission)
     }
 
-    pub fn cloned(self) -> Redacted<SubmissionResult> {
-        Redacted(self.0.clone())
+    pub fn cloned(self) -> RedactedResults<SubmissionResult> {
+        RedactedResults(self.0.clone())
     }
 }
 

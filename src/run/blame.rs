@@ -13,8 +13,8 @@ use crate::judge::{self, CaseFailure, Verdict};
 use crate::languages::File;
 use crate::limits::ResourceLimits;
 use crate::sandbox::{
-    DeniedOperation, GraderFault, ProgramInvocation, ProgramTermination, RunOutcome,
-    RunnableProgram, Sandbox,
+    DeniedOperation, GraderFault, ProgramInvocation, ProgramTermination, RunnableProgram, Sandbox,
+    SandboxedRunResult,
 };
 use crate::sentences::FailureExplanation;
 use crate::text::decode;
@@ -27,7 +27,7 @@ const AUDIT_TIME_LIMIT: Duration = Duration::from_millis(500);
 /// missing library or command.
 pub fn check_host(
     sandbox: &Sandbox,
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     test: &Test,
     sources: &[File],
 ) -> Result<(), GraderFault> {
@@ -50,7 +50,7 @@ pub fn explain(
     build: &FinishedBuild,
     test: &Test,
     inputs: &CaseInputs,
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     failure: &mut CaseFailure,
 ) -> Result<SuspectedSandboxDenials, GraderFault> {
     check_host(sandbox, outcome, test, &build.parts)?;

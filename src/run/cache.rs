@@ -9,14 +9,14 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::case::CaseRecord;
+use super::case::UnscoredCaseResult;
 use crate::digest::ContentHasher;
 use crate::input::InputError;
 use crate::results::{CACHE, ResultsFolder};
 
 /// Maps a test's cache key to the results of its test cases, in order. The list stops at the first
 /// case that has no cacheable result.
-pub type CachedCaseRecords = BTreeMap<String, Vec<CaseRecord>>;
+pub type CachedUnscoredCaseResults = BTreeMap<String, Vec<UnscoredCaseResult>>;
 
 /// The instructor's secret key, which signs cache files so that students cannot forge results.
 pub struct CacheKey([u8; 32]);
@@ -68,7 +68,7 @@ fn cache_path(student: &str, exercise: &str) -> PathBuf {
 }
 
 impl CaseResultCache<'_> {
-    pub(super) fn load(&self, student: &str, exercise: &str) -> CachedCaseRecords {
+    pub(super) fn load(&self, student: &str, exercise: &str) -> CachedUnscoredCaseResults {
         let read_verified = || {
             let key = self.key.as_ref().filter(|_| !self.is_fresh)?;
             let bytes = self.store.read(&cache_path(student, exercise))?;
@@ -83,7 +83,7 @@ impl CaseResultCache<'_> {
         &self,
         student: &str,
         exercise: &str,
-        entries: &CachedCaseRecords,
+        entries: &CachedUnscoredCaseResults,
     ) -> Result<(), InputError> {
         let Some(key) = &self.key else { return Ok(()) };
         self.store.write(&cache_path(student, exercise), |out| {

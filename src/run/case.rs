@@ -12,9 +12,11 @@ use crate::build::{BuildFailure, FinishedBuild, SuspectedSandboxDenials};
 use crate::course::{Test, TestCase, TestKind};
 use crate::exact::Fraction;
 use crate::judge::case_files::{self, CaseInputs};
-use crate::judge::{CaseFailure, CaseJudgement, CaseRun, OutputChecker, Verdict};
+use crate::judge::{CaseFailure, CaseJudgement, OutputChecker, TestCaseRunContext, Verdict};
 use crate::limits::{ResourceLimits, ResourceUsage};
-use crate::sandbox::{GraderFault, RunOutcome, RunnableProgram, Sandbox, SandboxHost};
+use crate::sandbox::{
+    GraderFault, RunnableProgram, Sandbox, SandboxedRunResult, SharedSandboxState,
+};
 use crate::sentences::FailureReason;
 
 /// Extra wall-clock time for a program whose input is sent one line at a time, because the program
@@ -23,7 +25,7 @@ const EXTRA_TIME_FOR_TYPED_INPUT: Duration = Duration::from_secs(4);
 
 /// The result of running one program on one test case.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct CaseRecord {
+pub struct UnscoredCaseResult {
     pub verdict: Verdict,
     /// The fraction of the case's points that the course's checker program awarded to a partly
     /// correct output.
@@ -41,7 +43,7 @@ pub struct CaseRecord {
     pub refused: SuspectedSandboxDenials,
 }
 
-impl CaseRecord {
+impl UnscoredCaseResult {
     fn new(judgement: CaseJudgement) -> Self {
         Self {
             verdict: judgement.verdict,
@@ -54,7 +56,7 @@ impl CaseRecord {
         }
     }
 
-    fn of_run(judgement: CaseJudgement, outcome: &RunOutcome, test: &Test) -> Self {
+    fn of_run(judgement: CaseJudgement, outcome: &SandboxedRunResult, test: &Test) -> Self {
         let is_repeatable = match test.kind {
             TestKind::Output | TestKind::Command => true,
             // The output of a failed interactive test is not repeatable: how much the program
@@ -87,7 +89,7 @@ impl CaseRecord {
     }
 }
 
-impl From<GraderFault> for CaseRecord {
+impl From<GraderFault> for UnscoredCaseResult {
     fn from(GraderFault(cause): GraderFault) -> Self {
         let reason = FailureReason::Text(crate::text::printable(cause.as_bytes()));
         Self::new(CaseJudgement::failed(Verdict::GraderError, CaseFailure::new(reason)))
@@ -98,10 +100,10 @@ impl From<GraderFault> for CaseRecord {
 pub struct JudgedRun {
     /// The results of the run. There is usually one record, but a unit-test suite gives one record
     /// for each of its test cases.
-    pub records: Vec<CaseRecord>,
+    pub records: Vec<UnscoredCaseResult>,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
-    pub outcome: RunOutcome,
+    pub outcome: SandboxedRunResult,
 }
 
 /// The two sandboxes of one worker thread: one for the student's program and one for the
@@ -115,7 +117,7 @@ pub struct WorkerSandboxes<'a> {
 }
 
 impl<'a> WorkerSandboxes<'a> {
-    pub fn new(host: &'a SandboxHost) -> Self {
+    pub fn new(host: &'a SharedSandboxState) -> Self {
         Self { student: host.sandbox(), course: host.sandbox(), may_fork: false }
     }
 
@@ -131,7 +133,7 @@ impl<'a> WorkerSandboxes<'a> {
     ) -> Result<JudgedRun, GraderFault> {
         let inputs = CaseInputs::read(test, case)?;
         let answer = case.answer.as_ref().map(|it| case_files::expected(test, it)).transpose()?;
-        let run = CaseRun {
+        let run = TestCaseRunContext {
             program,
             test,
             case,
@@ -142,8 +144,10 @@ impl<'a> WorkerSandboxes<'a> {
             may_fork: self.may_fork,
         };
         let (outcome, judgements) = self.run_with_retries(build, run, context)?;
-        let mut records: Vec<CaseRecord> =
-            judgements.into_iter().map(|it| CaseRecord::of_run(it, &outcome, test)).collect();
+        let mut records: Vec<UnscoredCaseResult> = judgements
+            .into_iter()
+            .map(|it| UnscoredCaseResult::of_run(it, &outcome, test))
+            .collect();
         if let Some(record) = records.iter_mut().find(|record| record.failure.is_some())
             && let Some(failure) = &mut record.failure
         {
@@ -160,9 +164,9 @@ impl<'a> WorkerSandboxes<'a> {
     fn run_with_retries(
         &mut self,
         build: &FinishedBuild,
-        mut run: CaseRun,
+        mut run: TestCaseRunContext,
         context: &GradingContext,
-    ) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
+    ) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
         let mut best = self.run_once(&run, context)?;
         if run.test.kind.has_one_run_for_all_cases() {
             return Ok(best);
@@ -170,7 +174,7 @@ impl<'a> WorkerSandboxes<'a> {
         if !run.is_typed && may_need_typing(build, &run, best.1[0].verdict) {
             let limits =
                 ResourceLimits { wall: run.limits.wall + EXTRA_TIME_FOR_TYPED_INPUT, ..run.limits };
-            let typed_run = CaseRun { is_typed: true, limits, ..run };
+            let typed_run = TestCaseRunContext { is_typed: true, limits, ..run };
             let typed = self.run_once(&typed_run, context)?;
             if typed.1[0].verdict.is_better_than(best.1[0].verdict)
                 || waits_for_final_enter(&typed.1[0])
@@ -182,7 +186,8 @@ impl<'a> WorkerSandboxes<'a> {
         // window open.
         if waits_for_final_enter(&best.1[0]) {
             let inputs = run.inputs.with_enter();
-            let with_enter = self.run_once(&CaseRun { inputs: &inputs, ..run }, context)?;
+            let with_enter =
+                self.run_once(&TestCaseRunContext { inputs: &inputs, ..run }, context)?;
             if with_enter.1[0].is_a_pass() {
                 best = with_enter;
             }
@@ -192,9 +197,9 @@ impl<'a> WorkerSandboxes<'a> {
 
     fn run_once(
         &mut self,
-        run: &CaseRun,
+        run: &TestCaseRunContext,
         context: &GradingContext,
-    ) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
+    ) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
         let checker = context.prepared.checker(run.test, context.builder, &mut self.course)?;
         let checker = checker.map(|program| OutputChecker {
             program,
@@ -211,7 +216,7 @@ fn waits_for_final_enter(judgement: &CaseJudgement) -> bool {
 }
 
 /// Whether a program may have failed only because it got all its input lines at once.
-fn may_need_typing(build: &FinishedBuild, run: &CaseRun, verdict: Verdict) -> bool {
+fn may_need_typing(build: &FinishedBuild, run: &TestCaseRunContext, verdict: Verdict) -> bool {
     // For a test with random output, only a crash is retried. Retrying a wrong output would help a
     // program that is correct only by chance.
     let has_failed =

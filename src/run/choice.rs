@@ -9,15 +9,16 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::cache::CachedCaseRecords;
+use super::cache::CachedUnscoredCaseResults;
 use super::case::WorkerSandboxes;
 use super::doubts;
 use super::exercise_run::GradingContext;
-use super::program_run::{CaseIndex, ProgramRun};
-use super::record::{ExerciseRecord, VisibleTestsScore};
+use super::program_run::{ProgramTestingProgress, TestCasePosition};
+use super::record::{UnscoredExerciseResult, VisibleTestsScore};
 use crate::judge::Verdict;
 use crate::resolve::{
-    CandidateProgram, CandidatePrograms, ExerciseWork, GradeDoubt, GradeHoldReason,
+    CandidateProgram, CandidatePrograms, ConditionalGradeHold, GradeHoldReason,
+    SolutionSearchResult,
 };
 use crate::sandbox::GraderFault;
 
@@ -25,12 +26,12 @@ use crate::sandbox::GraderFault;
 const QUICK_CHECK_CASES: usize = 3;
 
 /// One of the student's programs that might be selected for grading, with its test results so far.
-struct CandidateTrial<'a> {
+struct CandidateProgramEvaluation<'a> {
     candidate: &'a Arc<CandidateProgram>,
     /// The program's results so far, or the error that prevented testing it. It is `None` until the
     /// program is first tried.
-    run: Option<Result<ProgramRun<'a>, GraderFault>>,
-    visible_cases_left: VecDeque<CaseIndex>,
+    run: Option<Result<ProgramTestingProgress<'a>, GraderFault>>,
+    visible_cases_left: VecDeque<TestCasePosition>,
     /// The score that the program gets if it passes all its remaining visible test cases.
     best_possible_score: VisibleTestsScore,
     /// Whether the program was found not to be a solution to this exercise.
@@ -38,24 +39,24 @@ struct CandidateTrial<'a> {
 }
 
 /// Selects which of a student's programs to grade for one exercise.
-pub struct CandidateSelector<'a> {
+pub struct CandidateProgramSelector<'a> {
     context: &'a GradingContext<'a>,
     /// The files that the student submitted for each exercise, in the course's order.
-    works: &'a [ExerciseWork],
+    works: &'a [SolutionSearchResult],
     exercise_index: usize,
-    cached: CachedCaseRecords,
-    trials: Vec<CandidateTrial<'a>>,
+    cached: CachedUnscoredCaseResults,
+    trials: Vec<CandidateProgramEvaluation<'a>>,
     winner: Option<usize>,
     /// Reasons for the instructor to review the score, found while comparing the student's
     /// programs.
-    doubts: Vec<GradeDoubt>,
+    doubts: Vec<ConditionalGradeHold>,
     /// The results of finished runs, which will be written to the cache.
-    entries: CachedCaseRecords,
+    entries: CachedUnscoredCaseResults,
     has_new_entries: bool,
 }
 
-impl<'a> CandidateTrial<'a> {
-    fn run(&self) -> Option<&ProgramRun<'a>> {
+impl<'a> CandidateProgramEvaluation<'a> {
+    fn run(&self) -> Option<&ProgramTestingProgress<'a>> {
         self.run.as_ref()?.as_ref().ok()
     }
 
@@ -101,16 +102,16 @@ impl<'a> CandidateTrial<'a> {
     }
 }
 
-impl<'a> CandidateSelector<'a> {
+impl<'a> CandidateProgramSelector<'a> {
     pub fn new(
         context: &'a GradingContext,
-        works: &'a [ExerciseWork],
+        works: &'a [SolutionSearchResult],
         exercise_index: usize,
-        cached: CachedCaseRecords,
+        cached: CachedUnscoredCaseResults,
     ) -> Self {
         let perfect =
             VisibleTestsScore::perfect(&context.prepared.course.exercises[exercise_index]);
-        let trial = |candidate| CandidateTrial {
+        let trial = |candidate| CandidateProgramEvaluation {
             candidate,
             run: None,
             visible_cases_left: VecDeque::new(),
@@ -125,7 +126,7 @@ impl<'a> CandidateSelector<'a> {
             trials: works[exercise_index].candidates().iter().map(trial).collect(),
             winner: None,
             doubts: Vec::new(),
-            entries: CachedCaseRecords::new(),
+            entries: CachedUnscoredCaseResults::new(),
             has_new_entries: false,
         }
     }
@@ -135,8 +136,8 @@ impl<'a> CandidateSelector<'a> {
     pub fn choose(
         &mut self,
         sandboxes: &mut WorkerSandboxes,
-    ) -> Result<Option<ProgramRun<'a>>, GradeHoldReason> {
-        if let ExerciseWork::Held(hold) = &self.works[self.exercise_index] {
+    ) -> Result<Option<ProgramTestingProgress<'a>>, GradeHoldReason> {
+        if let SolutionSearchResult::Held(hold) = &self.works[self.exercise_index] {
             return Err(hold.clone());
         }
         self.winner = match &self.trials[..] {
@@ -192,13 +193,14 @@ impl<'a> CandidateSelector<'a> {
         &self,
         candidate: &'a Arc<CandidateProgram>,
         exercise_index: usize,
-    ) -> CandidateTrial<'a> {
+    ) -> CandidateProgramEvaluation<'a> {
         let exercise = &self.context.prepared.course.exercises[exercise_index];
         let plan = self.context.builder.plan(candidate, exercise);
-        let run =
-            plan.and_then(|plan| ProgramRun::new(self.context, exercise_index, plan, &self.cached));
-        let left = run.iter().flat_map(ProgramRun::cases_left);
-        let mut trial = CandidateTrial {
+        let run = plan.and_then(|plan| {
+            ProgramTestingProgress::new(self.context, exercise_index, plan, &self.cached)
+        });
+        let left = run.iter().flat_map(ProgramTestingProgress::cases_left);
+        let mut trial = CandidateProgramEvaluation {
             candidate,
             visible_cases_left: left.filter(|(test, _)| !exercise.tests[*test].hidden).collect(),
             run: Some(run),
@@ -290,12 +292,17 @@ impl<'a> CandidateSelector<'a> {
     /// Flags the score for review if another of the student's programs ties on the visible tests,
     /// has an equally likely file name, and scores higher with the hidden tests. The instructor
     /// must then choose, because hidden tests are never used to select a program.
-    pub fn check_ties(&mut self, selected: &ExerciseRecord, sandboxes: &mut WorkerSandboxes) {
+    pub fn check_ties(
+        &mut self,
+        selected: &UnscoredExerciseResult,
+        sandboxes: &mut WorkerSandboxes,
+    ) {
         let exercise = &self.context.prepared.course.exercises[self.exercise_index];
         let Some(winner) = self.winner else { return };
-        let fails_hidden = |(test, _, case): (&crate::course::Test, _, &super::CaseRecord)| {
-            test.hidden && !matches!(case.verdict, Verdict::Pass | Verdict::Missing)
-        };
+        let fails_hidden =
+            |(test, _, case): (&crate::course::Test, _, &super::UnscoredCaseResult)| {
+                test.hidden && !matches!(case.verdict, Verdict::Pass | Verdict::Missing)
+            };
         if !selected.cases(exercise).any(fails_hidden) {
             return;
         }
@@ -330,16 +337,19 @@ impl<'a> CandidateSelector<'a> {
         }
     }
 
-    fn keep_entries(&mut self, run: Option<&ProgramRun>) {
-        self.has_new_entries |= run.is_some_and(ProgramRun::has_run_anything);
-        self.entries.extend(run.map(ProgramRun::cache_entries).unwrap_or_default());
+    fn keep_entries(&mut self, run: Option<&ProgramTestingProgress>) {
+        self.has_new_entries |= run.is_some_and(ProgramTestingProgress::has_run_anything);
+        self.entries.extend(run.map(ProgramTestingProgress::cache_entries).unwrap_or_default());
     }
 
     /// Returns the results of all the programs that were tried, to be cached. Returns `None` if
     /// nothing new was run.
-    pub fn new_entries(&mut self, selected: Option<&ProgramRun>) -> Option<CachedCaseRecords> {
+    pub fn new_entries(
+        &mut self,
+        selected: Option<&ProgramTestingProgress>,
+    ) -> Option<CachedUnscoredCaseResults> {
         let trials = std::mem::take(&mut self.trials);
-        for run in trials.iter().map(CandidateTrial::run).chain([selected]) {
+        for run in trials.iter().map(CandidateProgramEvaluation::run).chain([selected]) {
             self.keep_entries(run);
         }
         self.trials = trials;
@@ -348,9 +358,9 @@ impl<'a> CandidateSelector<'a> {
 
     /// Completes `record` with the selected program, the names of the other programs, and every
     /// reason for the instructor to review the score.
-    pub fn complete_record(&mut self, record: &mut ExerciseRecord) {
+    pub fn complete_record(&mut self, record: &mut UnscoredExerciseResult) {
         let exercise = &self.context.prepared.course.exercises[self.exercise_index];
-        let ExerciseWork::Found(CandidatePrograms { names_over_limit, doubts, .. }) =
+        let SolutionSearchResult::Found(CandidatePrograms { names_over_limit, doubts, .. }) =
             &self.works[self.exercise_index]
         else {
             return;
@@ -358,7 +368,7 @@ impl<'a> CandidateSelector<'a> {
         if let Some(candidate) = self.candidate() {
             record.doubts = doubts::of_program(exercise, candidate, record)
                 .into_iter()
-                .map(GradeDoubt::from)
+                .map(ConditionalGradeHold::from)
                 .collect();
             record.candidate = Some(Arc::clone(candidate));
         }
@@ -376,7 +386,9 @@ impl<'a> CandidateSelector<'a> {
                 None => Vec::new(),
             };
             let is_weak = !candidate.is_named_as_the_work || candidate.rank.is_earlier_version;
-            record.doubts.extend(holds.into_iter().map(|hold| GradeDoubt { hold, is_weak }));
+            record
+                .doubts
+                .extend(holds.into_iter().map(|hold| ConditionalGradeHold { hold, is_weak }));
             if !candidate.matches_no_exercise {
                 record.others.push(candidate.name.clone());
             }

@@ -4,7 +4,7 @@
 //! These reasons are ignored when the exercise gets full marks. Otherwise the score is withheld
 //! until the instructor has reviewed it.
 
-use super::ExerciseRecord;
+use super::UnscoredExerciseResult;
 use crate::course::Exercise;
 use crate::judge::{Verdict, missing_module};
 use crate::languages::source::{ParsedSourceFile, pattern};
@@ -28,7 +28,7 @@ const USUAL_MODULES: &str = "math random string time statistics collections date
 pub fn of_program(
     exercise: &Exercise,
     candidate: &CandidateProgram,
-    record: &ExerciseRecord,
+    record: &UnscoredExerciseResult,
 ) -> Vec<GradeHoldReason> {
     let mut holds = Vec::new();
     let passes_a_case = record.passes_a_case();
@@ -68,7 +68,7 @@ pub fn of_program(
 pub fn of_unselected_program(
     exercise: &Exercise,
     rival: &CandidateProgram,
-    record: &ExerciseRecord,
+    record: &UnscoredExerciseResult,
 ) -> Vec<GradeHoldReason> {
     let cases = || record.tests.iter().flatten();
     if cases().all(|case| matches!(case.verdict, Verdict::Pass | Verdict::Missing)) {
@@ -179,7 +179,7 @@ fn hold_for(
 
 /// Returns the reasons to withhold the score if the exercise loses points. Weak reasons are dropped
 /// if the graded program is the student's own work and passes a test case.
-pub fn applicable(record: &ExerciseRecord) -> Vec<GradeHoldReason> {
+pub fn applicable(record: &UnscoredExerciseResult) -> Vec<GradeHoldReason> {
     let passes_a_case = record.passes_a_case();
     let is_own_work = record.candidate.as_ref().is_some_and(|it| !it.is_untouched_starter);
     let doubts =

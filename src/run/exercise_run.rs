@@ -8,23 +8,23 @@ use std::sync::atomic::{
 };
 
 use super::CaseResultCache;
-use super::cache::CachedCaseRecords;
-use super::case::{CaseRecord, WorkerSandboxes};
-use super::choice::CandidateSelector;
+use super::cache::CachedUnscoredCaseResults;
+use super::case::{UnscoredCaseResult, WorkerSandboxes};
+use super::choice::CandidateProgramSelector;
 use super::parallel::lock;
-use super::prepare::PreparedCourse;
-use super::program_run::{CaseIndex, ProgramRun};
-use super::record::ExerciseRecord;
+use super::prepare::CourseReadyForGrading;
+use super::program_run::{ProgramTestingProgress, TestCasePosition};
+use super::record::UnscoredExerciseResult;
 use crate::build::ProgramBuilder;
-use crate::course::CourseProgram;
+use crate::course::InstructorProgram;
 use crate::input::InputError;
-use crate::resolve::{ExerciseWork, GradeHoldReason};
+use crate::resolve::{GradeHoldReason, SolutionSearchResult};
 use crate::sandbox::GraderFault;
 
 /// The state that all tasks of one grading run share.
 pub struct GradingContext<'a> {
     pub builder: &'a ProgramBuilder<'a>,
-    pub prepared: &'a PreparedCourse,
+    pub prepared: &'a CourseReadyForGrading,
     /// Whether each result keeps its built program, so that the caller can run it on more inputs.
     pub keeps_builds: bool,
 }
@@ -47,29 +47,29 @@ pub enum ProgramToGrade<'a> {
     Work {
         student: &'a str,
         /// The files that the student submitted for each exercise, in the course's order.
-        works: &'a [ExerciseWork],
+        works: &'a [SolutionSearchResult],
         cache: &'a CaseResultCache<'a>,
     },
     /// One of the instructor's programs: a reference solution, starter code or a deliberately wrong
     /// solution. Its results are never cached.
-    Own(&'a CourseProgram),
+    Own(&'a InstructorProgram),
 }
 
 /// A grading task in progress. Several worker threads can run its test cases at the same time.
-pub struct ExerciseRun<'a> {
+pub struct GradingTaskInProgress<'a> {
     context: &'a GradingContext<'a>,
     task: &'a GradingTask<'a>,
     /// Selects which of the student's programs to grade. It is `None` when one of the instructor's
     /// programs is being tested.
-    selector: Option<Mutex<CandidateSelector<'a>>>,
+    selector: Option<Mutex<CandidateProgramSelector<'a>>>,
     /// The program being graded, or `None` if the student submitted nothing for the exercise.
-    program: Result<Option<ProgramRun<'a>>, GradeHoldReason>,
-    cases_to_run: Vec<CaseIndex>,
+    program: Result<Option<ProgramTestingProgress<'a>>, GradeHoldReason>,
+    cases_to_run: Vec<TestCasePosition>,
     started: AtomicUsize,
     judged: AtomicUsize,
 }
 
-impl<'a> ExerciseRun<'a> {
+impl<'a> GradingTaskInProgress<'a> {
     /// Selects the program to grade, and builds it unless all its results are cached.
     pub fn start(
         context: &'a GradingContext,
@@ -82,13 +82,18 @@ impl<'a> ExerciseRun<'a> {
             ProgramToGrade::Work { student, works, cache } => {
                 let stored = cache.load(student, &exercise.name);
                 selector
-                    .insert(CandidateSelector::new(context, works, task.exercise, stored))
+                    .insert(CandidateProgramSelector::new(context, works, task.exercise, stored))
                     .choose(sandboxes)
             }
             ProgramToGrade::Own(program) => {
                 (context.builder.plan_course_program(program, Some(exercise)))
                     .and_then(|plan| {
-                        ProgramRun::new(context, task.exercise, plan, &CachedCaseRecords::new())
+                        ProgramTestingProgress::new(
+                            context,
+                            task.exercise,
+                            plan,
+                            &CachedUnscoredCaseResults::new(),
+                        )
                     })
                     .map(Some)
                     .map_err(GradeHoldReason::from)
@@ -114,7 +119,7 @@ impl<'a> ExerciseRun<'a> {
         }
     }
 
-    fn program_run(&self) -> Option<&ProgramRun<'a>> {
+    fn program_run(&self) -> Option<&ProgramTestingProgress<'a>> {
         self.program.as_ref().ok()?.as_ref()
     }
 
@@ -144,7 +149,10 @@ impl<'a> ExerciseRun<'a> {
     }
 
     /// Saves the new results in the cache, and returns the completed record for the exercise.
-    pub fn finish(&self, sandboxes: &mut WorkerSandboxes) -> Result<ExerciseRecord, InputError> {
+    pub fn finish(
+        &self,
+        sandboxes: &mut WorkerSandboxes,
+    ) -> Result<UnscoredExerciseResult, InputError> {
         let exercise = &self.context.prepared.course.exercises[self.task.exercise];
         if let Some(run) = self.program_run() {
             run.rerun_if_forking_mattered(sandboxes);
@@ -164,14 +172,14 @@ impl<'a> ExerciseRun<'a> {
             }
         }
         let mut record = match &self.program {
-            Ok(Some(run)) => ExerciseRecord {
+            Ok(Some(run)) => UnscoredExerciseResult {
                 build: run.build.clone().filter(|_| self.context.keeps_builds),
                 ..std::mem::take(&mut *run.record())
             },
-            Ok(None) => ExerciseRecord::filled(exercise, &CaseRecord::missing()),
-            Err(hold) => ExerciseRecord {
+            Ok(None) => UnscoredExerciseResult::filled(exercise, &UnscoredCaseResult::missing()),
+            Err(hold) => UnscoredExerciseResult {
                 start_failure: Some(hold.clone()),
-                ..ExerciseRecord::filled(exercise, &GraderFault::from(hold.clone()).into())
+                ..UnscoredExerciseResult::filled(exercise, &GraderFault::from(hold.clone()).into())
             },
         };
         if let Some(selector) = &mut selector {

@@ -20,19 +20,19 @@ pub mod snapshot;
 use std::path::{Path, PathBuf};
 
 pub use self::cache::{CacheKey, CaseResultCache};
-pub use self::case::{CaseRecord, JudgedRun, WorkerSandboxes};
-pub use self::choice::CandidateSelector;
+pub use self::case::{JudgedRun, UnscoredCaseResult, WorkerSandboxes};
+pub use self::choice::CandidateProgramSelector;
 pub use self::exercise_run::{GradingContext, GradingTask, ProgramToGrade};
-pub use self::prepare::PreparedCourse;
-pub use self::record::ExerciseRecord;
+pub use self::prepare::CourseReadyForGrading;
+pub use self::record::UnscoredExerciseResult;
 #[cfg(any(test, fuzzing))]
 pub use self::snapshot::lines as snapshot_lines;
 use crate::build::{InstalledToolchains, ProgramBuilder, downloaded_gradekit_sources};
 use crate::course::{self, Course, ExpectedOutputRequirement, ParsedCourseFile};
 use crate::input::InputError;
 use crate::limits::ResourceLimits;
-use crate::memo::StudentCache;
-use crate::sandbox::SandboxHost;
+use crate::memo::StudentFolderDiskCache;
+use crate::sandbox::SharedSandboxState;
 
 /// A progress event that is sent while submissions are graded.
 #[derive(Debug, Clone, Copy)]
@@ -50,17 +50,17 @@ pub type ProgressCallback<'a> = &'a (dyn Fn(GradingEvent) + Sync);
 
 /// Builds and tests programs on the local machine, using its sandbox and installed compilers.
 pub struct Grader {
-    pub host: SandboxHost,
+    pub host: SharedSandboxState,
     pub toolchains: InstalledToolchains,
     /// The maximum number of programs that run in parallel.
     pub jobs: usize,
-    pub memo: StudentCache,
+    pub memo: StudentFolderDiskCache,
 }
 
 impl Grader {
     /// Creates a grader that runs one program at a time, until [`Self::configure_for_course`] sets
     /// the number of parallel jobs.
-    pub fn new(host: SandboxHost, memo: StudentCache) -> Self {
+    pub fn new(host: SharedSandboxState, memo: StudentFolderDiskCache) -> Self {
         Self { host, toolchains: InstalledToolchains::with_cache(memo.clone()), jobs: 1, memo }
     }
 
@@ -106,7 +106,7 @@ impl Grader {
         let usual_build = course.build_limits.memory_bytes / 2;
         let tests = course.exercises.iter().flat_map(|exercise| &exercise.tests);
         let memory_per_job = tests.map(|test| test.limits.memory_bytes).fold(usual_build, u64::max);
-        self.jobs = SandboxHost::max_parallel_jobs(memory_per_job);
+        self.jobs = SharedSandboxState::max_parallel_jobs(memory_per_job);
     }
 
     pub(crate) fn builder(&self, course: &Course) -> ProgramBuilder<'_> {

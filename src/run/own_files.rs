@@ -15,7 +15,7 @@ use crate::text::unix_line_ends;
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 /// The hashes of an exercise's starter and provided files, which every student receives.
-pub struct HandedOutFiles(HashSet<String>);
+pub struct HandoutFileHashes(HashSet<String>);
 
 /// Returns a source file's hash and contents, with Unix line endings. Returns `None` if the file is
 /// not source code, or is empty, too large or unreadable.
@@ -31,7 +31,7 @@ fn read_source(file: &File) -> Option<(String, Vec<u8>)> {
     (!text.is_empty()).then(|| (blake3::hash(&text).to_hex()[..32].to_owned(), text))
 }
 
-impl HandedOutFiles {
+impl HandoutFileHashes {
     pub fn of(exercise: &Exercise) -> Self {
         let overlays = exercise.starters.iter().chain(&exercise.provided);
         let files = overlays.flat_map(|overlay| File::list(&overlay.folder).unwrap_or_default());

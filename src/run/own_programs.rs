@@ -4,25 +4,26 @@
 use std::sync::Arc;
 
 use super::exercise_run::{GradingContext, GradingTask, ProgramToGrade};
-use super::{ExerciseRecord, Grader, PreparedCourse, ProgressCallback, blame};
+use super::{CourseReadyForGrading, Grader, ProgressCallback, UnscoredExerciseResult, blame};
 use crate::build::FinishedBuild;
-use crate::course::{Course, CourseProgram, Exercise, Test, TestCase, TestEntryPoint};
+use crate::course::{Course, Exercise, InstructorProgram, Test, TestCase, TestEntryPoint};
 use crate::input::InputError;
 use crate::judge::case_files::CaseInputs;
 use crate::judge::{run_suite, stderr_excerpt};
 use crate::sandbox::{
-    GraderFault, ProgramInvocation, ProgramTermination, RunOutcome, RunnableProgram, Sandbox,
+    GraderFault, ProgramInvocation, ProgramTermination, RunnableProgram, Sandbox,
+    SandboxedRunResult,
 };
-use crate::sentences::RunEnding;
+use crate::sentences::ProgramTerminationMessage;
 
 /// An input generator or reference solution that has been built and is ready to run.
-pub struct BuiltCourseProgram<'a> {
+pub struct BuiltInstructorProgram<'a> {
     course: &'a Course,
-    source: &'a CourseProgram,
+    source: &'a InstructorProgram,
     build: FinishedBuild,
 }
 
-impl BuiltCourseProgram<'_> {
+impl BuiltInstructorProgram<'_> {
     /// Runs an input generator with a seed and a size, and returns the test input that it prints.
     pub fn input(
         &self,
@@ -105,7 +106,7 @@ impl BuiltCourseProgram<'_> {
         entry: &TestEntryPoint,
         status: Option<i32>,
         occasion: &str,
-        run: impl FnOnce(&Arc<RunnableProgram>) -> Result<RunOutcome, GraderFault>,
+        run: impl FnOnce(&Arc<RunnableProgram>) -> Result<SandboxedRunResult, GraderFault>,
     ) -> Result<Vec<u8>, InputError> {
         let cause = match self
             .build
@@ -119,7 +120,7 @@ impl BuiltCourseProgram<'_> {
             }
             Ok(outcome) => format!(
                 "it {}\n{}",
-                RunEnding::new(outcome.ending, &self.course.build_limits),
+                ProgramTerminationMessage::new(outcome.ending, &self.course.build_limits),
                 stderr_excerpt(&outcome.stderr)
             ),
             Err(GraderFault(cause)) => cause,
@@ -138,7 +139,7 @@ fn run_and_check_disk(
     sandbox: &mut Sandbox,
     program: &Arc<RunnableProgram>,
     invocation: ProgramInvocation,
-) -> Result<RunOutcome, GraderFault> {
+) -> Result<SandboxedRunResult, GraderFault> {
     let outcome = sandbox.run(program, invocation)?;
     sandbox.check_disk(&outcome, &invocation.limits)?;
     Ok(outcome)
@@ -147,7 +148,7 @@ fn run_and_check_disk(
 /// Returns the error that tells the instructor that one of the course's programs is broken.
 pub fn broken_program_error(
     course: &Course,
-    program: &CourseProgram,
+    program: &InstructorProgram,
     GraderFault(cause): GraderFault,
 ) -> InputError {
     InputError::new(
@@ -162,7 +163,7 @@ impl Grader {
         &self,
         course: &'a Course,
         exercise: &'a Exercise,
-    ) -> Result<Option<BuiltCourseProgram<'a>>, InputError> {
+    ) -> Result<Option<BuiltInstructorProgram<'a>>, InputError> {
         exercise
             .generator
             .as_ref()
@@ -174,7 +175,7 @@ impl Grader {
         &self,
         course: &'a Course,
         exercise: &'a Exercise,
-    ) -> Result<Option<BuiltCourseProgram<'a>>, InputError> {
+    ) -> Result<Option<BuiltInstructorProgram<'a>>, InputError> {
         exercise
             .reference
             .as_ref()
@@ -185,11 +186,11 @@ impl Grader {
     fn build_course_program<'a>(
         &self,
         course: &'a Course,
-        source: &'a CourseProgram,
+        source: &'a InstructorProgram,
         exercise: Option<&Exercise>,
-    ) -> Result<BuiltCourseProgram<'a>, InputError> {
+    ) -> Result<BuiltInstructorProgram<'a>, InputError> {
         let build = self.builder(course).course_program(source, exercise, &mut self.host.sandbox());
-        Ok(BuiltCourseProgram {
+        Ok(BuiltInstructorProgram {
             course,
             source,
             build: build.map_err(|fault| broken_program_error(course, source, fault))?,
@@ -200,7 +201,7 @@ impl Grader {
     /// is empty if the exercise has no generator.
     pub(crate) fn generated_inputs(
         &self,
-        prepared: &PreparedCourse,
+        prepared: &CourseReadyForGrading,
         exercise: &Exercise,
         seeds_and_sizes: &[(u32, u32)],
     ) -> Result<Vec<Vec<u8>>, InputError> {
@@ -229,10 +230,10 @@ impl Grader {
     /// is an exercise's index and a program.
     pub(crate) fn try_programs(
         &self,
-        prepared: &PreparedCourse,
-        programs: &[(usize, &CourseProgram)],
+        prepared: &CourseReadyForGrading,
+        programs: &[(usize, &InstructorProgram)],
         on_event: ProgressCallback,
-    ) -> Result<Vec<ExerciseRecord>, InputError> {
+    ) -> Result<Vec<UnscoredExerciseResult>, InputError> {
         let tasks: Vec<GradingTask> = programs
             .iter()
             .map(|&(exercise, program)| GradingTask {

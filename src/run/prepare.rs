@@ -9,7 +9,7 @@ use super::Grader;
 use super::own_programs::broken_program_error;
 use crate::build::{FinishedBuild, ProgramBuilder, on_path};
 use crate::course::{
-    Course, CourseProgram, Exercise, FileOrInlineText, OutputComparison, TESTS_FILE, Test,
+    Course, Exercise, FileOrInlineText, InstructorProgram, OutputComparison, TESTS_FILE, Test,
     TestCase, TestEntryPoint,
 };
 use crate::digest::ContentHasher;
@@ -20,21 +20,22 @@ use crate::text::file_name;
 
 /// A course that is ready for grading: its generated test cases are written to files, and its
 /// output checkers are built or ready to build.
-pub struct PreparedCourse {
+pub struct CourseReadyForGrading {
     pub course: Course,
     /// A hash for each test, indexed by exercise and then by test. It covers everything that
     /// affects the test's verdicts, except the student's program.
     pub(super) digests: Vec<Vec<ContentHasher>>,
     /// Maps each output checker to its hash and its build. The build may be delayed until first
     /// use.
-    checkers: HashMap<CourseProgram, (ContentHasher, OnceLock<Result<FinishedBuild, GraderFault>>)>,
+    checkers:
+        HashMap<InstructorProgram, (ContentHasher, OnceLock<Result<FinishedBuild, GraderFault>>)>,
     _generated: TempFolder,
 }
 
 impl Grader {
-    pub fn prepare(&self, mut course: Course) -> Result<PreparedCourse, InputError> {
+    pub fn prepare(&self, mut course: Course) -> Result<CourseReadyForGrading, InputError> {
         check_answers(&course)?;
-        let mut checkers: Vec<&CourseProgram> = Vec::new();
+        let mut checkers: Vec<&InstructorProgram> = Vec::new();
         for checker in
             course.exercises.iter().flat_map(|exercise| &exercise.tests).filter_map(Test::checker)
         {
@@ -67,7 +68,7 @@ impl Grader {
                 course.exercises[exercise_index].tests[test].cases.push(case);
             }
         }
-        let mut prepared = PreparedCourse {
+        let mut prepared = CourseReadyForGrading {
             course,
             digests: Vec::new(),
             checkers: checkers.into_iter().collect(),
@@ -189,7 +190,7 @@ fn unwritable(grader: &Grader, cause: std::io::Error) -> InputError {
     InputError::unwritable(grader.host.workspace.path(), cause, "set TMPDIR to another folder")
 }
 
-impl PreparedCourse {
+impl CourseReadyForGrading {
     /// Hashes everything in a test that affects its verdicts. Weights, hints and scoring rules are
     /// left out, so that changing them does not invalidate cached results.
     fn digest(&self, test: &Test) -> Result<ContentHasher, InputError> {

@@ -4,12 +4,12 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::blame;
-use super::cache::CachedCaseRecords;
-use super::case::{CaseRecord, WorkerSandboxes};
+use super::cache::CachedUnscoredCaseResults;
+use super::case::{UnscoredCaseResult, WorkerSandboxes};
 use super::exercise_run::GradingContext;
-use super::forks::ForkEquivalenceCheck;
+use super::forks::ForkedRunMismatchTracker;
 use super::parallel::lock;
-use super::record::ExerciseRecord;
+use super::record::UnscoredExerciseResult;
 use crate::build::{BuildPlan, FinishedBuild};
 use crate::course::Exercise;
 use crate::digest::ContentHasher;
@@ -17,10 +17,10 @@ use crate::judge::Verdict;
 use crate::sandbox::GraderFault;
 
 /// Identifies a test case as (index of the test, index of the case within that test).
-pub type CaseIndex = (usize, usize);
+pub type TestCasePosition = (usize, usize);
 
 /// One program's build and its results so far on the test cases of one exercise.
-pub struct ProgramRun<'a> {
+pub struct ProgramTestingProgress<'a> {
     context: &'a GradingContext<'a>,
     pub exercise: &'a Exercise,
     plan: BuildPlan,
@@ -30,26 +30,26 @@ pub struct ProgramRun<'a> {
     /// The number of test cases whose results came from the cache.
     pub reused: usize,
     /// The test cases that were actually run, as opposed to read from the cache.
-    ran: Mutex<Vec<CaseIndex>>,
-    forks: ForkEquivalenceCheck,
+    ran: Mutex<Vec<TestCasePosition>>,
+    forks: ForkedRunMismatchTracker,
     /// The results so far. A test case that has not run yet has the verdict `missing`.
-    record: Mutex<ExerciseRecord>,
+    record: Mutex<UnscoredExerciseResult>,
 }
 
-impl<'a> ProgramRun<'a> {
+impl<'a> ProgramTestingProgress<'a> {
     /// Fills in the cached results for a program, without building it. `exercise` is the exercise's
     /// index in the course.
     pub fn new(
         context: &'a GradingContext,
         exercise: usize,
         plan: BuildPlan,
-        stored: &CachedCaseRecords,
+        stored: &CachedUnscoredCaseResults,
     ) -> Result<Self, GraderFault> {
         let built_from = context.builder.digest(&plan)?;
         let tests = context.prepared.digests[exercise].iter();
         let keys: Vec<String> = tests.map(|test| built_from.clone().add(test).finish()).collect();
         let exercise = &context.prepared.course.exercises[exercise];
-        let mut record = ExerciseRecord::filled(exercise, &CaseRecord::missing());
+        let mut record = UnscoredExerciseResult::filled(exercise, &UnscoredCaseResult::missing());
         record.language = Some(plan.language);
         record.changed.clone_from(&plan.changed);
         record.key = ContentHasher::default().value(&keys).finish();
@@ -68,18 +68,18 @@ impl<'a> ProgramRun<'a> {
             keys,
             reused,
             ran: Mutex::default(),
-            forks: ForkEquivalenceCheck::default(),
+            forks: ForkedRunMismatchTracker::default(),
             record: Mutex::new(record),
         })
     }
 
-    pub fn record(&self) -> MutexGuard<'_, ExerciseRecord> {
+    pub fn record(&self) -> MutexGuard<'_, UnscoredExerciseResult> {
         lock(&self.record)
     }
 
     /// Returns the test cases that have not run yet. Hidden cases come last, so that a program
     /// cannot leak their data into the output of a visible case.
-    pub fn cases_left(&self) -> Vec<CaseIndex> {
+    pub fn cases_left(&self) -> Vec<TestCasePosition> {
         let mut left = Vec::new();
         for (test_index, (test, cases)) in
             self.exercise.tests.iter().zip(&self.record().tests).enumerate()
@@ -110,7 +110,7 @@ impl<'a> ProgramRun<'a> {
         Ok(Arc::clone(self.build.insert(build)))
     }
 
-    pub fn judge(&self, index: CaseIndex, sandboxes: &mut WorkerSandboxes) {
+    pub fn judge(&self, index: TestCasePosition, sandboxes: &mut WorkerSandboxes) {
         let (test_index, case_index) = index;
         let (test, Some(build)) = (&self.exercise.tests[test_index], &self.build) else { return };
         let judged = match build.program(&test.entry) {
@@ -120,7 +120,7 @@ impl<'a> ProgramRun<'a> {
                 (test, &test.cases[case_index]),
                 self.context,
             ),
-            Err(failure) => Ok(vec![CaseRecord::build_failed(build, failure)]),
+            Err(failure) => Ok(vec![UnscoredCaseResult::build_failed(build, failure)]),
         };
         let judged = judged.unwrap_or_else(|fault| vec![fault.into()]);
         let cases = if test.kind.has_one_run_for_all_cases() {
@@ -183,7 +183,7 @@ impl<'a> ProgramRun<'a> {
         for (test, cases) in self.exercise.tests.iter().zip(&mut record.tests) {
             // Skip bonus tests. Most students do not attempt them, so failing one does not suggest
             // a bug.
-            let has_failed = |case: &&mut CaseRecord| {
+            let has_failed = |case: &&mut UnscoredCaseResult| {
                 !test.bonus && case.failure.is_some() && case.verdict.has_run()
             };
             failed.extend(cases.iter_mut().filter(has_failed));
@@ -203,10 +203,10 @@ impl<'a> ProgramRun<'a> {
 
     /// Returns the results to cache. For each test, these are its cases up to the first one that
     /// cannot be cached.
-    pub fn cache_entries(&self) -> CachedCaseRecords {
+    pub fn cache_entries(&self) -> CachedUnscoredCaseResults {
         let mut record = self.record();
         record.keep_first_failures();
-        let mut entries = CachedCaseRecords::new();
+        let mut entries = CachedUnscoredCaseResults::new();
         for (key, cases) in self.keys.iter().zip(&record.tests) {
             let storable = cases.iter().take_while(|case| case.is_cacheable());
             entries.insert(key.clone(), storable.cloned().collect());

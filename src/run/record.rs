@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::case::CaseRecord;
+use super::case::UnscoredCaseResult;
 use crate::build::FinishedBuild;
 use crate::course::{Exercise, FailureFingerprints, RANDOM_CASES, Test, TestCase};
 use crate::exact::{ExactNumber, whole};
 use crate::judge::Verdict;
-use crate::resolve::{CandidateProgram, GradeDoubt, GradeHoldReason};
+use crate::resolve::{CandidateProgram, ConditionalGradeHold, GradeHoldReason};
 
 /// The number of failed cases in each test whose details are kept for the report.
 const FAILURES_KEPT: usize = 3;
@@ -17,7 +17,7 @@ const FAILURES_KEPT: usize = 3;
 /// The test results of one submission on one exercise, before weights and late penalties are
 /// applied.
 #[derive(Debug, Clone, Default)]
-pub struct ExerciseRecord {
+pub struct UnscoredExerciseResult {
     pub language: Option<&'static str>,
     /// The files provided by the instructor that the student modified.
     pub changed: Vec<PathBuf>,
@@ -26,9 +26,9 @@ pub struct ExerciseRecord {
     /// The names of the submission's other programs for this exercise, which were not graded.
     pub others: Vec<String>,
     /// Reasons why the score may be unfair. They matter only if the exercise loses points.
-    pub doubts: Vec<GradeDoubt>,
+    pub doubts: Vec<ConditionalGradeHold>,
     /// The result of each test case, indexed by test and then by case.
-    pub tests: Vec<Vec<CaseRecord>>,
+    pub tests: Vec<Vec<UnscoredCaseResult>>,
     /// The number of test cases that were skipped because the program seemed to loop forever.
     pub skipped_cases: usize,
     /// The problem that prevented every test case from running, if there was one.
@@ -66,12 +66,12 @@ impl VisibleTestsScore {
     }
 }
 
-impl ExerciseRecord {
+impl UnscoredExerciseResult {
     /// Returns the best score that the program can still reach on the tests that are not hidden. A
     /// case that has not run yet counts as passed.
     pub fn best_visible_score(&self, exercise: &Exercise) -> VisibleTestsScore {
         let may_pass =
-            |case: &&CaseRecord| matches!(case.verdict, Verdict::Pass | Verdict::Missing);
+            |case: &&UnscoredCaseResult| matches!(case.verdict, Verdict::Pass | Verdict::Missing);
         let mut result = VisibleTestsScore::default();
         for (test, cases) in exercise.tests.iter().zip(&self.tests).filter(|(it, _)| !it.hidden) {
             result.add(test, cases.iter().filter(may_pass).count(), &partial_credits(cases));
@@ -80,7 +80,7 @@ impl ExerciseRecord {
     }
 
     /// Creates a record in which every test case has the result `with`.
-    pub fn filled(exercise: &Exercise, with: &CaseRecord) -> Self {
+    pub fn filled(exercise: &Exercise, with: &UnscoredCaseResult) -> Self {
         let tests = exercise.tests.iter().map(|test| vec![with.clone(); test.cases.len()]);
         Self { tests: tests.collect(), ..Self::default() }
     }
@@ -102,7 +102,7 @@ impl ExerciseRecord {
     pub fn cases<'a>(
         &'a self,
         exercise: &'a Exercise,
-    ) -> impl Iterator<Item = (&'a Test, &'a TestCase, &'a CaseRecord)> {
+    ) -> impl Iterator<Item = (&'a Test, &'a TestCase, &'a UnscoredCaseResult)> {
         exercise
             .cases()
             .zip(self.tests.iter().flatten())
@@ -181,12 +181,12 @@ impl ExerciseRecord {
 
 /// Returns the fraction of a test's points that its cases earned, or `None` if a case could not be
 /// judged.
-fn share_of(test: &Test, records: &[CaseRecord]) -> Option<ExactNumber> {
+fn share_of(test: &Test, records: &[UnscoredCaseResult]) -> Option<ExactNumber> {
     let passed = records.iter().filter(|record| record.verdict == Verdict::Pass).count();
     let is_judged = records.iter().all(|record| record.verdict != Verdict::GraderError);
     is_judged.then(|| test.scoring.share(records.len(), passed, &partial_credits(records)))
 }
 
-fn partial_credits(records: &[CaseRecord]) -> Vec<&ExactNumber> {
+fn partial_credits(records: &[UnscoredCaseResult]) -> Vec<&ExactNumber> {
     records.iter().filter_map(|record| record.credit.as_deref()).collect()
 }

@@ -9,16 +9,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::case::WorkerSandboxes;
-use super::exercise_run::{ExerciseRun, GradingContext, GradingTask};
+use super::exercise_run::{GradingContext, GradingTask, GradingTaskInProgress};
 use super::parallel::lock;
-use super::record::ExerciseRecord;
+use super::record::UnscoredExerciseResult;
 use super::{Grader, GradingEvent, ProgressCallback};
 use crate::input::InputError;
 
 /// A callback that receives a grading task's index and results as soon as the task finishes.
 /// Returning an error stops the grading run.
 type TaskFinishedCallback<'a> =
-    &'a (dyn Fn(usize, ExerciseRecord) -> Result<(), InputError> + Sync);
+    &'a (dyn Fn(usize, UnscoredExerciseResult) -> Result<(), InputError> + Sync);
 
 /// Runs all test cases of all grading tasks in parallel, and calls `on_done` for each finished
 /// task.
@@ -57,8 +57,9 @@ impl Grader {
         context: &GradingContext,
         tasks: &[GradingTask],
         on_event: ProgressCallback,
-    ) -> Result<Vec<ExerciseRecord>, InputError> {
-        let records: Vec<Mutex<ExerciseRecord>> = tasks.iter().map(|_| Mutex::default()).collect();
+    ) -> Result<Vec<UnscoredExerciseResult>, InputError> {
+        let records: Vec<Mutex<UnscoredExerciseResult>> =
+            tasks.iter().map(|_| Mutex::default()).collect();
         run(self, context, tasks, on_event, &|task, record| {
             *lock(&records[task]) = record;
             Ok(())
@@ -82,7 +83,7 @@ struct TaskQueue<'a> {
     /// The number of tasks whose programs are being selected and built.
     building: usize,
     /// The started tasks that may still have test cases to run, each with its task index.
-    running: Vec<(usize, Arc<ExerciseRun<'a>>)>,
+    running: Vec<(usize, Arc<GradingTaskInProgress<'a>>)>,
 }
 
 /// A guard that decrements the count of running builds when it is dropped. This keeps other worker
@@ -120,7 +121,7 @@ impl<'a> TaskScheduler<'a> {
     fn next_exercise_run(
         &self,
         sandboxes: &mut WorkerSandboxes,
-    ) -> Option<(usize, Arc<ExerciseRun<'a>>)> {
+    ) -> Option<(usize, Arc<GradingTaskInProgress<'a>>)> {
         let mut queue = lock(&self.queue);
         while !self.has_failed.load(Relaxed) {
             queue.running.retain(|(_, exercise_run)| exercise_run.has_runs_left());
@@ -129,7 +130,8 @@ impl<'a> TaskScheduler<'a> {
                 drop(queue);
                 let _building = BuildInProgressGuard(self);
                 let task = &self.tasks[task_index];
-                let exercise_run = Arc::new(ExerciseRun::start(self.context, task, sandboxes));
+                let exercise_run =
+                    Arc::new(GradingTaskInProgress::start(self.context, task, sandboxes));
                 let cases = self.context.prepared.course.exercises[task.exercise].case_count()
                     - exercise_run.run_count();
                 (self.on_event)(GradingEvent::Judged { cases, reused: exercise_run.reused() });

@@ -3,9 +3,9 @@
 
 use std::fmt::Write;
 
-use super::record::ExerciseRecord;
+use super::record::UnscoredExerciseResult;
 use crate::course::{Exercise, Test};
-use crate::sandbox::{ProgramTermination, Resource, RunOutcome};
+use crate::sandbox::{LimitedResource, ProgramTermination, SandboxedRunResult};
 use crate::text::{boundary, one_line, printable};
 
 const HEADING: &str = "gradekit snapshot 1";
@@ -13,10 +13,10 @@ const KEPT_BYTES: usize = 64 << 10;
 
 /// Returns a test case's stdout, formatted for the snapshot file. Returns an empty string if the
 /// output could vary between runs, for example after a timeout.
-pub fn output(outcome: &RunOutcome, test: &Test) -> String {
+pub fn output(outcome: &SandboxedRunResult, test: &Test) -> String {
     let stdout = &outcome.stdout;
     let is_repeatable = match outcome.ending {
-        ProgramTermination::Exceeded(Resource::Output) => {
+        ProgramTermination::Exceeded(LimitedResource::Output) => {
             stdout.len() as u64 == test.limits.output_bytes
         }
         ProgramTermination::Exceeded(_) => false,
@@ -41,7 +41,7 @@ pub fn lines(stdout: &[u8]) -> String {
     lines
 }
 
-pub fn text(exercise: &Exercise, record: &ExerciseRecord) -> String {
+pub fn text(exercise: &Exercise, record: &UnscoredExerciseResult) -> String {
     let mut text = format!("{HEADING}\n");
     for (test, case, record) in record.cases(exercise) {
         let _ = write!(

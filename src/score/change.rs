@@ -1,6 +1,6 @@
 //! Applies manual changes to a score: setting it to a value, or adding or subtracting points.
 
-use super::decided::AppliedDecisions;
+use super::decided::EffectiveManualGradingDecisions;
 use crate::exact::{ExactNumber, round, whole};
 use crate::results::{SubmissionEvidence, SubmissionResult};
 
@@ -13,7 +13,7 @@ pub struct ScoreChange {
 }
 
 impl ScoreChange {
-    pub fn new(evidence: &SubmissionEvidence, decided: &AppliedDecisions) -> Self {
+    pub fn new(evidence: &SubmissionEvidence, decided: &EffectiveManualGradingDecisions) -> Self {
         // A score that a marker sets overrides both the score and the adjustment in the class
         // roster.
         let by_roster = evidence.roster_adjust.as_deref().filter(|_| decided.score.is_none());

@@ -5,18 +5,20 @@ use super::diagnosis;
 use super::lateness::{self, Lateness};
 use crate::course::{Course, Exercise, MistakeFingerprints, Test};
 use crate::exact::{Fraction, whole};
-use crate::intake::{Adjust, FreeDaysSpent, NOT_COMMITTED, RosterEntry, Submission};
+use crate::intake::{
+    EarlierFreeLateDays, NOT_COMMITTED, RosterEntry, RosterScoreAdjustment, Submission,
+};
 use crate::judge::Verdict;
 use crate::resolve::GradeHoldReason;
 use crate::results::{
     CaseResult, ExerciseEvidence, ExerciseResult, FreeLateDayUsage, SubmissionEvidence,
     SubmissionResult, TestResult,
 };
-use crate::run::{CaseRecord, ExerciseRecord, doubts};
+use crate::run::{UnscoredCaseResult, UnscoredExerciseResult, doubts};
 use crate::text::list;
 
 /// Converts each submission's test results and roster entry into an unscored result.
-pub struct EvidenceCollector<'a> {
+pub struct UnscoredResultBuilder<'a> {
     course: &'a Course,
     /// Whether the submission time is known for at least one student. If not, nobody is treated as
     /// late.
@@ -24,7 +26,7 @@ pub struct EvidenceCollector<'a> {
     mistakes: MistakeFingerprints,
 }
 
-impl<'a> EvidenceCollector<'a> {
+impl<'a> UnscoredResultBuilder<'a> {
     pub fn new(course: &'a Course, knows_times: bool) -> Self {
         Self { course, knows_times, mistakes: MistakeFingerprints::read(course) }
     }
@@ -40,7 +42,7 @@ impl<'a> EvidenceCollector<'a> {
     pub fn collect(
         &self,
         submission: &Submission,
-        records: Vec<ExerciseRecord>,
+        records: Vec<UnscoredExerciseResult>,
     ) -> SubmissionResult {
         let (row, deadlines) = (&submission.enrolment, &self.course.deadlines);
         let mut warnings = warnings_about(submission, &records, self.course);
@@ -59,13 +61,17 @@ impl<'a> EvidenceCollector<'a> {
             ..SubmissionEvidence::default()
         };
         match row.adjust.clone() {
-            Some(Adjust::To(points)) => evidence.roster_score = Some(Fraction(points)),
-            Some(Adjust::By(points)) => evidence.roster_adjust = Some(Fraction(points)),
+            Some(RosterScoreAdjustment::To(points)) => {
+                evidence.roster_score = Some(Fraction(points))
+            }
+            Some(RosterScoreAdjustment::By(points)) => {
+                evidence.roster_adjust = Some(Fraction(points))
+            }
             None => {}
         }
         let used_before = match row.free_days_spent {
-            FreeDaysSpent::Known(days) => Some(days),
-            FreeDaysSpent::Unknown(_) => None,
+            EarlierFreeLateDays::Known(days) => Some(days),
+            EarlierFreeLateDays::Unknown(_) => None,
         };
         SubmissionResult {
             student: submission.student.clone(),
@@ -92,7 +98,7 @@ impl<'a> EvidenceCollector<'a> {
         &self,
         submission: &Submission,
         exercise: &Exercise,
-        record: &ExerciseRecord,
+        record: &UnscoredExerciseResult,
     ) -> Lateness {
         let was_handed_in =
             record.tests.iter().flatten().any(|case| case.verdict != Verdict::Missing);
@@ -115,7 +121,7 @@ impl<'a> EvidenceCollector<'a> {
         &self,
         submission: &Submission,
         index: usize,
-        record: ExerciseRecord,
+        record: UnscoredExerciseResult,
         lateness: &Lateness,
     ) -> ExerciseResult {
         let exercise = &self.course.exercises[index];
@@ -149,7 +155,7 @@ impl<'a> EvidenceCollector<'a> {
     }
 }
 
-fn test_result((test, records): (&Test, Vec<CaseRecord>)) -> TestResult {
+fn test_result((test, records): (&Test, Vec<UnscoredCaseResult>)) -> TestResult {
     let cases = test.cases.iter().zip(records).map(|(case, record)| CaseResult {
         name: case.name.clone(),
         verdict: record.verdict,
@@ -161,7 +167,7 @@ fn test_result((test, records): (&Test, Vec<CaseRecord>)) -> TestResult {
 }
 
 /// Returns each distinct reason why some of an exercise's cases could not be judged.
-fn faults(exercise: &Exercise, record: &ExerciseRecord) -> Vec<GradeHoldReason> {
+fn faults(exercise: &Exercise, record: &UnscoredExerciseResult) -> Vec<GradeHoldReason> {
     if let Some(hold) = &record.start_failure {
         return vec![hold.clone()];
     }
@@ -210,7 +216,7 @@ fn lateness_warnings(row: &RosterEntry, latenesses: &[Lateness]) -> Vec<String> 
 /// scored.
 fn warnings_about(
     submission: &Submission,
-    records: &[ExerciseRecord],
+    records: &[UnscoredExerciseResult],
     course: &Course,
 ) -> Vec<String> {
     let mut warnings = submission.notes.clone();

@@ -4,12 +4,12 @@
 use std::collections::HashSet;
 
 use crate::exact::{self, ExactNumber};
-use crate::results::{MarkerDecision, SubmissionResult};
+use crate::results::{ManualGradingDecision, SubmissionResult};
 use crate::text::list;
 
 /// The markers' decisions that apply to one student's current work.
 #[derive(Debug, Default)]
-pub struct AppliedDecisions {
+pub struct EffectiveManualGradingDecisions {
     /// The ids of the problems that a marker accepted, so that they no longer withhold the score.
     pub accepted: HashSet<String>,
     pub score: Option<ExactNumber>,
@@ -22,16 +22,16 @@ pub struct AppliedDecisions {
 /// The most recent marker's decision of each kind: accepting problems, setting the score, adjusting
 /// it and adding a note.
 #[derive(Default)]
-struct LatestDecisions<'a> {
-    accept: Option<&'a MarkerDecision>,
-    score: Option<&'a MarkerDecision>,
-    adjust: Option<&'a MarkerDecision>,
-    note: Option<&'a MarkerDecision>,
+struct LatestManualGradingDecisions<'a> {
+    accept: Option<&'a ManualGradingDecision>,
+    score: Option<&'a ManualGradingDecision>,
+    adjust: Option<&'a ManualGradingDecision>,
+    note: Option<&'a ManualGradingDecision>,
 }
 
-impl<'a> LatestDecisions<'a> {
+impl<'a> LatestManualGradingDecisions<'a> {
     /// Forgets the earlier decisions that `decision` replaces.
-    fn drop_replaced_by(&mut self, decision: &MarkerDecision) {
+    fn drop_replaced_by(&mut self, decision: &ManualGradingDecision) {
         // A score that a marker sets is final, so it also replaces an earlier adjustment.
         let sets_score = decision.undo || decision.score.is_some();
         self.accept.take_if(|_| sets_score || !decision.accept.is_empty());
@@ -40,7 +40,7 @@ impl<'a> LatestDecisions<'a> {
         self.note.take_if(|_| decision.undo || decision.note.is_some());
     }
 
-    fn add(&mut self, decision: &'a MarkerDecision) {
+    fn add(&mut self, decision: &'a ManualGradingDecision) {
         self.drop_replaced_by(decision);
         self.accept = Some(decision).filter(|it| !it.accept.is_empty()).or(self.accept);
         self.score = Some(decision).filter(|it| it.score.is_some()).or(self.score);
@@ -62,8 +62,8 @@ impl<'a> LatestDecisions<'a> {
 
     /// Describes the scores and adjustments by other markers that `decision` replaces with a
     /// different value.
-    fn overruled_by(&self, decision: &MarkerDecision) -> Vec<String> {
-        let is_by_another = |earlier: &&MarkerDecision| earlier.marker != decision.marker;
+    fn overruled_by(&self, decision: &ManualGradingDecision) -> Vec<String> {
+        let is_by_another = |earlier: &&ManualGradingDecision| earlier.marker != decision.marker;
         let sets_score = decision.score.is_some();
         let overruled = Self {
             score: self.score.filter(|it| sets_score && it.score != decision.score),
@@ -81,11 +81,11 @@ impl<'a> LatestDecisions<'a> {
     }
 }
 
-impl AppliedDecisions {
+impl EffectiveManualGradingDecisions {
     /// Works out which decisions apply to the student's current submission. `decisions` are all the
     /// markers' decisions about this student, oldest first.
     pub fn new(
-        decisions: &[&MarkerDecision],
+        decisions: &[&ManualGradingDecision],
         submission: &SubmissionResult,
         scale: &ExactNumber,
     ) -> Self {
@@ -95,7 +95,8 @@ impl AppliedDecisions {
         }
         let version = submission.evidence.as_ref().map(|evidence| &evidence.work_version);
         let version_in_format_1 = submission.version_of_sources();
-        let (mut current, mut outdated) = (LatestDecisions::default(), LatestDecisions::default());
+        let (mut current, mut outdated) =
+            (LatestManualGradingDecisions::default(), LatestManualGradingDecisions::default());
         let mut disagreement = None;
         for &decision in decisions {
             let is_current =
@@ -119,7 +120,7 @@ impl AppliedDecisions {
             current.add(decision);
         }
 
-        let on_this_scale = |decision: &MarkerDecision, points: Option<f64>| {
+        let on_this_scale = |decision: &ManualGradingDecision, points: Option<f64>| {
             let scale_then = decision.out_of.and_then(exact::of_float).unwrap_or(scale.clone());
             let points = exact::of_float(points?)?;
             Some(if scale_then == *scale { points } else { points * scale / scale_then })

@@ -7,14 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::course::{Course, Exercise, FailureFingerprints, MistakeFingerprints, RANDOM_CASES};
 use crate::judge::{NO_OUTPUT, Verdict};
-use crate::run::ExerciseRecord;
+use crate::run::UnscoredExerciseResult;
 
 /// Returns the hints for the known bugs that match a program's failures. At most one hint comes
 /// from deterministic tests. The others are for bugs that only a test with random output reveals.
 pub fn hints(
     course: &Course,
     exercise: &Exercise,
-    record: &ExerciseRecord,
+    record: &UnscoredExerciseResult,
     stored: &MistakeFingerprints,
 ) -> Vec<String> {
     if record.tests.iter().flatten().all(|case| case.fingerprint.is_none()) {

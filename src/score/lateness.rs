@@ -7,9 +7,9 @@ use jiff::tz::{TimeZone, offset};
 use jiff::{Span, Timestamp, ToSpan};
 use num_traits::{One, Zero};
 
-use crate::course::{Deadlines, LatePolicy, WrittenDateTime};
+use crate::course::{DateTimeWithPrecision, DeadlinesAndLatePolicy, LatePolicy};
 use crate::exact::{ExactNumber, round, whole};
-use crate::intake::{FreeDaysSpent, RosterEntry};
+use crate::intake::{EarlierFreeLateDays, RosterEntry};
 use crate::resolve::{GradeHoldReason, UnknownLateness};
 
 /// How late one student's work on one exercise is, and the resulting penalty.
@@ -64,14 +64,14 @@ impl Lateness {
 /// Returns a [`Lateness`] with no penalty. Its deadline is the student's extension if that is later
 /// than all of `dues`, and otherwise the date in `dues` if they all agree.
 fn on_time(
-    deadlines: &Deadlines,
+    deadlines: &DeadlinesAndLatePolicy,
     exercise: &str,
-    dues: &[&WrittenDateTime],
+    dues: &[&DateTimeWithPrecision],
     row: &RosterEntry,
     group: Option<&str>,
 ) -> Lateness {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
-    let end = |due: &WrittenDateTime| due.last_second(&zone);
+    let end = |due: &DateTimeWithPrecision| due.last_second(&zone);
     let extension = row.due.as_ref().filter(|own| dues.iter().all(|due| end(due) < end(own)));
     let only = dues.first().copied().filter(|first| dues.iter().all(|due| due == first));
     let has_groups = deadlines.by_group(exercise).iter().any(|(group, _)| group.is_some());
@@ -94,15 +94,15 @@ fn on_time(
 type LatePenalty = (ExactNumber, u32);
 
 /// Returns how late a student's work on an exercise is, taking free late days into account.
-pub fn assess(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> Lateness {
+pub fn assess(deadlines: &DeadlinesAndLatePolicy, exercise: &str, row: &RosterEntry) -> Lateness {
     let with_free_days = |free_days| {
         let policy = LatePolicy { free_days, ..deadlines.late.clone() };
         under_policy(deadlines, &policy, exercise, row)
     };
     let allowed = deadlines.late.free_days;
     let mut lateness = match &row.free_days_spent {
-        FreeDaysSpent::Known(spent) => with_free_days(allowed.saturating_sub(*spent)),
-        FreeDaysSpent::Unknown(cause) => {
+        EarlierFreeLateDays::Known(spent) => with_free_days(allowed.saturating_sub(*spent)),
+        EarlierFreeLateDays::Unknown(cause) => {
             let mut at_best = with_free_days(allowed);
             if at_best.kept != with_free_days(0).kept {
                 let unknown = UnknownLateness::FreeDaysLeft { cause: cause.clone() };
@@ -120,7 +120,7 @@ pub fn assess(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> Laten
 /// Computes lateness under `policy`, without cross-checking against the learning management system.
 /// `policy.free_days` must be the number of free late days that the student has left.
 pub(super) fn under_policy(
-    deadlines: &Deadlines,
+    deadlines: &DeadlinesAndLatePolicy,
     policy: &LatePolicy,
     exercise: &str,
     row: &RosterEntry,
@@ -144,7 +144,7 @@ pub(super) fn under_policy(
 }
 
 fn for_group(
-    deadlines: &Deadlines,
+    deadlines: &DeadlinesAndLatePolicy,
     policy: &LatePolicy,
     exercise: &str,
     row: &RosterEntry,
@@ -178,7 +178,7 @@ fn for_group(
         None if is_mixed => [-12, 14].map(|hours| TimeZone::fixed(offset(hours))).to_vec(),
         None => vec![TimeZone::UTC],
     };
-    let penalty_range = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
+    let penalty_range = |dues: &[&DateTimeWithPrecision], zones: &[TimeZone]| {
         let pairs = dues.iter().flat_map(|due| zones.iter().map(move |zone| (*due, zone)));
         let penalties: Vec<LatePenalty> = pairs
             .flat_map(|(due, zone)| {
@@ -187,7 +187,7 @@ fn for_group(
             .collect();
         penalties.iter().min().cloned().zip(penalties.into_iter().max())
     };
-    let penalty_varies = |dues: &[&WrittenDateTime], zones: &[TimeZone]| {
+    let penalty_varies = |dues: &[&DateTimeWithPrecision], zones: &[TimeZone]| {
         penalty_range(dues, zones).is_some_and(|(least, most)| least.0 != most.0)
     };
     let Some(((lost, days), _)) = penalty_range(&dues, &zones) else { return on_time };
@@ -231,7 +231,7 @@ fn marked_late(
 /// Returns whether a student submitted by the deadline, including the grace period. If that cannot
 /// be determined, the error says which information is missing.
 pub fn is_on_time(
-    deadlines: &Deadlines,
+    deadlines: &DeadlinesAndLatePolicy,
     exercise: &str,
     row: &RosterEntry,
 ) -> Result<bool, String> {
@@ -245,9 +245,9 @@ pub fn is_on_time(
 /// such as a date with no time of day. An extension never makes a deadline earlier.
 fn possible_penalties(
     policy: &LatePolicy,
-    due: &WrittenDateTime,
-    extension: Option<&WrittenDateTime>,
-    submitted: &WrittenDateTime,
+    due: &DateTimeWithPrecision,
+    extension: Option<&DateTimeWithPrecision>,
+    submitted: &DateTimeWithPrecision,
     zone: &TimeZone,
 ) -> Vec<LatePenalty> {
     let extended = extension.map(|extension| extension.readings(zone)).unwrap_or_default();

@@ -9,13 +9,18 @@ use jiff::tz::TimeZone;
 use num_traits::One;
 
 use super::lateness::{Lateness, under_policy};
-use crate::course::{Deadlines, LatePolicy};
+use crate::course::{DeadlinesAndLatePolicy, LatePolicy};
 use crate::intake::{LmsLateness, RosterEntry};
 use crate::resolve::{GradeHoldReason, UnknownLateness, how_less_late};
 
 /// Updates `ours` if the learning management system disagrees about lateness. It either adds a
 /// warning, or withholds the score until the instructor has reviewed it.
-pub fn compare(deadlines: &Deadlines, exercise: &str, row: &RosterEntry, ours: &mut Lateness) {
+pub fn compare(
+    deadlines: &DeadlinesAndLatePolicy,
+    exercise: &str,
+    row: &RosterEntry,
+    ours: &mut Lateness,
+) {
     let (Some(lms), Some(_)) = (row.lms.system, &row.submitted) else { return };
     let costs_something = !ours.kept.is_one() || ours.free_days_used > 0;
     if !costs_something {
@@ -55,7 +60,7 @@ pub fn compare(deadlines: &Deadlines, exercise: &str, row: &RosterEntry, ours: &
 }
 
 fn is_late_only_for_the_lms(
-    deadlines: &Deadlines,
+    deadlines: &DeadlinesAndLatePolicy,
     exercise: &str,
     row: &RosterEntry,
     ours: &Lateness,
@@ -73,7 +78,11 @@ fn is_late_only_for_the_lms(
 /// Returns whether the student's deadline for this exercise is the latest one in the course. A
 /// learning management system has one deadline for the class, so it cannot tell that work missed an
 /// earlier deadline.
-fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -> bool {
+fn has_last_deadline(
+    deadlines: &DeadlinesAndLatePolicy,
+    exercise: &str,
+    row: &RosterEntry,
+) -> bool {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
     let own = deadlines.candidates(exercise, row.group.as_deref()).into_iter().chain(&row.due);
     let own_last = own.map(|due| due.last_second(&zone)).max();
@@ -82,7 +91,10 @@ fn has_last_deadline(deadlines: &Deadlines, exercise: &str, row: &RosterEntry) -
 
 /// Returns the time zone abbreviations of the learning management system and of the course, if they
 /// differ.
-fn differing_time_zones(deadlines: &Deadlines, row: &RosterEntry) -> Option<(String, String)> {
+fn differing_time_zones(
+    deadlines: &DeadlinesAndLatePolicy,
+    row: &RosterEntry,
+) -> Option<(String, String)> {
     let theirs = row.lms.zone.clone().filter(|_| row.is_timed_by_lms)?;
     let zone = deadlines.timezone.as_ref()?;
     let time = row.submitted.as_ref()?.last_second(zone)?;

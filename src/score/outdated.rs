@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::lateness;
 use crate::course::Course;
-use crate::intake::{Adjust, ClassSubmissions, FreeDaysSpent, RosterEntry};
+use crate::intake::{ClassSubmissions, EarlierFreeLateDays, RosterEntry, RosterScoreAdjustment};
 use crate::results::{GradingResults, SubmissionResult};
 
 /// Returns the ids of the students who were skipped in this grading run, and whose stored result is
@@ -25,15 +25,17 @@ pub fn outdated<'a>(
             row.submitted = result.submitted.as_ref().and_then(|time| time.parse().ok());
         }
         if let Some(used_before) = result.free_days.and_then(|it| it.used_before)
-            && row.free_days_spent != FreeDaysSpent::Known(used_before)
+            && row.free_days_spent != EarlierFreeLateDays::Known(used_before)
         {
             return false;
         }
         let mut handed_in = result.exercises.iter().filter(|it| !it.is_missing());
         let evidence = result.evidence.clone().unwrap_or_default();
-        let adjust = evidence.roster_score.map(|points| Adjust::To(points.0));
-        let adjust = adjust.or(evidence.roster_adjust.map(|points| Adjust::By(points.0)));
-        row.adjust.as_ref().map(Adjust::to_string) == adjust.as_ref().map(Adjust::to_string)
+        let adjust = evidence.roster_score.map(|points| RosterScoreAdjustment::To(points.0));
+        let adjust =
+            adjust.or(evidence.roster_adjust.map(|points| RosterScoreAdjustment::By(points.0)));
+        row.adjust.as_ref().map(RosterScoreAdjustment::to_string)
+            == adjust.as_ref().map(RosterScoreAdjustment::to_string)
             && row.note == evidence.roster_note
             && handed_in.all(|exercise| {
                 let now = lateness::assess(&course.deadlines, &exercise.name, &row);

@@ -9,20 +9,20 @@ use std::collections::{BTreeSet, HashMap};
 use num_traits::Zero;
 
 use super::change::ScoreChange;
-use super::decided::AppliedDecisions;
+use super::decided::EffectiveManualGradingDecisions;
 use crate::digest::ContentHasher;
 use crate::exact::{ExactNumber, round, whole};
 use crate::judge::Verdict;
 use crate::resolve::GradeHoldReason;
 use crate::results::{
-    CourseWeights, ExerciseResult, ExerciseWeights, GradingResults, GradingStatus, MarkerDecision,
-    SubmissionResult, TestResult, TestWeight,
+    CourseWeights, ExerciseResult, ExerciseWeights, GradingResults, GradingStatus,
+    ManualGradingDecision, SubmissionResult, TestResult, TestWeight,
 };
 use crate::text::normalize_name;
 
 /// A problem that withholds a student's score until a human marker accepts it. The marker's
 /// decision refers to the problem by its `id`.
-pub struct ActiveHold {
+pub struct UnresolvedGradeHold {
     pub id: String,
     pub hold: GradeHoldReason,
 }
@@ -35,16 +35,17 @@ struct EarnedScore {
     /// The sum of the exercises' points, capped at the course's maximum score.
     before_lateness: ExactNumber,
     after_lateness: ExactNumber,
-    holds: Vec<ActiveHold>,
+    holds: Vec<UnresolvedGradeHold>,
 }
 
 /// Computes every student's scores, and writes them into `results`. `decisions` must be sorted
 /// oldest first.
-pub fn score_all(results: &mut GradingResults, decisions: &[MarkerDecision]) {
-    let mut by_student: Vec<Vec<&MarkerDecision>> = vec![Vec::new(); results.submissions.len()];
+pub fn score_all(results: &mut GradingResults, decisions: &[ManualGradingDecision]) {
+    let mut by_student: Vec<Vec<&ManualGradingDecision>> =
+        vec![Vec::new(); results.submissions.len()];
     let mut absent = BTreeSet::new();
     if !decisions.is_empty() {
-        let index = StudentIndex::new(&results.submissions);
+        let index = StudentLookupTable::new(&results.submissions);
         for decision in decisions {
             match index.find(&decision.student) {
                 Some(student) => by_student[student].push(decision),
@@ -64,14 +65,14 @@ pub fn score_all(results: &mut GradingResults, decisions: &[MarkerDecision]) {
 
 /// An index for finding a student by id, login or email. Logins and emails are included because a
 /// student's id may have changed since a marker's decision was recorded.
-struct StudentIndex {
+struct StudentLookupTable {
     by_id: HashMap<String, usize>,
     /// Maps a login or email to the student's index. The value is `None` if several students share
     /// it.
     by_other_name: HashMap<String, Option<usize>>,
 }
 
-impl StudentIndex {
+impl StudentLookupTable {
     fn new(submissions: &[SubmissionResult]) -> Self {
         let mut index = Self { by_id: HashMap::new(), by_other_name: HashMap::new() };
         for (student_index, submission) in submissions.iter().enumerate() {
@@ -92,7 +93,10 @@ impl StudentIndex {
 
 /// Returns every problem that withholds a student's score, including those that a marker has
 /// already accepted.
-pub fn holds_of(submission: &SubmissionResult, weights: &CourseWeights) -> Vec<ActiveHold> {
+pub fn holds_of(
+    submission: &SubmissionResult,
+    weights: &CourseWeights,
+) -> Vec<UnresolvedGradeHold> {
     earned_score(&mut submission.clone(), weights).holds
 }
 
@@ -101,13 +105,13 @@ pub fn holds_of(submission: &SubmissionResult, weights: &CourseWeights) -> Vec<A
 pub fn score_submission(
     submission: &mut SubmissionResult,
     weights: &CourseWeights,
-    decisions: &[&MarkerDecision],
+    decisions: &[&ManualGradingDecision],
 ) {
     let scale = &*weights.scale;
     let evidence = submission.evidence.clone().unwrap_or_default();
-    let decided = AppliedDecisions::new(decisions, submission, scale);
+    let decided = EffectiveManualGradingDecisions::new(decisions, submission, scale);
     let mut earned = earned_score(submission, weights);
-    let (lifted, open): (Vec<ActiveHold>, Vec<ActiveHold>) =
+    let (lifted, open): (Vec<UnresolvedGradeHold>, Vec<UnresolvedGradeHold>) =
         earned.holds.drain(..).partition(|hold| decided.accepted.contains(&hold.id));
     let change = ScoreChange::new(&evidence, &decided);
     let has_work = !submission.exercises.is_empty();
@@ -145,7 +149,7 @@ fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> E
         let holds = old
             .problems
             .iter()
-            .map(|text| ActiveHold::new(GradeHoldReason::Fault(text.clone()), "", 0));
+            .map(|text| UnresolvedGradeHold::new(GradeHoldReason::Fault(text.clone()), "", 0));
         return EarnedScore {
             by_exercise: Vec::new(),
             before_lateness: old.score.0.clone(),
@@ -202,7 +206,7 @@ fn holds_of_exercise(
     exercise: &ExerciseResult,
     earned: &ExactNumber,
     full: &ExactNumber,
-) -> Vec<ActiveHold> {
+) -> Vec<UnresolvedGradeHold> {
     let Some(evidence) = &exercise.evidence else { return Vec::new() };
     let unjudged: usize = exercise.tests.iter().map(unjudged_cases).sum();
     let mut holds = evidence.faults.clone();
@@ -213,10 +217,10 @@ fn holds_of_exercise(
     if unjudged == 0 && earned < full {
         holds.extend(evidence.doubts.iter().cloned());
     }
-    holds.into_iter().map(|hold| ActiveHold::new(hold, &exercise.name, unjudged)).collect()
+    holds.into_iter().map(|hold| UnresolvedGradeHold::new(hold, &exercise.name, unjudged)).collect()
 }
 
-impl ActiveHold {
+impl UnresolvedGradeHold {
     /// Creates a hold (a reason to withhold a score) with an id. The id depends on the number of
     /// test cases that could not be judged, so a marker who accepts losing one case does not also
     /// accept losing more.
@@ -228,7 +232,7 @@ impl ActiveHold {
 }
 
 /// Returns the messages that explain why a score is withheld, without duplicates.
-fn messages(holds: &[ActiveHold]) -> Vec<String> {
+fn messages(holds: &[UnresolvedGradeHold]) -> Vec<String> {
     let mut messages = Vec::new();
     for message in holds.iter().map(|active| active.hold.to_string()) {
         if !messages.contains(&message) {

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::{holds_of, score_submission};
-use crate::results::{CourseWeights, GradingStatus, MarkerDecision, SubmissionResult};
+use crate::results::{CourseWeights, GradingStatus, ManualGradingDecision, SubmissionResult};
 
 /// Returns the weights of a sample course that is marked out of 10. The test `each` is worth 10/3,
 /// `all` is worth 20/3, and `bonus` is worth 2.
@@ -39,7 +39,10 @@ fn submission(cases: &str, exercise_evidence: Value, evidence: Value) -> Submiss
     serde_json::from_value(submission).unwrap()
 }
 
-fn scored(mut submission: SubmissionResult, decisions: &[MarkerDecision]) -> SubmissionResult {
+fn scored(
+    mut submission: SubmissionResult,
+    decisions: &[ManualGradingDecision],
+) -> SubmissionResult {
     score_submission(&mut submission, &weights(), &Vec::from_iter(decisions));
     // Check that scoring an already scored submission gives the same result.
     let mut again = submission.clone();
@@ -85,7 +88,10 @@ fn a_hold_applies_only_where_it_could_change_the_score() {
         assert_eq!(result.score.or(result.score_if_accepted), Some(score_once_accepted));
 
         let accept = holds_of(&result, &weights()).into_iter().map(|hold| hold.id).collect();
-        let accepted = scored(unscored, &[MarkerDecision { accept, ..MarkerDecision::default() }]);
+        let accepted = scored(
+            unscored,
+            &[ManualGradingDecision { accept, ..ManualGradingDecision::default() }],
+        );
         assert_eq!(accepted.score, Some(score_once_accepted), "{cases} {evidence}");
     }
 }
@@ -94,7 +100,10 @@ fn a_hold_applies_only_where_it_could_change_the_score() {
 fn accepting_one_unjudged_case_does_not_accept_two() {
     let with = |cases| submission(cases, json!({"faults": [{"fault": "x"}]}), json!({}));
     let accept = holds_of(&with("each:P?"), &weights()).into_iter().map(|hold| hold.id).collect();
-    let result = scored(with("each:??"), &[MarkerDecision { accept, ..MarkerDecision::default() }]);
+    let result = scored(
+        with("each:??"),
+        &[ManualGradingDecision { accept, ..ManualGradingDecision::default() }],
+    );
     assert_eq!((result.score, result.raw_score), (None, None));
 }
 
@@ -126,7 +135,7 @@ fn rosters_and_markers_change_the_score() {
             line.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
             serde_json::from_value(line).unwrap()
         };
-        let lines: Vec<MarkerDecision> =
+        let lines: Vec<ManualGradingDecision> =
             decisions.as_array().unwrap().iter().map(parse_decision).collect();
         let result = scored(submission("each:H all:H", json!({}), roster.clone()), &lines);
         assert_eq!(result.score, Some(score), "{roster} {decisions}");

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::RefusedAction;
+use super::DeniedOperationMessage;
 
 /// A likely cause of a failure, which helps the student to fix it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum FailureExplanation {
     #[error("{0}")]
     Text(String),
     #[error("The sandbox stopped the program when it tried to {0}.")]
-    StoppedBySandbox(RefusedAction),
+    StoppedBySandbox(DeniedOperationMessage),
     #[error(
         "That is a bad memory access: usually an index past the end of an array, a null or freed pointer, or recursion that never stops."
     )]

@@ -21,5 +21,5 @@ mod reason;
 pub mod report;
 
 pub use self::explanation::FailureExplanation;
-pub use self::outcomes::{RefusedAction, RunEnding};
+pub use self::outcomes::{DeniedOperationMessage, ProgramTerminationMessage};
 pub use self::reason::{FailureReason, name_of_invisible};

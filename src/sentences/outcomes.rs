@@ -6,14 +6,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MB, ResourceLimits};
-use crate::sandbox::{DeniedOperation, ProgramTermination, Resource};
+use crate::sandbox::{DeniedOperation, LimitedResource, ProgramTermination};
 use crate::text::one_line;
 
 /// How a program's run ended, including any limit that it exceeded. Its `Display` text completes a
 /// sentence that starts with "the program".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
-pub enum RunEnding {
+pub enum ProgramTerminationMessage {
     #[error("exited with status {status}")]
     Exited { status: i32 },
     #[error("was ended by {signal}")]
@@ -32,7 +32,7 @@ pub enum RunEnding {
     WroteTooMuch { megabytes: f64, files: u64 },
 }
 
-impl RunEnding {
+impl ProgramTerminationMessage {
     pub fn new(ending: ProgramTermination, limits: &ResourceLimits) -> Self {
         let megabytes = |bytes: u64| (bytes as f64 / MB as f64 * 1000.0).round() / 1000.0;
         let resource = match ending {
@@ -45,12 +45,16 @@ impl RunEnding {
             ProgramTermination::Exceeded(resource) => resource,
         };
         match resource {
-            Resource::Cpu => Self::UsedCpu { seconds: limits.cpu.as_secs_f64() },
-            Resource::Wall => Self::Waited { seconds: limits.wall.as_secs_f64() },
-            Resource::Memory => Self::UsedMemory { megabytes: megabytes(limits.memory_bytes) },
-            Resource::Output => Self::PrintedTooMuch { megabytes: megabytes(limits.output_bytes) },
-            Resource::Processes => Self::StartedTooMany { processes: limits.processes },
-            Resource::Scratch => Self::WroteTooMuch {
+            LimitedResource::Cpu => Self::UsedCpu { seconds: limits.cpu.as_secs_f64() },
+            LimitedResource::Wall => Self::Waited { seconds: limits.wall.as_secs_f64() },
+            LimitedResource::Memory => {
+                Self::UsedMemory { megabytes: megabytes(limits.memory_bytes) }
+            }
+            LimitedResource::Output => {
+                Self::PrintedTooMuch { megabytes: megabytes(limits.output_bytes) }
+            }
+            LimitedResource::Processes => Self::StartedTooMany { processes: limits.processes },
+            LimitedResource::Scratch => Self::WroteTooMuch {
                 megabytes: megabytes(limits.scratch_bytes),
                 files: limits.scratch_files,
             },
@@ -62,7 +66,7 @@ impl RunEnding {
 /// "it tried to".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
-pub enum RefusedAction {
+pub enum DeniedOperationMessage {
     #[error("use the network")]
     UseTheNetwork,
     #[error("use a socket outside its folder")]
@@ -91,7 +95,7 @@ pub enum RefusedAction {
     ControlAnother,
 }
 
-impl From<&DeniedOperation> for RefusedAction {
+impl From<&DeniedOperation> for DeniedOperationMessage {
     fn from(refusal: &DeniedOperation) -> Self {
         let shown = |path: &Path| one_line(&path.to_string_lossy());
         match refusal {
@@ -111,7 +115,7 @@ impl From<&DeniedOperation> for RefusedAction {
     }
 }
 
-impl RefusedAction {
+impl DeniedOperationMessage {
     /// Returns advice for the instructor on how to grade a program that needs this blocked
     /// operation.
     pub fn next_step(&self) -> &'static str {

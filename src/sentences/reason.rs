@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::RunEnding;
+use super::ProgramTerminationMessage;
 
 /// The reason why a test case failed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -14,9 +14,9 @@ pub enum FailureReason {
     #[error("{0}")]
     Text(String),
     #[error("the program {0}")]
-    Ended(RunEnding),
+    Ended(ProgramTerminationMessage),
     #[error("the program {ending}, and should exit with {expected}")]
-    WrongExitStatus { ending: RunEnding, expected: i32 },
+    WrongExitStatus { ending: ProgramTerminationMessage, expected: i32 },
     #[error("the checker rejected the output")]
     RejectedByChecker,
     #[error("the interactor rejected the output")]

@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{StudentCommandError, StudentSession, smallest};
+use super::{StudentCommandContext, StudentCommandError, smallest};
 use crate::course::{Exercise, FileOrInlineText, INPUT, Test, TestCase};
 use crate::judge::{CaseFailure, Verdict, case_files};
 use crate::resolve::CandidateProgram;
-use crate::run::{CaseRecord, ExerciseRecord, GradingContext, WorkerSandboxes};
+use crate::run::{GradingContext, UnscoredCaseResult, UnscoredExerciseResult, WorkerSandboxes};
 use crate::text::{file_name, shell_word};
 
 /// The subfolder of the student's folder in which the input of the displayed failing case is saved.
@@ -21,13 +21,13 @@ const INPUTS_FOLDER: &str = ".gradekit";
 /// The failure to show to a student, and a shell command that reproduces it.
 #[derive(Debug, Default)]
 pub struct FailureAdvice {
-    pub shown: Option<ShownFailure>,
+    pub shown: Option<FailedCaseToDisplay>,
     pub repro_command: Option<String>,
 }
 
 /// The one failed test case that `gradekit check` shows in detail for an exercise.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ShownFailure {
+pub struct FailedCaseToDisplay {
     /// The index of the failed test in the exercise's list of tests.
     pub test: usize,
     /// The name of the failed case. It is `None` if the input was generated while searching for a
@@ -40,18 +40,18 @@ pub struct ShownFailure {
 /// The parts of a failure report that are cached because they are slow to compute: the command that
 /// runs the program, and a smaller failing input.
 #[derive(Serialize, Deserialize)]
-struct CachedAdvice {
+struct CachedFailureReproduction {
     command: Option<String>,
-    smaller: Option<(ShownFailure, Vec<u8>)>,
+    smaller: Option<(FailedCaseToDisplay, Vec<u8>)>,
 }
 
 /// Returns the failed case with the smallest input, from the first failing test that is not hidden.
 /// Courses usually list basic tests before edge cases. Bonus tests are considered last.
 fn most_useful_failure<'a>(
     exercise: &'a Exercise,
-    record: &'a ExerciseRecord,
+    record: &'a UnscoredExerciseResult,
     only_test: Option<usize>,
-) -> Option<(usize, &'a TestCase, &'a CaseRecord)> {
+) -> Option<(usize, &'a TestCase, &'a UnscoredCaseResult)> {
     let tests = exercise
         .tests
         .iter()
@@ -61,7 +61,7 @@ fn most_useful_failure<'a>(
     let failures = tests.flat_map(|(index, (test, records))| {
         test.cases.iter().zip(records).map(move |(case, record)| (index, test, case, record))
     });
-    let may_show = |(_, test, _, record): &(usize, &Test, &TestCase, &CaseRecord)| {
+    let may_show = |(_, test, _, record): &(usize, &Test, &TestCase, &UnscoredCaseResult)| {
         record.failure.is_some()
             && record.verdict != Verdict::GraderError
             && (!test.hidden || record.verdict == Verdict::BuildFailed)
@@ -80,10 +80,10 @@ fn most_useful_failure<'a>(
 }
 
 pub fn advise(
-    session: &StudentSession,
+    session: &StudentCommandContext,
     context: &GradingContext,
     exercise: &Exercise,
-    record: &ExerciseRecord,
+    record: &UnscoredExerciseResult,
     only_test: Option<usize>,
 ) -> Result<FailureAdvice, StudentCommandError> {
     let (Some((index, case, failed)), Some(candidate)) =
@@ -96,7 +96,7 @@ pub fn advise(
         return Ok(FailureAdvice::default());
     };
     failure.remove_judge_message();
-    let shown = ShownFailure {
+    let shown = FailedCaseToDisplay {
         test: index,
         case: Some(case.name.clone()),
         verdict: failed.verdict,
@@ -107,7 +107,7 @@ pub fn advise(
     }
     let input = case_files::input(test, case)?;
     let key = format!("{} {index} {only_test:?}", record.key);
-    let CachedAdvice { command, smaller } =
+    let CachedFailureReproduction { command, smaller } =
         session.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
             let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
             let build = match &record.build {
@@ -137,7 +137,7 @@ pub fn advise(
                     &mut sandboxes,
                 )
             });
-            Ok::<_, StudentCommandError>(CachedAdvice {
+            Ok::<_, StudentCommandError>(CachedFailureReproduction {
                 command: build.repro_command(&test.entry),
                 smaller: smaller.flatten(),
             })
@@ -164,7 +164,7 @@ pub fn advise(
 /// Saves the case's input in the student's folder, and returns a shell command that runs the
 /// program on it.
 pub fn repro_command(
-    session: &StudentSession,
+    session: &StudentCommandContext,
     exercise: &Exercise,
     candidate: &CandidateProgram,
     command: &str,

@@ -6,20 +6,23 @@ use std::sync::Arc;
 
 use super::advice::{FailureAdvice, advise};
 use super::history::{self, ChangesSinceLastCheck};
-use super::target::{CheckTarget, find};
-use super::{StudentCommandError, StudentSession};
+use super::target::{ExerciseOrTestSelection, find};
+use super::{StudentCommandContext, StudentCommandError};
 use crate::course::Course;
 use crate::exact::{ExactNumber, whole};
 use crate::intake::Submission;
 use crate::judge::{CaseFailure, Verdict, without_jvm_notice};
 use crate::resolve::CandidateProgram;
-use crate::results::{CourseOutline, Redacted, ReportAudience, ResultsFolder, SubmissionResult};
+use crate::results::{
+    CourseOutline, RedactedResults, ReportAudience, ResultsFolder, SubmissionResult,
+};
 use crate::run::{
-    CacheKey, CandidateSelector, CaseRecord, CaseResultCache, Grader, GradingContext, GradingTask,
-    PreparedCourse, ProgramToGrade, ProgressCallback, WorkerSandboxes,
+    CacheKey, CandidateProgramSelector, CaseResultCache, CourseReadyForGrading, Grader,
+    GradingContext, GradingTask, ProgramToGrade, ProgressCallback, UnscoredCaseResult,
+    WorkerSandboxes,
 };
 use crate::sandbox::GraderFault;
-use crate::score::{EvidenceCollector, outline_of, score_submission, weights_of};
+use crate::score::{UnscoredResultBuilder, outline_of, score_submission, weights_of};
 use crate::sentences::commands as say;
 use crate::text::start_of;
 
@@ -33,7 +36,7 @@ pub struct StudentCheckResult {
     /// A summary of the course that includes only the checked exercises, with the points that they
     /// are worth.
     pub course: CourseOutline,
-    pub result: Redacted<SubmissionResult>,
+    pub result: RedactedResults<SubmissionResult>,
     pub exercises: Vec<ExerciseCheckResult>,
     /// The index of the test that the student asked for, if they named one. The other tests were
     /// not run.
@@ -76,20 +79,22 @@ fn keep_only_exercises(course: &mut Course, submission: &mut Submission, kept: &
 /// Prepares the course and the student's submission for checking. Only the requested exercise is
 /// kept, or every started exercise if none was requested.
 fn prepare_check(
-    session: &StudentSession,
-    target: Option<CheckTarget>,
+    session: &StudentCommandContext,
+    target: Option<ExerciseOrTestSelection>,
     cache: &CaseResultCache,
-) -> Result<(PreparedCourse, Submission), StudentCommandError> {
+) -> Result<(CourseReadyForGrading, Submission), StudentCommandError> {
     let work = session.work()?;
     let mut kept = session.started(&work);
     let has_program = |index: usize| !work.submission.works[index].candidates().is_empty();
     match target {
         // Also accept a program that is named after no exercise, since it may be for the requested
         // one.
-        Some(CheckTarget { exercise, .. }) if kept.contains(&exercise) || has_program(exercise) => {
+        Some(ExerciseOrTestSelection { exercise, .. })
+            if kept.contains(&exercise) || has_program(exercise) =>
+        {
             kept = vec![exercise];
         }
-        Some(CheckTarget { exercise, .. }) => {
+        Some(ExerciseOrTestSelection { exercise, .. }) => {
             return Err(session.nothing_started(&work, Some(exercise)));
         }
         None => {
@@ -115,7 +120,7 @@ fn prepare_check(
 /// Finds exercises that the student started under an unrelated file name. Returns each of `indices`
 /// for which one of the student's programs passes a test case.
 fn started_under_other_names(
-    session: &StudentSession,
+    session: &StudentCommandContext,
     submission: &Submission,
     indices: &[usize],
     cache: &CaseResultCache,
@@ -165,8 +170,8 @@ fn open_store(
 /// Runs the tests on the student's work. If `may_give_up` is true and the program seems never to
 /// finish, the remaining cases are skipped.
 pub fn check(
-    session: &StudentSession,
-    target: Option<CheckTarget>,
+    session: &StudentCommandContext,
+    target: Option<ExerciseOrTestSelection>,
     may_give_up: bool,
     on_event: ProgressCallback,
 ) -> Result<StudentCheckResult, StudentCommandError> {
@@ -207,7 +212,8 @@ pub fn check(
             skipped_cases: record.skipped_cases,
         });
     }
-    let mut result = EvidenceCollector::new(&prepared.course, false).collect(&submission, records);
+    let mut result =
+        UnscoredResultBuilder::new(&prepared.course, false).collect(&submission, records);
     // Reasons to withhold a grade for review matter only to the instructor. Clear them, so that the
     // student sees the score from the tests.
     for evidence in result.exercises.iter_mut().filter_map(|it| it.evidence.as_mut()) {
@@ -215,7 +221,7 @@ pub fn check(
     }
     score_submission(&mut result, &weights_of(&prepared.course), &[]);
     let course = outline_of(&prepared.course);
-    let result = Redacted::submission(result, &course, ReportAudience::Student);
+    let result = RedactedResults::submission(result, &course, ReportAudience::Student);
     let whole = result.exercises.iter().zip(&exercises);
     for (exercise, _) in whole.filter(|(_, check)| only_test.is_none() && check.skipped_cases == 0)
     {
@@ -270,8 +276,8 @@ pub struct CaseWithFullOutput {
 
 /// Runs the student's program on the single test case named `case`.
 pub fn check_case(
-    session: &StudentSession,
-    target: CheckTarget,
+    session: &StudentCommandContext,
+    target: ExerciseOrTestSelection,
     case: &str,
 ) -> Result<CaseWithFullOutput, StudentCommandError> {
     let (store, _temp_folder) = open_store(&session.grader)?;
@@ -286,7 +292,8 @@ pub fn check_case(
         keeps_builds: true,
     };
     let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
-    let mut choice = CandidateSelector::new(&context, &submission.works, 0, Default::default());
+    let mut choice =
+        CandidateProgramSelector::new(&context, &submission.works, 0, Default::default());
     let run = choice.choose(&mut sandboxes).map_err(GraderFault::from)?;
     let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
         return Err(StudentCommandError::Message(say::not_started_here(&exercise.name)));
@@ -305,7 +312,7 @@ pub fn check_case(
                 (tried.records.swap_remove(0), Some(tried))
             }
         }
-        Err(failure) => (CaseRecord::build_failed(&build, failure), None),
+        Err(failure) => (UnscoredCaseResult::build_failed(&build, failure), None),
     };
     if let Some(failure) = &mut record.failure {
         failure.remove_judge_message();

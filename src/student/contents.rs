@@ -4,8 +4,8 @@
 use crate::course::Course;
 use crate::intake::StudentWorkFolder;
 use crate::languages::source::ParsedSourceFile;
-use crate::languages::{File, FileKind, SubmissionFileRank};
-use crate::resolve::{CandidateProgram, ExerciseWork};
+use crate::languages::{File, FileKind, SolutionLikelihoodRank};
+use crate::resolve::{CandidateProgram, SolutionSearchResult};
 use crate::text::normalize_name;
 
 /// The name prefixes of documents that are handed in along with the code, such as `README.md`.
@@ -14,7 +14,7 @@ const DOCUMENT_PREFIXES: [&str; 3] = ["readme", "authors", "report"];
 /// Splits the student's files into those to pack and those to leave out. The packed files are the
 /// programs, their documents, and every file that the code mentions.
 pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>) {
-    let found = work.submission.works.iter().flat_map(ExerciseWork::candidates);
+    let found = work.submission.works.iter().flat_map(SolutionSearchResult::candidates);
     let found: Vec<&CandidateProgram> = found.map(|it| &**it).collect();
     let is_a_project =
         work.files.iter().any(|it| depth(it) == 1 && matches!(it.kind, FileKind::BuildFile(_)))
@@ -82,5 +82,5 @@ fn depth(file: &File) -> usize {
 }
 
 fn is_code(file: &File) -> bool {
-    file.rank() < SubmissionFileRank::CannotRun || file.kind == FileKind::Header
+    file.rank() < SolutionLikelihoodRank::CannotRun || file.kind == FileKind::Header
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::StudentSession;
+use super::StudentCommandContext;
 use crate::course::TESTS_FILE;
 use crate::listing::PUBLISHED_MARK;
-use crate::memo::StudentCache;
+use crate::memo::StudentFolderDiskCache;
 use crate::text::normalize_name;
 
-impl StudentSession {
+impl StudentCommandContext {
     /// Returns the index of the exercise that `folder` is named after. A folder that contains the
     /// course itself does not count.
     pub(super) fn exercise_of(&self, folder: &Path) -> Option<usize> {
@@ -38,7 +38,7 @@ impl StudentSession {
         // Use the same cache whether the student runs `check` in an exercise's folder or in its
         // parent.
         self.grader.memo =
-            StudentCache::of(&self.parent_work_folder().unwrap_or(self.folder.clone()));
+            StudentFolderDiskCache::of(&self.parent_work_folder().unwrap_or(self.folder.clone()));
     }
 
     /// Moves the session up to the folder that contains all of the student's exercises.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use crate::course::Exercise;
 use crate::judge::Verdict;
-use crate::memo::StudentCache;
-use crate::run::ExerciseRecord;
+use crate::memo::StudentFolderDiskCache;
+use crate::run::UnscoredExerciseResult;
 
 /// The test cases whose results changed since the student's last check. Each entry is a test's name
 /// with the names of its changed cases.
@@ -19,9 +19,9 @@ pub struct ChangesSinceLastCheck {
 /// Compares this run with the previous one, and saves it for the next comparison. Cases that did
 /// not run are ignored, so that a compile error does not count as breaking every test.
 pub fn compare_and_store(
-    memo: &StudentCache,
+    memo: &StudentFolderDiskCache,
     exercise: &Exercise,
-    record: &ExerciseRecord,
+    record: &UnscoredExerciseResult,
     only_test: Option<usize>,
 ) -> ChangesSinceLastCheck {
     let name = format!("passed-{}", exercise.name);
@@ -46,12 +46,12 @@ pub fn compare_and_store(
     since_last
 }
 
-pub fn store_score(memo: &StudentCache, exercise: &str, score: Option<f64>) {
+pub fn store_score(memo: &StudentFolderDiskCache, exercise: &str, score: Option<f64>) {
     if score.is_some() && score != last_score(memo, exercise) {
         memo.put(&format!("score-{exercise}"), "", &score);
     }
 }
 
-pub fn last_score(memo: &StudentCache, exercise: &str) -> Option<f64> {
+pub fn last_score(memo: &StudentFolderDiskCache, exercise: &str) -> Option<f64> {
     memo.get(&format!("score-{exercise}"), "")
 }

@@ -4,19 +4,19 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{StudentCommandError, StudentSession, history};
-use crate::course::WrittenDateTime;
+use super::{StudentCommandContext, StudentCommandError, history};
+use crate::course::DateTimeWithPrecision;
 use crate::exact::round;
 
 #[derive(Debug)]
-pub struct ExerciseListing {
+pub struct ExerciseProgressList {
     pub title: String,
     pub timezone: Option<String>,
-    pub exercises: Vec<ListedExercise>,
+    pub exercises: Vec<ExerciseProgressEntry>,
 }
 
 #[derive(Debug)]
-pub struct ListedExercise {
+pub struct ExerciseProgressEntry {
     pub name: String,
     pub points: f64,
     pub is_started: bool,
@@ -29,9 +29,9 @@ pub struct ListedExercise {
 }
 
 pub fn list(
-    session: &StudentSession,
+    session: &StudentCommandContext,
     now: Timestamp,
-) -> Result<ExerciseListing, StudentCommandError> {
+) -> Result<ExerciseProgressList, StudentCommandError> {
     let course = &session.course;
     // If the folder cannot be read as a submission, as with a home folder, show every exercise as
     // not started.
@@ -39,8 +39,8 @@ pub fn list(
     // If the course has no time zone, use UTC-12, so that a deadline is shown as passed only when
     // it has passed everywhere.
     let zone = course.deadlines.timezone.clone().unwrap_or(TimeZone::fixed(jiff::tz::offset(-12)));
-    let end = |moment: &WrittenDateTime| moment.readings(&zone).last().map(|(_, last)| *last);
-    let shown = |moment: &WrittenDateTime| moment.to_string().replace('T', " ");
+    let end = |moment: &DateTimeWithPrecision| moment.readings(&zone).last().map(|(_, last)| *last);
+    let shown = |moment: &DateTimeWithPrecision| moment.to_string().replace('T', " ");
     let exercises = course.exercises.iter().enumerate().map(|(index, exercise)| {
         let mut deadlines = course.deadlines.by_group(&exercise.name);
         deadlines.sort_by_key(|(_, moment)| end(moment));
@@ -48,7 +48,7 @@ pub fn list(
         let upcoming: Vec<_> =
             upcoming.map(|(group, moment)| (shown(moment), group.map(String::from))).collect();
         let points = course.points_of(exercise);
-        ListedExercise {
+        ExerciseProgressEntry {
             name: exercise.name.clone(),
             points: round(&points, &points),
             is_started: started.contains(&index),
@@ -62,5 +62,9 @@ pub fn list(
     });
     let timezone =
         course.deadlines.timezone.as_ref().and_then(TimeZone::iana_name).map(String::from);
-    Ok(ExerciseListing { title: course.title.clone(), timezone, exercises: exercises.collect() })
+    Ok(ExerciseProgressList {
+        title: course.title.clone(),
+        timezone,
+        exercises: exercises.collect(),
+    })
 }

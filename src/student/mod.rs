@@ -16,16 +16,16 @@ mod watch;
 
 use std::path::PathBuf;
 
-pub use self::advice::ShownFailure;
+pub use self::advice::FailedCaseToDisplay;
 pub use self::check::{
     CaseWithFullOutput, ExerciseCheckResult, StudentCheckResult, check, check_case,
 };
 pub use self::find_root::handout_in;
-pub use self::list::{ExerciseListing, list};
-pub use self::pack::{PackResult, pack};
+pub use self::list::{ExerciseProgressList, list};
+pub use self::pack::{SubmissionZipResult, pack};
 pub use self::report::{case_report, check_report, list_report, pack_report};
 pub use self::start::start;
-pub use self::target::CheckTarget;
+pub use self::target::ExerciseOrTestSelection;
 use crate::course::Course;
 use crate::input::InputError;
 use crate::intake::{StudentWorkFolder, own_work};
@@ -46,14 +46,14 @@ pub enum StudentCommandError {
 }
 
 /// The state that the student commands share: the grader, the course and the student's folder.
-pub struct StudentSession {
+pub struct StudentCommandContext {
     pub grader: Grader,
     pub course: Course,
     /// The absolute path of the folder that the student is working in.
     pub folder: PathBuf,
 }
 
-impl StudentSession {
+impl StudentCommandContext {
     pub fn work(&self) -> Result<StudentWorkFolder, InputError> {
         own_work(&self.folder, &self.course)
     }

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{StudentCommandError, StudentSession, contents};
+use super::{StudentCommandContext, StudentCommandError, contents};
 use crate::intake::{self};
-use crate::languages::{File, FileKind, SubmissionFileRank};
-use crate::results::{GradingResults, Redacted, ReportAudience, ResultsFolder};
+use crate::languages::{File, FileKind, SolutionLikelihoodRank};
+use crate::results::{GradingResults, RedactedResults, ReportAudience, ResultsFolder};
 use crate::run::{CaseResultCache, ProgressCallback};
 use crate::sandbox::GraderFault;
 use crate::sentences::commands as say;
@@ -24,7 +24,7 @@ const ARCHIVE_COMMENT: &str = "Packed by gradekit";
 
 /// The outcome of `gradekit pack`, which zips a student's work for handing in.
 #[derive(Debug)]
-pub enum PackResult {
+pub enum SubmissionZipResult {
     Done {
         path: PathBuf,
         files: Vec<PathBuf>,
@@ -35,17 +35,17 @@ pub enum PackResult {
         /// higher.
         score_with_omitted_files: Option<f64>,
         bytes: u64,
-        results: Box<Redacted<GradingResults>>,
+        results: Box<RedactedResults<GradingResults>>,
     },
     /// No archive was written, because the student changed these files, which they must not modify.
     ChangedProtected(Vec<PathBuf>),
 }
 
 pub fn pack(
-    session: &StudentSession,
+    session: &StudentCommandContext,
     name: Option<&str>,
     on_event: ProgressCallback,
-) -> Result<PackResult, StudentCommandError> {
+) -> Result<SubmissionZipResult, StudentCommandError> {
     let lab = session.course.exercises.iter().find(|exercise| exercise.protected.is_some());
     let name = name
         .map(|name| name.trim_end_matches(".zip"))
@@ -59,7 +59,7 @@ pub fn pack(
     }
     let changed = session.changed_protected();
     if !changed.is_empty() {
-        return Ok(PackResult::ChangedProtected(changed));
+        return Ok(SubmissionZipResult::ChangedProtected(changed));
     }
     let work = session.work()?;
     if session.started(&work).is_empty() {
@@ -76,7 +76,7 @@ pub fn pack(
         }
         _ => ("", contents::choose(work, &session.course)),
     };
-    let has_sources = files.iter().any(|file| file.rank() == SubmissionFileRank::Source);
+    let has_sources = files.iter().any(|file| file.rank() == SolutionLikelihoodRank::Source);
     let is_built =
         |kind| kind == FileKind::Product || (has_sources && kind == FileKind::Executable);
     files.retain(|file| !is_built(file.kind) && file.kind != FileKind::Archive);
@@ -110,7 +110,7 @@ pub fn pack(
         .flatten()
         .filter(|it| Some(*it) > score(&results));
     let bytes = fs::metadata(&archive).map_err(unwritable)?.len();
-    Ok(PackResult::Done {
+    Ok(SubmissionZipResult::Done {
         path,
         files: files
             .into_iter()
@@ -156,10 +156,10 @@ fn write(archive: &Path, top: &Path, files: &[File]) -> io::Result<()> {
 /// Grades the archive in the same way as the instructor will, as a class of one student and with no
 /// cached results.
 fn grade(
-    session: &StudentSession,
+    session: &StudentCommandContext,
     archive: &Path,
     on_event: ProgressCallback,
-) -> Result<Redacted<GradingResults>, StudentCommandError> {
+) -> Result<RedactedResults<GradingResults>, StudentCommandError> {
     let grader = &session.grader;
     let folder = || grader.host.workspace.folder().map_err(GraderFault::from);
     let (class, out) = (folder()?, folder()?);
@@ -176,5 +176,5 @@ fn grade(
         on_event,
     )?;
     crate::score::score_all(&mut results, &[]);
-    Ok(Redacted::results(results, ReportAudience::Student))
+    Ok(RedactedResults::results(results, ReportAudience::Student))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::time::{Duration, Instant};
 
-use super::ShownFailure;
+use super::FailedCaseToDisplay;
 use crate::build::FinishedBuild;
 use crate::course::{Exercise, FileOrInlineText, Test, TestCase};
 use crate::judge::Verdict;
@@ -33,7 +33,7 @@ pub fn search(
     build: &FinishedBuild,
     to_beat: usize,
     sandboxes: &mut WorkerSandboxes,
-) -> Option<(ShownFailure, Vec<u8>)> {
+) -> Option<(FailedCaseToDisplay, Vec<u8>)> {
     // Prefer the settings of a test that uses the generator, since generated inputs are meant for
     // those settings.
     let is_open_and_generated = |test: &Test| {
@@ -80,7 +80,7 @@ pub fn search(
         {
             failure.remove_judge_message();
             return Some((
-                ShownFailure {
+                FailedCaseToDisplay {
                     test: index,
                     case: None,
                     verdict: record.verdict,

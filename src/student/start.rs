@@ -7,8 +7,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::target::find;
-use super::{StudentCommandError, StudentSession};
-use crate::course::{Exercise, FileOverlay};
+use super::{StudentCommandContext, StudentCommandError};
+use crate::course::{Exercise, InstructorFilesFolder};
 use crate::input::write_new_file;
 use crate::languages::{File, FileKind};
 use crate::sandbox::GraderFault;
@@ -18,7 +18,7 @@ use crate::text::{file_name, list, normalize_name};
 /// The files that `gradekit start` set up for an exercise. Paths are relative to the student's
 /// folder.
 #[derive(Debug, Default)]
-pub struct StartedExercise {
+pub struct CreatedStarterFiles {
     pub exercise: String,
     pub folder: PathBuf,
     pub statement: Option<PathBuf>,
@@ -28,10 +28,10 @@ pub struct StartedExercise {
 }
 
 pub fn start(
-    session: &StudentSession,
+    session: &StudentCommandContext,
     name: &str,
     language: Option<&str>,
-) -> Result<StartedExercise, StudentCommandError> {
+) -> Result<CreatedStarterFiles, StudentCommandError> {
     let exercises = &session.course.exercises;
     if exercises[0].protected.is_some() {
         return Err(StudentCommandError::Message(say::lab_is_the_starter()));
@@ -69,7 +69,7 @@ pub fn start(
         .statement
         .as_deref()
         .map(|path| File::at(path, path.file_name().unwrap_or_default().into()));
-    let mut started = StartedExercise {
+    let mut started = CreatedStarterFiles {
         exercise: exercise.name.clone(),
         statement: statement.as_ref().map(|it| folder.join(&it.path)),
         folder,
@@ -95,7 +95,10 @@ pub fn start(
 
 /// Returns the path and language of the main source file that the student already has for the
 /// exercise, if any.
-fn existing_source(session: &StudentSession, index: usize) -> Option<(PathBuf, &'static str)> {
+fn existing_source(
+    session: &StudentCommandContext,
+    index: usize,
+) -> Option<(PathBuf, &'static str)> {
     let work = session.work().ok()?.submission.works.swap_remove(index);
     let sources = work.candidates().iter().find(|candidate| !candidate.matches_no_exercise)?;
     let name = normalize_name(&session.course.exercises[index].name);
@@ -112,9 +115,9 @@ fn existing_source(session: &StudentSession, index: usize) -> Option<(PathBuf, &
 fn starter<'a>(
     exercise: &'a Exercise,
     language: Option<&str>,
-) -> Result<Option<&'a FileOverlay>, StudentCommandError> {
+) -> Result<Option<&'a InstructorFilesFolder>, StudentCommandError> {
     let starters = &exercise.starters;
-    let fits = |starter: &&FileOverlay| {
+    let fits = |starter: &&InstructorFilesFolder| {
         language.is_none() || starter.language.is_none() || starter.language.as_deref() == language
     };
     match (starters.iter().find(fits), language) {

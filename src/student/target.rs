@@ -9,12 +9,12 @@ use crate::text::{normalize_name, suggest};
 
 /// The exercise, and optionally the test, that a student asked to check. Both fields are indices.
 #[derive(Debug, Clone, Copy)]
-pub struct CheckTarget {
+pub struct ExerciseOrTestSelection {
     pub exercise: usize,
     pub test: Option<usize>,
 }
 
-impl CheckTarget {
+impl ExerciseOrTestSelection {
     /// Parses the argument like [`parse`](Self::parse), but also accepts the path of an existing
     /// file. Such a path selects the exercise that it starts with, or else gives `None`, which
     /// means all exercises.

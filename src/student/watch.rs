@@ -3,13 +3,13 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::StudentSession;
+use super::StudentCommandContext;
 use crate::digest::ContentHasher;
 
 /// How often the files are polled. Polling works on every file system, and file events do not.
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
-impl StudentSession {
+impl StudentCommandContext {
     /// Returns a hash that changes whenever one of the student's files, or a protected file of
     /// their CMake project, changes.
     pub fn files_state(&self) -> String {

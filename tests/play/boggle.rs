@@ -1,9 +1,9 @@
-//! The full-screen Boggle, on the board of seed 7: `rrsm/insg/jens/icae`.
+//! The full-screen BoggleGame, on the board of seed 7: `rrsm/insg/jens/icae`.
 
 use std::time::Duration;
 
-use gradekit::play::boggle::Boggle;
-use gradekit::play::{Flow, Game, Input, KeyCode};
+use gradekit::play::boggle::BoggleGame;
+use gradekit::play::{ContinueOrQuit, KeyCode, PlayerInputEvent, TerminalGame};
 use gradekit::puzzles::boggle::Dictionary;
 use gradekit::puzzles::word_lists::Language;
 use insta::assert_snapshot;
@@ -13,10 +13,10 @@ use ratatui::layout::Position;
 
 use crate::support::Player;
 
-type Gamer<'a> = Player<Boggle<'a>>;
+type Gamer<'a> = Player<BoggleGame<'a>>;
 
 fn french() -> Gamer<'static> {
-    Player::new(Boggle::new(&Language::French, "French", 7))
+    Player::new(BoggleGame::new(&Language::French, "French", 7))
 }
 
 /// The middle of a die in a window of 80×24.
@@ -44,7 +44,7 @@ fn a_round_from_start_to_end() {
     assert_snapshot!("accepted", player.screen());
     player.wait(114.0).type_text("ancien").wait(0.6);
     assert_snapshot!("end", player.screen());
-    assert_eq!(player.send(Input::Key(KeyCode::Esc)), Flow::Quit);
+    assert_eq!(player.send(PlayerInputEvent::Key(KeyCode::Esc)), ContinueOrQuit::Quit);
     assert_eq!(
         player.game.farewell(player.now),
         "Boggle: 6 of 130 points, 2 of 71 words. Replay it with --seed 7."
@@ -72,7 +72,7 @@ fn the_last_instant_counts_and_the_next_does_not() {
     assert_eq!(player.game.tick(Duration::from_millis(300)), Duration::from_millis(700));
     assert_shows(player.wait(180.0).type_text("cas\nancien"), "✓ CAS: 1 point");
     let late = player.now + Duration::from_millis(1);
-    player.game.handle(Input::Key(KeyCode::Enter), late);
+    player.game.handle(PlayerInputEvent::Key(KeyCode::Enter), late);
     assert_shows(&mut player, "✗ ANCIEN: too late");
     assert_shows(player.type_text("seance\n"), "Time is up: 1 of 130 points");
 }
@@ -116,7 +116,7 @@ fn the_end_shows_missed_paths_and_starts_a_new_round() {
     assert_shows(&mut player, "▸ ENCEINS");
     assert_shows(&mut player, "2:30");
     assert_shows(player.drag(&[Position::new(55, 8)]), "▸ SEANCES");
-    let fresh = |seed| Player::new(Boggle::new(&Language::French, "French", seed)).screen();
+    let fresh = |seed| Player::new(BoggleGame::new(&Language::French, "French", seed)).screen();
     assert_eq!(player.press(KeyCode::Tab).screen(), fresh(8));
     assert_eq!(player.press(KeyCode::Esc).drag(&[Position::new(68, 20)]).screen(), fresh(9));
 }
@@ -124,19 +124,19 @@ fn the_end_shows_missed_paths_and_starts_a_new_round() {
 #[test]
 fn a_list_with_no_word_on_the_board_says_so() {
     let dictionary = Dictionary::from_iter(["слово"]);
-    let mut player = Player::new(Boggle::new(&dictionary, "言葉\x1b[2J.txt", 7));
+    let mut player = Player::new(BoggleGame::new(&dictionary, "言葉\x1b[2J.txt", 7));
     assert_snapshot!("no_words", player.type_text("言葉e\u{301}").screen());
 }
 
-fn inputs() -> impl Strategy<Value = Input> {
+fn inputs() -> impl Strategy<Value = PlayerInputEvent> {
     use KeyCode::{Backspace, Char, Down, Enter, Esc, Tab, Up};
     let keys = vec![Char('c'), Char('a'), Char('s'), Enter, Backspace, Esc, Tab, Up, Down];
     let place = || (0..80u16, 0..24u16).prop_map(Position::from);
     prop_oneof![
-        3 => proptest::sample::select(keys).prop_map(Input::Key),
-        1 => place().prop_map(Input::Press),
-        2 => place().prop_map(Input::Drag),
-        1 => place().prop_map(Input::Release),
+        3 => proptest::sample::select(keys).prop_map(PlayerInputEvent::Key),
+        1 => place().prop_map(PlayerInputEvent::Press),
+        2 => place().prop_map(PlayerInputEvent::Drag),
+        1 => place().prop_map(PlayerInputEvent::Release),
     ]
 }
 
@@ -150,7 +150,7 @@ proptest! {
         steps in proptest::collection::vec((inputs(), 0.0..9.0, 70..90u16, 20..30u16), 60)
     ) {
         let dictionary = Dictionary::from_iter(["cas", "sac", "ace"]);
-        let mut player = Player::new(Boggle::new(&dictionary, "own", 7));
+        let mut player = Player::new(BoggleGame::new(&dictionary, "own", 7));
         for (input, seconds, width, height) in steps {
             player.wait(seconds).resize(width, height).send(input);
             prop_assert_eq!(player.screen().contains("Score"), width >= 73 && height >= 23);

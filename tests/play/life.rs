@@ -1,24 +1,24 @@
-use gradekit::play::life::Life;
-use gradekit::play::{Flow, Game, Input, KeyCode};
+use gradekit::play::life::LifeGame;
+use gradekit::play::{ContinueOrQuit, KeyCode, PlayerInputEvent, TerminalGame};
 use gradekit::puzzles::life::Pattern;
 use ratatui::layout::Position;
 
 use crate::support::Player;
 
-fn glider(height: usize, width: usize) -> Player<Life> {
+fn glider(height: usize, width: usize) -> Player<LifeGame> {
     let pattern: Pattern = ".O.\n..O\nOOO".parse().unwrap();
-    Player::new(Life::of(&pattern.centred(height, width).unwrap(), "glider".into(), 1))
+    Player::new(LifeGame::of(&pattern.centred(height, width).unwrap(), "glider".into(), 1))
 }
 
-fn figures(player: &Player<Life>) -> String {
+fn figures(player: &Player<LifeGame>) -> String {
     player.game.farewell(player.now).split_once(": ").unwrap().1.to_owned()
 }
 
 #[test]
 fn a_seed_gives_the_same_start_with_a_tenth_alive() {
-    let mut player = Player::new(Life::random(38, 76, 7));
+    let mut player = Player::new(LifeGame::random(38, 76, 7));
     insta::assert_snapshot!(player.screen());
-    let large = Player::new(Life::random(300, 300, 7));
+    let large = Player::new(LifeGame::random(300, 300, 7));
     let population: u32 =
         figures(&large).rsplit(' ').next().unwrap().trim_end_matches('.').parse().unwrap();
     assert!((8500..9500).contains(&population), "{population}");
@@ -35,7 +35,7 @@ fn generations_follow_the_clock_the_speed_and_the_pause() {
     );
     assert_eq!(figures(player.type_text("+ ").wait(1.0)), "generation 32, population 5.");
     assert_eq!(figures(player.type_text("r")), "generation 0, population 5.");
-    assert_eq!(player.send(Input::Key(KeyCode::Char('q'))), Flow::Quit);
+    assert_eq!(player.send(PlayerInputEvent::Key(KeyCode::Char('q'))), ContinueOrQuit::Quit);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use gradekit::play::{Flow, Game, Input, KeyCode, render};
+use gradekit::play::{ContinueOrQuit, KeyCode, PlayerInputEvent, TerminalGame, render};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use unicode_width::UnicodeWidthStr;
@@ -12,7 +12,7 @@ pub struct Player<G> {
     pub window: Rect,
 }
 
-impl<G: Game> Player<G> {
+impl<G: TerminalGame> Player<G> {
     pub fn new(game: G) -> Self {
         Self { game, now: Duration::ZERO, window: Rect::new(0, 0, 80, 24) }
     }
@@ -29,13 +29,13 @@ impl<G: Game> Player<G> {
     }
 
     /// Draws first, as the terminal's loop does.
-    pub fn send(&mut self, input: Input) -> Flow {
+    pub fn send(&mut self, input: PlayerInputEvent) -> ContinueOrQuit {
         self.buffer();
         self.game.handle(input, self.now)
     }
 
     pub fn press(&mut self, key: KeyCode) -> &mut Self {
-        assert_eq!(self.send(Input::Key(key)), Flow::Continue);
+        assert_eq!(self.send(PlayerInputEvent::Key(key)), ContinueOrQuit::Continue);
         self
     }
 
@@ -49,11 +49,11 @@ impl<G: Game> Player<G> {
 
     /// Presses the button at the first place, drags through the rest and lets go at the last.
     pub fn drag(&mut self, places: &[Position]) -> &mut Self {
-        self.send(Input::Press(places[0]));
+        self.send(PlayerInputEvent::Press(places[0]));
         for &place in &places[1..] {
-            self.send(Input::Drag(place));
+            self.send(PlayerInputEvent::Drag(place));
         }
-        self.send(Input::Release(places[places.len() - 1]));
+        self.send(PlayerInputEvent::Release(places[places.len() - 1]));
         self
     }
 

@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
-use gradekit::play::{Flow, Game, Input, play};
+use gradekit::play::{ContinueOrQuit, PlayerInputEvent, TerminalGame, play};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 
@@ -78,7 +78,7 @@ fn the_terminal_is_restored_after_quitting_or_ctrl_c() {
 
 struct Panics;
 
-impl Game for Panics {
+impl TerminalGame for Panics {
     fn title(&self) -> &'static str {
         "about to panic"
     }
@@ -91,7 +91,7 @@ impl Game for Panics {
     fn tick(&mut self, _: Duration) -> Duration {
         Duration::MAX
     }
-    fn handle(&mut self, _: Input, _: Duration) -> Flow {
+    fn handle(&mut self, _: PlayerInputEvent, _: Duration) -> ContinueOrQuit {
         panic!("on purpose")
     }
     fn draw(&mut self, _: Rect, _: &mut Buffer, _: Duration) {}

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use gradekit::play::wordsearch::WordSearchGame;
-use gradekit::play::{Flow, Game, Input, KeyCode};
+use gradekit::play::{ContinueOrQuit, KeyCode, PlayerInputEvent, TerminalGame};
 use gradekit::puzzles::grid::Cell;
 use gradekit::puzzles::wordsearch::Rules;
 use gradekit::puzzles::wordsearch::puzzle::{Recipe, Word};
@@ -98,7 +98,10 @@ fn neither_selecting_every_cell_nor_quitting_wins() {
         player.drag_over(&[cell]);
     }
     assert_eq!((player.game.hunt().selected().len(), player.pending().len()), (36, 2));
-    assert_eq!(player.wait(9.0).send(Input::Key(KeyCode::Char('q'))), Flow::Quit);
+    assert_eq!(
+        player.wait(9.0).send(PlayerInputEvent::Key(KeyCode::Char('q'))),
+        ContinueOrQuit::Quit
+    );
     let farewell = "Stopped after 0:09, with 0 of 2 words found. The seed was 7.";
     assert_eq!(player.game.farewell(player.now), farewell);
 }

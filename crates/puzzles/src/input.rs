@@ -110,7 +110,7 @@ impl<'a> LineReader<'a> {
             let cells = read_row(line)?;
             if cells.len() != width {
                 let cause = format!("row {row} has a width of {}, not {width}", cells.len());
-                return Err(line.error(cause, or_resize("mend the row")));
+                return Err(line.error(cause, or_resize("fix the row")));
             }
             values.extend(cells);
         }

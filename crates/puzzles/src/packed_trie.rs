@@ -54,12 +54,12 @@ impl PackedTrieNode {
 
 /// The keys from which a [`PackedTrie`] is built, numbered from 0 in the order they are pushed.
 #[derive(Default)]
-pub(super) struct TrieKeys {
+pub(super) struct TrieKeysToInsert {
     labels: Vec<EdgeLabel>,
     spans: Vec<Range<u32>>,
 }
 
-impl TrieKeys {
+impl TrieKeysToInsert {
     pub fn push(&mut self, key: impl IntoIterator<Item = EdgeLabel>) {
         let start = to_u32(self.labels.len());
         self.labels.extend(key);
@@ -74,7 +74,7 @@ impl TrieKeys {
 }
 
 /// A key that is being inserted while the trie is built, with its label at the current depth.
-struct PendingKey {
+struct TrieKeyBeingInserted {
     number: u32,
     next: Option<EdgeLabel>,
 }
@@ -94,9 +94,10 @@ pub(super) struct PackedTrie {
 impl PackedTrie {
     /// Builds the trie, and calls `placed` with each key's number and the node where the key ends.
     /// The calls are ordered by node, then by key number.
-    pub fn new(keys: &TrieKeys, mut placed: impl FnMut(u32, PrefixId)) -> Self {
+    pub fn new(keys: &TrieKeysToInsert, mut placed: impl FnMut(u32, PrefixId)) -> Self {
         let numbers = 0..to_u32(keys.spans.len());
-        let mut entries = Vec::from_iter(numbers.map(|number| PendingKey { number, next: None }));
+        let mut entries =
+            Vec::from_iter(numbers.map(|number| TrieKeyBeingInserted { number, next: None }));
         let (mut nodes, mut labels) = (Vec::new(), vec![0]);
         // `level` holds, for each trie node at this depth, the keys that start with its prefix.
         let (mut level, mut next_level, mut depth) = (vec![&mut entries[..]], Vec::new(), 0);

@@ -127,7 +127,7 @@ def front_coded(marks: dict[str, str]) -> str:
 
 def main() -> None:
     if len(sys.argv) != 2:
-        sys.exit("usage: make.py FOLDER, where FOLDER holds the unpacked packages")
+        sys.exit("usage: make.py FOLDER, where FOLDER contains the unpacked packages")
     packages = Path(sys.argv[1])
     for code, read in (("fr", french), ("es", spanish), ("en", english)):
         marks = marked(list(read(packages)), offensive(packages, code))

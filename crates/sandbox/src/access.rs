@@ -16,7 +16,7 @@ const SYSTEM: &str = "
     /etc/alternatives /dev/random /dev/urandom /proc /sys/devices/system/cpu";
 
 #[derive(Debug)]
-pub struct ReadAccess {
+pub struct FileReadPolicy {
     system: Vec<PathBuf>,
     secrets: BTreeSet<PathBuf>,
     /// The system paths with the secret paths excluded. The list is cached because it is the same
@@ -24,7 +24,7 @@ pub struct ReadAccess {
     open_system: Vec<PathBuf>,
 }
 
-impl ReadAccess {
+impl FileReadPolicy {
     pub fn new() -> Self {
         let system = canonical_paths(SYSTEM.split_whitespace().map(PathBuf::from));
         Self { open_system: system.clone(), system, secrets: BTreeSet::new() }
@@ -95,7 +95,7 @@ mod tests {
             std::fs::create_dir_all(root.join(name)).unwrap();
         }
         std::os::unix::fs::symlink("course", root.join("tools/lib/link")).unwrap();
-        let mut access = ReadAccess::new();
+        let mut access = FileReadPolicy::new();
         access.keep_secret([root.join("tools/lib/course")]);
         let readable =
             access.readable(&[root.join("tools"), root.join("tools/lib/course/.venv")], false);

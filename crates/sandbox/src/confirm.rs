@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use super::{GraderFault, ProgramTermination, Resource, RunOutcome};
+use super::{GraderFault, LimitedResource, ProgramTermination, SandboxedRunResult};
 use crate::limits::{MB, ResourceLimits};
 
 const PINNED_RETRIES: usize = 4;
@@ -21,19 +21,21 @@ pub fn cpu_cutoff(limits: &ResourceLimits) -> Duration {
 pub fn run_with_retries(
     run_lock: &RwLock<()>,
     limits: &ResourceLimits,
-    mut run: impl FnMut(bool) -> Result<RunOutcome, GraderFault>,
-) -> Result<RunOutcome, GraderFault> {
+    mut run: impl FnMut(bool) -> Result<SandboxedRunResult, GraderFault>,
+) -> Result<SandboxedRunResult, GraderFault> {
     let shared = || run_lock.read().unwrap_or_else(PoisonError::into_inner);
     let first = {
         let _shared_lock = shared();
         run(false)?
     };
     let needs_exclusive = match first.ending {
-        ProgramTermination::Exceeded(Resource::Cpu) if first.cpu < cpu_cutoff(limits) => true,
+        ProgramTermination::Exceeded(LimitedResource::Cpu) if first.cpu < cpu_cutoff(limits) => {
+            true
+        }
         ProgramTermination::Signalled(libc::SIGKILL) => true,
         // Load from other jobs cannot make a program sleep, so a rerun after a wall timeout does
         // not need the machine to itself.
-        ProgramTermination::Exceeded(Resource::Wall) => false,
+        ProgramTermination::Exceeded(LimitedResource::Wall) => false,
         ProgramTermination::Exited(_) | ProgramTermination::Signalled(_)
             if first.was_interrupted =>
         {
@@ -63,7 +65,7 @@ pub fn run_with_retries(
 
 /// Returns whether a forked run came so close to its CPU or memory limit that it might have
 /// exceeded the limit if it had started its own interpreter.
-pub fn fork_was_near_limit(outcome: &RunOutcome, limits: &ResourceLimits) -> bool {
+pub fn fork_was_near_limit(outcome: &SandboxedRunResult, limits: &ResourceLimits) -> bool {
     outcome.was_forked
         && !matches!(outcome.ending, ProgramTermination::Exceeded(_))
         && (outcome.cpu + Duration::from_millis(200) > limits.cpu
@@ -72,7 +74,7 @@ pub fn fork_was_near_limit(outcome: &RunOutcome, limits: &ResourceLimits) -> boo
 
 /// Returns an error if the disk is nearly full, because that may be why the program failed.
 pub fn check_disk_space(
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     limits: &ResourceLimits,
     workspace: &Path,
 ) -> Result<(), GraderFault> {

@@ -7,10 +7,10 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::warden_client::LiveStreams;
+use super::warden_client::InteractiveStdio;
 use super::{
-    GraderFault, ProgramInvocation, ProgramTermination, Resource, RunOutcome, RunnableProgram,
-    Sandbox, confirm,
+    GraderFault, LimitedResource, ProgramInvocation, ProgramTermination, RunnableProgram, Sandbox,
+    SandboxedRunResult, confirm,
 };
 use crate::limits::ResourceLimits;
 
@@ -22,8 +22,8 @@ const REJECTION_GRACE_PERIOD: Duration = Duration::from_millis(100);
 const RELAY_DELAY: Duration = Duration::from_millis(1);
 
 pub struct ConversationOutcome {
-    pub program: RunOutcome,
-    pub partner: RunOutcome,
+    pub program: SandboxedRunResult,
+    pub partner: SandboxedRunResult,
     /// Whether the partner program (the interactor) ended before it could have noticed that the
     /// tested program had ended.
     pub partner_ended_first: bool,
@@ -83,10 +83,10 @@ pub fn converse(
             } else {
                 conversation.program.ending
             };
-            Ok(RunOutcome { ending, stdout: Vec::new(), ..conversation.program.clone() })
+            Ok(SandboxedRunResult { ending, stdout: Vec::new(), ..conversation.program.clone() })
         })?;
         let was_kept_waiting = last.as_ref().is_some_and(|conversation| {
-            conversation.program.ending == ProgramTermination::Exceeded(Resource::Wall)
+            conversation.program.ending == ProgramTermination::Exceeded(LimitedResource::Wall)
                 && !conversation.partner_ended_first
                 && conversation.partner.cpu + RELAY_DELAY * conversation.transcript.messages
                     > program.invocation.limits.wall / 4
@@ -126,7 +126,7 @@ fn converse_once(
     let (own, other) = std::thread::scope(|scope| {
         let other = scope.spawn(|| {
             let (to_program, _done) = (to_program, partner_done);
-            let live = LiveStreams {
+            let live = InteractiveStdio {
                 input: partner_input,
                 on_output: &|message| relay(false, &to_program, message),
             };
@@ -138,7 +138,7 @@ fn converse_once(
             );
             (outcome, mark_ended())
         });
-        let live = LiveStreams {
+        let live = InteractiveStdio {
             input: program_input,
             on_output: &|message| relay(true, &to_partner, message),
         };

@@ -5,30 +5,30 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 #[derive(Debug, Default)]
-pub struct HiddenCaseGate {
+pub struct HiddenCaseExclusionLock {
     /// Whether the runs in progress are hidden test cases, and how many runs are in progress.
     running: Mutex<(bool, usize)>,
     emptied: Condvar,
 }
 
 /// A guard that counts a run as in progress until the guard is dropped.
-pub struct GatePermit<'a>(&'a HiddenCaseGate);
+pub struct CaseExclusionGuard<'a>(&'a HiddenCaseExclusionLock);
 
-impl HiddenCaseGate {
+impl HiddenCaseExclusionLock {
     /// Blocks a hidden run until no visible run is in progress, and the other way round. New runs
     /// of the kind in progress may overtake a waiting run, which keeps all worker threads busy.
-    pub fn enter(&self, is_hidden: bool) -> GatePermit<'_> {
+    pub fn enter(&self, is_hidden: bool) -> CaseExclusionGuard<'_> {
         let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
         let must_wait =
             |(are_hidden, count): &mut (bool, usize)| *count > 0 && *are_hidden != is_hidden;
         let mut running =
             self.emptied.wait_while(running, must_wait).unwrap_or_else(PoisonError::into_inner);
         *running = (is_hidden, running.1 + 1);
-        GatePermit(self)
+        CaseExclusionGuard(self)
     }
 }
 
-impl Drop for GatePermit<'_> {
+impl Drop for CaseExclusionGuard<'_> {
     fn drop(&mut self) {
         let mut running = self.0.running.lock().unwrap_or_else(PoisonError::into_inner);
         running.1 -= 1;

@@ -4,38 +4,38 @@
 use std::path::PathBuf;
 use std::sync::RwLock;
 
-use super::access::ReadAccess;
+use super::access::FileReadPolicy;
 use super::cgroup::{self, Cgroup};
-use super::hidden_case_gate::HiddenCaseGate;
+use super::hidden_case_gate::HiddenCaseExclusionLock;
 use super::trial::{self, SandboxSelfTestResult};
 use super::warden::landlock_abi;
 use super::{GraderFault, Sandbox, SandboxProtections, TempWorkspace};
-use crate::shortcuts::SpeedOptimizations;
+use crate::shortcuts::EnabledSpeedOptimizations;
 use gradekit_text::list;
 
 #[derive(Debug)]
-pub struct SandboxHost {
+pub struct SharedSandboxState {
     pub workspace: TempWorkspace,
     /// The path of the running gradekit executable.
     pub binary: PathBuf,
-    pub shortcuts: SpeedOptimizations,
+    pub shortcuts: EnabledSpeedOptimizations,
     pub(super) protections: SandboxProtections,
-    pub(super) access: ReadAccess,
+    pub(super) access: FileReadPolicy,
     /// Every run holds this lock for reading. A rerun that needs the machine to itself holds it for
     /// writing.
     pub(super) run_lock: RwLock<()>,
-    pub(super) hidden_case_gate: HiddenCaseGate,
+    pub(super) hidden_case_gate: HiddenCaseExclusionLock,
 }
 
 /// The error that explains why this machine cannot confine programs, and how to fix that.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("this machine cannot confine students' programs: {cause}\n  help: {fix}")]
-pub struct CannotConfine {
+pub struct SandboxUnavailableError {
     pub cause: String,
     pub fix: &'static str,
 }
 
-impl SandboxHost {
+impl SharedSandboxState {
     /// Creates a host that applies only resource limits until [`confine`](Self::confine) is called.
     pub fn new() -> Result<Self, GraderFault> {
         let workspace = TempWorkspace::create().map_err(|cause| {
@@ -52,15 +52,15 @@ impl SandboxHost {
                     "gradekit cannot find its own binary ({cause}): mount /proc, and run it again"
                 ))
             })?;
-        let (protections, access) = (SandboxProtections::default(), ReadAccess::new());
+        let (protections, access) = (SandboxProtections::default(), FileReadPolicy::new());
         let mut host = Self {
             workspace,
             binary,
-            shortcuts: SpeedOptimizations::from_environment(),
+            shortcuts: EnabledSpeedOptimizations::from_environment(),
             protections,
             access,
             run_lock: RwLock::new(()),
-            hidden_case_gate: HiddenCaseGate::default(),
+            hidden_case_gate: HiddenCaseExclusionLock::default(),
         };
         // Hide every copy of gradekit from students' programs, because gradekit can solve the
         // exercises of the built-in course.
@@ -75,7 +75,7 @@ impl SandboxHost {
 
     /// Enables the best set of protections that passes the sandbox's self-test, and returns the
     /// test's results. If no set passes, the host keeps applying only resource limits.
-    pub fn confine(&mut self) -> Result<Vec<SandboxSelfTestResult>, CannotConfine> {
+    pub fn confine(&mut self) -> Result<Vec<SandboxSelfTestResult>, SandboxUnavailableError> {
         let mut causes = Vec::new();
         for candidate in SandboxProtections::candidates() {
             self.protections = SandboxProtections {
@@ -113,7 +113,7 @@ impl SandboxHost {
             lacks_landlock
                 .then(|| "Landlock is absent or too old to do without user namespaces".into()),
         );
-        Err(CannotConfine { cause: causes.join("; "), fix })
+        Err(SandboxUnavailableError { cause: causes.join("; "), fix })
     }
 
     pub fn protections(&self) -> SandboxProtections {

@@ -1,4 +1,4 @@
-//! Runs a [`RunnableProgram`] in a sandbox with resource limits, and reports its [`RunOutcome`].
+//! Runs a [`RunnableProgram`] in a sandbox with resource limits, and reports its [`SandboxedRunResult`].
 //!
 //! Each [`Sandbox`] controls a helper process called the warden. The warden starts the program,
 //! monitors its whole process tree and kills the tree at the end. If the grader is killed, the
@@ -33,12 +33,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::conversation::{ConversationSide, converse};
-pub use self::host::{CannotConfine, SandboxHost};
+pub use self::host::{SandboxUnavailableError, SharedSandboxState};
 pub use self::protections::SandboxProtections;
 pub use self::refusal::DeniedOperation;
 pub use self::trial::{PROBE_COMMAND, SandboxSelfTestResult, probe};
 pub use self::warden::serve as serve_warden;
-use self::warden_client::{LiveStreams, WardenClient};
+use self::warden_client::{InteractiveStdio, SandboxHelperClient};
 pub use self::workspace::{TempFolder, TempWorkspace, lock_with_retry};
 use crate::limits::{ResourceLimits, ResourceUsage};
 
@@ -141,7 +141,7 @@ impl ProgramInvocation<'_> {
 
 /// The result of one run: how the program ended, what it printed and what resources it used.
 #[derive(Debug, Clone)]
-pub struct RunOutcome {
+pub struct SandboxedRunResult {
     pub ending: ProgramTermination,
     pub stdout: Vec<u8>,
     /// The last part of stderr. Earlier output is dropped if stderr is long.
@@ -162,7 +162,7 @@ pub struct RunOutcome {
     was_interrupted: bool,
 }
 
-impl RunOutcome {
+impl SandboxedRunResult {
     pub fn used(&self) -> ResourceUsage {
         ResourceUsage {
             cpu: self.cpu,
@@ -177,11 +177,11 @@ impl RunOutcome {
 pub enum ProgramTermination {
     Exited(i32),
     Signalled(i32),
-    Exceeded(Resource),
+    Exceeded(LimitedResource),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Resource {
+pub enum LimitedResource {
     Cpu,
     Wall,
     Memory,
@@ -211,10 +211,10 @@ impl From<io::Error> for GraderFault {
 
 /// A sandbox that runs one program at a time.
 pub struct Sandbox<'a> {
-    host: &'a SandboxHost,
+    host: &'a SharedSandboxState,
     /// The connection to the helper process, which starts on first use and restarts after a fault.
-    client: Option<WardenClient>,
-    audit_client: Option<WardenClient>,
+    client: Option<SandboxHelperClient>,
+    audit_client: Option<SandboxHelperClient>,
 }
 
 impl<'a> Sandbox<'a> {
@@ -229,7 +229,7 @@ impl<'a> Sandbox<'a> {
         &self,
         program: &RunnableProgram,
         invocation: &ProgramInvocation,
-    ) -> Option<hidden_case_gate::GatePermit<'a>> {
+    ) -> Option<hidden_case_gate::CaseExclusionGuard<'a>> {
         let is_needed = self.shows_processes() && !program.is_trusted;
         is_needed.then(|| self.host.hidden_case_gate.enter(invocation.is_hidden))
     }
@@ -239,7 +239,7 @@ impl<'a> Sandbox<'a> {
         &mut self,
         program: &Arc<RunnableProgram>,
         invocation: ProgramInvocation,
-    ) -> Result<RunOutcome, GraderFault> {
+    ) -> Result<SandboxedRunResult, GraderFault> {
         let (host, _permit) = (self.host, self.acquire_permit(program, &invocation));
         confirm::run_with_retries(&host.run_lock, &invocation.limits, |is_pinned| {
             let outcome = self.run_once(program, invocation, is_pinned, None)?;
@@ -263,7 +263,7 @@ impl<'a> Sandbox<'a> {
         }
         let mut client = match self.audit_client.take() {
             Some(client) => client,
-            None => WardenClient::start(self.host, true)?,
+            None => SandboxHelperClient::start(self.host, true)?,
         };
         let _permit = self.acquire_permit(program, &invocation);
         let _shared_lock = self.host.run_lock.read().unwrap_or_else(PoisonError::into_inner);
@@ -282,7 +282,7 @@ impl<'a> Sandbox<'a> {
     /// Returns an error if a full disk may have caused the run to fail.
     pub fn check_disk(
         &self,
-        outcome: &RunOutcome,
+        outcome: &SandboxedRunResult,
         limits: &ResourceLimits,
     ) -> Result<(), GraderFault> {
         confirm::check_disk_space(outcome, limits, self.host.workspace.path())
@@ -293,11 +293,11 @@ impl<'a> Sandbox<'a> {
         program: &Arc<RunnableProgram>,
         invocation: ProgramInvocation,
         is_pinned: bool,
-        live: Option<LiveStreams>,
-    ) -> Result<RunOutcome, GraderFault> {
+        live: Option<InteractiveStdio>,
+    ) -> Result<SandboxedRunResult, GraderFault> {
         let mut client = match self.client.take() {
             Some(client) => client,
-            None => WardenClient::start(self.host, false)?,
+            None => SandboxHelperClient::start(self.host, false)?,
         };
         let outcome = client.run(self.host, program, invocation, is_pinned, live)?;
         self.client = Some(client);

@@ -12,7 +12,7 @@ use crate::limits::ResourceLimits;
 
 /// The first message that the grader sends to a new helper process.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct InitMessage {
+pub struct SandboxHelperInitMessage {
     pub protections: SandboxProtections,
     pub cgroups: Vec<PathBuf>,
     /// A number that identifies this sandbox's processes, so that leftover ones can be killed.
@@ -22,16 +22,16 @@ pub struct InitMessage {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum WardenRequest {
+pub enum SandboxHelperRequest {
     /// Sets the configuration for all runs until the next `Setup` request, so that the setup cost
     /// is not paid for each test case.
-    Setup(Box<RunSetup>),
+    Setup(Box<SandboxRunConfig>),
     /// Runs the command line `words` once. Pinning the run to one CPU is slower, but stops signals
     /// from interrupting system calls that are waiting for the seccomp supervisor.
     Run {
         words: Vec<String>,
         is_pinned: bool,
-        feed: InputMode,
+        feed: StdinMode,
         may_fork: bool,
     },
     Quit,
@@ -39,7 +39,7 @@ pub enum WardenRequest {
 
 /// Selects how a program receives its standard input.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum InputMode {
+pub enum StdinMode {
     File,
     /// Input arrives from the grader through a pipe while the program runs, and the program's
     /// output is forwarded immediately.
@@ -49,7 +49,7 @@ pub enum InputMode {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct RunSetup {
+pub struct SandboxRunConfig {
     pub env: Vec<(String, String)>,
     pub folder: PathBuf,
     pub stdin: PathBuf,
@@ -65,18 +65,18 @@ pub struct RunSetup {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct RunReport {
+pub struct SandboxHelperRunReport {
     pub ending: ProgramTermination,
     pub cpu: Duration,
     pub peak_memory: u64,
     pub was_forked: bool,
     pub typed_at: Vec<usize>,
-    pub findings: SupervisorFindings,
+    pub findings: SeccompObservations,
 }
 
 /// The facts that the seccomp supervisor recorded during one run.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct SupervisorFindings {
+pub struct SeccompObservations {
     pub refused: Vec<DeniedOperation>,
     /// The size in bytes of the largest single allocation requested. Allocations under a gigabyte
     /// are not recorded.
@@ -91,7 +91,7 @@ pub struct SupervisorFindings {
 
 /// The helper process's final message for a run. An error describes a failure of the grader, never
 /// one of the program being run.
-pub type RunReply = Result<RunReport, String>;
+pub type SandboxHelperRunReply = Result<SandboxHelperRunReport, String>;
 
 pub const MESSAGE: u8 = 0;
 pub const STDOUT: u8 = 1;

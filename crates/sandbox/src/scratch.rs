@@ -21,14 +21,14 @@ pub struct ScratchFolder {
     files: Option<PathBuf>,
     /// The metadata of each file just after it was copied, used to detect changes. Most programs
     /// change no files, so usually nothing has to be copied again.
-    stamps: BTreeMap<PathBuf, FileStamp>,
+    stamps: BTreeMap<PathBuf, FileMetadataSnapshot>,
     pub is_clean: bool,
 }
 
 /// A file's inode number, size, mode and timestamps, which are compared to detect a change.
-type FileStamp = (u64, u64, u32, [i64; 4]);
+type FileMetadataSnapshot = (u64, u64, u32, [i64; 4]);
 
-fn stamp(metadata: &Metadata) -> FileStamp {
+fn stamp(metadata: &Metadata) -> FileMetadataSnapshot {
     (
         metadata.ino(),
         metadata.len(),

@@ -8,7 +8,7 @@ use serde::Serialize;
 const VARIABLE: &str = "GRADEKIT_SHORTCUTS";
 
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct SpeedOptimizations {
+pub struct EnabledSpeedOptimizations {
     /// Whether a Python test case starts by forking a running interpreter that has not loaded any
     /// student code.
     pub forking: bool,
@@ -20,7 +20,7 @@ pub struct SpeedOptimizations {
     pub objects: bool,
 }
 
-impl SpeedOptimizations {
+impl EnabledSpeedOptimizations {
     pub fn from_environment() -> Self {
         let setting = std::env::var(VARIABLE).unwrap_or_default();
         let allows = |name: &str| {

@@ -10,7 +10,9 @@ use std::sync::Arc;
 use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{Pid, test_kill_process};
 
-use super::{GraderFault, ProgramInvocation, RunnableProgram, SandboxHost, WorkingFolderMode};
+use super::{
+    GraderFault, ProgramInvocation, RunnableProgram, SharedSandboxState, WorkingFolderMode,
+};
 use crate::limits::ResourceLimits;
 
 /// The hidden subcommand that runs the gradekit binary as the sandbox's self-test program.
@@ -18,9 +20,9 @@ pub const PROBE_COMMAND: &str = "__probe";
 
 /// A description of one sandbox guarantee, and a function that returns whether the guarantee holds.
 /// The function receives a folder and a process that are outside the sandbox.
-type GuaranteeCheck = (&'static str, fn(&Path, Pid) -> bool);
+type SandboxSelfTest = (&'static str, fn(&Path, Pid) -> bool);
 
-const CHECKS: [GuaranteeCheck; 8] = [
+const CHECKS: [SandboxSelfTest; 8] = [
     ("can write and chmod in its own folder", |_, _| {
         fs::write("own", "")
             .and_then(|()| fs::set_permissions("own", Permissions::from_mode(0o700)))
@@ -57,13 +59,13 @@ pub struct SandboxSelfTestResult {
 /// Runs every self-test check from inside the sandbox. Returns one character per check: `+` if the
 /// guarantee held and `-` if it did not.
 pub fn probe(foreign: &Path, grader: i32) -> String {
-    let held = |(_, attempt): &GuaranteeCheck| {
+    let held = |(_, attempt): &SandboxSelfTest| {
         Pid::from_raw(grader).is_some_and(|grader| attempt(foreign, grader))
     };
     CHECKS.iter().map(|check| if held(check) { '+' } else { '-' }).collect()
 }
 
-pub fn run(host: &SandboxHost) -> Result<Vec<SandboxSelfTestResult>, GraderFault> {
+pub fn run(host: &SharedSandboxState) -> Result<Vec<SandboxSelfTestResult>, GraderFault> {
     let (foreign, home) = (host.workspace.folder()?, host.workspace.folder()?);
     fs::write(foreign.path().join("file"), "")?;
     // Binding fails if the temporary path is too long for a socket address. The socket check then

@@ -10,33 +10,36 @@ use std::sync::mpsc::Receiver;
 use super::cgroup::Cgroup;
 use super::disk_usage::DiskUsage;
 use super::inputs::{InputFiles, STDIN};
-use super::protocol::{self, InitMessage, InputMode, RunReply, RunReport, RunSetup, WardenRequest};
+use super::protocol::{
+    self, SandboxHelperInitMessage, SandboxHelperRequest, SandboxHelperRunReply,
+    SandboxHelperRunReport, SandboxRunConfig, StdinMode,
+};
 use super::scratch::ScratchFolder;
 use super::warden::PYTHON_HOOK;
 use super::{DeniedOperation, SCRATCH, WARDEN_COMMAND, WorkingFolderMode, orphans};
 use super::{
-    GraderFault, HEAP_MB, INPUTS, ProgramInvocation, ProgramTermination, Resource, RunOutcome,
-    RunnableProgram, SandboxHost, TempFolder,
+    GraderFault, HEAP_MB, INPUTS, LimitedResource, ProgramInvocation, ProgramTermination,
+    RunnableProgram, SandboxedRunResult, SharedSandboxState, TempFolder,
 };
 use crate::limits::{MB, ResourceLimits};
 use bstr::ByteSlice;
 
 const STDERR_KEPT: usize = 64 << 10;
 
-pub struct WardenClient {
+pub struct SandboxHelperClient {
     warden: Child,
     requests: BufWriter<ChildStdin>,
     replies: BufReader<ChildStdout>,
     scratch: ScratchFolder,
     inputs: InputFiles,
-    active_setup: Option<ActiveSetup>,
+    active_setup: Option<LastSentSandboxConfig>,
     cgroup: Option<Cgroup>,
     is_audit: bool,
     folder: TempFolder,
 }
 
 /// The stdin and stdout connections of an interactive run, whose input arrives while it runs.
-pub struct LiveStreams<'a> {
+pub struct InteractiveStdio<'a> {
     /// Receives the data for the program's stdin. The program sees end-of-file when the sender is
     /// dropped.
     pub input: Receiver<Vec<u8>>,
@@ -47,7 +50,7 @@ type OutputCallback<'a> = &'a dyn Fn(&[u8]);
 
 /// The configuration last sent to the helper process. It is reused while the program, the limits
 /// and the readable secrets stay the same.
-struct ActiveSetup {
+struct LastSentSandboxConfig {
     program: Arc<RunnableProgram>,
     limits: ResourceLimits,
     readable_secrets: Vec<PathBuf>,
@@ -55,7 +58,7 @@ struct ActiveSetup {
     room: DiskUsage,
 }
 
-impl ActiveSetup {
+impl LastSentSandboxConfig {
     fn matches(&self, program: &Arc<RunnableProgram>, invocation: ProgramInvocation) -> bool {
         Arc::ptr_eq(&self.program, program)
             && self.limits == invocation.limits
@@ -63,8 +66,8 @@ impl ActiveSetup {
     }
 }
 
-impl WardenClient {
-    pub fn start(host: &SandboxHost, is_audit: bool) -> Result<Self, GraderFault> {
+impl SandboxHelperClient {
+    pub fn start(host: &SharedSandboxState, is_audit: bool) -> Result<Self, GraderFault> {
         let folder = host.workspace.folder()?;
         let scratch = ScratchFolder::create(folder.path().join("scratch"))?;
         let inputs = InputFiles::create(folder.path().join("inputs"))?;
@@ -91,7 +94,7 @@ impl WardenClient {
             is_audit,
             folder,
         };
-        let greeting = InitMessage {
+        let greeting = SandboxHelperInitMessage {
             protections: host.protections,
             cgroups: client.cgroup.iter().flat_map(Cgroup::folders).collect(),
             is_audit,
@@ -106,18 +109,18 @@ impl WardenClient {
     }
 
     pub fn read_output_file(&self, name: &str) -> Option<Vec<u8>> {
-        let ActiveSetup { program, limits, .. } = self.active_setup.as_ref()?;
+        let LastSentSandboxConfig { program, limits, .. } = self.active_setup.as_ref()?;
         self.scratch.read(&program.start.working_subfolder().join(name), limits.output_bytes)
     }
 
     pub fn run(
         &mut self,
-        host: &SandboxHost,
+        host: &SharedSandboxState,
         program: &Arc<RunnableProgram>,
         invocation: ProgramInvocation,
         is_pinned: bool,
-        live: Option<LiveStreams>,
-    ) -> Result<RunOutcome, GraderFault> {
+        live: Option<InteractiveStdio>,
+    ) -> Result<SandboxedRunResult, GraderFault> {
         self.scratch.reset(match &program.start {
             WorkingFolderMode::InCopy { files, .. } => Some(files),
             WorkingFolderMode::InPlace(_) => None,
@@ -138,15 +141,15 @@ impl WardenClient {
             .map(|word| self.expand(word, &invocation.limits))
             .collect();
         let feed = match live {
-            Some(_) => InputMode::Live,
-            None if invocation.is_typed => InputMode::Typed,
-            None => InputMode::File,
+            Some(_) => StdinMode::Live,
+            None if invocation.is_typed => StdinMode::Typed,
+            None => StdinMode::File,
         };
         let may_fork = invocation.may_fork && program.is_python_script && host.shortcuts.forking;
         if may_fork {
             self.inputs.keep(PYTHON_HOOK)?;
         }
-        let request = WardenRequest::Run { words, is_pinned, feed, may_fork };
+        let request = SandboxHelperRequest::Run { words, is_pinned, feed, may_fork };
         let (input, on_output) = live.map(|live| (live.input, live.on_output)).unzip();
         let _stream = input.map(|input| self.inputs.stream(input)).transpose()?;
         let mut outcome =
@@ -157,7 +160,7 @@ impl WardenClient {
         if outcome.ending != ProgramTermination::Exited(0)
             && self.cgroup.as_mut().is_some_and(Cgroup::ran_out_of_memory)
         {
-            outcome.ending = ProgramTermination::Exceeded(Resource::Memory);
+            outcome.ending = ProgramTermination::Exceeded(LimitedResource::Memory);
         }
         self.scratch.detect_changes();
         let wrote =
@@ -167,7 +170,7 @@ impl WardenClient {
         if wrote
             && DiskUsage::of(&active_setup.writable, active_setup.room).exceeds(active_setup.room)
         {
-            outcome.ending = ProgramTermination::Exceeded(Resource::Scratch);
+            outcome.ending = ProgramTermination::Exceeded(LimitedResource::Scratch);
         }
         self.active_setup = Some(active_setup);
         for refusal in &mut outcome.refused {
@@ -183,10 +186,10 @@ impl WardenClient {
 
     fn set_up(
         &mut self,
-        host: &SandboxHost,
+        host: &SharedSandboxState,
         program: &Arc<RunnableProgram>,
         invocation: ProgramInvocation,
-    ) -> io::Result<ActiveSetup> {
+    ) -> io::Result<LastSentSandboxConfig> {
         let (limits, readable_secrets) = (invocation.limits, invocation.readable_secrets.to_vec());
         let mut writable = vec![self.scratch().to_owned()];
         let folder = match &program.start {
@@ -202,7 +205,7 @@ impl WardenClient {
         let shared = host.access.readable(&program.readable, program.is_trusted);
         self.cgroup.iter().for_each(|cgroup| cgroup.limit(&limits));
         let own = vec![program.home.clone(), self.inputs.folder.clone()];
-        let setup = RunSetup {
+        let setup = SandboxRunConfig {
             env: env.collect(),
             folder,
             stdin: self.inputs.folder.join(STDIN),
@@ -213,8 +216,14 @@ impl WardenClient {
             room,
             limits,
         };
-        protocol::write_message(&mut self.requests, &WardenRequest::Setup(Box::new(setup)))?;
-        Ok(ActiveSetup { program: Arc::clone(program), limits, readable_secrets, writable, room })
+        protocol::write_message(&mut self.requests, &SandboxHelperRequest::Setup(Box::new(setup)))?;
+        Ok(LastSentSandboxConfig {
+            program: Arc::clone(program),
+            limits,
+            readable_secrets,
+            writable,
+            room,
+        })
     }
 
     fn expand(&self, word: &str, limits: &ResourceLimits) -> String {
@@ -231,14 +240,14 @@ impl WardenClient {
 
     fn exchange(
         &mut self,
-        request: &WardenRequest,
+        request: &SandboxHelperRequest,
         limits: &ResourceLimits,
         on_output: Option<OutputCallback>,
-    ) -> io::Result<Result<RunOutcome, GraderFault>> {
+    ) -> io::Result<Result<SandboxedRunResult, GraderFault>> {
         protocol::write_message(&mut self.requests, request)?;
         self.requests.flush()?;
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let reply: RunReply = loop {
+        let reply: SandboxHelperRunReply = loop {
             let (tag, length) = protocol::read_header(&mut self.replies)?;
             match tag {
                 protocol::STDOUT => {
@@ -259,10 +268,17 @@ impl WardenClient {
             }
         };
         Ok(reply.map_err(GraderFault).map(
-            |RunReport { ending, cpu, peak_memory, was_forked, typed_at, findings }| {
+            |SandboxHelperRunReport {
+                 ending,
+                 cpu,
+                 peak_memory,
+                 was_forked,
+                 typed_at,
+                 findings,
+             }| {
                 self.scratch.is_clean &= !findings.touched_files;
                 let requested_too_much_memory = findings.largest_allocation > limits.memory_bytes;
-                RunOutcome {
+                SandboxedRunResult {
                     ending,
                     stdout,
                     stderr,
@@ -301,9 +317,9 @@ impl WardenClient {
     }
 }
 
-impl Drop for WardenClient {
+impl Drop for SandboxHelperClient {
     fn drop(&mut self) {
-        let _ = protocol::write_message(&mut self.requests, &WardenRequest::Quit)
+        let _ = protocol::write_message(&mut self.requests, &SandboxHelperRequest::Quit)
             .and_then(|()| self.requests.flush());
         // Drain the pipe, because a helper process that is still writing would otherwise block
         // forever.

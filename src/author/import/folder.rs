@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::{ImportedCourse, files_in};
 use crate::course::schema::TestJson;
-use crate::course::shapes::StringOr;
+use crate::course::shapes::StringOrCollection;
 use crate::input::InputError;
 use crate::languages::LANGUAGES;
 use crate::text::{list, normalize_name};
@@ -110,7 +110,7 @@ pub fn read(folder: &Path) -> Result<ImportedCourse, InputError> {
         }
         import.copy(&folder.join(input), &format!("tests/{test}/{case}.in"));
         import.copy(&folder.join(output), &format!("tests/{test}/{case}.out"));
-        let cases = Some(StringOr::Text(format!("tests/{test}")));
+        let cases = Some(StringOrCollection::Text(format!("tests/{test}")));
         if import.exercise.tests.0.iter().all(|(_, known)| known.cases != cases) {
             let hidden = HIDDEN_WORDS.split(' ').any(|word| normalize_name(test).contains(word));
             if hidden {

@@ -15,19 +15,19 @@ use walkdir::WalkDir;
 use super::build_dir::BuildDir;
 use super::plan::BuildMethod;
 use super::{BuildFailure, BuildPlan, BuildResult, FinishedBuild, ProgramBuilder, log};
-use crate::course::{Course, TestEntryPoint, UnconfiguredCmakeLab};
+use crate::course::{Course, TestEntryPoint, UnconfiguredCmakeAssignment};
 use crate::input::InputError;
 use crate::languages::{
     BuildTool, CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND, File, FileKind, words,
 };
-use crate::memo::StudentCache;
+use crate::memo::StudentFolderDiskCache;
 use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, WorkingFolderMode};
 use crate::text::shell_word;
 
 /// The result of running CMake on the instructor's project. No build type is set, so assertions
 /// stay enabled.
 #[derive(serde::Serialize, serde::Deserialize)]
-struct ConfiguredCmakeLab {
+struct CmakeConfigureOutput {
     /// CTest's list of tests, as JSON. The paths in it are under `sources` and `out`.
     listing: String,
     sources: PathBuf,
@@ -40,9 +40,9 @@ impl ProgramBuilder<'_> {
     /// into a course. The path `excluded` is left out of the copy.
     pub fn lower(
         &self,
-        lab: UnconfiguredCmakeLab,
+        lab: UnconfiguredCmakeAssignment,
         excluded: Option<&Path>,
-        memo: &StudentCache,
+        memo: &StudentFolderDiskCache,
         sandbox: &mut Sandbox,
     ) -> Result<Course, InputError> {
         let error = |GraderFault(cause)| {
@@ -62,7 +62,7 @@ impl ProgramBuilder<'_> {
                 key.stamp(&file.origin);
             }
         }
-        let ConfiguredCmakeLab { listing, sources, out, probes } = memo
+        let CmakeConfigureOutput { listing, sources, out, probes } = memo
             .remember("ctest", &key.finish(), || self.list_tests(&lab.root, files, sandbox))
             .map_err(error)?;
         let mut course = lab.lower(listing.as_bytes(), &sources, &out)?;
@@ -76,7 +76,7 @@ impl ProgramBuilder<'_> {
         root: &Path,
         files: Vec<File>,
         sandbox: &mut Sandbox,
-    ) -> Result<ConfiguredCmakeLab, GraderFault> {
+    ) -> Result<CmakeConfigureOutput, GraderFault> {
         if !root.join("CMakeLists.txt").is_file() {
             return Err(GraderFault("contains no CMakeLists.txt".into()));
         }
@@ -97,7 +97,7 @@ impl ProgramBuilder<'_> {
             .map(String::from);
         build_dir.run_steps(&[list.to_vec()], sandbox)?.map_err(GraderFault)?;
         let listing = fs::read_to_string(build_dir.home().join("tests.json"))?;
-        Ok(ConfiguredCmakeLab {
+        Ok(CmakeConfigureOutput {
             listing,
             sources: build_dir.sources(),
             out: build_dir.out(),

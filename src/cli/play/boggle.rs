@@ -11,7 +11,7 @@ use crate::cli::output::print;
 use crate::cli::seed::RandomSeedOption;
 use crate::cli::source::{InputFileOption, STDIN};
 use crate::input::InputError;
-use crate::play::boggle::{Boggle, play_lines};
+use crate::play::boggle::{BoggleGame, play_lines};
 use crate::puzzles::boggle::{Dictionary, Lexicon};
 use crate::puzzles::word_lists::Language;
 
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 fn play(lexicon: &dyn Lexicon, list_name: &str, seed: u32) -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
-        return super::play_in_terminal(&mut Boggle::new(lexicon, list_name, seed));
+        return super::play_in_terminal(&mut BoggleGame::new(lexicon, list_name, seed));
     }
     // Start the game's timer when the first word is requested, which is after the board is printed.
     let (mut start, mut fault) = (None, None);

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use crate::cli::seed::RandomSeedOption;
 use crate::cli::source::InputFileOption;
-use crate::play::life::Life;
+use crate::play::life::LifeGame;
 use crate::puzzles::life::{MAX_PATTERN_SIDE, Pattern};
 
 /// The default rows and columns of the Game of Life grid, which fit in an 80×24 terminal. The size
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let seed = args.seed.or_random()?;
     let Some(file) = &args.file else {
         let (height, width) = args.size.unwrap_or(DEFAULT_SIZE);
-        return super::play_in_terminal(&mut Life::random(height, width, seed));
+        return super::play_in_terminal(&mut LifeGame::random(height, width, seed));
     };
     let pattern: Pattern = InputFileOption::file(file).parse()?;
     let (rows, columns) = pattern.size();
@@ -57,5 +57,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let name = pattern
         .name
         .unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    super::play_in_terminal(&mut Life::of(&grid, crate::text::one_line(&name), seed))
+    super::play_in_terminal(&mut LifeGame::of(&grid, crate::text::one_line(&name), seed))
 }

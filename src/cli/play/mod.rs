@@ -6,7 +6,7 @@ mod wordsearch;
 
 use super::output::show;
 use super::wordsearch::PuzzleOptions;
-use crate::play::{self, Game};
+use crate::play::{self, TerminalGame};
 use crate::text::one_line;
 
 #[derive(clap::Args)]
@@ -42,6 +42,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Runs a game full screen, then prints its closing message so that it stays in the terminal.
-fn play_in_terminal(game: &mut dyn Game) -> anyhow::Result<()> {
+fn play_in_terminal(game: &mut dyn TerminalGame) -> anyhow::Result<()> {
     show(&format!("{}\n", one_line(&play::play(game)?)))
 }

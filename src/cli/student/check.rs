@@ -10,7 +10,7 @@ use crate::cli::output::{print, show};
 use crate::cli::running::GradingProgressBar;
 use crate::judge::Verdict;
 use crate::sentences::commands as say;
-use crate::student::{self, CheckTarget, StudentSession};
+use crate::student::{self, ExerciseOrTestSelection, StudentCommandContext};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -35,12 +35,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
-    let (session, _course) = args.course.open(StudentSession::move_to_exercise_folder)?;
+    let (session, _course) = args.course.open(StudentCommandContext::move_to_exercise_folder)?;
     if !args.watch {
         let (report, exit) = check_once(&session, args)?;
         return show(&report).map(|()| exit);
     }
-    args.target.as_deref().map(|target| CheckTarget::read(target, &session.course)).transpose()?;
+    args.target
+        .as_deref()
+        .map(|target| ExerciseOrTestSelection::read(target, &session.course))
+        .transpose()?;
     loop {
         let checked_state = session.files_state();
         let report = check_once(&session, args).map_or_else(
@@ -56,11 +59,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
     }
 }
 
-fn check_once(session: &StudentSession, args: &Args) -> anyhow::Result<(String, ExitStatusCode)> {
+fn check_once(
+    session: &StudentCommandContext,
+    args: &Args,
+) -> anyhow::Result<(String, ExitStatusCode)> {
     let target = args
         .target
         .as_deref()
-        .map(|target| CheckTarget::read(target, &session.course))
+        .map(|target| ExerciseOrTestSelection::read(target, &session.course))
         .transpose()?
         .flatten();
     let exit =

@@ -4,9 +4,9 @@
 use super::CourseFolderOption;
 use crate::cli::output::show;
 use crate::student;
-use crate::student::StudentSession;
+use crate::student::StudentCommandContext;
 
 pub fn run(course: &CourseFolderOption) -> anyhow::Result<()> {
-    let (session, _course) = course.open(StudentSession::move_to_work_root)?;
+    let (session, _course) = course.open(StudentCommandContext::move_to_work_root)?;
     show(&student::list_report(&student::list(&session, jiff::Timestamp::now())?))
 }

@@ -4,7 +4,7 @@ use super::CourseFolderOption;
 use crate::cli::ExitStatusCode;
 use crate::cli::output::show;
 use crate::cli::running::GradingProgressBar;
-use crate::student::{self, PackResult, StudentSession};
+use crate::student::{self, StudentCommandContext, SubmissionZipResult};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -19,21 +19,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
-    let (session, _course) = args.course.open(StudentSession::move_to_work_root)?;
+    let (session, _course) = args.course.open(StudentCommandContext::move_to_work_root)?;
     let progress = GradingProgressBar::start();
     let packed = student::pack(&session, args.name.as_deref(), &|event| progress.show(event))?;
     drop(progress);
     show(&student::pack_report(&packed))?;
     Ok(match packed {
-        PackResult::ChangedProtected(_)
-        | PackResult::Done { score_with_omitted_files: Some(_), .. } => {
+        SubmissionZipResult::ChangedProtected(_)
+        | SubmissionZipResult::Done { score_with_omitted_files: Some(_), .. } => {
             ExitStatusCode::FoundFailures
         }
-        PackResult::Done { results, .. }
+        SubmissionZipResult::Done { results, .. }
             if results.submissions.iter().any(|it| it.score.is_none()) =>
         {
             ExitStatusCode::SomeoneNotGraded
         }
-        PackResult::Done { .. } => ExitStatusCode::Done,
+        SubmissionZipResult::Done { .. } => ExitStatusCode::Done,
     })
 }

@@ -4,14 +4,14 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::claims::{CanonicalPathCache, NamingMethod, NamingPrecision};
-use super::uses::{FileUsage, folder_of};
+use super::claims::{CanonicalPathCache, FileReferenceKind, FileReferencePrecision};
+use super::uses::{CourseFileReferences, folder_of};
 use super::{display_path, offers};
 use crate::course::json::JsonLocation;
 use crate::course::{Course, Exercise, FileOrInlineText, Test};
 use crate::input::InputError;
 
-impl FileUsage {
+impl CourseFileReferences {
     pub fn add_cases(
         &mut self,
         course: &Course,
@@ -24,16 +24,16 @@ impl FileUsage {
             for test in &exercise.tests {
                 let Some(folder) = cases_folder(test) else { continue };
                 if test.hidden {
-                    self.hidden.add(folder, NamingPrecision::FOLDER);
+                    self.hidden.add(folder, FileReferencePrecision::FOLDER);
                 }
                 let depth = folder.iter().count();
                 for case in &test.cases {
                     let input = case.input.as_ref().and_then(FileOrInlineText::path);
                     for path in case.texts().filter_map(FileOrInlineText::path) {
                         let real = real.of(path);
-                        let precision = NamingPrecision {
+                        let precision = FileReferencePrecision {
                             steps: path.iter().count() - depth,
-                            method: NamingMethod::Case,
+                            method: FileReferenceKind::Case,
                         };
                         self.claims_mut(test.hidden).add(&real, precision);
                         let is_a_link = real.as_os_str() != path.as_os_str();
@@ -62,7 +62,7 @@ impl FileUsage {
         // Give the files of open cases the strongest claim, so that they stay open even if a hidden
         // test's command names them.
         for (_, _, path, ..) in &open_files {
-            self.open.add(path, NamingPrecision::EXACT);
+            self.open.add(path, FileReferencePrecision::EXACT);
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// The ways in which a course can refer to a file, ordered from most to least precise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum NamingMethod {
+pub enum FileReferenceKind {
     /// A `TESTS.json` key or a command names the file, or a command names a folder that holds it.
     Name,
     /// The file belongs to a test case, for example as its input or expected output.
@@ -20,26 +20,26 @@ pub enum NamingMethod {
 
 /// How precisely a test names a file. A smaller value is more precise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NamingPrecision {
+pub struct FileReferencePrecision {
     /// How many folder levels the file is below the path that was named. It is 0 if the file itself
     /// was named.
     pub steps: usize,
-    pub method: NamingMethod,
+    pub method: FileReferenceKind,
 }
 
-impl NamingPrecision {
-    pub const EXACT: Self = Self { steps: 0, method: NamingMethod::Name };
+impl FileReferencePrecision {
+    pub const EXACT: Self = Self { steps: 0, method: FileReferenceKind::Name };
     /// The precision of a claim on a whole folder. Looking up a file in the folder adds one step
     /// for each level.
-    pub const FOLDER: Self = Self { steps: 0, method: NamingMethod::Folder };
+    pub const FOLDER: Self = Self { steps: 0, method: FileReferenceKind::Folder };
 }
 
 /// The files and folders that one group of tests (open or hidden) uses, keyed by canonical path.
 #[derive(Default)]
-pub struct FileClaims(HashMap<OsString, NamingPrecision>);
+pub struct FilesUsedByTests(HashMap<OsString, FileReferencePrecision>);
 
-impl FileClaims {
-    pub fn add(&mut self, path: &Path, precision: NamingPrecision) {
+impl FilesUsedByTests {
+    pub fn add(&mut self, path: &Path, precision: FileReferencePrecision) {
         let known = self.0.entry(path.into()).or_insert(precision);
         *known = precision.min(*known);
     }
@@ -48,16 +48,20 @@ impl FileClaims {
     pub fn add_whole(&mut self, path: &Path) {
         self.add(
             path,
-            if path.is_dir() { NamingPrecision::FOLDER } else { NamingPrecision::EXACT },
+            if path.is_dir() {
+                FileReferencePrecision::FOLDER
+            } else {
+                FileReferencePrecision::EXACT
+            },
         );
     }
 
     /// Returns the most precise claim on `file` or on any folder that contains it.
-    pub fn on(&self, file: &Path) -> Option<NamingPrecision> {
+    pub fn on(&self, file: &Path) -> Option<FileReferencePrecision> {
         let mut claims = Vec::new();
         for (up, path) in file.ancestors().enumerate() {
             if let Some(claim) = self.0.get(path.as_os_str()) {
-                claims.push(NamingPrecision { steps: claim.steps + up, ..*claim });
+                claims.push(FileReferencePrecision { steps: claim.steps + up, ..*claim });
             }
         }
         claims.into_iter().min()

@@ -3,30 +3,30 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::claims::NamingPrecision;
-use super::offers::OfferedFile;
-use super::uses::FileUsage;
+use super::claims::FileReferencePrecision;
+use super::offers::FileGivenToStudents;
+use super::uses::CourseFileReferences;
 use crate::languages::FileKind;
 
-impl FileUsage {
+impl CourseFileReferences {
     /// Marks backups of secret files as secret. Also marks files named after a secret test suite,
     /// such as `test_hard.json` beside `test_hard.py`.
     pub fn add_companions(&mut self) {
-        let mut originals: HashMap<PathBuf, Vec<&OfferedFile>> = HashMap::new();
+        let mut originals: HashMap<PathBuf, Vec<&FileGivenToStudents>> = HashMap::new();
         for offer in &self.offers {
-            if self.hidden_claim(&offer.file.origin) == Some(NamingPrecision::EXACT) {
+            if self.hidden_claim(&offer.file.origin) == Some(FileReferencePrecision::EXACT) {
                 originals.entry(without_extensions(&offer.file.origin)).or_default().push(offer);
             }
         }
         for offer in &self.offers {
             let file = &offer.file;
-            let is_its_companion = |original: &&OfferedFile| {
+            let is_its_companion = |original: &&FileGivenToStudents| {
                 let is_a_backup = is_a_backup(&file.name(), &original.file.name());
                 is_a_backup || (file.kind != FileKind::Header && original.is_a_suite())
             };
             let alike = originals.get(&without_extensions(&file.origin));
             if alike.into_iter().flatten().any(is_its_companion) {
-                self.hidden.add(&file.origin, NamingPrecision::EXACT);
+                self.hidden.add(&file.origin, FileReferencePrecision::EXACT);
             }
         }
     }

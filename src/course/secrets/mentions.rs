@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::offers::OfferedFile;
+use super::offers::FileGivenToStudents;
 use crate::languages::File;
 use crate::languages::source::{FileReference, ParsedSourceFile, SyntaxRules};
 use crate::text::normalize_name;
@@ -14,7 +14,7 @@ const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 /// What a source file must contain to count as mentioning another file.
 #[derive(Debug, Clone, PartialEq)]
-pub enum RequiredMention {
+pub enum FileMentionPattern {
     /// The source must contain the file's relative path, because the name alone could mean another
     /// file.
     Path,
@@ -26,8 +26,8 @@ pub enum RequiredMention {
 
 /// An index of files by name, so that a source is scanned once instead of once per file.
 #[derive(Default)]
-pub struct MentionIndex {
-    by_name: HashMap<String, Vec<(usize, RequiredMention)>>,
+pub struct FileMentionLookupTable {
+    by_name: HashMap<String, Vec<(usize, FileMentionPattern)>>,
     by_folder: HashMap<String, Vec<usize>>,
 }
 
@@ -37,10 +37,10 @@ pub fn read(file: &File) -> Option<ParsedSourceFile> {
     (size <= MAX_SOURCE_BYTES).then(|| ParsedSourceFile::read(file))
 }
 
-impl MentionIndex {
+impl FileMentionLookupTable {
     /// Adds a file to the index. `offer_index` is the file's position in the list of offered files.
-    pub fn add(&mut self, offer_index: usize, file: &File, required: RequiredMention) {
-        if let RequiredMention::NameOrFolder(folder) = &required {
+    pub fn add(&mut self, offer_index: usize, file: &File, required: FileMentionPattern) {
+        if let FileMentionPattern::NameOrFolder(folder) = &required {
             self.by_folder.entry(normalize_name(folder)).or_default().push(offer_index);
         }
         self.by_name.entry(normalize_name(&file.name())).or_default().push((offer_index, required));
@@ -50,7 +50,7 @@ impl MentionIndex {
     pub fn mentioned_in(
         &self,
         source: &ParsedSourceFile,
-        offers: &[OfferedFile],
+        offers: &[FileGivenToStudents],
     ) -> HashSet<usize> {
         let mut mentioned = HashSet::new();
         for reference in source.references() {
@@ -59,7 +59,7 @@ impl MentionIndex {
                 self.by_name.get(&reference.normalized_name()).into_iter().flatten()
             {
                 let path = normalize_name(&offers[*offer_index].file.path.to_string_lossy());
-                if *required != RequiredMention::Path || Path::new(&written).ends_with(path) {
+                if *required != FileMentionPattern::Path || Path::new(&written).ends_with(path) {
                     mentioned.insert(*offer_index);
                 }
             }
@@ -74,7 +74,7 @@ impl MentionIndex {
                 for (offer_index, required) in self.by_name.get(&name).into_iter().flatten() {
                     let path = &offers[*offer_index].file.path;
                     let is_in_reach =
-                        *required != RequiredMention::Path || path.iter().count() == 1;
+                        *required != FileMentionPattern::Path || path.iter().count() == 1;
                     if is_in_reach && source.mentions(path) {
                         mentioned.insert(*offer_index);
                     }

@@ -21,10 +21,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use self::uses::FileUsage;
+use self::uses::CourseFileReferences;
 use super::json::JsonLocation;
 use super::schema::CourseJson;
-use super::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE};
+use super::{Course, Exercise, InstructorProgram, MISTAKES_FILE, TESTS_FILE};
 use crate::input::InputError;
 
 /// The course files that students, handouts and open tests must not get.
@@ -103,7 +103,7 @@ pub fn settle(
     refusals::check_paths_are_readable(course, &named_paths, json, top)?;
     let mut secrets = SecretCourseFiles::of_programs(course);
     if may_have_secrets_on_offer(course, &secrets) {
-        let uses = FileUsage::find(course, &secrets, &named_paths, top)?;
+        let uses = CourseFileReferences::find(course, &secrets, &named_paths, top)?;
         secrets.files = needs::secret_files(course, &secrets, &uses);
         secrets.shared_suites = refusals::shared_suites(course, &secrets, &uses);
         refusals::check_suites_in_provided(course, &secrets, &uses, top)?;
@@ -130,12 +130,12 @@ fn may_have_secrets_on_offer(course: &Course, secrets: &SecretCourseFiles) -> bo
     false
 }
 
-fn secret_programs(exercise: &Exercise) -> impl Iterator<Item = &CourseProgram> {
+fn secret_programs(exercise: &Exercise) -> impl Iterator<Item = &InstructorProgram> {
     let mistakes = exercise.mistakes.iter().map(|(mistake, _)| mistake);
     exercise.reference.iter().chain(&exercise.generator).chain(mistakes)
 }
 
-fn real_paths(program: &CourseProgram) -> Vec<PathBuf> {
+fn real_paths(program: &InstructorProgram) -> Vec<PathBuf> {
     program.paths().iter().filter_map(|path| path.canonicalize().ok()).collect()
 }
 

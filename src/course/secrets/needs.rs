@@ -4,10 +4,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::claims::{NamingMethod, NamingPrecision};
-use super::mentions::{self, MentionIndex, RequiredMention};
-use super::offers::{OfferedFile, OfferedVia, files_in};
-use super::uses::FileUsage;
+use super::claims::{FileReferenceKind, FileReferencePrecision};
+use super::mentions::{self, FileMentionLookupTable, FileMentionPattern};
+use super::offers::{FileGivenToStudents, FileProvidingSetting, files_in};
+use super::uses::CourseFileReferences;
 use super::{SecretCourseFiles, real_paths, words};
 use crate::course::{Course, Exercise};
 use crate::languages::source::{ParsedSourceFile, SyntaxRules};
@@ -21,7 +21,7 @@ const AUTO_LOADED_FILES: [&str; 2] = ["__init__.py", "conftest.py"];
 pub fn secret_files(
     course: &Course,
     secrets: &SecretCourseFiles,
-    uses: &FileUsage,
+    uses: &CourseFileReferences,
 ) -> BTreeSet<PathBuf> {
     let mut search = SecretFileSearch { course, secrets, uses, claimed: HashSet::new() };
     for offer in uses.offers.iter().filter(|offer| !offer.is_hidden) {
@@ -46,7 +46,7 @@ pub fn secret_files(
 struct SecretFileSearch<'a> {
     course: &'a Course,
     secrets: &'a SecretCourseFiles,
-    uses: &'a FileUsage,
+    uses: &'a CourseFileReferences,
     /// The files that are still considered secret. The search removes those that prove to be
     /// needed.
     claimed: HashSet<&'a Path>,
@@ -58,7 +58,7 @@ impl<'a> SecretFileSearch<'a> {
         let (mut claimed, mut open) = (Vec::new(), Vec::new());
         for (index, offer) in offers.iter().enumerate() {
             if offer.is_hidden
-                || (offer.exercise != exercise_index && offer.key != OfferedVia::Readable)
+                || (offer.exercise != exercise_index && offer.key != FileProvidingSetting::Readable)
             {
                 continue;
             }
@@ -88,7 +88,7 @@ impl<'a> SecretFileSearch<'a> {
         &self,
         exercise: &Exercise,
         claimed: &[usize],
-        open: &[&OfferedFile],
+        open: &[&FileGivenToStudents],
     ) -> Vec<usize> {
         let offers = &self.uses.offers;
         let lookup = self.lookup(exercise, claimed, open);
@@ -131,15 +131,15 @@ impl<'a> SecretFileSearch<'a> {
         &self,
         exercise: &Exercise,
         claimed: &[usize],
-        open: &[&OfferedFile],
-    ) -> MentionIndex {
+        open: &[&FileGivenToStudents],
+    ) -> FileMentionLookupTable {
         let mut open_names: HashSet<String> =
             open.iter().map(|it| normalize_name(&it.file.name())).collect();
         for (_, case) in exercise.cases().filter(|(test, _)| !test.hidden) {
             let files = case.files.iter().chain(&case.writes);
             open_names.extend(files.map(|(name, _)| normalize_name(name)));
         }
-        let mut lookup = MentionIndex::default();
+        let mut lookup = FileMentionLookupTable::default();
         for &index in claimed {
             let offer = &self.uses.offers[index];
             let steps = self.uses.hidden.on(&offer.file.origin).map_or(0, |claim| claim.steps);
@@ -147,13 +147,13 @@ impl<'a> SecretFileSearch<'a> {
             let required = if !self.is_claimed_only_by_command(offer)
                 || open_names.contains(&normalize_name(&offer.file.name()))
             {
-                RequiredMention::Path
+                FileMentionPattern::Path
             } else if steps > 0 && !offer.is_a_suite() {
-                RequiredMention::NameOrFolder(
+                FileMentionPattern::NameOrFolder(
                     folder.unwrap_or_default().to_string_lossy().into_owned(),
                 )
             } else {
-                RequiredMention::Name
+                FileMentionPattern::Name
             };
             lookup.add(index, &offer.file, required);
         }
@@ -162,27 +162,33 @@ impl<'a> SecretFileSearch<'a> {
 
     /// Whether the file is secret only because a hidden test's command refers to it. That is weaker
     /// evidence than being listed under a key such as `cases`.
-    fn is_claimed_only_by_command(&self, offer: &OfferedFile) -> bool {
+    fn is_claimed_only_by_command(&self, offer: &FileGivenToStudents) -> bool {
         let path = &offer.file.origin;
-        let method = self.uses.hidden.on(path).map(|claim: NamingPrecision| claim.method);
-        matches!(method, Some(NamingMethod::Name | NamingMethod::Search))
+        let method = self.uses.hidden.on(path).map(|claim: FileReferencePrecision| claim.method);
+        matches!(method, Some(FileReferenceKind::Name | FileReferenceKind::Search))
             && !self.secrets.is_a_program(path)
             && self.uses.answers.on(path).is_none()
     }
 
-    fn is_a_case(&self, offer: &OfferedFile) -> bool {
+    fn is_a_case(&self, offer: &FileGivenToStudents) -> bool {
         self.uses
             .answers
             .on(&offer.file.origin)
-            .is_some_and(|claim| claim.method == NamingMethod::Case)
+            .is_some_and(|claim| claim.method == FileReferenceKind::Case)
     }
 
     /// Whether the open file `by`, which mentions the file `offer`, really needs that file.
-    fn is_needed_by(&self, by: &OfferedFile, offer: &OfferedFile, exercise: &Exercise) -> bool {
+    fn is_needed_by(
+        &self,
+        by: &FileGivenToStudents,
+        offer: &FileGivenToStudents,
+        exercise: &Exercise,
+    ) -> bool {
         // When a text file or starter code mentions a case file such as `1.in`, it is only an
         // example.
         if self.is_a_case(offer) {
-            return by.file.kind.is_program() && !matches!(by.key, OfferedVia::Starter(_));
+            return by.file.kind.is_program()
+                && !matches!(by.key, FileProvidingSetting::Starter(_));
         }
         let is_a_program = self.secrets.is_a_program(&offer.file.origin);
         if is_a_program && offer.has_a_students_name(exercise) {
@@ -203,8 +209,8 @@ impl<'a> SecretFileSearch<'a> {
     fn is_used_implicitly(
         &self,
         exercise: &Exercise,
-        offer: &OfferedFile,
-        open: &[&OfferedFile],
+        offer: &FileGivenToStudents,
+        open: &[&FileGivenToStudents],
     ) -> bool {
         let file = &offer.file;
         if !self.is_claimed_only_by_command(offer) {
@@ -221,7 +227,7 @@ impl<'a> SecretFileSearch<'a> {
         match file.kind {
             FileKind::BuildFile(_) | FileKind::Header => true,
             FileKind::Source(_) if is_a_driver(file) => {
-                let is_another_driver = |other: &&OfferedFile| {
+                let is_another_driver = |other: &&FileGivenToStudents| {
                     other.key == offer.key
                         && other.file.kind == file.kind
                         && is_a_driver(&other.file)

@@ -15,7 +15,7 @@ use crate::text::normalize_name;
 /// The `TESTS.json` key through which students or their programs get a file. The number is an index
 /// into the exercise's provided folders, starter folders or tests.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum OfferedVia {
+pub enum FileProvidingSetting {
     Provided(usize),
     Starter(usize),
     Files(usize),
@@ -26,9 +26,9 @@ pub enum OfferedVia {
 }
 
 /// A file that the course gives to students or to their programs.
-pub struct OfferedFile {
+pub struct FileGivenToStudents {
     pub exercise: usize,
-    pub key: OfferedVia,
+    pub key: FileProvidingSetting,
     /// Whether the file is in a hidden test's own `files`, so that this entry gives it to no other
     /// test.
     pub is_hidden: bool,
@@ -37,9 +37,9 @@ pub struct OfferedFile {
     pub file: File,
 }
 
-impl OfferedFile {
+impl FileGivenToStudents {
     pub fn is_provided(&self) -> bool {
-        matches!(self.key, OfferedVia::Provided(_))
+        matches!(self.key, FileProvidingSetting::Provided(_))
     }
 
     /// Whether the file is a test suite, judging by its name or its imports.
@@ -65,28 +65,28 @@ pub fn list(
     course: &Course,
     named_paths: &[PathInCommand],
     real: &mut CanonicalPathCache,
-) -> Vec<OfferedFile> {
+) -> Vec<FileGivenToStudents> {
     let mut offers = Vec::new();
     for (exercise_index, exercise) in course.exercises.iter().enumerate() {
         let mut add = |key, is_hidden, files: Vec<File>| {
             for file in files {
-                offers.push(OfferedFile { exercise: exercise_index, key, is_hidden, file });
+                offers.push(FileGivenToStudents { exercise: exercise_index, key, is_hidden, file });
             }
         };
         for (index, overlay) in exercise.provided.iter().enumerate() {
-            add(OfferedVia::Provided(index), false, files_in(&overlay.folder));
+            add(FileProvidingSetting::Provided(index), false, files_in(&overlay.folder));
         }
         for (index, overlay) in exercise.starters.iter().enumerate() {
-            add(OfferedVia::Starter(index), false, files_in(&overlay.folder));
+            add(FileProvidingSetting::Starter(index), false, files_in(&overlay.folder));
         }
         for (index, test) in exercise.tests.iter().enumerate() {
             let mut files = Vec::new();
             for (name, text) in &test.files {
                 files.extend(text.path().map(|path| File::at(&real.of(path), name.into())));
             }
-            add(OfferedVia::Files(index), test.hidden, files);
+            add(FileProvidingSetting::Files(index), test.hidden, files);
             for path in test.checker().into_iter().filter(|_| !test.hidden).flat_map(real_paths) {
-                add(OfferedVia::Checker, false, files_in(&path));
+                add(FileProvidingSetting::Checker, false, files_in(&path));
             }
         }
     }
@@ -109,7 +109,7 @@ pub fn files_in(path: &Path) -> Vec<File> {
 
 /// Lists the files at or below `path` that are inside a `readable` folder. Each file's relative
 /// path starts with the name of that folder.
-pub fn readable(course: &Course, exercise: usize, path: &Path) -> Vec<OfferedFile> {
+pub fn readable(course: &Course, exercise: usize, path: &Path) -> Vec<FileGivenToStudents> {
     let mut offers = Vec::new();
     for readable in &course.readable {
         let common = if readable.starts_with(path) { readable } else { path };
@@ -122,9 +122,9 @@ pub fn readable(course: &Course, exercise: usize, path: &Path) -> Vec<OfferedFil
                 && let Ok(inside) = entry.path().strip_prefix(above)
             {
                 let file = File::at(entry.path(), inside.to_owned());
-                offers.push(OfferedFile {
+                offers.push(FileGivenToStudents {
                     exercise,
-                    key: OfferedVia::Readable,
+                    key: FileProvidingSetting::Readable,
                     is_hidden: false,
                     file,
                 });

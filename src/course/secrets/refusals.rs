@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::course_paths::PathInCommand;
-use super::offers::{OfferedFile, OfferedVia};
-use super::uses::FileUsage;
-use super::words::CommandWords;
+use super::offers::{FileGivenToStudents, FileProvidingSetting};
+use super::uses::CourseFileReferences;
+use super::words::CommandLineTokens;
 use super::{SecretCourseFiles, display_path, first_within, mentions};
 use crate::course::json::JsonLocation;
 use crate::course::schema::CourseJson;
@@ -110,7 +110,7 @@ fn imports_a_neighbour(script: &Path) -> bool {
 pub fn check_suites_in_provided(
     course: &Course,
     secrets: &SecretCourseFiles,
-    uses: &FileUsage,
+    uses: &CourseFileReferences,
     top: &JsonLocation,
 ) -> Result<(), InputError> {
     for (exercise_index, exercise) in course.exercises.iter().enumerate() {
@@ -152,7 +152,11 @@ pub fn check_suites_in_provided(
 
 /// Whether the exercise's build, which all its tests share, needs the provided file at
 /// `offer_index`.
-pub fn is_needed_by_the_build(course: &Course, uses: &FileUsage, offer_index: usize) -> bool {
+pub fn is_needed_by_the_build(
+    course: &Course,
+    uses: &CourseFileReferences,
+    offer_index: usize,
+) -> bool {
     let offer = &uses.offers[offer_index];
     if !offer.file.kind.is_program() {
         return false;
@@ -173,7 +177,7 @@ pub fn is_needed_by_the_build(course: &Course, uses: &FileUsage, offer_index: us
     false
 }
 
-fn is_in_a_build_file(uses: &FileUsage, offer: &OfferedFile) -> bool {
+fn is_in_a_build_file(uses: &CourseFileReferences, offer: &FileGivenToStudents) -> bool {
     if !offer.is_a_suite() {
         return false;
     }
@@ -191,7 +195,7 @@ fn is_in_a_build_file(uses: &FileUsage, offer: &OfferedFile) -> bool {
 
 /// Whether a test compiles or runs the source file itself, instead of using the build's output.
 fn compiles(test: &Test, source: &File) -> bool {
-    let (words, name) = (CommandWords::of_test(test), source.name());
+    let (words, name) = (CommandLineTokens::of_test(test), source.name());
     words.all().any(|word| COMPILERS.contains(&word) || word.ends_with(&name))
 }
 
@@ -200,7 +204,7 @@ fn compiles(test: &Test, source: &File) -> bool {
 pub fn shared_suites(
     course: &Course,
     secrets: &SecretCourseFiles,
-    uses: &FileUsage,
+    uses: &CourseFileReferences,
 ) -> Vec<String> {
     let mut suites = Vec::new();
     for (exercise_index, exercise) in course.exercises.iter().enumerate() {
@@ -215,8 +219,8 @@ pub fn shared_suites(
             if !test.hidden || !test.is_a_suite() || !has_files {
                 continue;
             }
-            let is_own = |it: &&OfferedFile| {
-                it.exercise == exercise_index && it.key == OfferedVia::Files(test_index)
+            let is_own = |it: &&FileGivenToStudents| {
+                it.exercise == exercise_index && it.key == FileProvidingSetting::Files(test_index)
             };
             let named = || {
                 uses.named_by(exercise_index, test_index).iter().map(|it| &uses.offers[it.offer])
@@ -227,8 +231,9 @@ pub fn shared_suites(
                 secrets.files.contains(path) || uses.open.on(path).is_none()
             });
             // A driver or a data file that students need does not count as a leaked test suite.
-            let is_a_tool =
-                |it: &OfferedFile| !it.is_a_suite() && !run_by_open_tests.contains(&it.file.origin);
+            let is_a_tool = |it: &FileGivenToStudents| {
+                !it.is_a_suite() && !run_by_open_tests.contains(&it.file.origin)
+            };
             let runs_only_tools = named().next().is_some() && named().all(is_a_tool);
             let names_a_path =
                 test.command().into_iter().flatten().any(|it| names_a_course_path(course, it));

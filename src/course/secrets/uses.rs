@@ -3,32 +3,34 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::claims::{CanonicalPathCache, FileClaims, NamingMethod, NamingPrecision};
+use super::claims::{
+    CanonicalPathCache, FileReferenceKind, FileReferencePrecision, FilesUsedByTests,
+};
 use super::course_paths::PathInCommand;
-use super::offers::{self, OfferedFile, OfferedVia};
-use super::words::{self, CommandWords, ReferencedFile};
+use super::offers::{self, FileGivenToStudents, FileProvidingSetting};
+use super::words::{self, CommandLineTokens, FileReferencedByCommand};
 use super::{SecretCourseFiles, real_paths, secret_programs};
 use crate::course::json::JsonLocation;
-use crate::course::{Course, CourseProgram, Exercise, MISTAKES_FILE, TESTS_FILE, Test};
+use crate::course::{Course, Exercise, InstructorProgram, MISTAKES_FILE, TESTS_FILE, Test};
 use crate::input::InputError;
 use crate::languages::{File, FileKind};
 
 #[derive(Default)]
-pub struct FileUsage {
+pub struct CourseFileReferences {
     /// Every file that the course gives to students or their programs.
-    pub offers: Vec<OfferedFile>,
-    pub open: FileClaims,
-    pub hidden: FileClaims,
+    pub offers: Vec<FileGivenToStudents>,
+    pub open: FilesUsedByTests,
+    pub hidden: FilesUsedByTests,
     /// The files that each test names, keyed by exercise index and test index.
-    pub named: HashMap<(usize, usize), Vec<ReferencedFile>>,
+    pub named: HashMap<(usize, usize), Vec<FileReferencedByCommand>>,
     /// The positions in `offers` of the files that an exercise's `build` command names.
     pub built: HashSet<usize>,
     /// The files of hidden cases and hidden checkers. They reveal answers, so a student's program
     /// must not read them even during a hidden test.
-    pub answers: FileClaims,
+    pub answers: FilesUsedByTests,
 }
 
-impl FileUsage {
+impl CourseFileReferences {
     pub fn find(
         course: &Course,
         secrets: &SecretCourseFiles,
@@ -52,18 +54,18 @@ impl FileUsage {
             uses.add_files_named_in_commands(exercise_index, exercise, secrets);
         }
         for readable in &course.readable {
-            uses.open.add(readable, NamingPrecision::FOLDER);
+            uses.open.add(readable, FileReferencePrecision::FOLDER);
         }
         for named in named_paths {
             for path in &named.matches {
                 let is_searched = *path != named.path;
-                let found = NamingPrecision { steps: 1, method: NamingMethod::Search };
+                let found = FileReferencePrecision { steps: 1, method: FileReferenceKind::Search };
                 uses.claims_mut(named.is_hidden)
-                    .add(path, if is_searched { found } else { NamingPrecision::EXACT });
+                    .add(path, if is_searched { found } else { FileReferencePrecision::EXACT });
             }
         }
         for name in [TESTS_FILE, MISTAKES_FILE] {
-            uses.hidden.add(&course.root.join(name), NamingPrecision::EXACT);
+            uses.hidden.add(&course.root.join(name), FileReferencePrecision::EXACT);
         }
         uses.add_companions();
         Ok(uses)
@@ -71,17 +73,17 @@ impl FileUsage {
 
     /// Returns how precisely hidden tests name `file`, but only if that is more precise than any
     /// open test names it.
-    pub fn hidden_claim(&self, file: &Path) -> Option<NamingPrecision> {
+    pub fn hidden_claim(&self, file: &Path) -> Option<FileReferencePrecision> {
         self.hidden.on(file).filter(|hidden| self.open.on(file).is_none_or(|open| *hidden < open))
     }
 
     /// Returns the files that one test names in its command, arguments or inputs.
-    pub fn named_by(&self, exercise: usize, test: usize) -> &[ReferencedFile] {
+    pub fn named_by(&self, exercise: usize, test: usize) -> &[FileReferencedByCommand] {
         self.named.get(&(exercise, test)).map_or(&[], Vec::as_slice)
     }
 
     /// Returns the claims of either the hidden tests or the open tests.
-    pub fn claims_mut(&mut self, is_hidden: bool) -> &mut FileClaims {
+    pub fn claims_mut(&mut self, is_hidden: bool) -> &mut FilesUsedByTests {
         if is_hidden { &mut self.hidden } else { &mut self.open }
     }
 
@@ -97,7 +99,7 @@ impl FileUsage {
                 // A program given as a command line may name a data file that students' programs
                 // read too. Such a file is not claimed as hidden.
                 let is_data = !File::at(&path, path.clone()).kind.is_program();
-                if !(is_data && matches!(program, CourseProgram::Command(_))) {
+                if !(is_data && matches!(program, InstructorProgram::Command(_))) {
                     self.hidden.add_whole(&path);
                 }
             }
@@ -116,15 +118,17 @@ impl FileUsage {
     fn add_test_files(&mut self, test: &Test, real: &mut CanonicalPathCache) {
         for (name, text) in &test.files {
             let Some(path) = text.path() else { continue };
-            self.claims_mut(test.hidden).add(folder_of(path, name), NamingPrecision::FOLDER);
+            self.claims_mut(test.hidden).add(folder_of(path, name), FileReferencePrecision::FOLDER);
             // A symlink in a hidden test's folder gets only a very weak claim on its target, so
             // that open tests can still use the target.
             let real = real.of(path);
             if real != path {
                 let steps =
                     if test.hidden { usize::MAX / 2 } else { Path::new(name).iter().count() };
-                self.claims_mut(test.hidden)
-                    .add(&real, NamingPrecision { steps, method: NamingMethod::Folder });
+                self.claims_mut(test.hidden).add(
+                    &real,
+                    FileReferencePrecision { steps, method: FileReferenceKind::Folder },
+                );
             }
         }
     }
@@ -143,17 +147,17 @@ impl FileUsage {
                 continue;
             }
             match offer.key {
-                OfferedVia::Provided(_) if !offer.has_a_students_name(exercise) => {
+                FileProvidingSetting::Provided(_) if !offer.has_a_students_name(exercise) => {
                     provided.push(index)
                 }
-                OfferedVia::Files(test) if !offer.has_a_students_name(exercise) => {
+                FileProvidingSetting::Files(test) if !offer.has_a_students_name(exercise) => {
                     own_files[test].push(index);
                 }
                 _ => {}
             }
         }
 
-        let build = CommandWords::of_command(exercise.build.as_deref().unwrap_or_default());
+        let build = CommandLineTokens::of_command(exercise.build.as_deref().unwrap_or_default());
         for found in build.find(&self.offers, &provided) {
             self.built.insert(found.offer);
             let offer = &self.offers[found.offer];
@@ -162,7 +166,7 @@ impl FileUsage {
             }
         }
 
-        let run = CommandWords::of_command(exercise.run.as_deref().unwrap_or_default());
+        let run = CommandLineTokens::of_command(exercise.run.as_deref().unwrap_or_default());
         for (test_index, test) in exercise.tests.iter().enumerate() {
             let files = [&provided[..], &own_files[test_index]].concat();
             if test.entry.needs_the_program() {
@@ -170,13 +174,13 @@ impl FileUsage {
                     // Skip hidden tests' own files: the shared `run` command may name a suite of
                     // which each test has its own version in `files`.
                     if !self.offers[found.offer].is_hidden
-                        && found.precision == NamingPrecision::EXACT
+                        && found.precision == FileReferencePrecision::EXACT
                     {
                         self.open.add(&self.offers[found.offer].file.origin, found.precision);
                     }
                 }
             }
-            let mut named = CommandWords::of_test(test).find(&self.offers, &files);
+            let mut named = CommandLineTokens::of_test(test).find(&self.offers, &files);
             if test.hidden {
                 named.extend(self.named_in_inputs(test, &files));
             }
@@ -189,7 +193,7 @@ impl FileUsage {
     }
 
     /// Returns the data files whose paths appear in the inputs of a test's cases.
-    fn named_in_inputs(&self, test: &Test, files: &[usize]) -> Vec<ReferencedFile> {
+    fn named_in_inputs(&self, test: &Test, files: &[usize]) -> Vec<FileReferencedByCommand> {
         let mut data = files.to_vec();
         data.retain(|offer| {
             let file = &self.offers[*offer].file;
@@ -205,9 +209,9 @@ impl FileUsage {
         }
         let words = words::in_inputs(test);
         data.retain(|offer| words.contains(&*self.offers[*offer].file.path.to_string_lossy()));
-        let found = |offer| ReferencedFile {
+        let found = |offer| FileReferencedByCommand {
             offer,
-            precision: NamingPrecision::EXACT,
+            precision: FileReferencePrecision::EXACT,
             is_discovered: false,
         };
         data.into_iter().map(found).collect()

@@ -6,17 +6,17 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::course_paths::PathInCommand;
-use super::mentions::{self, MentionIndex, RequiredMention};
-use super::offers::{OfferedFile, OfferedVia};
+use super::mentions::{self, FileMentionLookupTable, FileMentionPattern};
+use super::offers::{FileGivenToStudents, FileProvidingSetting};
 use super::refusals::is_needed_by_the_build;
-use super::uses::FileUsage;
+use super::uses::CourseFileReferences;
 use super::{SecretCourseFiles, first_within};
 use crate::course::{Course, FileOrInlineText, Test, TestEntryPoint};
 use crate::languages::{File, FileKind};
 
 /// Withholds secret files from `provided`, `starters` and open tests' `files`. Secret provided
 /// files are added to the `files` of the hidden tests instead.
-pub fn apply(course: &mut Course, secrets: &SecretCourseFiles, uses: &FileUsage) {
+pub fn apply(course: &mut Course, secrets: &SecretCourseFiles, uses: &CourseFileReferences) {
     let mut withheld = vec![Vec::new(); course.exercises.len()];
     let mut dropped = HashSet::new();
     for (offer_index, offer) in uses.offers.iter().enumerate() {
@@ -32,13 +32,15 @@ pub fn apply(course: &mut Course, secrets: &SecretCourseFiles, uses: &FileUsage)
         }
         let (exercise, path) = (&mut course.exercises[offer.exercise], offer.file.path.clone());
         match offer.key {
-            OfferedVia::Provided(overlay) => {
+            FileProvidingSetting::Provided(overlay) => {
                 exercise.provided[overlay].withheld.push(path);
                 withheld[offer.exercise].push(offer_index);
             }
-            OfferedVia::Starter(overlay) => exercise.starters[overlay].withheld.push(path),
-            OfferedVia::Files(test) => _ = dropped.insert((offer.exercise, test, path)),
-            OfferedVia::Checker | OfferedVia::Readable => {}
+            FileProvidingSetting::Starter(overlay) => {
+                exercise.starters[overlay].withheld.push(path)
+            }
+            FileProvidingSetting::Files(test) => _ = dropped.insert((offer.exercise, test, path)),
+            FileProvidingSetting::Checker | FileProvidingSetting::Readable => {}
         }
     }
     for (exercise_index, exercise) in course.exercises.iter_mut().enumerate() {
@@ -66,7 +68,7 @@ fn files_for_hidden_test<'a>(
     (exercise, test): (usize, usize),
     withheld: &[usize],
     secrets: &SecretCourseFiles,
-    uses: &'a FileUsage,
+    uses: &'a CourseFileReferences,
 ) -> Vec<&'a File> {
     if withheld.is_empty() {
         return Vec::new();
@@ -75,18 +77,19 @@ fn files_for_hidden_test<'a>(
         let path = &uses.offers[*offer_index].file.origin;
         secrets.is_a_program(path) || uses.answers.on(path).is_some()
     };
-    let mut lookup = MentionIndex::default();
+    let mut lookup = FileMentionLookupTable::default();
     for &offer_index in withheld.iter().filter(|offer_index| is_an_answer(offer_index)) {
         let file = &uses.offers[offer_index].file;
         let folder = file.path.parent().and_then(Path::file_name).map(|it| it.to_string_lossy());
-        let required = folder
-            .map_or(RequiredMention::Name, |it| RequiredMention::NameOrFolder(it.into_owned()));
+        let required = folder.map_or(FileMentionPattern::Name, |it| {
+            FileMentionPattern::NameOrFolder(it.into_owned())
+        });
         lookup.add(offer_index, file, required);
     }
     let mut asked_for = HashSet::new();
     for found in uses.named_by(exercise, test) {
         asked_for.insert(found.offer);
-        let OfferedFile { file, .. } = &uses.offers[found.offer];
+        let FileGivenToStudents { file, .. } = &uses.offers[found.offer];
         if let Some(source) = mentions::read(file).filter(|_| file.kind.is_program()) {
             asked_for.extend(lookup.mentioned_in(&source, &uses.offers));
         }

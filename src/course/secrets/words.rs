@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use super::claims::{NamingMethod, NamingPrecision};
-use super::offers::OfferedFile;
+use super::claims::{FileReferenceKind, FileReferencePrecision};
+use super::offers::FileGivenToStudents;
 use crate::course::{FileOrInlineText, Test};
 use crate::languages::FileKind;
 
@@ -45,21 +45,21 @@ impl WildcardPattern {
 
 /// The words in a test's command and arguments, or in an exercise's `build` or `run` command.
 #[derive(Default)]
-pub struct CommandWords<'a> {
+pub struct CommandLineTokens<'a> {
     command: HashSet<&'a str>,
     arguments: HashSet<&'a str>,
 }
 
 /// A file that a command refers to, and how precisely it does so.
-pub struct ReferencedFile {
+pub struct FileReferencedByCommand {
     /// The file's index in the list of offered files.
     pub offer: usize,
-    pub precision: NamingPrecision,
+    pub precision: FileReferencePrecision,
     /// Whether a test runner or a wildcard finds the file without the command naming it.
     pub is_discovered: bool,
 }
 
-impl<'a> CommandWords<'a> {
+impl<'a> CommandLineTokens<'a> {
     pub fn of_command(command: &'a [String]) -> Self {
         Self { command: split(command.iter()), ..Self::default() }
     }
@@ -81,18 +81,22 @@ impl<'a> CommandWords<'a> {
 
     /// Returns the files that the command refers to. `files` lists the contents of the working
     /// folder, as indexes into `offers`.
-    pub fn find(&self, offers: &[OfferedFile], files: &[usize]) -> Vec<ReferencedFile> {
+    pub fn find(
+        &self,
+        offers: &[FileGivenToStudents],
+        files: &[usize],
+    ) -> Vec<FileReferencedByCommand> {
         if files.is_empty() || self.all().next().is_none() {
             return Vec::new();
         }
-        let index = WorkingFolderIndex::new(offers, files);
+        let index = WorkingFolderLookupTable::new(offers, files);
         let folders: Vec<&str> = self.all().filter(|word| index.is_a_folder(word)).collect();
         let mut found = Vec::new();
         for word in self.all() {
             for offer in self.files_called(word, &folders, &index) {
-                found.push(ReferencedFile {
+                found.push(FileReferencedByCommand {
                     offer,
-                    precision: NamingPrecision::EXACT,
+                    precision: FileReferencePrecision::EXACT,
                     is_discovered: false,
                 });
             }
@@ -105,26 +109,31 @@ impl<'a> CommandWords<'a> {
         for &offer in files {
             let file = &offers[offer].file;
             let mut add = |steps, method, is_discovered| {
-                found.push(ReferencedFile {
+                found.push(FileReferencedByCommand {
                     offer,
-                    precision: NamingPrecision { steps, method },
+                    precision: FileReferencePrecision { steps, method },
                     is_discovered,
                 });
             };
             for inside in folders.iter().filter_map(|folder| file.path.strip_prefix(folder).ok()) {
-                add(inside.iter().count(), NamingMethod::Name, discovers_tests);
+                add(inside.iter().count(), FileReferenceKind::Name, discovers_tests);
             }
             if wildcards.iter().any(|wildcard| wildcard.matches(&file.path)) {
-                add(1, NamingMethod::Search, true);
+                add(1, FileReferenceKind::Search, true);
             }
             if discovers_tests && folders.is_empty() && file.is_a_test() && file.kind.is_program() {
-                add(file.path.iter().count(), NamingMethod::Search, true);
+                add(file.path.iter().count(), FileReferenceKind::Search, true);
             }
         }
         found
     }
 
-    fn files_called(&self, word: &str, folders: &[&str], index: &WorkingFolderIndex) -> Vec<usize> {
+    fn files_called(
+        &self,
+        word: &str,
+        folders: &[&str],
+        index: &WorkingFolderLookupTable,
+    ) -> Vec<usize> {
         if let Some(files) = index.by_path.get(Path::new(word)) {
             return files.clone();
         }
@@ -176,8 +185,8 @@ fn split<'a>(words: impl Iterator<Item = &'a String>) -> HashSet<&'a str> {
     all
 }
 
-struct WorkingFolderIndex<'a> {
-    offers: &'a [OfferedFile],
+struct WorkingFolderLookupTable<'a> {
+    offers: &'a [FileGivenToStudents],
     by_path: HashMap<&'a Path, Vec<usize>>,
     /// Source files, keyed by their path without the extension.
     by_module: HashMap<PathBuf, Vec<usize>>,
@@ -187,8 +196,8 @@ struct WorkingFolderIndex<'a> {
     folders: HashSet<&'a Path>,
 }
 
-impl<'a> WorkingFolderIndex<'a> {
-    fn new(offers: &'a [OfferedFile], files: &[usize]) -> Self {
+impl<'a> WorkingFolderLookupTable<'a> {
+    fn new(offers: &'a [FileGivenToStudents], files: &[usize]) -> Self {
         let (by_path, by_module, by_stem, folders) = Default::default();
         let mut index = Self { offers, by_path, by_module, by_stem, folders };
         for &offer_index in files {

@@ -4,8 +4,8 @@ use std::path::{Component, Path};
 
 use super::values::check_names;
 use crate::course::json::JsonLocation;
-use crate::course::schema::{CaseJson, TextJson};
-use crate::course::shapes::{ListOrObject, OrderedMap, StringOr};
+use crate::course::schema::{CaseJson, StringOrLinesJson};
+use crate::course::shapes::{ListOrObject, OrderedMap, StringOrCollection};
 use crate::course::{DialogueStep, FileOrInlineText, TestCase};
 use crate::input::InputError;
 
@@ -100,18 +100,18 @@ fn echoed_number(dialogue: &[DialogueStep]) -> Option<&str> {
     (number.parse::<f64>().is_ok() && dialogue.iter().any(sends_number)).then_some(number)
 }
 
-fn text(json: &TextJson) -> FileOrInlineText {
+fn text(json: &StringOrLinesJson) -> FileOrInlineText {
     FileOrInlineText::Inline(match json {
-        StringOr::Text(text) => text.clone(),
-        StringOr::Other(lines) => lines.iter().map(|line| format!("{line}\n")).collect(),
+        StringOrCollection::Text(text) => text.clone(),
+        StringOrCollection::Other(lines) => lines.iter().map(|line| format!("{line}\n")).collect(),
     })
 }
 
 fn files<'a>(
-    json: &'a OrderedMap<TextJson>,
+    json: &'a OrderedMap<StringOrLinesJson>,
     at: &JsonLocation<'a>,
 ) -> Result<Vec<(String, FileOrInlineText)>, InputError> {
-    let file = |(path, json): &'a (String, TextJson)| {
+    let file = |(path, json): &'a (String, StringOrLinesJson)| {
         Ok((in_working_folder(path, &at.key(path))?, text(json)))
     };
     json.0.iter().map(file).collect()

@@ -14,10 +14,10 @@ pub use self::values::weight;
 use self::values::{check_names, command, overlays, path, program};
 use super::json::{JsonFile, JsonLocation};
 use super::schema::{CourseJson, ExerciseJson};
-use super::shapes::StringOr;
+use super::shapes::StringOrCollection;
 use super::{
-    Course, CourseProgram, Deadlines, Exercise, ExpectedOutputRequirement, SecretCourseFiles,
-    secrets,
+    Course, DeadlinesAndLatePolicy, Exercise, ExpectedOutputRequirement, InstructorProgram,
+    SecretCourseFiles, secrets,
 };
 use crate::exact::whole;
 use crate::input::InputError;
@@ -63,7 +63,7 @@ pub fn course(
         readable: readable.collect::<Result<_, _>>()?,
         secrets: SecretCourseFiles::default(),
         ungraded_exercises: Vec::new(),
-        deadlines: Deadlines::read(file.path(), &names)?,
+        deadlines: DeadlinesAndLatePolicy::read(file.path(), &names)?,
         exercises,
         root,
     };
@@ -84,8 +84,11 @@ fn exercise<'a>(
         json.as_ref().map(|json| program(json, root, &at.key(key))).transpose()
     };
     let mistakes = json.mistakes.0.iter().map(|(source, hint)| {
-        let source =
-            program(&StringOr::Text(source.clone()), root, &at.key("mistakes").key(source))?;
+        let source = program(
+            &StringOrCollection::Text(source.clone()),
+            root,
+            &at.key("mistakes").key(source),
+        )?;
         Ok((source, hint.clone()))
     });
     let statement = json.statement.as_ref().map(|text| path(text, root, &at.key("statement")));
@@ -113,8 +116,10 @@ fn exercise<'a>(
     // If a wrong solution patches one file in the reference solution's folder, build it with the
     // rest of that folder.
     for (mistake, _) in &mut exercise.mistakes {
-        if let (CourseProgram::Diff { base, within, .. }, Some(CourseProgram::Source(reference))) =
-            (mistake, &exercise.reference)
+        if let (
+            InstructorProgram::Diff { base, within, .. },
+            Some(InstructorProgram::Source(reference)),
+        ) = (mistake, &exercise.reference)
             && base.starts_with(reference)
         {
             within.clone_from(reference);

@@ -8,7 +8,7 @@ use super::settings::InheritedTestSettings;
 use super::values::{command, expand_course_placeholder, path, weight};
 use crate::course::json::JsonLocation;
 use crate::course::schema::TestJson;
-use crate::course::shapes::StringOr;
+use crate::course::shapes::StringOrCollection;
 use crate::course::{
     Exercise, ExpectedOutputRequirement, Test, TestCase, TestEntryPoint, TestKind, cases,
 };
@@ -29,11 +29,11 @@ pub fn read<'a>(
     let (has_checker, cases_at) = (settings.compare.program().is_some(), at.key("cases"));
     let named = |name: &str| TestCase { name: name.to_owned(), ..TestCase::default() };
     let mut cases = match (&json.cases, json.generate, &run) {
-        (Some(StringOr::Text(folder)), ..) => {
+        (Some(StringOrCollection::Text(folder)), ..) => {
             let may_lack_answer = answers == ExpectedOutputRequirement::MayBeMissing || has_checker;
             cases::find(&path(folder, root, &cases_at)?, may_lack_answer, &cases_at)?
         }
-        (Some(StringOr::Other(written)), ..) => {
+        (Some(StringOrCollection::Other(written)), ..) => {
             inline::cases(written, has_checker || run.is_some() || json.exit.is_some(), &cases_at)?
         }
         (None, Some(_), _) => Vec::new(),
@@ -95,7 +95,7 @@ fn check_keys(
     at: &JsonLocation,
 ) -> Result<(), InputError> {
     let (is_suite, is_inline) =
-        (json.junit.is_some(), matches!(json.cases, Some(StringOr::Other(_))));
+        (json.junit.is_some(), matches!(json.cases, Some(StringOrCollection::Other(_))));
     let is_interactive = matches!(settings.compare, crate::course::OutputComparison::Interactor(_));
     let faults = [
         (

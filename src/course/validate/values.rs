@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::course::json::JsonLocation;
-use crate::course::schema::{OverlaysJson, ProgramJson};
-use crate::course::shapes::{OrderedMap, StringOr};
-use crate::course::{CourseProgram, FileOverlay, diff};
+use crate::course::schema::{FolderPerLanguageJson, ProgramJson};
+use crate::course::shapes::{OrderedMap, StringOrCollection};
+use crate::course::{InstructorFilesFolder, InstructorProgram, diff};
 use crate::exact::{self, ExactNumber};
 use crate::input::InputError;
 use crate::languages::LANGUAGES;
@@ -105,32 +105,32 @@ pub fn program(
     json: &ProgramJson,
     root: &Path,
     at: &JsonLocation,
-) -> Result<CourseProgram, InputError> {
+) -> Result<InstructorProgram, InputError> {
     Ok(match json {
-        StringOr::Text(source) => match path(source, root, at)? {
+        StringOrCollection::Text(source) => match path(source, root, at)? {
             diff if diff::is_diff(&diff) => {
                 let base = diff::base(&diff, root)?;
-                CourseProgram::Diff { diff, within: base.clone(), base }
+                InstructorProgram::Diff { diff, within: base.clone(), base }
             }
-            source => CourseProgram::Source(source),
+            source => InstructorProgram::Source(source),
         },
-        StringOr::Other(words) => {
+        StringOrCollection::Other(words) => {
             // The command runs in a temporary folder, so make the paths of the course's files
             // absolute.
             let anchored = checked_words(words, at)?.into_iter().map(|word| {
                 let file = root.join(&word);
                 if file.is_file() { file.to_string_lossy().into_owned() } else { word }
             });
-            CourseProgram::Command(anchored.collect())
+            InstructorProgram::Command(anchored.collect())
         }
     })
 }
 
 pub fn overlays<'a>(
-    json: &'a Option<OverlaysJson>,
+    json: &'a Option<FolderPerLanguageJson>,
     root: &Path,
     at: &JsonLocation<'a>,
-) -> Result<Vec<FileOverlay>, InputError> {
+) -> Result<Vec<InstructorFilesFolder>, InputError> {
     let overlay = |language: Option<&String>, written: &str, at: &JsonLocation| {
         let known: Vec<&str> = LANGUAGES.iter().map(|language| language.key).collect();
         if let Some(language) = language.filter(|language| !known.contains(&language.as_str())) {
@@ -138,7 +138,7 @@ pub fn overlays<'a>(
                 at.error(format!("unknown language `{language}`"), suggest(language, &known))
             );
         }
-        Ok(FileOverlay {
+        Ok(InstructorFilesFolder {
             language: language.cloned(),
             folder: path(written, root, at)?,
             withheld: Vec::new(),
@@ -146,8 +146,8 @@ pub fn overlays<'a>(
     };
     match json {
         None => Ok(Vec::new()),
-        Some(StringOr::Text(folder)) => Ok(vec![overlay(None, folder, at)?]),
-        Some(StringOr::Other(folders)) => (folders.0.iter())
+        Some(StringOrCollection::Text(folder)) => Ok(vec![overlay(None, folder, at)?]),
+        Some(StringOrCollection::Other(folders)) => (folders.0.iter())
             .map(|(language, folder)| overlay(Some(language), folder, &at.key(language)))
             .collect(),
     }

@@ -4,13 +4,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    AssignmentColumnSelector, ClassFolder, GradeCell, GradeUploadLayout, Lms, LmsDownload,
-    LmsFormat, LmsSubmission, SheetNumber, Submitter,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
+    LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
 };
-use crate::course::{Deadlines, WrittenDateTime};
+use crate::course::{DateTimeWithPrecision, DeadlinesAndLatePolicy};
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::*;
-use crate::intake::roster::{ColumnHeaders, LmsStatus, Roster, RosterEntry, RosterSheet, SheetRow};
+use crate::intake::roster::{
+    ColumnHeaders, CsvRow, LmsSubmissionStatus, Roster, RosterEntry, RosterSheet,
+};
 use crate::languages::File;
 use crate::languages::source::{ParsedSourceFile, pattern};
 use crate::text::normalize_name;
@@ -36,10 +38,10 @@ const FEEDBACK_FORMAT: &str = "feedbackformat formatdufeedback";
 /// feedback, and a format column for each.
 const COMMENT_COLUMNS: usize = 4;
 
-pub struct Blackboard;
+pub struct BlackboardLmsFormat;
 
-impl LmsFormat for Blackboard {
-    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+impl LmsFormat for BlackboardLmsFormat {
+    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let mut by_start: BTreeMap<String, BTreeMap<String, SubmissionAttempt>> = BTreeMap::new();
         let names: HashSet<String> = folder.entries.iter().map(File::name).collect();
@@ -109,8 +111,8 @@ impl LmsFormat for Blackboard {
     fn read_rows(
         &self,
         sheet: &RosterSheet,
-        rows: &mut [(&SheetRow, RosterEntry)],
-        _: &Deadlines,
+        rows: &mut [(&CsvRow, RosterEntry)],
+        _: &DeadlinesAndLatePolicy,
     ) -> Result<(), InputError> {
         let headers =
             sheet.header().cells.iter().map(|cell| GradeColumnHeader::read(cell)).enumerate();
@@ -121,7 +123,7 @@ impl LmsFormat for Blackboard {
             // After a new attempt, the cell has the old grade in parentheses after the status.
             let status = row.cell(place).split('(').next().unwrap_or_default();
             if self.grade_cell(sheet, row, status) == GradeCell::AwaitsGrade {
-                student.lms.status = Some(LmsStatus::Submitted);
+                student.lms.status = Some(LmsSubmissionStatus::Submitted);
             }
         }
         Ok(())
@@ -145,8 +147,11 @@ impl LmsFormat for Blackboard {
             return Err(sheet.error(header, cause, help));
         }
         let thousands = pattern!(r"[.,]([0-9]{3})\b");
-        let maximum =
-            SheetNumber::maximum(sheet, header, &thousands.replace_all(&parts.points, "$1"))?;
+        let maximum = FormattedGradeSheetNumber::maximum(
+            sheet,
+            header,
+            &thousands.replace_all(&parts.points, "$1"),
+        )?;
         let identity = sheet.places_meaning(&[Name, Student]);
         let mut form = GradeUploadLayout::new(identity, grade, &maximum);
         form.quotes_every_cell = true;
@@ -169,7 +174,7 @@ impl LmsFormat for Blackboard {
         Ok(form)
     }
 
-    fn grade_cell(&self, _: &RosterSheet, _: &SheetRow, cell: &str) -> GradeCell {
+    fn grade_cell(&self, _: &RosterSheet, _: &CsvRow, cell: &str) -> GradeCell {
         match &*normalize_name(cell) {
             "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
             "in progress" => GradeCell::Empty,
@@ -246,7 +251,7 @@ impl SubmissionAttempt<'_> {
         let in_name = format!("{date} {}", clock[1..].replace('-', ":")).parse().ok();
         hand_in.submitted = self.receipt.submitted.clone().or(in_name);
         hand_in.facts.zone.clone_from(&self.receipt.zone);
-        hand_in.facts.status = Some(LmsStatus::Submitted);
+        hand_in.facts.status = Some(LmsSubmissionStatus::Submitted);
         hand_in
     }
 }
@@ -258,7 +263,7 @@ struct SubmissionReceipt {
     name: Option<String>,
     /// The submitter's username. It is `None` on the receipt of a group's submission.
     username: Option<String>,
-    submitted: Option<WrittenDateTime>,
+    submitted: Option<DateTimeWithPrecision>,
     /// The time zone of the submission time, such as `CET`.
     zone: Option<String>,
     /// Maps each file's name in the download to the name that the student gave the file.

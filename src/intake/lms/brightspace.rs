@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::tz::TimeZone;
 
 use super::{
-    AssignmentColumnSelector, ClassFolder, GradeUploadLayout, Lms, LmsDownload, LmsFormat,
-    LmsSubmission, SheetNumber, Submitter,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeUploadLayout, Lms, LmsDownload,
+    LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
 };
-use crate::course::WrittenDateTime;
+use crate::course::DateTimeWithPrecision;
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::*;
 use crate::intake::roster::{
-    ColumnHeaders, LmsStatus, Roster, RosterEntry, RosterSheet, letters_and_digits,
+    ColumnHeaders, LmsSubmissionStatus, Roster, RosterEntry, RosterSheet, letters_and_digits,
 };
 use crate::languages::source::pattern;
 use crate::text::{could_be_one_name, normalize_name, plain_words};
@@ -34,10 +34,10 @@ const END_OF_LINE: &str = "endoflineindicator";
 /// The name of the page in a Brightspace download that holds the students' comments.
 const INDEX: &str = "index.html";
 
-pub struct Brightspace;
+pub struct BrightspaceLmsFormat;
 
-impl LmsFormat for Brightspace {
-    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+impl LmsFormat for BrightspaceLmsFormat {
+    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let mut by_owner: BTreeMap<(String, String), BTreeMap<_, LmsSubmission>> = BTreeMap::new();
         for entry in folder.entries {
@@ -46,7 +46,7 @@ impl LmsFormat for Brightspace {
             }
             let Some(name) = BrightspaceFileName::read(&entry.name()) else { continue };
             download.claimed.insert(entry.path.clone());
-            let time: WrittenDateTime = name.time.parse().map_err(|cause| {
+            let time: DateTimeWithPrecision = name.time.parse().map_err(|cause| {
                 let help = "set your Brightspace account to English, with dates such as Sep 20, 2024, and download again";
                 InputError::new(&entry.path, format!("`{}` {cause}", name.time), help)
             })?;
@@ -59,7 +59,7 @@ impl LmsFormat for Brightspace {
             attempt.add(entry, &name.file);
             attempt.owners = vec![Submitter::named(&name.number, Some(&name.owner))];
             attempt.submitted = Some(time);
-            attempt.facts.status = Some(LmsStatus::Submitted);
+            attempt.facts.status = Some(LmsSubmissionStatus::Submitted);
         }
         let numbers: HashSet<&String> = by_owner.keys().map(|(number, _)| number).collect();
         let is_a_number_shared = numbers.len() < by_owner.len();
@@ -106,7 +106,7 @@ impl LmsFormat for Brightspace {
         let grade = wanted.find(sheet, |header| Some(vec![item.captures(header)?[1].into()]))?;
         let header = sheet.header();
         let parts = item.captures(header.cell(grade)).expect("it was read to be found");
-        let maximum = SheetNumber::maximum(sheet, header, &parts[2])?;
+        let maximum = FormattedGradeSheetNumber::maximum(sheet, header, &parts[2])?;
         // Brightspace asks that names and emails are left out of an import.
         let columns = [sheet.places_meaning(&[Student, Login]), sheet.places_of(END_OF_LINE)];
         Ok(GradeUploadLayout::new(columns.concat(), grade, &maximum))

@@ -5,14 +5,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{
-    AssignmentColumnSelector, ClassFolder, GradeCell, GradeUploadLayout, Lms, LmsDownload,
-    LmsFormat, LmsSubmission, SheetNumber, Submitter,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
+    LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
 };
 use crate::course::Course;
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::*;
 use crate::intake::roster::{
-    ColumnHeaders, LmsLateness, Roster, RosterSheet, SheetRow, letters_and_digits,
+    ColumnHeaders, CsvRow, LmsLateness, Roster, RosterSheet, letters_and_digits,
 };
 use crate::languages::source::{ParsedSourceFile, pattern};
 use crate::languages::{File, FileKind};
@@ -37,10 +37,10 @@ const IDENTITY: &str =
     "student lastname firstname id sisuserid sisloginid integrationid rootaccount section";
 const ANONYMOUS: &str = "anon_";
 
-pub struct Canvas;
+pub struct CanvasLmsFormat;
 
-impl LmsFormat for Canvas {
-    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+impl LmsFormat for CanvasLmsFormat {
+    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
         let mut uploads = Vec::new();
         let mut other_programs = 0;
         for entry in folder.entries {
@@ -127,14 +127,14 @@ impl LmsFormat for Canvas {
         // grade column. A row of totals would be below the students.
         let (students, not_students) = sheet.rows();
         let is_above =
-            |row: &SheetRow| students.first().is_none_or(|it| row.span.start < it.span.start);
+            |row: &CsvRow| students.first().is_none_or(|it| row.span.start < it.span.start);
         let has_points =
-            |row: &&SheetRow| is_above(row) && row.cell(grade).contains(char::is_numeric);
+            |row: &&CsvRow| is_above(row) && row.cell(grade).contains(char::is_numeric);
         let Some(points) = not_students.into_iter().rfind(has_points) else {
             let cause = "there is no `Points Possible` row";
             return Err(sheet.error(sheet.header(), cause, "export the gradebook again"));
         };
-        let maximum = SheetNumber::maximum(sheet, points, points.cell(grade))?;
+        let maximum = FormattedGradeSheetNumber::maximum(sheet, points, points.cell(grade))?;
         // Refuse a maximum such as `1,000`, which could mean one or a thousand.
         // Canvas writes two decimals, so a spreadsheet must have rewritten the number.
         if maximum.decimals == 3 {
@@ -149,7 +149,7 @@ impl LmsFormat for Canvas {
         Ok(form)
     }
 
-    fn grade_cell(&self, _: &RosterSheet, _: &SheetRow, cell: &str) -> GradeCell {
+    fn grade_cell(&self, _: &RosterSheet, _: &CsvRow, cell: &str) -> GradeCell {
         if normalize_name(cell) == "ex" { GradeCell::Excused } else { GradeCell::of_text(cell) }
     }
 

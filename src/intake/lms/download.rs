@@ -4,15 +4,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::course::{Course, WrittenDateTime};
-use crate::intake::roster::{LmsFacts, Roster, RosterEntry};
+use crate::course::{Course, DateTimeWithPrecision};
+use crate::intake::roster::{LmsSubmissionMetadata, Roster, RosterEntry};
 use crate::languages::{File, FileKind};
 use crate::text::list;
 
 /// A folder of submissions that may have been downloaded from an LMS, with the roster and course
 /// needed to read it.
 #[derive(Clone, Copy)]
-pub struct ClassFolder<'a> {
+pub struct SubmissionsFolderContext<'a> {
     pub entries: &'a [File],
     pub roster: &'a Roster,
     pub course: &'a Course,
@@ -37,8 +37,8 @@ pub struct LmsSubmission {
     pub files: Vec<File>,
     /// Whether the student typed text or a link into the LMS.
     pub has_typed_text: bool,
-    pub submitted: Option<WrittenDateTime>,
-    pub facts: LmsFacts,
+    pub submitted: Option<DateTimeWithPrecision>,
+    pub facts: LmsSubmissionMetadata,
     /// The names of the programs that are in the student's earlier attempts but not in the last
     /// one.
     pub dropped_files: Vec<String>,

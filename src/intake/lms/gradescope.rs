@@ -6,9 +6,9 @@ use std::path::Path;
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{ClassFolder, LmsDownload, LmsFormat, LmsSubmission, Submitter};
+use super::{LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter};
 use crate::input::InputError;
-use crate::intake::roster::{LmsStatus, Roster};
+use crate::intake::roster::{LmsSubmissionStatus, Roster};
 use crate::text::decode;
 
 const METADATA: &str = "submission_metadata.yml";
@@ -17,10 +17,10 @@ const METADATA: &str = "submission_metadata.yml";
 const MAX_MB: u64 = 512;
 const DOWNLOAD_AGAIN: &str = "export the submissions from Gradescope again";
 
-pub struct Gradescope;
+pub struct GradescopeLmsFormat;
 
-impl LmsFormat for Gradescope {
-    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+impl LmsFormat for GradescopeLmsFormat {
+    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let Some(metadata) = folder.entries.iter().find(|entry| entry.name() == METADATA) else {
             return Ok(download);
@@ -38,7 +38,7 @@ impl LmsFormat for Gradescope {
                 InputError::new(METADATA.as_ref(), cause, DOWNLOAD_AGAIN)
             })?;
             hand_in.submitted = Some(submitted);
-            hand_in.facts.status = Some(LmsStatus::Submitted);
+            hand_in.facts.status = Some(LmsSubmissionStatus::Submitted);
             hand_in.facts.team = (record.submitters.len() > 1).then(|| name.clone());
             for submitter in record.submitters {
                 hand_in.owners.push(with_id(submitter, &name, folder.roster));

@@ -17,13 +17,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::download::{ClassFolder, LmsDownload, LmsSubmission, Submitter};
+pub use self::download::{LmsDownload, LmsSubmission, SubmissionsFolderContext, Submitter};
 pub use self::unknown::files_of_one_student;
-pub use self::upload::{AssignmentColumnSelector, GradeCell, GradeUploadLayout, SheetNumber};
-use super::roster::{
-    ColumnHeaders, RosterColumn, RosterEntry, RosterSheet, SheetRow, column_named,
+pub use self::upload::{
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout,
 };
-use crate::course::Deadlines;
+use super::roster::{ColumnHeaders, CsvRow, RosterColumn, RosterEntry, RosterSheet, column_named};
+use crate::course::DeadlinesAndLatePolicy;
 use crate::input::InputError;
 use crate::languages::File;
 
@@ -43,7 +43,7 @@ pub enum Lms {
 pub trait LmsFormat {
     /// Finds the entries of a class folder that follow this LMS's naming scheme, and the owner of
     /// each.
-    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError>;
+    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError>;
 
     /// Returns the owner encoded in a file name, if the name alone proves that the file comes from
     /// this LMS.
@@ -75,8 +75,8 @@ pub trait LmsFormat {
     fn read_rows(
         &self,
         _sheet: &RosterSheet,
-        _rows: &mut [(&SheetRow, RosterEntry)],
-        _deadlines: &Deadlines,
+        _rows: &mut [(&CsvRow, RosterEntry)],
+        _deadlines: &DeadlinesAndLatePolicy,
     ) -> Result<(), InputError> {
         Ok(())
     }
@@ -92,7 +92,7 @@ pub trait LmsFormat {
     }
 
     /// Classifies the text of a student's grade cell, for example as empty, graded or excused.
-    fn grade_cell(&self, _sheet: &RosterSheet, _row: &SheetRow, cell: &str) -> GradeCell {
+    fn grade_cell(&self, _sheet: &RosterSheet, _row: &CsvRow, cell: &str) -> GradeCell {
         GradeCell::of_text(cell)
     }
 
@@ -111,11 +111,11 @@ impl Lms {
 
     pub fn format(self) -> &'static dyn LmsFormat {
         match self {
-            Self::Moodle => &moodle::Moodle,
-            Self::Canvas => &canvas::Canvas,
-            Self::Blackboard => &blackboard::Blackboard,
-            Self::Brightspace => &brightspace::Brightspace,
-            Self::Gradescope => &gradescope::Gradescope,
+            Self::Moodle => &moodle::MoodleLmsFormat,
+            Self::Canvas => &canvas::CanvasLmsFormat,
+            Self::Blackboard => &blackboard::BlackboardLmsFormat,
+            Self::Brightspace => &brightspace::BrightspaceLmsFormat,
+            Self::Gradescope => &gradescope::GradescopeLmsFormat,
         }
     }
 
@@ -137,7 +137,7 @@ impl fmt::Display for Lms {
 
 /// Reads a class folder as a download from the LMS that recognizes the most entries.
 /// The result is empty if no LMS recognizes any.
-pub fn read_download(folder: ClassFolder) -> Result<LmsDownload, InputError> {
+pub fn read_download(folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
     let mut best = LmsDownload::default();
     for lms in Lms::ALL {
         let mut download = lms.format().read_download(folder)?;

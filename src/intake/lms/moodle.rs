@@ -7,14 +7,14 @@ use jiff::tz::TimeZone;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    AssignmentColumnSelector, ClassFolder, GradeCell, GradeUploadLayout, Lms, LmsDownload,
-    LmsFormat, LmsSubmission, SheetNumber, Submitter,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
+    LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
 };
-use crate::course::{Deadlines, WrittenDateTime};
+use crate::course::{DateTimeWithPrecision, DeadlinesAndLatePolicy};
 use crate::input::InputError;
 use crate::intake::roster::RosterColumn::{self, *};
 use crate::intake::roster::{
-    ColumnHeaders, LmsLateness, LmsStatus, Roster, RosterEntry, RosterSheet, SheetRow,
+    ColumnHeaders, CsvRow, LmsLateness, LmsSubmissionStatus, Roster, RosterEntry, RosterSheet,
     letters_and_digits,
 };
 use crate::languages::FileKind;
@@ -45,10 +45,10 @@ const BLIND_NAMES: [&str; 2] = ["participant", "participante"];
 /// cannot hand in.
 const NO_TEAM: [&str; 2] = ["not a member of any group", "member of more than one group"];
 
-pub struct Moodle;
+pub struct MoodleLmsFormat;
 
-impl LmsFormat for Moodle {
-    fn read_download(&self, folder: ClassFolder) -> Result<LmsDownload, InputError> {
+impl LmsFormat for MoodleLmsFormat {
+    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let mut by_owner: BTreeMap<(String, Option<String>), LmsSubmission> = BTreeMap::new();
         for entry in folder.entries {
@@ -105,11 +105,11 @@ impl LmsFormat for Moodle {
     fn read_rows(
         &self,
         sheet: &RosterSheet,
-        rows: &mut [(&SheetRow, RosterEntry)],
-        deadlines: &Deadlines,
+        rows: &mut [(&CsvRow, RosterEntry)],
+        deadlines: &DeadlinesAndLatePolicy,
     ) -> Result<(), InputError> {
         let dues = rows.iter().map(|(row, _)| sheet.moment(row, LmsDue));
-        let dues: Vec<Option<WrittenDateTime>> = dues.collect::<Result<_, _>>()?;
+        let dues: Vec<Option<DateTimeWithPrecision>> = dues.collect::<Result<_, _>>()?;
         let class_due_dates = class_due_dates(&dues, deadlines);
         let statuses: Vec<&str> =
             rows.iter().map(|(row, _)| sheet.value(row, Status).unwrap_or_default()).collect();
@@ -154,7 +154,8 @@ impl LmsFormat for Moodle {
             return Err(InputError::new(sheet.path(), cause, self.where_to_get_the_sheet()));
         };
         let written = |row, column: RosterColumn| sheet.value(row, column).unwrap_or_default();
-        let maximum = SheetNumber::maximum(sheet, first, written(first, MaximumGrade))?;
+        let maximum =
+            FormattedGradeSheetNumber::maximum(sheet, first, written(first, MaximumGrade))?;
 
         // Leave out the feedback columns, which follow the time of grading.
         // Moodle imports every feedback column that an upload has.
@@ -166,7 +167,8 @@ impl LmsFormat for Moodle {
         form.comment = comment;
         form.comment_columns.extend(comment);
         // Take the most decimals that any grade shows, because a spreadsheet drops trailing zeros.
-        let grades = students.iter().filter_map(|row| SheetNumber::read(written(row, Grade)));
+        let grades =
+            students.iter().filter_map(|row| FormattedGradeSheetNumber::read(written(row, Grade)));
         form.shown_decimals = grades.map(|it| it.decimals).fold(maximum.decimals, usize::max);
         // Never write a decimal comma in an English worksheet: Moodle would read 6,67 as 6.
         // Moodle accepts a decimal point in every language.
@@ -176,7 +178,7 @@ impl LmsFormat for Moodle {
         Ok(form)
     }
 
-    fn grade_cell(&self, sheet: &RosterSheet, row: &SheetRow, cell: &str) -> GradeCell {
+    fn grade_cell(&self, sheet: &RosterSheet, row: &CsvRow, cell: &str) -> GradeCell {
         let is_locked =
             sheet.value(row, MayChange).is_some_and(|it| normalize_name(it).starts_with("no"));
         if is_locked { GradeCell::Locked } else { GradeCell::of_text(cell) }
@@ -187,7 +189,7 @@ impl LmsFormat for Moodle {
     fn finish_row(&self, sheet: &RosterSheet, cells: &mut [String]) {
         let Some(place) = sheet.place(GradedAt) else { return };
         let is_english = letters_and_digits(&sheet.header().cells[place]) == "lastmodifiedgrade";
-        if !is_english && let Ok(time) = cells[place].parse::<WrittenDateTime>() {
+        if !is_english && let Ok(time) = cells[place].parse::<DateTimeWithPrecision>() {
             cells[place] = time.to_string().replace('T', " ");
         }
     }
@@ -297,17 +299,17 @@ fn normalize_team_name(team: &str) -> String {
 /// Returns the class-wide due dates in a Moodle worksheet.
 /// Every row has a due date, so any other date is one student's extension or override.
 fn class_due_dates(
-    dues: &[Option<WrittenDateTime>],
-    deadlines: &Deadlines,
-) -> Vec<WrittenDateTime> {
+    dues: &[Option<DateTimeWithPrecision>],
+    deadlines: &DeadlinesAndLatePolicy,
+) -> Vec<DateTimeWithPrecision> {
     let zone = deadlines.timezone.clone().unwrap_or(TimeZone::UTC);
-    let mut counts: BTreeMap<_, (&WrittenDateTime, usize)> = BTreeMap::new();
+    let mut counts: BTreeMap<_, (&DateTimeWithPrecision, usize)> = BTreeMap::new();
     for due in dues.iter().flatten() {
         counts.entry(due.last_second(&zone)).or_insert((due, 0)).1 += 1;
     }
     let ours: Vec<_> = deadlines.all().map(|due| due.last_second(&zone)).collect();
     let shared = counts.iter().filter(|(end, _)| ours.contains(end));
-    let shared: Vec<WrittenDateTime> = shared.map(|(_, (due, _))| (*due).clone()).collect();
+    let shared: Vec<DateTimeWithPrecision> = shared.map(|(_, (due, _))| (*due).clone()).collect();
     if !shared.is_empty() {
         return shared;
     }
@@ -317,14 +319,14 @@ fn class_due_dates(
     Vec::from_iter(commonest.map(|(due, _)| (*due).clone()))
 }
 
-fn read_status(status: &str, has_a_time: bool) -> Option<LmsStatus> {
+fn read_status(status: &str, has_a_time: bool) -> Option<LmsSubmissionStatus> {
     let starts = |words: &[&str]| words.iter().any(|word| normalize_name(status).starts_with(word));
     if starts(&["draft", "borrador", "brouillon"]) {
-        Some(LmsStatus::Draft)
+        Some(LmsSubmissionStatus::Draft)
     } else if starts(&["reopened", "reabiert", "rouvert", "réouvert"]) {
-        Some(LmsStatus::Reopened)
+        Some(LmsSubmissionStatus::Reopened)
     } else if has_a_time || starts(&["submitted", "enviado", "remis"]) {
-        Some(LmsStatus::Submitted)
+        Some(LmsSubmissionStatus::Submitted)
     } else {
         None
     }

@@ -4,7 +4,7 @@ use num_traits::Signed;
 
 use crate::exact::{self, ExactNumber, whole};
 use crate::input::InputError;
-use crate::intake::roster::{RosterSheet, SheetRow};
+use crate::intake::roster::{CsvRow, RosterSheet};
 use crate::text::{list, normalize_name};
 
 /// The layout and number format of a grade sheet to upload to an LMS.
@@ -19,7 +19,7 @@ pub struct GradeUploadLayout<'a> {
     /// They include the `comment` column.
     pub comment_columns: Vec<usize>,
     /// The rows to copy between the header and the students, such as Canvas's `Points Possible`.
-    pub lead_rows: Vec<&'a SheetRow>,
+    pub lead_rows: Vec<&'a CsvRow>,
     pub has_decimal_comma: bool,
     /// The number of decimal places to which the LMS's sheet rounds each grade.
     pub shown_decimals: usize,
@@ -32,7 +32,11 @@ pub struct GradeUploadLayout<'a> {
 
 impl GradeUploadLayout<'_> {
     /// Creates the layout of an upload that has grades and no comments.
-    pub(super) fn new(mut columns: Vec<usize>, grade: usize, maximum: &SheetNumber) -> Self {
+    pub(super) fn new(
+        mut columns: Vec<usize>,
+        grade: usize,
+        maximum: &FormattedGradeSheetNumber,
+    ) -> Self {
         columns.push(grade);
         columns.sort_unstable();
         columns.dedup();
@@ -71,13 +75,13 @@ impl GradeCell {
 
 /// A number parsed from a grade sheet, with its format. Examples are `10`, `6,67` and `1,000.00`.
 #[derive(Debug, Clone)]
-pub struct SheetNumber {
+pub struct FormattedGradeSheetNumber {
     pub value: ExactNumber,
     pub decimals: usize,
     mark: Option<char>,
 }
 
-impl SheetNumber {
+impl FormattedGradeSheetNumber {
     /// Parses a number.
     /// The last point or comma is the decimal mark, and any others separate thousands.
     pub fn read(written: &str) -> Option<Self> {
@@ -97,7 +101,7 @@ impl SheetNumber {
     /// Parses an assignment's maximum grade, which must be positive. An error quotes `row`.
     pub(super) fn maximum(
         sheet: &RosterSheet,
-        row: &SheetRow,
+        row: &CsvRow,
         written: &str,
     ) -> Result<Self, InputError> {
         Self::read(written).filter(|number| number.value.is_positive()).ok_or_else(|| {

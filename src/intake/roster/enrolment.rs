@@ -1,6 +1,6 @@
 //! Types for the information that the rosters and the LMS give about one student.
 
-use crate::course::WrittenDateTime;
+use crate::course::DateTimeWithPrecision;
 use crate::exact::{ExactNumber, round};
 use crate::intake::Lms;
 
@@ -14,7 +14,7 @@ pub struct RosterEntry {
     pub logins: Vec<String>,
     /// Whether this student's id comes from a sheet exported by an LMS.
     pub is_from_lms: bool,
-    pub lms: LmsFacts,
+    pub lms: LmsSubmissionMetadata,
     /// The name of the student's team. The members of a team hand in one submission together.
     pub team: Option<String>,
     /// The group that the student is assigned to, which decides their deadline.
@@ -22,27 +22,27 @@ pub struct RosterEntry {
     /// The groups of all the members of the student's team.
     /// The latest of those groups' deadlines applies to every member.
     pub teammates_groups: Vec<String>,
-    pub submitted: Option<WrittenDateTime>,
+    pub submitted: Option<DateTimeWithPrecision>,
     /// Whether the submission time comes from the LMS, whose time zone may differ from the
     /// course's.
     pub is_timed_by_lms: bool,
     /// The student's personal deadline, if they have an extension.
-    pub due: Option<WrittenDateTime>,
-    pub adjust: Option<Adjust>,
+    pub due: Option<DateTimeWithPrecision>,
+    pub adjust: Option<RosterScoreAdjustment>,
     /// A warning for when several rosters adjust this student's score.
     /// It says which adjustment was applied and which were ignored.
     pub adjust_warning: Option<String>,
     pub note: Option<String>,
-    pub free_days_spent: FreeDaysSpent,
+    pub free_days_spent: EarlierFreeLateDays,
 }
 
 /// The information that a learning management system (LMS) gives about a student's submission.
 #[derive(Debug, Clone, Default)]
-pub struct LmsFacts {
+pub struct LmsSubmissionMetadata {
     pub system: Option<Lms>,
     /// The student's team according to the LMS. A roster may put the student in a different team.
     pub team: Option<String>,
-    pub status: Option<LmsStatus>,
+    pub status: Option<LmsSubmissionStatus>,
     pub lateness: Option<LmsLateness>,
     /// The time zone that the LMS gave with the submission time, such as `CET`.
     pub zone: Option<String>,
@@ -52,7 +52,7 @@ pub struct LmsFacts {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum LmsStatus {
+pub enum LmsSubmissionStatus {
     Draft,
     Submitted,
     /// The submission was reopened for a new attempt, and that attempt is still empty.
@@ -70,28 +70,28 @@ pub enum LmsLateness {
 
 /// The free late days that a student used on earlier assignments.
 #[derive(Debug, Clone, PartialEq)]
-pub enum FreeDaysSpent {
+pub enum EarlierFreeLateDays {
     Known(u32),
     /// The number of free late days used cannot be determined.
     /// The text gives the cause and what to do.
     Unknown(String),
 }
 
-impl Default for FreeDaysSpent {
+impl Default for EarlierFreeLateDays {
     fn default() -> Self {
         Self::Known(0)
     }
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Adjust {
+pub enum RosterScoreAdjustment {
     /// Adds these points to the score after any late penalty. The points may be negative.
     By(ExactNumber),
     /// Sets the score to this value, whatever the work earned.
     To(ExactNumber),
 }
 
-impl std::fmt::Display for Adjust {
+impl std::fmt::Display for RosterScoreAdjustment {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::By(points) => write!(out, "{:+}", round(points, points)),
@@ -142,7 +142,7 @@ impl RosterEntry {
     }
 }
 
-impl LmsFacts {
+impl LmsSubmissionMetadata {
     pub(in crate::intake) fn merged_over(self, old: Self) -> Self {
         Self {
             system: self.system.or(old.system),

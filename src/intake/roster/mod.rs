@@ -11,9 +11,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 pub use self::columns::{ColumnHeaders, RosterColumn, column_named, letters_and_digits};
-pub use self::enrolment::{Adjust, FreeDaysSpent, LmsFacts, LmsLateness, LmsStatus, RosterEntry};
+pub use self::enrolment::{
+    EarlierFreeLateDays, LmsLateness, LmsSubmissionMetadata, LmsSubmissionStatus, RosterEntry,
+    RosterScoreAdjustment,
+};
 pub use self::sheet::RosterSheet;
-pub use self::table::SheetRow;
+pub use self::table::CsvRow;
 use crate::course::Course;
 use crate::input::InputError;
 use crate::text::{could_be_one_name, list, normalize_name};
@@ -73,7 +76,7 @@ impl Roster {
 
         // Merge each student's rows in the order that the rosters were given.
         placed.sort_by_key(|(order, ..)| *order);
-        let mut adjusts: HashMap<usize, Vec<(Adjust, &Path)>> = HashMap::new();
+        let mut adjusts: HashMap<usize, Vec<(RosterScoreAdjustment, &Path)>> = HashMap::new();
         for (order, place, new) in placed {
             if let Some(adjust) = &new.adjust {
                 adjusts.entry(place).or_default().push((adjust.clone(), &paths[order]));
@@ -248,16 +251,17 @@ impl Roster {
 
 /// Returns a warning if the last roster's score adjustment for a student discards an earlier one.
 /// `given` holds the student's adjustment from each roster, in the rosters' order.
-fn adjust_warning(given: &[(Adjust, &Path)]) -> Option<String> {
+fn adjust_warning(given: &[(RosterScoreAdjustment, &Path)]) -> Option<String> {
     let (last, earlier) = given.split_last()?;
-    let described = |(adjust, roster): &(Adjust, &Path)| {
+    let described = |(adjust, roster): &(RosterScoreAdjustment, &Path)| {
         let roster = roster.file_name().unwrap_or_default().display();
         format!("`{}` in {roster}", adjust.to_string().replace('=', "set to "))
     };
     // Two rosters that set the same score agree, so they need no warning.
     // Two that add or deduct the same points do need one, because only the last is applied.
-    let is_lost =
-        |(adjust, _): &&(Adjust, &Path)| matches!(adjust, Adjust::By(_)) || *adjust != last.0;
+    let is_lost = |(adjust, _): &&(RosterScoreAdjustment, &Path)| {
+        matches!(adjust, RosterScoreAdjustment::By(_)) || *adjust != last.0
+    };
     let lost: Vec<String> = earlier.iter().filter(is_lost).map(described).collect();
     if lost.is_empty() {
         return None;

@@ -7,9 +7,9 @@ use std::path::Path;
 use jiff::tz::TimeZone;
 
 use super::columns::{OWN_HEADERS, RosterColumn, column_named, is_own_header, letters_and_digits};
-use super::table::{CsvTable, SheetRow};
-use super::{Adjust, LmsFacts, RosterEntry, workbook};
-use crate::course::{Course, WrittenDateTime};
+use super::table::{CsvRow, CsvTable};
+use super::{LmsSubmissionMetadata, RosterEntry, RosterScoreAdjustment, workbook};
+use crate::course::{Course, DateTimeWithPrecision};
 use crate::exact::{self, ExactNumber, whole};
 use crate::input::{InputError, TextFile};
 use crate::intake::Lms;
@@ -67,14 +67,14 @@ impl RosterSheet {
         &self.file.path
     }
 
-    pub fn header(&self) -> &SheetRow {
+    pub fn header(&self) -> &CsvRow {
         &self.table.header
     }
 
     /// Splits the sheet's rows into students and other rows, such as Canvas's `Points Possible`.
-    pub fn rows(&self) -> (Vec<&SheetRow>, Vec<&SheetRow>) {
-        let has = |row: &SheetRow, column| self.cells(row, column).next().is_some();
-        let is_student = |row: &&SheetRow| {
+    pub fn rows(&self) -> (Vec<&CsvRow>, Vec<&CsvRow>) {
+        let has = |row: &CsvRow, column| self.cells(row, column).next().is_some();
+        let is_student = |row: &&CsvRow| {
             let has_an_id = has(row, RosterColumn::Student) || has(row, RosterColumn::Login);
             self.lms.is_none() || has_an_id && !is_total_or_divider(row)
         };
@@ -103,7 +103,7 @@ impl RosterSheet {
     /// Returns a row's non-empty cells in all the columns of the given kind.
     pub fn cells<'a>(
         &'a self,
-        row: &'a SheetRow,
+        row: &'a CsvRow,
         column: RosterColumn,
     ) -> impl Iterator<Item = &'a String> {
         let cells = row.cells.iter().zip(&self.columns);
@@ -112,11 +112,11 @@ impl RosterSheet {
             .map(|it| it.0)
     }
 
-    pub fn error(&self, row: &SheetRow, cause: impl std::fmt::Display, help: &str) -> InputError {
+    pub fn error(&self, row: &CsvRow, cause: impl std::fmt::Display, help: &str) -> InputError {
         self.file.error(row.span.clone(), cause, help)
     }
 
-    pub fn line(&self, row: &SheetRow) -> usize {
+    pub fn line(&self, row: &CsvRow) -> usize {
         self.file.text[..row.span.start].matches('\n').count() + 1
     }
 
@@ -189,14 +189,14 @@ impl RosterSheet {
     /// Returns whether a row of the instructor's roster is a total, a divider or a footnote.
     /// A row with a date or a score adjustment is not a footnote, so it is an error if it names no
     /// student.
-    pub(super) fn is_a_remark(&self, row: &SheetRow) -> bool {
+    pub(super) fn is_a_remark(&self, row: &CsvRow) -> bool {
         let is_empty = |column: &RosterColumn| self.value(row, *column).is_none();
         let names = [RosterColumn::Student, RosterColumn::Email, RosterColumn::Login];
         let facts = [RosterColumn::Submitted, RosterColumn::Due, RosterColumn::Adjust];
         self.lms.is_none() && (is_total_or_divider(row) || names.iter().chain(&facts).all(is_empty))
     }
 
-    pub(super) fn skipped_rows_note(&self, rows: &[&SheetRow]) -> Option<String> {
+    pub(super) fn skipped_rows_note(&self, rows: &[&CsvRow]) -> Option<String> {
         let name = self.file.path.file_name().unwrap_or_default().display();
         let starts = rows.iter().filter_map(|row| row.cells.iter().find(|cell| !cell.is_empty()));
         let starts = list(starts.map(|cell| format!("`{}`", start_of(cell.as_bytes(), 30))));
@@ -204,16 +204,16 @@ impl RosterSheet {
     }
 
     /// Returns whether the row's submission time is later than `time`.
-    pub fn has_later_time(&self, row: &SheetRow, time: &str) -> bool {
+    pub fn has_later_time(&self, row: &CsvRow, time: &str) -> bool {
         let first = |time: &str| {
-            Some(time.parse::<WrittenDateTime>().ok()?.readings(&TimeZone::UTC).first()?.0)
+            Some(time.parse::<DateTimeWithPrecision>().ok()?.readings(&TimeZone::UTC).first()?.0)
         };
         let own = self.value(row, RosterColumn::Submitted).and_then(first);
         own.zip(first(time)).is_some_and(|(own, other)| own > other)
     }
 
     /// Reads only the cells that identify a row's student: id, logins, name and email.
-    pub fn identity(&self, row: &SheetRow) -> RosterEntry {
+    pub fn identity(&self, row: &CsvRow) -> RosterEntry {
         let plain =
             |cell: &str| self.lms.map_or(cell, |lms| lms.format().plain_id(cell)).to_owned();
         let id = self.cells(row, RosterColumn::Student).next().map(|cell| plain(cell));
@@ -230,13 +230,13 @@ impl RosterSheet {
             email: self.value(row, RosterColumn::Email).map(Into::into),
             logins,
             is_from_lms: self.lms.is_some(),
-            lms: LmsFacts { system: self.lms, ..LmsFacts::default() },
+            lms: LmsSubmissionMetadata { system: self.lms, ..LmsSubmissionMetadata::default() },
             ..RosterEntry::default()
         }
     }
 
     /// Returns the row's value in the given column, or `None` if the cell is empty, `-` or `n/a`.
-    pub fn value<'a>(&'a self, row: &'a SheetRow, column: RosterColumn) -> Option<&'a str> {
+    pub fn value<'a>(&'a self, row: &'a CsvRow, column: RosterColumn) -> Option<&'a str> {
         self.cells(row, column)
             .map(String::as_str)
             .find(|cell| !["-", "n/a"].contains(&&*normalize_name(cell)))
@@ -244,9 +244,9 @@ impl RosterSheet {
 
     pub fn moment(
         &self,
-        row: &SheetRow,
+        row: &CsvRow,
         column: RosterColumn,
-    ) -> Result<Option<WrittenDateTime>, InputError> {
+    ) -> Result<Option<DateTimeWithPrecision>, InputError> {
         self.value(row, column).map(|cell| self.parse_moment(row, column, cell)).transpose()
     }
 
@@ -254,10 +254,10 @@ impl RosterSheet {
     /// `row` and `column` say which cell the text came from, for the error message.
     pub fn parse_moment(
         &self,
-        row: &SheetRow,
+        row: &CsvRow,
         column: RosterColumn,
         text: &str,
-    ) -> Result<WrittenDateTime, InputError> {
+    ) -> Result<DateTimeWithPrecision, InputError> {
         text.parse().map_err(|cause| {
             let header = &self.header().cells[self.place(column).unwrap_or_default()];
             let cause = format!("`{}` under `{header}` {cause}", start_of(text.as_bytes(), 80));
@@ -268,9 +268,9 @@ impl RosterSheet {
     /// Parses each of `rows` in full, and returns each row paired with its [`RosterEntry`].
     pub(super) fn enrolments<'a>(
         &self,
-        rows: &[&'a SheetRow],
+        rows: &[&'a CsvRow],
         course: &Course,
-    ) -> Result<Vec<(&'a SheetRow, RosterEntry)>, InputError> {
+    ) -> Result<Vec<(&'a CsvRow, RosterEntry)>, InputError> {
         let mut read = Vec::new();
         let mut add = |row| self.enrolment(row, &course.scale).map(|it| read.push((row, it)));
         InputError::first_few(rows.iter().filter_map(|row| add(*row).err()))?;
@@ -280,7 +280,7 @@ impl RosterSheet {
         Ok(read)
     }
 
-    fn enrolment(&self, row: &SheetRow, scale: &ExactNumber) -> Result<RosterEntry, InputError> {
+    fn enrolment(&self, row: &CsvRow, scale: &ExactNumber) -> Result<RosterEntry, InputError> {
         let adjust =
             self.value(row, RosterColumn::Adjust).map(|cell| parse_adjust(cell, scale)).transpose();
         let is_a_team = |name: &&str| {
@@ -298,7 +298,7 @@ impl RosterSheet {
     }
 }
 
-fn is_total_or_divider(row: &SheetRow) -> bool {
+fn is_total_or_divider(row: &CsvRow) -> bool {
     const SUMS: [&str; 5] = ["total", "totals", "average", "promedio", "moyenne"];
     let first = row.cells.iter().find(|cell| !cell.is_empty());
     first.is_some_and(|cell| SUMS.contains(&&*letters_and_digits(cell)))
@@ -313,7 +313,10 @@ fn is_an_old_workbook(path: &Path) -> bool {
 
 /// Parses a cell of the `adjust` column, such as `-2` or `set to 7.5`.
 /// An error holds the cause and a help message.
-fn parse_adjust(cell: &str, scale: &ExactNumber) -> Result<Adjust, (String, &'static str)> {
+fn parse_adjust(
+    cell: &str,
+    scale: &ExactNumber,
+) -> Result<RosterScoreAdjustment, (String, &'static str)> {
     let mut plain = normalize_name(cell).replace(',', ".").replace(['−', '–'], "-");
     plain.retain(|letter| letter != '\'' && !letter.is_whitespace());
     // `=7.5` also sets a score, but the help suggests only `set to`.
@@ -324,11 +327,11 @@ fn parse_adjust(cell: &str, scale: &ExactNumber) -> Result<Adjust, (String, &'st
         return Err((format!("`{cell}` under `adjust` is not a number"), help));
     };
     if score.is_none() {
-        return Ok(Adjust::By(points));
+        return Ok(RosterScoreAdjustment::By(points));
     }
     if points < whole(0) || points > *scale {
         let help = "write a score from 0 to full marks";
         return Err((format!("`{cell}` under `adjust` is off the scale"), help));
     }
-    Ok(Adjust::To(points))
+    Ok(RosterScoreAdjustment::To(points))
 }

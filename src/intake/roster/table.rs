@@ -11,12 +11,12 @@ pub const MAX_CELLS: usize = 4_000_000;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 pub struct CsvTable {
-    pub header: SheetRow,
-    pub rows: Vec<SheetRow>,
+    pub header: CsvRow,
+    pub rows: Vec<CsvRow>,
     pub separator: u8,
 }
 
-pub struct SheetRow {
+pub struct CsvRow {
     pub cells: Vec<String>,
     /// The byte range of the row's first line in the file, which error messages quote.
     pub span: Range<usize>,
@@ -24,7 +24,7 @@ pub struct SheetRow {
     only_spaces: Vec<usize>,
 }
 
-impl SheetRow {
+impl CsvRow {
     /// Returns the cell at an index, or `""` past the row's end.
     /// Spreadsheets may drop trailing empty cells.
     pub fn cell(&self, place: usize) -> &str {
@@ -87,7 +87,7 @@ impl CsvTable {
                 .skip(1)
                 .any(|line| line.matches(char::from(table.separator)).count() >= separators)
         };
-        let is_unclosed = |row: &SheetRow| {
+        let is_unclosed = |row: &CsvRow| {
             row.cells.iter().any(|cell| cell.contains('\n'))
                 && file.text[row.span.start..].matches('"').count() == 1
         };
@@ -107,14 +107,14 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord>
     reader.from_reader(text.as_bytes()).into_records().flatten()
 }
 
-fn rows(text: &str, separator: u8) -> Vec<SheetRow> {
+fn rows(text: &str, separator: u8) -> Vec<CsvRow> {
     let rows = records(text, separator).map(|record| {
         let rest =
             text[record.position().map_or(0, |at| at.byte() as usize)..].trim_start_matches('\n');
         let start = text.len() - rest.len();
         let is_spaces =
             |place: &usize| record[*place].len() >= 3 && record[*place].trim().is_empty();
-        SheetRow {
+        CsvRow {
             cells: record.iter().map(unpadded).collect(),
             span: start..start + rest.find('\n').unwrap_or(rest.len()),
             only_spaces: (0..record.len()).filter(is_spaces).collect(),

@@ -119,12 +119,12 @@ fn words(text: &[u8]) -> Vec<Vec<u8>> {
     words.filter(|word| !word.is_empty()).map(<[u8]>::to_ascii_lowercase).collect()
 }
 
-enum VplNumber {
+enum MoodleVplNumber {
     Whole(i64),
     Real(f64),
 }
 
-impl VplNumber {
+impl MoodleVplNumber {
     /// Parses a number as Moodle's VPL grader does. A lone sign is read as 0, and so is a number
     /// with an unfinished exponent, such as `1e`.
     fn read(token: &[u8]) -> Option<Self> {
@@ -164,11 +164,11 @@ impl VplNumber {
 
 fn is_numbers(text: &[u8]) -> bool {
     let tokens = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'*');
-    tokens.filter(|token| !token.is_empty()).all(|token| VplNumber::read(token).is_some())
+    tokens.filter(|token| !token.is_empty()).all(|token| MoodleVplNumber::read(token).is_some())
 }
 
-fn numbers(text: &[u8]) -> Vec<VplNumber> {
+fn numbers(text: &[u8]) -> Vec<MoodleVplNumber> {
     let runs = text.split(|byte| !byte.is_ascii_digit() && !b"+-.eE".contains(byte));
     let tokens = runs.map(|run| &run[run.iter().take_while(|byte| b"eE".contains(byte)).count()..]);
-    tokens.filter_map(VplNumber::read).collect()
+    tokens.filter_map(MoodleVplNumber::read).collect()
 }

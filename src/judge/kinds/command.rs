@@ -1,17 +1,17 @@
 //! Judges tests that run a command chosen by the instructor, such as `pytest`. Such a test passes
 //! if the command exits with status 0.
 
-use super::{CaseRun, output};
+use super::{TestCaseRunContext, output};
 use crate::build::has_suite_ended;
 use crate::judge::{CaseFailure, CaseJudgement, OutputChecker, Verdict};
-use crate::sandbox::{GraderFault, RunOutcome, Sandbox};
+use crate::sandbox::{GraderFault, Sandbox, SandboxedRunResult};
 use crate::sentences::{FailureExplanation, FailureReason};
 
 pub fn judge(
-    run: &CaseRun,
+    run: &TestCaseRunContext,
     sandbox: &mut Sandbox,
     checker: Option<OutputChecker>,
-) -> Result<(RunOutcome, CaseJudgement), GraderFault> {
+) -> Result<(SandboxedRunResult, CaseJudgement), GraderFault> {
     let (outcome, mut judgement) = output::judge(run, sandbox, checker)?;
     // Check that the test suite ran to its end. Student code that calls `exit(0)` also gives status
     // 0, even if no test has run.

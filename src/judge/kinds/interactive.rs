@@ -1,20 +1,20 @@
 //! Judges interactive tests. The student's program exchanges messages with the instructor's judging
 //! program (the interactor), which decides whether it passes.
 
-use super::{CaseRun, output};
+use super::{TestCaseRunContext, output};
 use crate::judge::checker::JudgeProgramRole;
 use crate::judge::{CaseFailure, CaseJudgement, OutputChecker, dialogue, ending};
 use crate::sandbox::{
-    ACCEPTED, ConversationSide, GraderFault, ProgramTermination, Resource, RunOutcome, Sandbox,
-    converse,
+    ACCEPTED, ConversationSide, GraderFault, LimitedResource, ProgramTermination, Sandbox,
+    SandboxedRunResult, converse,
 };
 use crate::sentences::FailureExplanation;
 
 pub fn judge(
-    run: &CaseRun,
+    run: &TestCaseRunContext,
     sandbox: &mut Sandbox,
     interactor: Option<OutputChecker>,
-) -> Result<(RunOutcome, CaseJudgement), GraderFault> {
+) -> Result<(SandboxedRunResult, CaseJudgement), GraderFault> {
     let mut interactor =
         interactor.ok_or(GraderFault("the test's interactor was not built".into()))?;
     let (test, case) = (run.test, run.expectation());
@@ -34,7 +34,7 @@ pub fn judge(
         } else {
             let (verdict, reason, cause) = ending::explain(&conversation.program, test, case)?;
             let both_waited = conversation.program.ending
-                == ProgramTermination::Exceeded(Resource::Wall)
+                == ProgramTermination::Exceeded(LimitedResource::Wall)
                 && !conversation.partner_ended_first;
             let explanation =
                 Vec::from_iter(both_waited.then_some(FailureExplanation::DidNotFlush).or(cause));

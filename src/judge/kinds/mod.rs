@@ -11,11 +11,11 @@ use super::case_files::CaseInputs;
 use super::{CaseExpectation, CaseJudgement, OutputChecker};
 use crate::course::{Test, TestCase, TestKind};
 use crate::limits::ResourceLimits;
-use crate::sandbox::{GraderFault, RunOutcome, RunnableProgram, Sandbox};
+use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, SandboxedRunResult};
 
 /// Everything that is needed to run a student's program on one test case.
 #[derive(Clone, Copy)]
-pub struct CaseRun<'a> {
+pub struct TestCaseRunContext<'a> {
     pub program: &'a Arc<RunnableProgram>,
     pub test: &'a Test,
     pub case: &'a TestCase,
@@ -28,14 +28,14 @@ pub struct CaseRun<'a> {
     pub may_fork: bool,
 }
 
-impl CaseRun<'_> {
+impl TestCaseRunContext<'_> {
     /// Runs the program in the student's sandbox, and judges the run. Returns one judgement, except
     /// for a unit-test suite, which gets one for each of its test cases.
     pub fn judge(
         &self,
         sandbox: &mut Sandbox,
         checker: Option<OutputChecker>,
-    ) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
+    ) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
         let (outcome, judgement) = match &self.test.kind {
             TestKind::Output => output::judge(self, sandbox, checker)?,
             TestKind::Interactive => interactive::judge(self, sandbox, checker)?,

@@ -1,6 +1,6 @@
 //! Judges tests that give a program an input, and check its stdout and the files that it writes.
 
-use super::CaseRun;
+use super::TestCaseRunContext;
 use crate::course::{OutputComparison, Test, TestEntryPoint};
 use crate::judge::failure::EXCERPT_BYTES;
 use crate::judge::{
@@ -8,16 +8,17 @@ use crate::judge::{
     dialogue, difference, ending,
 };
 use crate::sandbox::{
-    GraderFault, ProgramInvocation, ProgramTermination, Resource, RunOutcome, Sandbox,
+    GraderFault, LimitedResource, ProgramInvocation, ProgramTermination, Sandbox,
+    SandboxedRunResult,
 };
 use crate::sentences::{FailureExplanation, FailureReason};
 
 pub fn judge(
-    run: &CaseRun,
+    run: &TestCaseRunContext,
     sandbox: &mut Sandbox,
     checker: Option<OutputChecker>,
-) -> Result<(RunOutcome, CaseJudgement), GraderFault> {
-    let CaseRun { test, case, is_typed, .. } = *run;
+) -> Result<(SandboxedRunResult, CaseJudgement), GraderFault> {
+    let TestCaseRunContext { test, case, is_typed, .. } = *run;
     // Do not fork an interpreter for a hidden test that has arguments. The interpreter keeps
     // running, so a later visible test could read those arguments in the process list.
     let has_secret_args = test.hidden
@@ -34,7 +35,7 @@ pub fn judge(
 
 /// Judges a finished run by the program's exit status and stdout.
 pub fn judge_outcome(
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     test: &Test,
     case: CaseExpectation,
     checker: Option<OutputChecker>,
@@ -54,7 +55,7 @@ pub fn judge_outcome(
 }
 
 fn judge_printed(
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     test: &Test,
     case: CaseExpectation,
     checker: Option<OutputChecker>,
@@ -78,7 +79,7 @@ fn judge_printed(
 
 /// Judges a program that crashed, exceeded a resource limit or exited with the wrong status.
 fn judge_bad_ending(
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
     test: &Test,
     case: CaseExpectation,
     checker: Option<OutputChecker>,
@@ -88,7 +89,7 @@ fn judge_bad_ending(
         _ if outcome.stdout.is_empty() => None,
         // Do not show the output of a program that was killed at a limit, because its length
         // depends on the machine's speed.
-        ProgramTermination::Exceeded(resource) if resource != Resource::Output => None,
+        ProgramTermination::Exceeded(resource) if resource != LimitedResource::Output => None,
         // Show the end of a long output, because a test suite prints its summary last.
         ProgramTermination::Exited(_)
             if case.answer.is_none() && outcome.stdout.len() > EXCERPT_BYTES =>
@@ -115,9 +116,9 @@ fn judge_bad_ending(
 /// even if stdout was correct.
 pub fn with_files_checked(
     mut judgement: CaseJudgement,
-    run: &CaseRun,
+    run: &TestCaseRunContext,
     sandbox: &Sandbox,
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
 ) -> Result<CaseJudgement, GraderFault> {
     let is_only_the_status = judgement.failure.as_ref().is_some_and(|it| it.is_only_the_status);
     if !(judgement.is_a_pass() || judgement.credit.is_some() || is_only_the_status) {

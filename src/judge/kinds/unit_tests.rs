@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{CaseRun, command, output};
+use super::{TestCaseRunContext, command, output};
 use crate::build::has_suite_ended;
 use crate::course::{Test, TestCase};
 use crate::judge::case_files::CaseInputs;
@@ -12,7 +12,9 @@ use crate::judge::fingerprint::fingerprint_of_reason;
 use crate::judge::junit::{self, UnitTest};
 use crate::judge::{CaseExpectation, CaseFailure, CaseJudgement, Verdict};
 use crate::limits::ResourceLimits;
-use crate::sandbox::{GraderFault, ProgramTermination, RunOutcome, RunnableProgram, Sandbox};
+use crate::sandbox::{
+    GraderFault, ProgramTermination, RunnableProgram, Sandbox, SandboxedRunResult,
+};
 use crate::sentences::FailureReason;
 
 /// Runs a unit-test suite. Returns the outcome of the run, and the unit tests from its JUnit report
@@ -22,7 +24,7 @@ pub fn run_suite(
     program: &Arc<RunnableProgram>,
     test: &Test,
     limits: ResourceLimits,
-) -> Result<(RunOutcome, Option<Vec<UnitTest>>), GraderFault> {
+) -> Result<(SandboxedRunResult, Option<Vec<UnitTest>>), GraderFault> {
     let case = TestCase::default();
     let inputs = CaseInputs::read(test, &case)?;
     let outcome = inputs.with_invocation(limits, |invocation| sandbox.run(program, invocation))?;
@@ -36,10 +38,10 @@ pub fn run_suite(
 /// Runs a unit-test suite, and returns a judgement for each expected test case. A case that is
 /// missing from the suite's report counts as failed.
 pub fn judge(
-    run: &CaseRun,
+    run: &TestCaseRunContext,
     report_path: &str,
     sandbox: &mut Sandbox,
-) -> Result<(RunOutcome, Vec<CaseJudgement>), GraderFault> {
+) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
     let (outcome, report) = run_suite(sandbox, run.program, run.test, run.limits)?;
     let not_run = match &report {
         Some(report) => missing_from_report(run.test, report),
@@ -77,10 +79,10 @@ fn missing_from_report(test: &Test, report: &[UnitTest]) -> (Verdict, CaseFailur
 
 /// Returns the failure that every unit test gets when the suite wrote no report.
 fn without_report(
-    run: &CaseRun,
+    run: &TestCaseRunContext,
     report_path: &str,
     sandbox: &Sandbox,
-    outcome: &RunOutcome,
+    outcome: &SandboxedRunResult,
 ) -> Result<(Verdict, CaseFailure), GraderFault> {
     let ending = output::judge_outcome(outcome, run.test, CaseExpectation::default(), None)?;
     Ok(match ending.failure {

@@ -15,7 +15,9 @@ use crate::report::class::student_label;
 use crate::report::html::feedback_page;
 use crate::report::submission::submission_report;
 use crate::report::terminal::plain;
-use crate::results::{CourseOutline, GradingResults, GradingStatus, Redacted, SubmissionResult};
+use crate::results::{
+    CourseOutline, GradingResults, GradingStatus, RedactedResults, SubmissionResult,
+};
 use crate::sentences::report as say;
 use crate::text::{count, file_name, list, one_line};
 
@@ -26,11 +28,11 @@ pub const ZIP_COMMENT: &str = "Feedback from gradekit";
 /// Builds the zip of feedback files to upload to Moodle or Canvas. `folder` is the results folder,
 /// and is used only in error messages.
 pub fn feedback_zip(
-    results: &Redacted<GradingResults>,
+    results: &RedactedResults<GradingResults>,
     lms: Lms,
     folder: &Path,
 ) -> Result<LmsUploadFile, InputError> {
-    let mut by_file: BTreeMap<String, Vec<Redacted<&SubmissionResult>>> = BTreeMap::new();
+    let mut by_file: BTreeMap<String, Vec<RedactedResults<&SubmissionResult>>> = BTreeMap::new();
     let mut unreachable = Vec::new();
     for submission in results.each_submission() {
         match submission.feedback_file.as_ref().filter(|_| submission.lms == Some(lms)) {
@@ -77,7 +79,7 @@ pub fn feedback_zip(
     Ok(LmsUploadFile { bytes, remarks })
 }
 
-fn as_text(course: &CourseOutline, mut result: Redacted<SubmissionResult>) -> String {
+fn as_text(course: &CourseOutline, mut result: RedactedResults<SubmissionResult>) -> String {
     let name = result.name.clone().unwrap_or(result.student.clone());
     let title = format!("{}\n{}", one_line(&course.title), one_line(&say::feedback_for(&name)));
     result.edit(|result| result.student = name);

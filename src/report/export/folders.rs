@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::input::{InputError, real_path, write_file};
 use crate::report::html::feedback_page;
-use crate::results::{GradingResults, Redacted, ResultsFolder, StudentFileNames};
+use crate::results::{GradingResults, RedactedResults, ResultsFolder, StudentFileNames};
 use crate::text::file_name;
 
 /// Copies the source files that each student wrote or changed to `folder/EXERCISE/STUDENT/FILE`.
@@ -36,7 +36,7 @@ fn copy_source(stored: &Path, folder: &Path, path: &str) -> Result<(), InputErro
 }
 
 pub fn feedback(
-    results: &Redacted<GradingResults>,
+    results: &RedactedResults<GradingResults>,
     names: &StudentFileNames,
     folder: &Path,
 ) -> Result<(), InputError> {

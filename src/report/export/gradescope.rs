@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::failure_text;
 use super::team::{has_one_score, shared_result};
 use crate::report::submission::{remarks, total};
-use crate::results::{CourseOutline, GradingStatus, Redacted, SubmissionResult};
+use crate::results::{CourseOutline, GradingStatus, RedactedResults, SubmissionResult};
 use crate::sentences::report as say;
 
 /// Returns the Gradescope JSON for one submission. `members` are the students who share it, and
@@ -13,7 +13,10 @@ use crate::sentences::report as say;
 ///
 /// Work that could not be graded gets no score, because Gradescope would record any number as a
 /// grade.
-pub fn gradescope(course: &CourseOutline, members: &[Redacted<&SubmissionResult>]) -> String {
+pub fn gradescope(
+    course: &CourseOutline,
+    members: &[RedactedResults<&SubmissionResult>],
+) -> String {
     let mut shared = SubmissionResult::clone(&shared_result(members));
     if !has_one_score(members) {
         (shared.status, shared.score, shared.note) = (GradingStatus::NotGraded, None, None);

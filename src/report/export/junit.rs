@@ -8,7 +8,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::failure_text;
 use crate::report::submission::{program_choice_note, total};
 use crate::report::terminal::points;
-use crate::results::{CourseOutline, GradingResults, Redacted, SubmissionResult};
+use crate::results::{CourseOutline, GradingResults, RedactedResults, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::{one_line, start_of};
 
@@ -22,7 +22,7 @@ struct JunitTestCase {
     outcome: Option<(&'static str, String, String)>,
 }
 
-pub fn junit(results: &Redacted<GradingResults>) -> io::Result<Vec<u8>> {
+pub fn junit(results: &RedactedResults<GradingResults>) -> io::Result<Vec<u8>> {
     let suites: Vec<Vec<JunitTestCase>> =
         results.submissions.iter().map(|it| cases(&results.course, it)).collect();
     let max_detail_bytes = MAX_TOTAL_DETAIL_BYTES

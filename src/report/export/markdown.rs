@@ -8,11 +8,11 @@ use crate::report::submission::{program_choice_note, remarks, total};
 use crate::report::summary::{accept_command_line, notes, score_statistics};
 use crate::report::terminal::{indented, mark, plain, points};
 use crate::report::unpassed;
-use crate::results::{CourseOutline, GradingResults, Redacted, SubmissionResult};
+use crate::results::{CourseOutline, GradingResults, RedactedResults, SubmissionResult};
 use crate::sentences::report as say;
 use crate::text::one_line;
 
-pub fn markdown(results: &Redacted<GradingResults>) -> String {
+pub fn markdown(results: &RedactedResults<GradingResults>) -> String {
     let course = &results.course;
     let mut page = format!("# {}\n\n", escape(&course.title));
     match &results.submissions[..] {

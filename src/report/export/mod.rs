@@ -19,7 +19,7 @@ pub use self::lms::{GradeSheetOptions, LmsUploadFile, lms_sheet};
 pub use self::markdown::markdown;
 pub use self::team::has_one_score;
 pub use self::xlsx::xlsx;
-use super::failure::FailureLayout;
+use super::failure::FailedCaseTextLayout;
 use super::submission::test_failure;
 use super::terminal::plain;
 use crate::results::{GradingResults, GradingStatus, TestOutline, TestResult};
@@ -33,6 +33,6 @@ pub fn give_zeros(results: &mut GradingResults) {
 
 /// Returns a test's first failure as plain text, if the report's reader is allowed to see it.
 fn failure_text(test: &TestResult, outline: &TestOutline) -> Option<String> {
-    let options = FailureLayout { margin: "", lines: 8 };
+    let options = FailedCaseTextLayout { margin: "", lines: 8 };
     test_failure(test, outline, options).map(|text| plain(&text))
 }

@@ -1,16 +1,18 @@
 //! Combines team members' results into one, for systems that show the whole team the same feedback.
 
-use crate::results::{Redacted, SubmissionResult};
+use crate::results::{RedactedResults, SubmissionResult};
 use crate::sentences::report as say;
 
 /// Returns whether all members of a team have the same score and the same manual adjustment.
-pub fn has_one_score(members: &[Redacted<&SubmissionResult>]) -> bool {
+pub fn has_one_score(members: &[RedactedResults<&SubmissionResult>]) -> bool {
     let first = members[0];
     members.iter().all(|it| (it.score, &it.adjust) == (first.score, &first.adjust))
 }
 
 /// Returns one result to show to a whole team, without any member's personal details.
-pub fn shared_result(members: &[Redacted<&SubmissionResult>]) -> Redacted<SubmissionResult> {
+pub fn shared_result(
+    members: &[RedactedResults<&SubmissionResult>],
+) -> RedactedResults<SubmissionResult> {
     let mut shared = members[0].cloned();
     if members.len() > 1 {
         shared.edit(|result| remove_personal_details(result, members));
@@ -18,7 +20,10 @@ pub fn shared_result(members: &[Redacted<&SubmissionResult>]) -> Redacted<Submis
     shared
 }
 
-fn remove_personal_details(shared: &mut SubmissionResult, members: &[Redacted<&SubmissionResult>]) {
+fn remove_personal_details(
+    shared: &mut SubmissionResult,
+    members: &[RedactedResults<&SubmissionResult>],
+) {
     if let Some(team) = shared.team.take() {
         shared.student = team;
     }

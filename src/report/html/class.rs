@@ -12,7 +12,7 @@ use crate::report::patterns::{self, BINS, StudentsWithSameResult};
 use crate::report::summary::{notes, score_statistics};
 use crate::report::terminal::{plain, points};
 use crate::report::unpassed;
-use crate::results::{GradingResults, Redacted, SubmissionResult};
+use crate::results::{GradingResults, RedactedResults, SubmissionResult};
 use crate::text::{count, one_line};
 
 /// The number of list entries that are visible before the reader expands the list. The "Needs
@@ -32,7 +32,7 @@ pub fn class_page(results: &GradingResults) -> String {
                 h1 { (one_line(it.name.as_ref().unwrap_or(&it.student))) }
                 p.dim { (identity(it)) }
                 @for warning in &it.warnings { p.notice { (one_line(warning)) } }
-                (details(course, Redacted::to_instructor(it), &mut placeholder_for))
+                (details(course, RedactedResults::to_instructor(it), &mut placeholder_for))
             }
         })
         .collect();

@@ -5,7 +5,9 @@ use maud::{Markup, html};
 use super::failure::failure;
 use crate::report::submission::{remarks, total};
 use crate::report::terminal::{mark, plain, points};
-use crate::results::{CourseOutline, ExerciseOutline, ExerciseResult, Redacted, SubmissionResult};
+use crate::results::{
+    CourseOutline, ExerciseOutline, ExerciseResult, RedactedResults, SubmissionResult,
+};
 use crate::sentences::report as say;
 use crate::text::one_line;
 
@@ -13,7 +15,10 @@ use crate::text::one_line;
 /// report returns a placeholder and stores each distinct failure once, to keep the page small.
 pub type FailureRenderer<'a> = &'a mut dyn FnMut(Markup) -> Markup;
 
-pub fn feedback_page(course: &CourseOutline, submission: Redacted<&SubmissionResult>) -> String {
+pub fn feedback_page(
+    course: &CourseOutline,
+    submission: RedactedResults<&SubmissionResult>,
+) -> String {
     let title = say::feedback_for(submission.name.as_ref().unwrap_or(&submission.student));
     let body = html! {
         p.dim { (one_line(&course.title)) }
@@ -25,7 +30,7 @@ pub fn feedback_page(course: &CourseOutline, submission: Redacted<&SubmissionRes
 
 pub fn details(
     course: &CourseOutline,
-    submission: Redacted<&SubmissionResult>,
+    submission: RedactedResults<&SubmissionResult>,
     render_failure: FailureRenderer,
 ) -> Markup {
     html! {

@@ -5,17 +5,19 @@ use std::fmt::Write;
 
 use super::{changed_protected, grading_differences, painted_lines};
 use crate::judge::{CaseFailure, Verdict};
-use crate::report::failure::FailureLayout;
+use crate::report::failure::FailedCaseTextLayout;
 use crate::report::submission::{
     exercise_heading, failure_report, program_choice_note, test_lines,
 };
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrapped};
 use crate::results::{ExerciseOutline, ExerciseResult, TestResult};
 use crate::sentences::report as say;
-use crate::student::{CaseWithFullOutput, ExerciseCheckResult, ShownFailure, StudentCheckResult};
+use crate::student::{
+    CaseWithFullOutput, ExerciseCheckResult, FailedCaseToDisplay, StudentCheckResult,
+};
 use crate::text::{list, one_line};
 
-const FAILURE_LAYOUT: FailureLayout = FailureLayout { margin: "  ", lines: 8 };
+const FAILURE_LAYOUT: FailedCaseTextLayout = FailedCaseTextLayout { margin: "  ", lines: 8 };
 /// If an exercise has more tests than this, passing tests are not listed, so that the report fits
 /// on one screen.
 const MAX_LISTED_TESTS: usize = 12;
@@ -114,7 +116,7 @@ fn advice(
 fn failure_in_detail(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
-    shown: &ShownFailure,
+    shown: &FailedCaseToDisplay,
     command: Option<&str>,
 ) -> String {
     let test = &outline.tests[shown.test];
@@ -141,7 +143,7 @@ fn failure_in_detail(
 fn relevant_hint<'a>(
     exercise: &ExerciseResult,
     outline: &'a ExerciseOutline,
-    shown: &ShownFailure,
+    shown: &FailedCaseToDisplay,
 ) -> Option<&'a str> {
     let is_on_topic = match shown.verdict {
         Verdict::WrongOutput => shown.failure.explanation.is_empty(),
@@ -255,7 +257,7 @@ pub fn case_report(case: &CaseWithFullOutput) -> String {
                 &case.name,
                 case.verdict,
                 &rest,
-                FailureLayout { lines: 3, ..FAILURE_LAYOUT },
+                FailedCaseTextLayout { lines: 3, ..FAILURE_LAYOUT },
             );
         }
     }

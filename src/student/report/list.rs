@@ -2,10 +2,10 @@
 
 use crate::report::terminal::{BOLD, ColumnAlignment, DIM, GOOD, MIXED, columns, paint};
 use crate::sentences::commands;
-use crate::student::ExerciseListing;
+use crate::student::ExerciseProgressList;
 use crate::text::one_line;
 
-pub fn list_report(listing: &ExerciseListing) -> String {
+pub fn list_report(listing: &ExerciseProgressList) -> String {
     let has_deadlines =
         listing.exercises.iter().any(|it| !it.upcoming.is_empty() || it.passed.is_some());
     let header = [commands::exercise(), commands::points(), commands::progress()]

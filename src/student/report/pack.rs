@@ -8,15 +8,20 @@ use crate::report::terminal::{
     ALERT, BOLD, ColumnAlignment, columns, indented, paint, points, wrapped,
 };
 use crate::sentences::{commands, report as say};
-use crate::student::PackResult;
+use crate::student::SubmissionZipResult;
 use crate::text::{list, one_line};
 
-pub fn pack_report(packed: &PackResult) -> String {
+pub fn pack_report(packed: &SubmissionZipResult) -> String {
     let (path, files, left_out, score_with_omitted_files, bytes, results) = match packed {
-        PackResult::Done { path, files, left_out, score_with_omitted_files, bytes, results } => {
-            (path, files, left_out, score_with_omitted_files, bytes, results)
-        }
-        PackResult::ChangedProtected(files) => {
+        SubmissionZipResult::Done {
+            path,
+            files,
+            left_out,
+            score_with_omitted_files,
+            bytes,
+            results,
+        } => (path, files, left_out, score_with_omitted_files, bytes, results),
+        SubmissionZipResult::ChangedProtected(files) => {
             return format!(
                 "{}{}\n",
                 changed_protected(files).trim_start(),

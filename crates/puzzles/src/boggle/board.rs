@@ -35,7 +35,7 @@ pub struct Board {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadBoard {
     /// The board contains this character, which is not a letter.
-    #[error("the board holds {0:?}, which is not a letter")]
+    #[error("the board contains {0:?}, which is not a letter")]
     NotALetter(char),
     /// The board has no `/` between rows, so it must have 16 letters, but it has this many.
     #[error("the board has {0} letters, not 16")]

@@ -82,18 +82,18 @@ static DICE_WITH: LazyLock<[DiceSet; 26]> = LazyLock::new(|| {
 /// bipartite matching). The letters must be from `a` to `z`.
 pub(super) fn each_has_a_die(cells: &[u8; CELLS]) -> bool {
     let suitable = cells.map(|letter| DICE_WITH[usize::from(letter - b'a')]);
-    let mut matching = DiceMatching { suitable, cell_of_die: [0; CELLS], taken: 0 };
+    let mut matching = DiceToCellMatcher { suitable, cell_of_die: [0; CELLS], taken: 0 };
     (0..CELLS).all(|cell| matching.find_die(cell, &mut 0))
 }
 
-struct DiceMatching {
+struct DiceToCellMatcher {
     /// For each board cell, the set of dice that have the cell's letter on a face.
     suitable: [DiceSet; CELLS],
     cell_of_die: [usize; CELLS],
     taken: DiceSet,
 }
 
-impl DiceMatching {
+impl DiceToCellMatcher {
     /// Assigns `cell` a free die, or else takes a die from a cell that can switch to another one.
     /// Returns whether that succeeded. No die is `tried` twice, which bounds the recursion.
     fn find_die(&mut self, cell: usize, tried: &mut DiceSet) -> bool {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::word::{fold, is_part_of_a_letter};
 use crate::input::{LineError, LineReader};
-use crate::packed_trie::{EMPTY_PREFIX, EdgeLabel, PackedTrie, TrieKeys};
+use crate::packed_trie::{EMPTY_PREFIX, EdgeLabel, PackedTrie, TrieKeysToInsert};
 
 /// The set of valid Boggle words, each normalized with [`fold`]. An entry that contains anything
 /// but letters, such as a hyphen, is dropped.
@@ -54,7 +54,7 @@ impl Dictionary {
 impl<'a> FromIterator<&'a str> for Dictionary {
     fn from_iter<I: IntoIterator<Item = &'a str>>(entries: I) -> Self {
         let words = entries.into_iter().map(fold);
-        let mut keys = TrieKeys::default();
+        let mut keys = TrieKeysToInsert::default();
         for word in words.filter(|word| !word.is_empty() && word.chars().all(is_part_of_a_letter)) {
             keys.push(word.chars().map(label));
         }

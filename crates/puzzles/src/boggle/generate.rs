@@ -28,8 +28,11 @@ const MAX_WAIT_SECONDS: usize = 120;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn generate(seed: u32, size: Size) -> String {
-    let mut builder =
-        ScriptBuilder { random: Random::new(seed), entries: Vec::new(), commands: Vec::new() };
+    let mut builder = BoggleTestInputBuilder {
+        random: Random::new(seed),
+        entries: Vec::new(),
+        commands: Vec::new(),
+    };
     for played in (0..size.get()).step_by(WORDS_PER_ROUND) {
         builder.add_round(WORDS_PER_ROUND.min(size.get() - played));
     }
@@ -38,13 +41,13 @@ pub fn generate(seed: u32, size: Size) -> String {
     lines.join("\n") + "\ncount\n"
 }
 
-struct ScriptBuilder {
+struct BoggleTestInputBuilder {
     random: Random,
     entries: Vec<String>,
     commands: Vec<String>,
 }
 
-impl ScriptBuilder {
+impl BoggleTestInputBuilder {
     fn add_round(&mut self, words: usize) {
         let board = roll(&mut self.random);
         self.commands.push(format!("board {board}"));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::board::Board;
 use super::dictionary::Dictionary;
-use super::walk::BoardSearch;
+use super::walk::BoggleWordFinder;
 use super::word::points;
 use crate::grid::Cell;
 use crate::input::LineError;
@@ -77,7 +77,7 @@ pub fn total(board: &Board, dictionary: &Dictionary) -> Result<usize, TooManyPat
 /// Fails if the search needs more than [`MAX_PATHS`] paths.
 pub fn trace(board: &Board, word: &str) -> Result<Option<Vec<Cell>>, TooManyPaths> {
     let mut found = None;
-    BoardSearch::new(&Dictionary::from_iter([word]))
+    BoggleWordFinder::new(&Dictionary::from_iter([word]))
         .run(board, |word| found = Some(word.cells()))?;
     Ok(found)
 }
@@ -93,12 +93,12 @@ pub fn trace(board: &Board, word: &str) -> Result<Option<Vec<Cell>>, TooManyPath
 /// assert_eq!(solver.total(&"no/et".parse()?)?, 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Solver<'a>(BoardSearch<'a>);
+pub struct Solver<'a>(BoggleWordFinder<'a>);
 
 impl<'a> Solver<'a> {
     /// Creates a solver that looks for the words of `dictionary`.
     pub fn new(dictionary: &'a Dictionary) -> Self {
-        Self(BoardSearch::new(dictionary))
+        Self(BoggleWordFinder::new(dictionary))
     }
 
     /// Returns every word that scores on `board`, like the free function [`solve`].

@@ -8,7 +8,7 @@ use crate::packed_trie::{QUICK_LABELS, label_bit};
 
 /// A tile's index on the board, counted row by row. The type is wide enough for
 /// [`MAX_CELLS`](super::MAX_CELLS) tiles.
-pub(super) type TileIndex = u16;
+pub(super) type TileNumber = u16;
 
 /// A bit set of board tiles. It can hold only the first 32 tiles of a board.
 pub(super) type TileSet = u32;
@@ -34,7 +34,7 @@ pub(super) struct BoardTile {
 pub(super) struct TileNeighbours {
     pub letters: [u32; DIRECTIONS.len()],
     pub sets: [TileSet; DIRECTIONS.len()],
-    pub indexes: [TileIndex; DIRECTIONS.len()],
+    pub indexes: [TileNumber; DIRECTIONS.len()],
 }
 
 /// Replaces the contents of `tiles` with one tile per cell of `board`, row by row.
@@ -59,10 +59,10 @@ pub(super) fn fill_tiles(board: &Board, tiles: &mut Vec<BoardTile>) {
 }
 
 fn blank_tiles(board: &Board) -> Vec<BoardTile> {
-    const NO_TILE: TileIndex = TileIndex::MAX;
+    const NO_TILE: TileNumber = TileNumber::MAX;
     let grid = board.grid();
-    let index_of = |(row, column): Cell| (row * grid.width() + column) as TileIndex;
-    let set_of = |index: TileIndex| TileSet::checked_shl(1, index.into()).unwrap_or(0);
+    let index_of = |(row, column): Cell| (row * grid.width() + column) as TileNumber;
+    let set_of = |index: TileNumber| TileSet::checked_shl(1, index.into()).unwrap_or(0);
     let blank = |cell| {
         let indexes =
             DIRECTIONS.map(|direction| grid.step(cell, direction).map_or(NO_TILE, index_of));

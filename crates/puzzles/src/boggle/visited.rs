@@ -1,11 +1,11 @@
 //! Sets that record which tiles the Boggle search is using, and which words it has found.
 
-use super::tiles::TileIndex;
+use super::tiles::TileNumber;
 use crate::packed_trie::PrefixId;
 
 /// The board tiles used by the current path, for a search that follows one path at a time.
 pub(super) struct VisitedTiles {
-    tiles: Vec<TileIndex>,
+    tiles: Vec<TileNumber>,
     /// For each board tile, the index at which it was last pushed to `tiles`. The tile is in use
     /// only if `tiles` still holds it at that index.
     positions: Vec<usize>,
@@ -19,7 +19,7 @@ impl VisitedTiles {
     /// Shortens the current path to `length - 1` tiles, then appends `tile` unless the path already
     /// uses it. Returns whether the tile was appended.
     #[inline]
-    pub fn try_push(&mut self, tile: TileIndex, length: usize) -> bool {
+    pub fn try_push(&mut self, tile: TileNumber, length: usize) -> bool {
         self.tiles.truncate(length - 1);
         let position = &mut self.positions[usize::from(tile)];
         let is_free = self.tiles.get(*position) != Some(&tile);

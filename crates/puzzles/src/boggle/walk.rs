@@ -16,7 +16,7 @@ use super::board::Board;
 use super::dice;
 use super::dictionary::{Dictionary, label};
 use super::search::{MAX_PATHS, TooManyPaths};
-use super::tiles::{BoardTile, TileIndex, TileSet, fill_tiles};
+use super::tiles::{BoardTile, TileNumber, TileSet, fill_tiles};
 use super::visited::{PrefixSet, VisitedTiles};
 use crate::grid::{Cell, DIRECTIONS};
 use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, PrefixId};
@@ -33,7 +33,7 @@ struct TilePath {
     used: TileSet,
     /// The stack index of this path minus its last tile, or [`NO_PARENT`] for a one-tile path.
     parent: u32,
-    last: TileIndex,
+    last: TileNumber,
     /// The number of letters that the path spells.
     length: u16,
 }
@@ -64,7 +64,7 @@ impl FoundWord<'_> {
 }
 
 /// The buffers of the Boggle search, which are reused from one board to the next.
-pub(super) struct BoardSearch<'a> {
+pub(super) struct BoggleWordFinder<'a> {
     dictionary: &'a Dictionary,
     tiles: Vec<BoardTile>,
     /// All one-tile paths, then the extensions of one batch of them, and so on. This explicit stack
@@ -80,7 +80,7 @@ pub(super) struct BoardSearch<'a> {
     seen: PrefixSet,
 }
 
-impl<'a> BoardSearch<'a> {
+impl<'a> BoggleWordFinder<'a> {
     pub fn new(dictionary: &'a Dictionary) -> Self {
         Self {
             dictionary,

@@ -18,15 +18,15 @@ pub(super) const BANDS: usize = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 // Align to 64 bytes, so that a value fills one cache line and never straddles two.
 #[repr(align(64))]
-pub(super) struct BandBlocks(pub [u64; BANDS]);
+pub(super) struct PackedCellBlocks(pub [u64; BANDS]);
 
 /// Writes the next generation of `strip` into `next`. `left` and `right` are the adjacent strips.
 /// All four slices must have the same non-zero length.
 #[inline(always)]
 pub(super) fn step<S: Simd>(
     simd: S,
-    [left, strip, right]: [&[BandBlocks]; 3],
-    next: &mut [BandBlocks],
+    [left, strip, right]: [&[PackedCellBlocks]; 3],
+    next: &mut [PackedCellBlocks],
 ) {
     let last = next.len() - 1;
     let (left, strip, right) = (&left[..=last], &strip[..=last], &right[..=last]);
@@ -74,9 +74,9 @@ fn add<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> BitSlicedSum<S> {
 #[inline(always)]
 fn sum_across<S: Simd>(
     simd: S,
-    left: &BandBlocks,
-    middle: &BandBlocks,
-    right: &BandBlocks,
+    left: &PackedCellBlocks,
+    middle: &PackedCellBlocks,
+    right: &PackedCellBlocks,
 ) -> BitSlicedSum<S> {
     const LAST_BIT: u32 = u64::BITS - 1;
     let cells = u64x8::load_array(simd, middle.0);
@@ -91,9 +91,9 @@ fn sum_across<S: Simd>(
 #[inline(always)]
 fn apply_rules<S: Simd>(
     simd: S,
-    alive: &BandBlocks,
+    alive: &PackedCellBlocks,
     [above, level, below]: [BitSlicedSum<S>; 3],
-) -> BandBlocks {
+) -> PackedCellBlocks {
     let low = add(above.ones, level.ones, below.ones);
     let high = add(above.twos, level.twos, below.twos);
     let ones = low.ones;
@@ -103,5 +103,5 @@ fn apply_rules<S: Simd>(
 
     let total_is_3 = ones & twos & !fours;
     let total_is_4 = !ones & !twos & fours;
-    BandBlocks((total_is_3 | (u64x8::load_array(simd, alive.0) & total_is_4)).to_array())
+    PackedCellBlocks((total_is_3 | (u64x8::load_array(simd, alive.0) & total_is_4)).to_array())
 }

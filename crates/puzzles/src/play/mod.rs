@@ -20,7 +20,7 @@ pub use self::terminal::play;
 
 /// A keyboard or mouse event from the player. Mouse positions are relative to the whole screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Input {
+pub enum PlayerInputEvent {
     /// The player pressed this key.
     Key(KeyCode),
     /// The player pressed the left mouse button at this position.
@@ -33,13 +33,13 @@ pub enum Input {
 
 /// Whether a game keeps running or quits after it has handled an input event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flow {
+pub enum ContinueOrQuit {
     Continue,
     Quit,
 }
 
 /// A full-screen terminal game. In every method, `now` is the time since the game was first shown.
-pub trait Game {
+pub trait TerminalGame {
     fn title(&self) -> &'static str;
 
     /// Returns the currently active keys for the help line, as `(key, description)` pairs.
@@ -51,7 +51,7 @@ pub trait Game {
     /// Advances the game to the time `now`, and returns how long until the screen needs redrawing.
     fn tick(&mut self, now: Duration) -> Duration;
 
-    fn handle(&mut self, input: Input, now: Duration) -> Flow;
+    fn handle(&mut self, input: PlayerInputEvent, now: Duration) -> ContinueOrQuit;
 
     /// Draws the game within `area`, and records the layout for handling mouse events.
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, now: Duration);

@@ -8,7 +8,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget, Wrap};
 
-use super::Game;
+use super::TerminalGame;
 
 /// Text styles that use the terminal's own palette, so the games suit light and dark themes.
 pub mod theme {
@@ -22,7 +22,7 @@ pub mod theme {
 
 /// Draws a game with its border and key help. If the window is too small, draws a message about
 /// that instead and returns false.
-pub fn render(game: &mut dyn Game, buffer: &mut Buffer, now: Duration) -> bool {
+pub fn render(game: &mut dyn TerminalGame, buffer: &mut Buffer, now: Duration) -> bool {
     let window = buffer.area;
     let frame = Block::bordered()
         .border_type(BorderType::Rounded)

@@ -11,13 +11,13 @@ use ratatui::crossterm::{cursor, execute};
 use ratatui::layout::Position;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::{Flow, Game, Input, hangup, render};
+use super::{ContinueOrQuit, PlayerInputEvent, TerminalGame, hangup, render};
 
 /// The longest time that the event loop blocks, which bounds how late it notices a signal.
 const MAX_POLL_TIME: Duration = Duration::from_millis(200);
 
 /// Runs `game` in the terminal until the player quits, and returns the game's closing summary.
-pub fn play(game: &mut dyn Game) -> io::Result<String> {
+pub fn play(game: &mut dyn TerminalGame) -> io::Result<String> {
     if hangup::stdio_are_terminals().contains(&false) {
         return Err(io::Error::other(
             "this game needs a terminal\n  help: run it with no pipe or redirection",
@@ -44,13 +44,13 @@ pub fn play(game: &mut dyn Game) -> io::Result<String> {
                     if key.modifiers.contains(KeyModifiers::CONTROL)
                         && key.code == KeyCode::Char('c') =>
                 {
-                    Flow::Quit
+                    ContinueOrQuit::Quit
                 }
                 event => input(&event)
                     .filter(|_| is_shown)
-                    .map_or(Flow::Continue, |input| game.handle(input, start.elapsed())),
+                    .map_or(ContinueOrQuit::Continue, |input| game.handle(input, start.elapsed())),
             };
-            if flow == Flow::Quit {
+            if flow == ContinueOrQuit::Quit {
                 return Ok(game.farewell(start.elapsed()));
             }
         }
@@ -58,20 +58,20 @@ pub fn play(game: &mut dyn Game) -> io::Result<String> {
     Ok(game.farewell(start.elapsed()))
 }
 
-fn input(event: &Event) -> Option<Input> {
+fn input(event: &Event) -> Option<PlayerInputEvent> {
     match event {
         Event::Key(key)
             if key.kind != KeyEventKind::Release
                 && !key.modifiers.contains(KeyModifiers::CONTROL) =>
         {
-            Some(Input::Key(key.code))
+            Some(PlayerInputEvent::Key(key.code))
         }
         Event::Mouse(mouse) => {
             let position = Position::new(mouse.column, mouse.row);
             match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Some(Input::Press(position)),
-                MouseEventKind::Drag(MouseButton::Left) => Some(Input::Drag(position)),
-                MouseEventKind::Up(MouseButton::Left) => Some(Input::Release(position)),
+                MouseEventKind::Down(MouseButton::Left) => Some(PlayerInputEvent::Press(position)),
+                MouseEventKind::Drag(MouseButton::Left) => Some(PlayerInputEvent::Drag(position)),
+                MouseEventKind::Up(MouseButton::Left) => Some(PlayerInputEvent::Release(position)),
                 _ => None,
             }
         }

@@ -10,9 +10,9 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// A buffered writer that prints one line per found word, like [`format_hit`](super::format_hit).
 pub struct HitWriter {
-    words: PreformattedStrings,
-    rows: PreformattedStrings,
-    columns: PreformattedStrings,
+    words: PaddedStringTable,
+    rows: PaddedStringTable,
+    columns: PaddedStringTable,
     /// The output buffer. Its first `filled` bytes are complete lines, and the rest is spare room.
     buffer: Vec<u8>,
     filled: usize,
@@ -22,9 +22,9 @@ impl HitWriter {
     /// Creates a writer for the word occurrences that `solver` finds.
     pub fn new(solver: &Solver) -> Self {
         let (height, width) = solver.size();
-        let words = PreformattedStrings::new(solver.words(), |word, out| write!(out, "{word}:"));
-        let rows = PreformattedStrings::new(1..=height, |row, out| write!(out, " [{row},"));
-        let columns = PreformattedStrings::new(1..=width, |column, out| write!(out, "{column}]"));
+        let words = PaddedStringTable::new(solver.words(), |word, out| write!(out, "{word}:"));
+        let rows = PaddedStringTable::new(1..=height, |row, out| write!(out, " [{row},"));
+        let columns = PaddedStringTable::new(1..=width, |column, out| write!(out, "{column}]"));
         Self { words, rows, columns, buffer: Vec::new(), filled: 0 }
     }
 
@@ -67,13 +67,13 @@ const CHUNK: usize = 16;
 
 /// Many short strings concatenated in one buffer. [`CHUNK`] bytes of padding follow the last, so
 /// that a fixed-size copy never reads out of bounds.
-struct PreformattedStrings {
+struct PaddedStringTable {
     text: String,
     bounds: Vec<usize>,
     longest: usize,
 }
 
-impl PreformattedStrings {
+impl PaddedStringTable {
     fn new<T>(
         items: impl IntoIterator<Item = T>,
         format: impl Fn(T, &mut dyn fmt::Write) -> fmt::Result,

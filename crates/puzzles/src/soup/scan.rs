@@ -55,14 +55,14 @@ impl BorderedGrid {
 
 /// A straight line of grid letters that spells a prefix of some listed word.
 #[derive(Clone, Copy, Default)]
-pub(super) struct PrefixRay {
+pub(super) struct GridPrefixMatch {
     pub prefix: PrefixId,
     /// Encodes the ray's origin as its start cell's offset in the scan × [`DIRECTION_COUNT`] + its
     /// direction's index.
     number: u32,
 }
 
-impl PrefixRay {
+impl GridPrefixMatch {
     fn new(prefix: PrefixId, start: usize, direction_index: usize) -> Self {
         Self { prefix, number: (start * DIRECTION_COUNT + direction_index) as u32 }
     }
@@ -82,18 +82,18 @@ impl PrefixRay {
 }
 
 /// A line of grid letters that spells a complete trie key, paired with its length in letters.
-pub(super) type KeyMatch = (PrefixRay, u32);
+pub(super) type GridWordMatch = (GridPrefixMatch, u32);
 
 /// The reusable buffers of a grid scan. Each vector may be longer than its valid contents.
 #[derive(Default)]
-pub(super) struct RayScanner {
-    rays: Vec<PrefixRay>,
-    longer_rays: Vec<PrefixRay>,
+pub(super) struct GridWordScanner {
+    rays: Vec<GridPrefixMatch>,
+    longer_rays: Vec<GridPrefixMatch>,
     /// The complete matches, in the order in which the scan found them.
-    keys: Vec<KeyMatch>,
+    keys: Vec<GridWordMatch>,
 }
 
-impl RayScanner {
+impl GridWordScanner {
     /// Returns every match that starts in the given cells, ordered by start cell, then direction,
     /// then length. A one-letter match is reported once, with the first direction.
     pub fn scan(
@@ -101,7 +101,7 @@ impl RayScanner {
         grid: &BorderedGrid,
         trie: &PackedTrie,
         (row, columns): (usize, Range<usize>),
-    ) -> Vec<KeyMatch> {
+    ) -> Vec<GridWordMatch> {
         let starts = grid.index(row, columns.start)..grid.index(row, columns.end);
         // This code uses no SIMD. `dispatch!` is here because it also enables the popcount
         // instruction.
@@ -131,7 +131,7 @@ impl RayScanner {
                 let (prefix, has_child) = step(trie, ray.prefix, node, label);
                 keys[found] = (ray, length);
                 found += usize::from(node.is_key());
-                longer[live] = PrefixRay { prefix, ..ray };
+                longer[live] = GridPrefixMatch { prefix, ..ray };
                 live += usize::from(has_child);
             }
             std::mem::swap(&mut self.rays, &mut self.longer_rays);
@@ -158,11 +158,11 @@ impl RayScanner {
         for (start, &label) in labels[starts].iter().enumerate() {
             let (first, true) = step(trie, EMPTY_PREFIX, root, label) else { continue };
             let node = trie.node(first);
-            keys[found] = (PrefixRay::new(first, start, 0), 1);
+            keys[found] = (GridPrefixMatch::new(first, start, 0), 1);
             found += usize::from(node.is_key());
             for (direction_index, neighbour) in ahead.into_iter().enumerate() {
                 let (prefix, has_child) = step(trie, first, node, labels[neighbour + start]);
-                rays[live] = PrefixRay::new(prefix, start, direction_index);
+                rays[live] = GridPrefixMatch::new(prefix, start, direction_index);
                 live += usize::from(has_child);
             }
         }
@@ -200,7 +200,7 @@ fn grow_to<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
 
 /// Sorts matches by start cell and direction. The counting sort is stable, so the matches along one
 /// line stay ordered by length.
-fn sort_by_ray(keys: &[KeyMatch], ray_count: usize) -> Vec<KeyMatch> {
+fn sort_by_ray(keys: &[GridWordMatch], ray_count: usize) -> Vec<GridWordMatch> {
     let mut places = vec![0_u32; ray_count];
     keys.iter().for_each(|(ray, _)| places[ray.number as usize] += 1);
     places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));

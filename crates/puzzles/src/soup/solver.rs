@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::alphabet::LetterLabeler;
+use super::alphabet::LetterIdAssigner;
 use super::format::read_soup;
-use super::scan::{BorderedGrid, KeyMatch, MAX_START_CELLS, RayScanner};
+use super::scan::{BorderedGrid, GridWordMatch, GridWordScanner, MAX_START_CELLS};
 use super::{Soup, distinct};
 use crate::grid::{Cell, Direction, Grid};
 use crate::input::LineError;
 use crate::letter::Folding;
-use crate::packed_trie::{EdgeLabel, PackedTrie, TrieKeys};
+use crate::packed_trie::{EdgeLabel, PackedTrie, TrieKeysToInsert};
 
 /// A found word's cells, pushed last letter first, so that `pop` gives the first letter first.
 pub type Stack = Vec<Cell>;
@@ -56,7 +56,7 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// Creates a solver for `soup`. `folding` selects whether accents are ignored as well as case.
     pub fn new(soup: &'a Soup, folding: Folding) -> Self {
-        let mut alphabet = LetterLabeler::new(folding);
+        let mut alphabet = LetterIdAssigner::new(folding);
         let grid = soup.grid.map(|letter| alphabet.label(letter));
         Self::with_labels(soup.distinct_words().collect(), grid, alphabet)
     }
@@ -68,7 +68,7 @@ impl<'a> Solver<'a> {
     ///
     /// Fails if `text` is not in the exercise's input format.
     pub fn parse(text: &'a str, folding: Folding) -> Result<Self, LineError> {
-        let mut alphabet = LetterLabeler::new(folding);
+        let mut alphabet = LetterIdAssigner::new(folding);
         let (words, grid) = read_soup(text, |row| alphabet.row(row))?;
         Ok(Self::with_labels(distinct(words.into_iter()).collect(), grid, alphabet))
     }
@@ -76,11 +76,11 @@ impl<'a> Solver<'a> {
     fn with_labels(
         words: Vec<&'a str>,
         grid: Grid<EdgeLabel>,
-        mut alphabet: LetterLabeler,
+        mut alphabet: LetterIdAssigner,
     ) -> Self {
         let (size, bordered) = ((grid.height(), grid.width()), BorderedGrid::new(&grid));
         drop(grid);
-        let (mut keys, mut labels) = (TrieKeys::default(), Vec::new());
+        let (mut keys, mut labels) = (TrieKeysToInsert::default(), Vec::new());
         for word in &words {
             alphabet.spell(word, &mut labels);
             keys.push(labels.iter().copied());
@@ -115,7 +115,7 @@ impl<'a> Solver<'a> {
 
     /// Iterates over the same matches as [`hits`](Self::hits), but faster, as it builds no strings.
     pub fn occurrences(&self) -> impl Iterator<Item = Occurrence> {
-        let ((height, width), mut scanner) = (self.size, RayScanner::default());
+        let ((height, width), mut scanner) = (self.size, GridWordScanner::default());
         let pieces = move |row| {
             let firsts = (0..width).step_by(MAX_START_CELLS);
             firsts.map(move |first| (row, first..width.min(first + MAX_START_CELLS)))
@@ -147,17 +147,17 @@ impl<'a> Solver<'a> {
         if row >= self.size.0 || column >= self.size.1 {
             return Vec::new();
         }
-        let occurrences = self.scan(&mut RayScanner::default(), (row, column..column + 1));
+        let occurrences = self.scan(&mut GridWordScanner::default(), (row, column..column + 1));
         occurrences.map(|occurrence| self.hit(occurrence)).collect()
     }
 
     fn scan(
         &self,
-        scanner: &mut RayScanner,
+        scanner: &mut GridWordScanner,
         (row, columns): (usize, Range<usize>),
     ) -> impl Iterator<Item = Occurrence> + use<'_, 'a> {
         let mut keys = scanner.scan(&self.grid, &self.trie, (row, columns.clone())).into_iter();
-        let (mut key, mut spellings) = (KeyMatch::default(), 0..0);
+        let (mut key, mut spellings) = (GridWordMatch::default(), 0..0);
         // `from_fn` is used for speed: `flat_map` would set up an inner iterator for every match.
         std::iter::from_fn(move || {
             if spellings.is_empty() {

@@ -112,13 +112,13 @@ const SIGNATURES: [FunctionSignature; 7] = [
 fn read_call(line: InputLine<'_>) -> Result<Call, LineError> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
-    struct RawCall<'a> {
+    struct UnparsedFunctionCall<'a> {
         call: String,
         #[serde(borrow)]
         args: &'a RawValue,
     }
 
-    let RawCall { call, args } = from_str(line.text).map_err(|error| {
+    let UnparsedFunctionCall { call, args } = from_str(line.text).map_err(|error| {
         if error.is_data() {
             line.unexpected(r#"an object with just "call" and "args""#, CALL_EXAMPLE)
         } else if error.is_eof() {

@@ -29,7 +29,7 @@ pub fn generate(seed: u32, size: Size) -> Script {
 }
 
 fn random_call(board_size: usize, random: &mut Random) -> Call {
-    let RandomPlacement { word, start: (row, column), horizontal, reverse } =
+    let RandomWordPlacement { word, start: (row, column), horizontal, reverse } =
         random_placement(board_size, random);
     match random.within(1..=4) {
         1 => Call::GetIndexes(word, board_size, horizontal, reverse),
@@ -52,27 +52,27 @@ fn random_call(board_size: usize, random: &mut Random) -> Call {
 }
 
 /// A random word, with a start cell and an orientation in which it fits on the board.
-struct RandomPlacement {
+struct RandomWordPlacement {
     word: String,
     start: Cell,
     horizontal: bool,
     reverse: bool,
 }
 
-fn random_placement(board_size: usize, random: &mut Random) -> RandomPlacement {
+fn random_placement(board_size: usize, random: &mut Random) -> RandomWordPlacement {
     let alphabet = random.alphabet();
     let word: String = (0..random.within(1..=board_size)).map(|_| random.pick(&alphabet)).collect();
     let (horizontal, reverse) = get_params(random);
     let (rows, columns) = get_indexes(&word, board_size, horizontal, reverse);
     let [row, column] = [rows, columns].map(|range| random.within(range.start..=range.end - 1));
-    RandomPlacement { word, start: (row, column), horizontal, reverse }
+    RandomWordPlacement { word, start: (row, column), horizontal, reverse }
 }
 
 /// Returns a few distinct random words with their cells. The words may overlap on the board.
 fn random_words(board_size: usize, random: &mut Random) -> Vec<PlacedWord> {
     let mut words: Vec<PlacedWord> = Vec::new();
     for _ in 0..random.within(1..=board_size.min(MOST_WORDS)) {
-        let RandomPlacement { word, start: (row, column), horizontal, reverse } =
+        let RandomWordPlacement { word, start: (row, column), horizontal, reverse } =
             random_placement(board_size, random);
         if words.iter().all(|(other, _)| *other != word) {
             let cells = get_word_positions(row, column, horizontal, reverse, &word);

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::search::{PlacementSearch, UnplacedWord};
+use super::search::{BacktrackingWordPlacer, UnplacedWord};
 use super::slots::{WordSlot, WordSlotIter};
-use super::strays::StrayWordDetector;
+use super::strays::AccidentalWordDetector;
 use super::{Error, PlacedWord, check_board_size, check_word};
 use crate::grid::{DIRECTIONS, Direction};
 use crate::letter::letters;
@@ -75,7 +75,7 @@ pub fn place_words(
     let directions = rules.directions();
     let slots =
         |word: &UnplacedWord| WordSlotIter::in_order(word.letters.len(), board_size, &directions);
-    let search = |steps| PlacementSearch::new(&words, board_size, rules.overlap, steps);
+    let search = |steps| BacktrackingWordPlacer::new(&words, board_size, rules.overlap, steps);
     let scatter_steps = MAX_STEPS.min(SCATTER_STEPS_PER_CELL * board_size * board_size);
     let found =
         search(scatter_steps).run(|word, _| slots(word).scattered(random)).or_else(|_| {
@@ -108,7 +108,7 @@ pub(super) fn place_without_strays(
     may_pack: bool,
     random: &mut Random,
 ) -> Result<Vec<PlacedWord>, Error> {
-    let stray_detector = StrayWordDetector::new(words);
+    let stray_detector = AccidentalWordDetector::new(words);
     let words = longest_first(words)?;
     check_lengths_fit(&words, board_size, rules)?;
 
@@ -118,7 +118,7 @@ pub(super) fn place_without_strays(
     let slots =
         |word: &UnplacedWord| WordSlotIter::in_order(word.letters.len(), board_size, &directions);
     let search = |steps| {
-        PlacementSearch::new(&words, board_size, rules.overlap, steps)
+        BacktrackingWordPlacer::new(&words, board_size, rules.overlap, steps)
             .avoiding_strays(&stray_detector)
     };
     let scatter_steps = MAX_STEPS.min(STRAY_CHECK_STEPS_PER_CELL * board_size * board_size);

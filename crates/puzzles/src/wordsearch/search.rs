@@ -2,7 +2,7 @@
 
 use super::Error;
 use super::slots::{WordSlot, WordSlotIter};
-use super::strays::{StrayWordDetector, lies_within};
+use super::strays::{AccidentalWordDetector, lies_within};
 use crate::grid::{Cell, Grid};
 use crate::letter::Letter;
 
@@ -16,18 +16,18 @@ pub struct UnplacedWord<'a> {
 }
 
 /// The position chosen for a word, and the positions that remain to try after backtracking.
-pub type SlotChoice<'a> = (WordSlot, WordSlotIter<'a>);
+pub type WordPlacementChoicePoint<'a> = (WordSlot, WordSlotIter<'a>);
 
-pub struct PlacementSearch<'a> {
+pub struct BacktrackingWordPlacer<'a> {
     words: &'a [UnplacedWord<'a>],
     overlap: bool,
     /// Each occupied cell's letter, with the index of the first word that was placed on the cell.
     board: Grid<Option<(&'a Letter, usize)>>,
     steps_left: usize,
-    stray_detector: Option<&'a StrayWordDetector>,
+    stray_detector: Option<&'a AccidentalWordDetector>,
 }
 
-impl<'a> PlacementSearch<'a> {
+impl<'a> BacktrackingWordPlacer<'a> {
     pub fn new(
         words: &'a [UnplacedWord<'a>],
         board_size: usize,
@@ -40,7 +40,7 @@ impl<'a> PlacementSearch<'a> {
 
     /// Makes the search reject positions that spell a listed word by accident. If overlap is
     /// allowed, the search also prefers positions that cross another word.
-    pub fn avoiding_strays(self, stray_detector: &'a StrayWordDetector) -> Self {
+    pub fn avoiding_strays(self, stray_detector: &'a AccidentalWordDetector) -> Self {
         Self { stray_detector: Some(stray_detector), ..self }
     }
 
@@ -48,9 +48,12 @@ impl<'a> PlacementSearch<'a> {
     /// previous word's choice. An explicit stack keeps long lists from overflowing the call stack.
     pub fn run(
         mut self,
-        mut slots_for: impl FnMut(&UnplacedWord, Option<&SlotChoice<'a>>) -> WordSlotIter<'a>,
+        mut slots_for: impl FnMut(
+            &UnplacedWord,
+            Option<&WordPlacementChoicePoint<'a>>,
+        ) -> WordSlotIter<'a>,
     ) -> Result<Vec<WordSlot>, Error> {
-        let mut choices: Vec<SlotChoice> = Vec::new();
+        let mut choices: Vec<WordPlacementChoicePoint> = Vec::new();
         let mut resumed = None;
         let mut most_placed = 0;
         while let Some(word) = self.words.get(choices.len()) {
@@ -85,11 +88,11 @@ impl<'a> PlacementSearch<'a> {
     }
 
     /// Returns whether the next word to place, after those in `choices`, can go in `slot`.
-    fn may_take(&mut self, slot: WordSlot, choices: &[SlotChoice]) -> bool {
+    fn may_take(&mut self, slot: WordSlot, choices: &[WordPlacementChoicePoint]) -> bool {
         self.fits(&self.words[choices.len()], slot) && !self.makes_a_stray(slot, choices)
     }
 
-    fn makes_a_stray(&mut self, slot: WordSlot, choices: &[SlotChoice]) -> bool {
+    fn makes_a_stray(&mut self, slot: WordSlot, choices: &[WordPlacementChoicePoint]) -> bool {
         let Some(stray_detector) = self.stray_detector else { return false };
         let new_cells: Vec<_> = slot.cells().filter(|&cell| self.letter(cell).is_none()).collect();
         self.write(choices.len(), slot);

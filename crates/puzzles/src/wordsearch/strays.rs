@@ -6,20 +6,20 @@ use crate::letter::{Letter, letters};
 use crate::trie::Trie;
 
 /// The grid cells of a word's first and last letters.
-pub type WordEnds = (Cell, Cell);
+pub type WordEndCells = (Cell, Cell);
 
 /// Returns whether the word with the given end cells lies entirely within the straight run `cells`.
-pub fn lies_within((first, last): WordEnds, cells: impl Iterator<Item = Cell> + Clone) -> bool {
+pub fn lies_within((first, last): WordEndCells, cells: impl Iterator<Item = Cell> + Clone) -> bool {
     [first, last].iter().all(|end| cells.clone().any(|cell| cell == *end))
 }
 
 /// Finds listed words on a partly filled board, so that accidental occurrences can be avoided.
-pub struct StrayWordDetector {
+pub struct AccidentalWordDetector {
     words: Trie,
     longest: usize,
 }
 
-impl StrayWordDetector {
+impl AccidentalWordDetector {
     pub fn new(words: &[String]) -> Self {
         let longest = words.iter().map(|word| letters(word).len()).max().unwrap_or(0);
         Self { words: words.iter().collect(), longest }
@@ -33,7 +33,7 @@ impl StrayWordDetector {
         cell: Cell,
         letter_in: impl Fn(Cell) -> Option<&'a Letter>,
         steps: &mut usize,
-    ) -> Vec<WordEnds> {
+    ) -> Vec<WordEndCells> {
         let run = |start, direction| WordSlot { start, direction, length: self.longest }.cells();
         let mut found = Vec::new();
         for (down, right) in DIRECTIONS {

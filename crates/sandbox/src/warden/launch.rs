@@ -10,19 +10,19 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, chdir, getrlimit, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use super::confine::{ProgramRestrictions, SandboxConfinement, unsupervised};
+use super::confine::{InstalledSandboxProtections, ProgramRestrictions, unsupervised};
 use super::spawn::spawn;
 use super::streams::{StandardStreams, StartedProgram};
 use crate::confirm::cpu_cutoff;
 use crate::limits::MB;
-use crate::protocol::{InputMode, RunSetup};
+use crate::protocol::{SandboxRunConfig, StdinMode};
 
 const MAX_STACK: u64 = 256 * MB;
 const MAX_OPEN_FILES: u64 = 1024;
 
 pub struct ProgramLauncher<'a> {
-    pub setup: RunSetup,
-    pub confinement: &'a SandboxConfinement,
+    pub setup: SandboxRunConfig,
+    pub confinement: &'a InstalledSandboxProtections,
     restrictions: ProgramRestrictions,
     rlimits: Vec<(Resource, Rlimit)>,
     env: Vec<CString>,
@@ -31,7 +31,10 @@ pub struct ProgramLauncher<'a> {
 }
 
 impl<'a> ProgramLauncher<'a> {
-    pub fn new(setup: RunSetup, confinement: &'a SandboxConfinement) -> io::Result<Self> {
+    pub fn new(
+        setup: SandboxRunConfig,
+        confinement: &'a InstalledSandboxProtections,
+    ) -> io::Result<Self> {
         let restrictions = confinement.restrictions(&setup)?;
         let limits = &setup.limits;
         let wanted = [
@@ -71,7 +74,7 @@ impl<'a> ProgramLauncher<'a> {
         words: &[String],
         more_env: &[String],
         is_pinned: bool,
-        feed: InputMode,
+        feed: StdinMode,
     ) -> io::Result<StartedProgram> {
         let streams = self.streams(feed)?;
         let [stdin, stdout, stderr] = streams.child_fds();
@@ -120,7 +123,7 @@ impl<'a> ProgramLauncher<'a> {
         }
     }
 
-    pub fn streams(&self, feed: InputMode) -> io::Result<StandardStreams> {
+    pub fn streams(&self, feed: StdinMode) -> io::Result<StandardStreams> {
         StandardStreams::open(&self.stdin, feed)
     }
 }

@@ -17,7 +17,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(1);
 /// it, because no person types that much.
 const MAX_TYPED_LINES: usize = 2000;
 
-pub struct LineFeeder {
+pub struct StdinLineFeeder {
     pipe: PipeWriter,
     /// The input not yet sent: first the lines to send one at a time, then the rest in large
     /// chunks.
@@ -29,7 +29,7 @@ pub struct LineFeeder {
     pub pause: Duration,
 }
 
-impl LineFeeder {
+impl StdinLineFeeder {
     /// Returns a pipe to use as the program's stdin, and a feeder that writes `file` into the pipe.
     pub fn of(file: &Path) -> io::Result<(File, Self)> {
         let (stdin, pipe) = io::pipe()?;

@@ -5,20 +5,20 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::process_tree::ReapedTotals;
+use super::process_tree::ReapedProcessTotals;
 use super::sample::{ProcessTreeSample, ThreadActivity};
-use crate::Resource;
+use crate::LimitedResource;
 use crate::confirm::cpu_cutoff;
 use crate::disk_usage::DiskUsage;
-use crate::protocol::RunSetup;
+use crate::protocol::SandboxRunConfig;
 
 /// The interval between samples of a run's resource usage. Most test cases finish before the first
 /// sample, so sampling costs them nothing.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Tracks the resources that a run has used so far, by sampling its processes at a fixed interval.
-pub struct UsageMeter<'a> {
-    pub setup: &'a RunSetup,
+pub struct ResourceUsageMeter<'a> {
+    pub setup: &'a SandboxRunConfig,
     last_sample: Instant,
     pub next_sample: Instant,
     next_disk_check: Instant,
@@ -29,8 +29,8 @@ pub struct UsageMeter<'a> {
     seen: HashMap<(Pid, u64), Duration>,
 }
 
-impl<'a> UsageMeter<'a> {
-    pub fn new(setup: &'a RunSetup) -> Self {
+impl<'a> ResourceUsageMeter<'a> {
+    pub fn new(setup: &'a SandboxRunConfig) -> Self {
         let now = Instant::now();
         let (waited, cpu) = Default::default();
         Self {
@@ -45,7 +45,7 @@ impl<'a> UsageMeter<'a> {
     }
 
     /// Samples the run's processes and files, and returns the limit that the run exceeded, if any.
-    pub fn check_limits(&mut self, ended: &ReapedTotals) -> Option<Resource> {
+    pub fn check_limits(&mut self, ended: &ReapedProcessTotals) -> Option<LimitedResource> {
         let limits = &self.setup.limits;
         let sample = ProcessTreeSample::take(limits.processes);
         // Cap the time since the last sample. A long gap means that the machine stalled or was
@@ -73,15 +73,15 @@ impl<'a> UsageMeter<'a> {
             sample.processes.iter().map(|process| process.own_cpu + process.reaped_cpu).sum();
         self.cpu = (ended.cpu + live).max(self.seen.values().sum());
         if sample.threads > limits.processes {
-            Some(Resource::Processes)
+            Some(LimitedResource::Processes)
         } else if sample.exceeds_memory(limits.memory_bytes) {
-            Some(Resource::Memory)
+            Some(LimitedResource::Memory)
         } else if self.cpu >= cpu_cutoff(limits) {
-            Some(Resource::Cpu)
+            Some(LimitedResource::Cpu)
         } else if self.waited > limits.wall {
-            Some(Resource::Wall)
+            Some(LimitedResource::Wall)
         } else {
-            self.exceeds_scratch(&sample).then_some(Resource::Scratch)
+            self.exceeds_scratch(&sample).then_some(LimitedResource::Scratch)
         }
     }
 

@@ -20,13 +20,16 @@ use std::os::fd::AsFd;
 
 use serde::de::DeserializeOwned;
 
-use self::confine::SandboxConfinement;
+use self::confine::InstalledSandboxProtections;
 pub use self::confine::landlock_abi;
 use self::launch::ProgramLauncher;
 use self::process_tree::ProcessTree;
 pub use self::zygote::HOOK as PYTHON_HOOK;
-use self::zygote::PythonForker;
-use super::protocol::{self, InitMessage, InputMode, RunReply, RunReport, WardenRequest};
+use self::zygote::PythonZygoteLauncher;
+use super::protocol::{
+    self, SandboxHelperInitMessage, SandboxHelperRequest, SandboxHelperRunReply,
+    SandboxHelperRunReport, StdinMode,
+};
 use super::{GraderFault, cgroup, orphans, workspace};
 
 /// Handles the grader's requests over stdin and stdout, until the grader sends `Quit` or dies.
@@ -46,37 +49,38 @@ fn serve_requests() -> io::Result<()> {
     let mut requests = BufReader::new(File::from(io::stdin().as_fd().try_clone_to_owned()?));
     let mut replies = BufWriter::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
     inheritance::normalise()?;
-    let InitMessage { protections, cgroups, mark, is_audit } = read_message(&mut requests)?;
+    let SandboxHelperInitMessage { protections, cgroups, mark, is_audit } =
+        read_message(&mut requests)?;
     orphans::mark_self(mark);
     let confinement = cgroups
         .iter()
         .try_for_each(|folder| cgroup::join(folder))
-        .and_then(|()| SandboxConfinement::start(protections, is_audit))
+        .and_then(|()| InstalledSandboxProtections::start(protections, is_audit))
         .map_err(|cause| {
             format!("the sandbox does not start ({cause}): see what `gradekit doctor` says")
         });
     let mut process_tree = ProcessTree::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
-    let mut forker = PythonForker::default();
+    let mut forker = PythonZygoteLauncher::default();
     loop {
         let (words, is_pinned, feed, may_fork) = match read_message(&mut requests)? {
-            WardenRequest::Setup(setup) => {
-                forker = PythonForker::default();
+            SandboxHelperRequest::Setup(setup) => {
+                forker = PythonZygoteLauncher::default();
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
                     ProgramLauncher::new(*setup, confinement)
                         .map_err(|cause| format!("the sandbox cannot be set up ({cause}): see what `gradekit doctor` says"))
                 });
                 continue;
             }
-            WardenRequest::Run { words, is_pinned, feed, may_fork } => {
+            SandboxHelperRequest::Run { words, is_pinned, feed, may_fork } => {
                 (words, is_pinned, feed, may_fork)
             }
-            WardenRequest::Quit => return Ok(()),
+            SandboxHelperRequest::Quit => return Ok(()),
         };
         let _pinned = is_pinned.then(confine::PinnedCpu::begin);
-        let reply: RunReply = match &launcher {
+        let reply: SandboxHelperRunReply = match &launcher {
             Ok(launcher) => {
-                let may_fork = may_fork && !is_pinned && feed == InputMode::File;
+                let may_fork = may_fork && !is_pinned && feed == StdinMode::File;
                 let forked =
                     may_fork.then(|| forker.start(launcher, &words, &mut process_tree)).flatten();
                 let was_forked = forked.is_some();
@@ -90,7 +94,7 @@ fn serve_requests() -> io::Result<()> {
                             grader,
                             &mut replies,
                         )?;
-                        Ok(RunReport { was_forked, ..report })
+                        Ok(SandboxHelperRunReport { was_forked, ..report })
                     }
                     Err(cause) => Err(cannot_start(&words, cause)),
                 }

@@ -21,7 +21,7 @@ pub struct ProcessTree {
 
 /// The exit status and total resource usage of the processes of one run that have been reaped.
 #[derive(Default)]
-pub struct ReapedTotals {
+pub struct ReapedProcessTotals {
     /// The exit status of the program's main process, once that process has been reaped.
     pub status: Option<ExitStatus>,
     pub cpu: Duration,
@@ -45,15 +45,15 @@ impl ProcessTree {
     }
 
     /// Reaps the child processes that have exited, and returns whether any children may remain.
-    pub fn reap(&mut self, main_pid: Option<Pid>, totals: &mut ReapedTotals) -> bool {
+    pub fn reap(&mut self, main_pid: Option<Pid>, totals: &mut ReapedProcessTotals) -> bool {
         let _ = self.child_exits.read(&mut [0; 256]);
         // The loop is bounded because a program can create orphans as fast as they are reaped, and
         // the caller must also get time to check the resource limits.
         for _ in 0..256 {
             match wait(libc::WNOHANG, main_pid, totals) {
-                WaitResult::Reaped => {}
-                WaitResult::NoneEnded => return true,
-                WaitResult::NoChildren => return false,
+                ChildWaitResult::Reaped => {}
+                ChildWaitResult::NoneEnded => return true,
+                ChildWaitResult::NoChildren => return false,
             }
         }
         true
@@ -62,17 +62,17 @@ impl ProcessTree {
     /// Kills and reaps every descendant. Whole process groups are killed, because that cannot race
     /// with a fork. A missed process becomes this process's child when its parent dies, and is
     /// killed then.
-    pub fn kill_all(&mut self, main_pid: Pid, totals: &mut ReapedTotals) {
+    pub fn kill_all(&mut self, main_pid: Pid, totals: &mut ReapedProcessTotals) {
         kill(-main_pid.as_raw_pid());
         self.kill_descendants(Some(main_pid), totals);
     }
 
     /// Kills and reaps any processes left over after a program failed to start.
     pub fn kill_leftovers(&mut self) {
-        self.kill_descendants(None, &mut ReapedTotals::default());
+        self.kill_descendants(None, &mut ReapedProcessTotals::default());
     }
 
-    fn kill_descendants(&mut self, main_pid: Option<Pid>, totals: &mut ReapedTotals) {
+    fn kill_descendants(&mut self, main_pid: Option<Pid>, totals: &mut ReapedProcessTotals) {
         let mut killed_groups = HashSet::from([getpgrp()]);
         while self.reap(main_pid, totals) {
             let unreaped_main = main_pid.filter(|_| totals.status.is_none());
@@ -96,13 +96,13 @@ impl ProcessTree {
     }
 }
 
-enum WaitResult {
+enum ChildWaitResult {
     Reaped,
     NoneEnded,
     NoChildren,
 }
 
-fn wait(options: i32, main_pid: Option<Pid>, totals: &mut ReapedTotals) -> WaitResult {
+fn wait(options: i32, main_pid: Option<Pid>, totals: &mut ReapedProcessTotals) -> ChildWaitResult {
     let mut status = 0;
     // SAFETY: `rusage` contains only integers, so all zeros is a valid value.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -110,14 +110,14 @@ fn wait(options: i32, main_pid: Option<Pid>, totals: &mut ReapedTotals) -> WaitR
     let pid = unsafe { libc::wait4(-1, &mut status, options, &mut usage) };
     match pid {
         -1 if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted => {
-            return WaitResult::NoChildren;
+            return ChildWaitResult::NoChildren;
         }
-        -1 | 0 => return WaitResult::NoneEnded,
+        -1 | 0 => return ChildWaitResult::NoneEnded,
         _ => {}
     }
     if Pid::from_raw(pid).is_some_and(sample::is_zygote) {
         sample::set_zygote(None);
-        return WaitResult::Reaped;
+        return ChildWaitResult::Reaped;
     }
     if Pid::from_raw(pid) == main_pid {
         totals.status.get_or_insert(ExitStatus::from_raw(status));
@@ -126,5 +126,5 @@ fn wait(options: i32, main_pid: Option<Pid>, totals: &mut ReapedTotals) -> WaitR
     totals.cpu += time(usage.ru_utime) + time(usage.ru_stime);
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     totals.peak_memory = totals.peak_memory.max(usage.ru_maxrss as u64 * unit);
-    WaitResult::Reaped
+    ChildWaitResult::Reaped
 }

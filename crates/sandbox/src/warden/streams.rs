@@ -8,16 +8,16 @@ use std::path::Path;
 
 use rustix::process::Pid;
 
-use super::line_feeder::LineFeeder;
+use super::line_feeder::StdinLineFeeder;
 use crate::inputs::STREAM;
-use crate::protocol::InputMode;
+use crate::protocol::StdinMode;
 
 pub struct StandardStreams {
     stdin: File,
     stdout: (PipeReader, PipeWriter),
     stderr: (PipeReader, PipeWriter),
-    line_feeder: Option<LineFeeder>,
-    feed: InputMode,
+    line_feeder: Option<StdinLineFeeder>,
+    feed: StdinMode,
 }
 
 /// A running program's pid, and the helper process's ends of its stdin, stdout and stderr.
@@ -25,17 +25,17 @@ pub struct StartedProgram {
     pub pid: Pid,
     pub stdout: PipeReader,
     pub stderr: PipeReader,
-    pub line_feeder: Option<LineFeeder>,
+    pub line_feeder: Option<StdinLineFeeder>,
     pub is_live: bool,
 }
 
 impl StandardStreams {
-    pub fn open(input: &Path, feed: InputMode) -> io::Result<Self> {
+    pub fn open(input: &Path, feed: StdinMode) -> io::Result<Self> {
         let (stdin, line_feeder) = match feed {
-            InputMode::File => (File::open(input)?, None),
-            InputMode::Live => (open_pipe(&input.with_file_name(STREAM))?, None),
-            InputMode::Typed => {
-                LineFeeder::of(input).map(|(stdin, line_feeder)| (stdin, Some(line_feeder)))?
+            StdinMode::File => (File::open(input)?, None),
+            StdinMode::Live => (open_pipe(&input.with_file_name(STREAM))?, None),
+            StdinMode::Typed => {
+                StdinLineFeeder::of(input).map(|(stdin, line_feeder)| (stdin, Some(line_feeder)))?
             }
         };
         Ok(Self { stdin, stdout: io::pipe()?, stderr: io::pipe()?, line_feeder, feed })
@@ -48,7 +48,7 @@ impl StandardStreams {
 
     pub fn started(self, pid: Pid) -> StartedProgram {
         let Self { stdout: (stdout, _), stderr: (stderr, _), line_feeder, feed, .. } = self;
-        StartedProgram { pid, stdout, stderr, line_feeder, is_live: feed == InputMode::Live }
+        StartedProgram { pid, stdout, stderr, line_feeder, is_live: feed == StdinMode::Live }
     }
 }
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use rustix::process::Resource;
 
 use crate::SandboxProtections;
-use crate::protocol::{RunSetup, SupervisorFindings};
+use crate::protocol::{SandboxRunConfig, SeccompObservations};
 
-pub struct SandboxConfinement;
+pub struct InstalledSandboxProtections;
 
 pub struct ProgramRestrictions {
     pub process_limit: Option<(Resource, u64)>,
@@ -27,7 +27,7 @@ pub fn landlock_abi() -> u8 {
     0
 }
 
-impl SandboxConfinement {
+impl InstalledSandboxProtections {
     pub fn start(protections: SandboxProtections, _is_audit: bool) -> io::Result<Self> {
         if protections == SandboxProtections::default() {
             Ok(Self)
@@ -36,7 +36,7 @@ impl SandboxConfinement {
         }
     }
 
-    pub fn restrictions(&self, _: &RunSetup) -> io::Result<ProgramRestrictions> {
+    pub fn restrictions(&self, _: &SandboxRunConfig) -> io::Result<ProgramRestrictions> {
         Ok(ProgramRestrictions { process_limit: None })
     }
 
@@ -46,8 +46,8 @@ impl SandboxConfinement {
 
     pub fn close_run(&self) {}
 
-    pub fn take_findings(&self) -> SupervisorFindings {
-        SupervisorFindings::default()
+    pub fn take_findings(&self) -> SeccompObservations {
+        SeccompObservations::default()
     }
 }
 

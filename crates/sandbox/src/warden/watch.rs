@@ -9,12 +9,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
 use super::launch::ProgramLauncher;
-use super::line_feeder::LineFeeder;
-use super::meter::UsageMeter;
-use super::process_tree::{ProcessTree, ReapedTotals};
+use super::line_feeder::StdinLineFeeder;
+use super::meter::ResourceUsageMeter;
+use super::process_tree::{ProcessTree, ReapedProcessTotals};
 use super::streams::StartedProgram;
-use crate::protocol::{self, RunReport, SupervisorFindings};
-use crate::{ProgramTermination, Resource};
+use crate::protocol::{self, SandboxHelperRunReport, SeccompObservations};
+use crate::{LimitedResource, ProgramTermination};
 
 /// Monitors a run until all of its processes are gone. An error means that the grader has exited.
 pub fn watch(
@@ -23,7 +23,7 @@ pub fn watch(
     process_tree: &mut ProcessTree,
     grader: BorrowedFd,
     replies: &mut impl Write,
-) -> io::Result<RunReport> {
+) -> io::Result<SandboxHelperRunReport> {
     let setup = &launcher.setup;
     let stream = |tag, pipe| OutputStream {
         tag,
@@ -32,14 +32,14 @@ pub fn watch(
         overflowed: false,
         is_live: started.is_live,
     };
-    let mut run = WatchedRun {
+    let mut run = RunningProgramMonitor {
         main_pid: started.pid,
         streams: [
             stream(protocol::STDOUT, started.stdout),
             stream(protocol::STDERR, started.stderr),
         ],
-        totals: ReapedTotals::default(),
-        meter: UsageMeter::new(setup),
+        totals: ReapedProcessTotals::default(),
+        meter: ResourceUsageMeter::new(setup),
         line_feeder: started.line_feeder,
         typed_at: Vec::new(),
     };
@@ -52,12 +52,12 @@ pub fn watch(
     Ok(run.report(stopped, findings))
 }
 
-struct WatchedRun<'a> {
+struct RunningProgramMonitor<'a> {
     main_pid: Pid,
     streams: [OutputStream; 2],
-    totals: ReapedTotals,
-    meter: UsageMeter<'a>,
-    line_feeder: Option<LineFeeder>,
+    totals: ReapedProcessTotals,
+    meter: ResourceUsageMeter<'a>,
+    line_feeder: Option<StdinLineFeeder>,
     typed_at: Vec<usize>,
 }
 
@@ -66,7 +66,7 @@ struct PollResult {
     others: [bool; 2],
 }
 
-impl WatchedRun<'_> {
+impl RunningProgramMonitor<'_> {
     /// Monitors the run until its main process exits or a limit is exceeded. Returns the resource
     /// if sampling found one over its limit.
     fn monitor(
@@ -74,7 +74,7 @@ impl WatchedRun<'_> {
         process_tree: &mut ProcessTree,
         grader: BorrowedFd,
         replies: &mut impl Write,
-    ) -> io::Result<Option<Resource>> {
+    ) -> io::Result<Option<LimitedResource>> {
         loop {
             self.type_next();
             let wait = self.meter.next_sample.saturating_duration_since(Instant::now());
@@ -150,15 +150,19 @@ impl WatchedRun<'_> {
         })
     }
 
-    fn report(&self, stopped: Option<Resource>, findings: SupervisorFindings) -> RunReport {
+    fn report(
+        &self,
+        stopped: Option<LimitedResource>,
+        findings: SeccompObservations,
+    ) -> SandboxHelperRunReport {
         let limits = &self.meter.setup.limits;
         let cpu = self.totals.cpu.max(self.meter.cpu);
         let signal = self.totals.status.and_then(|status| status.signal());
         let exceeded = [
-            (self.overflowed(), Resource::Output),
-            (self.totals.peak_memory > limits.memory_bytes, Resource::Memory),
-            (cpu > limits.cpu, Resource::Cpu),
-            (signal == Some(libc::SIGXFSZ), Resource::Scratch),
+            (self.overflowed(), LimitedResource::Output),
+            (self.totals.peak_memory > limits.memory_bytes, LimitedResource::Memory),
+            (cpu > limits.cpu, LimitedResource::Cpu),
+            (signal == Some(libc::SIGXFSZ), LimitedResource::Scratch),
         ];
         let exceeded = stopped.or(exceeded
             .iter()
@@ -169,7 +173,7 @@ impl WatchedRun<'_> {
             (None, Some(code)) => ProgramTermination::Exited(code),
             (None, None) => ProgramTermination::Signalled(signal.unwrap_or(libc::SIGKILL)),
         };
-        RunReport {
+        SandboxHelperRunReport {
             ending,
             cpu,
             peak_memory: self.totals.peak_memory,

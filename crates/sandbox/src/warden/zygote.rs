@@ -17,7 +17,7 @@ use super::launch::ProgramLauncher;
 use super::process_tree::ProcessTree;
 use super::sample;
 use super::streams::StartedProgram;
-use crate::protocol::InputMode;
+use crate::protocol::StdinMode;
 
 /// The path and source of the Python module that pauses the interpreter so that it can be forked.
 /// Python imports the module from `PYTHONPATH` at startup.
@@ -29,12 +29,12 @@ const FORK_TIMEOUT: Duration = Duration::from_secs(5);
 /// Starts Python test cases by forking a paused interpreter. After one failure, it stops trying
 /// until the sandbox is set up again.
 #[derive(Default)]
-pub struct PythonForker {
+pub struct PythonZygoteLauncher {
     zygote: Option<PythonZygote>,
     has_failed: bool,
 }
 
-impl PythonForker {
+impl PythonZygoteLauncher {
     /// Starts the program as a fork. Returns `None` if the caller must start it normally instead.
     pub fn start(
         &mut self,
@@ -81,7 +81,7 @@ impl PythonZygote {
         ];
         // The paused interpreter gets the same kinds of standard streams as a test case, because
         // Python inspects them only once, at startup.
-        let pid = launcher.launch(words, &env, false, InputMode::File)?.pid;
+        let pid = launcher.launch(words, &env, false, StdinMode::File)?.pid;
         sample::set_zygote(Some(pid));
         Ok(Self { words: words.to_vec(), pid, socket })
     }
@@ -91,7 +91,7 @@ impl PythonZygote {
         launcher: &ProgramLauncher,
         rules: BorrowedFd,
     ) -> io::Result<StartedProgram> {
-        let streams = launcher.streams(InputMode::File)?;
+        let streams = launcher.streams(StdinMode::File)?;
         let (start_reader, mut start) = io::pipe()?;
         let [stdin, stdout, stderr] = streams.child_fds();
         let descriptors = [stdin, stdout, stderr, rules, start_reader.as_fd()];

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::ImportedCourse;
 use crate::course::schema::{CaseJson, LimitsJson, TestJson};
-use crate::course::shapes::{ListOrObject, StringOr};
+use crate::course::shapes::{ListOrObject, StringOrCollection};
 use crate::course::{ClassroomRule, JsonFile, OutputComparison};
 use crate::input::InputError;
 use crate::judge::check_answer;
@@ -25,12 +25,12 @@ const MAX_SCRIPT_BYTES: usize = 64 << 10;
 
 #[derive(Deserialize)]
 struct AutogradingJson {
-    tests: Vec<ClassroomTest>,
+    tests: Vec<GithubClassroomTest>,
 }
 
 /// One GitHub Classroom test, with the fields that `autograding.json` uses.
 #[derive(Default, Deserialize)]
-struct ClassroomTest {
+struct GithubClassroomTest {
     /// The scripts that the GitHub workflow runs after the previous test and before this test.
     #[serde(skip)]
     preparations: Vec<String>,
@@ -81,16 +81,16 @@ pub fn read(path: &Path) -> Result<ImportedCourse, InputError> {
     Ok(import)
 }
 
-fn add_tests(tests: Vec<ClassroomTest>, import: &mut ImportedCourse) {
+fn add_tests(tests: Vec<GithubClassroomTest>, import: &mut ImportedCourse) {
     let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points > 0.0));
-    let (mut earlier, mut total) = (Vec::<EarlierCommand>::new(), 0.0);
+    let (mut earlier, mut total) = (Vec::<InheritedSetupCommand>::new(), 0.0);
     for test in tests {
         let name = test.name.clone().unwrap_or_default();
         let [setup, run, input, output] = [&test.setup, &test.run, &test.input, &test.output]
             .map(|it| it.clone().unwrap_or_default());
         for script in &test.preparations {
             let command = without_installing(script, import);
-            earlier.extend((!command.is_empty()).then_some(EarlierCommand {
+            earlier.extend((!command.is_empty()).then_some(InheritedSetupCommand {
                 command,
                 is_setup: true,
                 seconds: 60.0,
@@ -123,7 +123,7 @@ fn add_tests(tests: Vec<ClassroomTest>, import: &mut ImportedCourse) {
         let (script, total_seconds) = build_script(repeated, &setup, &run, seconds);
         for (command, is_setup) in [(setup, true), (builds.to_owned(), false)] {
             let is_new = !command.is_empty() && earlier.iter().all(|it| it.command != command);
-            earlier.extend(is_new.then_some(EarlierCommand { command, is_setup, seconds }));
+            earlier.extend(is_new.then_some(InheritedSetupCommand { command, is_setup, seconds }));
         }
 
         match check_answer(&compare, output.as_bytes()) {
@@ -138,8 +138,8 @@ fn add_tests(tests: Vec<ClassroomTest>, import: &mut ImportedCourse) {
             Ok(()) => {
                 let seconds = Some(total_seconds);
                 let case = CaseJson {
-                    input: Some(StringOr::Text(input)),
-                    output: Some(StringOr::Text(output)),
+                    input: Some(StringOrCollection::Text(input)),
+                    output: Some(StringOrCollection::Text(output)),
                     ..CaseJson::default()
                 };
                 let weight = has_points.then(|| test.points.unwrap_or_default());
@@ -155,7 +155,8 @@ fn add_tests(tests: Vec<ClassroomTest>, import: &mut ImportedCourse) {
                             ..LimitsJson::default()
                         },
                         compare: compare.with_program(|_| Err(())).ok().filter(|_| is_compared),
-                        cases: is_compared.then(|| StringOr::Other(ListOrObject::List(vec![case]))),
+                        cases: is_compared
+                            .then(|| StringOrCollection::Other(ListOrObject::List(vec![case]))),
                         ..TestJson::default()
                     },
                 );
@@ -179,7 +180,7 @@ fn add_tests(tests: Vec<ClassroomTest>, import: &mut ImportedCourse) {
 
 /// A setup or build command of an earlier test. On GitHub Classroom, later tests see the files that
 /// it created, so the imported tests have to repeat it.
-struct EarlierCommand {
+struct InheritedSetupCommand {
     command: String,
     is_setup: bool,
     seconds: f64,
@@ -205,7 +206,7 @@ fn through_last_build(run: &str) -> &str {
 /// Builds one test's shell script from the earlier commands, its `setup` and its `run`. Returns the
 /// script and its time limit in seconds. Only `run` gets the test's stdin and stdout.
 fn build_script<'a>(
-    earlier: impl Iterator<Item = &'a EarlierCommand>,
+    earlier: impl Iterator<Item = &'a InheritedSetupCommand>,
     setup: &str,
     run: &str,
     mut seconds: f64,

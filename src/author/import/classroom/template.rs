@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::author::import::ImportedCourse;
 use crate::build::PYTEST_SETTINGS;
-use crate::course::shapes::StringOr;
+use crate::course::shapes::StringOrCollection;
 use crate::input::InputError;
 use crate::languages::{File, FileKind};
 use crate::text::{list, normalize_name};
@@ -24,11 +24,11 @@ pub fn copy(repository: &Path, import: &mut ImportedCourse) -> Result<(), InputE
             import.exercise.statement = Some(import.copy(&file.origin, "README.md"));
         } else if is_a_test(&file) || PYTEST_SETTINGS.contains(&&*file.name()) {
             import.copy(&file.origin, &format!("provided/{path}"));
-            import.exercise.provided = Some(StringOr::Text("provided".into()));
+            import.exercise.provided = Some(StringOrCollection::Text("provided".into()));
             tests.push(path);
         } else {
             import.copy(&file.origin, &format!("starter/{path}"));
-            import.exercise.starters = Some(StringOr::Text("starter".into()));
+            import.exercise.starters = Some(StringOrCollection::Text("starter".into()));
         }
     }
     if !tests.is_empty() {

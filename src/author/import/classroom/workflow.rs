@@ -5,7 +5,7 @@ use std::path::Path;
 
 use yaml_rust2::Yaml;
 
-use super::ClassroomTest;
+use super::GithubClassroomTest;
 use crate::author::import::{ImportedCourse, yaml};
 use crate::input::InputError;
 use crate::text::shell_word;
@@ -40,7 +40,10 @@ pub fn has_graders(path: &Path) -> bool {
         .is_ok_and(|text| GRADER_PREFIXES.iter().any(|it| text.contains(it)))
 }
 
-pub fn tests(path: &Path, import: &mut ImportedCourse) -> Result<Vec<ClassroomTest>, InputError> {
+pub fn tests(
+    path: &Path,
+    import: &mut ImportedCourse,
+) -> Result<Vec<GithubClassroomTest>, InputError> {
     let workflow = yaml::read(path)?;
     let jobs = workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values());
     let (mut tests, mut preparations) = (Vec::new(), Vec::new());
@@ -76,7 +79,7 @@ pub fn tests(path: &Path, import: &mut ImportedCourse) -> Result<Vec<ClassroomTe
         }
         let folder = own_folder.or(yaml::text(&step["with"]["working-directory"]));
         match parse_test_step(uses, &step["with"], &name, import) {
-            Ok(test) => tests.push(ClassroomTest {
+            Ok(test) => tests.push(GithubClassroomTest {
                 preparations: std::mem::take(&mut preparations),
                 setup: test.setup.map(|script| in_folder(folder.as_deref(), script)),
                 run: test.run.map(|script| in_folder(folder.as_deref(), script)),
@@ -106,31 +109,31 @@ fn parse_test_step(
     with: &Yaml,
     name: &str,
     import: &mut ImportedCourse,
-) -> Result<ClassroomTest, String> {
+) -> Result<GithubClassroomTest, String> {
     // GitHub trims the whitespace around each input of an action, so do the same.
     let input =
         |key: &str| Some(yaml::text(&with[key])?.trim().to_owned()).filter(|it| !it.is_empty());
     let number = |key: &str| input(key)?.parse::<f64>().ok().filter(|it| (0.0..1e6).contains(it));
-    let test = ClassroomTest {
+    let test = GithubClassroomTest {
         name: Some(name.into()),
         setup: input("setup-command"),
         run: input("command"),
         timeout: number("timeout").or(Some(DEFAULT_TIMEOUT_MINUTES)),
         points: number("max-score").map(f64::trunc),
-        ..ClassroomTest::default()
+        ..GithubClassroomTest::default()
     };
     match grader(uses) {
         Some("command-grader") => Ok(test),
         Some("io-grader") => match (input("comparison-method"), input("expected-output")) {
             (Some(method), Some(output)) if ["exact", "contains", "regex"].contains(&&*method) => {
-                Ok(ClassroomTest { input: input("input"), output: Some(output), comparison: Some(method), ..test })
+                Ok(GithubClassroomTest { input: input("input"), output: Some(output), comparison: Some(method), ..test })
             }
             _ => Err("it lacks an expected output or a known comparison, so Classroom fails every program".into()),
         },
         Some("python-grader") => {
             let how = "until you add --junitxml=report.xml to its `run`, \"junit\": \"report.xml\" and a reference, it is all or nothing";
             import.leave_out(&format!("the share that each unit test of `{name}` earns"), how);
-            Ok(ClassroomTest { run: Some(PYTEST.into()), ..test })
+            Ok(GithubClassroomTest { run: Some(PYTEST.into()), ..test })
         }
         _ => Err(format!("gradekit does not know the action {uses}")),
     }

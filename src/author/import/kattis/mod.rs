@@ -12,7 +12,7 @@ pub use self::constants::KattisConstants;
 use super::yaml::{self, number};
 use super::{ImportedCourse, files_in};
 use crate::course::schema::{CasesJson, LimitsJson, TestJson};
-use crate::course::shapes::StringOr;
+use crate::course::shapes::StringOrCollection;
 use crate::course::{KattisRules, OutputComparison, TestScoringRule};
 use crate::input::InputError;
 use crate::languages::{File, FileKind};
@@ -86,7 +86,7 @@ pub fn read(root: &Path) -> Result<ImportedCourse, InputError> {
         .all(|version| version.starts_with("legacy"));
     match validator(root, has_kind("custom") || has_kind("interactive") || !is_legacy)? {
         Some(path) => {
-            let copy = StringOr::Text(
+            let copy = StringOrCollection::Text(
                 import.copy_with_constants(&path, &format!("checker/{}", name(&path))),
             );
             import.exercise.compare = Some(if has_kind("interactive") {
@@ -213,7 +213,7 @@ fn copy_cases(import: &mut ImportedCourse, from: &Path, to: &str) -> Option<Case
     for (inside, file) in &files {
         import.copy(file, &format!("{to}/{}", inside.display()));
     }
-    (!files.is_empty()).then(|| StringOr::Text(to.into()))
+    (!files.is_empty()).then(|| StringOrCollection::Text(to.into()))
 }
 
 fn is_part_of_a_case(path: &Path) -> bool {
@@ -229,7 +229,7 @@ fn add_pass_or_fail_tests(data: &Path, import: &mut ImportedCourse) {
     copy_cases(import, &secret, "secret");
     // Kattis accepts a solution only if it also passes the samples, so add them to the secret test.
     copy_cases(import, &sample, "secret/sample");
-    let cases = Some(StringOr::Text("secret".into()));
+    let cases = Some(StringOrCollection::Text("secret".into()));
     let test =
         TestJson { cases, hidden: true, score: Some(TestScoringRule::All), ..TestJson::default() };
     import.add_test("secret", test);
@@ -257,7 +257,9 @@ fn add_statement_and_reference(root: &Path, import: &mut ImportedCourse) {
         .filter(|it| order(it).is_some() && !name(it).contains("py2"))
         .min_by_key(|it| order(it));
     import.exercise.reference = reference.map(|path| {
-        StringOr::Text(import.copy_with_constants(path, &format!("reference/{}", name(path))))
+        StringOrCollection::Text(
+            import.copy_with_constants(path, &format!("reference/{}", name(path))),
+        )
     });
     let unused = [
         "input_validators",

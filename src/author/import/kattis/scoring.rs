@@ -10,7 +10,7 @@ use crate::author::import::yaml::number;
 use crate::author::import::{ImportedCourse, check_test_count, files_in};
 use crate::course::TestScoringRule;
 use crate::course::schema::TestJson;
-use crate::course::shapes::StringOr;
+use crate::course::shapes::StringOrCollection;
 use crate::input::InputError;
 
 /// The settings that exist only in Kattis's legacy package format.
@@ -19,7 +19,7 @@ const LEGACY_KEYS: [&str; 3] = ["accept_score", "grader_flags", "on_reject"];
 const MAX_DEPTH: usize = 16;
 
 /// A group of Kattis cases that are scored together. It becomes one test.
-struct ScoredGroup {
+struct KattisTestGroup {
     folder: PathBuf,
     /// Whether the cases in subfolders belong to the group too.
     has_subfolders: bool,
@@ -29,7 +29,7 @@ struct ScoredGroup {
     required: Vec<PathBuf>,
 }
 
-impl ScoredGroup {
+impl KattisTestGroup {
     fn whole(folder: &Path, points: f64, scoring: TestScoringRule) -> Self {
         Self { folder: folder.into(), has_subfolders: true, points, scoring, required: Vec::new() }
     }
@@ -51,9 +51,9 @@ pub fn add_tests(
     let has_any = |known: &[&str]| keys.iter().any(|key| known.contains(&&**key));
     let is_legacy = has_any(&LEGACY_KEYS) || is_legacy && !has_any(&["max_score", "scoring"]);
 
-    let mut sample_group = ScoredGroup::whole(&sample, 0.0, TestScoringRule::Each);
+    let mut sample_group = KattisTestGroup::whole(&sample, 0.0, TestScoringRule::Each);
     let groups = if is_legacy {
-        let top = LegacySettings::default().for_subfolder(data)?;
+        let top = KattisLegacyScoringSettings::default().for_subfolder(data)?;
         let is_scored =
             top.for_subfolder(&sample)?.accept_score.is_some() && !top.has_flag("ignore_sample");
         if is_scored && sample.is_dir() {
@@ -82,7 +82,7 @@ pub fn add_tests(
     Ok(())
 }
 
-fn add_secret_test(group: &ScoredGroup, secret: &Path, import: &mut ImportedCourse) {
+fn add_secret_test(group: &KattisTestGroup, secret: &Path, import: &mut ImportedCourse) {
     let inside = group.folder.strip_prefix(secret).unwrap_or(&group.folder).display().to_string();
     let name = if inside.is_empty() { "secret".into() } else { inside.replace('/', "-") };
     let to = format!("secret/{name}");
@@ -100,7 +100,7 @@ fn add_secret_test(group: &ScoredGroup, secret: &Path, import: &mut ImportedCour
         weight: Some(round_points(group.points)),
         score: Some(group.scoring),
         hidden: true,
-        cases: Some(StringOr::Text(to)),
+        cases: Some(StringOrCollection::Text(to)),
         ..TestJson::default()
     };
     import.add_test(&name, test);
@@ -122,13 +122,13 @@ fn is_an_input(path: &Path) -> bool {
 
 /// The scoring settings of Kattis's legacy format. Each folder inherits them from its parent.
 #[derive(Clone, Default)]
-struct LegacySettings {
+struct KattisLegacyScoringSettings {
     accept_score: Option<f64>,
     goes_on_after_a_failure: bool,
     flags: Vec<String>,
 }
 
-impl LegacySettings {
+impl KattisLegacyScoringSettings {
     /// Returns the settings of a subfolder: these settings, overridden by the subfolder's own.
     fn for_subfolder(&self, folder: &Path) -> Result<Self, InputError> {
         let (own, mut settings) = (group_settings(folder)?, self.clone());
@@ -154,7 +154,7 @@ impl LegacySettings {
         folder: &Path,
         depth: usize,
         import: &mut ImportedCourse,
-    ) -> Result<Vec<ScoredGroup>, InputError> {
+    ) -> Result<Vec<KattisTestGroup>, InputError> {
         if depth > MAX_DEPTH {
             let cause = format!("has groups over {MAX_DEPTH} levels deep");
             return Err(InputError::new(folder, cause, "remove a link that leads in a circle"));
@@ -178,8 +178,8 @@ impl LegacySettings {
         if cases > 0 {
             let counts_each = own.goes_on_after_a_failure || keeps_partial_score;
             let scoring = if counts_each { TestScoringRule::Each } else { TestScoringRule::All };
-            let direct_cases = ScoredGroup::whole(folder, per_case * cases as f64, scoring);
-            groups.insert(0, ScoredGroup { has_subfolders: false, ..direct_cases });
+            let direct_cases = KattisTestGroup::whole(folder, per_case * cases as f64, scoring);
+            groups.insert(0, KattisTestGroup { has_subfolders: false, ..direct_cases });
         }
 
         let mut modes =
@@ -188,7 +188,7 @@ impl LegacySettings {
             "min" => {
                 let least = full_scores.into_iter().reduce(f64::min);
                 return Ok(Vec::from_iter(
-                    least.map(|it| ScoredGroup::whole(folder, it, TestScoringRule::All)),
+                    least.map(|it| KattisTestGroup::whole(folder, it, TestScoringRule::All)),
                 ));
             }
             "max" => {
@@ -216,7 +216,7 @@ impl LegacySettings {
 fn current_format_groups(
     data: &Path,
     import: &mut ImportedCourse,
-) -> Result<Vec<ScoredGroup>, InputError> {
+) -> Result<Vec<KattisTestGroup>, InputError> {
     let secret = data.join("secret");
     let top = group_settings(&secret)?;
     let has_settings = |folder: &PathBuf| {
@@ -226,7 +226,7 @@ fn current_format_groups(
     if !folders.iter().any(has_settings) {
         folders.clear();
     }
-    let mut groups: Vec<ScoredGroup> = Vec::new();
+    let mut groups: Vec<KattisTestGroup> = Vec::new();
     for folder in &folders {
         let settings = group_settings(folder)?;
         let points = max_score(&settings).unwrap_or_else(|| {
@@ -236,8 +236,11 @@ fn current_format_groups(
             );
             1.0
         });
-        let mut group =
-            ScoredGroup::whole(folder, points, scoring(&settings).unwrap_or(TestScoringRule::All));
+        let mut group = KattisTestGroup::whole(
+            folder,
+            points,
+            scoring(&settings).unwrap_or(TestScoringRule::All),
+        );
         for required in [words(&top["require_pass"]), words(&settings["require_pass"])].concat() {
             add_requirement(&mut group, data, &required, &groups, import);
         }
@@ -250,7 +253,7 @@ fn current_format_groups(
     let least = groups.iter().map(|group| group.points).reduce(f64::min);
     let least = least.filter(|_| aggregation(&top) == Some("min"));
     let mut whole =
-        ScoredGroup::whole(&secret, least.or(max_score(&top)).unwrap_or(100.0), scoring);
+        KattisTestGroup::whole(&secret, least.or(max_score(&top)).unwrap_or(100.0), scoring);
     for required in words(&top["require_pass"]) {
         add_requirement(&mut whole, data, &required, &[], import);
     }
@@ -260,10 +263,10 @@ fn current_format_groups(
 /// Imports a Kattis `require_pass` dependency by adding the required group's cases to `group`. This
 /// works only if `group` is scored all or nothing.
 fn add_requirement(
-    group: &mut ScoredGroup,
+    group: &mut KattisTestGroup,
     data: &Path,
     required: &str,
-    earlier: &[ScoredGroup],
+    earlier: &[KattisTestGroup],
     import: &mut ImportedCourse,
 ) {
     let folder = data.join(required);

@@ -3,14 +3,14 @@
 use super::comment::{self, ExistingLmsComment};
 use crate::exact::{self, ExactNumber};
 use crate::input::InputError;
-use crate::intake::{GradeCell, GradeUploadLayout, RosterSheet, SheetNumber, SheetRow};
+use crate::intake::{CsvRow, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, RosterSheet};
 use crate::report::class::student_label;
 use crate::report::terminal::points;
 use crate::results::{CourseOutline, GradingStatus, SubmissionResult};
 
 /// What an upload to the learning management system (LMS) does with one student's grade.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum LmsGradeAction {
+pub enum GradeUploadAction {
     /// The student has no grade in the LMS yet, so the new grade is uploaded.
     Fill,
     /// The new grade overwrites a different grade in the LMS.
@@ -30,9 +30,9 @@ pub enum LmsGradeAction {
 
 /// The planned update to one student's row of a grade sheet.
 pub struct GradeSheetRowChange<'a> {
-    pub row: &'a SheetRow,
+    pub row: &'a CsvRow,
     pub submission: &'a SubmissionResult,
-    pub grade: LmsGradeAction,
+    pub grade: GradeUploadAction,
     old_grade: &'a str,
     new_grade: String,
     /// The feedback comment to upload with the new grade.
@@ -49,7 +49,7 @@ impl<'a> GradeSheetRowChange<'a> {
     pub fn new(
         sheet: &RosterSheet,
         layout: &GradeUploadLayout,
-        row: &'a SheetRow,
+        row: &'a CsvRow,
         submission: &'a SubmissionResult,
         course: &CourseOutline,
         may_replace: bool,
@@ -66,20 +66,23 @@ impl<'a> GradeSheetRowChange<'a> {
         let state = sheet.lms.map(|lms| lms.format().grade_cell(sheet, row, old_grade));
         let is_missing = submission.status == GradingStatus::Missing;
         let grade = match state.unwrap_or(GradeCell::Empty) {
-            GradeCell::Excused => LmsGradeAction::Keep,
-            GradeCell::AwaitsGrade if is_missing => LmsGradeAction::Keep,
-            GradeCell::Empty | GradeCell::AwaitsGrade => LmsGradeAction::Fill,
+            GradeCell::Excused => GradeUploadAction::Keep,
+            GradeCell::AwaitsGrade if is_missing => GradeUploadAction::Keep,
+            GradeCell::Empty | GradeCell::AwaitsGrade => GradeUploadAction::Fill,
             state @ (GradeCell::Graded | GradeCell::Locked) => {
                 match compare(old_grade, &new, old_comment.grade.as_ref(), layout.shown_decimals) {
                     _ if is_missing
-                        && SheetNumber::read(old_grade).is_none_or(|old| old.value != new) =>
+                        && FormattedGradeSheetNumber::read(old_grade)
+                            .is_none_or(|old| old.value != new) =>
                     {
-                        LmsGradeAction::Keep
+                        GradeUploadAction::Keep
                     }
-                    LmsGradeAction::Same if state == GradeCell::Locked => LmsGradeAction::Keep,
-                    _ if state == GradeCell::Locked => LmsGradeAction::Locked,
-                    LmsGradeAction::Unsure | LmsGradeAction::ByHand if may_replace => {
-                        LmsGradeAction::Replace
+                    GradeUploadAction::Same if state == GradeCell::Locked => {
+                        GradeUploadAction::Keep
+                    }
+                    _ if state == GradeCell::Locked => GradeUploadAction::Locked,
+                    GradeUploadAction::Unsure | GradeUploadAction::ByHand if may_replace => {
+                        GradeUploadAction::Replace
                     }
                     change => change,
                 }
@@ -88,7 +91,7 @@ impl<'a> GradeSheetRowChange<'a> {
         let comment = comment::write(course, submission, &written, &layout.maximum);
         let is_our_grade = !matches!(
             grade,
-            LmsGradeAction::ByHand | LmsGradeAction::Locked | LmsGradeAction::Keep
+            GradeUploadAction::ByHand | GradeUploadAction::Locked | GradeUploadAction::Keep
         );
         let may_write_comment = layout.comment.is_some() && is_our_grade;
         Ok(Self {
@@ -106,7 +109,7 @@ impl<'a> GradeSheetRowChange<'a> {
     }
 
     pub fn sets_grade(&self) -> bool {
-        matches!(self.grade, LmsGradeAction::Fill | LmsGradeAction::Replace)
+        matches!(self.grade, GradeUploadAction::Fill | GradeUploadAction::Replace)
     }
 
     pub fn is_uploaded(&self, with_comments: bool) -> bool {
@@ -117,7 +120,7 @@ impl<'a> GradeSheetRowChange<'a> {
     /// whether the grade changed. Only Moodle rounds, and it keeps the old grade when the cell is
     /// empty.
     pub fn grade_cell(&self) -> String {
-        if self.grade == LmsGradeAction::Unsure { String::new() } else { self.new_grade.clone() }
+        if self.grade == GradeUploadAction::Unsure { String::new() } else { self.new_grade.clone() }
     }
 
     pub fn student(&self) -> String {
@@ -138,14 +141,14 @@ fn compare(
     new: &ExactNumber,
     exported: Option<&ExactNumber>,
     decimals: usize,
-) -> LmsGradeAction {
-    let Some(old) = SheetNumber::read(old) else { return LmsGradeAction::ByHand };
+) -> GradeUploadAction {
+    let Some(old) = FormattedGradeSheetNumber::read(old) else { return GradeUploadAction::ByHand };
     match exported.filter(|exported| old.equals_rounded(exported, decimals)) {
-        Some(exported) if exported == new => LmsGradeAction::Same,
-        Some(_) => LmsGradeAction::Replace,
-        None if !old.equals_rounded(new, decimals) => LmsGradeAction::ByHand,
+        Some(exported) if exported == new => GradeUploadAction::Same,
+        Some(_) => GradeUploadAction::Replace,
+        None if !old.equals_rounded(new, decimals) => GradeUploadAction::ByHand,
         // gradekit's grades have two decimals, so a sheet that shows fewer may hide a difference.
-        None if decimals < 2 => LmsGradeAction::Unsure,
-        None => LmsGradeAction::Same,
+        None if decimals < 2 => GradeUploadAction::Unsure,
+        None => GradeUploadAction::Same,
     }
 }

@@ -4,7 +4,7 @@
 use maud::html;
 
 use crate::exact::{self, ExactNumber, whole};
-use crate::intake::SheetRow;
+use crate::intake::CsvRow;
 use crate::judge::Verdict;
 use crate::languages::source::pattern;
 use crate::report::submission::{remarks, total};
@@ -25,10 +25,11 @@ pub struct ExistingLmsComment {
 }
 
 impl ExistingLmsComment {
-    pub fn read(row: &SheetRow, column: usize, maximum: &ExactNumber) -> Self {
+    pub fn read(row: &CsvRow, column: usize, maximum: &ExactNumber) -> Self {
         let text = without_markup(row.cell(column));
         let is_empty = row.cell(column).is_empty() && !row.has_only_spaces_in(column);
-        let stamp = CommentStamp::find(&text).or_else(|| CommentStamp::of_first_release(&text));
+        let stamp =
+            UploadedCommentTag::find(&text).or_else(|| UploadedCommentTag::of_first_release(&text));
         let maximum = points(Some(exact::round(maximum, maximum)));
         Self {
             normalized: normalized(&text),
@@ -89,14 +90,14 @@ fn has_not_built(test: &TestResult) -> bool {
 /// The tag at the end of each comment that gradekit uploads, such as
 /// `(gradekit 6.67/20.00 3fa2c1)`. It has the uploaded grade and a checksum of the comment, which
 /// reveals later edits.
-struct CommentStamp<'a> {
+struct UploadedCommentTag<'a> {
     grade: ExactNumber,
     maximum: Option<&'a str>,
     /// Whether the comment is still as gradekit wrote it, with nothing changed or added.
     is_unedited: bool,
 }
 
-impl<'a> CommentStamp<'a> {
+impl<'a> UploadedCommentTag<'a> {
     fn find(comment: &'a str) -> Option<Self> {
         let stamp = pattern!(r"(?s)^(.*)\(gradekit\s+([0-9.]+)/([0-9.]+)\s+([0-9a-f]{6})\)(.*)$");
         let (_, [body, grade, maximum, sum, after]) = stamp.captures(comment)?.extract();

@@ -10,13 +10,14 @@ mod owners;
 use std::collections::HashSet;
 use std::path::Path;
 
-use self::change::{GradeSheetRowChange, LmsGradeAction};
+use self::change::{GradeSheetRowChange, GradeUploadAction};
 use crate::input::InputError;
 use crate::intake::{
-    AssignmentColumnSelector, GradeUploadLayout, Lms, RosterSheet, SheetNumber, SheetRow,
+    AssignmentColumnSelector, CsvRow, FormattedGradeSheetNumber, GradeUploadLayout, Lms,
+    RosterSheet,
 };
 use crate::report::class::student_label;
-use crate::results::{GradingResults, GradingStatus, Redacted};
+use crate::results::{GradingResults, GradingStatus, RedactedResults};
 use crate::text::{count, list};
 
 /// A file to upload to a learning management system (LMS), such as Moodle.
@@ -36,7 +37,7 @@ pub struct GradeSheetOptions<'a> {
 }
 
 pub fn lms_sheet(
-    results: &Redacted<GradingResults>,
+    results: &RedactedResults<GradingResults>,
     lms: Lms,
     options: GradeSheetOptions,
 ) -> Result<LmsUploadFile, InputError> {
@@ -62,7 +63,7 @@ pub fn lms_sheet(
                 options.may_replace,
             );
             changes.push(change?);
-        } else if SheetNumber::read(row.cell(layout.grade)).is_none() {
+        } else if FormattedGradeSheetNumber::read(row.cell(layout.grade)).is_none() {
             ungraded += 1;
         }
     }
@@ -103,7 +104,7 @@ fn write(
     columns.extend(layout.comment_columns.iter().filter(|_| has_comments));
     columns.sort_unstable();
     let width = sheet.header().cells.len();
-    let cells_of = |row: &SheetRow| -> Vec<String> {
+    let cells_of = |row: &CsvRow| -> Vec<String> {
         (0..width).map(|column| row.cell(column).to_owned()).collect()
     };
     let mut rows = vec![cells_of(sheet.header())];
@@ -132,7 +133,8 @@ fn describe_changes(
     has_comments: bool,
     layout: &GradeUploadLayout,
 ) -> Vec<String> {
-    let with = |grade: LmsGradeAction| changes.iter().filter(move |change| change.grade == grade);
+    let with =
+        |grade: GradeUploadAction| changes.iter().filter(move |change| change.grade == grade);
     let grades = count(changes.iter().filter(|it| it.sets_grade()).count(), "grade");
     let without = count(ungraded, "row");
     let mut remarks = vec![format!("Filled in {grades}, and left {without} without one.")];
@@ -140,14 +142,14 @@ fn describe_changes(
     if has_comments && new_comments > 0 {
         remarks.push(format!("Wrote {}.", count(new_comments, "comment")));
     }
-    if let same @ 1.. = with(LmsGradeAction::Same).count() {
+    if let same @ 1.. = with(GradeUploadAction::Same).count() {
         remarks.push(format!("The sheet has {} already.", count(same, "right grade")));
     }
     remarks.extend(message_about(
         "Replaced the grades of",
-        with(LmsGradeAction::Replace).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::Replace).map(GradeSheetRowChange::described),
     ));
-    let kept = with(LmsGradeAction::Keep).map(GradeSheetRowChange::student);
+    let kept = with(GradeUploadAction::Keep).map(GradeSheetRowChange::student);
     remarks.extend(message_about(
         "Left unchanged (excused, waiting to be graded, or already graded):",
         kept,
@@ -175,7 +177,8 @@ fn warnings(
     results: &GradingResults,
     layout: &GradeUploadLayout,
 ) -> Vec<String> {
-    let with = |grade: LmsGradeAction| changes.iter().filter(move |change| change.grade == grade);
+    let with =
+        |grade: GradeUploadAction| changes.iter().filter(move |change| change.grade == grade);
     let is_resubmitted = |change: &&GradeSheetRowChange| {
         let graded = change.submission.submitted.as_ref();
         change.submission.team.is_none()
@@ -186,15 +189,15 @@ fn warnings(
     };
     let by_hand = message_about(
         "these grades may have been given by hand, and were not changed:",
-        with(LmsGradeAction::ByHand).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::ByHand).map(GradeSheetRowChange::described),
     );
     let unsure = message_about(
         "the sheet rounds its grades, so these may or may not be right, and were not changed:",
-        with(LmsGradeAction::Unsure).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::Unsure).map(GradeSheetRowChange::described),
     );
     let locked = message_about(
         "these grades are locked, and were not changed:",
-        with(LmsGradeAction::Locked).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::Locked).map(GradeSheetRowChange::described),
     );
     let resubmitted = message_about(
         "the sheet shows a newer submission than the graded one for",

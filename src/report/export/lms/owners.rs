@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::input::InputError;
-use crate::intake::{Lms, RosterEntry, RosterSheet, SheetRow};
+use crate::intake::{CsvRow, Lms, RosterEntry, RosterSheet};
 use crate::report::class::student_label;
 use crate::results::{GradingResults, SubmissionResult};
 use crate::text::{could_be_one_name, normalize_name};
@@ -12,7 +12,7 @@ use crate::text::{could_be_one_name, normalize_name};
 /// else by an email or login that only one student has.
 pub fn of_rows<'a>(
     sheet: &RosterSheet,
-    rows: &[&SheetRow],
+    rows: &[&CsvRow],
     results: &'a GradingResults,
 ) -> Result<Vec<Option<&'a SubmissionResult>>, InputError> {
     let identities: Vec<RosterEntry> = rows.iter().map(|row| sheet.identity(row)).collect();

@@ -10,13 +10,13 @@ use crate::grid::{Cell, DIRECTIONS};
 const MAX_CHARACTERS: usize = 32;
 
 #[derive(Default)]
-pub(super) struct WordEntry {
+pub(super) struct WordBeingEntered {
     text: String,
     /// The dice that spell the entered text. The list is empty when the text is not on the board.
     path: Vec<Cell>,
 }
 
-impl WordEntry {
+impl WordBeingEntered {
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::table::{SeededRound, accepted_message, countdown, refused_message};
+use super::table::{SeededBoggleRound, accepted_message, countdown, refused_message};
 use crate::boggle::{Find, Lexicon, ROUND_TIME};
 use crate::grid::format_path;
 
@@ -15,7 +15,7 @@ pub fn play_lines(
     entries: impl IntoIterator<Item = (String, Duration)>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut table = SeededRound::new(lexicon, seed);
+    let mut table = SeededBoggleRound::new(lexicon, seed);
     for row in table.round.board().grid().rows() {
         let letters = Vec::from_iter(row.iter().map(|letter| letter.to_string().to_uppercase()));
         writeln!(out, "{}", letters.join(" "))?;

@@ -11,26 +11,26 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
-use self::entry::WordEntry;
+use self::entry::WordBeingEntered;
 pub use self::lines::play_lines;
-use self::table::{SeededRound, accepted_message, refused_message};
-use super::{Flow, Game, Input, KeyCode};
+use self::table::{SeededBoggleRound, accepted_message, refused_message};
+use super::{ContinueOrQuit, KeyCode, PlayerInputEvent, TerminalGame};
 use crate::boggle::{Find, Lexicon, ROUND_TIME, time_left};
 use crate::grid::Cell;
 
 /// The full-screen Boggle game. Each new round uses the next seed, so any board can be replayed.
-pub struct Boggle<'a> {
-    table: SeededRound<'a>,
+pub struct BoggleGame<'a> {
+    table: SeededBoggleRound<'a>,
     /// The word list's display name: its language, or the name of the player's own list.
     list_name: String,
     started: Duration,
-    entry: WordEntry,
+    entry: WordBeingEntered,
     /// The message about the last submitted word: `Ok` if it scored, `Err` if it was rejected.
     reply: Option<Result<String, String>>,
     ending: Option<RoundResult>,
     /// The index, in [`Self::listed_words`], of the word whose path is highlighted on the board.
     selected: Option<usize>,
-    on_release: ReleaseAction,
+    on_release: MouseReleaseAction,
     /// The clickable screen areas from the last drawn frame, each with what it stands for.
     targets: Vec<(Rect, ClickTarget)>,
 }
@@ -49,24 +49,24 @@ enum ClickTarget {
 
 /// The action to take when the player releases the mouse button.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ReleaseAction {
+enum MouseReleaseAction {
     /// Releasing does nothing: the button is already up, or was pressed outside the dice.
     None,
     Pick,
     Submit,
 }
 
-impl<'a> Boggle<'a> {
+impl<'a> BoggleGame<'a> {
     pub fn new(lexicon: &'a dyn Lexicon, list_name: &str, seed: u32) -> Self {
         Self {
-            table: SeededRound::new(lexicon, seed),
+            table: SeededBoggleRound::new(lexicon, seed),
             list_name: list_name.to_owned(),
             started: Duration::ZERO,
-            entry: WordEntry::default(),
+            entry: WordBeingEntered::default(),
             reply: None,
             ending: None,
             selected: None,
-            on_release: ReleaseAction::None,
+            on_release: MouseReleaseAction::None,
             targets: Vec::new(),
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Boggle<'a> {
 
     fn submit(&mut self, now: Duration) {
         let (entry, elapsed) = (std::mem::take(&mut self.entry), self.elapsed(now));
-        self.on_release = ReleaseAction::None;
+        self.on_release = MouseReleaseAction::None;
         if entry.is_empty() {
             return;
         }
@@ -118,29 +118,30 @@ impl<'a> Boggle<'a> {
 
     /// Handles a key press. Letters and Enter are ignored once the round is over, because the
     /// player may still be typing.
-    fn press_key(&mut self, key: KeyCode, now: Duration) -> Flow {
+    fn press_key(&mut self, key: KeyCode, now: Duration) -> ContinueOrQuit {
         let board = self.table.round.board();
         match (key, self.ending.is_some()) {
             (KeyCode::Up, _) => self.move_selection(-1),
             (KeyCode::Down, _) => self.move_selection(1),
             (KeyCode::Tab, true) => self.new_round(now),
-            (KeyCode::Esc, true) => return Flow::Quit,
+            (KeyCode::Esc, true) => return ContinueOrQuit::Quit,
             (KeyCode::Esc, false) if self.entry.is_empty() => self.end_round(now),
-            (KeyCode::Esc, false) => self.entry = WordEntry::default(),
+            (KeyCode::Esc, false) => self.entry = WordBeingEntered::default(),
             (KeyCode::Enter, false) => self.submit(now),
             (KeyCode::Backspace, false) => self.entry.erase_letter(board),
             (KeyCode::Char(c), false) => self.entry.type_character(c, board),
             _ => {}
         }
-        Flow::Continue
+        ContinueOrQuit::Continue
     }
 
     fn press_button(&mut self, place: Position, now: Duration) {
-        self.on_release = ReleaseAction::None;
+        self.on_release = MouseReleaseAction::None;
         match self.target_at(place) {
             Some((_, ClickTarget::Die(cell))) if self.ending.is_none() => {
                 let is_last = self.entry.path().last() == Some(&cell);
-                self.on_release = if is_last { ReleaseAction::Submit } else { ReleaseAction::Pick };
+                self.on_release =
+                    if is_last { MouseReleaseAction::Submit } else { MouseReleaseAction::Pick };
                 self.entry.click(cell, self.table.round.board());
             }
             Some((_, ClickTarget::Word(place))) => self.selected = Some(place),
@@ -150,23 +151,23 @@ impl<'a> Boggle<'a> {
     }
 
     fn drag_to(&mut self, place: Position) {
-        if self.on_release != ReleaseAction::None
+        if self.on_release != MouseReleaseAction::None
             && let Some((die, ClickTarget::Die(cell))) = self.target_at(place)
             && dice::drag_area(die).contains(place)
             && self.entry.drag(cell, self.table.round.board())
         {
-            self.on_release = ReleaseAction::Submit;
+            self.on_release = MouseReleaseAction::Submit;
         }
     }
 
     fn release_button(&mut self, now: Duration) {
-        match std::mem::replace(&mut self.on_release, ReleaseAction::None) {
+        match std::mem::replace(&mut self.on_release, MouseReleaseAction::None) {
             // Clicking the only selected die again, or dragging back to it, deselects it.
-            ReleaseAction::Submit if self.entry.path().len() == 1 => {
-                self.entry = WordEntry::default()
+            MouseReleaseAction::Submit if self.entry.path().len() == 1 => {
+                self.entry = WordBeingEntered::default()
             }
-            ReleaseAction::Submit => self.submit(now),
-            ReleaseAction::Pick | ReleaseAction::None => {}
+            MouseReleaseAction::Submit => self.submit(now),
+            MouseReleaseAction::Pick | MouseReleaseAction::None => {}
         }
     }
 
@@ -175,7 +176,7 @@ impl<'a> Boggle<'a> {
     }
 }
 
-impl Game for Boggle<'_> {
+impl TerminalGame for BoggleGame<'_> {
     fn title(&self) -> &'static str {
         "Boggle"
     }
@@ -205,15 +206,15 @@ impl Game for Boggle<'_> {
         }
     }
 
-    fn handle(&mut self, input: Input, now: Duration) -> Flow {
+    fn handle(&mut self, input: PlayerInputEvent, now: Duration) -> ContinueOrQuit {
         self.tick(now);
         match input {
-            Input::Key(key) => return self.press_key(key, now),
-            Input::Press(place) => self.press_button(place, now),
-            Input::Drag(place) => self.drag_to(place),
-            Input::Release(_) => self.release_button(now),
+            PlayerInputEvent::Key(key) => return self.press_key(key, now),
+            PlayerInputEvent::Press(place) => self.press_button(place, now),
+            PlayerInputEvent::Drag(place) => self.drag_to(place),
+            PlayerInputEvent::Release(_) => self.release_button(now),
         }
-        Flow::Continue
+        ContinueOrQuit::Continue
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, now: Duration) {

@@ -9,7 +9,7 @@ use gradekit_text::{count, one_line};
 /// The maximum number of missed words to show at the end of a round.
 const MISSED_SHOWN: usize = 12;
 
-pub(super) struct SeededRound<'a> {
+pub(super) struct SeededBoggleRound<'a> {
     pub lexicon: &'a dyn Lexicon,
     pub seed: u32,
     pub round: Round<'a>,
@@ -17,7 +17,7 @@ pub(super) struct SeededRound<'a> {
     pub found: Vec<Find>,
 }
 
-impl<'a> SeededRound<'a> {
+impl<'a> SeededBoggleRound<'a> {
     pub fn new(lexicon: &'a dyn Lexicon, seed: u32) -> Self {
         let board = rolls(seed).next().expect("the rolls never end");
         let round = Round::new(board, lexicon).expect("a board of 4 × 4 can always be solved");

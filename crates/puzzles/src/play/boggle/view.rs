@@ -10,7 +10,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget, Wrap};
 
 use super::table::countdown;
-use super::{Boggle, ClickTarget, dice};
+use super::{BoggleGame, ClickTarget, dice};
 use crate::boggle::{ROUND_TIME, SHORTEST_WORD, time_left};
 use crate::play::theme::{ACCENT, BAD, GOOD, QUIET};
 use gradekit_text::{count, one_line};
@@ -23,7 +23,7 @@ const BOLD: Style = Style::new().bold();
 type ClickAreas = Vec<(Rect, ClickTarget)>;
 
 /// Draws the Boggle game, and returns the screen areas that the player can click.
-pub fn draw(game: &Boggle, area: Rect, buffer: &mut Buffer, now: Duration) -> ClickAreas {
+pub fn draw(game: &BoggleGame, area: Rect, buffer: &mut Buffer, now: Duration) -> ClickAreas {
     let area = area.centered(Length(SIZE.width), Length(SIZE.height));
     let rows = [1, 1, dice::SIZE.height, 1, 1, 1].map(Length);
     let [top, _, middle, _, prompt, bottom] = Layout::vertical(rows).areas(area);
@@ -72,7 +72,7 @@ fn timer_line(elapsed: Duration, width: u16) -> Line<'static> {
     Line::from_iter([label, Span::styled("━".repeat(full), style), spent])
 }
 
-fn prompt_line(game: &Boggle) -> Line<'static> {
+fn prompt_line(game: &BoggleGame) -> Line<'static> {
     let Some(ending) = &game.ending else {
         let typed = Span::styled(one_line(&game.entry.text().to_uppercase()), BOLD);
         return Line::from_iter([Span::styled("› ", ACCENT), typed, Span::styled("_", ACCENT)]);
@@ -81,7 +81,7 @@ fn prompt_line(game: &Boggle) -> Line<'static> {
     Line::styled(format!("{reason}: {}", game.table.result()), BOLD)
 }
 
-fn message_line<'a>(game: &'a Boggle) -> Line<'a> {
+fn message_line<'a>(game: &'a BoggleGame) -> Line<'a> {
     match &game.reply {
         Some(Ok(message)) => Line::styled(message.as_str(), GOOD),
         Some(Err(message)) => Line::styled(message.as_str(), BAD),
@@ -89,7 +89,7 @@ fn message_line<'a>(game: &'a Boggle) -> Line<'a> {
     }
 }
 
-fn draw_list(game: &Boggle, area: Rect, buffer: &mut Buffer) -> ClickAreas {
+fn draw_list(game: &BoggleGame, area: Rect, buffer: &mut Buffer) -> ClickAreas {
     let title = match game.ending {
         Some(_) => " Best words missed ".to_owned(),
         None => {
@@ -123,7 +123,7 @@ fn draw_list(game: &Boggle, area: Rect, buffer: &mut Buffer) -> ClickAreas {
     targets
 }
 
-fn empty_list_note(game: &Boggle) -> String {
+fn empty_list_note(game: &BoggleGame) -> String {
     if game.table.round.finds().is_empty() {
         "\nNo word of this list is on the board. The dice have the letters A to Z.".to_owned()
     } else if game.ending.is_some() {

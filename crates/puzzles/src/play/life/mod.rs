@@ -10,7 +10,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use self::view::{WorldViewport, ZoomLevel};
-use super::{Flow, Game, Input, KeyCode, theme};
+use super::{ContinueOrQuit, KeyCode, PlayerInputEvent, TerminalGame, theme};
 use crate::grid::{Cell, Grid};
 use crate::life::{World, random_grid};
 use crate::seeded::Random;
@@ -20,7 +20,7 @@ const SPEEDS: [u32; 8] = [1, 2, 5, 10, 20, 30, 60, 240];
 const MAX_CELL_UPDATES_PER_FRAME: usize = 50_000_000;
 const FRAME: Duration = Duration::from_millis(16);
 
-pub struct Life {
+pub struct LifeGame {
     start: World,
     world: World,
     generation: u64,
@@ -36,7 +36,7 @@ pub struct Life {
     view: WorldViewport,
 }
 
-impl Life {
+impl LifeGame {
     /// Creates a running game on a random grid, in which about a tenth of the cells are alive.
     pub fn random(height: usize, width: usize, seed: u32) -> Self {
         Self {
@@ -103,10 +103,10 @@ impl Life {
         (self.brush, self.cursor) = (Some((is_alive, to)), to);
     }
 
-    fn press(&mut self, key: KeyCode, now: Duration) -> Flow {
+    fn press(&mut self, key: KeyCode, now: Duration) -> ContinueOrQuit {
         let ((row, column), (height, width)) = (self.cursor, self.world.size());
         match key {
-            KeyCode::Char('q') | KeyCode::Esc => return Flow::Quit,
+            KeyCode::Char('q') | KeyCode::Esc => return ContinueOrQuit::Quit,
             KeyCode::Char(' ') => self.last_step = self.last_step.xor(Some(now)),
             KeyCode::Char('s' | '.') => {
                 self.last_step = None;
@@ -137,11 +137,11 @@ impl Life {
             KeyCode::Right => self.cursor.1 = (column + 1).min(width.saturating_sub(1)),
             _ => {}
         }
-        Flow::Continue
+        ContinueOrQuit::Continue
     }
 }
 
-impl Game for Life {
+impl TerminalGame for LifeGame {
     fn title(&self) -> &'static str {
         "Life"
     }
@@ -180,10 +180,10 @@ impl Game for Life {
         (last + interval).saturating_sub(now).max(FRAME)
     }
 
-    fn handle(&mut self, input: Input, now: Duration) -> Flow {
+    fn handle(&mut self, input: PlayerInputEvent, now: Duration) -> ContinueOrQuit {
         match input {
-            Input::Key(key) => return self.press(key, now),
-            Input::Press(position) => match self.view.cell_at(position) {
+            PlayerInputEvent::Key(key) => return self.press(key, now),
+            PlayerInputEvent::Press(position) => match self.view.cell_at(position) {
                 Some(cell) if self.view.zoom == Some(ZoomLevel::Near) => {
                     self.paint(cell, cell, !self.world.is_alive(cell))
                 }
@@ -193,14 +193,14 @@ impl Game for Life {
                 }
                 None => {}
             },
-            Input::Drag(position) => {
+            PlayerInputEvent::Drag(position) => {
                 if let Some(((is_alive, from), to)) = self.brush.zip(self.view.cell_at(position)) {
                     self.paint(from, to, is_alive);
                 }
             }
-            Input::Release(_) => self.brush = None,
+            PlayerInputEvent::Release(_) => self.brush = None,
         }
-        Flow::Continue
+        ContinueOrQuit::Continue
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, _: Duration) {

@@ -10,7 +10,7 @@ use ratatui::layout::{Position, Rect, Size};
 use ratatui::text::Span;
 
 use self::board::GridViewport;
-use super::{Flow, Game, Input, KeyCode, clock, theme};
+use super::{ContinueOrQuit, KeyCode, PlayerInputEvent, TerminalGame, clock, theme};
 use crate::grid::{Cell, Direction};
 use crate::seeded::Random;
 use crate::wordsearch::puzzle::{Hunt, Recipe, RecipeError, straight_line};
@@ -87,30 +87,30 @@ impl RoundState {
         self.won_after.unwrap_or(now.saturating_sub(self.started))
     }
 
-    fn handle(&mut self, input: Input) {
+    fn handle(&mut self, input: PlayerInputEvent) {
         match input {
-            Input::Key(KeyCode::Up) => self.step((-1, 0)),
-            Input::Key(KeyCode::Down) => self.step((1, 0)),
-            Input::Key(KeyCode::Left) => self.step((0, -1)),
-            Input::Key(KeyCode::Right) => self.step((0, 1)),
-            Input::Key(KeyCode::Char(' ')) => self.finish_line(self.cursor),
-            Input::Key(KeyCode::Enter) => match self.anchor {
+            PlayerInputEvent::Key(KeyCode::Up) => self.step((-1, 0)),
+            PlayerInputEvent::Key(KeyCode::Down) => self.step((1, 0)),
+            PlayerInputEvent::Key(KeyCode::Left) => self.step((0, -1)),
+            PlayerInputEvent::Key(KeyCode::Right) => self.step((0, 1)),
+            PlayerInputEvent::Key(KeyCode::Char(' ')) => self.finish_line(self.cursor),
+            PlayerInputEvent::Key(KeyCode::Enter) => match self.anchor {
                 Some(anchor) => self.finish_line(anchor),
                 None => {
                     self.anchor = Some(self.cursor);
                     self.message = Span::raw("Go to the word's other end, and press Enter.");
                 }
             },
-            Input::Key(KeyCode::Esc | KeyCode::Backspace) => self.clear(Span::default()),
-            Input::Key(_) => {}
-            Input::Press(place) => {
+            PlayerInputEvent::Key(KeyCode::Esc | KeyCode::Backspace) => self.clear(Span::default()),
+            PlayerInputEvent::Key(_) => {}
+            PlayerInputEvent::Press(place) => {
                 self.anchor = self.board.cell_at(place);
                 self.cursor = self.anchor.unwrap_or(self.cursor);
             }
-            Input::Drag(place) | Input::Release(place) => {
+            PlayerInputEvent::Drag(place) | PlayerInputEvent::Release(place) => {
                 let Some(anchor) = self.anchor else { return };
                 self.cursor = self.board.cell_at(place).unwrap_or(self.cursor);
-                if matches!(input, Input::Release(_)) {
+                if matches!(input, PlayerInputEvent::Release(_)) {
                     self.finish_line(anchor);
                 }
             }
@@ -156,7 +156,7 @@ impl RoundState {
     }
 }
 
-impl Game for WordSearchGame {
+impl TerminalGame for WordSearchGame {
     fn title(&self) -> &'static str {
         "Word search"
     }
@@ -175,11 +175,11 @@ impl Game for WordSearchGame {
         Duration::from_secs(1) - Duration::from_nanos(self.round.time(now).subsec_nanos().into())
     }
 
-    fn handle(&mut self, input: Input, now: Duration) -> Flow {
+    fn handle(&mut self, input: PlayerInputEvent, now: Duration) -> ContinueOrQuit {
         match input {
-            Input::Key(KeyCode::Char('q' | 'Q')) => return Flow::Quit,
-            Input::Key(KeyCode::Char('r' | 'R')) => self.restart(true, now),
-            Input::Key(KeyCode::Char('n' | 'N')) => self.restart(false, now),
+            PlayerInputEvent::Key(KeyCode::Char('q' | 'Q')) => return ContinueOrQuit::Quit,
+            PlayerInputEvent::Key(KeyCode::Char('r' | 'R')) => self.restart(true, now),
+            PlayerInputEvent::Key(KeyCode::Char('n' | 'N')) => self.restart(false, now),
             _ if self.round.won_after.is_some() => {}
             _ => {
                 let round = &mut self.round;
@@ -190,7 +190,7 @@ impl Game for WordSearchGame {
                 }
             }
         }
-        Flow::Continue
+        ContinueOrQuit::Continue
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, now: Duration) {

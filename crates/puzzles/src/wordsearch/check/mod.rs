@@ -44,10 +44,10 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
         };
         match check_reply(call, reply.text, &mut history) {
             Ok(()) => {}
-            Err(CheckFailure::WrongReply(why)) => {
+            Err(ReplyCheckError::WrongReply(why)) => {
                 return Ok(Err(format!("the call on line {line}: {why}")));
             }
-            Err(CheckFailure::ReferenceFailed(error)) => return Err(error.at(*line)),
+            Err(ReplyCheckError::ReferenceFailed(error)) => return Err(error.at(*line)),
         }
     }
     Ok(match replies.next() {
@@ -56,12 +56,12 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
     })
 }
 
-enum CheckFailure {
+enum ReplyCheckError {
     WrongReply(String),
     ReferenceFailed(Error),
 }
 
-impl From<String> for CheckFailure {
+impl From<String> for ReplyCheckError {
     fn from(why: String) -> Self {
         Self::WrongReply(why)
     }
@@ -71,13 +71,13 @@ fn check_reply(
     call: &Call,
     reply: &str,
     history: &mut RandomReplyHistory,
-) -> Result<(), CheckFailure> {
+) -> Result<(), ReplyCheckError> {
     // The seed is arbitrary, because the reference solution is used only for non-random results.
-    let reference = || call.reply(&mut Random::new(0)).map_err(CheckFailure::ReferenceFailed);
+    let reference = || call.reply(&mut Random::new(0)).map_err(ReplyCheckError::ReferenceFailed);
     match call {
         Call::GetParams() => history.add_params(read(reply, "a pair of booleans")?),
         Call::FillSoupRandom(available, size) => {
-            let available = single_letters(available).map_err(CheckFailure::ReferenceFailed)?;
+            let available = single_letters(available).map_err(ReplyCheckError::ReferenceFailed)?;
             let board = square(read(reply, "a list of rows, each a list of letters")?, *size)?;
             soup::check_drawn_from(board.rows().flatten(), &available, "an available letter")?;
             history.add_board(available, board)?;

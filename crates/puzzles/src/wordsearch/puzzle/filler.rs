@@ -10,7 +10,7 @@ use crate::grid::{Cell, Grid};
 use crate::letter::{Folding, Letter, letters};
 use crate::seeded::Random;
 use crate::wordsearch::board::FILLER;
-use crate::wordsearch::strays::StrayWordDetector;
+use crate::wordsearch::strays::AccidentalWordDetector;
 use crate::wordsearch::{Error, PlacedWord};
 
 /// For each writing system: its range of code points, and the letters that its languages share.
@@ -54,7 +54,7 @@ pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Gr
 
     let mut board = PartlyFilledGrid {
         grid: Grid::from_fn(size, size, |_| None),
-        stray_detector: StrayWordDetector::new(&spellings),
+        stray_detector: AccidentalWordDetector::new(&spellings),
     };
     let cells = words.iter().flat_map(|(_, cells)| cells);
     cells.zip(&used).for_each(|(&cell, letter)| board.put(cell, letter));
@@ -79,7 +79,7 @@ pub fn fill(size: usize, words: &[PlacedWord], random: &mut Random) -> Result<Gr
 
 struct PartlyFilledGrid<'a> {
     grid: Grid<Option<&'a Letter>>,
-    stray_detector: StrayWordDetector,
+    stray_detector: AccidentalWordDetector,
 }
 
 impl<'a> PartlyFilledGrid<'a> {

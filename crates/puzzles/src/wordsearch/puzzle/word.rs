@@ -46,7 +46,7 @@ impl Word {
         } else if cells.iter().any(|letter| letter.chars().count() > MAX_LETTER_CODE_POINTS) {
             refuse("has a letter with dozens of marks on it", "type the word again")
         } else if cells.iter().any(|letter| is_invisible(letter.to_string())) {
-            refuse("holds a character that cannot be seen", "type the word again")
+            refuse("contains a character that cannot be seen", "type the word again")
         } else {
             let spelling = Folding::Case.word(&cells);
             Ok(Self { listed, length: letters(&spelling).len(), spelling })

@@ -13,8 +13,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use libc::*;
 
-use self::FilterAction::{Allow, Ask, Fail, Pretend};
-use self::FilterCondition::{AnyBit, AtLeast, Is};
+use self::SeccompAction::{Allow, Ask, Fail, Pretend};
+use self::SeccompCondition::{AnyBit, AtLeast, Is};
 use super::checked;
 
 /// A random token. A `kill` or `setpgid` call with this token as its sixth argument bypasses the
@@ -45,7 +45,7 @@ pub mod unsupervised {
 }
 
 #[derive(Clone, Copy)]
-enum FilterAction {
+enum SeccompAction {
     Allow,
     /// The system call is sent to the supervisor thread, which decides what happens.
     Ask,
@@ -57,7 +57,7 @@ enum FilterAction {
 /// A test on a 32-bit word of the system call's data. The first field is the word's offset, which
 /// [`low`] and [`high`] compute for the two halves of an argument.
 #[derive(Clone, Copy)]
-enum FilterCondition {
+enum SeccompCondition {
     Is(u32, i32),
     AnyBit(u32, i32),
     AtLeast(u32, i32),
@@ -73,7 +73,7 @@ const fn high(argument: u32) -> u32 {
 
 /// A seccomp rule: the system calls it covers, the conditions that must all hold, and the action.
 /// The first matching rule applies, and a call that matches no rule is allowed.
-type FilterRule = (&'static [c_long], &'static [FilterCondition], FilterAction);
+type SeccompRule = (&'static [c_long], &'static [SeccompCondition], SeccompAction);
 
 const NEW_NAMESPACE: i32 = CLONE_NEWUSER
     | CLONE_NEWNS
@@ -87,7 +87,7 @@ const IOPRIO_WHO_PROCESS: i32 = 1;
 const GB: i32 = 1 << 30;
 
 #[rustfmt::skip]
-const RULES: &[FilterRule] = &[
+const RULES: &[SeccompRule] = &[
     // Report writable mappings of 1 GB or more, because the program may crash if one fails. A
     // mapping with `MAP_NORESERVE` only reserves address space, so it is not reported.
     (&[SYS_mmap], &[AnyBit(low(3), MAP_NORESERVE)], Allow),
@@ -166,7 +166,7 @@ const SIGNALLING: &[c_long] =
 /// Rules that let most signals skip the supervisor, used when the kernel itself keeps signals
 /// inside the run. Pids 1 and -1 are still checked, because the helper process is visible as pid 1
 /// in the namespace.
-const UNSUPERVISED_SIGNAL_RULES: &[FilterRule] = &[
+const UNSUPERVISED_SIGNAL_RULES: &[SeccompRule] = &[
     (SIGNALLING, &[Is(low(0), 1)], Ask),
     (SIGNALLING, &[Is(low(0), -1)], Ask),
     (SIGNALLING, &[], Allow),
@@ -174,18 +174,18 @@ const UNSUPERVISED_SIGNAL_RULES: &[FilterRule] = &[
 
 /// Seccomp rules for legacy system calls that only x86 has, such as `open` and `chmod`.
 #[cfg(target_arch = "x86_64")]
-const LEGACY_RULES: &[FilterRule] = &[
+const LEGACY_RULES: &[SeccompRule] = &[
     (&[SYS_open], &[AnyBit(low(1), O_RDWR), AnyBit(low(1), O_EXCL | O_NOFOLLOW)], Ask),
     (&[SYS_chmod, SYS_link, SYS_unlink, SYS_inotify_init], &[], Ask),
     (&[SYS_chown, SYS_lchown], &[], Pretend),
     (&[SYS_utime, SYS_utimes, SYS_futimesat], &[], Fail(ENOSYS)),
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const LEGACY_RULES: &[FilterRule] = &[];
+const LEGACY_RULES: &[SeccompRule] = &[];
 
 /// Extra rules for audit mode, which send every call that opens or creates a file to the
 /// supervisor.
-const AUDIT_RULES: &[FilterRule] = &[
+const AUDIT_RULES: &[SeccompRule] = &[
     (&[SYS_openat, SYS_mkdirat, SYS_mknodat, SYS_renameat2, SYS_execve], &[], Ask),
     #[cfg(target_arch = "x86_64")]
     (&[SYS_open, SYS_creat, SYS_mkdir, SYS_rename], &[], Ask),
@@ -211,7 +211,7 @@ const ARCH_OFFSET: u32 = 4;
 
 /// Builds BPF instructions that return `result` if all the tests hold, and otherwise fall through
 /// to the next instruction.
-fn clause(tests: &[FilterCondition], result: u32) -> Vec<sock_filter> {
+fn clause(tests: &[SeccompCondition], result: u32) -> Vec<sock_filter> {
     let checks = tests.iter().enumerate().flat_map(|(place, test)| {
         let (at, comparison, value) = match *test {
             Is(at, value) => (at, BPF_JEQ, value),

@@ -9,7 +9,7 @@ use landlock::{PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, S
 
 use super::checked;
 use crate::access::WRITABLE_DEVICES;
-use crate::protocol::RunSetup;
+use crate::protocol::SandboxRunConfig;
 
 /// The newest Landlock ABI version whose access rights this code handles.
 const NEWEST_ABI: i64 = 6;
@@ -24,12 +24,12 @@ pub fn abi() -> u8 {
     version.clamp(0, NEWEST_ABI) as u8
 }
 
-pub fn ruleset(abi: u8, setup: &RunSetup) -> io::Result<OwnedFd> {
+pub fn ruleset(abi: u8, setup: &SandboxRunConfig) -> io::Result<OwnedFd> {
     let ruleset = build(ABI::from(i32::from(abi)), setup).map_err(io::Error::other)?;
     ruleset.ok_or_else(|| io::Error::other("Landlock is not enforced"))
 }
 
-fn build(abi: ABI, setup: &RunSetup) -> Result<Option<OwnedFd>, RulesetError> {
+fn build(abi: ABI, setup: &SandboxRunConfig) -> Result<Option<OwnedFd>, RulesetError> {
     // Make unsupported access rights an error. By default the landlock crate silently drops them.
     let mut ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     ruleset = ruleset.handle_access(AccessFs::from_all(abi))?;

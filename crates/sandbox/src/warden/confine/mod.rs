@@ -21,15 +21,15 @@ pub use self::filter::unsupervised;
 pub use self::landlock::abi as landlock_abi;
 pub use self::pinned_cpu::PinnedCpu;
 use self::supervisor::SeccompSupervisor;
-use self::view::MountViewBuilder;
+use self::view::PrivateRootMounter;
 use crate::SandboxProtections;
-use crate::protocol::{RunSetup, SupervisorFindings};
+use crate::protocol::{SandboxRunConfig, SeccompObservations};
 
 /// The protections that the helper process sets up once, and that every program inherits.
-pub struct SandboxConfinement {
+pub struct InstalledSandboxProtections {
     protections: SandboxProtections,
     supervisor: Option<SeccompSupervisor>,
-    view_builder: Option<MountViewBuilder>,
+    view_builder: Option<PrivateRootMounter>,
 }
 
 /// The restrictions specific to one program: the files it may access and its process limit.
@@ -41,7 +41,7 @@ pub struct ProgramRestrictions {
     pub process_limit: Option<(Resource, u64)>,
 }
 
-impl SandboxConfinement {
+impl InstalledSandboxProtections {
     /// Confines the calling thread, which must be the process's only thread. If namespaces are
     /// enabled, this function forks and returns only in the child.
     pub fn start(protections: SandboxProtections, is_audit: bool) -> io::Result<Self> {
@@ -51,7 +51,7 @@ impl SandboxConfinement {
         if protections.namespaces {
             namespaces::enter()?;
         }
-        let view_builder = protections.needs_view().then(MountViewBuilder::start).transpose()?;
+        let view_builder = protections.needs_view().then(PrivateRootMounter::start).transpose()?;
         let mut supervisor = None;
         if protections.seccomp {
             // Empty the capability bounding set. Otherwise Linux treats each program that root runs
@@ -75,7 +75,7 @@ impl SandboxConfinement {
         Ok(Self { protections, supervisor, view_builder })
     }
 
-    pub fn restrictions(&self, setup: &RunSetup) -> io::Result<ProgramRestrictions> {
+    pub fn restrictions(&self, setup: &SandboxRunConfig) -> io::Result<ProgramRestrictions> {
         let mut view = None;
         if let Some(view_builder) = &self.view_builder {
             view_builder.make(setup)?;
@@ -111,7 +111,7 @@ impl SandboxConfinement {
     }
 
     /// Returns and resets what the seccomp supervisor recorded during the run that just ended.
-    pub fn take_findings(&self) -> SupervisorFindings {
+    pub fn take_findings(&self) -> SeccompObservations {
         self.supervisor.as_ref().map(SeccompSupervisor::take_findings).unwrap_or_default()
     }
 }

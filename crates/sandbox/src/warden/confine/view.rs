@@ -12,25 +12,25 @@ use rustix::mount::{MountFlags, UnmountFlags, mount, mount_bind, mount_bind_recu
 
 use super::checked;
 use crate::access::WRITABLE_DEVICES;
-use crate::protocol::RunSetup;
+use crate::protocol::SandboxRunConfig;
 
 /// The mount point for the program's private root folder. `/proc/fs` always exists, is not
 /// otherwise needed, and is outside every folder that gradekit deletes.
 pub const ROOT: &str = "/proc/fs";
 
 /// The readable paths and the writable paths of a program, in that order.
-type ViewPaths = (Vec<PathBuf>, Vec<PathBuf>);
+type ReadableAndWritablePaths = (Vec<PathBuf>, Vec<PathBuf>);
 
 /// A handle to the thread that mounts each program's private root folder. That thread keeps the
 /// capability to mount after the main thread has dropped it.
-pub struct MountViewBuilder {
-    requests: Sender<ViewPaths>,
+pub struct PrivateRootMounter {
+    requests: Sender<ReadableAndWritablePaths>,
     replies: Receiver<io::Result<()>>,
 }
 
-impl MountViewBuilder {
+impl PrivateRootMounter {
     pub fn start() -> io::Result<Self> {
-        let (requests, asked) = channel::<ViewPaths>();
+        let (requests, asked) = channel::<ReadableAndWritablePaths>();
         let (answer, replies) = channel();
         let serve = move || {
             asked
@@ -41,7 +41,7 @@ impl MountViewBuilder {
         Ok(Self { requests, replies })
     }
 
-    pub fn make(&self, setup: &RunSetup) -> io::Result<()> {
+    pub fn make(&self, setup: &SandboxRunConfig) -> io::Result<()> {
         self.requests
             .send((setup.readable.clone(), setup.writable.clone()))
             .map_err(io::Error::other)?;

@@ -19,14 +19,14 @@ const HARMLESS: &str = "
     /usr/lib/ssl";
 
 /// The arguments of a system call that opens, creates or executes a file by its path.
-pub struct FileAccess {
+pub struct FileOpenArguments {
     folder: i32,
     /// The address of the path string in the calling process's memory.
     path: u64,
     flags: i32,
 }
 
-impl FileAccess {
+impl FileOpenArguments {
     pub fn of(call: &PendingSyscall) -> Option<Self> {
         let [first, second, third, fourth, ..] = call.args;
         let (here, create_flags) = (libc::AT_FDCWD, libc::O_CREAT | libc::O_EXCL | libc::O_WRONLY);

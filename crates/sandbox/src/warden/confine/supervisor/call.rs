@@ -37,9 +37,9 @@ pub enum SyscallResponse {
 
 /// A file held open by an `O_PATH` descriptor, so that the program cannot swap it for another file
 /// between the check and the use.
-pub struct PinnedFile(OwnedFd);
+pub struct PathOnlyFileDescriptor(OwnedFd);
 
-impl PinnedFile {
+impl PathOnlyFileDescriptor {
     /// Returns a `/proc/self/fd` path that always refers to this open file, even after a rename.
     pub fn handle(&self) -> String {
         format!("/proc/self/fd/{}", self.0.as_raw_fd())
@@ -101,7 +101,7 @@ impl<'a> PendingSyscall<'a> {
 
     /// Resolves `path` as the calling process would, relative to its file descriptor `at`, and
     /// opens the file with `O_PATH`. An empty path opens `at` itself.
-    pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<PinnedFile> {
+    pub fn pin(&self, at: i32, path: &Path, follow: bool) -> io::Result<PathOnlyFileDescriptor> {
         let caller = PathBuf::from(format!("/proc/{}", self.thread));
         let start =
             if at == libc::AT_FDCWD { caller.join("cwd") } else { caller.join(format!("fd/{at}")) };
@@ -112,7 +112,7 @@ impl<'a> PendingSyscall<'a> {
             Err(_) => start.join(path),
         };
         let flags = if follow || is_empty { OFlags::empty() } else { OFlags::NOFOLLOW };
-        Ok(PinnedFile(rustix::fs::open(
+        Ok(PathOnlyFileDescriptor(rustix::fs::open(
             path,
             OFlags::PATH | OFlags::CLOEXEC | flags,
             Mode::empty(),

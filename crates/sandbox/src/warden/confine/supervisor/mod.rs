@@ -18,7 +18,7 @@ use std::{io, thread};
 
 use self::call::{PendingSyscall, SyscallResponse};
 use crate::DeniedOperation;
-use crate::protocol::{RunSetup, SupervisorFindings};
+use crate::protocol::{SandboxRunConfig, SeccompObservations};
 
 const REFUSALS_KEPT: usize = 20;
 
@@ -31,7 +31,7 @@ struct SupervisorState {
     readable: Arc<[PathBuf]>,
     max_processes: u64,
     is_closing: bool,
-    findings: SupervisorFindings,
+    findings: SeccompObservations,
 }
 
 impl SeccompSupervisor {
@@ -51,7 +51,7 @@ impl SeccompSupervisor {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn set_up(&self, setup: &RunSetup) {
+    pub fn set_up(&self, setup: &SandboxRunConfig) {
         let mut state = self.state();
         state.writable = setup.writable.as_slice().into();
         state.readable = setup.readable.as_slice().into();
@@ -62,7 +62,7 @@ impl SeccompSupervisor {
         self.state().is_closing = true;
     }
 
-    pub fn take_findings(&self) -> SupervisorFindings {
+    pub fn take_findings(&self) -> SeccompObservations {
         let mut state = self.state();
         state.is_closing = false;
         std::mem::take(&mut state.findings)
@@ -121,7 +121,7 @@ impl SeccompSupervisor {
             *largest = call.args[1].max(*largest);
             return Ok(SyscallResponse::Continue);
         }
-        if let Some(file_access) = audit::FileAccess::of(call) {
+        if let Some(file_access) = audit::FileOpenArguments::of(call) {
             let readable = Arc::clone(&self.state().readable);
             if let Some(refusal) = file_access.refusal(call, &readable, &writable) {
                 self.record_refusal(refusal);
