@@ -223,7 +223,9 @@ impl<'a> ProgramBuilder<'a> {
                             plan.has_custom_commands,
                         ),
                     };
-                    repro_command.insert(entry.clone(), line);
+                    if !line.is_empty() {
+                        repro_command.insert(entry.clone(), line);
+                    }
                     build_dir.program(words)?
                 }
                 // The main program did not build, but this test's command does not use it, so the

@@ -59,6 +59,12 @@ pub enum BuildMethod {
 }
 
 impl BuildPlan {
+    /// Returns why the program may behave differently here than on the student's machine, if it may.
+    pub fn doubt(&self) -> Option<&str> {
+        let BuildMethod::Attempts(attempts) = &self.method else { return None };
+        attempts.iter().find_map(|attempt| attempt.doubt.as_deref())
+    }
+
     pub(super) fn new(
         candidate: &CandidateProgram,
         exercise: &Exercise,

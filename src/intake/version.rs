@@ -22,7 +22,9 @@ impl SubmittedFileHashes {
     pub(super) fn add(&mut self, files: &[File]) {
         for file in files {
             let is_left_by_a_tool = file.kind == FileKind::Product || file.name().starts_with('.');
-            if is_left_by_a_tool || !file.origin.is_file() {
+            // A change to these does not make work late, so it does not make it a new version either.
+            let is_a_readme = ["readme", "license"].contains(&&*file.stem().to_lowercase());
+            if is_left_by_a_tool || is_a_readme || !file.origin.is_file() {
                 continue;
             }
             let Ok(opened) = fs::File::open(&file.origin) else { continue };

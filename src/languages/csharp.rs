@@ -57,15 +57,26 @@ const SYNTAX: &SyntaxRules = &SyntaxRules {
 };
 
 /// The namespaces that every new .NET project uses without a `using` line.
-const IMPLICIT_USINGS: [&str; 7] = [
+const IMPLICIT_USINGS: [&str; 6] = [
     "System",
     "System.Collections.Generic",
     "System.IO",
     "System.Linq",
-    "System.Net.Http",
     "System.Threading",
     "System.Threading.Tasks",
 ];
+
+/// Beginners' programs often end with `Console.ReadKey()`, which fails without a terminal. This
+/// class takes its place, and reads the key from standard input.
+const KEYBOARD: &str = "static class GradekitKeyboard {
+  public static System.ConsoleKeyInfo ReadKey(bool intercept = false) {
+    int code = System.Console.Read();
+    char letter = code < 0 || code == 10 ? (char)13 : (char)code;
+    var key = (System.ConsoleKey)(char.ToUpperInvariant(letter) & 255);
+    return new System.ConsoleKeyInfo(letter, key, false, false, false);
+  }
+}
+";
 
 /// Visual Studio and `dotnet build` fill `bin` and `obj`, and `obj` has sources that they generated.
 fn is_build_output(folder: &Path) -> bool {
@@ -123,8 +134,6 @@ impl DotnetSdk {
         let libraries = sorted_entries(&self.libraries).into_iter();
         let libraries = libraries.filter(|path| path.extension() == Some("dll".as_ref()));
         let references = libraries.map(|path| format!("-r:\"{}\"\n", path.display())).collect();
-        let usings =
-            IMPLICIT_USINGS.map(|namespace| format!("global using {namespace};\n")).concat();
         let version =
             self.libraries.file_name().unwrap_or_default().to_string_lossy().replace("net", "");
         let framework =
@@ -133,14 +142,13 @@ impl DotnetSdk {
 
         let dotnet = dotnet.display().to_string();
         let options = "-nologo -noconfig -warn:0 -optimize -unsafe -debug:embedded -pathmap:{src}=. \
-                       -out:{out}/program.dll @{out}/references.rsp {out}/Usings.cs";
+                       -out:{out}/program.dll @{out}/references.rsp";
         let compile =
             [vec![dotnet.clone(), self.compiler.display().to_string()], words(options, arguments)];
         BuildAttempt {
             generated_files: vec![
-                ("references.rsp", references),
-                ("Usings.cs", usings),
-                ("program.runtimeconfig.json", runtime.to_string()),
+                ("references.rsp".into(), references),
+                ("program.runtimeconfig.json".into(), runtime.to_string()),
             ],
             ..BuildAttempt::new(
                 vec![compile.concat()],
@@ -175,40 +183,77 @@ fn csharp(sources: &BuildSources) -> BuildRecipe {
     let mut selections = vec![[needed.clone(), beside].concat(), needed];
     selections.dedup_by_key(|files| files.len());
 
-    let sdk = sources.compiler.and_then(DotnetSdk::beside).zip(sources.compiler);
     let mut attempts = Vec::new();
     for others in selections {
         let files: Vec<&File> = [entry].into_iter().chain(others).collect();
-        let texts: Vec<ParsedSourceFile> =
-            files.iter().map(|file| ParsedSourceFile::read(file)).collect();
-        let mut arguments: Vec<String> = files.iter().map(|file| argument(file)).collect();
-        // A class that the program uses may have a `Main` of its own, for trying it out.
-        if texts[1..].iter().any(ParsedSourceFile::can_start) {
-            arguments.extend(main_class(&texts[0]).map(|class| format!("-main:{class}")));
-        }
-        let mut attempt = match &sdk {
-            Some((sdk, dotnet)) => BuildAttempt {
-                repro_command: Some(dotnet_run(sources, entry)),
-                ..sdk.attempt(dotnet, arguments)
-            },
-            None => with_mono(arguments, &texts),
-        };
-        if let Some(library) = outside_library(&texts) {
-            let cause = format!(
-                "it uses {library}, which is not a part of .NET: give the exercise its own `build` and `run`"
-            );
-            attempt.machine_faults.extend(["CS0246", "CS0234"].map(|code| (code, cause.clone())));
-        }
-        attempts.push(attempt);
+        attempts.push(attempt(sources, &files, &IMPLICIT_USINGS));
+        // Older projects have no implicit namespaces. With them, a name such as `Timer` is ambiguous.
+        attempts.push(BuildAttempt {
+            should_try: |errors| errors.is_some_and(|errors| errors.contains("CS0104")),
+            ..attempt(sources, &files, &[])
+        });
     }
     Ok(attempts)
 }
 
-fn dotnet_run(sources: &BuildSources, entry: &File) -> String {
-    if sources.files.iter().any(|file| file.extension().as_deref() == Some("csproj")) {
-        "dotnet run --".into()
-    } else {
-        format!("dotnet run {} --", shell_word(&argument(entry)))
+/// Compiles `files`, of which the first starts the program, with these namespaces in each of them.
+fn attempt(sources: &BuildSources, files: &[&File], usings: &[&str]) -> BuildAttempt {
+    let texts: Vec<ParsedSourceFile> =
+        files.iter().map(|file| ParsedSourceFile::read(file)).collect();
+    let mut copies = vec![("Keyboard.cs".to_owned(), KEYBOARD.to_owned())];
+    for (number, (file, source)) in files.iter().zip(&texts).enumerate() {
+        copies.push((format!("source{number}.cs"), adapted(file, source, usings)));
+    }
+    let mut arguments: Vec<String> =
+        copies.iter().map(|(name, _)| format!("{{out}}/{name}")).collect();
+    // A class that the program uses may have a `Main` of its own, for trying it out.
+    if texts[1..].iter().any(ParsedSourceFile::can_start) {
+        arguments.extend(main_class(&texts[0]).map(|class| format!("-main:{class}")));
+    }
+    let names: Vec<String> = files.iter().map(|file| shell_word(&argument(file))).collect();
+    let mut attempt = match sources.compiler.and_then(DotnetSdk::beside).zip(sources.compiler) {
+        Some((sdk, dotnet)) => BuildAttempt {
+            repro_command: Some(dotnet_run(sources, &names)),
+            ..sdk.attempt(dotnet, arguments)
+        },
+        None => BuildAttempt {
+            repro_command: Some(format!("mcs -out:a.exe {} && mono a.exe", names.join(" "))),
+            ..with_mono(arguments, &texts)
+        },
+    };
+    attempt.generated_files.extend(copies);
+    if let Some(library) = outside_library(&texts) {
+        let cause = format!(
+            "it uses {library}, which is not a part of .NET: give the exercise its own `build` and `run`"
+        );
+        attempt.machine_faults.extend(["CS0246", "CS0234"].map(|code| (code, cause.clone())));
+    }
+    attempt
+}
+
+/// Returns a source with the implicit `using` lines, and with `Console.ReadKey` replaced. Errors
+/// still name the student's own file and line.
+fn adapted(file: &File, source: &ParsedSourceFile, usings: &[&str]) -> String {
+    let read_key = pattern!(r"(?-u:\b)(?:System\.)?Console\.ReadKey(?-u:\b)");
+    let text = read_key.replace_all(&source.text, "GradekitKeyboard.ReadKey");
+    // These have to come before any ordinary `using` line.
+    let opening = pattern!(
+        r"(?m)^[ \t]*(?:#[ \t]*(?:define|undef)|global[ \t]+using|extern[ \t]+alias).*\n?"
+    );
+    let split = opening.find_iter(&text).last().map_or(0, |line| line.end());
+    let (before, rest) = text.split_at(split);
+    let usings: String = usings.iter().map(|name| format!("using {name}; ")).collect();
+    let name = file.path.to_string_lossy().replace(|it: char| it == '"' || it.is_control(), "_");
+    let line = before.lines().count() + 1;
+    format!("{before}\n{usings}\n#line {line} \"{name}\"\n{rest}")
+}
+
+fn dotnet_run(sources: &BuildSources, names: &[String]) -> String {
+    let has_a_project = sources.files.iter().any(|it| it.extension().as_deref() == Some("csproj"));
+    match names {
+        _ if has_a_project => "dotnet run --".into(),
+        [only] => format!("dotnet run -p:PublishAot=false {only} --"),
+        _ => String::new(),
     }
 }
 
@@ -231,20 +276,7 @@ fn is_newer_than_mono(source: &ParsedSourceFile) -> bool {
              | \[\^ | \.\.[^.] | =\s*\[ | \bclass\s+\w+\s*\( | \basync\s+Task\s+Main
              | \b(?:PriorityQueue|DateOnly|TimeOnly|MaxBy|MinBy|DistinctBy|TrimEntries)\b"
     );
-    let used: Vec<&str> = namespaces_used(source).collect();
-    let names_in = [
-        ("System", "Console"),
-        ("System.Collections.Generic", "List Dictionary HashSet Queue Stack"),
-        ("System.IO", "File StreamReader"),
-        ("System.Linq", "Select Where Sum OrderBy ToList"),
-    ];
-    let words = source.words();
-    let relies_on_implicit_using = names_in.iter().any(|(namespace, names)| {
-        !used.contains(namespace)
-            && !source.code.contains(&format!("{namespace}."))
-            && names.split(' ').any(|name| words.contains(name))
-    });
-    newer.is_match(&source.code) || has_top_level_statements(source) || relies_on_implicit_using
+    newer.is_match(&source.code) || has_top_level_statements(source)
 }
 
 fn namespaces_used(source: &ParsedSourceFile) -> impl Iterator<Item = &str> {

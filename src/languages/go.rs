@@ -117,8 +117,9 @@ fn go(sources: &BuildSources) -> BuildRecipe {
     let installed = sources.compiler.and_then(minor_version);
     let older_module = installed.and_then(|minor| module_for_older_go(sources, minor));
     // A program that calls C would need a C compiler too, and few students' programs do.
-    let mut compile =
-        format!("env CGO_ENABLED=0 go build -buildvcs=false -trimpath -o {EXECUTABLE}");
+    let mut compile = format!(
+        "env CGO_ENABLED=0 go build -buildmode=exe -buildvcs=false -trimpath -o {EXECUTABLE}"
+    );
     if older_module.is_some() {
         compile += " -modfile={out}/go.mod";
     }
@@ -127,8 +128,11 @@ fn go(sources: &BuildSources) -> BuildRecipe {
         let files: Vec<String> = [entry].into_iter().chain(others).map(argument).collect();
         let quoted: Vec<String> = files.iter().map(|file| crate::text::shell_word(file)).collect();
         attempts.push(BuildAttempt {
-            generated_files: Vec::from_iter(older_module.clone().map(|text| ("go.mod", text))),
-            machine_faults: machine_faults(installed),
+            generated_files: Vec::from_iter(
+                older_module.clone().map(|text| ("go.mod".into(), text)),
+            ),
+            machine_faults: machine_faults(sources, installed),
+            doubt: loop_variable_doubt(sources, installed),
             repro_command: Some(format!("go run {}", quoted.join(" "))),
             ..BuildAttempt::new(
                 vec![words(&compile, files)],
@@ -148,20 +152,51 @@ fn minor_version(compiler: &Path) -> Option<u32> {
 /// `go mod init` writes the student's own version of Go into `go.mod`, and an older Go refuses that,
 /// though it can build most programs. So this returns the file's text with the installed version.
 fn module_for_older_go(sources: &BuildSources, installed: u32) -> Option<String> {
-    let text =
-        ParsedSourceFile::read(sources.files.iter().find(|file| file.path == Path::new("go.mod"))?)
-            .text;
-    let version_line = pattern!(r"(?m)^go[ \t]+1\.([0-9]+).*");
-    let wanted: u32 = version_line.captures(&text)?[1].parse().ok()?;
-    let text = version_line.replace(&text, format!("go 1.{installed}"));
+    let (text, wanted) = module_file(sources)?;
+    let text = pattern!(r"(?m)^go[ \t].*").replace(&text, format!("go 1.{installed}"));
     (wanted >= installed)
         .then(|| pattern!(r"(?m)^toolchain[ \t].*").replace(&text, "").into_owned())
 }
 
-fn machine_faults(installed: Option<u32>) -> Vec<(&'static str, String)> {
+/// Returns the text of the program's `go.mod`, and the minor version of Go that it asks for.
+fn module_file(sources: &BuildSources) -> Option<(String, u32)> {
+    let file = sources.files.iter().find(|file| file.path == Path::new("go.mod"))?;
+    let text = ParsedSourceFile::read(file).text;
+    let minor = pattern!(r"(?m)^go[ \t]+1\.([0-9]+)").captures(&text)?[1].parse().ok()?;
+    Some((text, minor))
+}
+
+/// Since Go 1.22, each turn of a loop has its own variable. An older Go builds the same program, but
+/// a closure or pointer that keeps the variable then sees other values.
+fn loop_variable_doubt(sources: &BuildSources, installed: Option<u32>) -> Option<String> {
+    let is_too_old = installed? < 22 && module_file(sources).is_none_or(|(_, wanted)| wanted >= 22);
+    let may_keep_the_variable = |file: &File| {
+        let code = ParsedSourceFile::read(file).code;
+        let loops = pattern!(r"(?-u:\b)for[ \t]+(\w+)(?:,[ \t]*(\w+))?[ \t]*:=");
+        loops.captures_iter(&code).any(|found| {
+            let rest = &code[found.get(0).map_or(0, |start| start.end())..];
+            let body = rest.split("\n}").next().unwrap_or(rest);
+            let mut names = found.iter().skip(1).flatten().map(|name| name.as_str());
+            body.contains("func(") || names.any(|name| body.contains(&format!("&{name})")))
+        })
+    };
+    let mut parts = sources.files.iter().filter(|file| sources.parts.contains(&file.path));
+    (is_too_old && parts.any(may_keep_the_variable))
+        .then(|| "its loops may need Go 1.22 or later: upgrade Go and grade again".into())
+}
+
+fn machine_faults(sources: &BuildSources, installed: Option<u32>) -> Vec<(&'static str, String)> {
     let not_downloaded =
         "it imports a Go package from the internet: run `go mod vendor` in the submission's folder";
     let mut faults = Vec::from(NOT_DOWNLOADED.map(|sign| (sign, not_downloaded.to_owned())));
+    let has_own_package = |file: &File| {
+        file.language() == Some(&GO) && package_of(&ParsedSourceFile::read(file)) != "main"
+    };
+    if module_file(sources).is_none() && sources.files.iter().any(has_own_package) {
+        let cause =
+            "it imports a package of its own, but has no go.mod: add one with `go mod init`";
+        faults.extend(["cannot find package", " is not in "].map(|sign| (sign, cause.to_owned())));
+    }
     for (sign, minor) in NEWER_FEATURES {
         if installed.is_some_and(|installed| installed < minor) {
             faults.push((

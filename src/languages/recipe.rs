@@ -15,7 +15,7 @@ pub const EXECUTABLE: &str = "{out}/program";
 pub struct BuildAttempt {
     /// The files to write into the output folder before the build starts, as `(name, contents)`
     /// pairs.
-    pub generated_files: Vec<(&'static str, String)>,
+    pub generated_files: Vec<(String, String)>,
     pub steps: Vec<Vec<String>>,
     pub run: HowToStartProgram,
     /// Decides whether to try this way of building, given the error output of the earlier attempts.
@@ -28,8 +28,11 @@ pub struct BuildAttempt {
     /// The grade is withheld if one matches.
     pub machine_faults: Vec<(&'static str, String)>,
     /// The command that a student would type to build and run the program, if it differs from the
-    /// grader's build steps.
+    /// grader's build steps. It is empty if the student has no simple command for that.
     pub repro_command: Option<String>,
+    /// Why the program may behave differently here than on the student's machine. If it loses
+    /// points, the grade is withheld with this message.
+    pub doubt: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -52,6 +55,7 @@ impl BuildAttempt {
             single_cpp_compilation: None,
             machine_faults: Vec::new(),
             repro_command: None,
+            doubt: None,
         }
     }
 }

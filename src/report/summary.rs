@@ -89,7 +89,7 @@ pub(super) fn notes(results: &GradingResults) -> Vec<String> {
     let mut notes = results.notes.clone();
     if !results.decided_but_absent.is_empty() {
         notes.push(format!(
-            "The decisions about {} were not applied: no student here has that id. Decide again under the new id, and withdraw the old ones with `gradekit decide --undo`.",
+            "The decisions about {} were not applied: no student here has that id. Decide again under the new id, and withdraw the old ones with `gradekit decide --student OLD_ID --undo`.",
             list(&results.decided_but_absent)
         ));
     }

@@ -366,10 +366,8 @@ impl<'a> CandidateProgramSelector<'a> {
             return;
         };
         if let Some(candidate) = self.candidate() {
-            record.doubts = doubts::of_program(exercise, candidate, record)
-                .into_iter()
-                .map(ConditionalGradeHold::from)
-                .collect();
+            let holds = doubts::of_program(exercise, candidate, record);
+            record.doubts.extend(holds.into_iter().map(ConditionalGradeHold::from));
             record.candidate = Some(Arc::clone(candidate));
         }
         for (_, rival) in self.trials.iter().enumerate().filter(|(it, _)| Some(*it) != self.winner)

@@ -14,6 +14,7 @@ use crate::build::{BuildPlan, FinishedBuild};
 use crate::course::Exercise;
 use crate::digest::ContentHasher;
 use crate::judge::Verdict;
+use crate::resolve::GradeHoldReason;
 use crate::sandbox::GraderFault;
 
 /// Identifies a test case as (index of the test, index of the case within that test).
@@ -52,6 +53,7 @@ impl<'a> ProgramTestingProgress<'a> {
         let mut record = UnscoredExerciseResult::filled(exercise, &UnscoredCaseResult::missing());
         record.language = Some(plan.language);
         record.changed.clone_from(&plan.changed);
+        record.doubts.extend(plan.doubt().map(|cause| GradeHoldReason::Fault(cause.into()).into()));
         record.key = ContentHasher::default().value(&keys).finish();
         let mut reused = 0;
         for (key, cases) in keys.iter().zip(&mut record.tests) {

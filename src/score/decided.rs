@@ -64,7 +64,7 @@ impl<'a> LatestManualGradingDecisions<'a> {
     /// different value.
     fn overruled_by(&self, decision: &ManualGradingDecision) -> Vec<String> {
         let is_by_another = |earlier: &&ManualGradingDecision| earlier.marker != decision.marker;
-        let sets_score = decision.score.is_some();
+        let sets_score = decision.undo || decision.score.is_some();
         let overruled = Self {
             score: self.score.filter(|it| sets_score && it.score != decision.score),
             adjust: self.adjust.filter(|it| {
@@ -94,13 +94,15 @@ impl EffectiveManualGradingDecisions {
             return applied;
         }
         let version = submission.evidence.as_ref().map(|evidence| &evidence.work_version);
-        let version_in_format_1 = submission.version_of_sources();
+        // Work without any readable source has nothing to be recognised by.
+        let has_sources = submission.exercises.iter().any(|exercise| !exercise.files.is_empty());
+        let version_in_format_1 = has_sources.then(|| submission.version_of_sources());
         let (mut current, mut outdated) =
             (LatestManualGradingDecisions::default(), LatestManualGradingDecisions::default());
         let mut disagreement = None;
         for &decision in decisions {
-            let is_current =
-                Some(&decision.work) == version || decision.work == version_in_format_1;
+            let is_current = Some(&decision.work) == version
+                || Some(&decision.work) == version_in_format_1.as_ref();
             if !is_current && !decision.undo {
                 outdated.add(decision);
                 continue;
@@ -130,8 +132,15 @@ impl EffectiveManualGradingDecisions {
         applied.note = current.note.and_then(|it| it.note.clone());
         applied.warnings.extend(disagreement);
         if let descriptions @ [_, ..] = &outdated.described()[..] {
+            let is_from_format_1 =
+                |decision: &&ManualGradingDecision| decision.work.starts_with("sources-");
+            let cause = if decisions.iter().any(is_from_format_1) {
+                "the work may have changed since an older gradekit graded it"
+            } else {
+                "the work has changed"
+            };
             applied.warnings.push(format!(
-                "the work has changed, so these decisions are out of date and were not applied: {}. Decide again, or withdraw them with `gradekit decide --undo`",
+                "{cause}, so these decisions are out of date and were not applied: {}. Decide again, or withdraw them with `gradekit decide --student ID --undo`",
                 list(descriptions)
             ));
         }

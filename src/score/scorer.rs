@@ -134,6 +134,11 @@ pub fn score_submission(
         if is_held || change.set_to.is_some() { Vec::new() } else { messages(&lifted) };
     submission.note = decided.note.or(evidence.roster_note).filter(|note| !note.is_empty());
     submission.warnings = [evidence.warnings, decided.warnings].concat();
+    if is_held && !decided.accepted.is_empty() {
+        let warning =
+            "was accepted earlier, but has a new or changed problem: look at it, and decide again";
+        submission.warnings.push(warning.into());
+    }
     change.describe(submission, before.as_ref().zip(score.as_ref()), scale);
 
     if evidence.migrated.is_none() {

@@ -46,6 +46,12 @@ fn go_files_and_modules() {
                 ("lab/sums/sums.go", library),
             ],
         )
+        .add("not-main", ZERO, &[("main.go", &right.replace("package main", "package lab"))])
+        .add(
+            "forgot-go-mod",
+            Right::Held("go mod init"),
+            &[("main.go", &in_module.replace("example.com/", "")), ("sums/sums.go", library)],
+        )
         .add(
             "needs-a-download",
             Right::Held("go mod vendor"),
@@ -55,6 +61,17 @@ fn go_files_and_modules() {
     let run = class.assert_right();
     run.assert_scores(&[("lone_linux_test", 10.0)]);
     run.assert_says("unbuilt: ./main.go:8:18: undefined: c");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_that_relies_on_newer_loops_passes_or_is_held() {
+    let statements = "var each []*int\n\tfor _, n := range []int{a, b} { each = append(each, &n) }\n\tfmt.Println(*each[0] + *each[1])";
+    let room = room();
+    room.write("class/ana/main.go", go_main("", statements))
+        .write("class/ana/go.mod", "module a\ngo 1.22\n");
+    let run = room.grade("");
+    assert!(run.score("ana") == Some(10.0) || run.stdout.contains("may need Go 1.22"), "{run:#?}");
 }
 
 const SUM: &str = "int.Parse(Console.ReadLine()) + int.Parse(Console.ReadLine())";
@@ -74,6 +91,32 @@ fn classic_csharp() -> Examples {
         .add("right", FULL, &[("Program.cs", &csharp_main(SUM))])
         .add("wrong", HALF, &[("Program.cs", &csharp_main(&SUM.replace('+', "*")))])
         .add("unbuilt", ZERO, &[("Program.cs", &csharp_main("missing"))])
+        .add(
+            "waits-for-a-key",
+            FULL,
+            &[("a.cs", &csharp_main(&format!("{SUM}); Console.ReadKey(true")))],
+        )
+        .add("no-using", FULL, &[("a.cs", &csharp_main(SUM).replace("using System;", "#define A"))])
+        .add(
+            "old-timer",
+            FULL,
+            &[(
+                "a.cs",
+                &csharp_main(&format!("{SUM}); new Timer(1"))
+                    .replace("System;", "System; using System.Timers;"),
+            )],
+        )
+        .add(
+            "with-a-library",
+            FULL,
+            &[
+                ("App/Program.cs", &csharp_main(&format!("({SUM}).Same()"))),
+                (
+                    "Lib/Extra.cs",
+                    "static class Extra { public static int Same(this int n) { return n; } }",
+                ),
+            ],
+        )
         .add("throws", ZERO, &[("Program.cs", &csharp_main("args[5]"))])
         .add(
             "project",
@@ -125,7 +168,7 @@ fn csharp_on_mono_holds_what_only_dotnet_compiles() {
         std::env::split_paths(&*PATH).filter(|folder| !folder.join("dotnet").exists());
     class.path = std::env::join_paths(without_sdk).unwrap().into_string().ok();
     add_modern_csharp(&mut class, Right::Held("install the .NET SDK"));
-    class.assert_right().assert_says("error CS0103");
+    class.assert_right().assert_says("unbuilt: Program.cs(4,").assert_says("error CS0103");
 }
 
 #[test]
@@ -134,5 +177,5 @@ fn csharp_on_dotnet() {
     let mut class = classic_csharp();
     class.tools = std::env::var_os("DOTNET_ROOT").map(|root| Path::new(&root).to_owned());
     add_modern_csharp(&mut class, FULL);
-    class.assert_right().assert_says("error CS0103");
+    class.assert_right().assert_says("unbuilt: Program.cs(4,").assert_says("error CS0103");
 }

@@ -46,7 +46,7 @@ fn accepting_does_not_fix_the_number() {
     decide(&room, "--student ana --accept").assert_scores(&[("ana", 5.0)]);
     assert!(room.read("out/grades.csv").contains("ana,,,,graded,5.00"));
     assert!(room.read("out/feedback/ana.html").contains("accepted the score"));
-    room.case("small/3", "3\n", "6\n");
+    room.case("small/3", "3\n", "6\n").write("class/ana/README.md", "Thanks!");
     room.grade("--fresh").assert_scores(&[("ana", 3.33)]);
 }
 
@@ -56,7 +56,8 @@ fn a_new_hold_is_not_lifted_by_an_old_decision() {
     decide(&room, "--student ana --accept");
     let exercise = json!({"run": ["not-installed-here"], "tests": {"small": {"cases": "small"}}});
     room.tests(json!({"scale": 10, "exercises": {"double": exercise}}));
-    room.grade("").assert_not_graded("ana", "not installed");
+    let run = room.grade("");
+    run.assert_says("was accepted earlier").assert_not_graded("ana", "not installed");
 }
 
 #[test]
@@ -126,6 +127,7 @@ fn copying_a_markers_file_joins_their_work() {
     let run = mine.run("decide out --marker luis --student bob --score 7");
     run.assert_says("the later decision of luis counts, and not --score 6 by eva");
     run.assert_scores(&[("bob", 7.0)]);
+    decide(&mine, "--student bob --undo").assert_says("and not --score 7 by luis");
 }
 
 #[test]

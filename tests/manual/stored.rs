@@ -1,4 +1,4 @@
-//! Files that the first release wrote. Never edit `stored-v1/`: users have files like them.
+//! Files that earlier releases wrote. Never edit `stored-v1/` or `stored-v2/`: users have files like them.
 
 use serde_json::Value;
 
@@ -74,6 +74,21 @@ fn a_decision_about_migrated_results_outlasts_a_new_grading() {
     let room = room();
     room.run("decide out --student bob --score 15");
     room.grade("").assert_scores(&[("bob", 15.0)]);
+}
+
+#[test]
+fn results_and_decisions_of_format_2_open_whole() {
+    let room = room();
+    for (path, bytes) in files_in(&repository("tests/manual/stored-v2/results")) {
+        room.write(&format!("out/{}", path.display()), bytes);
+    }
+    let then: Value = serde_json::from_str(&room.read("out/results.json")).unwrap();
+    let run = room.run("decide out");
+    assert!(keeps(&run.results["submissions"], &then["submissions"]), "{run:#?}");
+
+    // The ids of the work's version and of the accepted hold have to stay the same too.
+    std::fs::rename(room.path("class/eva/double.go"), room.path("class/eva/double.cob")).unwrap();
+    room.grade("").assert_scores(&[("ana", 18.0), ("bob", 2.12), ("eva", 0.0)]);
 }
 
 #[test]

@@ -38,6 +38,7 @@ fn remove_personal_details(
         (shared.score, shared.adjust) = (shared.raw_score, None);
         (shared.submitted, shared.late_days) = (None, 0);
         shared.exercises.iter_mut().for_each(|exercise| exercise.late_days = 0);
-        shared.note = Some(say::teams_score());
+        let notes = shared.note.take().into_iter().chain([say::teams_score()]);
+        shared.note = Some(notes.collect::<Vec<_>>().join(" "));
     }
 }

@@ -59,7 +59,7 @@ pub fn write(
     for (exercise, outline) in submission.exercises.iter().zip(&course.exercises) {
         let mut lost_in = Vec::new();
         for (test, outline) in exercise.tests.iter().zip(&outline.tests) {
-            if !outline.bonus && test.score < Some(outline.points) {
+            if !outline.bonus && test.score.is_some_and(|score| score < outline.points) {
                 let earned = say::points_of(&points(test.score), outline.points);
                 lost_in.push(format!("{} ({earned})", test.name));
             }
