@@ -341,6 +341,11 @@ fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
             }
             definitions.push(CodeDefinition { name: name.into(), signature });
         }
+        // A caller names an extension method, and never the class that it is in.
+        if let Some(found) = pattern!(r"(\w+)\s*(?:<[^>(]*>)?\s*\(\s*this\s").captures(piece) {
+            let signature = format!("{}.{}", namespace_of(source), piece.trim());
+            definitions.push(CodeDefinition { name: found[1].into(), signature });
+        }
         depth =
             (depth + usize::from(piece.ends_with('{'))).saturating_sub(piece.ends_with('}').into());
     }
