@@ -10,13 +10,14 @@ mod owners;
 use std::collections::HashSet;
 use std::path::Path;
 
-use self::change::{GradeSheetRowChange, LmsGradeAction};
+use self::change::{GradeSheetRowChange, GradeUploadAction};
 use crate::input::InputError;
 use crate::intake::{
-    AssignmentColumnSelector, GradeUploadLayout, Lms, RosterSheet, SheetNumber, SheetRow,
+    AssignmentColumnSelector, CsvRow, FormattedGradeSheetNumber, GradeUploadLayout, Lms,
+    RosterSheet,
 };
 use crate::report::class::student_label;
-use crate::results::{GradingResults, GradingStatus, Redacted};
+use crate::results::{GradingResults, GradingStatus, RedactedResults};
 use crate::text::{count, list};
 
 /// A file to upload to a learning management system (LMS), such as Moodle.
@@ -36,7 +37,7 @@ pub struct GradeSheetOptions<'a> {
 }
 
 pub fn lms_sheet(
-    results: &Redacted<GradingResults>,
+    results: &RedactedResults<GradingResults>,
     lms: Lms,
     options: GradeSheetOptions,
 ) -> Result<LmsUploadFile, InputError> {
@@ -62,7 +63,7 @@ pub fn lms_sheet(
                 options.may_replace,
             );
             changes.push(change?);
-        } else if SheetNumber::read(row.cell(layout.grade)).is_none() {
+        } else if FormattedGradeSheetNumber::read(row.cell(layout.grade)).is_none() {
             ungraded += 1;
         }
     }
@@ -103,7 +104,7 @@ fn write(
     columns.extend(layout.comment_columns.iter().filter(|_| has_comments));
     columns.sort_unstable();
     let width = sheet.header().cells.len();
-    let cells_of = |row: &SheetRow| -> Vec<String> {
+    let cells_of = |row: &CsvRow| -> Vec<String> {
         (0..width).map(|column| row.cell(column).to_owned()).collect()
     };
     let mut rows = vec![cells_of(sheet.header())];
@@ -132,7 +133,8 @@ fn describe_changes(
     has_comments: bool,
     layout: &GradeUploadLayout,
 ) -> Vec<String> {
-    let with = |grade: LmsGradeAction| changes.iter().filter(move |change| change.grade == grade);
+    let with =
+        |grade: GradeUploadAction| changes.iter().filter(move |change| change.grade == grade);
     let grades = count(changes.iter().filter(|it| it.sets_grade()).count(), "grade");
     let without = count(ungraded, "row");
     let mut remarks = vec![format!("Filled in {grades}, and left {without} without one.")];
@@ -140,16 +142,16 @@ fn describe_changes(
     if has_comments && new_comments > 0 {
         remarks.push(format!("Wrote {}.", count(new_comments, "comment")));
     }
-    if let same @ 1.. = with(LmsGradeAction::Same).count() {
+    if let same @ 1.. = with(GradeUploadAction::Same).count() {
         remarks.push(format!("The sheet has {} already.", count(same, "right grade")));
     }
     remarks.extend(message_about(
         "Replaced the grades of",
-        with(LmsGradeAction::Replace).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::Replace).map(GradeSheetRowChange::described),
     ));
-    let kept = with(LmsGradeAction::Keep).map(GradeSheetRowChange::student);
+    let kept = with(GradeUploadAction::Keep).map(GradeSheetRowChange::student);
     remarks.extend(message_about(
-        "Left excused, with work that needs grading, or with the grade that they had:",
+        "Left unchanged (excused, waiting to be graded, or already graded):",
         kept,
     ));
     let written =
@@ -157,7 +159,7 @@ fn describe_changes(
     remarks.extend(message_about("Left the comments that were written by hand for", written));
     if !has_comments && new_comments > 0 {
         remarks.push(format!(
-            "To keep those, this file has only grades. To add {} for the others: upload this file, download the sheet again, and export once more.",
+            "To keep the comments written by hand, this file has only grades. To add {} for the others: upload this file, download the sheet again, and export once more.",
             count(new_comments, "comment")
         ));
     }
@@ -175,7 +177,8 @@ fn warnings(
     results: &GradingResults,
     layout: &GradeUploadLayout,
 ) -> Vec<String> {
-    let with = |grade: LmsGradeAction| changes.iter().filter(move |change| change.grade == grade);
+    let with =
+        |grade: GradeUploadAction| changes.iter().filter(move |change| change.grade == grade);
     let is_resubmitted = |change: &&GradeSheetRowChange| {
         let graded = change.submission.submitted.as_ref();
         change.submission.team.is_none()
@@ -186,18 +189,18 @@ fn warnings(
     };
     let by_hand = message_about(
         "these grades may have been given by hand, and were not changed:",
-        with(LmsGradeAction::ByHand).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::ByHand).map(GradeSheetRowChange::described),
     );
     let unsure = message_about(
         "the sheet rounds its grades, so these may or may not be right, and were not changed:",
-        with(LmsGradeAction::Unsure).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::Unsure).map(GradeSheetRowChange::described),
     );
     let locked = message_about(
         "these grades are locked, and were not changed:",
-        with(LmsGradeAction::Locked).map(GradeSheetRowChange::described),
+        with(GradeUploadAction::Locked).map(GradeSheetRowChange::described),
     );
     let resubmitted = message_about(
-        "the sheet has a later submission time than was graded for",
+        "the sheet shows a newer submission than the graded one for",
         changes.iter().filter(is_resubmitted).map(GradeSheetRowChange::student),
     );
     let late = message_about(
@@ -208,7 +211,7 @@ fn warnings(
         (by_hand, Some("To change them, add --replace.")),
         (unsure, Some("To set them, add --replace.")),
         (locked, Some("Unlock them, and download the sheet again.")),
-        (resubmitted, Some("If they handed in again, download and grade that.")),
+        (resubmitted, Some("If they handed in again, download and grade the new work.")),
         (late, layout.advice_if_late),
     ];
     let warnings = with_next_steps.into_iter();
