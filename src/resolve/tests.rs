@@ -53,7 +53,7 @@ fn each_submission_gives_its_programs_in_order() {
     let table: [(&[(&str, &str)], &str); 10] = [
         (&[("total.py", PYTHON), ("sort.py", PYTHON)], "total.py"),
         (&[("sort.py", PYTHON), ("notes.txt", "")], "missing"),
-        (&[("total_old.py", PYTHON), ("total.py", PYTHON)], "total.py, total_old.py"),
+        (&[("total_old.py", "print(0)"), ("total.py", PYTHON)], "total.py, total_old.py"),
         (&[("TOTAL.py.txt", PYTHON)], "TOTAL.py"),
         (&[("total.py", "import util"), ("util.py", "def f(): pass")], "total.py+util.py"),
         (&[("total/main.c", C), ("total/add.c", C_LIBRARY)], "add.c+main.c"),
