@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::course::{
-    self, ClassroomRule, Course, DateTimeWithPrecision, ExpectedOutputRequirement,
+    self, Course, DateTimeWithPrecision, GitHubClassroomComparison, MissingExpectedOutputPolicy,
     OutputComparison, ParsedCourseFile,
 };
 use crate::grade::read_scored;
@@ -95,7 +95,7 @@ const STORED_RESULTS: &str = include_str!("../tests/manual/stored-v1/results/res
 static STORED_COURSE: LazyLock<Course> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/manual/stored-v1/course");
     let Ok(ParsedCourseFile::Full(course)) =
-        course::read(&folder, ExpectedOutputRequirement::Required)
+        course::read(&folder, MissingExpectedOutputPolicy::Required)
     else {
         unreachable!()
     };
@@ -155,7 +155,7 @@ fn comparisons(text: &str, _: &Path) -> Option<()> {
     let (expected, printed) = text.split_once("\n---\n")?;
     let foreign = [
         OutputComparison::Vpl,
-        OutputComparison::Classroom(ClassroomRule::Regex),
+        OutputComparison::Classroom(GitHubClassroomComparison::Regex),
         OutputComparison::Kattis(Default::default()),
     ];
     for compare in foreign.into_iter().chain([
@@ -189,7 +189,7 @@ fn deadlines(text: &str, temp_dir: &Path) -> Option<()> {
     )?;
     write_file(text, temp_dir, "DATES.json")?;
     let ParsedCourseFile::Full(course) =
-        course::read(temp_dir, ExpectedOutputRequirement::Required).ok()?
+        course::read(temp_dir, MissingExpectedOutputPolicy::Required).ok()?
     else {
         return None;
     };

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::course::DatesJson;
+use crate::course::DeadlinesFileJson;
 use crate::course::schema::CourseJson;
 use crate::course::shapes::OrderedMap;
 use crate::results::GradingResults;
@@ -30,8 +30,11 @@ impl<T: JsonSchema> JsonSchema for OrderedMap<T> {
 fn the_checked_in_schemas_are_those_of_the_types() {
     let generator = || SchemaSettings::draft07().into_generator();
     let schemas = [
-        ("TESTS", generator().into_root_schema_for::<FullOrShorthandJson<CourseJson, f64>>()),
-        ("DATES", generator().into_root_schema_for::<FullOrShorthandJson<DatesJson, String>>()),
+        ("TESTS", generator().into_root_schema_for::<LongOrShortFormSchema<CourseJson, f64>>()),
+        (
+            "DATES",
+            generator().into_root_schema_for::<LongOrShortFormSchema<DeadlinesFileJson, String>>(),
+        ),
         ("results", generator().into_root_schema_for::<GradingResults>()),
     ];
     for (name, mut schema) in schemas {
@@ -51,7 +54,7 @@ fn the_checked_in_schemas_are_those_of_the_types() {
 #[derive(JsonSchema)]
 #[serde(untagged)]
 #[allow(dead_code, reason = "only its schema is used")]
-enum FullOrShorthandJson<Full, Flat> {
+enum LongOrShortFormSchema<Full, Flat> {
     Full(Full),
     /// The short form of the file: a flat map from each name to a single value.
     Flat(OrderedMap<Flat>),

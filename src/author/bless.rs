@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::first_problem;
 use crate::course::{
-    Course, ExpectedOutputRequirement, FileOrInlineText, MISTAKES_FILE, MistakeFingerprints, Test,
-    TestCase,
+    Course, FileOrInlineText, KnownBugFailureHashes, MISTAKES_FILE, MissingExpectedOutputPolicy,
+    Test, TestCase,
 };
 use crate::input::{InputError, replace_file};
 use crate::judge::Verdict;
@@ -43,7 +43,7 @@ pub fn bless(
     on_event: ProgressCallback,
 ) -> Result<ExpectedOutputUpdate, InputError> {
     let mut update = ExpectedOutputUpdate::default();
-    let course = grader.open_course(folder, None, ExpectedOutputRequirement::MayBeMissing)?;
+    let course = grader.open_course(folder, None, MissingExpectedOutputPolicy::MayBeMissing)?;
     grader.configure_for_course(&course, []);
     let inside = |path: &Path| path.strip_prefix(&course.root).unwrap_or(path).to_owned();
     for exercise in &course.exercises {
@@ -68,8 +68,11 @@ pub fn bless(
         }
     }
 
-    let prepared =
-        grader.prepare(grader.open_course(folder, None, ExpectedOutputRequirement::Required)?)?;
+    let prepared = grader.prepare(grader.open_course(
+        folder,
+        None,
+        MissingExpectedOutputPolicy::Required,
+    )?)?;
     for (path, new) in outdated_outputs(grader, &prepared, on_event)? {
         let old = fs::read(&path).map_err(|cause| InputError::unreadable(&path, cause))?;
         if accept {
@@ -160,7 +163,7 @@ fn record_mistakes(
     let mistakes: Vec<_> = exercises
         .flat_map(|(index, it)| it.mistakes.iter().map(move |(mistake, _)| (index, mistake)))
         .collect();
-    let mut fingerprints = MistakeFingerprints::default();
+    let mut fingerprints = KnownBugFailureHashes::default();
     for ((index, mistake), record) in
         mistakes.iter().zip(grader.try_programs(prepared, &mistakes, on_event)?)
     {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::course::schema::ProgramJson;
+use crate::course::schema::ScriptPathOrCommandJson;
 use crate::course::shapes::StringOrCollection;
 use crate::course::{
     Course, FileOrInlineText, GIVEN_FOLDER, InstructorProgram, TESTS_FILE, Test, TestCase,
@@ -165,7 +165,10 @@ impl<'a> HandoutWriter<'a> {
         sources
     }
 
-    pub fn copy_program(&mut self, program: &InstructorProgram) -> Result<ProgramJson, InputError> {
+    pub fn copy_program(
+        &mut self,
+        program: &InstructorProgram,
+    ) -> Result<ScriptPathOrCommandJson, InputError> {
         match program {
             InstructorProgram::Source(path)
             | InstructorProgram::Exiting(path)

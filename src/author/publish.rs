@@ -9,11 +9,11 @@ use num_traits::{ToPrimitive, Zero};
 use super::first_problem;
 use super::handout::{HandoutWriter, copy_file};
 use super::new::check_empty;
-use crate::course::schema::{CourseJson, ExerciseJson, FolderPerLanguageJson, TestJson};
+use crate::course::schema::{CourseJson, ExerciseJson, FolderPathByLanguageJson, TestJson};
 use crate::course::shapes::{ListOrObject, OrderedMap, StringOrCollection};
 use crate::course::{
-    Course, DATES_FILE, Exercise, ExpectedOutputRequirement, InstructorFilesFolder, MISTAKES_FILE,
-    MistakeFingerprints, TESTS_FILE, Test, TestCase,
+    Course, DATES_FILE, Exercise, InstructorFilesFolder, KnownBugFailureHashes, MISTAKES_FILE,
+    MissingExpectedOutputPolicy, TESTS_FILE, Test, TestCase,
 };
 use crate::exact::ExactNumber;
 use crate::input::{InputError, unwritable, write_file};
@@ -78,7 +78,7 @@ pub fn publish(
     let published = grader.prepare(grader.open_course(
         draft.path(),
         None,
-        ExpectedOutputRequirement::Required,
+        MissingExpectedOutputPolicy::Required,
     )?)?;
     let fingerprints = try_programs(grader, course, &published, &handout, on_event)?;
     drop_unused_hints(&mut json, &fingerprints);
@@ -137,7 +137,7 @@ fn copy_readable(
 
 /// Removes the hint for each wrong solution that only hidden tests catch. Such a hint would reveal
 /// what the hidden tests check.
-fn drop_unused_hints(json: &mut CourseJson, fingerprints: &MistakeFingerprints) {
+fn drop_unused_hints(json: &mut CourseJson, fingerprints: &KnownBugFailureHashes) {
     for (name, exercise) in &mut json.exercises.0 {
         exercise.hints.0.retain(|(mistake, _)| fingerprints.of(name, mistake).is_some());
     }
@@ -300,7 +300,7 @@ fn publish_test(
 fn copy_overlays(
     overlays: &[InstructorFilesFolder],
     handout: &mut HandoutWriter,
-) -> Result<Option<FolderPerLanguageJson>, InputError> {
+) -> Result<Option<FolderPathByLanguageJson>, InputError> {
     let copy = |it: &InstructorFilesFolder| {
         Ok((it.language.clone().unwrap_or_default(), handout.copy(&it.folder)?))
     };
@@ -337,7 +337,7 @@ fn try_programs(
     published: &CourseReadyForGrading,
     handout: &HandoutWriter,
     on_event: ProgressCallback,
-) -> Result<MistakeFingerprints, InputError> {
+) -> Result<KnownBugFailureHashes, InputError> {
     let mut programs = Vec::new();
     for (index, exercise) in course.exercises.iter().enumerate() {
         programs.extend(exercise.reference.iter().map(|it| (None, (index, it))));
@@ -347,7 +347,7 @@ fn try_programs(
     }
     let (numbers, programs): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
     let records = grader.try_programs(published, &programs, on_event)?;
-    let mut fingerprints = MistakeFingerprints::default();
+    let mut fingerprints = KnownBugFailureHashes::default();
     for ((number, (index, program)), record) in numbers.into_iter().zip(programs).zip(records) {
         let exercise = &published.course.exercises[index];
         match (number, first_problem(exercise, &record, |verdict| verdict != Verdict::Pass)) {

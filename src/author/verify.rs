@@ -3,7 +3,7 @@
 
 use super::{first_problem, unused};
 use crate::course::{
-    Course, Exercise, InstructorProgram, MISTAKES_FILE, MistakeFingerprints, Test, TestCase,
+    Course, Exercise, InstructorProgram, KnownBugFailureHashes, MISTAKES_FILE, Test, TestCase,
     TestEntryPoint,
 };
 use crate::exact::{round, whole};
@@ -176,7 +176,7 @@ pub fn verify(
         .flat_map(|(index, programs)| programs.iter().map(move |(_, program)| (index, program)));
     let mut records =
         grader.try_programs(prepared, &all.collect::<Vec<_>>(), on_event)?.into_iter();
-    let mut fingerprints = MistakeFingerprints::default();
+    let mut fingerprints = KnownBugFailureHashes::default();
     let mut exercises = Vec::new();
     for (exercise, programs) in course.exercises.iter().zip(&programs) {
         let tried: Vec<_> = programs.iter().zip(&mut records).collect();
@@ -207,7 +207,7 @@ fn check_programs(
     course: &Course,
     exercise: &Exercise,
     tried: &[TestedProgram],
-    fingerprints: &mut MistakeFingerprints,
+    fingerprints: &mut KnownBugFailureHashes,
 ) -> Vec<CourseCheckResult> {
     let mut checks = Vec::new();
     if exercise.reference.is_none() {
@@ -241,7 +241,7 @@ fn unreachable_hints(
     course: &Course,
     exercise: &Exercise,
     tried: &[TestedProgram],
-    fingerprints: &MistakeFingerprints,
+    fingerprints: &KnownBugFailureHashes,
 ) -> Vec<CourseCheckResult> {
     let mut notes = Vec::new();
     for (mistake, hint) in &exercise.mistakes {

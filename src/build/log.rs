@@ -33,6 +33,8 @@ pub fn first_errors(printed: &str) -> String {
     let more = (lines.len() > start + LINES_SHOWN).then(|| "…".to_owned());
     shown
         .map(without_temporary_name)
+        // A generated file in `out` may name a student's file by this path.
+        .map(|line| line.replace("out/../src/", ""))
         .chain(more)
         .collect::<Vec<_>>()
         .join("\n")

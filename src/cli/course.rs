@@ -8,7 +8,7 @@ use super::ExitStatusCode;
 use super::output::show;
 use super::running::{GradingProgressBar, grader};
 use crate::author::{self, CourseCheckStatus};
-use crate::course::{Course, ExpectedOutputRequirement};
+use crate::course::{Course, MissingExpectedOutputPolicy};
 use crate::grade::SelectedCourseLocation;
 use crate::run::Grader;
 use crate::text::{one_line, shell_word};
@@ -105,7 +105,8 @@ impl CourseOptions {
 }
 
 fn open(grader: &mut Grader, choice: &SelectedCourseLocation) -> anyhow::Result<Course> {
-    let course = grader.open_course(choice.folder(), None, ExpectedOutputRequirement::Required)?;
+    let course =
+        grader.open_course(choice.folder(), None, MissingExpectedOutputPolicy::Required)?;
     grader.configure_for_course(&course, []);
     Ok(course)
 }

@@ -7,7 +7,7 @@ use anyhow::bail;
 
 use super::output::{escape_ci_commands, print};
 use super::{ExitStatusCode, audience};
-use crate::grade::{ExportFormat, ExportRequest, ExportedFileWithRemarks, export};
+use crate::grade::{ExportFormat, ExportRequest, ExportedFileAndMessages, export};
 use crate::input::write_file;
 use crate::text::one_line;
 
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
         gives_zeros: args.zeros,
         audience: audience(args.show_hidden),
     };
-    let ExportedFileWithRemarks { bytes, remarks, lacks_a_score } = export(&request)?;
+    let ExportedFileAndMessages { bytes, remarks, lacks_a_score } = export(&request)?;
     match (bytes, &request.output) {
         (None, _) => {}
         (Some(bytes), Some(path)) => write_file(path, &bytes)?,

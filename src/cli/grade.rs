@@ -12,7 +12,7 @@ use super::running::{GradingProgressBar, grader};
 use super::{ExitStatusCode, audience};
 use crate::course::{CourseOverrides, LatePenaltyOverride, TestScoringRule, time_zone};
 use crate::exact::{self, ExactNumber};
-use crate::grade::{GradeRequest, GradingRun};
+use crate::grade::{GradeCommandOptions, GradingRun};
 use crate::intake::{StudentSelection, StudentShardSelector};
 use crate::run::CacheKey;
 
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
         bail!("say what to grade: gradekit grade FOLDER\n\n{EXAMPLES}\n\nWith Cargo: {example}");
     };
     let Args { exercise: exercises, scale, score: scoring, late, timezone, .. } = args;
-    let request = GradeRequest {
+    let request = GradeCommandOptions {
         path,
         course: args.course,
         out: args.out,

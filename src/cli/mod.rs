@@ -43,14 +43,14 @@ Each command has examples of its own: gradekit COMMAND --help";
 #[command(name = "gradekit", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: UserOrInternalCommand,
+    command: TopLevelSubcommand,
 }
 
 // The public subcommands, plus the hidden ones that gradekit runs as its own child processes.
 #[derive(Subcommand)]
-enum UserOrInternalCommand {
+enum TopLevelSubcommand {
     #[command(flatten)]
-    Users(UserCommand),
+    Users(PublicSubcommand),
     #[command(hide = true)]
     Judge(judge::Args),
     #[command(name = sandbox::PROBE_COMMAND, hide = true)]
@@ -60,7 +60,7 @@ enum UserOrInternalCommand {
 }
 
 #[derive(Subcommand)]
-enum UserCommand {
+enum PublicSubcommand {
     /// List the exercises, with your progress and the deadlines
     #[command(after_help = "Examples:\n  gradekit list\n  gradekit list --course handout")]
     List(student::CourseFolderOption),
@@ -122,12 +122,12 @@ fn audience(show_hidden: bool) -> ReportAudience {
 pub fn main() -> ExitCode {
     let ended = match Cli::try_parse().unwrap_or_else(|error| exit_with_usage_error(&error)).command
     {
-        UserOrInternalCommand::Users(command) => run(command),
-        UserOrInternalCommand::Judge(args) => judge::run(args),
-        UserOrInternalCommand::Probe { foreign, grader } => {
+        TopLevelSubcommand::Users(command) => run(command),
+        TopLevelSubcommand::Judge(args) => judge::run(args),
+        TopLevelSubcommand::Probe { foreign, grader } => {
             output::show(&sandbox::probe(&foreign, grader)).map(|()| ExitStatusCode::Done)
         }
-        UserOrInternalCommand::Warden => {
+        TopLevelSubcommand::Warden => {
             sandbox::serve_warden().map(|()| ExitStatusCode::Done).map_err(Into::into)
         }
     };
@@ -157,22 +157,22 @@ fn exit_with_usage_error(error: &clap::Error) -> ! {
     std::process::exit(error.exit_code())
 }
 
-fn run(command: UserCommand) -> anyhow::Result<ExitStatusCode> {
+fn run(command: PublicSubcommand) -> anyhow::Result<ExitStatusCode> {
     let done = |()| ExitStatusCode::Done;
     match command {
-        UserCommand::List(course) => student::list::run(&course).map(done),
-        UserCommand::Start(args) => student::start::run(&args).map(done),
-        UserCommand::Check(args) => student::check::run(&args),
-        UserCommand::Pack(args) => student::pack::run(&args),
-        UserCommand::Grade(args) => grade::run(*args),
-        UserCommand::Decide(args) => decide::run(args).map(done),
-        UserCommand::Export(args) => export::run(args),
-        UserCommand::Merge(args) => merge::run(&args),
-        UserCommand::Course(args) => course::run(args),
-        UserCommand::Solve(args) => solve::run(args).map(done),
-        UserCommand::Generate(args) => generate::run(args).map(done),
-        UserCommand::Play(args) => play::run(args).map(done),
-        UserCommand::Doctor => doctor::run(),
-        UserCommand::Completions(args) => completions::run(&args).map(done),
+        PublicSubcommand::List(course) => student::list::run(&course).map(done),
+        PublicSubcommand::Start(args) => student::start::run(&args).map(done),
+        PublicSubcommand::Check(args) => student::check::run(&args),
+        PublicSubcommand::Pack(args) => student::pack::run(&args),
+        PublicSubcommand::Grade(args) => grade::run(*args),
+        PublicSubcommand::Decide(args) => decide::run(args).map(done),
+        PublicSubcommand::Export(args) => export::run(args),
+        PublicSubcommand::Merge(args) => merge::run(&args),
+        PublicSubcommand::Course(args) => course::run(args),
+        PublicSubcommand::Solve(args) => solve::run(args).map(done),
+        PublicSubcommand::Generate(args) => generate::run(args).map(done),
+        PublicSubcommand::Play(args) => play::run(args).map(done),
+        PublicSubcommand::Doctor => doctor::run(),
+        PublicSubcommand::Completions(args) => completions::run(&args).map(done),
     }
 }

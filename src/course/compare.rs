@@ -41,7 +41,7 @@ pub enum OutputComparison<RunnableProgram = InstructorProgram> {
     /// Compares output in the same way as the default output validator of the Kattis judge.
     Kattis(KattisRules),
     /// Compares output in the same way as GitHub Classroom's autograder.
-    Classroom(ClassroomRule),
+    Classroom(GitHubClassroomComparison),
     /// Compares output in the same way as Moodle's Virtual Programming Lab (VPL), where the format
     /// of the expected text selects the rule.
     Vpl,
@@ -66,7 +66,7 @@ pub struct KattisRules {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum ClassroomRule {
+pub enum GitHubClassroomComparison {
     Included,
     Exact,
     Regex,
@@ -110,7 +110,8 @@ impl<RunnableProgram> OutputComparison<RunnableProgram> {
     /// Whether the expected text is a pattern or a substring to look for, rather than a complete
     /// correct output.
     pub fn expects_a_pattern(&self) -> bool {
-        let is_partial = matches!(self, Self::Classroom(rule) if *rule != ClassroomRule::Exact);
+        let is_partial =
+            matches!(self, Self::Classroom(rule) if *rule != GitHubClassroomComparison::Exact);
         is_partial || matches!(self, Self::Regex | Self::Contains | Self::Vpl)
     }
 }

@@ -45,7 +45,7 @@ type DueDatesJson = StringOrCollection<OrderedMap<String>>;
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
-pub struct DatesJson {
+pub struct DeadlinesFileJson {
     #[serde(rename = "$schema")]
     _schema: Option<String>,
     version: Option<u32>,
@@ -55,7 +55,7 @@ pub struct DatesJson {
     due: Option<DueDatesJson>,
     /// Exercises with a deadline of their own.
     exercises: OrderedMap<ExerciseJson>,
-    late: LateJson,
+    late: LatePenaltyJson,
 }
 
 #[derive(Deserialize)]
@@ -68,7 +68,7 @@ struct ExerciseJson {
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object, such as {\"percent_per_day\": 10},")]
-struct LateJson {
+struct LatePenaltyJson {
     /// Work submitted within this time after the deadline, such as "15m", is not late.
     grace: Option<String>,
     /// The percentage of the earned score that is deducted for each late day. A started day counts
@@ -98,7 +98,7 @@ impl DeadlinesAndLatePolicy {
         if is_short_form(&file)? {
             return Ok(Self { due: Some(parse_due(&file.parse()?, &top)?), ..Self::default() });
         }
-        let json: DatesJson = file.parse()?;
+        let json: DeadlinesFileJson = file.parse()?;
         if json.version.is_some_and(|version| version != 1) {
             let cause = "this version is not one that this gradekit reads";
             return Err(top.key("version").error(cause, "write 1, or upgrade gradekit"));
@@ -225,7 +225,7 @@ fn parse_due<'a>(json: &'a DueDatesJson, at: &JsonLocation<'a>) -> Result<Deadli
     }
 }
 
-fn parse_late_policy(json: &LateJson, at: &JsonLocation) -> Result<LatePolicy, InputError> {
+fn parse_late_policy(json: &LatePenaltyJson, at: &JsonLocation) -> Result<LatePolicy, InputError> {
     let span = |key: &'static str, text: &Option<String>| {
         let Some(text) = text else { return Ok(None) };
         let parsed = if text.trim() == "0" { Ok(Span::new()) } else { text.trim().parse::<Span>() };

@@ -18,19 +18,19 @@ pub const RANDOM_CASES: &str = "/*";
 
 /// The recorded failures of all the deliberately wrong solutions in a course.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct MistakeFingerprints {
+pub struct KnownBugFailureHashes {
     version: u32,
     /// The recorded failures, keyed by the exercise's name and then by the wrong solution's path.
     exercises: BTreeMap<String, BTreeMap<String, FailureFingerprints>>,
 }
 
-impl Default for MistakeFingerprints {
+impl Default for KnownBugFailureHashes {
     fn default() -> Self {
         Self { version: 1, exercises: BTreeMap::new() }
     }
 }
 
-impl MistakeFingerprints {
+impl KnownBugFailureHashes {
     /// Reads the course's `MISTAKES.json`. A missing or invalid file gives an empty result, so
     /// students get no hints from it. `gradekit course verify` reports that problem.
     pub fn read(course: &Course) -> Self {

@@ -255,14 +255,14 @@ impl CtestConverter<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::{self, ExpectedOutputRequirement, ParsedCourseFile};
+    use crate::course::{self, MissingExpectedOutputPolicy, ParsedCourseFile};
 
     #[test]
     #[ignore = "reads ../shared/data"]
     fn a_real_labs_weights_and_dates_are_read() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/uco");
         let Ok(ParsedCourseFile::Flat(lab)) =
-            course::read(&folder, ExpectedOutputRequirement::Required)
+            course::read(&folder, MissingExpectedOutputPolicy::Required)
         else {
             panic!("not the flat form")
         };

@@ -29,12 +29,12 @@ pub use builtin::{cached_builtin, write_builtin};
 pub use case::{DialogueStep, FileOrInlineText, TestCase};
 pub use cases::{GIVEN_FOLDER, WRITTEN_FOLDER};
 pub use cmake_lab::CmakeAssignment;
-pub use compare::{ClassroomRule, KattisRules, OutputComparison};
+pub use compare::{GitHubClassroomComparison, KattisRules, OutputComparison};
 #[cfg(test)]
-pub(crate) use dates::DatesJson;
+pub(crate) use dates::DeadlinesFileJson;
 pub use dates::{DeadlinesAndLatePolicy, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
-pub use fingerprints::{FailureFingerprints, MistakeFingerprints, RANDOM_CASES};
+pub use fingerprints::{FailureFingerprints, KnownBugFailureHashes, RANDOM_CASES};
 pub use flat::UnconfiguredCmakeAssignment;
 pub(crate) use json::JsonFile;
 pub use kind::TestKind;
@@ -223,7 +223,7 @@ pub enum ParsedCourseFile {
 
 /// Whether reading a course fails when a test case has no expected output.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum ExpectedOutputRequirement {
+pub enum MissingExpectedOutputPolicy {
     Required,
     /// Expected outputs may be missing, because gradekit is about to write them by running the
     /// reference solution.
@@ -233,7 +233,7 @@ pub enum ExpectedOutputRequirement {
 /// Reads the course in `folder`.
 pub fn read(
     folder: &Path,
-    answers: ExpectedOutputRequirement,
+    answers: MissingExpectedOutputPolicy,
 ) -> Result<ParsedCourseFile, InputError> {
     let path = folder.join(TESTS_FILE);
     if !path.is_file() {

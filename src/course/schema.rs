@@ -13,9 +13,9 @@ use crate::input::InputError;
 
 /// One of the instructor's programs in `TESTS.json`: a source path, or a command as an array of
 /// arguments.
-pub type ProgramJson = StringOrCollection<Vec<String>>;
+pub type ScriptPathOrCommandJson = StringOrCollection<Vec<String>>;
 /// A folder's path, or an object that maps each language to a folder's path.
-pub type FolderPerLanguageJson = StringOrCollection<OrderedMap<String>>;
+pub type FolderPathByLanguageJson = StringOrCollection<OrderedMap<String>>;
 /// Text in `TESTS.json`, written as one string or as an array of lines.
 pub type StringOrLinesJson = StringOrCollection<Vec<String>>;
 /// A test's cases in `TESTS.json`: the path of a folder of case files, or the cases written inline.
@@ -24,11 +24,11 @@ pub type CasesJson = StringOrCollection<ListOrObject<CaseJson>>;
 /// The `TESTS.json` settings that can be given for the whole course, for an exercise or for a test.
 pub struct SettingsJson<'a> {
     pub limits: &'a LimitsJson,
-    pub compare: &'a Option<OutputComparison<ProgramJson>>,
+    pub compare: &'a Option<OutputComparison<ScriptPathOrCommandJson>>,
     pub checker_args: &'a Option<Vec<String>>,
     pub args: &'a Option<Vec<String>>,
     pub score: Option<TestScoringRule>,
-    pub exit: Option<ExitJson>,
+    pub exit: Option<ExpectedExitCodeJson>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -58,7 +58,7 @@ macro_rules! level {
             limits: LimitsJson,
             /// How the program's output is compared with the expected output. The default is
             /// "lines".
-            compare: Option<OutputComparison<ProgramJson>>,
+            compare: Option<OutputComparison<ScriptPathOrCommandJson>>,
             /// Extra arguments for the checker or interactor, which is your program that judges the
             /// output.
             checker_args: Option<Vec<String>>,
@@ -69,7 +69,7 @@ macro_rules! level {
             /// "all", every case must pass.
             score: Option<TestScoringRule>,
             /// The exit status that the program must return, or "any". The default is 0.
-            exit: Option<ExitJson>,
+            exit: Option<ExpectedExitCodeJson>,
             $($last)*
         });
 
@@ -109,19 +109,19 @@ level!(ExerciseJson {
     /// The path of the file that describes the exercise to students.
     statement: Option<String>,
     /// The folder of starter code for students, or an object with one folder for each language.
-    starters: Option<FolderPerLanguageJson>,
+    starters: Option<FolderPathByLanguageJson>,
     /// A folder of files that are copied over the submission before it is built, or an object with
     /// one folder for each language.
-    provided: Option<FolderPerLanguageJson>,
+    provided: Option<FolderPathByLanguageJson>,
     /// The command that builds the student's program. It replaces automatic language detection.
     build: Option<Vec<String>>,
     /// The command that starts the student's program. It replaces automatic language detection.
     run: Option<Vec<String>>,
     /// The reference solution, which is a correct program for this exercise.
-    reference: Option<ProgramJson>,
+    reference: Option<ScriptPathOrCommandJson>,
     /// A program that generates test inputs. It gets the arguments SEED and SIZE, and prints one
     /// input.
-    generator: Option<ProgramJson>,
+    generator: Option<ScriptPathOrCommandJson>,
     /// Deliberately wrong solutions. Each key is the path of a source or a diff. Its value is the
     /// hint for students who make the same mistake.
     mistakes: OrderedMap<String>,
@@ -214,7 +214,7 @@ object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
     expecting = "this is not an exit status, expected a whole number from 0 to 255 or \"any\""
 )]
 /// The exit status that a test requires: a number, or "any".
-pub enum ExitJson {
+pub enum ExpectedExitCodeJson {
     Status(u8),
     Any(AnyExitStatusKeyword),
 }

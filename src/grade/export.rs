@@ -80,7 +80,7 @@ pub struct ExportRequest {
 
 /// The result of an export: the file's contents and messages for the instructor.
 #[derive(Default)]
-pub struct ExportedFileWithRemarks {
+pub struct ExportedFileAndMessages {
     /// The contents of the exported file. It is `None` if the export was written as a folder.
     pub bytes: Option<Vec<u8>>,
     /// Messages that tell the instructor which grades an upload of the exported file would change.
@@ -89,7 +89,7 @@ pub struct ExportedFileWithRemarks {
     pub lacks_a_score: bool,
 }
 
-pub fn export(request: &ExportRequest) -> anyhow::Result<ExportedFileWithRemarks> {
+pub fn export(request: &ExportRequest) -> anyhow::Result<ExportedFileAndMessages> {
     let results = read_scored(&request.results)?;
     let results_folder = ResultsFolder::folder_named(&request.results);
     let origin = GradingInputsRecord::of_folder(results_folder, Some(&results));
@@ -131,19 +131,19 @@ pub fn export(request: &ExportRequest) -> anyhow::Result<ExportedFileWithRemarks
             None
         }
     };
-    Ok(ExportedFileWithRemarks { bytes, ..ExportedFileWithRemarks::default() })
+    Ok(ExportedFileAndMessages { bytes, ..ExportedFileAndMessages::default() })
 }
 
 fn to_gradescope(
     results: &RedactedResults<GradingResults>,
-) -> anyhow::Result<ExportedFileWithRemarks> {
+) -> anyhow::Result<ExportedFileAndMessages> {
     let members: Vec<_> = results.each_submission().collect();
     let is_one_team = members.iter().all(|it| it.team.is_some() && it.team == members[0].team);
     if members.is_empty() || members.len() > 1 && !is_one_team {
         bail!("Gradescope takes one submission at a time\n  help: say whose: --student ID");
     }
     let is_held = members.iter().any(|member| member.status == GradingStatus::NotGraded);
-    Ok(ExportedFileWithRemarks {
+    Ok(ExportedFileAndMessages {
         bytes: Some(export::gradescope(&results.course, &members).into_bytes()),
         remarks: Vec::new(),
         lacks_a_score: is_held || !export::has_one_score(&members),
@@ -153,7 +153,7 @@ fn to_gradescope(
 fn to_lms(
     results: &RedactedResults<GradingResults>,
     request: &ExportRequest,
-) -> anyhow::Result<ExportedFileWithRemarks> {
+) -> anyhow::Result<ExportedFileAndMessages> {
     if let Some(stamp) = &results.shard {
         let shard = stamp.shard;
         bail!(
@@ -173,7 +173,7 @@ fn to_lms(
         let options = GradeSheetOptions { template, assignment, may_replace: request.may_replace };
         export::lms_sheet(results, lms, options)?
     };
-    Ok(ExportedFileWithRemarks {
+    Ok(ExportedFileAndMessages {
         bytes: Some(upload.bytes),
         remarks: upload.remarks,
         lacks_a_score: false,

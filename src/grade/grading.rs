@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::SelectedCourseLocation;
 use super::earlier::read_earlier;
-use crate::course::{Course, CourseOverrides, ExpectedOutputRequirement};
+use crate::course::{Course, CourseOverrides, MissingExpectedOutputPolicy};
 use crate::input::InputError;
 use crate::intake::{self, ClassSubmissions, StudentSelection};
 use crate::report::{self, RunSummary};
@@ -18,7 +18,7 @@ use crate::score::{is_on_time, outdated, outline_of, score_all, weights_of};
 use crate::text::{count, one_line};
 
 /// The options of one `gradekit grade` command.
-pub struct GradeRequest {
+pub struct GradeCommandOptions {
     /// The path to grade: a folder or archive of a class's submissions, or a single submission.
     pub path: PathBuf,
     pub course: Option<PathBuf>,
@@ -37,7 +37,7 @@ pub struct GradeRequest {
 
 /// A grading run whose inputs have been read and checked. No student's program has run yet.
 pub struct GradingRun {
-    request: GradeRequest,
+    request: GradeCommandOptions,
     grader: Grader,
     choice: SelectedCourseLocation,
     course: Course,
@@ -49,12 +49,15 @@ pub struct GradingRun {
 }
 
 impl GradingRun {
-    pub fn open(mut grader: Grader, request: GradeRequest) -> anyhow::Result<Self> {
-        let GradeRequest { path, out, rosters, .. } = &request;
+    pub fn open(mut grader: Grader, request: GradeCommandOptions) -> anyhow::Result<Self> {
+        let GradeCommandOptions { path, out, rosters, .. } = &request;
         let choice = SelectedCourseLocation::new(request.course.clone(), &grader.host, None)?;
         choice.check_not_a_student_copy(path)?;
-        let mut course =
-            grader.open_course(choice.folder(), Some(path), ExpectedOutputRequirement::Required)?;
+        let mut course = grader.open_course(
+            choice.folder(),
+            Some(path),
+            MissingExpectedOutputPolicy::Required,
+        )?;
         request.overrides.clone().apply(&mut course)?;
         let options = intake::SubmissionLoadingOptions {
             rosters: rosters.clone(),
@@ -148,7 +151,7 @@ impl GradingRun {
     }
 }
 
-impl GradeRequest {
+impl GradeCommandOptions {
     /// Returns the command-line options that affect grades. They must be given again when a single
     /// student is regraded.
     fn options_that_change_grades(&self) -> Vec<String> {

@@ -13,8 +13,8 @@ use std::path::Path;
 
 pub use self::course_choice::{SelectedCourseLocation, working_folder};
 pub use self::decide::{ManualGradeChangeRequest, decide};
-pub use self::export::{ExportFormat, ExportRequest, ExportedFileWithRemarks, export};
-pub use self::grading::{GradeRequest, GradingRun};
+pub use self::export::{ExportFormat, ExportRequest, ExportedFileAndMessages, export};
+pub use self::grading::{GradeCommandOptions, GradingRun};
 pub use self::merge::merge;
 use crate::input::InputError;
 use crate::results::{GradingResults, ResultsFolder, read_decisions};

@@ -4,13 +4,17 @@
 use crate::digest::ContentHasher;
 use crate::intake::{ClassSubmissions, StudentShardSelector};
 use crate::languages::File;
-use crate::results::ShardStamp;
+use crate::results::ShardCompatibilityInfo;
 use crate::run::CourseReadyForGrading;
 
 impl CourseReadyForGrading {
     /// Returns the version and hashes that must match for separately graded parts of a class to be
     /// merged. They do not depend on the machine or on where the files are.
-    pub fn stamp(&self, class: &ClassSubmissions, shard: StudentShardSelector) -> ShardStamp {
+    pub fn stamp(
+        &self,
+        class: &ClassSubmissions,
+        shard: StudentShardSelector,
+    ) -> ShardCompatibilityInfo {
         let course = &self.course;
         let mut digest = ContentHasher::default();
         let own =
@@ -35,7 +39,7 @@ impl CourseReadyForGrading {
             deadlines.late,
             tests.collect::<Vec<_>>()
         );
-        ShardStamp {
+        ShardCompatibilityInfo {
             shard,
             gradekit: env!("CARGO_PKG_VERSION").into(),
             course: digest.bytes(options.as_bytes()).finish(),

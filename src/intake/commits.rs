@@ -10,13 +10,13 @@ use super::reader::{SubmissionReader, placeholder_folder};
 use super::{RosterEntry, Submission, git};
 use crate::languages::{File, FileKind};
 use crate::listing::{self};
-use crate::resolve::{GradeHoldReason, SolutionSearchResult};
+use crate::resolve::{GradeHoldReason, StudentProgramSearchResult};
 use crate::text::{list, normalize_name, unix_line_ends};
 
 const MAX_COMMITS: usize = 100_000;
 
 fn lacks_work(submission: &Submission) -> bool {
-    submission.works.iter().any(|work| matches!(work, SolutionSearchResult::Missing))
+    submission.works.iter().any(|work| matches!(work, StudentProgramSearchResult::Missing))
 }
 
 impl SubmissionReader<'_> {
@@ -42,7 +42,7 @@ impl SubmissionReader<'_> {
         let mut distinct: Vec<usize> = chosen.iter().flatten().copied().collect();
         distinct.sort_unstable();
         distinct.dedup();
-        let mut works = vec![SolutionSearchResult::Missing; exercises.len()];
+        let mut works = vec![StudentProgramSearchResult::Missing; exercises.len()];
         let mut sources = Vec::new();
         for &place in &distinct {
             let folder = self.new_folder()?;
@@ -62,7 +62,7 @@ impl SubmissionReader<'_> {
             });
             let has_no_program = !files.iter().any(|file| file.kind.is_program());
             self.find_works(submission, clone, files, RemainingUnpackLimits::STUDENT)?;
-            submission.works.resize(exercises.len(), SolutionSearchResult::Missing);
+            submission.works.resize(exercises.len(), StudentProgramSearchResult::Missing);
             // A submodule's files look uncommitted, but are committed in another repository.
             // Their dates are unknown here, so they cannot be checked against a deadline.
             let needs_submodule_dates =

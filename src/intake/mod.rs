@@ -39,7 +39,7 @@ use crate::digest::ContentHasher;
 use crate::input::InputError;
 use crate::languages::{File, FileKind};
 use crate::listing;
-use crate::resolve::SolutionSearchResult;
+use crate::resolve::StudentProgramSearchResult;
 use crate::sandbox::{TempFolder, TempWorkspace};
 use crate::text::normalize_name;
 
@@ -82,7 +82,7 @@ pub struct Submission {
     pub shares_work_with: Option<String>,
     /// The work found for each exercise of the course.
     /// The list is empty if the student handed in nothing.
-    pub works: Vec<SolutionSearchResult>,
+    pub works: Vec<StudentProgramSearchResult>,
     /// For a git repository: the id of the commit graded for each exercise, and the number of later
     /// commits.
     pub commits: Vec<Option<(String, usize)>>,
@@ -278,7 +278,7 @@ fn may_be_a_class(entries: &[File], reader: &SubmissionReader) -> bool {
 /// Returns a warning if every submission has programs in several subfolders. The subfolders may be
 /// the real students, and the instructor may have named the folder one level too high.
 fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
-    let is_in_several_folders = |work: &SolutionSearchResult| {
+    let is_in_several_folders = |work: &StudentProgramSearchResult| {
         let folders = work.candidates().iter().filter_map(|it| it.name.rsplit_once('/'));
         folders.map(|(folder, _)| folder).collect::<HashSet<_>>().len() > 1
     };

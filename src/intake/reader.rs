@@ -13,8 +13,8 @@ use crate::course::{Course, TESTS_FILE};
 use crate::languages::{File, FileKind};
 use crate::listing::{self};
 use crate::resolve::{
-    CandidateProgramFinder, ConditionalGradeHold, GradeHoldReason, SolutionSearchResult,
-    SubmissionPackaging,
+    CandidateProgramFinder, ConditionalGradeHold, GradeHoldReason, StudentProgramSearchResult,
+    SubmissionFolderLayout,
 };
 use crate::text::list;
 
@@ -69,9 +69,9 @@ impl<'a> SubmissionReader<'a> {
 
     /// Puts every exercise on hold with the same reason, for a submission that cannot be graded at
     /// all.
-    pub fn hold_all_exercises(&self, reason: String) -> Vec<SolutionSearchResult> {
+    pub fn hold_all_exercises(&self, reason: String) -> Vec<StudentProgramSearchResult> {
         vec![
-            SolutionSearchResult::Held(GradeHoldReason::Unreadable(reason));
+            StudentProgramSearchResult::Held(GradeHoldReason::Unreadable(reason));
             self.course.exercises.len()
         ]
     }
@@ -110,7 +110,9 @@ impl<'a> SubmissionReader<'a> {
             RemainingUnpackLimits::STUDENT,
         )?;
         if !raw.dropped_files.is_empty() {
-            submission.works.resize(self.course.exercises.len(), SolutionSearchResult::Missing);
+            submission
+                .works
+                .resize(self.course.exercises.len(), StudentProgramSearchResult::Missing);
             let hold = GradeHoldReason::InEarlierAttempt { files: raw.dropped_files.clone() };
             for work in &mut submission.works {
                 work.add_doubt(ConditionalGradeHold { hold: hold.clone(), is_weak: true });
@@ -197,7 +199,7 @@ impl<'a> SubmissionReader<'a> {
         if files.iter().any(|file| file.kind == FileKind::Archive) {
             // An archive may be an older copy, or data that the program reads.
             // So the programs outside the archive are tried first, with the archive left packed.
-            let beside = self.resolver.resolve(&files, SubmissionPackaging::default());
+            let beside = self.resolver.resolve(&files, SubmissionFolderLayout::default());
             for (work, mut beside) in submission.works.iter_mut().zip(beside) {
                 if beside.candidates().iter().any(|it| it.is_named_as_the_work) {
                     beside.add_copy(work.clone(), |_| {});
@@ -216,7 +218,7 @@ impl<'a> SubmissionReader<'a> {
                 });
             }
         }
-        if submission.works.iter().all(|work| matches!(work, SolutionSearchResult::Missing)) {
+        if submission.works.iter().all(|work| matches!(work, StudentProgramSearchResult::Missing)) {
             let documents =
                 opened.files.iter().filter(|it| it.kind == FileKind::Report).map(File::name);
             let documents = Some(list(documents)).filter(|names| !names.is_empty());
@@ -261,13 +263,13 @@ impl<'a> SubmissionReader<'a> {
 
     pub fn resolve(&self, submission: &mut Submission, entry: &File, files: &[File]) {
         let name = entry.name();
-        let wrapping = SubmissionPackaging {
+        let wrapping = SubmissionFolderLayout {
             is_lone_file: entry.kind != FileKind::Folder,
             folder_name: self.is_single.then_some(&name),
         };
         submission.works = self.resolver.resolve(files, wrapping);
         submission.matches_nothing = files.iter().any(|file| file.kind.is_program())
-            && !submission.works.iter().any(SolutionSearchResult::is_started)
+            && !submission.works.iter().any(StudentProgramSearchResult::is_started)
             && !self.resolver.has_other_work(files);
         let parsed = |path: &Path| -> Option<serde_json::Value> {
             serde_json::from_slice(crate::text::without_bom(&fs::read(path).ok()?)).ok()

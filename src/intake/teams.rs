@@ -10,7 +10,7 @@ use super::reader::SubmissionReader;
 use super::version::SubmittedFileHashes;
 use super::{RosterEntry, Submission};
 use crate::course::DateTimeWithPrecision;
-use crate::resolve::SolutionSearchResult;
+use crate::resolve::StudentProgramSearchResult;
 use crate::text::{list, normalize_name};
 
 /// The members of a team, or one student who works alone.
@@ -215,6 +215,6 @@ fn choose_team_work(mut handed_in: Vec<Submission>, zone: &TimeZone) -> Submissi
     chosen
 }
 
-fn has_own_work(work: &SolutionSearchResult) -> bool {
+fn has_own_work(work: &StudentProgramSearchResult) -> bool {
     work.is_started() && !work.candidates().first().is_some_and(|it| it.is_untouched_starter)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
-use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
+use super::source::{FileReference, FunctionOrClassDefinition, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, File, FileKind, Language, ParsedSourceFile};
 
@@ -185,7 +185,7 @@ fn may_lose_input(code: &str) -> bool {
 
 /// Parses a C or C++ function definition from the text before its `{`. Returns `None` if the text
 /// is not a function, or the function is `static`, `inline` or a template.
-fn parse_function(head: &str) -> Option<CodeDefinition> {
+fn parse_function(head: &str) -> Option<FunctionOrClassDefinition> {
     let lines = head.lines().filter(|line| !line.trim_start().starts_with('#'));
     let head = lines.collect::<Vec<_>>().join(" ");
     let (before, parameters) = head.split_once('(')?;
@@ -209,5 +209,5 @@ fn parse_function(head: &str) -> Option<CodeDefinition> {
         "main" => "main".into(),
         _ => format!("{full_name}({})", types.collect::<Vec<_>>().join(",")),
     };
-    Some(CodeDefinition { name: name.into(), signature })
+    Some(FunctionOrClassDefinition { name: name.into(), signature })
 }

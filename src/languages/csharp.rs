@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
-use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
+use super::source::{FileReference, FunctionOrClassDefinition, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements};
 use crate::sandbox::HEAP_MB;
@@ -245,7 +245,8 @@ fn adapted(file: &File, source: &ParsedSourceFile, usings: &[&str]) -> String {
     let usings: String = usings.iter().map(|name| format!("using {name}; ")).collect();
     let name = file.path.to_string_lossy().replace(|it: char| it == '"' || it.is_control(), "_");
     let line = before.lines().count() + 1;
-    format!("{before}\n{usings}\n#line {line} \"{name}\"\n{rest}")
+    // The compiler reads this path from the folder of the copy, which is beside `src`.
+    format!("{before}\n{usings}\n#line {line} \"../src/{name}\"\n{rest}")
 }
 
 fn dotnet_run(sources: &BuildSources, names: &[String]) -> String {
@@ -328,7 +329,7 @@ fn has_top_level_statements(source: &ParsedSourceFile) -> bool {
     rest.contains(';') && !declaration.is_match(&rest)
 }
 
-fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
+fn definitions(source: &ParsedSourceFile) -> Vec<FunctionOrClassDefinition> {
     let mut definitions = Vec::new();
     let mut depth = 0;
     let outer_depth = usize::from(pattern!(r"namespace\s+[\w.]+\s*\{").is_match(&source.code));
@@ -339,12 +340,12 @@ fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
             if piece.contains("partial ") {
                 signature += blake3::hash(source.code.as_bytes()).to_hex().as_str();
             }
-            definitions.push(CodeDefinition { name: name.into(), signature });
+            definitions.push(FunctionOrClassDefinition { name: name.into(), signature });
         }
         // A caller names an extension method, and never the class that it is in.
         if let Some(found) = pattern!(r"(\w+)\s*(?:<[^>(]*>)?\s*\(\s*this\s").captures(piece) {
             let signature = format!("{}.{}", namespace_of(source), piece.trim());
-            definitions.push(CodeDefinition { name: found[1].into(), signature });
+            definitions.push(FunctionOrClassDefinition { name: found[1].into(), signature });
         }
         depth =
             (depth + usize::from(piece.ends_with('{'))).saturating_sub(piece.ends_with('}').into());

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
-use super::source::{CodeDefinition, SyntaxRules, pattern};
+use super::source::{FunctionOrClassDefinition, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements};
 
@@ -213,7 +213,7 @@ fn package_of(source: &ParsedSourceFile) -> &str {
     found.map_or("main", |found| found.extract::<1>().1[0])
 }
 
-fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
+fn definitions(source: &ParsedSourceFile) -> Vec<FunctionOrClassDefinition> {
     let declaration = pattern!(
         r"(?m)^(?:func|type|var|const)[ \t]+(?:\([^)]*?(\w+)(?:\[[^\]]*\])?\)[ \t]*)?(\w+)"
     );
@@ -224,7 +224,7 @@ fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
         // A package may have any number of these two.
         if !["init", "_"].contains(&name) {
             let signature = format!("{package}.{receiver}.{name}");
-            definitions.push(CodeDefinition { name: name.into(), signature });
+            definitions.push(FunctionOrClassDefinition { name: name.into(), signature });
         }
     }
     definitions

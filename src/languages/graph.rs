@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::source::{
-    CodeDefinition, FileReference, ParsedSourceFile, SyntaxRules, is_python_library,
+    FileReference, FunctionOrClassDefinition, ParsedSourceFile, SyntaxRules, is_python_library,
 };
-use super::{File, FileKind, FileNameVersionHint, version_hint};
+use super::{DraftOrFinalFileName, File, FileKind, version_hint};
 use crate::text::normalize_name;
 use crate::text::parent;
 
@@ -28,7 +28,7 @@ pub struct FileDependencyGraph {
 /// Records which source files define which functions and classes.
 #[derive(Default)]
 struct CodeDefinitionLookupTable {
-    of_file: HashMap<usize, Vec<CodeDefinition>>,
+    of_file: HashMap<usize, Vec<FunctionOrClassDefinition>>,
     /// Maps a language's syntax name and an identifier to the files that define the identifier.
     by_name: HashMap<(&'static str, String), Vec<usize>>,
     /// Maps a language's syntax name and a function or class signature to the files that define it.
@@ -77,7 +77,7 @@ impl FileDependencyGraph {
                 }
                 let source = self.source(index);
                 let own = source.definitions();
-                for CodeDefinition { name, signature } in own.iter().cloned() {
+                for FunctionOrClassDefinition { name, signature } in own.iter().cloned() {
                     all.by_name.entry((source.syntax.name, name)).or_default().push(index);
                     all.by_signature
                         .entry((source.syntax.name, signature))
@@ -90,7 +90,7 @@ impl FileDependencyGraph {
         })
     }
 
-    fn definitions_of(&self, index: usize) -> &[CodeDefinition] {
+    fn definitions_of(&self, index: usize) -> &[FunctionOrClassDefinition] {
         self.definitions().of_file.get(&index).map_or(&[], Vec::as_slice)
     }
 
@@ -243,7 +243,7 @@ impl FileDependencyGraph {
             (
                 Reverse(shared),
                 path.iter().count(),
-                version_hint(path) == FileNameVersionHint::Earlier,
+                version_hint(path) == DraftOrFinalFileName::Earlier,
                 path.as_os_str().len(),
             )
         })

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
-use super::source::{CodeDefinition, FileReference, SyntaxRules, pattern};
+use super::source::{FileReference, FunctionOrClassDefinition, SyntaxRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, Language, ParsedSourceFile, ToolSandboxRequirements};
 use crate::sandbox::{HEAP_MB, SCRATCH};
@@ -97,10 +97,11 @@ fn imports(source: &ParsedSourceFile) -> Vec<FileReference> {
     imported.map(|found| FileReference::to_module(found[1].replace('.', "/"), "java")).collect()
 }
 
-fn definitions(source: &ParsedSourceFile) -> Vec<CodeDefinition> {
+fn definitions(source: &ParsedSourceFile) -> Vec<FunctionOrClassDefinition> {
     let package = source.java_package().unwrap_or_default();
     let outermost = source.java_classes().into_iter().filter(|class| !class.name.contains('$'));
-    let define = |name: String| CodeDefinition { signature: format!("{package}.{name}"), name };
+    let define =
+        |name: String| FunctionOrClassDefinition { signature: format!("{package}.{name}"), name };
     outermost.map(|class| define(class.name)).collect()
 }
 

@@ -32,7 +32,7 @@ pub use self::rust::cargo_downloads;
 use self::source::{ParsedSourceFile, SyntaxRules};
 pub use self::sources::{BuildSources, argument};
 pub use self::tool::{BuildTool, ToolSandboxRequirements};
-pub use self::versions::{FileNameVersionHint, version_hint, words_of};
+pub use self::versions::{DraftOrFinalFileName, version_hint, words_of};
 
 /// All supported languages and build tools. If a folder has build files for several tools, the tool
 /// that is listed first is used.

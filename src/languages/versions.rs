@@ -14,7 +14,7 @@ const EARLIER_WORDS: &str =
 /// Whether a file's name suggests an earlier version (`sort_old.py`) or a later one
 /// (`sort_final.py`).
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum FileNameVersionHint {
+pub enum DraftOrFinalFileName {
     Earlier,
     Unknown,
     Later,
@@ -36,17 +36,17 @@ pub fn words_of(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(normalize_name).collect()
 }
 
-pub fn version_hint(path: &Path) -> FileNameVersionHint {
+pub fn version_hint(path: &Path) -> DraftOrFinalFileName {
     let words = words_of(&path.with_extension("").to_string_lossy());
     let has = |list: &str| list.split_whitespace().any(|known| words.iter().any(|it| it == known));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let is_first = stem.ends_with("v1") || stem.ends_with("v0");
     let is_numbered = stem.trim_end_matches(')').ends_with(|last: char| last.is_ascii_digit());
     if has(EARLIER_WORDS) || is_first {
-        FileNameVersionHint::Earlier
+        DraftOrFinalFileName::Earlier
     } else if has(LATER_WORDS) || is_numbered {
-        FileNameVersionHint::Later
+        DraftOrFinalFileName::Later
     } else {
-        FileNameVersionHint::Unknown
+        DraftOrFinalFileName::Unknown
     }
 }

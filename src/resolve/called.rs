@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::expected::{RequiredStudentFile, StudentCodeInterface};
 use super::names::FileNameMatch;
-use super::search::{PartialCandidateProgram, SolutionSearchContext};
+use super::search::{PartialCandidateProgram, StudentProgramSearchInputs};
 use super::{MAX_CANDIDATES, ProgramLaunchMethod, parent};
 use crate::languages::source::SyntaxRules;
 use crate::languages::{File, FileKind, SolutionLikelihoodRank, strip_path_suffix};
@@ -16,7 +16,7 @@ use crate::languages::{File, FileKind, SolutionLikelihoodRank, strip_path_suffix
 /// For each file name that the course expects, the index of the student's file to use, if any.
 type RequiredFileMatches = Vec<Option<usize>>;
 
-impl SolutionSearchContext<'_> {
+impl StudentProgramSearchInputs<'_> {
     /// Returns the possible programs whose code is started by the instructor's commands, driver or
     /// build file.
     pub fn called_drafts(&self) -> Vec<PartialCandidateProgram> {

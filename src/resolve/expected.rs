@@ -11,7 +11,7 @@ use crate::languages::{File, FileKind, LANGUAGES, Language, words_of};
 use crate::text::normalize_name;
 
 /// What one exercise expects of a submission, such as the names of its files.
-pub struct ExerciseFileExpectations<'a> {
+pub struct ExpectedSubmissionFiles<'a> {
     pub exercise: &'a Exercise,
     pub normalized_name: String,
     /// The exercise's name without separators, so that `word-search` matches `WordSearch`.
@@ -45,7 +45,7 @@ pub struct RequiredStudentFile {
     pub accepts_other_names: bool,
 }
 
-impl<'a> ExerciseFileExpectations<'a> {
+impl<'a> ExpectedSubmissionFiles<'a> {
     pub fn new(exercise: &'a Exercise) -> Self {
         Self {
             exercise,

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::ProgramLaunchMethod;
-use super::search::{PartialCandidateProgram, SolutionSearchContext};
+use super::search::{PartialCandidateProgram, StudentProgramSearchInputs};
 use crate::course::CmakeAssignment;
 
-impl SolutionSearchContext<'_> {
+impl StudentProgramSearchInputs<'_> {
     /// Returns one possible program for each folder that looks like a copy of the instructor's
     /// CMake project. The folder with the most matching files comes first.
     pub fn lab_drafts(&self, lab: &CmakeAssignment) -> Vec<PartialCandidateProgram> {

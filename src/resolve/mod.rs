@@ -20,10 +20,10 @@ mod untried;
 use std::sync::Arc;
 
 pub use self::candidate::{CandidateProgram, ProgramLaunchMethod};
-use self::expected::ExerciseFileExpectations;
+use self::expected::ExpectedSubmissionFiles;
 pub use self::hold::{ConditionalGradeHold, GradeHoldReason, UnknownLateness, how_less_late};
 use self::names::FileNameMatch;
-use self::search::SolutionSearchContext;
+use self::search::StudentProgramSearchInputs;
 use crate::course::{Course, Exercise};
 use crate::languages::{File, FileDependencyGraph};
 use crate::text::parent;
@@ -34,7 +34,7 @@ pub const MAX_CANDIDATES: usize = 12;
 
 /// The result of searching one submission for its solution to one exercise.
 #[derive(Debug, Clone)]
-pub enum SolutionSearchResult {
+pub enum StudentProgramSearchResult {
     Found(CandidatePrograms),
     /// No program was handed in.
     Missing,
@@ -53,7 +53,7 @@ pub struct CandidatePrograms {
     pub doubts: Vec<ConditionalGradeHold>,
 }
 
-impl SolutionSearchResult {
+impl StudentProgramSearchResult {
     pub fn candidates(&self) -> &[Arc<CandidateProgram>] {
         match self {
             Self::Found(found) => &found.to_try,
@@ -87,7 +87,11 @@ impl SolutionSearchResult {
     /// Adds the programs from another copy of the submission, such as an archive inside it. A
     /// program that is in both copies is tried once. `mark` is called on each added program, so
     /// that the caller can record where the program came from.
-    pub fn add_copy(&mut self, copy: SolutionSearchResult, mark: impl Fn(&mut CandidateProgram)) {
+    pub fn add_copy(
+        &mut self,
+        copy: StudentProgramSearchResult,
+        mark: impl Fn(&mut CandidateProgram),
+    ) {
         let Self::Found(copy) = copy else {
             if matches!(self, Self::Missing) {
                 *self = copy;
@@ -140,7 +144,7 @@ fn drop_abandoned_starters(candidates: &mut Vec<Arc<CandidateProgram>>) {
 
 /// How a submission was packaged. This decides what the names of its files and folder mean.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct SubmissionPackaging<'a> {
+pub struct SubmissionFolderLayout<'a> {
     /// Whether the submission is a single file that is named after the student, such as `ada.py`.
     pub is_lone_file: bool,
     /// The name of the submission's top folder, if that name could be the name of an exercise.
@@ -150,7 +154,7 @@ pub struct SubmissionPackaging<'a> {
 /// Searches submissions for the programs that could solve each exercise of a course.
 pub struct CandidateProgramFinder<'a> {
     /// The exercises being graded, followed by the course's other exercises.
-    exercises: Vec<ExerciseFileExpectations<'a>>,
+    exercises: Vec<ExpectedSubmissionFiles<'a>>,
     /// How many entries at the start of `exercises` are being graded.
     graded: usize,
 }
@@ -159,7 +163,7 @@ impl<'a> CandidateProgramFinder<'a> {
     pub fn new(course: &'a Course) -> Self {
         let exercises = course.exercises.iter().chain(&course.ungraded_exercises);
         Self {
-            exercises: exercises.map(ExerciseFileExpectations::new).collect(),
+            exercises: exercises.map(ExpectedSubmissionFiles::new).collect(),
             graded: course.exercises.len(),
         }
     }
@@ -168,8 +172,8 @@ impl<'a> CandidateProgramFinder<'a> {
     pub fn resolve(
         &self,
         files: &[File],
-        packaging: SubmissionPackaging,
-    ) -> Vec<SolutionSearchResult> {
+        packaging: SubmissionFolderLayout,
+    ) -> Vec<StudentProgramSearchResult> {
         let graph = FileDependencyGraph::new(files);
         let mut works = Vec::new();
         for index in 0..self.graded {
@@ -182,7 +186,7 @@ impl<'a> CandidateProgramFinder<'a> {
                 name_matches.iter_mut().for_each(FileNameMatch::assign_to_this_exercise);
             }
             let requirements = &self.exercises[index];
-            let search = SolutionSearchContext {
+            let search = StudentProgramSearchInputs {
                 graph: &graph,
                 requirements,
                 name_matches,
@@ -198,8 +202,12 @@ impl<'a> CandidateProgramFinder<'a> {
     pub fn has_other_work(&self, files: &[File]) -> bool {
         let graph = FileDependencyGraph::new(files);
         (self.graded..self.exercises.len()).any(|index| {
-            let name_matches =
-                names::name_matches(&graph, &self.exercises, index, SubmissionPackaging::default());
+            let name_matches = names::name_matches(
+                &graph,
+                &self.exercises,
+                index,
+                SubmissionFolderLayout::default(),
+            );
             name_matches.iter().any(|name_match| name_match.is_for_this_exercise())
         })
     }
@@ -212,11 +220,11 @@ pub fn course_program(
     is_lone_file: bool,
     exercise: &Exercise,
 ) -> Result<Arc<CandidateProgram>, GradeHoldReason> {
-    let exercises = vec![ExerciseFileExpectations::new(exercise)];
-    let packaging = SubmissionPackaging { is_lone_file, folder_name: None };
+    let exercises = vec![ExpectedSubmissionFiles::new(exercise)];
+    let packaging = SubmissionFolderLayout { is_lone_file, folder_name: None };
     match (CandidateProgramFinder { exercises, graded: 1 }).resolve(files, packaging).remove(0) {
-        SolutionSearchResult::Found(mut found) => Ok(found.to_try.remove(0)),
-        SolutionSearchResult::Held(hold) => Err(hold),
-        SolutionSearchResult::Missing => Err(GradeHoldReason::NoProgram),
+        StudentProgramSearchResult::Found(mut found) => Ok(found.to_try.remove(0)),
+        StudentProgramSearchResult::Held(hold) => Err(hold),
+        StudentProgramSearchResult::Missing => Err(GradeHoldReason::NoProgram),
     }
 }

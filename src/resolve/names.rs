@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::SubmissionPackaging;
-use super::expected::ExerciseFileExpectations;
+use super::SubmissionFolderLayout;
+use super::expected::ExpectedSubmissionFiles;
 use crate::languages::{File, FileDependencyGraph, words_of};
 use crate::text::normalize_name;
 
@@ -37,9 +37,9 @@ impl FileNameMatch {
 /// Returns how well each file's name matches the exercise `exercises[index]`.
 pub fn name_matches(
     graph: &FileDependencyGraph,
-    exercises: &[ExerciseFileExpectations],
+    exercises: &[ExpectedSubmissionFiles],
     index: usize,
-    packaging: SubmissionPackaging,
+    packaging: SubmissionFolderLayout,
 ) -> Vec<FileNameMatch> {
     let name_match = |file: &File| {
         let folders = file.path.ancestors().skip(1).filter_map(Path::file_name);
@@ -61,7 +61,7 @@ fn name_match_of(
     file: &File,
     stem: &str,
     folders: &[String],
-    exercises: &[ExerciseFileExpectations],
+    exercises: &[ExpectedSubmissionFiles],
     index: usize,
 ) -> FileNameMatch {
     let exactly =
@@ -94,7 +94,7 @@ fn name_match_of(
 
 /// Returns the indices of the exercises whose names are similar to `name`. The longer match wins:
 /// `sort2_old` matches the exercise `sort2`, and not `sort`.
-fn most_similar(name: &str, exercises: &[ExerciseFileExpectations]) -> Vec<usize> {
+fn most_similar(name: &str, exercises: &[ExpectedSubmissionFiles]) -> Vec<usize> {
     let words = words_of(name);
     let is_like = |index: &usize| is_similar(&words, &exercises[*index].joined_name);
     let similar: Vec<usize> = (0..exercises.len()).filter(is_like).collect();
@@ -133,7 +133,7 @@ pub fn has_main_name(file: &File) -> bool {
 }
 
 /// Returns the nearest parent folder of `path` that is named after the exercise.
-pub fn folder_of(path: &Path, exercise: &ExerciseFileExpectations) -> Option<PathBuf> {
+pub fn folder_of(path: &Path, exercise: &ExpectedSubmissionFiles) -> Option<PathBuf> {
     let has_name = |folder: &&Path| {
         folder
             .file_name()

@@ -5,27 +5,27 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::expected::ExerciseFileExpectations;
+use super::expected::ExpectedSubmissionFiles;
 use super::names::{self, FileNameMatch, has_main_name};
 use super::{
     CandidateProgram, CandidatePrograms, GradeHoldReason, MAX_CANDIDATES, ProgramLaunchMethod,
-    SolutionSearchResult, SubmissionPackaging, parent,
+    StudentProgramSearchResult, SubmissionFolderLayout, parent,
 };
 use crate::course::TestEntryPoint;
 use crate::languages::source::SyntaxRules;
 use crate::languages::{
-    File, FileDependencyGraph, FileKind, FileNameVersionHint, Language, version_hint,
+    DraftOrFinalFileName, File, FileDependencyGraph, FileKind, Language, version_hint,
 };
 use crate::text::path_from;
 
 /// The inputs for searching one submission for its solution to one exercise.
-pub struct SolutionSearchContext<'a> {
+pub struct StudentProgramSearchInputs<'a> {
     pub graph: &'a FileDependencyGraph,
-    pub requirements: &'a ExerciseFileExpectations<'a>,
+    pub requirements: &'a ExpectedSubmissionFiles<'a>,
     /// How well each file's name matches the exercise, in the same order as `graph.files`.
     pub name_matches: Vec<FileNameMatch>,
     pub is_only_exercise: bool,
-    pub packaging: SubmissionPackaging<'a>,
+    pub packaging: SubmissionFolderLayout<'a>,
 }
 
 /// An early form of [`CandidateProgram`] that is used during the search. It refers to the student's
@@ -86,9 +86,9 @@ impl PartialCandidateProgram {
     }
 }
 
-impl SolutionSearchContext<'_> {
+impl StudentProgramSearchInputs<'_> {
     /// Runs the search, and returns the programs to try for the exercise.
-    pub fn run(&self) -> SolutionSearchResult {
+    pub fn run(&self) -> StudentProgramSearchResult {
         let mut drafts = match &self.requirements.exercise.protected {
             Some(lab) => self.lab_drafts(lab),
             None => {
@@ -120,11 +120,14 @@ impl SolutionSearchContext<'_> {
         super::drop_abandoned_starters(&mut to_try);
         let doubts = self.unrunnable_file_doubts(&to_try);
         if to_try.is_empty() {
-            return doubts.into_iter().next().map_or(SolutionSearchResult::Missing, |doubt| {
-                SolutionSearchResult::Held(doubt.hold)
-            });
+            return doubts
+                .into_iter()
+                .next()
+                .map_or(StudentProgramSearchResult::Missing, |doubt| {
+                    StudentProgramSearchResult::Held(doubt.hold)
+                });
         }
-        SolutionSearchResult::Found(CandidatePrograms { to_try, names_over_limit, doubts })
+        StudentProgramSearchResult::Found(CandidatePrograms { to_try, names_over_limit, doubts })
     }
 
     /// If some program is named after the exercise, removes the programs that are not in the same
@@ -170,7 +173,7 @@ impl SolutionSearchContext<'_> {
             && !has_main_name(file);
         SolutionFileSortKey {
             matches_no_exercise: name_match == FileNameMatch::Unmatched,
-            is_earlier_version: version_hint(&file.path) == FileNameVersionHint::Earlier,
+            is_earlier_version: version_hint(&file.path) == DraftOrFinalFileName::Earlier,
             lacks_the_exercises_name: name_match != FileNameMatch::Exact || is_for_one_test,
             is_helper: file.is_helper(),
             ignores_its_input: file.is_code() && !self.graph.source(index).reads_input(),
@@ -258,7 +261,8 @@ impl SolutionSearchContext<'_> {
             is_untouched_starter: is_unmodified_course_file(&draft.main)
                 && programs.all(is_unmodified_course_file),
             is_named_as_the_work: self.is_named_as_the_work(draft.main),
-            may_be_newer: version_hint(&graph.files[draft.main].path) == FileNameVersionHint::Later,
+            may_be_newer: version_hint(&graph.files[draft.main].path)
+                == DraftOrFinalFileName::Later,
             is_uncommitted: false,
             rank: self.rank(draft.main),
             doubts: self.doubts_about(draft),

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::names::FileNameMatch;
-use super::search::{PartialCandidateProgram, SolutionSearchContext};
+use super::search::{PartialCandidateProgram, StudentProgramSearchInputs};
 use super::{MAX_CANDIDATES, ProgramLaunchMethod, parent};
 use crate::languages::source::{SyntaxRules, is_python_library};
 use crate::languages::{File, FileKind, LANGUAGES, strip_path_suffix};
@@ -13,7 +13,7 @@ use crate::text::list;
 /// Scripts that build or test tools run. They are not normally the student's program.
 pub const TOOL_SCRIPTS: [&str; 3] = ["setup.py", "conftest.py", "build.rs"];
 
-impl SolutionSearchContext<'_> {
+impl StudentProgramSearchInputs<'_> {
     pub fn standalone_drafts(&self) -> Vec<PartialCandidateProgram> {
         let mut drafts = Vec::new();
         let mut built_by_project = Vec::new();

@@ -3,8 +3,8 @@
 
 use std::fs;
 
-use super::{CandidateProgramFinder, SolutionSearchResult, SubmissionPackaging};
-use crate::course::{self, ExpectedOutputRequirement, ParsedCourseFile};
+use super::{CandidateProgramFinder, StudentProgramSearchResult, SubmissionFolderLayout};
+use crate::course::{self, MissingExpectedOutputPolicy, ParsedCourseFile};
 use crate::languages::File;
 
 const PYTHON: &str = "print(input())";
@@ -21,7 +21,7 @@ fn resolved(files: &[(&str, &str)]) -> String {
     let tests = format!(r#"{{"exercises": {{"total": {exercise}, "sort": {exercise}}}}}"#);
     fs::write(folder.path().join("TESTS.json"), tests).unwrap();
     let Ok(ParsedCourseFile::Full(course)) =
-        course::read(folder.path(), ExpectedOutputRequirement::Required)
+        course::read(folder.path(), MissingExpectedOutputPolicy::Required)
     else {
         panic!()
     };
@@ -31,11 +31,11 @@ fn resolved(files: &[(&str, &str)]) -> String {
         fs::write(work.join(path), text).unwrap();
     }
     let works = CandidateProgramFinder::new(&course)
-        .resolve(&File::list(&work).unwrap(), SubmissionPackaging::default());
+        .resolve(&File::list(&work).unwrap(), SubmissionFolderLayout::default());
     match &works[0] {
-        SolutionSearchResult::Missing => "missing".into(),
-        SolutionSearchResult::Held(hold) => format!("held: {}", serde_json::json!(hold)),
-        SolutionSearchResult::Found(found) => {
+        StudentProgramSearchResult::Missing => "missing".into(),
+        StudentProgramSearchResult::Held(hold) => format!("held: {}", serde_json::json!(hold)),
+        StudentProgramSearchResult::Found(found) => {
             let mut programs = Vec::new();
             for candidate in &found.to_try {
                 let parts = candidate.parts.iter().map(|path| path.display().to_string());

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::names::FileNameMatch;
-use super::search::SolutionSearchContext;
+use super::search::StudentProgramSearchInputs;
 use super::{CandidateProgram, ConditionalGradeHold, GradeHoldReason, ProgramLaunchMethod};
 use crate::languages::{File, FileKind};
 
-impl SolutionSearchContext<'_> {
+impl StudentProgramSearchInputs<'_> {
     /// Returns a reason for the instructor's review for each file that may be the solution but
     /// cannot be run, such as a notebook or a Word document.
     pub fn unrunnable_file_doubts(

@@ -46,7 +46,7 @@ pub struct TestWeight {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
-pub struct SubmissionEvidence {
+pub struct SubmissionScoringInputs {
     /// A hash of the files that the student handed in. A manual grading decision applies only to
     /// the version of the work that it was made about.
     pub work_version: String,
@@ -62,14 +62,14 @@ pub struct SubmissionEvidence {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub migrated: Option<MigratedScore>,
+    pub migrated: Option<ScoreFromOldResultsFormat>,
 }
 
 /// A score carried over from a results file of format 1. That format had no exact weights, so the
 /// score cannot be recomputed. It is kept until the student is graded again.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct MigratedScore {
+pub struct ScoreFromOldResultsFormat {
     /// The student's score after the late penalty and before any manual adjustment.
     pub score: Fraction,
     /// The messages in the old results file that explain why the student had no score.
@@ -81,7 +81,7 @@ pub struct MigratedScore {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
-pub struct ExerciseEvidence {
+pub struct ExerciseScoringInputs {
     /// The fraction of the earned points that is deducted for late submission, from 0 to 1.
     pub late_penalty: Fraction,
     #[serde(skip_serializing_if = "num_traits::Zero::is_zero")]

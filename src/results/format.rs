@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CourseWeights, ExerciseEvidence, HiddenTestSummary, SubmissionEvidence};
+use super::{CourseWeights, ExerciseScoringInputs, HiddenTestSummary, SubmissionScoringInputs};
 use crate::digest::ContentHasher;
 use crate::exact::{ExactNumber, Fraction, round};
 use crate::intake::{Lms, StudentShardSelector};
@@ -30,7 +30,7 @@ pub struct GradingResults {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub shard: Option<ShardStamp>,
+    pub shard: Option<ShardCompatibilityInfo>,
     pub submissions: Vec<SubmissionResult>,
 }
 
@@ -54,7 +54,7 @@ impl GradingResults {
 /// if they have the same gradekit version, course hash and class hash.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct ShardStamp {
+pub struct ShardCompatibilityInfo {
     #[serde(flatten)]
     pub shard: StudentShardSelector,
     pub gradekit: String,
@@ -220,7 +220,7 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<SubmissionEvidence>,
+    pub evidence: Option<SubmissionScoringInputs>,
     /// The student's result for each exercise, in the course's order. The list is empty if the
     /// student handed in nothing.
     pub exercises: Vec<ExerciseResult>,
@@ -269,7 +269,7 @@ pub struct ExerciseResult {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<ExerciseEvidence>,
+    pub evidence: Option<ExerciseScoringInputs>,
     pub tests: Vec<TestResult>,
 }
 

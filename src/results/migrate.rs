@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{ExerciseResult, GradingResults, MigratedScore, SubmissionEvidence, SubmissionResult};
+use super::{
+    ExerciseResult, GradingResults, ScoreFromOldResultsFormat, SubmissionResult,
+    SubmissionScoringInputs,
+};
 use crate::exact::{self, ExactNumber, Fraction, whole};
 use crate::sentences::{FailureExplanation, FailureReason};
 
@@ -48,7 +51,7 @@ fn add_reason_codes(json: &mut Value) {
     }
 }
 
-fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionEvidence {
+fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionScoringInputs {
     let adjust = old.adjust.as_deref();
     let roster_score = adjust.and_then(|text| exact::parse(text.strip_prefix('=')?));
     let roster_adjust = adjust.and_then(exact::parse);
@@ -64,13 +67,16 @@ fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionEvidenc
     // Drop these two kinds of warning, because scoring adds them again if they still apply.
     let is_from_scoring =
         |warning: &String| warning.starts_with("in doubt;") || warning.starts_with("`adjust` ");
-    SubmissionEvidence {
+    SubmissionScoringInputs {
         work_version: old.version_of_sources(),
         roster_score: roster_score.and(final_score).map(Fraction),
         roster_adjust: roster_adjust.map(Fraction),
         roster_note: old.note.clone(),
         warnings: old.warnings.iter().filter(|it| !is_from_scoring(it)).cloned().collect(),
-        migrated: Some(MigratedScore { score: Fraction(score), problems: old.problems.clone() }),
+        migrated: Some(ScoreFromOldResultsFormat {
+            score: Fraction(score),
+            problems: old.problems.clone(),
+        }),
     }
 }
 

@@ -97,7 +97,7 @@ impl From<GraderFault> for UnscoredCaseResult {
 }
 
 /// The verdicts for one run of a program, together with the run's complete input and output.
-pub struct JudgedRun {
+pub struct TestRunWithVerdicts {
     /// The results of the run. There is usually one record, but a unit-test suite gives one record
     /// for each of its test cases.
     pub records: Vec<UnscoredCaseResult>,
@@ -130,7 +130,7 @@ impl<'a> WorkerSandboxes<'a> {
         test: &Test,
         case: &TestCase,
         context: &GradingContext,
-    ) -> Result<JudgedRun, GraderFault> {
+    ) -> Result<TestRunWithVerdicts, GraderFault> {
         let inputs = CaseInputs::read(test, case)?;
         let answer = case.answer.as_ref().map(|it| case_files::expected(test, it)).transpose()?;
         let run = TestCaseRunContext {
@@ -156,7 +156,7 @@ impl<'a> WorkerSandboxes<'a> {
             record.refused =
                 blame::explain(&mut self.student, build, test, &inputs, &outcome, failure)?;
         }
-        Ok(JudgedRun { records, input: inputs.input, answer, outcome })
+        Ok(TestRunWithVerdicts { records, input: inputs.input, answer, outcome })
     }
 
     /// Runs a test case, and retries it if the program may work only with keyboard input. A retry

@@ -13,12 +13,12 @@ use super::cache::CachedUnscoredCaseResults;
 use super::case::WorkerSandboxes;
 use super::doubts;
 use super::exercise_run::GradingContext;
-use super::program_run::{ProgramTestingProgress, TestCasePosition};
+use super::program_run::{ProgramTestingProgress, TestAndCaseIndexes};
 use super::record::{UnscoredExerciseResult, VisibleTestsScore};
 use crate::judge::Verdict;
 use crate::resolve::{
     CandidateProgram, CandidatePrograms, ConditionalGradeHold, GradeHoldReason,
-    SolutionSearchResult,
+    StudentProgramSearchResult,
 };
 use crate::sandbox::GraderFault;
 
@@ -31,7 +31,7 @@ struct CandidateProgramEvaluation<'a> {
     /// The program's results so far, or the error that prevented testing it. It is `None` until the
     /// program is first tried.
     run: Option<Result<ProgramTestingProgress<'a>, GraderFault>>,
-    visible_cases_left: VecDeque<TestCasePosition>,
+    visible_cases_left: VecDeque<TestAndCaseIndexes>,
     /// The score that the program gets if it passes all its remaining visible test cases.
     best_possible_score: VisibleTestsScore,
     /// Whether the program was found not to be a solution to this exercise.
@@ -42,7 +42,7 @@ struct CandidateProgramEvaluation<'a> {
 pub struct CandidateProgramSelector<'a> {
     context: &'a GradingContext<'a>,
     /// The files that the student submitted for each exercise, in the course's order.
-    works: &'a [SolutionSearchResult],
+    works: &'a [StudentProgramSearchResult],
     exercise_index: usize,
     cached: CachedUnscoredCaseResults,
     trials: Vec<CandidateProgramEvaluation<'a>>,
@@ -105,7 +105,7 @@ impl<'a> CandidateProgramEvaluation<'a> {
 impl<'a> CandidateProgramSelector<'a> {
     pub fn new(
         context: &'a GradingContext,
-        works: &'a [SolutionSearchResult],
+        works: &'a [StudentProgramSearchResult],
         exercise_index: usize,
         cached: CachedUnscoredCaseResults,
     ) -> Self {
@@ -137,7 +137,7 @@ impl<'a> CandidateProgramSelector<'a> {
         &mut self,
         sandboxes: &mut WorkerSandboxes,
     ) -> Result<Option<ProgramTestingProgress<'a>>, GradeHoldReason> {
-        if let SolutionSearchResult::Held(hold) = &self.works[self.exercise_index] {
+        if let StudentProgramSearchResult::Held(hold) = &self.works[self.exercise_index] {
             return Err(hold.clone());
         }
         self.winner = match &self.trials[..] {
@@ -360,8 +360,9 @@ impl<'a> CandidateProgramSelector<'a> {
     /// reason for the instructor to review the score.
     pub fn complete_record(&mut self, record: &mut UnscoredExerciseResult) {
         let exercise = &self.context.prepared.course.exercises[self.exercise_index];
-        let SolutionSearchResult::Found(CandidatePrograms { names_over_limit, doubts, .. }) =
-            &self.works[self.exercise_index]
+        let StudentProgramSearchResult::Found(CandidatePrograms {
+            names_over_limit, doubts, ..
+        }) = &self.works[self.exercise_index]
         else {
             return;
         };

@@ -13,12 +13,12 @@ use super::case::{UnscoredCaseResult, WorkerSandboxes};
 use super::choice::CandidateProgramSelector;
 use super::parallel::lock;
 use super::prepare::CourseReadyForGrading;
-use super::program_run::{ProgramTestingProgress, TestCasePosition};
+use super::program_run::{ProgramTestingProgress, TestAndCaseIndexes};
 use super::record::UnscoredExerciseResult;
 use crate::build::ProgramBuilder;
 use crate::course::InstructorProgram;
 use crate::input::InputError;
-use crate::resolve::{GradeHoldReason, SolutionSearchResult};
+use crate::resolve::{GradeHoldReason, StudentProgramSearchResult};
 use crate::sandbox::GraderFault;
 
 /// The state that all tasks of one grading run share.
@@ -47,7 +47,7 @@ pub enum ProgramToGrade<'a> {
     Work {
         student: &'a str,
         /// The files that the student submitted for each exercise, in the course's order.
-        works: &'a [SolutionSearchResult],
+        works: &'a [StudentProgramSearchResult],
         cache: &'a CaseResultCache<'a>,
     },
     /// One of the instructor's programs: a reference solution, starter code or a deliberately wrong
@@ -64,7 +64,7 @@ pub struct GradingTaskInProgress<'a> {
     selector: Option<Mutex<CandidateProgramSelector<'a>>>,
     /// The program being graded, or `None` if the student submitted nothing for the exercise.
     program: Result<Option<ProgramTestingProgress<'a>>, GradeHoldReason>,
-    cases_to_run: Vec<TestCasePosition>,
+    cases_to_run: Vec<TestAndCaseIndexes>,
     started: AtomicUsize,
     judged: AtomicUsize,
 }

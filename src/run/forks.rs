@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::case::{JudgedRun, UnscoredCaseResult, WorkerSandboxes};
+use super::case::{TestRunWithVerdicts, UnscoredCaseResult, WorkerSandboxes};
 use super::exercise_run::GradingContext;
 use super::parallel::lock;
 use crate::build::FinishedBuild;
@@ -15,14 +15,14 @@ use crate::sandbox::{GraderFault, RunnableProgram};
 
 /// Tracks whether one program gives different results in a forked and in a new interpreter.
 #[derive(Default)]
-pub struct ForkedRunMismatchTracker {
+pub struct ForkVersusFreshRunComparison {
     /// The failing verdicts for which a test case has already been rerun in a new interpreter.
     rechecked_verdicts: Mutex<BTreeSet<Verdict>>,
     found_difference: AtomicBool,
     is_difference_reported: AtomicBool,
 }
 
-impl ForkedRunMismatchTracker {
+impl ForkVersusFreshRunComparison {
     /// Returns whether a new interpreter gave a different result than a forked one. If so, all
     /// results from forked interpreters must be discarded.
     fn found_difference(&self) -> bool {
@@ -48,7 +48,7 @@ impl ForkedRunMismatchTracker {
         sandboxes.may_fork = !self.found_difference();
         let tried = sandboxes.try_case(build, program, test, case, context);
         sandboxes.may_fork = false;
-        let JudgedRun { records, outcome, .. } = tried?;
+        let TestRunWithVerdicts { records, outcome, .. } = tried?;
         let Some(first) = records.first().filter(|_| outcome.was_forked) else {
             return Ok(records);
         };

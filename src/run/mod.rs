@@ -20,7 +20,7 @@ pub mod snapshot;
 use std::path::{Path, PathBuf};
 
 pub use self::cache::{CacheKey, CaseResultCache};
-pub use self::case::{JudgedRun, UnscoredCaseResult, WorkerSandboxes};
+pub use self::case::{TestRunWithVerdicts, UnscoredCaseResult, WorkerSandboxes};
 pub use self::choice::CandidateProgramSelector;
 pub use self::exercise_run::{GradingContext, GradingTask, ProgramToGrade};
 pub use self::prepare::CourseReadyForGrading;
@@ -28,7 +28,7 @@ pub use self::record::UnscoredExerciseResult;
 #[cfg(any(test, fuzzing))]
 pub use self::snapshot::lines as snapshot_lines;
 use crate::build::{InstalledToolchains, ProgramBuilder, downloaded_gradekit_sources};
-use crate::course::{self, Course, ExpectedOutputRequirement, ParsedCourseFile};
+use crate::course::{self, Course, MissingExpectedOutputPolicy, ParsedCourseFile};
 use crate::input::InputError;
 use crate::limits::ResourceLimits;
 use crate::memo::StudentFolderDiskCache;
@@ -71,7 +71,7 @@ impl Grader {
         &self,
         folder: &Path,
         graded: Option<&Path>,
-        answers: ExpectedOutputRequirement,
+        answers: MissingExpectedOutputPolicy,
     ) -> Result<Course, InputError> {
         match course::read(folder, answers)? {
             ParsedCourseFile::Full(course) => Ok(*course),

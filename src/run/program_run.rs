@@ -7,7 +7,7 @@ use super::blame;
 use super::cache::CachedUnscoredCaseResults;
 use super::case::{UnscoredCaseResult, WorkerSandboxes};
 use super::exercise_run::GradingContext;
-use super::forks::ForkedRunMismatchTracker;
+use super::forks::ForkVersusFreshRunComparison;
 use super::parallel::lock;
 use super::record::UnscoredExerciseResult;
 use crate::build::{BuildPlan, FinishedBuild};
@@ -18,7 +18,7 @@ use crate::resolve::GradeHoldReason;
 use crate::sandbox::GraderFault;
 
 /// Identifies a test case as (index of the test, index of the case within that test).
-pub type TestCasePosition = (usize, usize);
+pub type TestAndCaseIndexes = (usize, usize);
 
 /// One program's build and its results so far on the test cases of one exercise.
 pub struct ProgramTestingProgress<'a> {
@@ -31,8 +31,8 @@ pub struct ProgramTestingProgress<'a> {
     /// The number of test cases whose results came from the cache.
     pub reused: usize,
     /// The test cases that were actually run, as opposed to read from the cache.
-    ran: Mutex<Vec<TestCasePosition>>,
-    forks: ForkedRunMismatchTracker,
+    ran: Mutex<Vec<TestAndCaseIndexes>>,
+    forks: ForkVersusFreshRunComparison,
     /// The results so far. A test case that has not run yet has the verdict `missing`.
     record: Mutex<UnscoredExerciseResult>,
 }
@@ -70,7 +70,7 @@ impl<'a> ProgramTestingProgress<'a> {
             keys,
             reused,
             ran: Mutex::default(),
-            forks: ForkedRunMismatchTracker::default(),
+            forks: ForkVersusFreshRunComparison::default(),
             record: Mutex::new(record),
         })
     }
@@ -81,7 +81,7 @@ impl<'a> ProgramTestingProgress<'a> {
 
     /// Returns the test cases that have not run yet. Hidden cases come last, so that a program
     /// cannot leak their data into the output of a visible case.
-    pub fn cases_left(&self) -> Vec<TestCasePosition> {
+    pub fn cases_left(&self) -> Vec<TestAndCaseIndexes> {
         let mut left = Vec::new();
         for (test_index, (test, cases)) in
             self.exercise.tests.iter().zip(&self.record().tests).enumerate()
@@ -112,7 +112,7 @@ impl<'a> ProgramTestingProgress<'a> {
         Ok(Arc::clone(self.build.insert(build)))
     }
 
-    pub fn judge(&self, index: TestCasePosition, sandboxes: &mut WorkerSandboxes) {
+    pub fn judge(&self, index: TestAndCaseIndexes, sandboxes: &mut WorkerSandboxes) {
         let (test_index, case_index) = index;
         let (test, Some(build)) = (&self.exercise.tests[test_index], &self.build) else { return };
         let judged = match build.program(&test.entry) {

@@ -1,8 +1,8 @@
 //! Applies manual changes to a score: setting it to a value, or adding or subtracting points.
 
-use super::decided::EffectiveManualGradingDecisions;
+use super::decided::ManualGradeChanges;
 use crate::exact::{ExactNumber, round, whole};
-use crate::results::{SubmissionEvidence, SubmissionResult};
+use crate::results::{SubmissionResult, SubmissionScoringInputs};
 
 /// The combined manual change to a student's score, from the class roster and from human markers.
 pub struct ScoreChange {
@@ -13,7 +13,7 @@ pub struct ScoreChange {
 }
 
 impl ScoreChange {
-    pub fn new(evidence: &SubmissionEvidence, decided: &EffectiveManualGradingDecisions) -> Self {
+    pub fn new(evidence: &SubmissionScoringInputs, decided: &ManualGradeChanges) -> Self {
         // A score that a marker sets overrides both the score and the adjustment in the class
         // roster.
         let by_roster = evidence.roster_adjust.as_deref().filter(|_| decided.score.is_none());

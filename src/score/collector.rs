@@ -3,7 +3,7 @@
 
 use super::diagnosis;
 use super::lateness::{self, Lateness};
-use crate::course::{Course, Exercise, MistakeFingerprints, Test};
+use crate::course::{Course, Exercise, KnownBugFailureHashes, Test};
 use crate::exact::{Fraction, whole};
 use crate::intake::{
     EarlierFreeLateDays, NOT_COMMITTED, RosterEntry, RosterScoreAdjustment, Submission,
@@ -11,8 +11,8 @@ use crate::intake::{
 use crate::judge::Verdict;
 use crate::resolve::GradeHoldReason;
 use crate::results::{
-    CaseResult, ExerciseEvidence, ExerciseResult, FreeLateDayUsage, SubmissionEvidence,
-    SubmissionResult, TestResult,
+    CaseResult, ExerciseResult, ExerciseScoringInputs, FreeLateDayUsage, SubmissionResult,
+    SubmissionScoringInputs, TestResult,
 };
 use crate::run::{UnscoredCaseResult, UnscoredExerciseResult, doubts};
 use crate::text::list;
@@ -23,12 +23,12 @@ pub struct UnscoredResultBuilder<'a> {
     /// Whether the submission time is known for at least one student. If not, nobody is treated as
     /// late.
     knows_times: bool,
-    mistakes: MistakeFingerprints,
+    mistakes: KnownBugFailureHashes,
 }
 
 impl<'a> UnscoredResultBuilder<'a> {
     pub fn new(course: &'a Course, knows_times: bool) -> Self {
-        Self { course, knows_times, mistakes: MistakeFingerprints::read(course) }
+        Self { course, knows_times, mistakes: KnownBugFailureHashes::read(course) }
     }
 
     /// Returns a note for the instructor if the course has deadlines that cannot be applied.
@@ -54,11 +54,11 @@ impl<'a> UnscoredResultBuilder<'a> {
         }
         warnings.extend(lateness_warnings(row, &latenesses));
 
-        let mut evidence = SubmissionEvidence {
+        let mut evidence = SubmissionScoringInputs {
             work_version: submission.version.id(),
             roster_note: row.note.clone(),
             warnings,
-            ..SubmissionEvidence::default()
+            ..SubmissionScoringInputs::default()
         };
         match row.adjust.clone() {
             Some(RosterScoreAdjustment::To(points)) => {
@@ -127,7 +127,7 @@ impl<'a> UnscoredResultBuilder<'a> {
         let exercise = &self.course.exercises[index];
         let is_uncommitted = record.candidate.as_ref().is_some_and(|it| it.is_uncommitted);
         let commit = submission.commits.get(index).cloned().flatten().filter(|_| !is_uncommitted);
-        let evidence = ExerciseEvidence {
+        let evidence = ExerciseScoringInputs {
             late_penalty: Fraction(whole(1) - &lateness.kept),
             free_days_used: lateness.free_days_used,
             unknown_lateness: lateness.unknown.clone(),

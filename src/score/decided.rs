@@ -9,7 +9,7 @@ use crate::text::list;
 
 /// The markers' decisions that apply to one student's current work.
 #[derive(Debug, Default)]
-pub struct EffectiveManualGradingDecisions {
+pub struct ManualGradeChanges {
     /// The ids of the problems that a marker accepted, so that they no longer withhold the score.
     pub accepted: HashSet<String>,
     pub score: Option<ExactNumber>,
@@ -81,7 +81,7 @@ impl<'a> LatestManualGradingDecisions<'a> {
     }
 }
 
-impl EffectiveManualGradingDecisions {
+impl ManualGradeChanges {
     /// Works out which decisions apply to the student's current submission. `decisions` are all the
     /// markers' decisions about this student, oldest first.
     pub fn new(

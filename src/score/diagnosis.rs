@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::course::{Course, Exercise, FailureFingerprints, MistakeFingerprints, RANDOM_CASES};
+use crate::course::{Course, Exercise, FailureFingerprints, KnownBugFailureHashes, RANDOM_CASES};
 use crate::judge::{NO_OUTPUT, Verdict};
 use crate::run::UnscoredExerciseResult;
 
@@ -15,7 +15,7 @@ pub fn hints(
     course: &Course,
     exercise: &Exercise,
     record: &UnscoredExerciseResult,
-    stored: &MistakeFingerprints,
+    stored: &KnownBugFailureHashes,
 ) -> Vec<String> {
     if record.tests.iter().flatten().all(|case| case.fingerprint.is_none()) {
         return Vec::new();

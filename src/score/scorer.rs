@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use num_traits::Zero;
 
 use super::change::ScoreChange;
-use super::decided::EffectiveManualGradingDecisions;
+use super::decided::ManualGradeChanges;
 use crate::digest::ContentHasher;
 use crate::exact::{ExactNumber, round, whole};
 use crate::judge::Verdict;
@@ -109,7 +109,7 @@ pub fn score_submission(
 ) {
     let scale = &*weights.scale;
     let evidence = submission.evidence.clone().unwrap_or_default();
-    let decided = EffectiveManualGradingDecisions::new(decisions, submission, scale);
+    let decided = ManualGradeChanges::new(decisions, submission, scale);
     let mut earned = earned_score(submission, weights);
     let (lifted, open): (Vec<UnresolvedGradeHold>, Vec<UnresolvedGradeHold>) =
         earned.holds.drain(..).partition(|hold| decided.accepted.contains(&hold.id));

@@ -40,7 +40,7 @@ pub struct FailedCaseToDisplay {
 /// The parts of a failure report that are cached because they are slow to compute: the command that
 /// runs the program, and a smaller failing input.
 #[derive(Serialize, Deserialize)]
-struct CachedFailureReproduction {
+struct CachedStepsToReproduce {
     command: Option<String>,
     smaller: Option<(FailedCaseToDisplay, Vec<u8>)>,
 }
@@ -107,7 +107,7 @@ pub fn advise(
     }
     let input = case_files::input(test, case)?;
     let key = format!("{} {index} {only_test:?}", record.key);
-    let CachedFailureReproduction { command, smaller } =
+    let CachedStepsToReproduce { command, smaller } =
         session.grader.memo.remember(&format!("advice-{}", exercise.name), &key, || {
             let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
             let build = match &record.build {
@@ -137,7 +137,7 @@ pub fn advise(
                     &mut sandboxes,
                 )
             });
-            Ok::<_, StudentCommandError>(CachedFailureReproduction {
+            Ok::<_, StudentCommandError>(CachedStepsToReproduce {
                 command: build.repro_command(&test.entry),
                 smaller: smaller.flatten(),
             })

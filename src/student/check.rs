@@ -317,7 +317,7 @@ pub fn check_case(
     if let Some(failure) = &mut record.failure {
         failure.remove_judge_message();
     }
-    let text = |part: fn(&crate::run::JudgedRun) -> &[u8]| {
+    let text = |part: fn(&crate::run::TestRunWithVerdicts) -> &[u8]| {
         tried.as_ref().map(|tried| full(part(tried))).unwrap_or_default()
     };
     let repro_command = tried.as_ref().and_then(|tried| {

@@ -5,7 +5,7 @@ use crate::course::Course;
 use crate::intake::StudentWorkFolder;
 use crate::languages::source::ParsedSourceFile;
 use crate::languages::{File, FileKind, SolutionLikelihoodRank};
-use crate::resolve::{CandidateProgram, SolutionSearchResult};
+use crate::resolve::{CandidateProgram, StudentProgramSearchResult};
 use crate::text::normalize_name;
 
 /// The name prefixes of documents that are handed in along with the code, such as `README.md`.
@@ -14,7 +14,7 @@ const DOCUMENT_PREFIXES: [&str; 3] = ["readme", "authors", "report"];
 /// Splits the student's files into those to pack and those to leave out. The packed files are the
 /// programs, their documents, and every file that the code mentions.
 pub fn choose(work: StudentWorkFolder, course: &Course) -> (Vec<File>, Vec<File>) {
-    let found = work.submission.works.iter().flat_map(SolutionSearchResult::candidates);
+    let found = work.submission.works.iter().flat_map(StudentProgramSearchResult::candidates);
     let found: Vec<&CandidateProgram> = found.map(|it| &**it).collect();
     let is_a_project =
         work.files.iter().any(|it| depth(it) == 1 && matches!(it.kind, FileKind::BuildFile(_)))

@@ -10,6 +10,8 @@ fn room() -> Room {
     for (path, bytes) in files_in(&repository("tests/manual/stored-v1")) {
         room.write(&path.display().to_string().replacen("results/", "out/", 1), bytes);
     }
+    // Eva was not graded, as that release could not build Go. No release builds this language.
+    std::fs::rename(room.path("class/eva/double.go"), room.path("class/eva/double.cob")).unwrap();
     room
 }
 
@@ -27,8 +29,6 @@ fn keeps(now: &Value, then: &Value) -> bool {
 #[test]
 fn the_course_gives_the_same_grades_and_snapshots() {
     let room = room();
-    // Eva was not graded, as that release could not build Go. No release builds this language.
-    std::fs::rename(room.path("class/eva/double.go"), room.path("class/eva/double.cob")).unwrap();
     let snapshots = files_in(&room.path("out/snapshots"));
     let run = room.grade("");
     run.assert_scores(&[("ana", 20.0), ("bob", 1.12)]);
@@ -87,7 +87,6 @@ fn results_and_decisions_of_format_2_open_whole() {
     assert!(keeps(&run.results["submissions"], &then["submissions"]), "{run:#?}");
 
     // The ids of the work's version and of the accepted hold have to stay the same too.
-    std::fs::rename(room.path("class/eva/double.go"), room.path("class/eva/double.cob")).unwrap();
     room.grade("").assert_scores(&[("ana", 18.0), ("bob", 2.12), ("eva", 0.0)]);
 }
 

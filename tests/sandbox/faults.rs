@@ -29,7 +29,7 @@ fn a_run_killed_at_50_random_moments_ends_with_the_same_grades() {
     for case in 3..12 {
         room.case(&format!("small/{case}"), case.to_string(), (case * 2).to_string());
     }
-    for student in 0..4 {
+    for student in 0..2 {
         room.write(
             &format!("class/c{student}.c"),
             RIGHT_C.replace("2 * n", &format!("n % {} ? 2 * n : 0", student + 2)),

@@ -5,30 +5,30 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 #[derive(Debug, Default)]
-pub struct HiddenCaseExclusionLock {
+pub struct HiddenOrVisibleTestLock {
     /// Whether the runs in progress are hidden test cases, and how many runs are in progress.
     running: Mutex<(bool, usize)>,
     emptied: Condvar,
 }
 
 /// A guard that counts a run as in progress until the guard is dropped.
-pub struct CaseExclusionGuard<'a>(&'a HiddenCaseExclusionLock);
+pub struct TestRunLockGuard<'a>(&'a HiddenOrVisibleTestLock);
 
-impl HiddenCaseExclusionLock {
+impl HiddenOrVisibleTestLock {
     /// Blocks a hidden run until no visible run is in progress, and the other way round. New runs
     /// of the kind in progress may overtake a waiting run, which keeps all worker threads busy.
-    pub fn enter(&self, is_hidden: bool) -> CaseExclusionGuard<'_> {
+    pub fn enter(&self, is_hidden: bool) -> TestRunLockGuard<'_> {
         let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
         let must_wait =
             |(are_hidden, count): &mut (bool, usize)| *count > 0 && *are_hidden != is_hidden;
         let mut running =
             self.emptied.wait_while(running, must_wait).unwrap_or_else(PoisonError::into_inner);
         *running = (is_hidden, running.1 + 1);
-        CaseExclusionGuard(self)
+        TestRunLockGuard(self)
     }
 }
 
-impl Drop for CaseExclusionGuard<'_> {
+impl Drop for TestRunLockGuard<'_> {
     fn drop(&mut self) {
         let mut running = self.0.running.lock().unwrap_or_else(PoisonError::into_inner);
         running.1 -= 1;

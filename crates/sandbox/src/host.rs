@@ -6,7 +6,7 @@ use std::sync::RwLock;
 
 use super::access::FileReadPolicy;
 use super::cgroup::{self, Cgroup};
-use super::hidden_case_gate::HiddenCaseExclusionLock;
+use super::hidden_case_gate::HiddenOrVisibleTestLock;
 use super::trial::{self, SandboxSelfTestResult};
 use super::warden::landlock_abi;
 use super::{GraderFault, Sandbox, SandboxProtections, TempWorkspace};
@@ -24,7 +24,7 @@ pub struct SharedSandboxState {
     /// Every run holds this lock for reading. A rerun that needs the machine to itself holds it for
     /// writing.
     pub(super) run_lock: RwLock<()>,
-    pub(super) hidden_case_gate: HiddenCaseExclusionLock,
+    pub(super) hidden_case_gate: HiddenOrVisibleTestLock,
 }
 
 /// The error that explains why this machine cannot confine programs, and how to fix that.
@@ -60,7 +60,7 @@ impl SharedSandboxState {
             protections,
             access,
             run_lock: RwLock::new(()),
-            hidden_case_gate: HiddenCaseExclusionLock::default(),
+            hidden_case_gate: HiddenOrVisibleTestLock::default(),
         };
         // Hide every copy of gradekit from students' programs, because gradekit can solve the
         // exercises of the built-in course.

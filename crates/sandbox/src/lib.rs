@@ -229,7 +229,7 @@ impl<'a> Sandbox<'a> {
         &self,
         program: &RunnableProgram,
         invocation: &ProgramInvocation,
-    ) -> Option<hidden_case_gate::CaseExclusionGuard<'a>> {
+    ) -> Option<hidden_case_gate::TestRunLockGuard<'a>> {
         let is_needed = self.shows_processes() && !program.is_trusted;
         is_needed.then(|| self.host.hidden_case_gate.enter(invocation.is_hidden))
     }

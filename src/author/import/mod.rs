@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use super::new::{check_empty, schema_path, write_schemas};
 use crate::course::schema::{CourseJson, ExerciseJson, TestJson};
 use crate::course::shapes::OrderedMap;
-use crate::course::{self, ExpectedOutputRequirement, TESTS_FILE};
+use crate::course::{self, MissingExpectedOutputPolicy, TESTS_FILE};
 use crate::input::{InputError, write_file};
 use crate::text::{normalize_name, one_line};
 
@@ -145,7 +145,7 @@ pub fn import(source: &Path, to: &Path) -> Result<ImportedCourse, InputError> {
     import.course.exercises = OrderedMap(vec![(name, std::mem::take(&mut import.exercise))]);
 
     write_course(&import, to)?;
-    course::read(to, ExpectedOutputRequirement::Required).map(|_| import)
+    course::read(to, MissingExpectedOutputPolicy::Required).map(|_| import)
 }
 
 /// Writes the copied files, `TESTS.json`, the schemas and the remarks into the folder `to`.

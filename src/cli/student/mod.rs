@@ -7,7 +7,7 @@ pub mod start;
 
 use std::path::PathBuf;
 
-use crate::course::ExpectedOutputRequirement;
+use crate::course::MissingExpectedOutputPolicy;
 use crate::grade::{SelectedCourseLocation, working_folder};
 use crate::memo::StudentFolderDiskCache;
 use crate::run::Grader;
@@ -45,7 +45,7 @@ impl CourseFolderOption {
         )?;
         let mut grader = Grader::new(host, memo);
         let course =
-            grader.open_course(choice.folder(), None, ExpectedOutputRequirement::Required)?;
+            grader.open_course(choice.folder(), None, MissingExpectedOutputPolicy::Required)?;
         grader.configure_for_course(&course, []);
         let mut session = StudentCommandContext { grader, course, folder: folder.clone() };
         change_folder(&mut session);

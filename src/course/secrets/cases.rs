@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::claims::{CanonicalPathCache, FileReferenceKind, FileReferencePrecision};
+use super::claims::{CanonicalPathCache, FileNameMatchRank, FileReferenceKind};
 use super::uses::{CourseFileReferences, folder_of};
 use super::{display_path, offers};
 use crate::course::json::JsonLocation;
@@ -24,14 +24,14 @@ impl CourseFileReferences {
             for test in &exercise.tests {
                 let Some(folder) = cases_folder(test) else { continue };
                 if test.hidden {
-                    self.hidden.add(folder, FileReferencePrecision::FOLDER);
+                    self.hidden.add(folder, FileNameMatchRank::FOLDER);
                 }
                 let depth = folder.iter().count();
                 for case in &test.cases {
                     let input = case.input.as_ref().and_then(FileOrInlineText::path);
                     for path in case.texts().filter_map(FileOrInlineText::path) {
                         let real = real.of(path);
-                        let precision = FileReferencePrecision {
+                        let precision = FileNameMatchRank {
                             steps: path.iter().count() - depth,
                             method: FileReferenceKind::Case,
                         };
@@ -62,7 +62,7 @@ impl CourseFileReferences {
         // Give the files of open cases the strongest claim, so that they stay open even if a hidden
         // test's command names them.
         for (_, _, path, ..) in &open_files {
-            self.open.add(path, FileReferencePrecision::EXACT);
+            self.open.add(path, FileNameMatchRank::EXACT);
         }
         Ok(())
     }

@@ -20,14 +20,14 @@ pub enum FileReferenceKind {
 
 /// How precisely a test names a file. A smaller value is more precise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct FileReferencePrecision {
+pub struct FileNameMatchRank {
     /// How many folder levels the file is below the path that was named. It is 0 if the file itself
     /// was named.
     pub steps: usize,
     pub method: FileReferenceKind,
 }
 
-impl FileReferencePrecision {
+impl FileNameMatchRank {
     pub const EXACT: Self = Self { steps: 0, method: FileReferenceKind::Name };
     /// The precision of a claim on a whole folder. Looking up a file in the folder adds one step
     /// for each level.
@@ -36,10 +36,10 @@ impl FileReferencePrecision {
 
 /// The files and folders that one group of tests (open or hidden) uses, keyed by canonical path.
 #[derive(Default)]
-pub struct FilesUsedByTests(HashMap<OsString, FileReferencePrecision>);
+pub struct FilesUsedByTests(HashMap<OsString, FileNameMatchRank>);
 
 impl FilesUsedByTests {
-    pub fn add(&mut self, path: &Path, precision: FileReferencePrecision) {
+    pub fn add(&mut self, path: &Path, precision: FileNameMatchRank) {
         let known = self.0.entry(path.into()).or_insert(precision);
         *known = precision.min(*known);
     }
@@ -48,20 +48,16 @@ impl FilesUsedByTests {
     pub fn add_whole(&mut self, path: &Path) {
         self.add(
             path,
-            if path.is_dir() {
-                FileReferencePrecision::FOLDER
-            } else {
-                FileReferencePrecision::EXACT
-            },
+            if path.is_dir() { FileNameMatchRank::FOLDER } else { FileNameMatchRank::EXACT },
         );
     }
 
     /// Returns the most precise claim on `file` or on any folder that contains it.
-    pub fn on(&self, file: &Path) -> Option<FileReferencePrecision> {
+    pub fn on(&self, file: &Path) -> Option<FileNameMatchRank> {
         let mut claims = Vec::new();
         for (up, path) in file.ancestors().enumerate() {
             if let Some(claim) = self.0.get(path.as_os_str()) {
-                claims.push(FileReferencePrecision { steps: claim.steps + up, ..*claim });
+                claims.push(FileNameMatchRank { steps: claim.steps + up, ..*claim });
             }
         }
         claims.into_iter().min()

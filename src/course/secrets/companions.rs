@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::claims::FileReferencePrecision;
+use super::claims::FileNameMatchRank;
 use super::offers::FileGivenToStudents;
 use super::uses::CourseFileReferences;
 use crate::languages::FileKind;
@@ -14,7 +14,7 @@ impl CourseFileReferences {
     pub fn add_companions(&mut self) {
         let mut originals: HashMap<PathBuf, Vec<&FileGivenToStudents>> = HashMap::new();
         for offer in &self.offers {
-            if self.hidden_claim(&offer.file.origin) == Some(FileReferencePrecision::EXACT) {
+            if self.hidden_claim(&offer.file.origin) == Some(FileNameMatchRank::EXACT) {
                 originals.entry(without_extensions(&offer.file.origin)).or_default().push(offer);
             }
         }
@@ -26,7 +26,7 @@ impl CourseFileReferences {
             };
             let alike = originals.get(&without_extensions(&file.origin));
             if alike.into_iter().flatten().any(is_its_companion) {
-                self.hidden.add(&file.origin, FileReferencePrecision::EXACT);
+                self.hidden.add(&file.origin, FileNameMatchRank::EXACT);
             }
         }
     }

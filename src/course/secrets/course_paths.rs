@@ -95,7 +95,7 @@ fn words_of(test: &Test) -> Vec<(&'static str, &String)> {
 }
 
 /// A path as it was written, its canonical form, and the canonical paths that it matches.
-type PathWithCanonicalMatches<'a> = (&'a Path, PathBuf, Vec<PathBuf>);
+type PathAndMatchingFiles<'a> = (&'a Path, PathBuf, Vec<PathBuf>);
 
 /// Whether a path belongs to installed software: a toolchain in the course's folder, or a symlink
 /// to system software. Programs can read both without a `readable` entry.
@@ -107,7 +107,7 @@ fn is_installed(written: &Path, real: &Path, key: &str) -> bool {
         || written.ancestors().any(|folder| folder.join("pyvenv.cfg").exists())
 }
 
-fn paths_in<'a>(word: &'a str, roots: &[&str]) -> Vec<PathWithCanonicalMatches<'a>> {
+fn paths_in<'a>(word: &'a str, roots: &[&str]) -> Vec<PathAndMatchingFiles<'a>> {
     let mut paths = Vec::new();
     for root in roots {
         for (at, _) in word.match_indices(root) {
@@ -119,7 +119,7 @@ fn paths_in<'a>(word: &'a str, roots: &[&str]) -> Vec<PathWithCanonicalMatches<'
 
 /// Returns the longest prefix of `text` that is an existing path or a wildcard with matches.
 /// Several lengths are tried because a space may be part of a file name or may end a shell word.
-fn longest_path<'a>(text: &'a str, root: &str) -> Option<PathWithCanonicalMatches<'a>> {
+fn longest_path<'a>(text: &'a str, root: &str) -> Option<PathAndMatchingFiles<'a>> {
     let ends = text.match_indices(ends_a_word).map(|(at, _)| at).chain([text.len()]);
     let ends: Vec<usize> = ends.filter(|end| *end >= root.len()).collect();
     for end in ends.into_iter().rev() {

@@ -4,9 +4,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::claims::{FileReferenceKind, FileReferencePrecision};
+use super::claims::{FileNameMatchRank, FileReferenceKind};
 use super::mentions::{self, FileMentionLookupTable, FileMentionPattern};
-use super::offers::{FileGivenToStudents, FileProvidingSetting, files_in};
+use super::offers::{FileGivenToStudents, ProvidedFileConfigKey, files_in};
 use super::uses::CourseFileReferences;
 use super::{SecretCourseFiles, real_paths, words};
 use crate::course::{Course, Exercise};
@@ -23,7 +23,7 @@ pub fn secret_files(
     secrets: &SecretCourseFiles,
     uses: &CourseFileReferences,
 ) -> BTreeSet<PathBuf> {
-    let mut search = SecretFileSearch { course, secrets, uses, claimed: HashSet::new() };
+    let mut search = NeededSecretFileFinder { course, secrets, uses, claimed: HashSet::new() };
     for offer in uses.offers.iter().filter(|offer| !offer.is_hidden) {
         if uses.hidden_claim(&offer.file.origin).is_some() {
             search.claimed.insert(&offer.file.origin);
@@ -43,7 +43,7 @@ pub fn secret_files(
     search.claimed.into_iter().map(Path::to_owned).collect()
 }
 
-struct SecretFileSearch<'a> {
+struct NeededSecretFileFinder<'a> {
     course: &'a Course,
     secrets: &'a SecretCourseFiles,
     uses: &'a CourseFileReferences,
@@ -52,13 +52,14 @@ struct SecretFileSearch<'a> {
     claimed: HashSet<&'a Path>,
 }
 
-impl<'a> SecretFileSearch<'a> {
+impl<'a> NeededSecretFileFinder<'a> {
     fn open_what_is_needed(&mut self, exercise_index: usize) {
         let (exercise, offers) = (&self.course.exercises[exercise_index], &self.uses.offers);
         let (mut claimed, mut open) = (Vec::new(), Vec::new());
         for (index, offer) in offers.iter().enumerate() {
             if offer.is_hidden
-                || (offer.exercise != exercise_index && offer.key != FileProvidingSetting::Readable)
+                || (offer.exercise != exercise_index
+                    && offer.key != ProvidedFileConfigKey::Readable)
             {
                 continue;
             }
@@ -164,7 +165,7 @@ impl<'a> SecretFileSearch<'a> {
     /// evidence than being listed under a key such as `cases`.
     fn is_claimed_only_by_command(&self, offer: &FileGivenToStudents) -> bool {
         let path = &offer.file.origin;
-        let method = self.uses.hidden.on(path).map(|claim: FileReferencePrecision| claim.method);
+        let method = self.uses.hidden.on(path).map(|claim: FileNameMatchRank| claim.method);
         matches!(method, Some(FileReferenceKind::Name | FileReferenceKind::Search))
             && !self.secrets.is_a_program(path)
             && self.uses.answers.on(path).is_none()
@@ -188,7 +189,7 @@ impl<'a> SecretFileSearch<'a> {
         // example.
         if self.is_a_case(offer) {
             return by.file.kind.is_program()
-                && !matches!(by.key, FileProvidingSetting::Starter(_));
+                && !matches!(by.key, ProvidedFileConfigKey::Starter(_));
         }
         let is_a_program = self.secrets.is_a_program(&offer.file.origin);
         if is_a_program && offer.has_a_students_name(exercise) {

@@ -15,7 +15,7 @@ use crate::text::normalize_name;
 /// The `TESTS.json` key through which students or their programs get a file. The number is an index
 /// into the exercise's provided folders, starter folders or tests.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum FileProvidingSetting {
+pub enum ProvidedFileConfigKey {
     Provided(usize),
     Starter(usize),
     Files(usize),
@@ -28,7 +28,7 @@ pub enum FileProvidingSetting {
 /// A file that the course gives to students or to their programs.
 pub struct FileGivenToStudents {
     pub exercise: usize,
-    pub key: FileProvidingSetting,
+    pub key: ProvidedFileConfigKey,
     /// Whether the file is in a hidden test's own `files`, so that this entry gives it to no other
     /// test.
     pub is_hidden: bool,
@@ -39,7 +39,7 @@ pub struct FileGivenToStudents {
 
 impl FileGivenToStudents {
     pub fn is_provided(&self) -> bool {
-        matches!(self.key, FileProvidingSetting::Provided(_))
+        matches!(self.key, ProvidedFileConfigKey::Provided(_))
     }
 
     /// Whether the file is a test suite, judging by its name or its imports.
@@ -74,19 +74,19 @@ pub fn list(
             }
         };
         for (index, overlay) in exercise.provided.iter().enumerate() {
-            add(FileProvidingSetting::Provided(index), false, files_in(&overlay.folder));
+            add(ProvidedFileConfigKey::Provided(index), false, files_in(&overlay.folder));
         }
         for (index, overlay) in exercise.starters.iter().enumerate() {
-            add(FileProvidingSetting::Starter(index), false, files_in(&overlay.folder));
+            add(ProvidedFileConfigKey::Starter(index), false, files_in(&overlay.folder));
         }
         for (index, test) in exercise.tests.iter().enumerate() {
             let mut files = Vec::new();
             for (name, text) in &test.files {
                 files.extend(text.path().map(|path| File::at(&real.of(path), name.into())));
             }
-            add(FileProvidingSetting::Files(index), test.hidden, files);
+            add(ProvidedFileConfigKey::Files(index), test.hidden, files);
             for path in test.checker().into_iter().filter(|_| !test.hidden).flat_map(real_paths) {
-                add(FileProvidingSetting::Checker, false, files_in(&path));
+                add(ProvidedFileConfigKey::Checker, false, files_in(&path));
             }
         }
     }
@@ -124,7 +124,7 @@ pub fn readable(course: &Course, exercise: usize, path: &Path) -> Vec<FileGivenT
                 let file = File::at(entry.path(), inside.to_owned());
                 offers.push(FileGivenToStudents {
                     exercise,
-                    key: FileProvidingSetting::Readable,
+                    key: ProvidedFileConfigKey::Readable,
                     is_hidden: false,
                     file,
                 });

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::course_paths::PathInCommand;
-use super::offers::{FileGivenToStudents, FileProvidingSetting};
+use super::offers::{FileGivenToStudents, ProvidedFileConfigKey};
 use super::uses::CourseFileReferences;
 use super::words::CommandLineTokens;
 use super::{SecretCourseFiles, display_path, first_within, mentions};
@@ -220,7 +220,7 @@ pub fn shared_suites(
                 continue;
             }
             let is_own = |it: &&FileGivenToStudents| {
-                it.exercise == exercise_index && it.key == FileProvidingSetting::Files(test_index)
+                it.exercise == exercise_index && it.key == ProvidedFileConfigKey::Files(test_index)
             };
             let named = || {
                 uses.named_by(exercise_index, test_index).iter().map(|it| &uses.offers[it.offer])

@@ -3,11 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::claims::{
-    CanonicalPathCache, FileReferenceKind, FileReferencePrecision, FilesUsedByTests,
-};
+use super::claims::{CanonicalPathCache, FileNameMatchRank, FileReferenceKind, FilesUsedByTests};
 use super::course_paths::PathInCommand;
-use super::offers::{self, FileGivenToStudents, FileProvidingSetting};
+use super::offers::{self, FileGivenToStudents, ProvidedFileConfigKey};
 use super::words::{self, CommandLineTokens, FileReferencedByCommand};
 use super::{SecretCourseFiles, real_paths, secret_programs};
 use crate::course::json::JsonLocation;
@@ -54,18 +52,18 @@ impl CourseFileReferences {
             uses.add_files_named_in_commands(exercise_index, exercise, secrets);
         }
         for readable in &course.readable {
-            uses.open.add(readable, FileReferencePrecision::FOLDER);
+            uses.open.add(readable, FileNameMatchRank::FOLDER);
         }
         for named in named_paths {
             for path in &named.matches {
                 let is_searched = *path != named.path;
-                let found = FileReferencePrecision { steps: 1, method: FileReferenceKind::Search };
+                let found = FileNameMatchRank { steps: 1, method: FileReferenceKind::Search };
                 uses.claims_mut(named.is_hidden)
-                    .add(path, if is_searched { found } else { FileReferencePrecision::EXACT });
+                    .add(path, if is_searched { found } else { FileNameMatchRank::EXACT });
             }
         }
         for name in [TESTS_FILE, MISTAKES_FILE] {
-            uses.hidden.add(&course.root.join(name), FileReferencePrecision::EXACT);
+            uses.hidden.add(&course.root.join(name), FileNameMatchRank::EXACT);
         }
         uses.add_companions();
         Ok(uses)
@@ -73,7 +71,7 @@ impl CourseFileReferences {
 
     /// Returns how precisely hidden tests name `file`, but only if that is more precise than any
     /// open test names it.
-    pub fn hidden_claim(&self, file: &Path) -> Option<FileReferencePrecision> {
+    pub fn hidden_claim(&self, file: &Path) -> Option<FileNameMatchRank> {
         self.hidden.on(file).filter(|hidden| self.open.on(file).is_none_or(|open| *hidden < open))
     }
 
@@ -118,17 +116,15 @@ impl CourseFileReferences {
     fn add_test_files(&mut self, test: &Test, real: &mut CanonicalPathCache) {
         for (name, text) in &test.files {
             let Some(path) = text.path() else { continue };
-            self.claims_mut(test.hidden).add(folder_of(path, name), FileReferencePrecision::FOLDER);
+            self.claims_mut(test.hidden).add(folder_of(path, name), FileNameMatchRank::FOLDER);
             // A symlink in a hidden test's folder gets only a very weak claim on its target, so
             // that open tests can still use the target.
             let real = real.of(path);
             if real != path {
                 let steps =
                     if test.hidden { usize::MAX / 2 } else { Path::new(name).iter().count() };
-                self.claims_mut(test.hidden).add(
-                    &real,
-                    FileReferencePrecision { steps, method: FileReferenceKind::Folder },
-                );
+                self.claims_mut(test.hidden)
+                    .add(&real, FileNameMatchRank { steps, method: FileReferenceKind::Folder });
             }
         }
     }
@@ -147,10 +143,10 @@ impl CourseFileReferences {
                 continue;
             }
             match offer.key {
-                FileProvidingSetting::Provided(_) if !offer.has_a_students_name(exercise) => {
+                ProvidedFileConfigKey::Provided(_) if !offer.has_a_students_name(exercise) => {
                     provided.push(index)
                 }
-                FileProvidingSetting::Files(test) if !offer.has_a_students_name(exercise) => {
+                ProvidedFileConfigKey::Files(test) if !offer.has_a_students_name(exercise) => {
                     own_files[test].push(index);
                 }
                 _ => {}
@@ -174,7 +170,7 @@ impl CourseFileReferences {
                     // Skip hidden tests' own files: the shared `run` command may name a suite of
                     // which each test has its own version in `files`.
                     if !self.offers[found.offer].is_hidden
-                        && found.precision == FileReferencePrecision::EXACT
+                        && found.precision == FileNameMatchRank::EXACT
                     {
                         self.open.add(&self.offers[found.offer].file.origin, found.precision);
                     }
@@ -211,7 +207,7 @@ impl CourseFileReferences {
         data.retain(|offer| words.contains(&*self.offers[*offer].file.path.to_string_lossy()));
         let found = |offer| FileReferencedByCommand {
             offer,
-            precision: FileReferencePrecision::EXACT,
+            precision: FileNameMatchRank::EXACT,
             is_discovered: false,
         };
         data.into_iter().map(found).collect()

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::course_paths::PathInCommand;
 use super::mentions::{self, FileMentionLookupTable, FileMentionPattern};
-use super::offers::{FileGivenToStudents, FileProvidingSetting};
+use super::offers::{FileGivenToStudents, ProvidedFileConfigKey};
 use super::refusals::is_needed_by_the_build;
 use super::uses::CourseFileReferences;
 use super::{SecretCourseFiles, first_within};
@@ -32,15 +32,15 @@ pub fn apply(course: &mut Course, secrets: &SecretCourseFiles, uses: &CourseFile
         }
         let (exercise, path) = (&mut course.exercises[offer.exercise], offer.file.path.clone());
         match offer.key {
-            FileProvidingSetting::Provided(overlay) => {
+            ProvidedFileConfigKey::Provided(overlay) => {
                 exercise.provided[overlay].withheld.push(path);
                 withheld[offer.exercise].push(offer_index);
             }
-            FileProvidingSetting::Starter(overlay) => {
+            ProvidedFileConfigKey::Starter(overlay) => {
                 exercise.starters[overlay].withheld.push(path)
             }
-            FileProvidingSetting::Files(test) => _ = dropped.insert((offer.exercise, test, path)),
-            FileProvidingSetting::Checker | FileProvidingSetting::Readable => {}
+            ProvidedFileConfigKey::Files(test) => _ = dropped.insert((offer.exercise, test, path)),
+            ProvidedFileConfigKey::Checker | ProvidedFileConfigKey::Readable => {}
         }
     }
     for (exercise_index, exercise) in course.exercises.iter_mut().enumerate() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use super::claims::{FileReferenceKind, FileReferencePrecision};
+use super::claims::{FileNameMatchRank, FileReferenceKind};
 use super::offers::FileGivenToStudents;
 use crate::course::{FileOrInlineText, Test};
 use crate::languages::FileKind;
@@ -54,7 +54,7 @@ pub struct CommandLineTokens<'a> {
 pub struct FileReferencedByCommand {
     /// The file's index in the list of offered files.
     pub offer: usize,
-    pub precision: FileReferencePrecision,
+    pub precision: FileNameMatchRank,
     /// Whether a test runner or a wildcard finds the file without the command naming it.
     pub is_discovered: bool,
 }
@@ -89,14 +89,14 @@ impl<'a> CommandLineTokens<'a> {
         if files.is_empty() || self.all().next().is_none() {
             return Vec::new();
         }
-        let index = WorkingFolderLookupTable::new(offers, files);
+        let index = ProvidedFileIndex::new(offers, files);
         let folders: Vec<&str> = self.all().filter(|word| index.is_a_folder(word)).collect();
         let mut found = Vec::new();
         for word in self.all() {
             for offer in self.files_called(word, &folders, &index) {
                 found.push(FileReferencedByCommand {
                     offer,
-                    precision: FileReferencePrecision::EXACT,
+                    precision: FileNameMatchRank::EXACT,
                     is_discovered: false,
                 });
             }
@@ -111,7 +111,7 @@ impl<'a> CommandLineTokens<'a> {
             let mut add = |steps, method, is_discovered| {
                 found.push(FileReferencedByCommand {
                     offer,
-                    precision: FileReferencePrecision { steps, method },
+                    precision: FileNameMatchRank { steps, method },
                     is_discovered,
                 });
             };
@@ -128,12 +128,7 @@ impl<'a> CommandLineTokens<'a> {
         found
     }
 
-    fn files_called(
-        &self,
-        word: &str,
-        folders: &[&str],
-        index: &WorkingFolderLookupTable,
-    ) -> Vec<usize> {
+    fn files_called(&self, word: &str, folders: &[&str], index: &ProvidedFileIndex) -> Vec<usize> {
         if let Some(files) = index.by_path.get(Path::new(word)) {
             return files.clone();
         }
@@ -185,7 +180,7 @@ fn split<'a>(words: impl Iterator<Item = &'a String>) -> HashSet<&'a str> {
     all
 }
 
-struct WorkingFolderLookupTable<'a> {
+struct ProvidedFileIndex<'a> {
     offers: &'a [FileGivenToStudents],
     by_path: HashMap<&'a Path, Vec<usize>>,
     /// Source files, keyed by their path without the extension.
@@ -196,7 +191,7 @@ struct WorkingFolderLookupTable<'a> {
     folders: HashSet<&'a Path>,
 }
 
-impl<'a> WorkingFolderLookupTable<'a> {
+impl<'a> ProvidedFileIndex<'a> {
     fn new(offers: &'a [FileGivenToStudents], files: &[usize]) -> Self {
         let (by_path, by_module, by_stem, folders) = Default::default();
         let mut index = Self { offers, by_path, by_module, by_stem, folders };

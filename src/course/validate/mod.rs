@@ -16,7 +16,7 @@ use super::json::{JsonFile, JsonLocation};
 use super::schema::{CourseJson, ExerciseJson};
 use super::shapes::StringOrCollection;
 use super::{
-    Course, DeadlinesAndLatePolicy, Exercise, ExpectedOutputRequirement, InstructorProgram,
+    Course, DeadlinesAndLatePolicy, Exercise, InstructorProgram, MissingExpectedOutputPolicy,
     SecretCourseFiles, secrets,
 };
 use crate::exact::whole;
@@ -26,7 +26,7 @@ use crate::limits::ResourceLimits;
 pub fn course(
     file: &JsonFile,
     root: PathBuf,
-    answers: ExpectedOutputRequirement,
+    answers: MissingExpectedOutputPolicy,
 ) -> Result<Course, InputError> {
     let json: CourseJson = file.parse()?;
     let top = file.top();
@@ -75,7 +75,7 @@ fn exercise<'a>(
     name: &str,
     json: &'a ExerciseJson,
     inherited: &InheritedTestSettings,
-    answers: ExpectedOutputRequirement,
+    answers: MissingExpectedOutputPolicy,
     root: &Path,
     at: &JsonLocation<'a>,
 ) -> Result<Exercise, InputError> {

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use super::values::{expand_course_placeholder, program};
 use crate::course::json::JsonLocation;
-use crate::course::schema::{ExitJson, LimitsJson, ProgramJson, SettingsJson};
+use crate::course::schema::{
+    ExpectedExitCodeJson, LimitsJson, ScriptPathOrCommandJson, SettingsJson,
+};
 use crate::course::{OutputComparison, TestScoringRule};
 use crate::input::InputError;
 use crate::limits::{MB, ResourceLimits};
@@ -61,8 +63,8 @@ impl InheritedTestSettings {
             scoring: json.score.unwrap_or(self.scoring),
             checker_args: json.checker_args.as_ref().unwrap_or(&self.checker_args).clone(),
             exit: json.exit.map_or(self.exit, |exit| match exit {
-                ExitJson::Status(status) => Some(status),
-                ExitJson::Any(_) => None,
+                ExpectedExitCodeJson::Status(status) => Some(status),
+                ExpectedExitCodeJson::Any(_) => None,
             }),
         })
     }
@@ -108,7 +110,7 @@ pub fn limits(
 }
 
 fn compare(
-    json: &OutputComparison<ProgramJson>,
+    json: &OutputComparison<ScriptPathOrCommandJson>,
     root: &Path,
     at: &JsonLocation,
 ) -> Result<OutputComparison, InputError> {

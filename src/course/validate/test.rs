@@ -10,7 +10,7 @@ use crate::course::json::JsonLocation;
 use crate::course::schema::TestJson;
 use crate::course::shapes::StringOrCollection;
 use crate::course::{
-    Exercise, ExpectedOutputRequirement, Test, TestCase, TestEntryPoint, TestKind, cases,
+    Exercise, MissingExpectedOutputPolicy, Test, TestCase, TestEntryPoint, TestKind, cases,
 };
 use crate::input::InputError;
 
@@ -20,7 +20,7 @@ pub fn read<'a>(
     name: &str,
     json: &'a TestJson,
     settings: InheritedTestSettings,
-    answers: ExpectedOutputRequirement,
+    answers: MissingExpectedOutputPolicy,
     root: &Path,
     at: &JsonLocation<'a>,
 ) -> Result<Test, InputError> {
@@ -30,7 +30,8 @@ pub fn read<'a>(
     let named = |name: &str| TestCase { name: name.to_owned(), ..TestCase::default() };
     let mut cases = match (&json.cases, json.generate, &run) {
         (Some(StringOrCollection::Text(folder)), ..) => {
-            let may_lack_answer = answers == ExpectedOutputRequirement::MayBeMissing || has_checker;
+            let may_lack_answer =
+                answers == MissingExpectedOutputPolicy::MayBeMissing || has_checker;
             cases::find(&path(folder, root, &cases_at)?, may_lack_answer, &cases_at)?
         }
         (Some(StringOrCollection::Other(written)), ..) => {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::course::json::JsonLocation;
-use crate::course::schema::{FolderPerLanguageJson, ProgramJson};
+use crate::course::schema::{FolderPathByLanguageJson, ScriptPathOrCommandJson};
 use crate::course::shapes::{OrderedMap, StringOrCollection};
 use crate::course::{InstructorFilesFolder, InstructorProgram, diff};
 use crate::exact::{self, ExactNumber};
@@ -102,7 +102,7 @@ fn checked_words(words: &[String], at: &JsonLocation) -> Result<Vec<String>, Inp
 }
 
 pub fn program(
-    json: &ProgramJson,
+    json: &ScriptPathOrCommandJson,
     root: &Path,
     at: &JsonLocation,
 ) -> Result<InstructorProgram, InputError> {
@@ -127,7 +127,7 @@ pub fn program(
 }
 
 pub fn overlays<'a>(
-    json: &'a Option<FolderPerLanguageJson>,
+    json: &'a Option<FolderPathByLanguageJson>,
     root: &Path,
     at: &JsonLocation<'a>,
 ) -> Result<Vec<InstructorFilesFolder>, InputError> {

@@ -28,7 +28,7 @@ struct TokenizedFileName<'a> {
 }
 
 /// Maps each word to the indexes of the files whose names contain it.
-type FilesByNameWord = HashMap<String, BTreeSet<usize>>;
+type WordToFileIndexes = HashMap<String, BTreeSet<usize>>;
 
 /// Returns two entries of a class folder that seem to belong to the same student, if there are any.
 /// `listed` holds the entries that match a roster row, and `files` holds the others.
@@ -42,7 +42,7 @@ pub fn files_of_one_student<'a>(
     }
     let mut entries: Vec<TokenizedFileName> =
         files.iter().map(|file| TokenizedFileName::new(file)).collect();
-    let mut index = FilesByNameWord::new();
+    let mut index = WordToFileIndexes::new();
     for (place, entry) in entries.iter().enumerate() {
         for word in &entry.words {
             index.entry(word.clone()).or_default().insert(place);
@@ -129,7 +129,7 @@ fn ids_in(name: &str) -> BTreeSet<String> {
 /// about a file's owner.
 fn drop_common_words(
     entries: &mut [TokenizedFileName],
-    index: &FilesByNameWord,
+    index: &WordToFileIndexes,
     program_words: &BTreeSet<String>,
 ) {
     let count = entries.len();
@@ -149,7 +149,7 @@ fn drop_common_words(
 /// Only those files are compared with it, because comparing every pair would be slow.
 fn sharing_a_rare_word(
     entry: &TokenizedFileName,
-    index: &FilesByNameWord,
+    index: &WordToFileIndexes,
     program_words: &BTreeSet<String>,
 ) -> BTreeSet<usize> {
     let mut others = BTreeSet::new();
@@ -193,7 +193,7 @@ fn copies_of_one_name<'a>(files: &[&'a File], listed: &[&'a File]) -> Option<[&'
 /// `main`.
 fn program_words(
     entries: &[TokenizedFileName],
-    index: &FilesByNameWord,
+    index: &WordToFileIndexes,
     course: &Course,
 ) -> BTreeSet<String> {
     let exercises = course.exercises.iter().chain(&course.ungraded_exercises);

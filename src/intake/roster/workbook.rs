@@ -16,7 +16,7 @@ use crate::text::list;
 const MAX_MB: u64 = 64;
 const MAX_MERGED: usize = 2_000;
 
-type WorksheetRows = Vec<Vec<String>>;
+type SpreadsheetRows = Vec<Vec<String>>;
 
 /// Returns, as CSV, the only worksheet that has a roster header.
 /// Returns an empty string if no worksheet has one.
@@ -80,14 +80,14 @@ fn is_small_enough(file: &File) -> Result<bool, XlsxError> {
 fn rows(
     workbook: &mut Xlsx<BufReader<File>>,
     name: &str,
-) -> Result<Option<WorksheetRows>, XlsxError> {
+) -> Result<Option<SpreadsheetRows>, XlsxError> {
     let percent_cells = percent_cells(workbook, name)?;
     let merged = workbook.merge_cells_by_sheet_name(name)?;
     if merged.len() > MAX_MERGED {
         return Ok(None);
     }
     let mut cells = workbook.worksheet_cells_reader(name)?;
-    let (mut rows, mut width) = (WorksheetRows::new(), 0);
+    let (mut rows, mut width) = (SpreadsheetRows::new(), 0);
     while let Some(cell) = cells.next_cell_with_formula()? {
         let text = match cell.formula {
             // Keep the `=` of a formula such as `=7.5`.

@@ -3,7 +3,7 @@
 
 use super::dialect::{self, RegexDialect};
 use super::{OutputDifference, first_byte_difference, first_token_difference};
-use crate::course::{ClassroomRule, KattisRules};
+use crate::course::{GitHubClassroomComparison, KattisRules};
 use crate::sentences::FailureReason;
 use crate::text::start_of;
 
@@ -35,16 +35,16 @@ pub fn kattis(rules: &KattisRules, expected: &[u8], printed: &[u8]) -> Option<Ou
 /// Compares outputs as GitHub Classroom does. The caller has trimmed both texts, unless `expected`
 /// is a regular expression.
 pub fn classroom(
-    rule: ClassroomRule,
+    rule: GitHubClassroomComparison,
     expected: &[u8],
     printed: &[u8],
 ) -> Result<Option<OutputDifference>, String> {
     Ok(match rule {
-        ClassroomRule::Exact => first_byte_difference(expected.trim_ascii(), printed),
-        ClassroomRule::Included => memchr::memmem::find(printed, expected.trim_ascii())
+        GitHubClassroomComparison::Exact => first_byte_difference(expected.trim_ascii(), printed),
+        GitHubClassroomComparison::Included => memchr::memmem::find(printed, expected.trim_ascii())
             .is_none()
             .then(|| OutputDifference::overall(FailureReason::DoesNotContain)),
-        ClassroomRule::Regex => {
+        GitHubClassroomComparison::Regex => {
             let pattern =
                 dialect::compile(&String::from_utf8_lossy(expected), RegexDialect::JavaScript)?;
             (!pattern.is_match(printed))
@@ -119,12 +119,12 @@ fn words(text: &[u8]) -> Vec<Vec<u8>> {
     words.filter(|word| !word.is_empty()).map(<[u8]>::to_ascii_lowercase).collect()
 }
 
-enum MoodleVplNumber {
+enum IntegerOrFloat {
     Whole(i64),
     Real(f64),
 }
 
-impl MoodleVplNumber {
+impl IntegerOrFloat {
     /// Parses a number as Moodle's VPL grader does. A lone sign is read as 0, and so is a number
     /// with an unfinished exponent, such as `1e`.
     fn read(token: &[u8]) -> Option<Self> {
@@ -164,11 +164,11 @@ impl MoodleVplNumber {
 
 fn is_numbers(text: &[u8]) -> bool {
     let tokens = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'*');
-    tokens.filter(|token| !token.is_empty()).all(|token| MoodleVplNumber::read(token).is_some())
+    tokens.filter(|token| !token.is_empty()).all(|token| IntegerOrFloat::read(token).is_some())
 }
 
-fn numbers(text: &[u8]) -> Vec<MoodleVplNumber> {
+fn numbers(text: &[u8]) -> Vec<IntegerOrFloat> {
     let runs = text.split(|byte| !byte.is_ascii_digit() && !b"+-.eE".contains(byte));
     let tokens = runs.map(|run| &run[run.iter().take_while(|byte| b"eE".contains(byte)).count()..]);
-    tokens.filter_map(MoodleVplNumber::read).collect()
+    tokens.filter_map(IntegerOrFloat::read).collect()
 }

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{CaseFailure, TextExcerpt, insight, json};
-use crate::course::{ClassroomRule, OutputComparison};
+use crate::course::{GitHubClassroomComparison, OutputComparison};
 use crate::sandbox::GraderFault;
 use crate::sentences::{FailureReason, name_of_invisible};
 use crate::text::{boundary, start_of, without_bom};
@@ -40,7 +40,7 @@ pub fn difference(
     if expected == printed && !compare.expects_a_pattern() && *compare != OutputComparison::Json {
         return Ok(None);
     }
-    let is_as_written = *compare == OutputComparison::Classroom(ClassroomRule::Regex);
+    let is_as_written = *compare == OutputComparison::Classroom(GitHubClassroomComparison::Regex);
     let expected = if is_as_written { expected.into() } else { normal_form(compare, expected) };
     let printed = normal_form(compare, printed);
     let found = match compare {

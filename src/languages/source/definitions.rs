@@ -6,7 +6,7 @@ use super::{ParsedSourceFile, SyntaxRules, pattern};
 
 /// A function or class that a source file defines.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct CodeDefinition {
+pub struct FunctionOrClassDefinition {
     /// The identifier that other files use to refer to this definition. For a C++ method, it is the
     /// name of the class.
     pub name: String,
@@ -45,7 +45,7 @@ impl ParsedSourceFile {
         heads
     }
 
-    pub fn definitions(&self) -> Vec<CodeDefinition> {
+    pub fn definitions(&self) -> Vec<FunctionOrClassDefinition> {
         (self.syntax.definitions)(self)
     }
 

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::{fs, io};
 
-pub use self::definitions::CodeDefinition;
+pub use self::definitions::FunctionOrClassDefinition;
 pub use self::references::FileReference;
 pub use self::syntax::SyntaxRules;
 pub use super::python::is_python_library;

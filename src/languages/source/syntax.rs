@@ -3,7 +3,7 @@
 
 use regex::Regex;
 
-use super::{CodeDefinition, FileReference, ParsedSourceFile, pattern};
+use super::{FileReference, FunctionOrClassDefinition, ParsedSourceFile, pattern};
 use crate::languages::{File, FileKind};
 
 /// The patterns and functions with which gradekit scans the source files of one language.
@@ -15,7 +15,7 @@ pub struct SyntaxRules {
     /// Returns the modules and headers that a source imports.
     pub imports: fn(&ParsedSourceFile) -> Vec<FileReference>,
     /// Returns the functions or classes that a source offers to other files.
-    pub definitions: fn(&ParsedSourceFile) -> Vec<CodeDefinition>,
+    pub definitions: fn(&ParsedSourceFile) -> Vec<FunctionOrClassDefinition>,
     /// Returns whether a source file does anything when it is run, for example because it has a
     /// `main`.
     pub can_start: fn(&ParsedSourceFile) -> bool,

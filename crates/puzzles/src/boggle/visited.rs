@@ -32,14 +32,14 @@ impl VisitedTiles {
 }
 
 /// A bit set of trie nodes, with one bit per word prefix in the dictionary.
-pub(super) struct PrefixSet {
+pub(super) struct VisitedTrieNodeSet {
     bits: Vec<u64>,
     /// The first `count` entries list the set's members, so that `clear` need not scan all bits.
     members: Vec<PrefixId>,
     count: usize,
 }
 
-impl PrefixSet {
+impl VisitedTrieNodeSet {
     pub fn new(prefix_count: usize) -> Self {
         Self { bits: vec![0; prefix_count.div_ceil(64)], members: Vec::new(), count: 0 }
     }

@@ -17,7 +17,7 @@ use super::dice;
 use super::dictionary::{Dictionary, label};
 use super::search::{MAX_PATHS, TooManyPaths};
 use super::tiles::{BoardTile, TileNumber, TileSet, fill_tiles};
-use super::visited::{PrefixSet, VisitedTiles};
+use super::visited::{VisitedTiles, VisitedTrieNodeSet};
 use crate::grid::{Cell, DIRECTIONS};
 use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, PrefixId};
 
@@ -77,7 +77,7 @@ pub(super) struct BoggleWordFinder<'a> {
     steps: Vec<u16>,
     /// The indexes, within the current batch, of the paths that spell a complete word.
     words: Vec<u16>,
-    seen: PrefixSet,
+    seen: VisitedTrieNodeSet,
 }
 
 impl<'a> BoggleWordFinder<'a> {
@@ -89,7 +89,7 @@ impl<'a> BoggleWordFinder<'a> {
             waiting: Vec::new(),
             steps: vec![0; MAX_BATCH_SIZE * DIRECTION_COUNT],
             words: vec![0; MAX_BATCH_SIZE],
-            seen: PrefixSet::new(dictionary.trie.prefix_count()),
+            seen: VisitedTrieNodeSet::new(dictionary.trie.prefix_count()),
         }
     }
 

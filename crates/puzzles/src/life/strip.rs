@@ -18,15 +18,15 @@ pub(super) const BANDS: usize = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 // Align to 64 bytes, so that a value fills one cache line and never straddles two.
 #[repr(align(64))]
-pub(super) struct PackedCellBlocks(pub [u64; BANDS]);
+pub(super) struct LifeCellBitmasks(pub [u64; BANDS]);
 
 /// Writes the next generation of `strip` into `next`. `left` and `right` are the adjacent strips.
 /// All four slices must have the same non-zero length.
 #[inline(always)]
 pub(super) fn step<S: Simd>(
     simd: S,
-    [left, strip, right]: [&[PackedCellBlocks]; 3],
-    next: &mut [PackedCellBlocks],
+    [left, strip, right]: [&[LifeCellBitmasks]; 3],
+    next: &mut [LifeCellBitmasks],
 ) {
     let last = next.len() - 1;
     let (left, strip, right) = (&left[..=last], &strip[..=last], &right[..=last]);
@@ -44,12 +44,12 @@ pub(super) fn step<S: Simd>(
 
 /// A count from 0 to 3 for each of 512 cells, stored as one bit vector per binary digit.
 #[derive(Clone, Copy)]
-struct BitSlicedSum<S: Simd> {
+struct SimdTwoBitCounters<S: Simd> {
     ones: u64x8<S>,
     twos: u64x8<S>,
 }
 
-impl<S: Simd> BitSlicedSum<S> {
+impl<S: Simd> SimdTwoBitCounters<S> {
     /// Shifts the sums by one SIMD lane, so that each band of rows gets the sums of the band above
     /// it. The top band gets zeros, because cells outside the grid are dead.
     #[inline(always)]
@@ -66,18 +66,18 @@ impl<S: Simd> BitSlicedSum<S> {
 }
 
 #[inline(always)]
-fn add<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> BitSlicedSum<S> {
-    BitSlicedSum { ones: a ^ b ^ c, twos: (a & b) | (c & (a | b)) }
+fn add<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> SimdTwoBitCounters<S> {
+    SimdTwoBitCounters { ones: a ^ b ^ c, twos: (a & b) | (c & (a | b)) }
 }
 
 /// For each cell of `middle`, counts the live cells among itself and its left and right neighbours.
 #[inline(always)]
 fn sum_across<S: Simd>(
     simd: S,
-    left: &PackedCellBlocks,
-    middle: &PackedCellBlocks,
-    right: &PackedCellBlocks,
-) -> BitSlicedSum<S> {
+    left: &LifeCellBitmasks,
+    middle: &LifeCellBitmasks,
+    right: &LifeCellBitmasks,
+) -> SimdTwoBitCounters<S> {
     const LAST_BIT: u32 = u64::BITS - 1;
     let cells = u64x8::load_array(simd, middle.0);
     let on_the_left = cells << 1 | u64x8::load_array(simd, left.0) >> LAST_BIT;
@@ -91,9 +91,9 @@ fn sum_across<S: Simd>(
 #[inline(always)]
 fn apply_rules<S: Simd>(
     simd: S,
-    alive: &PackedCellBlocks,
-    [above, level, below]: [BitSlicedSum<S>; 3],
-) -> PackedCellBlocks {
+    alive: &LifeCellBitmasks,
+    [above, level, below]: [SimdTwoBitCounters<S>; 3],
+) -> LifeCellBitmasks {
     let low = add(above.ones, level.ones, below.ones);
     let high = add(above.twos, level.twos, below.twos);
     let ones = low.ones;
@@ -103,5 +103,5 @@ fn apply_rules<S: Simd>(
 
     let total_is_3 = ones & twos & !fours;
     let total_is_4 = !ones & !twos & fours;
-    PackedCellBlocks((total_is_3 | (u64x8::load_array(simd, alive.0) & total_is_4)).to_array())
+    LifeCellBitmasks((total_is_3 | (u64x8::load_array(simd, alive.0) & total_is_4)).to_array())
 }

@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::strip::{self, BANDS, BLOCK_CELLS, PackedCellBlocks};
+use super::strip::{self, BANDS, BLOCK_CELLS, LifeCellBitmasks};
 use crate::grid::{Cell, Grid};
 
 /// A Game of Life grid that can be advanced by any number of generations.
@@ -23,7 +23,7 @@ pub struct World {
     height: usize,
     width: usize,
     /// The grid's 64-column strips, from left to right. Padding beyond `width` and `height` is 0.
-    strips: Vec<Vec<PackedCellBlocks>>,
+    strips: Vec<Vec<LifeCellBitmasks>>,
 }
 
 impl World {
@@ -111,7 +111,7 @@ impl World {
     fn clear_past_the_borders(&mut self) {
         let unused_bits = self.strips.len() * BLOCK_CELLS - self.width;
         if let (1.., Some(last)) = (unused_bits, self.strips.last_mut()) {
-            for PackedCellBlocks(blocks) in last {
+            for LifeCellBitmasks(blocks) in last {
                 blocks.iter_mut().for_each(|block| *block &= u64::MAX >> unused_bits);
             }
         }
@@ -121,8 +121,8 @@ impl World {
         }
     }
 
-    fn dead_strip(&self) -> Vec<PackedCellBlocks> {
-        vec![PackedCellBlocks::default(); self.band_height()]
+    fn dead_strip(&self) -> Vec<LifeCellBitmasks> {
+        vec![LifeCellBitmasks::default(); self.band_height()]
     }
 
     /// Returns the index of the horizontal band that holds `row`, and the row's offset within it.

@@ -6,10 +6,13 @@ use crate::letter::{Letter, letters};
 use crate::trie::Trie;
 
 /// The grid cells of a word's first and last letters.
-pub type WordEndCells = (Cell, Cell);
+pub type WordStartAndEndCells = (Cell, Cell);
 
 /// Returns whether the word with the given end cells lies entirely within the straight run `cells`.
-pub fn lies_within((first, last): WordEndCells, cells: impl Iterator<Item = Cell> + Clone) -> bool {
+pub fn lies_within(
+    (first, last): WordStartAndEndCells,
+    cells: impl Iterator<Item = Cell> + Clone,
+) -> bool {
     [first, last].iter().all(|end| cells.clone().any(|cell| cell == *end))
 }
 
@@ -33,7 +36,7 @@ impl AccidentalWordDetector {
         cell: Cell,
         letter_in: impl Fn(Cell) -> Option<&'a Letter>,
         steps: &mut usize,
-    ) -> Vec<WordEndCells> {
+    ) -> Vec<WordStartAndEndCells> {
         let run = |start, direction| WordSlot { start, direction, length: self.longest }.cells();
         let mut found = Vec::new();
         for (down, right) in DIRECTIONS {

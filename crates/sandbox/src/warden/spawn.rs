@@ -12,18 +12,18 @@ use rustix::process::Pid;
 /// The closure may share the caller's memory, so it must do nothing but make system calls.
 #[cfg(target_os = "linux")]
 pub unsafe fn spawn(become_program: &dyn Fn() -> io::Error) -> io::Result<Pid> {
-    struct CloneSyscallContext<'a> {
+    struct ChildProcessStartArguments<'a> {
         become_program: &'a dyn Fn() -> io::Error,
         failure: Option<io::Error>,
     }
     extern "C" fn start(task: *mut libc::c_void) -> libc::c_int {
         // SAFETY: `task` points to the parent's local variable, and the parent thread is suspended
         // until this child process execs or exits.
-        let task = unsafe { &mut *task.cast::<CloneSyscallContext>() };
+        let task = unsafe { &mut *task.cast::<ChildProcessStartArguments>() };
         task.failure = Some((task.become_program)());
         127
     }
-    let mut task = CloneSyscallContext { become_program, failure: None };
+    let mut task = ChildProcessStartArguments { become_program, failure: None };
     let mut stack = [std::mem::MaybeUninit::<u128>::uninit(); 4096];
     // Sharing the parent's memory, as posix_spawn does, avoids copying page tables for every run.
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;

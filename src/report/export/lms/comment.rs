@@ -28,8 +28,8 @@ impl ExistingLmsComment {
     pub fn read(row: &CsvRow, column: usize, maximum: &ExactNumber) -> Self {
         let text = without_markup(row.cell(column));
         let is_empty = row.cell(column).is_empty() && !row.has_only_spaces_in(column);
-        let stamp =
-            UploadedCommentTag::find(&text).or_else(|| UploadedCommentTag::of_first_release(&text));
+        let stamp = CommentChecksumSuffix::find(&text)
+            .or_else(|| CommentChecksumSuffix::of_first_release(&text));
         let maximum = points(Some(exact::round(maximum, maximum)));
         Self {
             normalized: normalized(&text),
@@ -90,14 +90,14 @@ fn has_not_built(test: &TestResult) -> bool {
 /// The tag at the end of each comment that gradekit uploads, such as
 /// `(gradekit 6.67/20.00 3fa2c1)`. It has the uploaded grade and a checksum of the comment, which
 /// reveals later edits.
-struct UploadedCommentTag<'a> {
+struct CommentChecksumSuffix<'a> {
     grade: ExactNumber,
     maximum: Option<&'a str>,
     /// Whether the comment is still as gradekit wrote it, with nothing changed or added.
     is_unedited: bool,
 }
 
-impl<'a> UploadedCommentTag<'a> {
+impl<'a> CommentChecksumSuffix<'a> {
     fn find(comment: &'a str) -> Option<Self> {
         let stamp = pattern!(r"(?s)^(.*)\(gradekit\s+([0-9.]+)/([0-9.]+)\s+([0-9a-f]{6})\)(.*)$");
         let (_, [body, grade, maximum, sum, after]) = stamp.captures(comment)?.extract();

@@ -13,7 +13,7 @@ use crate::grid::Grid;
 use crate::input::{LineError, LineReader, quote};
 use crate::letter::Letter;
 use crate::seeded::Random;
-use chance::RandomReplyHistory;
+use chance::RandomOutputSamples;
 
 /// Checks that `output` has a correct reply for each function call in `input`. If not, the inner
 /// error is a sentence that says what is wrong.
@@ -37,17 +37,17 @@ use chance::RandomReplyHistory;
 pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
     let script: Script = input.parse()?;
     let mut replies = LineReader::new(output);
-    let mut history = RandomReplyHistory::default();
+    let mut history = RandomOutputSamples::default();
     for (line, call) in &script.calls {
         let Some(reply) = replies.next() else {
             return Ok(Err(format!("the call on line {line} got no reply")));
         };
         match check_reply(call, reply.text, &mut history) {
             Ok(()) => {}
-            Err(ReplyCheckError::WrongReply(why)) => {
+            Err(WrongAnswerOrReferenceError::WrongReply(why)) => {
                 return Ok(Err(format!("the call on line {line}: {why}")));
             }
-            Err(ReplyCheckError::ReferenceFailed(error)) => return Err(error.at(*line)),
+            Err(WrongAnswerOrReferenceError::ReferenceFailed(error)) => return Err(error.at(*line)),
         }
     }
     Ok(match replies.next() {
@@ -56,12 +56,12 @@ pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError>
     })
 }
 
-enum ReplyCheckError {
+enum WrongAnswerOrReferenceError {
     WrongReply(String),
     ReferenceFailed(Error),
 }
 
-impl From<String> for ReplyCheckError {
+impl From<String> for WrongAnswerOrReferenceError {
     fn from(why: String) -> Self {
         Self::WrongReply(why)
     }
@@ -70,14 +70,16 @@ impl From<String> for ReplyCheckError {
 fn check_reply(
     call: &Call,
     reply: &str,
-    history: &mut RandomReplyHistory,
-) -> Result<(), ReplyCheckError> {
+    history: &mut RandomOutputSamples,
+) -> Result<(), WrongAnswerOrReferenceError> {
     // The seed is arbitrary, because the reference solution is used only for non-random results.
-    let reference = || call.reply(&mut Random::new(0)).map_err(ReplyCheckError::ReferenceFailed);
+    let reference =
+        || call.reply(&mut Random::new(0)).map_err(WrongAnswerOrReferenceError::ReferenceFailed);
     match call {
         Call::GetParams() => history.add_params(read(reply, "a pair of booleans")?),
         Call::FillSoupRandom(available, size) => {
-            let available = single_letters(available).map_err(ReplyCheckError::ReferenceFailed)?;
+            let available =
+                single_letters(available).map_err(WrongAnswerOrReferenceError::ReferenceFailed)?;
             let board = square(read(reply, "a list of rows, each a list of letters")?, *size)?;
             soup::check_drawn_from(board.rows().flatten(), &available, "an available letter")?;
             history.add_board(available, board)?;

@@ -22,10 +22,10 @@ use crate::protocol::{SandboxRunConfig, SeccompObservations};
 
 const REFUSALS_KEPT: usize = 20;
 
-pub struct SeccompSupervisor(Arc<Mutex<SupervisorState>>);
+pub struct SeccompSupervisor(Arc<Mutex<SeccompSupervisorState>>);
 
 #[derive(Default)]
-struct SupervisorState {
+struct SeccompSupervisorState {
     /// The folders that the program may write to. The first is the scratch folder.
     writable: Arc<[PathBuf]>,
     readable: Arc<[PathBuf]>,
@@ -47,7 +47,7 @@ impl SeccompSupervisor {
         Ok(Self(state))
     }
 
-    fn state(&self) -> MutexGuard<'_, SupervisorState> {
+    fn state(&self) -> MutexGuard<'_, SeccompSupervisorState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
