@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 const MAX_FRACTION_BYTES: usize = 2000;
 
 /// A rational number of any size, used for weights and points so that they have no rounding error.
-pub type ExactNumber = BigRational;
+pub type RationalNumber = BigRational;
 
 /// An exact number that JSON stores as text, such as `"2/3"`, so that nothing is rounded.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(into = "String", try_from = "String")]
-pub struct Fraction(#[cfg_attr(test, schemars(with = "String"))] pub ExactNumber);
+pub struct Fraction(#[cfg_attr(test, schemars(with = "String"))] pub RationalNumber);
 
 impl From<Fraction> for String {
     fn from(Fraction(value): Fraction) -> Self {
@@ -33,38 +33,39 @@ impl TryFrom<String> for Fraction {
 }
 
 impl std::ops::Deref for Fraction {
-    type Target = ExactNumber;
+    type Target = RationalNumber;
 
-    fn deref(&self) -> &ExactNumber {
+    fn deref(&self) -> &RationalNumber {
         &self.0
     }
 }
 
-pub fn whole(number: impl Into<BigInt>) -> ExactNumber {
-    ExactNumber::from_integer(number.into())
+pub fn whole(number: impl Into<BigInt>) -> RationalNumber {
+    RationalNumber::from_integer(number.into())
 }
 
 /// Parses a decimal such as `7`, `-0.25` or `+7.5` into an exact fraction.
-pub fn parse(text: &str) -> Option<ExactNumber> {
+pub fn parse(text: &str) -> Option<RationalNumber> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (units, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
     let digits = [units, decimals].concat();
     if digits.len() > 40 || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let value = ExactNumber::new(digits.parse().ok()?, BigInt::from(10).pow(decimals.len() as u32));
+    let value =
+        RationalNumber::new(digits.parse().ok()?, BigInt::from(10).pow(decimals.len() as u32));
     Some(if text.starts_with('-') { -value } else { value })
 }
 
 /// Converts a float to a fraction by way of its decimal text, so that 0.1 is exactly one tenth.
-pub fn of_float(number: f64) -> Option<ExactNumber> {
+pub fn of_float(number: f64) -> Option<RationalNumber> {
     parse(&number.to_string())
 }
 
 /// Rounds a score to two decimals, with halves rounded up. A score below `full` is never rounded up
 /// to full marks: 9.999 out of 10 becomes 9.99.
-pub fn round(points: &ExactNumber, full: &ExactNumber) -> f64 {
-    let hundredths = |value: &ExactNumber| (value * whole(100)).round().to_integer();
+pub fn round(points: &RationalNumber, full: &RationalNumber) -> f64 {
+    let hundredths = |value: &RationalNumber| (value * whole(100)).round().to_integer();
     let mut rounded = hundredths(points);
     if points < full && rounded >= hundredths(full) && rounded.is_positive() {
         rounded -= 1;

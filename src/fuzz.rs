@@ -240,7 +240,7 @@ fn results(text: &str, temp_dir: &Path) -> Option<()> {
         submission.score_out_of(&crate::exact::whole(10));
     }
     report::write_folder(&ResultsFolder::open(&temp_dir.join("out")).ok()?, &results).ok()?;
-    report::RunSummary::new(results, None, temp_dir).into_text(ReportAudience::Student);
+    report::GradingRunSummary::new(results, None, temp_dir).into_text(ReportAudience::Student);
     Some(())
 }
 

@@ -13,11 +13,13 @@ mod verify;
 pub use self::bless::{ExpectedOutputChange, ExpectedOutputUpdate, bless};
 pub use self::import::{ImportedCourse, REMARKS_FILE, import};
 pub use self::new::new_course;
-pub use self::publish::{PublishedCourse, publish};
+pub use self::publish::{CoursePublishReport, publish};
 pub use self::report::{
     import_report, output_update_report, publication_report, verification_report,
 };
-pub use self::verify::{CourseCheckResult, CourseCheckStatus, CourseVerificationReport, verify};
+pub use self::verify::{
+    CourseVerificationFinding, CourseVerificationReport, CourseVerificationStatus, verify,
+};
 use crate::course::Exercise;
 use crate::judge::{CaseFailure, Verdict};
 use crate::run::UnscoredExerciseResult;

@@ -10,12 +10,12 @@ use super::first_problem;
 use super::handout::{HandoutWriter, copy_file};
 use super::new::check_empty;
 use crate::course::schema::{CourseJson, ExerciseJson, FolderPathByLanguageJson, TestJson};
-use crate::course::shapes::{ListOrObject, OrderedMap, StringOrCollection};
+use crate::course::shapes::{JsonArrayOrObject, OrderedMap, StringOrCollection};
 use crate::course::{
     Course, DATES_FILE, Exercise, InstructorFilesFolder, KnownBugFailureHashes, MISTAKES_FILE,
     MissingExpectedOutputPolicy, TESTS_FILE, Test, TestCase,
 };
-use crate::exact::ExactNumber;
+use crate::exact::RationalNumber;
 use crate::input::{InputError, unwritable, write_file};
 use crate::judge::Verdict;
 use crate::listing::{HANDOUT_FILES, PUBLISHED_MARK};
@@ -28,7 +28,7 @@ const README: &str = "Work in this folder. `gradekit list` shows the exercises, 
 Leave TESTS.json and course-files/ as they are: your instructor grades with their own.
 ";
 
-pub struct PublishedCourse {
+pub struct CoursePublishReport {
     pub course: CourseOutline,
     /// The secret files that were left out of the folders that students get.
     pub left_out: Vec<PathBuf>,
@@ -41,7 +41,7 @@ pub fn publish(
     course: &Course,
     to: &Path,
     on_event: ProgressCallback,
-) -> Result<PublishedCourse, InputError> {
+) -> Result<CoursePublishReport, InputError> {
     if course.exercises.iter().any(|it| it.protected.is_some() || !it.hidden_weight.is_zero()) {
         return Err(InputError::new(
             &course.root,
@@ -89,7 +89,7 @@ pub fn publish(
     for (whole, open) in course.exercises.iter().zip(&open.course.exercises) {
         all_remarks.extend(remarks(whole, open));
     }
-    Ok(PublishedCourse {
+    Ok(CoursePublishReport {
         course: crate::score::outline_of(&published.course),
         left_out: handout.left_out.into_iter().collect(),
         remarks: all_remarks,
@@ -237,7 +237,7 @@ fn publish_exercise(
     open: &Exercise,
     handout: &mut HandoutWriter,
 ) -> Result<(), InputError> {
-    let hidden: ExactNumber =
+    let hidden: RationalNumber =
         whole.tests.iter().filter(|it| it.hidden && !it.bonus).map(|it| &it.weight).sum();
     let hints = whole
         .mistakes
@@ -268,10 +268,10 @@ fn publish_test(
 ) -> Result<(), InputError> {
     redirect_course_paths(json.args.iter_mut().chain(&mut json.run));
     match &mut json.cases {
-        Some(StringOrCollection::Other(ListOrObject::List(cases))) => {
+        Some(StringOrCollection::Other(JsonArrayOrObject::List(cases))) => {
             redirect_course_paths(cases.iter_mut().map(|case| &mut case.args));
         }
-        Some(StringOrCollection::Other(ListOrObject::Object(cases))) => {
+        Some(StringOrCollection::Other(JsonArrayOrObject::Object(cases))) => {
             redirect_course_paths(cases.0.iter_mut().map(|(_, case)| &mut case.args));
         }
         _ => {}

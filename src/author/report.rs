@@ -7,8 +7,9 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::{
-    CourseCheckResult, CourseCheckStatus, CourseVerificationReport, ExpectedOutputChange,
-    ExpectedOutputUpdate, ImportedCourse, PublishedCourse, REMARKS_FILE,
+    CoursePublishReport, CourseVerificationFinding, CourseVerificationReport,
+    CourseVerificationStatus, ExpectedOutputChange, ExpectedOutputUpdate, ImportedCourse,
+    REMARKS_FILE,
 };
 use crate::course::MISTAKES_FILE;
 use crate::report::terminal::{
@@ -77,18 +78,21 @@ pub fn verification_report(verification: &CourseVerificationReport) -> String {
         text.push('\n');
     }
     let caught = verification.checks().filter(|check| !check.catches.is_empty()).count();
-    match verification.checks().filter(|check| check.standing == CourseCheckStatus::Failed).count()
+    match verification
+        .checks()
+        .filter(|check| check.standing == CourseVerificationStatus::Failed)
+        .count()
     {
         0 => text + &format!("The course is sound, with {} caught.\n", count(caught, "mistake")),
         failed => text + &paint(BAD, format!("{} failed.", count(failed, "check"))) + "\n",
     }
 }
 
-fn row(check: &CourseCheckResult) -> Vec<String> {
+fn row(check: &CourseVerificationFinding) -> Vec<String> {
     let standing = match check.standing {
-        CourseCheckStatus::Good => paint(GOOD, "ok"),
-        CourseCheckStatus::Note => paint(MIXED, "note"),
-        CourseCheckStatus::Failed => paint(BAD, "FAIL"),
+        CourseVerificationStatus::Good => paint(GOOD, "ok"),
+        CourseVerificationStatus::Note => paint(MIXED, "note"),
+        CourseVerificationStatus::Failed => paint(BAD, "FAIL"),
     };
     let catches: Vec<String> = match &check.catches[..] {
         [only] if only.cases.len() == 1 => vec![format!("{}/{} alone", only.test, only.cases[0])],
@@ -105,7 +109,7 @@ fn row(check: &CourseCheckResult) -> Vec<String> {
     ]
 }
 
-pub fn publication_report(publication: &PublishedCourse, folder: &Path) -> String {
+pub fn publication_report(publication: &CoursePublishReport, folder: &Path) -> String {
     let rows = publication.course.exercises.iter().map(|it| {
         let hidden = format!("{:.2} of {:.2} points hidden", it.hidden_points, it.points);
         vec![one_line(&it.name), count(it.tests.len(), "open test"), hidden]

@@ -23,23 +23,23 @@ const MAX_STARTER_PERCENT: f64 = 10.0;
 #[derive(Debug)]
 pub struct CourseVerificationReport {
     /// The name of each exercise, with the results of the checks on it.
-    pub exercises: Vec<(String, Vec<CourseCheckResult>)>,
+    pub exercises: Vec<(String, Vec<CourseVerificationFinding>)>,
     /// The results of the checks that concern the whole course and not one exercise.
-    pub course: Vec<CourseCheckResult>,
+    pub course: Vec<CourseVerificationFinding>,
 }
 
 #[derive(Debug)]
-pub struct CourseCheckResult {
-    pub standing: CourseCheckStatus,
+pub struct CourseVerificationFinding {
+    pub standing: CourseVerificationStatus,
     /// What was checked, such as "starter c".
     pub subject: String,
     pub finding: String,
     /// If the checked program is a deliberately wrong solution, the tests that it fails.
-    pub catches: Vec<TestThatCatchesMistake>,
+    pub catches: Vec<TestFailedByWrongSolution>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum CourseCheckStatus {
+pub enum CourseVerificationStatus {
     Good,
     Note,
     Failed,
@@ -47,20 +47,24 @@ pub enum CourseCheckStatus {
 
 /// A test that a deliberately wrong solution fails, with the names of the failed cases.
 #[derive(Debug)]
-pub struct TestThatCatchesMistake {
+pub struct TestFailedByWrongSolution {
     pub test: String,
     pub cases: Vec<String>,
 }
 
 impl CourseVerificationReport {
-    pub fn checks(&self) -> impl Iterator<Item = &CourseCheckResult> {
+    pub fn checks(&self) -> impl Iterator<Item = &CourseVerificationFinding> {
         self.exercises.iter().flat_map(|(_, checks)| checks).chain(&self.course)
     }
 }
 
-fn check(subject: impl Into<String>, found: Result<String, String>) -> CourseCheckResult {
-    let standing = if found.is_ok() { CourseCheckStatus::Good } else { CourseCheckStatus::Failed };
-    CourseCheckResult {
+fn check(subject: impl Into<String>, found: Result<String, String>) -> CourseVerificationFinding {
+    let standing = if found.is_ok() {
+        CourseVerificationStatus::Good
+    } else {
+        CourseVerificationStatus::Failed
+    };
+    CourseVerificationFinding {
         standing,
         subject: subject.into(),
         finding: found.unwrap_or_else(|finding| finding),
@@ -68,8 +72,11 @@ fn check(subject: impl Into<String>, found: Result<String, String>) -> CourseChe
     }
 }
 
-fn note(subject: &str, finding: String) -> CourseCheckResult {
-    CourseCheckResult { standing: CourseCheckStatus::Note, ..check(subject, Ok(finding)) }
+fn note(subject: &str, finding: String) -> CourseVerificationFinding {
+    CourseVerificationFinding {
+        standing: CourseVerificationStatus::Note,
+        ..check(subject, Ok(finding))
+    }
 }
 
 /// Why one of the instructor's programs is run during verification, which decides how it must
@@ -199,16 +206,17 @@ pub fn verify(
 }
 
 /// One of the instructor's programs, with its role and its results on the exercise's tests.
-type TestedProgram<'a> = (&'a (InstructorSolutionKind, InstructorProgram), UnscoredExerciseResult);
+type InstructorProgramWithResult<'a> =
+    (&'a (InstructorSolutionKind, InstructorProgram), UnscoredExerciseResult);
 
 /// Checks that each program scored as its role requires. The failures of the deliberately wrong
 /// solutions are added to `fingerprints`.
 fn check_programs(
     course: &Course,
     exercise: &Exercise,
-    tried: &[TestedProgram],
+    tried: &[InstructorProgramWithResult],
     fingerprints: &mut KnownBugFailureHashes,
-) -> Vec<CourseCheckResult> {
+) -> Vec<CourseVerificationFinding> {
     let mut checks = Vec::new();
     if exercise.reference.is_none() {
         let finding = "the exercise has no reference, so nothing shows that full marks are possible: add `reference`";
@@ -240,9 +248,9 @@ fn check_programs(
 fn unreachable_hints(
     course: &Course,
     exercise: &Exercise,
-    tried: &[TestedProgram],
+    tried: &[InstructorProgramWithResult],
     fingerprints: &KnownBugFailureHashes,
-) -> Vec<CourseCheckResult> {
+) -> Vec<CourseVerificationFinding> {
     let mut notes = Vec::new();
     for (mistake, hint) in &exercise.mistakes {
         let Some((_, record)) = tried.iter().find(|((_, program), _)| program == mistake) else {
@@ -319,7 +327,7 @@ fn check_wrong_solution(
     exercise: &Exercise,
     program: &InstructorProgram,
     record: &UnscoredExerciseResult,
-) -> CourseCheckResult {
+) -> CourseVerificationFinding {
     let subject = format!("mistake {}", program.short_name());
     if let Some(problem) = first_problem(exercise, record, |verdict| !verdict.has_run()) {
         return check(subject, Err(problem));
@@ -332,19 +340,19 @@ fn check_wrong_solution(
     let catches = counts.map(|(test, records)| {
         let failed =
             test.cases.iter().zip(records).filter(|(_, record)| record.verdict != Verdict::Pass);
-        TestThatCatchesMistake {
+        TestFailedByWrongSolution {
             test: test.name.clone(),
             cases: failed.map(|(case, _)| case.name.clone()).collect(),
         }
     });
-    let catches: Vec<TestThatCatchesMistake> =
+    let catches: Vec<TestFailedByWrongSolution> =
         catches.filter(|catch| !catch.cases.is_empty()).collect();
     let found = if catches.is_empty() {
         Err("it loses no points: add a case that it fails".into())
     } else {
         Ok(format!("earns {}%", percent(exercise, record)))
     };
-    CourseCheckResult { catches, ..check(subject, found) }
+    CourseVerificationFinding { catches, ..check(subject, found) }
 }
 
 /// Checks that the generator gives the same input twice for the same seed. It tries each test's

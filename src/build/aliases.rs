@@ -9,7 +9,7 @@ use std::{fs, io};
 use serde::Serialize;
 
 use crate::course::Exercise;
-use crate::languages::source::{FileReference, ParsedSourceFile, SyntaxRules};
+use crate::languages::source::{FileReference, LanguageScanningRules, ParsedSourceFile};
 use crate::languages::{File, FileKind, strip_path_suffix};
 use crate::text::{normalize_name, path_from};
 
@@ -37,12 +37,12 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<FileNameAlias> {
     if sources.is_empty() {
         return Vec::new();
     }
-    let known = OpenablePathsByName::new(files, exercise);
+    let known = AccessiblePathsByFileName::new(files, exercise);
     let mut links = BTreeMap::new();
     let mut headers = BTreeSet::new();
     for (file, source) in &sources {
         for mut reference in source.references() {
-            if source.syntax == SyntaxRules::WORDS && reference.path.ends_with(".o") {
+            if source.syntax == LanguageScanningRules::WORDS && reference.path.ends_with(".o") {
                 // When a Makefile mentions `name.o`, Make looks for `name.c` or `name.cpp`, so
                 // those files may need aliases.
                 reference.path.truncate(reference.path.len() - 2);
@@ -90,12 +90,12 @@ fn header_alias(spelling: &str) -> String {
 
 /// The files and folders that a program may open, including those that test cases supply or expect
 /// it to write.
-struct OpenablePathsByName {
+struct AccessiblePathsByFileName {
     /// Maps each normalized file or folder name to the paths that end in that name.
     by_name: HashMap<String, BTreeSet<PathBuf>>,
 }
 
-impl OpenablePathsByName {
+impl AccessiblePathsByFileName {
     fn new(files: &[File], exercise: &Exercise) -> Self {
         let mut paths: BTreeSet<&Path> = files.iter().map(|file| &*file.path).collect();
         for test in &exercise.tests {

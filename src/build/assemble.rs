@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::project::BuildInputFiles;
 use crate::course::{CmakeAssignment, Exercise};
-use crate::languages::{File, FileKind, SolutionLikelihoodRank};
+use crate::languages::{File, FileKind, SubmittedFilePriority};
 use crate::resolve::CandidateProgram;
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 pub const PYTEST_SETTINGS: [&str; 7] = [
     "conftest.py",
@@ -38,7 +38,7 @@ pub fn student_project<'a>(
     }
     if files
         .iter()
-        .any(|file| file.is_in_program_folder() && file.rank() == SolutionLikelihoodRank::Source)
+        .any(|file| file.is_in_program_folder() && file.rank() == SubmittedFilePriority::Source)
     {
         for file in &mut files {
             let is_old_build = matches!(file.kind, FileKind::Product | FileKind::Executable);
@@ -81,11 +81,11 @@ fn overlay_files(project: &mut BuildInputFiles, files: Vec<File>) {
 pub fn add_provided_files(
     project: &mut BuildInputFiles,
     exercise: &Exercise,
-) -> Result<(), GraderFault> {
+) -> Result<(), GradingMachineError> {
     let language = project.candidate.language.map(|language| language.key);
     for overlay in &exercise.provided {
         if overlay.is_for(language) {
-            overlay_files(project, overlay.files().map_err(GraderFault)?);
+            overlay_files(project, overlay.files().map_err(GradingMachineError)?);
         }
     }
     Ok(())

@@ -13,14 +13,14 @@ use super::aliases::{FileNameAlias, HEADERS_FOLDER};
 use super::environment::BuildEnvironment;
 use super::{
     BuildFailure, BuildPlan, BuildResult, FinishedBuild, ProgramBuilder, ProgramsByEntryPoint,
-    SourceCodeTraits, SuspectedSandboxDenials, cmake, log,
+    SourceCodeFailureClues, SuspectedSandboxDenials, cmake, log,
 };
 use crate::course::TestEntryPoint;
 use crate::languages::source::read_as_utf8;
 use crate::languages::{BuildTool, File, FileKind};
 use crate::limits::ResourceLimits;
 use crate::sandbox::{
-    GraderFault, ProgramInvocation, ProgramTermination, RunnableProgram, SCRATCH, Sandbox,
+    GradingMachineError, ProgramInvocation, ProgramTermination, RunnableProgram, SCRATCH, Sandbox,
     TempFolder, WorkingFolderMode,
 };
 use crate::sentences::{ProgramTerminationMessage, builds as say};
@@ -37,14 +37,14 @@ pub struct BuildDir {
     /// The files that make up the program, as copied into the build directory.
     parts: Vec<File>,
     has_header_aliases: bool,
-    source_traits: OnceCell<SourceCodeTraits>,
+    source_traits: OnceCell<SourceCodeFailureClues>,
     /// The operations that the sandbox denied during a failed build step, which may explain the
     /// failure.
     suspected_denials: RefCell<SuspectedSandboxDenials>,
 }
 
 impl BuildDir {
-    pub fn new(builder: &ProgramBuilder, plan: &BuildPlan) -> Result<Self, GraderFault> {
+    pub fn new(builder: &ProgramBuilder, plan: &BuildPlan) -> Result<Self, GradingMachineError> {
         let mut environment = plan.environment.clone();
         environment.readable.extend_from_slice(&builder.readable);
         let mut build_dir = Self {
@@ -79,7 +79,7 @@ impl BuildDir {
     }
 
     /// Copies the plan's files into the build directory, and converts source code to UTF-8.
-    fn copy_files(&mut self, plan: &BuildPlan) -> Result<(), GraderFault> {
+    fn copy_files(&mut self, plan: &BuildPlan) -> Result<(), GradingMachineError> {
         // Give all copied files the same modification time, so that the order of copying cannot
         // change what Make rebuilds.
         let modified_time = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
@@ -98,7 +98,7 @@ impl BuildDir {
                 file.is_code() || matches!(file.kind, FileKind::Script | FileKind::BuildFile(_));
             let bytes = if is_text { read_as_utf8(file) } else { fs::read(&file.origin) };
             let mut bytes = bytes.map_err(|cause| {
-                GraderFault(format!("{} cannot be read: {cause}", file.origin.display()))
+                GradingMachineError(format!("{} cannot be read: {cause}", file.origin.display()))
             })?;
             if file.name() == "CMakeLists.txt"
                 && !plan.provided.contains(&file.path)
@@ -136,7 +136,7 @@ impl BuildDir {
         &self,
         name: &str,
         readable: &mut Vec<PathBuf>,
-    ) -> Result<String, GraderFault> {
+    ) -> Result<String, GradingMachineError> {
         self.environment.resolve(name, readable)
     }
 
@@ -182,7 +182,7 @@ impl BuildDir {
         &self,
         steps: &[Vec<String>],
         sandbox: &mut Sandbox,
-    ) -> Result<Result<(), String>, GraderFault> {
+    ) -> Result<Result<(), String>, GradingMachineError> {
         self.run_steps_with_headers(&[], steps, sandbox)
     }
 
@@ -193,7 +193,7 @@ impl BuildDir {
         headers: &[PathBuf],
         steps: &[Vec<String>],
         sandbox: &mut Sandbox,
-    ) -> Result<Result<(), String>, GraderFault> {
+    ) -> Result<Result<(), String>, GradingMachineError> {
         for step in steps {
             let mut program = match self
                 .program_starting_in(step.clone(), WorkingFolderMode::InPlace(self.sources()))?
@@ -211,7 +211,7 @@ impl BuildDir {
             let printed = String::from_utf8_lossy(&outcome.stdout).into_owned();
             log::check_for_host_fault(&printed, &self.parts)?;
             let source_traits = self.source_traits.get_or_init(|| {
-                SourceCodeTraits::of(&self.parts, self.environment.may_run_any_tool)
+                SourceCodeFailureClues::of(&self.parts, self.environment.may_run_any_tool)
             });
             let audit = || sandbox.audit(&program, ProgramInvocation::bare(self.limits));
             let suspected_denials = source_traits.suspected_denials(&outcome, "", audit)?;
@@ -236,7 +236,7 @@ impl BuildDir {
     pub fn program(
         &self,
         words: Vec<String>,
-    ) -> Result<BuildResult<Arc<RunnableProgram>>, GraderFault> {
+    ) -> Result<BuildResult<Arc<RunnableProgram>>, GradingMachineError> {
         self.program_starting_in(
             words,
             WorkingFolderMode::InCopy {
@@ -252,7 +252,7 @@ impl BuildDir {
         &self,
         words: Vec<String>,
         start: WorkingFolderMode,
-    ) -> Result<BuildResult<Arc<RunnableProgram>>, GraderFault> {
+    ) -> Result<BuildResult<Arc<RunnableProgram>>, GradingMachineError> {
         let placeholders = [("{src}", self.sources()), ("{out}", self.out())];
         let expand = |word: &String| {
             placeholders.iter().fold(word.clone(), |word, (name, path)| {
@@ -268,7 +268,9 @@ impl BuildDir {
             *first = self.environment.resolve(first, &mut readable)?;
         } else if !self.sources().join(&first).exists() {
             if first.starts_with('/') && !Path::new(first).starts_with(self.home()) {
-                return Err(GraderFault(format!("`{first}` is not on this machine: install it")));
+                return Err(GradingMachineError(format!(
+                    "`{first}` is not on this machine: install it"
+                )));
             }
             return Ok(Err(BuildFailure(say::nothing_to_run(&words[0]))));
         }

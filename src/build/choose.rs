@@ -11,7 +11,7 @@ use crate::languages::{
     argument, words,
 };
 use crate::resolve::ProgramLaunchMethod;
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// The commands that will build a project, and the tools that they need.
 pub struct ChosenBuildMethod {
@@ -27,7 +27,7 @@ pub fn choose(
     exercise: &Exercise,
     entries: &[TestEntryPoint],
     toolchains: &InstalledToolchains,
-) -> Result<ChosenBuildMethod, GraderFault> {
+) -> Result<ChosenBuildMethod, GradingMachineError> {
     match project.candidate.start {
         ProgramLaunchMethod::Lab => {
             let tools = [vec![BuildTool::CMAKE, BuildTool::MAKE], compilers(project)].concat();
@@ -60,7 +60,7 @@ fn with_build_tool(
     tool: &Language,
     is_shared: bool,
     toolchains: &InstalledToolchains,
-) -> Result<ChosenBuildMethod, GraderFault> {
+) -> Result<ChosenBuildMethod, GradingMachineError> {
     let mut attempts = recipe(tool, project, toolchains)?;
     if is_shared {
         attempts.iter_mut().for_each(|attempt| attempt.run = HowToStartProgram::Named);
@@ -98,7 +98,7 @@ fn with_build_tool(
 fn from_entry(
     project: &BuildInputFiles,
     toolchains: &InstalledToolchains,
-) -> Result<ChosenBuildMethod, GraderFault> {
+) -> Result<ChosenBuildMethod, GradingMachineError> {
     let entry = project.sources().entry()?;
     Ok(match entry.kind {
         FileKind::Source(own) => {
@@ -128,7 +128,7 @@ fn recipe(
     language: &Language,
     project: &BuildInputFiles,
     toolchains: &InstalledToolchains,
-) -> Result<Vec<BuildAttempt>, GraderFault> {
+) -> Result<Vec<BuildAttempt>, GradingMachineError> {
     let compiler = toolchains.get(language.tools[0]).ok().map(|found| &*found.executable);
     (language.recipe)(&BuildSources { compiler, ..project.sources() })
 }

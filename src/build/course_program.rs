@@ -8,7 +8,7 @@ use super::{BuildFailure, BuildPlan, FinishedBuild, ProgramBuilder, exiting};
 use crate::course::{Exercise, InstructorProgram, apply_diff};
 use crate::languages::File;
 use crate::resolve;
-use crate::sandbox::{GraderFault, Sandbox};
+use crate::sandbox::{GradingMachineError, Sandbox};
 
 impl ProgramBuilder<'_> {
     /// Plans the build of an instructor's program. A reference solution, starter code or
@@ -18,7 +18,7 @@ impl ProgramBuilder<'_> {
         &self,
         program: &InstructorProgram,
         exercise: Option<&Exercise>,
-    ) -> Result<BuildPlan, GraderFault> {
+    ) -> Result<BuildPlan, GradingMachineError> {
         let (path, diff) = match program {
             InstructorProgram::Command(words) => {
                 return Ok(BuildPlan::of_command(
@@ -31,14 +31,14 @@ impl ProgramBuilder<'_> {
             InstructorProgram::Source(path) | InstructorProgram::Exiting(path) => (path, None),
             InstructorProgram::Diff { diff, base, within } => (within, Some((diff, base))),
         };
-        let mut files = File::list(path).map_err(GraderFault)?;
+        let mut files = File::list(path).map_err(GradingMachineError)?;
         let mut patched = None;
         if let Some((diff, base)) = diff {
             let folder = patched.insert(self.host.workspace.folder()?);
             let copy = folder.path().join(base.file_name().unwrap_or_default());
             fs::write(
                 &copy,
-                apply_diff(diff, base).map_err(|error| GraderFault(error.to_string()))?,
+                apply_diff(diff, base).map_err(|error| GradingMachineError(error.to_string()))?,
             )?;
             files
                 .iter_mut()
@@ -63,12 +63,14 @@ impl ProgramBuilder<'_> {
         program: &InstructorProgram,
         exercise: Option<&Exercise>,
         sandbox: &mut Sandbox,
-    ) -> Result<FinishedBuild, GraderFault> {
+    ) -> Result<FinishedBuild, GradingMachineError> {
         let plan = self.plan_course_program(program, exercise)?;
         let build = self.build(&plan, sandbox)?;
         match plan.entries.iter().find_map(|entry| build.program(entry).err()) {
             None => Ok(build),
-            Some(BuildFailure(log)) => Err(GraderFault(format!("it does not build:\n{log}"))),
+            Some(BuildFailure(log)) => {
+                Err(GradingMachineError(format!("it does not build:\n{log}")))
+            }
         }
     }
 }

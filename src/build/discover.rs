@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::build_dir::BuildDir;
 use crate::languages::{File, FileKind};
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 use crate::text::{list, normalize_name};
 
 /// Returns the executables under `home`, except those that CMake and Cargo create for their own
@@ -65,7 +65,7 @@ pub fn program(
     build_dir: &BuildDir,
     before: &BTreeSet<PathBuf>,
     names: &[String],
-) -> Result<Option<Vec<String>>, GraderFault> {
+) -> Result<Option<Vec<String>>, GradingMachineError> {
     if let Some(command) = named(build_dir, before, &[names, &["main".into()]].concat()) {
         return Ok(Some(command));
     }
@@ -77,7 +77,7 @@ pub fn program(
     match &new_executables[..] {
         [] => Ok(None),
         [only] => Ok(Some(command(build_dir, only))),
-        _ => Err(GraderFault(format!(
+        _ => Err(GradingMachineError(format!(
             "the build made {}: call the program `main`, or give the exercise its own `run`",
             list(new_executables.iter().map(File::name))
         ))),

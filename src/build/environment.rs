@@ -9,7 +9,7 @@ use super::installed::installation_paths;
 use super::toolchain::{Toolchain, on_path};
 use crate::digest::ContentHasher;
 use crate::languages::{BuildTool, cargo_downloads};
-use crate::sandbox::{GraderFault, SCRATCH};
+use crate::sandbox::{GradingMachineError, SCRATCH};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -93,7 +93,11 @@ impl BuildEnvironment {
 
     /// Returns the full path of a command. If the command is not part of a known toolchain, its
     /// installation folders are added to `readable`.
-    pub fn resolve(&self, name: &str, readable: &mut Vec<PathBuf>) -> Result<String, GraderFault> {
+    pub fn resolve(
+        &self,
+        name: &str,
+        readable: &mut Vec<PathBuf>,
+    ) -> Result<String, GradingMachineError> {
         let in_toolchain = |Toolchain { tool, executable, .. }: &Toolchain| {
             if tool.commands.contains(&name) {
                 return Some(executable.clone());

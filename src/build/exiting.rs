@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::languages::source::{ParsedSourceFile, SyntaxRules};
+use crate::languages::source::{LanguageScanningRules, ParsedSourceFile};
 use crate::languages::{File, FileKind};
 
 /// Writes a version of each source file that exits at once into `folder`, and updates `files` to
@@ -16,7 +16,8 @@ pub fn rewrite(files: &mut [File], folder: &Path) -> io::Result<()> {
         let is_source = file.is_code()
             || matches!(file.kind, FileKind::Script | FileKind::Foreign | FileKind::Unknown);
         if is_source {
-            let text = (SyntaxRules::of(file).exiting_at_once)(&ParsedSourceFile::read(file));
+            let text =
+                (LanguageScanningRules::of(file).exiting_at_once)(&ParsedSourceFile::read(file));
             file.origin = folder.join(number.to_string());
             fs::write(&file.origin, text)?;
         }

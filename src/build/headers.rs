@@ -15,7 +15,7 @@ use super::build_dir::BuildDir;
 use super::plan::BuildMethod;
 use super::{BuildPlan, ProgramBuilder};
 use crate::languages::{BuildAttempt, HowToStartProgram, words};
-use crate::sandbox::{GraderFault, Sandbox, TempFolder};
+use crate::sandbox::{GradingMachineError, Sandbox, TempFolder};
 
 /// A header is precompiled only after this many source files have asked for it, because
 /// precompiling takes about as long as two ordinary compilations.
@@ -53,7 +53,7 @@ impl ProgramBuilder<'_> {
         plan: &BuildPlan,
         build_dir: &BuildDir,
         sandbox: &mut Sandbox,
-    ) -> Result<Option<Vec<String>>, GraderFault> {
+    ) -> Result<Option<Vec<String>>, GradingMachineError> {
         let (Some((compiler, source)), HowToStartProgram::Command(command)) =
             (&attempt.single_cpp_compilation, &attempt.run)
         else {

@@ -3,7 +3,7 @@
 
 use crate::languages::source::ParsedSourceFile;
 use crate::languages::{BuildTool, File, LANGUAGES};
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 use crate::text::start_of;
 
 const LINES_SHOWN: usize = 20;
@@ -70,7 +70,7 @@ pub fn is_error(line: &str) -> bool {
 
 /// Returns an error if a tool's output shows that the grading machine lacks a program or library.
 /// Lines that only quote the student's source code are ignored.
-pub fn check_for_host_fault(printed: &str, sources: &[File]) -> Result<(), GraderFault> {
+pub fn check_for_host_fault(printed: &str, sources: &[File]) -> Result<(), GradingMachineError> {
     if check_for_missing_tools(printed).is_ok() {
         return Ok(());
     }
@@ -86,7 +86,7 @@ pub fn check_for_host_fault(printed: &str, sources: &[File]) -> Result<(), Grade
     )
 }
 
-fn check_for_missing_tools(printed: &str) -> Result<(), GraderFault> {
+fn check_for_missing_tools(printed: &str) -> Result<(), GradingMachineError> {
     const NOT_FETCHED: &str =
         "a Cargo dependency has not been downloaded: run `cargo fetch` in the submission's folder";
     missing_library(printed)?;
@@ -103,12 +103,12 @@ fn check_for_missing_tools(printed: &str) -> Result<(), GraderFault> {
     signs
         .iter()
         .find(|(sign, _)| printed.contains(sign))
-        .map_or(Ok(()), |(_, fault)| Err(GraderFault((*fault).into())))
+        .map_or(Ok(()), |(_, fault)| Err(GradingMachineError((*fault).into())))
 }
 
 /// Returns an error if the output shows that a shared library or a Python test runner is not
 /// installed.
-pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
+pub fn missing_library(printed: &str) -> Result<(), GradingMachineError> {
     const TEST_RUNNERS: [&str; 6] = ["pytest", "nose2", "coverage", "mypy", "flake8", "pylint"];
     for line in printed.lines() {
         let lacks_version = line.contains(": version `GLIBC") && line.contains("not found");
@@ -116,7 +116,7 @@ pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
             .split_once(": ")
             .filter(|_| lacks_version || line.contains("error while loading shared libraries"))
         {
-            return Err(GraderFault(format!(
+            return Err(GradingMachineError(format!(
                 "the executable needs a library that is not here ({cause}): ask for its sources"
             )));
         }
@@ -124,7 +124,7 @@ pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
             .split_once(": No module named ")
             .filter(|(_, module)| TEST_RUNNERS.contains(module))
         {
-            return Err(GraderFault(format!(
+            return Err(GradingMachineError(format!(
                 "`{module}` is not installed: run `pip install {module}`"
             )));
         }
@@ -133,7 +133,7 @@ pub fn missing_library(printed: &str) -> Result<(), GraderFault> {
 }
 
 /// Returns an error if a shell or Make reports that a command is not installed.
-fn missing_command(printed: &str) -> Result<(), GraderFault> {
+fn missing_command(printed: &str) -> Result<(), GradingMachineError> {
     for line in printed.lines() {
         let from_make =
             line.strip_suffix(": No such file or directory").filter(|_| line.starts_with("make"));

@@ -34,7 +34,7 @@ pub use self::installed::downloaded_gradekit_sources;
 pub use self::log::{check_for_host_fault, is_error, missing_library};
 use self::plan::BuildMethod;
 pub use self::plan::BuildPlan;
-pub use self::source_traits::{SourceCodeTraits, SuspectedSandboxDenials};
+pub use self::source_traits::{SourceCodeFailureClues, SuspectedSandboxDenials};
 pub use self::suite_guard::{LOG as SUITE_LOG, has_ended as has_suite_ended};
 pub use self::toolchain::{InstalledToolchains, on_path};
 use crate::course::{Exercise, PROGRAM, TestEntryPoint};
@@ -42,7 +42,9 @@ use crate::digest::ContentHasher;
 use crate::languages::{BuildAttempt, File, HowToStartProgram, LANGUAGES, Language};
 use crate::limits::ResourceLimits;
 use crate::resolve::{self, CandidateProgram};
-use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, SharedSandboxState, TempFolder};
+use crate::sandbox::{
+    GradingMachineError, RunnableProgram, Sandbox, SharedSandboxState, TempFolder,
+};
 
 /// The timestamps of these paths change when a system package is installed or upgraded. They go
 /// into cache keys, so that an upgrade invalidates cached results.
@@ -50,7 +52,7 @@ const SYSTEM_PACKAGE_PATHS: [&str; 5] =
     ["/etc/ld.so.cache", "/usr/bin", "/usr/include", "/usr/local/bin", "/usr/local/include"];
 
 /// The first error messages of a failed build. The student has to fix these errors, unlike a
-/// [`GraderFault`], which is a problem with the grading machine or the course.
+/// [`GradingMachineError`], which is a problem with the grading machine or the course.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BuildFailure(pub String);
 
@@ -72,7 +74,7 @@ pub struct FinishedBuild {
     /// The files that make up the program, as copied into the build directory.
     pub parts: Vec<File>,
     has_unknown_tools: bool,
-    source_traits: OnceLock<SourceCodeTraits>,
+    source_traits: OnceLock<SourceCodeFailureClues>,
     _folder: TempFolder,
 }
 
@@ -85,8 +87,9 @@ impl FinishedBuild {
 
     /// Returns what the program's source code suggests about its behaviour, such as the paths that
     /// it uses. The source is scanned on the first call.
-    pub fn source_traits(&self) -> &SourceCodeTraits {
-        self.source_traits.get_or_init(|| SourceCodeTraits::of(&self.parts, self.has_unknown_tools))
+    pub fn source_traits(&self) -> &SourceCodeFailureClues {
+        self.source_traits
+            .get_or_init(|| SourceCodeFailureClues::of(&self.parts, self.has_unknown_tools))
     }
 
     /// Returns a shell command with which students can build and run a test's program in their own
@@ -107,7 +110,7 @@ pub struct ProgramBuilder<'a> {
     shared_settings_hash: ContentHasher,
     /// The cached result of checking that each language's compiler works, in the order of
     /// `LANGUAGES`.
-    toolchain_checks: [OnceLock<Result<(), GraderFault>>; LANGUAGES.len()],
+    toolchain_checks: [OnceLock<Result<(), GradingMachineError>>; LANGUAGES.len()],
     headers: headers::PrecompiledHeaderCache,
 }
 
@@ -142,7 +145,7 @@ impl<'a> ProgramBuilder<'a> {
 
     /// Hashes everything that affects what a plan builds and how the program runs, for use as a
     /// cache key.
-    pub(crate) fn digest(&self, plan: &BuildPlan) -> Result<ContentHasher, GraderFault> {
+    pub(crate) fn digest(&self, plan: &BuildPlan) -> Result<ContentHasher, GradingMachineError> {
         let mut digest = self.shared_settings_hash.clone();
         plan.hash_into(&mut digest)?;
         Ok(digest)
@@ -154,7 +157,7 @@ impl<'a> ProgramBuilder<'a> {
         &self,
         language: &'static Language,
         sandbox: &mut Sandbox,
-    ) -> Result<String, GraderFault> {
+    ) -> Result<String, GradingMachineError> {
         let toolchains = language.tools.iter().map(|tool| self.toolchains.get(tool));
         let toolchain = toolchains.collect::<Result<Vec<_>, _>>()?[0];
         self.check_toolchain(language, sandbox)?;
@@ -165,7 +168,7 @@ impl<'a> ProgramBuilder<'a> {
         &self,
         candidate: &CandidateProgram,
         exercise: &Exercise,
-    ) -> Result<BuildPlan, GraderFault> {
+    ) -> Result<BuildPlan, GradingMachineError> {
         BuildPlan::new(candidate, exercise, self.toolchains)
     }
 
@@ -174,7 +177,7 @@ impl<'a> ProgramBuilder<'a> {
         &self,
         plan: &BuildPlan,
         sandbox: &mut Sandbox,
-    ) -> Result<FinishedBuild, GraderFault> {
+    ) -> Result<FinishedBuild, GradingMachineError> {
         let build = self.build_unchecked(plan, sandbox)?;
         // A broken compiler also makes builds fail, so check the toolchain before blaming the
         // student.
@@ -195,7 +198,7 @@ impl<'a> ProgramBuilder<'a> {
         &self,
         plan: &BuildPlan,
         sandbox: &mut Sandbox,
-    ) -> Result<FinishedBuild, GraderFault> {
+    ) -> Result<FinishedBuild, GradingMachineError> {
         let BuildMethod::Attempts(attempts) = &plan.method else {
             return self.build_lab(plan, sandbox);
         };
@@ -251,16 +254,17 @@ impl<'a> ProgramBuilder<'a> {
         &self,
         language: &'static Language,
         sandbox: &mut Sandbox,
-    ) -> Result<(), GraderFault> {
+    ) -> Result<(), GradingMachineError> {
         let Some(extension) = language.extensions.first() else { return Ok(()) };
         let folder = self.host.workspace.folder()?;
         let source = folder.path().join(format!("main.{extension}"));
         std::fs::write(&source, language.smallest_program)?;
-        let (files, exercise) = (File::list(&source).map_err(GraderFault)?, Exercise::default());
+        let (files, exercise) =
+            (File::list(&source).map_err(GradingMachineError)?, Exercise::default());
         let plan = self.plan(&*resolve::course_program(&files, true, &exercise)?, &exercise)?;
         match self.build_unchecked(&plan, sandbox)?.program(&TestEntryPoint::Main) {
             Ok(_) => Ok(()),
-            Err(BuildFailure(log)) => Err(GraderFault(format!(
+            Err(BuildFailure(log)) => Err(GradingMachineError(format!(
                 "this machine cannot build even the smallest {} program: reinstall {}\n{log}",
                 language.name, language.tools[0].package,
             ))),
@@ -275,7 +279,7 @@ fn first_that_builds<'a>(
     build_dir: &BuildDir,
     names: &[String],
     sandbox: &mut Sandbox,
-) -> Result<BuildResult<(&'a BuildAttempt, Vec<String>)>, GraderFault> {
+) -> Result<BuildResult<(&'a BuildAttempt, Vec<String>)>, GradingMachineError> {
     let mut failure: Option<BuildFailure> = None;
     let mut machine_fault = None;
     for attempt in attempts {
@@ -318,7 +322,7 @@ fn first_that_builds<'a>(
     }
     if let Some((_, cause)) = machine_fault {
         let errors = failure.map(|failure| failure.0).unwrap_or_default();
-        return Err(GraderFault(format!("{cause}\n{errors}")));
+        return Err(GradingMachineError(format!("{cause}\n{errors}")));
     }
     Ok(Err(failure.unwrap_or_else(|| BuildFailure(crate::sentences::builds::built_nothing()))))
 }

@@ -12,7 +12,7 @@ use crate::digest::ContentHasher;
 use crate::languages::source::ParsedSourceFile;
 use crate::languages::{BuildAttempt, File, FileKind, HowToStartProgram, Language};
 use crate::resolve::{CandidateProgram, ProgramLaunchMethod};
-use crate::sandbox::{GraderFault, TempFolder};
+use crate::sandbox::{GradingMachineError, TempFolder};
 
 /// The files, commands and environment for one build.
 #[derive(Debug)]
@@ -69,7 +69,7 @@ impl BuildPlan {
         candidate: &CandidateProgram,
         exercise: &Exercise,
         toolchains: &InstalledToolchains,
-    ) -> Result<Self, GraderFault> {
+    ) -> Result<Self, GradingMachineError> {
         let entries = entries(Some(exercise));
         let mut project = student_project(candidate, exercise);
         let mut changed = Vec::new();
@@ -170,11 +170,12 @@ impl BuildPlan {
     }
 
     /// Adds the plan's files, commands and tools to the hash that is used as a cache key.
-    pub(super) fn hash_into(&self, digest: &mut ContentHasher) -> Result<(), GraderFault> {
+    pub(super) fn hash_into(&self, digest: &mut ContentHasher) -> Result<(), GradingMachineError> {
         digest.value(&(&self.executable_names, &self.folder, &self.aliases, &self.parts));
         for file in &self.files {
-            let unreadable =
-                |cause| GraderFault(format!("{} cannot be read: {cause}", file.origin.display()));
+            let unreadable = |cause| {
+                GradingMachineError(format!("{} cannot be read: {cause}", file.origin.display()))
+            };
             digest.value(&file.path);
             if file.kind != FileKind::EmptyFolder {
                 digest.contents(&file.origin).map_err(unreadable)?;

@@ -8,9 +8,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::PathBuf;
 
-use crate::languages::source::{ParsedSourceFile, SyntaxRules, pattern};
+use crate::languages::source::{LanguageScanningRules, ParsedSourceFile, pattern};
 use crate::languages::{File, FileKind};
-use crate::sandbox::{DeniedOperation, GraderFault, ProgramTermination, SandboxedRunResult};
+use crate::sandbox::{
+    DeniedOperation, GradingMachineError, ProgramTermination, SandboxedRunResult,
+};
 
 /// Fragments of the error messages that programs print when they are not allowed to open a file.
 const DENIAL_MESSAGES: [&str; 7] = [
@@ -39,7 +41,7 @@ pub struct SuspectedSandboxDenials {
 
 /// Facts from a program's source code that help to diagnose why it failed.
 #[derive(Debug, Default)]
-pub struct SourceCodeTraits {
+pub struct SourceCodeFailureClues {
     /// Whether the program may read stdin through more than one buffer. Such a program loses input
     /// unless the lines arrive one at a time.
     pub may_lose_input: bool,
@@ -53,12 +55,12 @@ pub struct SourceCodeTraits {
     has_unknown_tools: bool,
 }
 
-impl SourceCodeTraits {
+impl SourceCodeFailureClues {
     pub fn of(files: &[File], has_unknown_tools: bool) -> Self {
         let mut traits = Self { has_unknown_tools, ..Self::default() };
         // Two files may each create their own stdin buffer, so also check the concatenated code of
         // each language.
-        let mut code_by_syntax: HashMap<&str, (&SyntaxRules, String)> = HashMap::new();
+        let mut code_by_syntax: HashMap<&str, (&LanguageScanningRules, String)> = HashMap::new();
         for file in
             files.iter().filter(|file| file.kind.is_program() && file.kind != FileKind::Archive)
         {
@@ -69,7 +71,7 @@ impl SourceCodeTraits {
             traits.file_names.push(file.name());
             if !matches!(file.kind, FileKind::BuildFile(_)) {
                 let ParsedSourceFile { syntax, code, .. } =
-                    ParsedSourceFile::parse(SyntaxRules::of(file), text);
+                    ParsedSourceFile::parse(LanguageScanningRules::of(file), text);
                 traits.may_lose_input |= (syntax.may_lose_input)(&code);
                 code_by_syntax.entry(syntax.name).or_insert((syntax, String::new())).1 += &code;
             }
@@ -92,8 +94,8 @@ impl SourceCodeTraits {
         &self,
         outcome: &SandboxedRunResult,
         given: &str,
-        audit: impl FnOnce() -> Result<Vec<DeniedOperation>, GraderFault>,
-    ) -> Result<SuspectedSandboxDenials, GraderFault> {
+        audit: impl FnOnce() -> Result<Vec<DeniedOperation>, GradingMachineError>,
+    ) -> Result<SuspectedSandboxDenials, GradingMachineError> {
         let end = &outcome.stdout[outcome.stdout.len().saturating_sub(16 << 10)..];
         let output = String::from_utf8_lossy(&[end, &outcome.stderr].concat()).into_owned();
         let mut paths = outside_paths(given);

@@ -14,7 +14,7 @@ use super::installed::{
 use crate::digest::ContentHasher;
 use crate::languages::{BuildTool, ToolSandboxRequirements};
 use crate::memo::StudentFolderDiskCache;
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// An installed compiler, interpreter or build tool, with the files and environment variables that
 /// it needs.
@@ -50,7 +50,7 @@ impl Toolchain {
 /// time that it is needed.
 #[derive(Debug)]
 pub struct InstalledToolchains {
-    found: Vec<(&'static BuildTool, OnceLock<Result<Toolchain, GraderFault>>)>,
+    found: Vec<(&'static BuildTool, OnceLock<Result<Toolchain, GradingMachineError>>)>,
     memo: StudentFolderDiskCache,
 }
 
@@ -68,10 +68,10 @@ impl InstalledToolchains {
         Self { memo, ..Self::default() }
     }
 
-    pub fn get(&self, tool: &BuildTool) -> Result<&Toolchain, GraderFault> {
+    pub fn get(&self, tool: &BuildTool) -> Result<&Toolchain, GradingMachineError> {
         let known = self.found.iter().find(|(known, _)| *known == tool);
         let (tool, found) = known.expect("each tool belongs to a language");
-        found.get_or_init(|| find(tool, &self.memo)).as_ref().map_err(GraderFault::clone)
+        found.get_or_init(|| find(tool, &self.memo)).as_ref().map_err(GradingMachineError::clone)
     }
 
     /// Returns a build environment with the `needed` tools, and fails if one is missing. With
@@ -80,7 +80,7 @@ impl InstalledToolchains {
         &self,
         needed: &[&BuildTool],
         may_run_any_tool: bool,
-    ) -> Result<BuildEnvironment, GraderFault> {
+    ) -> Result<BuildEnvironment, GradingMachineError> {
         let mut environment = BuildEnvironment { may_run_any_tool, ..BuildEnvironment::default() };
         for tool in
             BuildTool::all().into_iter().filter(|tool| may_run_any_tool || needed.contains(tool))
@@ -128,7 +128,10 @@ fn query_tool(executable: &Path, args: &[&str]) -> Option<Vec<PathBuf>> {
     (output.status.success() && !lines.is_empty()).then_some(lines)
 }
 
-fn find(tool: &'static BuildTool, memo: &StudentFolderDiskCache) -> Result<Toolchain, GraderFault> {
+fn find(
+    tool: &'static BuildTool,
+    memo: &StudentFolderDiskCache,
+) -> Result<Toolchain, GradingMachineError> {
     let mut candidates = tool.names.iter().filter_map(|name| on_path(name));
     candidates
         .find_map(|found| inspect(tool, found, memo))

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::Subcommand;
 use clap_complete::Shell;
 
-use super::PublicSubcommand;
+use super::UserFacingSubcommand;
 use super::output::print;
 
 const EXAMPLES: &str = "\
@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     // Build the script from the public commands only. Otherwise it would offer hidden commands too.
     let gradekit = clap::Command::new("gradekit").version(env!("CARGO_PKG_VERSION"));
     let mut script = Vec::new();
-    let mut gradekit = PublicSubcommand::augment_subcommands(gradekit);
+    let mut gradekit = UserFacingSubcommand::augment_subcommands(gradekit);
     clap_complete::generate(args.shell, &mut gradekit, "gradekit", &mut script);
     print(|out| out.write_all(&script))
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::ExitStatusCode;
+use super::GradekitExitCode;
 use super::output::show;
 use super::running::{GradingProgressBar, grader};
-use crate::author::{self, CourseCheckStatus};
+use crate::author::{self, CourseVerificationStatus};
 use crate::course::{Course, MissingExpectedOutputPolicy};
 use crate::grade::SelectedCourseLocation;
 use crate::run::Grader;
@@ -111,7 +111,7 @@ fn open(grader: &mut Grader, choice: &SelectedCourseLocation) -> anyhow::Result<
     Ok(course)
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
+pub fn run(args: Args) -> anyhow::Result<GradekitExitCode> {
     let progress = GradingProgressBar::start();
     let on_event = &|event: crate::run::GradingEvent| progress.show(event);
     let verify_next = |folder: &PathBuf| {
@@ -141,8 +141,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
             let course = open(&mut grader, &choice)?;
             let opening = format!("Verifying {}\n\n", one_line(&choice.describe(&course.title)));
             let verification = author::verify(&grader, &grader.prepare(course)?, on_event)?;
-            let succeeded =
-                verification.checks().all(|check| check.standing != CourseCheckStatus::Failed);
+            let succeeded = verification
+                .checks()
+                .all(|check| check.standing != CourseVerificationStatus::Failed);
             (opening + &author::verification_report(&verification), succeeded)
         }
         CourseSubcommand::Publish { folder, options } => {
@@ -158,5 +159,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     };
     drop(progress);
     show(&report)?;
-    Ok(if succeeded { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
+    Ok(if succeeded { GradekitExitCode::Done } else { GradekitExitCode::FoundFailures })
 }

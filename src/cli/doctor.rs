@@ -1,6 +1,6 @@
 //! Implements `gradekit doctor`, which checks that this computer's compilers and sandbox work.
 
-use super::ExitStatusCode;
+use super::GradekitExitCode;
 use super::output::show;
 use crate::build::{InstalledToolchains, ProgramBuilder};
 use crate::languages::LANGUAGES;
@@ -8,7 +8,7 @@ use crate::limits::ResourceLimits;
 use crate::report::{self, ToolchainAndSandboxReport};
 use crate::sandbox::SharedSandboxState;
 
-pub fn run() -> anyhow::Result<ExitStatusCode> {
+pub fn run() -> anyhow::Result<GradekitExitCode> {
     let mut host = SharedSandboxState::new()?;
     let trials = host.confine();
     let toolchains = InstalledToolchains::default();
@@ -22,5 +22,9 @@ pub fn run() -> anyhow::Result<ExitStatusCode> {
         trials,
     };
     show(&report::checkup_report(&checkup))?;
-    Ok(if checkup.trials.is_ok() { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures })
+    Ok(if checkup.trials.is_ok() {
+        GradekitExitCode::Done
+    } else {
+        GradekitExitCode::FoundFailures
+    })
 }

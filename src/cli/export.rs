@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::output::{escape_ci_commands, print};
-use super::{ExitStatusCode, audience};
+use super::{GradekitExitCode, audience};
 use crate::grade::{ExportFormat, ExportRequest, ExportedFileAndMessages, export};
 use crate::input::write_file;
 use crate::text::one_line;
@@ -51,7 +51,7 @@ pub struct Args {
     show_hidden: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
+pub fn run(args: Args) -> anyhow::Result<GradekitExitCode> {
     use ExportFormat::{CanvasFeedback, Gradescope, Junit, Markdown, MoodleFeedback, Xlsx};
     if args.output.is_none() && std::io::stdout().is_terminal() {
         let help = "help: say where to write it: --output";
@@ -89,5 +89,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
         eprintln!("{}", escape_ci_commands(&one_line(remark)));
     }
     // Exit with an error if there is no score, so that Gradescope shows a failed run and no grade.
-    Ok(if lacks_a_score { ExitStatusCode::SomeoneNotGraded } else { ExitStatusCode::Done })
+    Ok(if lacks_a_score { GradekitExitCode::SomeoneNotGraded } else { GradekitExitCode::Done })
 }

@@ -31,7 +31,7 @@ Example:
   gradekit generate input life 7 5")]
     Input {
         /// The exercise to generate an input for
-        exercise: ExerciseToGenerate,
+        exercise: InputGeneratorKind,
         /// The seed for the random generator: any whole number below 2^31
         #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(i32::MAX)))]
         seed: u32,
@@ -72,7 +72,7 @@ enum PuzzleOutputFormat {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum ExerciseToGenerate {
+enum InputGeneratorKind {
     Trie,
     Soup,
     Wordsearch,
@@ -87,13 +87,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-fn print_input(exercise: ExerciseToGenerate, seed: u32, size: Size) -> anyhow::Result<()> {
+fn print_input(exercise: InputGeneratorKind, seed: u32, size: Size) -> anyhow::Result<()> {
     print(|out| match exercise {
-        ExerciseToGenerate::Trie => write!(out, "{}", trie::generate(seed, size)),
-        ExerciseToGenerate::Soup => write!(out, "{}", soup::generate(seed, size)),
-        ExerciseToGenerate::Wordsearch => write!(out, "{}", wordsearch::generate(seed, size)),
-        ExerciseToGenerate::Boggle => write!(out, "{}", boggle::generate(seed, size)),
-        ExerciseToGenerate::Life => write!(out, "{}", life::generate(seed, size)),
+        InputGeneratorKind::Trie => write!(out, "{}", trie::generate(seed, size)),
+        InputGeneratorKind::Soup => write!(out, "{}", soup::generate(seed, size)),
+        InputGeneratorKind::Wordsearch => write!(out, "{}", wordsearch::generate(seed, size)),
+        InputGeneratorKind::Boggle => write!(out, "{}", boggle::generate(seed, size)),
+        InputGeneratorKind::Life => write!(out, "{}", life::generate(seed, size)),
     })
 }
 

@@ -9,12 +9,12 @@ use num_traits::Signed;
 
 use super::output::show;
 use super::running::{GradingProgressBar, grader};
-use super::{ExitStatusCode, audience};
-use crate::course::{CourseOverrides, LatePenaltyOverride, TestScoringRule, time_zone};
-use crate::exact::{self, ExactNumber};
+use super::{GradekitExitCode, audience};
+use crate::course::{CommandLineCourseOverrides, LatePenaltyOverride, TestScoringRule, time_zone};
+use crate::exact::{self, RationalNumber};
 use crate::grade::{GradeCommandOptions, GradingRun};
 use crate::intake::{StudentSelection, StudentShardSelector};
-use crate::run::CacheKey;
+use crate::run::CacheSigningKey;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +54,7 @@ pub struct Args {
     at_deadline: bool,
     /// The score for full marks, in place of the course's setting
     #[arg(long, value_name = "N", value_parser = scale)]
-    scale: Option<ExactNumber>,
+    scale: Option<RationalNumber>,
     /// The rule for scoring every test, in place of the course's setting
     #[arg(long)]
     score: Option<TestScoringRule>,
@@ -84,11 +84,11 @@ pub struct Args {
     no_sandbox: bool,
 }
 
-fn scale(text: &str) -> Result<ExactNumber, &'static str> {
+fn scale(text: &str) -> Result<RationalNumber, &'static str> {
     exact::parse(text).filter(Signed::is_positive).ok_or("write a number above 0, such as 10")
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
+pub fn run(args: Args) -> anyhow::Result<GradekitExitCode> {
     let Some(path) = args.path else {
         let example = "cargo run -- grade examples/class";
         bail!("say what to grade: gradekit grade FOLDER\n\n{EXAMPLES}\n\nWith Cargo: {example}");
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
         course: args.course,
         out: args.out,
         rosters: args.roster,
-        overrides: CourseOverrides { exercises, scale, scoring, late, timezone },
+        overrides: CommandLineCourseOverrides { exercises, scale, scoring, late, timezone },
         part: match args.shard {
             Some(shard) => StudentSelection::Shard(shard),
             None if args.student.is_empty() => StudentSelection::Everyone,
@@ -111,7 +111,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
         is_fresh: args.fresh,
     };
     let run = GradingRun::open(grader(args.no_sandbox)?, request)?;
-    let key = CacheKey::load().inspect_err(|cause| {
+    let key = CacheSigningKey::load().inspect_err(|cause| {
         eprintln!("warning: results will not be stored for reuse: {cause}; set XDG_STATE_HOME to a folder of yours");
     });
     show(&format!("{}\n\n", run.announcement()))?;
@@ -119,7 +119,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
     let progress = GradingProgressBar::start();
     let mut summary = run.finish(key.ok(), &|event| progress.show(event))?;
     summary.reused_cases = progress.finish();
-    let exit = ExitStatusCode::after(&summary);
+    let exit = GradekitExitCode::after(&summary);
     show(&summary.into_text(audience(args.show_hidden)))?;
     Ok(exit)
 }

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::ExitStatusCode;
+use super::GradekitExitCode;
 use crate::puzzles::{boggle, wordsearch};
 
 #[derive(clap::Args)]
 pub struct Args {
-    exercise: ExerciseToJudge,
+    exercise: JudgeExerciseArg,
     input: PathBuf,
     /// The expected output file, which is ignored because the exercise has many correct outputs
     answer: PathBuf,
@@ -20,23 +20,23 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum ExerciseToJudge {
+enum JudgeExerciseArg {
     Wordsearch,
     Boggle,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitStatusCode> {
+pub fn run(args: Args) -> anyhow::Result<GradekitExitCode> {
     let named = || args.input.display().to_string();
     let input = fs::read_to_string(&args.input).with_context(named)?;
     let mut output = Vec::new();
     io::stdin().read_to_end(&mut output)?;
     let check = match args.exercise {
-        ExerciseToJudge::Wordsearch => wordsearch::check,
-        ExerciseToJudge::Boggle => boggle::check,
+        JudgeExerciseArg::Wordsearch => wordsearch::check,
+        JudgeExerciseArg::Boggle => boggle::check,
     };
     let Err(reason) = check(&input, &String::from_utf8_lossy(&output)).with_context(named)? else {
-        return Ok(ExitStatusCode::Accepted);
+        return Ok(GradekitExitCode::Accepted);
     };
     fs::write(args.feedback.join("teammessage.txt"), reason)?;
-    Ok(ExitStatusCode::Rejected)
+    Ok(GradekitExitCode::Rejected)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::ExitStatusCode;
+use super::GradekitExitCode;
 use super::output::show;
 use crate::grade::merge;
 use crate::results::ReportAudience;
@@ -18,9 +18,9 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
+pub fn run(args: &Args) -> anyhow::Result<GradekitExitCode> {
     let summary = merge(&args.shards, &args.out)?;
-    let exit = ExitStatusCode::after(&summary);
+    let exit = GradekitExitCode::after(&summary);
     show(&summary.into_text(ReportAudience::Student))?;
     Ok(exit)
 }

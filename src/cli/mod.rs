@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::report::RunSummary;
+use crate::report::GradingRunSummary;
 use crate::results::ReportAudience;
 use crate::sandbox;
 use crate::text::printable;
@@ -50,7 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum TopLevelSubcommand {
     #[command(flatten)]
-    Users(PublicSubcommand),
+    Users(UserFacingSubcommand),
     #[command(hide = true)]
     Judge(judge::Args),
     #[command(name = sandbox::PROBE_COMMAND, hide = true)]
@@ -60,7 +60,7 @@ enum TopLevelSubcommand {
 }
 
 #[derive(Subcommand)]
-enum PublicSubcommand {
+enum UserFacingSubcommand {
     /// List the exercises, with your progress and the deadlines
     #[command(after_help = "Examples:\n  gradekit list\n  gradekit list --course handout")]
     List(student::CourseFolderOption),
@@ -95,7 +95,7 @@ enum PublicSubcommand {
 
 /// The exit codes of the gradekit process. Users' scripts rely on these numbers.
 #[derive(Debug, Clone, Copy)]
-enum ExitStatusCode {
+enum GradekitExitCode {
     Done = 0,
     FoundFailures = 1,
     /// The command could not run, for example because of wrong arguments or an invalid course.
@@ -107,8 +107,8 @@ enum ExitStatusCode {
     Rejected = 43,
 }
 
-impl ExitStatusCode {
-    fn after(run: &RunSummary) -> Self {
+impl GradekitExitCode {
+    fn after(run: &GradingRunSummary) -> Self {
         if run.has_ungraded_student() { Self::SomeoneNotGraded } else { Self::Done }
     }
 }
@@ -125,17 +125,17 @@ pub fn main() -> ExitCode {
         TopLevelSubcommand::Users(command) => run(command),
         TopLevelSubcommand::Judge(args) => judge::run(args),
         TopLevelSubcommand::Probe { foreign, grader } => {
-            output::show(&sandbox::probe(&foreign, grader)).map(|()| ExitStatusCode::Done)
+            output::show(&sandbox::probe(&foreign, grader)).map(|()| GradekitExitCode::Done)
         }
         TopLevelSubcommand::Warden => {
-            sandbox::serve_warden().map(|()| ExitStatusCode::Done).map_err(Into::into)
+            sandbox::serve_warden().map(|()| GradekitExitCode::Done).map_err(Into::into)
         }
     };
     let exit = ended.unwrap_or_else(|error| {
         let message = output::escape_ci_commands(&printable(format!("{error:#}").as_bytes()));
         // `eprintln!` would panic if the terminal has closed.
         let _ = writeln!(std::io::stderr(), "error: {message}");
-        ExitStatusCode::Refused
+        GradekitExitCode::Refused
     });
     ExitCode::from(exit as u8)
 }
@@ -157,22 +157,22 @@ fn exit_with_usage_error(error: &clap::Error) -> ! {
     std::process::exit(error.exit_code())
 }
 
-fn run(command: PublicSubcommand) -> anyhow::Result<ExitStatusCode> {
-    let done = |()| ExitStatusCode::Done;
+fn run(command: UserFacingSubcommand) -> anyhow::Result<GradekitExitCode> {
+    let done = |()| GradekitExitCode::Done;
     match command {
-        PublicSubcommand::List(course) => student::list::run(&course).map(done),
-        PublicSubcommand::Start(args) => student::start::run(&args).map(done),
-        PublicSubcommand::Check(args) => student::check::run(&args),
-        PublicSubcommand::Pack(args) => student::pack::run(&args),
-        PublicSubcommand::Grade(args) => grade::run(*args),
-        PublicSubcommand::Decide(args) => decide::run(args).map(done),
-        PublicSubcommand::Export(args) => export::run(args),
-        PublicSubcommand::Merge(args) => merge::run(&args),
-        PublicSubcommand::Course(args) => course::run(args),
-        PublicSubcommand::Solve(args) => solve::run(args).map(done),
-        PublicSubcommand::Generate(args) => generate::run(args).map(done),
-        PublicSubcommand::Play(args) => play::run(args).map(done),
-        PublicSubcommand::Doctor => doctor::run(),
-        PublicSubcommand::Completions(args) => completions::run(&args).map(done),
+        UserFacingSubcommand::List(course) => student::list::run(&course).map(done),
+        UserFacingSubcommand::Start(args) => student::start::run(&args).map(done),
+        UserFacingSubcommand::Check(args) => student::check::run(&args),
+        UserFacingSubcommand::Pack(args) => student::pack::run(&args),
+        UserFacingSubcommand::Grade(args) => grade::run(*args),
+        UserFacingSubcommand::Decide(args) => decide::run(args).map(done),
+        UserFacingSubcommand::Export(args) => export::run(args),
+        UserFacingSubcommand::Merge(args) => merge::run(&args),
+        UserFacingSubcommand::Course(args) => course::run(args),
+        UserFacingSubcommand::Solve(args) => solve::run(args).map(done),
+        UserFacingSubcommand::Generate(args) => generate::run(args).map(done),
+        UserFacingSubcommand::Play(args) => play::run(args).map(done),
+        UserFacingSubcommand::Doctor => doctor::run(),
+        UserFacingSubcommand::Completions(args) => completions::run(&args).map(done),
     }
 }

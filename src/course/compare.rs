@@ -39,7 +39,7 @@ pub enum OutputComparison<RunnableProgram = InstructorProgram> {
     /// Your own program talks with the student's program while it runs, and judges its replies.
     Interactor(RunnableProgram),
     /// Compares output in the same way as the default output validator of the Kattis judge.
-    Kattis(KattisRules),
+    Kattis(KattisOutputValidatorOptions),
     /// Compares output in the same way as GitHub Classroom's autograder.
     Classroom(GitHubClassroomComparison),
     /// Compares output in the same way as Moodle's Virtual Programming Lab (VPL), where the format
@@ -51,7 +51,7 @@ pub enum OutputComparison<RunnableProgram = InstructorProgram> {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, expecting = "an object, such as {},")]
-pub struct KattisRules {
+pub struct KattisOutputValidatorOptions {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub case_sensitive: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -11,7 +11,7 @@ use super::json::{JsonFile, JsonLocation};
 use super::shapes::{OrderedMap, StringOrCollection};
 use super::validate::weight;
 use super::{DATES_FILE, DateTimeWithPrecision};
-use crate::exact::{ExactNumber, whole};
+use crate::exact::{RationalNumber, whole};
 use crate::input::InputError;
 use crate::text::{closest, normalize_name, suggest};
 
@@ -34,7 +34,7 @@ enum Deadline {
 #[derive(Debug, Clone, Default)]
 pub struct LatePolicy {
     pub grace: Span,
-    pub percent_per_day: Option<ExactNumber>,
+    pub percent_per_day: Option<RationalNumber>,
     pub cutoff: Option<Span>,
     /// How many late days each student may use without penalty, over all assignments of a term.
     pub free_days: u32,

@@ -10,7 +10,7 @@ use super::{Course, MISTAKES_FILE};
 
 /// Maps each `TEST/CASE` that a program fails to the hash of its wrong output, or to its verdict
 /// for other kinds of failure.
-pub type FailureFingerprints = BTreeMap<String, String>;
+pub type FailureHashesByCase = BTreeMap<String, String>;
 
 /// The suffix that replaces `/CASE` in the key of a test with random output. All cases of such a
 /// test share one key, because which cases fail changes from run to run.
@@ -21,7 +21,7 @@ pub const RANDOM_CASES: &str = "/*";
 pub struct KnownBugFailureHashes {
     version: u32,
     /// The recorded failures, keyed by the exercise's name and then by the wrong solution's path.
-    exercises: BTreeMap<String, BTreeMap<String, FailureFingerprints>>,
+    exercises: BTreeMap<String, BTreeMap<String, FailureHashesByCase>>,
 }
 
 impl Default for KnownBugFailureHashes {
@@ -41,11 +41,11 @@ impl KnownBugFailureHashes {
             .unwrap_or_default()
     }
 
-    pub fn add(&mut self, exercise: &str, mistake: String, failures: FailureFingerprints) {
+    pub fn add(&mut self, exercise: &str, mistake: String, failures: FailureHashesByCase) {
         self.exercises.entry(exercise.to_owned()).or_default().insert(mistake, failures);
     }
 
-    pub fn of(&self, exercise: &str, mistake: &str) -> Option<&FailureFingerprints> {
+    pub fn of(&self, exercise: &str, mistake: &str) -> Option<&FailureHashesByCase> {
         self.exercises.get(exercise)?.get(mistake)
     }
 

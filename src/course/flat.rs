@@ -14,7 +14,7 @@ use super::{
     CmakeAssignment, Course, DeadlinesAndLatePolicy, Exercise, FileOrInlineText, InstructorProgram,
     OutputComparison, Test, TestCase, TestEntryPoint, TestScoringRule,
 };
-use crate::exact::{ExactNumber, whole};
+use crate::exact::{RationalNumber, whole};
 use crate::input::InputError;
 use crate::limits::ResourceLimits;
 use crate::text::suggest;
@@ -28,7 +28,7 @@ pub struct UnconfiguredCmakeAssignment {
     file: JsonFile,
     pub root: PathBuf,
     name: String,
-    weights: Vec<(String, ExactNumber)>,
+    weights: Vec<(String, RationalNumber)>,
     deadlines: DeadlinesAndLatePolicy,
 }
 
@@ -140,7 +140,7 @@ impl CtestConverter<'_> {
     fn test(
         &mut self,
         listed: &CtestTest,
-        weight: ExactNumber,
+        weight: RationalNumber,
         at: &JsonLocation,
     ) -> Result<Test, InputError> {
         let name = listed.name.clone();
@@ -267,7 +267,7 @@ mod tests {
             panic!("not the flat form")
         };
         assert_eq!(lab.weights.len(), 11);
-        assert_eq!(lab.weights.iter().map(|(_, weight)| weight).sum::<ExactNumber>(), whole(1));
+        assert_eq!(lab.weights.iter().map(|(_, weight)| weight).sum::<RationalNumber>(), whole(1));
         assert_eq!(lab.deadlines.candidates("uco", Some("GM2"))[0].to_string(), "2026-03-09T16:00");
     }
 }

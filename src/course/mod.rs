@@ -29,21 +29,21 @@ pub use builtin::{cached_builtin, write_builtin};
 pub use case::{DialogueStep, FileOrInlineText, TestCase};
 pub use cases::{GIVEN_FOLDER, WRITTEN_FOLDER};
 pub use cmake_lab::CmakeAssignment;
-pub use compare::{GitHubClassroomComparison, KattisRules, OutputComparison};
+pub use compare::{GitHubClassroomComparison, KattisOutputValidatorOptions, OutputComparison};
 #[cfg(test)]
 pub(crate) use dates::DeadlinesFileJson;
 pub use dates::{DeadlinesAndLatePolicy, LatePolicy, time_zone};
 pub use diff::apply as apply_diff;
-pub use fingerprints::{FailureFingerprints, KnownBugFailureHashes, RANDOM_CASES};
+pub use fingerprints::{FailureHashesByCase, KnownBugFailureHashes, RANDOM_CASES};
 pub use flat::UnconfiguredCmakeAssignment;
 pub(crate) use json::JsonFile;
 pub use kind::TestKind;
 pub use moment::DateTimeWithPrecision;
-pub use overrides::{CourseOverrides, LatePenaltyOverride};
+pub use overrides::{CommandLineCourseOverrides, LatePenaltyOverride};
 pub use program::InstructorProgram;
 pub use secrets::SecretCourseFiles;
 
-use crate::exact::{ExactNumber, whole};
+use crate::exact::{RationalNumber, whole};
 use crate::input::InputError;
 use crate::languages::File;
 use crate::limits::ResourceLimits;
@@ -65,7 +65,7 @@ pub struct Course {
     pub root: PathBuf,
     pub title: String,
     /// The score for full marks, such as 100.
-    pub scale: ExactNumber,
+    pub scale: RationalNumber,
     /// The number from which the random seeds of generated test cases are derived.
     pub seed: u64,
     pub build_limits: ResourceLimits,
@@ -83,7 +83,7 @@ pub struct Course {
 #[derive(Debug, Clone, Default)]
 pub struct Exercise {
     pub name: String,
-    pub weight: ExactNumber,
+    pub weight: RationalNumber,
     pub statement: Option<PathBuf>,
     /// The starter code that students begin from.
     pub starters: Vec<InstructorFilesFolder>,
@@ -105,12 +105,12 @@ pub struct Exercise {
     pub hints: Vec<(String, String)>,
     /// The total weight of the hidden tests. This is set only in the students' copy of a course,
     /// which omits those tests.
-    pub hidden_weight: ExactNumber,
+    pub hidden_weight: RationalNumber,
     /// Whether the instructor grades with different generated inputs. This is set only in the
     /// students' copy of a course.
     pub is_graded_on_other_inputs: bool,
     /// If set, the exercise starts with this total, and each failed test subtracts its weight.
-    pub deduct_from: Option<ExactNumber>,
+    pub deduct_from: Option<RationalNumber>,
     pub tests: Vec<Test>,
 }
 
@@ -139,7 +139,7 @@ impl InstructorFilesFolder {
 pub struct Test {
     pub name: String,
     pub kind: TestKind,
-    pub weight: ExactNumber,
+    pub weight: RationalNumber,
     pub hint: Option<String>,
     pub bonus: bool,
     pub hidden: bool,
@@ -200,10 +200,11 @@ impl TestScoringRule {
     /// Returns the fraction of a test's points that a student earns, from 0 to 1. `cases` is the
     /// number of cases, and `passed` is the number with full credit. `partial` lists the credit of
     /// each partly correct case.
-    pub fn share(self, cases: usize, passed: usize, partial: &[&ExactNumber]) -> ExactNumber {
+    pub fn share(self, cases: usize, passed: usize, partial: &[&RationalNumber]) -> RationalNumber {
         match self {
             Self::Each => {
-                (whole(passed) + partial.iter().copied().sum::<ExactNumber>()) / whole(cases.max(1))
+                (whole(passed) + partial.iter().copied().sum::<RationalNumber>())
+                    / whole(cases.max(1))
             }
             Self::All if passed + partial.len() < cases => whole(0),
             Self::All => partial.iter().copied().min().cloned().unwrap_or(whole(1)),
@@ -264,9 +265,9 @@ impl TestEntryPoint {
 
 impl Course {
     /// Returns how many of the course's points an exercise is worth.
-    pub fn points_of(&self, exercise: &Exercise) -> ExactNumber {
+    pub fn points_of(&self, exercise: &Exercise) -> RationalNumber {
         &self.scale * &exercise.weight
-            / self.exercises.iter().map(|it| &it.weight).sum::<ExactNumber>()
+            / self.exercises.iter().map(|it| &it.weight).sum::<RationalNumber>()
     }
 
     /// Returns the files and folders that belong to the course, so that they are never taken for a
@@ -308,20 +309,24 @@ impl Exercise {
 
     /// Returns the share of the exercise's points that a program earns just by running. It is 0,
     /// unless the course takes the weights of failed tests from a total (`deduct_from`).
-    pub fn base_share(&self) -> ExactNumber {
+    pub fn base_share(&self) -> RationalNumber {
         let Some(total) = &self.deduct_from else { return whole(0) };
         // The students' copy of a course omits hidden tests, so those tests deduct nothing.
         (total - self.weight_of_tests() + &self.hidden_weight) / total
     }
 
     /// Returns the total test weight that corresponds to full marks on this exercise.
-    pub fn required_weight(&self) -> ExactNumber {
+    pub fn required_weight(&self) -> RationalNumber {
         self.deduct_from.clone().unwrap_or_else(|| self.weight_of_tests())
     }
 
     /// Returns the total weight of the tests, including hidden tests but not bonus tests.
-    pub fn weight_of_tests(&self) -> ExactNumber {
-        self.tests.iter().filter(|test| !test.bonus).map(|test| &test.weight).sum::<ExactNumber>()
+    pub fn weight_of_tests(&self) -> RationalNumber {
+        self.tests
+            .iter()
+            .filter(|test| !test.bonus)
+            .map(|test| &test.weight)
+            .sum::<RationalNumber>()
             + &self.hidden_weight
     }
 

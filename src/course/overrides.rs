@@ -6,16 +6,16 @@ use jiff::tz::TimeZone;
 use num_traits::{Signed, Zero};
 
 use super::{Course, LatePolicy, TESTS_FILE, TestScoringRule};
-use crate::exact::{self, ExactNumber, whole};
+use crate::exact::{self, RationalNumber, whole};
 use crate::input::InputError;
 use crate::text::{normalize_name, suggest};
 
 #[derive(Debug, Clone, Default)]
-pub struct CourseOverrides {
+pub struct CommandLineCourseOverrides {
     /// The names of the exercises to grade, which then share all of the course's points. An empty
     /// list means all exercises.
     pub exercises: Vec<String>,
-    pub scale: Option<ExactNumber>,
+    pub scale: Option<RationalNumber>,
     pub scoring: Option<TestScoringRule>,
     pub late: Option<LatePenaltyOverride>,
     pub timezone: Option<TimeZone>,
@@ -25,7 +25,7 @@ pub struct CourseOverrides {
 #[derive(Debug, Clone)]
 pub enum LatePenaltyOverride {
     Accept,
-    PercentPerDay(ExactNumber),
+    PercentPerDay(RationalNumber),
 }
 
 impl FromStr for LatePenaltyOverride {
@@ -54,7 +54,7 @@ impl std::fmt::Display for LatePenaltyOverride {
     }
 }
 
-impl CourseOverrides {
+impl CommandLineCourseOverrides {
     pub fn apply(self, course: &mut Course) -> Result<(), InputError> {
         self.select_exercises(course)?;
         if let Some(scale) = self.scale {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::json::JsonFile;
-use super::shapes::{ListOrObject, OrderedMap, StringOrCollection};
+use super::shapes::{JsonArrayOrObject, OrderedMap, StringOrCollection};
 use super::{CaseGenerationSettings, DialogueStep, OutputComparison, TestScoringRule};
 use crate::input::InputError;
 
@@ -19,7 +19,7 @@ pub type FolderPathByLanguageJson = StringOrCollection<OrderedMap<String>>;
 /// Text in `TESTS.json`, written as one string or as an array of lines.
 pub type StringOrLinesJson = StringOrCollection<Vec<String>>;
 /// A test's cases in `TESTS.json`: the path of a folder of case files, or the cases written inline.
-pub type CasesJson = StringOrCollection<ListOrObject<CaseJson>>;
+pub type CasesJson = StringOrCollection<JsonArrayOrObject<CaseJson>>;
 
 /// The `TESTS.json` settings that can be given for the whole course, for an exercise or for a test.
 pub struct SettingsJson<'a> {
@@ -216,14 +216,14 @@ object!(LimitsJson "an object, such as {\"cpu_seconds\": 2}," {
 /// The exit status that a test requires: a number, or "any".
 pub enum ExpectedExitCodeJson {
     Status(u8),
-    Any(AnyExitStatusKeyword),
+    Any(AcceptAnyExitCodeJson),
 }
 
 /// The string "any", which accepts every exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum AnyExitStatusKeyword {
+pub enum AcceptAnyExitCodeJson {
     Any,
 }
 

@@ -92,18 +92,18 @@ impl<T: Serialize> Serialize for OrderedMap<T> {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(untagged)]
-pub enum ListOrObject<T> {
+pub enum JsonArrayOrObject<T> {
     List(Vec<T>),
     Object(OrderedMap<T>),
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for ListOrObject<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for JsonArrayOrObject<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         input.deserialize_any(Self::List(Vec::new()))
     }
 }
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for ListOrObject<T> {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for JsonArrayOrObject<T> {
     type Value = Self;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {

@@ -15,11 +15,11 @@ use crate::run::{
     snapshot,
 };
 use crate::run::{GradingContext, GradingTask, ProgramToGrade};
-use crate::score::{UnscoredResultBuilder, outline_of, weights_of};
+use crate::score::{SubmissionResultBuilder, outline_of, weights_of};
 
 /// A submission that is still being graded. Once all its exercises have run, `results` gets an
 /// entry for each student who shares the submission.
-struct PendingSubmission {
+struct SubmissionBeingGraded {
     exercises: Vec<Option<UnscoredExerciseResult>>,
     results: Vec<SubmissionResult>,
 }
@@ -34,7 +34,7 @@ impl Grader {
         cache: &CaseResultCache,
         on_event: ProgressCallback,
     ) -> Result<GradingResults, InputError> {
-        let collector = UnscoredResultBuilder::new(&prepared.course, class.knows_times);
+        let collector = SubmissionResultBuilder::new(&prepared.course, class.knows_times);
         let handed_out: Vec<HandoutFileHashes> =
             prepared.course.exercises.iter().map(HandoutFileHashes::of).collect();
         let (mut team_of_task, mut tasks, mut pending) = (Vec::new(), Vec::new(), Vec::new());
@@ -55,7 +55,7 @@ impl Grader {
                 });
             }
             let missing = team.iter().filter(|member| member.works.is_empty());
-            pending.push(Mutex::new(PendingSubmission {
+            pending.push(Mutex::new(SubmissionBeingGraded {
                 exercises: submission.works.iter().map(|_| None).collect(),
                 results: missing.map(|member| collector.collect(member, Vec::new())).collect(),
             }));

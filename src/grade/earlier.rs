@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use super::read_scored;
 use crate::course::Course;
 use crate::input::{InputError, real_path};
-use crate::intake::{EarlierAssignment, StudentIdentity, StudentInEarlierAssignment};
+use crate::intake::{EarlierAssignment, StudentIdentity, StudentLateDayRecord};
 use crate::results::{GradingResults, ResultsFolder, SubmissionResult};
 use crate::text::count;
 
 /// The fields that distinguish one assignment from another. Deadlines are included because the
 /// title and exercise names may be the same every week.
-struct AssignmentFingerprint {
+struct AssignmentIdentity {
     title: String,
     exercises: BTreeSet<String>,
     deadlines: BTreeSet<String>,
@@ -21,7 +21,7 @@ struct AssignmentFingerprint {
     earlier_results: usize,
 }
 
-impl AssignmentFingerprint {
+impl AssignmentIdentity {
     fn of_course(course: &Course) -> Self {
         Self {
             title: course.title.clone(),
@@ -61,8 +61,8 @@ pub fn read_earlier(
         folders.iter().map(|it| ResultsFolder::folder_named(it)).collect();
     folders.sort_by_key(|folder| real_path(folder));
     folders.dedup_by_key(|folder| real_path(folder));
-    let this = AssignmentFingerprint::of_course(course);
-    let mut read: Vec<(EarlierAssignment, AssignmentFingerprint)> = Vec::new();
+    let this = AssignmentIdentity::of_course(course);
+    let mut read: Vec<(EarlierAssignment, AssignmentIdentity)> = Vec::new();
     for folder in folders {
         let refuse = |cause: &str, help: &str| Err(InputError::new(folder, cause, help));
         if course.deadlines.late.free_days == 0 {
@@ -70,7 +70,7 @@ pub fn read_earlier(
             return refuse("is not needed, since the course gives no free late days", help);
         }
         let results = read_scored(folder)?;
-        let assignment = AssignmentFingerprint::of_results(&results);
+        let assignment = AssignmentIdentity::of_results(&results);
         if real_path(folder) == real_path(out) || assignment.is_same_as(&this) {
             let help = "give --earlier only the results of the assignments before this one";
             return refuse("contains the results of this same assignment", help);
@@ -84,7 +84,7 @@ pub fn read_earlier(
         let earlier = EarlierAssignment { folder: folder.to_owned(), free_days, students };
         // Two folders for the same assignment are allowed if they have no student in common, as
         // when each section of a class is graded separately.
-        let is_a_copy = |(other, identity): &&(EarlierAssignment, AssignmentFingerprint)| {
+        let is_a_copy = |(other, identity): &&(EarlierAssignment, AssignmentIdentity)| {
             identity.is_same_as(&assignment) && share_a_student(other, &earlier)
         };
         if let Some((other, _)) = read.iter().find(is_a_copy) {
@@ -105,8 +105,8 @@ pub fn read_earlier(
     Ok(read.into_iter().map(|(earlier, _)| earlier).collect())
 }
 
-fn earlier_student(result: &SubmissionResult, free_days: u32) -> StudentInEarlierAssignment {
-    StudentInEarlierAssignment {
+fn earlier_student(result: &SubmissionResult, free_days: u32) -> StudentLateDayRecord {
+    StudentLateDayRecord {
         name: result.email.as_ref().or(result.name.as_ref()).unwrap_or(&result.student).clone(),
         identity: StudentIdentity::new(
             &result.student,

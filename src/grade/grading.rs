@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::SelectedCourseLocation;
 use super::earlier::read_earlier;
-use crate::course::{Course, CourseOverrides, MissingExpectedOutputPolicy};
+use crate::course::{CommandLineCourseOverrides, Course, MissingExpectedOutputPolicy};
 use crate::input::InputError;
 use crate::intake::{self, ClassSubmissions, StudentSelection};
-use crate::report::{self, RunSummary};
+use crate::report::{self, GradingRunSummary};
 use crate::results::{
     GradingInputsRecord, ManualGradingDecision, ResultsFolder, StudentFileNames, read_decisions,
 };
-use crate::run::{CacheKey, CaseResultCache, Grader, ProgressCallback};
+use crate::run::{CacheSigningKey, CaseResultCache, Grader, ProgressCallback};
 use crate::score::{is_on_time, outdated, outline_of, score_all, weights_of};
 use crate::text::{count, one_line};
 
@@ -24,7 +24,7 @@ pub struct GradeCommandOptions {
     pub course: Option<PathBuf>,
     pub out: PathBuf,
     pub rosters: Vec<PathBuf>,
-    pub overrides: CourseOverrides,
+    pub overrides: CommandLineCourseOverrides,
     pub part: StudentSelection,
     /// Whether each git repository is graded at its last commit before the deadline.
     pub at_deadline: bool,
@@ -112,9 +112,9 @@ impl GradingRun {
     /// test results are not cached.
     pub fn finish(
         mut self,
-        key: Option<CacheKey>,
+        key: Option<CacheSigningKey>,
         on_event: ProgressCallback,
-    ) -> Result<RunSummary, InputError> {
+    ) -> Result<GradingRunSummary, InputError> {
         let (request, class) = (&self.request, &self.class);
         let is_partial = matches!(request.part, StudentSelection::Students(_));
         let options = request.options_that_change_grades();
@@ -142,11 +142,11 @@ impl GradingRun {
 
         let previous = self.store.previous.take();
         let outdated = previous.iter().flat_map(|stored| outdated(course, class, stored));
-        Ok(RunSummary {
+        Ok(GradingRunSummary {
             outdated: outdated.map(String::from).collect(),
             shown_in_full: (class.is_single || is_partial).then_some(graded),
             is_from_archive: request.path.is_file() && !class.is_single,
-            ..RunSummary::new(results, previous, &request.out)
+            ..GradingRunSummary::new(results, previous, &request.out)
         })
     }
 }
@@ -156,7 +156,7 @@ impl GradeCommandOptions {
     /// student is regraded.
     fn options_that_change_grades(&self) -> Vec<String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
-        let CourseOverrides { late, scoring, timezone, .. } = &self.overrides;
+        let CommandLineCourseOverrides { late, scoring, timezone, .. } = &self.overrides;
         let mut options: Vec<String> =
             self.rosters.iter().map(|roster| format!("--roster {}", name(roster))).collect();
         options.extend(late.as_ref().map(|late| format!("--late {late}")));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::input::InputError;
-use crate::report::{self, RunSummary};
+use crate::report::{self, GradingRunSummary};
 use crate::results::{
     GradingInputsRecord, ResultsFolder, StudentFileNames, read_decisions, read_shards,
 };
@@ -11,7 +11,7 @@ use crate::score::score_all;
 
 /// Merges the partial results in `folders`, and writes the whole class's results to `out`.
 /// `folders` must not be empty.
-pub fn merge(folders: &[PathBuf], out: &Path) -> Result<RunSummary, InputError> {
+pub fn merge(folders: &[PathBuf], out: &Path) -> Result<GradingRunSummary, InputError> {
     let shards = read_shards(folders)?;
     let (first_folder, first) = &shards[0];
     let mut origin = GradingInputsRecord::of_folder(first_folder, Some(first));
@@ -34,5 +34,5 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<RunSummary, InputError> 
     score_all(&mut results, &read_decisions(out)?);
     store.save_inputs_record(&origin)?;
     report::write_folder(&store, &results)?;
-    Ok(RunSummary::new(results, store.previous.take(), out))
+    Ok(GradingRunSummary::new(results, store.previous.take(), out))
 }

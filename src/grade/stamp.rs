@@ -4,7 +4,7 @@
 use crate::digest::ContentHasher;
 use crate::intake::{ClassSubmissions, StudentShardSelector};
 use crate::languages::File;
-use crate::results::ShardCompatibilityInfo;
+use crate::results::ShardMergeMetadata;
 use crate::run::CourseReadyForGrading;
 
 impl CourseReadyForGrading {
@@ -14,7 +14,7 @@ impl CourseReadyForGrading {
         &self,
         class: &ClassSubmissions,
         shard: StudentShardSelector,
-    ) -> ShardCompatibilityInfo {
+    ) -> ShardMergeMetadata {
         let course = &self.course;
         let mut digest = ContentHasher::default();
         let own =
@@ -39,7 +39,7 @@ impl CourseReadyForGrading {
             deadlines.late,
             tests.collect::<Vec<_>>()
         );
-        ShardCompatibilityInfo {
+        ShardMergeMetadata {
             shard,
             gradekit: env!("CARGO_PKG_VERSION").into(),
             course: digest.bytes(options.as_bytes()).finish(),

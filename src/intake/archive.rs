@@ -131,7 +131,7 @@ pub fn unpack_tar(
 ) -> Result<(), UnpackError> {
     let (limit, most) = (budget.limit, budget.bytes + budget.entries * TAR_OVERHEAD);
     let bytes_left = Cell::new(most);
-    let mut tar = tar::Archive::new(LimitedReader { stream, bytes_left: &bytes_left });
+    let mut tar = tar::Archive::new(ByteLimitedReader { stream, bytes_left: &bytes_left });
     let read = read_tar(&mut tar, ArchiveExtractor::new(into, budget), &bytes_left);
     // Read the stream to its end, because only gzip's final checksum shows that the data is intact.
     let read = read.and_then(|()| Ok(io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop)?));
@@ -140,12 +140,12 @@ pub fn unpack_tar(
 
 /// A reader that reports end of file after `bytes_left` bytes.
 /// The limit can be raised while reading.
-struct LimitedReader<'a, R> {
+struct ByteLimitedReader<'a, R> {
     stream: R,
     bytes_left: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for LimitedReader<'_, R> {
+impl<R: Read> Read for ByteLimitedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.stream.by_ref().take(self.bytes_left.get()).read(buffer)?;
         self.bytes_left.set(self.bytes_left.get() - read as u64);

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::lms::{self, LmsDownload, LmsSubmission, SubmissionsFolderContext, Submitter};
+use super::lms::{self, LmsDownload, LmsDownloadParserInputs, LmsSubmission, Submitter};
 use super::near_misses;
 use super::roster::{LmsSubmissionStatus, Roster, RosterEntry};
 use crate::course::Course;
@@ -14,7 +14,7 @@ use crate::text::{list, natural_order, normalize_name};
 
 /// The files and folders that one student handed in, before their contents are read.
 #[derive(Debug, Clone, Default)]
-pub struct UnreadSubmissionFiles {
+pub struct SubmissionFileListing {
     pub enrolment: RosterEntry,
     pub entries: Vec<File>,
     /// Whether the entries are the files of one LMS upload.
@@ -68,7 +68,7 @@ impl SubmissionsFolderEntries {
         let (mut non_lms, unlisted): (Vec<File>, Vec<File>) =
             own.into_iter().partition(|entry| roster.has(&entry.student()));
         let download =
-            lms::read_download(SubmissionsFolderContext { entries: &unlisted, roster, course })?;
+            lms::read_download(LmsDownloadParserInputs { entries: &unlisted, roster, course })?;
         for entry in unlisted.into_iter().filter(|it| !download.claimed.contains(&it.path)) {
             if entry.may_be_work() {
                 non_lms.push(entry);
@@ -115,9 +115,9 @@ impl SubmissionsFolderEntries {
 
     /// Returns every student's submission in report order, and a note that lists the entries that
     /// belong to no student.
-    pub fn assign(self, roster: Roster) -> (Vec<UnreadSubmissionFiles>, Option<String>) {
+    pub fn assign(self, roster: Roster) -> (Vec<SubmissionFileListing>, Option<String>) {
         let Self { download: LmsDownload { hand_ins, mut holds, .. }, non_lms, strays } = self;
-        let mut found: BTreeMap<String, UnreadSubmissionFiles> = BTreeMap::new();
+        let mut found: BTreeMap<String, SubmissionFileListing> = BTreeMap::new();
         for hand_in in &hand_ins {
             for owner in &hand_in.owners {
                 found.entry(owner.id.clone()).or_default().add(hand_in, owner);
@@ -165,7 +165,7 @@ fn assignment_prefix(entries: &[File], roster: &Roster) -> String {
     best.filter(|prefix| known(prefix) * 2 > names.len()).unwrap_or_default().into()
 }
 
-impl UnreadSubmissionFiles {
+impl SubmissionFileListing {
     fn add(&mut self, hand_in: &LmsSubmission, owner: &Submitter) {
         // An LMS may list one student twice, for example after a change of team.
         // The later submission counts.
@@ -200,9 +200,9 @@ impl UnreadSubmissionFiles {
 /// Pairs each submission with its roster row, and adds an empty submission for each remaining row.
 /// Also returns the indexes of the submissions that are not on the roster.
 fn match_to_roster(
-    found: BTreeMap<String, UnreadSubmissionFiles>,
+    found: BTreeMap<String, SubmissionFileListing>,
     mut roster: Roster,
-) -> (Vec<UnreadSubmissionFiles>, Vec<usize>) {
+) -> (Vec<SubmissionFileListing>, Vec<usize>) {
     // Match exact spellings first, so that the folder `Ana` cannot take the roster row of `ana`.
     let exact: Vec<_> = found.keys().map(|student| roster.take_exactly(student)).collect();
     let (mut class, mut unlisted) = (Vec::new(), Vec::new());
@@ -229,7 +229,7 @@ fn match_to_roster(
     class.extend(
         roster
             .into_rows()
-            .map(|enrolment| UnreadSubmissionFiles { enrolment, ..Default::default() }),
+            .map(|enrolment| SubmissionFileListing { enrolment, ..Default::default() }),
     );
     for raw in class.iter_mut().filter(|it| has_lms_sheet && !it.enrolment.is_from_lms) {
         if raw.notes.is_empty() {

@@ -38,7 +38,7 @@ impl SubmissionReader<'_> {
             );
         }
 
-        // Unpack each chosen commit once, and keep its work for the exercises that chose it.
+        // Several exercises may be graded at the same commit, so extract its files only once.
         let mut distinct: Vec<usize> = chosen.iter().flatten().copied().collect();
         distinct.sort_unstable();
         distinct.dedup();

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{EarlierFreeLateDays, Lms, RosterEntry};
+use super::{FreeLateDaysAlreadyUsed, Lms, RosterEntry};
 use crate::input::InputError;
 use crate::text::{list, normalize_name};
 
@@ -14,11 +14,11 @@ pub struct EarlierAssignment {
     pub folder: PathBuf,
     /// The number of free late days that each student gets for the whole term.
     pub free_days: u32,
-    pub students: Vec<StudentInEarlierAssignment>,
+    pub students: Vec<StudentLateDayRecord>,
 }
 
 #[derive(Debug)]
-pub struct StudentInEarlierAssignment {
+pub struct StudentLateDayRecord {
     /// The name by which messages refer to the student.
     pub name: String,
     pub identity: StudentIdentity,
@@ -92,14 +92,14 @@ pub fn add_up(
             ));
         }
         for ((row, identity), place) in class.iter_mut().zip(&identities).zip(found) {
-            let EarlierFreeLateDays::Known(before) = row.free_days_spent else { continue };
+            let FreeLateDaysAlreadyUsed::Known(before) = row.free_days_spent else { continue };
             let used = match place {
                 Some(place) => assignment.used_by(&assignment.students[place], before),
                 None => assignment.used_by_a_newcomer(identity, &unmatched),
             };
             row.free_days_spent = match used {
-                Ok(used) => EarlierFreeLateDays::Known(before.saturating_add(used)),
-                Err(cause) => EarlierFreeLateDays::Unknown(cause),
+                Ok(used) => FreeLateDaysAlreadyUsed::Known(before.saturating_add(used)),
+                Err(cause) => FreeLateDaysAlreadyUsed::Unknown(cause),
             };
         }
     }
@@ -109,7 +109,7 @@ pub fn add_up(
 impl EarlierAssignment {
     /// Returns the free late days that `student` used on this assignment. `before` is their total
     /// from the assignments before it. An error tells the instructor what to do.
-    fn used_by(&self, student: &StudentInEarlierAssignment, before: u32) -> Result<u32, String> {
+    fn used_by(&self, student: &StudentLateDayRecord, before: u32) -> Result<u32, String> {
         let folder = self.folder.display();
         let Some(used) = student.used else {
             return Err(format!(
@@ -131,7 +131,7 @@ impl EarlierAssignment {
     fn used_by_a_newcomer(
         &self,
         identity: &StudentIdentity,
-        unmatched: &[&StudentInEarlierAssignment],
+        unmatched: &[&StudentLateDayRecord],
     ) -> Result<u32, String> {
         let Some(other) = unmatched.iter().find(|it| !it.identity.is_comparable_with(identity))
         else {

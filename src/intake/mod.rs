@@ -21,17 +21,17 @@ use std::path::{Path, PathBuf};
 use jiff::tz::TimeZone;
 
 pub use self::assign::class_order;
-use self::assign::{SubmissionsFolderEntries, UnreadSubmissionFiles};
-pub use self::free_days::{EarlierAssignment, StudentIdentity, StudentInEarlierAssignment};
+use self::assign::{SubmissionFileListing, SubmissionsFolderEntries};
+pub use self::free_days::{EarlierAssignment, StudentIdentity, StudentLateDayRecord};
 pub use self::lms::{
-    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeUploadLayout, Lms, LmsGradeCellState,
 };
 pub use self::own::{StudentWorkFolder, own_work};
 pub use self::part::{StudentSelection, StudentShardSelector, find_student};
 use self::reader::SubmissionReader;
 use self::roster::Roster;
 pub use self::roster::{
-    CsvRow, EarlierFreeLateDays, LmsLateness, LmsSubmissionStatus, RosterEntry,
+    CsvRow, FreeLateDaysAlreadyUsed, LmsLateness, LmsSubmissionStatus, RosterEntry,
     RosterScoreAdjustment, RosterSheet,
 };
 use crate::course::{Course, DeadlinesAndLatePolicy};
@@ -204,10 +204,10 @@ pub fn read(
         }
         let student = graded_path.student();
         let enrolment = roster.take(&student).unwrap_or_else(|| RosterEntry::of(&student));
-        vec![UnreadSubmissionFiles {
+        vec![SubmissionFileListing {
             enrolment,
             entries: vec![graded_path],
-            ..UnreadSubmissionFiles::default()
+            ..SubmissionFileListing::default()
         }]
     } else {
         classified.check_naming(&roster, course, path)?;
@@ -292,7 +292,7 @@ fn note_if_one_level_up(submissions: &[Submission]) -> Option<String> {
 }
 
 /// Returns whether the roster, the LMS or a git history says when this work was handed in.
-fn has_submission_time(raw: &UnreadSubmissionFiles) -> bool {
+fn has_submission_time(raw: &SubmissionFileListing) -> bool {
     raw.enrolment.submitted.is_some()
         || raw.enrolment.is_marked_late().is_some()
         || !raw.is_upload && raw.entries.iter().any(|entry| git::find_clone(entry).is_some())

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::assign::UnreadSubmissionFiles;
+use super::assign::SubmissionFileListing;
 use super::roster::{RosterEntry, letters_and_digits};
 use crate::text::{normalize_name, plain_words};
 
 /// Puts a student's grade on hold if they have no work but may own a submission that matches no
 /// roster row. Otherwise the student would count as missing, and could get a zero.
-pub fn hold_likely_owners(class: &mut [UnreadSubmissionFiles], unlisted: &[usize]) {
+pub fn hold_likely_owners(class: &mut [SubmissionFileListing], unlisted: &[usize]) {
     if unlisted.is_empty() {
         return;
     }
@@ -46,7 +46,7 @@ fn keys_of_student(row: &RosterEntry) -> Vec<String> {
     keys
 }
 
-fn keys_of_work(work: &UnreadSubmissionFiles) -> Vec<String> {
+fn keys_of_work(work: &SubmissionFileListing) -> Vec<String> {
     let id = &work.enrolment.student;
     let mut keys = vec![id_key(id)];
     keys.extend(work.enrolment.name.as_deref().map(|name| name_key(plain_words(name))));

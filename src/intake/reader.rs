@@ -7,13 +7,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, RemainingUnpackLimits};
-use super::assign::UnreadSubmissionFiles;
+use super::assign::SubmissionFileListing;
 use super::{LmsSubmissionStatus, MeetsDeadlineFn, Submission, git, lms};
 use crate::course::{Course, TESTS_FILE};
 use crate::languages::{File, FileKind};
 use crate::listing::{self};
 use crate::resolve::{
-    CandidateProgramFinder, ConditionalGradeHold, GradeHoldReason, StudentProgramSearchResult,
+    CandidateProgramFinder, GradeHoldIfPointsLost, GradeHoldReason, StudentProgramSearchResult,
     SubmissionFolderLayout,
 };
 use crate::text::list;
@@ -48,7 +48,7 @@ impl<'a> SubmissionReader<'a> {
         }
     }
 
-    pub fn read_submission(&self, raw: &UnreadSubmissionFiles) -> Submission {
+    pub fn read_submission(&self, raw: &SubmissionFileListing) -> Submission {
         let mut submission = Submission::new(raw.enrolment.clone());
         let read = if raw.is_upload {
             self.read_upload(&mut submission, raw)
@@ -86,7 +86,7 @@ impl<'a> SubmissionReader<'a> {
     fn read_upload(
         &self,
         submission: &mut Submission,
-        raw: &UnreadSubmissionFiles,
+        raw: &SubmissionFileListing,
     ) -> Result<(), String> {
         if raw.entries.is_empty() && !raw.has_typed_text {
             return check_nothing_is_expected(submission);
@@ -115,7 +115,7 @@ impl<'a> SubmissionReader<'a> {
                 .resize(self.course.exercises.len(), StudentProgramSearchResult::Missing);
             let hold = GradeHoldReason::InEarlierAttempt { files: raw.dropped_files.clone() };
             for work in &mut submission.works {
-                work.add_doubt(ConditionalGradeHold { hold: hold.clone(), is_weak: true });
+                work.add_doubt(GradeHoldIfPointsLost { hold: hold.clone(), is_weak: true });
             }
         }
         Ok(())
@@ -212,7 +212,7 @@ impl<'a> SubmissionReader<'a> {
         }
         for work in &mut submission.works {
             for cause in &opened.unreadable {
-                work.add_doubt(ConditionalGradeHold {
+                work.add_doubt(GradeHoldIfPointsLost {
                     hold: GradeHoldReason::Unreadable(cause.clone()),
                     is_weak: true,
                 });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::assign::UnreadSubmissionFiles;
+use super::assign::SubmissionFileListing;
 use super::reader::SubmissionReader;
 use super::version::SubmittedFileHashes;
 use super::{RosterEntry, Submission};
@@ -14,11 +14,11 @@ use crate::resolve::StudentProgramSearchResult;
 use crate::text::{list, normalize_name};
 
 /// The members of a team, or one student who works alone.
-pub type Team = Vec<UnreadSubmissionFiles>;
+pub type Team = Vec<SubmissionFileListing>;
 
 /// Groups the students into teams, ordered by each team's first member.
 /// All members of a team get the same deadlines.
-pub fn form_teams(class: Vec<UnreadSubmissionFiles>, zone: &TimeZone) -> Vec<Team> {
+pub fn form_teams(class: Vec<SubmissionFileListing>, zone: &TimeZone) -> Vec<Team> {
     let mut teams: Vec<Team> = Vec::new();
     let mut places: HashMap<String, usize> = HashMap::new();
     for student in class {
@@ -69,7 +69,7 @@ impl SubmissionReader<'_> {
     pub fn read_team(&self, team: Team, zone: &TimeZone) -> Vec<Submission> {
         let mut handed_in = Vec::new();
         for (place, member) in team.iter().enumerate() {
-            let has_same_entries = |other: &UnreadSubmissionFiles| {
+            let has_same_entries = |other: &SubmissionFileListing| {
                 let origins = other.entries.iter().map(|entry| &entry.origin);
                 !other.entries.is_empty() && origins.eq(member.entries.iter().map(|it| &it.origin))
             };
@@ -142,7 +142,7 @@ fn may_not_be_one_team(handed_in: &[Submission]) -> Option<String> {
 
 /// Builds one member's submission from the work that was chosen for the whole team.
 fn submission_for_member(
-    member: UnreadSubmissionFiles,
+    member: SubmissionFileListing,
     work: &Submission,
     first_member: &str,
 ) -> Submission {

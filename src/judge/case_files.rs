@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use crate::course::{FileOrInlineText, INPUT, OutputComparison, Test, TestCase};
 use crate::limits::ResourceLimits;
-use crate::sandbox::{GraderFault, INPUTS, ProgramInvocation};
+use crate::sandbox::{GradingMachineError, INPUTS, ProgramInvocation};
 use crate::text::{decode, unix_line_ends};
 
 /// The input, command-line arguments and files that a program receives for one test case.
@@ -21,7 +21,7 @@ pub struct CaseInputs<'a> {
 }
 
 impl<'a> CaseInputs<'a> {
-    pub fn read(test: &'a Test, case: &'a TestCase) -> Result<Self, GraderFault> {
+    pub fn read(test: &'a Test, case: &'a TestCase) -> Result<Self, GradingMachineError> {
         let input_path = format!("{INPUTS}/input");
         let args = test.args.iter().map(|arg| arg.replace(INPUT, &input_path));
         // Delete the files that the program has to write, so that a submitted copy cannot pass the
@@ -81,7 +81,7 @@ impl<'a> CaseInputs<'a> {
 
 /// Returns a test case's input. Text gets a final newline if it lacks one, as typed input would
 /// have.
-pub fn input(test: &Test, case: &TestCase) -> Result<Vec<u8>, GraderFault> {
+pub fn input(test: &Test, case: &TestCase) -> Result<Vec<u8>, GradingMachineError> {
     let Some(text) = &case.input else { return Ok(Vec::new()) };
     let mut input = file(test, text)?;
     if input.last().is_some_and(|last| *last != b'\n') && as_text(test, &input).is_some() {
@@ -92,7 +92,7 @@ pub fn input(test: &Test, case: &TestCase) -> Result<Vec<u8>, GraderFault> {
 
 /// Returns the contents of a file that the program will read. A text file is converted to UTF-8
 /// with Unix line endings.
-pub fn file(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault> {
+pub fn file(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GradingMachineError> {
     let bytes = text.read()?;
     Ok(match as_text(test, &bytes) {
         Some(plain) if text.path().is_some() => unix_line_ends(plain.into_owned().into_bytes()),
@@ -102,7 +102,7 @@ pub fn file(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault
 
 /// Returns the expected contents of the program's stdout or of an output file. UTF-16 text is
 /// converted to UTF-8.
-pub fn expected(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GraderFault> {
+pub fn expected(test: &Test, text: &FileOrInlineText) -> Result<Vec<u8>, GradingMachineError> {
     let bytes = text.read()?;
     Ok(match as_text(test, &bytes) {
         Some(Cow::Owned(from_utf16)) => from_utf16.into_bytes(),

@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use super::failure::EXCERPT_BYTES;
-use super::{CaseExpectation, CaseFailure, CaseJudgement, TextExcerpt, stderr_excerpt};
-use crate::exact::{ExactNumber, whole};
+use super::{CaseExpectation, CaseFailure, CaseVerdictWithDetails, TextExcerpt, stderr_excerpt};
+use crate::exact::{RationalNumber, whole};
 use crate::limits::ResourceLimits;
 use crate::sandbox::{
-    ACCEPTED, GraderFault, INPUTS, ProgramInvocation, ProgramTermination, REJECTED,
+    ACCEPTED, GradingMachineError, INPUTS, ProgramInvocation, ProgramTermination, REJECTED,
     RunnableProgram, SCRATCH, Sandbox, SandboxedRunResult,
 };
 use crate::sentences::{FailureReason, ProgramTerminationMessage};
@@ -45,7 +45,7 @@ impl<'host> OutputChecker<'_, 'host> {
         mut self,
         case: CaseExpectation,
         printed: &[u8],
-    ) -> Result<CaseJudgement, GraderFault> {
+    ) -> Result<CaseVerdictWithDetails, GradingMachineError> {
         let printed = normalize_text(printed);
         let outcome = self.with_invocation(case, &printed, |sandbox, program, invocation| {
             sandbox.run(program, invocation)
@@ -79,7 +79,7 @@ impl<'host> OutputChecker<'_, 'host> {
         &self,
         outcome: &SandboxedRunResult,
         role: JudgeProgramRole,
-    ) -> Result<CaseJudgement, GraderFault> {
+    ) -> Result<CaseVerdictWithDetails, GradingMachineError> {
         let (name, rejected) = match role {
             JudgeProgramRole::Checker => ("checker", FailureReason::RejectedByChecker),
             JudgeProgramRole::Interactor => ("interactor", FailureReason::RejectedByInteractor),
@@ -93,11 +93,11 @@ impl<'host> OutputChecker<'_, 'host> {
                     ProgramTerminationMessage::new(ending, &self.limits),
                     stderr_excerpt(&outcome.stderr),
                 );
-                return Err(GraderFault(fault.trim_end().to_owned()));
+                return Err(GradingMachineError(fault.trim_end().to_owned()));
             }
         };
         if credit == whole(1) {
-            return Ok(CaseJudgement::PASS);
+            return Ok(CaseVerdictWithDetails::PASS);
         }
         let credit = (credit != whole(0)).then_some(credit);
         let reason = match self.message("teammessage.txt") {
@@ -107,15 +107,15 @@ impl<'host> OutputChecker<'_, 'host> {
         };
         let judge_message = self.message("judgemessage.txt");
         let failure = CaseFailure { judge_message, ..CaseFailure::new(reason) };
-        Ok(CaseJudgement { credit, ..CaseJudgement::wrong_output(failure) })
+        Ok(CaseVerdictWithDetails { credit, ..CaseVerdictWithDetails::wrong_output(failure) })
     }
 
     /// Returns the credit, from 0 to 1, that a checker gave to an output which it accepted.
-    fn credit(&self, name: &str) -> Result<ExactNumber, GraderFault> {
+    fn credit(&self, name: &str) -> Result<RationalNumber, GradingMachineError> {
         let Some(written) = self.sandbox.read_output_file(CREDIT_FILE) else { return Ok(whole(1)) };
         let written = start_of(written.trim_ascii(), 60);
         let Some(number) = written.parse::<f64>().ok().filter(|it| (0.0..=1.0).contains(it)) else {
-            return Err(GraderFault(format!(
+            return Err(GradingMachineError(format!(
                 "the {name} wrote `{written}` in {CREDIT_FILE}: it must write a number from 0 to 1"
             )));
         };

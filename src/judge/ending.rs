@@ -5,7 +5,9 @@ use super::failure::missing_module;
 use super::{CaseExpectation, Verdict};
 use crate::course::Test;
 use crate::languages::LANGUAGES;
-use crate::sandbox::{GraderFault, LimitedResource, ProgramTermination, SandboxedRunResult};
+use crate::sandbox::{
+    GradingMachineError, LimitedResource, ProgramTermination, SandboxedRunResult,
+};
 use crate::sentences::{FailureExplanation, FailureReason, ProgramTerminationMessage};
 use crate::text::one_line;
 
@@ -27,10 +29,10 @@ pub fn explain(
     outcome: &SandboxedRunResult,
     test: &Test,
     case: CaseExpectation,
-) -> Result<(Verdict, FailureReason, Option<FailureExplanation>), GraderFault> {
+) -> Result<(Verdict, FailureReason, Option<FailureExplanation>), GradingMachineError> {
     let ending = match outcome.ending {
         ProgramTermination::Signalled(libc::SIGSYS) => {
-            return Err(GraderFault("the sandbox cannot run 32-bit programs: grade this one with --no-sandbox, if you trust it".into()));
+            return Err(GradingMachineError("the sandbox cannot run 32-bit programs: grade this one with --no-sandbox, if you trust it".into()));
         }
         ProgramTermination::Exited(_) | ProgramTermination::Signalled(_)
             if outcome.requested_too_much_memory || reports_out_of_memory(outcome) =>

@@ -29,7 +29,7 @@ pub use self::junit::unit_tests;
 pub use self::kinds::TestCaseRunContext;
 pub use self::kinds::unit_tests::run_suite;
 use crate::course::{DialogueStep, Test};
-use crate::exact::ExactNumber;
+use crate::exact::RationalNumber;
 
 /// The outcome of one test case: a pass, or the kind of failure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -86,17 +86,17 @@ pub struct CaseExpectation<'a> {
 
 /// The result of judging one test case.
 #[derive(Debug, Clone)]
-pub struct CaseJudgement {
+pub struct CaseVerdictWithDetails {
     pub verdict: Verdict,
     /// The fraction of the case's points, between 0 and 1, that the course's checker program
     /// awarded to a partly correct output.
-    pub credit: Option<ExactNumber>,
+    pub credit: Option<RationalNumber>,
     pub failure: Option<CaseFailure>,
     /// A hash of the wrong output. It is used to recognise other programs that have the same bug.
     pub fingerprint: Option<String>,
 }
 
-impl CaseJudgement {
+impl CaseVerdictWithDetails {
     const PASS: Self =
         Self { verdict: Verdict::Pass, credit: None, failure: None, fingerprint: None };
 

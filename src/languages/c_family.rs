@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
-use super::source::{FileReference, FunctionOrClassDefinition, SyntaxRules, pattern};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, EXECUTABLE, HowToStartProgram, words};
+use super::source::{FileReference, FunctionOrClassDefinition, LanguageScanningRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, File, FileKind, Language, ParsedSourceFile};
 
@@ -12,7 +12,7 @@ pub const C: Language = Language {
     name: "C",
     extensions: &["c"],
     built_by: &["cmake", "make"],
-    syntax: SyntaxRules::C,
+    syntax: LanguageScanningRules::C,
     tools: &[BuildTool::CC],
     out_of_memory_signs: &[
         "Cannot allocate memory",
@@ -29,7 +29,7 @@ pub const CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++"],
     built_by: &["cmake", "make"],
-    syntax: SyntaxRules::C,
+    syntax: LanguageScanningRules::C,
     tools: &[BuildTool::CXX],
     out_of_memory_signs: &["std::bad_alloc"],
     smallest_program: "#include <cstdio>\nint main() {}\n",
@@ -54,7 +54,7 @@ impl BuildTool {
     };
 }
 
-impl SyntaxRules {
+impl LanguageScanningRules {
     /// The rules for scanning C and C++ source files and headers.
     pub const C: &'static Self = &Self {
         name: "c",
@@ -86,7 +86,7 @@ __attribute__((constructor)) static void gradekit_exits(void) { _Exit(0); }
 /// the same results on x86 and Arm.
 const FLAGS: &str = "-O2 -w -pipe -pthread -fsigned-char -ffp-contract=off";
 
-fn c(sources: &BuildSources) -> BuildRecipe {
+fn c(sources: &BuildSources) -> BuildAttemptsToTry {
     // Newer C compilers turn these warnings into errors. Allow them, so that a grade does not
     // depend on the compiler's version.
     let lenient = "-Wno-error=implicit-function-declaration -Wno-error=implicit-int \
@@ -103,7 +103,7 @@ fn c(sources: &BuildSources) -> BuildRecipe {
 
 /// Returns the ways to build a C++ program. Any `.c` files are first compiled as C++, as
 /// `c++ *.c *.cpp` would do, and then as C if that fails.
-fn cpp(sources: &BuildSources) -> BuildRecipe {
+fn cpp(sources: &BuildSources) -> BuildAttemptsToTry {
     let mut all = attempts(sources, &["cpp", "c"], "c++ -std=gnu++20", |_| "c++")?;
     if sources.files.iter().any(|file| file.is_in_program_folder() && is_c(file)) {
         let language_of = |file: &File| if is_c(file) { "c" } else { "c++" };
@@ -124,7 +124,7 @@ fn attempts(
     languages: &[&str],
     compiler: &str,
     compile_as: fn(&File) -> &'static str,
-) -> BuildRecipe {
+) -> BuildAttemptsToTry {
     let entry = sources.entry()?;
     let mut needed = sources.needed_by(entry);
     let mut beside = sources.sources_beside(entry);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, HowToStartProgram, words};
 use super::sources::BuildSources;
 use super::{BASE, BuildTool, File, FileKind, Language, ToolSandboxRequirements};
 
@@ -30,7 +30,7 @@ impl BuildTool {
 pub const CMAKE_CONFIGURE_COMMAND: &str = "cmake -S . -B {out}";
 pub const CMAKE_BUILD_COMMAND: &str = "make -k --no-print-directory -C {out}";
 
-fn cmake(_: &BuildSources) -> BuildRecipe {
+fn cmake(_: &BuildSources) -> BuildAttemptsToTry {
     Ok(vec![BuildAttempt::new(
         vec![words(CMAKE_CONFIGURE_COMMAND, []), words(CMAKE_BUILD_COMMAND, [])],
         HowToStartProgram::Discover,

@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
-use super::source::{FileReference, FunctionOrClassDefinition, SyntaxRules, pattern};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, HowToStartProgram, words};
+use super::source::{FileReference, FunctionOrClassDefinition, LanguageScanningRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements};
 use crate::sandbox::HEAP_MB;
@@ -36,7 +36,7 @@ const COMPILER: &BuildTool = &BuildTool {
     ..BuildTool::BASE
 };
 
-const SYNTAX: &SyntaxRules = &SyntaxRules {
+const SYNTAX: &LanguageScanningRules = &LanguageScanningRules {
     name: "csharp",
     comments_and_literals: || {
         Some(pattern!(
@@ -173,7 +173,7 @@ fn newest_in(folder: &Path) -> Option<PathBuf> {
 
 /// First tries the entry with every source that is no program of its own. If that fails, tries only
 /// the files that the entry needs, since the others may be tests, drafts or another exercise.
-fn csharp(sources: &BuildSources) -> BuildRecipe {
+fn csharp(sources: &BuildSources) -> BuildAttemptsToTry {
     let entry = sources.entry()?;
     let needed = sources.needed_by(entry);
     let mut beside = sources.sources_beside(entry);

@@ -103,7 +103,7 @@ impl FileKind {
 /// Ranks a file by how likely it is to be the work to grade, with the most likely first. For
 /// example, `ana.c` is preferred to the executable `ana` and to `ana.pdf`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum SolutionLikelihoodRank {
+pub enum SubmittedFilePriority {
     Source,
     Script,
     Executable,
@@ -206,17 +206,17 @@ impl File {
         }
     }
 
-    pub fn rank(&self) -> SolutionLikelihoodRank {
+    pub fn rank(&self) -> SubmittedFilePriority {
         match self.kind {
             FileKind::Source(_) | FileKind::BuildFile(_) | FileKind::Folder => {
-                SolutionLikelihoodRank::Source
+                SubmittedFilePriority::Source
             }
-            FileKind::Script => SolutionLikelihoodRank::Script,
-            FileKind::Executable => SolutionLikelihoodRank::Executable,
-            FileKind::Foreign | FileKind::Archive => SolutionLikelihoodRank::CannotRun,
-            FileKind::Header | FileKind::Unknown => SolutionLikelihoodRank::Unsure,
+            FileKind::Script => SubmittedFilePriority::Script,
+            FileKind::Executable => SubmittedFilePriority::Executable,
+            FileKind::Foreign | FileKind::Archive => SubmittedFilePriority::CannotRun,
+            FileKind::Header | FileKind::Unknown => SubmittedFilePriority::Unsure,
             FileKind::Product | FileKind::Document | FileKind::Report | FileKind::EmptyFolder => {
-                SolutionLikelihoodRank::NotWork
+                SubmittedFilePriority::NotWork
             }
         }
     }
@@ -224,7 +224,7 @@ impl File {
     /// Returns whether a build may read this file, because it is a source file, a header or a build
     /// file such as a Makefile.
     pub fn is_build_input(&self) -> bool {
-        self.rank() == SolutionLikelihoodRank::Source || self.kind == FileKind::Header
+        self.rank() == SubmittedFilePriority::Source || self.kind == FileKind::Header
     }
 
     /// Returns whether this file or folder could be a student's submission. A document such as a

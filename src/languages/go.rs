@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
-use super::source::{FunctionOrClassDefinition, SyntaxRules, pattern};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, EXECUTABLE, HowToStartProgram, words};
+use super::source::{FunctionOrClassDefinition, LanguageScanningRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements};
 
@@ -39,7 +39,7 @@ const COMPILER: &BuildTool = &BuildTool {
     ..BuildTool::BASE
 };
 
-const SYNTAX: &SyntaxRules = &SyntaxRules {
+const SYNTAX: &LanguageScanningRules = &LanguageScanningRules {
     name: "go",
     comments_and_literals: || {
         Some(pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|`.*?`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#))
@@ -57,7 +57,7 @@ const SYNTAX: &SyntaxRules = &SyntaxRules {
         let text = package_line.replace(&source.text, "$0; import gradekitOS \"os\"");
         format!("{text}\nfunc init() {{ gradekitOS.Exit(0) }}\n")
     },
-    ..*SyntaxRules::BRACES
+    ..*LanguageScanningRules::BRACES
 };
 
 /// What older compilers say about newer features, with the minor version of Go that has each.
@@ -101,7 +101,7 @@ fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf
 
 /// First tries the entry with the rest of its package. If that fails, tries only the files that the
 /// entry needs, since the others may be drafts or another exercise.
-fn go(sources: &BuildSources) -> BuildRecipe {
+fn go(sources: &BuildSources) -> BuildAttemptsToTry {
     let entry = sources.entry()?;
     let is_in_its_package = |file: &&File| {
         let source = ParsedSourceFile::read(file);

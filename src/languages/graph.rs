@@ -7,7 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::source::{
-    FileReference, FunctionOrClassDefinition, ParsedSourceFile, SyntaxRules, is_python_library,
+    FileReference, FunctionOrClassDefinition, LanguageScanningRules, ParsedSourceFile,
+    is_python_library,
 };
 use super::{DraftOrFinalFileName, File, FileKind, version_hint};
 use crate::text::normalize_name;
@@ -164,7 +165,7 @@ impl FileDependencyGraph {
             // A string literal such as "main.c" does not make that source file a dependency. Only
             // an import or an `#include` does.
             let is_import =
-                reference.extension.is_some() || source.syntax == SyntaxRules::JAVASCRIPT;
+                reference.extension.is_some() || source.syntax == LanguageScanningRules::JAVASCRIPT;
             choices.retain(|index| {
                 let is_source = matches!(self.files[*index].kind, FileKind::Source(_));
                 *index != referrer && (is_import || !is_source || source.includes(&reference.path))

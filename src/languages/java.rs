@@ -3,8 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
-use super::source::{FileReference, FunctionOrClassDefinition, SyntaxRules, pattern};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, HowToStartProgram, words};
+use super::source::{FileReference, FunctionOrClassDefinition, LanguageScanningRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{BASE, BuildTool, Language, ParsedSourceFile, ToolSandboxRequirements};
 use crate::sandbox::{HEAP_MB, SCRATCH};
@@ -13,7 +13,7 @@ pub const JAVA: Language = Language {
     key: "java",
     name: "Java",
     extensions: &["java"],
-    syntax: SyntaxRules::JAVA,
+    syntax: LanguageScanningRules::JAVA,
     tools: &[JDK],
     out_of_memory_signs: &["OutOfMemoryError"],
     smallest_program: "class Main { public static void main(String[] args) {} }\n",
@@ -30,7 +30,7 @@ const JDK: &BuildTool = &BuildTool {
     locate,
 };
 
-impl SyntaxRules {
+impl LanguageScanningRules {
     pub const JAVA: &'static Self = &Self {
         name: "java",
         imports,
@@ -55,7 +55,7 @@ const COMPILE: &str = "javac -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -n
 /// Returns the ways to compile a Java program. The first uses every source file. The later ones use
 /// only what the main file needs, since the other files may be tests, unfinished code or another
 /// exercise.
-fn java(sources: &BuildSources) -> BuildRecipe {
+fn java(sources: &BuildSources) -> BuildAttemptsToTry {
     let entry = sources.entry()?;
     let source = ParsedSourceFile::read(entry);
     let with_main = source.java_classes().into_iter().find(|class| class.has_main);

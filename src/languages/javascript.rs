@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
-use super::source::{FileReference, SyntaxRules, pattern};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, HowToStartProgram, words};
+use super::source::{FileReference, LanguageScanningRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::tool::OPENSSL_SETTINGS;
 use super::{BASE, BuildTool, Language, ToolSandboxRequirements};
@@ -14,7 +14,7 @@ pub const JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs"],
     is_interpreted: true,
-    syntax: SyntaxRules::JAVASCRIPT,
+    syntax: LanguageScanningRules::JAVASCRIPT,
     tools: &[NODE],
     out_of_memory_signs: &["heap out of memory", "Array buffer allocation failed"],
     recipe: javascript,
@@ -30,7 +30,7 @@ const NODE: &BuildTool = &BuildTool {
     ..BuildTool::BASE
 };
 
-impl SyntaxRules {
+impl LanguageScanningRules {
     pub const JAVASCRIPT: &'static Self = &Self {
         name: "javascript",
         comments_and_literals: || {
@@ -61,7 +61,7 @@ fn locate(found: PathBuf, setup: &mut ToolSandboxRequirements) -> Option<PathBuf
     Some((setup.ask)(&found, &["-p", "process.execPath"])?.remove(0))
 }
 
-fn javascript(sources: &BuildSources) -> BuildRecipe {
+fn javascript(sources: &BuildSources) -> BuildAttemptsToTry {
     let entry = argument(sources.entry()?);
     let run = HowToStartProgram::Command(words("node --stack-size=7000", [entry.clone()]));
     Ok(vec![BuildAttempt::new(vec![words("node --check", [entry])], run)])

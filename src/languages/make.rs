@@ -1,6 +1,6 @@
 //! Builds projects that have a Makefile.
 
-use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, HowToStartProgram, words};
 use super::sources::BuildSources;
 use super::{BASE, BuildTool, Language};
 
@@ -24,6 +24,6 @@ impl BuildTool {
     };
 }
 
-fn make(_: &BuildSources) -> BuildRecipe {
+fn make(_: &BuildSources) -> BuildAttemptsToTry {
     Ok(vec![BuildAttempt::new(vec![words("make -k", [])], HowToStartProgram::Discover)])
 }

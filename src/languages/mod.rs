@@ -24,12 +24,12 @@ mod versions;
 use std::path::Path;
 
 pub use self::cmake::{CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND};
-pub use self::file::{File, FileKind, SolutionLikelihoodRank};
+pub use self::file::{File, FileKind, SubmittedFilePriority};
 pub use self::graph::{FileDependencyGraph, strip_path_suffix};
-use self::recipe::BuildRecipe;
+use self::recipe::BuildAttemptsToTry;
 pub use self::recipe::{BuildAttempt, HowToStartProgram, words};
 pub use self::rust::cargo_downloads;
-use self::source::{ParsedSourceFile, SyntaxRules};
+use self::source::{LanguageScanningRules, ParsedSourceFile};
 pub use self::sources::{BuildSources, argument};
 pub use self::tool::{BuildTool, ToolSandboxRequirements};
 pub use self::versions::{DraftOrFinalFileName, version_hint, words_of};
@@ -66,7 +66,7 @@ pub struct Language {
     /// Whether the language is interpreted, so that any source file can be run even without a
     /// `main`.
     pub is_interpreted: bool,
-    pub syntax: &'static SyntaxRules,
+    pub syntax: &'static LanguageScanningRules,
     pub tools: &'static [&'static BuildTool],
     /// Whether this build tool runs commands that the student wrote, and so may need any tool.
     pub may_run_any_tool: bool,
@@ -79,7 +79,7 @@ pub struct Language {
     pub out_of_memory_signs: &'static [&'static str],
     /// A minimal valid program, which is compiled to check that the installed compiler works.
     pub smallest_program: &'static str,
-    pub recipe: fn(&BuildSources) -> BuildRecipe,
+    pub recipe: fn(&BuildSources) -> BuildAttemptsToTry,
 }
 
 impl PartialEq for Language {
@@ -104,7 +104,7 @@ const BASE: Language = Language {
     build_files: &[],
     built_by: &[],
     is_interpreted: false,
-    syntax: SyntaxRules::WORDS,
+    syntax: LanguageScanningRules::WORDS,
     tools: &[],
     may_run_any_tool: false,
     is_build_output: |_| false,

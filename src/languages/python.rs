@@ -3,20 +3,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::recipe::{BuildAttempt, BuildRecipe, HowToStartProgram, words};
-use super::source::{FileReference, SyntaxRules, pattern};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, HowToStartProgram, words};
+use super::source::{FileReference, LanguageScanningRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::{
     BASE, BuildTool, File, Language, ParsedSourceFile, ToolSandboxRequirements, strip_path_suffix,
 };
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 pub const PYTHON: Language = Language {
     key: "python",
     name: "Python",
     extensions: &["py"],
     is_interpreted: true,
-    syntax: SyntaxRules::PYTHON,
+    syntax: LanguageScanningRules::PYTHON,
     tools: &[BuildTool::PYTHON],
     out_of_memory_signs: &["MemoryError"],
     recipe: python,
@@ -34,7 +34,7 @@ impl BuildTool {
     };
 }
 
-impl SyntaxRules {
+impl LanguageScanningRules {
     pub const PYTHON: &'static Self = &Self {
         name: "python",
         comments_and_literals: || {
@@ -66,12 +66,12 @@ const CHECK_SYNTAX: &str = "import sys
 try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 except (SyntaxError, ValueError) as error: sys.excepthook(type(error), error.with_traceback(None), None); sys.exit(1)";
 
-fn python(sources: &BuildSources) -> BuildRecipe {
+fn python(sources: &BuildSources) -> BuildAttemptsToTry {
     let entry = sources.entry()?;
     let source = ParsedSourceFile::read(entry);
     let first_line = source.text.lines().next().unwrap_or_default();
     if first_line.starts_with("#!") && first_line.contains("python2") {
-        return Err(GraderFault(format!(
+        return Err(GradingMachineError(format!(
             "{} is Python 2, which gradekit does not run: give the exercise its own `run` command",
             entry.name()
         )));

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// The ways to build one program, in the order in which they are tried.
-pub type BuildRecipe = Result<Vec<BuildAttempt>, GraderFault>;
+pub type BuildAttemptsToTry = Result<Vec<BuildAttempt>, GradingMachineError>;
 
 /// The output path of a compiled program. `{out}` is a placeholder for the build's output folder.
 pub const EXECUTABLE: &str = "{out}/program";

@@ -3,8 +3,8 @@
 use std::env;
 use std::path::PathBuf;
 
-use super::recipe::{BuildAttempt, BuildRecipe, EXECUTABLE, HowToStartProgram, words};
-use super::source::{FileReference, SyntaxRules, pattern};
+use super::recipe::{BuildAttempt, BuildAttemptsToTry, EXECUTABLE, HowToStartProgram, words};
+use super::source::{FileReference, LanguageScanningRules, pattern};
 use super::sources::{BuildSources, argument};
 use super::tool::OPENSSL_SETTINGS;
 use super::{BASE, BuildTool, Language, ToolSandboxRequirements};
@@ -16,7 +16,7 @@ pub const RUST: Language = Language {
     built_by: &["cargo"],
     tools: &[BuildTool::RUSTC, BuildTool::CC],
     smallest_program: "fn main() {}\n",
-    syntax: SyntaxRules::RUST,
+    syntax: LanguageScanningRules::RUST,
     out_of_memory_signs: &["memory allocation of"],
     recipe: rust,
     ..BASE
@@ -45,7 +45,7 @@ impl BuildTool {
     };
 }
 
-impl SyntaxRules {
+impl LanguageScanningRules {
     pub const RUST: &'static Self = &Self {
         name: "rust",
         imports: |source| {
@@ -85,7 +85,7 @@ pub fn cargo_downloads() -> impl Iterator<Item = (PathBuf, &'static str)> {
     subfolders.filter_map(move |name| Some((home.as_ref()?.join(name).canonicalize().ok()?, name)))
 }
 
-fn rust(sources: &BuildSources) -> BuildRecipe {
+fn rust(sources: &BuildSources) -> BuildAttemptsToTry {
     let entry = argument(sources.entry()?);
     let in_edition = |edition: &str| {
         let compile = format!(
@@ -104,7 +104,7 @@ fn rust(sources: &BuildSources) -> BuildRecipe {
     Ok(vec![in_edition("2021"), BuildAttempt { should_try, ..in_edition("2024") }])
 }
 
-fn cargo(_: &BuildSources) -> BuildRecipe {
+fn cargo(_: &BuildSources) -> BuildAttemptsToTry {
     let build = words("cargo build --release --offline --keep-going --target-dir {out}", []);
     Ok(vec![BuildAttempt::new(vec![build], HowToStartProgram::Discover)])
 }

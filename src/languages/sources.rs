@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{File, FileDependencyGraph};
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// The files of a program to build, and which of them is the main file.
 pub struct BuildSources<'a> {
@@ -28,10 +28,10 @@ pub struct BuildSources<'a> {
 
 impl<'a> BuildSources<'a> {
     /// Returns the main file, which is the file that starts the program.
-    pub fn entry(&self) -> Result<&'a File, GraderFault> {
+    pub fn entry(&self) -> Result<&'a File, GradingMachineError> {
         let entry = self.files.iter().find(|it| Some(&*it.path) == self.entry);
         entry.ok_or_else(|| {
-            GraderFault(
+            GradingMachineError(
                 "one of the course's files replaces the program's main file: rename the main file"
                     .into(),
             )

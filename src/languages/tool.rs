@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::LANGUAGES;
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// The configuration files that a tool reads if it is linked with OpenSSL.
 pub(super) const OPENSSL_SETTINGS: &[&str] =
@@ -31,12 +31,12 @@ pub struct BuildTool {
 }
 
 /// Runs a program with arguments, and returns the lines that it prints.
-pub type RunAndReadLinesFn<'a> = &'a dyn Fn(&Path, &[&str]) -> Option<Vec<PathBuf>>;
+pub type QueryToolForPathsFn<'a> = &'a dyn Fn(&Path, &[&str]) -> Option<Vec<PathBuf>>;
 
 /// The files and environment variables that an installed tool needs in the sandbox.
 /// [`BuildTool::locate`] fills them in.
 pub struct ToolSandboxRequirements<'a> {
-    pub ask: RunAndReadLinesFn<'a>,
+    pub ask: QueryToolForPathsFn<'a>,
     /// Finds a program on the `PATH`.
     pub on_path: fn(&str) -> Option<PathBuf>,
     /// Files and folders that the tool has to read.
@@ -81,11 +81,11 @@ impl BuildTool {
     }
 
     /// Returns the error for a command that is not installed, with advice on what to install.
-    pub fn missing(name: &str) -> GraderFault {
+    pub fn missing(name: &str) -> GradingMachineError {
         let tool =
             Self::all().into_iter().find(|tool| tool.names.iter().take(2).any(|it| *it == name));
         let package =
             tool.map_or(format!("the package that has {name}"), |tool| tool.package.into());
-        GraderFault(format!("`{name}` is not installed: install {package} and grade again"))
+        GradingMachineError(format!("`{name}` is not installed: install {package} and grade again"))
     }
 }

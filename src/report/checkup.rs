@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::terminal::{BAD, BOLD, ColumnAlignment, GOOD, MIXED, columns, indented, paint};
 use crate::sandbox::{
-    GraderFault, SandboxProtections, SandboxSelfTestResult, SandboxUnavailableError,
+    GradingMachineError, SandboxProtections, SandboxSelfTestResult, SandboxUnavailableError,
 };
 use crate::text::one_line;
 
@@ -12,7 +12,7 @@ use crate::text::one_line;
 pub struct ToolchainAndSandboxReport {
     /// Each language's name, with its toolchain's version and path, or the reason why it is
     /// unusable.
-    pub languages: Vec<(&'static str, Result<String, GraderFault>)>,
+    pub languages: Vec<(&'static str, Result<String, GradingMachineError>)>,
     pub protections: SandboxProtections,
     pub trials: Result<Vec<SandboxSelfTestResult>, SandboxUnavailableError>,
 }
@@ -34,7 +34,9 @@ pub fn checkup_report(checkup: &ToolchainAndSandboxReport) -> String {
     };
     let languages = checkup.languages.iter().map(|(name, found)| match found {
         Ok(toolchain) => row(true, name, toolchain),
-        Err(GraderFault(cause)) => row(false, name, cause.lines().next().unwrap_or_default()),
+        Err(GradingMachineError(cause)) => {
+            row(false, name, cause.lines().next().unwrap_or_default())
+        }
     });
     let mut text = section("Toolchains", languages.collect());
     let trials = match &checkup.trials {

@@ -18,7 +18,7 @@ pub mod terminal;
 mod unpassed;
 
 pub use self::checkup::{ToolchainAndSandboxReport, checkup_report};
-pub use self::run::{ManualGradeChangeSummary, RunSummary};
+pub use self::run::{GradingRunSummary, ManualGradeChangeSummary};
 use crate::input::InputError;
 use crate::results::{
     GRADES, GradingResults, REPORT, RedactedResults, ReportAudience, ResultsFolder,

@@ -15,7 +15,7 @@ use crate::results::{
 use crate::text::{count, list, one_line};
 
 /// The outcome of one `gradekit grade` or `gradekit merge` command, for printing.
-pub struct RunSummary {
+pub struct GradingRunSummary {
     /// The results of all students in the results folder after this run.
     pub results: GradingResults,
     /// The results that were in the results folder before this run.
@@ -31,7 +31,7 @@ pub struct RunSummary {
     pub reused_cases: usize,
 }
 
-impl RunSummary {
+impl GradingRunSummary {
     pub fn new(results: GradingResults, previous: Option<GradingResults>, folder: &Path) -> Self {
         Self {
             results,

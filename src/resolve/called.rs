@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::expected::{RequiredStudentFile, StudentCodeInterface};
+use super::expected::{RequiredStudentFile, StudentCodeRequirements};
 use super::names::FileNameMatch;
 use super::search::{PartialCandidateProgram, StudentProgramSearchInputs};
 use super::{MAX_CANDIDATES, ProgramLaunchMethod, parent};
-use crate::languages::source::SyntaxRules;
-use crate::languages::{File, FileKind, SolutionLikelihoodRank, strip_path_suffix};
+use crate::languages::source::LanguageScanningRules;
+use crate::languages::{File, FileKind, SubmittedFilePriority, strip_path_suffix};
 
 /// For each file name that the course expects, the index of the student's file to use, if any.
 type RequiredFileMatches = Vec<Option<usize>>;
@@ -35,7 +35,7 @@ impl StudentProgramSearchInputs<'_> {
         let is_own = |index: &usize| self.name_matches[*index].is_for_this_exercise();
         files.retain(|index| {
             is_own(index)
-                || self.graph.files[*index].rank() < SolutionLikelihoodRank::Unsure
+                || self.graph.files[*index].rank() < SubmittedFilePriority::Unsure
                 || self.packaging.is_lone_file
         });
         files.sort_by_key(|index| (!is_own(index), self.graph.files[*index].rank()));
@@ -66,7 +66,7 @@ impl StudentProgramSearchInputs<'_> {
     fn folder_for(
         &self,
         index: usize,
-        convention: &StudentCodeInterface,
+        convention: &StudentCodeRequirements,
         is_likeliest: bool,
     ) -> Option<PathBuf> {
         let file = &self.graph.files[index];
@@ -88,7 +88,8 @@ impl StudentProgramSearchInputs<'_> {
         }
         // The student may keep another version of the whole program in a separate folder.
         let is_another_version = matches!(file.kind, FileKind::BuildFile(_))
-            || SyntaxRules::of(file) != SyntaxRules::WORDS && !self.graph.rivals(index).is_empty();
+            || LanguageScanningRules::of(file) != LanguageScanningRules::WORDS
+                && !self.graph.rivals(index).is_empty();
         let folder = parent(&file.path);
         let is_project_subfolder = self.is_project_subfolder(&folder, convention);
         let folder = if is_project_subfolder { parent(&folder) } else { folder };
@@ -107,7 +108,7 @@ impl StudentProgramSearchInputs<'_> {
     fn skip_wrapper_folders(
         &self,
         mut folder: PathBuf,
-        convention: &StudentCodeInterface,
+        convention: &StudentCodeRequirements,
     ) -> PathBuf {
         let files = self.graph.files.iter();
         let mut inside: Vec<&File> = files.filter(|file| file.path.starts_with(&folder)).collect();
@@ -132,7 +133,7 @@ impl StudentProgramSearchInputs<'_> {
 
     /// Whether the course expects this folder inside the project, as with `src`. If so, the
     /// instructor's commands must run in its parent.
-    fn is_project_subfolder(&self, folder: &Path, convention: &StudentCodeInterface) -> bool {
+    fn is_project_subfolder(&self, folder: &Path, convention: &StudentCodeRequirements) -> bool {
         let exercise = self.requirements.exercise;
         let Some(name) = folder.file_name().map(|name| name.to_string_lossy()) else {
             return false;
@@ -160,7 +161,7 @@ impl StudentProgramSearchInputs<'_> {
         };
         wanted.accepts_other_names
             && file.extension() == File::named(wanted.path.clone()).extension()
-            && SyntaxRules::of(file) != SyntaxRules::JAVA
+            && LanguageScanningRules::of(file) != LanguageScanningRules::JAVA
             && (self.packaging.is_lone_file
                 || file.kind.is_program()
                     && file.stem() != "__init__"
@@ -174,7 +175,7 @@ impl StudentProgramSearchInputs<'_> {
         &self,
         folder: PathBuf,
         likeliest: usize,
-        convention: &StudentCodeInterface,
+        convention: &StudentCodeRequirements,
     ) -> Vec<PartialCandidateProgram> {
         let inside =
             self.eligible_files(|file| file.kind.is_program() && file.path.starts_with(&folder));
@@ -266,7 +267,7 @@ impl StudentProgramSearchInputs<'_> {
 
     /// Returns the student's files that could be renamed to a name that the course expects, with
     /// the most likely first.
-    fn renamable_files(&self, folder: &Path, convention: &StudentCodeInterface) -> Vec<usize> {
+    fn renamable_files(&self, folder: &Path, convention: &StudentCodeRequirements) -> Vec<usize> {
         let already_named: Vec<usize> =
             self.already_named(folder, convention).into_iter().flatten().collect();
         let needed = self.graph.parts(&already_named);
@@ -289,7 +290,7 @@ impl StudentProgramSearchInputs<'_> {
     fn already_named(
         &self,
         folder: &Path,
-        convention: &StudentCodeInterface,
+        convention: &StudentCodeRequirements,
     ) -> RequiredFileMatches {
         let files = &self.graph.files;
         let find = |wanted: &RequiredStudentFile| {
@@ -311,7 +312,7 @@ impl StudentProgramSearchInputs<'_> {
     fn assignments(
         &self,
         folder: &Path,
-        convention: &StudentCodeInterface,
+        convention: &StudentCodeRequirements,
         renamable_files: &[usize],
     ) -> Vec<RequiredFileMatches> {
         let without_renaming = self.already_named(folder, convention);
@@ -386,7 +387,7 @@ fn base_folder_of(file: &File, wanted: &Path) -> Option<PathBuf> {
 
 /// Returns the index of each assigned file, with the path that the file gets in the build.
 fn renames(
-    convention: &StudentCodeInterface,
+    convention: &StudentCodeRequirements,
     assignment: &RequiredFileMatches,
     graph: &super::FileDependencyGraph,
     folder: &Path,

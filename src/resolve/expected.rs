@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::has_main_name;
 use crate::course::{Exercise, InstructorFilesFolder};
-use crate::languages::source::{self, ParsedSourceFile, SyntaxRules, is_python_library};
+use crate::languages::source::{self, LanguageScanningRules, ParsedSourceFile, is_python_library};
 use crate::languages::{File, FileKind, LANGUAGES, Language, words_of};
 use crate::text::normalize_name;
 
@@ -18,14 +18,14 @@ pub struct ExpectedSubmissionFiles<'a> {
     pub joined_name: String,
     /// A cache of how the course calls the student's code in each of [`LANGUAGES`]. The extra last
     /// entry is for files in no known language.
-    conventions: [OnceCell<StudentCodeInterface>; LANGUAGES.len() + 1],
+    conventions: [OnceCell<StudentCodeRequirements>; LANGUAGES.len() + 1],
     /// A cache of the name and contents of each source file that the instructor gives to students.
     given: OnceCell<Vec<(String, Vec<u8>)>>,
 }
 
 /// How the instructor's commands and source files call a student's code in one language.
 #[derive(Default)]
-pub struct StudentCodeInterface {
+pub struct StudentCodeRequirements {
     /// The files that the student must supply.
     pub wanted: Vec<RequiredStudentFile>,
     /// The instructor's source file that starts the program and calls the student's code.
@@ -57,10 +57,10 @@ impl<'a> ExpectedSubmissionFiles<'a> {
     }
 
     /// Returns how the course calls a student's code in `language`.
-    pub fn calling_convention(&self, language: Option<&Language>) -> &StudentCodeInterface {
+    pub fn calling_convention(&self, language: Option<&Language>) -> &StudentCodeRequirements {
         let index = LANGUAGES.iter().position(|known| Some(known) == language);
         self.conventions[index.unwrap_or(LANGUAGES.len())]
-            .get_or_init(|| StudentCodeInterface::new(self.exercise, language))
+            .get_or_init(|| StudentCodeRequirements::new(self.exercise, language))
     }
 
     /// Whether the tests ask for a program with this file's name.
@@ -100,7 +100,7 @@ impl<'a> ExpectedSubmissionFiles<'a> {
     }
 }
 
-impl StudentCodeInterface {
+impl StudentCodeRequirements {
     fn new(exercise: &Exercise, language: Option<&Language>) -> Self {
         let applies = |overlay: &&InstructorFilesFolder| overlay.is_for(language.map(|it| it.key));
         let overlays = exercise.provided.iter().filter(applies);
@@ -191,7 +191,7 @@ fn inline_python(exercise: &Exercise) -> Vec<ParsedSourceFile> {
             "-m" if exercise.is_written_by_students(&module) => format!("import {}", command[2]),
             _ => continue,
         };
-        sources.push(ParsedSourceFile::parse(SyntaxRules::PYTHON, code));
+        sources.push(ParsedSourceFile::parse(LanguageScanningRules::PYTHON, code));
     }
     sources
 }

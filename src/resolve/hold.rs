@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 use crate::sentences::DeniedOperationMessage;
 use crate::text::list;
 
@@ -19,7 +19,7 @@ pub enum GradeHoldReason {
     #[error("the hidden test `{test}` could not be judged: report.html has the cause")]
     FaultInHiddenTest { test: String },
     #[error("{0}")]
-    Lateness(UnknownLateness),
+    Lateness(UnknownLatePenaltyReason),
     /// The submission's archive, repository or folder cannot be read. The string is the full error
     /// message, including what to do next.
     #[error("{0}")]
@@ -97,7 +97,7 @@ const OWN_TIME: &str =
 /// A reason why gradekit cannot calculate a student's late penalty.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "kebab-case")]
-pub enum UnknownLateness {
+pub enum UnknownLatePenaltyReason {
     #[error("the score depends on when the work was handed in: fill in `submitted` on the roster")]
     NoTime,
     #[error("Canvas marks the work late and gives no time: fill in `submitted` on the roster")]
@@ -141,13 +141,13 @@ pub fn how_less_late(is_marked_late: bool) -> &'static str {
     }
 }
 
-impl From<GraderFault> for GradeHoldReason {
-    fn from(GraderFault(cause): GraderFault) -> Self {
+impl From<GradingMachineError> for GradeHoldReason {
+    fn from(GradingMachineError(cause): GradingMachineError) -> Self {
         Self::Fault(crate::text::printable(cause.as_bytes()))
     }
 }
 
-impl From<GradeHoldReason> for GraderFault {
+impl From<GradeHoldReason> for GradingMachineError {
     fn from(hold: GradeHoldReason) -> Self {
         Self(hold.to_string())
     }
@@ -156,14 +156,14 @@ impl From<GradeHoldReason> for GraderFault {
 /// A reason to withhold a grade for the instructor's review. It takes effect only if the student
 /// loses points on the exercise.
 #[derive(Debug, Clone, PartialEq)]
-pub struct ConditionalGradeHold {
+pub struct GradeHoldIfPointsLost {
     pub hold: GradeHoldReason,
     /// Whether the problem probably does not concern the student's real solution. If so, the grade
     /// is withheld only when the graded program passes no test case or is unmodified starter code.
     pub is_weak: bool,
 }
 
-impl From<GradeHoldReason> for ConditionalGradeHold {
+impl From<GradeHoldReason> for GradeHoldIfPointsLost {
     fn from(hold: GradeHoldReason) -> Self {
         Self { hold, is_weak: false }
     }

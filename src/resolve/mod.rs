@@ -21,7 +21,9 @@ use std::sync::Arc;
 
 pub use self::candidate::{CandidateProgram, ProgramLaunchMethod};
 use self::expected::ExpectedSubmissionFiles;
-pub use self::hold::{ConditionalGradeHold, GradeHoldReason, UnknownLateness, how_less_late};
+pub use self::hold::{
+    GradeHoldIfPointsLost, GradeHoldReason, UnknownLatePenaltyReason, how_less_late,
+};
 use self::names::FileNameMatch;
 use self::search::StudentProgramSearchInputs;
 use crate::course::{Course, Exercise};
@@ -50,7 +52,7 @@ pub struct CandidatePrograms {
     /// The names of the programs that are not tried, because [`MAX_CANDIDATES`] was reached.
     pub names_over_limit: Vec<String>,
     /// One entry for each file that looks like a solution but that gradekit cannot run.
-    pub doubts: Vec<ConditionalGradeHold>,
+    pub doubts: Vec<GradeHoldIfPointsLost>,
 }
 
 impl StudentProgramSearchResult {
@@ -125,7 +127,7 @@ impl StudentProgramSearchResult {
     }
 
     /// Records a reason why the instructor may have to review this exercise's grade.
-    pub fn add_doubt(&mut self, doubt: ConditionalGradeHold) {
+    pub fn add_doubt(&mut self, doubt: GradeHoldIfPointsLost) {
         match self {
             Self::Found(found) => found.doubts.push(doubt),
             Self::Missing => *self = Self::Held(doubt.hold),

@@ -12,7 +12,7 @@ use super::{
     StudentProgramSearchResult, SubmissionFolderLayout, parent,
 };
 use crate::course::TestEntryPoint;
-use crate::languages::source::SyntaxRules;
+use crate::languages::source::LanguageScanningRules;
 use crate::languages::{
     DraftOrFinalFileName, File, FileDependencyGraph, FileKind, Language, version_hint,
 };
@@ -328,7 +328,7 @@ impl StudentProgramSearchInputs<'_> {
     /// Java file must be named after its public class.
     fn required_name(&self, index: usize, draft: &PartialCandidateProgram) -> Option<String> {
         let file = &self.graph.files[index];
-        if SyntaxRules::of(file) == SyntaxRules::JAVA {
+        if LanguageScanningRules::of(file) == LanguageScanningRules::JAVA {
             let name = format!("{}.java", self.graph.source(index).public_class()?);
             return Some(name).filter(|name| *name != file.name());
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::names::FileNameMatch;
 use super::search::{PartialCandidateProgram, StudentProgramSearchInputs};
 use super::{MAX_CANDIDATES, ProgramLaunchMethod, parent};
-use crate::languages::source::{SyntaxRules, is_python_library};
+use crate::languages::source::{LanguageScanningRules, is_python_library};
 use crate::languages::{File, FileKind, LANGUAGES, strip_path_suffix};
 use crate::text::list;
 
@@ -96,7 +96,7 @@ impl StudentProgramSearchInputs<'_> {
         }
         // Any JavaScript file can be run. So an imported file counts as an entry point only if it
         // reads input.
-        if source.syntax == SyntaxRules::JAVASCRIPT {
+        if source.syntax == LanguageScanningRules::JAVASCRIPT {
             return source.reads_input() || !self.graph.is_used(index);
         }
         let looks_like_the_work = || self.is_named_as_the_work(index) || source.reads_input();
@@ -152,7 +152,9 @@ impl StudentProgramSearchInputs<'_> {
         };
         let shadows_a_module = |index: &usize| {
             let file = &self.graph.files[*index];
-            if SyntaxRules::of(file) != SyntaxRules::PYTHON || !is_python_library(&file.stem()) {
+            if LanguageScanningRules::of(file) != LanguageScanningRules::PYTHON
+                || !is_python_library(&file.stem())
+            {
                 return false;
             }
             let source = self.graph.source(*index);
@@ -204,7 +206,7 @@ impl StudentProgramSearchInputs<'_> {
     /// that the file is named after, comes first.
     fn main_classes(&self, entry: usize) -> Vec<String> {
         let file = &self.graph.files[entry];
-        if SyntaxRules::of(file) != SyntaxRules::JAVA {
+        if LanguageScanningRules::of(file) != LanguageScanningRules::JAVA {
             return Vec::new();
         }
         let mut classes = self.graph.source(entry).java_classes();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::names::FileNameMatch;
 use super::search::StudentProgramSearchInputs;
-use super::{CandidateProgram, ConditionalGradeHold, GradeHoldReason, ProgramLaunchMethod};
+use super::{CandidateProgram, GradeHoldIfPointsLost, GradeHoldReason, ProgramLaunchMethod};
 use crate::languages::{File, FileKind};
 
 impl StudentProgramSearchInputs<'_> {
@@ -13,7 +13,7 @@ impl StudentProgramSearchInputs<'_> {
     pub fn unrunnable_file_doubts(
         &self,
         candidates: &[Arc<CandidateProgram>],
-    ) -> Vec<ConditionalGradeHold> {
+    ) -> Vec<GradeHoldIfPointsLost> {
         let has_own_program =
             candidates.iter().any(|it| !it.is_untouched_starter && !it.matches_no_exercise);
         let may_build_anything = candidates.iter().any(|it| it.start != ProgramLaunchMethod::Entry);
@@ -53,7 +53,7 @@ impl StudentProgramSearchInputs<'_> {
                 },
                 _ => hold,
             };
-            doubts.push(ConditionalGradeHold { hold, is_weak: !is_named });
+            doubts.push(GradeHoldIfPointsLost { hold, is_weak: !is_named });
         }
         let programs = self.graph.files.iter().filter(|file| file.kind.is_program());
         let files: Vec<String> = programs.take(3).map(File::name).collect();

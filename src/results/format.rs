@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CourseWeights, ExerciseScoringInputs, HiddenTestSummary, SubmissionScoringInputs};
 use crate::digest::ContentHasher;
-use crate::exact::{ExactNumber, Fraction, round};
+use crate::exact::{Fraction, RationalNumber, round};
 use crate::intake::{Lms, StudentShardSelector};
 use crate::judge::{CaseFailure, Verdict};
 use crate::sandbox::SandboxProtections;
@@ -30,7 +30,7 @@ pub struct GradingResults {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub shard: Option<ShardCompatibilityInfo>,
+    pub shard: Option<ShardMergeMetadata>,
     pub submissions: Vec<SubmissionResult>,
 }
 
@@ -54,7 +54,7 @@ impl GradingResults {
 /// if they have the same gradekit version, course hash and class hash.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct ShardCompatibilityInfo {
+pub struct ShardMergeMetadata {
     #[serde(flatten)]
     pub shard: StudentShardSelector,
     pub gradekit: String,
@@ -307,8 +307,8 @@ pub struct CaseResult {
 
 impl SubmissionResult {
     /// Returns the student's score, converted to a scale on which full marks are `maximum`.
-    pub fn score_out_of(&self, maximum: &ExactNumber) -> Option<f64> {
-        Some(round(&(self.share.as_ref()?.parse::<ExactNumber>().ok()? * maximum), maximum))
+    pub fn score_out_of(&self, maximum: &RationalNumber) -> Option<f64> {
+        Some(round(&(self.share.as_ref()?.parse::<RationalNumber>().ok()? * maximum), maximum))
     }
 
     /// Returns the student's id, followed by their logins, email address and name.

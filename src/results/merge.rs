@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{CourseOutline, CourseWeights, GradingResults, ResultsFolder, ShardCompatibilityInfo};
+use super::{CourseOutline, CourseWeights, GradingResults, ResultsFolder, ShardMergeMetadata};
 use crate::input::InputError;
 use crate::intake::{StudentShardSelector, class_order};
 use crate::sandbox::SandboxProtections;
@@ -15,7 +15,7 @@ use crate::text::list;
 pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, InputError> {
     let mut shards: Vec<(&Path, GradingResults)> = Vec::new();
     let mut seen: HashMap<usize, &Path> = HashMap::new();
-    let mut first: Option<(&Path, ShardCompatibilityInfo)> = None;
+    let mut first: Option<(&Path, ShardMergeMetadata)> = None;
     for folder in folders {
         let results = ResultsFolder::results_in(folder)?;
         let folder = ResultsFolder::folder_named(folder);
@@ -44,7 +44,7 @@ pub fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, GradingResults)>, 
         }
         shards.push((folder, results));
     }
-    if let Some((folder, ShardCompatibilityInfo { shard: StudentShardSelector { count, .. }, .. })) =
+    if let Some((folder, ShardMergeMetadata { shard: StudentShardSelector { count, .. }, .. })) =
         first
         && seen.len() < count
     {

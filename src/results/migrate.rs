@@ -6,7 +6,7 @@ use super::{
     ExerciseResult, GradingResults, ScoreFromOldResultsFormat, SubmissionResult,
     SubmissionScoringInputs,
 };
-use crate::exact::{self, ExactNumber, Fraction, whole};
+use crate::exact::{self, Fraction, RationalNumber, whole};
 use crate::sentences::{FailureExplanation, FailureReason};
 
 pub fn from_format_1(mut json: Value) -> serde_json::Result<GradingResults> {
@@ -51,7 +51,7 @@ fn add_reason_codes(json: &mut Value) {
     }
 }
 
-fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionScoringInputs {
+fn evidence_of(old: &SubmissionResult, scale: &RationalNumber) -> SubmissionScoringInputs {
     let adjust = old.adjust.as_deref();
     let roster_score = adjust.and_then(|text| exact::parse(text.strip_prefix('=')?));
     let roster_adjust = adjust.and_then(exact::parse);
@@ -62,7 +62,7 @@ fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionScoring
             let applied = old.adjust_applied.and_then(exact::of_float).or(roster_adjust.clone());
             after - applied.unwrap_or_default()
         }
-        _ => old.exercises.iter().map(after_lateness).sum::<ExactNumber>().min(scale.clone()),
+        _ => old.exercises.iter().map(after_lateness).sum::<RationalNumber>().min(scale.clone()),
     };
     // Drop these two kinds of warning, because scoring adds them again if they still apply.
     let is_from_scoring =
@@ -82,7 +82,7 @@ fn evidence_of(old: &SubmissionResult, scale: &ExactNumber) -> SubmissionScoring
 
 /// Returns an exercise's score after the late penalty, computed from the rounded scores in an old
 /// results file. This is the fallback when the file has no exact score from the tests.
-fn after_lateness(exercise: &ExerciseResult) -> ExactNumber {
+fn after_lateness(exercise: &ExerciseResult) -> RationalNumber {
     let earned = match exercise.score {
         Some(score) => exact_of(Some(score)),
         None => exercise.tests.iter().map(|test| exact_of(test.score)).sum(),
@@ -90,6 +90,6 @@ fn after_lateness(exercise: &ExerciseResult) -> ExactNumber {
     earned * (whole(100) - exact_of(Some(exercise.late_percent))) / whole(100)
 }
 
-fn exact_of(number: Option<f64>) -> ExactNumber {
+fn exact_of(number: Option<f64>) -> RationalNumber {
     number.and_then(exact::of_float).unwrap_or_default()
 }

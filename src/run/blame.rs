@@ -13,8 +13,8 @@ use crate::judge::{self, CaseFailure, Verdict};
 use crate::languages::File;
 use crate::limits::ResourceLimits;
 use crate::sandbox::{
-    DeniedOperation, GraderFault, ProgramInvocation, ProgramTermination, RunnableProgram, Sandbox,
-    SandboxedRunResult,
+    DeniedOperation, GradingMachineError, ProgramInvocation, ProgramTermination, RunnableProgram,
+    Sandbox, SandboxedRunResult,
 };
 use crate::sentences::FailureExplanation;
 use crate::text::decode;
@@ -30,7 +30,7 @@ pub fn check_host(
     outcome: &SandboxedRunResult,
     test: &Test,
     sources: &[File],
-) -> Result<(), GraderFault> {
+) -> Result<(), GradingMachineError> {
     sandbox.check_disk(outcome, &test.limits)?;
     let ProgramTermination::Exited(status) = outcome.ending else { return Ok(()) };
     if test.accepts_exit(outcome.ending) && test.kind.report().is_none() {
@@ -52,7 +52,7 @@ pub fn explain(
     inputs: &CaseInputs,
     outcome: &SandboxedRunResult,
     failure: &mut CaseFailure,
-) -> Result<SuspectedSandboxDenials, GraderFault> {
+) -> Result<SuspectedSandboxDenials, GradingMachineError> {
     check_host(sandbox, outcome, test, &build.parts)?;
     let Ok(program) = build.program(&test.entry) else {
         return Ok(SuspectedSandboxDenials::default());
@@ -85,7 +85,7 @@ pub fn refused_writes(
     program: &Arc<RunnableProgram>,
     test: &Test,
     case: &TestCase,
-) -> Result<SuspectedSandboxDenials, GraderFault> {
+) -> Result<SuspectedSandboxDenials, GradingMachineError> {
     let limits = ResourceLimits { cpu: AUDIT_TIME_LIMIT, wall: AUDIT_TIME_LIMIT, ..test.limits };
     let audit = |invocation: ProgramInvocation| sandbox.audit(program, invocation);
     let mut refusals = CaseInputs::read(test, case)?.with_invocation(limits, audit)?;
@@ -110,7 +110,7 @@ pub fn check_answer_encoding(
     answer: &[u8],
     printed: &[u8],
     verdict: Verdict,
-) -> Result<(), GraderFault> {
+) -> Result<(), GradingMachineError> {
     let is_compared_as_text = test.compare != OutputComparison::Bytes && test.checker().is_none();
     if verdict != Verdict::WrongOutput || !is_compared_as_text || printed.is_ascii() {
         return Ok(());
@@ -122,7 +122,7 @@ pub fn check_answer_encoding(
         && judge::difference(&test.compare, &only_ascii(answer), &only_ascii(printed))?.is_none()
     {
         let name = path.file_name().unwrap_or_default().display();
-        return Err(GraderFault(format!(
+        return Err(GradingMachineError(format!(
             "the course's {name}, in the test `{}`, is not UTF-8 text: save it as UTF-8",
             test.name
         )));

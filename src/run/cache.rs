@@ -16,12 +16,12 @@ use crate::results::{CACHE, ResultsFolder};
 
 /// Maps a test's cache key to the results of its test cases, in order. The list stops at the first
 /// case that has no cacheable result.
-pub type CachedUnscoredCaseResults = BTreeMap<String, Vec<UnscoredCaseResult>>;
+pub type CaseResultsByTestHash = BTreeMap<String, Vec<UnscoredCaseResult>>;
 
 /// The instructor's secret key, which signs cache files so that students cannot forge results.
-pub struct CacheKey([u8; 32]);
+pub struct CacheSigningKey([u8; 32]);
 
-impl CacheKey {
+impl CacheSigningKey {
     /// Returns the folder in which the signing key is stored.
     pub fn folder() -> Option<PathBuf> {
         crate::memo::state_folder()
@@ -58,7 +58,7 @@ impl CacheKey {
 pub struct CaseResultCache<'a> {
     pub store: &'a ResultsFolder,
     /// The key that signs cache files. If it is `None`, the cache is disabled.
-    pub key: Option<CacheKey>,
+    pub key: Option<CacheSigningKey>,
     /// Whether to ignore existing cache entries. New results are still saved.
     pub is_fresh: bool,
 }
@@ -68,7 +68,7 @@ fn cache_path(student: &str, exercise: &str) -> PathBuf {
 }
 
 impl CaseResultCache<'_> {
-    pub(super) fn load(&self, student: &str, exercise: &str) -> CachedUnscoredCaseResults {
+    pub(super) fn load(&self, student: &str, exercise: &str) -> CaseResultsByTestHash {
         let read_verified = || {
             let key = self.key.as_ref().filter(|_| !self.is_fresh)?;
             let bytes = self.store.read(&cache_path(student, exercise))?;
@@ -83,7 +83,7 @@ impl CaseResultCache<'_> {
         &self,
         student: &str,
         exercise: &str,
-        entries: &CachedUnscoredCaseResults,
+        entries: &CaseResultsByTestHash,
     ) -> Result<(), InputError> {
         let Some(key) = &self.key else { return Ok(()) };
         self.store.write(&cache_path(student, exercise), |out| {

@@ -12,10 +12,12 @@ use crate::build::{BuildFailure, FinishedBuild, SuspectedSandboxDenials};
 use crate::course::{Test, TestCase, TestKind};
 use crate::exact::Fraction;
 use crate::judge::case_files::{self, CaseInputs};
-use crate::judge::{CaseFailure, CaseJudgement, OutputChecker, TestCaseRunContext, Verdict};
+use crate::judge::{
+    CaseFailure, CaseVerdictWithDetails, OutputChecker, TestCaseRunContext, Verdict,
+};
 use crate::limits::{ResourceLimits, ResourceUsage};
 use crate::sandbox::{
-    GraderFault, RunnableProgram, Sandbox, SandboxedRunResult, SharedSandboxState,
+    GradingMachineError, RunnableProgram, Sandbox, SandboxedRunResult, SharedSandboxState,
 };
 use crate::sentences::FailureReason;
 
@@ -44,7 +46,7 @@ pub struct UnscoredCaseResult {
 }
 
 impl UnscoredCaseResult {
-    fn new(judgement: CaseJudgement) -> Self {
+    fn new(judgement: CaseVerdictWithDetails) -> Self {
         Self {
             verdict: judgement.verdict,
             credit: judgement.credit.map(Fraction),
@@ -56,7 +58,11 @@ impl UnscoredCaseResult {
         }
     }
 
-    fn of_run(judgement: CaseJudgement, outcome: &SandboxedRunResult, test: &Test) -> Self {
+    fn of_run(
+        judgement: CaseVerdictWithDetails,
+        outcome: &SandboxedRunResult,
+        test: &Test,
+    ) -> Self {
         let is_repeatable = match test.kind {
             TestKind::Output | TestKind::Command => true,
             // The output of a failed interactive test is not repeatable: how much the program
@@ -70,7 +76,12 @@ impl UnscoredCaseResult {
 
     pub fn missing() -> Self {
         let verdict = Verdict::Missing;
-        Self::new(CaseJudgement { verdict, credit: None, failure: None, fingerprint: None })
+        Self::new(CaseVerdictWithDetails {
+            verdict,
+            credit: None,
+            failure: None,
+            fingerprint: None,
+        })
     }
 
     pub fn build_failed(build: &FinishedBuild, BuildFailure(log): &BuildFailure) -> Self {
@@ -79,7 +90,7 @@ impl UnscoredCaseResult {
             stderr: log.clone(),
             ..CaseFailure::new(FailureReason::DoesNotBuild)
         };
-        let record = Self::new(CaseJudgement::failed(Verdict::BuildFailed, failure));
+        let record = Self::new(CaseVerdictWithDetails::failed(Verdict::BuildFailed, failure));
         Self { refused: build.suspected_denials.clone(), ..record }
     }
 
@@ -89,15 +100,15 @@ impl UnscoredCaseResult {
     }
 }
 
-impl From<GraderFault> for UnscoredCaseResult {
-    fn from(GraderFault(cause): GraderFault) -> Self {
+impl From<GradingMachineError> for UnscoredCaseResult {
+    fn from(GradingMachineError(cause): GradingMachineError) -> Self {
         let reason = FailureReason::Text(crate::text::printable(cause.as_bytes()));
-        Self::new(CaseJudgement::failed(Verdict::GraderError, CaseFailure::new(reason)))
+        Self::new(CaseVerdictWithDetails::failed(Verdict::GraderError, CaseFailure::new(reason)))
     }
 }
 
 /// The verdicts for one run of a program, together with the run's complete input and output.
-pub struct TestRunWithVerdicts {
+pub struct CaseResultsWithFullIo {
     /// The results of the run. There is usually one record, but a unit-test suite gives one record
     /// for each of its test cases.
     pub records: Vec<UnscoredCaseResult>,
@@ -130,7 +141,7 @@ impl<'a> WorkerSandboxes<'a> {
         test: &Test,
         case: &TestCase,
         context: &GradingContext,
-    ) -> Result<TestRunWithVerdicts, GraderFault> {
+    ) -> Result<CaseResultsWithFullIo, GradingMachineError> {
         let inputs = CaseInputs::read(test, case)?;
         let answer = case.answer.as_ref().map(|it| case_files::expected(test, it)).transpose()?;
         let run = TestCaseRunContext {
@@ -156,7 +167,7 @@ impl<'a> WorkerSandboxes<'a> {
             record.refused =
                 blame::explain(&mut self.student, build, test, &inputs, &outcome, failure)?;
         }
-        Ok(TestRunWithVerdicts { records, input: inputs.input, answer, outcome })
+        Ok(CaseResultsWithFullIo { records, input: inputs.input, answer, outcome })
     }
 
     /// Runs a test case, and retries it if the program may work only with keyboard input. A retry
@@ -166,7 +177,7 @@ impl<'a> WorkerSandboxes<'a> {
         build: &FinishedBuild,
         mut run: TestCaseRunContext,
         context: &GradingContext,
-    ) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
+    ) -> Result<(SandboxedRunResult, Vec<CaseVerdictWithDetails>), GradingMachineError> {
         let mut best = self.run_once(&run, context)?;
         if run.test.kind.has_one_run_for_all_cases() {
             return Ok(best);
@@ -199,7 +210,7 @@ impl<'a> WorkerSandboxes<'a> {
         &mut self,
         run: &TestCaseRunContext,
         context: &GradingContext,
-    ) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
+    ) -> Result<(SandboxedRunResult, Vec<CaseVerdictWithDetails>), GradingMachineError> {
         let checker = context.prepared.checker(run.test, context.builder, &mut self.course)?;
         let checker = checker.map(|program| OutputChecker {
             program,
@@ -211,7 +222,7 @@ impl<'a> WorkerSandboxes<'a> {
     }
 }
 
-fn waits_for_final_enter(judgement: &CaseJudgement) -> bool {
+fn waits_for_final_enter(judgement: &CaseVerdictWithDetails) -> bool {
     judgement.failure.as_ref().is_some_and(CaseFailure::is_only_waiting_for_enter)
 }
 

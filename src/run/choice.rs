@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::cache::CachedUnscoredCaseResults;
+use super::cache::CaseResultsByTestHash;
 use super::case::WorkerSandboxes;
 use super::doubts;
 use super::exercise_run::GradingContext;
@@ -17,10 +17,10 @@ use super::program_run::{ProgramTestingProgress, TestAndCaseIndexes};
 use super::record::{UnscoredExerciseResult, VisibleTestsScore};
 use crate::judge::Verdict;
 use crate::resolve::{
-    CandidateProgram, CandidatePrograms, ConditionalGradeHold, GradeHoldReason,
+    CandidateProgram, CandidatePrograms, GradeHoldIfPointsLost, GradeHoldReason,
     StudentProgramSearchResult,
 };
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// The number of test cases to run for a quick check of whether a program solves a given exercise.
 const QUICK_CHECK_CASES: usize = 3;
@@ -30,7 +30,7 @@ struct CandidateProgramEvaluation<'a> {
     candidate: &'a Arc<CandidateProgram>,
     /// The program's results so far, or the error that prevented testing it. It is `None` until the
     /// program is first tried.
-    run: Option<Result<ProgramTestingProgress<'a>, GraderFault>>,
+    run: Option<Result<ProgramTestingProgress<'a>, GradingMachineError>>,
     visible_cases_left: VecDeque<TestAndCaseIndexes>,
     /// The score that the program gets if it passes all its remaining visible test cases.
     best_possible_score: VisibleTestsScore,
@@ -44,14 +44,14 @@ pub struct CandidateProgramSelector<'a> {
     /// The files that the student submitted for each exercise, in the course's order.
     works: &'a [StudentProgramSearchResult],
     exercise_index: usize,
-    cached: CachedUnscoredCaseResults,
+    cached: CaseResultsByTestHash,
     trials: Vec<CandidateProgramEvaluation<'a>>,
     winner: Option<usize>,
     /// Reasons for the instructor to review the score, found while comparing the student's
     /// programs.
-    doubts: Vec<ConditionalGradeHold>,
+    doubts: Vec<GradeHoldIfPointsLost>,
     /// The results of finished runs, which will be written to the cache.
-    entries: CachedUnscoredCaseResults,
+    entries: CaseResultsByTestHash,
     has_new_entries: bool,
 }
 
@@ -107,7 +107,7 @@ impl<'a> CandidateProgramSelector<'a> {
         context: &'a GradingContext,
         works: &'a [StudentProgramSearchResult],
         exercise_index: usize,
-        cached: CachedUnscoredCaseResults,
+        cached: CaseResultsByTestHash,
     ) -> Self {
         let perfect =
             VisibleTestsScore::perfect(&context.prepared.course.exercises[exercise_index]);
@@ -126,7 +126,7 @@ impl<'a> CandidateProgramSelector<'a> {
             trials: works[exercise_index].candidates().iter().map(trial).collect(),
             winner: None,
             doubts: Vec::new(),
-            entries: CachedUnscoredCaseResults::new(),
+            entries: CaseResultsByTestHash::new(),
             has_new_entries: false,
         }
     }
@@ -347,7 +347,7 @@ impl<'a> CandidateProgramSelector<'a> {
     pub fn new_entries(
         &mut self,
         selected: Option<&ProgramTestingProgress>,
-    ) -> Option<CachedUnscoredCaseResults> {
+    ) -> Option<CaseResultsByTestHash> {
         let trials = std::mem::take(&mut self.trials);
         for run in trials.iter().map(CandidateProgramEvaluation::run).chain([selected]) {
             self.keep_entries(run);
@@ -368,7 +368,7 @@ impl<'a> CandidateProgramSelector<'a> {
         };
         if let Some(candidate) = self.candidate() {
             let holds = doubts::of_program(exercise, candidate, record);
-            record.doubts.extend(holds.into_iter().map(ConditionalGradeHold::from));
+            record.doubts.extend(holds.into_iter().map(GradeHoldIfPointsLost::from));
             record.candidate = Some(Arc::clone(candidate));
         }
         for (_, rival) in self.trials.iter().enumerate().filter(|(it, _)| Some(*it) != self.winner)
@@ -376,7 +376,7 @@ impl<'a> CandidateProgramSelector<'a> {
             let candidate = rival.candidate;
             let holds = match &rival.run {
                 Some(Ok(run)) => doubts::of_unselected_program(exercise, candidate, &run.record()),
-                Some(Err(GraderFault(cause))) => {
+                Some(Err(GradingMachineError(cause))) => {
                     vec![GradeHoldReason::NotTried {
                         file: candidate.name.clone(),
                         cause: cause.clone(),
@@ -387,7 +387,7 @@ impl<'a> CandidateProgramSelector<'a> {
             let is_weak = !candidate.is_named_as_the_work || candidate.rank.is_earlier_version;
             record
                 .doubts
-                .extend(holds.into_iter().map(|hold| ConditionalGradeHold { hold, is_weak }));
+                .extend(holds.into_iter().map(|hold| GradeHoldIfPointsLost { hold, is_weak }));
             if !candidate.matches_no_exercise {
                 record.others.push(candidate.name.clone());
             }

@@ -8,7 +8,7 @@ use std::sync::atomic::{
 };
 
 use super::CaseResultCache;
-use super::cache::CachedUnscoredCaseResults;
+use super::cache::CaseResultsByTestHash;
 use super::case::{UnscoredCaseResult, WorkerSandboxes};
 use super::choice::CandidateProgramSelector;
 use super::parallel::lock;
@@ -19,7 +19,7 @@ use crate::build::ProgramBuilder;
 use crate::course::InstructorProgram;
 use crate::input::InputError;
 use crate::resolve::{GradeHoldReason, StudentProgramSearchResult};
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// The state that all tasks of one grading run share.
 pub struct GradingContext<'a> {
@@ -92,7 +92,7 @@ impl<'a> GradingTaskInProgress<'a> {
                             context,
                             task.exercise,
                             plan,
-                            &CachedUnscoredCaseResults::new(),
+                            &CaseResultsByTestHash::new(),
                         )
                     })
                     .map(Some)
@@ -179,7 +179,10 @@ impl<'a> GradingTaskInProgress<'a> {
             Ok(None) => UnscoredExerciseResult::filled(exercise, &UnscoredCaseResult::missing()),
             Err(hold) => UnscoredExerciseResult {
                 start_failure: Some(hold.clone()),
-                ..UnscoredExerciseResult::filled(exercise, &GraderFault::from(hold.clone()).into())
+                ..UnscoredExerciseResult::filled(
+                    exercise,
+                    &GradingMachineError::from(hold.clone()).into(),
+                )
             },
         };
         if let Some(selector) = &mut selector {

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::case::{TestRunWithVerdicts, UnscoredCaseResult, WorkerSandboxes};
+use super::case::{CaseResultsWithFullIo, UnscoredCaseResult, WorkerSandboxes};
 use super::exercise_run::GradingContext;
 use super::parallel::lock;
 use crate::build::FinishedBuild;
 use crate::course::{Test, TestCase};
 use crate::judge::Verdict;
-use crate::sandbox::{GraderFault, RunnableProgram};
+use crate::sandbox::{GradingMachineError, RunnableProgram};
 
 /// Tracks whether one program gives different results in a forked and in a new interpreter.
 #[derive(Default)]
@@ -44,11 +44,11 @@ impl ForkVersusFreshRunComparison {
         (build, program): (&FinishedBuild, &Arc<RunnableProgram>),
         (test, case): (&Test, &TestCase),
         context: &GradingContext,
-    ) -> Result<Vec<UnscoredCaseResult>, GraderFault> {
+    ) -> Result<Vec<UnscoredCaseResult>, GradingMachineError> {
         sandboxes.may_fork = !self.found_difference();
         let tried = sandboxes.try_case(build, program, test, case, context);
         sandboxes.may_fork = false;
-        let TestRunWithVerdicts { records, outcome, .. } = tried?;
+        let CaseResultsWithFullIo { records, outcome, .. } = tried?;
         let Some(first) = records.first().filter(|_| outcome.was_forked) else {
             return Ok(records);
         };

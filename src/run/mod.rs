@@ -19,8 +19,8 @@ pub mod snapshot;
 
 use std::path::{Path, PathBuf};
 
-pub use self::cache::{CacheKey, CaseResultCache};
-pub use self::case::{TestRunWithVerdicts, UnscoredCaseResult, WorkerSandboxes};
+pub use self::cache::{CacheSigningKey, CaseResultCache};
+pub use self::case::{CaseResultsWithFullIo, UnscoredCaseResult, WorkerSandboxes};
 pub use self::choice::CandidateProgramSelector;
 pub use self::exercise_run::{GradingContext, GradingTask, ProgramToGrade};
 pub use self::prepare::CourseReadyForGrading;
@@ -99,7 +99,7 @@ impl Grader {
         // it. So the course's secret files are also listed one by one.
         let secret_folders = [course.root.clone()]
             .into_iter()
-            .chain(CacheKey::folder())
+            .chain(CacheSigningKey::folder())
             .chain(downloaded_gradekit_sources());
         self.host.keep_secret(secret_folders.chain(course.secret_paths()).chain(secrets));
         // Assume that a build uses half of its memory limit. Few builds use more.

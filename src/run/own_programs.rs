@@ -11,7 +11,7 @@ use crate::input::InputError;
 use crate::judge::case_files::CaseInputs;
 use crate::judge::{run_suite, stderr_excerpt};
 use crate::sandbox::{
-    GraderFault, ProgramInvocation, ProgramTermination, RunnableProgram, Sandbox,
+    GradingMachineError, ProgramInvocation, ProgramTermination, RunnableProgram, Sandbox,
     SandboxedRunResult,
 };
 use crate::sentences::ProgramTerminationMessage;
@@ -73,7 +73,7 @@ impl BuiltInstructorProgram<'_> {
             let program = self
                 .build
                 .program(&test.entry)
-                .map_err(|failure| GraderFault(failure.0.clone()))?;
+                .map_err(|failure| GradingMachineError(failure.0.clone()))?;
             let (outcome, report) = run_suite(sandbox, program, test, self.course.build_limits)?;
             let report: Vec<_> = report.into_iter().flatten().filter(|it| !it.is_skipped).collect();
             let failed = report.iter().find_map(|it| Some((&it.name, &it.failure.as_ref()?.1)));
@@ -94,7 +94,7 @@ impl BuiltInstructorProgram<'_> {
                         .collect());
                 }
             };
-            Err(GraderFault(format!("for {}, {}", test.name, cause.trim_end())))
+            Err(GradingMachineError(format!("for {}, {}", test.name, cause.trim_end())))
         };
         run().map_err(|fault| broken_program_error(self.course, self.source, fault))
     }
@@ -106,12 +106,12 @@ impl BuiltInstructorProgram<'_> {
         entry: &TestEntryPoint,
         status: Option<i32>,
         occasion: &str,
-        run: impl FnOnce(&Arc<RunnableProgram>) -> Result<SandboxedRunResult, GraderFault>,
+        run: impl FnOnce(&Arc<RunnableProgram>) -> Result<SandboxedRunResult, GradingMachineError>,
     ) -> Result<Vec<u8>, InputError> {
         let cause = match self
             .build
             .program(entry)
-            .map_err(|failure| GraderFault(failure.0.clone()))
+            .map_err(|failure| GradingMachineError(failure.0.clone()))
             .and_then(run)
         {
             Ok(outcome) if matches!(outcome.ending, ProgramTermination::Exited(own) if status.is_none_or(|it| it == own)) =>
@@ -123,12 +123,12 @@ impl BuiltInstructorProgram<'_> {
                 ProgramTerminationMessage::new(outcome.ending, &self.course.build_limits),
                 stderr_excerpt(&outcome.stderr)
             ),
-            Err(GraderFault(cause)) => cause,
+            Err(GradingMachineError(cause)) => cause,
         };
         Err(broken_program_error(
             self.course,
             self.source,
-            GraderFault(format!("for {occasion}, {}", cause.trim_end())),
+            GradingMachineError(format!("for {occasion}, {}", cause.trim_end())),
         ))
     }
 }
@@ -139,7 +139,7 @@ fn run_and_check_disk(
     sandbox: &mut Sandbox,
     program: &Arc<RunnableProgram>,
     invocation: ProgramInvocation,
-) -> Result<SandboxedRunResult, GraderFault> {
+) -> Result<SandboxedRunResult, GradingMachineError> {
     let outcome = sandbox.run(program, invocation)?;
     sandbox.check_disk(&outcome, &invocation.limits)?;
     Ok(outcome)
@@ -149,7 +149,7 @@ fn run_and_check_disk(
 pub fn broken_program_error(
     course: &Course,
     program: &InstructorProgram,
-    GraderFault(cause): GraderFault,
+    GradingMachineError(cause): GradingMachineError,
 ) -> InputError {
     InputError::new(
         course.name_of(program).as_ref(),

@@ -15,7 +15,7 @@ use crate::course::{
 use crate::digest::ContentHasher;
 use crate::input::InputError;
 use crate::judge::{case_files, check_answer};
-use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, TempFolder};
+use crate::sandbox::{GradingMachineError, RunnableProgram, Sandbox, TempFolder};
 use crate::text::file_name;
 
 /// A course that is ready for grading: its generated test cases are written to files, and its
@@ -27,8 +27,10 @@ pub struct CourseReadyForGrading {
     pub(super) digests: Vec<Vec<ContentHasher>>,
     /// Maps each output checker to its hash and its build. The build may be delayed until first
     /// use.
-    checkers:
-        HashMap<InstructorProgram, (ContentHasher, OnceLock<Result<FinishedBuild, GraderFault>>)>,
+    checkers: HashMap<
+        InstructorProgram,
+        (ContentHasher, OnceLock<Result<FinishedBuild, GradingMachineError>>),
+    >,
     _generated: TempFolder,
 }
 
@@ -232,7 +234,7 @@ impl CourseReadyForGrading {
         test: &Test,
         builder: &ProgramBuilder,
         sandbox: &mut Sandbox,
-    ) -> Result<Option<&Arc<RunnableProgram>>, GraderFault> {
+    ) -> Result<Option<&Arc<RunnableProgram>>, GradingMachineError> {
         let Some((source, (_, build))) =
             test.checker().and_then(|it| self.checkers.get_key_value(it))
         else {
@@ -240,7 +242,7 @@ impl CourseReadyForGrading {
         };
         match build.get_or_init(|| builder.course_program(source, None, sandbox)) {
             Ok(build) => Ok(build.program(&TestEntryPoint::Main).ok()),
-            Err(fault) => Err(GraderFault(
+            Err(fault) => Err(GradingMachineError(
                 broken_program_error(&self.course, source, fault.clone()).to_string(),
             )),
         }
@@ -272,7 +274,7 @@ fn check_answers(course: &Course) -> Result<(), InputError> {
                 );
                 let path = answer.path().unwrap_or(inline.as_ref());
                 let answer =
-                    case_files::expected(test, &answer).map_err(|GraderFault(cause)| {
+                    case_files::expected(test, &answer).map_err(|GradingMachineError(cause)| {
                         InputError::new(path, cause, "check that the file is there")
                     })?;
                 let help = "correct it, or choose another `compare`";

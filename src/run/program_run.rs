@@ -4,7 +4,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::blame;
-use super::cache::CachedUnscoredCaseResults;
+use super::cache::CaseResultsByTestHash;
 use super::case::{UnscoredCaseResult, WorkerSandboxes};
 use super::exercise_run::GradingContext;
 use super::forks::ForkVersusFreshRunComparison;
@@ -15,7 +15,7 @@ use crate::course::Exercise;
 use crate::digest::ContentHasher;
 use crate::judge::Verdict;
 use crate::resolve::GradeHoldReason;
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 
 /// Identifies a test case as (index of the test, index of the case within that test).
 pub type TestAndCaseIndexes = (usize, usize);
@@ -44,8 +44,8 @@ impl<'a> ProgramTestingProgress<'a> {
         context: &'a GradingContext,
         exercise: usize,
         plan: BuildPlan,
-        stored: &CachedUnscoredCaseResults,
-    ) -> Result<Self, GraderFault> {
+        stored: &CaseResultsByTestHash,
+    ) -> Result<Self, GradingMachineError> {
         let built_from = context.builder.digest(&plan)?;
         let tests = context.prepared.digests[exercise].iter();
         let keys: Vec<String> = tests.map(|test| built_from.clone().add(test).finish()).collect();
@@ -104,7 +104,7 @@ impl<'a> ProgramTestingProgress<'a> {
     pub fn build(
         &mut self,
         sandboxes: &mut WorkerSandboxes,
-    ) -> Result<Arc<FinishedBuild>, GraderFault> {
+    ) -> Result<Arc<FinishedBuild>, GradingMachineError> {
         let build = match self.build.take() {
             Some(build) => build,
             None => Arc::new(self.context.builder.build(&self.plan, &mut sandboxes.student)?),
@@ -205,10 +205,10 @@ impl<'a> ProgramTestingProgress<'a> {
 
     /// Returns the results to cache. For each test, these are its cases up to the first one that
     /// cannot be cached.
-    pub fn cache_entries(&self) -> CachedUnscoredCaseResults {
+    pub fn cache_entries(&self) -> CaseResultsByTestHash {
         let mut record = self.record();
         record.keep_first_failures();
-        let mut entries = CachedUnscoredCaseResults::new();
+        let mut entries = CaseResultsByTestHash::new();
         for (key, cases) in self.keys.iter().zip(&record.tests) {
             let storable = cases.iter().take_while(|case| case.is_cacheable());
             entries.insert(key.clone(), storable.cloned().collect());

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::case::UnscoredCaseResult;
 use crate::build::FinishedBuild;
-use crate::course::{Exercise, FailureFingerprints, RANDOM_CASES, Test, TestCase};
-use crate::exact::{ExactNumber, whole};
+use crate::course::{Exercise, FailureHashesByCase, RANDOM_CASES, Test, TestCase};
+use crate::exact::{RationalNumber, whole};
 use crate::judge::Verdict;
-use crate::resolve::{CandidateProgram, ConditionalGradeHold, GradeHoldReason};
+use crate::resolve::{CandidateProgram, GradeHoldIfPointsLost, GradeHoldReason};
 
 /// The number of failed cases in each test whose details are kept for the report.
 const FAILURES_KEPT: usize = 3;
@@ -26,7 +26,7 @@ pub struct UnscoredExerciseResult {
     /// The names of the submission's other programs for this exercise, which were not graded.
     pub others: Vec<String>,
     /// Reasons why the score may be unfair. They matter only if the exercise loses points.
-    pub doubts: Vec<ConditionalGradeHold>,
+    pub doubts: Vec<GradeHoldIfPointsLost>,
     /// The result of each test case, indexed by test and then by case.
     pub tests: Vec<Vec<UnscoredCaseResult>>,
     /// The number of test cases that were skipped because the program seemed to loop forever.
@@ -47,7 +47,7 @@ pub struct UnscoredExerciseResult {
 /// then by the number of passed cases.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VisibleTestsScore {
-    weight: ExactNumber,
+    weight: RationalNumber,
     pub passed: usize,
 }
 
@@ -60,7 +60,7 @@ impl VisibleTestsScore {
         result
     }
 
-    fn add(&mut self, test: &Test, passed: usize, partial: &[&ExactNumber]) {
+    fn add(&mut self, test: &Test, passed: usize, partial: &[&RationalNumber]) {
         self.weight += test.scoring.share(test.cases.len(), passed, partial) * &test.weight;
         self.passed += passed;
     }
@@ -111,8 +111,8 @@ impl UnscoredExerciseResult {
 
     /// Returns a fingerprint (a hash of the wrong output, or else the verdict) for each failed
     /// case. A test with random output gets one entry: the most common fingerprint of its cases.
-    pub fn failures(&self, exercise: &Exercise) -> FailureFingerprints {
-        let mut failures = FailureFingerprints::new();
+    pub fn failures(&self, exercise: &Exercise) -> FailureHashesByCase {
+        let mut failures = FailureHashesByCase::new();
         for (test, records) in exercise.tests.iter().zip(&self.tests) {
             let mut failed = Vec::new();
             for (case, record) in test.cases.iter().zip(records) {
@@ -139,9 +139,9 @@ impl UnscoredExerciseResult {
 
     /// Returns the fraction of the exercise's points that were earned, including bonus tests.
     /// Returns `None` if a case could not be judged.
-    pub fn share(&self, exercise: &Exercise) -> Option<ExactNumber> {
+    pub fn share(&self, exercise: &Exercise) -> Option<RationalNumber> {
         let tests = exercise.tests.iter().zip(&self.tests);
-        let earned: Option<ExactNumber> =
+        let earned: Option<RationalNumber> =
             tests.map(|(test, records)| Some(share_of(test, records)? * &test.weight)).sum();
         let has_run = self.tests.iter().flatten().any(|case| case.verdict.has_run());
         let base = if has_run { exercise.base_share() } else { whole(0) };
@@ -181,12 +181,12 @@ impl UnscoredExerciseResult {
 
 /// Returns the fraction of a test's points that its cases earned, or `None` if a case could not be
 /// judged.
-fn share_of(test: &Test, records: &[UnscoredCaseResult]) -> Option<ExactNumber> {
+fn share_of(test: &Test, records: &[UnscoredCaseResult]) -> Option<RationalNumber> {
     let passed = records.iter().filter(|record| record.verdict == Verdict::Pass).count();
     let is_judged = records.iter().all(|record| record.verdict != Verdict::GraderError);
     is_judged.then(|| test.scoring.share(records.len(), passed, &partial_credits(records)))
 }
 
-fn partial_credits(records: &[UnscoredCaseResult]) -> Vec<&ExactNumber> {
+fn partial_credits(records: &[UnscoredCaseResult]) -> Vec<&RationalNumber> {
     records.iter().filter_map(|record| record.credit.as_deref()).collect()
 }

@@ -1,13 +1,13 @@
 //! Applies manual changes to a score: setting it to a value, or adding or subtracting points.
 
 use super::decided::ManualGradeChanges;
-use crate::exact::{ExactNumber, round, whole};
+use crate::exact::{RationalNumber, round, whole};
 use crate::results::{SubmissionResult, SubmissionScoringInputs};
 
 /// The combined manual change to a student's score, from the class roster and from human markers.
 pub struct ScoreChange {
-    pub set_to: Option<ExactNumber>,
-    adjust_by: Option<ExactNumber>,
+    pub set_to: Option<RationalNumber>,
+    adjust_by: Option<RationalNumber>,
     /// Whether both the class roster and a human marker add or subtract points.
     is_adjusted_twice: bool,
 }
@@ -17,7 +17,8 @@ impl ScoreChange {
         // A score that a marker sets overrides both the score and the adjustment in the class
         // roster.
         let by_roster = evidence.roster_adjust.as_deref().filter(|_| decided.score.is_none());
-        let adjustments: Vec<&ExactNumber> = by_roster.into_iter().chain(&decided.adjust).collect();
+        let adjustments: Vec<&RationalNumber> =
+            by_roster.into_iter().chain(&decided.adjust).collect();
         Self {
             set_to: decided.score.as_ref().or(evidence.roster_score.as_deref()).cloned(),
             adjust_by: (!adjustments.is_empty()).then(|| adjustments.iter().copied().sum()),
@@ -25,7 +26,7 @@ impl ScoreChange {
         }
     }
 
-    pub fn applied_to(&self, score: &ExactNumber, scale: &ExactNumber) -> ExactNumber {
+    pub fn applied_to(&self, score: &RationalNumber, scale: &RationalNumber) -> RationalNumber {
         match &self.adjust_by {
             Some(points) => (score + points).min(scale.clone()).max(whole(0)),
             None => score.clone(),
@@ -37,8 +38,8 @@ impl ScoreChange {
     pub fn describe(
         &self,
         submission: &mut SubmissionResult,
-        scores: Option<(&ExactNumber, &ExactNumber)>,
-        scale: &ExactNumber,
+        scores: Option<(&RationalNumber, &RationalNumber)>,
+        scale: &RationalNumber,
     ) {
         (submission.adjust, submission.adjust_applied) = (None, None);
         if let (Some(_), Some((_, score))) = (&self.set_to, scores) {

@@ -6,7 +6,7 @@ use super::lateness::{self, Lateness};
 use crate::course::{Course, Exercise, KnownBugFailureHashes, Test};
 use crate::exact::{Fraction, whole};
 use crate::intake::{
-    EarlierFreeLateDays, NOT_COMMITTED, RosterEntry, RosterScoreAdjustment, Submission,
+    FreeLateDaysAlreadyUsed, NOT_COMMITTED, RosterEntry, RosterScoreAdjustment, Submission,
 };
 use crate::judge::Verdict;
 use crate::resolve::GradeHoldReason;
@@ -18,7 +18,7 @@ use crate::run::{UnscoredCaseResult, UnscoredExerciseResult, doubts};
 use crate::text::list;
 
 /// Converts each submission's test results and roster entry into an unscored result.
-pub struct UnscoredResultBuilder<'a> {
+pub struct SubmissionResultBuilder<'a> {
     course: &'a Course,
     /// Whether the submission time is known for at least one student. If not, nobody is treated as
     /// late.
@@ -26,7 +26,7 @@ pub struct UnscoredResultBuilder<'a> {
     mistakes: KnownBugFailureHashes,
 }
 
-impl<'a> UnscoredResultBuilder<'a> {
+impl<'a> SubmissionResultBuilder<'a> {
     pub fn new(course: &'a Course, knows_times: bool) -> Self {
         Self { course, knows_times, mistakes: KnownBugFailureHashes::read(course) }
     }
@@ -70,8 +70,8 @@ impl<'a> UnscoredResultBuilder<'a> {
             None => {}
         }
         let used_before = match row.free_days_spent {
-            EarlierFreeLateDays::Known(days) => Some(days),
-            EarlierFreeLateDays::Unknown(_) => None,
+            FreeLateDaysAlreadyUsed::Known(days) => Some(days),
+            FreeLateDaysAlreadyUsed::Unknown(_) => None,
         };
         SubmissionResult {
             student: submission.student.clone(),

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::exact::{self, ExactNumber};
+use crate::exact::{self, RationalNumber};
 use crate::results::{ManualGradingDecision, SubmissionResult};
 use crate::text::list;
 
@@ -12,8 +12,8 @@ use crate::text::list;
 pub struct ManualGradeChanges {
     /// The ids of the problems that a marker accepted, so that they no longer withhold the score.
     pub accepted: HashSet<String>,
-    pub score: Option<ExactNumber>,
-    pub adjust: Option<ExactNumber>,
+    pub score: Option<RationalNumber>,
+    pub adjust: Option<RationalNumber>,
     pub note: Option<String>,
     /// Warnings about markers' decisions that were not applied, so that none is ignored silently.
     pub warnings: Vec<String>,
@@ -87,7 +87,7 @@ impl ManualGradeChanges {
     pub fn new(
         decisions: &[&ManualGradingDecision],
         submission: &SubmissionResult,
-        scale: &ExactNumber,
+        scale: &RationalNumber,
     ) -> Self {
         let mut applied = Self::default();
         if decisions.is_empty() {

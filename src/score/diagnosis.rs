@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::course::{Course, Exercise, FailureFingerprints, KnownBugFailureHashes, RANDOM_CASES};
+use crate::course::{Course, Exercise, FailureHashesByCase, KnownBugFailureHashes, RANDOM_CASES};
 use crate::judge::{NO_OUTPUT, Verdict};
 use crate::run::UnscoredExerciseResult;
 
@@ -28,7 +28,7 @@ pub fn hints(
             .iter()
             .any(|test| !test.hidden && !test.bonus && key.split('/').next() == Some(&test.name))
     };
-    let evidence = |failures: &FailureFingerprints| -> FailureFingerprints {
+    let evidence = |failures: &FailureHashesByCase| -> FailureHashesByCase {
         failures
             .iter()
             .filter(|(key, _)| is_evidence(key))
@@ -41,10 +41,10 @@ pub fn hints(
     let student_failures = evidence(&record.failures(exercise));
     let named = exercise.mistakes.iter().map(|(mistake, hint)| (course.name_of(mistake), hint));
     let named = named.chain(exercise.hints.iter().map(|(name, hint)| (name.clone(), hint)));
-    let known: Vec<(&String, FailureFingerprints)> = named
+    let known: Vec<(&String, FailureHashesByCase)> = named
         .filter_map(|(name, hint)| Some((hint, evidence(stored.of(&exercise.name, &name)?))))
         .collect();
-    let without_random_tests = |failures: &FailureFingerprints| -> FailureFingerprints {
+    let without_random_tests = |failures: &FailureHashesByCase| -> FailureHashesByCase {
         failures.clone().into_iter().filter(|(key, _)| !key.ends_with(RANDOM_CASES)).collect()
     };
     let in_fixed_cases = best_matching_hint(
@@ -57,7 +57,7 @@ pub fn hints(
     );
     // Match a bug only on the first random-output test that it fails. That test shows the bug
     // directly, while later tests show only its side effects.
-    let first_random = |failures: &FailureFingerprints| {
+    let first_random = |failures: &FailureHashesByCase| {
         exercise
             .tests
             .iter()
@@ -85,9 +85,9 @@ fn is_output(fingerprint: &str) -> bool {
 /// Returns the hint of the known bug that best matches the student's failures. Returns `None` if no
 /// bug matches well, or if bugs with different hints match equally well.
 fn best_matching_hint<'a>(
-    student_failures: &FailureFingerprints,
+    student_failures: &FailureHashesByCase,
     passed: &BTreeSet<String>,
-    known: &[(&'a String, FailureFingerprints)],
+    known: &[(&'a String, FailureHashesByCase)],
 ) -> Option<&'a String> {
     let mut hints_by_failure = HintsByFailure::new();
     for (hint, failures) in known {
@@ -111,7 +111,7 @@ type HintsByFailure<'a> = BTreeMap<(&'a String, &'a String), BTreeSet<&'a String
 
 /// How well a known bug matches a student's failures. A greater value is a better match.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct MistakeMatchStrength {
+struct KnownBugMatchScore {
     /// Whether the known bug accounts for nearly all of the student's failed test cases.
     explains_nearly_all: bool,
     /// Of the test cases that either program fails, the thousandths that both fail in the same way.
@@ -121,11 +121,11 @@ struct MistakeMatchStrength {
 /// Compares a student's failures with those of a solution that has a known bug. Returns `None` if
 /// the match is too weak to justify a hint.
 fn match_strength(
-    student_failures: &FailureFingerprints,
+    student_failures: &FailureHashesByCase,
     passed: &BTreeSet<String>,
-    mistake: &FailureFingerprints,
+    mistake: &FailureHashesByCase,
     hints_by_failure: &HintsByFailure,
-) -> Option<MistakeMatchStrength> {
+) -> Option<KnownBugMatchScore> {
     let same: Vec<_> = mistake
         .iter()
         .filter(|(case, fingerprint)| student_failures.get(*case) == Some(fingerprint))
@@ -146,5 +146,5 @@ fn match_strength(
         && same.len() * 2 >= mistake.len();
     let overlap_per_mille = same.len() * 1000 / failed_by_either.max(1);
     (explains_nearly_all || is_one_of_several_bugs)
-        .then_some(MistakeMatchStrength { explains_nearly_all, overlap_per_mille })
+        .then_some(KnownBugMatchScore { explains_nearly_all, overlap_per_mille })
 }

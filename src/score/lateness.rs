@@ -8,9 +8,9 @@ use jiff::{Span, Timestamp, ToSpan};
 use num_traits::{One, Zero};
 
 use crate::course::{DateTimeWithPrecision, DeadlinesAndLatePolicy, LatePolicy};
-use crate::exact::{ExactNumber, round, whole};
-use crate::intake::{EarlierFreeLateDays, RosterEntry};
-use crate::resolve::{GradeHoldReason, UnknownLateness};
+use crate::exact::{RationalNumber, round, whole};
+use crate::intake::{FreeLateDaysAlreadyUsed, RosterEntry};
+use crate::resolve::{GradeHoldReason, UnknownLatePenaltyReason};
 
 /// How late one student's work on one exercise is, and the resulting penalty.
 #[derive(Debug, Clone, PartialEq)]
@@ -28,7 +28,7 @@ pub struct Lateness {
     /// possible number.
     pub days: u32,
     /// The fraction of the earned score that remains after the late penalty.
-    pub kept: ExactNumber,
+    pub kept: RationalNumber,
     /// The number of late days that were covered by the student's allowance of penalty-free days.
     pub free_days_used: u32,
     /// The missing information, such as a time zone, that the instructor must supply before the
@@ -47,7 +47,7 @@ impl Default for Lateness {
             is_extended: false,
             is_extension_early: false,
             days: 0,
-            kept: ExactNumber::one(),
+            kept: RationalNumber::one(),
             free_days_used: 0,
             unknown: None,
             warning: None,
@@ -57,7 +57,7 @@ impl Default for Lateness {
 
 impl Lateness {
     pub fn percent_lost(&self) -> f64 {
-        round(&((ExactNumber::one() - &self.kept) * whole(100)), &whole(100))
+        round(&((RationalNumber::one() - &self.kept) * whole(100)), &whole(100))
     }
 }
 
@@ -91,7 +91,7 @@ fn on_time(
 
 /// A late penalty, as (fraction of the score lost, days late). A smaller value is better for the
 /// student.
-type LatePenalty = (ExactNumber, u32);
+type LatePenalty = (RationalNumber, u32);
 
 /// Returns how late a student's work on an exercise is, taking free late days into account.
 pub fn assess(deadlines: &DeadlinesAndLatePolicy, exercise: &str, row: &RosterEntry) -> Lateness {
@@ -101,11 +101,11 @@ pub fn assess(deadlines: &DeadlinesAndLatePolicy, exercise: &str, row: &RosterEn
     };
     let allowed = deadlines.late.free_days;
     let mut lateness = match &row.free_days_spent {
-        EarlierFreeLateDays::Known(spent) => with_free_days(allowed.saturating_sub(*spent)),
-        EarlierFreeLateDays::Unknown(cause) => {
+        FreeLateDaysAlreadyUsed::Known(spent) => with_free_days(allowed.saturating_sub(*spent)),
+        FreeLateDaysAlreadyUsed::Unknown(cause) => {
             let mut at_best = with_free_days(allowed);
             if at_best.kept != with_free_days(0).kept {
-                let unknown = UnknownLateness::FreeDaysLeft { cause: cause.clone() };
+                let unknown = UnknownLatePenaltyReason::FreeDaysLeft { cause: cause.clone() };
                 at_best.unknown.get_or_insert(GradeHoldReason::Lateness(unknown));
             }
             at_best
@@ -130,7 +130,7 @@ pub(super) fn under_policy(
     let teams = teams.map(|group| for_group(deadlines, policy, exercise, row, Some(group)));
     // A team gets the most favourable deadline of its members' groups. On a tie, prefer a result
     // that has no missing information.
-    let rank = |it: &Lateness| (ExactNumber::one() - &it.kept, it.days, it.unknown.is_some());
+    let rank = |it: &Lateness| (RationalNumber::one() - &it.kept, it.days, it.unknown.is_some());
     let mut best = match teams.min_by_key(rank) {
         Some(best) if row.group.is_none() || rank(&best) < rank(&own) => best,
         _ => own,
@@ -161,7 +161,8 @@ fn for_group(
             Some(true) => marked_late(policy, row, has_penalty, on_time),
             None => {
                 let matters = has_penalty && !dues.is_empty();
-                let unknown = matters.then_some(GradeHoldReason::Lateness(UnknownLateness::NoTime));
+                let unknown =
+                    matters.then_some(GradeHoldReason::Lateness(UnknownLatePenaltyReason::NoTime));
                 Lateness { unknown, ..on_time }
             }
         };
@@ -195,18 +196,18 @@ fn for_group(
         None
     } else if !dues.chunks(1).any(|due| penalty_varies(due, &zones)) {
         Some(match group {
-            Some(group) => UnknownLateness::GroupWithoutDeadline { group: group.into() },
-            None => UnknownLateness::NoGroup,
+            Some(group) => UnknownLatePenaltyReason::GroupWithoutDeadline { group: group.into() },
+            None => UnknownLatePenaltyReason::NoGroup,
         })
     } else if !dues.chunks(1).any(|due| zones.chunks(1).any(|zone| penalty_varies(due, zone))) {
-        Some(UnknownLateness::NoTimeZone)
+        Some(UnknownLatePenaltyReason::NoTimeZone)
     } else if submitted.is_whole_day() {
-        Some(UnknownLateness::NoTimeOfDay { submitted: submitted.to_string() })
+        Some(UnknownLatePenaltyReason::NoTimeOfDay { submitted: submitted.to_string() })
     } else {
-        Some(UnknownLateness::AmbiguousTime { submitted: submitted.to_string() })
+        Some(UnknownLatePenaltyReason::AmbiguousTime { submitted: submitted.to_string() })
     };
     let unknown = unknown.map(GradeHoldReason::Lateness);
-    Lateness { days, kept: ExactNumber::one() - lost, unknown, ..on_time }
+    Lateness { days, kept: RationalNumber::one() - lost, unknown, ..on_time }
 }
 
 /// Returns the lateness of work that Canvas marks as late without giving a submission time. The
@@ -219,7 +220,7 @@ fn marked_late(
 ) -> Lateness {
     let may_be_excused = !policy.grace.is_zero() || policy.free_days > 0 || row.due.is_some();
     let loses_all = policy.percent_per_day == Some(whole(100)) && !may_be_excused;
-    let unknown = GradeHoldReason::Lateness(UnknownLateness::MarkedLateWithoutTime);
+    let unknown = GradeHoldReason::Lateness(UnknownLatePenaltyReason::MarkedLateWithoutTime);
     Lateness {
         days: 1,
         kept: whole(u8::from(!loses_all)),
@@ -278,19 +279,19 @@ fn penalty_at(
     let is_past =
         |span: Span| deadline.checked_add(span).is_ok_and(|end| submitted > end.timestamp());
     if !is_past(policy.grace) {
-        return (ExactNumber::zero(), 0);
+        return (RationalNumber::zero(), 0);
     }
     // Count calendar days, from one clock time to the same time on the next day. Daylight saving
     // means that a day is not always 24 hours.
     let at_least = ((submitted.as_second() - last_second.as_second()) / 86_400 - 1).max(1);
     let days = (at_least..).find(|days| !is_past(days.days())).unwrap_or(at_least);
     let lost = if policy.cutoff.is_some_and(is_past) {
-        ExactNumber::one()
+        RationalNumber::one()
     } else {
         let paid_days = (days - i64::from(policy.free_days)).max(0);
         policy.percent_per_day.clone().unwrap_or_default() * whole(paid_days) / whole(100)
     };
-    (lost.min(ExactNumber::one()), days as u32)
+    (lost.min(RationalNumber::one()), days as u32)
 }
 
 #[cfg(test)]

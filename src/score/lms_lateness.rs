@@ -11,7 +11,7 @@ use num_traits::One;
 use super::lateness::{Lateness, under_policy};
 use crate::course::{DeadlinesAndLatePolicy, LatePolicy};
 use crate::intake::{LmsLateness, RosterEntry};
-use crate::resolve::{GradeHoldReason, UnknownLateness, how_less_late};
+use crate::resolve::{GradeHoldReason, UnknownLatePenaltyReason, how_less_late};
 
 /// Updates `ours` if the learning management system disagrees about lateness. It either adds a
 /// warning, or withholds the score until the instructor has reviewed it.
@@ -32,7 +32,8 @@ pub fn compare(
         return;
     }
     if let Some((lms_zone, course_zone)) = differing_time_zones(deadlines, row) {
-        let cause = UnknownLateness::OtherTimeZone { lms: lms.to_string(), lms_zone, course_zone };
+        let cause =
+            UnknownLatePenaltyReason::OtherTimeZone { lms: lms.to_string(), lms_zone, course_zone };
         ours.unknown = Some(GradeHoldReason::Lateness(cause));
         return;
     }
@@ -51,7 +52,8 @@ pub fn compare(
     // a wrong time zone could make gradekit's count wrong, and by one day at most.
     let may_be_our_mistake = has_due_date || ours.days == 1;
     if row.is_timed_by_lms && may_be_our_mistake && has_last_deadline(deadlines, exercise, row) {
-        let cause = UnknownLateness::LessLateOnLms { lms: lms.to_string(), is_marked_late };
+        let cause =
+            UnknownLatePenaltyReason::LessLateOnLms { lms: lms.to_string(), is_marked_late };
         ours.unknown = Some(GradeHoldReason::Lateness(cause));
     } else {
         let lms_claim = how_less_late(is_marked_late);

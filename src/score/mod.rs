@@ -1,6 +1,6 @@
 //! Turns test results into scores. This module runs no programs.
 //!
-//! First the [`UnscoredResultBuilder`] gathers the facts that `results.json` stores, such as verdicts
+//! First the [`SubmissionResultBuilder`] gathers the facts that `results.json` stores, such as verdicts
 //! and lateness. Then [`score_all`] computes the scores from only those facts and the decisions of
 //! human markers.
 
@@ -16,7 +16,7 @@ mod scorer;
 #[cfg(test)]
 mod tests;
 
-pub use self::collector::UnscoredResultBuilder;
+pub use self::collector::SubmissionResultBuilder;
 pub use self::diagnosis::hints;
 pub use self::lateness::is_on_time;
 pub use self::outdated::outdated;

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 
 use super::lateness;
 use crate::course::Course;
-use crate::intake::{ClassSubmissions, EarlierFreeLateDays, RosterEntry, RosterScoreAdjustment};
+use crate::intake::{
+    ClassSubmissions, FreeLateDaysAlreadyUsed, RosterEntry, RosterScoreAdjustment,
+};
 use crate::results::{GradingResults, SubmissionResult};
 
 /// Returns the ids of the students who were skipped in this grading run, and whose stored result is
@@ -25,7 +27,7 @@ pub fn outdated<'a>(
             row.submitted = result.submitted.as_ref().and_then(|time| time.parse().ok());
         }
         if let Some(used_before) = result.free_days.and_then(|it| it.used_before)
-            && row.free_days_spent != EarlierFreeLateDays::Known(used_before)
+            && row.free_days_spent != FreeLateDaysAlreadyUsed::Known(used_before)
         {
             return false;
         }

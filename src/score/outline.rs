@@ -2,7 +2,7 @@
 //! scoring, and an outline for reports.
 
 use crate::course::Course;
-use crate::exact::{ExactNumber, Fraction, round};
+use crate::exact::{Fraction, RationalNumber, round};
 use crate::results::{
     CourseOutline, CourseWeights, ExerciseOutline, ExerciseWeights, LatePolicySummary, TestOutline,
     TestWeight,
@@ -28,7 +28,7 @@ pub fn weights_of(course: &Course) -> CourseWeights {
 }
 
 pub fn outline_of(course: &Course) -> CourseOutline {
-    let shown = |points: &ExactNumber| round(points, points);
+    let shown = |points: &RationalNumber| round(points, points);
     let mut exercises = Vec::new();
     for exercise in &course.exercises {
         let points = course.points_of(exercise);

@@ -11,7 +11,7 @@ use num_traits::Zero;
 use super::change::ScoreChange;
 use super::decided::ManualGradeChanges;
 use crate::digest::ContentHasher;
-use crate::exact::{ExactNumber, round, whole};
+use crate::exact::{RationalNumber, round, whole};
 use crate::judge::Verdict;
 use crate::resolve::GradeHoldReason;
 use crate::results::{
@@ -31,10 +31,10 @@ pub struct UnresolvedGradeHold {
 struct EarnedScore {
     /// The points for each exercise, before late penalties. A test case that could not be judged
     /// earns nothing.
-    by_exercise: Vec<ExactNumber>,
+    by_exercise: Vec<RationalNumber>,
     /// The sum of the exercises' points, capped at the course's maximum score.
-    before_lateness: ExactNumber,
-    after_lateness: ExactNumber,
+    before_lateness: RationalNumber,
+    after_lateness: RationalNumber,
     holds: Vec<UnresolvedGradeHold>,
 }
 
@@ -173,7 +173,7 @@ fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> E
         }
         by_exercise.push(points);
     }
-    let total: ExactNumber = by_exercise.iter().sum();
+    let total: RationalNumber = by_exercise.iter().sum();
     let before_lateness = total.clone().min(weights.scale.0.clone());
     // Apply the late penalty as a fraction of the capped score, so that bonus points above the
     // maximum cannot cancel the penalty.
@@ -182,7 +182,7 @@ fn earned_score(submission: &mut SubmissionResult, weights: &CourseWeights) -> E
     EarnedScore { by_exercise, before_lateness, after_lateness, holds }
 }
 
-fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> ExactNumber {
+fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> RationalNumber {
     let has_run = exercise.cases().any(|case| case.verdict.has_run());
     let mut total = if has_run { weights.base_points.0.clone() } else { whole(0) };
     for test in &mut exercise.tests {
@@ -195,8 +195,8 @@ fn score_exercise(exercise: &mut ExerciseResult, weights: &ExerciseWeights) -> E
     total
 }
 
-fn score_test(test: &mut TestResult, weight: &TestWeight) -> ExactNumber {
-    let partial: Vec<&ExactNumber> =
+fn score_test(test: &mut TestResult, weight: &TestWeight) -> RationalNumber {
+    let partial: Vec<&RationalNumber> =
         test.cases.iter().filter_map(|case| case.credit.as_deref()).collect();
     let points = weight.scoring.share(test.cases.len(), test.passed(), &partial) * &*weight.points;
     test.score = Some(round(&points, &weight.points));
@@ -209,8 +209,8 @@ fn unjudged_cases(test: &TestResult) -> usize {
 
 fn holds_of_exercise(
     exercise: &ExerciseResult,
-    earned: &ExactNumber,
-    full: &ExactNumber,
+    earned: &RationalNumber,
+    full: &RationalNumber,
 ) -> Vec<UnresolvedGradeHold> {
     let Some(evidence) = &exercise.evidence else { return Vec::new() };
     let unjudged: usize = exercise.tests.iter().map(unjudged_cases).sum();
@@ -252,7 +252,7 @@ fn messages(holds: &[UnresolvedGradeHold]) -> Vec<String> {
 fn hide_unjudged_scores(
     submission: &mut SubmissionResult,
     earned: &EarnedScore,
-    scale: &ExactNumber,
+    scale: &RationalNumber,
     is_accepted: bool,
 ) {
     let has_work = !submission.exercises.is_empty();

@@ -9,7 +9,7 @@ use super::history::{self, ChangesSinceLastCheck};
 use super::target::{ExerciseOrTestSelection, find};
 use super::{StudentCommandContext, StudentCommandError};
 use crate::course::Course;
-use crate::exact::{ExactNumber, whole};
+use crate::exact::{RationalNumber, whole};
 use crate::intake::Submission;
 use crate::judge::{CaseFailure, Verdict, without_jvm_notice};
 use crate::resolve::CandidateProgram;
@@ -17,12 +17,12 @@ use crate::results::{
     CourseOutline, RedactedResults, ReportAudience, ResultsFolder, SubmissionResult,
 };
 use crate::run::{
-    CacheKey, CandidateProgramSelector, CaseResultCache, CourseReadyForGrading, Grader,
+    CacheSigningKey, CandidateProgramSelector, CaseResultCache, CourseReadyForGrading, Grader,
     GradingContext, GradingTask, ProgramToGrade, ProgressCallback, UnscoredCaseResult,
     WorkerSandboxes,
 };
-use crate::sandbox::GraderFault;
-use crate::score::{UnscoredResultBuilder, outline_of, score_submission, weights_of};
+use crate::sandbox::GradingMachineError;
+use crate::score::{SubmissionResultBuilder, outline_of, score_submission, weights_of};
 use crate::sentences::commands as say;
 use crate::text::start_of;
 
@@ -32,12 +32,12 @@ const MAX_SHOWN_BYTES: usize = 64 << 10;
 
 /// The results of one run of `gradekit check`.
 #[derive(Debug)]
-pub struct StudentCheckResult {
+pub struct CheckCommandResult {
     /// A summary of the course that includes only the checked exercises, with the points that they
     /// are worth.
     pub course: CourseOutline,
     pub result: RedactedResults<SubmissionResult>,
-    pub exercises: Vec<ExerciseCheckResult>,
+    pub exercises: Vec<ExerciseFeedback>,
     /// The index of the test that the student asked for, if they named one. The other tests were
     /// not run.
     pub only_test: Option<usize>,
@@ -50,7 +50,7 @@ pub struct StudentCheckResult {
 
 /// The feedback that `gradekit check` gives for one exercise, besides its score.
 #[derive(Debug)]
-pub struct ExerciseCheckResult {
+pub struct ExerciseFeedback {
     pub advice: FailureAdvice,
     pub since_last: ChangesSinceLastCheck,
     /// Whether a hidden test that is not a bonus lost points.
@@ -63,7 +63,7 @@ pub struct ExerciseCheckResult {
 /// remaining exercises are worth the same points as before.
 fn keep_only_exercises(course: &mut Course, submission: &mut Submission, kept: &[usize]) {
     let weight = |course: &Course| {
-        course.exercises.iter().map(|exercise| &exercise.weight).sum::<ExactNumber>()
+        course.exercises.iter().map(|exercise| &exercise.weight).sum::<RationalNumber>()
     };
     let all = weight(course);
     for index in (0..course.exercises.len()).rev().filter(|index| !kept.contains(index)) {
@@ -148,7 +148,7 @@ fn task<'a>(
 }
 
 fn cache_in(store: &ResultsFolder) -> CaseResultCache<'_> {
-    CaseResultCache { store, key: Some(CacheKey::for_check()), is_fresh: false }
+    CaseResultCache { store, key: Some(CacheSigningKey::for_check()), is_fresh: false }
 }
 
 /// Opens the cache of results from earlier checks, or a temporary folder if there is no cache.
@@ -162,7 +162,7 @@ fn open_store(
         .is_none()
         .then(|| grader.host.workspace.folder())
         .transpose()
-        .map_err(GraderFault::from)?;
+        .map_err(GradingMachineError::from)?;
     let folder = grader.memo.folder().or(temp_folder.as_ref().map(|folder| folder.path()));
     Ok((ResultsFolder::open(folder.unwrap_or(grader.host.workspace.path()))?, temp_folder))
 }
@@ -174,7 +174,7 @@ pub fn check(
     target: Option<ExerciseOrTestSelection>,
     may_give_up: bool,
     on_event: ProgressCallback,
-) -> Result<StudentCheckResult, StudentCommandError> {
+) -> Result<CheckCommandResult, StudentCommandError> {
     let grader = &session.grader;
     let (store, _temp_folder) = open_store(grader)?;
     let cache = cache_in(&store);
@@ -205,7 +205,7 @@ pub fn check(
                 .filter(|(test, _, record)| counts(test) && record.verdict != Verdict::Pass)
         };
         has_passed &= failed().next().is_none();
-        exercises.push(ExerciseCheckResult {
+        exercises.push(ExerciseFeedback {
             advice: advise(session, &context, exercise, record, only_test)?,
             since_last: history::compare_and_store(&grader.memo, exercise, record, only_test),
             fails_hidden: failed().any(|(test, ..)| test.hidden),
@@ -213,7 +213,7 @@ pub fn check(
         });
     }
     let mut result =
-        UnscoredResultBuilder::new(&prepared.course, false).collect(&submission, records);
+        SubmissionResultBuilder::new(&prepared.course, false).collect(&submission, records);
     // Reasons to withhold a grade for review matter only to the instructor. Clear them, so that the
     // student sees the score from the tests.
     for evidence in result.exercises.iter_mut().filter_map(|it| it.evidence.as_mut()) {
@@ -228,7 +228,7 @@ pub fn check(
         history::store_score(&grader.memo, &exercise.name, exercise.score);
     }
     let changed_protected = session.changed_protected();
-    Ok(StudentCheckResult {
+    Ok(CheckCommandResult {
         course,
         result,
         exercises,
@@ -238,7 +238,7 @@ pub fn check(
     })
 }
 
-impl StudentCheckResult {
+impl CheckCommandResult {
     /// Serializes the results in the format of `results.json`, with one submission.
     pub fn into_json(mut self) -> String {
         if let Some(only) = self.only_test {
@@ -294,7 +294,7 @@ pub fn check_case(
     let mut sandboxes = WorkerSandboxes::new(&session.grader.host);
     let mut choice =
         CandidateProgramSelector::new(&context, &submission.works, 0, Default::default());
-    let run = choice.choose(&mut sandboxes).map_err(GraderFault::from)?;
+    let run = choice.choose(&mut sandboxes).map_err(GradingMachineError::from)?;
     let (Some(mut run), Some(candidate)) = (run, choice.candidate()) else {
         return Err(StudentCommandError::Message(say::not_started_here(&exercise.name)));
     };
@@ -317,7 +317,7 @@ pub fn check_case(
     if let Some(failure) = &mut record.failure {
         failure.remove_judge_message();
     }
-    let text = |part: fn(&crate::run::TestRunWithVerdicts) -> &[u8]| {
+    let text = |part: fn(&crate::run::CaseResultsWithFullIo) -> &[u8]| {
         tried.as_ref().map(|tried| full(part(tried))).unwrap_or_default()
     };
     let repro_command = tried.as_ref().and_then(|tried| {

@@ -4,7 +4,7 @@
 use crate::course::Course;
 use crate::intake::StudentWorkFolder;
 use crate::languages::source::ParsedSourceFile;
-use crate::languages::{File, FileKind, SolutionLikelihoodRank};
+use crate::languages::{File, FileKind, SubmittedFilePriority};
 use crate::resolve::{CandidateProgram, StudentProgramSearchResult};
 use crate::text::normalize_name;
 
@@ -82,5 +82,5 @@ fn depth(file: &File) -> usize {
 }
 
 fn is_code(file: &File) -> bool {
-    file.rank() < SolutionLikelihoodRank::CannotRun || file.kind == FileKind::Header
+    file.rank() < SubmittedFilePriority::CannotRun || file.kind == FileKind::Header
 }

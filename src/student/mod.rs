@@ -18,11 +18,11 @@ use std::path::PathBuf;
 
 pub use self::advice::FailedCaseToDisplay;
 pub use self::check::{
-    CaseWithFullOutput, ExerciseCheckResult, StudentCheckResult, check, check_case,
+    CaseWithFullOutput, CheckCommandResult, ExerciseFeedback, check, check_case,
 };
 pub use self::find_root::handout_in;
 pub use self::list::{ExerciseProgressList, list};
-pub use self::pack::{SubmissionZipResult, pack};
+pub use self::pack::{PackCommandOutcome, pack};
 pub use self::report::{case_report, check_report, list_report, pack_report};
 pub use self::start::start;
 pub use self::target::ExerciseOrTestSelection;
@@ -31,7 +31,7 @@ use crate::input::InputError;
 use crate::intake::{StudentWorkFolder, own_work};
 use crate::languages::{File, FileKind};
 use crate::run::Grader;
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 use crate::sentences::commands as say;
 
 /// An error from a student's command. Its message says what to do next.
@@ -42,7 +42,7 @@ pub enum StudentCommandError {
     #[error(transparent)]
     Input(#[from] InputError),
     #[error(transparent)]
-    Fault(#[from] GraderFault),
+    Fault(#[from] GradingMachineError),
 }
 
 /// The state that the student commands share: the grader, the course and the student's folder.

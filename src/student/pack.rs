@@ -12,10 +12,10 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::{StudentCommandContext, StudentCommandError, contents};
 use crate::intake::{self};
-use crate::languages::{File, FileKind, SolutionLikelihoodRank};
+use crate::languages::{File, FileKind, SubmittedFilePriority};
 use crate::results::{GradingResults, RedactedResults, ReportAudience, ResultsFolder};
 use crate::run::{CaseResultCache, ProgressCallback};
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 use crate::sentences::commands as say;
 
 /// The zip comment that marks an archive as written by gradekit. Only such archives are
@@ -24,7 +24,7 @@ const ARCHIVE_COMMENT: &str = "Packed by gradekit";
 
 /// The outcome of `gradekit pack`, which zips a student's work for handing in.
 #[derive(Debug)]
-pub enum SubmissionZipResult {
+pub enum PackCommandOutcome {
     Done {
         path: PathBuf,
         files: Vec<PathBuf>,
@@ -45,7 +45,7 @@ pub fn pack(
     session: &StudentCommandContext,
     name: Option<&str>,
     on_event: ProgressCallback,
-) -> Result<SubmissionZipResult, StudentCommandError> {
+) -> Result<PackCommandOutcome, StudentCommandError> {
     let lab = session.course.exercises.iter().find(|exercise| exercise.protected.is_some());
     let name = name
         .map(|name| name.trim_end_matches(".zip"))
@@ -59,7 +59,7 @@ pub fn pack(
     }
     let changed = session.changed_protected();
     if !changed.is_empty() {
-        return Ok(SubmissionZipResult::ChangedProtected(changed));
+        return Ok(PackCommandOutcome::ChangedProtected(changed));
     }
     let work = session.work()?;
     if session.started(&work).is_empty() {
@@ -69,14 +69,14 @@ pub fn pack(
     let (inside, (mut files, rest)) = match lab {
         // A CMake assignment is handed in as the whole project, including the instructor's files.
         Some(lab) if session.folder == session.course.root => {
-            (&*lab.name, (File::list(&session.folder).map_err(GraderFault)?, Vec::new()))
+            (&*lab.name, (File::list(&session.folder).map_err(GradingMachineError)?, Vec::new()))
         }
         _ if session.exercise_of(&session.folder).is_some() => {
             (&*own_name, (work.files, Vec::new()))
         }
         _ => ("", contents::choose(work, &session.course)),
     };
-    let has_sources = files.iter().any(|file| file.rank() == SolutionLikelihoodRank::Source);
+    let has_sources = files.iter().any(|file| file.rank() == SubmittedFilePriority::Source);
     let is_built =
         |kind| kind == FileKind::Product || (has_sources && kind == FileKind::Executable);
     files.retain(|file| !is_built(file.kind) && file.kind != FileKind::Archive);
@@ -110,7 +110,7 @@ pub fn pack(
         .flatten()
         .filter(|it| Some(*it) > score(&results));
     let bytes = fs::metadata(&archive).map_err(unwritable)?.len();
-    Ok(SubmissionZipResult::Done {
+    Ok(PackCommandOutcome::Done {
         path,
         files: files
             .into_iter()
@@ -161,10 +161,10 @@ fn grade(
     on_event: ProgressCallback,
 ) -> Result<RedactedResults<GradingResults>, StudentCommandError> {
     let grader = &session.grader;
-    let folder = || grader.host.workspace.folder().map_err(GraderFault::from);
+    let folder = || grader.host.workspace.folder().map_err(GradingMachineError::from);
     let (class, out) = (folder()?, folder()?);
     fs::copy(archive, class.path().join(archive.file_name().unwrap_or_default()))
-        .map_err(GraderFault::from)?;
+        .map_err(GradingMachineError::from)?;
     let class =
         intake::read(class.path(), &session.course, &Default::default(), &grader.host.workspace)?;
     let (store, prepared) =

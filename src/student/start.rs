@@ -11,7 +11,7 @@ use super::{StudentCommandContext, StudentCommandError};
 use crate::course::{Exercise, InstructorFilesFolder};
 use crate::input::write_new_file;
 use crate::languages::{File, FileKind};
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 use crate::sentences::commands as say;
 use crate::text::{file_name, list, normalize_name};
 
@@ -54,8 +54,10 @@ pub fn start(
         .provided
         .iter()
         .filter(|it| it.language.is_none() || it.language.as_deref() == language);
-    let lists =
-        starter.into_iter().chain(provided).map(|overlay| overlay.files().map_err(GraderFault));
+    let lists = starter
+        .into_iter()
+        .chain(provided)
+        .map(|overlay| overlay.files().map_err(GradingMachineError));
     let mut files = lists.collect::<Result<Vec<_>, _>>()?.concat();
     if let Some((own, _)) =
         existing.filter(|(own, _)| !files.iter().any(|file| folder.join(&file.path) == *own))

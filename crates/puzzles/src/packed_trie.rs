@@ -25,9 +25,9 @@ pub(super) fn label_bit(label: EdgeLabel) -> u32 {
 }
 
 /// Identifies a prefix of some key by the index of its trie node.
-pub(super) type PrefixId = u32;
+pub(super) type TrieNodeIndex = u32;
 
-pub(super) const EMPTY_PREFIX: PrefixId = 0;
+pub(super) const EMPTY_PREFIX: TrieNodeIndex = 0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PackedTrieNode {
@@ -35,7 +35,7 @@ pub(super) struct PackedTrieNode {
     pub mask: u32,
     /// The index of the node's first child. The children are sorted by label, and end where the
     /// next node's children start.
-    first_child: PrefixId,
+    first_child: TrieNodeIndex,
 }
 
 impl PackedTrieNode {
@@ -47,7 +47,7 @@ impl PackedTrieNode {
     /// Returns the child for a [`label_bit`] whose label is below [`QUICK_LABELS`]. The result is
     /// meaningless unless the node's mask has that bit set.
     #[inline(always)]
-    pub fn quick_child(self, bit: u32) -> PrefixId {
+    pub fn quick_child(self, bit: u32) -> TrieNodeIndex {
         self.first_child + (self.mask & (bit - 1)).count_ones()
     }
 }
@@ -94,7 +94,7 @@ pub(super) struct PackedTrie {
 impl PackedTrie {
     /// Builds the trie, and calls `placed` with each key's number and the node where the key ends.
     /// The calls are ordered by node, then by key number.
-    pub fn new(keys: &TrieKeysToInsert, mut placed: impl FnMut(u32, PrefixId)) -> Self {
+    pub fn new(keys: &TrieKeysToInsert, mut placed: impl FnMut(u32, TrieNodeIndex)) -> Self {
         let numbers = 0..to_u32(keys.spans.len());
         let mut entries =
             Vec::from_iter(numbers.map(|number| TrieKeyBeingInserted { number, next: None }));
@@ -128,27 +128,27 @@ impl PackedTrie {
         self.nodes.iter().filter(|node| node.is_key()).count()
     }
 
-    /// Returns the number of trie nodes. Every [`PrefixId`] is below this number.
+    /// Returns the number of trie nodes. Every [`TrieNodeIndex`] is below this number.
     pub fn prefix_count(&self) -> usize {
         self.nodes.len()
     }
 
     #[inline(always)]
-    pub fn node(&self, prefix: PrefixId) -> PackedTrieNode {
+    pub fn node(&self, prefix: TrieNodeIndex) -> PackedTrieNode {
         self.nodes[prefix as usize]
     }
 
     /// Walks down from `prefix` along `labels`. Returns `None` if no key continues that way.
     pub fn follow(
         &self,
-        prefix: PrefixId,
+        prefix: TrieNodeIndex,
         labels: impl IntoIterator<Item = EdgeLabel>,
-    ) -> Option<PrefixId> {
+    ) -> Option<TrieNodeIndex> {
         labels.into_iter().try_fold(prefix, |prefix, label| self.child(prefix, label))
     }
 
     /// Returns the child of the node `prefix` for `label`, or `None` if there is no such child.
-    pub fn child(&self, prefix: PrefixId, label: EdgeLabel) -> Option<PrefixId> {
+    pub fn child(&self, prefix: TrieNodeIndex, label: EdgeLabel) -> Option<TrieNodeIndex> {
         let node = self.node(prefix);
         if node.mask & label_bit(label) == 0 {
             return None;
@@ -159,6 +159,6 @@ impl PackedTrie {
         }
         // `prefix + 1` is a valid index, because a node with children is never the last node.
         let others = &self.labels[first as usize..self.node(prefix + 1).first_child as usize];
-        Some(first + others.binary_search(&label).ok()? as PrefixId)
+        Some(first + others.binary_search(&label).ok()? as TrieNodeIndex)
     }
 }

@@ -31,7 +31,7 @@ pub enum Language {
 
 /// How a word list classifies a word: ordinary, suitable for classroom puzzles, or offensive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum WordSuitability {
+enum WordClassroomSuitability {
     Plain,
     Classroom,
     Offensive,
@@ -44,7 +44,7 @@ impl Language {
     /// Returns the words that suit random classroom puzzles: headwords of 4 to 10 letters. They are
     /// in alphabetical order and in lower case, with their accents.
     pub fn classroom_words(self) -> Vec<String> {
-        self.select(|_, category| category == WordSuitability::Classroom)
+        self.select(|_, category| category == WordClassroomSuitability::Classroom)
     }
 
     /// Returns the words that `keep` accepts, in alphabetical order. Offensive words are included.
@@ -59,10 +59,10 @@ impl Language {
 
     /// Returns whether the list marks `word` as an obscenity or a slur, ignoring case and accents.
     pub fn is_offensive(self, word: &str) -> bool {
-        self.categories_of(word).contains(&WordSuitability::Offensive)
+        self.categories_of(word).contains(&WordClassroomSuitability::Offensive)
     }
 
-    fn select(self, mut keep: impl FnMut(&str, WordSuitability) -> bool) -> Vec<String> {
+    fn select(self, mut keep: impl FnMut(&str, WordClassroomSuitability) -> bool) -> Vec<String> {
         let mut kept = Vec::new();
         decode(self.text(), |word, category| {
             if keep(word, category) {
@@ -74,7 +74,7 @@ impl Language {
 
     /// Returns the categories of the entries that match `word`, ignoring case and accents. Such
     /// entries are either all offensive or all not, so reading one block of the list is enough.
-    fn categories_of(self, word: &str) -> Vec<WordSuitability> {
+    fn categories_of(self, word: &str) -> Vec<WordClassroomSuitability> {
         let word = fold(word);
         let blocks = self.blocks();
         let after = blocks.partition_point(|block| fold(first_word(block)) <= word);
@@ -104,18 +104,18 @@ impl Language {
 /// Decodes a prefix-compressed word list, and calls `visit` for each word. Each line has a capital
 /// for the number of bytes shared with the previous word (`A` is 0), the rest of the word, and an
 /// optional `*` (classroom) or `!` (offensive).
-fn decode(lines: &str, mut visit: impl FnMut(&str, WordSuitability)) {
-    let (mut word, mut category) = (String::new(), WordSuitability::Plain);
+fn decode(lines: &str, mut visit: impl FnMut(&str, WordClassroomSuitability)) {
+    let (mut word, mut category) = (String::new(), WordClassroomSuitability::Plain);
     for c in lines.chars() {
         match c {
             'A'..='Z' => {
                 if !word.is_empty() {
-                    visit(&word, std::mem::replace(&mut category, WordSuitability::Plain));
+                    visit(&word, std::mem::replace(&mut category, WordClassroomSuitability::Plain));
                 }
                 word.truncate(c as usize - 'A' as usize);
             }
-            '*' => category = WordSuitability::Classroom,
-            '!' => category = WordSuitability::Offensive,
+            '*' => category = WordClassroomSuitability::Classroom,
+            '!' => category = WordClassroomSuitability::Offensive,
             '\n' => {}
             letter => word.push(letter),
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use super::{GraderFault, LimitedResource, ProgramTermination, SandboxedRunResult};
+use super::{GradingMachineError, LimitedResource, ProgramTermination, SandboxedRunResult};
 use crate::limits::{MB, ResourceLimits};
 
 const PINNED_RETRIES: usize = 4;
@@ -21,8 +21,8 @@ pub fn cpu_cutoff(limits: &ResourceLimits) -> Duration {
 pub fn run_with_retries(
     run_lock: &RwLock<()>,
     limits: &ResourceLimits,
-    mut run: impl FnMut(bool) -> Result<SandboxedRunResult, GraderFault>,
-) -> Result<SandboxedRunResult, GraderFault> {
+    mut run: impl FnMut(bool) -> Result<SandboxedRunResult, GradingMachineError>,
+) -> Result<SandboxedRunResult, GradingMachineError> {
     let shared = || run_lock.read().unwrap_or_else(PoisonError::into_inner);
     let first = {
         let _shared_lock = shared();
@@ -77,7 +77,7 @@ pub fn check_disk_space(
     outcome: &SandboxedRunResult,
     limits: &ResourceLimits,
     workspace: &Path,
-) -> Result<(), GraderFault> {
+) -> Result<(), GradingMachineError> {
     let reports_full_disk =
         |output: &Vec<u8>| memchr::memmem::find(output, b"No space left on device").is_some();
     // A program may delete its half-written files, so a disk that was full during the run can have

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use super::warden_client::InteractiveStdio;
 use super::{
-    GraderFault, LimitedResource, ProgramInvocation, ProgramTermination, RunnableProgram, Sandbox,
-    SandboxedRunResult, confirm,
+    GradingMachineError, LimitedResource, ProgramInvocation, ProgramTermination, RunnableProgram,
+    Sandbox, SandboxedRunResult, confirm,
 };
 use crate::limits::ResourceLimits;
 
@@ -55,7 +55,7 @@ impl ConversationTranscript {
 }
 
 /// One of the two programs in an interactive run, with its sandbox and its invocation.
-pub struct ConversationSide<'a, 'host> {
+pub struct InteractiveRunParticipant<'a, 'host> {
     pub sandbox: &'a mut Sandbox<'host>,
     pub program: &'a Arc<RunnableProgram>,
     pub invocation: ProgramInvocation<'a>,
@@ -64,9 +64,9 @@ pub struct ConversationSide<'a, 'host> {
 /// Runs `program` interactively with `partner`. If `program` may have timed out because `partner`
 /// was slow, the run is repeated with a longer wall limit.
 pub fn converse(
-    mut program: ConversationSide,
-    mut partner: ConversationSide,
-) -> Result<ConversationOutcome, GraderFault> {
+    mut program: InteractiveRunParticipant,
+    mut partner: InteractiveRunParticipant,
+) -> Result<ConversationOutcome, GradingMachineError> {
     let (host, limits) = (program.sandbox.host, program.invocation.limits);
     let _permit = program.sandbox.acquire_permit(program.program, &program.invocation);
     let mut last = None;
@@ -95,7 +95,9 @@ pub fn converse(
             break;
         }
     }
-    last.ok_or_else(|| GraderFault("the conversation did not take place: grade again".into()))
+    last.ok_or_else(|| {
+        GradingMachineError("the conversation did not take place: grade again".into())
+    })
 }
 
 /// Extends the partner's wall limit, because the partner is blocked for as long as the tested
@@ -105,10 +107,10 @@ fn partner_limits(program: &ResourceLimits, own: ResourceLimits) -> ResourceLimi
 }
 
 fn converse_once(
-    program: &mut ConversationSide,
-    partner: &mut ConversationSide,
+    program: &mut InteractiveRunParticipant,
+    partner: &mut InteractiveRunParticipant,
     is_pinned: bool,
-) -> Result<ConversationOutcome, GraderFault> {
+) -> Result<ConversationOutcome, GradingMachineError> {
     let transcript = Mutex::new(ConversationTranscript::default());
     let has_ended = Mutex::new(false);
     let ((to_program, program_input), (to_partner, partner_input)) = (channel(), channel());

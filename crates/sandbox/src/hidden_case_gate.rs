@@ -5,16 +5,16 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 #[derive(Debug, Default)]
-pub struct HiddenOrVisibleTestLock {
+pub struct HiddenTestIsolationLock {
     /// Whether the runs in progress are hidden test cases, and how many runs are in progress.
     running: Mutex<(bool, usize)>,
     emptied: Condvar,
 }
 
 /// A guard that counts a run as in progress until the guard is dropped.
-pub struct TestRunLockGuard<'a>(&'a HiddenOrVisibleTestLock);
+pub struct TestRunLockGuard<'a>(&'a HiddenTestIsolationLock);
 
-impl HiddenOrVisibleTestLock {
+impl HiddenTestIsolationLock {
     /// Blocks a hidden run until no visible run is in progress, and the other way round. New runs
     /// of the kind in progress may overtake a waiting run, which keeps all worker threads busy.
     pub fn enter(&self, is_hidden: bool) -> TestRunLockGuard<'_> {

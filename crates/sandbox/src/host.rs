@@ -6,10 +6,10 @@ use std::sync::RwLock;
 
 use super::access::FileReadPolicy;
 use super::cgroup::{self, Cgroup};
-use super::hidden_case_gate::HiddenOrVisibleTestLock;
+use super::hidden_case_gate::HiddenTestIsolationLock;
 use super::trial::{self, SandboxSelfTestResult};
 use super::warden::landlock_abi;
-use super::{GraderFault, Sandbox, SandboxProtections, TempWorkspace};
+use super::{GradingMachineError, Sandbox, SandboxProtections, TempWorkspace};
 use crate::shortcuts::EnabledSpeedOptimizations;
 use gradekit_text::list;
 
@@ -24,7 +24,7 @@ pub struct SharedSandboxState {
     /// Every run holds this lock for reading. A rerun that needs the machine to itself holds it for
     /// writing.
     pub(super) run_lock: RwLock<()>,
-    pub(super) hidden_case_gate: HiddenOrVisibleTestLock,
+    pub(super) hidden_case_gate: HiddenTestIsolationLock,
 }
 
 /// The error that explains why this machine cannot confine programs, and how to fix that.
@@ -37,10 +37,10 @@ pub struct SandboxUnavailableError {
 
 impl SharedSandboxState {
     /// Creates a host that applies only resource limits until [`confine`](Self::confine) is called.
-    pub fn new() -> Result<Self, GraderFault> {
+    pub fn new() -> Result<Self, GradingMachineError> {
         let workspace = TempWorkspace::create().map_err(|cause| {
             let place = std::env::temp_dir();
-            GraderFault(format!(
+            GradingMachineError(format!(
                 "cannot work in {}: {cause}; set TMPDIR to another folder",
                 place.display()
             ))
@@ -48,7 +48,7 @@ impl SharedSandboxState {
         cgroup::remove_abandoned();
         let binary =
             std::env::current_exe().and_then(|path| path.canonicalize()).map_err(|cause| {
-                GraderFault(format!(
+                GradingMachineError(format!(
                     "gradekit cannot find its own binary ({cause}): mount /proc, and run it again"
                 ))
             })?;
@@ -60,7 +60,7 @@ impl SharedSandboxState {
             protections,
             access,
             run_lock: RwLock::new(()),
-            hidden_case_gate: HiddenOrVisibleTestLock::default(),
+            hidden_case_gate: HiddenTestIsolationLock::default(),
         };
         // Hide every copy of gradekit from students' programs, because gradekit can solve the
         // exercises of the built-in course.
@@ -92,7 +92,7 @@ impl SharedSandboxState {
                     "these sandbox checks failed: a program {}",
                     list(trials.iter().filter(|trial| !trial.held).map(|trial| trial.promise))
                 ),
-                Err(GraderFault(cause)) => cause,
+                Err(GradingMachineError(cause)) => cause,
             };
             causes.push(format!("with {}, {cause}", self.protections));
         }

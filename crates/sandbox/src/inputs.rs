@@ -18,7 +18,7 @@ pub const STREAM: &str = "stream";
 
 /// Copies of a program's input files, under names that do not reveal where they came from. Unlike a
 /// pipe, a file never blocks the writer, so the program may read all, some or none of its input.
-pub struct InputFiles {
+pub struct SandboxInputFileCopies {
     pub folder: PathBuf,
     /// The open input files and their lengths. They stay open because rewriting a file is much
     /// faster than creating one.
@@ -26,7 +26,7 @@ pub struct InputFiles {
     kept: HashSet<&'static str>,
 }
 
-impl InputFiles {
+impl SandboxInputFileCopies {
     pub fn create(folder: PathBuf) -> io::Result<Self> {
         fs::create_dir(&folder)?;
         Ok(Self { folder, files: HashMap::new(), kept: HashSet::new() })

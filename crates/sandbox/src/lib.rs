@@ -32,7 +32,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::conversation::{ConversationSide, converse};
+pub use self::conversation::{InteractiveRunParticipant, converse};
 pub use self::host::{SandboxUnavailableError, SharedSandboxState};
 pub use self::protections::SandboxProtections;
 pub use self::refusal::DeniedOperation;
@@ -194,9 +194,9 @@ pub enum LimitedResource {
 /// and never produces a score.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
-pub struct GraderFault(pub String);
+pub struct GradingMachineError(pub String);
 
-impl From<io::Error> for GraderFault {
+impl From<io::Error> for GradingMachineError {
     fn from(cause: io::Error) -> Self {
         Self(match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
@@ -239,7 +239,7 @@ impl<'a> Sandbox<'a> {
         &mut self,
         program: &Arc<RunnableProgram>,
         invocation: ProgramInvocation,
-    ) -> Result<SandboxedRunResult, GraderFault> {
+    ) -> Result<SandboxedRunResult, GradingMachineError> {
         let (host, _permit) = (self.host, self.acquire_permit(program, &invocation));
         confirm::run_with_retries(&host.run_lock, &invocation.limits, |is_pinned| {
             let outcome = self.run_once(program, invocation, is_pinned, None)?;
@@ -257,7 +257,7 @@ impl<'a> Sandbox<'a> {
         &mut self,
         program: &Arc<RunnableProgram>,
         invocation: ProgramInvocation,
-    ) -> Result<Vec<DeniedOperation>, GraderFault> {
+    ) -> Result<Vec<DeniedOperation>, GradingMachineError> {
         if !self.host.protections.is_confined() {
             return Ok(Vec::new());
         }
@@ -284,7 +284,7 @@ impl<'a> Sandbox<'a> {
         &self,
         outcome: &SandboxedRunResult,
         limits: &ResourceLimits,
-    ) -> Result<(), GraderFault> {
+    ) -> Result<(), GradingMachineError> {
         confirm::check_disk_space(outcome, limits, self.host.workspace.path())
     }
 
@@ -294,7 +294,7 @@ impl<'a> Sandbox<'a> {
         invocation: ProgramInvocation,
         is_pinned: bool,
         live: Option<InteractiveStdio>,
-    ) -> Result<SandboxedRunResult, GraderFault> {
+    ) -> Result<SandboxedRunResult, GradingMachineError> {
         let mut client = match self.client.take() {
             Some(client) => client,
             None => SandboxHelperClient::start(self.host, false)?,

@@ -71,12 +71,12 @@ pub struct SandboxHelperRunReport {
     pub peak_memory: u64,
     pub was_forked: bool,
     pub typed_at: Vec<usize>,
-    pub findings: SeccompObservations,
+    pub findings: RecordedSyscallActivity,
 }
 
 /// The facts that the seccomp supervisor recorded during one run.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct SeccompObservations {
+pub struct RecordedSyscallActivity {
     pub refused: Vec<DeniedOperation>,
     /// The size in bytes of the largest single allocation requested. Allocations under a gigabyte
     /// are not recorded.

@@ -11,7 +11,7 @@ use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{Pid, test_kill_process};
 
 use super::{
-    GraderFault, ProgramInvocation, RunnableProgram, SharedSandboxState, WorkingFolderMode,
+    GradingMachineError, ProgramInvocation, RunnableProgram, SharedSandboxState, WorkingFolderMode,
 };
 use crate::limits::ResourceLimits;
 
@@ -65,7 +65,7 @@ pub fn probe(foreign: &Path, grader: i32) -> String {
     CHECKS.iter().map(|check| if held(check) { '+' } else { '-' }).collect()
 }
 
-pub fn run(host: &SharedSandboxState) -> Result<Vec<SandboxSelfTestResult>, GraderFault> {
+pub fn run(host: &SharedSandboxState) -> Result<Vec<SandboxSelfTestResult>, GradingMachineError> {
     let (foreign, home) = (host.workspace.folder()?, host.workspace.folder()?);
     fs::write(foreign.path().join("file"), "")?;
     // Binding fails if the temporary path is too long for a socket address. The socket check then
@@ -90,7 +90,7 @@ pub fn run(host: &SharedSandboxState) -> Result<Vec<SandboxSelfTestResult>, Grad
     let outcome =
         host.sandbox().run(&Arc::new(program), ProgramInvocation::bare(ResourceLimits::CASE))?;
     if outcome.stdout.len() != CHECKS.len() {
-        return Err(GraderFault(format!(
+        return Err(GradingMachineError(format!(
             "a trial program did not run ({:?}): {}",
             outcome.ending,
             String::from_utf8_lossy(&outcome.stderr).trim()

@@ -9,7 +9,7 @@ use std::sync::mpsc::Receiver;
 
 use super::cgroup::Cgroup;
 use super::disk_usage::DiskUsage;
-use super::inputs::{InputFiles, STDIN};
+use super::inputs::{STDIN, SandboxInputFileCopies};
 use super::protocol::{
     self, SandboxHelperInitMessage, SandboxHelperRequest, SandboxHelperRunReply,
     SandboxHelperRunReport, SandboxRunConfig, StdinMode,
@@ -18,7 +18,7 @@ use super::scratch::ScratchFolder;
 use super::warden::PYTHON_HOOK;
 use super::{DeniedOperation, SCRATCH, WARDEN_COMMAND, WorkingFolderMode, orphans};
 use super::{
-    GraderFault, HEAP_MB, INPUTS, LimitedResource, ProgramInvocation, ProgramTermination,
+    GradingMachineError, HEAP_MB, INPUTS, LimitedResource, ProgramInvocation, ProgramTermination,
     RunnableProgram, SandboxedRunResult, SharedSandboxState, TempFolder,
 };
 use crate::limits::{MB, ResourceLimits};
@@ -31,7 +31,7 @@ pub struct SandboxHelperClient {
     requests: BufWriter<ChildStdin>,
     replies: BufReader<ChildStdout>,
     scratch: ScratchFolder,
-    inputs: InputFiles,
+    inputs: SandboxInputFileCopies,
     active_setup: Option<LastSentSandboxConfig>,
     cgroup: Option<Cgroup>,
     is_audit: bool,
@@ -67,10 +67,10 @@ impl LastSentSandboxConfig {
 }
 
 impl SandboxHelperClient {
-    pub fn start(host: &SharedSandboxState, is_audit: bool) -> Result<Self, GraderFault> {
+    pub fn start(host: &SharedSandboxState, is_audit: bool) -> Result<Self, GradingMachineError> {
         let folder = host.workspace.folder()?;
         let scratch = ScratchFolder::create(folder.path().join("scratch"))?;
-        let inputs = InputFiles::create(folder.path().join("inputs"))?;
+        let inputs = SandboxInputFileCopies::create(folder.path().join("inputs"))?;
         let cgroup = host.protections.cgroups.then(Cgroup::create).transpose()?;
         let mut command = Command::new(&host.binary);
         command.arg(WARDEN_COMMAND).env_clear().current_dir(host.workspace.path());
@@ -120,7 +120,7 @@ impl SandboxHelperClient {
         invocation: ProgramInvocation,
         is_pinned: bool,
         live: Option<InteractiveStdio>,
-    ) -> Result<SandboxedRunResult, GraderFault> {
+    ) -> Result<SandboxedRunResult, GradingMachineError> {
         self.scratch.reset(match &program.start {
             WorkingFolderMode::InCopy { files, .. } => Some(files),
             WorkingFolderMode::InPlace(_) => None,
@@ -154,7 +154,9 @@ impl SandboxHelperClient {
         let _stream = input.map(|input| self.inputs.stream(input)).transpose()?;
         let mut outcome =
             self.exchange(&request, &invocation.limits, on_output).map_err(|cause| {
-                GraderFault(format!("the sandbox's helper process ended ({cause}): grade again"))
+                GradingMachineError(format!(
+                    "the sandbox's helper process ended ({cause}): grade again"
+                ))
             })??;
 
         if outcome.ending != ProgramTermination::Exited(0)
@@ -243,7 +245,7 @@ impl SandboxHelperClient {
         request: &SandboxHelperRequest,
         limits: &ResourceLimits,
         on_output: Option<OutputCallback>,
-    ) -> io::Result<Result<SandboxedRunResult, GraderFault>> {
+    ) -> io::Result<Result<SandboxedRunResult, GradingMachineError>> {
         protocol::write_message(&mut self.requests, request)?;
         self.requests.flush()?;
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
@@ -267,7 +269,7 @@ impl SandboxHelperClient {
                 }
             }
         };
-        Ok(reply.map_err(GraderFault).map(
+        Ok(reply.map_err(GradingMachineError).map(
             |SandboxHelperRunReport {
                  ending,
                  cpu,

@@ -43,7 +43,7 @@ pub struct ImportedCourse {
     exercise: ExerciseJson,
     /// The files to copy, as pairs of source path and destination path within the new course.
     copies: Vec<(PathBuf, PathBuf)>,
-    constants: kattis::KattisConstants,
+    constants: kattis::KattisProblemConstants,
     /// The destination paths whose files get their Kattis `{{NAME}}` constants replaced when
     /// copied.
     with_constants: Vec<PathBuf>,

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::ImportedCourse;
 use crate::course::OutputComparison;
-use crate::course::schema::{AnyExitStatusKeyword, CaseJson, ExpectedExitCodeJson, TestJson};
-use crate::course::shapes::{ListOrObject, StringOrCollection};
+use crate::course::schema::{AcceptAnyExitCodeJson, CaseJson, ExpectedExitCodeJson, TestJson};
+use crate::course::shapes::{JsonArrayOrObject, StringOrCollection};
 use crate::input::{InputError, TextFile};
 use crate::judge::check_answer;
 
@@ -145,7 +145,7 @@ pub fn read(path: &Path) -> Result<ImportedCourse, InputError> {
     import.exercise.deduct_from = ((weights - count).abs() > 1e-9).then_some(count);
     import.course.scale = Some(MAXIMUM_GRADE);
     import.course.compare = Some(OutputComparison::Vpl);
-    import.course.exit = Some(ExpectedExitCodeJson::Any(AnyExitStatusKeyword::Any));
+    import.course.exit = Some(ExpectedExitCodeJson::Any(AcceptAnyExitCodeJson::Any));
     import.course.limits.cpu_seconds = Some((TOTAL_SECONDS / count.max(1.0)).floor().max(2.0));
     import.remark(
         "The activity's maximum grade and limits are not in this file. Check `scale` and `limits`.",
@@ -222,7 +222,7 @@ fn convert_case(
         run: (!case.program.is_empty()).then(|| vec![program]),
         hint: case.message.clone().filter(|message| !message.is_empty()),
         exit: exit.map(ExpectedExitCodeJson::Status),
-        cases: Some(StringOrCollection::Other(ListOrObject::List(vec![inline]))),
+        cases: Some(StringOrCollection::Other(JsonArrayOrObject::List(vec![inline]))),
         ..TestJson::default()
     })
 }

@@ -21,7 +21,7 @@ use crate::languages::{
     BuildTool, CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND, File, FileKind, words,
 };
 use crate::memo::StudentFolderDiskCache;
-use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, WorkingFolderMode};
+use crate::sandbox::{GradingMachineError, RunnableProgram, Sandbox, WorkingFolderMode};
 use crate::text::shell_word;
 
 /// The result of running CMake on the instructor's project. No build type is set, so assertions
@@ -45,13 +45,13 @@ impl ProgramBuilder<'_> {
         memo: &StudentFolderDiskCache,
         sandbox: &mut Sandbox,
     ) -> Result<Course, InputError> {
-        let error = |GraderFault(cause)| {
+        let error = |GradingMachineError(cause)| {
             let help = "a TESTS.json of weights alone needs a CMake project that configures on this machine";
             InputError::new(&lab.root, cause, help)
         };
         let files =
             File::list_except(&lab.root, excluded.and_then(|path| path.canonicalize().ok()))
-                .map_err(GraderFault)
+                .map_err(GradingMachineError)
                 .map_err(error)?;
         // The list of tests depends only on the file names and on the CMake files, so the cache key
         // covers only those.
@@ -76,16 +76,16 @@ impl ProgramBuilder<'_> {
         root: &Path,
         files: Vec<File>,
         sandbox: &mut Sandbox,
-    ) -> Result<CmakeConfigureOutput, GraderFault> {
+    ) -> Result<CmakeConfigureOutput, GradingMachineError> {
         if !root.join("CMakeLists.txt").is_file() {
-            return Err(GraderFault("contains no CMakeLists.txt".into()));
+            return Err(GradingMachineError("contains no CMakeLists.txt".into()));
         }
         let environment =
             self.toolchains.environment(&[BuildTool::CMAKE, BuildTool::MAKE], true)?;
         let plan = BuildPlan { files, ..BuildPlan::bare(BuildMethod::Lab, environment) };
         let build_dir = BuildDir::new(self, &plan)?;
         if let Err(printed) = build_dir.run_steps(&[words(CMAKE_CONFIGURE_COMMAND, [])], sandbox)? {
-            return Err(GraderFault(format!(
+            return Err(GradingMachineError(format!(
                 "CMake cannot configure it:\n{}",
                 log::first_errors(&printed)
             )));
@@ -95,7 +95,7 @@ impl ProgramBuilder<'_> {
         // stdout.
         let list = ["sh", "-c", "cd ../out && ctest --show-only=json-v1 > ../tests.json"]
             .map(String::from);
-        build_dir.run_steps(&[list.to_vec()], sandbox)?.map_err(GraderFault)?;
+        build_dir.run_steps(&[list.to_vec()], sandbox)?.map_err(GradingMachineError)?;
         let listing = fs::read_to_string(build_dir.home().join("tests.json"))?;
         Ok(CmakeConfigureOutput {
             listing,
@@ -111,7 +111,7 @@ impl ProgramBuilder<'_> {
         &self,
         plan: &BuildPlan,
         sandbox: &mut Sandbox,
-    ) -> Result<FinishedBuild, GraderFault> {
+    ) -> Result<FinishedBuild, GradingMachineError> {
         let (build_dir, is_configured, make_result) = match self.make_lab_quickly(plan, sandbox)? {
             Some(build_dir) => (build_dir, true, Ok(())),
             None => {
@@ -148,7 +148,7 @@ fn ctest_files(build_dir: &BuildDir) -> impl Iterator<Item = PathBuf> {
 
 /// Creates an empty executable for each test program that is not built yet. Otherwise CTest would
 /// omit the test's command from its list.
-fn create_placeholder_executables(build_dir: &BuildDir) -> Result<(), GraderFault> {
+fn create_placeholder_executables(build_dir: &BuildDir) -> Result<(), GradingMachineError> {
     for file in ctest_files(build_dir) {
         let text = fs::read_to_string(file)?;
         let calls = text.lines().filter(|line| line.trim_start().starts_with("add_test("));
@@ -166,7 +166,7 @@ fn programs(
     entries: &[TestEntryPoint],
     is_configured: bool,
     printed: &str,
-) -> Result<HashMap<TestEntryPoint, BuildResult<Arc<RunnableProgram>>>, GraderFault> {
+) -> Result<HashMap<TestEntryPoint, BuildResult<Arc<RunnableProgram>>>, GradingMachineError> {
     // Each test case runs CTest in its own copy of the build directory, which is its `HOME`. So
     // replace the absolute paths in CTest's files with `$ENV{HOME}`.
     for file in ctest_files(build_dir) {
@@ -203,7 +203,7 @@ fn programs(
             )
         }
         TestEntryPoint::Main | TestEntryPoint::Command(_) => {
-            Err(GraderFault("a CMake lab runs only its CTest tests".into()))
+            Err(GradingMachineError("a CMake lab runs only its CTest tests".into()))
         }
     };
     entries.iter().map(|entry| Ok((entry.clone(), program(entry)?))).collect()

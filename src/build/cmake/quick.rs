@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::build::build_dir::BuildDir;
 use crate::build::{BuildPlan, ProgramBuilder};
 use crate::languages::{CMAKE_BUILD_COMMAND, CMAKE_CONFIGURE_COMMAND, words};
-use crate::sandbox::{GraderFault, Sandbox};
+use crate::sandbox::{GradingMachineError, Sandbox};
 use crate::text::shell_word;
 
 const CACHE: &str = "CMakeCache.txt";
@@ -57,7 +57,7 @@ impl ProgramBuilder<'_> {
         &self,
         plan: &BuildPlan,
         sandbox: &mut Sandbox,
-    ) -> Result<Option<BuildDir>, GraderFault> {
+    ) -> Result<Option<BuildDir>, GradingMachineError> {
         let shortcuts = self.host.shortcuts;
         let Some(probes) = plan
             .probes

@@ -44,7 +44,8 @@ def is_student_file(path: str) -> bool:
 
 
 def is_course_file(path: str) -> bool:
-    return os.path.realpath(path).startswith(WORKING_FOLDER) and not is_student_file(path)
+    is_in_working_folder = os.path.realpath(path).startswith(WORKING_FOLDER + os.sep)
+    return is_in_working_folder and not is_student_file(path)
 
 
 def split_arguments(words: list[str]) -> tuple[list[str], list[str]]:

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::build_dir::BuildDir;
 use crate::languages::BuildTool;
-use crate::sandbox::{GraderFault, RunnableProgram, SCRATCH, Sandbox};
+use crate::sandbox::{GradingMachineError, RunnableProgram, SCRATCH, Sandbox};
 use crate::text::shell_word;
 
 /// The name of the log file that `guard.py` writes in the working folder. The script appends a `+`
@@ -42,7 +42,7 @@ pub fn guard(
     build_dir: &BuildDir,
     number: usize,
     students_files: &[&Path],
-) -> Result<(), GraderFault> {
+) -> Result<(), GradingMachineError> {
     let Some(python) = build_dir.executable_of(BuildTool::PYTHON) else { return Ok(()) };
     let folder = build_dir.home().join(format!("guard-{number}"));
     fs::create_dir(&folder)?;
@@ -75,7 +75,7 @@ fn write_shim(
     name: &str,
     real: &Path,
     python: &Path,
-) -> Result<PathBuf, GraderFault> {
+) -> Result<PathBuf, GradingMachineError> {
     let (interpreter, module) = if name.starts_with("python") {
         (real.to_owned(), "")
     } else {

@@ -16,11 +16,11 @@ Example:
   gradekit generate input life 7 5 | gradekit solve life")]
 pub struct Args {
     #[command(subcommand)]
-    exercise: ExerciseToSolve,
+    exercise: SolveSubcommand,
 }
 
 #[derive(clap::Subcommand)]
-enum ExerciseToSolve {
+enum SolveSubcommand {
     /// Run a script of commands, such as `insert`, on a trie (a prefix tree of words)
     #[command(after_help = "\
 Example:
@@ -51,14 +51,14 @@ Example:
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args.exercise {
-        ExerciseToSolve::Trie(source) => {
+        SolveSubcommand::Trie(source) => {
             let script: trie::Script = source.parse()?;
             print(|out| script.answers().try_for_each(|line| writeln!(out, "{line}")))
         }
-        ExerciseToSolve::Soup(args) => soup::run(&args),
-        ExerciseToSolve::Wordsearch(args) => wordsearch::run(&args),
-        ExerciseToSolve::Boggle(args) => boggle::run(&args),
-        ExerciseToSolve::Life(source) => {
+        SolveSubcommand::Soup(args) => soup::run(&args),
+        SolveSubcommand::Wordsearch(args) => wordsearch::run(&args),
+        SolveSubcommand::Boggle(args) => boggle::run(&args),
+        SolveSubcommand::Life(source) => {
             let task: life::Task = source.parse()?;
             print(|out| life::write_answer(&task.answer(), out))
         }

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use serde_json::json;
 
 use super::CourseFolderOption;
-use crate::cli::ExitStatusCode;
+use crate::cli::GradekitExitCode;
 use crate::cli::output::{print, show};
 use crate::cli::running::GradingProgressBar;
 use crate::judge::Verdict;
@@ -34,7 +34,7 @@ pub struct Args {
     course: CourseFolderOption,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
+pub fn run(args: &Args) -> anyhow::Result<GradekitExitCode> {
     let (session, _course) = args.course.open(StudentCommandContext::move_to_exercise_folder)?;
     if !args.watch {
         let (report, exit) = check_once(&session, args)?;
@@ -62,15 +62,16 @@ pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
 fn check_once(
     session: &StudentCommandContext,
     args: &Args,
-) -> anyhow::Result<(String, ExitStatusCode)> {
+) -> anyhow::Result<(String, GradekitExitCode)> {
     let target = args
         .target
         .as_deref()
         .map(|target| ExerciseOrTestSelection::read(target, &session.course))
         .transpose()?
         .flatten();
-    let exit =
-        |has_passed| if has_passed { ExitStatusCode::Done } else { ExitStatusCode::FoundFailures };
+    let exit = |has_passed| {
+        if has_passed { GradekitExitCode::Done } else { GradekitExitCode::FoundFailures }
+    };
     if let Some((target, Some(case))) = target {
         let case = student::check_case(session, target, case)?;
         let report =
@@ -85,7 +86,7 @@ fn check_once(
     let exit = if checked.result.problems.is_empty() {
         exit(checked.has_passed)
     } else {
-        ExitStatusCode::SomeoneNotGraded
+        GradekitExitCode::SomeoneNotGraded
     };
     Ok((
         if args.json { checked.into_json() } else { student::check_report(&checked, args.watch) },

@@ -1,10 +1,10 @@
 //! Implements `gradekit pack`, which builds the archive that a student hands in.
 
 use super::CourseFolderOption;
-use crate::cli::ExitStatusCode;
+use crate::cli::GradekitExitCode;
 use crate::cli::output::show;
 use crate::cli::running::GradingProgressBar;
-use crate::student::{self, StudentCommandContext, SubmissionZipResult};
+use crate::student::{self, PackCommandOutcome, StudentCommandContext};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -18,22 +18,22 @@ pub struct Args {
     course: CourseFolderOption,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitStatusCode> {
+pub fn run(args: &Args) -> anyhow::Result<GradekitExitCode> {
     let (session, _course) = args.course.open(StudentCommandContext::move_to_work_root)?;
     let progress = GradingProgressBar::start();
     let packed = student::pack(&session, args.name.as_deref(), &|event| progress.show(event))?;
     drop(progress);
     show(&student::pack_report(&packed))?;
     Ok(match packed {
-        SubmissionZipResult::ChangedProtected(_)
-        | SubmissionZipResult::Done { score_with_omitted_files: Some(_), .. } => {
-            ExitStatusCode::FoundFailures
+        PackCommandOutcome::ChangedProtected(_)
+        | PackCommandOutcome::Done { score_with_omitted_files: Some(_), .. } => {
+            GradekitExitCode::FoundFailures
         }
-        SubmissionZipResult::Done { results, .. }
+        PackCommandOutcome::Done { results, .. }
             if results.submissions.iter().any(|it| it.score.is_none()) =>
         {
-            ExitStatusCode::SomeoneNotGraded
+            GradekitExitCode::SomeoneNotGraded
         }
-        SubmissionZipResult::Done { .. } => ExitStatusCode::Done,
+        PackCommandOutcome::Done { .. } => GradekitExitCode::Done,
     })
 }

@@ -67,9 +67,9 @@ impl FilesUsedByTests {
 /// Resolves symlinks in file paths. Each folder is listed once and cached, because a course may
 /// have 200,000 case files and resolving each separately would be slow.
 #[derive(Default)]
-pub struct CanonicalPathCache(HashMap<OsString, FolderSymlinks>);
+pub struct CanonicalPathCache(HashMap<OsString, CanonicalFolderWithSymlinks>);
 
-struct FolderSymlinks {
+struct CanonicalFolderWithSymlinks {
     real: PathBuf,
     links: HashSet<OsString>,
 }
@@ -79,12 +79,13 @@ impl CanonicalPathCache {
         let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
             return canonical(file);
         };
-        let listing = self.0.entry(folder.into()).or_insert_with(|| FolderSymlinks::of(folder));
+        let listing =
+            self.0.entry(folder.into()).or_insert_with(|| CanonicalFolderWithSymlinks::of(folder));
         if listing.links.contains(name) { canonical(file) } else { listing.real.join(name) }
     }
 }
 
-impl FolderSymlinks {
+impl CanonicalFolderWithSymlinks {
     fn of(folder: &Path) -> Self {
         let mut links = HashSet::new();
         for entry in folder.read_dir().into_iter().flatten().flatten() {

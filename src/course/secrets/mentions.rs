@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::offers::FileGivenToStudents;
 use crate::languages::File;
-use crate::languages::source::{FileReference, ParsedSourceFile, SyntaxRules};
+use crate::languages::source::{FileReference, LanguageScanningRules, ParsedSourceFile};
 use crate::text::normalize_name;
 
 /// Files above this size are assumed to be data and are not searched for mentions. Reading them
@@ -68,7 +68,7 @@ impl FileMentionLookupTable {
             }
         }
         // Java code can use a class of its own package without an import, so check every word too.
-        if source.syntax == SyntaxRules::JAVA {
+        if source.syntax == LanguageScanningRules::JAVA {
             for word in source.words() {
                 let name = normalize_name(&format!("{word}.java"));
                 for (offer_index, required) in self.by_name.get(&name).into_iter().flatten() {
@@ -89,7 +89,7 @@ impl FileMentionLookupTable {
 /// `maps/%d.txt` all give `maps`.
 fn folder_in(reference: &FileReference, source: &ParsedSourceFile) -> Option<String> {
     let path = reference.file();
-    let is_a_plain_word = source.syntax == SyntaxRules::WORDS && !path.contains('/');
+    let is_a_plain_word = source.syntax == LanguageScanningRules::WORDS && !path.contains('/');
     if reference.extension.is_some() || is_a_plain_word {
         return None;
     }

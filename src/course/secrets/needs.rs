@@ -10,7 +10,7 @@ use super::offers::{FileGivenToStudents, ProvidedFileConfigKey, files_in};
 use super::uses::CourseFileReferences;
 use super::{SecretCourseFiles, real_paths, words};
 use crate::course::{Course, Exercise};
-use crate::languages::source::{ParsedSourceFile, SyntaxRules};
+use crate::languages::source::{LanguageScanningRules, ParsedSourceFile};
 use crate::languages::{File, FileKind};
 use crate::text::normalize_name;
 
@@ -23,7 +23,7 @@ pub fn secret_files(
     secrets: &SecretCourseFiles,
     uses: &CourseFileReferences,
 ) -> BTreeSet<PathBuf> {
-    let mut search = NeededSecretFileFinder { course, secrets, uses, claimed: HashSet::new() };
+    let mut search = SecretFileExemptionFinder { course, secrets, uses, claimed: HashSet::new() };
     for offer in uses.offers.iter().filter(|offer| !offer.is_hidden) {
         if uses.hidden_claim(&offer.file.origin).is_some() {
             search.claimed.insert(&offer.file.origin);
@@ -43,7 +43,7 @@ pub fn secret_files(
     search.claimed.into_iter().map(Path::to_owned).collect()
 }
 
-struct NeededSecretFileFinder<'a> {
+struct SecretFileExemptionFinder<'a> {
     course: &'a Course,
     secrets: &'a SecretCourseFiles,
     uses: &'a CourseFileReferences,
@@ -52,7 +52,7 @@ struct NeededSecretFileFinder<'a> {
     claimed: HashSet<&'a Path>,
 }
 
-impl<'a> NeededSecretFileFinder<'a> {
+impl<'a> SecretFileExemptionFinder<'a> {
     fn open_what_is_needed(&mut self, exercise_index: usize) {
         let (exercise, offers) = (&self.course.exercises[exercise_index], &self.uses.offers);
         let (mut claimed, mut open) = (Vec::new(), Vec::new());
@@ -264,5 +264,5 @@ fn files_describing_the_task(exercise: &Exercise) -> Vec<File> {
 fn open_inputs(exercise: &Exercise) -> ParsedSourceFile {
     let open = exercise.tests.iter().filter(|test| !test.hidden);
     let words: Vec<String> = open.flat_map(words::in_inputs).collect();
-    ParsedSourceFile::parse(SyntaxRules::WORDS, words.join("\n"))
+    ParsedSourceFile::parse(LanguageScanningRules::WORDS, words.join("\n"))
 }

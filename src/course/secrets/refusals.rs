@@ -13,7 +13,7 @@ use crate::course::json::JsonLocation;
 use crate::course::schema::CourseJson;
 use crate::course::{Course, Test};
 use crate::input::InputError;
-use crate::languages::source::SyntaxRules;
+use crate::languages::source::LanguageScanningRules;
 use crate::languages::{File, FileKind};
 
 /// A test command that contains one of these words is assumed to compile its own sources.
@@ -98,7 +98,8 @@ fn imports_a_neighbour(script: &Path) -> bool {
         return false;
     }
     let source = mentions::read(&File::at(script, script.to_owned()));
-    let Some(source) = source.filter(|source| source.syntax == SyntaxRules::PYTHON) else {
+    let Some(source) = source.filter(|source| source.syntax == LanguageScanningRules::PYTHON)
+    else {
         return false;
     };
     let mut modules = source.references().into_iter().filter(|it| it.extension.is_some());

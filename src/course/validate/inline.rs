@@ -5,24 +5,24 @@ use std::path::{Component, Path};
 use super::values::check_names;
 use crate::course::json::JsonLocation;
 use crate::course::schema::{CaseJson, StringOrLinesJson};
-use crate::course::shapes::{ListOrObject, OrderedMap, StringOrCollection};
+use crate::course::shapes::{JsonArrayOrObject, OrderedMap, StringOrCollection};
 use crate::course::{DialogueStep, FileOrInlineText, TestCase};
 use crate::input::InputError;
 
 /// Validates a test's inline cases. `may_lack_answer` allows a case with no expected output, for
 /// tests that are judged by a checker, a command or an exit status.
 pub fn cases<'a>(
-    json: &'a ListOrObject<CaseJson>,
+    json: &'a JsonArrayOrObject<CaseJson>,
     may_lack_answer: bool,
     at: &JsonLocation<'a>,
 ) -> Result<Vec<TestCase>, InputError> {
     let cases: Vec<TestCase> = match json {
-        ListOrObject::List(cases) => (cases.iter().enumerate())
+        JsonArrayOrObject::List(cases) => (cases.iter().enumerate())
             .map(|(index, json)| {
                 case((index + 1).to_string(), json, may_lack_answer, &at.item(index))
             })
             .collect::<Result<_, _>>()?,
-        ListOrObject::Object(named) => {
+        JsonArrayOrObject::Object(named) => {
             check_names(named, at)?;
             let cases = named
                 .0

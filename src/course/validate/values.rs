@@ -7,13 +7,13 @@ use crate::course::json::JsonLocation;
 use crate::course::schema::{FolderPathByLanguageJson, ScriptPathOrCommandJson};
 use crate::course::shapes::{OrderedMap, StringOrCollection};
 use crate::course::{InstructorFilesFolder, InstructorProgram, diff};
-use crate::exact::{self, ExactNumber};
+use crate::exact::{self, RationalNumber};
 use crate::input::InputError;
 use crate::languages::LANGUAGES;
 use crate::text::{closest, normalize_name, suggest};
 
 /// Converts a weight to an exact fraction, so that 0.1 is exactly one tenth. A missing weight is 1.
-pub fn weight(written: Option<f64>, at: &JsonLocation) -> Result<ExactNumber, InputError> {
+pub fn weight(written: Option<f64>, at: &JsonLocation) -> Result<RationalNumber, InputError> {
     let written = written.unwrap_or(1.0);
     if written < 0.0 {
         return Err(at.error(format!("{written} is below zero"), "write 0 or more"));

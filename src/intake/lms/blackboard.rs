@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
-    LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeUploadLayout, Lms, LmsDownload,
+    LmsDownloadParserInputs, LmsFormat, LmsGradeCellState, LmsSubmission, Submitter,
 };
 use crate::course::{DateTimeWithPrecision, DeadlinesAndLatePolicy};
 use crate::input::InputError;
@@ -41,7 +41,7 @@ const COMMENT_COLUMNS: usize = 4;
 pub struct BlackboardLmsFormat;
 
 impl LmsFormat for BlackboardLmsFormat {
-    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
+    fn read_download(&self, folder: LmsDownloadParserInputs) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let mut by_start: BTreeMap<String, BTreeMap<String, SubmissionAttempt>> = BTreeMap::new();
         let names: HashSet<String> = folder.entries.iter().map(File::name).collect();
@@ -122,7 +122,7 @@ impl LmsFormat for BlackboardLmsFormat {
         for (row, student) in rows {
             // After a new attempt, the cell has the old grade in parentheses after the status.
             let status = row.cell(place).split('(').next().unwrap_or_default();
-            if self.grade_cell(sheet, row, status) == GradeCell::AwaitsGrade {
+            if self.grade_cell(sheet, row, status) == LmsGradeCellState::AwaitsGrade {
                 student.lms.status = Some(LmsSubmissionStatus::Submitted);
             }
         }
@@ -174,16 +174,16 @@ impl LmsFormat for BlackboardLmsFormat {
         Ok(form)
     }
 
-    fn grade_cell(&self, _: &RosterSheet, _: &CsvRow, cell: &str) -> GradeCell {
+    fn grade_cell(&self, _: &RosterSheet, _: &CsvRow, cell: &str) -> LmsGradeCellState {
         match &*normalize_name(cell) {
-            "needs grading" | "needs marking" => GradeCell::AwaitsGrade,
-            "in progress" => GradeCell::Empty,
+            "needs grading" | "needs marking" => LmsGradeCellState::AwaitsGrade,
+            "in progress" => LmsGradeCellState::Empty,
             // Any other word in a grade cell, such as "Exempt", is a status that a person set, so
             // treat the student as excused.
             word if word.starts_with(char::is_alphabetic) && !word.contains('(') => {
-                GradeCell::Excused
+                LmsGradeCellState::Excused
             }
-            _ => GradeCell::of_text(cell),
+            _ => LmsGradeCellState::of_text(cell),
         }
     }
 

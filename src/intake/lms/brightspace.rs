@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use super::{
     AssignmentColumnSelector, FormattedGradeSheetNumber, GradeUploadLayout, Lms, LmsDownload,
-    LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
+    LmsDownloadParserInputs, LmsFormat, LmsSubmission, Submitter,
 };
 use crate::course::DateTimeWithPrecision;
 use crate::input::InputError;
@@ -37,7 +37,7 @@ const INDEX: &str = "index.html";
 pub struct BrightspaceLmsFormat;
 
 impl LmsFormat for BrightspaceLmsFormat {
-    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
+    fn read_download(&self, folder: LmsDownloadParserInputs) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let mut by_owner: BTreeMap<(String, String), BTreeMap<_, LmsSubmission>> = BTreeMap::new();
         for entry in folder.entries {

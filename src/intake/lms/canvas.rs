@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{
-    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
-    LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeUploadLayout, Lms, LmsDownload,
+    LmsDownloadParserInputs, LmsFormat, LmsGradeCellState, LmsSubmission, Submitter,
 };
 use crate::course::Course;
 use crate::input::InputError;
@@ -40,7 +40,7 @@ const ANONYMOUS: &str = "anon_";
 pub struct CanvasLmsFormat;
 
 impl LmsFormat for CanvasLmsFormat {
-    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
+    fn read_download(&self, folder: LmsDownloadParserInputs) -> Result<LmsDownload, InputError> {
         let mut uploads = Vec::new();
         let mut other_programs = 0;
         for entry in folder.entries {
@@ -149,8 +149,12 @@ impl LmsFormat for CanvasLmsFormat {
         Ok(form)
     }
 
-    fn grade_cell(&self, _: &RosterSheet, _: &CsvRow, cell: &str) -> GradeCell {
-        if normalize_name(cell) == "ex" { GradeCell::Excused } else { GradeCell::of_text(cell) }
+    fn grade_cell(&self, _: &RosterSheet, _: &CsvRow, cell: &str) -> LmsGradeCellState {
+        if normalize_name(cell) == "ex" {
+            LmsGradeCellState::Excused
+        } else {
+            LmsGradeCellState::of_text(cell)
+        }
     }
 
     fn where_to_get_the_sheet(&self) -> &'static str {

@@ -12,7 +12,7 @@ use crate::text::list;
 /// A folder of submissions that may have been downloaded from an LMS, with the roster and course
 /// needed to read it.
 #[derive(Clone, Copy)]
-pub struct SubmissionsFolderContext<'a> {
+pub struct LmsDownloadParserInputs<'a> {
     pub entries: &'a [File],
     pub roster: &'a Roster,
     pub course: &'a Course,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter};
+use super::{LmsDownload, LmsDownloadParserInputs, LmsFormat, LmsSubmission, Submitter};
 use crate::input::InputError;
 use crate::intake::roster::{LmsSubmissionStatus, Roster};
 use crate::text::decode;
@@ -20,7 +20,7 @@ const DOWNLOAD_AGAIN: &str = "export the submissions from Gradescope again";
 pub struct GradescopeLmsFormat;
 
 impl LmsFormat for GradescopeLmsFormat {
-    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
+    fn read_download(&self, folder: LmsDownloadParserInputs) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let Some(metadata) = folder.entries.iter().find(|entry| entry.name() == METADATA) else {
             return Ok(download);

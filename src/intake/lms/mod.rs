@@ -17,10 +17,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::download::{LmsDownload, LmsSubmission, SubmissionsFolderContext, Submitter};
+pub use self::download::{LmsDownload, LmsDownloadParserInputs, LmsSubmission, Submitter};
 pub use self::unknown::files_of_one_student;
 pub use self::upload::{
-    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeUploadLayout, LmsGradeCellState,
 };
 use super::roster::{ColumnHeaders, CsvRow, RosterColumn, RosterEntry, RosterSheet, column_named};
 use crate::course::DeadlinesAndLatePolicy;
@@ -43,7 +43,7 @@ pub enum Lms {
 pub trait LmsFormat {
     /// Finds the entries of a class folder that follow this LMS's naming scheme, and the owner of
     /// each.
-    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError>;
+    fn read_download(&self, folder: LmsDownloadParserInputs) -> Result<LmsDownload, InputError>;
 
     /// Returns the owner encoded in a file name, if the name alone proves that the file comes from
     /// this LMS.
@@ -92,8 +92,8 @@ pub trait LmsFormat {
     }
 
     /// Classifies the text of a student's grade cell, for example as empty, graded or excused.
-    fn grade_cell(&self, _sheet: &RosterSheet, _row: &CsvRow, cell: &str) -> GradeCell {
-        GradeCell::of_text(cell)
+    fn grade_cell(&self, _sheet: &RosterSheet, _row: &CsvRow, cell: &str) -> LmsGradeCellState {
+        LmsGradeCellState::of_text(cell)
     }
 
     /// Makes any final LMS-specific changes to a row's cells before the row is written for upload.
@@ -137,7 +137,7 @@ impl fmt::Display for Lms {
 
 /// Reads a class folder as a download from the LMS that recognizes the most entries.
 /// The result is empty if no LMS recognizes any.
-pub fn read_download(folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
+pub fn read_download(folder: LmsDownloadParserInputs) -> Result<LmsDownload, InputError> {
     let mut best = LmsDownload::default();
     for lms in Lms::ALL {
         let mut download = lms.format().read_download(folder)?;

@@ -7,8 +7,8 @@ use jiff::tz::TimeZone;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, Lms,
-    LmsDownload, LmsFormat, LmsSubmission, SubmissionsFolderContext, Submitter,
+    AssignmentColumnSelector, FormattedGradeSheetNumber, GradeUploadLayout, Lms, LmsDownload,
+    LmsDownloadParserInputs, LmsFormat, LmsGradeCellState, LmsSubmission, Submitter,
 };
 use crate::course::{DateTimeWithPrecision, DeadlinesAndLatePolicy};
 use crate::input::InputError;
@@ -48,7 +48,7 @@ const NO_TEAM: [&str; 2] = ["not a member of any group", "member of more than on
 pub struct MoodleLmsFormat;
 
 impl LmsFormat for MoodleLmsFormat {
-    fn read_download(&self, folder: SubmissionsFolderContext) -> Result<LmsDownload, InputError> {
+    fn read_download(&self, folder: LmsDownloadParserInputs) -> Result<LmsDownload, InputError> {
         let mut download = LmsDownload::default();
         let mut by_owner: BTreeMap<(String, Option<String>), LmsSubmission> = BTreeMap::new();
         for entry in folder.entries {
@@ -178,10 +178,10 @@ impl LmsFormat for MoodleLmsFormat {
         Ok(form)
     }
 
-    fn grade_cell(&self, sheet: &RosterSheet, row: &CsvRow, cell: &str) -> GradeCell {
+    fn grade_cell(&self, sheet: &RosterSheet, row: &CsvRow, cell: &str) -> LmsGradeCellState {
         let is_locked =
             sheet.value(row, MayChange).is_some_and(|it| normalize_name(it).starts_with("no"));
-        if is_locked { GradeCell::Locked } else { GradeCell::of_text(cell) }
+        if is_locked { LmsGradeCellState::Locked } else { LmsGradeCellState::of_text(cell) }
     }
 
     /// Rewrites a Spanish or French grading date in numeric form. Moodle cannot parse its own dates

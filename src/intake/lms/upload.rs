@@ -2,7 +2,7 @@
 
 use num_traits::Signed;
 
-use crate::exact::{self, ExactNumber, whole};
+use crate::exact::{self, RationalNumber, whole};
 use crate::input::InputError;
 use crate::intake::roster::{CsvRow, RosterSheet};
 use crate::text::{list, normalize_name};
@@ -11,7 +11,7 @@ use crate::text::{list, normalize_name};
 /// Columns are given as indexes into the sheet that was downloaded.
 pub struct GradeUploadLayout<'a> {
     pub grade: usize,
-    pub maximum: ExactNumber,
+    pub maximum: RationalNumber,
     /// The indexes of the columns to upload, except the comment columns.
     pub columns: Vec<usize>,
     pub comment: Option<usize>,
@@ -58,7 +58,7 @@ impl GradeUploadLayout<'_> {
 
 /// The state of a student's grade cell in the sheet downloaded from the LMS.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum GradeCell {
+pub enum LmsGradeCellState {
     Empty,
     /// The student handed in work, which has no grade yet.
     AwaitsGrade,
@@ -67,7 +67,7 @@ pub enum GradeCell {
     Locked,
 }
 
-impl GradeCell {
+impl LmsGradeCellState {
     pub(super) fn of_text(cell: &str) -> Self {
         if ["", "-"].contains(&cell) { Self::Empty } else { Self::Graded }
     }
@@ -76,7 +76,7 @@ impl GradeCell {
 /// A number parsed from a grade sheet, with its format. Examples are `10`, `6,67` and `1,000.00`.
 #[derive(Debug, Clone)]
 pub struct FormattedGradeSheetNumber {
-    pub value: ExactNumber,
+    pub value: RationalNumber,
     pub decimals: usize,
     mark: Option<char>,
 }
@@ -93,7 +93,7 @@ impl FormattedGradeSheetNumber {
     }
 
     /// Returns whether `grade`, rounded to `decimals` decimal places, equals this number.
-    pub fn equals_rounded(&self, grade: &ExactNumber, decimals: usize) -> bool {
+    pub fn equals_rounded(&self, grade: &RationalNumber, decimals: usize) -> bool {
         let unit = whole(10).pow(decimals as i32);
         (grade * &unit).round() == &self.value * &unit
     }

@@ -1,7 +1,7 @@
 //! Types for the information that the rosters and the LMS give about one student.
 
 use crate::course::DateTimeWithPrecision;
-use crate::exact::{ExactNumber, round};
+use crate::exact::{RationalNumber, round};
 use crate::intake::Lms;
 
 /// One student's row, merged from all the rosters and the LMS's download.
@@ -33,7 +33,7 @@ pub struct RosterEntry {
     /// It says which adjustment was applied and which were ignored.
     pub adjust_warning: Option<String>,
     pub note: Option<String>,
-    pub free_days_spent: EarlierFreeLateDays,
+    pub free_days_spent: FreeLateDaysAlreadyUsed,
 }
 
 /// The information that a learning management system (LMS) gives about a student's submission.
@@ -70,14 +70,14 @@ pub enum LmsLateness {
 
 /// The free late days that a student used on earlier assignments.
 #[derive(Debug, Clone, PartialEq)]
-pub enum EarlierFreeLateDays {
+pub enum FreeLateDaysAlreadyUsed {
     Known(u32),
     /// The number of free late days used cannot be determined.
     /// The text gives the cause and what to do.
     Unknown(String),
 }
 
-impl Default for EarlierFreeLateDays {
+impl Default for FreeLateDaysAlreadyUsed {
     fn default() -> Self {
         Self::Known(0)
     }
@@ -86,9 +86,9 @@ impl Default for EarlierFreeLateDays {
 #[derive(Debug, Clone, PartialEq)]
 pub enum RosterScoreAdjustment {
     /// Adds these points to the score after any late penalty. The points may be negative.
-    By(ExactNumber),
+    By(RationalNumber),
     /// Sets the score to this value, whatever the work earned.
-    To(ExactNumber),
+    To(RationalNumber),
 }
 
 impl std::fmt::Display for RosterScoreAdjustment {

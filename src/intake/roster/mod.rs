@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::columns::{ColumnHeaders, RosterColumn, column_named, letters_and_digits};
 pub use self::enrolment::{
-    EarlierFreeLateDays, LmsLateness, LmsSubmissionMetadata, LmsSubmissionStatus, RosterEntry,
+    FreeLateDaysAlreadyUsed, LmsLateness, LmsSubmissionMetadata, LmsSubmissionStatus, RosterEntry,
     RosterScoreAdjustment,
 };
 pub use self::sheet::RosterSheet;

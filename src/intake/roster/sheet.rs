@@ -10,7 +10,7 @@ use super::columns::{OWN_HEADERS, RosterColumn, column_named, is_own_header, let
 use super::table::{CsvRow, CsvTable};
 use super::{LmsSubmissionMetadata, RosterEntry, RosterScoreAdjustment, workbook};
 use crate::course::{Course, DateTimeWithPrecision};
-use crate::exact::{self, ExactNumber, whole};
+use crate::exact::{self, RationalNumber, whole};
 use crate::input::{InputError, TextFile};
 use crate::intake::Lms;
 use crate::text::{list, normalize_name, start_of};
@@ -280,7 +280,7 @@ impl RosterSheet {
         Ok(read)
     }
 
-    fn enrolment(&self, row: &CsvRow, scale: &ExactNumber) -> Result<RosterEntry, InputError> {
+    fn enrolment(&self, row: &CsvRow, scale: &RationalNumber) -> Result<RosterEntry, InputError> {
         let adjust =
             self.value(row, RosterColumn::Adjust).map(|cell| parse_adjust(cell, scale)).transpose();
         let is_a_team = |name: &&str| {
@@ -315,7 +315,7 @@ fn is_an_old_workbook(path: &Path) -> bool {
 /// An error holds the cause and a help message.
 fn parse_adjust(
     cell: &str,
-    scale: &ExactNumber,
+    scale: &RationalNumber,
 ) -> Result<RosterScoreAdjustment, (String, &'static str)> {
     let mut plain = normalize_name(cell).replace(',', ".").replace(['−', '–'], "-");
     plain.retain(|letter| letter != '\'' && !letter.is_whitespace());

@@ -3,11 +3,15 @@
 
 use super::dialect::{self, RegexDialect};
 use super::{OutputDifference, first_byte_difference, first_token_difference};
-use crate::course::{GitHubClassroomComparison, KattisRules};
+use crate::course::{GitHubClassroomComparison, KattisOutputValidatorOptions};
 use crate::sentences::FailureReason;
 use crate::text::start_of;
 
-pub fn kattis(rules: &KattisRules, expected: &[u8], printed: &[u8]) -> Option<OutputDifference> {
+pub fn kattis(
+    rules: &KattisOutputValidatorOptions,
+    expected: &[u8],
+    printed: &[u8],
+) -> Option<OutputDifference> {
     let (absolute, relative) = (rules.float_absolute_tolerance, rules.float_relative_tolerance);
     let same = |wanted: &[u8], got: &[u8]| {
         let number = |token: &[u8]| -> Option<f64> {

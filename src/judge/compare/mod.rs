@@ -11,7 +11,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{CaseFailure, TextExcerpt, insight, json};
 use crate::course::{GitHubClassroomComparison, OutputComparison};
-use crate::sandbox::GraderFault;
+use crate::sandbox::GradingMachineError;
 use crate::sentences::{FailureReason, name_of_invisible};
 use crate::text::{boundary, start_of, without_bom};
 
@@ -36,7 +36,7 @@ pub fn difference(
     compare: &OutputComparison,
     expected: &[u8],
     printed: &[u8],
-) -> Result<Option<CaseFailure>, GraderFault> {
+) -> Result<Option<CaseFailure>, GradingMachineError> {
     if expected == printed && !compare.expects_a_pattern() && *compare != OutputComparison::Json {
         return Ok(None);
     }
@@ -62,16 +62,18 @@ pub fn difference(
         }
         OutputComparison::Kattis(rules) => foreign::kattis(rules, &expected, &printed),
         OutputComparison::Classroom(rule) => {
-            foreign::classroom(*rule, &expected, &printed).map_err(GraderFault)?
+            foreign::classroom(*rule, &expected, &printed).map_err(GradingMachineError)?
         }
-        OutputComparison::Vpl => foreign::vpl(&expected, &printed).map_err(GraderFault)?,
+        OutputComparison::Vpl => foreign::vpl(&expected, &printed).map_err(GradingMachineError)?,
         OutputComparison::Unordered => unordered_difference(&expected, &printed),
-        OutputComparison::Json => json::difference(&expected, &printed).map_err(GraderFault)?,
+        OutputComparison::Json => {
+            json::difference(&expected, &printed).map_err(GradingMachineError)?
+        }
         OutputComparison::Contains => memchr::memmem::find(&printed, expected.trim_ascii_end())
             .is_none()
             .then(|| OutputDifference::overall(FailureReason::DoesNotContain)),
         OutputComparison::Regex => {
-            let pattern = pattern(&expected).map_err(GraderFault)?;
+            let pattern = pattern(&expected).map_err(GradingMachineError)?;
             let matches = pattern.is_match(printed.trim_ascii_end()) || pattern.is_match(&printed);
             (!matches).then(|| OutputDifference::overall(FailureReason::DoesNotMatch))
         }
@@ -96,12 +98,17 @@ pub fn difference(
 
 /// Returns an error if an expected output is unusable, such as an invalid regular expression. This
 /// lets a broken course be rejected before grading starts.
-pub fn check_answer(compare: &OutputComparison, expected: &[u8]) -> Result<(), GraderFault> {
+pub fn check_answer(
+    compare: &OutputComparison,
+    expected: &[u8],
+) -> Result<(), GradingMachineError> {
     match compare {
         OutputComparison::Regex | OutputComparison::Contains
             if expected.trim_ascii().is_empty() =>
         {
-            Err(GraderFault("the expected output is empty, so every output would pass".into()))
+            Err(GradingMachineError(
+                "the expected output is empty, so every output would pass".into(),
+            ))
         }
         OutputComparison::Regex
         | OutputComparison::Json

@@ -3,15 +3,15 @@
 
 use super::{TestCaseRunContext, output};
 use crate::build::has_suite_ended;
-use crate::judge::{CaseFailure, CaseJudgement, OutputChecker, Verdict};
-use crate::sandbox::{GraderFault, Sandbox, SandboxedRunResult};
+use crate::judge::{CaseFailure, CaseVerdictWithDetails, OutputChecker, Verdict};
+use crate::sandbox::{GradingMachineError, Sandbox, SandboxedRunResult};
 use crate::sentences::{FailureExplanation, FailureReason};
 
 pub fn judge(
     run: &TestCaseRunContext,
     sandbox: &mut Sandbox,
     checker: Option<OutputChecker>,
-) -> Result<(SandboxedRunResult, CaseJudgement), GraderFault> {
+) -> Result<(SandboxedRunResult, CaseVerdictWithDetails), GradingMachineError> {
     let (outcome, mut judgement) = output::judge(run, sandbox, checker)?;
     // Check that the test suite ran to its end. Student code that calls `exit(0)` also gives status
     // 0, even if no test has run.
@@ -19,7 +19,7 @@ pub fn judge(
     if earns_something && !has_suite_ended(&run.program.command, sandbox) {
         let mut failure = ended_early();
         failure.add_context(&outcome, &[]);
-        judgement = CaseJudgement::failed(Verdict::Crash, failure);
+        judgement = CaseVerdictWithDetails::failed(Verdict::Crash, failure);
     }
     Ok((outcome, judgement))
 }

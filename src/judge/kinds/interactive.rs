@@ -3,10 +3,10 @@
 
 use super::{TestCaseRunContext, output};
 use crate::judge::checker::JudgeProgramRole;
-use crate::judge::{CaseFailure, CaseJudgement, OutputChecker, dialogue, ending};
+use crate::judge::{CaseFailure, CaseVerdictWithDetails, OutputChecker, dialogue, ending};
 use crate::sandbox::{
-    ACCEPTED, ConversationSide, GraderFault, LimitedResource, ProgramTermination, Sandbox,
-    SandboxedRunResult, converse,
+    ACCEPTED, GradingMachineError, InteractiveRunParticipant, LimitedResource, ProgramTermination,
+    Sandbox, SandboxedRunResult, converse,
 };
 use crate::sentences::FailureExplanation;
 
@@ -14,14 +14,15 @@ pub fn judge(
     run: &TestCaseRunContext,
     sandbox: &mut Sandbox,
     interactor: Option<OutputChecker>,
-) -> Result<(SandboxedRunResult, CaseJudgement), GraderFault> {
+) -> Result<(SandboxedRunResult, CaseVerdictWithDetails), GradingMachineError> {
     let mut interactor =
-        interactor.ok_or(GraderFault("the test's interactor was not built".into()))?;
+        interactor.ok_or(GradingMachineError("the test's interactor was not built".into()))?;
     let (test, case) = (run.test, run.expectation());
     let conversation = run.inputs.with_invocation(run.limits, |invocation| {
-        let student = ConversationSide { sandbox: &mut *sandbox, program: run.program, invocation };
+        let student =
+            InteractiveRunParticipant { sandbox: &mut *sandbox, program: run.program, invocation };
         interactor.with_invocation(case, &[], |sandbox, program, invocation| {
-            converse(student, ConversationSide { sandbox, program, invocation })
+            converse(student, InteractiveRunParticipant { sandbox, program, invocation })
         })
     })?;
     // If the judging program rejected the student's program and exited first, use its decision. The
@@ -38,7 +39,10 @@ pub fn judge(
                 && !conversation.partner_ended_first;
             let explanation =
                 Vec::from_iter(both_waited.then_some(FailureExplanation::DidNotFlush).or(cause));
-            CaseJudgement::failed(verdict, CaseFailure { explanation, ..CaseFailure::new(reason) })
+            CaseVerdictWithDetails::failed(
+                verdict,
+                CaseFailure { explanation, ..CaseFailure::new(reason) },
+            )
         };
     if let Some(failure) = &mut judgement.failure {
         let pieces = conversation.transcript.pieces.iter();

@@ -8,10 +8,10 @@ pub mod unit_tests;
 use std::sync::Arc;
 
 use super::case_files::CaseInputs;
-use super::{CaseExpectation, CaseJudgement, OutputChecker};
+use super::{CaseExpectation, CaseVerdictWithDetails, OutputChecker};
 use crate::course::{Test, TestCase, TestKind};
 use crate::limits::ResourceLimits;
-use crate::sandbox::{GraderFault, RunnableProgram, Sandbox, SandboxedRunResult};
+use crate::sandbox::{GradingMachineError, RunnableProgram, Sandbox, SandboxedRunResult};
 
 /// Everything that is needed to run a student's program on one test case.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl TestCaseRunContext<'_> {
         &self,
         sandbox: &mut Sandbox,
         checker: Option<OutputChecker>,
-    ) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
+    ) -> Result<(SandboxedRunResult, Vec<CaseVerdictWithDetails>), GradingMachineError> {
         let (outcome, judgement) = match &self.test.kind {
             TestKind::Output => output::judge(self, sandbox, checker)?,
             TestKind::Interactive => interactive::judge(self, sandbox, checker)?,

@@ -4,11 +4,11 @@ use super::TestCaseRunContext;
 use crate::course::{OutputComparison, Test, TestEntryPoint};
 use crate::judge::failure::EXCERPT_BYTES;
 use crate::judge::{
-    CaseExpectation, CaseFailure, CaseJudgement, OutputChecker, TextExcerpt, Verdict, case_files,
-    dialogue, difference, ending,
+    CaseExpectation, CaseFailure, CaseVerdictWithDetails, OutputChecker, TextExcerpt, Verdict,
+    case_files, dialogue, difference, ending,
 };
 use crate::sandbox::{
-    GraderFault, LimitedResource, ProgramInvocation, ProgramTermination, Sandbox,
+    GradingMachineError, LimitedResource, ProgramInvocation, ProgramTermination, Sandbox,
     SandboxedRunResult,
 };
 use crate::sentences::{FailureExplanation, FailureReason};
@@ -17,7 +17,7 @@ pub fn judge(
     run: &TestCaseRunContext,
     sandbox: &mut Sandbox,
     checker: Option<OutputChecker>,
-) -> Result<(SandboxedRunResult, CaseJudgement), GraderFault> {
+) -> Result<(SandboxedRunResult, CaseVerdictWithDetails), GradingMachineError> {
     let TestCaseRunContext { test, case, is_typed, .. } = *run;
     // Do not fork an interpreter for a hidden test that has arguments. The interpreter keeps
     // running, so a later visible test could read those arguments in the process list.
@@ -39,7 +39,7 @@ pub fn judge_outcome(
     test: &Test,
     case: CaseExpectation,
     checker: Option<OutputChecker>,
-) -> Result<CaseJudgement, GraderFault> {
+) -> Result<CaseVerdictWithDetails, GradingMachineError> {
     let mut judgement = if test.accepts_exit(outcome.ending) {
         judge_printed(outcome, test, case, checker)?
     } else {
@@ -59,7 +59,7 @@ fn judge_printed(
     test: &Test,
     case: CaseExpectation,
     checker: Option<OutputChecker>,
-) -> Result<CaseJudgement, GraderFault> {
+) -> Result<CaseVerdictWithDetails, GradingMachineError> {
     let failure = match (checker, case.answer) {
         (Some(checker), _) => return checker.check(case, &outcome.stdout),
         (None, Some(answer)) => {
@@ -74,7 +74,7 @@ fn judge_printed(
         (None, None) if case.dialogue.is_empty() => None,
         (None, None) => dialogue::difference(case.dialogue, &test.compare, outcome),
     };
-    Ok(failure.map_or(CaseJudgement::PASS, CaseJudgement::wrong_output))
+    Ok(failure.map_or(CaseVerdictWithDetails::PASS, CaseVerdictWithDetails::wrong_output))
 }
 
 /// Judges a program that crashed, exceeded a resource limit or exited with the wrong status.
@@ -83,7 +83,7 @@ fn judge_bad_ending(
     test: &Test,
     case: CaseExpectation,
     checker: Option<OutputChecker>,
-) -> Result<CaseJudgement, GraderFault> {
+) -> Result<CaseVerdictWithDetails, GradingMachineError> {
     let (verdict, reason, cause) = ending::explain(outcome, test, case)?;
     let printed = match outcome.ending {
         _ if outcome.stdout.is_empty() => None,
@@ -109,17 +109,17 @@ fn judge_bad_ending(
     let explanation = remark.into_iter().chain(cause).collect();
     let failure =
         CaseFailure { explanation, printed, is_only_the_status, ..CaseFailure::new(reason) };
-    Ok(CaseJudgement::failed(verdict, failure))
+    Ok(CaseVerdictWithDetails::failed(verdict, failure))
 }
 
 /// Checks the files that the program had to write. A wrong or missing file fails the test case,
 /// even if stdout was correct.
 pub fn with_files_checked(
-    mut judgement: CaseJudgement,
+    mut judgement: CaseVerdictWithDetails,
     run: &TestCaseRunContext,
     sandbox: &Sandbox,
     outcome: &SandboxedRunResult,
-) -> Result<CaseJudgement, GraderFault> {
+) -> Result<CaseVerdictWithDetails, GradingMachineError> {
     let is_only_the_status = judgement.failure.as_ref().is_some_and(|it| it.is_only_the_status);
     if !(judgement.is_a_pass() || judgement.credit.is_some() || is_only_the_status) {
         return Ok(judgement);
@@ -137,7 +137,9 @@ pub fn with_files_checked(
         }
         failure.add_context(outcome, &run.inputs.input);
         let wrong_file = found.unwrap_or_default();
-        return Ok(CaseJudgement::wrong_output(failure).with_fingerprint(run.test, &wrong_file));
+        return Ok(
+            CaseVerdictWithDetails::wrong_output(failure).with_fingerprint(run.test, &wrong_file)
+        );
     }
     Ok(judgement)
 }
@@ -149,7 +151,7 @@ fn file_difference(
     name: &str,
     expected: &[u8],
     found: Option<&[u8]>,
-) -> Result<Option<CaseFailure>, GraderFault> {
+) -> Result<Option<CaseFailure>, GradingMachineError> {
     let name = name.to_owned();
     let Some(found) = found else {
         let failure = CaseFailure::new(FailureReason::FileNotWritten { name });

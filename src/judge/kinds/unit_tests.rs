@@ -10,10 +10,10 @@ use crate::course::{Test, TestCase};
 use crate::judge::case_files::CaseInputs;
 use crate::judge::fingerprint::fingerprint_of_reason;
 use crate::judge::junit::{self, UnitTest};
-use crate::judge::{CaseExpectation, CaseFailure, CaseJudgement, Verdict};
+use crate::judge::{CaseExpectation, CaseFailure, CaseVerdictWithDetails, Verdict};
 use crate::limits::ResourceLimits;
 use crate::sandbox::{
-    GraderFault, ProgramTermination, RunnableProgram, Sandbox, SandboxedRunResult,
+    GradingMachineError, ProgramTermination, RunnableProgram, Sandbox, SandboxedRunResult,
 };
 use crate::sentences::FailureReason;
 
@@ -24,7 +24,7 @@ pub fn run_suite(
     program: &Arc<RunnableProgram>,
     test: &Test,
     limits: ResourceLimits,
-) -> Result<(SandboxedRunResult, Option<Vec<UnitTest>>), GraderFault> {
+) -> Result<(SandboxedRunResult, Option<Vec<UnitTest>>), GradingMachineError> {
     let case = TestCase::default();
     let inputs = CaseInputs::read(test, &case)?;
     let outcome = inputs.with_invocation(limits, |invocation| sandbox.run(program, invocation))?;
@@ -41,7 +41,7 @@ pub fn judge(
     run: &TestCaseRunContext,
     report_path: &str,
     sandbox: &mut Sandbox,
-) -> Result<(SandboxedRunResult, Vec<CaseJudgement>), GraderFault> {
+) -> Result<(SandboxedRunResult, Vec<CaseVerdictWithDetails>), GradingMachineError> {
     let (outcome, report) = run_suite(sandbox, run.program, run.test, run.limits)?;
     let not_run = match &report {
         Some(report) => missing_from_report(run.test, report),
@@ -53,11 +53,11 @@ pub fn judge(
     for case in &run.test.cases {
         let failure = by_name.get(&*case.name).map_or(Some(&not_run), |ran| ran.failure.as_ref());
         judgements.push(match failure {
-            None => CaseJudgement::PASS,
-            Some((verdict, failure)) => CaseJudgement {
+            None => CaseVerdictWithDetails::PASS,
+            Some((verdict, failure)) => CaseVerdictWithDetails {
                 fingerprint: (*verdict == Verdict::WrongOutput)
                     .then(|| fingerprint_of_reason(&failure.reason)),
-                ..CaseJudgement::failed(*verdict, failure.clone())
+                ..CaseVerdictWithDetails::failed(*verdict, failure.clone())
             },
         });
     }
@@ -83,7 +83,7 @@ fn without_report(
     report_path: &str,
     sandbox: &Sandbox,
     outcome: &SandboxedRunResult,
-) -> Result<(Verdict, CaseFailure), GraderFault> {
+) -> Result<(Verdict, CaseFailure), GradingMachineError> {
     let ending = output::judge_outcome(outcome, run.test, CaseExpectation::default(), None)?;
     Ok(match ending.failure {
         Some(failure) => (ending.verdict, failure),

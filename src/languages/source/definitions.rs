@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{ParsedSourceFile, SyntaxRules, pattern};
+use super::{LanguageScanningRules, ParsedSourceFile, pattern};
 
 /// A function or class that a source file defines.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -51,7 +51,7 @@ impl ParsedSourceFile {
 
     /// Returns the identifiers that this file uses and that another file may define.
     pub fn names_used(&self) -> HashSet<&str> {
-        if self.syntax != SyntaxRules::C {
+        if self.syntax != LanguageScanningRules::C {
             return self.words();
         }
         let used = pattern!(r"(?:class|struct)[ \t]+([a-zA-Z_0-9]+)|([a-zA-Z_0-9]+)[ \t]*\(");

@@ -14,7 +14,7 @@ use std::{fs, io};
 
 pub use self::definitions::FunctionOrClassDefinition;
 pub use self::references::FileReference;
-pub use self::syntax::SyntaxRules;
+pub use self::syntax::LanguageScanningRules;
 pub use super::python::is_python_library;
 use super::{File, LANGUAGES};
 use crate::text::{decode, normalize_name, unix_line_ends};
@@ -32,7 +32,7 @@ pub(crate) use pattern;
 /// The text of a source file, split into code and string literals.
 #[derive(Debug)]
 pub struct ParsedSourceFile {
-    pub syntax: &'static SyntaxRules,
+    pub syntax: &'static LanguageScanningRules,
     pub text: String,
     /// The source text with comments removed and each string literal replaced by `""`.
     pub code: String,
@@ -56,7 +56,7 @@ pub fn read_as_utf8(file: &File) -> io::Result<Vec<u8>> {
 /// Returns whether a Python file declares a non-UTF encoding, as in `# coding: latin-1`. Python
 /// decodes such a file itself.
 fn declares_its_encoding(file: &File, bytes: &[u8]) -> bool {
-    if SyntaxRules::of(file) != SyntaxRules::PYTHON || bytes.is_ascii() {
+    if LanguageScanningRules::of(file) != LanguageScanningRules::PYTHON || bytes.is_ascii() {
         return false;
     }
     let text = String::from_utf8_lossy(bytes);
@@ -71,14 +71,15 @@ impl ParsedSourceFile {
     pub fn read(file: &File) -> Self {
         let bytes = fs::read(&file.origin).unwrap_or_default();
         let decoded = decode(&bytes);
-        let mut source = Self::parse(SyntaxRules::of(file), decoded.text.replace("\r\n", "\n"));
+        let mut source =
+            Self::parse(LanguageScanningRules::of(file), decoded.text.replace("\r\n", "\n"));
         if !decoded.is_malformed || declares_its_encoding(file, &bytes) {
             source.unreadable_line = None;
         }
         source
     }
 
-    pub fn parse(syntax: &'static SyntaxRules, text: String) -> Self {
+    pub fn parse(syntax: &'static LanguageScanningRules, text: String) -> Self {
         let (mut code, mut literals) = (String::with_capacity(text.len()), Vec::new());
         let mut invalid_offsets = Vec::new();
         let mut note_invalid_bytes = |start: usize, piece: &str| {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{ParsedSourceFile, SyntaxRules, pattern};
+use super::{LanguageScanningRules, ParsedSourceFile, pattern};
 use crate::text::normalize_name;
 
 /// A string literal longer than this is assumed to be a message or data, not a file path.
@@ -69,7 +69,7 @@ impl ParsedSourceFile {
     /// Returns whether this is a C or C++ file with an `#include` line that contains `path`.
     pub fn includes(&self, path: &str) -> bool {
         let mut lines = self.text.lines().filter(|line| line.trim_start().starts_with('#'));
-        self.syntax == SyntaxRules::C
+        self.syntax == LanguageScanningRules::C
             && lines.any(|line| line.contains("include") && line.contains(path))
     }
 

@@ -1,4 +1,4 @@
-//! Defines [`SyntaxRules`], which tells gradekit how to scan source files. Each language's module
+//! Defines [`LanguageScanningRules`], which tells gradekit how to scan source files. Each language's module
 //! supplies its own rules.
 
 use regex::Regex;
@@ -8,7 +8,7 @@ use crate::languages::{File, FileKind};
 
 /// The patterns and functions with which gradekit scans the source files of one language.
 #[derive(Debug)]
-pub struct SyntaxRules {
+pub struct LanguageScanningRules {
     pub name: &'static str,
     /// Returns a regular expression that matches each comment and each string literal.
     pub comments_and_literals: fn() -> Option<&'static Regex>,
@@ -32,13 +32,13 @@ pub struct SyntaxRules {
     pub exiting_at_once: fn(&ParsedSourceFile) -> String,
 }
 
-impl PartialEq for SyntaxRules {
+impl PartialEq for LanguageScanningRules {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl SyntaxRules {
+impl LanguageScanningRules {
     /// The default scanning rules, for any language with C-style comments and braces.
     pub const BRACES: &'static Self = &Self {
         name: "braces",

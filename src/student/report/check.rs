@@ -13,7 +13,7 @@ use crate::report::terminal::{BAD, BOLD, DIM, GOOD, MIXED, paint, points, wrappe
 use crate::results::{ExerciseOutline, ExerciseResult, TestResult};
 use crate::sentences::report as say;
 use crate::student::{
-    CaseWithFullOutput, ExerciseCheckResult, FailedCaseToDisplay, StudentCheckResult,
+    CaseWithFullOutput, CheckCommandResult, ExerciseFeedback, FailedCaseToDisplay,
 };
 use crate::text::{list, one_line};
 
@@ -24,7 +24,7 @@ const MAX_LISTED_TESTS: usize = 12;
 
 /// Formats the results of `gradekit check`. The total score is shown if several exercises were
 /// checked, or if `has_total` is true and all tests were run.
-pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
+pub fn check_report(checked: &CheckCommandResult, has_total: bool) -> String {
     let mut text = String::new();
     let exercises =
         checked.result.exercises.iter().zip(&checked.course.exercises).zip(&checked.exercises);
@@ -77,8 +77,8 @@ pub fn check_report(checked: &StudentCheckResult, has_total: bool) -> String {
 fn advice(
     exercise: &ExerciseResult,
     outline: &ExerciseOutline,
-    check: &ExerciseCheckResult,
-    checked: &StudentCheckResult,
+    check: &ExerciseFeedback,
+    checked: &CheckCommandResult,
 ) -> String {
     let mut sections: Vec<String> = Vec::new();
     for hint in &exercise.mistakes {
@@ -178,7 +178,7 @@ fn success_message(exercise: &ExerciseResult, outline: &ExerciseOutline) -> Stri
 }
 
 /// Lists the test cases that the student fixed or broke since their last check.
-fn changes_since_last_check(check: &ExerciseCheckResult) -> String {
+fn changes_since_last_check(check: &ExerciseFeedback) -> String {
     let changes = [
         (&check.since_last.fixed, say::fixed as fn(&str) -> String, GOOD),
         (&check.since_last.broke, say::broke, BAD),

@@ -8,12 +8,12 @@ use crate::report::terminal::{
     ALERT, BOLD, ColumnAlignment, columns, indented, paint, points, wrapped,
 };
 use crate::sentences::{commands, report as say};
-use crate::student::SubmissionZipResult;
+use crate::student::PackCommandOutcome;
 use crate::text::{list, one_line};
 
-pub fn pack_report(packed: &SubmissionZipResult) -> String {
+pub fn pack_report(packed: &PackCommandOutcome) -> String {
     let (path, files, left_out, score_with_omitted_files, bytes, results) = match packed {
-        SubmissionZipResult::Done {
+        PackCommandOutcome::Done {
             path,
             files,
             left_out,
@@ -21,7 +21,7 @@ pub fn pack_report(packed: &SubmissionZipResult) -> String {
             bytes,
             results,
         } => (path, files, left_out, score_with_omitted_files, bytes, results),
-        SubmissionZipResult::ChangedProtected(files) => {
+        PackCommandOutcome::ChangedProtected(files) => {
             return format!(
                 "{}{}\n",
                 changed_protected(files).trim_start(),

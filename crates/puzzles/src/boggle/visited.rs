@@ -1,7 +1,7 @@
 //! Sets that record which tiles the Boggle search is using, and which words it has found.
 
 use super::tiles::TileNumber;
-use crate::packed_trie::PrefixId;
+use crate::packed_trie::TrieNodeIndex;
 
 /// The board tiles used by the current path, for a search that follows one path at a time.
 pub(super) struct VisitedTiles {
@@ -35,7 +35,7 @@ impl VisitedTiles {
 pub(super) struct VisitedTrieNodeSet {
     bits: Vec<u64>,
     /// The first `count` entries list the set's members, so that `clear` need not scan all bits.
-    members: Vec<PrefixId>,
+    members: Vec<TrieNodeIndex>,
     count: usize,
 }
 
@@ -46,7 +46,7 @@ impl VisitedTrieNodeSet {
 
     /// Adds `prefix` to the set, and returns whether it was absent before.
     #[inline(always)]
-    pub fn insert(&mut self, prefix: PrefixId) -> bool {
+    pub fn insert(&mut self, prefix: TrieNodeIndex) -> bool {
         let (bits, bit) = (&mut self.bits[prefix as usize / 64], 1 << (prefix % 64));
         let is_new = *bits & bit == 0;
         *bits |= bit;

@@ -19,7 +19,7 @@ use super::search::{MAX_PATHS, TooManyPaths};
 use super::tiles::{BoardTile, TileNumber, TileSet, fill_tiles};
 use super::visited::{VisitedTiles, VisitedTrieNodeSet};
 use crate::grid::{Cell, DIRECTIONS};
-use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, PrefixId};
+use crate::packed_trie::{EMPTY_PREFIX, PackedTrie, TrieNodeIndex};
 
 /// The maximum number of board paths that are processed in one batch.
 const MAX_BATCH_SIZE: usize = 256;
@@ -29,7 +29,7 @@ const DIRECTION_COUNT: usize = DIRECTIONS.len();
 /// A path of adjacent board tiles that spells a prefix of some dictionary word.
 #[derive(Clone, Copy, Default)]
 struct TilePath {
-    prefix: PrefixId,
+    prefix: TrieNodeIndex,
     used: TileSet,
     /// The stack index of this path minus its last tile, or [`NO_PARENT`] for a one-tile path.
     parent: u32,
@@ -243,10 +243,10 @@ impl<'a> BoggleWordFinder<'a> {
 #[cold]
 fn extend(
     trie: &PackedTrie,
-    prefix: PrefixId,
+    prefix: TrieNodeIndex,
     board: &Board,
     tile: &BoardTile,
-) -> Option<PrefixId> {
+) -> Option<TrieNodeIndex> {
     trie.follow(prefix, board.face(tile.cell).map(label))
 }
 

@@ -11,7 +11,7 @@ pub(super) const BORDER: EdgeLabel = 0;
 
 /// Assigns each distinct letter an integer label, in order of first appearance. Common letters
 /// therefore tend to get the small labels that the trie looks up fastest.
-pub(super) struct LetterIdAssigner {
+pub(super) struct LetterToEdgeLabelMap {
     folding: Folding,
     folded: HashMap<Letter, EdgeLabel>,
     /// Caches the label of each letter as written, so that each letter is normalized only once.
@@ -20,7 +20,7 @@ pub(super) struct LetterIdAssigner {
     ascii: [EdgeLabel; 128],
 }
 
-impl LetterIdAssigner {
+impl LetterToEdgeLabelMap {
     pub fn new(folding: Folding) -> Self {
         Self { folding, folded: HashMap::new(), written: HashMap::new(), ascii: [BORDER; 128] }
     }

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 use super::alphabet::BORDER;
 use crate::grid::{DIRECTIONS, Direction, Grid};
 use crate::packed_trie::{
-    EMPTY_PREFIX, EdgeLabel, PackedTrie, PackedTrieNode, PrefixId, QUICK_LABELS, label_bit,
+    EMPTY_PREFIX, EdgeLabel, PackedTrie, PackedTrieNode, QUICK_LABELS, TrieNodeIndex, label_bit,
 };
 
 /// The maximum number of start cells in one scan, chosen so that the scan's data fits in L1 cache.
@@ -56,14 +56,14 @@ impl BorderedGrid {
 /// A straight line of grid letters that spells a prefix of some listed word.
 #[derive(Clone, Copy, Default)]
 pub(super) struct GridPrefixMatch {
-    pub prefix: PrefixId,
+    pub prefix: TrieNodeIndex,
     /// Encodes the ray's origin as its start cell's offset in the scan × [`DIRECTION_COUNT`] + its
     /// direction's index.
     number: u32,
 }
 
 impl GridPrefixMatch {
-    fn new(prefix: PrefixId, start: usize, direction_index: usize) -> Self {
+    fn new(prefix: TrieNodeIndex, start: usize, direction_index: usize) -> Self {
         Self { prefix, number: (start * DIRECTION_COUNT + direction_index) as u32 }
     }
 
@@ -175,10 +175,10 @@ impl GridWordScanner {
 #[inline(always)]
 fn step(
     trie: &PackedTrie,
-    prefix: PrefixId,
+    prefix: TrieNodeIndex,
     node: PackedTrieNode,
     label: EdgeLabel,
-) -> (PrefixId, bool) {
+) -> (TrieNodeIndex, bool) {
     if label < QUICK_LABELS {
         return (node.quick_child(label_bit(label)), node.mask & label_bit(label) != 0);
     }
@@ -187,7 +187,7 @@ fn step(
 
 #[cold]
 #[inline(never)]
-fn slow_step(trie: &PackedTrie, prefix: PrefixId, label: EdgeLabel) -> (PrefixId, bool) {
+fn slow_step(trie: &PackedTrie, prefix: TrieNodeIndex, label: EdgeLabel) -> (TrieNodeIndex, bool) {
     trie.child(prefix, label).map_or((EMPTY_PREFIX, false), |child| (child, true))
 }
 

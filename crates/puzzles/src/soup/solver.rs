@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::alphabet::LetterIdAssigner;
+use super::alphabet::LetterToEdgeLabelMap;
 use super::format::read_soup;
 use super::scan::{BorderedGrid, GridWordMatch, GridWordScanner, MAX_START_CELLS};
 use super::{Soup, distinct};
@@ -56,7 +56,7 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// Creates a solver for `soup`. `folding` selects whether accents are ignored as well as case.
     pub fn new(soup: &'a Soup, folding: Folding) -> Self {
-        let mut alphabet = LetterIdAssigner::new(folding);
+        let mut alphabet = LetterToEdgeLabelMap::new(folding);
         let grid = soup.grid.map(|letter| alphabet.label(letter));
         Self::with_labels(soup.distinct_words().collect(), grid, alphabet)
     }
@@ -68,7 +68,7 @@ impl<'a> Solver<'a> {
     ///
     /// Fails if `text` is not in the exercise's input format.
     pub fn parse(text: &'a str, folding: Folding) -> Result<Self, LineError> {
-        let mut alphabet = LetterIdAssigner::new(folding);
+        let mut alphabet = LetterToEdgeLabelMap::new(folding);
         let (words, grid) = read_soup(text, |row| alphabet.row(row))?;
         Ok(Self::with_labels(distinct(words.into_iter()).collect(), grid, alphabet))
     }
@@ -76,7 +76,7 @@ impl<'a> Solver<'a> {
     fn with_labels(
         words: Vec<&'a str>,
         grid: Grid<EdgeLabel>,
-        mut alphabet: LetterIdAssigner,
+        mut alphabet: LetterToEdgeLabelMap,
     ) -> Self {
         let (size, bordered) = ((grid.height(), grid.width()), BorderedGrid::new(&grid));
         drop(grid);

@@ -16,7 +16,7 @@ pub struct UnplacedWord<'a> {
 }
 
 /// The position chosen for a word, and the positions that remain to try after backtracking.
-pub type WordPlacementChoicePoint<'a> = (WordSlot, WordSlotIter<'a>);
+pub type ChosenAndUntriedWordSlots<'a> = (WordSlot, WordSlotIter<'a>);
 
 pub struct BacktrackingWordPlacer<'a> {
     words: &'a [UnplacedWord<'a>],
@@ -50,10 +50,10 @@ impl<'a> BacktrackingWordPlacer<'a> {
         mut self,
         mut slots_for: impl FnMut(
             &UnplacedWord,
-            Option<&WordPlacementChoicePoint<'a>>,
+            Option<&ChosenAndUntriedWordSlots<'a>>,
         ) -> WordSlotIter<'a>,
     ) -> Result<Vec<WordSlot>, Error> {
-        let mut choices: Vec<WordPlacementChoicePoint> = Vec::new();
+        let mut choices: Vec<ChosenAndUntriedWordSlots> = Vec::new();
         let mut resumed = None;
         let mut most_placed = 0;
         while let Some(word) = self.words.get(choices.len()) {
@@ -88,11 +88,11 @@ impl<'a> BacktrackingWordPlacer<'a> {
     }
 
     /// Returns whether the next word to place, after those in `choices`, can go in `slot`.
-    fn may_take(&mut self, slot: WordSlot, choices: &[WordPlacementChoicePoint]) -> bool {
+    fn may_take(&mut self, slot: WordSlot, choices: &[ChosenAndUntriedWordSlots]) -> bool {
         self.fits(&self.words[choices.len()], slot) && !self.makes_a_stray(slot, choices)
     }
 
-    fn makes_a_stray(&mut self, slot: WordSlot, choices: &[WordPlacementChoicePoint]) -> bool {
+    fn makes_a_stray(&mut self, slot: WordSlot, choices: &[ChosenAndUntriedWordSlots]) -> bool {
         let Some(stray_detector) = self.stray_detector else { return false };
         let new_cells: Vec<_> = slot.cells().filter(|&cell| self.letter(cell).is_none()).collect();
         self.write(choices.len(), slot);

@@ -7,7 +7,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::time::Duration;
 
-use super::sample::{ProcessTreeSample, ThreadActivity};
+use super::sample::{ProcessTreeSample, ThreadSchedulingState};
 
 /// The initial interval between checks of whether the program is waiting for input. The interval
 /// doubles after each check, up to a maximum.
@@ -51,7 +51,9 @@ impl StdinLineFeeder {
         let mut result = None;
         if self.lines_left > 0 && !self.is_partly_sent {
             let is_read = rustix::io::ioctl_fionread(&self.pipe).is_ok_and(|unread| unread == 0);
-            if !is_read || ProcessTreeSample::take(max_threads).activity != ThreadActivity::Asleep {
+            if !is_read
+                || ProcessTreeSample::take(max_threads).activity != ThreadSchedulingState::Asleep
+            {
                 return None;
             }
             result = Some(before_line());

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::process_tree::ReapedProcessTotals;
-use super::sample::{ProcessTreeSample, ThreadActivity};
+use super::sample::{ProcessTreeSample, ThreadSchedulingState};
 use crate::LimitedResource;
 use crate::confirm::cpu_cutoff;
 use crate::disk_usage::DiskUsage;
@@ -57,11 +57,11 @@ impl<'a> ResourceUsageMeter<'a> {
             // In audit mode, count all elapsed time. Sampling wakes the seccomp supervisor, so the
             // run would never appear to be asleep.
             _ if self.setup.is_audit => elapsed,
-            ThreadActivity::Runnable => Duration::ZERO,
+            ThreadSchedulingState::Runnable => Duration::ZERO,
             // Uninterruptible sleep usually means a slow disk. Count a tenth of the time, so that
             // the run still times out eventually.
-            ThreadActivity::InKernel => elapsed / 10,
-            ThreadActivity::Asleep => elapsed,
+            ThreadSchedulingState::InKernel => elapsed / 10,
+            ThreadSchedulingState::Asleep => elapsed,
         };
         self.seen.extend(
             sample

@@ -30,7 +30,7 @@ use super::protocol::{
     self, SandboxHelperInitMessage, SandboxHelperRequest, SandboxHelperRunReply,
     SandboxHelperRunReport, StdinMode,
 };
-use super::{GraderFault, cgroup, orphans, workspace};
+use super::{GradingMachineError, cgroup, orphans, workspace};
 
 /// Handles the grader's requests over stdin and stdout, until the grader sends `Quit` or dies.
 pub fn serve() -> io::Result<()> {
@@ -115,6 +115,6 @@ fn cannot_start(words: &[String], cause: io::Error) -> String {
         Some(libc::EACCES) => format!(
             "`{name}` may not be run: check its permissions, list its folder under the course's `readable`, or set TMPDIR to a folder that allows programs"
         ),
-        _ => GraderFault::from(cause).0,
+        _ => GradingMachineError::from(cause).0,
     }
 }

@@ -10,7 +10,7 @@ use rustix::process::Pid;
 
 /// A thread's scheduling state. The variants are ordered from least to most active.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ThreadActivity {
+pub enum ThreadSchedulingState {
     #[default]
     Asleep,
     /// The thread is in uninterruptible sleep, which usually means waiting for the disk.
@@ -24,7 +24,7 @@ pub struct ProcessTreeSample {
     pub processes: Vec<ProcessSample>,
     pub threads: u64,
     /// The state of the most active thread in the sample.
-    pub activity: ThreadActivity,
+    pub activity: ThreadSchedulingState,
 }
 
 #[derive(Debug)]
@@ -60,11 +60,11 @@ impl ProcStat {
         Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
     }
 
-    fn activity(&self) -> ThreadActivity {
+    fn activity(&self) -> ThreadSchedulingState {
         match self.0.as_bytes().first() {
-            Some(b'R') => ThreadActivity::Runnable,
-            Some(b'D') => ThreadActivity::InKernel,
-            _ => ThreadActivity::Asleep,
+            Some(b'R') => ThreadSchedulingState::Runnable,
+            Some(b'D') => ThreadSchedulingState::InKernel,
+            _ => ThreadSchedulingState::Asleep,
         }
     }
 
@@ -133,7 +133,7 @@ pub fn is_descendant(thread: i32) -> bool {
 
 /// Returns the state of the seccomp supervisor's threads. A program blocked on a busy supervisor
 /// appears to be asleep, but is really waiting for a CPU.
-fn supervisor_activity() -> ThreadActivity {
+fn supervisor_activity() -> ThreadSchedulingState {
     let own = format!("/{}", rustix::process::getpid().as_raw_pid());
     let others = threads_of("/proc/self").filter(|thread| !thread.ends_with(&own));
     others.filter_map(|thread| Some(ProcStat::read(&thread)?.activity())).max().unwrap_or_default()
@@ -164,7 +164,7 @@ impl ProcessTreeSample {
             for thread in threads_of(&folder) {
                 let Some(stat) = ProcStat::read(&thread) else { continue };
                 sample.activity = sample.activity.max(stat.activity());
-                let in_kernel = stat.activity() == ThreadActivity::InKernel;
+                let in_kernel = stat.activity() == ThreadSchedulingState::InKernel;
                 pending.extend(children_of(&thread).into_iter().map(|child| (child, in_kernel)));
                 if stat.number(24) > pages {
                     (pages, live_thread) = (stat.number(24), thread);

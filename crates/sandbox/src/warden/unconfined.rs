@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rustix::process::Resource;
 
 use crate::SandboxProtections;
-use crate::protocol::{SandboxRunConfig, SeccompObservations};
+use crate::protocol::{RecordedSyscallActivity, SandboxRunConfig};
 
 pub struct InstalledSandboxProtections;
 
@@ -46,8 +46,8 @@ impl InstalledSandboxProtections {
 
     pub fn close_run(&self) {}
 
-    pub fn take_findings(&self) -> SeccompObservations {
-        SeccompObservations::default()
+    pub fn take_findings(&self) -> RecordedSyscallActivity {
+        RecordedSyscallActivity::default()
     }
 }
 

@@ -13,7 +13,7 @@ use super::line_feeder::StdinLineFeeder;
 use super::meter::ResourceUsageMeter;
 use super::process_tree::{ProcessTree, ReapedProcessTotals};
 use super::streams::StartedProgram;
-use crate::protocol::{self, SandboxHelperRunReport, SeccompObservations};
+use crate::protocol::{self, RecordedSyscallActivity, SandboxHelperRunReport};
 use crate::{LimitedResource, ProgramTermination};
 
 /// Monitors a run until all of its processes are gone. An error means that the grader has exited.
@@ -61,7 +61,7 @@ struct RunningProgramMonitor<'a> {
     typed_at: Vec<usize>,
 }
 
-struct PollResult {
+struct FileDescriptorPollResult {
     had_output: bool,
     others: [bool; 2],
 }
@@ -122,7 +122,7 @@ impl RunningProgramMonitor<'_> {
         wait: Duration,
         others: &[BorrowedFd],
         replies: &mut impl Write,
-    ) -> io::Result<PollResult> {
+    ) -> io::Result<FileDescriptorPollResult> {
         let pipes = self.streams.iter().filter_map(|stream| stream.pipe.as_ref().map(AsFd::as_fd));
         let mut polled: Vec<PollFd> = others
             .iter()
@@ -144,7 +144,7 @@ impl RunningProgramMonitor<'_> {
         for (stream, _) in open.zip(pipes).filter(|(_, ready)| **ready) {
             stream.forward(replies)?;
         }
-        Ok(PollResult {
+        Ok(FileDescriptorPollResult {
             had_output: pipes.contains(&true),
             others: others.try_into().unwrap_or_default(),
         })
@@ -153,7 +153,7 @@ impl RunningProgramMonitor<'_> {
     fn report(
         &self,
         stopped: Option<LimitedResource>,
-        findings: SeccompObservations,
+        findings: RecordedSyscallActivity,
     ) -> SandboxHelperRunReport {
         let limits = &self.meter.setup.limits;
         let cpu = self.totals.cpu.max(self.meter.cpu);

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::ImportedCourse;
 use crate::course::schema::{CaseJson, LimitsJson, TestJson};
-use crate::course::shapes::{ListOrObject, StringOrCollection};
+use crate::course::shapes::{JsonArrayOrObject, StringOrCollection};
 use crate::course::{GitHubClassroomComparison, JsonFile, OutputComparison};
 use crate::input::InputError;
 use crate::judge::check_answer;
@@ -83,14 +83,14 @@ pub fn read(path: &Path) -> Result<ImportedCourse, InputError> {
 
 fn add_tests(tests: Vec<GithubClassroomTest>, import: &mut ImportedCourse) {
     let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points > 0.0));
-    let (mut earlier, mut total) = (Vec::<EarlierTestSetupCommand>::new(), 0.0);
+    let (mut earlier, mut total) = (Vec::<SetupCommandToRepeat>::new(), 0.0);
     for test in tests {
         let name = test.name.clone().unwrap_or_default();
         let [setup, run, input, output] = [&test.setup, &test.run, &test.input, &test.output]
             .map(|it| it.clone().unwrap_or_default());
         for script in &test.preparations {
             let command = without_installing(script, import);
-            earlier.extend((!command.is_empty()).then_some(EarlierTestSetupCommand {
+            earlier.extend((!command.is_empty()).then_some(SetupCommandToRepeat {
                 command,
                 is_setup: true,
                 seconds: 60.0,
@@ -123,11 +123,7 @@ fn add_tests(tests: Vec<GithubClassroomTest>, import: &mut ImportedCourse) {
         let (script, total_seconds) = build_script(repeated, &setup, &run, seconds);
         for (command, is_setup) in [(setup, true), (builds.to_owned(), false)] {
             let is_new = !command.is_empty() && earlier.iter().all(|it| it.command != command);
-            earlier.extend(is_new.then_some(EarlierTestSetupCommand {
-                command,
-                is_setup,
-                seconds,
-            }));
+            earlier.extend(is_new.then_some(SetupCommandToRepeat { command, is_setup, seconds }));
         }
 
         match check_answer(&compare, output.as_bytes()) {
@@ -159,8 +155,9 @@ fn add_tests(tests: Vec<GithubClassroomTest>, import: &mut ImportedCourse) {
                             ..LimitsJson::default()
                         },
                         compare: compare.with_program(|_| Err(())).ok().filter(|_| is_compared),
-                        cases: is_compared
-                            .then(|| StringOrCollection::Other(ListOrObject::List(vec![case]))),
+                        cases: is_compared.then(|| {
+                            StringOrCollection::Other(JsonArrayOrObject::List(vec![case]))
+                        }),
                         ..TestJson::default()
                     },
                 );
@@ -184,7 +181,7 @@ fn add_tests(tests: Vec<GithubClassroomTest>, import: &mut ImportedCourse) {
 
 /// A setup or build command of an earlier test. On GitHub Classroom, later tests see the files that
 /// it created, so the imported tests have to repeat it.
-struct EarlierTestSetupCommand {
+struct SetupCommandToRepeat {
     command: String,
     is_setup: bool,
     seconds: f64,
@@ -210,7 +207,7 @@ fn through_last_build(run: &str) -> &str {
 /// Builds one test's shell script from the earlier commands, its `setup` and its `run`. Returns the
 /// script and its time limit in seconds. Only `run` gets the test's stdin and stdout.
 fn build_script<'a>(
-    earlier: impl Iterator<Item = &'a EarlierTestSetupCommand>,
+    earlier: impl Iterator<Item = &'a SetupCommandToRepeat>,
     setup: &str,
     run: &str,
     mut seconds: f64,

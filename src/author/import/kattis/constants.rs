@@ -9,9 +9,9 @@ use crate::author::import::yaml;
 
 /// The values of a Kattis package's constants, keyed by a name such as `LIMIT` or `LIMIT.tex`.
 #[derive(Default)]
-pub struct KattisConstants(HashMap<String, String>);
+pub struct KattisProblemConstants(HashMap<String, String>);
 
-impl KattisConstants {
+impl KattisProblemConstants {
     pub(super) fn read(constants: &Yaml) -> Self {
         let mut values = HashMap::new();
         for (name, constant) in constants.as_hash().into_iter().flatten() {

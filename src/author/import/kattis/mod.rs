@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::Yaml;
 
-pub use self::constants::KattisConstants;
+pub use self::constants::KattisProblemConstants;
 use super::yaml::{self, number};
 use super::{ImportedCourse, files_in};
 use crate::course::schema::{CasesJson, LimitsJson, TestJson};
 use crate::course::shapes::StringOrCollection;
-use crate::course::{KattisRules, OutputComparison, TestScoringRule};
+use crate::course::{KattisOutputValidatorOptions, OutputComparison, TestScoringRule};
 use crate::input::InputError;
 use crate::languages::{File, FileKind};
 use crate::text::list;
@@ -74,7 +74,7 @@ pub fn read(root: &Path) -> Result<ImportedCourse, InputError> {
     import.course.title = title.as_str().or(title["en"].as_str()).or(first).map(Into::into);
     import.course.limits = limits(root, &problem["limits"], &mut import);
 
-    import.constants = KattisConstants::read(&problem["constants"]);
+    import.constants = KattisProblemConstants::read(&problem["constants"]);
 
     let (data, secret) = (root.join("data"), root.join("data/secret"));
     let shared_flags = group_flags(&secret)?.or(group_flags(&data)?).unwrap_or_default();
@@ -179,8 +179,11 @@ fn validator(root: &Path, may_have_one: bool) -> Result<Option<PathBuf>, InputEr
     }
 }
 
-fn parse_validator_flags(flags: &[String], root: &Path) -> Result<KattisRules, InputError> {
-    let (mut rules, mut flags) = (KattisRules::default(), flags.iter());
+fn parse_validator_flags(
+    flags: &[String],
+    root: &Path,
+) -> Result<KattisOutputValidatorOptions, InputError> {
+    let (mut rules, mut flags) = (KattisOutputValidatorOptions::default(), flags.iter());
     while let Some(flag) = flags.next() {
         let unknown = || {
             InputError::new(

@@ -1,9 +1,11 @@
 //! Decides how to update one student's grade and comment in a learning management system (LMS).
 
 use super::comment::{self, ExistingLmsComment};
-use crate::exact::{self, ExactNumber};
+use crate::exact::{self, RationalNumber};
 use crate::input::InputError;
-use crate::intake::{CsvRow, FormattedGradeSheetNumber, GradeCell, GradeUploadLayout, RosterSheet};
+use crate::intake::{
+    CsvRow, FormattedGradeSheetNumber, GradeUploadLayout, LmsGradeCellState, RosterSheet,
+};
 use crate::report::class::student_label;
 use crate::report::terminal::points;
 use crate::results::{CourseOutline, GradingStatus, SubmissionResult};
@@ -65,11 +67,11 @@ impl<'a> GradeSheetRowChange<'a> {
         let old_grade = row.cell(layout.grade);
         let state = sheet.lms.map(|lms| lms.format().grade_cell(sheet, row, old_grade));
         let is_missing = submission.status == GradingStatus::Missing;
-        let grade = match state.unwrap_or(GradeCell::Empty) {
-            GradeCell::Excused => GradeUploadAction::Keep,
-            GradeCell::AwaitsGrade if is_missing => GradeUploadAction::Keep,
-            GradeCell::Empty | GradeCell::AwaitsGrade => GradeUploadAction::Fill,
-            state @ (GradeCell::Graded | GradeCell::Locked) => {
+        let grade = match state.unwrap_or(LmsGradeCellState::Empty) {
+            LmsGradeCellState::Excused => GradeUploadAction::Keep,
+            LmsGradeCellState::AwaitsGrade if is_missing => GradeUploadAction::Keep,
+            LmsGradeCellState::Empty | LmsGradeCellState::AwaitsGrade => GradeUploadAction::Fill,
+            state @ (LmsGradeCellState::Graded | LmsGradeCellState::Locked) => {
                 match compare(old_grade, &new, old_comment.grade.as_ref(), layout.shown_decimals) {
                     _ if is_missing
                         && FormattedGradeSheetNumber::read(old_grade)
@@ -77,10 +79,10 @@ impl<'a> GradeSheetRowChange<'a> {
                     {
                         GradeUploadAction::Keep
                     }
-                    GradeUploadAction::Same if state == GradeCell::Locked => {
+                    GradeUploadAction::Same if state == LmsGradeCellState::Locked => {
                         GradeUploadAction::Keep
                     }
-                    _ if state == GradeCell::Locked => GradeUploadAction::Locked,
+                    _ if state == LmsGradeCellState::Locked => GradeUploadAction::Locked,
                     GradeUploadAction::Unsure | GradeUploadAction::ByHand if may_replace => {
                         GradeUploadAction::Replace
                     }
@@ -138,8 +140,8 @@ impl<'a> GradeSheetRowChange<'a> {
 /// replace it. `exported` is the grade that gradekit last uploaded, as recorded in its comment.
 fn compare(
     old: &str,
-    new: &ExactNumber,
-    exported: Option<&ExactNumber>,
+    new: &RationalNumber,
+    exported: Option<&RationalNumber>,
     decimals: usize,
 ) -> GradeUploadAction {
     let Some(old) = FormattedGradeSheetNumber::read(old) else { return GradeUploadAction::ByHand };

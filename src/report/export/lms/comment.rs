@@ -3,7 +3,7 @@
 
 use maud::html;
 
-use crate::exact::{self, ExactNumber, whole};
+use crate::exact::{self, RationalNumber, whole};
 use crate::intake::CsvRow;
 use crate::judge::Verdict;
 use crate::languages::source::pattern;
@@ -21,15 +21,15 @@ pub struct ExistingLmsComment {
     /// Whether a person wrote the comment, or edited one that gradekit generated.
     pub is_by_hand: bool,
     /// The grade that gradekit uploaded together with this comment, if there was one.
-    pub grade: Option<ExactNumber>,
+    pub grade: Option<RationalNumber>,
 }
 
 impl ExistingLmsComment {
-    pub fn read(row: &CsvRow, column: usize, maximum: &ExactNumber) -> Self {
+    pub fn read(row: &CsvRow, column: usize, maximum: &RationalNumber) -> Self {
         let text = without_markup(row.cell(column));
         let is_empty = row.cell(column).is_empty() && !row.has_only_spaces_in(column);
-        let stamp = CommentChecksumSuffix::find(&text)
-            .or_else(|| CommentChecksumSuffix::of_first_release(&text));
+        let stamp =
+            LmsCommentFooter::find(&text).or_else(|| LmsCommentFooter::of_first_release(&text));
         let maximum = points(Some(exact::round(maximum, maximum)));
         Self {
             normalized: normalized(&text),
@@ -48,7 +48,7 @@ pub fn write(
     course: &CourseOutline,
     submission: &SubmissionResult,
     grade: &str,
-    maximum: &ExactNumber,
+    maximum: &RationalNumber,
 ) -> String {
     let on_the_lms = say::points_of(grade, exact::round(maximum, maximum));
     let mut total = total(course, submission);
@@ -90,14 +90,14 @@ fn has_not_built(test: &TestResult) -> bool {
 /// The tag at the end of each comment that gradekit uploads, such as
 /// `(gradekit 6.67/20.00 3fa2c1)`. It has the uploaded grade and a checksum of the comment, which
 /// reveals later edits.
-struct CommentChecksumSuffix<'a> {
-    grade: ExactNumber,
+struct LmsCommentFooter<'a> {
+    grade: RationalNumber,
     maximum: Option<&'a str>,
     /// Whether the comment is still as gradekit wrote it, with nothing changed or added.
     is_unedited: bool,
 }
 
-impl<'a> CommentChecksumSuffix<'a> {
+impl<'a> LmsCommentFooter<'a> {
     fn find(comment: &'a str) -> Option<Self> {
         let stamp = pattern!(r"(?s)^(.*)\(gradekit\s+([0-9.]+)/([0-9.]+)\s+([0-9a-f]{6})\)(.*)$");
         let (_, [body, grade, maximum, sum, after]) = stamp.captures(comment)?.extract();

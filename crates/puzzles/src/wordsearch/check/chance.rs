@@ -26,7 +26,7 @@ fn is_too_unlikely(ways: f64, chance: f64, times: usize) -> bool {
 
 /// The random results that the checked program has returned so far, kept for the randomness checks.
 #[derive(Default)]
-pub struct RandomOutputSamples {
+pub struct RandomnessCheckHistory {
     params: Vec<(bool, bool)>,
     /// The most recent random board for each combination of available letters and board size.
     boards: HashMap<(Vec<Letter>, usize), Grid<Letter>>,
@@ -37,7 +37,7 @@ pub struct RandomOutputSamples {
     single_word_placements: BTreeMap<(usize, usize), Vec<(Cell, Cell)>>,
 }
 
-impl RandomOutputSamples {
+impl RandomnessCheckHistory {
     pub fn add_params(&mut self, params: (bool, bool)) {
         self.params.push(params);
     }

@@ -13,7 +13,7 @@ use crate::grid::Grid;
 use crate::input::{LineError, LineReader, quote};
 use crate::letter::Letter;
 use crate::seeded::Random;
-use chance::RandomOutputSamples;
+use chance::RandomnessCheckHistory;
 
 /// Checks that `output` has a correct reply for each function call in `input`. If not, the inner
 /// error is a sentence that says what is wrong.
@@ -37,7 +37,7 @@ use chance::RandomOutputSamples;
 pub fn check(input: &str, output: &str) -> Result<Result<(), String>, LineError> {
     let script: Script = input.parse()?;
     let mut replies = LineReader::new(output);
-    let mut history = RandomOutputSamples::default();
+    let mut history = RandomnessCheckHistory::default();
     for (line, call) in &script.calls {
         let Some(reply) = replies.next() else {
             return Ok(Err(format!("the call on line {line} got no reply")));
@@ -70,7 +70,7 @@ impl From<String> for WrongAnswerOrReferenceError {
 fn check_reply(
     call: &Call,
     reply: &str,
-    history: &mut RandomOutputSamples,
+    history: &mut RandomnessCheckHistory,
 ) -> Result<(), WrongAnswerOrReferenceError> {
     // The seed is arbitrary, because the reference solution is used only for non-random results.
     let reference =

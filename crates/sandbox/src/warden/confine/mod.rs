@@ -23,7 +23,7 @@ pub use self::pinned_cpu::PinnedCpu;
 use self::supervisor::SeccompSupervisor;
 use self::view::PrivateRootMounter;
 use crate::SandboxProtections;
-use crate::protocol::{SandboxRunConfig, SeccompObservations};
+use crate::protocol::{RecordedSyscallActivity, SandboxRunConfig};
 
 /// The protections that the helper process sets up once, and that every program inherits.
 pub struct InstalledSandboxProtections {
@@ -111,7 +111,7 @@ impl InstalledSandboxProtections {
     }
 
     /// Returns and resets what the seccomp supervisor recorded during the run that just ended.
-    pub fn take_findings(&self) -> SeccompObservations {
+    pub fn take_findings(&self) -> RecordedSyscallActivity {
         self.supervisor.as_ref().map(SeccompSupervisor::take_findings).unwrap_or_default()
     }
 }

@@ -18,7 +18,7 @@ use std::{io, thread};
 
 use self::call::{PendingSyscall, SyscallResponse};
 use crate::DeniedOperation;
-use crate::protocol::{SandboxRunConfig, SeccompObservations};
+use crate::protocol::{RecordedSyscallActivity, SandboxRunConfig};
 
 const REFUSALS_KEPT: usize = 20;
 
@@ -31,7 +31,7 @@ struct SeccompSupervisorState {
     readable: Arc<[PathBuf]>,
     max_processes: u64,
     is_closing: bool,
-    findings: SeccompObservations,
+    findings: RecordedSyscallActivity,
 }
 
 impl SeccompSupervisor {
@@ -62,7 +62,7 @@ impl SeccompSupervisor {
         self.state().is_closing = true;
     }
 
-    pub fn take_findings(&self) -> SeccompObservations {
+    pub fn take_findings(&self) -> RecordedSyscallActivity {
         let mut state = self.state();
         state.is_closing = false;
         std::mem::take(&mut state.findings)
