@@ -37,7 +37,7 @@ pub fn needed(files: &[File], exercise: &Exercise) -> Vec<FileNameAlias> {
     if sources.is_empty() {
         return Vec::new();
     }
-    let known = AccessiblePathsByFileName::new(files, exercise);
+    let known = FilesAProgramMayOpen::new(files, exercise);
     let mut links = BTreeMap::new();
     let mut headers = BTreeSet::new();
     for (file, source) in &sources {
@@ -90,12 +90,12 @@ fn header_alias(spelling: &str) -> String {
 
 /// The files and folders that a program may open, including those that test cases supply or expect
 /// it to write.
-struct AccessiblePathsByFileName {
+struct FilesAProgramMayOpen {
     /// Maps each normalized file or folder name to the paths that end in that name.
     by_name: HashMap<String, BTreeSet<PathBuf>>,
 }
 
-impl AccessiblePathsByFileName {
+impl FilesAProgramMayOpen {
     fn new(files: &[File], exercise: &Exercise) -> Self {
         let mut paths: BTreeSet<&Path> = files.iter().map(|file| &*file.path).collect();
         for test in &exercise.tests {

@@ -45,8 +45,8 @@ impl StudentProgramSearchInputs<'_> {
             let language = self.graph.files[index].language();
             let convention = self.requirements.calling_convention(language);
             let Some(folder) = self.folder_for(index, convention, order == 0) else { continue };
-            // Try each folder once for each set of instructor's files. The language matters only
-            // because it selects that set.
+            // A student's folder is a candidate solution together with the files that the course adds
+            // to it. Two languages may add the same files, so skip a pair that was already listed.
             if seen.insert((folder.clone(), convention.provided.clone()))
                 && seen.len() <= MAX_CANDIDATES + 1
             {

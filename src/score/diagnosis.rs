@@ -111,7 +111,7 @@ type HintsByFailure<'a> = BTreeMap<(&'a String, &'a String), BTreeSet<&'a String
 
 /// How well a known bug matches a student's failures. A greater value is a better match.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct KnownBugMatchScore {
+struct SimilarityToBuggySolution {
     /// Whether the known bug accounts for nearly all of the student's failed test cases.
     explains_nearly_all: bool,
     /// Of the test cases that either program fails, the thousandths that both fail in the same way.
@@ -125,7 +125,7 @@ fn match_strength(
     passed: &BTreeSet<String>,
     mistake: &FailureHashesByCase,
     hints_by_failure: &HintsByFailure,
-) -> Option<KnownBugMatchScore> {
+) -> Option<SimilarityToBuggySolution> {
     let same: Vec<_> = mistake
         .iter()
         .filter(|(case, fingerprint)| student_failures.get(*case) == Some(fingerprint))
@@ -146,5 +146,5 @@ fn match_strength(
         && same.len() * 2 >= mistake.len();
     let overlap_per_mille = same.len() * 1000 / failed_by_either.max(1);
     (explains_nearly_all || is_one_of_several_bugs)
-        .then_some(KnownBugMatchScore { explains_nearly_all, overlap_per_mille })
+        .then_some(SimilarityToBuggySolution { explains_nearly_all, overlap_per_mille })
 }

@@ -117,8 +117,9 @@ fn prepare_check(
     Ok((session.grader.prepare(course)?, submission))
 }
 
-/// Finds exercises that the student started under an unrelated file name. Returns each of `indices`
-/// for which one of the student's programs passes a test case.
+/// Finds exercises that the student has begun to solve in a file with an unrelated name. `indices`
+/// are positions in the course's list of exercises. Returns those for which one of the student's
+/// programs passes a test case.
 fn started_under_other_names(
     session: &StudentCommandContext,
     submission: &Submission,

@@ -65,7 +65,7 @@ pub struct SandboxRunConfig {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct SandboxHelperRunReport {
+pub struct RunExitAndResourceUsage {
     pub ending: ProgramTermination,
     pub cpu: Duration,
     pub peak_memory: u64,
@@ -91,7 +91,7 @@ pub struct RecordedSyscallActivity {
 
 /// The helper process's final message for a run. An error describes a failure of the grader, never
 /// one of the program being run.
-pub type SandboxHelperRunReply = Result<SandboxHelperRunReport, String>;
+pub type SandboxHelperRunReply = Result<RunExitAndResourceUsage, String>;
 
 pub const MESSAGE: u8 = 0;
 pub const STDOUT: u8 = 1;

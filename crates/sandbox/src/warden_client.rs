@@ -11,8 +11,8 @@ use super::cgroup::Cgroup;
 use super::disk_usage::DiskUsage;
 use super::inputs::{STDIN, SandboxInputFileCopies};
 use super::protocol::{
-    self, SandboxHelperInitMessage, SandboxHelperRequest, SandboxHelperRunReply,
-    SandboxHelperRunReport, SandboxRunConfig, StdinMode,
+    self, RunExitAndResourceUsage, SandboxHelperInitMessage, SandboxHelperRequest,
+    SandboxHelperRunReply, SandboxRunConfig, StdinMode,
 };
 use super::scratch::ScratchFolder;
 use super::warden::PYTHON_HOOK;
@@ -270,7 +270,7 @@ impl SandboxHelperClient {
             }
         };
         Ok(reply.map_err(GradingMachineError).map(
-            |SandboxHelperRunReport {
+            |RunExitAndResourceUsage {
                  ending,
                  cpu,
                  peak_memory,

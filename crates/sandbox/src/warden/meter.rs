@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::process_tree::ReapedProcessTotals;
+use super::process_tree::ExitedProcessesResourceUsage;
 use super::sample::{ProcessTreeSample, ThreadSchedulingState};
 use crate::LimitedResource;
 use crate::confirm::cpu_cutoff;
@@ -45,7 +45,10 @@ impl<'a> ResourceUsageMeter<'a> {
     }
 
     /// Samples the run's processes and files, and returns the limit that the run exceeded, if any.
-    pub fn check_limits(&mut self, ended: &ReapedProcessTotals) -> Option<LimitedResource> {
+    pub fn check_limits(
+        &mut self,
+        ended: &ExitedProcessesResourceUsage,
+    ) -> Option<LimitedResource> {
         let limits = &self.setup.limits;
         let sample = ProcessTreeSample::take(limits.processes);
         // Cap the time since the last sample. A long gap means that the machine stalled or was

@@ -3,6 +3,7 @@
 
 #[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
 mod confine;
+mod fork_server;
 mod inheritance;
 mod launch;
 mod line_feeder;
@@ -12,7 +13,6 @@ mod sample;
 mod spawn;
 mod streams;
 mod watch;
-mod zygote;
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
@@ -22,13 +22,13 @@ use serde::de::DeserializeOwned;
 
 use self::confine::InstalledSandboxProtections;
 pub use self::confine::landlock_abi;
+pub use self::fork_server::HOOK as PYTHON_HOOK;
+use self::fork_server::PythonForkServerLauncher;
 use self::launch::ProgramLauncher;
 use self::process_tree::ProcessTree;
-pub use self::zygote::HOOK as PYTHON_HOOK;
-use self::zygote::PythonZygoteLauncher;
 use super::protocol::{
-    self, SandboxHelperInitMessage, SandboxHelperRequest, SandboxHelperRunReply,
-    SandboxHelperRunReport, StdinMode,
+    self, RunExitAndResourceUsage, SandboxHelperInitMessage, SandboxHelperRequest,
+    SandboxHelperRunReply, StdinMode,
 };
 use super::{GradingMachineError, cgroup, orphans, workspace};
 
@@ -61,11 +61,11 @@ fn serve_requests() -> io::Result<()> {
         });
     let mut process_tree = ProcessTree::adopt_orphans()?;
     let mut launcher = Err("nothing was set up".to_owned());
-    let mut forker = PythonZygoteLauncher::default();
+    let mut forker = PythonForkServerLauncher::default();
     loop {
         let (words, is_pinned, feed, may_fork) = match read_message(&mut requests)? {
             SandboxHelperRequest::Setup(setup) => {
-                forker = PythonZygoteLauncher::default();
+                forker = PythonForkServerLauncher::default();
                 launcher = confinement.as_ref().map_err(String::clone).and_then(|confinement| {
                     ProgramLauncher::new(*setup, confinement)
                         .map_err(|cause| format!("the sandbox cannot be set up ({cause}): see what `gradekit doctor` says"))
@@ -94,7 +94,7 @@ fn serve_requests() -> io::Result<()> {
                             grader,
                             &mut replies,
                         )?;
-                        Ok(SandboxHelperRunReport { was_forked, ..report })
+                        Ok(RunExitAndResourceUsage { was_forked, ..report })
                     }
                     Err(cause) => Err(cannot_start(&words, cause)),
                 }

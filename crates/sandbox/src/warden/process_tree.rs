@@ -21,7 +21,7 @@ pub struct ProcessTree {
 
 /// The exit status and total resource usage of the processes of one run that have been reaped.
 #[derive(Default)]
-pub struct ReapedProcessTotals {
+pub struct ExitedProcessesResourceUsage {
     /// The exit status of the program's main process, once that process has been reaped.
     pub status: Option<ExitStatus>,
     pub cpu: Duration,
@@ -45,7 +45,11 @@ impl ProcessTree {
     }
 
     /// Reaps the child processes that have exited, and returns whether any children may remain.
-    pub fn reap(&mut self, main_pid: Option<Pid>, totals: &mut ReapedProcessTotals) -> bool {
+    pub fn reap(
+        &mut self,
+        main_pid: Option<Pid>,
+        totals: &mut ExitedProcessesResourceUsage,
+    ) -> bool {
         let _ = self.child_exits.read(&mut [0; 256]);
         // The loop is bounded because a program can create orphans as fast as they are reaped, and
         // the caller must also get time to check the resource limits.
@@ -62,23 +66,27 @@ impl ProcessTree {
     /// Kills and reaps every descendant. Whole process groups are killed, because that cannot race
     /// with a fork. A missed process becomes this process's child when its parent dies, and is
     /// killed then.
-    pub fn kill_all(&mut self, main_pid: Pid, totals: &mut ReapedProcessTotals) {
+    pub fn kill_all(&mut self, main_pid: Pid, totals: &mut ExitedProcessesResourceUsage) {
         kill(-main_pid.as_raw_pid());
         self.kill_descendants(Some(main_pid), totals);
     }
 
     /// Kills and reaps any processes left over after a program failed to start.
     pub fn kill_leftovers(&mut self) {
-        self.kill_descendants(None, &mut ReapedProcessTotals::default());
+        self.kill_descendants(None, &mut ExitedProcessesResourceUsage::default());
     }
 
-    fn kill_descendants(&mut self, main_pid: Option<Pid>, totals: &mut ReapedProcessTotals) {
+    fn kill_descendants(
+        &mut self,
+        main_pid: Option<Pid>,
+        totals: &mut ExitedProcessesResourceUsage,
+    ) {
         let mut killed_groups = HashSet::from([getpgrp()]);
         while self.reap(main_pid, totals) {
             let unreaped_main = main_pid.filter(|_| totals.status.is_none());
             let mut pending: VecDeque<Pid> =
                 sample::own_children().into_iter().chain(unreaped_main).collect();
-            if pending.is_empty() && sample::has_zygote() {
+            if pending.is_empty() && sample::has_fork_server() {
                 return;
             }
             let options = if pending.is_empty() { libc::WNOHANG } else { 0 };
@@ -102,7 +110,11 @@ enum ChildWaitResult {
     NoChildren,
 }
 
-fn wait(options: i32, main_pid: Option<Pid>, totals: &mut ReapedProcessTotals) -> ChildWaitResult {
+fn wait(
+    options: i32,
+    main_pid: Option<Pid>,
+    totals: &mut ExitedProcessesResourceUsage,
+) -> ChildWaitResult {
     let mut status = 0;
     // SAFETY: `rusage` contains only integers, so all zeros is a valid value.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -115,8 +127,8 @@ fn wait(options: i32, main_pid: Option<Pid>, totals: &mut ReapedProcessTotals) -
         -1 | 0 => return ChildWaitResult::NoneEnded,
         _ => {}
     }
-    if Pid::from_raw(pid).is_some_and(sample::is_zygote) {
-        sample::set_zygote(None);
+    if Pid::from_raw(pid).is_some_and(sample::is_fork_server) {
+        sample::set_fork_server(None);
         return ChildWaitResult::Reaped;
     }
     if Pid::from_raw(pid) == main_pid {

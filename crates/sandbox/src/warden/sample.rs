@@ -90,25 +90,25 @@ pub fn children(process: Pid) -> Vec<Pid> {
         .collect()
 }
 
-/// The pid of the paused Python interpreter (the zygote), or 0 if there is none. This child belongs
+/// The pid of the paused Python interpreter (the fork server), or 0 if there is none. This child belongs
 /// to no run, so it is not measured or killed with one.
-static ZYGOTE_PID: AtomicI32 = AtomicI32::new(0);
+static FORK_SERVER_PID: AtomicI32 = AtomicI32::new(0);
 
-pub fn set_zygote(child: Option<Pid>) {
-    ZYGOTE_PID.store(Pid::as_raw(child), Relaxed);
+pub fn set_fork_server(child: Option<Pid>) {
+    FORK_SERVER_PID.store(Pid::as_raw(child), Relaxed);
 }
 
-pub fn is_zygote(process: Pid) -> bool {
-    ZYGOTE_PID.load(Relaxed) == process.as_raw_pid()
+pub fn is_fork_server(process: Pid) -> bool {
+    FORK_SERVER_PID.load(Relaxed) == process.as_raw_pid()
 }
 
-pub fn has_zygote() -> bool {
-    ZYGOTE_PID.load(Relaxed) != 0
+pub fn has_fork_server() -> bool {
+    FORK_SERVER_PID.load(Relaxed) != 0
 }
 
 pub fn own_children() -> Vec<Pid> {
     let mut children = children(rustix::process::getpid());
-    children.retain(|child| !is_zygote(*child));
+    children.retain(|child| !is_fork_server(*child));
     children
 }
 
@@ -128,7 +128,7 @@ pub fn is_descendant(thread: i32) -> bool {
     };
     // Try twice, because an ancestor may exit during the walk up the tree. Its children are then
     // reparented, and the second walk follows the new parent.
-    !Pid::from_raw(thread.max(0)).is_some_and(is_zygote) && (descends() || descends())
+    !Pid::from_raw(thread.max(0)).is_some_and(is_fork_server) && (descends() || descends())
 }
 
 /// Returns the state of the seccomp supervisor's threads. A program blocked on a busy supervisor

@@ -11,9 +11,9 @@ use rustix::process::Pid;
 use super::launch::ProgramLauncher;
 use super::line_feeder::StdinLineFeeder;
 use super::meter::ResourceUsageMeter;
-use super::process_tree::{ProcessTree, ReapedProcessTotals};
+use super::process_tree::{ExitedProcessesResourceUsage, ProcessTree};
 use super::streams::StartedProgram;
-use crate::protocol::{self, RecordedSyscallActivity, SandboxHelperRunReport};
+use crate::protocol::{self, RecordedSyscallActivity, RunExitAndResourceUsage};
 use crate::{LimitedResource, ProgramTermination};
 
 /// Monitors a run until all of its processes are gone. An error means that the grader has exited.
@@ -23,7 +23,7 @@ pub fn watch(
     process_tree: &mut ProcessTree,
     grader: BorrowedFd,
     replies: &mut impl Write,
-) -> io::Result<SandboxHelperRunReport> {
+) -> io::Result<RunExitAndResourceUsage> {
     let setup = &launcher.setup;
     let stream = |tag, pipe| OutputStream {
         tag,
@@ -38,7 +38,7 @@ pub fn watch(
             stream(protocol::STDOUT, started.stdout),
             stream(protocol::STDERR, started.stderr),
         ],
-        totals: ReapedProcessTotals::default(),
+        totals: ExitedProcessesResourceUsage::default(),
         meter: ResourceUsageMeter::new(setup),
         line_feeder: started.line_feeder,
         typed_at: Vec::new(),
@@ -55,7 +55,7 @@ pub fn watch(
 struct RunningProgramMonitor<'a> {
     main_pid: Pid,
     streams: [OutputStream; 2],
-    totals: ReapedProcessTotals,
+    totals: ExitedProcessesResourceUsage,
     meter: ResourceUsageMeter<'a>,
     line_feeder: Option<StdinLineFeeder>,
     typed_at: Vec<usize>,
@@ -154,7 +154,7 @@ impl RunningProgramMonitor<'_> {
         &self,
         stopped: Option<LimitedResource>,
         findings: RecordedSyscallActivity,
-    ) -> SandboxHelperRunReport {
+    ) -> RunExitAndResourceUsage {
         let limits = &self.meter.setup.limits;
         let cpu = self.totals.cpu.max(self.meter.cpu);
         let signal = self.totals.status.and_then(|status| status.signal());
@@ -173,7 +173,7 @@ impl RunningProgramMonitor<'_> {
             (None, Some(code)) => ProgramTermination::Exited(code),
             (None, None) => ProgramTermination::Signalled(signal.unwrap_or(libc::SIGKILL)),
         };
-        SandboxHelperRunReport {
+        RunExitAndResourceUsage {
             ending,
             cpu,
             peak_memory: self.totals.peak_memory,

@@ -1,4 +1,4 @@
-//! Speeds up Python test cases with a zygote: a confined interpreter that is paused before it reads
+//! Speeds up Python test cases with a fork server: a confined interpreter that is paused before it reads
 //! the script, and is forked for each case.
 
 use std::io::{self, IoSlice, Read, Write};
@@ -29,12 +29,12 @@ const FORK_TIMEOUT: Duration = Duration::from_secs(5);
 /// Starts Python test cases by forking a paused interpreter. After one failure, it stops trying
 /// until the sandbox is set up again.
 #[derive(Default)]
-pub struct PythonZygoteLauncher {
-    zygote: Option<PythonZygote>,
+pub struct PythonForkServerLauncher {
+    fork_server: Option<PythonForkServer>,
     has_failed: bool,
 }
 
-impl PythonZygoteLauncher {
+impl PythonForkServerLauncher {
     /// Starts the program as a fork. Returns `None` if the caller must start it normally instead.
     pub fn start(
         &mut self,
@@ -45,11 +45,12 @@ impl PythonZygoteLauncher {
         // Forking requires Landlock. Nothing else stops a forked test case from tampering with the
         // parent interpreter, from which later cases are forked.
         let rules = launcher.rules().filter(|_| !self.has_failed)?;
-        let known = self.zygote.take().filter(|zygote| zygote.words == words);
-        let zygote = known.map_or_else(|| PythonZygote::start(launcher, words), Ok);
-        let forked = zygote.and_then(|mut zygote| Ok((zygote.fork(launcher, rules)?, zygote)));
+        let known = self.fork_server.take().filter(|fork_server| fork_server.words == words);
+        let fork_server = known.map_or_else(|| PythonForkServer::start(launcher, words), Ok);
+        let forked = fork_server
+            .and_then(|mut fork_server| Ok((fork_server.fork(launcher, rules)?, fork_server)));
         let started;
-        (started, self.zygote) = forked.ok().unzip();
+        (started, self.fork_server) = forked.ok().unzip();
         self.has_failed = started.is_none();
         if self.has_failed {
             process_tree.kill_leftovers();
@@ -58,13 +59,13 @@ impl PythonZygoteLauncher {
     }
 }
 
-struct PythonZygote {
+struct PythonForkServer {
     words: Vec<String>,
     pid: Pid,
     socket: UnixStream,
 }
 
-impl PythonZygote {
+impl PythonForkServer {
     fn start(launcher: &ProgramLauncher, words: &[String]) -> io::Result<Self> {
         // Do not fork if the scratch folder has a `.local` entry, because Python would load user
         // packages from there at startup.
@@ -82,7 +83,7 @@ impl PythonZygote {
         // The paused interpreter gets the same kinds of standard streams as a test case, because
         // Python inspects them only once, at startup.
         let pid = launcher.launch(words, &env, false, StdinMode::File)?.pid;
-        sample::set_zygote(Some(pid));
+        sample::set_fork_server(Some(pid));
         Ok(Self { words: words.to_vec(), pid, socket })
     }
 
@@ -107,14 +108,14 @@ impl PythonZygote {
     }
 }
 
-impl Drop for PythonZygote {
+impl Drop for PythonForkServer {
     fn drop(&mut self) {
-        if sample::is_zygote(self.pid) {
+        if sample::is_fork_server(self.pid) {
             unsupervised::kill(-self.pid.as_raw_pid());
             while waitpid(Some(self.pid), WaitOptions::empty()).err()
                 == Some(rustix::io::Errno::INTR)
             {}
-            sample::set_zygote(None);
+            sample::set_fork_server(None);
         }
     }
 }
