@@ -149,6 +149,18 @@ fn hidden_tests_keep_the_provided_files_that_they_name() {
 }
 
 #[test]
+fn a_hidden_test_gets_a_large_provided_file_unchanged() {
+    let tests = json!({
+        "open": {"cases": with_file("open.txt", "4")},
+        "size": {"hidden": true, "run": ["sh", "-c", "test $(wc -c < big.txt) = 100009"]},
+    });
+    let late_windows_line_end = "\n".repeat(100_000) + "7654321\r\n";
+    let files = [("given/open.txt", "2"), ("given/big.txt", &late_windows_line_end)];
+    let room = room(json!({"provided": "given", "tests": tests}), &files);
+    room.write("class/ana.py", FROM_FILE).grade("").assert_scores(&[("ana", 10.0)]);
+}
+
+#[test]
 fn a_file_is_secret_when_an_input_or_an_option_names_it_and_so_are_backups() {
     let tests = json!({
         "open": {"cases": [{"input": "open.txt", "output": "4"}]},

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::course_paths::PathInCommand;
@@ -129,13 +128,12 @@ fn make_executable_before_run(test: &mut Test, name: &str) {
 /// Returns a file's content in a form that reaches the test unchanged. A test's files normally lose
 /// their Windows line endings and byte order mark, but inline text keeps both.
 fn verbatim_text(path: &Path) -> FileOrInlineText {
-    let mut start = Vec::new();
-    let _ = fs::File::open(path).and_then(|file| file.take(64 << 10).read_to_end(&mut start));
-    let would_change = start.contains(&b'\r') || start.starts_with("\u{feff}".as_bytes());
-    if would_change && let Ok(text) = fs::read_to_string(path) {
-        return FileOrInlineText::Inline(text);
+    match fs::read_to_string(path) {
+        Ok(text) if text.contains('\r') || text.starts_with('\u{feff}') => {
+            FileOrInlineText::Inline(text)
+        }
+        _ => FileOrInlineText::File(path.to_owned()),
     }
-    FileOrInlineText::File(path.to_owned())
 }
 
 /// Lets each hidden test read the `{course}/` paths that it names. Open tests cannot read them.
