@@ -16,6 +16,7 @@ mod standalone;
 #[cfg(test)]
 mod tests;
 mod untried;
+mod working_folder;
 
 use std::sync::Arc;
 

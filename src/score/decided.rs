@@ -21,7 +21,7 @@ pub struct ManualGradeChanges {
 
 /// The most recent marker's decision of each kind: accepting problems, setting the score, adjusting
 /// it and adding a note.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LatestManualGradingDecisions<'a> {
     accept: Option<&'a ManualGradingDecision>,
     score: Option<&'a ManualGradingDecision>,
@@ -63,21 +63,20 @@ impl<'a> LatestManualGradingDecisions<'a> {
     /// Describes the scores and adjustments by other markers that `decision` replaces with a
     /// different value.
     fn overruled_by(&self, decision: &ManualGradingDecision) -> Vec<String> {
-        let is_by_another = |earlier: &&ManualGradingDecision| earlier.marker != decision.marker;
-        let sets_score = decision.undo || decision.score.is_some();
-        let overruled = Self {
-            score: self.score.filter(|it| sets_score && it.score != decision.score),
-            adjust: self.adjust.filter(|it| {
-                (sets_score || decision.adjust.is_some()) && it.adjust != decision.adjust
-            }),
-            ..Self::default()
-        };
-        let by_others = Self {
-            score: overruled.score.filter(is_by_another),
-            adjust: overruled.adjust.filter(is_by_another),
-            ..Self::default()
-        };
-        by_others.described()
+        let mut kept = self.clone();
+        kept.drop_replaced_by(decision);
+        let mut overruled = Self::default();
+        if kept.score.is_none() {
+            overruled.score = self.score.filter(|earlier| {
+                earlier.marker != decision.marker && earlier.score != decision.score
+            });
+        }
+        if kept.adjust.is_none() {
+            overruled.adjust = self.adjust.filter(|earlier| {
+                earlier.marker != decision.marker && earlier.adjust != decision.adjust
+            });
+        }
+        overruled.described()
     }
 }
 
@@ -94,7 +93,7 @@ impl ManualGradeChanges {
             return applied;
         }
         let version = submission.evidence.as_ref().map(|evidence| &evidence.work_version);
-        // Work without any readable source has nothing to be recognised by.
+        // Results of format 1 identify the work by its source files, so work without any has no id.
         let has_sources = submission.exercises.iter().any(|exercise| !exercise.files.is_empty());
         let version_in_format_1 = has_sources.then(|| submission.version_of_sources());
         let (mut current, mut outdated) =
